@@ -1,0 +1,53 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+/** What each folder of src may import. Arrows point down only, so there can be no cycle between folders. */
+const LAYERS = {
+  common: [],
+  db: ["common"],
+  formats: ["common"],
+  ml: ["common"],
+  schema: [],
+  graph: ["common", "db", "formats"],
+  jobs: ["common", "db"],
+  models: ["common", "db", "graph", "jobs", "ml"],
+  suggestions: ["common", "db", "graph", "jobs", "ml", "models"],
+  imports: ["common", "db", "formats", "graph", "jobs", "models", "suggestions"],
+  resolvers: ["common", "db", "graph", "jobs", "models", "suggestions", "imports", "schema"],
+  server: ["common", "db", "graph", "jobs", "ml", "models", "suggestions", "imports", "resolvers"],
+  cli: ["common", "db", "formats", "graph", "jobs", "ml", "models", "suggestions", "imports", "resolvers", "server"],
+};
+
+const importDirection = Object.entries(LAYERS).map(([layer, allowed]) => {
+  const forbidden = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
+  const pattern = {
+    regex: `^(\\.\\./)+(${forbidden.join("|")})/`,
+    message: `src/${layer} may import only from: ${allowed.join(", ") || "nothing else of ours"}.`,
+  };
+  return { files: [`src/${layer}/**`], rules: { "no-restricted-imports": ["error", { patterns: [pattern] }] } };
+});
+
+export default defineConfig(
+  { ignores: ["dist", "src/db/generated"] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    files: ["src/**"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true, allowNullish: true }],
+      "@typescript-eslint/no-confusing-void-expression": "off",
+      // A GraphQL type whose fields are all in its resolver is an empty class.
+      "@typescript-eslint/no-extraneous-class": ["error", { allowWithDecorator: true }],
+    },
+  },
+  {
+    languageOptions: { globals: globals.node },
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", varsIgnorePattern: "^_" }] },
+  },
+  importDirection,
+);

@@ -1,0 +1,232 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateEnum
+CREATE TYPE "edge_origin" AS ENUM ('IMPORTED', 'EDITED', 'SUGGESTED');
+
+-- CreateEnum
+CREATE TYPE "suggestion_kind" AS ENUM ('PARENT');
+
+-- CreateEnum
+CREATE TYPE "suggestion_status" AS ENUM ('APPROVED');
+
+-- CreateEnum
+CREATE TYPE "model_kind" AS ENUM ('PARENT_RANKER', 'CONCEPT_EXTRACTOR', 'SET_EXPANDER');
+
+-- CreateEnum
+CREATE TYPE "job_kind" AS ENUM ('IMPORT', 'TRAINING');
+
+-- CreateEnum
+CREATE TYPE "job_status" AS ENUM ('QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED');
+
+-- CreateTable
+CREATE TABLE "settings" (
+    "name" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "settings_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "graphs" (
+    "id" SERIAL NOT NULL,
+    "key" TEXT NOT NULL,
+    "language" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL DEFAULT 0,
+    "concept_count" INTEGER NOT NULL DEFAULT 0,
+    "edge_count" INTEGER NOT NULL DEFAULT 0,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "graphs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "concepts" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "label" TEXT NOT NULL,
+    "texts" JSONB NOT NULL,
+
+    CONSTRAINT "concepts_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "edges" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "parent_id" INTEGER NOT NULL,
+    "child_id" INTEGER NOT NULL,
+    "origin" "edge_origin" NOT NULL,
+    "model_id" INTEGER,
+
+    CONSTRAINT "edges_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "changes" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "actor" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "changes_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "change_effects" (
+    "id" SERIAL NOT NULL,
+    "change_id" INTEGER NOT NULL,
+    "table_name" TEXT NOT NULL,
+    "row_ids" INTEGER[],
+    "concept_ids" INTEGER[],
+    "before" JSONB,
+
+    CONSTRAINT "change_effects_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "suggestions" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "kind" "suggestion_kind" NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "proposal" JSONB NOT NULL,
+    "model_id" INTEGER,
+    "status" "suggestion_status" NOT NULL,
+    "outcome" JSONB,
+    "decided_by" TEXT,
+    "decided_at" TIMESTAMPTZ(3),
+    "change_id" INTEGER,
+
+    CONSTRAINT "suggestions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "models" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "kind" "model_kind" NOT NULL,
+    "version" INTEGER NOT NULL,
+    "graph_revision" INTEGER NOT NULL,
+    "manifest" JSONB NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "activated_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "models_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "model_chunks" (
+    "model_id" INTEGER NOT NULL,
+    "part" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "bytes" BYTEA NOT NULL,
+    "sha256" TEXT NOT NULL,
+
+    CONSTRAINT "model_chunks_pkey" PRIMARY KEY ("model_id","part","position")
+);
+
+-- CreateTable
+CREATE TABLE "jobs" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "kind" "job_kind" NOT NULL,
+    "input" JSONB NOT NULL,
+    "actor" TEXT,
+    "status" "job_status" NOT NULL DEFAULT 'QUEUED',
+    "attempt" INTEGER NOT NULL DEFAULT 0,
+    "progress" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "stage" TEXT,
+    "output" JSONB NOT NULL DEFAULT '{}',
+    "error" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "ended_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "jobs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "upload_chunks" (
+    "job_id" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "bytes" BYTEA NOT NULL,
+
+    CONSTRAINT "upload_chunks_pkey" PRIMARY KEY ("job_id","position")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "graphs_key_key" ON "graphs"("key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "concepts_graph_id_key_key" ON "concepts"("graph_id", "key");
+
+-- CreateIndex
+CREATE INDEX "edges_parent_id_idx" ON "edges"("parent_id");
+
+-- CreateIndex
+CREATE INDEX "edges_graph_id_idx" ON "edges"("graph_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "edges_child_id_parent_id_key" ON "edges"("child_id", "parent_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "changes_graph_id_revision_key" ON "changes"("graph_id", "revision");
+
+-- CreateIndex
+CREATE INDEX "change_effects_change_id_idx" ON "change_effects"("change_id");
+
+-- CreateIndex
+CREATE INDEX "suggestions_graph_id_subject_idx" ON "suggestions"("graph_id", "subject");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "suggestions_graph_id_fingerprint_key" ON "suggestions"("graph_id", "fingerprint");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "models_graph_id_kind_version_key" ON "models"("graph_id", "kind", "version");
+
+-- CreateIndex
+CREATE INDEX "jobs_graph_id_idx" ON "jobs"("graph_id");
+
+-- AddForeignKey
+ALTER TABLE "concepts" ADD CONSTRAINT "concepts_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "edges" ADD CONSTRAINT "edges_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "edges" ADD CONSTRAINT "edges_parent_id_fkey" FOREIGN KEY ("parent_id") REFERENCES "concepts"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "edges" ADD CONSTRAINT "edges_child_id_fkey" FOREIGN KEY ("child_id") REFERENCES "concepts"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "edges" ADD CONSTRAINT "edges_model_id_fkey" FOREIGN KEY ("model_id") REFERENCES "models"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "changes" ADD CONSTRAINT "changes_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "change_effects" ADD CONSTRAINT "change_effects_change_id_fkey" FOREIGN KEY ("change_id") REFERENCES "changes"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "suggestions" ADD CONSTRAINT "suggestions_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "suggestions" ADD CONSTRAINT "suggestions_model_id_fkey" FOREIGN KEY ("model_id") REFERENCES "models"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "models" ADD CONSTRAINT "models_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "model_chunks" ADD CONSTRAINT "model_chunks_model_id_fkey" FOREIGN KEY ("model_id") REFERENCES "models"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "jobs" ADD CONSTRAINT "jobs_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "upload_chunks" ADD CONSTRAINT "upload_chunks_job_id_fkey" FOREIGN KEY ("job_id") REFERENCES "jobs"("id") ON DELETE CASCADE ON UPDATE CASCADE;

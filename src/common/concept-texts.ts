@@ -1,0 +1,42 @@
+import { baseLanguage } from "./text.js";
+
+export type TextKind = "PREFERRED_LABEL" | "ALTERNATIVE_LABEL" | "HIDDEN_LABEL" | "DEFINITION";
+
+// A type rather than an interface, so that it counts as JSON.
+export type ConceptText = {
+  kind: TextKind;
+  value: string;
+  /** BCP 47. Absent when the text is the same in every language, or its language is not known. */
+  language?: string;
+};
+
+/**
+ * The text of a kind that best suits the wanted languages, taken in order: the very tag, a shorter form of it, then
+ * another region of it. Untagged text comes after the first language, and anything at all after the last.
+ */
+export function bestText(
+  texts: readonly ConceptText[],
+  kind: TextKind,
+  wanted: readonly string[],
+): ConceptText | undefined {
+  const candidates = texts.filter((text) => text.kind === kind);
+  if (candidates.length <= 1) return candidates[0];
+  const tagOf = ({ language = "" }: ConceptText): string => language.toLowerCase();
+  const byTag = candidates.toSorted((a, b) => tagOf(a).localeCompare(tagOf(b), "en"));
+  for (const tag of wanted.map((language) => language.toLowerCase())) {
+    const found =
+      byTag.find((text) => tagOf(text) === tag) ??
+      byTag.findLast((text) => tag.startsWith(`${tagOf(text)}-`)) ??
+      byTag.find((text) => baseLanguage(tagOf(text)) === baseLanguage(tag)) ??
+      byTag.find((text) => !text.language);
+    if (found) return found;
+  }
+  return byTag[0];
+}
+
+export function untaggedTexts(label: string | undefined, definition?: string): ConceptText[] {
+  return [
+    ...(label ? [{ kind: "PREFERRED_LABEL", value: label } as const] : []),
+    ...(definition ? [{ kind: "DEFINITION", value: definition } as const] : []),
+  ];
+}

@@ -1,0 +1,45 @@
+export type RefusalCode =
+  | "INVALID"
+  | "NOT_FOUND"
+  | "DUPLICATE"
+  | "CYCLE"
+  | "CONFLICT"
+  | "STALE"
+  | "MODEL_UNAVAILABLE"
+  | "FORBIDDEN"
+  | "TOO_LARGE";
+
+/** An expected failure, whose message is written for the user. Any other error is a fault, and is masked. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+    /** Path to the input field at fault. */
+    readonly field?: readonly string[],
+  ) {
+    super(message);
+  }
+
+  at(...field: (string | number)[]): Refusal {
+    return new Refusal(this.code, this.message, field.map(String));
+  }
+}
+
+/** Returns a refusal instead of throwing it. Faults are still thrown. */
+export async function orRefusal<T>(work: () => T | Promise<T>): Promise<T | Refusal> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The user's text as it appears inside a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 80 ? `${text.slice(0, 79)}…` : text);
+}

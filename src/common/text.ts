@@ -1,0 +1,54 @@
+import { quoted, Refusal } from "./refusal.js";
+
+/** In UTF-16 units. A key of this length still fits in a B-tree entry. */
+export const MAX_LENGTH = { key: 800, label: 2000, definition: 20_000 };
+
+/** Postgres refuses NUL, and silently replaces half of a surrogate pair. */
+export function isStorable(text: string): boolean {
+  return !text.includes("\0") && text.isWellFormed();
+}
+
+/** Refuses text that is blank, too long, or that could not be stored as it is. `field` names it in the message. */
+export function checkedText(text: string, field: string, maxLength: number): string {
+  const refuse = (fault: string): Refusal => new Refusal("INVALID", `The ${field} ${fault}.`, [field]);
+  if (text.length > maxLength) throw refuse(`has ${text.length} characters, and the limit is ${maxLength}`);
+  if (text.trim() === "") throw refuse("is empty");
+  if (!isStorable(text)) throw refuse("contains a NUL character or half of a surrogate pair");
+  return text;
+}
+
+/** A label on one line, with single spaces and composed accents. */
+export function cleanLabel(label: string, field = "label"): string {
+  return checkedText(label, field, MAX_LENGTH.label).normalize().trim().replaceAll(/\s+/g, " ");
+}
+
+export function cleanKey(key: string): string {
+  return checkedText(key, "key", MAX_LENGTH.key).trim();
+}
+
+/** A blank definition is no definition. */
+export function cleanDefinition(definition: string | null | undefined): string | undefined {
+  if (!definition?.trim()) return undefined;
+  return checkedText(definition, "definition", MAX_LENGTH.definition).trim().replaceAll("\r\n", "\n");
+}
+
+export function canonicalLanguage(tag: string): string {
+  try {
+    return Intl.getCanonicalLocales(tag)[0];
+  } catch {
+    throw new Refusal("INVALID", `${quoted(tag)} is not a BCP 47 language tag, such as "en" or "pt-BR".`, ["language"]);
+  }
+}
+
+export function baseLanguage(tag: string): string {
+  return tag.split("-")[0].toLowerCase();
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function checkedRange(value: number, field: string, least: number, most: number): number {
+  if (value >= least && value <= most) return value;
+  throw new Refusal("INVALID", `${field} must be from ${least} to ${most}, not ${value}.`, [field]);
+}

@@ -1,0 +1,46 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import { log } from "../common/log.js";
+import { Prisma, PrismaClient } from "./generated/client.js";
+
+export type * from "./generated/client.js";
+export type Database = PrismaClient;
+/** The database, or a transaction on it. */
+export type Queryable = Prisma.TransactionClient;
+export type Sql = Prisma.Sql;
+export const { sql, raw, join, empty } = Prisma;
+
+const HOUR_MS = 3_600_000;
+
+export function connect(url: string): Database {
+  // Compiling a query to machine code takes longer than any of ours takes to run.
+  const pool = new pg.Pool({ connectionString: url, max: 20, options: "-c jit=off" });
+  const adapter = new PrismaPg(pool, {
+    disposeExternalPool: true,
+    onPoolError: (error) => log.warn({ err: error }, "lost an idle database connection"),
+  });
+  // Prisma's own five seconds would end a large import, or a write that waits behind one.
+  return new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: HOUR_MS } });
+}
+
+/** Runs SQL, and names the columns as Prisma names fields. */
+export async function queryRows<Row>(db: Queryable, query: Sql): Promise<Row[]> {
+  const rows = await db.$queryRaw<Record<string, unknown>[]>(query);
+  const columns = Object.keys(rows[0] ?? {});
+  const fields = columns.map((column) => column.replaceAll(/_(.)/g, (_, letter: string) => letter.toUpperCase()));
+  return rows.map((row) => {
+    const renamed: Record<string, unknown> = {};
+    columns.forEach((column, index) => (renamed[fields[index]] = row[column]));
+    return renamed as Row;
+  });
+}
+
+/** Any number of rows as one parameter, to select from: `jsonRows(rows, 'id int, "parentId" int')`. */
+export function jsonRows(rows: readonly object[], columns: string): Sql {
+  return sql`jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS given(${raw(columns)})`;
+}
+
+/** Runs several reads against one state of the database. */
+export function inSnapshot<T>(db: Database, read: (tx: Queryable) => Promise<T>): Promise<T> {
+  return db.$transaction(read, { isolationLevel: "RepeatableRead" });
+}

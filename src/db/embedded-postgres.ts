@@ -1,0 +1,110 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import pg from "pg";
+import { Refusal } from "../common/refusal.js";
+import { PostgresPrograms } from "./postgres-programs.js";
+
+const USER = "taxograft";
+const IN_USE = "hashtext('taxograft:embedded')";
+
+export interface EmbeddedPostgres {
+  url: string;
+  /** Stops Postgres, unless another process still uses it. */
+  release(): Promise<void>;
+}
+
+/** Starts the Postgres under `home`, or adopts it if it is running: after a crash, or for another command. */
+export async function startEmbeddedPostgres(home: string): Promise<EmbeddedPostgres> {
+  const folder = join(home, "postgres");
+  mkdirSync(home, { recursive: true });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const cluster = new Cluster(folder, await PostgresPrograms.prepare(folder));
+  await cluster.initialise();
+
+  // Every user holds a shared lock, which Postgres frees however that process ends.
+  const client = await cluster.connect().catch(async () => {
+    await cluster.start();
+    return cluster.connect();
+  });
+  await client.query(`SELECT pg_advisory_lock_shared(${IN_USE})`);
+  return {
+    url: cluster.url(),
+    async release() {
+      const othersRemain = await client.query<{ last: boolean }>(`SELECT pg_try_advisory_lock(${IN_USE}) AS last`).then(
+        ({ rows }) => !rows[0].last,
+        () => false,
+      );
+      await client.end();
+      if (!othersRemain) await cluster.stop();
+    },
+  };
+}
+
+class Cluster {
+  readonly #data: string;
+  readonly #passwordFile: string;
+  readonly #pidFile: string;
+  readonly #logFile: string;
+
+  constructor(
+    folder: string,
+    private readonly programs: PostgresPrograms,
+  ) {
+    this.#data = join(folder, "data");
+    this.#passwordFile = join(folder, "password");
+    this.#pidFile = join(this.#data, "postmaster.pid");
+    this.#logFile = join(folder, "postgres.log");
+  }
+
+  async initialise(): Promise<void> {
+    if (existsSync(this.#data)) return;
+    writeFileSync(this.#passwordFile, randomBytes(24).toString("hex"), { mode: 0o600 });
+    this.programs.share(this.#passwordFile);
+    // Renamed once whole, so an interrupted first start leaves nothing that looks like a database.
+    const partial = `${this.#data}.partial`;
+    rmSync(partial, { recursive: true, force: true });
+    await this.programs.run("initdb", [
+      ...["--pgdata", partial, "--username", USER, "--pwfile", this.#passwordFile, "--auth", "scram-sha-256"],
+      ...["--encoding", "UTF8", "--locale", process.platform === "linux" ? "C.UTF-8" : "C"],
+    ]);
+    renameSync(partial, this.#data);
+  }
+
+  url(): string {
+    const port = readFileSync(this.#pidFile, "utf8").split("\n")[3].trim();
+    return `postgresql://${USER}:${readFileSync(this.#passwordFile, "utf8")}@127.0.0.1:${port}/postgres`;
+  }
+
+  async connect(): Promise<pg.Client> {
+    const client = new pg.Client({ connectionString: this.url(), connectionTimeoutMillis: 5000 });
+    // This connection only holds the lock; those that do the work report their own failures.
+    client.on("error", () => undefined);
+    await client.connect();
+    return client;
+  }
+
+  async start(): Promise<void> {
+    const options = `-p ${await freePort()} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c shared_buffers=256MB`;
+    try {
+      await this.programs.run("pg_ctl", ["start", "-D", this.#data, "-l", this.#logFile, "-t", "600", "-o", options]);
+    } catch {
+      const lastLines = readFileSync(this.#logFile, "utf8").trim().split("\n").slice(-5).join("\n");
+      throw new Refusal("INVALID", `The embedded Postgres did not start. From ${this.#logFile}:\n${lastLines}`);
+    }
+  }
+
+  async stop(): Promise<void> {
+    if (existsSync(this.#pidFile)) await this.programs.run("pg_ctl", ["stop", "-D", this.#data, "-m", "fast"]);
+  }
+}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}

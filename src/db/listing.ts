@@ -1,0 +1,96 @@
+// Keyset paging, for many owners in one query: the children of fifty concepts are one statement, not fifty.
+import { groupBy } from "../common/collections.js";
+import { Refusal } from "../common/refusal.js";
+import { checkedRange, isStorable } from "../common/text.js";
+import { empty, join, type Queryable, queryRows, raw, type Sql, sql } from "./database.js";
+
+export const MAX_PAGE_SIZE = 1000;
+
+export interface SortKey {
+  value: Sql;
+  type: "text" | "int" | "float8";
+}
+
+/** Rows that belong to an owner. `from` calls them `item`, and may refer to `owner.id`. */
+export interface Listing<Row> {
+  /** A FROM clause and its WHERE clause. */
+  from: Sql;
+  /** Ascending; negate a number to descend. `item.id` breaks ties. */
+  order: SortKey[];
+  /** Columns beside `item.*`. */
+  extra?: Sql;
+  /** Never set: it carries the type of the rows. */
+  row?: Row;
+}
+
+export interface PageRequest {
+  first: number;
+  after?: string | null;
+}
+
+export interface Page<Row> {
+  edges: { cursor: string; node: Row }[];
+  hasNextPage: boolean;
+}
+
+export async function readPages<Row>(
+  db: Queryable,
+  { from, order, extra }: Listing<Row>,
+  ownerIds: readonly number[],
+  { first, after }: PageRequest,
+): Promise<Page<Row>[]> {
+  checkedRange(first, "first", 0, MAX_PAGE_SIZE);
+  const keys: SortKey[] = [...order, { value: sql`item.id`, type: "int" }];
+  const sortKey = join(keys.map(({ value }) => value));
+  const rows = await queryRows<Row & { ownerId: number; position: string }>(
+    db,
+    sql`
+      SELECT owner.id AS owner_id, page.*
+      FROM (SELECT DISTINCT unnest(${ownerIds}::int[])) AS owner(id)
+      CROSS JOIN LATERAL (
+        SELECT item.*, ${extra ? sql`${extra},` : empty} json_build_array(${sortKey})::text AS position
+        FROM ${from} ${after ? sql`AND (${sortKey}) > (${cursorValues(after, keys)})` : empty}
+        ORDER BY ${sortKey}
+        LIMIT ${first + 1}
+      ) AS page`,
+  );
+  const byOwner = groupBy(rows, (row) => row.ownerId);
+  return ownerIds.map((ownerId) => {
+    const own = byOwner.get(ownerId) ?? [];
+    return {
+      edges: own.slice(0, first).map((node) => ({ node, cursor: Buffer.from(node.position).toString("base64url") })),
+      hasNextPage: own.length > first,
+    };
+  });
+}
+
+export async function countRows(
+  db: Queryable,
+  { from }: Listing<unknown>,
+  ownerIds: readonly number[],
+): Promise<number[]> {
+  const rows = await db.$queryRaw<{ total: number }[]>`
+    SELECT (SELECT count(*)::int FROM ${from}) AS total
+    FROM unnest(${ownerIds}::int[]) WITH ORDINALITY AS owner(id, place)
+    ORDER BY place`;
+  return rows.map((row) => row.total);
+}
+
+const FITS: Record<SortKey["type"], (value: unknown) => boolean> = {
+  text: (value) => typeof value === "string" && isStorable(value),
+  int: (value) => typeof value === "number" && value === (value | 0),
+  float8: (value) => typeof value === "number",
+};
+
+/** A cursor holds its row's sort values, so it stays good after that row has changed or gone. */
+function cursorValues(cursor: string, keys: SortKey[]): Sql {
+  try {
+    const values = JSON.parse(Buffer.from(cursor, "base64url").toString()) as unknown[];
+    if (values.length === keys.length && keys.every(({ type }, index) => FITS[type](values[index]))) {
+      return join(keys.map(({ type }, index) => sql`${values[index]}::${raw(type)}`));
+    }
+  } catch {
+    // Not JSON: refused below, like any other cursor that is not ours.
+  }
+  throw new Refusal("INVALID", "`after` is not a cursor of this list.", ["after"]);
+}

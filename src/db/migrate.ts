@@ -1,0 +1,57 @@
+import { createHash, randomUUID } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import pg from "pg";
+import { Refusal } from "../common/refusal.js";
+
+const MIGRATIONS = new URL("../../prisma/migrations/", import.meta.url);
+
+// The table of Prisma Migrate, whose own command needs an engine that is downloaded separately.
+const HISTORY_TABLE = `
+  CREATE TABLE IF NOT EXISTS _prisma_migrations (
+    id varchar(36) PRIMARY KEY,
+    checksum varchar(64) NOT NULL,
+    finished_at timestamptz,
+    migration_name varchar(255) NOT NULL,
+    logs text,
+    rolled_back_at timestamptz,
+    started_at timestamptz NOT NULL DEFAULT now(),
+    applied_steps_count integer NOT NULL DEFAULT 0
+  )`;
+
+/** Applies the missing migrations, each whole or not at all. Servers may start at the same moment. */
+export async function migrate(url: string): Promise<void> {
+  const names = readdirSync(MIGRATIONS, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => entry.name)
+    .sort();
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    await client.query("SELECT pg_advisory_lock(hashtext('taxograft:migrate'))");
+    await client.query(HISTORY_TABLE);
+    const { rows } = await client.query<{ name: string }>(
+      "SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL",
+    );
+    const applied = rows.map((row) => row.name);
+    const unknown = applied.find((name) => !names.includes(name));
+    if (unknown) {
+      throw new Refusal(
+        "CONFLICT",
+        `The database has the migration ${unknown}, from a newer Taxograft. Upgrade this one.`,
+      );
+    }
+    for (const name of names.filter((name) => !applied.includes(name))) {
+      const script = readFileSync(new URL(`${name}/migration.sql`, MIGRATIONS), "utf8");
+      await client.query("BEGIN");
+      await client.query(script);
+      await client.query(
+        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+         VALUES ($1, $2, $3, now(), 1)`,
+        [randomUUID(), createHash("sha256").update(script).digest("hex"), name],
+      );
+      await client.query("COMMIT");
+    }
+  } finally {
+    await client.end();
+  }
+}

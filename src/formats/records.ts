@@ -1,0 +1,51 @@
+// What every file format is read into.
+import type { ConceptText } from "../common/concept-texts.js";
+import { Refusal } from "../common/refusal.js";
+
+export interface ConceptRecord {
+  key: string;
+  line?: number;
+  texts: ConceptText[];
+  parents: { key: string; line?: number }[];
+}
+
+export type ImportWarning = { line?: number; message: string };
+
+const MAX_LISTED_WARNINGS = 1000;
+
+export function refusalAt(line: number | undefined, message: string): Refusal {
+  return new Refusal("INVALID", line === undefined ? message : `Line ${line}: ${message}`);
+}
+
+/** Gives a refusal from `read` the line that it is about. */
+export function onLine<T>(line: number | undefined, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Refusal ? refusalAt(line, error.message) : error;
+  }
+}
+
+/** What a user should know about a file. */
+export class Warnings {
+  readonly #listed: ImportWarning[] = [];
+  #unlisted = 0;
+
+  constructor(private readonly strict = false) {}
+
+  /** A flaw that the import can work around, unless it is strict. */
+  flaw(line: number | undefined, problem: string, remedy: string): void {
+    if (this.strict) throw refusalAt(line, problem);
+    this.note(line, `${problem} ${remedy}`);
+  }
+
+  note(line: number | undefined, message: string): void {
+    if (this.#listed.length < MAX_LISTED_WARNINGS) this.#listed.push({ line, message });
+    else this.#unlisted++;
+  }
+
+  list(): ImportWarning[] {
+    const byLine = this.#listed.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+    return this.#unlisted > 0 ? [...byLine, { message: `${this.#unlisted} more warnings are not listed.` }] : byLine;
+  }
+}

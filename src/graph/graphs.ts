@@ -1,0 +1,32 @@
+import { quoted, Refusal } from "../common/refusal.js";
+import { canonicalLanguage } from "../common/text.js";
+import type { Database, Graph, Queryable } from "../db/database.js";
+import { createCollation } from "./collation.js";
+
+/** A key stands in URLs and on command lines as it is. */
+const GRAPH_KEY = /^[a-z0-9][\w.-]{0,63}$/i;
+
+export async function createGraph(db: Database, input: { key: string; language: string }): Promise<Graph> {
+  const { key } = input;
+  if (!GRAPH_KEY.test(key)) {
+    const rule = "up to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit";
+    throw new Refusal("INVALID", `${quoted(key)} cannot be a graph's key, which is ${rule}.`, ["key"]);
+  }
+  const language = canonicalLanguage(input.language);
+  return db.$transaction(async (tx) => {
+    await createCollation(tx, language);
+    const graph = (await tx.graph.createManyAndReturn({ data: { key, language }, skipDuplicates: true })).at(0);
+    if (!graph) throw new Refusal("DUPLICATE", `There is already a graph with the key ${quoted(key)}.`, ["key"]);
+    return graph;
+  });
+}
+
+export async function findGraph(db: Queryable, key: string): Promise<Graph | null> {
+  return GRAPH_KEY.test(key) ? db.graph.findUnique({ where: { key } }) : null;
+}
+
+export async function requireGraph(db: Queryable, key: string): Promise<Graph> {
+  const graph = await findGraph(db, key);
+  if (!graph) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(key)}.`, ["graph"]);
+  return graph;
+}

@@ -1,0 +1,60 @@
+import { Refusal } from "../common/refusal.js";
+import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
+
+export type ChangeKind = "IMPORT" | "CREATE_CONCEPT" | "ADD_EDGE" | "APPROVE";
+
+/** The database, and who is using it. */
+export interface Author {
+  db: Database;
+  actor: string | null;
+}
+
+/** A transaction that holds one graph's write lock. Triggers record all that it writes as effects of its change. */
+export interface Writer {
+  tx: Queryable;
+  graph: Graph;
+  actor: string | null;
+  changeId: number;
+  /** Says what was done, for the history. */
+  summarise(summary: string): void;
+}
+
+export type Written<T> = T & { change: Change | null };
+
+/** The one way to write to a graph. If `work` writes nothing, there is no change and the revision stays. */
+export async function writeGraph<T extends object>(
+  { db, actor }: Author,
+  graphId: number,
+  kind: ChangeKind,
+  work: (writer: Writer) => Promise<T>,
+): Promise<Written<T>> {
+  return db.$transaction(async (tx) => {
+    // Writers queue on this row, and each then reads what the last one committed: so racing edges make no cycle.
+    const locked = await queryRows<Graph & { changeId: string }>(
+      tx,
+      sql`
+        WITH graph AS (UPDATE graphs SET revision = revision + 1 WHERE id = ${graphId} RETURNING *),
+        change AS (
+          INSERT INTO changes (graph_id, revision, kind, summary, actor, created_at)
+          SELECT id, revision, ${kind}, '', ${actor}, clock_timestamp() FROM graph RETURNING id
+        )
+        SELECT graph.*, set_config('taxograft.change_id', change.id::text, true) AS change_id FROM graph, change`,
+    );
+    const graph = locked.at(0);
+    if (!graph) throw new Refusal("NOT_FOUND", "The graph has been deleted.");
+    const changeId = Number(graph.changeId);
+
+    let summary = "";
+    const result = await work({ tx, graph, actor, changeId, summarise: (text) => (summary = text) });
+
+    const kept = await tx.change.updateManyAndReturn({
+      where: { id: changeId, effects: { some: {} } },
+      data: { summary },
+    });
+    if (kept.length === 0) {
+      await tx.change.delete({ where: { id: changeId } });
+      await tx.graph.update({ where: { id: graphId }, data: { revision: { decrement: 1 } } });
+    }
+    return { ...result, change: kept.at(0) ?? null };
+  });
+}

@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from "node:util";
+import { fromPrisma, PgBoss } from "pg-boss";
+import { log } from "../common/log.js";
+import { Refusal } from "../common/refusal.js";
+import type { Database, Job, JobKind, Prisma, Queryable } from "../db/database.js";
+import type { Notifications } from "../db/notifications.js";
+
+/** A queue for each kind, so that an import never waits for a training. */
+export const QUEUES: Record<JobKind, string> = { IMPORT: "import", TRAINING: "training" };
+/** Where pg-boss puts a job that lost its worker too often. */
+export const ABANDONED_QUEUE = "abandoned";
+
+const DELIVERY = { heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, deadLetter: ABANDONED_QUEUE };
+
+export interface Delivery {
+  jobId: number;
+}
+
+export interface NewJob {
+  graphId: number;
+  kind: JobKind;
+  input: Prisma.InputJsonObject;
+  actor: string | null;
+}
+
+export function hasEnded({ status }: Job): boolean {
+  return status !== "QUEUED" && status !== "RUNNING";
+}
+
+/** Queues, cancels and watches background work, from any server. */
+export class Jobs {
+  private constructor(
+    readonly db: Database,
+    readonly boss: PgBoss,
+    private readonly notifications: Notifications,
+  ) {}
+
+  static async start(db: Database, url: string, notifications: Notifications): Promise<Jobs> {
+    const boss = new PgBoss({
+      connectionString: url,
+      max: 3,
+      schedule: false,
+      useListenNotify: true,
+      superviseIntervalSeconds: 2,
+      monitorIntervalSeconds: 2,
+    });
+    boss.on("error", (error) => log.warn({ err: error }, "job queue error"));
+    await boss.start();
+    await boss.createQueue(ABANDONED_QUEUE);
+    for (const queue of Object.values(QUEUES)) await boss.createQueue(queue, { ...DELIVERY, notify: true });
+    return new Jobs(db, boss, notifications);
+  }
+
+  /** The job exists if and only if the transaction commits. */
+  async enqueue(tx: Queryable, data: NewJob): Promise<Job> {
+    const job = await tx.job.create({ data });
+    await this.boss.send(QUEUES[job.kind], { jobId: job.id } satisfies Delivery, { db: fromPrisma(tx) });
+    return job;
+  }
+
+  /** Cancelling twice is no error. The job's worker notices through `watch`. */
+  async cancel(id: number): Promise<Job> {
+    await this.db.$transaction((tx) =>
+      endJob(tx, { id, status: { in: ["QUEUED", "RUNNING"] } }, { status: "CANCELLED" }),
+    );
+    const job = await this.db.job.findUnique({ where: { id } });
+    if (!job) throw new Refusal("NOT_FOUND", "There is no such job.", ["jobId"]);
+    if (job.status !== "CANCELLED")
+      throw new Refusal("CONFLICT", `The job has already ${job.status.toLowerCase()}.`, ["jobId"]);
+    return job;
+  }
+
+  /** The job's current state, then each new one, until it ends or is deleted. */
+  async *watch(id: number, signal: AbortSignal): AsyncGenerator<Job> {
+    let last: Job | undefined;
+    for await (const _ of this.notifications.wakeUps(`job:${id}`, signal)) {
+      // While the database is away, wait for the next wake-up.
+      const job = await this.db.job.findUnique({ where: { id } }).catch(() => undefined);
+      if (job === null) return;
+      if (!job || isDeepStrictEqual(job, last)) continue;
+      yield (last = job);
+      if (hasEnded(job)) return;
+    }
+  }
+
+  async stop(): Promise<void> {
+    await this.boss.stop({ timeout: 5000 });
+  }
+}
+
+/** Ends the job if it still matches `where`, and says whether it did. */
+export async function endJob(
+  tx: Queryable,
+  where: Prisma.JobWhereInput & { id: number },
+  outcome: Prisma.JobUpdateManyMutationInput,
+): Promise<boolean> {
+  const { count } = await tx.job.updateMany({ where, data: { ...outcome, stage: null, endedAt: new Date() } });
+  if (count > 0) await tx.uploadChunk.deleteMany({ where: { jobId: where.id } });
+  return count > 0;
+}

@@ -1,0 +1,82 @@
+import { maskFault } from "../common/log.js";
+import { Refusal } from "../common/refusal.js";
+import type { Job, JobKind, Prisma, Queryable } from "../db/database.js";
+import { ABANDONED_QUEUE, type Delivery, endJob, type Jobs, QUEUES } from "./jobs.js";
+
+const REPORT_INTERVAL_MS = 250;
+
+export interface JobReport {
+  stage: string;
+  progress: number;
+  output?: Prisma.InputJsonObject;
+}
+
+/** One attempt at a job. */
+export interface JobRun {
+  job: Job;
+  /** Aborts when the job is cancelled or taken over, or the worker stops. */
+  signal: AbortSignal;
+  report(report: JobReport): Promise<void>;
+  /** Call in the transaction that stores the result. It throws if the job is no longer ours, so one result is stored. */
+  succeed(tx: Queryable, output: Prisma.InputJsonObject): Promise<void>;
+}
+
+export type JobHandlers = Record<JobKind, (run: JobRun) => Promise<void>>;
+
+/** Takes jobs until `stopping` aborts. A job that is interrupted goes back to the queue. */
+export async function startWorker(jobs: Jobs, handlers: JobHandlers, stopping: AbortSignal): Promise<void> {
+  const polling = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
+  for (const [kind, queue] of Object.entries(QUEUES) as [JobKind, string][]) {
+    await jobs.boss.work<Delivery>(queue, polling, ([{ data }]) => attempt(jobs, data.jobId, handlers[kind], stopping));
+  }
+  await jobs.boss.work<Delivery>(ABANDONED_QUEUE, async ([{ data }]) => {
+    const error = "The job was interrupted too many times, by its worker stopping or losing the database.";
+    await endJob(jobs.db, { id: data.jobId, status: { in: ["QUEUED", "RUNNING"] } }, { status: "FAILED", error });
+  });
+}
+
+async function attempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], stopping: AbortSignal): Promise<void> {
+  const { db } = jobs;
+  const claimed = await db.job.updateManyAndReturn({
+    where: { id, status: { in: ["QUEUED", "RUNNING"] } },
+    data: { status: "RUNNING", attempt: { increment: 1 }, progress: 0, stage: null, output: {} },
+  });
+  const job = claimed.at(0);
+  if (!job) return;
+  const ours = { id, attempt: job.attempt, status: "RUNNING" } as const;
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, stopping]);
+  const watching = (async () => {
+    for await (const { attempt } of jobs.watch(id, over.signal)) if (attempt !== job.attempt) break;
+    over.abort();
+  })();
+
+  let last = { stage: "", time: 0 };
+  try {
+    await handler({
+      job,
+      signal,
+      async report(report) {
+        signal.throwIfAborted();
+        if (!report.output && report.stage === last.stage && Date.now() < last.time + REPORT_INTERVAL_MS) return;
+        last = { stage: report.stage, time: Date.now() };
+        await db.job.updateMany({ where: ours, data: report });
+      },
+      async succeed(tx, output) {
+        if (!(await endJob(tx, ours, { status: "SUCCEEDED", progress: 1, output }))) {
+          throw new Refusal("CONFLICT", "The job was cancelled, or taken over by another worker.");
+        }
+      },
+    });
+  } catch (error) {
+    if (stopping.aborted) {
+      await db.job.updateMany({ where: ours, data: { status: "QUEUED", progress: 0, stage: null } });
+      throw error;
+    }
+    if (signal.aborted) return;
+    await endJob(db, ours, { status: "FAILED", error: error instanceof Refusal ? error.message : maskFault(error) });
+  } finally {
+    over.abort();
+    await watching;
+  }
+}

@@ -1,0 +1,23 @@
+import { availableParallelism } from "node:os";
+import type * as OnnxRuntime from "onnxruntime-web";
+import { INPUT, OUTPUT } from "./onnx-graph.js";
+
+export type OnnxSession = (input: Float32Array, shape: number[]) => Promise<Float32Array>;
+
+// Named in a variable, so that the project compiles where this optional package did not install.
+const NATIVE_RUNTIME = "onnxruntime-node";
+
+export async function openSession(model: Uint8Array): Promise<OnnxSession> {
+  const runtime = (await import(NATIVE_RUNTIME).catch(() => import("onnxruntime-web"))) as typeof OnnxRuntime;
+  const session = await runtime.InferenceSession.create(model, {
+    intraOpNumThreads: Math.min(8, availableParallelism()),
+    // Input shapes vary from run to run, so a memory plan for each would only pile up.
+    enableMemPattern: false,
+    // Idle threads that spin take the cores from the server and Postgres.
+    extra: { session: { force_spinning_stop: "1" } },
+  });
+  return async (input, shape) => {
+    const outputs = await session.run({ [INPUT]: new runtime.Tensor("float32", input, shape) });
+    return outputs[OUTPUT].data as Float32Array;
+  };
+}

@@ -1,0 +1,36 @@
+import { chunks } from "../../common/collections.js";
+import { RecentlyUsed } from "../../common/recently-used.js";
+import { meanDirection } from "../vectors.js";
+import type { CheckpointSource } from "./checkpoint.js";
+import { Transformer } from "./transformer.js";
+
+const MAX_TOKENS = 128;
+const TEXTS_PER_STEP = 1024;
+
+const loaded = new RecentlyUsed<string, SentenceEncoder>(3);
+
+/** Turns texts into vectors of length 1, by mean pooling as sentence-transformers does. */
+export class SentenceEncoder {
+  private constructor(private readonly transformer: Transformer) {}
+
+  static load(model: string, source: CheckpointSource): Promise<SentenceEncoder> {
+    return loaded.obtain(
+      model,
+      async () => new SentenceEncoder(await Transformer.load(model, source, { precision: "fp32" })),
+    );
+  }
+
+  get width(): number {
+    return this.transformer.width;
+  }
+
+  async encode(texts: readonly string[], onProgress?: (fraction: number) => Promise<void>): Promise<Float32Array[]> {
+    const vectors: Float32Array[] = [];
+    for (const step of chunks(texts, TEXTS_PER_STEP)) {
+      const sequences = await this.transformer.tokenizer.sequences(step, MAX_TOKENS);
+      vectors.push(...(await this.transformer.encode(sequences, meanDirection)));
+      await onProgress?.(vectors.length / texts.length);
+    }
+    return vectors;
+  }
+}

@@ -1,0 +1,71 @@
+import { chunks, groupBy, range } from "../../common/collections.js";
+import { messageOf, Refusal } from "../../common/refusal.js";
+import { addInto, rowsOf } from "../vectors.js";
+import { checkpointFolder, type CheckpointSource } from "./checkpoint.js";
+import { type OnnxSession, openSession } from "./onnx-session.js";
+import { PretrainedWeights } from "./pretrained-weights.js";
+import { type Sequence, Tokenizer } from "./tokenizer.js";
+import { type Precision, transformerGraph } from "./transformer-graph.js";
+
+const TOKENS_PER_RUN = 512;
+const TOKEN_TYPES = "embeddings.token_type_embeddings.weight";
+
+export interface TransformerOptions {
+  precision: Precision;
+}
+
+/** A frozen, pretrained transformer. A sequence's states do not depend on what is encoded with it. */
+export class Transformer {
+  readonly width: number;
+  readonly #positions: Float32Array[];
+  readonly #tokenTypes: Float32Array[] | undefined;
+
+  private constructor(
+    readonly weights: PretrainedWeights,
+    readonly tokenizer: Tokenizer,
+    private readonly session: OnnxSession,
+  ) {
+    this.width = weights.architecture.width;
+    this.#positions = rowsOf(weights.tensor("embeddings.position_embeddings.weight").data, this.width);
+    this.#tokenTypes = weights.has(TOKEN_TYPES) ? rowsOf(weights.tensor(TOKEN_TYPES).data, this.width) : undefined;
+  }
+
+  static async load(model: string, source: CheckpointSource, { precision }: TransformerOptions): Promise<Transformer> {
+    const folder = await checkpointFolder(model, source);
+    try {
+      const weights = new PretrainedWeights(folder);
+      const session = await openSession(transformerGraph(weights, weights.architecture.depth, precision));
+      return new Transformer(weights, new Tokenizer(folder), session);
+    } catch (error) {
+      throw new Refusal(
+        "MODEL_UNAVAILABLE",
+        `The pretrained model in ${folder} cannot be loaded: ${messageOf(error)}. Replace its files, or delete them to download them again.`,
+      );
+    }
+  }
+
+  /** Encodes the sequences, and keeps what `read` takes from the states of each: one vector a token. */
+  async encode<T>(sequences: readonly Sequence[], read: (states: Float32Array[], index: number) => T): Promise<T[]> {
+    const results = new Array<T>(sequences.length);
+    // Sequences of one length run together, so there is no padding to compute or to mask.
+    for (const [length, indices] of groupBy(range(sequences.length), (index) => sequences[index].ids.length)) {
+      for (const batch of chunks(indices, Math.ceil(TOKENS_PER_RUN / length))) {
+        const embeddings = new Float32Array(batch.length * length * this.width);
+        rowsOf(embeddings, length * this.width).forEach((target, row) => this.#embed(sequences[batch[row]], target));
+        const output = await this.session(embeddings, [batch.length, length, this.width]);
+        rowsOf(output, length * this.width).forEach((states, row) => {
+          results[batch[row]] = read(rowsOf(states, this.width), batch[row]);
+        });
+      }
+    }
+    return results;
+  }
+
+  #embed({ ids, secondFrom = Infinity }: Sequence, target: Float32Array): void {
+    rowsOf(target, this.width).forEach((embedding, position) => {
+      this.weights.readRow("embeddings.word_embeddings.weight", ids[position], embedding);
+      addInto(embedding, this.#positions[position]);
+      if (this.#tokenTypes) addInto(embedding, this.#tokenTypes[position < secondFrom ? 0 : 1]);
+    });
+  }
+}

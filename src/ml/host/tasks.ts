@@ -1,0 +1,11 @@
+/** All that a model process can be asked to do. Each is loaded when first asked for, since each loads large libraries. */
+export const TASKS = {
+  rankParents: async () => (await import("../parents/rank-parents.js")).rankParents,
+  trainParentRanker: async () => (await import("../parents/train-ranker.js")).trainParentRanker,
+};
+
+export type TaskName = keyof typeof TASKS;
+type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[0];
+export type TaskCalls<Name extends TaskName> = Parameters<Task<Name>>[1]["caller"];
+export type TaskOutput<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;

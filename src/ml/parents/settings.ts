@@ -1,0 +1,28 @@
+export interface TaxoExpanSettings {
+  propagation: "GCN" | "GAT";
+  positionEmbeddings: boolean;
+  readout: "MEAN" | "WEIGHTED_MEAN" | "CONCATENATION";
+  matcher: "LOG_BILINEAR" | "MLP";
+  /** Whether a batch of queries shares its anchors, or each query has its own as in the paper. */
+  negatives: "SHARED" | "PRIVATE";
+  learningRate: number;
+  maxEpochs: number;
+  /** Epochs without a better validation MRR before training stops. */
+  patience: number;
+  seed: number;
+}
+
+export const DEFAULT_TAXOEXPAN: TaxoExpanSettings = {
+  propagation: "GAT",
+  positionEmbeddings: true,
+  readout: "WEIGHTED_MEAN",
+  matcher: "LOG_BILINEAR",
+  negatives: "SHARED",
+  learningRate: 0.001,
+  maxEpochs: 30,
+  patience: 3,
+  seed: 1,
+};
+
+/** With fewer, too little is left to learn from once some are held out. */
+export const MIN_TRAINING_LEAVES = 10;

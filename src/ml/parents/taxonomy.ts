@@ -1,0 +1,76 @@
+import { reachable } from "../../common/collections.js";
+import type { EncodedTerm, Term } from "./terms.js";
+
+export interface ConceptData extends Term {
+  id: number;
+  parentIds: number[];
+}
+
+export interface TaxonomyNode extends EncodedTerm {
+  readonly id: number;
+  /** Its place in `Taxonomy.nodes`, and in every array of scores. */
+  readonly slot: number;
+  removed: boolean;
+  parents: TaxonomyNode[];
+  children: TaxonomyNode[];
+}
+
+/** The concepts that can be parents, as a linked graph that follows edits. */
+export class Taxonomy {
+  readonly nodes: TaxonomyNode[] = [];
+  readonly #byId = new Map<number, TaxonomyNode>();
+
+  constructor(concepts: readonly (ConceptData & EncodedTerm)[] = []) {
+    this.update(concepts, []);
+  }
+
+  node(id: number): TaxonomyNode | undefined {
+    const node = this.#byId.get(id);
+    return node?.removed ? undefined : node;
+  }
+
+  /** Adds, replaces and removes concepts. Returns the nodes whose egonets are no longer the same. */
+  update(concepts: readonly (ConceptData & EncodedTerm)[], removedIds: readonly number[]): Set<TaxonomyNode> {
+    const touched = new Set<TaxonomyNode>();
+    const touch = (node: TaxonomyNode): void => {
+      for (const near of [node, ...node.parents, ...node.children]) touched.add(near);
+    };
+    for (const node of removedIds.flatMap((id) => this.node(id) ?? [])) {
+      touch(node);
+      this.#setParents(node, []);
+      for (const child of node.children) child.parents = child.parents.filter((parent) => parent !== node);
+      Object.assign(node, { children: [], removed: true });
+    }
+    const nodes = concepts.map((concept) => this.#put(concept));
+    nodes.forEach((node, index) => {
+      touch(node);
+      this.#setParents(
+        node,
+        concepts[index].parentIds.flatMap((id) => this.node(id) ?? []),
+      );
+      touch(node);
+    });
+    return touched;
+  }
+
+  #put({ id, parentIds: _, ...term }: ConceptData & EncodedTerm): TaxonomyNode {
+    const known = this.#byId.get(id);
+    if (known) return Object.assign(known, term, { removed: false });
+    const node = { ...term, id, slot: this.nodes.length, removed: false, parents: [], children: [] };
+    this.nodes.push(node);
+    this.#byId.set(id, node);
+    return node;
+  }
+
+  #setParents(node: TaxonomyNode, parents: TaxonomyNode[]): void {
+    for (const old of node.parents) {
+      if (!parents.includes(old)) old.children = old.children.filter((child) => child !== node);
+    }
+    for (const parent of parents) if (!node.parents.includes(parent)) parent.children.push(node);
+    node.parents = parents;
+  }
+}
+
+export function selfAndDescendants(node: TaxonomyNode): Set<TaxonomyNode> {
+  return reachable([node], ({ children }) => children);
+}

@@ -1,0 +1,72 @@
+import * as tf from "@tensorflow/tfjs";
+import { mean } from "../../common/collections.js";
+import { Random } from "../random.js";
+import { dropout } from "../tensor/parameters.js";
+import type { Figures, TrainingProgress } from "../trained-model.js";
+import { AnchorIndex, type AnchorScorer, matrix } from "./anchor-index.js";
+import { rankingFigures, rankOf } from "./evaluation.js";
+import { type TrainingBatch, trainingBatches } from "./self-supervision.js";
+import type { TaxoExpanSettings } from "./settings.js";
+import { TaxoExpan } from "./taxoexpan.js";
+import type { ConceptData, Taxonomy } from "./taxonomy.js";
+import type { EncodedTerm } from "./terms.js";
+
+const DROPOUT = 0.1;
+/** Finite, because -Infinity times a zero gradient is NaN. */
+const MASKED = -1e4;
+
+type Leaf = ConceptData & EncodedTerm;
+
+/** InfoNCE: -ln(f(positive) / Σ f), from scores that are ln f. */
+export function infoNce(scores: tf.Tensor2D, { positives, weights }: TrainingBatch): tf.Scalar {
+  const offsets = weights.map((weight) => Math.max(MASKED, Math.log(weight)));
+  const logProbabilities = tf.logSoftmax(tf.add(scores, tf.tensor2d(offsets, scores.shape)));
+  const chosen = tf.tensor1d(
+    positives.map((column, row) => row * scores.shape[1] + column),
+    "int32",
+  );
+  return tf.neg(tf.mean<tf.Scalar>(tf.gather(tf.reshape(logProbabilities, [-1]), chosen)));
+}
+
+/** Trains on the taxonomy's edges, and keeps the epoch that places the held-out leaves best. */
+export async function trainTaxoExpan(
+  taxonomy: Taxonomy,
+  heldOut: readonly Leaf[],
+  settings: TaxoExpanSettings,
+  report: (fraction: number, epoch?: TrainingProgress["epoch"]) => Promise<void>,
+): Promise<{ network: TaxoExpan; validation: Figures }> {
+  const random = new Random(settings.seed);
+  const network = new TaxoExpan(heldOut[0].vector.length, settings);
+  const optimiser = tf.train.adam(settings.learningRate);
+  let best = { epoch: 0, validation: validate(network, taxonomy, heldOut), weights: network.parameters.values() };
+
+  for (let epoch = 1; epoch <= Math.min(settings.maxEpochs, best.epoch + settings.patience); epoch++) {
+    const losses: number[] = [];
+    for (const batch of trainingBatches(taxonomy, settings.negatives, random)) {
+      const loss = network.parameters.descend(optimiser, () => {
+        const keys = network.keys(batch.egonets, dropout(DROPOUT, random));
+        return infoNce(network.match(keys, matrix(batch.queries.map(({ vector }) => vector))), batch);
+      });
+      losses.push(loss);
+      await report((epoch - 1) / settings.maxEpochs);
+    }
+    const validation = validate(network, taxonomy, heldOut);
+    if (validation.mrr > best.validation.mrr) best = { epoch, validation, weights: network.parameters.values() };
+    await report(epoch / settings.maxEpochs, { epoch, loss: mean(losses), validation });
+  }
+  optimiser.dispose();
+  network.parameters.assign(best.weights);
+  return { network, validation: best.validation };
+}
+
+function validate(scorer: AnchorScorer, taxonomy: Taxonomy, heldOut: readonly Leaf[]): Figures {
+  const index = new AnchorIndex(taxonomy, scorer);
+  const ranks = Array.from(index.scores(heldOut), (scores, leaf) =>
+    rankOf(
+      scores,
+      heldOut[leaf].parentIds.flatMap((id) => taxonomy.node(id)?.slot ?? []),
+    ),
+  );
+  index.dispose();
+  return rankingFigures(ranks);
+}

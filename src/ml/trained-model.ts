@@ -1,0 +1,60 @@
+// What every kind of training reports and produces.
+
+export type Figures = Record<string, number>;
+
+export interface TrainingProgress {
+  stage: "encoding" | "training" | "calibrating";
+  /** From 0 to 1, over the whole training. */
+  progress: number;
+  /** Set when an epoch has just ended. */
+  epoch?: { epoch: number; loss: number; validation: Figures };
+}
+
+export interface TrainingCalls {
+  report(progress: TrainingProgress): Promise<void>;
+}
+
+export interface Manifest<Settings> {
+  /** Rises when the layout of this kind's settings or parts changes. */
+  formatVersion: number;
+  /** The pretrained model that it is built on. */
+  encoder: string;
+  backend: string;
+  settings: Settings;
+  validation: Figures;
+}
+
+export interface TrainedModel<Settings = unknown> {
+  manifest: Manifest<Settings>;
+  /** Numbers are little-endian. */
+  parts: Record<string, Uint8Array>;
+}
+
+export function bytesOf(array: ArrayBufferView): Uint8Array {
+  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+}
+
+/** A copy that starts its own buffer, as arrays of wider numbers need. */
+export function bufferOf(part: Uint8Array): ArrayBuffer {
+  return new Uint8Array(part).buffer;
+}
+
+export function jsonPart(value: unknown): Uint8Array {
+  return Buffer.from(JSON.stringify(value));
+}
+
+export function readJsonPart(part: Uint8Array): unknown {
+  return JSON.parse(new TextDecoder().decode(part));
+}
+
+export function weightParts(prefix: string, weights: Record<string, Float32Array>): TrainedModel["parts"] {
+  return Object.fromEntries(Object.entries(weights).map(([name, values]) => [`${prefix}/${name}`, bytesOf(values)]));
+}
+
+export function readWeightParts(prefix: string, parts: TrainedModel["parts"]): Record<string, Float32Array> {
+  return Object.fromEntries(
+    Object.entries(parts)
+      .filter(([name]) => name.startsWith(`${prefix}/`))
+      .map(([name, part]) => [name.slice(prefix.length + 1), new Float32Array(bufferOf(part))]),
+  );
+}

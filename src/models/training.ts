@@ -1,0 +1,60 @@
+import { Refusal } from "../common/refusal.js";
+import type { Database, Graph, Job, ModelKind, Queryable } from "../db/database.js";
+import type { Jobs } from "../jobs/jobs.js";
+import type { JobRun } from "../jobs/worker.js";
+import type { TrainingCalls, TrainingProgress } from "../ml/trained-model.js";
+import { parentRankerTrainer } from "./parent-ranker.js";
+import type { ModelRuntime } from "./runtime.js";
+import { saveModel } from "./store.js";
+import type { Trainer } from "./trainer.js";
+
+export interface ModelServices {
+  db: Database;
+  jobs: Jobs;
+  models: ModelRuntime;
+}
+
+export type TrainingInput = { kind: ModelKind; options: Record<string, string | number | boolean> };
+export type TrainingOutput = { epochs?: NonNullable<TrainingProgress["epoch"]>[]; modelId?: number };
+
+const TRAINERS: Partial<Record<ModelKind, Trainer<object>>> = { PARENT_RANKER: parentRankerTrainer };
+
+function trainerOf(kind: ModelKind): Trainer<object> {
+  const trainer = TRAINERS[kind];
+  if (!trainer) throw new Refusal("INVALID", `This version cannot train a ${kind}.`, ["kind"]);
+  return trainer;
+}
+
+/** Queues a training, or returns the same one if it is still waiting. */
+export async function requestTraining(
+  { jobs, models, actor }: ModelServices & { actor: string | null },
+  tx: Queryable,
+  graph: Graph,
+  input: TrainingInput,
+): Promise<Job> {
+  await trainerOf(input.kind).check(tx, graph, input.options, models.pretrained);
+  const same = { graphId: graph.id, kind: "TRAINING" } as const;
+  const waiting = await tx.job.findFirst({ where: { ...same, status: "QUEUED", input: { equals: input } } });
+  return waiting ?? jobs.enqueue(tx, { ...same, input, actor });
+}
+
+export async function runTraining({ db, models }: ModelServices, run: JobRun): Promise<void> {
+  const { kind, options } = run.job.input as TrainingInput;
+  const graph = await db.graph.findUniqueOrThrow({ where: { id: run.job.graphId } });
+  const epochs: TrainingOutput["epochs"] = [];
+  const calls: TrainingCalls = {
+    async report({ stage, progress, epoch }) {
+      if (epoch) epochs.push(epoch);
+      await run.report({ stage, progress, output: epoch && { epochs } });
+    },
+  };
+  await run.report({ stage: "preparing", progress: 0 });
+  const { model, graphRevision } = await models.inBackground(run.signal, (host) =>
+    trainerOf(kind).train({ db, graph, options, pretrained: models.pretrained, host, calls }),
+  );
+  await run.report({ stage: "saving", progress: 1 });
+  await db.$transaction(async (tx) => {
+    const { id: modelId } = await saveModel(tx, { graphId: graph.id, kind, graphRevision }, model);
+    await run.succeed(tx, { epochs, modelId } satisfies TrainingOutput);
+  });
+}

@@ -1,0 +1,39 @@
+import { Arg, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import { rowId } from "../common/global-id.js";
+import type { Edge as Row } from "../db/database.js";
+import type { Concept as ConceptRow } from "../graph/concepts.js";
+import { addEdge } from "../graph/hierarchy.js";
+import type { Model as ModelRow } from "../models/store.js";
+import { Concept } from "../schema/concept.js";
+import { AddEdgeInput, AddEdgePayload, Edge } from "../schema/edge.js";
+import { Model } from "../schema/model.js";
+import type { Context } from "./context.js";
+import { type MutationPayload, payload } from "./payload.js";
+
+@Resolver(() => Edge)
+export class EdgeResolver {
+  @FieldResolver(() => Concept)
+  parent(@Root() edge: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
+    return load.concept(edge.parentId);
+  }
+
+  @FieldResolver(() => Concept)
+  child(@Root() edge: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
+    return load.concept(edge.childId);
+  }
+
+  @FieldResolver(() => Model, { nullable: true, description: "The trained model that proposed this edge, if one did." })
+  model(@Root() edge: Row, @Ctx() { load }: Context): Promise<ModelRow | null> {
+    return load.model(edge.modelId);
+  }
+
+  @Mutation(() => AddEdgePayload)
+  addEdge(@Arg("input", () => AddEdgeInput) input: AddEdgeInput, @Ctx() context: Context): Promise<MutationPayload> {
+    return payload(() =>
+      addEdge(context, {
+        parentId: rowId("Concept", input.parentId, "parentId"),
+        childId: rowId("Concept", input.childId, "childId"),
+      }),
+    );
+  }
+}

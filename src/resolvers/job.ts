@@ -1,0 +1,77 @@
+import { Arg, Args, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root, Subscription } from "type-graphql";
+import { globalId, parseGlobalId, rowId } from "../common/global-id.js";
+import { Refusal } from "../common/refusal.js";
+import type { JobKind, Job as Row } from "../db/database.js";
+import type { ImportOutput } from "../imports/imports.js";
+import { CancelJobInput, CancelJobPayload, ImportJob, ImportReport, Job, JobArgs } from "../schema/job.js";
+import { TrainingJob } from "../schema/training.js";
+import type { Context } from "./context.js";
+import { type MutationPayload, payload } from "./payload.js";
+import { stream } from "./stream.js";
+
+type Subscribe = (request: { args: JobArgs; context: Context }) => Promise<AsyncIterableIterator<Row>>;
+
+function watchJob(kind?: JobKind): Subscribe {
+  return async ({ args, context }) => {
+    const job = await context.load.job(rowId("Job", args.jobId, "jobId"));
+    if (!job) throw new Refusal("NOT_FOUND", "There is no such job.", ["jobId"]);
+    if (kind && job.kind !== kind)
+      throw new Refusal("INVALID", "That job is not a training. Use jobStatus.", ["jobId"]);
+    return stream((signal) => context.jobs.watch(job.id, signal));
+  };
+}
+
+@Resolver(() => Job)
+export class JobResolver {
+  @Query(() => Job, { nullable: true })
+  job(@Arg("id", () => ID) id: string, @Ctx() { load }: Context): Promise<Row | null> {
+    const parsed = parseGlobalId(id);
+    return load.job(parsed?.type === "Job" ? parsed.id : null);
+  }
+
+  @FieldResolver(() => ID)
+  id(@Root() job: Row): string {
+    return globalId("Job", job.id);
+  }
+
+  @Mutation(() => CancelJobPayload, { description: "Stops a queued or running job. Nothing of it is stored." })
+  cancelJob(
+    @Arg("input", () => CancelJobInput) input: CancelJobInput,
+    @Ctx() { jobs }: Context,
+  ): Promise<MutationPayload> {
+    return payload(async () => ({ job: await jobs.cancel(rowId("Job", input.jobId, "jobId")) }));
+  }
+
+  @Subscription(() => TrainingJob, {
+    description: "Sends the current state first, then each change, and completes when the job ends.",
+    subscribe: watchJob("TRAINING"),
+  })
+  trainingStatus(@Root() job: Row, @Args(() => JobArgs) _: JobArgs): Row {
+    return job;
+  }
+
+  @Subscription(() => Job, {
+    description: "The same as `trainingStatus`, for a job of any kind.",
+    subscribe: watchJob(),
+  })
+  jobStatus(@Root() job: Row, @Args(() => JobArgs) _: JobArgs): Row {
+    return job;
+  }
+}
+
+@Resolver(() => ImportJob)
+export class ImportJobResolver {
+  @FieldResolver(() => ImportReport, { nullable: true })
+  report(@Root() job: Row): ImportOutput["report"] {
+    return (job.output as ImportOutput).report;
+  }
+
+  @FieldResolver(() => TrainingJob, {
+    nullable: true,
+    description:
+      "The training that follows. Null if it was declined, nothing changed, or there is too little to train on.",
+  })
+  trainingJob(@Root() job: Row, @Ctx() { load }: Context): Promise<Row | null> {
+    return load.job((job.output as ImportOutput).trainingJobId);
+  }
+}

@@ -1,0 +1,69 @@
+import DataLoader from "dataloader";
+import { unique } from "../common/collections.js";
+import type { Change, Database, Edge, Graph, Job } from "../db/database.js";
+import { countRows, type Listing, type Page, type PageRequest, readPages } from "../db/listing.js";
+import { type Concept, conceptsById } from "../graph/concepts.js";
+import { asModel, type Model } from "../models/store.js";
+
+type ById<Row> = (id: number | null | undefined) => Promise<Row | null>;
+
+/**
+ * Batches the reads of one level of a query into one statement. Nothing that can change is cached, so a later mutation
+ * of the same request, or a later event of a subscription, never sees old rows.
+ */
+export class Loaders {
+  readonly graph: ById<Graph> = byId((ids) => this.db.graph.findMany({ where: { id: { in: ids } } }));
+  readonly concept: ById<Concept> = byId(async (ids) => [...(await conceptsById(this.db, ids)).values()]);
+  readonly edge: ById<Edge> = byId((ids) => this.db.edge.findMany({ where: { id: { in: ids } } }));
+  readonly change: ById<Change> = byId((ids) => this.db.change.findMany({ where: { id: { in: ids } } }));
+  readonly job: ById<Job> = byId((ids) => this.db.job.findMany({ where: { id: { in: ids } } }));
+  readonly model: ById<Model> = byId(async (ids) =>
+    (await this.db.model.findMany({ where: { id: { in: ids } } })).map(asModel),
+  );
+
+  readonly #languages = new Map<number, Promise<string>>();
+  readonly #batches = new Map<string, DataLoader<number, unknown>>();
+
+  constructor(private readonly db: Database) {}
+
+  /** A graph's language never changes. */
+  language(graphId: number, known?: string): Promise<string> {
+    const language =
+      this.#languages.get(graphId) ??
+      (known ? Promise.resolve(known) : this.graph(graphId).then((graph) => graph?.language ?? "en"));
+    this.#languages.set(graphId, language);
+    return language;
+  }
+
+  page<Row>(listing: Listing<Row>, ownerId: number, request: PageRequest): Promise<Page<Row>> {
+    const key = [identityOf(listing), request.first, request.after];
+    return this.batched(key, ownerId, (ownerIds) => readPages(this.db, listing, ownerIds, request));
+  }
+
+  count(listing: Listing<unknown>, ownerId: number): Promise<number> {
+    return this.batched(["count", identityOf(listing)], ownerId, (ownerIds) => countRows(this.db, listing, ownerIds));
+  }
+
+  /** Loads one value. All those asked for under the same key in the same tick are read together. */
+  batched<Value>(key: unknown[], id: number, read: (ids: readonly number[]) => Promise<Value[]>): Promise<Value> {
+    const name = JSON.stringify(key);
+    const loader = this.#batches.get(name) ?? new DataLoader<number, unknown>(read, { cache: false });
+    this.#batches.set(name, loader);
+    return loader.load(id) as Promise<Value>;
+  }
+}
+
+function identityOf({ from, order }: Listing<unknown>): unknown[] {
+  return [from, ...order.map(({ value }) => value)].map(({ strings, values }) => [strings, values]);
+}
+
+function byId<Row extends { id: number }>(read: (ids: number[]) => Promise<Row[]>): ById<Row> {
+  const loader = new DataLoader<number, Row | null>(
+    async (ids) => {
+      const rows = new Map((await read(unique(ids))).map((row) => [row.id, row]));
+      return ids.map((id) => rows.get(id) ?? null);
+    },
+    { cache: false, maxBatchSize: 20_000 },
+  );
+  return (id) => (id == null ? Promise.resolve(null) : loader.load(id));
+}

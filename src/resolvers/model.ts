@@ -1,0 +1,27 @@
+import { GraphQLJSONObject } from "graphql-scalars";
+import { FieldResolver, Resolver, Root } from "type-graphql";
+import type { Model as Row } from "../models/store.js";
+import { Model, ValidationFigures } from "../schema/model.js";
+
+@Resolver(() => Model)
+export class ModelResolver {
+  @FieldResolver(() => ValidationFigures)
+  validation(@Root() model: Row): ValidationFigures {
+    return model.manifest.validation;
+  }
+
+  @FieldResolver(() => String, { description: "The pretrained model that it is built on." })
+  encoder(@Root() model: Row): string {
+    return model.manifest.encoder;
+  }
+
+  @FieldResolver(() => String, { description: "What it was computed on: `tfjs-node`, `wasm` or `onnx`." })
+  backend(@Root() model: Row): string {
+    return model.manifest.backend;
+  }
+
+  @FieldResolver(() => GraphQLJSONObject, { description: "The training options, defaults and seed included." })
+  settings(@Root() model: Row): unknown {
+    return model.manifest.settings;
+  }
+}

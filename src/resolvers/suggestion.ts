@@ -1,0 +1,29 @@
+import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
+import type { Model as ModelRow } from "../models/store.js";
+import { Model } from "../schema/model.js";
+import { ApproveSuggestionsInput, ApproveSuggestionsPayload, Suggestion } from "../schema/suggestion.js";
+import { approveSuggestions } from "../suggestions/approve.js";
+import type { Suggestion as Row } from "../suggestions/proposal.js";
+import type { Context } from "./context.js";
+import { type MutationPayload, payload } from "./payload.js";
+
+@Resolver(() => Suggestion)
+export class SuggestionResolver {
+  @FieldResolver(() => ID)
+  id(@Root() suggestion: Row, @Ctx() { suggestionIds }: Context): string {
+    return suggestionIds.idOf(suggestion);
+  }
+
+  @FieldResolver(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." })
+  model(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<ModelRow | null> {
+    return load.model(suggestion.modelId);
+  }
+
+  @Mutation(() => ApproveSuggestionsPayload)
+  approveSuggestions(
+    @Arg("input", () => ApproveSuggestionsInput) input: ApproveSuggestionsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => approveSuggestions(context, input), { edges: [] });
+  }
+}

@@ -1,0 +1,74 @@
+import { Arg, Ctx, FieldResolver, Float, Int, Mutation, Resolver, Root } from "type-graphql";
+import { Refusal } from "../common/refusal.js";
+import type { ModelKind as Kind, Job as Row } from "../db/database.js";
+import { requireGraph } from "../graph/graphs.js";
+import type { Model as ModelRow } from "../models/store.js";
+import { requestTraining, type TrainingInput, type TrainingOutput } from "../models/training.js";
+import { Model, ModelKind, ValidationFigures } from "../schema/model.js";
+import { TrainingEpoch, TrainingJob, TrainModelInput, TrainModelPayload } from "../schema/training.js";
+import type { Context } from "./context.js";
+import { type MutationPayload, payload } from "./payload.js";
+
+const OPTIONS_FIELD: Partial<Record<Kind, string>> = { PARENT_RANKER: "parentRanker" };
+
+/** The options for the kind, without those left out or null. */
+function trainingInput({ graph: _, kind, ...optionsByField }: TrainModelInput): TrainingInput {
+  const given = Object.entries(optionsByField).filter(([, options]) => options != null);
+  const stray = given.find(([field]) => field !== OPTIONS_FIELD[kind]);
+  if (stray) throw new Refusal("INVALID", `The ${stray[0]} options do not apply to a ${kind}.`, [stray[0]]);
+  const options = Object.entries(given.at(0)?.[1] ?? {}).filter(([, value]) => value != null);
+  return { kind, options: Object.fromEntries(options) as TrainingInput["options"] };
+}
+
+function epochsOf(job: Row): TrainingEpoch[] {
+  return (job.output as TrainingOutput).epochs ?? [];
+}
+
+@Resolver(() => TrainingJob)
+export class TrainingResolver {
+  @Mutation(() => TrainModelPayload, { description: "Queues a training. The current model serves until it has ended." })
+  trainModel(
+    @Arg("input", () => TrainModelInput) input: TrainModelInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(async () => {
+      const graph = await requireGraph(context.db, input.graph);
+      return { job: await context.db.$transaction((tx) => requestTraining(context, tx, graph, trainingInput(input))) };
+    });
+  }
+
+  @FieldResolver(() => ModelKind)
+  kind(@Root() job: Row): Kind {
+    return (job.input as TrainingInput).kind;
+  }
+
+  @FieldResolver(() => Model, { nullable: true })
+  model(@Root() job: Row, @Ctx() { load }: Context): Promise<ModelRow | null> {
+    return load.model((job.output as TrainingOutput).modelId);
+  }
+
+  @FieldResolver(() => [TrainingEpoch], {
+    description: "Every epoch so far, so that a late subscriber can draw the curves.",
+  })
+  epochs(@Root() job: Row): TrainingEpoch[] {
+    return epochsOf(job);
+  }
+
+  @FieldResolver(() => Int, {
+    nullable: true,
+    description: "The last epoch to end. `loss` and `validation` are its own.",
+  })
+  epoch(@Root() job: Row): number | undefined {
+    return epochsOf(job).at(-1)?.epoch;
+  }
+
+  @FieldResolver(() => Float, { nullable: true })
+  loss(@Root() job: Row): number | undefined {
+    return epochsOf(job).at(-1)?.loss;
+  }
+
+  @FieldResolver(() => ValidationFigures, { nullable: true })
+  validation(@Root() job: Row): ValidationFigures | undefined {
+    return epochsOf(job).at(-1)?.validation;
+  }
+}

@@ -1,0 +1,69 @@
+import {
+  ArgsType,
+  Field,
+  Float,
+  GraphQLISODateTime,
+  ID,
+  InputType,
+  Int,
+  InterfaceType,
+  ObjectType,
+} from "type-graphql";
+import { enumType, Payload } from "./common.js";
+
+export const JobStatus = enumType("JobStatus", {
+  QUEUED: null,
+  RUNNING: null,
+  SUCCEEDED: null,
+  FAILED: null,
+  CANCELLED: null,
+});
+
+const TYPE_OF_KIND: Record<string, string> = { IMPORT: "ImportJob", TRAINING: "TrainingJob" };
+
+@InterfaceType({ resolveType: (job: { kind: string }) => TYPE_OF_KIND[job.kind] })
+export abstract class Job {
+  @Field(() => ID) id!: string;
+  @Field(() => JobStatus) status!: string;
+  @Field(() => Float, { description: "From 0 to 1." }) progress!: number;
+  @Field(() => String, {
+    nullable: true,
+    description: "What a running job is doing, such as `encoding` or `training`.",
+  })
+  stage?: string;
+  @Field(() => String, { nullable: true }) error?: string;
+  @Field(() => GraphQLISODateTime) createdAt!: Date;
+  @Field(() => GraphQLISODateTime, { nullable: true }) endedAt?: Date;
+}
+
+@ObjectType()
+export class ImportWarning {
+  @Field(() => Int, { nullable: true }) line?: number;
+  @Field(() => String) message!: string;
+}
+
+@ObjectType()
+export class ImportReport {
+  @Field(() => Int) created!: number;
+  @Field(() => Int) updated!: number;
+  @Field(() => Int) unchanged!: number;
+  @Field(() => [ImportWarning]) warnings!: ImportWarning[];
+}
+
+@ObjectType({ implements: Job })
+export class ImportJob {}
+
+@InputType()
+export class CancelJobInput {
+  @Field(() => ID) jobId!: string;
+}
+
+@ObjectType()
+export class CancelJobPayload extends Payload {
+  @Field(() => Job, { nullable: true }) job?: Job;
+}
+
+@ArgsType()
+export class JobArgs {
+  @Field(() => ID) jobId!: string;
+}

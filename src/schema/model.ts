@@ -1,0 +1,29 @@
+import { Field, Float, GraphQLISODateTime, Int, ObjectType } from "type-graphql";
+import { enumType, Node } from "./common.js";
+
+export const ModelKind = enumType("ModelKind", {
+  PARENT_RANKER: null,
+  CONCEPT_EXTRACTOR: null,
+  SET_EXPANDER: "Its training is the indexing of the graph's documents.",
+});
+
+@ObjectType({ description: "Measured on examples held out of training. Each kind of model fills its own fields." })
+export class ValidationFigures {
+  @Field(() => Int, { nullable: true }) examples?: number;
+  @Field(() => Float, { nullable: true, description: "Share of leaves whose first suggestion is a right parent." })
+  hit1?: number;
+  @Field(() => Float, { nullable: true }) hit5?: number;
+  @Field(() => Float, {
+    nullable: true,
+    description: "Mean of 1 / the rank of the best right parent, among all concepts.",
+  })
+  mrr?: number;
+}
+
+@ObjectType({ implements: Node, description: "One version of a trained model. It never changes." })
+export class Model {
+  @Field(() => ModelKind) kind!: string;
+  @Field(() => Int, { description: "Counts from 1 for each graph and kind." }) version!: number;
+  @Field(() => Int, { description: "The revision of the graph that it learnt from." }) graphRevision!: number;
+  @Field(() => GraphQLISODateTime) createdAt!: Date;
+}

@@ -1,0 +1,25 @@
+import { Field, Float, ID, InputType, InterfaceType, ObjectType } from "type-graphql";
+import { ChangePayload } from "./change.js";
+import { Edge } from "./edge.js";
+
+const TYPE_OF_KIND: Record<string, string> = { PARENT: "ParentSuggestion" };
+
+@InterfaceType({
+  description: "Something that a model proposes. It can be decided on by its id, on any server of the deployment.",
+  resolveType: ({ proposal }: { proposal: { kind: string } }) => TYPE_OF_KIND[proposal.kind],
+})
+export abstract class Suggestion {
+  @Field(() => ID) id!: string;
+  @Field(() => Float, { description: "From 0 to 1, higher is surer." }) confidence!: number;
+}
+
+@InputType()
+export class ApproveSuggestionsInput {
+  @Field(() => [ID], { description: "Those that cannot be committed each get a user error; the others are committed." })
+  ids!: string[];
+}
+
+@ObjectType()
+export class ApproveSuggestionsPayload extends ChangePayload {
+  @Field(() => [Edge]) edges!: Edge[];
+}

@@ -1,0 +1,48 @@
+import { Field, Float, InputType, Int, ObjectType } from "type-graphql";
+import { enumType, Payload } from "./common.js";
+import { Job } from "./job.js";
+import { ModelKind, ValidationFigures } from "./model.js";
+
+@ObjectType()
+export class TrainingEpoch {
+  @Field(() => Int) epoch!: number;
+  @Field(() => Float) loss!: number;
+  @Field(() => ValidationFigures) validation!: ValidationFigures;
+}
+
+@ObjectType({ implements: Job })
+export class TrainingJob {}
+
+const Propagation = enumType("Propagation", { GCN: null, GAT: null });
+const Readout = enumType("Readout", { MEAN: null, WEIGHTED_MEAN: null, CONCATENATION: null });
+const Matcher = enumType("Matcher", { LOG_BILINEAR: null, MLP: null });
+const Negatives = enumType("Negatives", {
+  SHARED: "A batch of queries is scored against the same anchors.",
+  PRIVATE: "Each query has 31 anchors of its own, as in the paper. Much slower.",
+});
+
+@InputType({ description: "A field that is left out takes the default, which is whatever validates best." })
+export class ParentRankerOptions {
+  @Field(() => Propagation, { nullable: true }) propagation?: string;
+  @Field(() => Boolean, { nullable: true }) positionEmbeddings?: boolean;
+  @Field(() => Readout, { nullable: true }) readout?: string;
+  @Field(() => Matcher, { nullable: true }) matcher?: string;
+  @Field(() => Negatives, { nullable: true }) negatives?: string;
+  @Field(() => Float, { nullable: true }) learningRate?: number;
+  @Field(() => Int, { nullable: true }) maxEpochs?: number;
+  @Field(() => Int, { nullable: true, description: "Epochs without a better validation MRR before training stops." })
+  patience?: number;
+  @Field(() => Int, { nullable: true }) seed?: number;
+}
+
+@InputType()
+export class TrainModelInput {
+  @Field(() => String) graph!: string;
+  @Field(() => ModelKind) kind!: keyof typeof ModelKind;
+  @Field(() => ParentRankerOptions, { nullable: true }) parentRanker?: ParentRankerOptions | null;
+}
+
+@ObjectType()
+export class TrainModelPayload extends Payload {
+  @Field(() => TrainingJob, { nullable: true }) job?: TrainingJob;
+}

@@ -1,0 +1,54 @@
+import { messageOf, Refusal } from "../common/refusal.js";
+import { connect } from "../db/database.js";
+import { startEmbeddedPostgres } from "../db/embedded-postgres.js";
+import { migrate } from "../db/migrate.js";
+import { Notifications } from "../db/notifications.js";
+import { runImport } from "../imports/imports.js";
+import { Jobs } from "../jobs/jobs.js";
+import { type JobHandlers, startWorker } from "../jobs/worker.js";
+import type { Download } from "../ml/encoder/checkpoint.js";
+import { ModelRuntime } from "../models/runtime.js";
+import { runTraining } from "../models/training.js";
+import type { Services } from "../suggestions/services.js";
+import { SuggestionIds } from "../suggestions/suggestion-ids.js";
+import type { Config } from "./config.js";
+import type { Teardown } from "./teardown.js";
+
+export async function openServices(
+  config: Config,
+  teardown: Teardown,
+  onDownload?: (download: Download) => void,
+): Promise<Services> {
+  const url = config.databaseUrl ?? (await embeddedUrl(config.home, teardown));
+  await migrate(url).catch((error: unknown) => {
+    throw error instanceof Refusal
+      ? error
+      : new Refusal("INVALID", `The database cannot be used: ${messageOf(error)}.`);
+  });
+  const db = connect(url);
+  teardown.add(() => db.$disconnect());
+  const notifications = new Notifications(url);
+  teardown.add(() => notifications.close());
+  const jobs = await Jobs.start(db, url, notifications);
+  teardown.add(() => jobs.stop());
+  const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload });
+  teardown.add(() => models.stop());
+  return { db, jobs, models, suggestionIds: await SuggestionIds.load(db) };
+}
+
+async function embeddedUrl(home: string, teardown: Teardown): Promise<string> {
+  const postgres = await startEmbeddedPostgres(home);
+  teardown.add(() => postgres.release());
+  return postgres.url;
+}
+
+/** Makes this process take jobs. */
+export async function work(services: Services, teardown: Teardown): Promise<void> {
+  const handlers: JobHandlers = {
+    IMPORT: (run) => runImport(services, run),
+    TRAINING: (run) => runTraining(services, run),
+  };
+  const stopping = new AbortController();
+  teardown.add(() => stopping.abort());
+  await startWorker(services.jobs, handlers, stopping.signal);
+}

@@ -1,0 +1,42 @@
+import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { quoted, Refusal } from "../common/refusal.js";
+import type { Queryable } from "../db/database.js";
+import { sharedSetting } from "../db/settings.js";
+import type { Proposal, Proposed } from "./proposal.js";
+
+const FORMAT = "s1";
+
+/** Queries write nothing, so a suggestion's id carries the whole proposal, signed. Any server can then act on it. */
+export class SuggestionIds {
+  private constructor(private readonly secret: string) {}
+
+  static async load(db: Queryable): Promise<SuggestionIds> {
+    return new SuggestionIds(await sharedSetting(db, "suggestion-secret", randomBytes(32).toString("base64url")));
+  }
+
+  idOf({ graphId, modelId, proposal }: Proposed): string {
+    // Sorted, because a proposal read back from Postgres has its fields in another order.
+    const fields = Object.entries(proposal).sort(([a], [b]) => (a < b ? -1 : 1));
+    const content = JSON.stringify([graphId, modelId, Object.fromEntries(fields)]);
+    return this.#signed(Buffer.from(content).toString("base64url"));
+  }
+
+  read(id: string): Proposed | Refusal {
+    const content = id.split(".").at(1) ?? "";
+    const [given, expected] = [Buffer.from(id), Buffer.from(this.#signed(content))];
+    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+      return new Refusal("NOT_FOUND", `${quoted(id)} is not the id of a suggestion made by this deployment.`);
+    }
+    const [graphId, modelId, proposal] = JSON.parse(Buffer.from(content, "base64url").toString()) as [
+      number,
+      number | null,
+      Proposal,
+    ];
+    return { graphId, modelId, proposal };
+  }
+
+  #signed(content: string): string {
+    const signature = createHmac("sha256", this.secret).update(`${FORMAT}.${content}`).digest("base64url");
+    return `${FORMAT}.${content}.${signature.slice(0, 22)}`;
+  }
+}
