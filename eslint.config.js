@@ -41,6 +41,10 @@ export default defineConfig(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true, allowNullish: true }],
       "@typescript-eslint/no-confusing-void-expression": "off",
+      // GraphQL's types and inputs are classes only to carry decorators. Their values are plain data.
+      "@typescript-eslint/no-misused-spread": "off",
+      "@typescript-eslint/no-unsafe-class-instance-assignment": "off",
+      "@typescript-eslint/no-unnecessary-type-arguments": "off",
       // A GraphQL type whose fields are all in its resolver is an empty class.
       "@typescript-eslint/no-extraneous-class": ["error", { allowWithDecorator: true }],
     },

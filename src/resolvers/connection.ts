@@ -1,7 +1,8 @@
 import type { Listing, Page, PageRequest } from "../db/listing.js";
+import type { PageInfo } from "../schema/common.js";
 import type { Context } from "./context.js";
 
-/** A Relay connection. GraphQL calls the methods that a query selects, so rows and counts are read only if asked for. */
+/** A Relay connection. Its fields are getters, so rows and counts are read only if asked for. */
 export class Connection<Row> {
   #page: Promise<Page<Row>> | undefined;
 
@@ -12,21 +13,24 @@ export class Connection<Row> {
     private readonly request: PageRequest,
   ) {}
 
-  async edges(): Promise<Page<Row>["edges"]> {
-    return (await this.#read()).edges;
+  get edges(): Promise<Page<Row>["edges"]> {
+    return this.#read().then(({ edges }) => edges);
   }
 
-  async nodes(): Promise<Row[]> {
-    return (await this.#read()).edges.map((edge) => edge.node);
+  get nodes(): Promise<Row[]> {
+    return this.#read().then(({ edges }) => edges.map((edge) => edge.node));
   }
 
-  async pageInfo(): Promise<object> {
-    const { edges, hasNextPage } = await this.#read();
-    const hasPreviousPage = Boolean(this.request.after);
-    return { hasNextPage, hasPreviousPage, startCursor: edges.at(0)?.cursor, endCursor: edges.at(-1)?.cursor };
+  get pageInfo(): Promise<PageInfo> {
+    return this.#read().then(({ edges, hasNextPage }) => ({
+      hasNextPage,
+      hasPreviousPage: Boolean(this.request.after),
+      startCursor: edges.at(0)?.cursor,
+      endCursor: edges.at(-1)?.cursor,
+    }));
   }
 
-  totalCount(): Promise<number> {
+  get totalCount(): Promise<number> {
     return this.context.load.count(this.listing, this.ownerId);
   }
 

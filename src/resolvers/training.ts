@@ -17,7 +17,7 @@ function trainingInput({ graph: _, kind, ...optionsByField }: TrainModelInput): 
   const stray = given.find(([field]) => field !== OPTIONS_FIELD[kind]);
   if (stray) throw new Refusal("INVALID", `The ${stray[0]} options do not apply to a ${kind}.`, [stray[0]]);
   const options = Object.entries(given.at(0)?.[1] ?? {}).filter(([, value]) => value != null);
-  return { kind, options: Object.fromEntries(options) as TrainingInput["options"] };
+  return { kind, options: Object.fromEntries(options) };
 }
 
 function epochsOf(job: Row): TrainingEpoch[] {

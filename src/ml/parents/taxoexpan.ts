@@ -98,7 +98,8 @@ export class TaxoExpan implements AnchorScorer {
     const fromQueries = tf.add(tf.matMul(queries, this.#mlp.query), this.#mlp.bias);
     const hidden = tf.add(tf.expandDims(fromQueries, 1), tf.expandDims(keys, 0)); // [Q, A, 64]
     const logits = tf.matMul(tf.leakyRelu(tf.reshape(hidden, [-1, MLP_WIDTH])), this.#mlp.output);
-    return tf.reshape(tf.logSigmoid(tf.mul(logits, SCORE_SCALE)), [queries.shape[0], keys.shape[0]]);
+    const logSigmoid = tf.neg(tf.softplus(tf.mul(logits, -SCORE_SCALE))); // tf.logSigmoid's gradient throws
+    return tf.reshape(logSigmoid, [queries.shape[0], keys.shape[0]]);
   }
 
   #propagate(layer: Layer, projected: tf.Tensor, batch: EgonetBatch): tf.Tensor {

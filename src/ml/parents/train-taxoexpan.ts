@@ -28,6 +28,18 @@ export function infoNce(scores: tf.Tensor2D, { positives, weights }: TrainingBat
   return tf.neg(tf.mean<tf.Scalar>(tf.gather(tf.reshape(logProbabilities, [-1]), chosen)));
 }
 
+export function trainOnBatch(
+  network: TaxoExpan,
+  optimiser: tf.Optimizer,
+  batch: TrainingBatch,
+  random: Random,
+): number {
+  return network.parameters.descend(optimiser, () => {
+    const keys = network.keys(batch.egonets, dropout(DROPOUT, random));
+    return infoNce(network.match(keys, matrix(batch.queries.map(({ vector }) => vector))), batch);
+  });
+}
+
 /** Trains on the taxonomy's edges, and keeps the epoch that places the held-out leaves best. */
 export async function trainTaxoExpan(
   taxonomy: Taxonomy,
@@ -43,11 +55,7 @@ export async function trainTaxoExpan(
   for (let epoch = 1; epoch <= Math.min(settings.maxEpochs, best.epoch + settings.patience); epoch++) {
     const losses: number[] = [];
     for (const batch of trainingBatches(taxonomy, settings.negatives, random)) {
-      const loss = network.parameters.descend(optimiser, () => {
-        const keys = network.keys(batch.egonets, dropout(DROPOUT, random));
-        return infoNce(network.match(keys, matrix(batch.queries.map(({ vector }) => vector))), batch);
-      });
-      losses.push(loss);
+      losses.push(trainOnBatch(network, optimiser, batch, random));
       await report((epoch - 1) / settings.maxEpochs);
     }
     const validation = validate(network, taxonomy, heldOut);

@@ -1,0 +1,28 @@
+import { readLines } from "./harness.js";
+
+/** A placement data set without its test leaves, which no benchmark sees. */
+export function readTaxonomy(name) {
+  const table = (file) =>
+    readLines("placement", name, file)
+      .slice(1)
+      .map((line) => line.split("\t"));
+  const test = new Set(readLines("placement", name, "test.txt"));
+  const concepts = new Map(
+    table("concepts.tsv")
+      .filter(([key]) => !test.has(key))
+      .map(([key, label, definition], id) => [key, { id, label, definition: definition || null, parentIds: [] }]),
+  );
+  for (const [parent, child] of table("edges.tsv")) {
+    const parentIds = concepts.get(child)?.parentIds;
+    if (parentIds && !parentIds.includes(concepts.get(parent).id)) parentIds.push(concepts.get(parent).id);
+  }
+  return [...concepts.values()];
+}
+
+export function toCsv(concepts) {
+  const quote = (text) => `"${(text ?? "").replaceAll('"', '""')}"`;
+  const rows = concepts.flatMap(({ id, label, definition, parentIds }) =>
+    (parentIds.length > 0 ? parentIds : [""]).map((parent) => [id, parent, quote(label), quote(definition)].join()),
+  );
+  return ["id,parent,label,definition", ...rows].join("\n");
+}

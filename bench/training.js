@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as tf from "@tensorflow/tfjs";
+import { trainingBatches } from "../dist/ml/parents/self-supervision.js";
+import { DEFAULT_TAXOEXPAN } from "../dist/ml/parents/settings.js";
+import { TaxoExpan } from "../dist/ml/parents/taxoexpan.js";
+import { Taxonomy } from "../dist/ml/parents/taxonomy.js";
+import { trainOnBatch } from "../dist/ml/parents/train-taxoexpan.js";
+import { Random } from "../dist/ml/random.js";
+import { startBackend } from "../dist/ml/tensor/backend.js";
+import { normalise } from "../dist/ml/vectors.js";
+import { succeeded } from "../tests/support/client.js";
+import { median, peakGigabytes, report, seconds, withServer } from "./harness.js";
+import { readTaxonomy, toCsv } from "./taxonomies.js";
+
+const WIDTH = 384;
+const QUERIES = 1024;
+const TREE =
+  "roots(first: 10) { nodes { label children(first: 10) { nodes { label children(first: 10) { nodes { label } } } } } }";
+
+export async function batching() {
+  console.log(`  backend: ${await startBackend()}`);
+  const random = new Random(1);
+  // The values of the vectors do not affect the time.
+  const vector = () => normalise(new Float32Array(WIDTH).map(() => random.normal()));
+  const taxonomy = new Taxonomy(readTaxonomy("shopify-en").map((concept) => ({ ...concept, vector: vector() })));
+  const train = (negatives) => {
+    const [network, optimiser] = [new TaxoExpan(WIDTH, DEFAULT_TAXOEXPAN), tf.train.adam()];
+    let queries = 0;
+    for (const batch of trainingBatches(taxonomy, negatives, random)) {
+      trainOnBatch(network, optimiser, batch, random);
+      if ((queries += batch.queries.length) >= QUERIES) return;
+    }
+  };
+  train("SHARED");
+  const ratio = (await seconds(() => train("PRIVATE"))) / (await seconds(() => train("SHARED")));
+  report("speed of shared anchors over private egonets", ratio, { atLeast: 8 });
+}
+
+export function training() {
+  return withServer(async (server) => {
+    const { api } = server;
+    const graph = await api.createGraph(toCsv(readTaxonomy("shopify-en")));
+    const readWhile = async (goOn) => {
+      const times = [];
+      for (; goOn(times); await sleep(100)) times.push(await seconds(() => api.graph(graph, TREE)));
+      return median(times);
+    };
+    const idle = await readWhile((times) => times.length < 100);
+
+    let busy, job;
+    const started = performance.now();
+    const ended = api.ended(await api.startTraining(graph)).then((result) => (job = result));
+    const peak = await peakGigabytes(server, async () => (busy = await readWhile(() => !job)));
+    succeeded(await ended);
+    report("training on shopify-en", (performance.now() - started) / 60_000, { unit: "min" });
+    report("median read during training over idle", busy / idle, { atMost: 3 });
+    report("peak memory", peak, { atMost: 2, unit: "GB" });
+  });
+}

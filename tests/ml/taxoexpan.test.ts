@@ -1,0 +1,140 @@
+import * as tf from "@tensorflow/tfjs";
+import fc from "fast-check";
+import { beforeAll, describe, expect, it } from "vitest";
+import { AnchorIndex, matrix } from "../../src/ml/parents/anchor-index.js";
+import { rankingFigures, rankOf } from "../../src/ml/parents/evaluation.js";
+import { trainingBatches } from "../../src/ml/parents/self-supervision.js";
+import { DEFAULT_TAXOEXPAN } from "../../src/ml/parents/settings.js";
+import { TaxoExpan } from "../../src/ml/parents/taxoexpan.js";
+import { selfAndDescendants, Taxonomy } from "../../src/ml/parents/taxonomy.js";
+import { infoNce } from "../../src/ml/parents/train-taxoexpan.js";
+import { Random } from "../../src/ml/random.js";
+import { startBackend } from "../../src/ml/tensor/backend.js";
+import { dot, normalise } from "../../src/ml/vectors.js";
+import { parentLists, SEEDED } from "../support/arbitraries.js";
+
+const WIDTH = 8;
+
+function conceptsOf(lists, seed = 1) {
+  const random = new Random(seed);
+  const vector = () => normalise(new Float32Array(WIDTH).map(() => random.normal()));
+  return lists.map((parentIds, id) => ({ id, parentIds, label: `${id}`, vector: vector() }));
+}
+
+const TREE = Array.from({ length: 30 }, (_, id) => (id === 0 ? [] : [Math.floor((id - 1) / 3)]));
+
+beforeAll(startBackend);
+
+describe("gradients", () => {
+  const variants = ["GCN", "GAT"].flatMap((propagation) =>
+    [true, false].flatMap((positionEmbeddings) =>
+      ["MEAN", "WEIGHTED_MEAN", "CONCATENATION"].flatMap((readout) =>
+        ["LOG_BILINEAR", "MLP"].map((matcher) => ({ propagation, positionEmbeddings, readout, matcher })),
+      ),
+    ),
+  );
+
+  it.each(variants)("match finite differences for %j", (variant) => {
+    const network = new TaxoExpan(WIDTH, { ...DEFAULT_TAXOEXPAN, ...variant });
+    const [batch] = trainingBatches(new Taxonomy(conceptsOf(TREE)), "SHARED", new Random(1));
+    const loss = () =>
+      infoNce(network.match(network.keys(batch.egonets), matrix(batch.queries.map((query) => query.vector))), batch);
+    // Away from the start, where many values sit on LeakyReLU's kink.
+    const noise = new Random(3);
+    const start = network.parameters.values();
+    for (const values of Object.values(start)) values.forEach((_, at) => (values[at] += 0.3 * noise.normal()));
+    network.parameters.assign(start);
+    const { grads } = tf.variableGrads(loss, network.parameters.variables);
+
+    Object.keys(start).forEach((name, index) => {
+      const gradient = grads[network.parameters.variables[index].name].dataSync();
+      const random = new Random(index);
+      const tolerance = 0.003 + 0.03 * Math.sqrt(dot(gradient, gradient));
+      for (const direction of [gradient.slice(), gradient.map(() => random.normal())].map(normalise)) {
+        const lossAt = (distance) => {
+          network.parameters.assign({
+            ...start,
+            [name]: start[name].map((value, at) => value + distance * direction[at]),
+          });
+          return tf.tidy(() => loss().dataSync()[0]);
+        };
+        // At a kink the two sides differ, and the gradient is one of them.
+        const slopes = [-0.002, 0.002].map((step) => (lossAt(step) - lossAt(0)) / step);
+        expect(dot(gradient, direction), name).toBeGreaterThan(Math.min(...slopes) - tolerance);
+        expect(dot(gradient, direction), name).toBeLessThan(Math.max(...slopes) + tolerance);
+      }
+    });
+  });
+});
+
+describe.each(["SHARED", "PRIVATE"])("with %s negatives", (negatives) => {
+  function* scoredPairs(lists) {
+    for (const batch of trainingBatches(new Taxonomy(conceptsOf(lists)), negatives, new Random(1))) {
+      for (const [row, query] of batch.queries.entries()) {
+        for (const [column, egonet] of batch.egonets.entries()) {
+          const positive = batch.positives[row] === column;
+          if (positive) expect(batch.weights[row * batch.egonets.length + column]).toBe(1);
+          if (batch.weights[row * batch.egonets.length + column] > 0) yield { query, egonet, positive };
+        }
+      }
+    }
+  }
+
+  it("a query never appears in an egonet that it is scored against", () => {
+    const property = fc.property(parentLists, (lists) =>
+      [...scoredPairs(lists)].every(
+        ({ query, egonet: { parents, anchor, children } }) => ![...parents, anchor, ...children].includes(query),
+      ),
+    );
+    fc.assert(property, SEEDED);
+  });
+
+  it("each edge is a positive once, and no parent or descendant is a negative", () => {
+    const property = fc.property(parentLists, (lists) => {
+      const pairs = [...scoredPairs(lists)];
+      expect(pairs.filter(({ positive }) => positive)).toHaveLength(lists.flat().length);
+      return pairs.every(
+        ({ query, egonet: { anchor }, positive }) =>
+          query.parents.includes(anchor) === positive && !selfAndDescendants(query).has(anchor),
+      );
+    });
+    fc.assert(property, SEEDED);
+  });
+});
+
+describe("serving", () => {
+  const scoresOf = (taxonomy, query) =>
+    [...new AnchorIndex(taxonomy, new TaxoExpan(WIDTH, DEFAULT_TAXOEXPAN)).scores([query])][0];
+
+  it("scores a placed leaf as it would if the leaf were new", () => {
+    const concepts = conceptsOf(TREE);
+    const whole = new Taxonomy(concepts);
+    const placed = scoresOf(whole, { vector: concepts[29].vector, node: whole.node(29) });
+    scoresOf(new Taxonomy(concepts.slice(0, 29)), concepts[29]).forEach((score, slot) =>
+      expect(placed[slot]).toBeCloseTo(score, 4),
+    );
+    expect(placed[29]).toBe(-Infinity);
+  });
+
+  it("gives the same scores after edits as when built afresh", () => {
+    const property = fc.property(parentLists, parentLists, (before, after) => {
+      const taxonomy = new Taxonomy(conceptsOf(before));
+      const index = new AnchorIndex(taxonomy, new TaxoExpan(WIDTH, DEFAULT_TAXOEXPAN));
+      const concepts = conceptsOf(after);
+      const edited = concepts.filter(({ id }) => `${before[id]}` !== `${after[id]}`);
+      index.refresh(taxonomy.update(edited, [...before.keys()].slice(after.length)));
+      const [followed] = index.scores(concepts.slice(0, 1));
+      scoresOf(new Taxonomy(concepts), concepts[0]).forEach((score, slot) =>
+        expect(followed[slot]).toBeCloseTo(score, 3),
+      );
+      expect([...followed.slice(after.length)].filter(Number.isFinite)).toEqual([]);
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 30 });
+  });
+});
+
+it("counts ties against the right answer, and takes the true reciprocal rank", () => {
+  expect(rankOf(Float32Array.of(1, 1, 1, 0), [1])).toBe(3);
+  expect(rankOf(Float32Array.of(5, 1, 5, 9), [0, 2])).toBe(2);
+  expect(rankingFigures([1, 4, 10, 20])).toEqual({ examples: 4, hit1: 0.25, hit5: 0.5, mrr: expect.closeTo(0.35) });
+});

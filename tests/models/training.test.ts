@@ -1,0 +1,110 @@
+import { describe, expect, it, vi } from "vitest";
+import { parseGlobalId } from "../../src/common/global-id.js";
+import { parentRankerTrainer } from "../../src/models/parent-ranker.js";
+import { collect } from "../support/client.js";
+import { ENDLESS_TRAINING, GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
+import { useServer } from "../support/server.js";
+
+const api = useServer();
+
+const STATUS = `subscription ($id: ID!) {
+  trainingStatus(jobId: $id) {
+    status progress stage error epoch loss validation { mrr }
+    model { version graphRevision backend settings validation { examples hit1 hit5 mrr } }
+  }
+}`;
+const watch = (id) => api.subscribe(STATUS, { id });
+
+it("reports each stage, and ends with a stored model", async () => {
+  const graph = await api.createGraph(GROCERIES);
+  const options = { propagation: "GCN", readout: "CONCATENATION", maxEpochs: 4, patience: 4 };
+  const events = await collect(watch(await api.startTraining(graph, "PARENT_RANKER", { parentRanker: options })));
+  const progress = events.map((event) => event.progress);
+  expect(progress).toEqual(progress.toSorted((a, b) => a - b));
+  expect(events).toContainEqual(
+    expect.objectContaining({
+      stage: "training",
+      epoch: 1,
+      loss: expect.any(Number),
+      validation: { mrr: expect.any(Number) },
+    }),
+  );
+  const { status, model } = events.at(-1);
+  expect(status).toBe("SUCCEEDED");
+  expect(model).toMatchObject({
+    version: 1,
+    graphRevision: 1,
+    settings: options,
+    backend: expect.stringMatching(/wasm|tfjs-node/),
+  });
+  expect(model.validation.hit5).toBeGreaterThan(0.5);
+});
+
+it("repeats exactly with the same seed, and not with another", async () => {
+  const graph = await api.createGraph(GROCERIES);
+  const trainWith = async (seed) => {
+    const { model } = await api.train(graph, "PARENT_RANKER", { parentRanker: { maxEpochs: 2, seed } });
+    const where = { modelId: parseGlobalId(model.id).id };
+    return api.services.db.modelChunk.findMany({ where, select: { sha256: true }, orderBy: { part: "asc" } });
+  };
+  const first = await trainWith(7);
+  expect(await trainWith(7)).toEqual(first);
+  expect(await trainWith(8)).not.toEqual(first);
+});
+
+it("refuses a graph that is too small, and options out of range", async () => {
+  const refusal = async (graph, parentRanker) =>
+    (await api.mutate("trainModel", { graph, kind: "PARENT_RANKER", parentRanker })).userErrors[0].message;
+  expect(await refusal(await api.createGraph("id,parent,label\na,,A\nb,a,B"))).toMatch(
+    /too small.*needs 10 leaves.*has 1/,
+  );
+  expect(await refusal(await api.createGraph(GROCERIES), { maxEpochs: 0 })).toContain("maxEpochs must be from 1");
+  expect(await refusal("nowhere")).toContain('"nowhere"');
+});
+
+describe("late-subscriber", () => {
+  it("A: gets the final state of a job that has ended", async () => {
+    const { id } = await api.train(await api.createGraph(GROCERIES), "PARENT_RANKER", QUICK_TRAINING);
+    expect(await collect(watch(id))).toMatchObject([{ status: "SUCCEEDED" }]);
+  });
+
+  it("B: gets it too after leaving and coming back", async () => {
+    const id = await api.startTraining(await api.createGraph(GROCERIES), "PARENT_RANKER", QUICK_TRAINING);
+    const first = watch(id);
+    expect((await first.next()).value.status).toMatch(/QUEUED|RUNNING/);
+    await first.return();
+    await api.ended(id);
+    expect(await collect(watch(id))).toMatchObject([{ status: "SUCCEEDED" }]);
+  });
+
+  it("C: hears of a failure, and can train again", async () => {
+    const graph = await api.createGraph(GROCERIES);
+    vi.spyOn(parentRankerTrainer, "train").mockRejectedValueOnce(new Error("a secret"));
+    const events = await collect(watch(await api.startTraining(graph)));
+    expect(events.at(-1)).toMatchObject({ status: "FAILED", error: expect.stringMatching(/^Internal error.*log/) });
+    expect((await api.train(graph, "PARENT_RANKER", QUICK_TRAINING)).model.version).toBe(1);
+  });
+
+  it("D: is answered by the previous model during a training, and after it is cancelled", async () => {
+    const graph = await api.createGraph(GROCERIES);
+    await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
+    const jobId = await api.startTraining(graph, "PARENT_RANKER", ENDLESS_TRAINING);
+    const suggest = () =>
+      api.ask("suggestParents", { graph, label: "kiwi", limit: 1 }, "suggestions { model { version } }");
+    let last;
+    for await (last of watch(jobId)) {
+      if (last.status !== "RUNNING" || !last.epoch) continue;
+      expect(await suggest()).toEqual({ suggestions: [{ model: { version: 1 } }] });
+      await api.commit("cancelJob", { jobId });
+    }
+    expect(last).toMatchObject({ status: "CANCELLED", model: null });
+    // The worker is free again.
+    const next = await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
+    expect(next.model.version).toBe(2);
+    expect((await api.mutate("cancelJob", { jobId: next.id })).userErrors).toMatchObject([{ code: "CONFLICT" }]);
+  });
+});
+
+it("tells a subscriber that a job does not exist", async () => {
+  await expect(collect(watch(btoa("Job:9999")))).rejects.toMatchObject({ code: "NOT_FOUND" });
+});
