@@ -45,14 +45,13 @@ export function training() {
       for (; goOn(times); await sleep(100)) times.push(await seconds(() => api.graph(graph, TREE)));
       return median(times);
     };
-    const idle = await readWhile((times) => times.length < 100);
-
     let busy, job;
     const started = performance.now();
     const ended = api.ended(await api.startTraining(graph)).then((result) => (job = result));
     const peak = await peakGigabytes(server, async () => (busy = await readWhile(() => !job)));
     succeeded(await ended);
     report("training on shopify-en", (performance.now() - started) / 60_000, { unit: "min" });
+    const idle = await readWhile((times) => times.length < 100);
     report("median read during training over idle", busy / idle, { atMost: 3 });
     report("peak memory", peak, { atMost: 2, unit: "GB" });
   });

@@ -27,7 +27,7 @@ export class RecentlyUsed<K, V> {
   }
 
   async obtain(key: K, create: () => Promise<V>): Promise<V> {
-    return this.get(key) ?? this.set(key, await create());
+    return this.#values.has(key) ? (this.get(key) as V) : this.set(key, await create());
   }
 
   delete(key: K): void {

@@ -52,3 +52,8 @@ export function checkedRange(value: number, field: string, least: number, most: 
   if (value >= least && value <= most) return value;
   throw new Refusal("INVALID", `${field} must be from ${least} to ${most}, not ${value}.`, [field]);
 }
+
+/** A description stays exactly as given, because spans are offsets into it. */
+export function checkedDescription(description: string): string {
+  return checkedText(description, "description", MAX_LENGTH.definition);
+}

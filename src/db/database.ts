@@ -10,6 +10,7 @@ export type Queryable = Prisma.TransactionClient;
 export type Sql = Prisma.Sql;
 export const { sql, raw, join, empty } = Prisma;
 
+export const ROWS_PER_STATEMENT = 10_000;
 const HOUR_MS = 3_600_000;
 
 export function connect(url: string): Database {
@@ -43,4 +44,9 @@ export function jsonRows(rows: readonly object[], columns: string): Sql {
 /** Runs several reads against one state of the database. */
 export function inSnapshot<T>(db: Database, read: (tx: Queryable) => Promise<T>): Promise<T> {
   return db.$transaction(read, { isolationLevel: "RepeatableRead" });
+}
+
+/** Without this, queries just after a large import are planned as for empty tables, until autovacuum comes by. */
+export async function refreshStatistics(db: Queryable, tables: readonly string[]): Promise<void> {
+  await db.$executeRaw`ANALYZE (SKIP_LOCKED) ${raw(tables.join())}`;
 }

@@ -2,6 +2,7 @@ import { pipeline, Readable } from "node:stream";
 import { CsvError, parse } from "csv-parse";
 import { parse as parseSync } from "csv-parse/sync";
 import { refusalAt } from "./records.js";
+import { peek, type Text } from "./text-file.js";
 
 const DELIMITERS = [",", "\t", ";", "|"];
 const MAX_ROW_CHARACTERS = 2_000_000;
@@ -16,19 +17,11 @@ export interface Row {
 const DIALECT = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
 /** The rows of CSV or its kin. The delimiter is the one under which `score` likes some early row best. */
-export async function* readDelimited(
-  text: AsyncGenerator<string>,
-  score: (cells: string[]) => number,
-): AsyncGenerator<Row> {
-  const start = await text.next();
-  const head = start.done ? "" : start.value;
+export async function* readDelimited(text: Text, score: (cells: string[]) => number): AsyncGenerator<Row> {
+  const { head, whole } = await peek(text);
   const scores = DELIMITERS.map((delimiter) => Math.max(0, ...sampleRows(head, delimiter).map(score)));
   const delimiter = DELIMITERS[scores.indexOf(Math.max(...scores))];
 
-  async function* whole(): AsyncGenerator<string> {
-    yield head;
-    yield* text;
-  }
   let nextLine = 1;
   const parser = parse({
     ...DIALECT,
@@ -44,7 +37,7 @@ export async function* readDelimited(
   });
   try {
     // A failure anywhere in the pipeline destroys the parser, and so is thrown here.
-    yield* pipeline(Readable.from(whole()), parser, () => undefined) as AsyncIterable<Row>;
+    yield* pipeline(Readable.from(whole), parser, () => undefined) as AsyncIterable<Row>;
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw refusalAt(nextLine, PROBLEMS[error.code] ?? `${error.message}.`);

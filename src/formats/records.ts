@@ -9,6 +9,16 @@ export interface ConceptRecord {
   parents: { key: string; line?: number }[];
 }
 
+export interface EntityRecord {
+  name: string;
+  description?: string;
+  concepts: string[];
+  /** Present when people decided on this entity's concepts, even if they rejected none. */
+  rejectedConcepts?: string[];
+}
+
+export type ImportCounts = { created: number; updated: number; unchanged: number };
+
 export type ImportWarning = { line?: number; message: string };
 
 const MAX_LISTED_WARNINGS = 1000;

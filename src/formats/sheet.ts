@@ -2,7 +2,7 @@
 import { quoted, Refusal } from "../common/refusal.js";
 import { readDelimited, type Row } from "./delimited.js";
 import { refusalAt, type Warnings } from "./records.js";
-import { type Bytes, decodeText } from "./text-file.js";
+import type { Text } from "./text-file.js";
 
 const HEADER_WITHIN_ROWS = 30;
 
@@ -18,7 +18,7 @@ export interface SheetRow<Column extends string> {
   cells: Record<Column, string>;
 }
 
-function headerKey(header: string): string {
+export function headerKey(header: string): string {
   return header.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, "");
 }
 
@@ -34,13 +34,13 @@ function findColumns<Column extends string>(cells: string[], { headers }: SheetL
 }
 
 export async function* readSheet<Column extends string>(
-  bytes: Bytes,
+  text: Text,
   layout: SheetLayout<Column>,
   warnings: Warnings,
 ): AsyncGenerator<SheetRow<Column>> {
   const names = Object.keys(layout.headers) as Column[];
   let header: (Row & { columns: Map<Column, number> }) | undefined;
-  for await (const { line, cells } of readDelimited(decodeText(bytes), (row) => findColumns(row, layout).size)) {
+  for await (const { line, cells } of readDelimited(text, (row) => findColumns(row, layout).size)) {
     const width = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
     if (width === 0) continue;
     if (header) {

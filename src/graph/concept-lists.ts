@@ -4,7 +4,7 @@ import type { Listing } from "../db/listing.js";
 import { alphabetically } from "./collation.js";
 import type { Concept } from "./concepts.js";
 
-function byLabel(from: Sql): (language: string) => Listing<Concept> {
+export function byLabel(from: Sql): (language: string) => Listing<Concept> {
   return (language) => ({ from, order: [alphabetically(sql`item.label`, language)] });
 }
 

@@ -1,8 +1,14 @@
 import { append, chunks, reachable } from "../common/collections.js";
-import { type Edge, type EdgeOrigin, jsonRows, type Queryable, queryRows, sql } from "../db/database.js";
+import {
+  type Edge,
+  type EdgeOrigin,
+  jsonRows,
+  type Queryable,
+  queryRows,
+  ROWS_PER_STATEMENT,
+  sql,
+} from "../db/database.js";
 import type { Writer } from "./write.js";
-
-const EDGES_PER_STATEMENT = 20_000;
 
 export interface Link {
   parentId: number;
@@ -16,7 +22,7 @@ export interface NewEdge extends Link {
 
 /** Skips edges that exist. The caller has checked, under the same lock, that none closes a cycle. */
 export async function insertEdges({ tx, graph }: Writer, edges: readonly NewEdge[]): Promise<void> {
-  for (const batch of chunks(edges, EDGES_PER_STATEMENT)) {
+  for (const batch of chunks(edges, ROWS_PER_STATEMENT)) {
     await tx.$executeRaw`
       INSERT INTO edges (graph_id, parent_id, child_id, origin, model_id)
       SELECT ${graph.id}, * FROM ${jsonRows(batch, '"parentId" int, "childId" int, origin edge_origin, "modelId" int')}

@@ -15,7 +15,7 @@ export function cycleRefusal(parent: Concept, child: Concept, field?: string[]):
 
 export async function addEdge(author: Author, link: Link): Promise<Written<{ edge: Edge }>> {
   const { graphId } = await requireConcept(author.db, link.childId, ["childId"]);
-  return writeGraph(author, graphId, "ADD_EDGE", async (writer) => {
+  return writeGraph(author, graphId, "EDIT", async (writer) => {
     const { tx } = writer;
     const child = await requireConcept(tx, link.childId, ["childId"]);
     const parent = await requireConcept(tx, link.parentId, ["parentId"], graphId);

@@ -2,13 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { ConceptText } from "../common/concept-texts.js";
 import { quoted } from "../common/refusal.js";
 import { queryRows, sql } from "../db/database.js";
-import type { ConceptRecord, Warnings } from "../formats/records.js";
+import type { ConceptRecord, ImportCounts, Warnings } from "../formats/records.js";
 import { cycleClosers } from "./acyclic.js";
 import { type Concept, insertConcepts, replaceTexts } from "./concepts.js";
 import { insertEdges, type Link } from "./edges.js";
 import type { Writer } from "./write.js";
-
-export type ImportCounts = { created: number; updated: number; unchanged: number };
 
 interface FileLink extends Link {
   child: ConceptRecord;

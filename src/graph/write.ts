@@ -1,7 +1,7 @@
 import { Refusal } from "../common/refusal.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
 
-export type ChangeKind = "IMPORT" | "CREATE_CONCEPT" | "ADD_EDGE" | "APPROVE";
+export type ChangeKind = "IMPORT" | "EDIT" | "APPROVE" | "REJECT";
 
 /** The database, and who is using it. */
 export interface Author {

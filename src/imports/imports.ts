@@ -1,19 +1,20 @@
 import { z } from "zod";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { isStorable } from "../common/text.js";
-import type { Job, ModelKind } from "../db/database.js";
-import { type ImportWarning, Warnings } from "../formats/records.js";
-import { readTaxonomySheet } from "../formats/taxonomy-sheet.js";
+import { type Job, refreshStatistics } from "../db/database.js";
+import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
 import type { Bytes } from "../formats/text-file.js";
 import { requireGraph } from "../graph/graphs.js";
-import { type ImportCounts, importTaxonomy } from "../graph/import-taxonomy.js";
-import { writeGraph, type Writer } from "../graph/write.js";
+import { writeGraph } from "../graph/write.js";
 import { readUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
+import { IMPORT_KINDS, IMPORTERS } from "./importers.js";
+
+const ROWS_WORTH_ANALYSING = 500;
 
 const ImportOptions = z.strictObject({
-  kind: z.enum(["taxonomy"]).default("taxonomy"),
+  kind: z.enum(IMPORT_KINDS).default("taxonomy"),
   filename: z.string().max(255).refine(isStorable).default("upload"),
   train: z.stringbool().default(true),
   strict: z.stringbool().default(false),
@@ -21,23 +22,6 @@ const ImportOptions = z.strictObject({
 
 export type ImportOptions = z.output<typeof ImportOptions>;
 export type ImportOutput = { report?: ImportCounts & { warnings: ImportWarning[] }; trainingJobId?: number };
-
-interface Importer {
-  /** The model that learns from this kind of file. */
-  feeds: ModelKind;
-  /** Reads what it can before the graph is locked, and returns the step that writes. */
-  read(bytes: Bytes, warnings: Warnings): Promise<(writer: Writer) => Promise<ImportCounts>>;
-}
-
-const IMPORTERS: Record<ImportOptions["kind"], Importer> = {
-  taxonomy: {
-    feeds: "PARENT_RANKER",
-    async read(bytes, warnings) {
-      const records = await readTaxonomySheet(bytes, warnings);
-      return (writer) => importTaxonomy(writer, records, warnings);
-    },
-  },
-};
 
 /** Stores the file and queues its import. `parameters` are text, as in a URL. */
 export async function requestImport(
@@ -71,6 +55,7 @@ export async function runImport(services: ModelServices, run: JobRun): Promise<v
   await writeGraph({ db: services.db, actor }, graphId, "IMPORT", async (writer) => {
     const counts = await write(writer);
     writer.summarise(`Imported ${quoted(options.filename)}: ${counts.created} created, ${counts.updated} updated`);
+    if (counts.created >= ROWS_WORTH_ANALYSING) await refreshStatistics(writer.tx, importer.tables);
     const output: ImportOutput = { report: { ...counts, warnings: warnings.list() } };
     if (options.train && counts.created + counts.updated > 0) {
       const training = await orRefusal(() =>

@@ -22,6 +22,7 @@ export interface Manifest<Settings> {
   backend: string;
   settings: Settings;
   validation: Figures;
+  featureImportances?: { feature: string; importance: number }[];
 }
 
 export interface TrainedModel<Settings = unknown> {

@@ -58,3 +58,8 @@ export function topIndices(scores: ArrayLike<number>, count: number): number[] {
   }
   return best;
 }
+
+export function softmax(values: Float32Array): Float32Array {
+  const total = logSumExp(values);
+  return values.map((value) => Math.exp(value - total));
+}

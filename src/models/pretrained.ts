@@ -1,8 +1,11 @@
+import { Refusal } from "../common/refusal.js";
 import { baseLanguage } from "../common/text.js";
+import { isSupported, type SupportedLanguage } from "../ml/language/supported.js";
 
 /** The pretrained models that a deployment builds on: each a name on the hub, or the absolute path of a folder. */
 export interface PretrainedChoices {
   encoder?: string;
+  reader?: string;
 }
 
 export function sentenceEncoderFor(language: string, { encoder }: PretrainedChoices): string {
@@ -10,4 +13,18 @@ export function sentenceEncoderFor(language: string, { encoder }: PretrainedChoi
   return baseLanguage(language) === "en"
     ? "sentence-transformers/all-MiniLM-L6-v2"
     : "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+}
+
+const READERS = { en: "distilbert/distilbert-base-cased-distilled-squad", zh: "google-bert/bert-base-chinese" };
+
+export function readerFor(language: SupportedLanguage, { reader }: PretrainedChoices): string {
+  return reader ?? READERS[language];
+}
+
+/** Methods that read running text need a tagger and patterns for its language. */
+export function supportedLanguage(tag: string, method: string): SupportedLanguage {
+  const language = baseLanguage(tag);
+  if (isSupported(language)) return language;
+  const message = `There is no ${method} model for the graph's language, "${tag}". There are ones for English and Chinese.`;
+  throw new Refusal("INVALID", message, ["graph"]);
 }

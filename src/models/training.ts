@@ -3,6 +3,7 @@ import type { Database, Graph, Job, ModelKind, Queryable } from "../db/database.
 import type { Jobs } from "../jobs/jobs.js";
 import type { JobRun } from "../jobs/worker.js";
 import type { TrainingCalls, TrainingProgress } from "../ml/trained-model.js";
+import { conceptExtractorTrainer } from "./concept-extractor.js";
 import { parentRankerTrainer } from "./parent-ranker.js";
 import type { ModelRuntime } from "./runtime.js";
 import { saveModel } from "./store.js";
@@ -17,7 +18,10 @@ export interface ModelServices {
 export type TrainingInput = { kind: ModelKind; options: Record<string, string | number | boolean> };
 export type TrainingOutput = { epochs?: NonNullable<TrainingProgress["epoch"]>[]; modelId?: number };
 
-const TRAINERS: Partial<Record<ModelKind, Trainer<object>>> = { PARENT_RANKER: parentRankerTrainer };
+const TRAINERS: Partial<Record<ModelKind, Trainer<object>>> = {
+  PARENT_RANKER: parentRankerTrainer,
+  CONCEPT_EXTRACTOR: conceptExtractorTrainer,
+};
 
 function trainerOf(kind: ModelKind): Trainer<object> {
   const trainer = TRAINERS[kind];

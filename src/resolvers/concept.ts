@@ -9,7 +9,7 @@ import { Concept, ConceptConnection, CreateConceptInput, CreateConceptPayload } 
 import { EdgeConnection } from "../schema/edge.js";
 import { type Connection, sortedConnection } from "./connection.js";
 import type { Context } from "./context.js";
-import { type MutationPayload, payload } from "./payload.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
 
 type Language = string | null | undefined;
 const LanguageArg = (): ReturnType<typeof Arg> => Arg("language", () => String, { nullable: true });
@@ -69,7 +69,7 @@ export class ConceptResolver {
 
   @Mutation(() => CreateConceptPayload)
   createConcept(
-    @Arg("input", () => CreateConceptInput) input: CreateConceptInput,
+    @Input(CreateConceptInput) input: CreateConceptInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     return payload(() =>

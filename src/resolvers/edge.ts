@@ -1,4 +1,4 @@
-import { Arg, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import { Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
 import { rowId } from "../common/global-id.js";
 import type { Edge as Row } from "../db/database.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
@@ -8,7 +8,7 @@ import { Concept } from "../schema/concept.js";
 import { AddEdgeInput, AddEdgePayload, Edge } from "../schema/edge.js";
 import { Model } from "../schema/model.js";
 import type { Context } from "./context.js";
-import { type MutationPayload, payload } from "./payload.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
 
 @Resolver(() => Edge)
 export class EdgeResolver {
@@ -28,7 +28,7 @@ export class EdgeResolver {
   }
 
   @Mutation(() => AddEdgePayload)
-  addEdge(@Arg("input", () => AddEdgeInput) input: AddEdgeInput, @Ctx() context: Context): Promise<MutationPayload> {
+  addEdge(@Input(AddEdgeInput) input: AddEdgeInput, @Ctx() context: Context): Promise<MutationPayload> {
     return payload(() =>
       addEdge(context, {
         parentId: rowId("Concept", input.parentId, "parentId"),

@@ -4,6 +4,8 @@ import { buildSchemaSync, type PubSub } from "type-graphql";
 import { ImportJob } from "../schema/job.js";
 import { ConceptResolver } from "./concept.js";
 import { EdgeResolver } from "./edge.js";
+import { ConceptEntitiesResolver, EntityResolver, GraphEntitiesResolver, MembershipResolver } from "./entity.js";
+import { ExclusivePairResolver, ExtractionResolver } from "./extraction.js";
 import { GraphResolver } from "./graph.js";
 import { ImportJobResolver, JobResolver } from "./job.js";
 import { ModelResolver } from "./model.js";
@@ -18,6 +20,12 @@ export const schema: GraphQLSchema = buildSchemaSync({
     GraphResolver,
     ConceptResolver,
     EdgeResolver,
+    EntityResolver,
+    GraphEntitiesResolver,
+    ConceptEntitiesResolver,
+    MembershipResolver,
+    ExtractionResolver,
+    ExclusivePairResolver,
     ModelResolver,
     JobResolver,
     ImportJobResolver,

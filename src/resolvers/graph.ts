@@ -10,7 +10,7 @@ import { CreateGraphInput, CreateGraphPayload, Graph } from "../schema/graph.js"
 import { Model, ModelKind } from "../schema/model.js";
 import { Connection } from "./connection.js";
 import type { Context } from "./context.js";
-import { type MutationPayload, payload } from "./payload.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
 
 @Resolver(() => Graph)
 export class GraphResolver {
@@ -57,10 +57,7 @@ export class GraphResolver {
   }
 
   @Mutation(() => CreateGraphPayload)
-  createGraph(
-    @Arg("input", () => CreateGraphInput) input: CreateGraphInput,
-    @Ctx() { db }: Context,
-  ): Promise<MutationPayload> {
+  createGraph(@Input(CreateGraphInput) input: CreateGraphInput, @Ctx() { db }: Context): Promise<MutationPayload> {
     return payload(async () => ({ graph: await createGraph(db, input) }));
   }
 }

@@ -6,7 +6,7 @@ import type { ImportOutput } from "../imports/imports.js";
 import { CancelJobInput, CancelJobPayload, ImportJob, ImportReport, Job, JobArgs } from "../schema/job.js";
 import { TrainingJob } from "../schema/training.js";
 import type { Context } from "./context.js";
-import { type MutationPayload, payload } from "./payload.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
 import { stream } from "./stream.js";
 
 type Subscribe = (request: { args: JobArgs; context: Context }) => Promise<AsyncIterableIterator<Row>>;
@@ -35,10 +35,7 @@ export class JobResolver {
   }
 
   @Mutation(() => CancelJobPayload, { description: "Stops a queued or running job. Nothing of it is stored." })
-  cancelJob(
-    @Arg("input", () => CancelJobInput) input: CancelJobInput,
-    @Ctx() { jobs }: Context,
-  ): Promise<MutationPayload> {
+  cancelJob(@Input(CancelJobInput) input: CancelJobInput, @Ctx() { jobs }: Context): Promise<MutationPayload> {
     return payload(async () => ({ job: await jobs.cancel(rowId("Job", input.jobId, "jobId")) }));
   }
 

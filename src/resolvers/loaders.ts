@@ -1,8 +1,9 @@
 import DataLoader from "dataloader";
 import { unique } from "../common/collections.js";
-import type { Change, Database, Edge, Graph, Job } from "../db/database.js";
+import { foldName } from "../common/names.js";
+import type { Change, Database, Edge, Entity, Graph, Job } from "../db/database.js";
 import { countRows, type Listing, type Page, type PageRequest, readPages } from "../db/listing.js";
-import { type Concept, conceptsById } from "../graph/concepts.js";
+import { type Concept, conceptsById, conceptsNamed } from "../graph/concepts.js";
 import { asModel, type Model } from "../models/store.js";
 
 type ById<Row> = (id: number | null | undefined) => Promise<Row | null>;
@@ -15,6 +16,7 @@ export class Loaders {
   readonly graph: ById<Graph> = byId((ids) => this.db.graph.findMany({ where: { id: { in: ids } } }));
   readonly concept: ById<Concept> = byId(async (ids) => [...(await conceptsById(this.db, ids)).values()]);
   readonly edge: ById<Edge> = byId((ids) => this.db.edge.findMany({ where: { id: { in: ids } } }));
+  readonly entity: ById<Entity> = byId((ids) => this.db.entity.findMany({ where: { id: { in: ids } } }));
   readonly change: ById<Change> = byId((ids) => this.db.change.findMany({ where: { id: { in: ids } } }));
   readonly job: ById<Job> = byId((ids) => this.db.job.findMany({ where: { id: { in: ids } } }));
   readonly model: ById<Model> = byId(async (ids) =>
@@ -22,7 +24,7 @@ export class Loaders {
   );
 
   readonly #languages = new Map<number, Promise<string>>();
-  readonly #batches = new Map<string, DataLoader<number, unknown>>();
+  readonly #batches = new Map<string, unknown>();
 
   constructor(private readonly db: Database) {}
 
@@ -45,11 +47,19 @@ export class Loaders {
   }
 
   /** Loads one value. All those asked for under the same key in the same tick are read together. */
-  batched<Value>(key: unknown[], id: number, read: (ids: readonly number[]) => Promise<Value[]>): Promise<Value> {
+  batched<Id, Value>(key: unknown[], id: Id, read: (ids: readonly Id[]) => Promise<Value[]>): Promise<Value> {
     const name = JSON.stringify(key);
-    const loader = this.#batches.get(name) ?? new DataLoader<number, unknown>(read, { cache: false });
+    const loader = this.#batches.get(name) ?? new DataLoader<Id, Value>(read, { cache: false });
     this.#batches.set(name, loader);
-    return loader.load(id) as Promise<Value>;
+    return (loader as DataLoader<Id, Value>).load(id);
+  }
+
+  /** The concepts that go by a label or a synonym. */
+  conceptsNamed(graphId: number, name: string): Promise<Concept[]> {
+    return this.batched(["named", graphId], foldName(name), async (names) => {
+      const found = await conceptsNamed(this.db, graphId, names);
+      return names.map((folded) => found.get(folded) ?? []);
+    });
   }
 }
 

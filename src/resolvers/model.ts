@@ -1,13 +1,20 @@
 import { GraphQLJSONObject } from "graphql-scalars";
 import { FieldResolver, Resolver, Root } from "type-graphql";
 import type { Model as Row } from "../models/store.js";
-import { Model, ValidationFigures } from "../schema/model.js";
+import { FeatureImportance, Model, ValidationFigures } from "../schema/model.js";
 
 @Resolver(() => Model)
 export class ModelResolver {
   @FieldResolver(() => ValidationFigures)
   validation(@Root() model: Row): ValidationFigures {
     return model.manifest.validation;
+  }
+
+  @FieldResolver(() => [FeatureImportance], {
+    description: "What the model's trees rely on, most first. Empty if it has none.",
+  })
+  featureImportances(@Root() model: Row): FeatureImportance[] {
+    return (model.manifest.featureImportances ?? []).toSorted((a, b) => b.importance - a.importance);
   }
 
   @FieldResolver(() => String, { description: "The pretrained model that it is built on." })

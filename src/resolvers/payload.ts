@@ -1,5 +1,11 @@
+import { Arg, type ClassType } from "type-graphql";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import type { UserError } from "../schema/common.js";
+
+/** The one argument of a mutation or a model query. */
+export function Input(type: ClassType): ReturnType<typeof Arg> {
+  return Arg("input", () => type);
+}
 
 export interface MutationPayload {
   userErrors: UserError[];

@@ -1,4 +1,4 @@
-import { Arg, Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
+import { Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
 import { optionalRowId } from "../common/global-id.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { Concept } from "../schema/concept.js";
@@ -6,16 +6,14 @@ import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/
 import type { ParentProposal, Suggestion } from "../suggestions/proposal.js";
 import { type ParentRanking as Ranking, suggestParents } from "../suggestions/suggest-parents.js";
 import type { Context } from "./context.js";
+import { Input } from "./payload.js";
 
 type Row = Suggestion<ParentProposal>;
 
 @Resolver(() => ParentSuggestion)
 export class PlacementResolver {
   @Query(() => ParentRanking, { nullable: true, description: "Where in the taxonomy a concept belongs, best first." })
-  suggestParents(
-    @Arg("input", () => SuggestParentsInput) input: SuggestParentsInput,
-    @Ctx() context: Context,
-  ): Promise<Ranking> {
+  suggestParents(@Input(SuggestParentsInput) input: SuggestParentsInput, @Ctx() context: Context): Promise<Ranking> {
     return suggestParents(context, { ...input, conceptId: optionalRowId("Concept", input.conceptId, "conceptId") });
   }
 

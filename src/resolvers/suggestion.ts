@@ -1,11 +1,18 @@
-import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
+import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
 import type { Model as ModelRow } from "../models/store.js";
 import { Model } from "../schema/model.js";
-import { ApproveSuggestionsInput, ApproveSuggestionsPayload, Suggestion } from "../schema/suggestion.js";
+import {
+  ApproveSuggestionsInput,
+  ApproveSuggestionsPayload,
+  RejectSuggestionsInput,
+  RejectSuggestionsPayload,
+  Suggestion,
+} from "../schema/suggestion.js";
 import { approveSuggestions } from "../suggestions/approve.js";
 import type { Suggestion as Row } from "../suggestions/proposal.js";
+import { rejectSuggestions } from "../suggestions/reject.js";
 import type { Context } from "./context.js";
-import { type MutationPayload, payload } from "./payload.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
 
 @Resolver(() => Suggestion)
 export class SuggestionResolver {
@@ -21,9 +28,19 @@ export class SuggestionResolver {
 
   @Mutation(() => ApproveSuggestionsPayload)
   approveSuggestions(
-    @Arg("input", () => ApproveSuggestionsInput) input: ApproveSuggestionsInput,
+    @Input(ApproveSuggestionsInput) input: ApproveSuggestionsInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(() => approveSuggestions(context, input), { edges: [] });
+    return payload(() => approveSuggestions(context, input), { edges: [], entities: [] });
+  }
+
+  @Mutation(() => RejectSuggestionsPayload, {
+    description: "A rejected suggestion does not come back, and training learns from it.",
+  })
+  rejectSuggestions(
+    @Input(RejectSuggestionsInput) input: RejectSuggestionsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => rejectSuggestions(context, input));
   }
 }

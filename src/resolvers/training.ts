@@ -1,4 +1,4 @@
-import { Arg, Ctx, FieldResolver, Float, Int, Mutation, Resolver, Root } from "type-graphql";
+import { Ctx, FieldResolver, Float, Int, Mutation, Resolver, Root } from "type-graphql";
 import { Refusal } from "../common/refusal.js";
 import type { ModelKind as Kind, Job as Row } from "../db/database.js";
 import { requireGraph } from "../graph/graphs.js";
@@ -7,9 +7,12 @@ import { requestTraining, type TrainingInput, type TrainingOutput } from "../mod
 import { Model, ModelKind, ValidationFigures } from "../schema/model.js";
 import { TrainingEpoch, TrainingJob, TrainModelInput, TrainModelPayload } from "../schema/training.js";
 import type { Context } from "./context.js";
-import { type MutationPayload, payload } from "./payload.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
 
-const OPTIONS_FIELD: Partial<Record<Kind, string>> = { PARENT_RANKER: "parentRanker" };
+const OPTIONS_FIELD: Partial<Record<Kind, string>> = {
+  PARENT_RANKER: "parentRanker",
+  CONCEPT_EXTRACTOR: "conceptExtractor",
+};
 
 /** The options for the kind, without those left out or null. */
 function trainingInput({ graph: _, kind, ...optionsByField }: TrainModelInput): TrainingInput {
@@ -27,10 +30,7 @@ function epochsOf(job: Row): TrainingEpoch[] {
 @Resolver(() => TrainingJob)
 export class TrainingResolver {
   @Mutation(() => TrainModelPayload, { description: "Queues a training. The current model serves until it has ended." })
-  trainModel(
-    @Arg("input", () => TrainModelInput) input: TrainModelInput,
-    @Ctx() context: Context,
-  ): Promise<MutationPayload> {
+  trainModel(@Input(TrainModelInput) input: TrainModelInput, @Ctx() context: Context): Promise<MutationPayload> {
     return payload(async () => {
       const graph = await requireGraph(context.db, input.graph);
       return { job: await context.db.$transaction((tx) => requestTraining(context, tx, graph, trainingInput(input))) };

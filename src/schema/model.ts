@@ -18,6 +18,21 @@ export class ValidationFigures {
     description: "Mean of 1 / the rank of the best right parent, among all concepts.",
   })
   mrr?: number;
+  @Field(() => Float, {
+    nullable: true,
+    description: "Share of right spans among the suggested ones that were judged.",
+  })
+  precision?: number;
+  @Field(() => Float, { nullable: true }) recall?: number;
+  @Field(() => Float, { nullable: true }) f1?: number;
+  @Field(() => Float, { nullable: true, description: "Share of the suggested spans that nobody judged." })
+  unjudged?: number;
+}
+
+@ObjectType()
+export class FeatureImportance {
+  @Field(() => String) feature!: string;
+  @Field(() => Float, { description: "A model's importances add up to 1." }) importance!: number;
 }
 
 @ObjectType({ implements: Node, description: "One version of a trained model. It never changes." })

@@ -1,8 +1,9 @@
 import { Field, Float, ID, InputType, InterfaceType, ObjectType } from "type-graphql";
 import { ChangePayload } from "./change.js";
 import { Edge } from "./edge.js";
+import { Entity } from "./entity.js";
 
-const TYPE_OF_KIND: Record<string, string> = { PARENT: "ParentSuggestion" };
+const TYPE_OF_KIND: Record<string, string> = { PARENT: "ParentSuggestion", CONCEPT: "ConceptSuggestion" };
 
 @InterfaceType({
   description: "Something that a model proposes. It can be decided on by its id, on any server of the deployment.",
@@ -17,9 +18,29 @@ export abstract class Suggestion {
 export class ApproveSuggestionsInput {
   @Field(() => [ID], { description: "Those that cannot be committed each get a user error; the others are committed." })
   ids!: string[];
+  @Field(() => String, {
+    nullable: true,
+    description: "For concepts extracted from a description that is not stored yet: that text again.",
+  })
+  description?: string | null;
 }
 
 @ObjectType()
 export class ApproveSuggestionsPayload extends ChangePayload {
   @Field(() => [Edge]) edges!: Edge[];
+  @Field(() => [Entity]) entities!: Entity[];
 }
+
+@InputType()
+export class RejectSuggestionsInput {
+  @Field(() => [ID]) ids!: string[];
+  @Field(() => String, {
+    nullable: true,
+    description:
+      "For concepts extracted from a description that is not stored: that text again, so that training can learn from it.",
+  })
+  description?: string | null;
+}
+
+@ObjectType()
+export class RejectSuggestionsPayload extends ChangePayload {}

@@ -35,11 +35,25 @@ export class ParentRankerOptions {
   @Field(() => Int, { nullable: true }) seed?: number;
 }
 
+const SelectorFeatures = enumType("SelectorFeatures", {
+  PAPER: "The paper's five.",
+  EXTENDED: "Those, and more about the span's words and place.",
+});
+
+@InputType()
+export class ConceptExtractorOptions {
+  @Field(() => SelectorFeatures, { nullable: true }) selectorFeatures?: string;
+  @Field(() => Int, { nullable: true, description: "The size of the selector's forest." }) trees?: number;
+  @Field(() => Int, { nullable: true }) maxEpochs?: number;
+  @Field(() => Int, { nullable: true }) seed?: number;
+}
+
 @InputType()
 export class TrainModelInput {
   @Field(() => String) graph!: string;
   @Field(() => ModelKind) kind!: keyof typeof ModelKind;
   @Field(() => ParentRankerOptions, { nullable: true }) parentRanker?: ParentRankerOptions | null;
+  @Field(() => ConceptExtractorOptions, { nullable: true }) conceptExtractor?: ConceptExtractorOptions | null;
 }
 
 @ObjectType()

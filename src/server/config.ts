@@ -28,6 +28,7 @@ const Environment = z.object({
   TAXOGRAFT_SAMPLE: z.stringbool().default(true),
   TAXOGRAFT_MODEL_CACHE: z.string().default(join(homedir(), ".cache", "taxograft", "models")),
   TAXOGRAFT_ENCODER: modelName,
+  TAXOGRAFT_READER: modelName,
   HF_ENDPOINT: z.url().default("https://huggingface.co"),
   HF_TOKEN: z.string().optional(),
 });
@@ -45,6 +46,6 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
     databaseUrl: env.DATABASE_URL,
     sample: env.TAXOGRAFT_SAMPLE,
     hub: { url: env.HF_ENDPOINT.replace(/\/$/, ""), token: env.HF_TOKEN, cache: resolve(env.TAXOGRAFT_MODEL_CACHE) },
-    pretrained: { encoder: env.TAXOGRAFT_ENCODER },
+    pretrained: { encoder: env.TAXOGRAFT_ENCODER, reader: env.TAXOGRAFT_READER },
   };
 }

@@ -4,7 +4,7 @@ import { type Concept, conceptsById, insertConcepts } from "../graph/concepts.js
 import { Ancestry, insertEdges } from "../graph/edges.js";
 import { cycleRefusal } from "../graph/hierarchy.js";
 import type { Writer } from "../graph/write.js";
-import type { Item, Outcome, StoredSuggestion } from "./decisions.js";
+import type { Approved, Item, StoredSuggestion } from "./decisions.js";
 import type { ParentProposal } from "./proposal.js";
 
 type Placement = Item<ParentProposal>;
@@ -14,7 +14,8 @@ export async function approveParents(
   writer: Writer,
   items: readonly Placement[],
   stored: readonly StoredSuggestion[],
-): Promise<((Placement & { outcome: Outcome }) | Refusal)[]> {
+): Promise<(Approved | Refusal)[]> {
+  if (items.length === 0) return [];
   const conceptOfSubject = new Map(
     stored.flatMap(({ subject, outcome }) => (outcome?.conceptId ? [[subject, outcome.conceptId]] : [])),
   );

@@ -1,7 +1,16 @@
+import { chunks, unique } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
-import { jsonRows, queryRows, sql, type Suggestion as SuggestionRow, type SuggestionStatus } from "../db/database.js";
+import {
+  jsonRows,
+  type Queryable,
+  queryRows,
+  ROWS_PER_STATEMENT,
+  sql,
+  type Suggestion as SuggestionRow,
+  type SuggestionStatus,
+} from "../db/database.js";
 import type { Writer } from "../graph/write.js";
-import { fingerprintOf, type Proposal, type Proposed, subjectOf } from "./proposal.js";
+import { type Identity, identityOf, type Proposal, type Proposed } from "./proposal.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 const MAX_IDS = 10_000;
@@ -15,15 +24,22 @@ export type StoredSuggestion = Omit<SuggestionRow, "proposal" | "outcome"> & {
 };
 
 /** A suggestion being decided on. */
-export interface Item<P extends Proposal = Proposal> extends Proposed<P> {
+export interface Item<P extends Proposal = Proposal> extends Proposed<P>, Identity {
   /** Where its id stands in the input. */
   field: string[];
-  subject: string;
-  fingerprint: string;
 }
 
-export function itemOf<P extends Proposal>(proposed: Proposed<P>, field: string[]): Item<P> {
-  return { ...proposed, field, subject: subjectOf(proposed.proposal), fingerprint: fingerprintOf(proposed.proposal) };
+export type Approved<P extends Proposal = Proposal> = Item<P> & { outcome: Outcome };
+
+export function itemOf<P extends Proposal>(proposed: Proposed<P>, field: string[] = []): Item<P> {
+  return { ...proposed, ...identityOf(proposed.proposal), field };
+}
+
+export function ofKind<Kind extends Proposal["kind"]>(
+  items: readonly Item[],
+  kind: Kind,
+): Item<Proposal & { kind: Kind }>[] {
+  return items.filter((item): item is Item<Proposal & { kind: Kind }> => item.proposal.kind === kind);
 }
 
 /** The suggestions behind the ids, each once. They must be of one graph, since one call makes one change. */
@@ -51,31 +67,47 @@ export function readItems(
   return { items: [...items.values()], refusals };
 }
 
-/** What is stored about the items' subjects, by fingerprint. */
+/** What is stored about the subjects of some proposals, by fingerprint. */
 export async function storedAbout(
-  { tx, graph }: Writer,
-  items: readonly Item[],
+  db: Queryable,
+  graphId: number,
+  about: readonly Identity[],
 ): Promise<Map<string, StoredSuggestion>> {
-  const subjects = items.map((item) => item.subject);
+  const subjects = unique(about.map(({ subject }) => subject));
   const rows = await queryRows<StoredSuggestion>(
-    tx,
-    sql`SELECT * FROM suggestions WHERE graph_id = ${graph.id} AND subject = ANY(${subjects}::text[]) ORDER BY id`,
+    db,
+    sql`SELECT * FROM suggestions WHERE graph_id = ${graphId} AND subject = ANY(${subjects}::text[]) ORDER BY id`,
   );
   return new Map(rows.map((row) => [row.fingerprint, row]));
+}
+
+/** The proposals that were rejected, among those with the same subject as one of these. */
+export async function rejectedAbout(
+  db: Queryable,
+  graphId: number,
+  proposals: readonly Proposal[],
+): Promise<StoredSuggestion[]> {
+  const stored = await storedAbout(db, graphId, proposals.map(identityOf));
+  return [...stored.values()].filter(({ status }) => status === "REJECTED");
 }
 
 export async function recordDecisions(
   { tx, graph, actor, changeId }: Writer,
   status: SuggestionStatus,
-  decided: readonly (Item & { outcome?: Outcome })[],
+  decided: readonly (Item & { outcome?: Outcome; description?: string })[],
 ): Promise<void> {
-  const columns = 'fingerprint text, subject text, proposal jsonb, "modelId" int, outcome jsonb';
-  await tx.$executeRaw`
-    INSERT INTO suggestions
-      (graph_id, kind, fingerprint, subject, proposal, model_id, outcome, status, decided_by, decided_at, change_id)
-    SELECT ${graph.id}, (proposal ->> 'kind')::suggestion_kind, given.*, ${status}::suggestion_status, ${actor}, now(), ${changeId}
-    FROM ${jsonRows(decided, columns)}
-    ON CONFLICT (graph_id, fingerprint) DO UPDATE
-    SET (outcome, status, decided_by, decided_at, change_id) =
-      (excluded.outcome, excluded.status, excluded.decided_by, excluded.decided_at, excluded.change_id)`;
+  const columns =
+    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, outcome jsonb, description text';
+  for (const batch of chunks(decided, ROWS_PER_STATEMENT)) {
+    await tx.$executeRaw`
+      INSERT INTO suggestions (
+        fingerprint, subject, folded, proposal, model_id, outcome, description,
+        graph_id, kind, status, decided_by, decided_at, change_id
+      )
+      SELECT *, ${graph.id}, (proposal ->> 'kind')::suggestion_kind, ${status}::suggestion_status, ${actor}, now(), ${changeId}
+      FROM ${jsonRows(batch, columns)}
+      ON CONFLICT (graph_id, fingerprint) DO UPDATE
+      SET (outcome, description, status, decided_by, decided_at, change_id) =
+        (excluded.outcome, excluded.description, excluded.status, excluded.decided_by, excluded.decided_at, excluded.change_id)`;
+  }
 }

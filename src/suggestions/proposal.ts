@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { foldName, type TextSpan } from "../common/names.js";
 
 /** Put a term, or the concept `conceptId`, under a parent. */
 export type ParentProposal = {
@@ -9,7 +10,16 @@ export type ParentProposal = {
   conceptId?: number;
 };
 
-export type Proposal = ParentProposal;
+/** Make a span of an entity's description one of its concepts. Without `entityId`, that entity is not stored yet. */
+export type ConceptProposal = {
+  kind: "CONCEPT";
+  name: string;
+  descriptionHash: string;
+  entityId?: number;
+  span: TextSpan;
+};
+
+export type Proposal = ParentProposal | ConceptProposal;
 
 /** A proposal, and where it came from: all that a suggestion's id carries. */
 export interface Proposed<P extends Proposal = Proposal> {
@@ -26,12 +36,23 @@ export function digest(...values: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(values)).digest("base64url").slice(0, 22);
 }
 
-/** Alternatives have the same subject: the term to place. */
-export function subjectOf(proposal: Proposal): string {
-  return digest(proposal.kind, proposal.conceptId ?? [proposal.label, proposal.definition]);
+export interface Identity {
+  /** Shared by the proposals about one thing: a term to place, or an entity. */
+  subject: string;
+  /** The same for the same proposal, whichever model made it, so that a decision outlives the model. */
+  fingerprint: string;
+  folded: string;
 }
 
-/** The same for the same proposal, whichever model made it, so that a decision outlives the model. */
-export function fingerprintOf(proposal: Proposal): string {
-  return digest(subjectOf(proposal), proposal.parentId);
+export function identityOf(proposal: Proposal): Identity {
+  const identity = (about: unknown, text: string, choice?: unknown): Identity => {
+    const [subject, folded] = [digest(proposal.kind, about), foldName(text)];
+    return { subject, folded, fingerprint: digest(subject, choice ?? folded) };
+  };
+  switch (proposal.kind) {
+    case "PARENT":
+      return identity(proposal.conceptId ?? [proposal.label, proposal.definition], proposal.label, proposal.parentId);
+    case "CONCEPT":
+      return identity(proposal.entityId ?? [proposal.name, proposal.descriptionHash], proposal.span.text);
+  }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../common/collections.js";
 import { bestText } from "../common/concept-texts.js";
 import { Refusal } from "../common/refusal.js";
 import { checkedRange, cleanDefinition, cleanLabel } from "../common/text.js";
@@ -7,12 +8,13 @@ import { requireGraph } from "../graph/graphs.js";
 import { taxonomyEdits } from "../graph/taxonomy-edits.js";
 import { sentenceEncoderFor } from "../models/pretrained.js";
 import { activeModel, loadModel, type Model } from "../models/store.js";
-import type { ParentProposal, Suggestion } from "./proposal.js";
+import { rejectedAbout } from "./decisions.js";
+import { identityOf, type ParentProposal, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
-const MAX_LIMIT = 100;
+export const MAX_PARENTS = 100;
 
-type Term = Pick<ParentProposal, "label" | "definition" | "conceptId">;
+export type Term = Pick<ParentProposal, "label" | "definition" | "conceptId">;
 
 export interface ParentQuery {
   graph: string;
@@ -28,31 +30,56 @@ export interface ParentRanking {
 }
 
 export async function suggestParents(caller: Caller, query: ParentQuery): Promise<ParentRanking> {
-  const { db, models, signal } = caller;
-  const limit = checkedRange(query.limit, "limit", 1, MAX_LIMIT);
-  const graph = await requireGraph(db, query.graph);
-  const term = await termOf(caller, graph, query);
-  const model = await activeModel(db, graph.id, "PARENT_RANKER");
+  const limit = checkedRange(query.limit, "limit", 1, MAX_PARENTS);
+  const graph = await requireGraph(caller.db, query.graph);
+  const [ranking] = await rankTerms(caller, graph, [await termOf(caller, graph, query)], limit);
+  return ranking;
+}
 
-  const [ranked] = await models.serving("PARENT_RANKER").run(
+/** Ranks the parents of many terms at once, leaving out those that were rejected. */
+export async function rankTerms(
+  caller: Caller,
+  graph: Graph,
+  terms: readonly Term[],
+  limit: number,
+): Promise<ParentRanking[]> {
+  const { db, models, signal } = caller;
+  const model = await activeModel(db, graph.id, "PARENT_RANKER");
+  // A stored concept's definition is not part of the proposal: approving does not write it.
+  const proposalOf = (term: Term, parentId: number): ParentProposal => ({
+    kind: "PARENT",
+    parentId,
+    ...(term.conceptId ? { label: term.label, conceptId: term.conceptId } : term),
+  });
+  const subjects = terms.map((term) => proposalOf(term, 0));
+  const rejected = groupBy(await rejectedAbout(db, graph.id, subjects), ({ subject }) => subject);
+
+  const rankings = await models.serving("PARENT_RANKER").run(
     "rankParents",
     {
       cacheKey: `${graph.id}:${model?.id}`,
       revision: graph.revision,
       encoder: sentenceEncoderFor(graph.language, models.pretrained),
-      terms: [term],
+      terms: terms.map((term, index) => ({
+        ...term,
+        rejectedIds: (rejected.get(identityOf(subjects[index]).subject) ?? []).map(
+          ({ proposal }) => (proposal as ParentProposal).parentId,
+        ),
+      })),
       limit,
     },
     { loadModel: () => loadModel(db, model), loadEdits: (since) => taxonomyEdits(db, graph.id, since) },
     signal,
   );
-  const suggestions = ranked.map(({ parentId, confidence }) => ({
-    graphId: graph.id,
-    modelId: model?.id ?? null,
-    proposal: { kind: "PARENT", parentId, ...term, ...(term.conceptId && { definition: undefined }) } as const,
-    confidence,
+  return rankings.map((ranked, index) => ({
+    model,
+    suggestions: ranked.map(({ parentId, confidence }) => ({
+      graphId: graph.id,
+      modelId: model?.id ?? null,
+      proposal: proposalOf(terms[index], parentId),
+      confidence,
+    })),
   }));
-  return { model, suggestions };
 }
 
 async function termOf({ db }: Caller, graph: Graph, { label, definition, conceptId }: ParentQuery): Promise<Term> {

@@ -15,9 +15,7 @@ export class SuggestionIds {
   }
 
   idOf({ graphId, modelId, proposal }: Proposed): string {
-    // Sorted, because a proposal read back from Postgres has its fields in another order.
-    const fields = Object.entries(proposal).sort(([a], [b]) => (a < b ? -1 : 1));
-    const content = JSON.stringify([graphId, modelId, Object.fromEntries(fields)]);
+    const content = JSON.stringify([graphId, modelId, proposal], withSortedFields);
     return this.#signed(Buffer.from(content).toString("base64url"));
   }
 
@@ -39,4 +37,10 @@ export class SuggestionIds {
     const signature = createHmac("sha256", this.secret).update(`${FORMAT}.${content}`).digest("base64url");
     return `${FORMAT}.${content}.${signature.slice(0, 22)}`;
   }
+}
+
+/** A proposal read back from Postgres has its fields in another order, and must keep its id. */
+function withSortedFields(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -5,10 +5,10 @@ CREATE SCHEMA IF NOT EXISTS "public";
 CREATE TYPE "edge_origin" AS ENUM ('IMPORTED', 'EDITED', 'SUGGESTED');
 
 -- CreateEnum
-CREATE TYPE "suggestion_kind" AS ENUM ('PARENT');
+CREATE TYPE "suggestion_kind" AS ENUM ('PARENT', 'CONCEPT');
 
 -- CreateEnum
-CREATE TYPE "suggestion_status" AS ENUM ('APPROVED');
+CREATE TYPE "suggestion_status" AS ENUM ('APPROVED', 'REJECTED');
 
 -- CreateEnum
 CREATE TYPE "model_kind" AS ENUM ('PARENT_RANKER', 'CONCEPT_EXTRACTOR', 'SET_EXPANDER');
@@ -47,6 +47,7 @@ CREATE TABLE "concepts" (
     "key" TEXT NOT NULL,
     "label" TEXT NOT NULL,
     "texts" JSONB NOT NULL,
+    "names" TEXT[],
 
     CONSTRAINT "concepts_pkey" PRIMARY KEY ("id")
 );
@@ -61,6 +62,40 @@ CREATE TABLE "edges" (
     "model_id" INTEGER,
 
     CONSTRAINT "edges_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "entities" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "folded" TEXT NOT NULL,
+    "description" TEXT,
+
+    CONSTRAINT "entities_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "memberships" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "entity_id" INTEGER NOT NULL,
+    "concept_id" INTEGER NOT NULL,
+    "origin" "edge_origin" NOT NULL,
+    "model_id" INTEGER,
+    "span" JSONB,
+
+    CONSTRAINT "memberships_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "exclusive_pairs" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "first" TEXT NOT NULL,
+    "second" TEXT NOT NULL,
+
+    CONSTRAINT "exclusive_pairs_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -96,6 +131,8 @@ CREATE TABLE "suggestions" (
     "fingerprint" TEXT NOT NULL,
     "subject" TEXT NOT NULL,
     "proposal" JSONB NOT NULL,
+    "folded" TEXT NOT NULL,
+    "description" TEXT,
     "model_id" INTEGER,
     "status" "suggestion_status" NOT NULL,
     "outcome" JSONB,
@@ -163,6 +200,9 @@ CREATE TABLE "upload_chunks" (
 CREATE UNIQUE INDEX "graphs_key_key" ON "graphs"("key");
 
 -- CreateIndex
+CREATE INDEX "concepts_names_idx" ON "concepts" USING GIN ("names");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "concepts_graph_id_key_key" ON "concepts"("graph_id", "key");
 
 -- CreateIndex
@@ -175,6 +215,21 @@ CREATE INDEX "edges_graph_id_idx" ON "edges"("graph_id");
 CREATE UNIQUE INDEX "edges_child_id_parent_id_key" ON "edges"("child_id", "parent_id");
 
 -- CreateIndex
+CREATE INDEX "entities_graph_id_folded_idx" ON "entities"("graph_id", "folded");
+
+-- CreateIndex
+CREATE INDEX "memberships_concept_id_idx" ON "memberships"("concept_id");
+
+-- CreateIndex
+CREATE INDEX "memberships_graph_id_idx" ON "memberships"("graph_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "memberships_entity_id_concept_id_key" ON "memberships"("entity_id", "concept_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "exclusive_pairs_graph_id_first_second_key" ON "exclusive_pairs"("graph_id", "first", "second");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "changes_graph_id_revision_key" ON "changes"("graph_id", "revision");
 
 -- CreateIndex
@@ -182,6 +237,9 @@ CREATE INDEX "change_effects_change_id_idx" ON "change_effects"("change_id");
 
 -- CreateIndex
 CREATE INDEX "suggestions_graph_id_subject_idx" ON "suggestions"("graph_id", "subject");
+
+-- CreateIndex
+CREATE INDEX "suggestions_graph_id_folded_idx" ON "suggestions"("graph_id", "folded");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "suggestions_graph_id_fingerprint_key" ON "suggestions"("graph_id", "fingerprint");
@@ -206,6 +264,24 @@ ALTER TABLE "edges" ADD CONSTRAINT "edges_child_id_fkey" FOREIGN KEY ("child_id"
 
 -- AddForeignKey
 ALTER TABLE "edges" ADD CONSTRAINT "edges_model_id_fkey" FOREIGN KEY ("model_id") REFERENCES "models"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "entities" ADD CONSTRAINT "entities_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "memberships" ADD CONSTRAINT "memberships_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "memberships" ADD CONSTRAINT "memberships_entity_id_fkey" FOREIGN KEY ("entity_id") REFERENCES "entities"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "memberships" ADD CONSTRAINT "memberships_concept_id_fkey" FOREIGN KEY ("concept_id") REFERENCES "concepts"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "memberships" ADD CONSTRAINT "memberships_model_id_fkey" FOREIGN KEY ("model_id") REFERENCES "models"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "exclusive_pairs" ADD CONSTRAINT "exclusive_pairs_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "changes" ADD CONSTRAINT "changes_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;

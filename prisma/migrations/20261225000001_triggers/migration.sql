@@ -33,6 +33,9 @@ END $$;
 
 CALL keep_history('concepts', 'ARRAY[id]');
 CALL keep_history('edges', 'ARRAY[child_id, parent_id]');
+CALL keep_history('entities', 'ARRAY[NULL::integer]');
+CALL keep_history('memberships', 'ARRAY[concept_id]');
+CALL keep_history('exclusive_pairs', 'ARRAY[NULL::integer]');
 CALL keep_history('suggestions', 'ARRAY[NULL::integer]');
 
 -- Keeps the column of graphs that the argument names equal to the graph's number of rows.

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import tokenizers from "tokenizers";
+import type { Stretch } from "../../common/names.js";
+import { Refusal } from "../../common/refusal.js";
 import { CHECKPOINT_FILES } from "./checkpoint.js";
 
 /** The input of a transformer, special tokens included. */
@@ -9,6 +11,10 @@ export interface Sequence {
   secondFrom?: number;
 }
 
+export interface Token extends Stretch {
+  id: number;
+}
+
 export class Tokenizer {
   readonly #native: tokenizers.Tokenizer;
 
@@ -16,6 +22,27 @@ export class Tokenizer {
     this.#native = tokenizers.Tokenizer.fromFile(join(folder, CHECKPOINT_FILES.tokenizer));
     this.#native.disablePadding();
     this.#native.disableTruncation();
+  }
+
+  idOf(token: "[CLS]" | "[SEP]" | "[MASK]"): number {
+    const id = this.#native.tokenToId(token);
+    if (id === null) throw new Refusal("MODEL_UNAVAILABLE", `The pretrained model's vocabulary lacks ${token}.`);
+    return id;
+  }
+
+  /** The text's own tokens, with offsets in UTF-16 units. */
+  async tokens(text: string): Promise<Token[]> {
+    // A space in place of its bracket keeps a user's "[MASK]" from being taken for ours.
+    const encoding = await this.#native.encode(text.replaceAll(/\[(?=[A-Z]{3,4}\])/g, " "), null, {
+      addSpecialTokens: false,
+    });
+    // The library counts code points.
+    const offsets = [0];
+    for (const character of text) offsets.push(offsets[offsets.length - 1] + character.length);
+    const ids = encoding.getIds();
+    return encoding
+      .getOffsets()
+      .map(([start, end], index) => ({ id: ids[index], start: offsets[start], end: offsets[end] }));
   }
 
   /** Each text between its opening and closing tokens, cut to `maxTokens`. */

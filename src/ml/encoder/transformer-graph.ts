@@ -6,8 +6,8 @@ import type { Weight } from "./safetensors.js";
 
 export type Precision = "fp32" | "int8";
 
-/** From summed embeddings [batch, tokens, width] to the hidden states after `depth` layers, of the same shape. */
-export function transformerGraph(weights: PretrainedWeights, depth: number, precision: Precision): Uint8Array {
+/** From summed embeddings [batch, tokens, width] to the hidden states at each of `depths`, side by side. */
+export function transformerGraph(weights: PretrainedWeights, depths: number[], precision: Precision): Uint8Array {
   const graph = new OnnxGraph();
   const { heads } = weights.architecture;
   const epsilon = { float: weights.architecture.epsilon };
@@ -27,7 +27,8 @@ export function transformerGraph(weights: PretrainedWeights, depth: number, prec
   let hidden = graph.op("LayerNormalization", [INPUT, vector(embeddingNorm.weight), vector(embeddingNorm.bias)], {
     epsilon,
   });
-  for (let index = 0; index < depth; index++) {
+  const states = [hidden];
+  for (let index = 0; index < Math.max(...depths); index++) {
     const layer = weights.layer(index);
     const projections = [layer.query, layer.key, layer.value];
     const project = multiplier(graph, hidden, precision);
@@ -39,8 +40,15 @@ export function transformerGraph(weights: PretrainedWeights, depth: number, prec
     const expanded = multiplier(graph, hidden, precision)(layer.expand.weight);
     const activated = graph.fused("BiasGelu", [expanded, vector(layer.expand.bias)]);
     hidden = addAndNormalise(activated, layer.contract, hidden, layer.outputNorm);
+    states.push(hidden);
   }
-  return graph.serialise(hidden);
+  return graph.serialise(
+    graph.op(
+      "Concat",
+      depths.map((depth) => states[depth]),
+      { axis: { int: -1 } },
+    ),
+  );
 }
 
 /**

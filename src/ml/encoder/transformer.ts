@@ -12,6 +12,8 @@ const TOKEN_TYPES = "embeddings.token_type_embeddings.weight";
 
 export interface TransformerOptions {
   precision: Precision;
+  /** After how many layers to take states. Several are joined end to end. Default: after the last. */
+  depths?: (weights: PretrainedWeights) => number[];
 }
 
 /** A frozen, pretrained transformer. A sequence's states do not depend on what is encoded with it. */
@@ -30,11 +32,12 @@ export class Transformer {
     this.#tokenTypes = weights.has(TOKEN_TYPES) ? rowsOf(weights.tensor(TOKEN_TYPES).data, this.width) : undefined;
   }
 
-  static async load(model: string, source: CheckpointSource, { precision }: TransformerOptions): Promise<Transformer> {
+  static async load(model: string, source: CheckpointSource, options: TransformerOptions): Promise<Transformer> {
     const folder = await checkpointFolder(model, source);
     try {
       const weights = new PretrainedWeights(folder);
-      const session = await openSession(transformerGraph(weights, weights.architecture.depth, precision));
+      const depths = options.depths?.(weights) ?? [weights.architecture.depth];
+      const session = await openSession(transformerGraph(weights, depths, options.precision));
       return new Transformer(weights, new Tokenizer(folder), session);
     } catch (error) {
       throw new Refusal(
@@ -53,8 +56,8 @@ export class Transformer {
         const embeddings = new Float32Array(batch.length * length * this.width);
         rowsOf(embeddings, length * this.width).forEach((target, row) => this.#embed(sequences[batch[row]], target));
         const output = await this.session(embeddings, [batch.length, length, this.width]);
-        rowsOf(output, length * this.width).forEach((states, row) => {
-          results[batch[row]] = read(rowsOf(states, this.width), batch[row]);
+        rowsOf(output, output.length / batch.length).forEach((states, row) => {
+          results[batch[row]] = read(rowsOf(states, states.length / length), batch[row]);
         });
       }
     }

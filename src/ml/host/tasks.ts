@@ -2,6 +2,8 @@
 export const TASKS = {
   rankParents: async () => (await import("../parents/rank-parents.js")).rankParents,
   trainParentRanker: async () => (await import("../parents/train-ranker.js")).trainParentRanker,
+  extractConcepts: async () => (await import("../concepts/extract-concepts.js")).extractConcepts,
+  trainConceptExtractor: async () => (await import("../concepts/train-extractor.js")).trainConceptExtractor,
 };
 
 export type TaskName = keyof typeof TASKS;

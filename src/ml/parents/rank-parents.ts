@@ -30,7 +30,7 @@ export interface RankingRequest {
   revision: number;
   /** Answers when there is no trained model. */
   encoder: string;
-  terms: (Term & { conceptId?: number })[];
+  terms: (Term & { conceptId?: number; rejectedIds: number[] })[];
   limit: number;
 }
 
@@ -86,7 +86,9 @@ class ParentRanker {
       vector,
       node: conceptId === undefined ? undefined : this.#taxonomy.node(conceptId),
     }));
-    return Array.from(this.#index.scores(queries), (scores) => {
+    return Array.from(this.#index.scores(queries), (scores, index) => {
+      for (const { slot } of terms[index].rejectedIds.flatMap((id) => this.#taxonomy.node(id) ?? []))
+        scores[slot] = -Infinity;
       const total = logSumExp(scores);
       return topIndices(scores, limit).map((slot) => ({
         parentId: this.#taxonomy.nodes[slot].id,

@@ -1,0 +1,103 @@
+// Comparing names, and finding them in text, whatever their case and accents and whether or not the script has spaces.
+
+/** A stretch of text, in UTF-16 units. The end is exclusive. */
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+export type TextSpan = { start: number; end: number; text: string };
+
+/** The smallest piece of text that a name can start or end at: a word, or one character of an unspaced script. */
+export interface Unit extends Stretch {
+  folded: string;
+}
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const UNIT = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+|\S\p{M}*`, "gu");
+const UNSPACED_GAP = new RegExp(String.raw` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, "gu");
+/** Folded names are indexed, and an index entry holds 2,704 bytes. */
+const MAX_FOLDED_LENGTH = 400;
+const PLAIN = /^[ -~]*$/;
+
+function fold(text: string): string {
+  if (PLAIN.test(text)) return text.toLowerCase();
+  return text
+    .normalize("NFKD")
+    .replaceAll(/[\u0300-\u036f]/g, "")
+    .toUpperCase() // so that ß meets SS, and both sigmas meet
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .normalize();
+}
+
+/** Units are folded one by one, so their offsets hold however folding changes the length. */
+export function unitsOf(text: string): Unit[] {
+  return Array.from(text.matchAll(UNIT), ({ 0: unit, index }) => ({
+    start: index,
+    end: index + unit.length,
+    folded: fold(unit),
+  }));
+}
+
+/** Two spellings of one name have the same folded form. */
+export function foldName(name: string): string {
+  return foldUnits(unitsOf(name));
+}
+
+export function foldUnits(units: readonly Unit[]): string {
+  const folded = units.map((unit) => unit.folded).join(" ");
+  return folded.replaceAll(UNSPACED_GAP, "").slice(0, MAX_FOLDED_LENGTH).toWellFormed();
+}
+
+interface TrieNode<T> {
+  next?: Map<string, TrieNode<T>>;
+  values?: T[];
+}
+
+/** A name, as the units `first` to `last` inclusive. */
+export interface NameMatch<T> {
+  first: number;
+  last: number;
+  values: readonly T[];
+}
+
+/** Finds any number of names in one pass over a text. */
+export class NameFinder<T> {
+  readonly #root: TrieNode<T> = {};
+
+  constructor(names: Iterable<readonly [string, T]>) {
+    for (const [name, value] of names) {
+      let node = this.#root;
+      for (const { folded } of unitsOf(name)) {
+        const child = node.next?.get(folded) ?? {};
+        (node.next ??= new Map()).set(folded, child);
+        node = child;
+      }
+      (node.values ??= []).push(value);
+    }
+  }
+
+  /** Every match, nested and overlapping ones included, by start and then by length. */
+  *matches(units: readonly Unit[]): Generator<NameMatch<T>> {
+    for (let first = 0; first < units.length; first++) {
+      let node: TrieNode<T> | undefined = this.#root;
+      for (let last = first; last < units.length && (node = node.next?.get(units[last].folded)); last++) {
+        if (node.values) yield { first, last, values: node.values };
+      }
+    }
+  }
+}
+
+/** Where a name first stands in a text. */
+export function locateName(name: string, text: string): TextSpan | undefined {
+  const units = unitsOf(text);
+  for (const { first, last } of new NameFinder([[name, name]]).matches(units)) {
+    return spanOf(text, { start: units[first].start, end: units[last].end });
+  }
+  return undefined;
+}
+
+export function spanOf(source: string, { start, end }: Stretch): TextSpan {
+  return { start, end, text: source.slice(start, end) };
+}

@@ -1,0 +1,31 @@
+import { chunks } from "../common/collections.js";
+import type { TextSpan } from "../common/names.js";
+import { type EdgeOrigin, jsonRows, ROWS_PER_STATEMENT } from "../db/database.js";
+import type { Writer } from "./write.js";
+
+export interface NewMembership {
+  entityId: number;
+  conceptId: number;
+  origin: EdgeOrigin;
+  modelId?: number | null;
+  span?: TextSpan;
+}
+
+/** One that exists only gains its evidence. Returns the ids of the entities that changed. */
+export async function insertMemberships(
+  { tx, graph }: Writer,
+  memberships: readonly NewMembership[],
+): Promise<Set<number>> {
+  const changed = new Set<number>();
+  for (const batch of chunks(memberships, ROWS_PER_STATEMENT)) {
+    const rows = await tx.$queryRaw<{ id: number }[]>`
+      INSERT INTO memberships (graph_id, entity_id, concept_id, origin, model_id, span)
+      SELECT DISTINCT ON ("entityId", "conceptId") ${graph.id}::int, *
+      FROM ${jsonRows(batch, '"entityId" int, "conceptId" int, origin edge_origin, "modelId" int, span jsonb')}
+      ON CONFLICT (entity_id, concept_id) DO UPDATE SET span = excluded.span
+      WHERE memberships.span IS NULL AND excluded.span IS NOT NULL
+      RETURNING entity_id AS id`;
+    for (const { id } of rows) changed.add(id);
+  }
+  return changed;
+}

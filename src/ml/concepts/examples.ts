@@ -1,0 +1,84 @@
+// Which entities teach the reader, and which the selector.
+import { foldName, locateName } from "../../common/names.js";
+import { Refusal } from "../../common/refusal.js";
+import type { SupportedLanguage } from "../language/supported.js";
+import type { Random } from "../random.js";
+import type { Candidate } from "./candidates.js";
+import type { Verdict } from "./evaluation.js";
+import { foldSpan, type Passage } from "./passage.js";
+import type { Lexicon, PhraseRecord } from "./selector.js";
+import { MIN_TRAINING_ENTITIES } from "./settings.js";
+import { labelPassage, longerPhrases } from "./train-reader.js";
+
+/** Bounds on time and memory. A larger graph is sampled. */
+const READER_ENTITIES = 4000;
+const SELECTOR_ENTITIES = 1000;
+const TRAINING_CHARACTERS = { en: 1200, zh: 240 };
+/** With fewer entities that people decided on, the selector also learns from held-out graph labels. */
+const ENOUGH_DECIDED = 100;
+
+export interface LabelledEntity {
+  name: string;
+  description: string;
+  concepts: string[];
+  /** Present when people have decided on suggestions for this entity. */
+  rejected?: string[];
+}
+
+/** An entity that the reader does not train on, so that the selector sees the reader as it will be in use. */
+export interface HeldOut {
+  passage: Passage;
+  right: Set<string>;
+  verdictOf(candidate: Candidate): Verdict;
+  lexicon: Lexicon;
+}
+
+/** The selector gets the entities that people decided on, and the reader the rest. Neither may go without. */
+export function divide(
+  entities: LabelledEntity[],
+  language: SupportedLanguage,
+  random: Random,
+): Record<"forReader" | "forSelector", LabelledEntity[]> {
+  const shortened = (entity: LabelledEntity): LabelledEntity =>
+    entity.rejected
+      ? entity
+      : { ...entity, description: entity.description.slice(0, TRAINING_CHARACTERS[language]).toWellFormed() };
+  const isLabelled = ({ concepts, description }: LabelledEntity): boolean =>
+    concepts.some((concept) => locateName(concept, description));
+  const shuffled = random.shuffled(entities).map(shortened);
+  const labelled = new Set(shuffled.filter(isLabelled));
+  if (labelled.size < MIN_TRAINING_ENTITIES) {
+    const need = `${MIN_TRAINING_ENTITIES} entities whose description names one of their concepts, and has ${labelled.size}`;
+    throw new Refusal("INVALID", `The graph has too little to train on: it needs ${need}.`);
+  }
+  const half = Math.floor(labelled.size / 2);
+  const decided = shuffled.filter(({ rejected }) => rejected).slice(0, Math.min(SELECTOR_ENTITIES, half));
+  const chosen = new Set(decided);
+  const rest = [...labelled].filter((entity) => !chosen.has(entity));
+  const filling = Math.max(0, Math.min(ENOUGH_DECIDED, Math.ceil(labelled.size / 4)) - decided.length);
+  return {
+    forSelector: [...decided, ...rest.slice(0, filling)],
+    forReader: rest.slice(filling, filling + READER_ENTITIES),
+  };
+}
+
+export function holdOut(entity: LabelledEntity, passage: Passage, phrases: Map<string, PhraseRecord>): HeldOut {
+  const [linked, rejected] = [entity.concepts, entity.rejected ?? []].map((names) => new Set(names.map(foldName)));
+  const { spans } = labelPassage(passage, entity.concepts);
+  // Where nobody decided, a label's longer phrases stand in for the fine concepts that people would accept.
+  const longer = entity.rejected ? [] : longerPhrases(passage, spans);
+  const right = new Set([...spans, ...longer].map((span) => foldSpan(passage, span)));
+  return {
+    passage,
+    right,
+    verdictOf: ({ folded }) => (right.has(folded) ? "right" : rejected.has(folded) ? "wrong" : "unjudged"),
+    // Without the entity's own links and rejections, which would give the answer away.
+    lexicon(folded) {
+      const { uses = 0, rejections = 0 } = phrases.get(folded) ?? {};
+      return {
+        uses: Math.max(0, uses - Number(linked.has(folded))),
+        rejections: Math.max(0, rejections - Number(rejected.has(folded))),
+      };
+    },
+  };
+}

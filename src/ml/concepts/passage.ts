@@ -1,0 +1,149 @@
+// A description as the frozen encoder reads it: `[CLS] question [SEP] description [SEP]`, in windows.
+import { foldUnits, NameFinder } from "../../common/names.js";
+import type { CheckpointSource } from "../encoder/checkpoint.js";
+import type { PretrainedWeights } from "../encoder/pretrained-weights.js";
+import type { Token } from "../encoder/tokenizer.js";
+import { Transformer } from "../encoder/transformer.js";
+import { headAfter, type Language, phraseStarts, type TaggedUnit, taggedUnits } from "../language/language.js";
+import { addInto, dot, rowsOf, softmax } from "../vectors.js";
+
+const WINDOW = 256;
+const STRIDE = 128;
+const MAX_QUESTION_TOKENS = 48;
+const ANSWER_HEAD = "qa_outputs";
+/** How sure the untrained pointer is of a noun that the sentence's form points at, and of each longer phrase. */
+const DEFINING_HEAD = 0.7;
+const LONGER_PHRASE = 0.85;
+
+/** States are kept as whole multiples of this, in 16 bits, which halves the memory of a training. */
+export const STATE_STEP = 1 / 1024;
+
+/** The units `first` to `last`, inclusive. */
+export interface Span {
+  first: number;
+  last: number;
+}
+
+/** For each unit, the probability that a concept starts there, and that one ends there. */
+export interface Pointer {
+  start: Float32Array;
+  end: Float32Array;
+}
+
+export interface Passage {
+  units: TaggedUnit[];
+  /** Where the entity's own name stands. */
+  nameSpans: Span[];
+  /** [units, width] */
+  states: Int16Array;
+  /** What is known without training. */
+  prior: Pointer;
+}
+
+export function foldSpan({ units }: Pick<Passage, "units">, { first, last }: Span): string {
+  return foldUnits(units.slice(first, last + 1));
+}
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.first <= inner.first && inner.last <= outer.last;
+}
+
+export class PassageEncoder {
+  /** The start vector of a checkpoint that was tuned to answer questions. */
+  readonly #answerStart: Float32Array | undefined;
+
+  private constructor(
+    private readonly transformer: Transformer,
+    readonly language: Language,
+  ) {
+    const { weights, width } = transformer;
+    if (answersQuestions(weights)) this.#answerStart = rowsOf(weights.affine(ANSWER_HEAD).weight.data, width)[0];
+  }
+
+  static async load(model: string, language: Language, source: CheckpointSource): Promise<PassageEncoder> {
+    // The top layers serve the checkpoint's own task, so the reader builds on those two thirds of the way up.
+    const depths = (weights: PretrainedWeights): number[] => {
+      const { depth } = weights.architecture;
+      return [Math.ceil((2 * depth) / 3), ...(answersQuestions(weights) ? [depth] : [])];
+    };
+    return new PassageEncoder(await Transformer.load(model, source, { precision: "int8", depths }), language);
+  }
+
+  get width(): number {
+    return this.transformer.width;
+  }
+
+  async encode(name: string, description: string): Promise<Passage> {
+    const { width } = this;
+    const units = taggedUnits(description, this.language);
+    const tokens = await this.transformer.tokenizer.tokens(description);
+    const tokenStates = await this.#readInWindows(name, tokens);
+
+    const states = new Int16Array(units.length * width);
+    const answerLogits = new Float32Array(units.length).fill(-1e4);
+    let next = 0;
+    units.forEach((unit, index) => {
+      while (next < tokens.length && tokens[next].end <= unit.start) next++;
+      let after = next;
+      while (after < tokens.length && tokens[after].start < unit.end) after++;
+      const own = tokenStates.slice(next, after);
+      const mean = own.reduce(
+        (total, state) => addInto(total, state, 1 / own.length / STATE_STEP),
+        new Float32Array(width),
+      );
+      for (let column = 0; column < width; column++)
+        states[index * width + column] = Math.max(-32767, Math.min(32767, mean[column]));
+      if (this.#answerStart && own.length > 0) answerLogits[index] = dot(this.#answerStart, own[0].subarray(width));
+    });
+    const nameSpans = [...new NameFinder([[name, name]]).matches(units)];
+    return { units, nameSpans, states, prior: this.#prior(units, answerLogits) };
+  }
+
+  /** One state for each token, from the window in which it has the most context. */
+  async #readInWindows(name: string, tokens: Token[]): Promise<Float32Array[]> {
+    const { tokenizer } = this.transformer;
+    const question = (await tokenizer.tokens(this.language.question(name))).slice(0, MAX_QUESTION_TOKENS);
+    const opening = [tokenizer.idOf("[CLS]"), ...question.map(({ id }) => id), tokenizer.idOf("[SEP]")];
+    const room = WINDOW - opening.length - 1;
+    const margin = (room - STRIDE) >> 1;
+    const count = 1 + Math.max(0, Math.ceil((tokens.length - room) / STRIDE));
+    const windows = Array.from({ length: count }, (_, index) => ({
+      ids: [
+        ...opening,
+        ...tokens.slice(index * STRIDE, index * STRIDE + room).map(({ id }) => id),
+        tokenizer.idOf("[SEP]"),
+      ],
+      secondFrom: opening.length,
+    }));
+    const kept = await this.transformer.encode(windows, (states, index) =>
+      states.slice(
+        opening.length + (index > 0 ? margin : 0),
+        index < count - 1 ? opening.length + margin + STRIDE : -1,
+      ),
+    );
+    return kept.flat();
+  }
+
+  /** Points at the noun that heads the encoder's answer, at those that the grammar defines by, and at their phrases. */
+  #prior(units: TaggedUnit[], answerLogits: Float32Array): Pointer {
+    const [start, end] = [new Float32Array(units.length), new Float32Array(units.length)];
+    if (this.#answerStart) {
+      softmax(answerLogits).forEach((probability, index) => {
+        const head = probability > 0.01 ? headAfter(units, index) : undefined;
+        if (head !== undefined) end[head] += probability;
+      });
+    }
+    for (const head of this.language.definingHeads(units)) end[head] += (1 - end[head]) * DEFINING_HEAD;
+    end.forEach((probability, head) => {
+      if (probability === 0) return;
+      phraseStarts(units, head).forEach((first, extra) => {
+        start[first] = Math.max(start[first], probability * LONGER_PHRASE ** extra);
+      });
+    });
+    return { start, end };
+  }
+}
+
+function answersQuestions(weights: PretrainedWeights): boolean {
+  return weights.has(`${ANSWER_HEAD}.weight`);
+}

@@ -1,0 +1,83 @@
+// MRC-CE's second stage: the features from which a random forest learns what people accept.
+import { range } from "../../common/collections.js";
+import { phraseStarts, TAGS } from "../language/language.js";
+import type { Candidate } from "./candidates.js";
+import { contains, type Passage } from "./passage.js";
+import type { ExtractorSettings } from "./settings.js";
+
+/** What the graph knows of a phrase, apart from the entity at hand. */
+export interface PhraseRecord {
+  /** Entities that have it as a concept; at least 1 if it is a concept of the graph. */
+  uses: number;
+  rejections: number;
+}
+
+export type Lexicon = (folded: string) => PhraseRecord;
+
+interface Subject {
+  span: Candidate;
+  passage: Passage;
+  /** Surest first. */
+  all: readonly Candidate[];
+  lexicon: Lexicon;
+}
+
+type Features = Record<string, (subject: Subject) => number | boolean>;
+
+const PAPER: Features = {
+  confidence: ({ span }) => span.confidence,
+  startProbability: ({ span }) => span.startProbability,
+  endProbability: ({ span }) => span.endProbability,
+  isKnownConcept: ({ span, lexicon }) => lexicon(span.folded).uses > 0,
+  containsCandidate: ({ span, all }) => all.some((other) => other !== span && contains(span, other)),
+};
+
+function tagAt({ units }: Passage, index: number): number {
+  return index < 0 || index >= units.length ? TAGS.length : TAGS.indexOf(units[index].tag);
+}
+
+const EXTENDED: Features = {
+  ...PAPER,
+  spanProbability: ({ span }) => span.spanProbability,
+  shareOfBestEnd: ({ span, all }) => span.endProbability / (Math.max(...all.map((other) => other.endProbability)) || 1),
+  untrainedStart: ({ span, passage }) => passage.prior.start[span.first],
+  untrainedEnd: ({ span, passage }) => passage.prior.end[span.last],
+  uses: ({ span, lexicon }) => lexicon(span.folded).uses,
+  rejections: ({ span, lexicon }) => lexicon(span.folded).rejections,
+  headUses: ({ span, all, lexicon }) =>
+    Math.max(
+      ...all
+        .filter((other) => other.last === span.last && contains(span, other))
+        .map(({ folded }) => lexicon(folded).uses),
+    ),
+  length: ({ span }) => span.last - span.first + 1,
+  position: ({ span }) => span.first,
+  /** 0 for the bare head, 1 with one more word, and so on; 99 if it is no noun phrase. */
+  modifiers: ({ span, passage }) => (phraseStarts(passage.units, span.last).indexOf(span.first) + 100) % 100,
+  isWholePhrase: ({ span, passage }) => phraseStarts(passage.units, span.last).at(-1) === span.first,
+  splitsWord: ({ span, passage: { units } }) =>
+    Number(!units[span.first].startsWord) + 2 * Number(!units[span.last].endsWord),
+  functionWords: ({ span, passage }) =>
+    range(span.last - span.first + 1).filter(
+      (offset) => tagAt(passage, span.first + offset) >= TAGS.indexOf("FUNCTION"),
+    ).length,
+  isInName: ({ span, passage }) => passage.nameSpans.some((name) => contains(name, span)),
+  tagBefore: ({ span, passage }) => tagAt(passage, span.first - 1),
+  firstTag: ({ span, passage }) => tagAt(passage, span.first),
+  lastTag: ({ span, passage }) => tagAt(passage, span.last),
+  tagAfter: ({ span, passage }) => tagAt(passage, span.last + 1),
+};
+
+export function featureNames(set: ExtractorSettings["selectorFeatures"]): string[] {
+  return Object.keys({ PAPER, EXTENDED }[set]);
+}
+
+/** By name, so that a stored forest keeps its features when others are added. */
+export function featuresOf(
+  names: readonly string[],
+  passage: Passage,
+  all: readonly Candidate[],
+  lexicon: Lexicon,
+): number[][] {
+  return all.map((span) => names.map((name) => Number(EXTENDED[name]({ span, passage, all, lexicon }))));
+}

@@ -1,0 +1,150 @@
+import { sum } from "../../common/collections.js";
+import { predict, trainForest } from "../forest.js";
+import type { Language } from "../language/language.js";
+import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
+import { Random } from "../random.js";
+import type { TaskContext } from "../task.js";
+import { startBackend } from "../tensor/backend.js";
+import type { Figures, TrainedModel, TrainingCalls } from "../trained-model.js";
+import { candidatesOf } from "./candidates.js";
+import { bestThreshold, extractionFigures } from "./evaluation.js";
+import { divide, type HeldOut, holdOut, type LabelledEntity } from "./examples.js";
+import { extractorParts, type Selection } from "./extractor-model.js";
+import { type Passage, PassageEncoder } from "./passage.js";
+import { prune } from "./pruner.js";
+import { Reader } from "./reader.js";
+import { featureNames, featuresOf, type PhraseRecord } from "./selector.js";
+import type { ExtractorSettings } from "./settings.js";
+import { labelPassage, readerEpochs, type ReaderExample } from "./train-reader.js";
+
+const FORMAT_VERSION = 1;
+const PATIENCE = 2;
+const SHARE = { encoding: 0.85, training: 0.12 };
+
+export interface ExtractorTraining {
+  entities: LabelledEntity[];
+  /** By folded phrase, over the whole graph. */
+  phrases: Map<string, PhraseRecord>;
+  language: SupportedLanguage;
+  encoder: string;
+  settings: ExtractorSettings;
+}
+
+export async function trainConceptExtractor(
+  training: ExtractorTraining,
+  context: TaskContext<TrainingCalls>,
+): Promise<TrainedModel<ExtractorSettings>> {
+  const { settings } = training;
+  const { caller } = context;
+  const random = new Random(settings.seed);
+  const { forReader, forSelector } = divide(training.entities, training.language, random);
+  const backend = await startBackend();
+  const encoder = await PassageEncoder.load(training.encoder, await loadLanguage(training.language), context);
+
+  const passages: Passage[] = [];
+  const entities = [...forReader, ...forSelector];
+  for (const { name, description } of entities) {
+    passages.push(await encoder.encode(name, description));
+    await caller.report({ stage: "encoding", progress: (SHARE.encoding * passages.length) / entities.length });
+  }
+  const examples = forReader.map(({ concepts }, index) => labelPassage(passages[index], concepts));
+  const heldOut = forSelector.map((entity, index) =>
+    holdOut(entity, passages[forReader.length + index], training.phrases),
+  );
+
+  const reader = new Reader(encoder.width, settings.seed);
+  const readerThreshold = await fitReader(reader, examples, heldOut, settings.maxEpochs, random, caller);
+  await caller.report({ stage: "calibrating", progress: SHARE.encoding + SHARE.training });
+  const { threshold, importances, validation, ...forest } = fitSelector(
+    reader,
+    heldOut,
+    encoder.language,
+    settings,
+    random,
+  );
+
+  const featureImportances = forest.featureNames.map((feature, index) => ({
+    feature,
+    importance: importances.at(index) ?? 0,
+  }));
+  return {
+    manifest: {
+      formatVersion: FORMAT_VERSION,
+      encoder: training.encoder,
+      backend,
+      settings,
+      validation,
+      featureImportances,
+    },
+    parts: extractorParts({
+      reader,
+      selection: { ...forest, thresholds: { selector: threshold, reader: readerThreshold } },
+    }),
+  };
+}
+
+function countRight(heldOut: readonly HeldOut[]): number {
+  return sum(heldOut.map(({ right }) => right.size));
+}
+
+/** Leaves the reader at its best epoch, and returns the threshold for using it alone. */
+async function fitReader(
+  reader: Reader,
+  examples: readonly ReaderExample[],
+  heldOut: readonly HeldOut[],
+  maxEpochs: number,
+  random: Random,
+  caller: TrainingCalls,
+): Promise<number> {
+  let best = { epoch: 0, strictF1: -1, threshold: 0, weights: reader.parameters.values() };
+  let epoch = 0;
+  for (const loss of readerEpochs(reader, examples, random)) {
+    const spans = heldOut.flatMap((entity) =>
+      candidatesOf(entity.passage, reader).map((span) => ({
+        score: span.confidence / 2,
+        verdict: entity.verdictOf(span),
+      })),
+    );
+    const { figures: validation, ...trial } = bestThreshold(spans, countRight(heldOut));
+    epoch++;
+    if (trial.strictF1 > best.strictF1) best = { epoch, ...trial, weights: reader.parameters.values() };
+    const progress = SHARE.encoding + (SHARE.training * epoch) / maxEpochs;
+    await caller.report({ stage: "training", progress, epoch: { epoch, loss, validation } });
+    if (epoch >= Math.min(maxEpochs, best.epoch + PATIENCE)) break;
+  }
+  reader.parameters.assign(best.weights);
+  return best.threshold;
+}
+
+/** Validates all three stages together, each entity by the trees that never saw it. */
+function fitSelector(
+  reader: Reader,
+  heldOut: readonly HeldOut[],
+  language: Language,
+  settings: ExtractorSettings,
+  random: Random,
+): Omit<Selection, "thresholds"> & { threshold: number; importances: number[]; validation: Figures } {
+  const names = featureNames(settings.selectorFeatures);
+  const groups = heldOut.map((entity) => {
+    const candidates = candidatesOf(entity.passage, reader);
+    return featuresOf(names, entity.passage, candidates, entity.lexicon).map((features, index) => {
+      const verdict = entity.verdictOf(candidates[index]);
+      return { ...candidates[index], features, verdict, positive: verdict === "right" };
+    });
+  });
+  const { trees, importances, outOfBag } = trainForest(groups, settings.trees, random);
+  const scored = groups.map((group, index) =>
+    group.map((span) => ({ ...span, score: predict(outOfBag[index], span.features) })),
+  );
+  const { threshold } = bestThreshold(scored.flat(), countRight(heldOut));
+  const suggested = scored.flatMap((group, index) =>
+    prune(
+      heldOut[index].passage,
+      group.filter(({ score }) => score >= threshold),
+      language,
+      [],
+    ),
+  );
+  const validation = { examples: heldOut.length, ...extractionFigures(suggested, countRight(heldOut)) };
+  return { featureNames: names, trees, threshold, importances, validation };
+}

@@ -1,0 +1,71 @@
+import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
+import { ChangePayload } from "./change.js";
+import { connectionOf, Node } from "./common.js";
+import { EdgeOrigin } from "./edge.js";
+
+@ObjectType({ implements: Node, description: "An instance of concepts: Google, of `search engine company`." })
+export class Entity {
+  @Field(() => String) name!: string;
+  @Field(() => String, { nullable: true }) description?: string;
+}
+
+export const EntityConnection = connectionOf("Entity", () => Entity);
+
+@ObjectType({
+  description: "A stretch of text, in UTF-16 code units: `source.slice(start, end) === text` in JavaScript.",
+})
+export class Span {
+  @Field(() => Int) start!: number;
+  @Field(() => Int) end!: number;
+  @Field(() => String) text!: string;
+}
+
+@ObjectType({ description: "The link from an entity to one of its concepts." })
+export class Membership {
+  @Field(() => EdgeOrigin) origin!: string;
+  @Field(() => Span, {
+    nullable: true,
+    description: "The evidence in the entity's description. It follows edits to that text.",
+  })
+  span?: Span;
+}
+
+export const MembershipConnection = connectionOf("Membership", () => Membership);
+
+@InputType()
+export class CreateEntityInput {
+  @Field(() => String) graph!: string;
+  @Field(() => String) name!: string;
+  @Field(() => String, { nullable: true }) description?: string | null;
+  @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
+}
+
+@InputType()
+abstract class EntityInput {
+  @Field(() => ID) entityId!: string;
+}
+
+@InputType({ description: "A field that is left out stays as it is." })
+export class UpdateEntityInput extends EntityInput {
+  @Field(() => String, { nullable: true }) name?: string | null;
+  @Field(() => String, { nullable: true, description: "Null removes it." }) description?: string | null;
+}
+
+@InputType()
+export class DeleteEntityInput extends EntityInput {}
+
+@InputType()
+export class LinkEntityInput extends EntityInput {
+  @Field(() => ID) conceptId!: string;
+}
+
+@InputType()
+export class UnlinkEntityInput extends LinkEntityInput {}
+
+@ObjectType()
+export class EntityPayload extends ChangePayload {
+  @Field(() => Entity, { nullable: true }) entity?: Entity;
+}
+
+@ObjectType()
+export class DeleteEntityPayload extends ChangePayload {}

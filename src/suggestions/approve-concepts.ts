@@ -1,0 +1,73 @@
+import { locateName } from "../common/names.js";
+import { quoted, Refusal } from "../common/refusal.js";
+import { obtainConcepts } from "../graph/concepts.js";
+import { entitiesById, entitiesNamed, type NewEntity, obtainEntities } from "../graph/entities.js";
+import { insertMemberships } from "../graph/memberships.js";
+import type { Writer } from "../graph/write.js";
+import type { Approved, Item } from "./decisions.js";
+import { type ConceptProposal, digest } from "./proposal.js";
+
+type Extraction = Item<ConceptProposal>;
+
+/** Links each entity to the concept that its span names, creating either if need be, and keeps the span as evidence. */
+export async function approveConcepts(
+  writer: Writer,
+  items: readonly Extraction[],
+  description: string | null | undefined,
+): Promise<(Approved | Refusal)[]> {
+  if (items.length === 0) return [];
+  const { tx, graph } = writer;
+  const byId = await entitiesById(
+    tx,
+    items.flatMap(({ proposal }) => proposal.entityId ?? []),
+  );
+  const unstoredNames = items.flatMap(({ proposal }) => (proposal.entityId ? [] : proposal.name));
+  const namesakes = [...(await entitiesNamed(tx, graph.id, unstoredNames)).values()].flat();
+
+  function entityOf({
+    proposal: { entityId, name, descriptionHash },
+    field,
+  }: Extraction): (NewEntity & { id?: number }) | Refusal {
+    if (entityId)
+      return byId.get(entityId) ?? new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, field);
+    const candidates = [...namesakes, { name, description }];
+    const entity = candidates.find((other) => other.name === name && digest(other.description) === descriptionHash);
+    const problem = description == null ? "is not stored, so give it again as `description`" : "is not the one given";
+    return (
+      entity ??
+      new Refusal("INVALID", `The description of ${quoted(name)} that this suggestion is from ${problem}.`, field)
+    );
+  }
+
+  const checked = items.map((item) => {
+    const entity = entityOf(item);
+    if (entity instanceof Refusal) return entity;
+    const { span: proposed, descriptionHash } = item.proposal;
+    const span =
+      digest(entity.description) === descriptionHash ? proposed : locateName(proposed.text, entity.description ?? "");
+    const gone = `The description of ${quoted(entity.name)} no longer says ${quoted(proposed.text)}.`;
+    return span ? { item, entity, span } : new Refusal("STALE", gone, item.field);
+  });
+  const accepted = checked.flatMap((result) => (result instanceof Refusal ? [] : result));
+
+  const unstored = accepted.filter(({ entity }) => !entity.id);
+  const { ids } = await obtainEntities(
+    writer,
+    unstored.map(({ entity }) => entity),
+  );
+  unstored.forEach(({ entity }, index) => (entity.id = ids[index]));
+  const conceptIdOf = await obtainConcepts(
+    writer,
+    accepted.map(({ span }) => span.text),
+  );
+  const approved = accepted.map(({ item, entity, span }) => ({
+    ...item,
+    span,
+    outcome: { entityId: entity.id as number, conceptId: conceptIdOf(span.text) },
+  }));
+  await insertMemberships(
+    writer,
+    approved.map(({ outcome, modelId, span }) => ({ ...outcome, origin: "SUGGESTED", modelId, span })),
+  );
+  return [...approved, ...checked.filter((result) => result instanceof Refusal)];
+}

@@ -1,0 +1,104 @@
+import { foldName, spanOf, type TextSpan } from "../common/names.js";
+import { quoted, Refusal } from "../common/refusal.js";
+import { checkedDescription, cleanLabel } from "../common/text.js";
+import type { Graph, Queryable } from "../db/database.js";
+import { entitiesNamed, requireEntity } from "../graph/entities.js";
+import { exclusivePairsOf } from "../graph/exclusive-pairs.js";
+import { requireGraph } from "../graph/graphs.js";
+import { phraseRecords } from "../models/extraction-examples.js";
+import { readerFor, supportedLanguage } from "../models/pretrained.js";
+import { activeModel, loadModel, type Model } from "../models/store.js";
+import { rejectedAbout } from "./decisions.js";
+import { type ConceptProposal, digest, type Suggestion } from "./proposal.js";
+import type { Caller } from "./services.js";
+
+export interface Stages {
+  selector: boolean;
+  pruner: boolean;
+}
+
+export interface ExtractionQuery extends Stages {
+  graph: string;
+  name?: string | null;
+  description?: string | null;
+  entityId?: number;
+}
+
+export interface Described {
+  name: string;
+  description: string;
+  entityId?: number;
+}
+
+export interface ConceptExtraction {
+  model: Model | null;
+  suggestions: Suggestion<ConceptProposal>[];
+}
+
+export async function extractConcepts(caller: Caller, query: ExtractionQuery): Promise<ConceptExtraction> {
+  const graph = await requireGraph(caller.db, query.graph);
+  return extractFrom(caller, graph, await describedBy(caller.db, graph, query), query);
+}
+
+export async function extractFrom(
+  caller: Caller,
+  graph: Graph,
+  { name, description, entityId }: Described,
+  stages: Stages,
+): Promise<ConceptExtraction> {
+  const { db, models, signal } = caller;
+  const language = supportedLanguage(graph.language, "extraction");
+  const model = await activeModel(db, graph.id, "CONCEPT_EXTRACTOR");
+  const pairs = stages.pruner ? await exclusivePairsOf(db, graph.id) : undefined;
+  const found = await models.serving("CONCEPT_EXTRACTOR").run(
+    "extractConcepts",
+    {
+      name,
+      description,
+      language,
+      encoder: model?.manifest.encoder ?? readerFor(language, models.pretrained),
+      modelId: model?.id ?? null,
+      selector: stages.selector,
+      exclusivePairs: pairs?.map(({ first, second }) => [first, second]) ?? null,
+    },
+    { loadModel: () => loadModel(db, model), lookUp: (phrases) => phraseRecords(db, graph.id, phrases) },
+    signal,
+  );
+
+  const descriptionHash = digest(description);
+  const proposalOf = (span: TextSpan): ConceptProposal => ({ kind: "CONCEPT", name, descriptionHash, entityId, span });
+  // A rejection holds whether it was made before or after the entity was stored.
+  const subject = proposalOf({ start: 0, end: 0, text: "" });
+  const rejected = new Set(
+    (await rejectedAbout(db, graph.id, [subject, { ...subject, entityId: undefined }])).map(({ folded }) => folded),
+  );
+  const suggestions = found
+    .map((stretch) => ({
+      graphId: graph.id,
+      modelId: model?.id ?? null,
+      proposal: proposalOf(spanOf(description, stretch)),
+      confidence: stretch.confidence,
+    }))
+    .filter(({ proposal }) => !rejected.has(foldName(proposal.span.text)));
+  return { model, suggestions };
+}
+
+async function describedBy(db: Queryable, graph: Graph, query: ExtractionQuery): Promise<Described> {
+  if (query.entityId !== undefined && query.name == null && query.description == null) {
+    const { id, name, description } = await requireEntity(db, query.entityId, ["entityId"], graph.id);
+    if (!description) throw new Refusal("INVALID", `${quoted(name)} has no description to read.`, ["entityId"]);
+    return { name, description, entityId: id };
+  }
+  if (query.entityId !== undefined || query.name == null || query.description == null) {
+    throw new Refusal("INVALID", "Give either a name and a description, or the entityId of a stored entity.", [
+      "description",
+    ]);
+  }
+  const [name, description] = [cleanLabel(query.name, "name"), checkedDescription(query.description)];
+  const namesakes = [...(await entitiesNamed(db, graph.id, [name])).values()].flat();
+  return {
+    name,
+    description,
+    entityId: namesakes.find((entity) => entity.name === name && entity.description === description)?.id,
+  };
+}

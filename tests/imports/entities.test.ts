@@ -1,0 +1,64 @@
+import { expect, it } from "vitest";
+import { useServer } from "../support/server.js";
+
+const api = useServer();
+const ROWS = [
+  { name: "Mercury", description: "A small planet.", concepts: ["planet"], source: "atlas" },
+  {
+    name: "Mercury",
+    description: "A liquid metal.",
+    concepts: ["Metal", "liquid metal"],
+    rejectedConcepts: ["liquid"],
+    page: 4,
+  },
+];
+const CSV =
+  "Name;Description;Concepts;Rejected concepts\r\nMercury;A small planet.;planet;\r\nMercury;A liquid metal.;Metal | liquid metal;liquid\r\n";
+
+it("keeps namesakes apart, reuses concepts, and warns once of other fields", async () => {
+  const graph = await api.createGraph("id,label\nm,metal");
+  const { report } = await api.importLines(graph, "entities", ROWS);
+  expect(report).toEqual({
+    created: 2,
+    updated: 0,
+    unchanged: 0,
+    warnings: [{ line: null, message: expect.stringContaining('"source", "page"') }],
+  });
+  const { entities, conceptCount } = await api.graph(
+    graph,
+    "conceptCount entities { nodes { concepts { nodes { label } } } }",
+  );
+  expect(entities.nodes.map(({ concepts }) => concepts.nodes.map(({ label }) => label))).toEqual([
+    ["planet"],
+    ["liquid metal", "metal"],
+  ]);
+  expect(conceptCount).toBe(3);
+});
+
+it("reads a sheet as the same rows, and adds only what is new", async () => {
+  const graph = await api.createGraph();
+  await api.importLines(graph, "entities", [...ROWS, { name: "Venus" }]);
+  expect((await api.import(graph, CSV, { kind: "entities" })).report).toMatchObject({
+    created: 0,
+    updated: 0,
+    unchanged: 2,
+  });
+  expect((await api.graph(graph)).revision).toBe(1);
+  const { report } = await api.importLines(graph, "entities", [{ name: "Venus", description: "A hot planet." }]);
+  expect(report).toMatchObject({ created: 0, updated: 1 });
+});
+
+it.each([
+  ['{"name": "A"}\n\n{"name": "B"', "Line 3: This is not valid JSON"],
+  ['{"name": "A"}\n{"description": "B"}', "Line 2: The name is empty"],
+  ['{"name": "A", "concepts": [1]}', 'Line 1: "concepts" must be a list'],
+  ['{"name": "A"}\n[]', "Line 2: The line is not a JSON object"],
+  ['[{"name": "A"}]', "Save it as JSON Lines"],
+])("refuses %s whole", async (file, cause) => {
+  const graph = await api.createGraph();
+  expect(await api.import(graph, file, { kind: "entities" })).toMatchObject({
+    status: "FAILED",
+    error: expect.stringContaining(cause),
+  });
+  expect((await api.graph(graph)).revision).toBe(0);
+});
