@@ -3,7 +3,7 @@ import { checkpointFolder } from "../dist/ml/encoder/checkpoint.js";
 import { Transformer } from "../dist/ml/encoder/transformer.js";
 import { readerFor } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
-import { gigabytes, peakGigabytes, readLines, report, seconds, Skipped, withServer } from "./harness.js";
+import { gigabytes, peakGigabytes, printFigures, readLines, report, seconds, Skipped, withServer } from "./harness.js";
 
 const MAX_TOKENS = 256;
 const EXTRACTIONS = 10_000;
@@ -87,10 +87,6 @@ async function reportStages(extract) {
       f1: (2 * precision * recall) / (precision + recall),
       unjudged: total.unjudged / (total.right + total.wrong + total.unjudged),
     };
-    console.log(
-      `  ${JSON.stringify(stages)}: ${Object.entries(figures)
-        .map(([name, value]) => `${name} ${value.toFixed(3)}`)
-        .join(", ")}`,
-    );
+    printFigures(JSON.stringify(stages), figures);
   }
 }

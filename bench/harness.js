@@ -32,6 +32,11 @@ export async function seconds(work) {
   return (performance.now() - started) / 1000;
 }
 
+export function printFigures(title, figures) {
+  const shown = Object.entries(figures).map(([name, value]) => `${name} ${Number(value.toFixed(3))}`);
+  console.log(`  ${title}: ${shown.join(", ")}`);
+}
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export async function medianSeconds(count, work) {
@@ -45,7 +50,9 @@ export async function withServer(work) {
   const home = mkdtempSync(join(tmpdir(), "taxograft-bench-"));
   const server = await serve({ TAXOGRAFT_HOME: home });
   try {
-    return await work(Object.assign(server, { home }));
+    return await work(
+      Object.assign(server, { home, sibling: (environment) => serve({ TAXOGRAFT_HOME: home, ...environment }) }),
+    );
   } finally {
     await server.stop();
     rmSync(home, { recursive: true });

@@ -38,3 +38,17 @@ export function reachable<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>
   for (const item of found) for (const neighbour of next(item)) found.add(neighbour);
   return found;
 }
+
+/** GraphQL clients send null for an option that they leave out. */
+export function withoutNulls<T extends object>(options: T): { [Key in keyof T]?: NonNullable<T[Key]> } {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value != null)) as object;
+}
+
+export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new Map<Key, Value>();
+  return (key) => {
+    const value = values.get(key) ?? compute(key);
+    values.set(key, value);
+    return value;
+  };
+}

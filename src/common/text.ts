@@ -1,7 +1,7 @@
 import { quoted, Refusal } from "./refusal.js";
 
 /** In UTF-16 units. A key of this length still fits in a B-tree entry. */
-export const MAX_LENGTH = { key: 800, label: 2000, definition: 20_000 };
+export const MAX_LENGTH = { key: 800, label: 2000, definition: 20_000, document: 1_000_000 };
 
 /** Postgres refuses NUL, and silently replaces half of a surrogate pair. */
 export function isStorable(text: string): boolean {
@@ -18,8 +18,8 @@ export function checkedText(text: string, field: string, maxLength: number): str
 }
 
 /** A label on one line, with single spaces and composed accents. */
-export function cleanLabel(label: string, field = "label"): string {
-  return checkedText(label, field, MAX_LENGTH.label).normalize().trim().replaceAll(/\s+/g, " ");
+export function cleanLabel(label: string, field = "label", maxLength = MAX_LENGTH.label): string {
+  return checkedText(label, field, maxLength).normalize().trim().replaceAll(/\s+/g, " ");
 }
 
 export function cleanKey(key: string): string {

@@ -17,6 +17,13 @@ export interface EntityRecord {
   rejectedConcepts?: string[];
 }
 
+export interface DocumentRecord {
+  line: number;
+  key: string;
+  title?: string;
+  text: string;
+}
+
 export type ImportCounts = { created: number; updated: number; unchanged: number };
 
 export type ImportWarning = { line?: number; message: string };

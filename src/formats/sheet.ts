@@ -33,6 +33,18 @@ function findColumns<Column extends string>(cells: string[], { headers }: SheetL
   return columns;
 }
 
+/** Whether the first line is the layout's header. It tells a sheet from plain text when the file's name does not. */
+export function opensWithHeader<Column extends string>(head: string, layout: SheetLayout<Column>): boolean {
+  const columns = findColumns(
+    head
+      .trimStart()
+      .split(/[\r\n]/, 1)[0]
+      .split(/[,;|\t]/),
+    layout,
+  );
+  return layout.required.every((column) => columns.has(column));
+}
+
 export async function* readSheet<Column extends string>(
   text: Text,
   layout: SheetLayout<Column>,

@@ -1,3 +1,5 @@
+import { readDocuments } from "../formats/documents.js";
+import { importDocuments } from "../graph/documents.js";
 import type { ModelKind } from "../db/database.js";
 import { readEntities } from "../formats/entities.js";
 import type { ImportCounts, Warnings } from "../formats/records.js";
@@ -7,14 +9,14 @@ import { importTaxonomy } from "../graph/import-taxonomy.js";
 import type { Writer } from "../graph/write.js";
 import { importEntities } from "./import-entities.js";
 
-export const IMPORT_KINDS = ["taxonomy", "entities"] as const;
+export const IMPORT_KINDS = ["taxonomy", "entities", "documents"] as const;
 
 interface Importer {
   /** The model that learns from this kind of file. */
   feeds: ModelKind;
   tables: string[];
   /** Reads what it can before the graph is locked, and returns the step that writes. */
-  read(bytes: Bytes, warnings: Warnings): Promise<(writer: Writer) => Promise<ImportCounts>>;
+  read(bytes: Bytes, warnings: Warnings, filename: string): Promise<(writer: Writer) => Promise<ImportCounts>>;
 }
 
 export const IMPORTERS: Record<(typeof IMPORT_KINDS)[number], Importer> = {
@@ -32,6 +34,14 @@ export const IMPORTERS: Record<(typeof IMPORT_KINDS)[number], Importer> = {
     async read(bytes, warnings) {
       const records = await readEntities(decodeText(bytes), warnings);
       return (writer) => importEntities(writer, records);
+    },
+  },
+  documents: {
+    feeds: "SET_EXPANDER",
+    tables: ["documents"],
+    read(bytes, warnings, filename) {
+      const records = readDocuments(filename, decodeText(bytes), warnings);
+      return Promise.resolve((writer) => importDocuments(writer, records, warnings));
     },
   },
 };

@@ -49,7 +49,7 @@ export async function runImport(services: ModelServices, run: JobRun): Promise<v
   const importer = IMPORTERS[options.kind];
   const warnings = new Warnings(options.strict);
   const bytes = readUpload(services.db, id, (fraction) => run.report({ stage: "reading", progress: fraction / 2 }));
-  const write = await importer.read(bytes, warnings);
+  const write = await importer.read(bytes, warnings, options.filename);
 
   await run.report({ stage: "writing", progress: 0.5 });
   await writeGraph({ db: services.db, actor }, graphId, "IMPORT", async (writer) => {

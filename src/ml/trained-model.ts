@@ -3,7 +3,7 @@
 export type Figures = Record<string, number>;
 
 export interface TrainingProgress {
-  stage: "encoding" | "training" | "calibrating";
+  stage: "mining" | "reading" | "encoding" | "training" | "calibrating";
   /** From 0 to 1, over the whole training. */
   progress: number;
   /** Set when an epoch has just ended. */
@@ -22,6 +22,7 @@ export interface Manifest<Settings> {
   backend: string;
   settings: Settings;
   validation: Figures;
+  index?: Figures;
   featureImportances?: { feature: string; importance: number }[];
 }
 

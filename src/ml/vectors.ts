@@ -1,9 +1,20 @@
 // Arithmetic on plain arrays, for work too small or too irregular to be worth a tensor.
 
 export function dot(a: Float32Array, b: Float32Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
-  return total;
+  // Four sums, because each addition to one would wait for the one before.
+  let first = 0,
+    second = 0,
+    third = 0,
+    fourth = 0;
+  let index = 0;
+  for (const end = a.length - 3; index < end; index += 4) {
+    first += a[index] * b[index];
+    second += a[index + 1] * b[index + 1];
+    third += a[index + 2] * b[index + 2];
+    fourth += a[index + 3] * b[index + 3];
+  }
+  for (; index < a.length; index++) first += a[index] * b[index];
+  return first + second + third + fourth;
 }
 
 export function addInto(target: Float32Array, source: Float32Array, weight = 1): Float32Array {

@@ -6,6 +6,7 @@ import { isSupported, type SupportedLanguage } from "../ml/language/supported.js
 export interface PretrainedChoices {
   encoder?: string;
   reader?: string;
+  maskedModel?: string;
 }
 
 export function sentenceEncoderFor(language: string, { encoder }: PretrainedChoices): string {
@@ -19,6 +20,12 @@ const READERS = { en: "distilbert/distilbert-base-cased-distilled-squad", zh: "g
 
 export function readerFor(language: SupportedLanguage, { reader }: PretrainedChoices): string {
   return reader ?? READERS[language];
+}
+
+const MASKED_MODELS = { en: "distilbert/distilbert-base-uncased", zh: "google-bert/bert-base-chinese" };
+
+export function maskedModelFor(language: SupportedLanguage, { maskedModel }: PretrainedChoices): string {
+  return maskedModel ?? MASKED_MODELS[language];
 }
 
 /** Methods that read running text need a tagger and patterns for its language. */

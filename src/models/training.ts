@@ -1,4 +1,3 @@
-import { Refusal } from "../common/refusal.js";
 import type { Database, Graph, Job, ModelKind, Queryable } from "../db/database.js";
 import type { Jobs } from "../jobs/jobs.js";
 import type { JobRun } from "../jobs/worker.js";
@@ -6,6 +5,7 @@ import type { TrainingCalls, TrainingProgress } from "../ml/trained-model.js";
 import { conceptExtractorTrainer } from "./concept-extractor.js";
 import { parentRankerTrainer } from "./parent-ranker.js";
 import type { ModelRuntime } from "./runtime.js";
+import { setExpanderTrainer } from "./set-expander.js";
 import { saveModel } from "./store.js";
 import type { Trainer } from "./trainer.js";
 
@@ -18,16 +18,11 @@ export interface ModelServices {
 export type TrainingInput = { kind: ModelKind; options: Record<string, string | number | boolean> };
 export type TrainingOutput = { epochs?: NonNullable<TrainingProgress["epoch"]>[]; modelId?: number };
 
-const TRAINERS: Partial<Record<ModelKind, Trainer<object>>> = {
+const TRAINERS: Record<ModelKind, Trainer<object>> = {
   PARENT_RANKER: parentRankerTrainer,
   CONCEPT_EXTRACTOR: conceptExtractorTrainer,
+  SET_EXPANDER: setExpanderTrainer,
 };
-
-function trainerOf(kind: ModelKind): Trainer<object> {
-  const trainer = TRAINERS[kind];
-  if (!trainer) throw new Refusal("INVALID", `This version cannot train a ${kind}.`, ["kind"]);
-  return trainer;
-}
 
 /** Queues a training, or returns the same one if it is still waiting. */
 export async function requestTraining(
@@ -36,7 +31,7 @@ export async function requestTraining(
   graph: Graph,
   input: TrainingInput,
 ): Promise<Job> {
-  await trainerOf(input.kind).check(tx, graph, input.options, models.pretrained);
+  await TRAINERS[input.kind].check(tx, graph, input.options, models.pretrained);
   const same = { graphId: graph.id, kind: "TRAINING" } as const;
   const waiting = await tx.job.findFirst({ where: { ...same, status: "QUEUED", input: { equals: input } } });
   return waiting ?? jobs.enqueue(tx, { ...same, input, actor });
@@ -53,11 +48,12 @@ export async function runTraining({ db, models }: ModelServices, run: JobRun): P
     },
   };
   await run.report({ stage: "preparing", progress: 0 });
-  const { model, graphRevision } = await models.inBackground(run.signal, (host) =>
-    trainerOf(kind).train({ db, graph, options, pretrained: models.pretrained, host, calls }),
+  const { model, graphRevision, saveWith } = await models.inBackground(run.signal, (host) =>
+    TRAINERS[kind].train({ db, graph, options, pretrained: models.pretrained, host, calls }),
   );
   await run.report({ stage: "saving", progress: 1 });
   await db.$transaction(async (tx) => {
+    await saveWith?.(tx);
     const { id: modelId } = await saveModel(tx, { graphId: graph.id, kind, graphRevision }, model);
     await run.succeed(tx, { epochs, modelId } satisfies TrainingOutput);
   });

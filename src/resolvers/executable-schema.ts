@@ -1,38 +1,40 @@
 import "reflect-metadata";
 import { type GraphQLSchema, lexicographicSortSchema, printSchema } from "graphql";
-import { buildSchemaSync, type PubSub } from "type-graphql";
+import { buildSchemaSync, type ClassType, type PubSub } from "type-graphql";
 import { ImportJob } from "../schema/job.js";
-import { ConceptResolver } from "./concept.js";
-import { EdgeResolver } from "./edge.js";
-import { ConceptEntitiesResolver, EntityResolver, GraphEntitiesResolver, MembershipResolver } from "./entity.js";
-import { ExclusivePairResolver, ExtractionResolver } from "./extraction.js";
-import { GraphResolver } from "./graph.js";
-import { ImportJobResolver, JobResolver } from "./job.js";
-import { ModelResolver } from "./model.js";
-import { NodeResolver } from "./node.js";
-import { PlacementResolver } from "./placement.js";
-import { SuggestionResolver } from "./suggestion.js";
-import { TrainingResolver } from "./training.js";
+import * as concept from "./concept.js";
+import * as document from "./document.js";
+import * as edge from "./edge.js";
+import * as entity from "./entity.js";
+import * as expansion from "./expansion.js";
+import * as extraction from "./extraction.js";
+import * as graph from "./graph.js";
+import * as job from "./job.js";
+import * as model from "./model.js";
+import * as node from "./node.js";
+import * as placement from "./placement.js";
+import * as suggestion from "./suggestion.js";
+import * as training from "./training.js";
+
+/** These export resolver classes, and nothing else. */
+const MODULES: Record<string, ClassType>[] = [
+  concept,
+  document,
+  edge,
+  entity,
+  expansion,
+  extraction,
+  graph,
+  job,
+  model,
+  node,
+  placement,
+  suggestion,
+  training,
+];
 
 export const schema: GraphQLSchema = buildSchemaSync({
-  resolvers: [
-    NodeResolver,
-    GraphResolver,
-    ConceptResolver,
-    EdgeResolver,
-    EntityResolver,
-    GraphEntitiesResolver,
-    ConceptEntitiesResolver,
-    MembershipResolver,
-    ExtractionResolver,
-    ExclusivePairResolver,
-    ModelResolver,
-    JobResolver,
-    ImportJobResolver,
-    TrainingResolver,
-    SuggestionResolver,
-    PlacementResolver,
-  ],
+  resolvers: MODULES.flatMap((module) => Object.values(module)) as [ClassType],
   orphanedTypes: [ImportJob],
   // type-graphql insists on one. Our subscriptions bring their own streams, from Postgres.
   pubSub: {} as PubSub,

@@ -1,7 +1,7 @@
 import DataLoader from "dataloader";
 import { unique } from "../common/collections.js";
 import { foldName } from "../common/names.js";
-import type { Change, Database, Edge, Entity, Graph, Job } from "../db/database.js";
+import type { Change, Database, Document, Edge, Entity, Graph, Job } from "../db/database.js";
 import { countRows, type Listing, type Page, type PageRequest, readPages } from "../db/listing.js";
 import { type Concept, conceptsById, conceptsNamed } from "../graph/concepts.js";
 import { asModel, type Model } from "../models/store.js";
@@ -17,6 +17,7 @@ export class Loaders {
   readonly concept: ById<Concept> = byId(async (ids) => [...(await conceptsById(this.db, ids)).values()]);
   readonly edge: ById<Edge> = byId((ids) => this.db.edge.findMany({ where: { id: { in: ids } } }));
   readonly entity: ById<Entity> = byId((ids) => this.db.entity.findMany({ where: { id: { in: ids } } }));
+  readonly document: ById<Document> = byId((ids) => this.db.document.findMany({ where: { id: { in: ids } } }));
   readonly change: ById<Change> = byId((ids) => this.db.change.findMany({ where: { id: { in: ids } } }));
   readonly job: ById<Job> = byId((ids) => this.db.job.findMany({ where: { id: { in: ids } } }));
   readonly model: ById<Model> = byId(async (ids) =>

@@ -1,13 +1,18 @@
 import { GraphQLJSONObject } from "graphql-scalars";
 import { FieldResolver, Resolver, Root } from "type-graphql";
 import type { Model as Row } from "../models/store.js";
-import { FeatureImportance, Model, ValidationFigures } from "../schema/model.js";
+import { FeatureImportance, IndexFigures, Model, ValidationFigures } from "../schema/model.js";
 
 @Resolver(() => Model)
 export class ModelResolver {
   @FieldResolver(() => ValidationFigures)
   validation(@Root() model: Row): ValidationFigures {
     return model.manifest.validation;
+  }
+
+  @FieldResolver(() => IndexFigures, { nullable: true })
+  index(@Root() model: Row): object | undefined {
+    return model.manifest.index;
   }
 
   @FieldResolver(() => [FeatureImportance], {

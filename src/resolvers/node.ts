@@ -4,7 +4,7 @@ import { globalId, parseGlobalId } from "../common/global-id.js";
 import { Node } from "../schema/common.js";
 import type { Context } from "./context.js";
 
-const NODE_TYPES = ["Graph", "Concept", "Edge", "Entity", "Change", "Model"] as const;
+const NODE_TYPES = ["Graph", "Concept", "Edge", "Entity", "Document", "Change", "Model"] as const;
 
 @Resolver(() => Node)
 export class NodeResolver {

@@ -1,4 +1,5 @@
 import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
+import { optionalRowId } from "../common/global-id.js";
 import type { Model as ModelRow } from "../models/store.js";
 import { Model } from "../schema/model.js";
 import {
@@ -31,7 +32,11 @@ export class SuggestionResolver {
     @Input(ApproveSuggestionsInput) input: ApproveSuggestionsInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(() => approveSuggestions(context, input), { edges: [], entities: [] });
+    return payload(
+      () =>
+        approveSuggestions(context, { ...input, conceptId: optionalRowId("Concept", input.conceptId, "conceptId") }),
+      { edges: [], entities: [] },
+    );
   }
 
   @Mutation(() => RejectSuggestionsPayload, {

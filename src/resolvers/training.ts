@@ -1,4 +1,5 @@
 import { Ctx, FieldResolver, Float, Int, Mutation, Resolver, Root } from "type-graphql";
+import { withoutNulls } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
 import type { ModelKind as Kind, Job as Row } from "../db/database.js";
 import { requireGraph } from "../graph/graphs.js";
@@ -9,9 +10,10 @@ import { TrainingEpoch, TrainingJob, TrainModelInput, TrainModelPayload } from "
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 
-const OPTIONS_FIELD: Partial<Record<Kind, string>> = {
+const OPTIONS_FIELD: Record<Kind, string> = {
   PARENT_RANKER: "parentRanker",
   CONCEPT_EXTRACTOR: "conceptExtractor",
+  SET_EXPANDER: "setExpander",
 };
 
 /** The options for the kind, without those left out or null. */
@@ -19,8 +21,7 @@ function trainingInput({ graph: _, kind, ...optionsByField }: TrainModelInput): 
   const given = Object.entries(optionsByField).filter(([, options]) => options != null);
   const stray = given.find(([field]) => field !== OPTIONS_FIELD[kind]);
   if (stray) throw new Refusal("INVALID", `The ${stray[0]} options do not apply to a ${kind}.`, [stray[0]]);
-  const options = Object.entries(given.at(0)?.[1] ?? {}).filter(([, value]) => value != null);
-  return { kind, options: Object.fromEntries(options) };
+  return { kind, options: withoutNulls(given.at(0)?.[1] ?? {}) };
 }
 
 function epochsOf(job: Row): TrainingEpoch[] {

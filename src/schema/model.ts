@@ -29,6 +29,16 @@ export class ValidationFigures {
   unjudged?: number;
 }
 
+@ObjectType({ description: "What the index of a set expander holds." })
+export class IndexFigures {
+  @Field(() => Int) documents!: number;
+  @Field(() => Int) mentions!: number;
+  @Field(() => Int, { description: "Entity names and mined names." }) candidates!: number;
+  @Field(() => Int) minedNames!: number;
+  @Field(() => Int, { description: "Texts that this version encoded. It took the others from the version before." })
+  encodedTexts!: number;
+}
+
 @ObjectType()
 export class FeatureImportance {
   @Field(() => String) feature!: string;

@@ -3,7 +3,11 @@ import { ChangePayload } from "./change.js";
 import { Edge } from "./edge.js";
 import { Entity } from "./entity.js";
 
-const TYPE_OF_KIND: Record<string, string> = { PARENT: "ParentSuggestion", CONCEPT: "ConceptSuggestion" };
+const TYPE_OF_KIND: Record<string, string> = {
+  PARENT: "ParentSuggestion",
+  CONCEPT: "ConceptSuggestion",
+  MEMBER: "MemberSuggestion",
+};
 
 @InterfaceType({
   description: "Something that a model proposes. It can be decided on by its id, on any server of the deployment.",
@@ -18,6 +22,11 @@ export abstract class Suggestion {
 export class ApproveSuggestionsInput {
   @Field(() => [ID], { description: "Those that cannot be committed each get a user error; the others are committed." })
   ids!: string[];
+  @Field(() => ID, {
+    nullable: true,
+    description: "For members: the concept they join. Default: the expanded concept, else the class name's.",
+  })
+  conceptId?: string | null;
   @Field(() => String, {
     nullable: true,
     description: "For concepts extracted from a description that is not stored yet: that text again.",

@@ -49,11 +49,24 @@ export class ConceptExtractorOptions {
 }
 
 @InputType()
+export class SetExpanderOptions {
+  @Field(() => Boolean, {
+    nullable: true,
+    description:
+      "Whether phrases of the documents become candidates. Default: if the graph has under 50 entities, or the last index mined.",
+  })
+  mining?: boolean;
+  @Field(() => Int, { nullable: true, description: "How many of a name's mentions are encoded." })
+  mentionsPerName?: number;
+}
+
+@InputType()
 export class TrainModelInput {
   @Field(() => String) graph!: string;
   @Field(() => ModelKind) kind!: keyof typeof ModelKind;
   @Field(() => ParentRankerOptions, { nullable: true }) parentRanker?: ParentRankerOptions | null;
   @Field(() => ConceptExtractorOptions, { nullable: true }) conceptExtractor?: ConceptExtractorOptions | null;
+  @Field(() => SetExpanderOptions, { nullable: true }) setExpander?: SetExpanderOptions | null;
 }
 
 @ObjectType()

@@ -29,6 +29,7 @@ const Environment = z.object({
   TAXOGRAFT_MODEL_CACHE: z.string().default(join(homedir(), ".cache", "taxograft", "models")),
   TAXOGRAFT_ENCODER: modelName,
   TAXOGRAFT_READER: modelName,
+  TAXOGRAFT_MASKED_MODEL: modelName,
   HF_ENDPOINT: z.url().default("https://huggingface.co"),
   HF_TOKEN: z.string().optional(),
 });
@@ -46,6 +47,10 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
     databaseUrl: env.DATABASE_URL,
     sample: env.TAXOGRAFT_SAMPLE,
     hub: { url: env.HF_ENDPOINT.replace(/\/$/, ""), token: env.HF_TOKEN, cache: resolve(env.TAXOGRAFT_MODEL_CACHE) },
-    pretrained: { encoder: env.TAXOGRAFT_ENCODER, reader: env.TAXOGRAFT_READER },
+    pretrained: {
+      encoder: env.TAXOGRAFT_ENCODER,
+      reader: env.TAXOGRAFT_READER,
+      maskedModel: env.TAXOGRAFT_MASKED_MODEL,
+    },
   };
 }

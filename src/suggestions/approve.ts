@@ -5,12 +5,14 @@ import { findEdges } from "../graph/edges.js";
 import { entitiesById } from "../graph/entities.js";
 import { writeGraph, type Written } from "../graph/write.js";
 import { approveConcepts } from "./approve-concepts.js";
+import { approveMembers } from "./approve-members.js";
 import { approveParents } from "./approve-parents.js";
-import { ofKind, readItems, recordDecisions, storedAbout } from "./decisions.js";
+import { type Item, ofKind, readItems, recordDecisions, storedAbout } from "./decisions.js";
 import type { Caller } from "./services.js";
 
 export interface ApprovalInput {
   ids: string[];
+  conceptId?: number;
   description?: string | null;
 }
 
@@ -28,14 +30,18 @@ export async function approveSuggestions(caller: Caller, input: ApprovalInput): 
   return writeGraph(caller, items[0].graphId, "APPROVE", async (writer) => {
     const { tx, graph } = writer;
     const stored = await storedAbout(tx, graph.id, items);
-    const earlier = items
-      .flatMap(({ fingerprint }) => stored.get(fingerprint) ?? [])
-      .filter(({ status }) => status === "APPROVED");
-    const fresh = items.filter(({ fingerprint }) => stored.get(fingerprint)?.status !== "APPROVED");
+    const isRetry = ({ fingerprint, proposal }: Item): boolean => {
+      const { status, outcome } = stored.get(fingerprint) ?? {};
+      const joinsAnother = proposal.kind === "MEMBER" && input.conceptId && input.conceptId !== outcome?.conceptId;
+      return status === "APPROVED" && !joinsAnother;
+    };
+    const earlier = items.filter(isRetry).flatMap(({ fingerprint }) => stored.get(fingerprint) ?? []);
+    const fresh = items.filter((item) => !isRetry(item));
 
     const results = [
       ...(await approveParents(writer, ofKind(fresh, "PARENT"), [...stored.values()])),
       ...(await approveConcepts(writer, ofKind(fresh, "CONCEPT"), input.description)),
+      ...(await approveMembers(writer, ofKind(fresh, "MEMBER"), input.conceptId)),
     ];
     const approved = results.flatMap((result) => (result instanceof Refusal ? [] : result));
     await recordDecisions(writer, "APPROVED", approved);

@@ -19,7 +19,17 @@ export type ConceptProposal = {
   span: TextSpan;
 };
 
-export type Proposal = ParentProposal | ConceptProposal;
+/** Add a name to a set: the concept `conceptId`, or the one that some seeds began. Without `entityId`, it was mined. */
+export type MemberProposal = {
+  kind: "MEMBER";
+  name: string;
+  entityId?: number;
+  conceptId?: number;
+  seedsHash?: string;
+  className?: string;
+};
+
+export type Proposal = ParentProposal | ConceptProposal | MemberProposal;
 
 /** A proposal, and where it came from: all that a suggestion's id carries. */
 export interface Proposed<P extends Proposal = Proposal> {
@@ -37,7 +47,7 @@ export function digest(...values: unknown[]): string {
 }
 
 export interface Identity {
-  /** Shared by the proposals about one thing: a term to place, or an entity. */
+  /** Shared by the proposals about one thing: a term to place, an entity, or a set. */
   subject: string;
   /** The same for the same proposal, whichever model made it, so that a decision outlives the model. */
   fingerprint: string;
@@ -54,5 +64,7 @@ export function identityOf(proposal: Proposal): Identity {
       return identity(proposal.conceptId ?? [proposal.label, proposal.definition], proposal.label, proposal.parentId);
     case "CONCEPT":
       return identity(proposal.entityId ?? [proposal.name, proposal.descriptionHash], proposal.span.text);
+    case "MEMBER":
+      return identity(proposal.conceptId ?? proposal.seedsHash, proposal.name, proposal.name);
   }
 }

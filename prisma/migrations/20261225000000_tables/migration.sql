@@ -5,7 +5,7 @@ CREATE SCHEMA IF NOT EXISTS "public";
 CREATE TYPE "edge_origin" AS ENUM ('IMPORTED', 'EDITED', 'SUGGESTED');
 
 -- CreateEnum
-CREATE TYPE "suggestion_kind" AS ENUM ('PARENT', 'CONCEPT');
+CREATE TYPE "suggestion_kind" AS ENUM ('PARENT', 'CONCEPT', 'MEMBER');
 
 -- CreateEnum
 CREATE TYPE "suggestion_status" AS ENUM ('APPROVED', 'REJECTED');
@@ -96,6 +96,29 @@ CREATE TABLE "exclusive_pairs" (
     "second" TEXT NOT NULL,
 
     CONSTRAINT "exclusive_pairs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "documents" (
+    "id" SERIAL NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "title" TEXT,
+    "text" TEXT NOT NULL,
+
+    CONSTRAINT "documents_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "mentions" (
+    "graph_id" INTEGER NOT NULL,
+    "id" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "document_id" INTEGER NOT NULL,
+    "start" INTEGER NOT NULL,
+    "end" INTEGER NOT NULL,
+
+    CONSTRAINT "mentions_pkey" PRIMARY KEY ("graph_id","name","id")
 );
 
 -- CreateTable
@@ -230,6 +253,15 @@ CREATE UNIQUE INDEX "memberships_entity_id_concept_id_key" ON "memberships"("ent
 CREATE UNIQUE INDEX "exclusive_pairs_graph_id_first_second_key" ON "exclusive_pairs"("graph_id", "first", "second");
 
 -- CreateIndex
+CREATE INDEX "documents_graph_id_id_idx" ON "documents"("graph_id", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "documents_graph_id_key_key" ON "documents"("graph_id", "key");
+
+-- CreateIndex
+CREATE INDEX "mentions_document_id_idx" ON "mentions"("document_id");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "changes_graph_id_revision_key" ON "changes"("graph_id", "revision");
 
 -- CreateIndex
@@ -282,6 +314,12 @@ ALTER TABLE "memberships" ADD CONSTRAINT "memberships_model_id_fkey" FOREIGN KEY
 
 -- AddForeignKey
 ALTER TABLE "exclusive_pairs" ADD CONSTRAINT "exclusive_pairs_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "documents" ADD CONSTRAINT "documents_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "mentions" ADD CONSTRAINT "mentions_document_id_fkey" FOREIGN KEY ("document_id") REFERENCES "documents"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "changes" ADD CONSTRAINT "changes_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;

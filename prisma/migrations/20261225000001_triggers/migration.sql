@@ -36,6 +36,7 @@ CALL keep_history('edges', 'ARRAY[child_id, parent_id]');
 CALL keep_history('entities', 'ARRAY[NULL::integer]');
 CALL keep_history('memberships', 'ARRAY[concept_id]');
 CALL keep_history('exclusive_pairs', 'ARRAY[NULL::integer]');
+CALL keep_history('documents', 'ARRAY[NULL::integer]');
 CALL keep_history('suggestions', 'ARRAY[NULL::integer]');
 
 -- Keeps the column of graphs that the argument names equal to the graph's number of rows.
@@ -66,3 +67,13 @@ BEGIN
 END $$;
 
 CREATE TRIGGER notify AFTER UPDATE OR DELETE ON jobs FOR EACH ROW EXECUTE FUNCTION notify_job();
+
+-- Offsets into a text mean nothing once it has changed.
+CREATE FUNCTION drop_mentions() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  DELETE FROM mentions WHERE document_id = OLD.id;
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER drop_mentions AFTER UPDATE ON documents FOR EACH ROW WHEN (OLD.text <> NEW.text)
+  EXECUTE FUNCTION drop_mentions();

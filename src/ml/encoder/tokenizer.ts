@@ -30,12 +30,19 @@ export class Tokenizer {
     return id;
   }
 
+  tokenOf(id: number): string {
+    return this.#native.idToToken(id) ?? "";
+  }
+
+  /** Each text's own tokens. */
+  async ids(texts: readonly string[]): Promise<number[][]> {
+    const encodings = await this.#native.encodeBatch(texts.map(plain), { addSpecialTokens: false });
+    return encodings.map((encoding) => encoding.getIds());
+  }
+
   /** The text's own tokens, with offsets in UTF-16 units. */
   async tokens(text: string): Promise<Token[]> {
-    // A space in place of its bracket keeps a user's "[MASK]" from being taken for ours.
-    const encoding = await this.#native.encode(text.replaceAll(/\[(?=[A-Z]{3,4}\])/g, " "), null, {
-      addSpecialTokens: false,
-    });
+    const encoding = await this.#native.encode(plain(text), null, { addSpecialTokens: false });
     // The library counts code points.
     const offsets = [0];
     for (const character of text) offsets.push(offsets[offsets.length - 1] + character.length);
@@ -53,4 +60,9 @@ export class Tokenizer {
       return { ids: ids.length > maxTokens ? [...ids.slice(0, maxTokens - 1), ...ids.slice(-1)] : ids };
     });
   }
+}
+
+/** A space in place of its bracket keeps a user's "[MASK]" from being taken for ours. */
+function plain(text: string): string {
+  return text.replaceAll(/\[(?=[A-Z]{3,4}\])/g, " ");
 }

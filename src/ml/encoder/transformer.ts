@@ -8,6 +8,7 @@ import { type Sequence, Tokenizer } from "./tokenizer.js";
 import { type Precision, transformerGraph } from "./transformer-graph.js";
 
 const TOKENS_PER_RUN = 512;
+export const WORD_EMBEDDINGS = "embeddings.word_embeddings.weight";
 const TOKEN_TYPES = "embeddings.token_type_embeddings.weight";
 
 export interface TransformerOptions {
@@ -66,7 +67,7 @@ export class Transformer {
 
   #embed({ ids, secondFrom = Infinity }: Sequence, target: Float32Array): void {
     rowsOf(target, this.width).forEach((embedding, position) => {
-      this.weights.readRow("embeddings.word_embeddings.weight", ids[position], embedding);
+      this.weights.readRow(WORD_EMBEDDINGS, ids[position], embedding);
       addInto(embedding, this.#positions[position]);
       if (this.#tokenTypes) addInto(embedding, this.#tokenTypes[position < secondFrom ? 0 : 1]);
     });

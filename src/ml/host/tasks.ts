@@ -4,6 +4,8 @@ export const TASKS = {
   trainParentRanker: async () => (await import("../parents/train-ranker.js")).trainParentRanker,
   extractConcepts: async () => (await import("../concepts/extract-concepts.js")).extractConcepts,
   trainConceptExtractor: async () => (await import("../concepts/train-extractor.js")).trainConceptExtractor,
+  expandSet: async () => (await import("../sets/expand-set.js")).expandSet,
+  indexCorpus: async () => (await import("../sets/index-corpus.js")).indexCorpus,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -47,4 +47,21 @@ export const english: Language = {
     return copula < 0 ? [] : listedHeads(units.slice(0, copula + 60), copula + 1);
   },
   privatives: ["vice", "deputy", "assistant", "non", "anti", "pseudo"],
+  hearstPatterns: [
+    "Y such as X.",
+    "such Y as X.",
+    "X or other Y.",
+    "X and other Y.",
+    "Y, including X.",
+    "Y, especially X.",
+  ],
+  classProbes: ["Y such as X.", "X and other Y.", "X is a Y."],
+  siblingProbe: "X, Y, and others.",
+  list: (names) => new Intl.ListFormat("en").format(names),
+  listSeparator: /^\s*([,;/]\s*|,?\s*(and|or)\s+)(the\s+)?$/i,
+  vagueWords: new Set(
+    "other others many several various numerous few most more such same certain including things ones".split(" "),
+  ),
+  space: " ",
+  tokensPerWord: 1,
 };

@@ -23,6 +23,22 @@ export interface Language {
   definingHeads(units: readonly TaggedUnit[]): number[];
   /** Folded words that make a concept exclude the bare one: a vice president is no president. */
   privatives: readonly string[];
+  /** Hearst patterns, in which Y stands for a class and X for some of its members. */
+  hearstPatterns: readonly string[];
+  /** Patterns in which Y asks for the class of X. */
+  classProbes: readonly string[];
+  /** A pattern in which Y asks for another of the class of X. */
+  siblingProbe: string;
+  /** Joins names into a list, as they would stand in running text. */
+  list(names: readonly string[]): string;
+  /** All that stands between two neighbours in a list. */
+  listSeparator: RegExp;
+  /** Words that say nothing of a class: "many *other* rivers". */
+  vagueWords: ReadonlySet<string>;
+  /** What stands between two words. */
+  space: string;
+  /** How many of a masked model's tokens a common word takes. */
+  tokensPerWord: number;
 }
 
 export function taggedUnits(text: string, language: Language): TaggedUnit[] {

@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { mean } from "../dist/common/collections.js";
+import { dataPath, median, peakGigabytes, printFigures, readLines, report, seconds, withServer } from "./harness.js";
+
+const ABLATIONS = [
+  {},
+  { guidance: "NONE" },
+  { guidance: "NO_FILTER" },
+  { guidance: "STRICT" },
+  { aggregator: "SCORE" },
+  { scoring: "PAPER" },
+  { scoring: "AUTHORS" },
+  { evidence: "MENTIONS" },
+  { nameGeneration: "ONCE" },
+  { nameGeneration: "EVERY_ROUND" },
+];
+const NAIVE_QUERIES = 2;
+
+const QUERIES = () => readLines("expansion", "wikipedia", "validation.jsonl").map((line) => JSON.parse(line));
+
+async function index(server, share) {
+  const { api } = server;
+  const graph = await api.createGraph();
+  const lines = gunzipSync(readFileSync(dataPath("expansion", "wikipedia", "corpus.jsonl.gz")))
+    .toString()
+    .trim()
+    .split("\n");
+  await api.importLines(
+    graph,
+    "entities",
+    readLines("expansion", "wikipedia", "entities.txt").map((name) => ({ name })),
+  );
+  await api.importLines(
+    graph,
+    "documents",
+    lines.filter((_, line) => line % (1 / share) === 0).map((line) => JSON.parse(line)),
+  );
+  let elapsed;
+  const peak = await peakGigabytes(
+    server,
+    async () => (elapsed = await seconds(() => api.train(graph, "SET_EXPANDER"))),
+  );
+  return { graph, elapsed, peak };
+}
+
+const expand = (api, graph, input) => api.ask("expandSet", { graph, ...input }, "suggestions { name }");
+
+async function querySeconds(api, graph, queries) {
+  await expand(api, graph, { seeds: ["oxygen"], limit: 1 }); // loads the index
+  const times = [];
+  for (const { seeds } of queries) times.push(await seconds(() => expand(api, graph, { seeds })));
+  return times;
+}
+
+export function expansion() {
+  return withServer(async (server) => {
+    const { graph, elapsed, peak } = await index(server, 1);
+    report("indexing the corpus", elapsed / 60, { atMost: 30, unit: "min" });
+    report("peak memory", peak, { atMost: 3, unit: "GB" });
+    const times = await querySeconds(server.api, graph, QUERIES());
+    report("median query for 50 members", median(times), { atMost: 4, unit: "s" });
+
+    const naive = await server.sibling({ NODE_OPTIONS: `--import ${new URL("naive-expansion.js", import.meta.url)}` });
+    const naiveTimes = await querySeconds(naive.api, graph, QUERIES().slice(0, NAIVE_QUERIES)).finally(naive.stop);
+    report(
+      "speed over the same queries unbatched and uncached",
+      mean(naiveTimes) / mean(times.slice(0, NAIVE_QUERIES)),
+      { atLeast: 5 },
+    );
+    report("indexing the whole corpus over a tenth of it", elapsed / (await index(server, 0.1)).elapsed, {
+      atMost: 10,
+    });
+    await reportAblations(server.api, graph);
+  });
+}
+
+/** On the validation classes, with two of each class's five seed sets. */
+async function reportAblations(api, graph) {
+  const queries = QUERIES().filter((_, place) => place % 5 < 2);
+  for (const options of [...ABLATIONS, "given name"]) {
+    const scores = [];
+    for (const { class: name, seeds, gold, ignore } of queries) {
+      const variant = options === "given name" ? { className: name.replace("_", " ") } : { options };
+      const { suggestions } = await expand(api, graph, { seeds, limit: Math.min(70, 50 + ignore.length), ...variant });
+      const ranking = suggestions.map(({ name }) => name).filter((member) => !ignore.includes(member));
+      const wanted = new Set(gold.filter((member) => !seeds.includes(member)));
+      scores.push([10, 50].map((cut) => summedPrecision(ranking.slice(0, cut), wanted) / Math.min(cut, wanted.size)));
+    }
+    printFigures(JSON.stringify(options), {
+      map10: mean(scores.map(([at10]) => at10)),
+      map50: mean(scores.map(([, at50]) => at50)),
+    });
+  }
+}
+
+function summedPrecision(ranking, wanted) {
+  let hits = 0;
+  return ranking.reduce((total, member, place) => total + (wanted.has(member) ? ++hits / (place + 1) : 0), 0);
+}

@@ -1,0 +1,46 @@
+// Where names stand in the documents, as of the last indexing. They are derived, so they are no part of the history.
+import { type Mention, type Queryable, sql } from "../db/database.js";
+import type { Listing } from "../db/listing.js";
+
+const MENTIONS_PER_STATEMENT = 50_000;
+
+export interface FoundMentions {
+  names: string[];
+  /** Four numbers for each mention: its place in `names`, its document's id, its start and its end. */
+  numbers: Int32Array;
+}
+
+export const mentionsInDocument: Listing<Mention> = {
+  from: sql`mentions AS item WHERE item.document_id = owner.id`,
+  order: [],
+};
+
+/** Its owner is the graph. */
+export function mentionsOfName(name: string): Listing<Mention> {
+  return { from: sql`mentions AS item WHERE item.graph_id = owner.id AND item.name = ${name}`, order: [] };
+}
+
+/** Documents that were written after `revision`, while the mentions were being found, get none. */
+export async function replaceMentions(
+  tx: Queryable,
+  graphId: number,
+  revision: number,
+  { names, numbers }: FoundMentions,
+): Promise<void> {
+  await tx.$executeRaw`SELECT FROM graphs WHERE id = ${graphId} FOR NO KEY UPDATE`;
+  await tx.$executeRaw`DELETE FROM mentions WHERE graph_id = ${graphId}`;
+  for (let first = 0; 4 * first < numbers.length; first += MENTIONS_PER_STATEMENT) {
+    const batch = numbers.subarray(4 * first, 4 * (first + MENTIONS_PER_STATEMENT));
+    const column = (offset: number): string => `{${batch.filter((_, index) => index % 4 === offset).join()}}`;
+    await tx.$executeRaw`
+      INSERT INTO mentions (graph_id, id, name, document_id, start, "end")
+      SELECT ${graphId}, ${first} + found.place, names.name, document_id, start, "end"
+      FROM unnest(${column(0)}::text::int[], ${column(1)}::text::int[], ${column(2)}::text::int[], ${column(3)}::text::int[])
+        WITH ORDINALITY AS found(name, document_id, start, "end", place)
+      JOIN unnest(${names}::text[]) WITH ORDINALITY AS names(name, place) ON names.place = found.name + 1
+      WHERE NOT EXISTS (
+        SELECT FROM changes JOIN change_effects ON change_id = changes.id, unnest(row_ids) AS written
+        WHERE graph_id = ${graphId} AND revision > ${revision} AND table_name = 'documents' AND written = document_id
+      )`;
+  }
+}

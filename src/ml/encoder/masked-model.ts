@@ -1,0 +1,93 @@
+import { RecentlyUsed } from "../../common/recently-used.js";
+import { Refusal } from "../../common/refusal.js";
+import { rowsOf, stack, topIndices } from "../vectors.js";
+import type { CheckpointSource } from "./checkpoint.js";
+import { INPUT, OnnxGraph } from "./onnx-graph.js";
+import { type OnnxSession, openSession } from "./onnx-session.js";
+import type { PretrainedWeights } from "./pretrained-weights.js";
+import { Transformer, WORD_EMBEDDINGS } from "./transformer.js";
+import { multiplier } from "./transformer-graph.js";
+
+const HEADS = [
+  { dense: "vocab_transform", norm: "vocab_layer_norm", bias: "vocab_projector.bias" },
+  {
+    dense: "cls.predictions.transform.dense",
+    norm: "cls.predictions.transform.LayerNorm",
+    bias: "cls.predictions.bias",
+  },
+];
+
+/** A text with a gap in it. */
+export interface Cloze {
+  before: string;
+  after: string;
+  /** How many tokens the gap hides. The first is the one that is read. */
+  masks?: number;
+}
+
+const loaded = new RecentlyUsed<string, MaskedModel>(2);
+
+/** A frozen masked language model. */
+export class MaskedModel {
+  #head: Promise<OnnxSession> | undefined;
+
+  private constructor(private readonly transformer: Transformer) {}
+
+  static load(model: string, source: CheckpointSource): Promise<MaskedModel> {
+    return loaded.obtain(model, async () => {
+      const transformer = await Transformer.load(model, source, { precision: "int8" });
+      if (HEADS.some(({ bias }) => transformer.weights.has(bias))) return new MaskedModel(transformer);
+      throw new Refusal("MODEL_UNAVAILABLE", `${model} is not a masked language model: it has no vocabulary head.`);
+    });
+  }
+
+  get width(): number {
+    return this.transformer.width;
+  }
+
+  /** The last hidden vector at each gap, reading at most `reach` tokens on either side. */
+  async vectors(clozes: readonly Cloze[], reach = 64): Promise<Float32Array[]> {
+    const { tokenizer } = this.transformer;
+    const [open, mask, close] = (["[CLS]", "[MASK]", "[SEP]"] as const).map((token) => tokenizer.idOf(token));
+    const sides = await tokenizer.ids(clozes.flatMap(({ before, after }) => [before, after]));
+    const sequences = clozes.map(({ masks = 1 }, index) => {
+      const [before, after] = [sides[2 * index].slice(-reach), sides[2 * index + 1].slice(0, reach)];
+      return {
+        ids: [open, ...before, ...new Array<number>(masks).fill(mask), ...after, close],
+        gap: before.length + 1,
+      };
+    });
+    return this.transformer.encode(sequences, (states, index) => states[sequences[index].gap].slice());
+  }
+
+  /** The likeliest whole words for each gap, best first. The vocabulary head is applied at the gap only. */
+  async fill(clozes: readonly Cloze[], count: number): Promise<string[][]> {
+    if (clozes.length === 0) return [];
+    const head = await (this.#head ??= openSession(headGraph(this.transformer.weights)));
+    const logits = await head(stack(await this.vectors(clozes)), [clozes.length, this.width]);
+    return rowsOf(logits, logits.length / clozes.length).map((row) =>
+      topIndices(row, count)
+        .map((id) => this.transformer.tokenizer.tokenOf(id))
+        .filter((token) => /^\p{L}+$/u.test(token)),
+    );
+  }
+}
+
+/** From hidden vectors [gaps, width] to logits [gaps, vocabulary]. The output weights are the input embeddings. */
+function headGraph(weights: PretrainedWeights): Uint8Array {
+  const names = HEADS.find(({ bias }) => weights.has(bias)) ?? HEADS[0];
+  const [dense, norm] = [weights.affine(names.dense), weights.affine(names.norm)];
+  const graph = new OnnxGraph();
+  const projected = multiplier(graph, INPUT, "fp32")(dense.weight);
+  const hidden = graph.op(
+    "LayerNormalization",
+    [
+      graph.fused("BiasGelu", [projected, graph.constant(dense.bias.data)]),
+      graph.constant(norm.weight.data),
+      graph.constant(norm.bias.data),
+    ],
+    { epsilon: { float: weights.architecture.epsilon } },
+  );
+  const logits = multiplier(graph, hidden, "int8")(weights.tensor(WORD_EMBEDDINGS));
+  return graph.serialise(graph.op("Add", [logits, graph.constant(weights.tensor(names.bias).data)]));
+}

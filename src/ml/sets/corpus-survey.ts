@@ -1,0 +1,71 @@
+// What one pass over the documents learns about each name.
+import type { Cloze } from "../encoder/masked-model.js";
+import type { Language } from "../language/language.js";
+import { clozeKey } from "./mask-vectors.js";
+import { type Mention, MentionFinder } from "./mentions.js";
+
+const WINDOW_CHARACTERS = 70;
+/** How many places apart in a list two names still count as listed together. */
+const LIST_REACH = 3;
+
+export interface CorpusDocument {
+  id: number;
+  text: string;
+}
+
+export class CorpusSurvey {
+  /** By name: the windows with the lowest keys. That is a fair sample, which new documents change little. */
+  readonly windows: { key: number; cloze: Cloze }[][];
+  /** By name: how often each other name is listed with it. */
+  readonly listedWith: Map<number, number>[];
+  /** Four numbers for each mention: its name, document id, start and end. */
+  readonly mentions: number[] = [];
+  readonly #finder: MentionFinder;
+
+  constructor(
+    names: readonly string[],
+    private readonly windowsPerName: number,
+    private readonly language: Language,
+  ) {
+    this.#finder = new MentionFinder(names);
+    this.windows = names.map(() => []);
+    this.listedWith = names.map(() => new Map<number, number>());
+  }
+
+  read({ id, text }: CorpusDocument): void {
+    let list: Mention[] = [];
+    for (const mention of this.#finder.mentions(text)) {
+      const { name, start, end } = mention;
+      this.mentions.push(name, id, start, end);
+      this.#offerWindow(name, windowAround(text, mention));
+      const previous = list.at(-1);
+      const goesOn = previous && this.language.listSeparator.test(text.slice(previous.end, start));
+      list = goesOn ? list.slice(-LIST_REACH) : [];
+      for (const other of list.filter((listed) => listed.name !== name)) {
+        this.#countListing(name, other.name);
+        this.#countListing(other.name, name);
+      }
+      list.push(mention);
+    }
+  }
+
+  #countListing(name: number, other: number): void {
+    this.listedWith[name].set(other, (this.listedWith[name].get(other) ?? 0) + 1);
+  }
+
+  #offerWindow(name: number, cloze: Cloze): void {
+    const [kept, key] = [this.windows[name], clozeKey(cloze)];
+    const place = kept.findLastIndex((window) => window.key <= key) + 1;
+    if (place >= this.windowsPerName || kept[place - 1]?.key === key) return;
+    // A copy, because a slice of a string keeps the whole document alive.
+    kept.splice(place, 0, { key, cloze: structuredClone(cloze) });
+    kept.length = Math.min(kept.length, this.windowsPerName);
+  }
+}
+
+function windowAround(text: string, { start, end }: Mention): Cloze {
+  return {
+    before: text.slice(Math.max(0, start - WINDOW_CHARACTERS), start).toWellFormed(),
+    after: text.slice(end, end + WINDOW_CHARACTERS).toWellFormed(),
+  };
+}

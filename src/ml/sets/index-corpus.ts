@@ -1,0 +1,110 @@
+import { foldName } from "../../common/names.js";
+import type { TaskContext } from "../task.js";
+import { type Figures, jsonPart, type TrainedModel, type TrainingCalls } from "../trained-model.js";
+import { type CandidateEntity, type IndexedName, ownText } from "./candidates.js";
+import { type CorpusDocument, CorpusSurvey } from "./corpus-survey.js";
+import { Encoders, type ExpanderModels } from "./encoders.js";
+import { clozeKey } from "./mask-vectors.js";
+import { PhraseMiner } from "./mining.js";
+import { type IndexSettings, MAX_CANDIDATES } from "./settings.js";
+
+const FORMAT_VERSION = 1;
+const MAX_MINED = 10_000;
+/** Bounds the time and the size of an index: with very many names, each keeps fewer mentions. */
+const MAX_WINDOWS = 250_000;
+const LISTED_NAMES = 50;
+/** A longer name is not looked for in the documents. */
+const MAX_MENTION_LENGTH = 200;
+
+export type StoredIndexSettings = IndexSettings & ExpanderModels;
+
+export interface Indexing extends ExpanderModels {
+  entities: CandidateEntity[];
+  documentCount: number;
+  settings: IndexSettings;
+}
+
+export interface IndexingCalls extends TrainingCalls {
+  /** Empty at the end of the corpus. */
+  documentsAfter(id: number): Promise<CorpusDocument[]>;
+  loadPrevious(): Promise<TrainedModel<StoredIndexSettings> | null>;
+}
+
+export async function indexCorpus(
+  { entities, documentCount, settings, ...models }: Indexing,
+  context: TaskContext<IndexingCalls>,
+): Promise<{ model: TrainedModel<StoredIndexSettings>; mentions: { names: string[]; numbers: Int32Array } }> {
+  const { caller } = context;
+  const previous = await caller.loadPrevious();
+  const { maskedModel, encoder } = previous?.manifest.settings ?? {};
+  const isReusable = maskedModel === models.maskedModel && encoder === models.encoder;
+  const encoders = await Encoders.load(models, context, isReusable ? previous?.parts : undefined);
+
+  async function eachDocument(
+    stage: "mining" | "reading",
+    from: number,
+    read: (document: CorpusDocument) => void,
+  ): Promise<void> {
+    let done = 0;
+    for (
+      let page = await caller.documentsAfter(0);
+      page.length > 0;
+      page = await caller.documentsAfter(page[page.length - 1].id)
+    ) {
+      await caller.report({ stage, progress: from + 0.05 * Math.min(1, done / (documentCount || 1)) });
+      for (const document of page) read(document);
+      done += page.length;
+    }
+  }
+
+  const miner = new PhraseMiner(encoders.language);
+  if (settings.mining) await eachDocument("mining", 0, ({ text }) => miner.read(text));
+  const known = new Set(entities.map(({ name }) => foldName(name)));
+  const mined = miner.phrases().filter((name) => !known.has(foldName(name)));
+  const candidates = [...entities, ...mined.slice(0, MAX_MINED).map((name) => ({ name }))].slice(0, MAX_CANDIDATES);
+  const names = candidates.map(({ name }) => name);
+
+  const survey = new CorpusSurvey(
+    names.map((name) => (name.length > MAX_MENTION_LENGTH ? "" : name)),
+    Math.min(settings.mentionsPerName, Math.floor(MAX_WINDOWS / names.length)),
+    encoders.language,
+  );
+  await eachDocument("reading", 0.05, (document) => survey.read(document));
+
+  const encoding = (from: number, share: number) => (fraction: number) =>
+    caller.report({ stage: "encoding", progress: from + share * fraction });
+  const clozes = [
+    ...survey.windows.flat().map(({ cloze }) => cloze),
+    ...names.flatMap((name) => encoders.probes(name)),
+  ];
+  const encodedTexts = await encoders.masks.learn(clozes, encoding(0.1, 0.85));
+  await encoders.texts.remember(candidates.map(ownText), encoding(0.95, 0.05));
+
+  const indexed = names.map((name, place): IndexedName => ({
+    name,
+    mined: place >= entities.length,
+    windows: survey.windows[place].map(({ key }) => key),
+    listedWith: [...survey.listedWith[place]].sort(([, a], [, b]) => b - a).slice(0, LISTED_NAMES),
+  }));
+  const index: Figures = {
+    documents: documentCount,
+    mentions: survey.mentions.length / 4,
+    candidates: names.length,
+    minedNames: names.length - entities.length,
+    encodedTexts,
+  };
+  return {
+    model: {
+      manifest: {
+        formatVersion: FORMAT_VERSION,
+        encoder: models.maskedModel,
+        backend: "onnx",
+        settings: { ...settings, ...models },
+        validation: {},
+        index,
+      },
+      parts: { names: jsonPart(indexed), ...encoders.masks.toParts(clozes.map(clozeKey)), ...encoders.texts.toParts() },
+    },
+    mentions: { names, numbers: Int32Array.from(survey.mentions) },
+  };
+}

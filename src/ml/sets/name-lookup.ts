@@ -1,0 +1,42 @@
+import { groupBy, range } from "../../common/collections.js";
+import { foldName } from "../../common/names.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { topIndices } from "../vectors.js";
+
+const NEAR_MATCHES = 3;
+const LEAST_LIKENESS = 0.35;
+
+/** Finds a name's place in a list as a person would type it: exactly, or else in any case and with any accents. */
+export class NameLookup {
+  readonly #folded: string[];
+  readonly #places: Map<string, number[]>;
+
+  constructor(private readonly names: readonly string[]) {
+    this.#folded = names.map(foldName);
+    this.#places = groupBy(range(names.length), (place) => this.#folded[place]);
+  }
+
+  find(name: string): number | undefined {
+    const places = this.#places.get(foldName(name));
+    return places?.find((place) => this.names[place] === name) ?? places?.[0];
+  }
+
+  require(name: string, ...field: (string | number)[]): number {
+    const place = this.find(name);
+    if (place !== undefined) return place;
+    const wanted = pairsOf(foldName(name));
+    const likenesses = this.#folded.map((other) => dice(wanted, pairsOf(other)));
+    const near = topIndices(likenesses, NEAR_MATCHES).filter((other) => likenesses[other] >= LEAST_LIKENESS);
+    const offer =
+      near.length > 0 ? ` Did you mean ${near.map((other) => quoted(this.names[other])).join(" or ")}?` : "";
+    throw new Refusal("NOT_FOUND", `${quoted(name)} is neither an entity nor a mined name.${offer}`).at(...field);
+  }
+}
+
+function pairsOf(text: string): Set<string> {
+  return new Set(range(text.length + 1).map((index) => ` ${text} `.slice(index, index + 2)));
+}
+
+function dice(a: Set<string>, b: Set<string>): number {
+  return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
+}

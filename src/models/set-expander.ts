@@ -1,0 +1,76 @@
+import { quoted, Refusal } from "../common/refusal.js";
+import { checkedRange } from "../common/text.js";
+import { type Queryable, refreshStatistics } from "../db/database.js";
+import { corpusSize, documentsAfter } from "../graph/documents.js";
+import { replaceMentions } from "../graph/mentions.js";
+import type { SupportedLanguage } from "../ml/language/supported.js";
+import type { CandidateEntity } from "../ml/sets/candidates.js";
+import type { ExpanderModels } from "../ml/sets/encoders.js";
+import type { StoredIndexSettings } from "../ml/sets/index-corpus.js";
+import { DEFAULT_MENTIONS_PER_NAME, type IndexSettings, MAX_CANDIDATES } from "../ml/sets/settings.js";
+import { maskedModelFor, type PretrainedChoices, sentenceEncoderFor, supportedLanguage } from "./pretrained.js";
+import { activeModel, loadModel } from "./store.js";
+import type { Trainer } from "./trainer.js";
+
+/** With fewer entities than this, names are mined from the documents unless the user says otherwise. */
+const FEW_ENTITIES = 50;
+
+export function expanderModels(language: SupportedLanguage, pretrained: PretrainedChoices): ExpanderModels {
+  return {
+    language,
+    maskedModel: maskedModelFor(language, pretrained),
+    encoder: sentenceEncoderFor(language, pretrained),
+  };
+}
+
+/** One entity for each name: the oldest, with the first description that any of them has. */
+export function candidateEntities(db: Queryable, graphId: number): Promise<CandidateEntity[]> {
+  return db.$queryRaw`
+    SELECT min(id) AS "entityId", name, (array_agg(left(description, 300) ORDER BY description IS NULL, id))[1] AS description
+    FROM entities WHERE graph_id = ${graphId} GROUP BY name ORDER BY 1 LIMIT ${MAX_CANDIDATES}`;
+}
+
+export const setExpanderTrainer: Trainer<Partial<IndexSettings>> = {
+  async check(db, graph, { mentionsPerName = DEFAULT_MENTIONS_PER_NAME, mining = true }) {
+    checkedRange(mentionsPerName, "mentionsPerName", 1, 100);
+    supportedLanguage(graph.language, "expansion");
+    const entities = await db.entity.count({ where: { graphId: graph.id } });
+    const refuse = (fault: string): Refusal =>
+      new Refusal("INVALID", `The graph ${quoted(graph.key)} ${fault}.`, ["graph"]);
+    if (entities > MAX_CANDIDATES) throw refuse(`has ${entities} entities, and an index holds ${MAX_CANDIDATES}`);
+    if (entities === 0 && !(mining && (await db.document.findFirst({ where: { graphId: graph.id } })))) {
+      throw refuse("has nothing to index: it needs entities, or documents to mine names from");
+    }
+  },
+
+  async train({ db, graph, options, pretrained, host, calls }) {
+    const entities = await candidateEntities(db, graph.id);
+    const previous = await activeModel(db, graph.id, "SET_EXPANDER");
+    // Approving mined names makes entities, which must not switch the mining off.
+    const mining =
+      (previous?.manifest.settings as IndexSettings | undefined)?.mining === true || entities.length < FEW_ENTITIES;
+    const { model, mentions } = await host.run(
+      "indexCorpus",
+      {
+        ...expanderModels(supportedLanguage(graph.language, "expansion"), pretrained),
+        entities,
+        documentCount: (await corpusSize(db, graph.id)).documents,
+        settings: { mining, mentionsPerName: DEFAULT_MENTIONS_PER_NAME, ...options },
+      },
+      {
+        ...calls,
+        documentsAfter: (id) => documentsAfter(db, graph.id, id),
+        // A corrupt index is no reason not to build a new one.
+        loadPrevious: () => loadModel<StoredIndexSettings>(db, previous).catch(() => null),
+      },
+    );
+    return {
+      model,
+      graphRevision: graph.revision,
+      async saveWith(tx) {
+        await replaceMentions(tx, graph.id, graph.revision, mentions);
+        await refreshStatistics(tx, ["mentions"]);
+      },
+    };
+  },
+};

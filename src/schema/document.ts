@@ -1,0 +1,31 @@
+import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
+import { ChangePayload } from "./change.js";
+import { connectionOf, Node } from "./common.js";
+
+@ObjectType({ implements: Node, description: "A text of the graph's corpus." })
+export class Document {
+  @Field(() => String, { description: "Its id in the file, or else a hash of its text." }) key!: string;
+  @Field(() => String, { nullable: true }) title?: string;
+  @Field(() => String) text!: string;
+}
+
+export const DocumentConnection = connectionOf("Document", () => Document);
+
+@ObjectType({ description: "A place where a name stands in a document, as the last indexing found it." })
+export class Mention {
+  @Field(() => String) name!: string;
+}
+
+export const MentionConnection = connectionOf("Mention", () => Mention);
+
+@InputType({ description: "Give `ids`, or `all`." })
+export class DeleteDocumentsInput {
+  @Field(() => String) graph!: string;
+  @Field(() => [ID], { nullable: true }) ids?: string[] | null;
+  @Field(() => Boolean, { defaultValue: false }) all!: boolean;
+}
+
+@ObjectType()
+export class DeleteDocumentsPayload extends ChangePayload {
+  @Field(() => Int, { nullable: true }) deletedCount?: number;
+}

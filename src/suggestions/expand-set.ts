@@ -1,0 +1,120 @@
+import { unique } from "../common/collections.js";
+import { foldName } from "../common/names.js";
+import { quoted, Refusal } from "../common/refusal.js";
+import { checkedRange, cleanLabel } from "../common/text.js";
+import type { Graph, Queryable } from "../db/database.js";
+import { type Concept, requireConcept } from "../graph/concepts.js";
+import { requireGraph } from "../graph/graphs.js";
+import { DEFAULT_EXPANSION, type ExpansionSettings } from "../ml/sets/settings.js";
+import { supportedLanguage } from "../models/pretrained.js";
+import { candidateEntities, expanderModels } from "../models/set-expander.js";
+import { activeModel, loadModel, type Model } from "../models/store.js";
+import { digest, type MemberProposal, type Suggestion } from "./proposal.js";
+import type { Caller } from "./services.js";
+
+export const MAX_MEMBERS = 200;
+const MAX_SEEDS = 100;
+const MAX_EXCLUDED = 1000;
+const MAX_CLASS_NAME = 100;
+
+export interface ExpansionQuery {
+  graph: string;
+  seeds?: string[] | null;
+  conceptId?: number;
+  exclude?: string[] | null;
+  className?: string | null;
+  limit: number;
+  options?: Partial<ExpansionSettings>;
+}
+
+export interface SetExpansion {
+  model: Model | null;
+  className?: string;
+  negativeClassNames: string[];
+  suggestions: Suggestion<MemberProposal>[];
+  seeds: Suggestion<MemberProposal>[];
+}
+
+export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<SetExpansion> {
+  const { db, models, signal } = caller;
+  const limit = checkedRange(query.limit, "limit", 1, MAX_MEMBERS);
+  const exclude = cleanNames(query.exclude ?? [], "exclude", MAX_EXCLUDED);
+  const givenName = query.className?.trim() ? cleanLabel(query.className, "className", MAX_CLASS_NAME) : undefined;
+  const graph = await requireGraph(db, query.graph);
+  const language = supportedLanguage(graph.language, "expansion");
+  const { concept, members } = await startOf(db, graph, query);
+  const set = concept ? { conceptId: concept.id } : { seedsHash: digest(unique(members.map(foldName)).sort()) };
+
+  const model = await activeModel(db, graph.id, "SET_EXPANDER");
+  const found = await models.serving("SET_EXPANDER").run(
+    "expandSet",
+    {
+      cacheKey: `${graph.id}:${model?.id}`,
+      revision: graph.revision,
+      ...expanderModels(language, models.pretrained),
+      seeds: members.slice(0, MAX_SEEDS),
+      otherMembers: members.slice(MAX_SEEDS),
+      exclude,
+      rejected: await rejectedMembers(db, graph.id, concept, set.seedsHash),
+      className: givenName,
+      limit,
+      settings: { ...DEFAULT_EXPANSION, ...query.options },
+    },
+    { loadModel: () => loadModel(db, model), loadEntities: () => candidateEntities(db, graph.id) },
+    signal,
+  );
+  const { className, negativeClassNames } = found;
+  const suggest = ({ confidence, ...member }: (typeof found.members)[number]): Suggestion<MemberProposal> => ({
+    graphId: graph.id,
+    modelId: model?.id ?? null,
+    proposal: { kind: "MEMBER", ...member, ...set, className },
+    confidence,
+  });
+  const seeds = concept ? [] : found.seeds.map(suggest);
+  return { model, className, negativeClassNames, suggestions: found.members.map(suggest), seeds };
+}
+
+function cleanNames(names: readonly string[], field: string, most: number): string[] {
+  if (names.length > most) throw new Refusal("INVALID", `${field} takes ${most} names, not ${names.length}.`, [field]);
+  return names.map((name) => cleanLabel(name, `name in ${field}`));
+}
+
+async function startOf(
+  db: Queryable,
+  graph: Graph,
+  { seeds, conceptId }: ExpansionQuery,
+): Promise<{ concept?: Concept; members: string[] }> {
+  if (Boolean(seeds?.length) === (conceptId !== undefined)) {
+    throw new Refusal("INVALID", "Give either some seeds, or the conceptId of a concept with entities.", ["seeds"]);
+  }
+  if (conceptId === undefined) return { members: cleanNames(seeds ?? [], "seeds", MAX_SEEDS) };
+  const concept = await requireConcept(db, conceptId, ["conceptId"], graph.id);
+  const members = await db.$queryRaw<{ name: string }[]>`
+    SELECT name FROM memberships JOIN entities ON entities.id = entity_id WHERE concept_id = ${conceptId} ORDER BY memberships.id`;
+  if (members.length === 0) {
+    throw new Refusal("INVALID", `${quoted(concept.label)} has no entities to start from.`, ["conceptId"]);
+  }
+  return { concept, members: members.map(({ name }) => name) };
+}
+
+/** For a concept, that includes the rejections from before it existed: those from the seeds that it grew out of. */
+async function rejectedMembers(
+  db: Queryable,
+  graphId: number,
+  concept?: Concept,
+  seedsHash?: string,
+): Promise<string[]> {
+  const rows = await db.$queryRaw<{ name: string }[]>`
+    WITH decided AS (SELECT * FROM suggestions WHERE graph_id = ${graphId} AND kind = 'MEMBER' AND status IN ('APPROVED', 'REJECTED'))
+    SELECT proposal ->> 'name' AS name FROM decided
+    WHERE status = 'REJECTED' AND (
+      proposal ->> 'seedsHash' = ${seedsHash ?? null}
+      OR (proposal ->> 'conceptId')::int = ${concept?.id ?? null}
+      OR proposal ? 'seedsHash' AND (
+        lower(proposal ->> 'className') = lower(${concept?.label ?? null})
+        OR subject IN (SELECT subject FROM decided WHERE (outcome ->> 'conceptId')::int = ${concept?.id ?? null})
+      )
+    )
+    ORDER BY id`;
+  return rows.map(({ name }) => name);
+}
