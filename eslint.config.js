@@ -9,7 +9,7 @@ const LAYERS = {
   db: ["common"],
   formats: ["common"],
   ml: ["common"],
-  schema: [],
+  schema: ["common"],
   graph: ["common", "db", "formats"],
   jobs: ["common", "db"],
   models: ["common", "db", "graph", "jobs", "ml"],

@@ -1,3 +1,4 @@
+import { Random } from "../dist/ml/random.js";
 import { readLines } from "./harness.js";
 
 /** A placement data set without its test leaves, which no benchmark sees. */
@@ -25,4 +26,19 @@ export function toCsv(concepts) {
     (parentIds.length > 0 ? parentIds : [""]).map((parent) => [id, parent, quote(label), quote(definition)].join()),
   );
   return ["id,parent,label,definition", ...rows].join("\n");
+}
+
+/** A tree of any size with eight children to a concept. Its labels are made of real ones' words, at their own frequencies. */
+export function syntheticTaxonomy(size) {
+  const words = ["shopify-en", "mag-cs-wiki"].flatMap((name) =>
+    readTaxonomy(name).flatMap(({ label }) => label.toLowerCase().match(/[a-z]{3,}/g) ?? []),
+  );
+  const random = new Random(1);
+  const heads = [];
+  return Array.from({ length: size }, (_, id) => {
+    const parentIds = id < 8 ? [] : [(id >> 3) - 1];
+    heads[id] = words[random.below(words.length)];
+    const label = [words[random.below(words.length)], heads[id], ...parentIds.map((parent) => heads[parent])].join(" ");
+    return { id, label, definition: null, parentIds };
+  });
 }

@@ -1,6 +1,12 @@
 import { baseLanguage } from "./text.js";
 
-export type TextKind = "PREFERRED_LABEL" | "ALTERNATIVE_LABEL" | "HIDDEN_LABEL" | "DEFINITION";
+export const TEXT_KINDS = [
+  ...(["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL", "DEFINITION", "NOTATION"] as const),
+  ...(["NOTE", "SCOPE_NOTE", "EXAMPLE", "HISTORY_NOTE", "EDITORIAL_NOTE", "CHANGE_NOTE"] as const),
+  ...(["RELATED", "EXACT_MATCH", "CLOSE_MATCH", "BROAD_MATCH", "NARROW_MATCH", "RELATED_MATCH"] as const),
+];
+
+export type TextKind = (typeof TEXT_KINDS)[number];
 
 // A type rather than an interface, so that it counts as JSON.
 export type ConceptText = {
@@ -39,4 +45,8 @@ export function untaggedTexts(label: string | undefined, definition?: string): C
     ...(label ? [{ kind: "PREFERRED_LABEL", value: label } as const] : []),
     ...(definition ? [{ kind: "DEFINITION", value: definition } as const] : []),
   ];
+}
+
+export function distinctTexts(texts: readonly ConceptText[]): ConceptText[] {
+  return [...new Map(texts.map((text) => [`${text.kind} ${text.language} ${text.value}`, text])).values()];
 }

@@ -45,6 +45,13 @@ export function foldName(name: string): string {
   return foldUnits(unitsOf(name));
 }
 
+/** The folded units with a space between each two, also in unspaced scripts: so any of them can begin a match. */
+export function spacedName(name: string): string {
+  return unitsOf(name)
+    .map((unit) => unit.folded)
+    .join(" ");
+}
+
 export function foldUnits(units: readonly Unit[]): string {
   const folded = units.map((unit) => unit.folded).join(" ");
   return folded.replaceAll(UNSPACED_GAP, "").slice(0, MAX_FOLDED_LENGTH).toWellFormed();

@@ -16,12 +16,14 @@ export class Refusal extends Error {
     message: string,
     /** Path to the input field at fault. */
     readonly field?: readonly string[],
+    /** Fields for a mutation's payload that help to recover, such as the concept as it is now. */
+    readonly details?: object,
   ) {
     super(message);
   }
 
   at(...field: (string | number)[]): Refusal {
-    return new Refusal(this.code, this.message, field.map(String));
+    return new Refusal(this.code, this.message, field.map(String), this.details);
   }
 }
 

@@ -12,10 +12,17 @@ export const { sql, raw, join, empty } = Prisma;
 
 export const ROWS_PER_STATEMENT = 10_000;
 const HOUR_MS = 3_600_000;
+const SESSION_SETTINGS = [
+  "jit=off", // compiling a query to machine code takes longer than any of ours takes to run
+  "pg_trgm.word_similarity_threshold=0.45", // lets a search pass one typo in a short word
+];
 
 export function connect(url: string): Database {
-  // Compiling a query to machine code takes longer than any of ours takes to run.
-  const pool = new pg.Pool({ connectionString: url, max: 20, options: "-c jit=off" });
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 20,
+    options: SESSION_SETTINGS.map((setting) => `-c ${setting}`).join(" "),
+  });
   const adapter = new PrismaPg(pool, {
     disposeExternalPool: true,
     onPoolError: (error) => log.warn({ err: error }, "lost an idle database connection"),
@@ -49,4 +56,11 @@ export function inSnapshot<T>(db: Database, read: (tx: Queryable) => Promise<T>)
 /** Without this, queries just after a large import are planned as for empty tables, until autovacuum comes by. */
 export async function refreshStatistics(db: Queryable, tables: readonly string[]): Promise<void> {
   await db.$executeRaw`ANALYZE (SKIP_LOCKED) ${raw(tables.join())}`;
+}
+
+export async function columnsOf(db: Queryable, table: string): Promise<string[]> {
+  const columns = await db.$queryRaw<{ name: string }[]>`
+    SELECT attname::text AS name FROM pg_attribute
+    WHERE attrelid = ${table}::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`;
+  return columns.map(({ name }) => name);
 }

@@ -3,23 +3,44 @@ import { type Edge, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { alphabetically } from "./collation.js";
 import type { Concept } from "./concepts.js";
+import { idsAbove, idsBelow } from "./edges.js";
+
+export interface ListOptions {
+  includeDeprecated?: boolean;
+}
+
+export function inUse({ includeDeprecated }: ListOptions = {}): Sql {
+  return includeDeprecated ? sql`true` : sql`NOT item.deprecated`;
+}
 
 export function byLabel(from: Sql): (language: string) => Listing<Concept> {
   return (language) => ({ from, order: [alphabetically(sql`item.label`, language)] });
 }
 
-export const conceptsOfGraph = byLabel(sql`concepts AS item WHERE item.graph_id = owner.id`);
+function inUseByLabel(from: Sql): (language: string, options?: ListOptions) => Listing<Concept> {
+  return (language, options) => byLabel(sql`${from} AND ${inUse(options)}`)(language);
+}
 
-export const rootsOfGraph = byLabel(
-  sql`concepts AS item WHERE item.graph_id = owner.id AND NOT EXISTS (SELECT FROM edges WHERE child_id = item.id)`,
+export const conceptsOfGraph = inUseByLabel(sql`concepts AS item WHERE item.graph_id = owner.id`);
+
+export const rootsOfGraph = inUseByLabel(
+  sql`roots CROSS JOIN LATERAL (SELECT * FROM concepts WHERE id = roots.concept_id OFFSET 0) AS item WHERE roots.graph_id = owner.id`,
 );
 
 export const parentsOfConcept = byLabel(
   sql`edges JOIN concepts AS item ON item.id = edges.parent_id WHERE edges.child_id = owner.id`,
 );
 
-export const childrenOfConcept = byLabel(
+export const childrenOfConcept = inUseByLabel(
   sql`edges JOIN concepts AS item ON item.id = edges.child_id WHERE edges.parent_id = owner.id`,
+);
+
+export const ancestorsOfConcept = byLabel(
+  sql`concepts AS item WHERE item.id = ANY(ARRAY(${idsAbove(sql`owner.id`)})) AND item.id <> owner.id`,
+);
+
+export const descendantsOfConcept = inUseByLabel(
+  sql`concepts AS item WHERE item.id = ANY(ARRAY(${idsBelow(sql`owner.id`)})) AND item.id <> owner.id`,
 );
 
 export function parentEdgesOfConcept(language: string): Listing<Edge> {

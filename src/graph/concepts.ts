@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { chunks, groupBy, unique } from "../common/collections.js";
 import { bestText, type ConceptText, untaggedTexts } from "../common/concept-texts.js";
-import { foldName } from "../common/names.js";
+import { foldName, spacedName } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { cleanDefinition, cleanKey, cleanLabel, isStorable } from "../common/text.js";
 import {
@@ -44,16 +44,43 @@ export async function requireConcept(db: Queryable, id: number, field: string[],
   );
 }
 
+/** A concept of the writer's graph that is not deprecated. */
+export async function requireCurrent({ tx, graph }: Writer, id: number, field: string[]): Promise<Concept> {
+  const concept = await requireConcept(tx, id, field, graph.id);
+  const fate = (await fatesOf(tx, [id]))(id);
+  if (fate) throw new Refusal("INVALID", `That concept ${fate}.`, field);
+  return concept;
+}
+
+/** Says what has become of each of the concepts that can no longer be used: "has been deleted". */
+export async function fatesOf(db: Queryable, ids: readonly number[]): Promise<(id: number) => string | undefined> {
+  const rows = await db.$queryRaw<(Pick<Concept, "id" | "label" | "deprecated"> & { replacement: string | null })[]>`
+    SELECT id, label, deprecated, (SELECT label FROM concepts AS other WHERE other.id = concepts.replaced_by_id) AS replacement
+    FROM concepts WHERE id = ANY(${ids}::int[])`;
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return (id) => {
+    const row = byId.get(id);
+    if (!row) return "has been deleted";
+    const successor = row.replacement ? `, and replaced by ${quoted(row.replacement)}` : "";
+    return row.deprecated ? `(${quoted(row.label)}) has been deprecated${successor}` : undefined;
+  };
+}
+
 /** A concept with no label goes by the end of its key. */
 function defaultLabel(key: string, texts: readonly ConceptText[], language: string): string {
   return bestText(texts, "PREFERRED_LABEL", [language])?.value ?? /[^/#]+(?=[/#]*$)/.exec(key)?.[0] ?? key;
 }
 
 /** The columns that follow from a concept's texts. */
-function derived(key: string, texts: ConceptText[], language: string): Pick<Concept, "label" | "texts" | "names"> {
+function derived(
+  key: string,
+  texts: ConceptText[],
+  language: string,
+): Pick<Concept, "label" | "texts" | "names" | "words"> {
   const label = defaultLabel(key, texts, language);
   const labels = texts.filter(({ kind }) => kind.endsWith("_LABEL")).map(({ value }) => value);
-  return { label, texts, names: unique([label, ...labels].map(foldName)) };
+  const names = unique([label, ...labels].map(foldName));
+  return { label, texts, names, words: names.map((name) => `\n ${spacedName(name)}`).join("") };
 }
 
 /** Returns the new ids, in order. */
@@ -62,8 +89,8 @@ export async function insertConcepts({ tx, graph }: Writer, concepts: readonly N
   for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
     const rows = batch.map(({ key = randomUUID(), texts }) => ({ key, ...derived(key, texts, graph.language) }));
     const inserted = await tx.$queryRaw<{ id: number }[]>`
-      INSERT INTO concepts (graph_id, key, label, texts, names)
-      SELECT ${graph.id}, * FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[]")}
+      INSERT INTO concepts (graph_id, key, label, texts, names, words)
+      SELECT ${graph.id}, * FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[], words text")}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   }
@@ -77,8 +104,8 @@ export async function replaceTexts(
   for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
     const rows = batch.map(({ id, key, texts }) => ({ id, ...derived(key, texts, graph.language) }));
     await tx.$executeRaw`
-      UPDATE concepts SET (label, texts, names) = (given.label, given.texts, given.names)
-      FROM ${jsonRows(rows, "id int, label text, texts jsonb, names text[]")} WHERE concepts.id = given.id`;
+      UPDATE concepts SET (label, texts, names, words) = (given.label, given.texts, given.names, given.words)
+      FROM ${jsonRows(rows, "id int, label text, texts jsonb, names text[], words text")} WHERE concepts.id = given.id`;
   }
 }
 
@@ -93,7 +120,7 @@ export async function conceptsNamed(
     sql`
       SELECT concepts.*, name FROM (SELECT DISTINCT unnest(${folded}::text[])) AS given(name)
       CROSS JOIN LATERAL (SELECT * FROM concepts WHERE names @> ARRAY[name] OFFSET 0) AS concepts
-      WHERE graph_id = ${graphId}
+      WHERE graph_id = ${graphId} AND NOT deprecated
       ORDER BY names[1] <> name, id`,
   );
   return groupBy(rows, ({ name }) => name);
@@ -127,7 +154,7 @@ export async function createConcept(
     if (holder)
       throw new Refusal("DUPLICATE", `The key ${quoted(key)} already belongs to ${quoted(holder.label)}.`, ["key"]);
     for (const [index, id] of input.parentIds.entries()) {
-      await requireConcept(writer.tx, id, ["parentIds", `${index}`], graph.id);
+      await requireCurrent(writer, id, ["parentIds", `${index}`]);
     }
     const [childId] = await insertConcepts(writer, [{ key, texts }]);
     await insertEdges(

@@ -6,6 +6,8 @@ import {
   type Queryable,
   queryRows,
   ROWS_PER_STATEMENT,
+  type Sql,
+  raw,
   sql,
 } from "../db/database.js";
 import type { Writer } from "./write.js";
@@ -40,21 +42,49 @@ export function findEdges(db: Queryable, links: readonly Link[]): Promise<Edge[]
   );
 }
 
+export function deleteEdges({ tx }: Writer, links: readonly Link[]): Promise<number> {
+  return tx.$executeRaw`
+    DELETE FROM edges USING ${jsonRows(links, '"parentId" int, "childId" int')} WHERE parent_id = "parentId" AND child_id = "childId"`;
+}
+
+export async function edgesAround(db: Queryable, id: number): Promise<{ parentIds: number[]; childIds: number[] }> {
+  const edges = await db.edge.findMany({ where: { OR: [{ parentId: id }, { childId: id }] }, orderBy: { id: "asc" } });
+  return {
+    parentIds: edges.filter(({ childId }) => childId === id).map(({ parentId }) => parentId),
+    childIds: edges.filter(({ parentId }) => parentId === id).map(({ childId }) => childId),
+  };
+}
+
+/** UNION over bare ids visits each concept once, however many paths lead to it. */
+function idsReached(start: Sql, from: string, to: string): Sql {
+  return sql`
+    WITH RECURSIVE reached(id) AS (
+      SELECT ${start}
+      UNION
+      SELECT next.id FROM reached, LATERAL (SELECT ${raw(to)} FROM edges WHERE ${raw(from)} = reached.id OFFSET 0) AS next(id)
+    )
+    SELECT id FROM reached`;
+}
+
+/** A query for the ids that `start` gives, and those of their ancestors. */
+export function idsAbove(start: Sql): Sql {
+  return idsReached(start, "child_id", "parent_id");
+}
+
+/** A query for the ids that `start` gives, and those of their descendants. */
+export function idsBelow(start: Sql): Sql {
+  return idsReached(start, "parent_id", "child_id");
+}
+
 /** All that lies above some concepts, read once, so that many new edges under them can be checked in memory. */
 export class Ancestry {
   readonly #parents = new Map<number, number[]>();
 
   static async above(db: Queryable, conceptIds: readonly number[]): Promise<Ancestry> {
-    // UNION over bare ids visits each concept once, however many paths lead to it.
+    const above = idsAbove(sql`unnest(${conceptIds}::int[])`);
     const links = await queryRows<Link>(
       db,
-      sql`
-        WITH RECURSIVE above(id) AS (
-          SELECT unnest(${conceptIds}::int[])
-          UNION
-          SELECT parent_id FROM above, LATERAL (SELECT parent_id FROM edges WHERE child_id = above.id OFFSET 0) AS up
-        )
-        SELECT parent_id, child_id FROM edges WHERE child_id = ANY(ARRAY(SELECT id FROM above)) ORDER BY edges.id`,
+      sql`SELECT parent_id, child_id FROM edges WHERE child_id = ANY(ARRAY(${above})) ORDER BY id`,
     );
     const ancestry = new Ancestry();
     for (const link of links) ancestry.add(link);
@@ -66,7 +96,28 @@ export class Ancestry {
   }
 
   closesCycle({ parentId, childId }: Link): boolean {
-    return reachable([parentId], (id) => this.parentsOf(id)).has(childId);
+    return this.selfAndAncestors(parentId).has(childId);
+  }
+
+  selfAndAncestors(conceptId: number): Set<number> {
+    return reachable([conceptId], (id) => this.parentsOf(id));
+  }
+
+  links(): Link[] {
+    return [...this.#parents].flatMap(([childId, parentIds]) => parentIds.map((parentId) => ({ parentId, childId })));
+  }
+
+  /** Up to `limit` paths from a root down to the concept. Stacked diamonds have millions, so the rest are never walked. */
+  paths(conceptId: number, limit: number): number[][] {
+    const paths: number[][] = [];
+    const trail = [{ id: conceptId, tried: 0 }];
+    for (let step = trail.at(-1); step && paths.length < limit; step = trail.at(-1)) {
+      const parents = this.parentsOf(step.id);
+      if (parents.length === 0) paths.push(trail.map(({ id }) => id).reverse());
+      if (step.tried < parents.length) trail.push({ id: parents[step.tried++], tried: 0 });
+      else trail.pop();
+    }
+    return paths;
   }
 
   add({ parentId, childId }: Link): void {

@@ -5,6 +5,7 @@ import { type Entity, type Membership, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { alphabetically } from "./collation.js";
 import { byLabel } from "./concept-lists.js";
+import { idsBelow } from "./edges.js";
 
 function byName(from: Sql): (language: string) => Listing<Entity> {
   return (language) => ({ from, order: [alphabetically(sql`item.name`, language)] });
@@ -14,6 +15,10 @@ export const entitiesOfGraph = byName(sql`entities AS item WHERE item.graph_id =
 
 export const entitiesOfConcept = byName(
   sql`memberships JOIN entities AS item ON item.id = memberships.entity_id WHERE memberships.concept_id = owner.id`,
+);
+
+export const entitiesOfSubtree = byName(
+  sql`entities AS item WHERE item.id IN (SELECT entity_id FROM memberships WHERE concept_id = ANY(ARRAY(${idsBelow(sql`owner.id`)})))`,
 );
 
 export const conceptsOfEntity = byLabel(

@@ -1,6 +1,7 @@
 import { quoted, Refusal } from "../common/refusal.js";
 import { canonicalLanguage } from "../common/text.js";
-import type { Database, Graph, Queryable } from "../db/database.js";
+import { type Database, type Graph, type Queryable, sql } from "../db/database.js";
+import type { Listing } from "../db/listing.js";
 import { createCollation } from "./collation.js";
 
 /** A key stands in URLs and on command lines as it is. */
@@ -28,5 +29,18 @@ export async function findGraph(db: Queryable, key: string): Promise<Graph | nul
 export async function requireGraph(db: Queryable, key: string): Promise<Graph> {
   const graph = await findGraph(db, key);
   if (!graph) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(key)}.`, ["graph"]);
+  return graph;
+}
+
+/** Its owner is unused. */
+export const allGraphs: Listing<Graph> = {
+  from: sql`graphs AS item WHERE true`,
+  order: [{ value: sql`item.key`, type: "text" }],
+};
+
+/** Deletes all that the graph holds, its history included, so this cannot be undone. */
+export async function deleteGraph(db: Database, key: string): Promise<Graph> {
+  const graph = await requireGraph(db, key);
+  await db.graph.deleteMany({ where: { id: graph.id } });
   return graph;
 }

@@ -1,6 +1,14 @@
 import { chunks } from "../common/collections.js";
 import type { TextSpan } from "../common/names.js";
-import { type EdgeOrigin, jsonRows, ROWS_PER_STATEMENT } from "../db/database.js";
+import {
+  type EdgeOrigin,
+  jsonRows,
+  type Membership,
+  type Queryable,
+  queryRows,
+  ROWS_PER_STATEMENT,
+  sql,
+} from "../db/database.js";
 import type { Writer } from "./write.js";
 
 export interface NewMembership {
@@ -28,4 +36,14 @@ export async function insertMemberships(
     for (const { id } of rows) changed.add(id);
   }
   return changed;
+}
+
+export function findMemberships(
+  db: Queryable,
+  links: readonly { entityId?: number; conceptId?: number }[],
+): Promise<Membership[]> {
+  return queryRows(
+    db,
+    sql`SELECT memberships.* FROM ${jsonRows(links, '"entityId" int, "conceptId" int')} JOIN memberships ON entity_id = "entityId" AND concept_id = "conceptId"`,
+  );
 }

@@ -1,6 +1,7 @@
 import { bestText } from "../common/concept-texts.js";
 import { type Database, inSnapshot, type Queryable, queryRows, sql } from "../db/database.js";
 import type { Concept } from "./concepts.js";
+import { conceptsTouched } from "./touched-concepts.js";
 
 export interface PlacedConcept {
   id: number;
@@ -15,16 +16,19 @@ export interface TaxonomyEdits {
   removedIds: number[];
 }
 
-/** The concepts that changed after a revision, as they are now. With null, the whole taxonomy. */
+/** The concepts that changed after a revision, as they are now. A deprecated one counts as removed. With null, the whole taxonomy. */
 export function taxonomyEdits(db: Database, graphId: number, since: number | null): Promise<TaxonomyEdits> {
   return inSnapshot(db, async (tx) => {
     const { revision, language } = await tx.graph.findUniqueOrThrow({ where: { id: graphId } });
-    const touchedIds = since === null ? undefined : await conceptsTouched(tx, graphId, since);
+    const touchedIds =
+      since === null
+        ? undefined
+        : (await queryRows<{ id: number }>(tx, conceptsTouched(graphId, since))).map(({ id }) => id);
     const rows = await queryRows<Concept & { parentIds: number[] }>(
       tx,
       sql`
         SELECT id, label, texts, ARRAY(SELECT parent_id FROM edges WHERE child_id = concepts.id ORDER BY 1) AS parent_ids
-        FROM concepts WHERE ${touchedIds ? sql`id = ANY(${touchedIds}::int[])` : sql`graph_id = ${graphId}`}
+        FROM concepts WHERE NOT deprecated AND ${touchedIds ? sql`id = ANY(${touchedIds}::int[])` : sql`graph_id = ${graphId}`}
         ORDER BY id`,
     );
     const concepts = rows.map(({ id, label, texts, parentIds }) => ({
@@ -36,14 +40,6 @@ export function taxonomyEdits(db: Database, graphId: number, since: number | nul
     const present = new Set(rows.map(({ id }) => id));
     return { revision, concepts, removedIds: touchedIds?.filter((id) => !present.has(id)) ?? [] };
   });
-}
-
-async function conceptsTouched(db: Queryable, graphId: number, since: number): Promise<number[]> {
-  const rows = await db.$queryRaw<{ id: number }[]>`
-    SELECT DISTINCT unnest(concept_ids) AS id
-    FROM changes JOIN change_effects ON change_id = changes.id
-    WHERE graph_id = ${graphId} AND revision > ${since} AND table_name IN ('concepts', 'edges')`;
-  return rows.map(({ id }) => id);
 }
 
 /** Leaves that have a parent, counted up to `enough`. */

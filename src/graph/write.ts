@@ -1,7 +1,8 @@
 import { Refusal } from "../common/refusal.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
+import { conceptsTouched, refreshRoots } from "./touched-concepts.js";
 
-export type ChangeKind = "IMPORT" | "EDIT" | "APPROVE" | "REJECT";
+export type ChangeKind = "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO";
 
 /** The database, and who is using it. */
 export interface Author {
@@ -54,7 +55,7 @@ export async function writeGraph<T extends object>(
     if (kept.length === 0) {
       await tx.change.delete({ where: { id: changeId } });
       await tx.graph.update({ where: { id: graphId }, data: { revision: { decrement: 1 } } });
-    }
+    } else await refreshRoots(tx, graphId, conceptsTouched(graphId, graph.revision - 1));
     return { ...result, change: kept.at(0) ?? null };
   });
 }

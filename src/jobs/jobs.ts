@@ -2,11 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { fromPrisma, PgBoss } from "pg-boss";
 import { log } from "../common/log.js";
 import { Refusal } from "../common/refusal.js";
-import type { Database, Job, JobKind, Prisma, Queryable } from "../db/database.js";
+import { type Database, type Job, type JobKind, type Prisma, type Queryable, sql } from "../db/database.js";
+import type { Listing } from "../db/listing.js";
 import type { Notifications } from "../db/notifications.js";
 
 /** A queue for each kind, so that an import never waits for a training. */
-export const QUEUES: Record<JobKind, string> = { IMPORT: "import", TRAINING: "training" };
+export const QUEUES: Record<JobKind, string> = { IMPORT: "import", TRAINING: "training", SUGGESTION: "suggestion" };
 /** Where pg-boss puts a job that lost its worker too often. */
 export const ABANDONED_QUEUE = "abandoned";
 
@@ -22,6 +23,11 @@ export interface NewJob {
   input: Prisma.InputJsonObject;
   actor: string | null;
 }
+
+export const jobsOfGraph: Listing<Job> = {
+  from: sql`jobs AS item WHERE item.graph_id = owner.id`,
+  order: [{ value: sql`-item.id`, type: "int" }],
+};
 
 export function hasEnded({ status }: Job): boolean {
   return status !== "QUEUED" && status !== "RUNNING";

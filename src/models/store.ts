@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
-import type { Model as ModelRow, ModelKind, Prisma, Queryable } from "../db/database.js";
+import { type Model as ModelRow, type ModelKind, type Prisma, type Queryable, sql } from "../db/database.js";
+import type { Listing } from "../db/listing.js";
 import type { Manifest, TrainedModel } from "../ml/trained-model.js";
 
 const CHUNK_BYTES = 4 << 20;
@@ -43,6 +44,20 @@ export async function activeModel(db: Queryable, graphId: number, kind: ModelKin
     orderBy: [{ activatedAt: "desc" }, { id: "desc" }],
   });
   return model && asModel(model);
+}
+
+export function modelsOfGraph(kind?: ModelKind | null): Listing<Model> {
+  return {
+    from: sql`models AS item WHERE item.graph_id = owner.id AND ${kind ? sql`item.kind = ${kind}::model_kind` : sql`true`}`,
+    order: [{ value: sql`-item.id`, type: "int" }],
+  };
+}
+
+/** Makes a version the one that serves, until the next training. */
+export async function activateModel(db: Queryable, id: number): Promise<Model> {
+  const activated = await db.model.updateManyAndReturn({ where: { id }, data: { activatedAt: new Date() } });
+  if (activated.length === 0) throw new Refusal("NOT_FOUND", "There is no such model.", ["modelId"]);
+  return asModel(activated[0]);
 }
 
 export async function loadModel<Settings>(db: Queryable, model: Model | null): Promise<TrainedModel<Settings> | null> {

@@ -1,15 +1,17 @@
-import { Arg, Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import { Arg, Args, Ctx, FieldResolver, Int, Resolver, Root } from "type-graphql";
 import { bestText, type ConceptText, type TextKind } from "../common/concept-texts.js";
-import { rowIds } from "../common/global-id.js";
-import type { Edge as EdgeRow } from "../db/database.js";
-import { childrenOfConcept, parentEdgesOfConcept, parentsOfConcept } from "../graph/concept-lists.js";
-import { type Concept as Row, createConcept } from "../graph/concepts.js";
+import { baseLanguage, checkedRange } from "../common/text.js";
+import type { Edge as EdgeRow, Graph as GraphRow } from "../db/database.js";
+import * as lists from "../graph/concept-lists.js";
+import type { Concept as Row } from "../graph/concepts.js";
 import { First10, First50, type PageArgs } from "../schema/common.js";
-import { Concept, ConceptConnection, CreateConceptInput, CreateConceptPayload } from "../schema/concept.js";
+import { Concept, ConceptConnection, ConceptListArgs } from "../schema/concept.js";
 import { EdgeConnection } from "../schema/edge.js";
+import { Graph } from "../schema/graph.js";
 import { type Connection, sortedConnection } from "./connection.js";
 import type { Context } from "./context.js";
-import { Input, type MutationPayload, payload } from "./payload.js";
+
+const MAX_PATHS = 100;
 
 type Language = string | null | undefined;
 const LanguageArg = (): ReturnType<typeof Arg> => Arg("language", () => String, { nullable: true });
@@ -24,11 +26,25 @@ async function textOf(
 }
 
 @Resolver(() => Concept)
-export class ConceptResolver {
-  @FieldResolver(() => String)
+export class ConceptTextResolver {
+  @FieldResolver(() => String, {
+    description: "Falls back by BCP 47: to a shorter tag, another region, untagged text, then the graph's language.",
+  })
   label(@Root() concept: Row, @LanguageArg() language: Language, @Ctx() context: Context): string | Promise<string> {
     if (!language) return concept.label;
     return textOf(concept, "PREFERRED_LABEL", language, context).then((text) => text?.value ?? concept.label);
+  }
+
+  @FieldResolver(() => String, {
+    nullable: true,
+    description: "The language that `label` serves. Null for untagged text.",
+  })
+  async labelLanguage(
+    @Root() concept: Row,
+    @LanguageArg() language: Language,
+    @Ctx() context: Context,
+  ): Promise<string | undefined> {
+    return (await textOf(concept, "PREFERRED_LABEL", language, context))?.language;
   }
 
   @FieldResolver(() => String, { nullable: true })
@@ -40,22 +56,77 @@ export class ConceptResolver {
     return (await textOf(concept, "DEFINITION", language, context))?.value;
   }
 
+  @FieldResolver(() => [String], {
+    description: "The alternative labels in any region of the language, and the untagged ones.",
+  })
+  async synonyms(@Root() concept: Row, @LanguageArg() language: Language, @Ctx() { load }: Context): Promise<string[]> {
+    const wanted = baseLanguage(language ?? (await load.language(concept.graphId)));
+    return concept.texts
+      .filter((text) => text.kind === "ALTERNATIVE_LABEL" && baseLanguage(text.language ?? wanted) === wanted)
+      .map(({ value }) => value);
+  }
+}
+
+@Resolver(() => Concept)
+export class ConceptPlaceResolver {
+  @FieldResolver(() => Graph)
+  graph(@Root() concept: Row, @Ctx() { load }: Context): Promise<GraphRow | null> {
+    return load.graph(concept.graphId);
+  }
+
+  @FieldResolver(() => Concept, { nullable: true })
+  replacedBy(@Root() concept: Row, @Ctx() { load }: Context): Promise<Row | null> {
+    return load.concept(concept.replacedById);
+  }
+
   @FieldResolver(() => ConceptConnection)
   parents(
     @Root() concept: Row,
     @Args(() => First10) page: PageArgs,
     @Ctx() context: Context,
   ): Promise<Connection<Row>> {
-    return sortedConnection(context, parentsOfConcept, concept, page);
+    return sortedConnection(context, lists.parentsOfConcept, concept, page);
   }
 
   @FieldResolver(() => ConceptConnection)
   children(
     @Root() concept: Row,
+    @Args(() => ConceptListArgs) args: ConceptListArgs,
+    @Ctx() context: Context,
+  ): Promise<Connection<Row>> {
+    return sortedConnection(context, lists.childrenOfConcept, concept, args);
+  }
+
+  @FieldResolver(() => Int, { description: "Without the deprecated ones." })
+  async childCount(@Root() concept: Row, @Ctx() { load }: Context): Promise<number> {
+    return load.count(lists.childrenOfConcept(await load.language(concept.graphId)), concept.id);
+  }
+
+  @FieldResolver(() => ConceptConnection, { description: "At any height, each once." })
+  ancestors(
+    @Root() concept: Row,
     @Args(() => First50) page: PageArgs,
     @Ctx() context: Context,
   ): Promise<Connection<Row>> {
-    return sortedConnection(context, childrenOfConcept, concept, page);
+    return sortedConnection(context, lists.ancestorsOfConcept, concept, page);
+  }
+
+  @FieldResolver(() => ConceptConnection, { description: "At any depth, each once." })
+  descendants(
+    @Root() concept: Row,
+    @Args(() => ConceptListArgs) args: ConceptListArgs,
+    @Ctx() context: Context,
+  ): Promise<Connection<Row>> {
+    return sortedConnection(context, lists.descendantsOfConcept, concept, args);
+  }
+
+  @FieldResolver(() => [[Concept]], { description: `Up to ${MAX_PATHS} paths, each from a root down to this concept.` })
+  paths(
+    @Root() concept: Row,
+    @Arg("limit", () => Int, { defaultValue: 10 }) limit: number,
+    @Ctx() { load }: Context,
+  ): Promise<Row[][]> {
+    return load.paths(concept.id, checkedRange(limit, "limit", 1, MAX_PATHS));
   }
 
   @FieldResolver(() => EdgeConnection)
@@ -64,16 +135,6 @@ export class ConceptResolver {
     @Args(() => First10) page: PageArgs,
     @Ctx() context: Context,
   ): Promise<Connection<EdgeRow>> {
-    return sortedConnection(context, parentEdgesOfConcept, concept, page);
-  }
-
-  @Mutation(() => CreateConceptPayload)
-  createConcept(
-    @Input(CreateConceptInput) input: CreateConceptInput,
-    @Ctx() context: Context,
-  ): Promise<MutationPayload> {
-    return payload(() =>
-      createConcept(context, { ...input, parentIds: rowIds("Concept", input.parentIds, "parentIds") }),
-    );
+    return sortedConnection(context, lists.parentEdgesOfConcept, concept, page);
   }
 }

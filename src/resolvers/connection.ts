@@ -40,11 +40,11 @@ export class Connection<Row> {
 }
 
 /** A list that belongs to something in a graph, and is sorted in that graph's language. */
-export async function sortedConnection<Row>(
+export async function sortedConnection<Row, Request extends PageRequest>(
   context: Context,
-  listing: (language: string) => Listing<Row>,
+  listing: (language: string, request: Request) => Listing<Row>,
   owner: { id: number; graphId: number },
-  request: PageRequest,
+  request: Request,
 ): Promise<Connection<Row>> {
-  return new Connection(context, listing(await context.load.language(owner.graphId)), owner.id, request);
+  return new Connection(context, listing(await context.load.language(owner.graphId), request), owner.id, request);
 }

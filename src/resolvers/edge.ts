@@ -2,13 +2,19 @@ import { Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
 import { rowId } from "../common/global-id.js";
 import type { Edge as Row } from "../db/database.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
-import { addEdge } from "../graph/hierarchy.js";
+import type { Link } from "../graph/edges.js";
+import { addEdge, removeEdge } from "../graph/hierarchy.js";
 import type { Model as ModelRow } from "../models/store.js";
 import { Concept } from "../schema/concept.js";
-import { AddEdgeInput, AddEdgePayload, Edge } from "../schema/edge.js";
+import { ConceptPayload } from "../schema/concept-edits.js";
+import { AddEdgeInput, AddEdgePayload, Edge, RemoveEdgeInput } from "../schema/edge.js";
 import { Model } from "../schema/model.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
+
+function linkOf({ parentId, childId }: AddEdgeInput): Link {
+  return { parentId: rowId("Concept", parentId, "parentId"), childId: rowId("Concept", childId, "childId") };
+}
 
 @Resolver(() => Edge)
 export class EdgeResolver {
@@ -29,11 +35,11 @@ export class EdgeResolver {
 
   @Mutation(() => AddEdgePayload)
   addEdge(@Input(AddEdgeInput) input: AddEdgeInput, @Ctx() context: Context): Promise<MutationPayload> {
-    return payload(() =>
-      addEdge(context, {
-        parentId: rowId("Concept", input.parentId, "parentId"),
-        childId: rowId("Concept", input.childId, "childId"),
-      }),
-    );
+    return payload(() => addEdge(context, linkOf(input)));
+  }
+
+  @Mutation(() => ConceptPayload, { description: "Returns the child." })
+  removeEdge(@Input(RemoveEdgeInput) input: RemoveEdgeInput, @Ctx() context: Context): Promise<MutationPayload> {
+    return payload(() => removeEdge(context, linkOf(input)));
   }
 }

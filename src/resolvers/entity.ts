@@ -8,6 +8,7 @@ import {
   entitiesMatching,
   entitiesOfConcept,
   entitiesOfGraph,
+  entitiesOfSubtree,
   membershipsOfEntity,
 } from "../graph/entity-lists.js";
 import type { Model as ModelRow } from "../models/store.js";
@@ -123,9 +124,11 @@ export class ConceptEntitiesResolver {
   @FieldResolver(() => types.EntityConnection)
   entities(
     @Root() concept: ConceptRow,
+    @Arg("subtree", () => Boolean, { defaultValue: false, description: "Whether its descendants' entities count too." })
+    subtree: boolean,
     @Args(() => First50) page: PageArgs,
     @Ctx() context: Context,
   ): Promise<Connection<Row>> {
-    return sortedConnection(context, entitiesOfConcept, concept, page);
+    return sortedConnection(context, subtree ? entitiesOfSubtree : entitiesOfConcept, concept, page);
   }
 }

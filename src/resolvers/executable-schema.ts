@@ -2,7 +2,10 @@ import "reflect-metadata";
 import { type GraphQLSchema, lexicographicSortSchema, printSchema } from "graphql";
 import { buildSchemaSync, type ClassType, type PubSub } from "type-graphql";
 import { ImportJob } from "../schema/job.js";
+import * as bulk from "./bulk.js";
+import * as change from "./change.js";
 import * as concept from "./concept.js";
+import * as conceptEdits from "./concept-edits.js";
 import * as document from "./document.js";
 import * as edge from "./edge.js";
 import * as entity from "./entity.js";
@@ -13,12 +16,16 @@ import * as job from "./job.js";
 import * as model from "./model.js";
 import * as node from "./node.js";
 import * as placement from "./placement.js";
+import * as review from "./review.js";
 import * as suggestion from "./suggestion.js";
 import * as training from "./training.js";
 
 /** These export resolver classes, and nothing else. */
 const MODULES: Record<string, ClassType>[] = [
+  bulk,
+  change,
   concept,
+  conceptEdits,
   document,
   edge,
   entity,
@@ -29,6 +36,7 @@ const MODULES: Record<string, ClassType>[] = [
   model,
   node,
   placement,
+  review,
   suggestion,
   training,
 ];

@@ -1,13 +1,23 @@
 import { Arg, Args, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from "type-graphql";
-import type { Graph as GraphRow, ModelKind as Kind } from "../db/database.js";
+import type { Graph as GraphRow, Job as JobRow } from "../db/database.js";
 import { conceptsOfGraph, rootsOfGraph } from "../graph/concept-lists.js";
 import { type Concept as ConceptRow, conceptByKey } from "../graph/concepts.js";
-import { createGraph, findGraph } from "../graph/graphs.js";
-import { activeModel, type Model as ModelRow } from "../models/store.js";
-import { First50, type PageArgs } from "../schema/common.js";
-import { Concept, ConceptConnection } from "../schema/concept.js";
-import { CreateGraphInput, CreateGraphPayload, Graph } from "../schema/graph.js";
-import { Model, ModelKind } from "../schema/model.js";
+import { allGraphs, createGraph, deleteGraph, findGraph } from "../graph/graphs.js";
+import { conceptsInOrder, conceptsMatching } from "../graph/search.js";
+import { jobsOfGraph } from "../jobs/jobs.js";
+import { searchByMeaning } from "../models/parent-ranker.js";
+import { First20, First50, type PageArgs } from "../schema/common.js";
+import { Concept, ConceptConnection, ConceptListArgs } from "../schema/concept.js";
+import {
+  CreateGraphInput,
+  CreateGraphPayload,
+  DeleteGraphInput,
+  DeleteGraphPayload,
+  Graph,
+  GraphConnection,
+  SearchArgs,
+} from "../schema/graph.js";
+import { JobConnection } from "../schema/job.js";
 import { Connection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
@@ -19,6 +29,11 @@ export class GraphResolver {
     const graph = await findGraph(db, key);
     if (graph) await load.language(graph.id, graph.language);
     return graph;
+  }
+
+  @Query(() => GraphConnection, { description: "By key." })
+  graphs(@Args(() => First50) page: PageArgs, @Ctx() context: Context): Connection<GraphRow> {
+    return new Connection(context, allGraphs, 0, page);
   }
 
   @FieldResolver(() => Concept, { nullable: true })
@@ -33,31 +48,48 @@ export class GraphResolver {
   @FieldResolver(() => ConceptConnection)
   concepts(
     @Root() graph: GraphRow,
-    @Args(() => First50) page: PageArgs,
+    @Args(() => ConceptListArgs) args: ConceptListArgs,
     @Ctx() context: Context,
   ): Connection<ConceptRow> {
-    return new Connection(context, conceptsOfGraph(graph.language), graph.id, page);
+    return new Connection(context, conceptsOfGraph(graph.language, args), graph.id, args);
   }
 
-  @FieldResolver(() => ConceptConnection)
-  roots(@Root() graph: GraphRow, @Args(() => First50) page: PageArgs, @Ctx() context: Context): Connection<ConceptRow> {
-    return new Connection(context, rootsOfGraph(graph.language), graph.id, page);
-  }
-
-  @FieldResolver(() => Model, {
-    nullable: true,
-    description: "The version that serves. Null before the first training.",
-  })
-  model(
+  @FieldResolver(() => ConceptConnection, { description: "The concepts with no parent, or only deprecated ones." })
+  roots(
     @Root() graph: GraphRow,
-    @Arg("kind", () => ModelKind) kind: Kind,
-    @Ctx() { db }: Context,
-  ): Promise<ModelRow | null> {
-    return activeModel(db, graph.id, kind);
+    @Args(() => ConceptListArgs) args: ConceptListArgs,
+    @Ctx() context: Context,
+  ): Connection<ConceptRow> {
+    return new Connection(context, rootsOfGraph(graph.language, args), graph.id, args);
+  }
+
+  @FieldResolver(() => ConceptConnection, { description: "Best matches first." })
+  async search(
+    @Root() graph: GraphRow,
+    @Args(() => SearchArgs) args: SearchArgs,
+    @Ctx() context: Context,
+  ): Promise<Connection<ConceptRow>> {
+    const listing =
+      args.mode === "MEANING"
+        ? conceptsInOrder(await searchByMeaning(context, graph, args.text))
+        : await conceptsMatching(context.db, graph, args.text, args);
+    return new Connection(context, listing, graph.id, args);
+  }
+
+  @FieldResolver(() => JobConnection, { description: "Newest first." })
+  jobs(@Root() graph: GraphRow, @Args(() => First20) page: PageArgs, @Ctx() context: Context): Connection<JobRow> {
+    return new Connection(context, jobsOfGraph, graph.id, page);
   }
 
   @Mutation(() => CreateGraphPayload)
   createGraph(@Input(CreateGraphInput) input: CreateGraphInput, @Ctx() { db }: Context): Promise<MutationPayload> {
     return payload(async () => ({ graph: await createGraph(db, input) }));
+  }
+
+  @Mutation(() => DeleteGraphPayload, {
+    description: "Deletes a graph with its history and models. This cannot be undone.",
+  })
+  deleteGraph(@Input(DeleteGraphInput) input: DeleteGraphInput, @Ctx() { db }: Context): Promise<MutationPayload> {
+    return payload(async () => ({ deletedKey: (await deleteGraph(db, input.graph)).key }));
   }
 }

@@ -1,10 +1,13 @@
 import DataLoader from "dataloader";
-import { unique } from "../common/collections.js";
+import { groupBy, unique } from "../common/collections.js";
 import { foldName } from "../common/names.js";
 import type { Change, Database, Document, Edge, Entity, Graph, Job } from "../db/database.js";
 import { countRows, type Listing, type Page, type PageRequest, readPages } from "../db/listing.js";
 import { type Concept, conceptsById, conceptsNamed } from "../graph/concepts.js";
+import { Ancestry } from "../graph/edges.js";
 import { asModel, type Model } from "../models/store.js";
+import { storedAbout, type StoredSuggestion } from "../suggestions/decisions.js";
+import { identityOf, type Proposed } from "../suggestions/proposal.js";
 
 type ById<Row> = (id: number | null | undefined) => Promise<Row | null>;
 
@@ -39,12 +42,12 @@ export class Loaders {
   }
 
   page<Row>(listing: Listing<Row>, ownerId: number, request: PageRequest): Promise<Page<Row>> {
-    const key = [identityOf(listing), request.first, request.after];
+    const key = [keyOf(listing), request.first, request.after];
     return this.batched(key, ownerId, (ownerIds) => readPages(this.db, listing, ownerIds, request));
   }
 
   count(listing: Listing<unknown>, ownerId: number): Promise<number> {
-    return this.batched(["count", identityOf(listing)], ownerId, (ownerIds) => countRows(this.db, listing, ownerIds));
+    return this.batched(["count", keyOf(listing)], ownerId, (ownerIds) => countRows(this.db, listing, ownerIds));
   }
 
   /** Loads one value. All those asked for under the same key in the same tick are read together. */
@@ -53,6 +56,23 @@ export class Loaders {
     const loader = this.#batches.get(name) ?? new DataLoader<Id, Value>(read, { cache: false });
     this.#batches.set(name, loader);
     return (loader as DataLoader<Id, Value>).load(id);
+  }
+
+  paths(conceptId: number, limit: number): Promise<Concept[][]> {
+    return this.batched(["paths", limit], conceptId, async (ids) => {
+      const ancestry = await Ancestry.above(this.db, ids);
+      const paths = ids.map((id) => ancestry.paths(id, limit));
+      const concepts = await conceptsById(this.db, unique(paths.flat(2)));
+      return paths.map((own) => own.map((path) => path.flatMap((id) => concepts.get(id) ?? [])));
+    });
+  }
+
+  /** What is stored about the same term, entity or set. */
+  storedAbout({ graphId, proposal }: Proposed): Promise<StoredSuggestion[]> {
+    return this.batched(["stored", graphId], identityOf(proposal), async (identities) => {
+      const stored = groupBy((await storedAbout(this.db, graphId, identities)).values(), ({ subject }) => subject);
+      return identities.map(({ subject }) => stored.get(subject) ?? []);
+    });
   }
 
   /** The concepts that go by a label or a synonym. */
@@ -64,7 +84,7 @@ export class Loaders {
   }
 }
 
-function identityOf({ from, order }: Listing<unknown>): unknown[] {
+function keyOf({ from, order }: Listing<unknown>): unknown[] {
   return [from, ...order.map(({ value }) => value)].map(({ strings, values }) => [strings, values]);
 }
 

@@ -1,7 +1,25 @@
 import { GraphQLJSONObject } from "graphql-scalars";
-import { FieldResolver, Resolver, Root } from "type-graphql";
-import type { Model as Row } from "../models/store.js";
-import { FeatureImportance, IndexFigures, Model, ValidationFigures } from "../schema/model.js";
+import { Arg, Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import { rowId } from "../common/global-id.js";
+import type { Graph as GraphRow, ModelKind as Kind } from "../db/database.js";
+import { driftSince } from "../graph/changes.js";
+import { activateModel, activeModel, type Model as Row, modelsOfGraph } from "../models/store.js";
+import { First20, type PageArgs } from "../schema/common.js";
+import { Graph } from "../schema/graph.js";
+import {
+  ActivateModelInput,
+  ActivateModelPayload,
+  Drift,
+  FeatureImportance,
+  IndexFigures,
+  Model,
+  ModelConnection,
+  ModelKind,
+  ValidationFigures,
+} from "../schema/model.js";
+import { Connection } from "./connection.js";
+import type { Context } from "./context.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
 
 @Resolver(() => Model)
 export class ModelResolver {
@@ -35,5 +53,50 @@ export class ModelResolver {
   @FieldResolver(() => GraphQLJSONObject, { description: "The training options, defaults and seed included." })
   settings(@Root() model: Row): unknown {
     return model.manifest.settings;
+  }
+
+  @FieldResolver(() => Boolean, { description: "Whether this is the version that serves." })
+  async active(@Root() { id, graphId, kind }: Row, @Ctx() { db }: Context): Promise<boolean> {
+    return (await activeModel(db, graphId, kind))?.id === id;
+  }
+
+  @FieldResolver(() => Drift)
+  drift(@Root() model: Row, @Ctx() { db }: Context): Promise<Drift> {
+    return driftSince(db, model.graphId, model.graphRevision);
+  }
+
+  @Mutation(() => ActivateModelPayload, {
+    description: "Makes a version the one that serves, until the next training.",
+  })
+  activateModel(
+    @Input(ActivateModelInput) input: ActivateModelInput,
+    @Ctx() { db }: Context,
+  ): Promise<MutationPayload> {
+    return payload(async () => ({ model: await activateModel(db, rowId("Model", input.modelId, "modelId")) }));
+  }
+}
+
+@Resolver(() => Graph)
+export class GraphModelsResolver {
+  @FieldResolver(() => Model, {
+    nullable: true,
+    description: "The version that serves. Null before the first training.",
+  })
+  model(
+    @Root() graph: GraphRow,
+    @Arg("kind", () => ModelKind) kind: Kind,
+    @Ctx() { db }: Context,
+  ): Promise<Row | null> {
+    return activeModel(db, graph.id, kind);
+  }
+
+  @FieldResolver(() => ModelConnection, { description: "Every version, newest first." })
+  models(
+    @Root() graph: GraphRow,
+    @Arg("kind", () => ModelKind, { nullable: true }) kind: Kind | null | undefined,
+    @Args(() => First20) page: PageArgs,
+    @Ctx() context: Context,
+  ): Connection<Row> {
+    return new Connection(context, modelsOfGraph(kind), graph.id, page);
   }
 }

@@ -17,7 +17,8 @@ export async function payload(
   emptyLists: Record<string, []> = {},
 ): Promise<MutationPayload> {
   const result = await orRefusal(mutate);
-  const { refusals = [], ...fields } = result instanceof Refusal ? { ...emptyLists, refusals: [result] } : result;
+  const { refusals = [], ...fields } =
+    result instanceof Refusal ? { ...emptyLists, ...result.details, refusals: [result] } : result;
   return {
     ...fields,
     userErrors: refusals.map(({ code, message, field }) => ({

@@ -3,7 +3,7 @@ import { optionalRowId } from "../common/global-id.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { Concept } from "../schema/concept.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/placement.js";
-import type { ParentProposal, Suggestion } from "../suggestions/proposal.js";
+import { identityOf, type ParentProposal, type Suggestion } from "../suggestions/proposal.js";
 import { type ParentRanking as Ranking, suggestParents } from "../suggestions/suggest-parents.js";
 import type { Context } from "./context.js";
 import { Input } from "./payload.js";
@@ -25,5 +25,38 @@ export class PlacementResolver {
   @FieldResolver(() => Concept, { nullable: true, description: "Null once that concept has been deleted." })
   parent(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
     return load.concept(proposal.parentId);
+  }
+
+  @FieldResolver(() => String, { nullable: true, description: "Of a new term." })
+  definition(@Root() { proposal }: Row): string | undefined {
+    return proposal.definition;
+  }
+
+  @FieldResolver(() => Concept, { nullable: true, description: "The concept to be placed. Null for a new term." })
+  concept(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
+    return load.concept(proposal.conceptId);
+  }
+
+  @FieldResolver(() => Concept, {
+    nullable: true,
+    description: "For a move that an audit proposes: the parent that it would leave.",
+  })
+  replacesParent(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
+    return load.concept(proposal.replacesParentId);
+  }
+
+  @FieldResolver(() => [Concept], { description: "Other concepts that have the term as a label or a synonym." })
+  async likelyDuplicates(@Root() { graphId, proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow[]> {
+    return (await load.conceptsNamed(graphId, proposal.label)).filter(({ id }) => id !== proposal.conceptId);
+  }
+
+  @FieldResolver(() => [ParentSuggestion], {
+    description: "The term's other parents that wait in the queue, surest first.",
+  })
+  async alternatives(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<Suggestion[]> {
+    const { fingerprint } = identityOf(suggestion.proposal);
+    return (await load.storedAbout(suggestion))
+      .filter((other) => other.status === "PENDING" && other.fingerprint !== fingerprint)
+      .sort((a, b) => b.confidence - a.confidence);
   }
 }

@@ -2,6 +2,7 @@ import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
 import { optionalRowId } from "../common/global-id.js";
 import type { Model as ModelRow } from "../models/store.js";
 import { Model } from "../schema/model.js";
+import { Review } from "../schema/review.js";
 import {
   ApproveSuggestionsInput,
   ApproveSuggestionsPayload,
@@ -10,7 +11,8 @@ import {
   Suggestion,
 } from "../schema/suggestion.js";
 import { approveSuggestions } from "../suggestions/approve.js";
-import type { Suggestion as Row } from "../suggestions/proposal.js";
+import type { StoredSuggestion } from "../suggestions/decisions.js";
+import { identityOf, type Suggestion as Row } from "../suggestions/proposal.js";
 import { rejectSuggestions } from "../suggestions/reject.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
@@ -27,6 +29,12 @@ export class SuggestionResolver {
     return load.model(suggestion.modelId);
   }
 
+  @FieldResolver(() => Review, { nullable: true, description: "Null if it was never queued or decided on." })
+  async review(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion | undefined> {
+    const { fingerprint } = identityOf(suggestion.proposal);
+    return (await load.storedAbout(suggestion)).find((stored) => stored.fingerprint === fingerprint);
+  }
+
   @Mutation(() => ApproveSuggestionsPayload)
   approveSuggestions(
     @Input(ApproveSuggestionsInput) input: ApproveSuggestionsInput,
@@ -34,7 +42,11 @@ export class SuggestionResolver {
   ): Promise<MutationPayload> {
     return payload(
       () =>
-        approveSuggestions(context, { ...input, conceptId: optionalRowId("Concept", input.conceptId, "conceptId") }),
+        approveSuggestions(context, {
+          ...input,
+          conceptId: optionalRowId("Concept", input.conceptId, "conceptId"),
+          parentId: optionalRowId("Concept", input.parentId, "parentId"),
+        }),
       { edges: [], entities: [] },
     );
   }

@@ -1,9 +1,20 @@
-import { Field, GraphQLISODateTime, Int, ObjectType } from "type-graphql";
-import { Node, Payload } from "./common.js";
+import { ArgsType, Field, GraphQLISODateTime, ID, InputType, Int, ObjectType } from "type-graphql";
+import { connectionOf, enumType, Node, Payload } from "./common.js";
+
+const ChangeKind = enumType("ChangeKind", {
+  IMPORT: null,
+  EDIT: null,
+  SUGGEST: "A job filled the review queue.",
+  APPROVE: null,
+  REJECT: null,
+  REOPEN: null,
+  UNDO: null,
+});
 
 @ObjectType({ implements: Node, description: "One committed transaction on a graph: the unit of history and of undo." })
 export class Change {
   @Field(() => Int) revision!: number;
+  @Field(() => ChangeKind) kind!: string;
   @Field(() => String) summary!: string;
   @Field(() => String, { nullable: true, description: "Who made it, if they said so." }) actor?: string;
   @Field(() => GraphQLISODateTime) createdAt!: Date;
@@ -12,4 +23,27 @@ export class Change {
 @ObjectType()
 export abstract class ChangePayload extends Payload {
   @Field(() => Change, { nullable: true, description: "Null when nothing changed, as on a retry." }) change?: Change;
+}
+
+export const ChangeConnection = connectionOf("Change", () => Change);
+
+@InputType()
+export class UndoChangeInput {
+  @Field(() => ID) changeId!: string;
+}
+
+@ObjectType()
+export class UndoChangePayload extends ChangePayload {
+  @Field(() => Change, {
+    nullable: true,
+    description: "After a `CONFLICT`, the later change that must be undone first.",
+  })
+  blockingChange?: Change;
+}
+
+@ArgsType()
+export class GraphChangesArgs {
+  @Field(() => String) graph!: string;
+  @Field(() => Int, { nullable: true, description: "To resume: the last revision seen. Default: the current one." })
+  afterRevision?: number | null;
 }

@@ -69,7 +69,7 @@ export const First20 = pageArgs(20);
 export const First50 = pageArgs(50);
 
 /** The Relay connection of a type. */
-export function connectionOf(name: string, type: () => ClassType): ClassType {
+export function connectionOf(name: string, type: () => abstract new () => object): ClassType {
   @ObjectType(`${name}ConnectionEdge`)
   class ConnectionEdge {
     @Field(() => String) cursor!: string;

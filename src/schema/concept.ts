@@ -1,6 +1,18 @@
-import { Field, ID, InputType, ObjectType } from "type-graphql";
+import { ArgsType, Field, ID, InputType, Int, ObjectType } from "type-graphql";
+import { TEXT_KINDS } from "../common/concept-texts.js";
 import { ChangePayload } from "./change.js";
-import { connectionOf, Node } from "./common.js";
+import { connectionOf, enumType, First50, Node } from "./common.js";
+
+const TextKind = enumType("TextKind", Object.fromEntries(TEXT_KINDS.map((kind) => [kind, null])));
+
+@ObjectType({
+  description: "A label, a note, a notation, or the IRI of a related concept. The kinds are those of SKOS.",
+})
+export class ConceptText {
+  @Field(() => TextKind) kind!: string;
+  @Field(() => String) value!: string;
+  @Field(() => String, { nullable: true }) language?: string;
+}
 
 @ObjectType({ implements: Node })
 export class Concept {
@@ -8,6 +20,14 @@ export class Concept {
     description: "The user's own identifier (a code or an IRI), or one made at creation. Survives export.",
   })
   key!: string;
+  @Field(() => [ConceptText], { description: "In every language." }) texts!: ConceptText[];
+  @Field(() => Boolean) deprecated!: boolean;
+  @Field(() => Int, { description: "Rises with each change to its texts, deprecation or parents." }) version!: number;
+}
+
+@ArgsType()
+export class ConceptListArgs extends First50 {
+  @Field(() => Boolean, { defaultValue: false }) includeDeprecated!: boolean;
 }
 
 export const ConceptConnection = connectionOf("Concept", () => Concept);

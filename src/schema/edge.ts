@@ -21,6 +21,9 @@ export class AddEdgeInput {
   @Field(() => ID) childId!: string;
 }
 
+@InputType()
+export class RemoveEdgeInput extends AddEdgeInput {}
+
 @ObjectType()
 export class AddEdgePayload extends ChangePayload {
   @Field(() => Edge, { nullable: true }) edge?: Edge;

@@ -1,5 +1,5 @@
-import { Field, InputType, Int, ObjectType } from "type-graphql";
-import { Node, Payload } from "./common.js";
+import { ArgsType, Field, GraphQLISODateTime, InputType, Int, ObjectType } from "type-graphql";
+import { connectionOf, enumType, First20, Node, Payload } from "./common.js";
 
 @ObjectType({ implements: Node })
 export class Graph {
@@ -11,6 +11,21 @@ export class Graph {
   @Field(() => Int, { description: "Rises with every committed change." }) revision!: number;
   @Field(() => Int) conceptCount!: number;
   @Field(() => Int) edgeCount!: number;
+  @Field(() => GraphQLISODateTime) createdAt!: Date;
+}
+
+export const GraphConnection = connectionOf("Graph", () => Graph);
+
+const SearchMode = enumType("SearchMode", {
+  TEXT: "Labels and synonyms, by the beginnings of their words. If none matches, those spelt most alike.",
+  MEANING: "The 100 concepts closest to the text under the sentence encoder.",
+});
+
+@ArgsType()
+export class SearchArgs extends First20 {
+  @Field(() => String, { description: "At most 200 characters. Case and accents do not matter." }) text!: string;
+  @Field(() => SearchMode, { defaultValue: "TEXT" }) mode!: keyof typeof SearchMode;
+  @Field(() => Boolean, { defaultValue: false, description: "For `TEXT`." }) includeDeprecated!: boolean;
 }
 
 @InputType()
@@ -22,4 +37,14 @@ export class CreateGraphInput {
 @ObjectType()
 export class CreateGraphPayload extends Payload {
   @Field(() => Graph, { nullable: true }) graph?: Graph;
+}
+
+@InputType()
+export class DeleteGraphInput {
+  @Field(() => String) graph!: string;
+}
+
+@ObjectType()
+export class DeleteGraphPayload extends Payload {
+  @Field(() => String, { nullable: true }) deletedKey?: string;
 }

@@ -9,7 +9,7 @@ import {
   InterfaceType,
   ObjectType,
 } from "type-graphql";
-import { enumType, Payload } from "./common.js";
+import { connectionOf, enumType, Payload } from "./common.js";
 
 export const JobStatus = enumType("JobStatus", {
   QUEUED: null,
@@ -19,7 +19,11 @@ export const JobStatus = enumType("JobStatus", {
   CANCELLED: null,
 });
 
-const TYPE_OF_KIND: Record<string, string> = { IMPORT: "ImportJob", TRAINING: "TrainingJob" };
+const TYPE_OF_KIND: Record<string, string> = {
+  IMPORT: "ImportJob",
+  TRAINING: "TrainingJob",
+  SUGGESTION: "SuggestionJob",
+};
 
 @InterfaceType({ resolveType: (job: { kind: string }) => TYPE_OF_KIND[job.kind] })
 export abstract class Job {
@@ -35,6 +39,8 @@ export abstract class Job {
   @Field(() => GraphQLISODateTime) createdAt!: Date;
   @Field(() => GraphQLISODateTime, { nullable: true }) endedAt?: Date;
 }
+
+export const JobConnection = connectionOf("Job", () => Job);
 
 @ObjectType()
 export class ImportWarning {

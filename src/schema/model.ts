@@ -1,5 +1,5 @@
-import { Field, Float, GraphQLISODateTime, Int, ObjectType } from "type-graphql";
-import { enumType, Node } from "./common.js";
+import { Field, Float, GraphQLISODateTime, ID, InputType, Int, ObjectType } from "type-graphql";
+import { connectionOf, enumType, Node, Payload } from "./common.js";
 
 export const ModelKind = enumType("ModelKind", {
   PARENT_RANKER: null,
@@ -51,4 +51,27 @@ export class Model {
   @Field(() => Int, { description: "Counts from 1 for each graph and kind." }) version!: number;
   @Field(() => Int, { description: "The revision of the graph that it learnt from." }) graphRevision!: number;
   @Field(() => GraphQLISODateTime) createdAt!: Date;
+}
+
+export const ModelConnection = connectionOf("Model", () => Model);
+
+@ObjectType({ description: "How much has been written since a model was trained." })
+export class Drift {
+  @Field(() => Int) changes!: number;
+  @Field(() => Int, { description: "Concepts that were added, edited or removed, or gained or lost an edge." })
+  concepts!: number;
+  @Field(() => Int) entities!: number;
+  @Field(() => Int) documents!: number;
+  @Field(() => Int, { description: "Approvals and rejections that the next training will learn from." })
+  decisions!: number;
+}
+
+@InputType()
+export class ActivateModelInput {
+  @Field(() => ID) modelId!: string;
+}
+
+@ObjectType()
+export class ActivateModelPayload extends Payload {
+  @Field(() => Model, { nullable: true }) model?: Model;
 }

@@ -27,6 +27,13 @@ export class ApproveSuggestionsInput {
     description: "For members: the concept they join. Default: the expanded concept, else the class name's.",
   })
   conceptId?: string | null;
+  @Field(() => ID, { nullable: true, description: "For placements: another parent than the suggested one." })
+  parentId?: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: "Another label for the new term, the extracted concept or the class.",
+  })
+  label?: string | null;
   @Field(() => String, {
     nullable: true,
     description: "For concepts extracted from a description that is not stored yet: that text again.",
@@ -43,6 +50,7 @@ export class ApproveSuggestionsPayload extends ChangePayload {
 @InputType()
 export class RejectSuggestionsInput {
   @Field(() => [ID]) ids!: string[];
+  @Field(() => String, { nullable: true }) reason?: string | null;
   @Field(() => String, {
     nullable: true,
     description:

@@ -9,6 +9,7 @@ import { type JobHandlers, startWorker } from "../jobs/worker.js";
 import type { Download } from "../ml/encoder/checkpoint.js";
 import { ModelRuntime } from "../models/runtime.js";
 import { runTraining } from "../models/training.js";
+import { runBulk } from "../suggestions/bulk-jobs.js";
 import type { Services } from "../suggestions/services.js";
 import { SuggestionIds } from "../suggestions/suggestion-ids.js";
 import type { Config } from "./config.js";
@@ -33,7 +34,7 @@ export async function openServices(
   teardown.add(() => jobs.stop());
   const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload });
   teardown.add(() => models.stop());
-  return { db, jobs, models, suggestionIds: await SuggestionIds.load(db) };
+  return { db, jobs, models, notifications, suggestionIds: await SuggestionIds.load(db) };
 }
 
 async function embeddedUrl(home: string, teardown: Teardown): Promise<string> {
@@ -47,6 +48,7 @@ export async function work(services: Services, teardown: Teardown): Promise<void
   const handlers: JobHandlers = {
     IMPORT: (run) => runImport(services, run),
     TRAINING: (run) => runTraining(services, run),
+    SUGGESTION: (run) => runBulk(services, run),
   };
   const stopping = new AbortController();
   teardown.add(() => stopping.abort());

@@ -13,7 +13,7 @@ type Extraction = Item<ConceptProposal>;
 export async function approveConcepts(
   writer: Writer,
   items: readonly Extraction[],
-  description: string | null | undefined,
+  { description, label }: { description?: string | null; label?: string },
 ): Promise<(Approved | Refusal)[]> {
   if (items.length === 0) return [];
   const { tx, graph } = writer;
@@ -58,12 +58,12 @@ export async function approveConcepts(
   unstored.forEach(({ entity }, index) => (entity.id = ids[index]));
   const conceptIdOf = await obtainConcepts(
     writer,
-    accepted.map(({ span }) => span.text),
+    accepted.map(({ span }) => label ?? span.text),
   );
   const approved = accepted.map(({ item, entity, span }) => ({
     ...item,
     span,
-    outcome: { entityId: entity.id as number, conceptId: conceptIdOf(span.text) },
+    outcome: { entityId: entity.id as number, conceptId: conceptIdOf(label ?? span.text) },
   }));
   await insertMemberships(
     writer,

@@ -1,5 +1,5 @@
 import { quoted, Refusal } from "../common/refusal.js";
-import { conceptsById, obtainConcepts, requireConcept } from "../graph/concepts.js";
+import { fatesOf, obtainConcepts, requireCurrent } from "../graph/concepts.js";
 import { entitiesById, obtainEntities } from "../graph/entities.js";
 import { insertMemberships } from "../graph/memberships.js";
 import type { Writer } from "../graph/write.js";
@@ -12,13 +12,14 @@ type Member = Item<MemberProposal>;
 export async function approveMembers(
   writer: Writer,
   items: readonly Member[],
-  givenId: number | undefined,
+  { conceptId: givenId, label }: { conceptId?: number; label?: string },
 ): Promise<(Approved | Refusal)[]> {
   if (items.length === 0) return [];
-  const { tx, graph } = writer;
-  if (givenId) await requireConcept(tx, givenId, ["conceptId"], graph.id);
-  const targetOf = ({ proposal }: Member): number | undefined => givenId ?? proposal.conceptId;
-  const concepts = await conceptsById(
+  const { tx } = writer;
+  if (givenId) await requireCurrent(writer, givenId, ["conceptId"]);
+  const targetOf = ({ proposal }: Member): number | undefined => givenId ?? (label ? undefined : proposal.conceptId);
+  const classOf = ({ proposal }: Member): string => label ?? proposal.className ?? "";
+  const fateOf = await fatesOf(
     tx,
     items.flatMap((item) => targetOf(item) ?? []),
   );
@@ -28,13 +29,17 @@ export async function approveMembers(
   );
 
   function obstacle(item: Member): Refusal | undefined {
-    const [{ name, entityId, className }, target] = [item.proposal, targetOf(item)];
+    const [{ name, entityId }, target] = [item.proposal, targetOf(item)];
     if (entityId && !entities.has(entityId))
       return new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, item.field);
-    if (target && !concepts.has(target))
-      return new Refusal("STALE", `The concept suggested for ${quoted(name)} has been deleted.`, item.field);
-    if (target ?? className) return undefined;
-    return new Refusal("INVALID", `The class of ${quoted(name)} has no name, so give a conceptId.`, item.field);
+    if (target && fateOf(target))
+      return new Refusal("STALE", `The concept suggested for ${quoted(name)} ${fateOf(target)}.`, item.field);
+    if (target ?? classOf(item)) return undefined;
+    return new Refusal(
+      "INVALID",
+      `The class of ${quoted(name)} has no name, so give a conceptId or a label.`,
+      item.field,
+    );
   }
 
   const accepted = items.filter((item) => !obstacle(item));
@@ -46,13 +51,13 @@ export async function approveMembers(
   const createdIds = new Map(mined.map((item, index) => [item, ids[index]]));
   const classIdOf = await obtainConcepts(
     writer,
-    accepted.flatMap((item) => (targetOf(item) ? [] : (item.proposal.className ?? []))),
+    accepted.flatMap((item) => (targetOf(item) ? [] : classOf(item))),
   );
   const approved = accepted.map((item) => ({
     ...item,
     outcome: {
       entityId: item.proposal.entityId ?? (createdIds.get(item) as number),
-      conceptId: targetOf(item) ?? classIdOf(item.proposal.className ?? ""),
+      conceptId: targetOf(item) ?? classIdOf(classOf(item)),
     },
   }));
   await insertMemberships(

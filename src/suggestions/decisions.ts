@@ -31,8 +31,8 @@ export interface Item<P extends Proposal = Proposal> extends Proposed<P>, Identi
 
 export type Approved<P extends Proposal = Proposal> = Item<P> & { outcome: Outcome };
 
-export function itemOf<P extends Proposal>(proposed: Proposed<P>, field: string[] = []): Item<P> {
-  return { ...proposed, ...identityOf(proposed.proposal), field };
+export function itemOf<P extends Proposal>({ graphId, modelId, proposal }: Proposed<P>, field: string[] = []): Item<P> {
+  return { graphId, modelId, proposal, ...identityOf(proposal), field };
 }
 
 export function ofKind<Kind extends Proposal["kind"]>(
@@ -94,20 +94,20 @@ export async function rejectedAbout(
 export async function recordDecisions(
   { tx, graph, actor, changeId }: Writer,
   status: SuggestionStatus,
-  decided: readonly (Item & { outcome?: Outcome; description?: string })[],
+  decided: readonly (Item & { outcome?: Outcome; description?: string; reason?: string })[],
 ): Promise<void> {
   const columns =
-    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, outcome jsonb, description text';
+    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, outcome jsonb, description text, reason text';
   for (const batch of chunks(decided, ROWS_PER_STATEMENT)) {
     await tx.$executeRaw`
       INSERT INTO suggestions (
-        fingerprint, subject, folded, proposal, model_id, outcome, description,
+        fingerprint, subject, folded, proposal, model_id, outcome, description, reason,
         graph_id, kind, status, decided_by, decided_at, change_id
       )
       SELECT *, ${graph.id}, (proposal ->> 'kind')::suggestion_kind, ${status}::suggestion_status, ${actor}, now(), ${changeId}
       FROM ${jsonRows(batch, columns)}
       ON CONFLICT (graph_id, fingerprint) DO UPDATE
-      SET (outcome, description, status, decided_by, decided_at, change_id) =
-        (excluded.outcome, excluded.description, excluded.status, excluded.decided_by, excluded.decided_at, excluded.change_id)`;
+      SET (outcome, description, reason, status, decided_by, decided_at, change_id) =
+        (excluded.outcome, excluded.description, excluded.reason, excluded.status, excluded.decided_by, excluded.decided_at, excluded.change_id)`;
   }
 }

@@ -8,6 +8,9 @@ export type ParentProposal = {
   label: string;
   definition?: string;
   conceptId?: number;
+  /** Makes it a move: the edge to this parent is removed. */
+  replacesParentId?: number;
+  chosenByReviewer?: boolean;
 };
 
 /** Make a span of an entity's description one of its concepts. Without `entityId`, that entity is not stored yet. */

@@ -1,7 +1,9 @@
+import type { Notifications } from "../db/notifications.js";
 import type { ModelServices } from "../models/training.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 export interface Services extends ModelServices {
+  notifications: Notifications;
   suggestionIds: SuggestionIds;
 }
 

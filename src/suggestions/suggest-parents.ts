@@ -3,11 +3,10 @@ import { bestText } from "../common/concept-texts.js";
 import { Refusal } from "../common/refusal.js";
 import { checkedRange, cleanDefinition, cleanLabel } from "../common/text.js";
 import type { Graph } from "../db/database.js";
-import { requireConcept } from "../graph/concepts.js";
+import { type Concept, requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
-import { taxonomyEdits } from "../graph/taxonomy-edits.js";
-import { sentenceEncoderFor } from "../models/pretrained.js";
-import { activeModel, loadModel, type Model } from "../models/store.js";
+import { rankerAccess } from "../models/parent-ranker.js";
+import { activeModel, type Model } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
 import { identityOf, type ParentProposal, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
@@ -54,23 +53,15 @@ export async function rankTerms(
   const subjects = terms.map((term) => proposalOf(term, 0));
   const rejected = groupBy(await rejectedAbout(db, graph.id, subjects), ({ subject }) => subject);
 
-  const rankings = await models.serving("PARENT_RANKER").run(
-    "rankParents",
-    {
-      cacheKey: `${graph.id}:${model?.id}`,
-      revision: graph.revision,
-      encoder: sentenceEncoderFor(graph.language, models.pretrained),
-      terms: terms.map((term, index) => ({
-        ...term,
-        rejectedIds: (rejected.get(identityOf(subjects[index]).subject) ?? []).map(
-          ({ proposal }) => (proposal as ParentProposal).parentId,
-        ),
-      })),
-      limit,
-    },
-    { loadModel: () => loadModel(db, model), loadEdits: (since) => taxonomyEdits(db, graph.id, since) },
-    signal,
-  );
+  const { request, calls } = rankerAccess(caller, graph, model);
+  const rejectedIds = (index: number): number[] =>
+    (rejected.get(identityOf(subjects[index]).subject) ?? []).map(
+      ({ proposal }) => (proposal as ParentProposal).parentId,
+    );
+  const queries = terms.map((term, index) => ({ ...term, rejectedIds: rejectedIds(index) }));
+  const rankings = await models
+    .serving("PARENT_RANKER")
+    .run("rankParents", { ...request, terms: queries, limit }, calls, signal);
   return rankings.map((ranked, index) => ({
     model,
     suggestions: ranked.map(({ parentId, confidence }) => ({
@@ -90,7 +81,10 @@ async function termOf({ db }: Caller, graph: Graph, { label, definition, concept
       "label",
     ]);
   }
-  const concept = await requireConcept(db, conceptId, ["conceptId"], graph.id);
-  const stored = bestText(concept.texts, "DEFINITION", [graph.language])?.value;
-  return { conceptId, label: concept.label, definition: cleanDefinition(definition) ?? stored };
+  const term = termOfConcept(await requireConcept(db, conceptId, ["conceptId"], graph.id), graph);
+  return { ...term, definition: cleanDefinition(definition) ?? term.definition };
+}
+
+export function termOfConcept({ id, label, texts }: Concept, { language }: Graph): Term {
+  return { conceptId: id, label, definition: bestText(texts, "DEFINITION", [language])?.value };
 }

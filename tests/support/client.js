@@ -5,7 +5,8 @@ import WebSocket from "ws";
 
 const JOB = `id status progress error
   ... on ImportJob { report { created updated unchanged warnings { line message } } trainingJob { id } }
-  ... on TrainingJob { epochs { epoch loss } model { id version } }`;
+  ... on TrainingJob { epochs { epoch loss } model { id version } }
+  ... on SuggestionJob { suggestionCount warnings }`;
 
 let graphs = 0;
 
@@ -62,6 +63,15 @@ export class Client {
 
   async conceptId(graph, key) {
     return (await this.concept(graph, key)).id;
+  }
+
+  /** Each as "parent>child", by key. */
+  async edges(graph) {
+    const { concepts } = await this.graph(
+      graph,
+      "concepts(first: 1000, includeDeprecated: true) { nodes { key parents(first: 100) { nodes { key } } } }",
+    );
+    return concepts.nodes.flatMap(({ key, parents }) => parents.nodes.map((parent) => `${parent.key}>${key}`)).sort();
   }
 
   node(id, selection) {

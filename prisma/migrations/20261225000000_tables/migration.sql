@@ -8,13 +8,13 @@ CREATE TYPE "edge_origin" AS ENUM ('IMPORTED', 'EDITED', 'SUGGESTED');
 CREATE TYPE "suggestion_kind" AS ENUM ('PARENT', 'CONCEPT', 'MEMBER');
 
 -- CreateEnum
-CREATE TYPE "suggestion_status" AS ENUM ('APPROVED', 'REJECTED');
+CREATE TYPE "suggestion_status" AS ENUM ('PENDING', 'APPROVED', 'REJECTED', 'SUPERSEDED');
 
 -- CreateEnum
 CREATE TYPE "model_kind" AS ENUM ('PARENT_RANKER', 'CONCEPT_EXTRACTOR', 'SET_EXPANDER');
 
 -- CreateEnum
-CREATE TYPE "job_kind" AS ENUM ('IMPORT', 'TRAINING');
+CREATE TYPE "job_kind" AS ENUM ('IMPORT', 'TRAINING', 'SUGGESTION');
 
 -- CreateEnum
 CREATE TYPE "job_status" AS ENUM ('QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED');
@@ -48,8 +48,20 @@ CREATE TABLE "concepts" (
     "label" TEXT NOT NULL,
     "texts" JSONB NOT NULL,
     "names" TEXT[],
+    "words" TEXT NOT NULL,
+    "deprecated" BOOLEAN NOT NULL DEFAULT false,
+    "replaced_by_id" INTEGER,
+    "version" INTEGER NOT NULL DEFAULT 1,
 
     CONSTRAINT "concepts_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "roots" (
+    "concept_id" INTEGER NOT NULL,
+    "graph_id" INTEGER NOT NULL,
+
+    CONSTRAINT "roots_pkey" PRIMARY KEY ("concept_id")
 );
 
 -- CreateTable
@@ -129,6 +141,7 @@ CREATE TABLE "changes" (
     "kind" TEXT NOT NULL,
     "summary" TEXT NOT NULL,
     "actor" TEXT,
+    "undoes_id" INTEGER,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "changes_pkey" PRIMARY KEY ("id")
@@ -157,7 +170,11 @@ CREATE TABLE "suggestions" (
     "folded" TEXT NOT NULL,
     "description" TEXT,
     "model_id" INTEGER,
+    "job_id" INTEGER,
+    "confidence" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "priority" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "status" "suggestion_status" NOT NULL,
+    "reason" TEXT,
     "outcome" JSONB,
     "decided_by" TEXT,
     "decided_at" TIMESTAMPTZ(3),
@@ -229,6 +246,9 @@ CREATE INDEX "concepts_names_idx" ON "concepts" USING GIN ("names");
 CREATE UNIQUE INDEX "concepts_graph_id_key_key" ON "concepts"("graph_id", "key");
 
 -- CreateIndex
+CREATE INDEX "roots_graph_id_idx" ON "roots"("graph_id");
+
+-- CreateIndex
 CREATE INDEX "edges_parent_id_idx" ON "edges"("parent_id");
 
 -- CreateIndex
@@ -262,13 +282,22 @@ CREATE UNIQUE INDEX "documents_graph_id_key_key" ON "documents"("graph_id", "key
 CREATE INDEX "mentions_document_id_idx" ON "mentions"("document_id");
 
 -- CreateIndex
+CREATE INDEX "changes_undoes_id_idx" ON "changes"("undoes_id");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "changes_graph_id_revision_key" ON "changes"("graph_id", "revision");
 
 -- CreateIndex
 CREATE INDEX "change_effects_change_id_idx" ON "change_effects"("change_id");
 
 -- CreateIndex
+CREATE INDEX "change_effects_concept_ids_idx" ON "change_effects" USING GIN ("concept_ids");
+
+-- CreateIndex
 CREATE INDEX "suggestions_graph_id_subject_idx" ON "suggestions"("graph_id", "subject");
+
+-- CreateIndex
+CREATE INDEX "suggestions_graph_id_status_idx" ON "suggestions"("graph_id", "status");
 
 -- CreateIndex
 CREATE INDEX "suggestions_graph_id_folded_idx" ON "suggestions"("graph_id", "folded");
@@ -284,6 +313,12 @@ CREATE INDEX "jobs_graph_id_idx" ON "jobs"("graph_id");
 
 -- AddForeignKey
 ALTER TABLE "concepts" ADD CONSTRAINT "concepts_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "concepts" ADD CONSTRAINT "concepts_replaced_by_id_fkey" FOREIGN KEY ("replaced_by_id") REFERENCES "concepts"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "roots" ADD CONSTRAINT "roots_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "edges" ADD CONSTRAINT "edges_graph_id_fkey" FOREIGN KEY ("graph_id") REFERENCES "graphs"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -77,3 +77,41 @@ END $$;
 
 CREATE TRIGGER drop_mentions AFTER UPDATE ON documents FOR EACH ROW WHEN (OLD.text <> NEW.text)
   EXECUTE FUNCTION drop_mentions();
+
+CREATE FUNCTION notify_graph() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM pg_notify('taxograft', 'graph:' || OLD.id);
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER notify AFTER UPDATE OF revision OR DELETE ON graphs FOR EACH ROW EXECUTE FUNCTION notify_graph();
+
+-- A concept's version rises once in each transaction that writes it, undoing included.
+CREATE FUNCTION raise_version() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  NEW.version := OLD.version + (OLD.xmin <> pg_current_xact_id()::xid)::integer;
+  RETURN NEW;
+END $$;
+
+CREATE TRIGGER raise_version BEFORE UPDATE ON concepts FOR EACH ROW EXECUTE FUNCTION raise_version();
+
+-- New or lost parents raise it too. That is kept out of the history, where it would only stand in the way of undoing.
+CREATE FUNCTION touch_children() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  change_id text := coalesce(current_setting('taxograft.change_id', true), '');
+BEGIN
+  PERFORM set_config('taxograft.change_id', '', true);
+  UPDATE concepts SET version = version
+  WHERE id = ANY(ARRAY(SELECT child_id FROM written)) AND xmin <> pg_current_xact_id()::xid;
+  PERFORM set_config('taxograft.change_id', change_id, true);
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER touch_insert AFTER INSERT ON edges REFERENCING NEW TABLE AS written
+  FOR EACH STATEMENT EXECUTE FUNCTION touch_children();
+CREATE TRIGGER touch_delete AFTER DELETE ON edges REFERENCING OLD TABLE AS written
+  FOR EACH STATEMENT EXECUTE FUNCTION touch_children();
+
+CREATE EXTENSION IF NOT EXISTS pg_trgm;
+CREATE INDEX concepts_by_words ON concepts USING gin (words gin_trgm_ops);
+CREATE INDEX concepts_by_replacement ON concepts (replaced_by_id) WHERE replaced_by_id IS NOT NULL;

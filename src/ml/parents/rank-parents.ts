@@ -4,7 +4,7 @@ import { TextVectors } from "../encoder/text-vectors.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
 import { readWeightParts, type TrainedModel } from "../trained-model.js";
-import { logSumExp, topIndices } from "../vectors.js";
+import { dot, logSumExp, topIndices } from "../vectors.js";
 import { AnchorIndex, encoderScorer } from "./anchor-index.js";
 import type { TaxoExpanSettings } from "./settings.js";
 import { TaxoExpan } from "./taxoexpan.js";
@@ -24,12 +24,15 @@ export interface RankingCalls {
   loadEdits(since: number | null): Promise<TaxonomyEdits>;
 }
 
-export interface RankingRequest {
+export interface RankerRequest {
   /** Requests with the same key have the same graph and model. */
   cacheKey: string;
   revision: number;
   /** Answers when there is no trained model. */
   encoder: string;
+}
+
+export interface RankingRequest extends RankerRequest {
   terms: (Term & { conceptId?: number; rejectedIds: number[] })[];
   limit: number;
 }
@@ -45,6 +48,17 @@ export async function rankParents(
   request: RankingRequest,
   context: TaskContext<RankingCalls>,
 ): Promise<RankedParent[][]> {
+  return (await currentRanker(request, context)).rank(request.terms, request.limit);
+}
+
+export async function closestConcepts(
+  request: RankerRequest & { text: string; limit: number },
+  context: TaskContext<RankingCalls>,
+): Promise<number[]> {
+  return (await currentRanker(request, context)).closest(request.text, request.limit);
+}
+
+async function currentRanker(request: RankerRequest, context: TaskContext<RankingCalls>): Promise<ParentRanker> {
   await startBackend();
   const ranker = await rankers.obtain(request.cacheKey, async () => {
     const model = await context.caller.loadModel();
@@ -54,7 +68,7 @@ export async function rankParents(
   if (ranker.revision === null || ranker.revision < request.revision) {
     await ranker.follow(await context.caller.loadEdits(ranker.revision));
   }
-  return ranker.rank(request.terms, request.limit);
+  return ranker;
 }
 
 /** One model, serving one graph as it changes. */
@@ -95,6 +109,12 @@ class ParentRanker {
         confidence: Math.exp(scores[slot] - total),
       }));
     });
+  }
+
+  async closest(text: string, limit: number): Promise<number[]> {
+    const [[query], { nodes }] = [await this.vectors.once([text]), this.#taxonomy];
+    const cosines = nodes.map(({ removed, vector }) => (removed ? -Infinity : dot(vector, query)));
+    return topIndices(cosines, limit).map((slot) => nodes[slot].id);
   }
 
   dispose(): void {

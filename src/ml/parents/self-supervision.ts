@@ -44,7 +44,7 @@ function sharedBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random, edgeC
   const queries = pairs.map(({ query }) => query);
   const hidden = new Set(queries);
   const sampled = random.sample(nodes, SHARED.sampledAnchors);
-  const anchors = unique([...pairs.map(({ parent }) => parent), ...sampled]);
+  const anchors = unique([...pairs.flatMap(({ parent, query }) => [parent, ...(query.rejected ?? [])]), ...sampled]);
   // Anchors with many children are in most batches. Uncorrected, that would teach the network to avoid them.
   const counts = anchors.map(({ children }) => {
     const missed = (1 - sampled.length / nodes.length) * (1 - pairs.length / edgeCount) ** children.length;
@@ -67,7 +67,7 @@ function privateBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random): Tra
   const groups = pairs.map(({ query, parent }) => {
     const excluded = notNegatives(query);
     const drawn = Array.from({ length: PRIVATE.negatives }, () => nodes[random.below(nodes.length)]);
-    return [parent, ...drawn.filter((anchor) => !excluded.has(anchor))].map((anchor) =>
+    return [parent, ...[...(query.rejected ?? []), ...drawn].filter((anchor) => !excluded.has(anchor))].map((anchor) =>
       egonetOf(anchor, new Set([query]), random),
     );
   });

@@ -13,6 +13,8 @@ export interface TaxonomyNode extends EncodedTerm {
   removed: boolean;
   parents: TaxonomyNode[];
   children: TaxonomyNode[];
+  /** Turned down by people as its parents. */
+  rejected?: TaxonomyNode[];
 }
 
 /** The concepts that can be parents, as a linked graph that follows edits. */
@@ -27,6 +29,11 @@ export class Taxonomy {
   node(id: number): TaxonomyNode | undefined {
     const node = this.#byId.get(id);
     return node?.removed ? undefined : node;
+  }
+
+  reject(childId: number, parentId: number): void {
+    const [child, parent] = [this.node(childId), this.node(parentId)];
+    if (child && parent) (child.rejected ??= []).push(parent);
   }
 
   /** Adds, replaces and removes concepts. Returns the nodes whose egonets are no longer the same. */

@@ -17,12 +17,14 @@ const ENCODING_SHARE = 0.2;
 
 export interface RankerTraining {
   concepts: ConceptData[];
+  /** Placements that people turned down. They are trained on as negatives. */
+  rejected: { childId: number; parentId: number }[];
   encoder: string;
   settings: TaxoExpanSettings;
 }
 
 export async function trainParentRanker(
-  { concepts, encoder, settings }: RankerTraining,
+  { concepts, rejected, encoder, settings }: RankerTraining,
   context: TaskContext<TrainingCalls>,
 ): Promise<TrainedModel<TaxoExpanSettings>> {
   if (leavesOf(concepts).length < MIN_TRAINING_LEAVES) {
@@ -35,7 +37,9 @@ export async function trainParentRanker(
     vectors.remember(texts, (fraction) => caller.report({ stage: "encoding", progress: ENCODING_SHARE * fraction })),
   );
   const { kept, heldOut } = holdOutLeaves(encoded, VALIDATION_LEAVES, new Random(settings.seed));
-  const { network, validation } = await trainTaxoExpan(new Taxonomy(kept), heldOut, settings, (fraction, epoch) =>
+  const taxonomy = new Taxonomy(kept);
+  for (const { childId, parentId } of rejected) taxonomy.reject(childId, parentId);
+  const { network, validation } = await trainTaxoExpan(taxonomy, heldOut, settings, (fraction, epoch) =>
     caller.report({ stage: "training", progress: ENCODING_SHARE + (1 - ENCODING_SHARE) * fraction, epoch }),
   );
   return {

@@ -1,0 +1,111 @@
+// Edits to what a concept says, and to whether it is in use.
+import { isDeepStrictEqual } from "node:util";
+import { bestText, type ConceptText, distinctTexts, type TextKind } from "../common/concept-texts.js";
+import { quoted, Refusal } from "../common/refusal.js";
+import { baseLanguage, canonicalLanguage, cleanDefinition, cleanLabel } from "../common/text.js";
+import { type Concept, replaceTexts, requireConcept, requireCurrent } from "./concepts.js";
+import { type Author, writeGraph, type Writer, type Written } from "./write.js";
+
+export interface ConceptEdit {
+  conceptId: number;
+  /** The version that the editor saw. */
+  version?: number | null;
+}
+
+export interface TextEdit extends ConceptEdit {
+  language?: string | null;
+  label?: string | null;
+  definition?: string | null;
+  addSynonyms?: string[] | null;
+  removeSynonyms?: string[] | null;
+}
+
+export type EditedConcept = Written<{ concept: Concept | null }>;
+
+/** Runs an edit of one concept, unless it has changed since the editor saw it. Returns the concept as it is then. */
+export async function editConcept(
+  author: Author,
+  { conceptId, version }: ConceptEdit,
+  edit: (writer: Writer, concept: Concept) => Promise<void>,
+): Promise<EditedConcept> {
+  const { graphId } = await requireConcept(author.db, conceptId, ["conceptId"]);
+  return writeGraph(author, graphId, "EDIT", async (writer) => {
+    const concept = await requireConcept(writer.tx, conceptId, ["conceptId"]);
+    if (version != null && version !== concept.version) {
+      const message = `The concept has changed since version ${version}: it is now ${quoted(concept.label)}, at version ${concept.version}.`;
+      throw new Refusal("CONFLICT", message, ["version"], { concept });
+    }
+    await edit(writer, concept);
+    return { concept: (await writer.tx.concept.findUnique({ where: { id: conceptId } })) as Concept | null };
+  });
+}
+
+export function updateConcept(author: Author, edit: TextEdit): Promise<EditedConcept> {
+  return editConcept(author, edit, async (writer, concept) => {
+    const texts = editedTexts(concept.texts, edit, writer.graph.language);
+    if (isDeepStrictEqual(texts, concept.texts)) return;
+    await replaceTexts(writer, [{ ...concept, texts }]);
+    const { label } = await requireConcept(writer.tx, concept.id, []);
+    writer.summarise(
+      label === concept.label ? `Edited ${quoted(label)}` : `Renamed ${quoted(concept.label)} to ${quoted(label)}`,
+    );
+  });
+}
+
+function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: string): ConceptText[] {
+  const given = edit.language ? canonicalLanguage(edit.language) : undefined;
+  let texts = stored;
+  /** With no language given, an edit goes where the text that readers see is, unless that is a foreign fallback. */
+  const textOf = (kind: TextKind, value: string): ConceptText => {
+    const served = bestText(stored, kind, [graphLanguage])?.language;
+    const language = given ?? (served && baseLanguage(served) === baseLanguage(graphLanguage) ? served : undefined);
+    return { kind, value, ...(language && { language }) };
+  };
+  const replace = (kind: TextKind, value: string | undefined): void => {
+    const text = textOf(kind, value ?? "");
+    const place = texts.findIndex((other) => other.kind === kind && other.language === text.language);
+    texts = texts.toSpliced(place < 0 ? texts.length : place, 1, ...(value ? [text] : []));
+  };
+  if (edit.label !== undefined) replace("PREFERRED_LABEL", edit.label === null ? undefined : cleanLabel(edit.label));
+  if (edit.definition !== undefined) replace("DEFINITION", cleanDefinition(edit.definition));
+  if (edit.label === null && !texts.some(({ kind }) => kind === "PREFERRED_LABEL")) {
+    throw new Refusal("INVALID", "A concept's last label cannot be removed.", ["label"]);
+  }
+
+  const removed = new Set(edit.removeSynonyms?.map((synonym) => cleanLabel(synonym, "synonym")));
+  texts = texts.filter(
+    ({ kind, value, language }) =>
+      !(kind === "ALTERNATIVE_LABEL" && removed.has(value) && (!given || language === given)),
+  );
+  const added = (edit.addSynonyms ?? []).map((synonym) => textOf("ALTERNATIVE_LABEL", cleanLabel(synonym, "synonym")));
+  return distinctTexts([...texts, ...added]);
+}
+
+/** A deprecated concept keeps its key and edges, but is left out of lists, searches and suggestions. */
+export function deprecateConcept(
+  author: Author,
+  edit: ConceptEdit & { replacementId?: number },
+): Promise<EditedConcept> {
+  return editConcept(author, edit, async (writer, concept) => {
+    const { replacementId = null } = edit;
+    if (replacementId === concept.id)
+      throw new Refusal("INVALID", "A concept cannot replace itself.", ["replacementId"]);
+    if (replacementId) await requireCurrent(writer, replacementId, ["replacementId"]);
+    if (concept.deprecated && concept.replacedById === replacementId) return;
+    await writer.tx.concept.update({
+      where: { id: concept.id },
+      data: { deprecated: true, replacedById: replacementId },
+    });
+    writer.summarise(`Deprecated ${quoted(concept.label)}`);
+  });
+}
+
+export function reinstateConcept(author: Author, edit: ConceptEdit): Promise<EditedConcept> {
+  return editConcept(author, edit, async (writer, { id, label }) => {
+    await writer.tx.concept.updateMany({
+      where: { id, deprecated: true },
+      data: { deprecated: false, replacedById: null },
+    });
+    writer.summarise(`Reinstated ${quoted(label)}`);
+  });
+}

@@ -1,0 +1,68 @@
+import { type ConceptText, distinctTexts } from "../common/concept-texts.js";
+import { quoted, Refusal } from "../common/refusal.js";
+import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
+import { type Concept, replaceTexts, requireConcept, requireCurrent } from "./concepts.js";
+import { Ancestry, edgesAround, insertEdges, type Link } from "./edges.js";
+import type { Author, Writer } from "./write.js";
+
+/**
+ * Gives another concept this one's texts, parents, children and entities, and returns that one. This one stays behind,
+ * deprecated, so that its key and id still lead somewhere.
+ */
+export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId: number }): Promise<EditedConcept> {
+  const { conceptId, intoId } = merge;
+  if (conceptId === intoId) throw new Refusal("INVALID", "A concept cannot be merged into itself.", ["intoId"]);
+  const { change } = await editConcept(author, merge, async (writer, source) => {
+    const { tx } = writer;
+    const target = await requireCurrent(writer, intoId, ["intoId"]);
+    await replaceTexts(writer, [{ ...target, texts: mergedTexts(target, source) }]);
+    await handOverEdges(writer, conceptId, intoId);
+    await tx.$executeRaw`
+      INSERT INTO memberships (graph_id, entity_id, concept_id, origin, model_id, span)
+      SELECT graph_id, entity_id, ${intoId}, origin, model_id, span FROM memberships WHERE concept_id = ${conceptId}
+      ON CONFLICT DO NOTHING`;
+    await tx.membership.deleteMany({ where: { conceptId } });
+    await tx.concept.updateMany({
+      where: { OR: [{ id: conceptId }, { replacedById: conceptId }] },
+      data: { deprecated: true, replacedById: intoId },
+    });
+    writer.summarise(`Merged ${quoted(source.label)} into ${quoted(target.label)}`);
+  });
+  return { change, concept: await requireConcept(author.db, intoId, []) };
+}
+
+/** The target keeps its label and definition. The source's become a synonym and a note, or fill a language that it lacks. */
+function mergedTexts(target: Concept, source: Concept): ConceptText[] {
+  const rivalOf = ({ kind, language }: ConceptText): ConceptText | undefined =>
+    target.texts.find((own) => own.kind === kind && (own.language === language || !own.language || !language));
+  const gained = source.texts.flatMap((text): ConceptText | [] => {
+    const rival = rivalOf(text);
+    if (rival?.value === text.value) return [];
+    if (rival && text.kind === "PREFERRED_LABEL") return { ...text, kind: "ALTERNATIVE_LABEL" };
+    return rival && text.kind === "DEFINITION" ? { ...text, kind: "NOTE" } : text;
+  });
+  return distinctTexts([...target.texts, ...gained]);
+}
+
+async function handOverEdges(writer: Writer, sourceId: number, targetId: number): Promise<void> {
+  const { parentIds, childIds } = await edgesAround(writer.tx, sourceId);
+  await writer.tx.edge.deleteMany({ where: { OR: [{ parentId: sourceId }, { childId: sourceId }] } });
+  const ancestry = await Ancestry.above(writer.tx, [targetId, ...parentIds]);
+  const links: Link[] = [];
+  const tryLink = (link: Link): boolean => {
+    if (ancestry.closesCycle(link)) return false;
+    ancestry.add(link);
+    links.push(link);
+    return true;
+  };
+  for (const childId of childIds) {
+    // A child that is above the target cannot go below it, so it takes the source's place.
+    if (!tryLink({ parentId: targetId, childId })) for (const parentId of parentIds) tryLink({ parentId, childId });
+  }
+  const above = ancestry.selfAndAncestors(targetId);
+  for (const parentId of parentIds.filter((id) => !above.has(id))) tryLink({ parentId, childId: targetId });
+  await insertEdges(
+    writer,
+    links.map((link) => ({ ...link, origin: "EDITED" })),
+  );
+}

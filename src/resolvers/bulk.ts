@@ -1,0 +1,75 @@
+import { Ctx, FieldResolver, Int, Mutation, Resolver, Root } from "type-graphql";
+import { optionalRowId, rowIds } from "../common/global-id.js";
+import type { Job as Row } from "../db/database.js";
+import * as types from "../schema/bulk.js";
+import type { BulkOutput } from "../suggestions/bulk-jobs.js";
+import { type BulkInput, placementInput, requestBulk } from "../suggestions/bulk-requests.js";
+import type { Context } from "./context.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
+
+@Resolver(() => types.SuggestionJob)
+export class BulkResolver {
+  @FieldResolver(() => types.SuggestionMethod)
+  method(@Root() job: Row): string {
+    return (job.input as BulkInput).method;
+  }
+
+  @FieldResolver(() => Int, { nullable: true, description: "How many suggestions it queued." })
+  suggestionCount(@Root() job: Row): number | undefined {
+    return (job.output as BulkOutput).suggestionCount;
+  }
+
+  @FieldResolver(() => [String], { description: "Why anything was passed over." })
+  warnings(@Root() job: Row): string[] {
+    return (job.output as BulkOutput).warnings ?? [];
+  }
+
+  @Mutation(() => types.SuggestionJobPayload, { description: "Queues parents for a list of terms." })
+  placeTerms(
+    @Input(types.PlaceTermsInput) input: types.PlaceTermsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    const { graph, terms, conceptIds, alternatives } = input;
+    return payload(() =>
+      requestBulk(context, graph, placementInput(terms, rowIds("Concept", conceptIds, "conceptIds"), alternatives)),
+    );
+  }
+
+  @Mutation(() => types.SuggestionJobPayload, { description: "Queues the concepts in entities' descriptions." })
+  extractFromEntities(
+    @Input(types.ExtractFromEntitiesInput) input: types.ExtractFromEntitiesInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    const { graph, entityIds: ids } = input;
+    return payload(() =>
+      requestBulk(context, graph, {
+        method: "EXTRACT",
+        entityIds: ids ? rowIds("Entity", ids, "entityIds") : undefined,
+      }),
+    );
+  }
+
+  @Mutation(() => types.SuggestionJobPayload, { description: "Queues more entities for each of some concepts." })
+  expandConcepts(
+    @Input(types.ExpandConceptsInput) input: types.ExpandConceptsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    const { graph, conceptIds, limit } = input;
+    return payload(() =>
+      requestBulk(context, graph, { method: "EXPAND", conceptIds: rowIds("Concept", conceptIds, "conceptIds"), limit }),
+    );
+  }
+
+  @Mutation(() => types.SuggestionJobPayload, { description: "Queues a move for each concept that looks misplaced." })
+  auditEdges(
+    @Input(types.AuditEdgesInput) input: types.AuditEdgesInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      requestBulk(context, input.graph, {
+        method: "AUDIT",
+        subtreeId: optionalRowId("Concept", input.subtreeId, "subtreeId"),
+      }),
+    );
+  }
+}

@@ -1,0 +1,91 @@
+import { Ctx, Mutation, Resolver } from "type-graphql";
+import { optionalRowId, rowId, rowIds } from "../common/global-id.js";
+import { deprecateConcept, reinstateConcept, updateConcept } from "../graph/concept-edits.js";
+import { createConcept } from "../graph/concepts.js";
+import { deleteConcept, moveConcept } from "../graph/hierarchy.js";
+import { mergeConcept } from "../graph/merge.js";
+import { CreateConceptInput, CreateConceptPayload } from "../schema/concept.js";
+import * as types from "../schema/concept-edits.js";
+import type { Context } from "./context.js";
+import { Input, type MutationPayload, payload } from "./payload.js";
+
+function editOf<T extends { conceptId: string }>(input: T): Omit<T, "conceptId"> & { conceptId: number } {
+  return { ...input, conceptId: rowId("Concept", input.conceptId, "conceptId") };
+}
+
+@Resolver()
+export class ConceptEditResolver {
+  @Mutation(() => CreateConceptPayload)
+  createConcept(
+    @Input(CreateConceptInput) input: CreateConceptInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      createConcept(context, { ...input, parentIds: rowIds("Concept", input.parentIds, "parentIds") }),
+    );
+  }
+
+  @Mutation(() => types.ConceptPayload)
+  updateConcept(
+    @Input(types.UpdateConceptInput) input: types.UpdateConceptInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => updateConcept(context, editOf(input)));
+  }
+
+  @Mutation(() => types.ConceptPayload)
+  moveConcept(
+    @Input(types.MoveConceptInput) input: types.MoveConceptInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      moveConcept(context, {
+        ...editOf(input),
+        parentId: optionalRowId("Concept", input.parentId, "parentId"),
+        fromParentId: optionalRowId("Concept", input.fromParentId, "fromParentId"),
+      }),
+    );
+  }
+
+  @Mutation(() => types.ConceptPayload, {
+    description:
+      "Hands a concept's texts, edges and entities to another, which is returned. It stays behind, deprecated.",
+  })
+  mergeConcept(
+    @Input(types.MergeConceptInput) input: types.MergeConceptInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => mergeConcept(context, { ...editOf(input), intoId: rowId("Concept", input.intoId, "intoId") }));
+  }
+
+  @Mutation(() => types.ConceptPayload, {
+    description: "Takes a concept out of lists, searches and suggestions. Its id and key still resolve.",
+  })
+  deprecateConcept(
+    @Input(types.DeprecateConceptInput) input: types.DeprecateConceptInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      deprecateConcept(context, {
+        ...editOf(input),
+        replacementId: optionalRowId("Concept", input.replacementId, "replacementId"),
+      }),
+    );
+  }
+
+  @Mutation(() => types.ConceptPayload, { description: "Ends a deprecation." })
+  reinstateConcept(
+    @Input(types.ReinstateConceptInput) input: types.ReinstateConceptInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => reinstateConcept(context, editOf(input)));
+  }
+
+  @Mutation(() => types.ConceptPayload)
+  deleteConcept(
+    @Input(types.DeleteConceptInput) input: types.DeleteConceptInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => deleteConcept(context, editOf(input)));
+  }
+}

@@ -1,0 +1,48 @@
+import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
+import { enumType, Payload } from "./common.js";
+import { Job } from "./job.js";
+
+export const SuggestionMethod = enumType("SuggestionMethod", { PLACE: null, EXTRACT: null, EXPAND: null, AUDIT: null });
+
+@ObjectType({ implements: Job, description: "Fills the review queue, all at once when it succeeds." })
+export class SuggestionJob {}
+
+@ObjectType()
+export class SuggestionJobPayload extends Payload {
+  @Field(() => SuggestionJob, { nullable: true }) job?: SuggestionJob;
+}
+
+@InputType()
+export class TermInput {
+  @Field(() => String) label!: string;
+  @Field(() => String, { nullable: true }) definition?: string | null;
+}
+
+@InputType({ description: "Up to 50,000 new terms and existing concepts in all." })
+export class PlaceTermsInput {
+  @Field(() => String) graph!: string;
+  @Field(() => [TermInput], { defaultValue: [] }) terms!: TermInput[];
+  @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
+  @Field(() => Int, { defaultValue: 3, description: "How many parents to queue for each. At most 10." })
+  alternatives!: number;
+}
+
+@InputType()
+export class ExtractFromEntitiesInput {
+  @Field(() => String) graph!: string;
+  @Field(() => [ID], { nullable: true, description: "Default: every entity with a description." }) entityIds?:
+    string[] | null;
+}
+
+@InputType()
+export class ExpandConceptsInput {
+  @Field(() => String) graph!: string;
+  @Field(() => [ID]) conceptIds!: string[];
+  @Field(() => Int, { defaultValue: 50, description: "For each concept. At most 200." }) limit!: number;
+}
+
+@InputType()
+export class AuditEdgesInput {
+  @Field(() => String) graph!: string;
+  @Field(() => ID, { nullable: true, description: "Default: the whole graph." }) subtreeId?: string | null;
+}

@@ -1,0 +1,74 @@
+import { Field, Float, GraphQLISODateTime, ID, InputType, Int, ObjectType } from "type-graphql";
+import { ChangePayload } from "./change.js";
+import { connectionOf, enumType } from "./common.js";
+import { Suggestion } from "./suggestion.js";
+
+export const SuggestionKind = enumType("SuggestionKind", { PARENT: null, CONCEPT: null, MEMBER: null });
+
+export const ReviewStatus = enumType("ReviewStatus", {
+  PENDING: null,
+  APPROVED: null,
+  REJECTED: null,
+  SUPERSEDED: "Another parent was approved for the same term.",
+});
+
+export const QueueOrder = enumType("QueueOrder", {
+  SUREST_FIRST: "A term's alternative parents stay together, at the place of the surest.",
+  LEAST_SURE_FIRST: null,
+  OLDEST_FIRST: null,
+});
+
+export const SuggestionConnection = connectionOf("Suggestion", () => Suggestion);
+
+@ObjectType({ description: "Where a suggestion stands in the review queue." })
+export class Review {
+  @Field(() => ReviewStatus) status!: string;
+  @Field(() => String, { nullable: true, description: "Why it was rejected." }) reason?: string;
+  @Field(() => String, { nullable: true }) decidedBy?: string;
+  @Field(() => GraphQLISODateTime, { nullable: true }) decidedAt?: Date;
+}
+
+@InputType()
+export class QueueFilter {
+  @Field(() => SuggestionKind, { nullable: true }) kind?: keyof typeof SuggestionKind | null;
+  @Field(() => ReviewStatus, { nullable: true, defaultValue: "PENDING", description: "Null for every status." })
+  status?: keyof typeof ReviewStatus | null;
+  @Field(() => ID, { nullable: true }) jobId?: string | null;
+  @Field(() => Float, { nullable: true }) minConfidence?: number | null;
+  @Field(() => Float, { nullable: true }) maxConfidence?: number | null;
+  @Field(() => ID, { nullable: true, description: "Only suggestions that concern this concept or one below it." })
+  subtreeId?: string | null;
+  @Field(() => Boolean, { defaultValue: false, description: "Of a term's alternative parents, only the surest." })
+  bestOnly!: boolean;
+}
+
+@ObjectType()
+export class ApprovalPreview {
+  @Field(() => Int) count!: number;
+  @Field(() => Float, { nullable: true, description: "Their mean confidence: the share that should be right." })
+  expectedPrecision?: number;
+}
+
+@InputType()
+export class ApproveAboveInput {
+  @Field(() => String) graph!: string;
+  @Field(() => QueueFilter, { description: "Needs a `minConfidence`." }) filter!: QueueFilter;
+  @Field(() => Int, {
+    nullable: true,
+    description: "The preview's count. If the queue has changed since, nothing is approved.",
+  })
+  expectedCount?: number | null;
+}
+
+@ObjectType()
+export class ApproveAbovePayload extends ChangePayload {
+  @Field(() => Int, { nullable: true }) approvedCount?: number;
+}
+
+@InputType()
+export class ReopenSuggestionsInput {
+  @Field(() => [ID]) ids!: string[];
+}
+
+@ObjectType()
+export class ReopenSuggestionsPayload extends ChangePayload {}

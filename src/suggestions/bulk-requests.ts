@@ -1,0 +1,99 @@
+// Asking for the jobs that fill the review queue.
+import { unique } from "../common/collections.js";
+import { Refusal } from "../common/refusal.js";
+import { checkedRange, cleanDefinition, cleanLabel } from "../common/text.js";
+import type { Graph, Job, Queryable } from "../db/database.js";
+import { requireConcept } from "../graph/concepts.js";
+import { requireGraph } from "../graph/graphs.js";
+import type { Writer } from "../graph/write.js";
+import type { Jobs } from "../jobs/jobs.js";
+import { supportedLanguage } from "../models/pretrained.js";
+import { MAX_MEMBERS } from "./expand-set.js";
+import type { Caller } from "./services.js";
+
+export const DEFAULT_ALTERNATIVES = 3;
+const MAX_ALTERNATIVES = 10;
+const MAX_TERMS = 50_000;
+const MAX_EXPANDED = 1000;
+
+export type NewTerm = { label: string; definition?: string };
+
+export type BulkInput =
+  | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number }
+  | { method: "EXTRACT"; entityIds?: number[] }
+  | { method: "EXPAND"; conceptIds: number[]; limit: number }
+  | { method: "AUDIT"; subtreeId?: number };
+
+function checkCount(count: number, most: number, field: string): void {
+  if (count < 1 || count > most)
+    throw new Refusal("INVALID", `A job takes from 1 to ${most} ${field}, not ${count}.`, [field]);
+}
+
+export function placementInput(
+  terms: readonly { label: string; definition?: string | null }[],
+  conceptIds: number[] = [],
+  alternatives = DEFAULT_ALTERNATIVES,
+): BulkInput {
+  checkCount(terms.length + conceptIds.length, MAX_TERMS, "terms");
+  const cleaned = terms.map(({ label, definition }, index): NewTerm => {
+    try {
+      return { label: cleanLabel(label), definition: cleanDefinition(definition) };
+    } catch (error) {
+      throw error instanceof Refusal ? error.at("terms", index, ...(error.field ?? [])) : error;
+    }
+  });
+  return {
+    method: "PLACE",
+    terms: cleaned,
+    conceptIds,
+    alternatives: checkedRange(alternatives, "alternatives", 1, MAX_ALTERNATIVES),
+  };
+}
+
+export function enqueueBulk(
+  { jobs }: { jobs: Jobs },
+  { tx, graph, actor }: Pick<Writer, "tx" | "graph" | "actor">,
+  input: BulkInput,
+): Promise<Job> {
+  return jobs.enqueue(tx, { graphId: graph.id, kind: "SUGGESTION", input, actor });
+}
+
+export async function requestBulk(caller: Caller, graphKey: string, input: BulkInput): Promise<{ job: Job }> {
+  const graph = await requireGraph(caller.db, graphKey);
+  await check(caller.db, graph, input);
+  return { job: await caller.db.$transaction((tx) => enqueueBulk(caller, { tx, graph, actor: caller.actor }, input)) };
+}
+
+async function check(db: Queryable, graph: Graph, input: BulkInput): Promise<void> {
+  const requireAll = (ids: number[], found: { id: number }[], field: string): void => {
+    const known = new Set(found.map(({ id }) => id));
+    const missing = ids.findIndex((id) => !known.has(id));
+    if (missing >= 0) throw new Refusal("NOT_FOUND", "The graph has nothing with this id.").at(field, missing);
+  };
+  const among = (ids: number[]) =>
+    ({ where: { graphId: graph.id, id: { in: unique(ids) } }, select: { id: true } }) as const;
+  if (input.method === "EXTRACT") supportedLanguage(graph.language, "extraction");
+  if (input.method === "EXPAND") {
+    supportedLanguage(graph.language, "expansion");
+    checkCount(input.conceptIds.length, MAX_EXPANDED, "conceptIds");
+    checkedRange(input.limit, "limit", 1, MAX_MEMBERS);
+  }
+  if ("entityIds" in input && input.entityIds) {
+    checkCount(input.entityIds.length, MAX_TERMS, "entityIds");
+    requireAll(input.entityIds, await db.entity.findMany(among(input.entityIds)), "entityIds");
+  }
+  if ("conceptIds" in input)
+    requireAll(input.conceptIds, await db.concept.findMany(among(input.conceptIds)), "conceptIds");
+  if ("subtreeId" in input && input.subtreeId) await requireConcept(db, input.subtreeId, ["subtreeId"], graph.id);
+}
+
+/** An extracted concept or a new class has no place yet, so one is suggested: if there is a taxonomy to place it in. */
+export async function queuePlacementOfNewConcepts(caller: Caller, writer: Writer): Promise<void> {
+  if (writer.graph.edgeCount === 0) return;
+  const created = await writer.tx.$queryRaw<{ id: number }[]>`
+    SELECT created.id FROM change_effects, unnest(row_ids) AS created(id)
+    WHERE change_id = ${writer.changeId} AND table_name = 'concepts' AND before IS NULL
+      AND NOT EXISTS (SELECT FROM edges WHERE child_id = created.id)`;
+  if (created.length > 0)
+    await enqueueBulk(caller, writer, placementInput([], created.map(({ id }) => id).slice(0, MAX_TERMS)));
+}
