@@ -14,6 +14,13 @@ export interface TrainingCalls {
   report(progress: TrainingProgress): Promise<void>;
 }
 
+/** What approving all first suggestions above a confidence would give. */
+export type PrecisionAt = {
+  threshold: number;
+  precision: number;
+  coverage: number;
+};
+
 export interface Manifest<Settings> {
   /** Rises when the layout of this kind's settings or parts changes. */
   formatVersion: number;
@@ -22,6 +29,7 @@ export interface Manifest<Settings> {
   backend: string;
   settings: Settings;
   validation: Figures;
+  thresholds?: PrecisionAt[];
   index?: Figures;
   featureImportances?: { feature: string; importance: number }[];
 }

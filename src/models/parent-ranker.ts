@@ -3,18 +3,21 @@ import { checkedRange, checkedText } from "../common/text.js";
 import type { Database, Graph } from "../db/database.js";
 import { MAX_SEARCH_LENGTH } from "../graph/search.js";
 import { countPlacedLeaves, taxonomyEdits } from "../graph/taxonomy-edits.js";
+import type { TaskInput } from "../ml/host/tasks.js";
 import type { RankerRequest, RankingCalls } from "../ml/parents/rank-parents.js";
-import { DEFAULT_TAXOEXPAN, MIN_TRAINING_LEAVES, type TaxoExpanSettings } from "../ml/parents/settings.js";
-import { sentenceEncoderFor } from "./pretrained.js";
+import { DEFAULT_RANKER, MIN_TRAINING_LEAVES, type RankerSettings } from "../ml/parents/settings.js";
+import type { Evaluation, RankerTraining } from "../ml/parents/train-ranker.js";
+import { sentenceEncoderFor, strongEncoderFor } from "./pretrained.js";
 import type { ModelRuntime } from "./runtime.js";
 import { activeModel, loadModel, type Model } from "./store.js";
-import type { Trainer } from "./trainer.js";
+import type { Trainer, Training } from "./trainer.js";
 
 const MEANING_MATCHES = 100;
 
 interface Serving {
   db: Database;
   models: ModelRuntime;
+  signal: AbortSignal;
 }
 
 /** The parents that people turned down for concepts of the graph, also while those were still terms. */
@@ -28,9 +31,10 @@ function rejectedParents(db: Database, graphId: number): Promise<{ childId: numb
     WHERE status = 'REJECTED' AND "childId" IS NOT NULL ORDER BY id`;
 }
 
-export const parentRankerTrainer: Trainer<Partial<TaxoExpanSettings>> = {
+export const parentRankerTrainer: Trainer<Partial<RankerSettings>> = {
   async check(db, graph, options) {
-    const { learningRate, maxEpochs, patience } = { ...DEFAULT_TAXOEXPAN, ...options };
+    const { learningRate, maxEpochs, patience, signals } = { ...DEFAULT_RANKER, ...options };
+    if (signals.length === 0) throw new Refusal("INVALID", "The reranker needs at least one signal.", ["signals"]);
     checkedRange(learningRate, "learningRate", 0.000001, 1);
     checkedRange(maxEpochs, "maxEpochs", 1, 1000);
     checkedRange(patience, "patience", 1, 1000);
@@ -41,17 +45,34 @@ export const parentRankerTrainer: Trainer<Partial<TaxoExpanSettings>> = {
     }
   },
 
-  async train({ db, graph, options, pretrained, host, calls }) {
-    const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
-    const rejected = await rejectedParents(db, graph.id);
-    const encoder = sentenceEncoderFor(graph.language, pretrained);
-    const settings = { ...DEFAULT_TAXOEXPAN, ...options };
-    return {
-      model: await host.run("trainParentRanker", { concepts, rejected, encoder, settings }, calls),
-      graphRevision: revision,
-    };
+  async train(training) {
+    const { input, graphRevision } = await rankerTraining(training);
+    return { model: await training.host.run("trainParentRanker", input, training.calls), graphRevision };
   },
 };
+
+export async function evaluateRanker(training: Training<Partial<RankerSettings>>): Promise<Evaluation> {
+  return training.host.run("evaluateParentRanker", (await rankerTraining(training)).input, training.calls);
+}
+
+async function rankerTraining({
+  db,
+  graph,
+  options,
+  pretrained,
+}: Training<Partial<RankerSettings>>): Promise<{ input: RankerTraining; graphRevision: number }> {
+  const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
+  const settings = { ...DEFAULT_RANKER, ...options };
+  if (settings.reranker && settings.signals.includes("STRONG_ENCODER"))
+    settings.strongEncoder = strongEncoderFor(graph.language, pretrained);
+  const input = {
+    concepts,
+    rejected: await rejectedParents(db, graph.id),
+    encoder: sentenceEncoderFor(graph.language, pretrained),
+    settings,
+  };
+  return { input, graphRevision: revision };
+}
 
 /** What the ranker's process needs to serve a graph with a model. */
 export function rankerAccess(
@@ -69,14 +90,24 @@ export function rankerAccess(
   };
 }
 
-/** The ids of the concepts closest in meaning to a text, closest first. */
-export async function searchByMeaning(
-  serving: Serving & { signal: AbortSignal },
+type Search = TaskInput<"closestConcepts">["searches"][number];
+
+/** For each search, the ids of the concepts closest in meaning to its term, closest first. */
+export async function closestConcepts(
+  serving: Serving,
   graph: Graph,
-  text: string,
-): Promise<number[]> {
-  if (!text.trim()) return [];
+  searches: readonly Search[],
+  limit: number,
+): Promise<number[][]> {
   const { request, calls } = rankerAccess(serving, graph, await activeModel(serving.db, graph.id, "PARENT_RANKER"));
-  const search = { ...request, text: checkedText(text, "text", MAX_SEARCH_LENGTH), limit: MEANING_MATCHES };
-  return serving.models.serving("PARENT_RANKER").run("closestConcepts", search, calls, serving.signal);
+  return serving.models
+    .serving("PARENT_RANKER")
+    .run("closestConcepts", { ...request, searches, limit }, calls, serving.signal);
+}
+
+export async function searchByMeaning(serving: Serving, graph: Graph, text: string): Promise<number[]> {
+  if (!text.trim()) return [];
+  return (
+    await closestConcepts(serving, graph, [{ label: checkedText(text, "text", MAX_SEARCH_LENGTH) }], MEANING_MATCHES)
+  )[0];
 }

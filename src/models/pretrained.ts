@@ -5,6 +5,7 @@ import { isSupported, type SupportedLanguage } from "../ml/language/supported.js
 /** The pretrained models that a deployment builds on: each a name on the hub, or the absolute path of a folder. */
 export interface PretrainedChoices {
   encoder?: string;
+  strongEncoder?: string;
   reader?: string;
   maskedModel?: string;
 }
@@ -14,6 +15,13 @@ export function sentenceEncoderFor(language: string, { encoder }: PretrainedChoi
   return baseLanguage(language) === "en"
     ? "sentence-transformers/all-MiniLM-L6-v2"
     : "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+}
+
+export function strongEncoderFor(language: string, { strongEncoder }: PretrainedChoices): string {
+  if (strongEncoder) return strongEncoder;
+  return baseLanguage(language) === "en"
+    ? "sentence-transformers/all-mpnet-base-v2"
+    : "sentence-transformers/paraphrase-multilingual-mpnet-base-v2";
 }
 
 const READERS = { en: "distilbert/distilbert-base-cased-distilled-squad", zh: "google-bert/bert-base-chinese" };

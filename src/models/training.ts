@@ -1,9 +1,10 @@
 import type { Database, Graph, Job, ModelKind, Queryable } from "../db/database.js";
 import type { Jobs } from "../jobs/jobs.js";
 import type { JobRun } from "../jobs/worker.js";
+import type { Evaluation } from "../ml/parents/train-ranker.js";
 import type { TrainingCalls, TrainingProgress } from "../ml/trained-model.js";
 import { conceptExtractorTrainer } from "./concept-extractor.js";
-import { parentRankerTrainer } from "./parent-ranker.js";
+import { evaluateRanker, parentRankerTrainer } from "./parent-ranker.js";
 import type { ModelRuntime } from "./runtime.js";
 import { setExpanderTrainer } from "./set-expander.js";
 import { saveModel } from "./store.js";
@@ -15,8 +16,17 @@ export interface ModelServices {
   models: ModelRuntime;
 }
 
-export type TrainingInput = { kind: ModelKind; options: Record<string, string | number | boolean> };
-export type TrainingOutput = { epochs?: NonNullable<TrainingProgress["epoch"]>[]; modelId?: number };
+export type TrainingInput = {
+  kind: ModelKind;
+  options: Record<string, string | string[] | number | boolean>;
+  /** Measures a parent ranker on held-out leaves, and stores no model. */
+  evaluation?: boolean;
+};
+export type TrainingOutput = {
+  epochs?: NonNullable<TrainingProgress["epoch"]>[];
+  modelId?: number;
+  evaluation?: Evaluation;
+};
 
 const TRAINERS: Record<ModelKind, Trainer<object>> = {
   PARENT_RANKER: parentRankerTrainer,
@@ -38,7 +48,7 @@ export async function requestTraining(
 }
 
 export async function runTraining({ db, models }: ModelServices, run: JobRun): Promise<void> {
-  const { kind, options } = run.job.input as TrainingInput;
+  const { kind, options, evaluation: isEvaluation } = run.job.input as TrainingInput;
   const graph = await db.graph.findUniqueOrThrow({ where: { id: run.job.graphId } });
   const epochs: TrainingOutput["epochs"] = [];
   const calls: TrainingCalls = {
@@ -48,8 +58,13 @@ export async function runTraining({ db, models }: ModelServices, run: JobRun): P
     },
   };
   await run.report({ stage: "preparing", progress: 0 });
+  const training = { db, graph, options, pretrained: models.pretrained, calls };
+  if (isEvaluation) {
+    const evaluation = await models.inBackground(run.signal, (host) => evaluateRanker({ ...training, host }));
+    return run.succeed(db, { epochs, evaluation } satisfies TrainingOutput);
+  }
   const { model, graphRevision, saveWith } = await models.inBackground(run.signal, (host) =>
-    TRAINERS[kind].train({ db, graph, options, pretrained: models.pretrained, host, calls }),
+    TRAINERS[kind].train({ ...training, host }),
   );
   await run.report({ stage: "saving", progress: 1 });
   await db.$transaction(async (tx) => {

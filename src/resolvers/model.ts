@@ -15,6 +15,7 @@ import {
   Model,
   ModelConnection,
   ModelKind,
+  PrecisionAt,
   ValidationFigures,
 } from "../schema/model.js";
 import { Connection } from "./connection.js";
@@ -26,6 +27,11 @@ export class ModelResolver {
   @FieldResolver(() => ValidationFigures)
   validation(@Root() model: Row): ValidationFigures {
     return model.manifest.validation;
+  }
+
+  @FieldResolver(() => [PrecisionAt], { description: "For a parent ranker, on its validation leaves." })
+  thresholds(@Root() model: Row): PrecisionAt[] {
+    return model.manifest.thresholds ?? [];
   }
 
   @FieldResolver(() => IndexFigures, { nullable: true })

@@ -1,6 +1,8 @@
-import { Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
+import { Arg, Ctx, FieldResolver, Int, Query, Resolver, Root } from "type-graphql";
 import { optionalRowId } from "../common/global-id.js";
+import { checkedRange } from "../common/text.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
+import { closestConcepts } from "../models/parent-ranker.js";
 import { Concept } from "../schema/concept.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/placement.js";
 import { identityOf, type ParentProposal, type Suggestion } from "../suggestions/proposal.js";
@@ -8,13 +10,19 @@ import { type ParentRanking as Ranking, suggestParents } from "../suggestions/su
 import type { Context } from "./context.js";
 import { Input } from "./payload.js";
 
+const MAX_SIBLINGS = 20;
+
 type Row = Suggestion<ParentProposal>;
 
 @Resolver(() => ParentSuggestion)
 export class PlacementResolver {
   @Query(() => ParentRanking, { nullable: true, description: "Where in the taxonomy a concept belongs, best first." })
   suggestParents(@Input(SuggestParentsInput) input: SuggestParentsInput, @Ctx() context: Context): Promise<Ranking> {
-    return suggestParents(context, { ...input, conceptId: optionalRowId("Concept", input.conceptId, "conceptId") });
+    return suggestParents(context, {
+      ...input,
+      conceptId: optionalRowId("Concept", input.conceptId, "conceptId"),
+      subtreeId: optionalRowId("Concept", input.subtreeId, "subtreeId"),
+    });
   }
 
   @FieldResolver(() => String)
@@ -25,6 +33,27 @@ export class PlacementResolver {
   @FieldResolver(() => Concept, { nullable: true, description: "Null once that concept has been deleted." })
   parent(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
     return load.concept(proposal.parentId);
+  }
+
+  @FieldResolver(() => [Concept], { description: "From a root down to the parent." })
+  async path(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow[]> {
+    return (await load.paths(proposal.parentId, 1))[0];
+  }
+
+  @FieldResolver(() => [Concept], { description: "The parent's children that the term most resembles." })
+  async similarSiblings(
+    @Root() { graphId, proposal }: Row,
+    @Arg("limit", () => Int, { defaultValue: 3 }) limit: number,
+    @Ctx() context: Context,
+  ): Promise<ConceptRow[]> {
+    const { db, load } = context;
+    const ids = await load.batched(
+      ["siblings", graphId, checkedRange(limit, "limit", 1, MAX_SIBLINGS)],
+      proposal,
+      async (proposals) =>
+        closestConcepts(context, await db.graph.findUniqueOrThrow({ where: { id: graphId } }), proposals, limit),
+    );
+    return (await Promise.all(ids.map(load.concept))).filter((concept) => concept !== null);
   }
 
   @FieldResolver(() => String, { nullable: true, description: "Of a new term." })

@@ -6,7 +6,14 @@ import { requireGraph } from "../graph/graphs.js";
 import type { Model as ModelRow } from "../models/store.js";
 import { requestTraining, type TrainingInput, type TrainingOutput } from "../models/training.js";
 import { Model, ModelKind, ValidationFigures } from "../schema/model.js";
-import { TrainingEpoch, TrainingJob, TrainModelInput, TrainModelPayload } from "../schema/training.js";
+import {
+  EvaluatePlacementInput,
+  Evaluation,
+  TrainingEpoch,
+  TrainingJob,
+  TrainModelInput,
+  TrainModelPayload,
+} from "../schema/training.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 
@@ -24,6 +31,11 @@ function trainingInput({ graph: _, kind, ...optionsByField }: TrainModelInput): 
   return { kind, options: withoutNulls(given.at(0)?.[1] ?? {}) };
 }
 
+async function request(context: Context, graphKey: string, input: TrainingInput): Promise<{ job: Row }> {
+  const graph = await requireGraph(context.db, graphKey);
+  return { job: await context.db.$transaction((tx) => requestTraining(context, tx, graph, input)) };
+}
+
 function epochsOf(job: Row): TrainingEpoch[] {
   return (job.output as TrainingOutput).epochs ?? [];
 }
@@ -32,10 +44,24 @@ function epochsOf(job: Row): TrainingEpoch[] {
 export class TrainingResolver {
   @Mutation(() => TrainModelPayload, { description: "Queues a training. The current model serves until it has ended." })
   trainModel(@Input(TrainModelInput) input: TrainModelInput, @Ctx() context: Context): Promise<MutationPayload> {
-    return payload(async () => {
-      const graph = await requireGraph(context.db, input.graph);
-      return { job: await context.db.$transaction((tx) => requestTraining(context, tx, graph, trainingInput(input))) };
-    });
+    return payload(() => request(context, input.graph, trainingInput(input)));
+  }
+
+  @Mutation(() => TrainModelPayload, {
+    description: "Trains a ranker without a fifth of the leaves, and measures it on them. No model is stored.",
+  })
+  evaluatePlacement(
+    @Input(EvaluatePlacementInput) input: EvaluatePlacementInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      request(context, input.graph, { ...trainingInput({ ...input, kind: "PARENT_RANKER" }), evaluation: true }),
+    );
+  }
+
+  @FieldResolver(() => Evaluation, { nullable: true, description: "The result of `evaluatePlacement`." })
+  evaluation(@Root() job: Row): Evaluation | undefined {
+    return (job.output as TrainingOutput).evaluation;
   }
 
   @FieldResolver(() => ModelKind)

@@ -15,9 +15,19 @@ export class ValidationFigures {
   @Field(() => Float, { nullable: true }) hit5?: number;
   @Field(() => Float, {
     nullable: true,
-    description: "Mean of 1 / the rank of the best right parent, among all concepts.",
+    description: "Mean of 1 / the rank of the best right parent.",
   })
   mrr?: number;
+  @Field(() => Float, {
+    nullable: true,
+    description: "Wu-Palmer similarity of the first suggestion to the nearest right parent.",
+  })
+  wuPalmer?: number;
+  @Field(() => Float, {
+    nullable: true,
+    description: "Mean gap between the first suggestion's confidence and how often it is right.",
+  })
+  calibrationError?: number;
   @Field(() => Float, {
     nullable: true,
     description: "Share of right spans among the suggested ones that were judged.",
@@ -37,6 +47,15 @@ export class IndexFigures {
   @Field(() => Int) minedNames!: number;
   @Field(() => Int, { description: "Texts that this version encoded. It took the others from the version before." })
   encodedTexts!: number;
+}
+
+@ObjectType({
+  description: "What approving each term's first suggestion gives, if its confidence reaches the threshold.",
+})
+export class PrecisionAt {
+  @Field(() => Float) threshold!: number;
+  @Field(() => Float, { description: "Share of those approved that are right." }) precision!: number;
+  @Field(() => Float, { description: "Share of the terms that are approved." }) coverage!: number;
 }
 
 @ObjectType()

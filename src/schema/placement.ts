@@ -8,6 +8,8 @@ export class SuggestParentsInput {
   @Field(() => String, { nullable: true }) label?: string | null;
   @Field(() => String, { nullable: true }) definition?: string | null;
   @Field(() => ID, { nullable: true }) conceptId?: string | null;
+  @Field(() => ID, { nullable: true, description: "Keeps the suggestions to this concept and those below it." })
+  subtreeId?: string | null;
   @Field(() => Int, { defaultValue: 5, description: "At most 100." }) limit!: number;
 }
 

@@ -1,7 +1,7 @@
 import { Field, Float, InputType, Int, ObjectType } from "type-graphql";
 import { enumType, Payload } from "./common.js";
 import { Job } from "./job.js";
-import { ModelKind, ValidationFigures } from "./model.js";
+import { ModelKind, PrecisionAt, ValidationFigures } from "./model.js";
 
 @ObjectType()
 export class TrainingEpoch {
@@ -13,6 +13,19 @@ export class TrainingEpoch {
 @ObjectType({ implements: Job })
 export class TrainingJob {}
 
+@ObjectType({ description: "How a ranker that was trained without some leaves placed them." })
+export class Evaluation {
+  @Field(() => ValidationFigures) figures!: ValidationFigures;
+  @Field(() => [PrecisionAt]) thresholds!: PrecisionAt[];
+}
+
+const RankerSignal = enumType("RankerSignal", {
+  LEXICAL: "Shared words and characters, and the parent's label inside the term or its definition.",
+  STRUCTURE: "The parent's depth, and its number of children.",
+  NEIGHBOURS: "Where the concepts most like the term are placed.",
+  ENCODER: "Likeness to the parent, its children and its path under the quick encoder.",
+  STRONG_ENCODER: "The same under a larger encoder, which takes most of the training time.",
+});
 const Propagation = enumType("Propagation", { GCN: null, GAT: null });
 const Readout = enumType("Readout", { MEAN: null, WEIGHTED_MEAN: null, CONCATENATION: null });
 const Matcher = enumType("Matcher", { LOG_BILINEAR: null, MLP: null });
@@ -23,6 +36,9 @@ const Negatives = enumType("Negatives", {
 
 @InputType({ description: "A field that is left out takes the default, which is whatever validates best." })
 export class ParentRankerOptions {
+  @Field(() => Boolean, { nullable: true, description: "False leaves TaxoExpan to rank alone." }) reranker?: boolean;
+  @Field(() => [RankerSignal], { nullable: true, description: "What the reranker sees, beside TaxoExpan's score." })
+  signals?: string[];
   @Field(() => Propagation, { nullable: true }) propagation?: string;
   @Field(() => Boolean, { nullable: true }) positionEmbeddings?: boolean;
   @Field(() => Readout, { nullable: true }) readout?: string;
@@ -67,6 +83,12 @@ export class TrainModelInput {
   @Field(() => ParentRankerOptions, { nullable: true }) parentRanker?: ParentRankerOptions | null;
   @Field(() => ConceptExtractorOptions, { nullable: true }) conceptExtractor?: ConceptExtractorOptions | null;
   @Field(() => SetExpanderOptions, { nullable: true }) setExpander?: SetExpanderOptions | null;
+}
+
+@InputType()
+export class EvaluatePlacementInput {
+  @Field(() => String) graph!: string;
+  @Field(() => ParentRankerOptions, { nullable: true }) parentRanker?: ParentRankerOptions | null;
 }
 
 @ObjectType()

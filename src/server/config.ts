@@ -28,6 +28,7 @@ const Environment = z.object({
   TAXOGRAFT_SAMPLE: z.stringbool().default(true),
   TAXOGRAFT_MODEL_CACHE: z.string().default(join(homedir(), ".cache", "taxograft", "models")),
   TAXOGRAFT_ENCODER: modelName,
+  TAXOGRAFT_STRONG_ENCODER: modelName,
   TAXOGRAFT_READER: modelName,
   TAXOGRAFT_MASKED_MODEL: modelName,
   HF_ENDPOINT: z.url().default("https://huggingface.co"),
@@ -49,6 +50,7 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
     hub: { url: env.HF_ENDPOINT.replace(/\/$/, ""), token: env.HF_TOKEN, cache: resolve(env.TAXOGRAFT_MODEL_CACHE) },
     pretrained: {
       encoder: env.TAXOGRAFT_ENCODER,
+      strongEncoder: env.TAXOGRAFT_STRONG_ENCODER,
       reader: env.TAXOGRAFT_READER,
       maskedModel: env.TAXOGRAFT_MASKED_MODEL,
     },

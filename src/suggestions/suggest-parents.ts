@@ -20,6 +20,7 @@ export interface ParentQuery {
   label?: string | null;
   definition?: string | null;
   conceptId?: number;
+  subtreeId?: number;
   limit: number;
 }
 
@@ -31,7 +32,8 @@ export interface ParentRanking {
 export async function suggestParents(caller: Caller, query: ParentQuery): Promise<ParentRanking> {
   const limit = checkedRange(query.limit, "limit", 1, MAX_PARENTS);
   const graph = await requireGraph(caller.db, query.graph);
-  const [ranking] = await rankTerms(caller, graph, [await termOf(caller, graph, query)], limit);
+  if (query.subtreeId) await requireConcept(caller.db, query.subtreeId, ["subtreeId"], graph.id);
+  const [ranking] = await rankTerms(caller, graph, [await termOf(caller, graph, query)], limit, query.subtreeId);
   return ranking;
 }
 
@@ -41,6 +43,7 @@ export async function rankTerms(
   graph: Graph,
   terms: readonly Term[],
   limit: number,
+  subtreeId?: number,
 ): Promise<ParentRanking[]> {
   const { db, models, signal } = caller;
   const model = await activeModel(db, graph.id, "PARENT_RANKER");
@@ -61,7 +64,7 @@ export async function rankTerms(
   const queries = terms.map((term, index) => ({ ...term, rejectedIds: rejectedIds(index) }));
   const rankings = await models
     .serving("PARENT_RANKER")
-    .run("rankParents", { ...request, terms: queries, limit }, calls, signal);
+    .run("rankParents", { ...request, terms: queries, limit, subtreeId }, calls, signal);
   return rankings.map((ranked, index) => ({
     model,
     suggestions: ranked.map(({ parentId, confidence }) => ({

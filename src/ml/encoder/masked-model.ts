@@ -64,7 +64,9 @@ export class MaskedModel {
   async fill(clozes: readonly Cloze[], count: number): Promise<string[][]> {
     if (clozes.length === 0) return [];
     const head = await (this.#head ??= openSession(headGraph(this.transformer.weights)));
-    const logits = await head(stack(await this.vectors(clozes)), [clozes.length, this.width]);
+    const logits = await head({
+      [INPUT]: { data: stack(await this.vectors(clozes)), shape: [clozes.length, this.width] },
+    });
     return rowsOf(logits, logits.length / clozes.length).map((row) =>
       topIndices(row, count)
         .map((id) => this.transformer.tokenizer.tokenOf(id))

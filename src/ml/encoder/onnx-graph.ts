@@ -10,10 +10,17 @@ type Attribute = { int: number } | { float: number } | { ints: number[] };
 export const INPUT = "input";
 export const OUTPUT = "output";
 
-/** Builds an ONNX model with one float input and one float output. Values are referred to by name. */
+/** Builds an ONNX model with float inputs and one float output. Values are referred to by name. */
 export class OnnxGraph {
   readonly #nodes: Onnx.INodeProto[] = [];
+  readonly #inputs = [INPUT];
   readonly #constants: Onnx.ITensorProto[] = [];
+
+  /** An input beside the main one. */
+  input(name: string): string {
+    this.#inputs.push(name);
+    return name;
+  }
 
   constant(data: Float32Array | Int8Array | Uint8Array, shape: number[] = [data.length]): string {
     const name = `constant${this.#constants.length}`;
@@ -51,7 +58,7 @@ export class OnnxGraph {
         name: "taxograft",
         node: [...this.#nodes, { opType: "Identity", input: [result], output: [OUTPUT] }],
         initializer: this.#constants,
-        input: [floats(INPUT)],
+        input: this.#inputs.map(floats),
         output: [floats(OUTPUT)],
       },
     }).finish();

@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import type * as OnnxRuntime from "onnxruntime-web";
-import { INPUT, OUTPUT } from "./onnx-graph.js";
+import { OUTPUT } from "./onnx-graph.js";
+import type { Weight } from "./safetensors.js";
 
-export type OnnxSession = (input: Float32Array, shape: number[]) => Promise<Float32Array>;
+export type OnnxSession = (inputs: Record<string, Weight>) => Promise<Float32Array>;
 
 // Named in a variable, so that the project compiles where this optional package did not install.
 const NATIVE_RUNTIME = "onnxruntime-node";
@@ -16,8 +17,11 @@ export async function openSession(model: Uint8Array): Promise<OnnxSession> {
     // Idle threads that spin take the cores from the server and Postgres.
     extra: { session: { force_spinning_stop: "1" } },
   });
-  return async (input, shape) => {
-    const outputs = await session.run({ [INPUT]: new runtime.Tensor("float32", input, shape) });
+  return async (inputs) => {
+    const tensors = Object.entries(inputs).map(
+      ([name, { data, shape }]) => [name, new runtime.Tensor("float32", data, shape)] as const,
+    );
+    const outputs = await session.run(Object.fromEntries(tensors));
     return outputs[OUTPUT].data as Float32Array;
   };
 }

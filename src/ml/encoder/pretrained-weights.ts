@@ -35,10 +35,19 @@ const DISTILBERT_LAYER: Record<LayerPart, string> = {
   outputNorm: "output_layer_norm",
 };
 
+const MPNET_LAYER: Record<LayerPart, string> = {
+  ...BERT_LAYER,
+  query: "attention.attn.q",
+  key: "attention.attn.k",
+  value: "attention.attn.v",
+  attentionOutput: "attention.attn.o",
+  attentionNorm: "attention.LayerNorm",
+};
+
 const Architecture = z.discriminatedUnion("model_type", [
   z
     .object({
-      model_type: z.literal("bert"),
+      model_type: z.enum(["bert", "mpnet", "xlm-roberta"]),
       hidden_size: z.int(),
       num_hidden_layers: z.int(),
       num_attention_heads: z.int(),
@@ -50,7 +59,9 @@ const Architecture = z.discriminatedUnion("model_type", [
       heads: config.num_attention_heads,
       epsilon: config.layer_norm_eps,
       layerPrefix: "encoder.layer",
-      layerParts: BERT_LAYER,
+      layerParts: config.model_type === "mpnet" ? MPNET_LAYER : BERT_LAYER,
+      // The others count positions from just after their padding token.
+      firstPosition: config.model_type === "bert" ? 0 : 2,
     })),
   z
     .object({ model_type: z.literal("distilbert"), dim: z.int(), n_layers: z.int(), n_heads: z.int() })
@@ -61,10 +72,11 @@ const Architecture = z.discriminatedUnion("model_type", [
       epsilon: 1e-12,
       layerPrefix: "transformer.layer",
       layerParts: DISTILBERT_LAYER,
+      firstPosition: 0,
     })),
 ]);
 
-/** The weights of a BERT or DistilBERT checkpoint, under one set of names. */
+/** The weights of a BERT-like checkpoint, under one set of names. */
 export class PretrainedWeights {
   readonly architecture: z.infer<typeof Architecture>;
   readonly #file: Safetensors;
@@ -72,7 +84,7 @@ export class PretrainedWeights {
 
   constructor(folder: string) {
     const config = Architecture.safeParse(JSON.parse(readFileSync(join(folder, CHECKPOINT_FILES.config), "utf8")));
-    if (!config.success) throw new Error("only BERT and DistilBERT models are supported");
+    if (!config.success) throw new Error("only BERT, DistilBERT, MPNet and XLM-RoBERTa models are supported");
     this.architecture = config.data;
     this.#file = new Safetensors(join(folder, CHECKPOINT_FILES.weights));
     this.#storedNames = new Map(this.#file.names.map((name) => [plainName(name), name]));
@@ -111,7 +123,7 @@ export class PretrainedWeights {
 /** Checkpoints with a task head prefix the encoder's names, and older ones call a layer norm's weights gamma and beta. */
 function plainName(name: string): string {
   return name
-    .replace(/^(distil)?bert\./, "")
+    .replace(/^(bert|distilbert|mpnet|roberta)\./, "")
     .replace(/\.gamma$/, ".weight")
     .replace(/\.beta$/, ".bias");
 }

@@ -3,20 +3,21 @@ import { RecentlyUsed } from "../../common/recently-used.js";
 import { meanDirection } from "../vectors.js";
 import type { CheckpointSource } from "./checkpoint.js";
 import { Transformer } from "./transformer.js";
+import type { Precision } from "./transformer-graph.js";
 
 const MAX_TOKENS = 128;
 const TEXTS_PER_STEP = 1024;
 
-const loaded = new RecentlyUsed<string, SentenceEncoder>(3);
+const loaded = new RecentlyUsed<string, SentenceEncoder>(4);
 
 /** Turns texts into vectors of length 1, by mean pooling as sentence-transformers does. */
 export class SentenceEncoder {
   private constructor(private readonly transformer: Transformer) {}
 
-  static load(model: string, source: CheckpointSource): Promise<SentenceEncoder> {
+  static load(model: string, source: CheckpointSource, precision: Precision = "fp32"): Promise<SentenceEncoder> {
     return loaded.obtain(
-      model,
-      async () => new SentenceEncoder(await Transformer.load(model, source, { precision: "fp32" })),
+      `${precision} ${model}`,
+      async () => new SentenceEncoder(await Transformer.load(model, source, { precision })),
     );
   }
 

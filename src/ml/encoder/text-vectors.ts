@@ -1,6 +1,6 @@
 import { unique } from "../../common/collections.js";
 import { bufferOf, bytesOf, jsonPart, readJsonPart, type TrainedModel } from "../trained-model.js";
-import { rowsOf, stack } from "../vectors.js";
+import { rowsOf } from "../vectors.js";
 import type { SentenceEncoder } from "./sentence-encoder.js";
 
 const INT16_SCALE = 32767;
@@ -12,14 +12,15 @@ export class TextVectors {
   constructor(
     readonly encoder: SentenceEncoder,
     parts?: TrainedModel["parts"],
+    /** What its parts are called. */
+    private readonly name = "vectors",
   ) {
     if (!parts) return;
-    const stored = new Int16Array(bufferOf(parts["vectors/values"]));
-    const rows = rowsOf(
-      new Float32Array(stored).map((value) => value / INT16_SCALE),
-      encoder.width,
-    );
-    (readJsonPart(parts["vectors/texts"]) as string[]).forEach((text, row) => this.#known.set(text, rows[row]));
+    const stored = new Int16Array(bufferOf(parts[`${name}/values`]));
+    const values = new Float32Array(stored.length);
+    for (let index = 0; index < values.length; index++) values[index] = stored[index] / INT16_SCALE;
+    const rows = rowsOf(values, encoder.width);
+    (readJsonPart(parts[`${name}/texts`]) as string[]).forEach((text, row) => this.#known.set(text, rows[row]));
   }
 
   /** The texts' vectors, which are kept. */
@@ -28,13 +29,20 @@ export class TextVectors {
   }
 
   /** The texts' vectors, which are not kept: queries would fill the memory. */
-  async once(texts: readonly string[]): Promise<Float32Array[]> {
-    return this.#lookUp(texts, new Map());
+  async once(texts: readonly string[], onProgress?: (fraction: number) => Promise<void>): Promise<Float32Array[]> {
+    return this.#lookUp(texts, new Map(), onProgress);
   }
 
   toParts(): TrainedModel["parts"] {
-    const values = stack([...this.#known.values()]).map((value) => Math.round(value * INT16_SCALE));
-    return { "vectors/texts": jsonPart([...this.#known.keys()]), "vectors/values": bytesOf(new Int16Array(values)) };
+    const { width } = this.encoder;
+    const values = new Int16Array(this.#known.size * width);
+    [...this.#known.values()].forEach((vector, row) =>
+      values.set(
+        vector.map((value) => Math.round(value * INT16_SCALE)),
+        row * width,
+      ),
+    );
+    return { [`${this.name}/texts`]: jsonPart([...this.#known.keys()]), [`${this.name}/values`]: bytesOf(values) };
   }
 
   async #lookUp(

@@ -2,6 +2,7 @@
 // those that do lack the hidden states needed here.
 import { INPUT, OnnxGraph } from "./onnx-graph.js";
 import type { Affine, PretrainedWeights } from "./pretrained-weights.js";
+import { RELATIVE_BIAS } from "./relative-positions.js";
 import type { Weight } from "./safetensors.js";
 
 export type Precision = "fp32" | "int8";
@@ -23,6 +24,7 @@ export function transformerGraph(weights: PretrainedWeights, depths: number[], p
       { epsilon },
     );
 
+  const [noMask, bias] = ["", weights.has(RELATIVE_BIAS) ? graph.input(RELATIVE_BIAS) : ""];
   const embeddingNorm = weights.affine("embeddings.LayerNorm");
   let hidden = graph.op("LayerNormalization", [INPUT, vector(embeddingNorm.weight), vector(embeddingNorm.bias)], {
     epsilon,
@@ -33,9 +35,13 @@ export function transformerGraph(weights: PretrainedWeights, depths: number[], p
     const projections = [layer.query, layer.key, layer.value];
     const project = multiplier(graph, hidden, precision);
     const biases = graph.constant(Float32Array.from(projections.flatMap(({ bias }) => [...bias.data])));
-    const attended = graph.fused("MultiHeadAttention", [...projections.map(({ weight }) => project(weight)), biases], {
-      num_heads: { int: heads },
-    });
+    const attended = graph.fused(
+      "MultiHeadAttention",
+      [...projections.map(({ weight }) => project(weight)), biases, noMask, bias],
+      {
+        num_heads: { int: heads },
+      },
+    );
     hidden = addAndNormalise(attended, layer.attentionOutput, hidden, layer.attentionNorm);
     const expanded = multiplier(graph, hidden, precision)(layer.expand.weight);
     const activated = graph.fused("BiasGelu", [expanded, vector(layer.expand.bias)]);

@@ -2,8 +2,11 @@ import { chunks, groupBy, range } from "../../common/collections.js";
 import { messageOf, Refusal } from "../../common/refusal.js";
 import { addInto, rowsOf } from "../vectors.js";
 import { checkpointFolder, type CheckpointSource } from "./checkpoint.js";
+import { INPUT } from "./onnx-graph.js";
 import { type OnnxSession, openSession } from "./onnx-session.js";
 import { PretrainedWeights } from "./pretrained-weights.js";
+import { attentionBias, RELATIVE_BIAS } from "./relative-positions.js";
+import type { Weight } from "./safetensors.js";
 import { type Sequence, Tokenizer } from "./tokenizer.js";
 import { type Precision, transformerGraph } from "./transformer-graph.js";
 
@@ -23,13 +26,18 @@ export class Transformer {
   readonly #positions: Float32Array[];
   readonly #tokenTypes: Float32Array[] | undefined;
 
+  readonly #relativeBias: Weight | undefined;
+
   private constructor(
     readonly weights: PretrainedWeights,
     readonly tokenizer: Tokenizer,
     private readonly session: OnnxSession,
   ) {
     this.width = weights.architecture.width;
-    this.#positions = rowsOf(weights.tensor("embeddings.position_embeddings.weight").data, this.width);
+    this.#positions = rowsOf(weights.tensor("embeddings.position_embeddings.weight").data, this.width).slice(
+      weights.architecture.firstPosition,
+    );
+    this.#relativeBias = weights.has(RELATIVE_BIAS) ? weights.tensor(RELATIVE_BIAS) : undefined;
     this.#tokenTypes = weights.has(TOKEN_TYPES) ? rowsOf(weights.tensor(TOKEN_TYPES).data, this.width) : undefined;
   }
 
@@ -53,10 +61,14 @@ export class Transformer {
     const results = new Array<T>(sequences.length);
     // Sequences of one length run together, so there is no padding to compute or to mask.
     for (const [length, indices] of groupBy(range(sequences.length), (index) => sequences[index].ids.length)) {
+      const bias = this.#relativeBias && { [RELATIVE_BIAS]: attentionBias(this.#relativeBias, length) };
       for (const batch of chunks(indices, Math.ceil(TOKENS_PER_RUN / length))) {
         const embeddings = new Float32Array(batch.length * length * this.width);
         rowsOf(embeddings, length * this.width).forEach((target, row) => this.#embed(sequences[batch[row]], target));
-        const output = await this.session(embeddings, [batch.length, length, this.width]);
+        const output = await this.session({
+          [INPUT]: { data: embeddings, shape: [batch.length, length, this.width] },
+          ...bias,
+        });
         rowsOf(output, output.length / batch.length).forEach((states, row) => {
           results[batch[row]] = read(rowsOf(states, states.length / length), batch[row]);
         });

@@ -3,6 +3,7 @@ export const TASKS = {
   rankParents: async () => (await import("../parents/rank-parents.js")).rankParents,
   closestConcepts: async () => (await import("../parents/rank-parents.js")).closestConcepts,
   trainParentRanker: async () => (await import("../parents/train-ranker.js")).trainParentRanker,
+  evaluateParentRanker: async () => (await import("../parents/train-ranker.js")).evaluateParentRanker,
   extractConcepts: async () => (await import("../concepts/extract-concepts.js")).extractConcepts,
   trainConceptExtractor: async () => (await import("../concepts/train-extractor.js")).trainConceptExtractor,
   expandSet: async () => (await import("../sets/expand-set.js")).expandSet,

@@ -1,20 +1,15 @@
 import * as tf from "@tensorflow/tfjs";
-import { chunks, groupBy } from "../../common/collections.js";
+import { chunks } from "../../common/collections.js";
 import { meanDirection, rowsOf, stack } from "../vectors.js";
 import { type Egonet, egonetOf } from "./egonet.js";
-import { selfAndDescendants, type Taxonomy, type TaxonomyNode } from "./taxonomy.js";
+import { type Query, visibilityFor } from "./query.js";
+import { type Taxonomy, type TaxonomyNode } from "./taxonomy.js";
 
 /** Scores queries against anchors in two steps, so that the costly first one can be kept. */
 export interface AnchorScorer {
   keys(egonets: readonly Egonet[]): tf.Tensor2D;
   /** [queries, anchors] */
   match(keys: tf.Tensor2D, queries: tf.Tensor2D): tf.Tensor2D;
-}
-
-export interface Query {
-  vector: Float32Array;
-  /** Set when the query is a concept of the taxonomy. */
-  node?: TaxonomyNode;
 }
 
 const ANCHORS_PER_BLOCK = 1024;
@@ -35,9 +30,11 @@ export function matrix(rows: readonly Float32Array[]): tf.Tensor2D {
   return tf.tensor2d(stack(rows), [rows.length, rows[0].length]);
 }
 
-/** Every anchor's key, so that a query costs one matrix product. Kept in blocks, so that an edit copies little. */
+/** Every anchor's key, so that a query costs one matrix product. */
 export class AnchorIndex {
-  readonly #blocks: tf.Tensor2D[] = [];
+  readonly #keys: Float32Array[] = [];
+  /** The keys again as tensors, made when all anchors are first scored. In blocks, so that an edit copies little. */
+  readonly #blocks = new Map<number, tf.Tensor2D>();
 
   constructor(
     private readonly taxonomy: Taxonomy,
@@ -47,53 +44,60 @@ export class AnchorIndex {
   }
 
   refresh(anchors: Iterable<TaxonomyNode>): void {
-    for (const [block, stale] of groupBy(anchors, ({ slot }) => Math.floor(slot / ANCHORS_PER_BLOCK))) {
-      const old = this.#blocks.at(block);
-      this.#blocks[block] = tf.tidy(() => {
-        const rows = old ? rowsOfTensor(old) : [];
-        rowsOfTensor(this.scorer.keys(stale.map((anchor) => egonetOf(anchor)))).forEach((key, index) => {
-          rows[stale[index].slot % ANCHORS_PER_BLOCK] = key;
-        });
-        return matrix(rows);
+    for (const stale of chunks([...anchors], ANCHORS_PER_BLOCK)) {
+      this.#keysOf(stale).forEach((key, index) => {
+        const { slot } = stale[index];
+        const start = slot - (slot % ANCHORS_PER_BLOCK);
+        this.#keys[slot] = key;
+        this.#blocks.get(start)?.dispose();
+        this.#blocks.delete(start);
       });
-      old?.dispose();
     }
+  }
+
+  /** A concept is scored as if it were not placed yet: its parents' keys were made with it among their children. */
+  scoresOf({ vector, node }: Query, anchors: readonly TaxonomyNode[]): Float32Array {
+    const parents = anchors.filter((anchor) => node?.parents.includes(anchor));
+    const remade = parents.length > 0 ? this.#keysOf(parents, node) : [];
+    const keys = anchors.map((anchor) => remade[parents.indexOf(anchor)] ?? this.#keys[anchor.slot]);
+    return tf.tidy(() => this.scorer.match(matrix(keys), matrix([vector])).dataSync<"float32">());
   }
 
   /** Yields each query's scores by slot. An anchor that cannot be its parent has -Infinity. */
   *scores(queries: readonly Query[]): Generator<Float32Array> {
-    const removed = this.taxonomy.nodes.filter((node) => node.removed);
+    const { nodes } = this.taxonomy;
     for (const batch of chunks(queries, QUERIES_PER_PRODUCT)) {
-      const rows = batch.map(() => new Float32Array(this.taxonomy.nodes.length));
-      const vectors = matrix(batch.map(({ vector }) => vector));
-      this.#blocks.forEach((keys, block) => {
+      const rows = batch.map(() => new Float32Array(nodes.length));
+      for (let start = 0; start < nodes.length; start += ANCHORS_PER_BLOCK) {
+        const keys = this.#blocks.get(start) ?? matrix(this.#keys.slice(start, start + ANCHORS_PER_BLOCK));
+        this.#blocks.set(start, keys);
         tf.tidy(() => {
-          const scores = rowsOfTensor(this.scorer.match(keys, vectors));
-          scores.forEach((row, query) => rows[query].set(row, block * ANCHORS_PER_BLOCK));
+          const scores = rowsOfTensor(this.scorer.match(keys, matrix(batch.map(({ vector }) => vector))));
+          scores.forEach((row, query) => rows[query].set(row, start));
         });
-      });
-      vectors.dispose();
-      for (const [index, { node }] of batch.entries()) {
-        if (node) this.#hide(node, rows[index]);
-        for (const { slot } of removed) rows[index][slot] = -Infinity;
-        yield rows[index];
+      }
+      for (const [index, query] of batch.entries()) {
+        const [row, parents, isVisible] = [rows[index], query.node?.parents ?? [], visibilityFor(query)];
+        if (parents.length > 0)
+          this.scoresOf(query, parents).forEach((score, place) => (row[parents[place].slot] = score));
+        for (const node of nodes) if (!isVisible(node)) row[node.slot] = -Infinity;
+        for (const { slot } of query.barred ?? []) row[slot] = -Infinity;
+        yield row;
       }
     }
   }
 
   dispose(): void {
-    tf.dispose(this.#blocks);
+    tf.dispose([...this.#blocks.values()]);
   }
 
-  /** Scores a concept as if it were not placed yet: its parents' keys were made with it among their children. */
-  #hide(node: TaxonomyNode, scores: Float32Array): void {
-    for (const { slot } of selfAndDescendants(node)) scores[slot] = -Infinity;
-    if (node.parents.length === 0) return;
-    tf.tidy(() => {
-      const keys = this.scorer.keys(node.parents.map((parent) => egonetOf(parent, new Set([node]))));
-      const rescored = this.scorer.match(keys, matrix([node.vector])).dataSync();
-      node.parents.forEach(({ slot }, index) => (scores[slot] = rescored[index]));
-    });
+  #keysOf(anchors: readonly TaxonomyNode[], hidden?: TaxonomyNode): Float32Array[] {
+    const keys = tf.tidy(() =>
+      this.scorer.keys(anchors.map((anchor) => egonetOf(anchor, hidden && new Set([hidden])))),
+    );
+    const rows = rowsOfTensor(keys);
+    keys.dispose();
+    return rows;
   }
 }
 

@@ -1,7 +1,8 @@
-import { mean } from "../../common/collections.js";
+import { mean, memoised, reachable, unique } from "../../common/collections.js";
 import type { Figures } from "../trained-model.js";
 import type { Random } from "../random.js";
-import type { ConceptData } from "./taxonomy.js";
+import { type Answer, calibrationError } from "./calibration.js";
+import type { ConceptData, TaxonomyNode } from "./taxonomy.js";
 
 export function leavesOf<T extends ConceptData>(concepts: readonly T[]): T[] {
   const parentIds = new Set(concepts.flatMap((concept) => concept.parentIds));
@@ -27,11 +28,44 @@ export function rankOf(scores: Float32Array, right: readonly number[]): number {
   return rank;
 }
 
-export function rankingFigures(ranks: readonly number[]): Figures {
-  return {
-    examples: ranks.length,
-    hit1: mean(ranks.map((rank) => Number(rank === 1))),
-    hit5: mean(ranks.map((rank) => Number(rank <= 5))),
-    mrr: mean(ranks.map((rank) => 1 / rank)),
+/** How one held-out leaf was placed. */
+export interface Placement {
+  leaf?: TaxonomyNode;
+  parents: readonly TaxonomyNode[];
+  first: TaxonomyNode;
+  /** Of the best right parent. */
+  rank: number;
+  confidence: number;
+}
+
+export function answersOf(placements: readonly Placement[]): Answer[] {
+  return placements.map(({ confidence, rank }) => ({ confidence, isRight: rank === 1 }));
+}
+
+export function placementFigures(placements: readonly Placement[]): Figures {
+  const depthOf = memoised(depth);
+  const selfAndAncestors = (node: TaxonomyNode): Set<TaxonomyNode> => reachable([node], ({ parents }) => parents);
+  const wuPalmer = (a: TaxonomyNode, b: TaxonomyNode): number => {
+    const above = selfAndAncestors(b);
+    const lowestShared = [...selfAndAncestors(a)].find((node) => above.has(node));
+    return lowestShared ? Math.min(1, (2 * depthOf(lowestShared)) / (depthOf(a) + depthOf(b))) : 0;
   };
+  const average = (measure: (placement: Placement) => number | boolean): number =>
+    mean(placements.map((placement) => Number(measure(placement))));
+  return {
+    examples: placements.length,
+    hit1: average(({ rank }) => rank === 1),
+    hit5: average(({ rank }) => rank <= 5),
+    mrr: average(({ rank }) => 1 / rank),
+    wuPalmer: average(({ first, parents }) => Math.max(...parents.map((parent) => wuPalmer(first, parent)))),
+    calibrationError: calibrationError(answersOf(placements)),
+  };
+}
+
+/** Along the shortest path. A root has depth 1. */
+function depth(node: TaxonomyNode): number {
+  let levels = 1;
+  for (let level = [node]; level.every(({ parents }) => parents.length > 0); levels++)
+    level = unique(level.flatMap(({ parents }) => parents));
+  return levels;
 }

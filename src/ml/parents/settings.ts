@@ -24,5 +24,18 @@ export const DEFAULT_TAXOEXPAN: TaxoExpanSettings = {
   seed: 1,
 };
 
+export const SIGNAL_NAMES = ["LEXICAL", "STRUCTURE", "NEIGHBOURS", "ENCODER", "STRONG_ENCODER"] as const;
+export type Signal = (typeof SIGNAL_NAMES)[number];
+
+export interface RankerSettings extends TaxoExpanSettings {
+  /** Without it, TaxoExpan ranks alone. */
+  reranker: boolean;
+  /** What the reranker's features are drawn from. */
+  signals: Signal[];
+  strongEncoder?: string;
+}
+
+export const DEFAULT_RANKER: RankerSettings = { ...DEFAULT_TAXOEXPAN, reranker: true, signals: [...SIGNAL_NAMES] };
+
 /** With fewer, too little is left to learn from once some are held out. */
 export const MIN_TRAINING_LEAVES = 10;

@@ -1,5 +1,11 @@
-import type { TextVectors } from "../encoder/text-vectors.js";
+import type { CheckpointSource } from "../encoder/checkpoint.js";
+import { SentenceEncoder } from "../encoder/sentence-encoder.js";
+import { TextVectors } from "../encoder/text-vectors.js";
+import type { TrainedModel } from "../trained-model.js";
 import { meanDirection } from "../vectors.js";
+
+/** The strong encoder is slow, and a definition says what a thing is in its first words. */
+const STRONG_CHARACTERS = 240;
 
 /** All that a model sees of a concept or a query. */
 export interface Term {
@@ -10,17 +16,55 @@ export interface Term {
 export interface EncodedTerm extends Term {
   /** The frozen feature vector. The label counts apart from the definition, which would otherwise drown it. */
   vector: Float32Array;
+  /** For the reranker: the label alone, and with the definition. */
+  strong: { label: Float32Array; text: Float32Array };
 }
 
-export async function encodeTerms<T extends Term>(
-  terms: readonly T[],
-  encode: TextVectors["once"],
-): Promise<(T & EncodedTerm)[]> {
-  const vectors = await encode(
-    terms.flatMap(({ label, definition }) => [label, definition ? `${label}: ${definition}` : label]),
-  );
-  return terms.map((term, index) => ({
-    ...term,
-    vector: term.definition ? meanDirection(vectors.slice(2 * index, 2 * index + 2)) : vectors[2 * index],
-  }));
+/** A quick sentence encoder and, for a reranker, a stronger one. */
+export class TermEncoder {
+  private constructor(
+    readonly quick: TextVectors,
+    private readonly strong: TextVectors | undefined,
+  ) {}
+
+  static async load(
+    { encoder, strongEncoder }: { encoder: string; strongEncoder?: string },
+    source: CheckpointSource,
+    parts?: TrainedModel["parts"],
+  ): Promise<TermEncoder> {
+    return new TermEncoder(
+      new TextVectors(await SentenceEncoder.load(encoder, source), parts),
+      strongEncoder
+        ? new TextVectors(await SentenceEncoder.load(strongEncoder, source, "int8"), parts, "strong")
+        : undefined,
+    );
+  }
+
+  /** Concepts' vectors are remembered; queries' are needed once. */
+  async encode<T extends Term>(
+    terms: readonly T[],
+    keeping: "remember" | "once",
+    onProgress?: (fraction: number) => Promise<void>,
+  ): Promise<(T & EncodedTerm)[]> {
+    const quickShare = this.strong ? 0.2 : 1;
+    const texts = (length?: number): string[] =>
+      terms.flatMap(({ label, definition }) => [
+        label,
+        definition ? `${label}: ${definition.slice(0, length).toWellFormed()}` : label,
+      ]);
+    const quick = await this.quick[keeping](texts(), async (fraction) => onProgress?.(quickShare * fraction));
+    const strong =
+      (await this.strong?.[keeping](texts(STRONG_CHARACTERS), async (fraction) =>
+        onProgress?.(quickShare + (1 - quickShare) * fraction),
+      )) ?? quick;
+    return terms.map((term, index) => ({
+      ...term,
+      vector: term.definition ? meanDirection(quick.slice(2 * index, 2 * index + 2)) : quick[2 * index],
+      strong: { label: strong[2 * index], text: strong[2 * index + 1] },
+    }));
+  }
+
+  toParts(): TrainedModel["parts"] {
+    return { ...this.quick.toParts(), ...this.strong?.toParts() };
+  }
 }

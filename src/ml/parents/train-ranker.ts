@@ -1,49 +1,164 @@
 import { Refusal } from "../../common/refusal.js";
-import { SentenceEncoder } from "../encoder/sentence-encoder.js";
-import { TextVectors } from "../encoder/text-vectors.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
-import { type TrainedModel, type TrainingCalls, weightParts } from "../trained-model.js";
-import { holdOutLeaves, leavesOf } from "./evaluation.js";
-import { MIN_TRAINING_LEAVES, type TaxoExpanSettings } from "./settings.js";
-import { type ConceptData, Taxonomy } from "./taxonomy.js";
-import { encodeTerms } from "./terms.js";
+import {
+  type Figures,
+  jsonPart,
+  type PrecisionAt,
+  type TrainedModel,
+  type TrainingCalls,
+  type TrainingProgress,
+  weightParts,
+} from "../trained-model.js";
+import { AnchorIndex } from "./anchor-index.js";
+import { calibrated, fitCalibration, precisionCurve } from "./calibration.js";
+import { answersOf, holdOutLeaves, leavesOf, type Placement, placementFigures } from "./evaluation.js";
+import { featureNames } from "./features.js";
+import { ParentRanker } from "./parent-ranker.js";
+import { MIN_TRAINING_LEAVES, type RankerSettings } from "./settings.js";
+import { Signals } from "./signals.js";
+import { type Stack, stackParts } from "./stacked-ranker.js";
+import type { TaxoExpan } from "./taxoexpan.js";
+import { type ConceptData, Taxonomy, type TaxonomyNode } from "./taxonomy.js";
+import { type EncodedTerm, TermEncoder } from "./terms.js";
+import { type Example, exampleOf, trainStack } from "./train-stack.js";
 import { trainTaxoExpan } from "./train-taxoexpan.js";
 
 const FORMAT_VERSION = 1;
 const VALIDATION_LEAVES = { share: 0.2, most: 1000 };
-const ENCODING_SHARE = 0.2;
+const EVALUATION_LEAVES = { share: 0.2, most: 2000 };
+const RERANKING_LEAVES = 6000;
+/** With fewer held-out leaves than this, the reranker's other leaves help to calibrate and to validate. */
+const ENOUGH_TO_CALIBRATE = 500;
+const RANKS_EVALUATED = 100;
+/** Where each step ends, as a share of the whole. */
+const DONE = { encoding: 0.3, network: 0.7 };
 
 export interface RankerTraining {
   concepts: ConceptData[];
   /** Placements that people turned down. They are trained on as negatives. */
   rejected: { childId: number; parentId: number }[];
   encoder: string;
-  settings: TaxoExpanSettings;
+  settings: RankerSettings;
 }
 
+export type Evaluation = { figures: Figures; thresholds: PrecisionAt[] };
+
+type Context = TaskContext<TrainingCalls>;
+
 export async function trainParentRanker(
-  { concepts, rejected, encoder, settings }: RankerTraining,
-  context: TaskContext<TrainingCalls>,
-): Promise<TrainedModel<TaxoExpanSettings>> {
+  training: RankerTraining,
+  context: Context,
+): Promise<TrainedModel<RankerSettings>> {
+  const { concepts, encoder, settings } = training;
   if (leavesOf(concepts).length < MIN_TRAINING_LEAVES) {
     throw new Refusal("INVALID", `The graph is too small to train on: it needs ${MIN_TRAINING_LEAVES} placed leaves.`);
   }
-  const { caller } = context;
+  const during =
+    (stage: TrainingProgress["stage"], from: number, to: number) =>
+    (fraction: number, epoch?: TrainingProgress["epoch"]) =>
+      context.caller.report({ stage, progress: from + (to - from) * fraction, epoch });
   const backend = await startBackend();
-  const vectors = new TextVectors(await SentenceEncoder.load(encoder, context));
-  const encoded = await encodeTerms(concepts, (texts) =>
-    vectors.remember(texts, (fraction) => caller.report({ stage: "encoding", progress: ENCODING_SHARE * fraction })),
+  const terms = await TermEncoder.load({ encoder, ...settings }, context);
+  const encoded = await terms.encode(concepts, "remember", during("encoding", 0, DONE.encoding));
+  const taxonomyOf = (placed: (ConceptData & EncodedTerm)[]): Taxonomy => {
+    const taxonomy = new Taxonomy(placed);
+    for (const { childId, parentId } of training.rejected) taxonomy.reject(childId, parentId);
+    return taxonomy;
+  };
+
+  const random = new Random(settings.seed);
+  const { kept, heldOut } = holdOutLeaves(encoded, VALIDATION_LEAVES, random);
+  const trained = await trainTaxoExpan(
+    taxonomyOf(kept),
+    heldOut,
+    settings,
+    during("training", DONE.encoding, settings.reranker ? DONE.network : 1),
   );
-  const { kept, heldOut } = holdOutLeaves(encoded, VALIDATION_LEAVES, new Random(settings.seed));
-  const taxonomy = new Taxonomy(kept);
-  for (const { childId, parentId } of rejected) taxonomy.reject(childId, parentId);
-  const { network, validation } = await trainTaxoExpan(taxonomy, heldOut, settings, (fraction, epoch) =>
-    caller.report({ stage: "training", progress: ENCODING_SHARE + (1 - ENCODING_SHARE) * fraction, epoch }),
+  let [stack, placements]: [Stack | undefined, Placement[]] = [undefined, trained.placements];
+  if (settings.reranker) {
+    const taxonomy = taxonomyOf(encoded);
+    const unseen = new Set(heldOut.map(({ id }) => taxonomy.node(id) as TaxonomyNode));
+    ({ stack, placements } = await stackOn(
+      taxonomy,
+      trained.network,
+      unseen,
+      settings,
+      random,
+      during("calibrating", DONE.network, 1),
+    ));
+  }
+
+  const calibration = fitCalibration(answersOf(placements));
+  const validated = placements.map((placement) => ({
+    ...placement,
+    confidence: calibrated(placement.confidence, calibration),
+  }));
+  return {
+    manifest: {
+      formatVersion: FORMAT_VERSION,
+      encoder,
+      backend,
+      settings,
+      validation: placementFigures(validated),
+      thresholds: precisionCurve(answersOf(validated)),
+    },
+    parts: {
+      ...terms.toParts(),
+      ...weightParts("taxoexpan", trained.network.parameters.values()),
+      ...(stack && stackParts(stack)),
+      calibration: jsonPart(calibration),
+    },
+  };
+}
+
+async function stackOn(
+  taxonomy: Taxonomy,
+  network: TaxoExpan,
+  heldOut: ReadonlySet<TaxonomyNode>,
+  settings: RankerSettings,
+  random: Random,
+  report: (fraction: number) => Promise<void>,
+): Promise<{ stack: Stack; placements: Placement[] }> {
+  const [signals, names] = [new Signals(taxonomy), featureNames(settings.signals)];
+  const others = taxonomy.nodes.filter(
+    (node) => node.children.length === 0 && node.parents.length > 0 && !heldOut.has(node),
+  );
+  const leaves = [...heldOut, ...random.sample(others, RERANKING_LEAVES - heldOut.size)];
+  const examples: Example[] = [];
+  for (const leaf of leaves)
+    if (examples.push(exampleOf(leaf, signals, names)) % 50 === 0) await report(examples.length / leaves.length / 2);
+  const index = new AnchorIndex(taxonomy, network);
+  const { stack, placements } = await trainStack(examples, names, { index, heldOut }, random, (fraction) =>
+    report((1 + fraction) / 2),
   );
   return {
-    manifest: { formatVersion: FORMAT_VERSION, encoder, backend, settings, validation },
-    parts: { ...vectors.toParts(), ...weightParts("taxoexpan", network.parameters.values()) },
+    stack,
+    placements:
+      heldOut.size < ENOUGH_TO_CALIBRATE ? placements : placements.filter(({ leaf }) => leaf && heldOut.has(leaf)),
   };
+}
+
+/** Trains without some of the leaves, and then places them as a query would. Nothing is chosen by these leaves. */
+export async function evaluateParentRanker(training: RankerTraining, context: Context): Promise<Evaluation> {
+  const { kept, heldOut } = holdOutLeaves(training.concepts, EVALUATION_LEAVES, new Random(training.settings.seed + 1));
+  const ranker = await ParentRanker.load(
+    await trainParentRanker({ ...training, concepts: kept }, context),
+    training.encoder,
+    context,
+  );
+  await ranker.follow({ revision: 0, concepts: kept, removedIds: [] });
+  const rankings = await ranker.rank(
+    heldOut.map(({ label, definition }) => ({ label, definition, rejectedIds: [] })),
+    RANKS_EVALUATED,
+  );
+  const nodeOf = (id: number): TaxonomyNode => ranker.taxonomy.node(id) as TaxonomyNode;
+  const placements = rankings.map((ranking, index) => ({
+    parents: heldOut[index].parentIds.map(nodeOf),
+    first: nodeOf(ranking[0].parentId),
+    rank: ranking.findIndex(({ parentId }) => heldOut[index].parentIds.includes(parentId)) + 1 || Infinity,
+    confidence: ranking[0].confidence,
+  }));
+  return { figures: placementFigures(placements), thresholds: precisionCurve(answersOf(placements)) };
 }

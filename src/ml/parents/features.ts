@@ -1,0 +1,163 @@
+// What the reranker sees of a query and one anchor. No key and no id is among it.
+import { mean, sum } from "../../common/collections.js";
+import type { Signal } from "./settings.js";
+import type { Votes } from "./shortlist.js";
+import { type Comparison, LIKENESSES, type Signals } from "./signals.js";
+import type { TaxonomyNode } from "./taxonomy.js";
+import type { Wording } from "./wording.js";
+
+/** Of an anchor's children, this many stand for the rest, beside those that resemble the query. */
+const SAMPLED_CHILDREN = 24;
+const MAX_DEPTH = 12;
+
+/** A query and an anchor. */
+interface Pair extends Comparison {
+  signals: Signals;
+  votes: Votes;
+  anchor: TaxonomyNode;
+  own: Wording;
+  childCount: number;
+  sample: TaxonomyNode[];
+  /** The sample, and the children among the query's neighbours. */
+  children: TaxonomyNode[];
+  /** From the anchor's likeliest parent up to a root. */
+  path: TaxonomyNode[];
+}
+
+type Features = Record<string, (pair: Pair) => number | boolean>;
+
+const highest = (values: number[]): number => Math.max(0, ...values);
+const head = ({ label }: Wording, words = 1): string => label.slice(-words).join(" ");
+
+function likenessFeatures(names: readonly (typeof LIKENESSES)[number][]): Features {
+  const entries = names.flatMap((name): [string, Features[string]][] => [
+    [`${name}.anchor`, ({ likeness, anchor }) => likeness[name](anchor)],
+    [`${name}.bestChild`, ({ likeness, children }) => highest(children.map(likeness[name]))],
+    [
+      `${name}.bestChildren`,
+      ({ likeness, children }) =>
+        mean(
+          children
+            .map(likeness[name])
+            .sort((a, b) => b - a)
+            .slice(0, 3),
+        ),
+    ],
+    [`${name}.children`, ({ likeness, sample }) => mean(sample.map(likeness[name]))],
+    [`${name}.bestParent`, ({ likeness, anchor }) => highest(anchor.parents.map(likeness[name]))],
+    [`${name}.path`, ({ likeness, path }) => mean(path.map(likeness[name]))],
+  ]);
+  return Object.fromEntries(entries);
+}
+
+/** The share of some words, by rarity, that one of the wordings has in its label. */
+function covered({ signals }: Pair, words: string[], by: Wording[]): number {
+  const rarities = words.map((word) => signals.labelWords.rarity(word));
+  return (
+    sum(rarities.filter((_, index) => by.some(({ label }) => label.includes(words[index])))) / (sum(rarities) || 1)
+  );
+}
+
+function shareOfChildren({ signals, sample }: Pair, test: (child: Wording) => boolean): number {
+  return sample.filter((child) => test(signals.wordingOf(child))).length / (sample.length + 0.5);
+}
+
+/** 1 at the start of a definition, falling from there; 0 if the words are not in it. */
+function earliness(words: string[], { definition }: Wording, from = 0): number {
+  const at = definition.findIndex(
+    (_, start) => start >= from && words.every((word, offset) => definition[start + offset] === word),
+  );
+  return at < 0 || words.length === 0 ? 0 : 1 / (1 + (at - from) / 6);
+}
+
+const wordingsOf = ({ signals }: Pair, nodes: TaxonomyNode[]): Wording[] =>
+  nodes.map((node) => signals.wordingOf(node));
+
+const SIGNALS: Record<Signal, Features> = {
+  LEXICAL: {
+    ...likenessFeatures(["grams", "words"]),
+    endsQuery: ({ wording, own }) => wording.spaced.endsWith(own.spaced),
+    endsQuerysWord: ({ wording, own }) => wording.spaced.endsWith(own.spaced.slice(1)),
+    startsQuery: ({ wording, own }) => wording.spaced.startsWith(own.spaced),
+    insideQuery: ({ wording, own }) => wording.spaced.includes(own.spaced),
+    holdsQuery: ({ wording, own }) => own.spaced.includes(wording.spaced),
+    sameHead: ({ wording, own }) => head(wording) === head(own),
+    sameLongHead: ({ wording, own }) => head(wording, 2) === head(own, 2),
+    namesHead: ({ wording, own }) => own.label.includes(head(wording)),
+    anchorCovered: (pair) => covered(pair, pair.own.label, [pair.wording]),
+    coveredByAnchor: (pair) => covered(pair, pair.wording.label, [pair.own]),
+    coveredByPath: (pair) => covered(pair, pair.wording.label, [pair.own, ...wordingsOf(pair, pair.path)]),
+    coveredByFamily: (pair) => covered(pair, pair.wording.label, [pair.own, ...wordingsOf(pair, pair.children)]),
+    childrenWithHead: (pair) => shareOfChildren(pair, (child) => head(child) === head(pair.wording)),
+    childrenWithLongHead: (pair) => shareOfChildren(pair, (child) => head(child, 2) === head(pair.wording, 2)),
+    childrenWithStart: (pair) => shareOfChildren(pair, (child) => child.label[0] === pair.wording.label[0]),
+    childrenWithAnchorsHead: (pair) => shareOfChildren(pair, (child) => head(child) === head(pair.own)),
+    childrenWithAnchorsStart: (pair) => shareOfChildren(pair, (child) => child.label[0] === pair.own.label[0]),
+    sameStart: ({ wording, own }) => wording.label[0] === own.label[0],
+    childEndsQuery: (pair) =>
+      wordingsOf(pair, pair.children).some((child) => pair.wording.spaced.endsWith(child.spaced)),
+    extraWords: ({ wording, own }) => Math.tanh((wording.label.length - own.label.length) / 3),
+    lengthLikeChildren: (pair) => shareOfChildren(pair, (child) => child.label.length === pair.wording.label.length),
+    inDefinition: ({ wording, own }) => earliness(own.label, wording, wording.label.length),
+    headInDefinition: ({ wording, own }) => earliness(own.label.slice(-1), wording, wording.label.length),
+    definesQuery: ({ wording, own }) => earliness(wording.label, own, own.label.length),
+  },
+  STRUCTURE: {
+    childCount: ({ childCount }) => Math.log1p(childCount) / 3,
+    isLeaf: ({ childCount }) => childCount === 0,
+    leafChildren: ({ sample, isVisible }) =>
+      sample.filter(({ children }) => !children.some(isVisible)).length / (sample.length + 0.5),
+    depth: ({ path }) => Math.log1p(path.length) / 2,
+    parentCount: ({ anchor }) => Math.log1p(anchor.parents.length),
+  },
+  NEIGHBOURS: Object.fromEntries(
+    ["own", "children", "grandchildren", "greatGrandchildren"].flatMap(
+      (name, generation): [string, Features[string]][] => [
+        [`votes.${name}`, ({ votes, anchor }) => votes[generation].get(anchor) ?? 0],
+        [`logVotes.${name}`, ({ votes, anchor }) => Math.log1p(1000 * (votes[generation].get(anchor) ?? 0)) / 7],
+      ],
+    ),
+  ),
+  ENCODER: likenessFeatures(["encoder"]),
+  STRONG_ENCODER: likenessFeatures(["label", "text"]),
+};
+
+const FEATURES = Object.assign({}, ...Object.values(SIGNALS)) as Features;
+
+export function featureNames(signals: readonly Signal[]): string[] {
+  return signals.flatMap((signal) => Object.keys(SIGNALS[signal]));
+}
+
+/** [anchors, names]. By name, so that a stored reranker keeps its features when others are added. */
+export function featuresOf(
+  names: readonly string[],
+  anchors: readonly TaxonomyNode[],
+  { signals, comparison, votes }: { signals: Signals; comparison: Comparison; votes: Votes },
+): Float32Array {
+  const { isVisible, neighbours, overall } = comparison;
+  const values = new Float32Array(anchors.length * names.length);
+  anchors.forEach((anchor, row) => {
+    const visible = anchor.children.filter(isVisible);
+    const stride = Math.ceil(visible.length / SAMPLED_CHILDREN);
+    const sample = visible.filter((_, index) => index % stride === 0);
+    const children =
+      stride > 1 ? [...new Set([...sample, ...neighbours.filter(({ parents }) => parents.includes(anchor))])] : sample;
+    const path: TaxonomyNode[] = [];
+    for (let { parents } = anchor; parents.length > 0 && path.length < MAX_DEPTH; { parents } = path[path.length - 1]) {
+      path.push(parents.reduce((best, parent) => (overall(parent) > overall(best) ? parent : best)));
+    }
+    const pair = {
+      ...comparison,
+      signals,
+      votes,
+      anchor,
+      own: signals.wordingOf(anchor),
+      childCount: visible.length,
+      sample,
+      children,
+      path,
+    };
+    names.forEach((name, column) => (values[row * names.length + column] = Number(FEATURES[name](pair))));
+  });
+  return values;
+}

@@ -1,0 +1,103 @@
+// A listwise ranker over a shortlist's features: a linear term, and one hidden layer for their interactions.
+// Shapes: Q queries, K anchors of each, F features, H the hidden width.
+import * as tf from "@tensorflow/tfjs";
+import { chunks, range } from "../../common/collections.js";
+import { Random } from "../random.js";
+import { Parameters } from "../tensor/parameters.js";
+import { rowsOf } from "../vectors.js";
+import { SHORTLIST } from "./shortlist.js";
+
+const HIDDEN = 32;
+const QUERIES_PER_BATCH = 32;
+const LEARNING_RATE = 0.01;
+export const R = { steps: 600, decay: 1, hidden: HIDDEN, lr: LEARNING_RATE, lin: 0.1 };
+/** Finite, because -Infinity times a zero gradient is NaN. */
+const MASKED = -1e4;
+
+export interface RerankingExample {
+  /** [anchors, F] */
+  features: Float32Array;
+  /** Rows of the right parents. Empty if the shortlist missed them. */
+  right: number[];
+}
+
+export class Reranker {
+  readonly parameters = new Parameters();
+  readonly #weights: Record<"linear" | "hidden" | "bias" | "output", tf.Tensor>;
+
+  constructor(
+    private readonly width: number,
+    seed = 0,
+  ) {
+    const random = new Random(seed);
+    const normal = (name: string, shape: number[], deviation: number): tf.Tensor =>
+      this.parameters.add(name, shape, () => deviation * random.normal());
+    this.#weights = {
+      linear: normal("linear", [2 * width, 1], 0),
+      hidden: normal("hidden", [2 * width, R.hidden], 1 / Math.sqrt(width)),
+      bias: normal("bias", [R.hidden], 0),
+      output: normal("output", [R.hidden, 1], 0.1),
+    };
+  }
+
+  /** One logit for each row of `inputsOf`. */
+  score(inputs: Float32Array): Float32Array {
+    return tf.tidy(() => this.#logits(inputs).dataSync<"float32">());
+  }
+
+  async fit(
+    examples: readonly RerankingExample[],
+    random: Random,
+    onStep: (fraction: number) => Promise<void>,
+  ): Promise<void> {
+    const usable = examples.filter(({ right }) => right.length > 0);
+    if (usable.length === 0) return;
+    const optimiser = tf.train.adam(R.lr);
+    const steps = Math.min(R.steps, 40 + usable.length);
+    for (let step = 0; step < steps;) {
+      for (const batch of [...chunks(random.shuffled(usable), QUERIES_PER_BATCH)].slice(0, steps - step)) {
+        Object.assign(optimiser, { learningRate: R.lr * (1 - step / steps) });
+        this.parameters.descend(optimiser, () => this.#loss(batch, R.decay / usable.length));
+        await onStep(++step / steps);
+      }
+    }
+    optimiser.dispose();
+  }
+
+  #logits(inputs: Float32Array): tf.Tensor {
+    const { linear, hidden, bias, output } = this.#weights;
+    const rows = tf.tensor2d(inputs, [inputs.length / (2 * this.width), 2 * this.width]); // [QK, 2F]
+    return tf.add(tf.matMul(rows, linear), tf.matMul(tf.relu(tf.add(tf.matMul(rows, hidden), bias)), output));
+  }
+
+  /** -ln of the probability of any right parent, and a penalty on large weights that fades as examples grow. */
+  #loss(batch: RerankingExample[], decay: number): tf.Scalar {
+    const inputs = new Float32Array(batch.length * SHORTLIST * 2 * this.width);
+    const [present, right] = range(2).map(() => new Float32Array(batch.length * SHORTLIST).fill(MASKED));
+    batch.forEach((example, query) => {
+      inputs.set(inputsOf(example.features, this.width), query * SHORTLIST * 2 * this.width);
+      present.fill(0, query * SHORTLIST, query * SHORTLIST + example.features.length / this.width);
+      for (const row of example.right) right[query * SHORTLIST + row] = 0;
+    });
+    const logits = tf.reshape(this.#logits(inputs), [batch.length, SHORTLIST]);
+    const among = (mask: Float32Array): tf.Tensor => tf.logSumExp(tf.add(logits, tf.tensor(mask, logits.shape)), 1);
+    const { linear, hidden, output } = this.#weights;
+    const size = tf.addN([hidden, output, tf.mul(linear, R.lin ** 0.5)].map((weights) => tf.sum(tf.square(weights))));
+    return tf.add(tf.mean(tf.sub(among(present), among(right))), tf.mul(size, decay));
+  }
+}
+
+/** [anchors, 2F]: each feature, and how far it is behind the best on the shortlist. */
+export function inputsOf(features: Float32Array, width: number): Float32Array {
+  const rows = rowsOf(features, width);
+  const best = new Float32Array(width).fill(-Infinity);
+  for (const row of rows)
+    for (let column = 0; column < width; column++) best[column] = Math.max(best[column], row[column]);
+  const inputs = new Float32Array(2 * features.length);
+  rows.forEach((row, index) => {
+    inputs.set(row, 2 * index * width);
+    for (let column = 0; column < width; column++)
+      inputs[(2 * index + 1) * width + column] = 3 * (row[column] - best[column]);
+  });
+  return inputs;
+}

@@ -1,0 +1,129 @@
+// The indexes over a taxonomy that shortlisting and reranking read, and what they say about one query.
+import { append, memoised } from "../../common/collections.js";
+import { dot, meanDirection, topIndices } from "../vectors.js";
+import { SignIndex } from "./sign-index.js";
+import type { Taxonomy, TaxonomyNode } from "./taxonomy.js";
+import type { EncodedTerm } from "./terms.js";
+import { allWords, characterGrams, labelWords, spaced, TokenSpace, type Wording, wordingOf } from "./wording.js";
+
+const ROUGH_NEIGHBOURS = 150;
+const NEIGHBOURS_BY_WORD = 40;
+/** A word in more labels than this points at none of them. */
+const MAX_HOLDERS = 3000;
+const LONGEST_QUOTED_LABEL = 8;
+const BIGGEST_ANCHORS = 6;
+
+export const LIKENESSES = ["label", "text", "encoder", "grams", "words"] as const;
+export type Likeness = (typeof LIKENESSES)[number];
+
+/** One query's view of the taxonomy. */
+export interface Comparison {
+  wording: Wording;
+  likeness: Record<Likeness, (node: TaxonomyNode) => number>;
+  /** All of the likenesses in one. */
+  overall: (node: TaxonomyNode) => number;
+  /** Most alike first. */
+  neighbours: TaxonomyNode[];
+  /** Concepts whose label stands in the query's label or definition. */
+  quoted: TaxonomyNode[];
+  isVisible: (node: TaxonomyNode) => boolean;
+}
+
+export class Signals {
+  readonly labelWords = new TokenSpace(labelWords);
+  readonly #grams = new TokenSpace(characterGrams);
+  readonly #words = new TokenSpace(allWords);
+  readonly #signs = new SignIndex();
+  readonly #wordings: Wording[] = [];
+  readonly #byLabel = new Map<string, TaxonomyNode[]>();
+  #biggest: TaxonomyNode[] | undefined;
+
+  constructor(readonly taxonomy: Taxonomy) {
+    this.refresh(taxonomy.nodes);
+  }
+
+  refresh(nodes: Iterable<TaxonomyNode>): void {
+    for (const node of [...nodes].sort((a, b) => a.slot - b.slot)) {
+      const [old, wording] = [this.#wordings.at(node.slot), wordingOf(node)];
+      if (old) this.#byLabel.set(old.spaced, this.#byLabel.get(old.spaced)?.filter((other) => other !== node) ?? []);
+      append(this.#byLabel, wording.spaced, node);
+      this.#wordings[node.slot] = wording;
+      for (const space of [this.labelWords, this.#grams, this.#words])
+        space.put(node.slot, node.removed ? undefined : wording);
+      this.#signs.put(node.slot, meanDirection([node.strong.label, node.strong.text]));
+    }
+    this.#biggest = undefined;
+  }
+
+  wordingOf(node: TaxonomyNode): Wording {
+    return this.#wordings[node.slot];
+  }
+
+  /** The concepts with the most children, which are likely parents of anything. */
+  get biggest(): TaxonomyNode[] {
+    const { nodes } = this.taxonomy;
+    return (this.#biggest ??= topIndices(
+      nodes.map(({ children }) => children.length),
+      BIGGEST_ANCHORS,
+    ).map((slot) => nodes[slot]));
+  }
+
+  compare(query: EncodedTerm, isVisible: Comparison["isVisible"]): Comparison {
+    const wording = wordingOf(query);
+    const [byGrams, byWords] = [this.#grams.cosineWith(wording), this.#words.cosineWith(wording)];
+    const label = memoised((node: TaxonomyNode) => dot(query.strong.label, node.strong.label));
+    const likeness: Comparison["likeness"] = {
+      label,
+      text: memoised((node) =>
+        query.definition || node.definition ? dot(query.strong.text, node.strong.text) : label(node),
+      ),
+      encoder: memoised((node) => dot(query.vector, node.vector)),
+      grams: memoised(({ slot }) => byGrams(slot)),
+      words: memoised(({ slot }) => byWords(slot)),
+    };
+    const overall = (node: TaxonomyNode): number =>
+      0.4 * (label(node) + likeness.text(node)) + 0.2 * likeness.words(node);
+    const near = new Set([
+      ...this.#best(
+        this.#signs.agreement(meanDirection([query.strong.label, query.strong.text])),
+        ROUGH_NEIGHBOURS,
+        isVisible,
+      ),
+      ...this.#best(this.#sharedRarity(wording), NEIGHBOURS_BY_WORD, isVisible),
+    ]);
+    const neighbours = [...near].sort((a, b) => overall(b) - overall(a));
+    return { wording, likeness, overall, neighbours, quoted: this.#quotedIn(wording).filter(isVisible), isVisible };
+  }
+
+  /** Most concepts are visible to most queries, so visibility is tested among the best first. */
+  #best(scores: Float32Array, count: number, isVisible: Comparison["isVisible"]): TaxonomyNode[] {
+    const { nodes } = this.taxonomy;
+    const top = (): TaxonomyNode[] => topIndices(scores, count).map((slot) => nodes[slot]);
+    const found = top();
+    const visible = found.filter(isVisible);
+    if (visible.length >= 0.9 * found.length) return visible;
+    for (const node of nodes) if (!isVisible(node)) scores[node.slot] = -Infinity;
+    return top();
+  }
+
+  #sharedRarity(wording: Wording): Float32Array {
+    const scores = new Float32Array(this.taxonomy.nodes.length).fill(-Infinity);
+    for (const word of labelWords(wording)) {
+      const [holders, rarity] = [this.labelWords.holders(word), this.labelWords.rarity(word)];
+      if (holders.length > MAX_HOLDERS) continue;
+      for (const slot of holders)
+        scores[slot] = Math.max(0, scores[slot]) + rarity / Math.sqrt(this.#wordings[slot].label.length);
+    }
+    return scores;
+  }
+
+  #quotedIn({ label, definition }: Wording): TaxonomyNode[] {
+    return [label, definition].flatMap((stems) =>
+      stems.flatMap((_, start) =>
+        Array.from({ length: Math.min(LONGEST_QUOTED_LABEL, stems.length - start) }).flatMap(
+          (_, more) => this.#byLabel.get(spaced(stems.slice(start, start + more + 1)))?.slice(0, BIGGEST_ANCHORS) ?? [],
+        ),
+      ),
+    );
+  }
+}
