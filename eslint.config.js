@@ -14,10 +14,10 @@ const LAYERS = {
   jobs: ["common", "db"],
   models: ["common", "db", "graph", "jobs", "ml"],
   suggestions: ["common", "db", "graph", "jobs", "ml", "models"],
-  imports: ["common", "db", "formats", "graph", "jobs", "models", "suggestions"],
-  resolvers: ["common", "db", "graph", "jobs", "models", "suggestions", "imports", "schema"],
-  server: ["common", "db", "graph", "jobs", "ml", "models", "suggestions", "imports", "resolvers"],
-  cli: ["common", "db", "formats", "graph", "jobs", "ml", "models", "suggestions", "imports", "resolvers", "server"],
+  files: ["common", "db", "formats", "graph", "jobs", "models", "suggestions"],
+  resolvers: ["common", "db", "graph", "jobs", "models", "suggestions", "files", "schema"],
+  server: ["common", "db", "graph", "jobs", "ml", "models", "suggestions", "files", "resolvers"],
+  cli: ["common", "db", "formats", "graph", "jobs", "ml", "models", "suggestions", "files", "resolvers", "server"],
 };
 
 const importDirection = Object.entries(LAYERS).map(([layer, allowed]) => {

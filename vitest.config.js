@@ -7,6 +7,8 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     globalSetup: "tests/support/postgres.ts",
     maxWorkers: 2,
+    // A small model in place of the large one, except where a test asks for that.
+    env: { TAXOGRAFT_STRONG_ENCODER: "sentence-transformers/all-MiniLM-L6-v2" },
     // The first run downloads pretrained models.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -1,12 +1,43 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { Refusal } from "../common/refusal.js";
+import { IMPORT_KINDS } from "../files/import-options.js";
 import { readConfig } from "../server/config.js";
+import { type Client, requireFile } from "./client.js";
+import { withClient } from "./connect.js";
+import { importFile, type ImportFlags } from "./file-commands.js";
+import { evaluate, expand, extract, MODEL_KINDS, suggest, train } from "./model-commands.js";
+import { printable, type Result } from "./output.js";
 
 const SUPPORTED_NODE = "22.12";
+const EXIT = { refused: 1, usage: 2, unavailable: 3, interrupted: 130 };
 
-// Commands import their own modules, so that `--help` answers at once.
-const program = new Command("taxograft").description("A knowledge graph that suggests its own growth");
+// The server's modules are imported only when needed, so that `--help` answers at once.
+const program = new Command("taxograft")
+  .description("A knowledge graph that suggests its own growth")
+  .option("--json", "print the result as JSON")
+  .addOption(
+    new Option("--url <url>", "the server to use (default: the one running, or else none)").env("TAXOGRAFT_URL"),
+  )
+  .configureHelp({ showGlobalOptions: true })
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 done, 1 refused or failed, 2 wrong usage, 3 server or model unavailable, 130 interrupted.",
+  )
+  .exitOverride();
+
+function run(command: (client: Client) => Promise<Result | undefined>): Promise<void> {
+  const { url, json } = program.opts<{ url?: string; json?: boolean }>();
+  return withClient(url, async (client) => {
+    const result = await command(client);
+    if (result) console.log(json ? JSON.stringify(result.json, null, 2) : printable(result.text));
+  });
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
 
 program
   .command("serve")
@@ -18,6 +49,76 @@ program
     await (await import("./serve.js")).serve(readConfig(process.env));
   });
 
+const importing = program
+  .command("import <graph> <file>")
+  .description("import a file, creating the graph if there is none")
+  .addOption(new Option("--kind <kind>", "what the file holds").choices(IMPORT_KINDS).default("taxonomy"))
+  .option("--language <tag>", "of a new graph", "en")
+  .option("--dry-run", "report, and write nothing")
+  .option("--strict", "refuse the file at its first flaw")
+  .option("--prune", "remove what the file no longer has")
+  .option("--no-train", "do not train afterwards")
+  .option("--format <format>", "sheet, paths, turtle, rdfxml, jsonld or obo, if it is not recognised")
+  .option("--identity <by>", "path or label: what makes two paths one concept")
+  .option("--hierarchy <source>", "parents or levels: which to trust in a sheet that has both")
+  .option("--sheet <name>", "of a workbook")
+  .option("--level-columns <headers>", "separated by commas")
+  .action(async (graph: string, file: string, flags: ImportFlags) => {
+    await requireFile(file);
+    await run((client) => importFile(client, graph, file, flags));
+  });
+for (const column of ["id", "parent", "label", "definition", "path"]) importing.option(`--${column}-column <header>`);
+
+program
+  .command("export <graph>")
+  .description("export a graph")
+  .option("--format <format>", "csv, paths, turtle, jsonld, queue or archive", "csv")
+  .option("-o, --output <file>", "default: standard output")
+  .action((graph: string, { format, output }: { format: string; output?: string }) =>
+    run((client) => client.download(graph, format, output).then(() => undefined)),
+  );
+
+program
+  .command("train <graph>")
+  .description("train a model, and print its validation figures")
+  .addOption(
+    new Option("--kind <kind>", "for suggest, extract or expand").choices(Object.keys(MODEL_KINDS)).default("parents"),
+  )
+  .action((graph: string, flags: Parameters<typeof train>[2]) => run((client) => train(client, graph, flags)));
+
+program
+  .command("evaluate <graph>")
+  .description("train without a fifth of the leaves, and measure how they are placed")
+  .option("--seed <number>", "chooses the leaves", wholeNumber)
+  .option("--no-reranker", "measure TaxoExpan alone")
+  .action((graph: string, flags: Parameters<typeof evaluate>[2]) => run((client) => evaluate(client, graph, flags)));
+
+program
+  .command("suggest <graph> <label>")
+  .description("suggest parents for a new concept")
+  .option("--definition <text>")
+  .option("--limit <count>", "at most 100", wholeNumber, 5)
+  .action((graph: string, label: string, flags: object) =>
+    run((client) => suggest(client, { graph, label, ...flags })),
+  );
+
+program
+  .command("extract <graph> <name> <description>")
+  .description("find an entity's concepts in its description")
+  .action((graph: string, name: string, description: string) =>
+    run((client) => extract(client, { graph, name, description })),
+  );
+
+program
+  .command("expand <graph> <seeds...>")
+  .description("grow a few entities into their class")
+  .option("--exclude <names...>", "names that do not belong")
+  .option("--class-name <name>", "in the plural")
+  .option("--limit <count>", "at most 200", wholeNumber, 20)
+  .action((graph: string, seeds: string[], flags: object) =>
+    run((client) => expand(client, { graph, seeds, ...flags })),
+  );
+
 program
   .command("schema")
   .description("print the GraphQL schema")
@@ -28,7 +129,14 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
+  process.exitCode = exitCodeOf(error);
+}
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode && EXIT.usage;
+  if (error instanceof Error && error.name === "AbortError") return EXIT.interrupted;
+  if ((error as NodeJS.ErrnoException).code === "EPIPE") return 0; // as after `| head`
   if (!(error instanceof Refusal)) throw error;
-  console.error(error.message);
-  process.exitCode = 1;
+  console.error(printable(error.message));
+  return error.code === "MODEL_UNAVAILABLE" || error.code === "UNREACHABLE" ? EXIT.unavailable : EXIT.refused;
 }

@@ -4,7 +4,8 @@ import { Readable } from "node:stream";
 import { Parser, Store } from "n3";
 import type { Job } from "../db/database.js";
 import { createGraph, findGraph } from "../graph/graphs.js";
-import { type ImportOutput, requestImport } from "../imports/imports.js";
+import { importOptions } from "../files/import-options.js";
+import { type ImportOutput, requestImport } from "../files/imports.js";
 import type { Services } from "../suggestions/services.js";
 import { showJob } from "./progress.js";
 
@@ -23,7 +24,7 @@ export async function requestSample(services: Services): Promise<Job | undefined
   if (!isFirstStart || (await findGraph(db, KEY))) return undefined;
   await createGraph(db, { key: KEY, language: "en" });
   const body = Readable.from([Buffer.from(sampleCsv())]);
-  return requestImport({ ...services, actor: null }, KEY, { filename: "schema.org.csv" }, body);
+  return requestImport({ ...services, actor: null }, KEY, importOptions({ filename: "schema.org.csv" }), body);
 }
 
 export async function followSample({ jobs }: Services, importJob: Job, signal: AbortSignal): Promise<void> {

@@ -2,6 +2,7 @@ import type { Config } from "../server/config.js";
 import { startServer } from "../server/server.js";
 import { work } from "../server/services.js";
 import { Teardown } from "../server/teardown.js";
+import { announce } from "./connect.js";
 import { showDownload } from "./progress.js";
 import { followSample, requestSample } from "./sample.js";
 
@@ -16,6 +17,7 @@ export async function serve(config: Config): Promise<void> {
   try {
     const { url, services } = await startServer(config, teardown, showDownload);
     await work(services, teardown);
+    await announce(config, url, teardown);
     const sample = config.sample ? await requestSample(services) : undefined;
     console.log(`Taxograft is ready.
   GraphiQL  ${url}/graphiql

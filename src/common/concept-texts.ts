@@ -4,6 +4,7 @@ export const TEXT_KINDS = [
   ...(["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL", "DEFINITION", "NOTATION"] as const),
   ...(["NOTE", "SCOPE_NOTE", "EXAMPLE", "HISTORY_NOTE", "EDITORIAL_NOTE", "CHANGE_NOTE"] as const),
   ...(["RELATED", "EXACT_MATCH", "CLOSE_MATCH", "BROAD_MATCH", "NARROW_MATCH", "RELATED_MATCH"] as const),
+  ...(["IN_SCHEME", "TOP_CONCEPT_OF"] as const),
 ];
 
 export type TextKind = (typeof TEXT_KINDS)[number];

@@ -7,7 +7,8 @@ export type RefusalCode =
   | "STALE"
   | "MODEL_UNAVAILABLE"
   | "FORBIDDEN"
-  | "TOO_LARGE";
+  | "TOO_LARGE"
+  | "UNREACHABLE";
 
 /** An expected failure, whose message is written for the user. Any other error is a fault, and is masked. */
 export class Refusal extends Error {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { log } from "../common/log.js";
@@ -63,4 +64,19 @@ export async function columnsOf(db: Queryable, table: string): Promise<string[]>
     SELECT attname::text AS name FROM pg_attribute
     WHERE attrelid = ${table}::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`;
   return columns.map(({ name }) => name);
+}
+
+/** A large result in batches, so that it neither fills the memory nor stalls the server. Call it inside a transaction. */
+export async function* readBatches<Row>(tx: Queryable, query: Sql, size = 2000): AsyncGenerator<Row[]> {
+  const cursor = raw(`"${randomUUID()}"`);
+  await tx.$executeRaw`DECLARE ${cursor} NO SCROLL CURSOR FOR ${query}`;
+  const next = (): Promise<Row[]> => queryRows<Row>(tx, sql`FETCH ${raw(String(size))} FROM ${cursor}`);
+  for (let rows = await next(); rows.length > 0; rows = await next()) yield rows;
+  await tx.$executeRaw`CLOSE ${cursor}`;
+}
+
+export async function readAll<Row>(tx: Queryable, query: Sql): Promise<Row[]> {
+  const batches: Row[][] = [];
+  for await (const batch of readBatches<Row>(tx, query, ROWS_PER_STATEMENT)) batches.push(batch);
+  return batches.flat();
 }

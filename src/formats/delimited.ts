@@ -2,11 +2,11 @@ import { pipeline, Readable } from "node:stream";
 import { CsvError, parse } from "csv-parse";
 import { parse as parseSync } from "csv-parse/sync";
 import { refusalAt } from "./records.js";
-import { peek, type Text } from "./text-file.js";
+import type { SourceFile } from "./source-file.js";
 
 const DELIMITERS = [",", "\t", ";", "|"];
 const MAX_ROW_CHARACTERS = 2_000_000;
-const SAMPLE_CHARACTERS = 65_536;
+const SAMPLE_ROWS = 30;
 
 export interface Row {
   /** Where the row starts. */
@@ -16,12 +16,23 @@ export interface Row {
 
 const DIALECT = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
-/** The rows of CSV or its kin. The delimiter is the one under which `score` likes some early row best. */
-export async function* readDelimited(text: Text, score: (cells: string[]) => number): AsyncGenerator<Row> {
-  const { head, whole } = await peek(text);
-  const scores = DELIMITERS.map((delimiter) => Math.max(0, ...sampleRows(head, delimiter).map(score)));
-  const delimiter = DELIMITERS[scores.indexOf(Math.max(...scores))];
+type Score = (cells: string[]) => number;
 
+/** The delimiter under which `score` likes some early row best. Of equals, the one that splits that row most. */
+export function bestDelimiter(head: string, score: Score, rows = SAMPLE_ROWS): { delimiter: string; score: number } {
+  const trials = DELIMITERS.flatMap((delimiter) =>
+    parseSync(head, { ...DIALECT, delimiter, to: rows, skip_records_with_error: true }).map((cells) => ({
+      delimiter,
+      score: score(cells),
+      width: cells.length,
+    })),
+  );
+  return trials.sort((a, b) => b.score - a.score || b.width - a.width).at(0) ?? { delimiter: ",", score: 0 };
+}
+
+/** The rows of CSV or its kin. */
+export async function* readDelimited(file: SourceFile, score: Score): AsyncGenerator<Row> {
+  const { delimiter } = bestDelimiter(file.head, score);
   let nextLine = 1;
   const parser = parse({
     ...DIALECT,
@@ -37,7 +48,7 @@ export async function* readDelimited(text: Text, score: (cells: string[]) => num
   });
   try {
     // A failure anywhere in the pipeline destroys the parser, and so is thrown here.
-    yield* pipeline(Readable.from(whole), parser, () => undefined) as AsyncIterable<Row>;
+    yield* pipeline(Readable.from(file.text()), parser, () => undefined) as AsyncIterable<Row>;
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw refusalAt(nextLine, PROBLEMS[error.code] ?? `${error.message}.`);
@@ -48,7 +59,3 @@ const PROBLEMS: Record<string, string | undefined> = {
   CSV_QUOTE_NOT_CLOSED: "A quote opens here and is never closed.",
   CSV_MAX_RECORD_SIZE: `The row is longer than ${MAX_ROW_CHARACTERS} characters. Is a quote left open?`,
 };
-
-function sampleRows(head: string, delimiter: string): string[][] {
-  return parseSync(head.slice(0, SAMPLE_CHARACTERS), { ...DIALECT, delimiter, to: 30, skip_records_with_error: true });
-}

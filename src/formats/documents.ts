@@ -1,24 +1,23 @@
 import { createHash } from "node:crypto";
 import { checkedText, cleanKey, cleanLabel, MAX_LENGTH } from "../common/text.js";
-import { isJsonLines, readObjects } from "./objects.js";
+import { type Headers, holdsObjects, readObjects } from "./objects.js";
 import { type DocumentRecord, onLine, type Warnings } from "./records.js";
-import { opensWithHeader, type SheetLayout } from "./sheet.js";
-import { type Line, peek, readLines, type Text } from "./text-file.js";
+import type { Line, SourceFile } from "./source-file.js";
 
-const LAYOUT: SheetLayout<"text" | "id" | "title"> = {
-  headers: { text: ["text", "content", "body"], id: ["id", "key"], title: ["title"] },
-  required: ["text"],
+const HEADERS: Headers<"text" | "id" | "title"> = {
+  text: ["text", "content", "body"],
+  id: ["id", "key"],
+  title: ["title"],
 };
 
 const SENTENCE_END = /[.!?。！？]["'”’)]*$/;
 
-export async function* readDocuments(filename: string, text: Text, warnings: Warnings): AsyncGenerator<DocumentRecord> {
-  const { head, whole } = await peek(text);
-  if (!/\.(jsonl?|ndjson|[ct]sv)$/i.test(filename) && !isJsonLines(head) && !opensWithHeader(head, LAYOUT)) {
-    for await (const paragraph of readParagraphs(whole)) yield documentOf(paragraph.line, paragraph.text);
+export async function* readDocuments(file: SourceFile, warnings: Warnings): AsyncGenerator<DocumentRecord> {
+  if (!holdsObjects(file, HEADERS)) {
+    for await (const paragraph of readParagraphs(file)) yield documentOf(paragraph.line, paragraph.text);
     return;
   }
-  for await (const row of readObjects(whole, LAYOUT, warnings)) {
+  for await (const row of readObjects(file, HEADERS, warnings)) {
     const body = row.text("text");
     if (body) yield documentOf(row.line, body, row.text("id"), row.text("title"));
     else warnings.flaw(row.line, "The row has no text.", "It is left out.");
@@ -35,9 +34,9 @@ function documentOf(line: number, given: string, id?: string, title?: string): D
 }
 
 /** A paragraph ends at a blank line, or at a line that ends a sentence: so both wrapped and unwrapped text work. */
-async function* readParagraphs(text: Text): AsyncGenerator<Line> {
+async function* readParagraphs(file: SourceFile): AsyncGenerator<Line> {
   let open: (Line & { lastLine: number }) | undefined;
-  for await (const { line, text: words } of readLines(text)) {
+  for await (const { line, text: words } of file.lines()) {
     if (
       open?.lastLine === line - 1 &&
       open.text.length < MAX_LENGTH.definition &&

@@ -1,22 +1,18 @@
 import { checkedDescription, cleanLabel } from "../common/text.js";
-import { readObjects } from "./objects.js";
+import { type Headers, readObjects } from "./objects.js";
 import { type EntityRecord, onLine, type Warnings } from "./records.js";
-import type { SheetLayout } from "./sheet.js";
-import type { Text } from "./text-file.js";
+import type { SourceFile } from "./source-file.js";
 
-const LAYOUT: SheetLayout<keyof EntityRecord> = {
-  headers: {
-    name: ["name", "entity", "label"],
-    description: ["description"],
-    concepts: ["concepts", "concept"],
-    rejectedConcepts: ["rejectedconcepts"],
-  },
-  required: ["name"],
+const HEADERS: Headers<keyof EntityRecord> = {
+  name: ["name", "entity", "entityname", "label", "title"],
+  description: ["description", "abstract", "summary"],
+  concepts: ["concepts", "concept"],
+  rejectedConcepts: ["rejectedconcepts"],
 };
 
-export async function readEntities(text: Text, warnings: Warnings): Promise<EntityRecord[]> {
+export async function readEntities(file: SourceFile, warnings: Warnings): Promise<EntityRecord[]> {
   const records: EntityRecord[] = [];
-  for await (const row of readObjects(text, LAYOUT, warnings)) {
+  for await (const row of readObjects(file, HEADERS, warnings)) {
     const [name, description] = [row.text("name"), row.text("description")];
     const [concepts = [], rejected] = [row.list("concepts"), row.list("rejectedConcepts")];
     const clean = (label: string): string => cleanLabel(label, "concept");

@@ -1,8 +1,8 @@
 // Rows with named fields, from JSON Lines or from a sheet.
 import { messageOf, quoted } from "../common/refusal.js";
 import { refusalAt, type Warnings } from "./records.js";
-import { headerKey, readSheet, type SheetLayout } from "./sheet.js";
-import { peek, readLines, type Text } from "./text-file.js";
+import { hasHeader, headerKey, matchColumns, readSheet, type SheetLayout } from "./sheet.js";
+import type { SourceFile } from "./source-file.js";
 
 const LISTED_FIELDS = 20;
 
@@ -10,19 +10,19 @@ const LISTED_FIELDS = 20;
 export class Fields<Field extends string> {
   constructor(
     readonly line: number,
-    private readonly values: Partial<Record<Field, unknown>>,
+    private readonly read: (field: Field) => unknown,
   ) {}
 
   /** Undefined when the field is missing or blank. */
   text(field: Field): string | undefined {
-    const value = this.values[field] ?? "";
+    const value = this.read(field) ?? "";
     if (typeof value !== "string" && typeof value !== "number") throw refusalAt(this.line, `"${field}" must be text.`);
     return String(value).trim() ? String(value) : undefined;
   }
 
   /** A JSON array, or text with semicolons, bars or line breaks between the items. */
   list(field: Field): string[] | undefined {
-    let value: unknown = this.values[field] ?? "";
+    let value: unknown = this.read(field) ?? "";
     if (typeof value === "string") {
       if (!value.trim()) return undefined;
       value = /^\[\s*(".*")?\s*\]$/s.test(value) ? parseJson(this.line, value) : value.split(/[;|\n；]/);
@@ -34,30 +34,45 @@ export class Fields<Field extends string> {
   }
 }
 
-export function isJsonLines(head: string): boolean {
-  return head.trimStart().startsWith("{");
+/** By field: the headers that it goes by, best first, as `headerKey` spells them. The first field is required. */
+export type Headers<Field extends string> = Record<Field, string[]>;
+
+function layoutOf(headers: Headers<string>): SheetLayout {
+  const [[required, [name]]] = Object.entries(headers);
+  return {
+    needs: `the column ${quoted(name)}`,
+    findColumns(cells) {
+      const columns = matchColumns(cells, headers);
+      return columns.has(required) ? columns : new Map<string, number>();
+    },
+  };
+}
+
+/** As opposed to plain text. */
+export function holdsObjects(file: SourceFile, headers: Headers<string>): boolean {
+  const isNamedSo = ["json", "jsonl", "ndjson", "csv", "tsv"].includes(file.extension);
+  return isNamedSo || file.isZip || /^\s*\{\s*"/.test(file.head) || hasHeader(file, layoutOf(headers), 1);
 }
 
 export async function* readObjects<Field extends string>(
-  text: Text,
-  layout: SheetLayout<Field>,
+  file: SourceFile,
+  headers: Headers<Field>,
   warnings: Warnings,
 ): AsyncGenerator<Fields<Field>> {
-  const { head, whole } = await peek(text);
-  if (/^\s*\[\s*\{/.test(head))
+  if (/^\s*\[\s*\{/.test(file.head))
     throw refusalAt(1, "The file is one JSON array. Save it as JSON Lines, with one object on each line.");
-  if (isJsonLines(head)) yield* readJsonLines(whole, layout, warnings);
-  else for await (const { line, cells } of readSheet(whole, layout, warnings)) yield new Fields(line, cells);
+  if (file.head.trimStart().startsWith("{")) return yield* readJsonLines(file, headers, warnings);
+  for await (const { line, cell } of readSheet(file, layoutOf(headers), warnings)) yield new Fields(line, cell);
 }
 
 async function* readJsonLines<Field extends string>(
-  text: Text,
-  { headers }: SheetLayout<Field>,
+  file: SourceFile,
+  headers: Headers<Field>,
   warnings: Warnings,
 ): AsyncGenerator<Fields<Field>> {
   const fields = Object.keys(headers) as Field[];
   const ignored = new Set<string>();
-  for await (const { line, text: json } of readLines(text)) {
+  for await (const { line, text: json } of file.lines()) {
     const object = parseJson(line, json);
     if (typeof object !== "object" || !object || Array.isArray(object))
       throw refusalAt(line, "The line is not a JSON object.");
@@ -71,7 +86,7 @@ async function* readJsonLines<Field extends string>(
       rest.delete(name);
     }
     for (const { key } of rest.values()) if (ignored.size < LISTED_FIELDS) ignored.add(key);
-    yield new Fields(line, values);
+    yield new Fields(line, (field) => values[field]);
   }
   if (ignored.size > 0) warnings.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
 }

@@ -1,4 +1,4 @@
-// What every file format is read into.
+// What every file format is read into, and written from.
 import type { ConceptText } from "../common/concept-texts.js";
 import { Refusal } from "../common/refusal.js";
 
@@ -7,7 +7,29 @@ export interface ConceptRecord {
   line?: number;
   texts: ConceptText[];
   parents: { key: string; line?: number }[];
+  /** Undefined when the file has no way to say. */
+  deprecated?: boolean;
+  replacedBy?: string;
 }
+
+export interface ExportedConcept {
+  key: string;
+  label: string;
+  texts: ConceptText[];
+  parentKeys: string[];
+  deprecated: boolean;
+  replacedBy: string | null;
+}
+
+export interface ExportedTaxonomy {
+  /** In batches, by key. */
+  concepts: () => AsyncIterable<ExportedConcept[]>;
+  /** Each kind and language that some text has. */
+  textSlots: Omit<ConceptText, "value">[];
+  hasDeprecated: boolean;
+}
+
+export type TermRecord = { label: string; definition?: string };
 
 export interface EntityRecord {
   name: string;
@@ -24,7 +46,13 @@ export interface DocumentRecord {
   text: string;
 }
 
-export type ImportCounts = { created: number; updated: number; unchanged: number };
+export type ImportCounts = {
+  created: number;
+  updated: number;
+  unchanged: number;
+  /** What the graph has and the file does not. It is removed only when asked. */
+  missing?: { concepts: number; edges: number; texts: number; removed: boolean };
+};
 
 export type ImportWarning = { line?: number; message: string };
 

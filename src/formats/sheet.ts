@@ -1,79 +1,94 @@
 // A table with named columns, as people save it: perhaps under a title, with blank rows and stray spaces.
 import { quoted, Refusal } from "../common/refusal.js";
-import { readDelimited, type Row } from "./delimited.js";
+import { unguarded } from "./csv-output.js";
+import { bestDelimiter, readDelimited, type Row } from "./delimited.js";
 import { refusalAt, type Warnings } from "./records.js";
-import type { Text } from "./text-file.js";
+import type { SourceFile } from "./source-file.js";
+import { readWorkbookRows } from "./workbook.js";
 
 const HEADER_WITHIN_ROWS = 30;
 
-export interface SheetLayout<Column extends string> {
-  /** For each column, the headers that it goes by, best first, as `headerKey` spells them. */
-  headers: Record<Column, string[]>;
-  required: Column[];
+/** By what it holds: the place of a column. */
+export type Columns = Map<string, number>;
+
+export interface SheetLayout {
+  /** Empty unless the cells are a header with all that is needed. */
+  findColumns(cells: string[]): Columns;
+  /** What a header needs, for the message when there is none. */
+  needs: string;
+  /** Of a workbook. */
+  sheetName?: string;
 }
 
-export interface SheetRow<Column extends string> {
+export interface SheetRow {
   line: number;
+  columns: Columns;
   /** Trimmed. Empty where the sheet lacks the column. */
-  cells: Record<Column, string>;
+  cell: (column: string) => string;
 }
 
 export function headerKey(header: string): string {
   return header.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, "");
 }
 
-function findColumns<Column extends string>(cells: string[], { headers }: SheetLayout<Column>): Map<Column, number> {
+/** Gives each column the first free cell that its headers match, as `headerKey` spells them. The best header comes first. */
+export function matchColumns(
+  cells: string[],
+  headers: Record<string, readonly (string | RegExp)[]>,
+  columns: Columns = new Map(),
+): Columns {
   const keys = cells.map(headerKey);
-  const columns = new Map<Column, number>();
-  for (const [column, names] of Object.entries(headers) as [Column, string[]][]) {
-    const taken = [...columns.values()];
-    const index = names.map((name) => keys.indexOf(name)).find((found) => found >= 0 && !taken.includes(found));
-    if (index !== undefined) columns.set(column, index);
+  for (const [column, names] of Object.entries(headers)) {
+    const taken = new Set(columns.values());
+    const places = names.map((name) =>
+      keys.findIndex((key, place) => !taken.has(place) && (typeof name === "string" ? key === name : name.test(key))),
+    );
+    const place = places.find((found) => found >= 0);
+    if (place !== undefined && !columns.has(column)) columns.set(column, place);
   }
   return columns;
 }
 
-/** Whether the first line is the layout's header. It tells a sheet from plain text when the file's name does not. */
-export function opensWithHeader<Column extends string>(head: string, layout: SheetLayout<Column>): boolean {
-  const columns = findColumns(
-    head
-      .trimStart()
-      .split(/[\r\n]/, 1)[0]
-      .split(/[,;|\t]/),
-    layout,
-  );
-  return layout.required.every((column) => columns.has(column));
+/** Whether a text file has the layout's header in its first `rows` rows. */
+export function hasHeader(file: SourceFile, layout: SheetLayout, rows = HEADER_WITHIN_ROWS): boolean {
+  return bestDelimiter(file.head.trimStart(), (cells) => layout.findColumns(cells).size, rows).score > 0;
 }
 
-export async function* readSheet<Column extends string>(
-  text: Text,
-  layout: SheetLayout<Column>,
-  warnings: Warnings,
-): AsyncGenerator<SheetRow<Column>> {
-  const names = Object.keys(layout.headers) as Column[];
-  let header: (Row & { columns: Map<Column, number> }) | undefined;
-  for await (const { line, cells } of readDelimited(text, (row) => findColumns(row, layout).size)) {
+export async function* readSheet(file: SourceFile, layout: SheetLayout, warnings: Warnings): AsyncGenerator<SheetRow> {
+  const score = (cells: string[]): number => layout.findColumns(cells).size;
+  const rows = file.isZip
+    ? await readWorkbookRows(file, score, layout.sheetName, warnings)
+    : readDelimited(file, score);
+  let header: (Row & { columns: Columns }) | undefined;
+  let isFirst = true;
+  for await (const row of rows) {
+    const { line, cells } = row;
     const width = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
     if (width === 0) continue;
-    if (header) {
-      const { columns } = header;
-      if (width > header.cells.length) {
-        const counts = `The row has ${width} cells, and the header ${header.cells.length}.`;
-        throw refusalAt(line, `${counts} Put quotes around text that contains the separator.`);
-      }
-      const entries = names.map((name) => [name, cells[columns.get(name) ?? -1]?.trim() ?? ""]);
-      yield { line, cells: Object.fromEntries(entries) as Record<Column, string> };
+    if (!header && line > HEADER_WITHIN_ROWS) break;
+    // A title such as "Categories" passes for a header, until a fuller one follows it.
+    if (!header || (isFirst && header.columns.size === 1 && score(cells) > 1)) {
+      header = score(cells) > 0 ? { ...row, columns: layout.findColumns(cells) } : undefined;
       continue;
     }
-    const columns = findColumns(cells, layout);
-    if (layout.required.every((column) => columns.has(column))) {
-      header = { line, cells, columns };
-      const ignored = cells.filter((cell, index) => cell.trim() && ![...columns.values()].includes(index));
-      if (ignored.length > 0) warnings.note(line, `These columns are not kept: ${ignored.map(quoted).join(", ")}.`);
-    } else if (line > HEADER_WITHIN_ROWS) break;
+    if (isFirst) checkHeader(header, warnings);
+    isFirst = false;
+    if (width > header.cells.length) {
+      const counts = `The row has ${width} cells, and the header ${header.cells.length}.`;
+      throw refusalAt(line, `${counts} Put quotes around text that contains the separator.`);
+    }
+    const { columns } = header;
+    yield { line, columns, cell: (column) => unguarded(cells[columns.get(column) ?? -1]?.trim() ?? "") };
   }
-  if (!header) {
-    const wanted = layout.required.map((column) => quoted(layout.headers[column][0])).join(" and ");
-    throw new Refusal("INVALID", `The file has no header row with the columns ${wanted}.`);
-  }
+  if (!header) throw new Refusal("INVALID", `The file has no header row with ${layout.needs}.`);
+}
+
+function checkHeader({ line, cells, columns }: Row & { columns: Columns }, warnings: Warnings): void {
+  const read = new Set(columns.values());
+  const ignored = cells.filter((cell, place) => cell.trim() && !read.has(place));
+  const twin = ignored.find((cell) =>
+    cells.some((other, place) => read.has(place) && other.trim().toLowerCase() === cell.trim().toLowerCase()),
+  );
+  if (twin) throw refusalAt(line, `Two columns are called ${quoted(twin)}. Rename or remove one.`);
+  if (ignored.length > 0) warnings.note(line, `These columns are not kept: ${ignored.map(quoted).join(", ")}.`);
 }

@@ -25,17 +25,22 @@ export function cycleClosers<T extends Link>(existing: readonly Link[], added: r
 
 /** Repeatedly drops the links out of concepts that no link enters (Kahn's algorithm), and returns the rest. */
 function peel(links: readonly Link[], from: keyof Link, to: keyof Link): Link[] {
-  const outgoing = groupBy(links, (link) => link[from]);
+  // Each concept's links are a list threaded through one array, since a million small arrays would stall the server.
+  const [firstOut, nextOut] = [new Map<number, number>(), new Int32Array(links.length)];
   const entering = new Map<number, number>();
-  for (const link of links) entering.set(link[to], (entering.get(link[to]) ?? 0) + 1);
-  const free = [...outgoing.keys()].filter((id) => !entering.has(id));
+  links.forEach((link, index) => {
+    nextOut[index] = firstOut.get(link[from]) ?? -1;
+    firstOut.set(link[from], index);
+    entering.set(link[to], (entering.get(link[to]) ?? 0) + 1);
+  });
+  const free = [...firstOut.keys()].filter((id) => !entering.has(id));
   for (const id of free) {
-    for (const link of outgoing.get(id) ?? []) {
-      const left = (entering.get(link[to]) ?? 0) - 1;
-      entering.set(link[to], left);
-      if (left === 0) free.push(link[to]);
+    for (let index = firstOut.get(id) ?? -1; index >= 0; index = nextOut[index]) {
+      const target = links[index][to];
+      const left = (entering.get(target) ?? 0) - 1;
+      entering.set(target, left);
+      if (left === 0) free.push(target);
     }
-    outgoing.delete(id);
   }
-  return [...outgoing.values()].flat();
+  return links.filter((link) => entering.get(link[from]));
 }

@@ -1,91 +1,128 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { ConceptText } from "../common/concept-texts.js";
+import { type ConceptText, distinctTexts } from "../common/concept-texts.js";
 import { quoted } from "../common/refusal.js";
-import { queryRows, sql } from "../db/database.js";
+import { counted } from "../common/text.js";
+import { jsonRows, readAll, sql } from "../db/database.js";
 import type { ConceptRecord, ImportCounts, Warnings } from "../formats/records.js";
-import { cycleClosers } from "./acyclic.js";
 import { type Concept, insertConcepts, replaceTexts } from "./concepts.js";
-import { insertEdges, type Link } from "./edges.js";
+import { importEdges } from "./import-edges.js";
 import type { Writer } from "./write.js";
 
-interface FileLink extends Link {
-  child: ConceptRecord;
-  parent: ConceptRecord["parents"][number];
-}
+const EXAMPLES = 5;
 
-/** Creates the concepts whose keys are new, updates the others, and adds the file's edges. */
+type Stored = Pick<Concept, "id" | "key" | "label" | "texts" | "deprecated" | "replacedById">;
+
+/** Creates the concepts whose keys are new, and updates the others. With `prune`, the graph keeps only what the file has. */
 export async function importTaxonomy(
   writer: Writer,
   records: ConceptRecord[],
   warnings: Warnings,
+  prune: boolean,
 ): Promise<ImportCounts> {
   const { tx, graph } = writer;
-  const stored = await queryRows<Concept>(tx, sql`SELECT id, key, texts FROM concepts WHERE graph_id = ${graph.id}`);
-  const known = new Map(stored.map((concept) => [concept.key, concept]));
+  const stored = await readAll<Stored>(
+    tx,
+    sql`SELECT id, key, label, texts, deprecated, replaced_by_id FROM concepts WHERE graph_id = ${graph.id} ORDER BY id`,
+  );
+  const unlisted = new Map(stored.map((concept) => [concept.key, concept]));
   const ids = new Map(stored.map(({ key, id }) => [key, id]));
+  const [created, matched]: [ConceptRecord[], [ConceptRecord, Stored][]] = [[], []];
+  for (const record of records) {
+    const concept = unlisted.get(record.key);
+    if (concept) matched.push([record, concept]);
+    else created.push(record);
+    unlisted.delete(record.key);
+  }
 
-  const created = records.filter(({ key }) => !known.has(key));
   for (const { key, line, texts } of created) {
-    if (!texts.some(({ kind }) => kind === "PREFERRED_LABEL")) {
+    if (!texts.some(({ kind }) => kind === "PREFERRED_LABEL"))
       warnings.flaw(line, `${quoted(key)} has no label.`, "It goes by its id.");
-    }
   }
   (await insertConcepts(writer, created)).forEach((id, index) => ids.set(created[index].key, id));
+  const absent = [...unlisted.values()];
+  if (prune) {
+    await tx.$executeRaw`DELETE FROM concepts WHERE id = ANY(${absent.map(({ id }) => id)}::int[])`;
+    for (const { key } of absent) ids.delete(key);
+  }
 
-  const reworded = records.flatMap((record) => {
-    const concept = known.get(record.key);
-    const texts = concept ? overlay(concept.texts, record.texts) : [];
-    return concept && !isDeepStrictEqual(texts, concept.texts) ? [{ ...concept, texts }] : [];
-  });
+  const reworded = await importTexts(writer, matched, prune);
+  const retired = await importDeprecations(writer, records, ids, warnings);
+  const edges = await importEdges(writer, records, ids, warnings, prune);
+  const changedIds = new Set([...reworded.ids, ...retired, ...edges.changedIds]);
+  const updated = matched.filter(([, { id }]) => changedIds.has(id)).length;
+
+  const missing = { concepts: absent.length, edges: edges.missing, texts: reworded.missing, removed: prune };
+  if (missing.concepts + missing.edges + missing.texts > 0) {
+    const examples =
+      absent.length > 0
+        ? ` (such as ${absent
+            .slice(0, EXAMPLES)
+            .map(({ label }) => quoted(label))
+            .join(", ")})`
+        : "";
+    const what = `${counted(missing.concepts, "concept")}${examples}, ${counted(missing.edges, "edge")} and ${counted(missing.texts, "text")}`;
+    warnings.note(
+      undefined,
+      `The file lacks ${what} of the graph. ${prune ? "They are removed." : "They stay: import with prune to remove them."}`,
+    );
+  }
+  return { created: created.length, updated, unchanged: matched.length - updated, missing };
+}
+
+/** The file replaces the label, definition and so on of each language that it has them in. Other texts are missing from it. */
+async function importTexts(
+  writer: Writer,
+  matched: [ConceptRecord, Stored][],
+  prune: boolean,
+): Promise<{ ids: number[]; missing: number }> {
+  const reworded: Stored[] = [];
+  let missing = 0;
+  for (const [index, [{ texts: given }, concept]] of matched.entries()) {
+    if (index % 10_000 === 0) await nextTurn();
+    const isGiven = (text: ConceptText): boolean => given.some((other) => isDeepStrictEqual(other, text));
+    const isReplaced = ({ kind, language }: ConceptText): boolean =>
+      (kind === "PREFERRED_LABEL" || kind === "DEFINITION") &&
+      given.some((other) => other.kind === kind && other.language === language);
+    const lacking = concept.texts.filter((text) => !isGiven(text) && !isReplaced(text));
+    missing += lacking.length;
+    const kept = concept.texts.filter((text) => isGiven(text) || (!prune && lacking.includes(text)));
+    const texts = distinctTexts([...kept, ...given]);
+    if (!isDeepStrictEqual(texts, concept.texts)) reworded.push({ ...concept, texts });
+  }
   await replaceTexts(writer, reworded);
-
-  const links = await newLinks(writer, records, ids, warnings);
-  await insertEdges(
-    writer,
-    links.map(({ parentId, childId }) => ({ parentId, childId, origin: "IMPORTED" })),
-  );
-
-  const moved = links.map(({ child }) => child).filter(({ key }) => known.has(key));
-  const updated = new Set([...reworded, ...moved].map(({ key }) => key)).size;
-  return { created: created.length, updated, unchanged: records.length - created.length - updated };
+  return { ids: reworded.map(({ id }) => id), missing };
 }
 
-/** The file replaces texts of the kinds and languages that it has. It says nothing about the others, so they stay. */
-function overlay(stored: ConceptText[], given: ConceptText[]): ConceptText[] {
-  const sameSlot = (a: ConceptText, b: ConceptText): boolean => a.kind === b.kind && a.language === b.language;
-  const among = (texts: ConceptText[], text: ConceptText): boolean =>
-    texts.some((other) => sameSlot(other, text) && other.value === text.value);
-  return [
-    ...stored.filter((text) => among(given, text) || !given.some((other) => sameSlot(other, text))),
-    ...given.filter((text) => !among(stored, text)),
-  ];
-}
-
-async function newLinks(
+/** Returns the ids of the concepts that changed. */
+async function importDeprecations(
   { tx, graph }: Writer,
   records: ConceptRecord[],
   ids: Map<string, number>,
   warnings: Warnings,
-): Promise<FileLink[]> {
-  const existing = await queryRows<Link>(tx, sql`SELECT parent_id, child_id FROM edges WHERE graph_id = ${graph.id}`);
-  const pairOf = ({ parentId, childId }: Link): string => `${parentId}>${childId}`;
-  const seen = new Set(existing.map(pairOf));
-  const skip = ({ child, parent }: Pick<FileLink, "child" | "parent">, problem: string): void =>
-    warnings.flaw(parent.line, `${quoted(child.key)} ${problem}.`, "That link is left out.");
-
-  const links: FileLink[] = [];
-  for (const child of records) {
-    for (const parent of child.parents) {
-      const link = { child, parent, childId: ids.get(child.key) ?? 0, parentId: ids.get(parent.key) ?? 0 };
-      if (!link.parentId)
-        skip(link, `has the parent ${quoted(parent.key)}, which is in neither the file nor the graph`);
-      else if (link.parentId === link.childId) skip(link, "is its own parent");
-      else if (!seen.has(pairOf(link))) links.push(link);
-      seen.add(pairOf(link));
-    }
-  }
-  links.sort((a, b) => (a.parent.line ?? 0) - (b.parent.line ?? 0));
-  const closers = cycleClosers(existing, links);
-  for (const link of closers) skip(link, `under ${quoted(link.parent.key)} would close a cycle`);
-  return links.filter((link) => !closers.has(link));
+): Promise<number[]> {
+  const retiredIds = new Set(
+    (await tx.concept.findMany({ where: { graphId: graph.id, deprecated: true }, select: { id: true } })).map(
+      ({ id }) => id,
+    ),
+  );
+  const stated = records.filter(
+    ({ key, deprecated }) => deprecated === true || (deprecated === false && retiredIds.has(ids.get(key) ?? 0)),
+  );
+  const rows = stated.map(({ key, line, deprecated, replacedBy }) => {
+    const successor = deprecated && replacedBy && replacedBy !== key ? ids.get(replacedBy) : undefined;
+    if (replacedBy && !successor)
+      warnings.flaw(
+        line,
+        `${quoted(key)} cannot be replaced by ${quoted(replacedBy)}, which is no other concept.`,
+        "That link is left out.",
+      );
+    return { id: ids.get(key), deprecated, successor };
+  });
+  const changed = await tx.$queryRaw<{ id: number }[]>`
+    UPDATE concepts SET (deprecated, replaced_by_id) = (given.deprecated, successor)
+    FROM ${jsonRows(rows, "id int, deprecated boolean, successor int")}
+    WHERE concepts.id = given.id AND (concepts.deprecated, replaced_by_id) IS DISTINCT FROM (given.deprecated, successor)
+    RETURNING concepts.id`;
+  return changed.map(({ id }) => id);
 }

@@ -2,7 +2,9 @@ import { Arg, Args, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root, Sub
 import { globalId, parseGlobalId, rowId } from "../common/global-id.js";
 import { Refusal } from "../common/refusal.js";
 import type { JobKind, Job as Row } from "../db/database.js";
-import type { ImportOutput } from "../imports/imports.js";
+import type { ImportOptions } from "../files/import-options.js";
+import type { ImportOutput } from "../files/imports.js";
+import { SuggestionJob } from "../schema/bulk.js";
 import { CancelJobInput, CancelJobPayload, ImportJob, ImportReport, Job, JobArgs } from "../schema/job.js";
 import { TrainingJob } from "../schema/training.js";
 import type { Context } from "./context.js";
@@ -70,5 +72,20 @@ export class ImportJobResolver {
   })
   trainingJob(@Root() job: Row, @Ctx() { load }: Context): Promise<Row | null> {
     return load.job((job.output as ImportOutput).trainingJobId);
+  }
+
+  @FieldResolver(() => SuggestionJob, { nullable: true, description: "For a list of terms: the job that places them." })
+  suggestionJob(@Root() job: Row, @Ctx() { load }: Context): Promise<Row | null> {
+    return load.job((job.output as ImportOutput).suggestionJobId);
+  }
+
+  @FieldResolver(() => String)
+  filename(@Root() job: Row): string {
+    return (job.input as ImportOptions).filename;
+  }
+
+  @FieldResolver(() => Boolean)
+  dryRun(@Root() job: Row): boolean {
+    return (job.input as ImportOptions).dryRun;
   }
 }

@@ -48,8 +48,17 @@ export class ImportWarning {
   @Field(() => String) message!: string;
 }
 
+@ObjectType({ description: "What the graph has, and an imported taxonomy does not." })
+export class MissingFromFile {
+  @Field(() => Int) concepts!: number;
+  @Field(() => Int, { description: "To parents of the file's concepts." }) edges!: number;
+  @Field(() => Int, { description: "Of the file's concepts." }) texts!: number;
+  @Field(() => Boolean, { description: "Whether the import was asked to prune them." }) removed!: boolean;
+}
+
 @ObjectType()
 export class ImportReport {
+  @Field(() => MissingFromFile, { nullable: true }) missing?: MissingFromFile;
   @Field(() => Int) created!: number;
   @Field(() => Int) updated!: number;
   @Field(() => Int) unchanged!: number;

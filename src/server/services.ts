@@ -3,7 +3,7 @@ import { connect } from "../db/database.js";
 import { startEmbeddedPostgres } from "../db/embedded-postgres.js";
 import { migrate } from "../db/migrate.js";
 import { Notifications } from "../db/notifications.js";
-import { runImport } from "../imports/imports.js";
+import { runImport } from "../files/imports.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
 import type { Download } from "../ml/encoder/checkpoint.js";

@@ -16,7 +16,7 @@ const MAX_ALTERNATIVES = 10;
 const MAX_TERMS = 50_000;
 const MAX_EXPANDED = 1000;
 
-export type NewTerm = { label: string; definition?: string };
+type NewTerm = { label: string; definition?: string };
 
 export type BulkInput =
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number }

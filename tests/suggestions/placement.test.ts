@@ -131,3 +131,46 @@ describe("without the pretrained weights", () => {
     expect(await bare.ended(await bare.startTraining(graph))).toMatchObject({ status: "FAILED", error: message });
   });
 });
+
+describe("a trained ranker", () => {
+  const FIELDS = "suggestions { confidence parent { key } path { key } similarSiblings(limit: 2) { key } }";
+  let graph;
+  const place = async (label, more) =>
+    (await api.ask("suggestParents", { graph, label, limit: 100, ...more }, FIELDS)).suggestions;
+  const keys = (suggestions) => suggestions.map(({ parent }) => parent.key);
+  beforeAll(async () => {
+    graph = await api.createGraph(GROCERIES);
+    await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
+  });
+
+  it("gives its reasons, and the precision at each threshold", async () => {
+    const [best] = await place("white wine");
+    expect(best).toMatchObject({
+      path: [{ key: "food" }, { key: "drink" }],
+      similarSiblings: [{ key: "wine" }, expect.anything()],
+    });
+    const { model } = await api.graph(
+      graph,
+      "model(kind: PARENT_RANKER) { validation { hit1 } thresholds { threshold precision coverage } }",
+    );
+    expect(model.thresholds[0]).toEqual({ threshold: 0, coverage: 1, precision: model.validation.hit1 });
+  });
+
+  it("keeps to a subtree", async () => {
+    const found = keys(await place("sardine", { subtreeId: await api.conceptId(graph, "cheese") }));
+    expect([found[0], found.length]).toEqual(["cheese", 8]);
+  });
+
+  it("follows edits without training", async () => {
+    const { concept } = await api.commit("createConcept", { graph, key: "bread", label: "bread" }, "concept { id }");
+    expect(keys(await place("rye bread"))).toContain("bread");
+    await api.commit("deprecateConcept", { conceptId: concept.id });
+    await api.commit("deleteConcept", { conceptId: await api.conceptId(graph, "fish"), children: "DETACH" });
+    expect(keys(await place("fish bread")).filter((key) => key === "bread" || key === "fish")).toEqual([]);
+  });
+
+  it("can be TaxoExpan alone", async () => {
+    await api.train(graph, "PARENT_RANKER", { parentRanker: { reranker: false, maxEpochs: 2 } });
+    expect(keys(await place("camembert"))[0]).toBe("cheese");
+  });
+});

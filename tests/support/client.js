@@ -4,7 +4,7 @@ import request from "supertest";
 import WebSocket from "ws";
 
 const JOB = `id status progress error
-  ... on ImportJob { report { created updated unchanged warnings { line message } } trainingJob { id } }
+  ... on ImportJob { report { created updated unchanged missing { concepts edges texts removed } warnings { line message } } trainingJob { id } }
   ... on TrainingJob { epochs { epoch loss } model { id version } }
   ... on SuggestionJob { suggestionCount warnings }`;
 
@@ -98,6 +98,17 @@ export class Client {
   async import(graph, body, options) {
     const response = await this.upload(graph, body, options).expect(202);
     return this.ended(response.body.jobId);
+  }
+
+  async export(graph, format) {
+    return (
+      await this.http
+        .get(`/graphs/${graph}/export`)
+        .set(this.headers)
+        .query({ format })
+        .responseType("blob")
+        .expect(200)
+    ).body;
   }
 
   async importLines(graph, kind, rows) {

@@ -9,7 +9,7 @@ export function taxograft(args, environment, options = {}) {
   const { DATABASE_URL: _, ...inherited } = process.env;
   const env = { ...inherited, PORT: "0", TAXOGRAFT_SAMPLE: "false", ...environment };
   const child = spawn(process.execPath, [MAIN, ...args], { env, ...options });
-  const run = { child, stdout: "", output: "", exited: once(child, "exit").then(([code]) => code) };
+  const run = { child, stdout: "", output: "", exited: once(child, "close").then(([code]) => code) };
   child.stdout.on("data", (text) => (run.stdout += text));
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (run.output += text));
   return run;

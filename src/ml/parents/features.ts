@@ -70,6 +70,15 @@ function earliness(words: string[], { definition }: Wording, from = 0): number {
   return at < 0 || words.length === 0 ? 0 : 1 / (1 + (at - from) / 6);
 }
 
+/** Whether the query differs from the anchor as each child does: their correlation once the anchor is taken out of both. */
+function twists({ signals, anchor, likeness }: Pair, children: TaxonomyNode[]): number[] {
+  const query = likeness.label(anchor);
+  return children.map((child) => {
+    const own = signals.kinship(anchor)(child);
+    return (likeness.label(child) - query * own) / Math.sqrt((1.01 - query ** 2) * (1.01 - own ** 2));
+  });
+}
+
 const wordingsOf = ({ signals }: Pair, nodes: TaxonomyNode[]): Wording[] =>
   nodes.map((node) => signals.wordingOf(node));
 
@@ -119,7 +128,20 @@ const SIGNALS: Record<Signal, Features> = {
     ),
   ),
   ENCODER: likenessFeatures(["encoder"]),
-  STRONG_ENCODER: likenessFeatures(["label", "text"]),
+  STRONG_ENCODER: {
+    ...likenessFeatures(["label", "text"]),
+    kinship: ({ signals, anchor, sample }) => mean(sample.map(signals.kinship(anchor))),
+    cohesion: ({ signals, sample }) =>
+      mean(sample.slice(1).map((child, index) => signals.kinship(child)(sample[index]))),
+    unusualKinship: ({ signals, anchor, sample, likeness }) =>
+      sample.length > 0 ? Math.abs(likeness.label(anchor) - mean(sample.map(signals.kinship(anchor)))) : 0,
+    sameTwist: (pair) => highest(twists(pair, pair.children)),
+    usualTwist: (pair) => mean(twists(pair, pair.sample)),
+    leastLikeChild: ({ likeness, sample }) => (sample.length > 0 ? Math.min(...sample.map(likeness.label)) : 0),
+    rootward: ({ likeness, anchor, path }) => Math.min(...[anchor, ...path.slice(0, 2)].map(likeness.label)),
+    cousins: ({ likeness, path, isVisible }) =>
+      mean((path.at(0)?.children ?? []).slice(0, 12).filter(isVisible).map(likeness.label)),
+  },
 };
 
 const FEATURES = Object.assign({}, ...Object.values(SIGNALS)) as Features;

@@ -37,6 +37,8 @@ export class Signals {
   readonly #wordings: Wording[] = [];
   readonly #byLabel = new Map<string, TaxonomyNode[]>();
   #biggest: TaxonomyNode[] | undefined;
+  /** The cosine of two concepts' labels. Kept until the next edit. */
+  kinship = kinships();
 
   constructor(readonly taxonomy: Taxonomy) {
     this.refresh(taxonomy.nodes);
@@ -53,6 +55,7 @@ export class Signals {
       this.#signs.put(node.slot, meanDirection([node.strong.label, node.strong.text]));
     }
     this.#biggest = undefined;
+    this.kinship = kinships();
   }
 
   wordingOf(node: TaxonomyNode): Wording {
@@ -126,4 +129,10 @@ export class Signals {
       ),
     );
   }
+}
+
+function kinships(): (first: TaxonomyNode) => (second: TaxonomyNode) => number {
+  return memoised((first: TaxonomyNode) =>
+    memoised((second: TaxonomyNode) => dot(first.strong.label, second.strong.label)),
+  );
 }

@@ -8,7 +8,7 @@ const HEADER = "id,parent,label,definition\n";
 it("takes a row for each parent, in any order", async () => {
   const graph = await api.createGraph();
   const { report } = await api.import(graph, `${HEADER}007,a,"Nuts, ""big""","Two\nlines"\n007,b,,\na,,A,\nb,,B,`);
-  expect(report).toEqual({ created: 3, updated: 0, unchanged: 0, warnings: [] });
+  expect(report).toMatchObject({ created: 3, updated: 0, unchanged: 0, warnings: [] });
   expect(await api.concept(graph, "007", "label definition parents { totalCount }")).toEqual({
     label: 'Nuts, "big"',
     definition: "Two\nlines",
@@ -59,7 +59,7 @@ describe("a flawed file", () => {
     [`${HEADER}a,,A\0,`, {}, "Line 2: The label contains a NUL"],
     [Buffer.from(`${HEADER}a,,Café,`, "latin1"), {}, "not UTF-8"],
     ["x,y\n1,2", {}, "no header row"],
-    ["", {}, "no header row"],
+    ["", {}, "is empty"],
   ])("is refused whole, with the cause (%#)", async (file, options, cause) => {
     const graph = await api.createGraph();
     expect(await api.import(graph, file, options)).toMatchObject({

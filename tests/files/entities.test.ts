@@ -18,7 +18,7 @@ const CSV =
 it("keeps namesakes apart, reuses concepts, and warns once of other fields", async () => {
   const graph = await api.createGraph("id,label\nm,metal");
   const { report } = await api.importLines(graph, "entities", ROWS);
-  expect(report).toEqual({
+  expect(report).toMatchObject({
     created: 2,
     updated: 0,
     unchanged: 0,

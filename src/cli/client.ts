@@ -1,0 +1,136 @@
+// The command line is a client of the public API, like any other.
+import { createWriteStream, openAsBlob } from "node:fs";
+import { rename, rm, stat } from "node:fs/promises";
+import { userInfo } from "node:os";
+import { basename } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, Refusal, type RefusalCode } from "../common/refusal.js";
+import { showProgress } from "./progress.js";
+
+const POLL_MS = 200;
+
+interface Answer {
+  data?: Record<string, unknown>;
+  errors?: { message: string; extensions?: { code?: RefusalCode } }[];
+}
+
+interface JobState {
+  status: string;
+  progress: number;
+  stage: string | null;
+  error: string | null;
+}
+
+function inputType(name: string): string {
+  return `${name[0].toUpperCase()}${name.slice(1)}Input`;
+}
+
+function refusalOf({ errors }: Answer): Refusal {
+  return new Refusal(errors?.[0].extensions?.code ?? "INVALID", errors?.[0].message ?? "The server gave no reason.");
+}
+
+export class Client {
+  constructor(
+    readonly url: string,
+    /** Aborts on Ctrl-C, which cancels the job being followed. */
+    private readonly interrupted: AbortSignal,
+  ) {}
+
+  /** The value of the one root field. */
+  async query<T>(query: string, variables: object, signal: AbortSignal | null = this.interrupted): Promise<T> {
+    const body = JSON.stringify({ query, variables });
+    const answer = (await (
+      await this.#fetch("/graphql", { method: "POST", body, signal }, "application/json")
+    ).json()) as Answer;
+    if (answer.errors) throw refusalOf(answer);
+    return Object.values(answer.data ?? {})[0] as T;
+  }
+
+  ask<T>(name: string, input: object, selection: string): Promise<T> {
+    return this.query(`query ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} } }`, { input });
+  }
+
+  async mutate<T>(name: string, input: object, selection = ""): Promise<T> {
+    const mutation = `mutation ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} userErrors { code message } } }`;
+    const payload = await this.query<T & { userErrors: { code: RefusalCode; message: string }[] }>(
+      mutation,
+      { input },
+      null,
+    );
+    for (const { code, message } of payload.userErrors) throw new Refusal(code, message);
+    return payload;
+  }
+
+  /** Shows a job's progress until it has succeeded, and returns the fields selected. */
+  async follow<T>(title: string, id: string, selection: string): Promise<T> {
+    for (; !this.interrupted.aborted; await sleep(POLL_MS)) {
+      const job = await this.query<(JobState & T) | null>(
+        `query ($id: ID!) { job(id: $id) { status progress stage error ${selection} } }`,
+        { id },
+        null,
+      );
+      if (job?.status === "SUCCEEDED") {
+        showProgress(title, 1);
+        return job;
+      }
+      if (job?.status !== "QUEUED" && job?.status !== "RUNNING")
+        throw new Refusal("INVALID", job?.error ?? "The job was cancelled.");
+      showProgress(title, Math.min(job.progress, 0.99), job.stage ?? "waiting");
+    }
+    await this.mutate("cancelJob", { jobId: id });
+    throw this.interrupted.reason;
+  }
+
+  /** Returns the import's job id. */
+  async upload(graph: string, path: string, options: Record<string, string>): Promise<string> {
+    const search = new URLSearchParams({ filename: basename(path), ...options });
+    const request = { method: "POST", body: await openAsBlob(path) };
+    const response = await this.#fetch(
+      `/graphs/${encodeURIComponent(graph)}/imports?${search.toString()}`,
+      request,
+      "application/octet-stream",
+    );
+    return ((await response.json()) as { jobId: string }).jobId;
+  }
+
+  /** An existing file is replaced only once the export is whole. */
+  async download(graph: string, format: string, path: string | undefined): Promise<void> {
+    const response = await this.#fetch(
+      `/graphs/${encodeURIComponent(graph)}/export?format=${encodeURIComponent(format)}`,
+      {},
+    );
+    const body = response.body as AsyncIterable<Uint8Array>;
+    if (!path) return pipeline(body, process.stdout, { end: false });
+    const partial = `${path}.partial`;
+    try {
+      await pipeline(body, createWriteStream(partial));
+      await rename(partial, path);
+    } catch (error) {
+      await rm(partial, { force: true });
+      throw new Refusal("INVALID", `The export could not be saved as ${path}: ${messageOf(error)}.`);
+    }
+  }
+
+  async #fetch(path: string, request: RequestInit, type?: string): Promise<Response> {
+    const headers = {
+      "taxograft-actor": encodeURIComponent(userInfo().username),
+      ...(type && { "content-type": type }),
+    };
+    const response = await fetch(this.url + path, { signal: this.interrupted, ...request, headers }).catch(
+      (error: unknown) => {
+        this.interrupted.throwIfAborted();
+        throw new Refusal(
+          "UNREACHABLE",
+          `The server at ${this.url} does not answer: ${messageOf((error as Error).cause ?? error)}.`,
+        );
+      },
+    );
+    if (!response.ok) throw refusalOf((await response.json().catch(() => ({}))) as Answer);
+    return response;
+  }
+}
+
+export async function requireFile(path: string): Promise<void> {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
+}

@@ -1,0 +1,97 @@
+import type { PrecisionAt } from "../ml/trained-model.js";
+import type { Client } from "./client.js";
+import { figuresTable, type Result, table } from "./output.js";
+
+export const MODEL_KINDS = { parents: "PARENT_RANKER", concepts: "CONCEPT_EXTRACTOR", sets: "SET_EXPANDER" };
+
+type Figures = Record<string, number | null>;
+type Started = { job: { id: string } };
+type Suggestions<T> = { suggestions: ({ id: string; confidence: number } & T)[] };
+
+const PLACEMENT = "examples hit1 hit5 mrr wuPalmer calibrationError";
+
+export async function followTraining(client: Client, jobId: string): Promise<Result> {
+  const fields = `id kind version validation { ${PLACEMENT} precision recall f1 } index { documents mentions candidates minedNames }`;
+  const { model } = await client.follow<{ model: { version: number; validation: Figures; index: Figures | null } }>(
+    "Training",
+    jobId,
+    `... on TrainingJob { model { ${fields} } }`,
+  );
+  return { json: model, text: `Trained version ${model.version}.\n${figuresTable(model.index ?? model.validation)}` };
+}
+
+export async function train(
+  client: Client,
+  graph: string,
+  { kind }: { kind: keyof typeof MODEL_KINDS },
+): Promise<Result> {
+  const { job } = await client.mutate<Started>("trainModel", { graph, kind: MODEL_KINDS[kind] }, "job { id }");
+  return followTraining(client, job.id);
+}
+
+export async function evaluate(
+  client: Client,
+  graph: string,
+  parentRanker: { seed?: number; reranker: boolean },
+): Promise<Result> {
+  const { job } = await client.mutate<Started>("evaluatePlacement", { graph, parentRanker }, "job { id }");
+  const fields = `... on TrainingJob { evaluation { figures { ${PLACEMENT} } thresholds { threshold precision coverage } } }`;
+  const { evaluation } = await client.follow<{ evaluation: { figures: Figures; thresholds: PrecisionAt[] } }>(
+    "Evaluating",
+    job.id,
+    fields,
+  );
+  const rows = evaluation.thresholds.map(({ threshold, precision, coverage }) =>
+    [threshold, precision, coverage].map((share) => share.toFixed(2)),
+  );
+  return {
+    json: evaluation,
+    text: `${figuresTable(evaluation.figures)}\n${table(["confidence from", "precision", "coverage"], rows)}`,
+  };
+}
+
+export async function suggest(client: Client, input: { graph: string; label: string }): Promise<Result> {
+  type Labelled = { key: string; label: string };
+  const fields = "suggestions { id confidence parent { key label } path { label } similarSiblings { label } }";
+  const answer = await client.ask<
+    Suggestions<{ parent: Labelled | null; path: Labelled[]; similarSiblings: Labelled[] }>
+  >("suggestParents", input, fields);
+  const labels = (concepts: Labelled[]): string[] => concepts.map(({ label }) => label);
+  const rows = answer.suggestions.map(({ confidence, path, similarSiblings }) => [
+    confidence,
+    labels(path).join(" > "),
+    labels(similarSiblings).join(", "),
+  ]);
+  return { json: answer, text: table(["confidence", "parent", "beside"], rows) };
+}
+
+export async function extract(
+  client: Client,
+  input: { graph: string; name: string; description: string },
+): Promise<Result> {
+  const fields = "suggestions { id confidence span { start end text } concept { key } }";
+  const answer = await client.ask<Suggestions<{ span: { text: string }; concept: { key: string } | null }>>(
+    "extractConcepts",
+    input,
+    fields,
+  );
+  const rows = answer.suggestions.map(({ confidence, span, concept }) => [
+    confidence,
+    span.text,
+    concept?.key ?? "new",
+  ]);
+  return { json: answer, text: table(["confidence", "concept", "key"], rows) };
+}
+
+export async function expand(client: Client, input: { graph: string; seeds: string[] }): Promise<Result> {
+  const fields = "className negativeClassNames suggestions { id confidence name }";
+  const answer = await client.ask<
+    Suggestions<{ name: string }> & { className: string | null; negativeClassNames: string[] }
+  >("expandSet", input, fields);
+  const negatives = answer.negativeClassNames.length > 0 ? ` (not ${answer.negativeClassNames.join(", ")})` : "";
+  const rows = answer.suggestions.map(({ confidence, name }) => [confidence, name]);
+  return {
+    json: answer,
+    text: `Class: ${answer.className ?? "unnamed"}${negatives}\n${table(["confidence", "member"], rows)}`,
+  };
+}

@@ -1,0 +1,83 @@
+// An archive is gzipped JSON Lines: a header, the ids that each table has ever used in the graph, and the tables' rows.
+import { type Graph, type Queryable, raw, readBatches, type Sql, sql } from "../db/database.js";
+import { HISTORY_TABLES } from "../graph/history-tables.js";
+
+export const ARCHIVE_FORMAT = "taxograft-archive";
+/** Rows are in the database's own columns, so a migration that changes those must raise this, and upgrade older archives. */
+export const ARCHIVE_VERSION = 1;
+
+export interface ArchivedTable {
+  name: string;
+  /** By column: the table whose ids it holds. */
+  ids: Record<string, string>;
+  /** What leads from a row to its graph, if it has no `graph_id`. */
+  owner?: [column: string, table: string];
+  order?: string;
+  /** For tables with large rows. */
+  rowsPerLine?: number;
+}
+
+const history = HISTORY_TABLES.map(({ name, references }): ArchivedTable => ({
+  name,
+  ids: { id: name, ...references, model_id: "models", change_id: "changes" },
+  rowsPerLine: name === "documents" ? 20 : undefined,
+}));
+
+/** Each comes after those that its foreign keys refer to. */
+export const ARCHIVED_TABLES: ArchivedTable[] = [
+  { name: "models", ids: { id: "models" } },
+  {
+    name: "model_chunks",
+    ids: { model_id: "models" },
+    owner: ["model_id", "models"],
+    order: "model_id, part, position",
+    rowsPerLine: 1,
+  },
+  { name: "changes", ids: { id: "changes", undoes_id: "changes" } },
+  ...history,
+  { name: "mentions", ids: { document_id: "documents" } },
+  {
+    name: "change_effects",
+    ids: { id: "change_effects", change_id: "changes" },
+    owner: ["change_id", "changes"],
+    rowsPerLine: 1,
+  },
+];
+
+export interface ArchiveHeader {
+  format: string;
+  version: number;
+  graph: Pick<Graph, "key" | "language" | "revision">;
+}
+
+export async function* writeArchive(
+  tx: Queryable,
+  { id: graphId, key, language, revision }: Graph,
+): AsyncGenerator<string> {
+  const header: ArchiveHeader = {
+    format: ARCHIVE_FORMAT,
+    version: ARCHIVE_VERSION,
+    graph: { key, language, revision },
+  };
+  yield `${JSON.stringify(header)}\n`;
+  const rowsOf = ({ name, owner }: ArchivedTable): Sql =>
+    owner
+      ? sql`${raw(name)} AS row WHERE ${raw(owner[0])} IN (SELECT id FROM ${raw(owner[1])} WHERE graph_id = ${graphId})`
+      : sql`${raw(name)} AS row WHERE graph_id = ${graphId}`;
+
+  for (const table of ARCHIVED_TABLES.filter(({ ids }) => "id" in ids)) {
+    const everUsed = sql`
+      SELECT id FROM ${rowsOf(table)}
+      UNION SELECT unnest(row_ids) FROM changes JOIN change_effects ON change_id = changes.id WHERE graph_id = ${graphId} AND table_name = ${table.name}
+      ORDER BY id`;
+    for await (const rows of readBatches<{ id: number }>(tx, everUsed, 10_000)) {
+      yield `${JSON.stringify({ table: table.name, ids: rows.map(({ id }) => id) })}\n`;
+    }
+  }
+  for (const table of ARCHIVED_TABLES) {
+    const query = sql`SELECT (to_jsonb(row) - 'graph_id')::text AS json FROM ${rowsOf(table)} ORDER BY ${raw(table.order ?? "id")}`;
+    for await (const rows of readBatches<{ json: string }>(tx, query, table.rowsPerLine ?? 500)) {
+      yield `{"table":"${table.name}","rows":[${rows.map(({ json }) => json).join()}]}\n`;
+    }
+  }
+}

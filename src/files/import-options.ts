@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { Refusal } from "../common/refusal.js";
+import { isStorable } from "../common/text.js";
+import { ReadingOptions } from "../formats/taxonomy/options.js";
+
+export const IMPORT_KINDS = ["taxonomy", "entities", "documents", "terms", "archive"] as const;
+
+const ImportOptions = z
+  .strictObject({
+    ...ReadingOptions.shape,
+    kind: z.enum(IMPORT_KINDS).default("taxonomy"),
+    filename: z.string().max(255).default("upload"),
+    train: z.stringbool().default(true),
+    strict: z.stringbool().default(false),
+    dryRun: z.stringbool().default(false),
+    prune: z.stringbool().default(false),
+  })
+  .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only")
+  .refine(
+    (options) => Object.values(options).every((value) => isStorable(String(value))),
+    "one contains a NUL character",
+  );
+
+export type ImportOptions = z.output<typeof ImportOptions>;
+
+/** `parameters` are text, as in a URL. */
+export function importOptions(parameters: unknown): ImportOptions {
+  const options = ImportOptions.safeParse(parameters);
+  if (options.success) return options.data;
+  const faults = options.error.issues.map(({ path, message }) => [...path, message].join(": "));
+  throw new Refusal("INVALID", `The import's options are wrong. ${faults.join("; ")}.`);
+}

@@ -1,0 +1,99 @@
+import { orRefusal, quoted, Refusal } from "../common/refusal.js";
+import { type Job, type Queryable, refreshStatistics } from "../db/database.js";
+import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
+import { type Bytes, SourceFile } from "../formats/source-file.js";
+import { requireGraph } from "../graph/graphs.js";
+import { writeGraph } from "../graph/write.js";
+import { readUpload, storeUpload } from "../jobs/uploads.js";
+import type { JobRun } from "../jobs/worker.js";
+import { type ModelServices, requestTraining } from "../models/training.js";
+import type { ImportOptions } from "./import-options.js";
+import { IMPORTERS } from "./importers.js";
+import { restoreArchive } from "./restore-archive.js";
+
+const ROWS_WORTH_ANALYSING = 500;
+
+export type ImportOutput = {
+  report?: ImportCounts & { warnings: ImportWarning[] };
+  trainingJobId?: number;
+  suggestionJobId?: number;
+};
+
+/** Thrown to roll a dry run's transaction back. */
+class Rehearsed extends Error {
+  constructor(readonly output: ImportOutput) {
+    super("dry run");
+  }
+}
+
+/** Stores the file and queues its import. */
+export async function requestImport(
+  { db, jobs, actor }: ModelServices & { actor: string | null },
+  graphKey: string,
+  options: ImportOptions,
+  body: Bytes,
+): Promise<Job> {
+  const graph = await requireGraph(db, graphKey);
+  return db.$transaction(async (tx) => {
+    const job = await jobs.enqueue(tx, { graphId: graph.id, kind: "IMPORT", input: options, actor });
+    await storeUpload(tx, job.id, body);
+    return job;
+  });
+}
+
+export async function runImport(services: ModelServices, run: JobRun): Promise<void> {
+  const options = run.job.input as ImportOptions;
+  const bytes = readUpload(services.db, run.job.id, (fraction) =>
+    run.report({ stage: "reading", progress: fraction / 2 }),
+  );
+  const file = await SourceFile.open(options.filename, bytes);
+  const finish = async (tx: Queryable, output: ImportOutput): Promise<void> => {
+    if (options.dryRun) throw new Rehearsed({ report: output.report });
+    await run.succeed(tx, output);
+  };
+  try {
+    if (options.kind === "archive" || file.isGzip) {
+      await services.db.$transaction(async (tx) => {
+        const created = await restoreArchive(tx, run.job.graphId, file);
+        await finish(tx, { report: { created, updated: 0, unchanged: 0, warnings: [] } });
+      });
+    } else await importFile(services, run, file, IMPORTERS[options.kind], finish);
+  } catch (error) {
+    if (!(error instanceof Rehearsed)) throw error;
+    await run.succeed(services.db, error.output);
+  }
+}
+
+async function importFile(
+  services: ModelServices,
+  run: JobRun,
+  file: SourceFile,
+  importer: (typeof IMPORTERS)["taxonomy"],
+  finish: (tx: Queryable, output: ImportOutput) => Promise<void>,
+): Promise<void> {
+  const { graphId, actor, input } = run.job;
+  const options = input as ImportOptions;
+  const warnings = new Warnings(options.strict);
+  const write = await importer.read({ file, options, warnings, jobs: services.jobs });
+
+  await run.report({ stage: "writing", progress: 0.5 });
+  await writeGraph({ db: services.db, actor }, graphId, "IMPORT", async (writer) => {
+    const { suggestionJobId, ...counts } = await write(writer);
+    const removed = counts.missing?.removed ? counts.missing.concepts : 0;
+    writer.summarise(
+      `Imported ${quoted(options.filename)}: ${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`,
+    );
+    const output: ImportOutput = { report: { ...counts, warnings: warnings.list() }, suggestionJobId };
+    if (counts.created >= ROWS_WORTH_ANALYSING && !options.dryRun) await refreshStatistics(writer.tx, importer.tables);
+    const { feeds: kind } = importer;
+    if (kind && options.train && counts.created + counts.updated + removed > 0) {
+      const training = await orRefusal(() =>
+        requestTraining({ ...services, actor }, writer.tx, writer.graph, { kind, options: {} }),
+      );
+      // Having too little to train on is no fault of the file.
+      if (!(training instanceof Refusal)) output.trainingJobId = training.id;
+    }
+    await finish(writer.tx, output);
+    return {};
+  });
+}

@@ -1,0 +1,168 @@
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { z } from "zod";
+import { messageOf, quoted, Refusal } from "../common/refusal.js";
+import { canonicalLanguage } from "../common/text.js";
+import {
+  type Graph,
+  jsonRows,
+  type Queryable,
+  queryRows,
+  raw,
+  readAll,
+  refreshStatistics,
+  sql,
+} from "../db/database.js";
+import { type SourceFile, splitLines } from "../formats/source-file.js";
+import { cycleClosers } from "../graph/acyclic.js";
+import { createCollation } from "../graph/collation.js";
+import type { Link } from "../graph/edges.js";
+import { HISTORY_TABLES } from "../graph/history-tables.js";
+import { refreshRoots } from "../graph/touched-concepts.js";
+import { identityOf, type Proposal } from "../suggestions/proposal.js";
+import { ARCHIVE_FORMAT, ARCHIVE_VERSION, ARCHIVED_TABLES, type ArchiveHeader } from "./archive.js";
+
+const MAX_UNPACKED_GB = 8;
+const MAX_LINE_CHARACTERS = 300_000_000;
+/** The fields of a proposal or an outcome that hold ids. */
+const PROPOSAL_IDS = {
+  parentId: "concepts",
+  conceptId: "concepts",
+  replacesParentId: "concepts",
+  entityId: "entities",
+};
+
+const Header: z.ZodType<ArchiveHeader> = z.object({
+  format: z.literal(ARCHIVE_FORMAT),
+  version: z.int(),
+  graph: z.object({ key: z.string(), language: z.string(), revision: z.int32().min(0) }),
+});
+const Batch = z.object({
+  table: z.enum(ARCHIVED_TABLES.map(({ name }) => name)),
+  ids: z.array(z.int32()).optional(),
+  rows: z.array(z.record(z.string(), z.unknown())).optional(),
+});
+
+type Row = Record<string, unknown>;
+
+/** Fills an empty graph, and returns its number of concepts. Every id is replaced, since this server has its own. */
+export async function restoreArchive(tx: Queryable, graphId: number, file: SourceFile): Promise<number> {
+  const [graph] = await queryRows<Graph>(tx, sql`SELECT * FROM graphs WHERE id = ${graphId} FOR NO KEY UPDATE`);
+  const lines = readJsonLines(file);
+  const header = Header.safeParse((await lines.next().catch(() => undefined))?.value).data;
+  if (!header)
+    throw new Refusal(
+      "INVALID",
+      "The file is not a Taxograft archive. If it is another compressed file, unpack it first.",
+    );
+  if (header.version > ARCHIVE_VERSION) {
+    throw new Refusal(
+      "INVALID",
+      `The archive is of version ${header.version}, and this server reads up to ${ARCHIVE_VERSION}. Upgrade it.`,
+    );
+  }
+  if (graph.revision > 0)
+    throw new Refusal(
+      "CONFLICT",
+      `An archive restores into a new graph, and ${quoted(graph.key)} has been written to.`,
+    );
+
+  const language = canonicalLanguage(header.graph.language);
+  const restorer = new Restorer(tx, graphId);
+  try {
+    for await (const line of lines) await restorer.take(Batch.parse(line));
+    await restorer.finish();
+  } catch (error) {
+    throw error instanceof Refusal
+      ? error
+      : new Refusal("INVALID", `The archive is damaged: ${quoted(messageOf(error).trim().split("\n").at(-1) ?? "")}.`);
+  }
+  await createCollation(tx, language);
+  return (await tx.graph.update({ where: { id: graphId }, data: { language, revision: header.graph.revision } }))
+    .conceptCount;
+}
+
+async function* readJsonLines(file: SourceFile): AsyncGenerator {
+  // A failure anywhere in the pipeline destroys its last stream, and so is thrown here.
+  const text = pipeline(Readable.from(file.bytes()), createGunzip({ chunkSize: 1 << 20 }), () => undefined).setEncoding(
+    "utf8",
+  );
+  let size = 0;
+  for await (const line of splitLines(text, MAX_LINE_CHARACTERS)) {
+    if ((size += line.text.length + 1) > MAX_UNPACKED_GB * 2 ** 30)
+      throw new Refusal("TOO_LARGE", `The archive unpacks to more than the limit of ${MAX_UNPACKED_GB} GB.`);
+    yield JSON.parse(line.text);
+  }
+}
+
+class Restorer {
+  /** By table: each id of the archive, and ours for it. Their order is kept, since lists and undoing depend on it. */
+  readonly #ids = new Map(ARCHIVED_TABLES.map(({ name }) => [name, new Map<unknown, number>()]));
+  /** A replacement may come later in the archive than the concept that names it. */
+  readonly #replaced: Row[] = [];
+
+  constructor(
+    private readonly tx: Queryable,
+    private readonly graphId: number,
+  ) {}
+
+  async take({ table, ids = [], rows = [] }: z.output<typeof Batch>): Promise<void> {
+    if (ids.length > 0) {
+      const fresh = await this.tx.$queryRaw<{ id: number }[]>`
+        SELECT nextval(pg_get_serial_sequence(${table}, 'id'))::int AS id FROM generate_series(1, ${ids.length}::int)`;
+      ids.forEach((id, index) => this.#ids.get(table)?.set(id, fresh[index].id));
+    }
+    const own = rows.map((row) => this.#renumbered(table, row));
+    for (const row of own.filter(({ replaced_by_id }) => replaced_by_id)) {
+      this.#replaced.push({ id: row.id, successor: row.replaced_by_id });
+      row.replaced_by_id = null;
+    }
+    if (own.length === 0) return;
+    await this.tx
+      .$executeRaw`INSERT INTO ${raw(table)} SELECT * FROM jsonb_populate_recordset(NULL::${raw(table)}, ${JSON.stringify(own)}::jsonb)`;
+  }
+
+  async finish(): Promise<void> {
+    const { tx, graphId } = this;
+    await tx.$executeRaw`UPDATE concepts SET replaced_by_id = successor FROM ${jsonRows(this.#replaced, "id int, successor int")} WHERE concepts.id = given.id`;
+    const links = await readAll<Link>(tx, sql`SELECT parent_id, child_id FROM edges WHERE graph_id = ${graphId}`);
+    if (cycleClosers([], links).size > 0) throw new Error("its edges form a cycle");
+    await refreshStatistics(
+      tx,
+      ARCHIVED_TABLES.map(({ name }) => name),
+    );
+    await refreshRoots(tx, graphId, sql`SELECT id FROM concepts WHERE graph_id = ${graphId}`);
+  }
+
+  #id(table: string, id: unknown): number {
+    const own = this.#ids.get(table)?.get(id);
+    if (!own) throw new Error(`it refers to a row of ${table} that it lacks`);
+    return own;
+  }
+
+  #withIds(row: Row, tables: Record<string, string>): Row {
+    const fields = Object.entries(tables).filter(([field]) => row[field] != null);
+    return { ...row, ...Object.fromEntries(fields.map(([field, table]) => [field, this.#id(table, row[field])])) };
+  }
+
+  #renumbered(table: string, given: Row): Row {
+    const row = {
+      ...this.#withIds(given, ARCHIVED_TABLES.find(({ name }) => name === table)?.ids ?? {}),
+      graph_id: this.graphId,
+    };
+    if (table === "suggestions") {
+      const proposal = this.#withIds(given.proposal as Row, PROPOSAL_IDS);
+      const outcome = given.outcome && this.#withIds(given.outcome as Row, PROPOSAL_IDS);
+      // Jobs are not archived.
+      return { ...row, proposal, outcome, ...identityOf(proposal as Proposal), job_id: null };
+    }
+    if (table !== "change_effects") return row;
+    const written = z.enum(HISTORY_TABLES.map(({ name }) => name)).parse(given.table_name);
+    return {
+      ...row,
+      row_ids: (given.row_ids as unknown[]).map((id) => this.#id(written, id)),
+      concept_ids: (given.concept_ids as unknown[]).map((id) => this.#id("concepts", id)),
+      before: (given.before as Row[] | null)?.map((image) => this.#renumbered(written, image)),
+    };
+  }
+}

@@ -1,0 +1,77 @@
+// Gathers what a file says about each concept, over however many rows or triples it says it.
+import type { ConceptText, TextKind } from "../../common/concept-texts.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { cleanDefinition, cleanKey, cleanLabel } from "../../common/text.js";
+import { type ConceptRecord, onLine, type Warnings } from "../records.js";
+
+const MAX_CONCEPTS = 2_000_000;
+const MAX_TEXTS = 2000;
+/** What a second one in the same language becomes. */
+const DEMOTED: Partial<Record<TextKind, TextKind>> = { PREFERRED_LABEL: "ALTERNATIVE_LABEL", DEFINITION: "NOTE" };
+
+export class ConceptRecords {
+  readonly #byKey = new Map<string, ConceptRecord>();
+  readonly #languages = new Map<string, string | undefined>();
+
+  constructor(readonly warnings: Warnings) {}
+
+  get all(): ConceptRecord[] {
+    return [...this.#byKey.values()];
+  }
+
+  has(key: string): boolean {
+    return this.#byKey.has(key);
+  }
+
+  obtain(givenKey: string, line: number | undefined): ConceptRecord {
+    const key = onLine(line, () => cleanKey(givenKey));
+    const record = this.#byKey.get(key) ?? { key, line, texts: [], parents: [] };
+    if (this.#byKey.set(key, record).size > MAX_CONCEPTS)
+      throw new Refusal("TOO_LARGE", `The file is past the limit of ${MAX_CONCEPTS} concepts.`);
+    return record;
+  }
+
+  /** Blank text is none. A concept has one label and one definition in a language, and further ones are kept beside it. */
+  addText(record: ConceptRecord, { kind, value: given, language: tag }: ConceptText, line: number | undefined): void {
+    if (!given.trim()) return;
+    const value = onLine(line, () => (kind.endsWith("_LABEL") ? cleanLabel(given) : (cleanDefinition(given) ?? "")));
+    const language = tag && this.#language(tag, line);
+    const same = record.texts.filter((text) => text.kind === kind && text.language === (language || undefined));
+    if (same.some((text) => text.value === value)) return;
+    const demoted = same.length > 0 && DEMOTED[kind];
+    if (demoted) {
+      const problem = `${quoted(record.key)} has ${quoted(value)} as well as ${quoted(same[0].value)}.`;
+      this.warnings.flaw(
+        line,
+        problem,
+        `The first is kept, and the other becomes a ${demoted === "NOTE" ? "note" : "synonym"}.`,
+      );
+      return this.addText(record, { kind: demoted, value, language }, line);
+    }
+    if (record.texts.length === MAX_TEXTS)
+      throw new Refusal("TOO_LARGE", `${quoted(record.key)} is past the limit of ${MAX_TEXTS} texts for a concept.`);
+    // Not push, which would leave room for sixteen more in each of a million arrays.
+    record.texts = record.texts.concat(language ? { kind, value, language } : { kind, value });
+  }
+
+  addParent(record: ConceptRecord, key: string, line: number | undefined): void {
+    record.parents = record.parents.concat({ key, line });
+  }
+
+  #language(tag: string, line: number | undefined): string | undefined {
+    if (!this.#languages.has(tag)) {
+      try {
+        this.#languages.set(tag, Intl.getCanonicalLocales(tag.replaceAll("_", "-"))[0]);
+      } catch {
+        const isWritable = /^[a-z]+(-[a-z\d]+)*$/i.test(tag);
+        this.warnings.flaw(
+          line,
+          `${quoted(tag)} is not a BCP 47 language tag.`,
+          isWritable ? "It is kept as it is." : "Its texts are kept untagged.",
+        );
+        this.#languages.set(tag, isWritable ? tag.toLowerCase() : undefined);
+      }
+    }
+    return this.#languages.get(tag);
+  }
+}

@@ -1,0 +1,72 @@
+// OBO 1.2 and 1.4: the [Term] stanzas, with their names, definitions, synonyms, is_a links and obsolescence.
+import type { TextKind } from "../../common/concept-texts.js";
+import { quoted } from "../../common/refusal.js";
+import { refusalAt } from "../records.js";
+import type { SourceFile } from "../source-file.js";
+import type { ConceptRecords } from "./concept-records.js";
+
+const KINDS = new Map<string, TextKind>([
+  ["name", "PREFERRED_LABEL"],
+  ["def", "DEFINITION"],
+  ["comment", "NOTE"],
+  ...["", "exact_", "related_", "broad_", "narrow_"].map((scope) => [`${scope}synonym`, "ALTERNATIVE_LABEL"] as const),
+]);
+const ESCAPES: Record<string, string | undefined> = { n: "\n", t: "\t", W: " " };
+
+interface Stanza {
+  type: string;
+  line: number;
+  tags: { tag: string; value: string; line: number }[];
+}
+
+/** The quoted text, or else all before a comment. Braces are a qualifier only at the end, after a space, around `name=`. */
+function valueOf(tag: string, text: string): string {
+  const inQuotes = tag === "def" || tag.endsWith("synonym") ? /^"((?:[^"\\]|\\.)*)"/.exec(text)?.[1] : undefined;
+  const value =
+    inQuotes ??
+    text
+      .replace(/\s!(\s.*)?$/, "")
+      .trimEnd()
+      .replace(/\s\{[\w:.-]+=.*\}$/, "");
+  return value.replaceAll(/\\(.)/g, (_, escaped: string) => ESCAPES[escaped] ?? escaped).trim();
+}
+
+async function* stanzasOf(file: SourceFile): AsyncGenerator<Stanza> {
+  let stanza: Stanza = { type: "header", line: 1, tags: [] };
+  for await (const { line, text } of file.lines()) {
+    if (text.startsWith("!")) continue;
+    const colon = text.indexOf(":");
+    if (text.startsWith("[")) {
+      yield stanza;
+      stanza = { type: text.slice(0, text.indexOf("]") + 1), line, tags: [] };
+    } else if (colon > 0) {
+      const tag = text.slice(0, colon).trim();
+      stanza.tags.push({ tag, value: valueOf(tag, text.slice(colon + 1).trim()), line });
+    } else throw refusalAt(line, `${quoted(text)} is not of the form "tag: value".`);
+  }
+  yield stanza;
+}
+
+export async function readObo(file: SourceFile, records: ConceptRecords): Promise<void> {
+  const dropped = new Set<string>();
+  for await (const { type, line: start, tags } of stanzasOf(file)) {
+    if (type !== "[Term]") {
+      if (type !== "header") dropped.add(`${type} stanzas`);
+      continue;
+    }
+    const id = tags.find(({ tag }) => tag === "id");
+    if (!id) throw refusalAt(start, "The term has no id.");
+    const record = records.obtain(id.value, id.line);
+    record.deprecated ??= false;
+    for (const { tag, value, line } of tags) {
+      const kind = KINDS.get(tag);
+      if (kind) records.addText(record, { kind, value }, line);
+      else if (tag === "is_a") records.addParent(record, value.split(/[\s!]/)[0], line);
+      else if (tag === "is_obsolete") record.deprecated = value === "true";
+      else if (tag === "replaced_by" && !record.replacedBy) record.replacedBy = value;
+      else if (tag !== "id") dropped.add(tag);
+    }
+  }
+  if (dropped.size > 0)
+    records.warnings.note(undefined, `These are not kept: ${[...dropped].slice(0, 50).join(", ")}.`);
+}

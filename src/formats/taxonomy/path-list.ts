@@ -1,0 +1,67 @@
+// Lines of `A > B > C`, with or without an id in front.
+import type { ExportedTaxonomy } from "../records.js";
+import type { Line, SourceFile } from "../source-file.js";
+import { chunks, groupBy } from "../../common/collections.js";
+import { Refusal } from "../../common/refusal.js";
+import type { ConceptRecords } from "./concept-records.js";
+import type { ReadingOptions } from "./options.js";
+import { addPaths, escapedLabel, MAX_PATH_DEPTH, type PathEntry, pathSplitter } from "./path-tree.js";
+
+const COMMENT = /^(#|\/\/)/;
+/** An id has no spaces unless it is quoted. */
+const WITH_ID = /^(?:"((?:[^"]|"")+)"|([^\s>]+))(?:\s+[-–:|=]\s+|\s*\t\s*)(.+)$|^(\d[\d.]*)(?:\s*[,;:]\s*)(.+)$/s;
+
+export async function readPathList(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
+  const lines: Line[] = [];
+  for await (const line of file.lines()) if (!COMMENT.test(line.text)) lines.push(line);
+  const split = pathSplitter(lines.map(({ text }) => text));
+  const identified = lines.map(({ line, text }): PathEntry => {
+    const [, quotedId, id, path, number, afterNumber] = (WITH_ID.exec(text) ?? []) as (string | undefined)[];
+    return { line, id: quotedId?.replaceAll('""', '"') ?? id ?? number, path: split(path ?? afterNumber ?? text) };
+  });
+  const entries = haveIds(identified) ? identified : lines.map(({ line, text }) => ({ line, path: split(text) }));
+  addPaths(
+    records,
+    entries.filter(({ path }) => path.length > 0),
+    options,
+  );
+}
+
+/** "Food - Fresh > Apples" only looks as if it had an id: real ones are on most lines, and differ from concept to concept. */
+function haveIds(entries: readonly PathEntry[]): boolean {
+  const byId = groupBy(
+    entries.filter(({ id }) => id),
+    ({ id }) => id,
+  );
+  const labels = new Set(entries.map(({ path }) => path.at(-1)));
+  return byId.size > 0.8 * labels.size;
+}
+
+/** A line for each root and each edge. A concept's children are listed under the first of its paths only. */
+export async function* writePathList({ concepts }: ExportedTaxonomy): AsyncGenerator<string> {
+  const links: { parent?: string; key: string; label: string }[] = [];
+  for await (const batch of concepts()) {
+    for (const { key, label, parentKeys } of batch) {
+      for (const parent of parentKeys.length > 0 ? parentKeys : [undefined]) links.push({ parent, key, label });
+    }
+  }
+  const children = groupBy(links, ({ parent }) => parent);
+  const lines: string[] = [];
+  const write = (parent: string | undefined, above: string[]): void => {
+    const own = children.get(parent) ?? [];
+    children.delete(parent);
+    for (const { key, label } of own) {
+      if (above.length === MAX_PATH_DEPTH)
+        throw new Refusal(
+          "INVALID",
+          `The graph is deeper than a path list's limit of ${MAX_PATH_DEPTH} levels. Export it as csv.`,
+        );
+      const path = [...above, escapedLabel(label)];
+      lines.push(`${/^(?!\/\/)[^\s>"#]+$/.test(key) ? key : `"${key.replaceAll('"', '""')}"`} : ${path.join(" > ")}\n`);
+      write(key, path);
+    }
+  };
+  write(undefined, []);
+  yield "# Format: id : path\n";
+  for (const batch of chunks(lines, 1000)) yield batch.join("");
+}

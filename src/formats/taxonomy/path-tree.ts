@@ -1,0 +1,65 @@
+// Turns paths of labels into concepts and edges. Path lists, path columns and level columns all come through here.
+import { createHash } from "node:crypto";
+import { cleanLabel, MAX_LENGTH } from "../../common/text.js";
+import { type ConceptRecord, onLine, refusalAt } from "../records.js";
+import type { ConceptRecords } from "./concept-records.js";
+import type { ReadingOptions } from "./options.js";
+
+export const MAX_PATH_DEPTH = 200;
+
+export interface PathEntry {
+  line: number;
+  path: string[];
+  id?: string;
+}
+
+/** In a file that has spaces around its separators, "Weight >5kg" is one label. A backslash keeps a `>` in a label too. */
+export function pathSplitter(samples: readonly string[]): (text: string) => string[] {
+  const separator = samples.some((sample) => /\s>\s/.test(sample)) ? /(?<=\s)[>›»](?=\s|$)/ : /(?<!\\)[>›»]/;
+  return (text) =>
+    text
+      .split(separator)
+      .map((label) => label.trim().replaceAll(/\\([\\>›»#"])/g, "$1"))
+      .filter(Boolean);
+}
+
+export function escapedLabel(label: string): string {
+  return label.replaceAll(/[\\>›»]/g, "\\$&");
+}
+
+function keyOfText(text: string): string {
+  if (text.length <= MAX_LENGTH.key) return text;
+  return `${text.slice(0, MAX_LENGTH.key - 20).toWellFormed()}~${createHash("sha256").update(text).digest("hex").slice(0, 16)}`;
+}
+
+/** Returns each entry's concept. Ancestors that have no entry of their own are created. */
+export function addPaths(
+  records: ConceptRecords,
+  given: readonly PathEntry[],
+  { identity }: Pick<ReadingOptions, "identity">,
+): ConceptRecord[] {
+  const entries = given.map(({ line, path, id }) => {
+    if (path.length > MAX_PATH_DEPTH) throw refusalAt(line, `The path is past the limit of ${MAX_PATH_DEPTH} levels.`);
+    return { line, id, path: onLine(line, () => path.map((label) => cleanLabel(label))) };
+  });
+  const nameOf = (path: readonly string[]): string => (identity === "label" ? path[path.length - 1] : path.join(" > "));
+  // A parent may be listed below its children. Where a path has several ids, the one listed last before a child is meant.
+  const ids = new Map(entries.toReversed().flatMap(({ path, id }) => (id ? [[nameOf(path), id]] : [])));
+  const linked = new Set<string>();
+
+  function add(path: readonly string[], line: number): ConceptRecord {
+    const record = records.obtain(ids.get(nameOf(path)) ?? keyOfText(nameOf(path)), line);
+    const link = `${record.key}\n${path.join("\n")}`;
+    if (linked.has(link)) return record;
+    linked.add(link);
+    records.addText(record, { kind: "PREFERRED_LABEL", value: path[path.length - 1] }, line);
+    if (path.length > 1) records.addParent(record, add(path.slice(0, -1), line).key, line);
+    return record;
+  }
+
+  return entries.map(({ line, path, id }) => {
+    if (id && ids.get(nameOf(path)) !== id && identity === "path") ids.set(nameOf(path), id);
+    if (id) linked.delete(`${id}\n${path.join("\n")}`);
+    return add(path, line);
+  });
+}

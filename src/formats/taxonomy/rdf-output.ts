@@ -1,0 +1,102 @@
+// A taxonomy as SKOS, in Turtle and in JSON-LD.
+import { DataFactory, Writer } from "n3";
+import { groupBy } from "../../common/collections.js";
+import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
+import { DEFAULT_SCHEME, iriOf, isLink, PREFIXES, SKOS_CONTEXT, SKOS_TERMS } from "./vocabulary.js";
+
+const XSD_BOOLEAN = "http://www.w3.org/2001/XMLSchema#boolean";
+const FOREIGN_TERMS: Record<string, string | undefined> = {
+  type: `${PREFIXES.rdf}type`,
+  deprecated: `${PREFIXES.owl}deprecated`,
+  isReplacedBy: `${PREFIXES.dct}isReplacedBy`,
+};
+
+type Value = { iri: string } | { text: string; language?: string } | true;
+
+/** Its terms are those of `SKOS_CONTEXT`. */
+interface Resource {
+  iri: string;
+  statements: [term: string, value: Value][];
+}
+
+function conceptResource({ key, texts, parentKeys, deprecated, replacedBy }: ExportedConcept): Resource {
+  const statements: Resource["statements"] = [["type", { iri: `${PREFIXES.skos}Concept` }]];
+  for (const { kind, value, language } of texts)
+    statements.push([SKOS_TERMS[kind], isLink(kind) ? { iri: iriOf(value) } : { text: value, language }]);
+  if (!texts.some(({ kind }) => kind === "IN_SCHEME" || kind === "TOP_CONCEPT_OF")) {
+    statements.push([parentKeys.length > 0 ? "inScheme" : "topConceptOf", { iri: DEFAULT_SCHEME }]);
+  }
+  for (const parent of parentKeys) statements.push(["broader", { iri: iriOf(parent) }]);
+  if (deprecated) statements.push(["deprecated", true]);
+  if (replacedBy) statements.push(["isReplacedBy", { iri: iriOf(replacedBy) }]);
+  return { iri: iriOf(key), statements };
+}
+
+/** The concepts, and then the schemes that they name. */
+async function* resourcesOf({ concepts }: ExportedTaxonomy): AsyncGenerator<Resource[]> {
+  const schemes = new Map<string, Resource>();
+  for await (const batch of concepts()) {
+    const resources = batch.map(conceptResource);
+    for (const { iri, statements } of resources) {
+      for (const [term, value] of statements.filter(([name]) => name === "inScheme" || name === "topConceptOf")) {
+        const { iri: schemeIri } = value as { iri: string };
+        const scheme = schemes.get(schemeIri) ?? {
+          iri: schemeIri,
+          statements: [["type", { iri: `${PREFIXES.skos}ConceptScheme` }]],
+        };
+        schemes.set(schemeIri, scheme);
+        if (term === "topConceptOf") scheme.statements.push(["hasTopConcept", { iri }]);
+      }
+    }
+    yield resources;
+  }
+  yield [...schemes.values()];
+}
+
+export async function* writeTurtle(taxonomy: ExportedTaxonomy): AsyncGenerator<string> {
+  const pieces: string[] = [];
+  const { skos, owl, dct } = PREFIXES;
+  const writer = new Writer(
+    { write: (piece: string) => pieces.push(piece) },
+    { prefixes: { skos, owl, dct }, end: false },
+  );
+  const objectOf = (value: Value): Parameters<Writer["addQuad"]>[0]["object"] => {
+    if (value === true) return DataFactory.literal("true", DataFactory.namedNode(XSD_BOOLEAN));
+    return "iri" in value ? DataFactory.namedNode(value.iri) : DataFactory.literal(value.text, value.language);
+  };
+  for await (const resources of resourcesOf(taxonomy)) {
+    for (const { iri, statements } of resources) {
+      for (const [term, value] of statements)
+        writer.addQuad(
+          DataFactory.namedNode(iri),
+          DataFactory.namedNode(FOREIGN_TERMS[term] ?? skos + term),
+          objectOf(value),
+        );
+    }
+    yield pieces.splice(0).join("");
+  }
+  writer.end();
+  yield pieces.join("");
+}
+
+export async function* writeJsonLd(taxonomy: ExportedTaxonomy): AsyncGenerator<string> {
+  const jsonOf = (value: Value): unknown => {
+    if (value === true) return value;
+    if ("iri" in value) return value.iri;
+    return value.language ? { "@value": value.text, "@language": value.language } : value.text;
+  };
+  yield `{"@context":${JSON.stringify(SKOS_CONTEXT)},\n"@graph":[`;
+  let separator = "\n";
+  for await (const resources of resourcesOf(taxonomy)) {
+    if (resources.length === 0) continue;
+    const nodes = resources.map(({ iri, statements }) => {
+      const fields = [...groupBy(statements, ([term]) => term)].map(
+        ([term, own]) => [term, own.map(([, value]) => jsonOf(value))] as const,
+      );
+      return JSON.stringify({ id: iri, ...Object.fromEntries(fields) });
+    });
+    yield separator + nodes.join(",\n");
+    separator = ",\n";
+  }
+  yield "\n]}\n";
+}

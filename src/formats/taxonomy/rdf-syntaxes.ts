@@ -1,0 +1,172 @@
+// Turtle, N-Triples, RDF/XML and JSON-LD, each to plain triples. Nothing that a file refers to is ever fetched.
+import { EventEmitter } from "node:events";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import jsonld from "jsonld";
+import { Parser, type Quad } from "n3";
+import { RdfXmlParser } from "rdfxml-streaming-parser";
+import { messageOf, quoted, Refusal } from "../../common/refusal.js";
+import { refusalAt, type Warnings } from "../records.js";
+import { gather, type SourceFile } from "../source-file.js";
+import { PREFIXES, SKOS_CONTEXT } from "./vocabulary.js";
+
+const MAX_NESTING = 200;
+const MAX_ENTITY_CHARACTERS = 500;
+const MAX_JSON_MB = 128;
+/** For a file whose IRIs are relative, and which names no base. */
+const BASE = "http://example.org/imported";
+
+export interface Triple {
+  /** A blank node starts with "_:". */
+  subject: string;
+  predicate: string;
+  object: string;
+  isLiteral: boolean;
+  language?: string;
+  line?: number;
+}
+
+export type RdfSyntax = (file: SourceFile, take: (triple: Triple) => void, warnings: Warnings) => Promise<void>;
+
+function tripleOf({ subject, predicate, object }: Quad, line: number): Triple {
+  const name = ({ termType, value }: Quad["object"]): string => (termType === "BlankNode" ? `_:${value}` : value);
+  const isLiteral = object.termType === "Literal";
+  return {
+    subject: name(subject),
+    predicate: predicate.value,
+    object: name(object),
+    isLiteral,
+    language: isLiteral ? object.language : undefined,
+    line,
+  };
+}
+
+function syntaxRefusal(syntax: string, error: unknown): Refusal {
+  return error instanceof Refusal
+    ? error
+    : new Refusal("INVALID", `The file is not valid ${syntax}: ${messageOf(error).slice(0, 300)}`);
+}
+
+export const parseTurtle: RdfSyntax = async (file, take) => {
+  const input = new EventEmitter();
+  let line = 1;
+  new Parser({ baseIRI: BASE }).parse(input, (error: Error | null, quad: Quad | null) => {
+    if (error) throw syntaxRefusal("Turtle", error);
+    if (quad) take(tripleOf(quad, line));
+  });
+  // A line at a time, because the parser does not say where a triple stood.
+  for await (const piece of file.text()) {
+    for (const part of piece.split(/(?<=\n)/)) {
+      input.emit("data", part);
+      if (part.endsWith("\n")) line++;
+    }
+  }
+  input.emit("end");
+};
+
+class GuardedXmlParser extends RdfXmlParser {
+  #depth = 0;
+
+  constructor(private readonly onTriple: (triple: Triple) => void) {
+    super({ baseIRI: BASE, validateUri: false, allowDuplicateRdfIds: true, trackPosition: true });
+  }
+
+  get isCutShort(): boolean {
+    return this.#depth > 0;
+  }
+
+  get #line(): number {
+    return (this as unknown as { saxParser: { line: number } }).saxParser.line;
+  }
+
+  protected override onDoctype(doctype: string): void {
+    for (const [, name, value] of doctype.matchAll(/<!ENTITY\s+(\S+)\s+([^>]*)/g)) {
+      if (/^["'][^&%<]*["']\s*$/.test(value) && value.length <= MAX_ENTITY_CHARACTERS) continue;
+      const rule = `Only plain text of up to ${MAX_ENTITY_CHARACTERS} characters is allowed.`;
+      throw new Refusal("INVALID", `The XML entity ${quoted(name)} is external, nested or too long. ${rule}`);
+    }
+    super.onDoctype(doctype);
+  }
+
+  protected override onTag(tag: Parameters<RdfXmlParser["onTagResource"]>[0]): void {
+    if (++this.#depth > MAX_NESTING)
+      throw refusalAt(this.#line, `The XML is past the limit of ${MAX_NESTING} levels of nesting.`);
+    if (this.#depth === 1 && tag.local !== "RDF" && !Object.values(tag.ns).includes(PREFIXES.skos)) {
+      throw new Refusal(
+        "INVALID",
+        `The file is XML with the root ${quoted(tag.name)}, not RDF/XML. Save it as RDF/XML or Turtle.`,
+      );
+    }
+    super.onTag(tag);
+  }
+
+  protected override onCloseTag(): void {
+    this.#depth--;
+    super.onCloseTag();
+  }
+
+  protected override emitTriple(subject: unknown, predicate: unknown, object: unknown): void {
+    this.onTriple(tripleOf({ subject, predicate, object } as Quad, this.#line));
+  }
+}
+
+export const parseRdfXml: RdfSyntax = async (file, take) => {
+  const parser = new GuardedXmlParser(take);
+  await pipeline(Readable.from(file.text()), parser.resume()).catch((error: unknown) => {
+    throw syntaxRefusal("RDF/XML", error);
+  });
+  if (parser.isCutShort)
+    throw new Refusal("INVALID", "The file is not valid RDF/XML: it ends before its tags are closed.");
+};
+
+type JsonNode = Record<string, unknown> & {
+  "@id"?: string;
+  "@type"?: string[];
+  "@value"?: string | number | boolean;
+  "@language"?: string;
+};
+
+export const parseJsonLd: RdfSyntax = async (file, take, warnings) => {
+  const text = (await gather(file.text(), "JSON-LD", MAX_JSON_MB)).join("");
+  const documentLoader = (url: string): Promise<{ documentUrl: string; document: object }> => {
+    warnings.note(undefined, `The remote context ${quoted(url)} is not fetched. Its terms are read as those of SKOS.`);
+    return Promise.resolve({ documentUrl: url, document: { "@context": SKOS_CONTEXT } });
+  };
+  let blanks = 0;
+  const walk = (node: JsonNode): string => {
+    const subject = node["@id"] ?? `_:json${blanks++}`;
+    for (const object of node["@type"] ?? [])
+      take({ subject, predicate: `${PREFIXES.rdf}type`, object, isLiteral: false });
+    for (const [predicate, values] of Object.entries(node["@reverse"] ?? {}) as [string, JsonNode[]][]) {
+      for (const value of values) take({ subject: walk(value), predicate, object: subject, isLiteral: false });
+    }
+    for (const [predicate, values] of Object.entries(node).filter(
+      ([key, values]) => key !== "@type" && Array.isArray(values),
+    )) {
+      for (const value of (values as JsonNode[]).flatMap(
+        (item) => (item["@list"] as JsonNode[] | undefined) ?? [item],
+      )) {
+        const isLiteral = "@value" in value;
+        const object = isLiteral ? String(value["@value"]) : walk(value);
+        if (!predicate.startsWith("@")) take({ subject, predicate, object, isLiteral, language: value["@language"] });
+      }
+    }
+    return subject;
+  };
+  try {
+    const document = JSON.parse(text) as object;
+    checkNesting(document, 1);
+    const hasContext = text.includes('"@context"');
+    const options = { documentLoader, base: null, ...(!hasContext && { expandContext: SKOS_CONTEXT }) };
+    for (const node of (await jsonld.expand(document, options as object)) as JsonNode[]) walk(node);
+  } catch (error) {
+    throw syntaxRefusal("JSON-LD", error);
+  }
+};
+
+function checkNesting(value: unknown, depth: number): void {
+  if (typeof value !== "object" || value === null) return;
+  if (depth > MAX_NESTING)
+    throw new Refusal("INVALID", `The JSON is past the limit of ${MAX_NESTING} levels of nesting.`);
+  for (const inner of Object.values(value)) checkNesting(inner, depth + 1);
+}

@@ -1,0 +1,82 @@
+// The RDF terms that are read and written, and how keys become IRIs.
+import { unescape } from "node:querystring";
+import type { TextKind } from "../../common/concept-texts.js";
+
+export const PREFIXES = {
+  skos: "http://www.w3.org/2004/02/skos/core#",
+  skosxl: "http://www.w3.org/2008/05/skos-xl#",
+  rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+  rdfs: "http://www.w3.org/2000/01/rdf-schema#",
+  owl: "http://www.w3.org/2002/07/owl#",
+  dct: "http://purl.org/dc/terms/",
+  oboInOwl: "http://www.geneontology.org/formats/oboInOwl#",
+  obo: "http://purl.obolibrary.org/obo/",
+};
+
+export const SKOS_TERMS: Record<TextKind, string> = {
+  PREFERRED_LABEL: "prefLabel",
+  ALTERNATIVE_LABEL: "altLabel",
+  HIDDEN_LABEL: "hiddenLabel",
+  DEFINITION: "definition",
+  NOTATION: "notation",
+  NOTE: "note",
+  SCOPE_NOTE: "scopeNote",
+  EXAMPLE: "example",
+  HISTORY_NOTE: "historyNote",
+  EDITORIAL_NOTE: "editorialNote",
+  CHANGE_NOTE: "changeNote",
+  RELATED: "related",
+  EXACT_MATCH: "exactMatch",
+  CLOSE_MATCH: "closeMatch",
+  BROAD_MATCH: "broadMatch",
+  NARROW_MATCH: "narrowMatch",
+  RELATED_MATCH: "relatedMatch",
+  IN_SCHEME: "inScheme",
+  TOP_CONCEPT_OF: "topConceptOf",
+};
+
+/** Whether texts of the kind name other things, rather than say something. */
+export function isLink(kind: TextKind): boolean {
+  return /_MATCH$|^(RELATED|IN_SCHEME|TOP_CONCEPT_OF)$/.test(kind);
+}
+
+/** Holds the concepts that are in no scheme of their own, since SKOS tools look for one. */
+export const DEFAULT_SCHEME = "urn:taxograft:scheme";
+const KEY_PREFIX = "urn:taxograft:key:";
+
+/** A key that is no IRI is wrapped in one, and unwrapped on import. */
+export function iriOf(key: string): string {
+  const isIri = /^([a-z][a-z\d+.-]*:\/\/|urn:(?!taxograft:))[^\s\p{Cc}<>"{}|^`\\]+$/iu.test(key);
+  return isIri ? key : KEY_PREFIX + encodeURIComponent(key);
+}
+
+export function keyOf(iri: string): string {
+  return iri.startsWith(KEY_PREFIX) ? unescape(iri.slice(KEY_PREFIX.length)) : iri;
+}
+
+/** "skos:broader", for an IRI under a known prefix. */
+export function compact(iri: string): string {
+  for (const [prefix, start] of PREFIX_ENTRIES)
+    if (iri.startsWith(start)) return `${prefix}:${iri.slice(start.length)}`;
+  return iri;
+}
+
+const PREFIX_ENTRIES = Object.entries(PREFIXES);
+
+/** The JSON-LD context that is written, and that stands in for any remote one. */
+export const SKOS_CONTEXT = {
+  "@vocab": PREFIXES.skos,
+  ...PREFIXES,
+  id: "@id",
+  type: "@type",
+  deprecated: "owl:deprecated",
+  isReplacedBy: { "@id": "dct:isReplacedBy", "@type": "@id" },
+  ...Object.fromEntries(
+    [
+      "broader",
+      "narrower",
+      "hasTopConcept",
+      ...Object.entries(SKOS_TERMS).flatMap(([kind, term]) => (isLink(kind as TextKind) ? term : [])),
+    ].map((term) => [term, { "@type": "@id" }]),
+  ),
+};

@@ -1,0 +1,84 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { ATLAS_ENTITIES } from "../support/atlas.js";
+import { GOOGLE } from "../support/biographies.js";
+import { GROCERIES } from "../support/groceries.js";
+import { serve, taxograft } from "../support/process.js";
+
+const home = mkdtempSync(join(tmpdir(), "taxograft-commands-"));
+afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+function file(name, content) {
+  writeFileSync(join(home, name), content);
+  return join(home, name);
+}
+
+async function run(...args) {
+  const command = taxograft(args, { TAXOGRAFT_HOME: home });
+  const code = await command.exited;
+  return { code, stdout: command.stdout, output: command.output };
+}
+
+const json = async (...args) => JSON.parse((await run(...args, "--json")).stdout);
+
+it("imports and trains with no server, and leaves no Postgres behind", async () => {
+  const { code, stdout } = await run("import", "shop", file("shop.csv", `${GROCERIES}\nodd,nowhere,odd`));
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/Line 46: .*"nowhere".*45 created.*Trained version 1.*hit1/s);
+  expect(existsSync(join(home, "postgres", "postmaster.pid"))).toBe(false);
+});
+
+describe("with a server running", () => {
+  let server;
+  beforeAll(async () => (server = await serve({ TAXOGRAFT_HOME: home })));
+  afterAll(() => server.stop());
+
+  it("suggests, extracts and expands", async () => {
+    expect((await run("suggest", "shop", "sardine")).stdout).toMatch(/0\.\d{3} .*food > fish/);
+    const { suggestions } = await json("extract", "shop", GOOGLE.name, GOOGLE.description);
+    expect(suggestions.map(({ span }) => span.text)).toContain("company");
+    await run(
+      "import",
+      "atlas",
+      file("names.csv", ["name", ...ATLAS_ENTITIES.map(({ name }) => name)].join("\n")),
+      "--kind",
+      "entities",
+    );
+    expect(await json("train", "atlas", "--kind", "sets")).toMatchObject({ version: 1, index: { candidates: 26 } });
+    expect((await json("expand", "atlas", "Ohio", "Texas", "Iowa", "--limit", "2")).suggestions).toHaveLength(2);
+  });
+
+  it("evaluates, and stores no model", async () => {
+    const { figures, thresholds } = await json("evaluate", "shop");
+    expect(figures).toMatchObject({ examples: 8, hit5: 1 });
+    expect(figures.wuPalmer).toBeGreaterThanOrEqual(figures.hit1);
+    expect(thresholds[0]).toEqual({ threshold: 0, precision: figures.hit1, coverage: 1 });
+    expect((await server.api.graph("shop", "models { totalCount }")).models.totalCount).toBe(1);
+  });
+
+  it("exports to a file or to standard output", async () => {
+    await run("export", "shop", "--format", "paths", "-o", join(home, "out.txt"));
+    expect(readFileSync(join(home, "out.txt"), "utf8")).toContain("cod : food > fish > cod\n");
+    expect((await run("export", "shop")).stdout).toContain("cod,fish,cod");
+  });
+
+  it("leaves no graph behind after a dry run or a refused file", async () => {
+    expect(await json("import", "trial", file("shop.csv", GROCERIES), "--dry-run")).toMatchObject({ created: 44 });
+    expect(await run("import", "trial", file("bad.csv", "x,y\n1,2"))).toMatchObject({
+      code: 1,
+      output: expect.stringMatching(/no header row/),
+    });
+    expect(await server.api.graph("trial")).toBeNull();
+  });
+
+  it.each([
+    [0, /--dry-run/, "import", "--help"],
+    [1, /no graph with the key "none"/, "suggest", "none", "kiwi"],
+    [1, /There is no file/, "import", "shop", "missing.csv"],
+    [2, /whole number/, "suggest", "shop", "kiwi", "--limit", "x"],
+  ])("exits with %i and says %s", async (code, message, ...args) => {
+    expect(await run(...args)).toMatchObject({ code, output: expect.stringMatching(message) });
+  });
+});
