@@ -29,7 +29,7 @@ export function sum(values: Iterable<number>): number {
 }
 
 export function mean(values: readonly number[]): number {
-  return sum(values) / (values.length || 1);
+  return values.reduce((total, value) => total + value, 0) / (values.length || 1);
 }
 
 /** Everything reachable from `starts`, those included. It does not recurse, so depth is no limit. */

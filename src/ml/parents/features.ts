@@ -1,5 +1,6 @@
 // What the reranker sees of a query and one anchor. No key and no id is among it.
-import { mean, sum } from "../../common/collections.js";
+import { append, mean, range, sum, unique } from "../../common/collections.js";
+import { dot, topIndices } from "../vectors.js";
 import type { Signal } from "./settings.js";
 import type { Votes } from "./shortlist.js";
 import { type Comparison, LIKENESSES, type Signals } from "./signals.js";
@@ -7,18 +8,24 @@ import type { TaxonomyNode } from "./taxonomy.js";
 import type { Wording } from "./wording.js";
 
 /** Of an anchor's children, this many stand for the rest, beside those that resemble the query. */
-const SAMPLED_CHILDREN = 24;
+const SAMPLED_CHILDREN = 16;
+/** Among more than this, a hidden one makes no difference to their number. */
+const MANY_CHILDREN = 100;
 const MAX_DEPTH = 12;
 
 /** A query and an anchor. */
-interface Pair extends Comparison {
+interface Pair extends Pick<Comparison, "query" | "wording" | "likeness" | "centroid" | "isVisible"> {
   signals: Signals;
   votes: Votes;
   anchor: TaxonomyNode;
   own: Wording;
   childCount: number;
   sample: TaxonomyNode[];
-  /** The sample, and the children among the query's neighbours. */
+  /** Of the sample. */
+  siblings: Wording[];
+  /** The children among the query's neighbours. */
+  near: TaxonomyNode[];
+  /** The sample, and the nearest of those. */
   children: TaxonomyNode[];
   /** From the anchor's likeliest parent up to a root. */
   path: TaxonomyNode[];
@@ -26,23 +33,15 @@ interface Pair extends Comparison {
 
 type Features = Record<string, (pair: Pair) => number | boolean>;
 
-const highest = (values: number[]): number => Math.max(0, ...values);
-const head = ({ label }: Wording, words = 1): string => label.slice(-words).join(" ");
+const highest = (values: number[]): number => values.reduce((best, value) => Math.max(best, value), 0);
+const meanOfBest = (values: number[]): number =>
+  mean(values.length > 3 ? topIndices(values, 3).map((index) => values[index]) : values);
 
 function likenessFeatures(names: readonly (typeof LIKENESSES)[number][]): Features {
   const entries = names.flatMap((name): [string, Features[string]][] => [
     [`${name}.anchor`, ({ likeness, anchor }) => likeness[name](anchor)],
     [`${name}.bestChild`, ({ likeness, children }) => highest(children.map(likeness[name]))],
-    [
-      `${name}.bestChildren`,
-      ({ likeness, children }) =>
-        mean(
-          children
-            .map(likeness[name])
-            .sort((a, b) => b - a)
-            .slice(0, 3),
-        ),
-    ],
+    [`${name}.bestChildren`, ({ likeness, children }) => meanOfBest(children.map(likeness[name]))],
     [`${name}.children`, ({ likeness, sample }) => mean(sample.map(likeness[name]))],
     [`${name}.bestParent`, ({ likeness, anchor }) => highest(anchor.parents.map(likeness[name]))],
     [`${name}.path`, ({ likeness, path }) => mean(path.map(likeness[name]))],
@@ -58,8 +57,8 @@ function covered({ signals }: Pair, words: string[], by: Wording[]): number {
   );
 }
 
-function shareOfChildren({ signals, sample }: Pair, test: (child: Wording) => boolean): number {
-  return sample.filter((child) => test(signals.wordingOf(child))).length / (sample.length + 0.5);
+function shareOfChildren({ siblings }: Pair, test: (child: Wording) => boolean): number {
+  return siblings.filter(test).length / (siblings.length + 0.5);
 }
 
 /** 1 at the start of a definition, falling from there; 0 if the words are not in it. */
@@ -90,17 +89,17 @@ const SIGNALS: Record<Signal, Features> = {
     startsQuery: ({ wording, own }) => wording.spaced.startsWith(own.spaced),
     insideQuery: ({ wording, own }) => wording.spaced.includes(own.spaced),
     holdsQuery: ({ wording, own }) => own.spaced.includes(wording.spaced),
-    sameHead: ({ wording, own }) => head(wording) === head(own),
-    sameLongHead: ({ wording, own }) => head(wording, 2) === head(own, 2),
-    namesHead: ({ wording, own }) => own.label.includes(head(wording)),
+    sameHead: ({ wording, own }) => wording.head === own.head,
+    sameLongHead: ({ wording, own }) => wording.longHead === own.longHead,
+    namesHead: ({ wording, own }) => own.label.includes(wording.head),
     anchorCovered: (pair) => covered(pair, pair.own.label, [pair.wording]),
     coveredByAnchor: (pair) => covered(pair, pair.wording.label, [pair.own]),
     coveredByPath: (pair) => covered(pair, pair.wording.label, [pair.own, ...wordingsOf(pair, pair.path)]),
     coveredByFamily: (pair) => covered(pair, pair.wording.label, [pair.own, ...wordingsOf(pair, pair.children)]),
-    childrenWithHead: (pair) => shareOfChildren(pair, (child) => head(child) === head(pair.wording)),
-    childrenWithLongHead: (pair) => shareOfChildren(pair, (child) => head(child, 2) === head(pair.wording, 2)),
+    childrenWithHead: (pair) => shareOfChildren(pair, (child) => child.head === pair.wording.head),
+    childrenWithLongHead: (pair) => shareOfChildren(pair, (child) => child.longHead === pair.wording.longHead),
     childrenWithStart: (pair) => shareOfChildren(pair, (child) => child.label[0] === pair.wording.label[0]),
-    childrenWithAnchorsHead: (pair) => shareOfChildren(pair, (child) => head(child) === head(pair.own)),
+    childrenWithAnchorsHead: (pair) => shareOfChildren(pair, (child) => child.head === pair.own.head),
     childrenWithAnchorsStart: (pair) => shareOfChildren(pair, (child) => child.label[0] === pair.own.label[0]),
     sameStart: ({ wording, own }) => wording.label[0] === own.label[0],
     childEndsQuery: (pair) =>
@@ -117,19 +116,32 @@ const SIGNALS: Record<Signal, Features> = {
     leafChildren: ({ sample, isVisible }) =>
       sample.filter(({ children }) => !children.some(isVisible)).length / (sample.length + 0.5),
     depth: ({ path }) => Math.log1p(path.length) / 2,
+    hasManyChildren: ({ childCount }) => Math.sqrt(childCount) / 20,
     parentCount: ({ anchor }) => Math.log1p(anchor.parents.length),
   },
-  NEIGHBOURS: Object.fromEntries(
-    ["own", "children", "grandchildren", "greatGrandchildren"].flatMap(
-      (name, generation): [string, Features[string]][] => [
-        [`votes.${name}`, ({ votes, anchor }) => votes[generation].get(anchor) ?? 0],
-        [`logVotes.${name}`, ({ votes, anchor }) => Math.log1p(1000 * (votes[generation].get(anchor) ?? 0)) / 7],
-      ],
+  NEIGHBOURS: {
+    ...Object.fromEntries(
+      ["own", "children", "grandchildren", "greatGrandchildren"].flatMap(
+        (name, generation): [string, Features[string]][] => [
+          [`votes.${name}`, ({ votes, anchor }) => votes[generation].get(anchor) ?? 0],
+          [`logVotes.${name}`, ({ votes, anchor }) => Math.log1p(1000 * (votes[generation].get(anchor) ?? 0)) / 7],
+        ],
+      ),
     ),
-  ),
+    nearChildren: ({ near }) => Math.log1p(near.length) / 3,
+    nearShare: ({ near, childCount }) => near.length / (childCount + 1),
+  },
   ENCODER: likenessFeatures(["encoder"]),
   STRONG_ENCODER: {
     ...likenessFeatures(["label", "text"]),
+    definedAsAnchor: ({ query, anchor }) => dot(query.strong.text, anchor.strong.label),
+    definedAsParent: ({ query, anchor }) =>
+      highest(anchor.parents.map(({ strong }) => dot(query.strong.text, strong.label))),
+    inAnchorsDefinition: ({ query, anchor }) => dot(query.strong.label, anchor.strong.text),
+    definitionFits: ({ query }) => dot(query.strong.label, query.strong.text),
+    anchorsDefinitionFits: ({ anchor }) => dot(anchor.strong.label, anchor.strong.text),
+    centroid: ({ centroid, anchor }) => centroid(anchor),
+    parentsCentroid: ({ centroid, path }) => (path.length > 0 ? centroid(path[0]) : 0),
     kinship: ({ signals, anchor, sample }) => mean(sample.map(signals.kinship(anchor))),
     cohesion: ({ signals, sample }) =>
       mean(sample.slice(1).map((child, index) => signals.kinship(child)(sample[index]))),
@@ -156,30 +168,44 @@ export function featuresOf(
   anchors: readonly TaxonomyNode[],
   { signals, comparison, votes }: { signals: Signals; comparison: Comparison; votes: Votes },
 ): Float32Array {
-  const { isVisible, neighbours, overall } = comparison;
+  const { query, wording, likeness, centroid, isVisible, neighbours, overall } = comparison;
+  const features = names.map((name) => FEATURES[name]);
+  const nearChildren = new Map<TaxonomyNode, TaxonomyNode[]>();
+  for (const node of neighbours) for (const parent of node.parents) append(nearChildren, parent, node);
+
   const values = new Float32Array(anchors.length * names.length);
   anchors.forEach((anchor, row) => {
-    const visible = anchor.children.filter(isVisible);
+    const visible = anchor.children.length > MANY_CHILDREN ? anchor.children : anchor.children.filter(isVisible);
     const stride = Math.ceil(visible.length / SAMPLED_CHILDREN);
-    const sample = visible.filter((_, index) => index % stride === 0);
-    const children =
-      stride > 1 ? [...new Set([...sample, ...neighbours.filter(({ parents }) => parents.includes(anchor))])] : sample;
+    const sample =
+      stride > 1
+        ? range(Math.ceil(visible.length / stride))
+            .map((index) => visible[index * stride])
+            .filter(isVisible)
+        : visible;
+    const near = nearChildren.get(anchor) ?? [];
     const path: TaxonomyNode[] = [];
     for (let { parents } = anchor; parents.length > 0 && path.length < MAX_DEPTH; { parents } = path[path.length - 1]) {
       path.push(parents.reduce((best, parent) => (overall(parent) > overall(best) ? parent : best)));
     }
-    const pair = {
-      ...comparison,
+    const pair: Pair = {
+      query,
+      wording,
+      likeness,
+      centroid,
+      isVisible,
       signals,
       votes,
       anchor,
       own: signals.wordingOf(anchor),
       childCount: visible.length,
       sample,
-      children,
+      siblings: sample.map((child) => signals.wordingOf(child)),
+      near,
+      children: stride > 1 ? unique([...sample, ...near.slice(0, SAMPLED_CHILDREN)]) : sample,
       path,
     };
-    names.forEach((name, column) => (values[row * names.length + column] = Number(FEATURES[name](pair))));
+    features.forEach((feature, column) => (values[row * names.length + column] = Number(feature(pair))));
   });
   return values;
 }

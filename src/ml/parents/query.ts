@@ -16,6 +16,7 @@ export function queryFor(node: TaxonomyNode): Query {
 }
 
 export function visibilityFor({ node, within }: Query): (other: TaxonomyNode) => boolean {
+  if (!within && !node?.children.length) return (other) => other !== node && !other.removed;
   const hidden = node && selfAndDescendants(node);
   return (other) => !other.removed && !hidden?.has(other) && (within?.has(other) ?? true);
 }

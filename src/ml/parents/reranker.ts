@@ -10,7 +10,10 @@ import { SHORTLIST } from "./shortlist.js";
 const HIDDEN = 32;
 const QUERIES_PER_BATCH = 32;
 const LEARNING_RATE = 0.01;
-export const R = { steps: 600, decay: 1, hidden: HIDDEN, lr: LEARNING_RATE, lin: 0.1 };
+const MAX_STEPS = 600;
+const WEIGHT_DECAY = 5;
+/** The linear term is penalised less, so that with few examples it carries the model. */
+const LINEAR_DECAY_SHARE = 0.1;
 /** Finite, because -Infinity times a zero gradient is NaN. */
 const MASKED = -1e4;
 
@@ -34,9 +37,9 @@ export class Reranker {
       this.parameters.add(name, shape, () => deviation * random.normal());
     this.#weights = {
       linear: normal("linear", [2 * width, 1], 0),
-      hidden: normal("hidden", [2 * width, R.hidden], 1 / Math.sqrt(width)),
-      bias: normal("bias", [R.hidden], 0),
-      output: normal("output", [R.hidden, 1], 0.1),
+      hidden: normal("hidden", [2 * width, HIDDEN], 1 / Math.sqrt(width)),
+      bias: normal("bias", [HIDDEN], 0),
+      output: normal("output", [HIDDEN, 1], 0.1),
     };
   }
 
@@ -52,12 +55,12 @@ export class Reranker {
   ): Promise<void> {
     const usable = examples.filter(({ right }) => right.length > 0);
     if (usable.length === 0) return;
-    const optimiser = tf.train.adam(R.lr);
-    const steps = Math.min(R.steps, 40 + usable.length);
+    const optimiser = tf.train.adam(LEARNING_RATE);
+    const steps = Math.min(MAX_STEPS, 40 + usable.length);
     for (let step = 0; step < steps;) {
       for (const batch of [...chunks(random.shuffled(usable), QUERIES_PER_BATCH)].slice(0, steps - step)) {
-        Object.assign(optimiser, { learningRate: R.lr * (1 - step / steps) });
-        this.parameters.descend(optimiser, () => this.#loss(batch, R.decay / usable.length));
+        Object.assign(optimiser, { learningRate: LEARNING_RATE * (1 - step / steps) });
+        this.parameters.descend(optimiser, () => this.#loss(batch, WEIGHT_DECAY / usable.length));
         await onStep(++step / steps);
       }
     }
@@ -82,7 +85,9 @@ export class Reranker {
     const logits = tf.reshape(this.#logits(inputs), [batch.length, SHORTLIST]);
     const among = (mask: Float32Array): tf.Tensor => tf.logSumExp(tf.add(logits, tf.tensor(mask, logits.shape)), 1);
     const { linear, hidden, output } = this.#weights;
-    const size = tf.addN([hidden, output, tf.mul(linear, R.lin ** 0.5)].map((weights) => tf.sum(tf.square(weights))));
+    const size = tf.addN(
+      [hidden, output, tf.mul(linear, LINEAR_DECAY_SHARE ** 0.5)].map((weights) => tf.sum(tf.square(weights))),
+    );
     return tf.add(tf.mean(tf.sub(among(present), among(right))), tf.mul(size, decay));
   }
 }

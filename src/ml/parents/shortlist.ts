@@ -4,7 +4,7 @@ import type { Comparison, Signals } from "./signals.js";
 import type { TaxonomyNode } from "./taxonomy.js";
 
 export const SHORTLIST = 48;
-const VOTERS = 40;
+const VOTERS = 100;
 const VOTE_TEMPERATURE = 0.06;
 const MAX_QUOTED = 10;
 const GENERATIONS = 3;

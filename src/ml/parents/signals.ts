@@ -1,9 +1,9 @@
 // The indexes over a taxonomy that shortlisting and reranking read, and what they say about one query.
 import { append, memoised } from "../../common/collections.js";
-import { dot, meanDirection, topIndices } from "../vectors.js";
+import { addInto, dot, meanDirection, topIndices } from "../vectors.js";
+import { type Query, visibilityFor } from "./query.js";
 import { SignIndex } from "./sign-index.js";
 import type { Taxonomy, TaxonomyNode } from "./taxonomy.js";
-import type { EncodedTerm } from "./terms.js";
 import { allWords, characterGrams, labelWords, spaced, TokenSpace, type Wording, wordingOf } from "./wording.js";
 
 const ROUGH_NEIGHBOURS = 150;
@@ -16,12 +16,17 @@ const BIGGEST_ANCHORS = 6;
 export const LIKENESSES = ["label", "text", "encoder", "grams", "words"] as const;
 export type Likeness = (typeof LIKENESSES)[number];
 
+type Measure = (node: TaxonomyNode) => number;
+
 /** One query's view of the taxonomy. */
 export interface Comparison {
+  query: Query;
   wording: Wording;
-  likeness: Record<Likeness, (node: TaxonomyNode) => number>;
+  likeness: Record<Likeness, Measure>;
   /** All of the likenesses in one. */
-  overall: (node: TaxonomyNode) => number;
+  overall: Measure;
+  /** The cosine with the mean of a concept's children. */
+  centroid: Measure;
   /** Most alike first. */
   neighbours: TaxonomyNode[];
   /** Concepts whose label stands in the query's label or definition. */
@@ -40,6 +45,8 @@ export class Signals {
   /** The cosine of two concepts' labels. Kept until the next edit. */
   kinship = kinships();
 
+  #childSums = childSums();
+
   constructor(readonly taxonomy: Taxonomy) {
     this.refresh(taxonomy.nodes);
   }
@@ -56,6 +63,7 @@ export class Signals {
     }
     this.#biggest = undefined;
     this.kinship = kinships();
+    this.#childSums = childSums();
   }
 
   wordingOf(node: TaxonomyNode): Wording {
@@ -71,21 +79,32 @@ export class Signals {
     ).map((slot) => nodes[slot]));
   }
 
-  compare(query: EncodedTerm, isVisible: Comparison["isVisible"]): Comparison {
+  compare(query: Query): Comparison {
+    const isVisible = visibilityFor(query);
     const wording = wordingOf(query);
     const [byGrams, byWords] = [this.#grams.cosineWith(wording), this.#words.cosineWith(wording)];
-    const label = memoised((node: TaxonomyNode) => dot(query.strong.label, node.strong.label));
+    const bySlot = (measure: Measure): Measure => remembered(this.taxonomy.nodes.length, measure);
+    const label = bySlot((node) => dot(query.strong.label, node.strong.label));
     const likeness: Comparison["likeness"] = {
       label,
-      text: memoised((node) =>
+      text: bySlot((node) =>
         query.definition || node.definition ? dot(query.strong.text, node.strong.text) : label(node),
       ),
-      encoder: memoised((node) => dot(query.vector, node.vector)),
-      grams: memoised(({ slot }) => byGrams(slot)),
-      words: memoised(({ slot }) => byWords(slot)),
+      encoder: bySlot((node) => dot(query.vector, node.vector)),
+      grams: bySlot(({ slot }) => byGrams(slot)),
+      words: bySlot(({ slot }) => byWords(slot)),
     };
     const overall = (node: TaxonomyNode): number =>
       0.4 * (label(node) + likeness.text(node)) + 0.2 * likeness.words(node);
+    const centroid = bySlot((anchor) => {
+      const [{ total, square }, isOwnParent] = [this.#childSums(anchor), query.node?.parents.includes(anchor) ?? false];
+      if (anchor.children.length === Number(isOwnParent)) return 0;
+      const product = dot(query.strong.text, total);
+      // A hidden concept is taken out of the sum: it is the query, and has length 1.
+      return isOwnParent
+        ? (product - 1) / Math.sqrt(Math.max(1e-3, square - 2 * product + 1))
+        : product / Math.sqrt(square);
+    });
     const near = new Set([
       ...this.#best(
         this.#signs.agreement(meanDirection([query.strong.label, query.strong.text])),
@@ -95,7 +114,16 @@ export class Signals {
       ...this.#best(this.#sharedRarity(wording), NEIGHBOURS_BY_WORD, isVisible),
     ]);
     const neighbours = [...near].sort((a, b) => overall(b) - overall(a));
-    return { wording, likeness, overall, neighbours, quoted: this.#quotedIn(wording).filter(isVisible), isVisible };
+    return {
+      query,
+      wording,
+      likeness,
+      overall,
+      centroid,
+      neighbours,
+      quoted: this.#quotedIn(wording).filter(isVisible),
+      isVisible,
+    };
   }
 
   /** Most concepts are visible to most queries, so visibility is tested among the best first. */
@@ -131,8 +159,24 @@ export class Signals {
   }
 }
 
+function childSums(): (anchor: TaxonomyNode) => { total: Float32Array; square: number } {
+  return memoised(({ children, strong }: TaxonomyNode) => {
+    const total = children.reduce(
+      (sum, child) => addInto(sum, child.strong.text),
+      new Float32Array(children.length && strong.text.length) as Float32Array,
+    );
+    return { total, square: dot(total, total) };
+  });
+}
+
 function kinships(): (first: TaxonomyNode) => (second: TaxonomyNode) => number {
   return memoised((first: TaxonomyNode) =>
     memoised((second: TaxonomyNode) => dot(first.strong.label, second.strong.label)),
   );
+}
+
+/** Several times as fast as a map. A fresh array is all zeros, so a measure of zero is kept as the least number above it. */
+function remembered(slots: number, measure: Measure): Measure {
+  const values = new Float32Array(slots);
+  return (node) => values[node.slot] || (values[node.slot] = Math.fround(measure(node)) || 2 ** -126);
 }

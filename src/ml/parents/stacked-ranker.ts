@@ -3,7 +3,7 @@ import { range } from "../../common/collections.js";
 import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../trained-model.js";
 import { addInto } from "../vectors.js";
 import { featuresOf } from "./features.js";
-import { type Query, visibilityFor } from "./query.js";
+import type { Query } from "./query.js";
 import { inputsOf, Reranker } from "./reranker.js";
 import { candidatesOf, SHORTLIST, votesOf } from "./shortlist.js";
 import type { Signals } from "./signals.js";
@@ -32,7 +32,7 @@ export function shortlistFor(
   featureNames: readonly string[],
   forced: readonly TaxonomyNode[] = [],
 ): Shortlisted {
-  const comparison = signals.compare(query, visibilityFor(query));
+  const comparison = signals.compare(query);
   const votes = votesOf(comparison);
   const candidates = [...new Set([...forced, ...candidatesOf(signals, comparison, votes)])].filter(
     (node) => !query.barred?.includes(node),

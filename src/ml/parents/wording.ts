@@ -11,6 +11,9 @@ export interface Wording {
   definition: string[];
   /** The label's stems with a space before, between and after them, to test for containment. */
   spaced: string;
+  /** The last stem, and the last two. */
+  head: string;
+  longHead: string;
 }
 
 /** Only plurals, and only roughly: both sides of every comparison are treated alike. */
@@ -34,6 +37,8 @@ export function wordingOf({ label, definition }: Term): Wording {
     label: stems,
     definition: stemsOf(definition?.slice(0, 10 * DEFINITION_WORDS) ?? "").slice(0, DEFINITION_WORDS),
     spaced: spaced(stems),
+    head: stems.at(-1) ?? "",
+    longHead: stems.slice(-2).join(" "),
   };
 }
 
