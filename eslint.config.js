@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
+import hooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
@@ -30,11 +31,11 @@ const importDirection = Object.entries(LAYERS).map(([layer, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ["dist", "src/db/generated"] },
+  { ignores: ["dist", "dist-web", "**/generated"] },
   js.configs.recommended,
   typescript.configs.recommended,
   {
-    files: ["src/**"],
+    files: ["src/**", "web/src/**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -52,6 +53,11 @@ export default defineConfig(
   {
     languageOptions: { globals: globals.node },
     rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", varsIgnorePattern: "^_" }] },
+  },
+  {
+    files: ["web/src/**"],
+    plugins: { hooks },
+    rules: { "hooks/rules-of-hooks": "error", "hooks/exhaustive-deps": "error" },
   },
   importDirection,
 );

@@ -11,7 +11,9 @@ function run(command, env = {}) {
 
 function filesIn(path) {
   if (!statSync(path).isDirectory()) return [path];
-  return readdirSync(path).flatMap((name) => filesIn(join(path, name)));
+  return readdirSync(path)
+    .filter((name) => name !== "generated")
+    .flatMap((name) => filesIn(join(path, name)));
 }
 
 /** Does the work unless `stamp` shows that it was done for these very inputs. */
@@ -41,7 +43,13 @@ step(
   },
 );
 
-step("Compiling", ["src", "tsconfig.json"], "dist/.compiled", () => {
+step("Compiling", ["src", "prisma/schema.prisma", "tsconfig.json", "package-lock.json"], "dist/.compiled", () => {
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
+});
+
+const consoleSources = ["web/index.html", "web/public", "web/src", "web/codegen.yml", "web/vite.config.js"];
+step("Building the console", [...consoleSources, "schema.graphql", "package-lock.json"], "dist-web/.built", () => {
+  run("npx graphql-codegen --config web/codegen.yml --errors-only");
+  run("npx vite build web --logLevel error");
 });

@@ -20,6 +20,7 @@ export async function serve(config: Config): Promise<void> {
     await announce(config, url, teardown);
     const sample = config.sample ? await requestSample(services) : undefined;
     console.log(`Taxograft is ready.
+  Console   ${url}
   GraphiQL  ${url}/graphiql
   API       ${url}/graphql
   Data      ${config.databaseUrl ? "the database at DATABASE_URL" : config.home}`);

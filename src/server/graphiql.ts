@@ -28,9 +28,9 @@ export function graphiql(): Router {
   return Router()
     .get("/graphiql", (_request, response) => response.type("html").send(page))
     .get(`${STATIC_PATH}*file`, serveStatic(STATIC_PATH))
-    .get(["/", "/graphql"], (request, response, next) => {
+    .get("/graphql", (request, response, next) => {
       const isBrowsing = request.get("accept")?.includes("text/html") && !request.query.query;
-      if (isBrowsing || request.path === "/") response.redirect("/graphiql");
+      if (isBrowsing) response.redirect("/graphiql");
       else next();
     });
 }

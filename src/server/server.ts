@@ -7,6 +7,7 @@ import type { Download } from "../ml/encoder/checkpoint.js";
 import type { Services } from "../suggestions/services.js";
 import { localPagesOnly } from "./access.js";
 import type { Config } from "./config.js";
+import { webConsole } from "./console.js";
 import { httpErrors } from "./errors.js";
 import { fileRoutes } from "./file-routes.js";
 import { graphiql } from "./graphiql.js";
@@ -50,7 +51,7 @@ export async function startServer(
   const server = await listen(createServer(app), config.port);
   teardown.add(() => server.listening && close(server));
   const services = await openServices(config, teardown, onDownload);
-  api.use(graphiql(), await graphqlOverHttp(services, teardown), fileRoutes(services));
+  api.use(webConsole(), graphiql(), await graphqlOverHttp(services, teardown), fileRoutes(services));
   // Again here, so that requests end before the services that they use.
   teardown.add(() => close(server));
   graphqlOverWebSocket(server, services, teardown);

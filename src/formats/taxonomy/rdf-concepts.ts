@@ -72,7 +72,12 @@ class RdfConcepts {
 
   read(): void {
     const named = [...this.bySubject].filter(([subject]) => !subject.startsWith("_:"));
-    const skos = named.filter(([, triples]) => isSkosConcept(triples));
+    const parents = new Set(
+      named.flatMap(([, triples]) =>
+        triples.flatMap(({ predicate, object }) => (predicate === "skos:broader" ? object : [])),
+      ),
+    );
+    const skos = named.filter(([subject, triples]) => isSkosConcept(triples, parents.has(subject)));
     const concepts = new Map(skos.length > 0 ? skos : named.filter(([subject, triples]) => isClass(subject, triples)));
     if (concepts.size === 0) throw new Refusal("INVALID", "The file has no SKOS concept and no named OWL class.");
 
@@ -149,12 +154,13 @@ function typesOf(triples: Triple[]): string[] {
   return triples.filter(({ predicate }) => predicate === "rdf:type").map(({ object }) => object);
 }
 
-/** One that is typed as a concept, or has no type and a preferred label. */
-function isSkosConcept(triples: Triple[]): boolean {
+/** One that is typed as a concept, or has no type, a preferred label and a place in the hierarchy. */
+function isSkosConcept(triples: Triple[], isParent: boolean): boolean {
   const types = typesOf(triples);
+  const has = (wanted: string): boolean => triples.some(({ predicate }) => predicate === wanted);
   return types.length > 0
     ? types.includes("skos:Concept")
-    : triples.some(({ predicate }) => predicate === "skos:prefLabel");
+    : has("skos:prefLabel") && (isParent || has("skos:broader") || has("skos:topConceptOf"));
 }
 
 function isClass(subject: string, triples: Triple[]): boolean {

@@ -1,0 +1,100 @@
+import { useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { type ConceptDetailsFragment, ConceptEntitiesDocument, ConceptHistoryDocument } from "../api/generated/graphql";
+import { graphPath, useGraphKey } from "../api/routes";
+import { ChangeList } from "../graphs/History";
+import { Breadcrumbs, ConceptLink } from "../ui/concepts";
+import { Pending } from "../ui/states";
+import { ConceptEdits } from "./ConceptEdits";
+import { Neighbourhood } from "./Neighbourhood";
+
+const FRESH_PAGES = { fetchPolicy: "network-only", nextFetchPolicy: "cache-first" } as const;
+
+export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
+  const { id, key, label, definition, deprecated, replacedBy, paths, texts } = concept;
+  return (
+    <>
+      <div>
+        {paths.map((path, index) => (
+          <Breadcrumbs key={index} path={path.slice(0, -1)} />
+        ))}
+        <h1>
+          {label} {deprecated && <span className="badge warn">deprecated</span>}
+        </h1>
+        {replacedBy && (
+          <p>
+            Replaced by <ConceptLink concept={replacedBy} />.
+          </p>
+        )}
+        {definition && <p className="muted">{definition}</p>}
+      </div>
+      <ConceptEdits concept={concept} />
+      <section className="card stack">
+        <h2>Neighbourhood</h2>
+        <Neighbourhood concept={concept} />
+      </section>
+      <div className="columns">
+        <section className="card stack">
+          <h2>Labels and notes</h2>
+          <dl className="texts">
+            <dt>key</dt>
+            <dd>
+              <code>{key}</code>
+            </dd>
+            {texts.flatMap(({ kind, value, language }, index) => [
+              <dt key={`kind${index}`}>{kind.toLowerCase().replaceAll("_", " ")}</dt>,
+              <dd key={index} lang={language ?? undefined}>
+                {value} {language && <span className="badge">{language}</span>}
+              </dd>,
+            ])}
+          </dl>
+        </section>
+        <Entities id={id} />
+      </div>
+      <Changes id={id} />
+    </>
+  );
+}
+
+function Entities({ id }: { id: string }): ReactNode {
+  const graph = useGraphKey();
+  const query = useQuery(ConceptEntitiesDocument, { variables: { id }, ...FRESH_PAGES });
+  const entities = query.data?.node?.__typename === "Concept" ? query.data.node.entities : undefined;
+  return (
+    <section className="card stack">
+      <div className="row">
+        <h2 className="grow">Entities {entities && <span className="badge">{entities.totalCount}</span>}</h2>
+        {entities?.edges[0] && <Link to={graphPath(graph, `expand?concept=${id}`)}>Find more</Link>}
+      </div>
+      <Pending of={query} />
+      {entities?.totalCount === 0 && <p className="muted">No entity is an instance of this concept.</p>}
+      <ul className="chips">
+        {entities?.edges.map(({ node }) => (
+          <li key={node.id}>
+            <Link to={graphPath(graph, `extract?entity=${node.id}`)}>{node.name}</Link>
+          </li>
+        ))}
+      </ul>
+      {entities?.pageInfo.hasNextPage && (
+        <button onClick={() => void query.fetchMore({ variables: { after: entities.pageInfo.endCursor } })}>
+          Show more
+        </button>
+      )}
+    </section>
+  );
+}
+
+function Changes({ id }: { id: string }): ReactNode {
+  const query = useQuery(ConceptHistoryDocument, { variables: { id }, ...FRESH_PAGES });
+  const node = query.data?.node;
+  return (
+    <section className="card stack">
+      <h2>History</h2>
+      <Pending of={query} />
+      {node?.__typename === "Concept" && (
+        <ChangeList changes={node.changes} more={(after) => query.fetchMore({ variables: { after } })} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,70 @@
+import { useQuery } from "@apollo/client/react";
+import { type ReactNode, useState } from "react";
+import { Link, useNavigate } from "react-router";
+import { commit } from "../api/actions";
+import { CreateGraphDocument, GraphsDocument } from "../api/generated/graphql";
+import { graphPath, useUrlState } from "../api/routes";
+import { counted } from "../ui/format";
+import { Field, type Fields, FormDialog } from "../ui/forms";
+import { Page } from "../ui/Shell";
+import { Empty, Pending } from "../ui/states";
+
+export function Graphs(): ReactNode {
+  const [params, change] = useUrlState();
+  const query = useQuery(GraphsDocument, {
+    variables: { after: params.get("after") },
+    fetchPolicy: "cache-and-network",
+  });
+  const [[isCreating, setCreating], navigate] = [useState(false), useNavigate()];
+  const graphs = query.data?.graphs;
+
+  async function create(field: Fields): Promise<void> {
+    const key = field("key").trim();
+    await commit(CreateGraphDocument, { input: { key, language: field("language").trim() } });
+    await navigate(graphPath(key, "files"));
+  }
+
+  return (
+    <Page
+      title="Graphs"
+      lead="Each holds a taxonomy, its entities and documents, and the models that grow it."
+      actions={
+        <button className="primary" onClick={() => setCreating(true)}>
+          New graph
+        </button>
+      }
+    >
+      <Pending of={query} />
+      {graphs?.nodes.length === 0 && (
+        <Empty title="No graphs yet">Create one, and import the file that you already have.</Empty>
+      )}
+      <ul className="tiles">
+        {graphs?.nodes.map(({ id, key, language, conceptCount, edgeCount }) => (
+          <li key={id}>
+            <Link to={graphPath(key)} className="card">
+              <strong>
+                {key} <span className="badge">{language}</span>
+              </strong>
+              <span className="muted">
+                {counted(conceptCount, "concept")} · {counted(edgeCount, "edge")}
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+      {graphs?.pageInfo.hasNextPage && (
+        <button onClick={() => change({ after: graphs.pageInfo.endCursor ?? null })}>Next page</button>
+      )}
+      {isCreating && (
+        <FormDialog title="New graph" verb="Create" submit={create} onClose={() => setCreating(false)}>
+          <Field label="Key">
+            <input name="key" required placeholder="products" />
+          </Field>
+          <Field label="Language (such as en, de or zh)">
+            <input name="language" required defaultValue="en" />
+          </Field>
+        </FormDialog>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,54 @@
+import { ApolloProvider } from "@apollo/client/react";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { BrowserRouter, Link, Navigate, Route, Routes } from "react-router";
+import { client } from "./api/client";
+import { Browse } from "./browse/Browse";
+import { Files } from "./graphs/Files";
+import { GraphLayout } from "./graphs/GraphLayout";
+import { Graphs } from "./graphs/Graphs";
+import { History } from "./graphs/History";
+import { Models } from "./models/Models";
+import { Review } from "./review/Review";
+import { Expand } from "./suggest/Expand";
+import { Extract } from "./suggest/Extract";
+import { Place } from "./suggest/Place";
+import { Shell } from "./ui/Shell";
+import { Empty } from "./ui/states";
+import "./ui/base.css";
+import "./ui/screens.css";
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <ApolloProvider client={client}>
+      <BrowserRouter>
+        <Routes>
+          <Route element={<Shell />}>
+            <Route index element={<Graphs />} />
+            <Route path="g/:graph" element={<GraphLayout />}>
+              <Route index element={<Navigate to="browse" replace />} />
+              <Route path="browse/:conceptId?" element={<Browse />} />
+              <Route path="place" element={<Place />} />
+              <Route path="extract" element={<Extract />} />
+              <Route path="expand" element={<Expand />} />
+              <Route path="review" element={<Review />} />
+              <Route path="models" element={<Models />} />
+              <Route path="history" element={<History />} />
+              <Route path="files" element={<Files />} />
+            </Route>
+            <Route
+              path="*"
+              element={
+                <main>
+                  <Empty title="There is no such page">
+                    <Link to="/">See all graphs</Link>
+                  </Empty>
+                </main>
+              }
+            />
+          </Route>
+        </Routes>
+      </BrowserRouter>
+    </ApolloProvider>
+  </StrictMode>,
+);

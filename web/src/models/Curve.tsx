@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+
+const PLOT = { left: 44, right: 390, top: 10, bottom: 110 };
+
+/** One value for each epoch. */
+export function Curve({ title, values }: { title: string; values: number[] }): ReactNode {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const x = (epoch: number): number => PLOT.left + ((PLOT.right - PLOT.left) * epoch) / Math.max(1, values.length - 1);
+  const y = (value: number): number =>
+    PLOT.bottom - (PLOT.bottom - PLOT.top) * (high > low ? (value - low) / (high - low) : 0.5);
+  return (
+    <figure className="curve">
+      <figcaption>
+        {title} <b>{values[values.length - 1].toFixed(3)}</b>
+      </figcaption>
+      <svg viewBox="0 0 400 130" role="img" aria-label={`${title} over ${values.length} epochs`}>
+        {[...new Set([low, high])].map((value) => (
+          <g key={value}>
+            <line x1={PLOT.left} x2={PLOT.right} y1={y(value)} y2={y(value)} />
+            <text x={PLOT.left - 8} y={y(value) + 4} textAnchor="end">
+              {value.toFixed(2)}
+            </text>
+          </g>
+        ))}
+        <polyline points={values.map((value, epoch) => `${x(epoch)},${y(value)}`).join(" ")} />
+        {values.map((value, epoch) => (
+          <circle key={epoch} cx={x(epoch)} cy={y(value)} r="2.500" />
+        ))}
+        <text x={PLOT.right} y="127" textAnchor="end">
+          epoch {values.length}
+        </text>
+      </svg>
+    </figure>
+  );
+}

@@ -1,0 +1,55 @@
+import { useReactiveVar } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { Link, Outlet } from "react-router";
+import { isOffline } from "../api/client";
+
+export function Shell(): ReactNode {
+  return (
+    <>
+      <header className="top">
+        <Link to="/" className="brand">
+          <img src="/icon.svg" alt="" width="24" height="24" />
+          Taxograft
+        </Link>
+        <span role="status" className="grow">
+          {useReactiveVar(isOffline) && <span className="badge warn">The server is away. Reconnecting…</span>}
+        </span>
+        <a href="/graphiql">GraphiQL</a>
+        <input
+          aria-label="Your name, for the history"
+          placeholder="Your name"
+          maxLength={200}
+          defaultValue={localStorage.getItem("actor") ?? ""}
+          onChange={({ target }) => localStorage.setItem("actor", target.value.trim())}
+        />
+      </header>
+      <Outlet />
+    </>
+  );
+}
+
+export function Page({
+  title,
+  lead,
+  actions,
+  children,
+}: {
+  title: string;
+  lead?: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <main className="page">
+      <title>{`${title} · Taxograft`}</title>
+      <div className="row">
+        <div className="grow">
+          <h1>{title}</h1>
+          {lead && <p className="muted">{lead}</p>}
+        </div>
+        {actions}
+      </div>
+      {children}
+    </main>
+  );
+}

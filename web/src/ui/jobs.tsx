@@ -1,0 +1,74 @@
+import { useSubscription } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { commit, useAction } from "../api/actions";
+import {
+  CancelJobDocument,
+  type JobStateFragment,
+  JobStatusDocument,
+  type JobStatusSubscription,
+} from "../api/generated/graphql";
+import { graphPath, useGraphKey } from "../api/routes";
+import { counted } from "./format";
+import { Failure, Loading } from "./states";
+
+export function isActive({ status }: JobStateFragment): boolean {
+  return status === "QUEUED" || status === "RUNNING";
+}
+
+export function JobProgress({ job, title }: { job: JobStateFragment; title: string }): ReactNode {
+  const { run, error } = useAction();
+  if (job.status === "FAILED") return <Failure error={{ message: job.error ?? "" }} />;
+  if (job.status === "CANCELLED")
+    return (
+      <p role="status" className="muted">
+        {title} was cancelled.
+      </p>
+    );
+  if (!isActive(job)) return null;
+  return (
+    <div className="row">
+      <span>
+        {title}: {job.stage ?? "waiting"}
+      </span>
+      <progress className="grow" aria-label={title} value={job.progress} />
+      <button onClick={() => run(() => commit(CancelJobDocument, { id: job.id }))}>Cancel</button>
+      <Failure error={error} />
+    </div>
+  );
+}
+
+/** Follows a job, and shows `children` of it once it has succeeded. */
+export function WatchedJob({
+  id,
+  title,
+  children,
+}: {
+  id: string;
+  title: string;
+  children: (job: JobStatusSubscription["jobStatus"]) => ReactNode;
+}): ReactNode {
+  const { data, error } = useSubscription(JobStatusDocument, { variables: { id } });
+  if (!data) return error ? <Failure error={error} /> : <Loading />;
+  return data.jobStatus.status === "SUCCEEDED" ? (
+    children(data.jobStatus)
+  ) : (
+    <JobProgress job={data.jobStatus} title={title} />
+  );
+}
+
+export function QueueingJob({ id }: { id: string }): ReactNode {
+  const graph = useGraphKey();
+  return (
+    <WatchedJob id={id} title="Suggesting">
+      {(job) =>
+        job.__typename === "SuggestionJob" && (
+          <p role="status" className="success">
+            Queued {counted(job.suggestionCount ?? 0, "suggestion")}. {job.warnings.join(" ")}{" "}
+            <Link to={graphPath(graph, `review?job=${id}`)}>Review them</Link>
+          </p>
+        )
+      }
+    </WatchedJob>
+  );
+}

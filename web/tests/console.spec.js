@@ -1,0 +1,218 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { ATLAS_DOCUMENTS, ATLAS_ENTITIES } from "../../tests/support/atlas.ts";
+import { GOOGLE } from "../../tests/support/biographies.ts";
+import { GROCERIES } from "../../tests/support/groceries.ts";
+import { serve } from "../../tests/support/process.js";
+
+const settings = {
+  TAXOGRAFT_HOME: mkdtempSync(join(tmpdir(), "taxograft-console-")),
+  TAXOGRAFT_STRONG_ENCODER: "sentence-transformers/all-MiniLM-L6-v2",
+};
+let server, api, faults;
+
+test.beforeAll(async () => ({ api } = server = await serve(settings)));
+test.afterAll(async () => {
+  await server.stop();
+  rmSync(settings.TAXOGRAFT_HOME, { recursive: true });
+});
+
+test.beforeEach(({ page }) => {
+  faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(api.url) || faults.push(request.url()));
+});
+test.afterEach(() => expect(faults).toEqual([]));
+
+const open = (page, graph, view) => page.goto(`${api.url}/g/${graph}/${view}`);
+const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+const go = (page, name) => page.getByRole("navigation").getByRole("link", { name }).click();
+const conceptCount = async (graph) => (await api.graph(graph)).conceptCount;
+
+async function checkAccessibility(page) {
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  }
+}
+
+test("import, train, place, approve and undo", async ({ page }) => {
+  expect((await page.goto(api.url)).headers()["content-security-policy"]).toContain("default-src 'self'");
+  await press(page, "New graph");
+  await page.getByLabel("Key").fill("my shop");
+  await press(page, "Create");
+  await expect(page.getByRole("alert")).toContainText("cannot be a graph's key");
+  await expect(page.getByLabel("Key")).toHaveValue("my shop");
+  await checkAccessibility(page);
+  await page.getByLabel("Key").fill("shop");
+  await press(page, "Create");
+
+  await page
+    .getByLabel("Drop a file")
+    .setInputFiles({ name: "shop.csv", mimeType: "text/csv", buffer: Buffer.from(`${GROCERIES}\nodd,odd,odd`) });
+  await expect(page.getByRole("list", { name: "Warnings" })).toContainText("Line 46");
+  expect(await conceptCount("shop")).toBe(0);
+  await checkAccessibility(page);
+  await press(page, "Import");
+  await page.getByRole("link", { name: "See the figures" }).click();
+  const placement = page.getByRole("region", { name: "Placement" });
+  await press(placement, "Train");
+  await expect(placement.getByRole("button", { name: "Use this" })).toBeVisible();
+  await expect(placement.getByRole("img", { name: /^Loss/ })).toBeVisible();
+  await checkAccessibility(page);
+
+  await go(page, "Place");
+  await page.getByLabel("A term").fill("sardine");
+  await page.keyboard.press("Enter");
+  await press(page, "Approve fish");
+  await expect(page.getByText("Approved")).toBeVisible();
+  expect(await conceptCount("shop")).toBe(46);
+  await checkAccessibility(page);
+  await press(page, "Undo fish");
+  await expect.poll(() => conceptCount("shop")).toBe(45);
+  await page.goBack();
+  await expect(page.getByLabel("A term")).toHaveValue("");
+});
+
+test("works the queue from the keyboard, and sees others' decisions", async ({ page }) => {
+  const graph = await api.createGraph(GROCERIES);
+  await open(page, graph, "place");
+  await page.getByLabel("A term").fill("kiwi\nsardine\ncamembert\nturnip\ncocoa\nlime");
+  await press(page, "Suggest parents");
+  await page.getByRole("link", { name: "Review them" }).click();
+  const rows = page.getByRole("list", { name: "Queue" }).getByRole("listitem");
+  await expect(rows).toHaveCount(6);
+  await checkAccessibility(page);
+
+  for (const key of "aajr") await page.keyboard.press(key);
+  const count = async (status) =>
+    (await api.graph(graph, `reviewQueue(filter: { status: ${status} }) { totalCount }`)).reviewQueue.totalCount;
+  await expect.poll(async () => [await count("APPROVED"), await count("REJECTED")]).toEqual([2, 1]);
+  for (const key of "uu") await page.keyboard.press(key);
+  await expect(rows).toHaveCount(5);
+
+  await page.keyboard.press("p");
+  await page.getByRole("searchbox", { name: "Parent" }).pressSequentially("wine");
+  await expect(page.getByRole("radio", { name: /^wine/ })).toBeChecked();
+  await page.keyboard.press("Enter");
+  await expect(rows).toHaveCount(4);
+  expect((await api.concept(graph, "wine", "childCount")).childCount).toBe(1);
+
+  const [{ id }] = (await api.graph(graph, "reviewQueue { nodes { id } }")).reviewQueue.nodes;
+  await api.commit("approveSuggestions", { ids: [id] });
+  await expect(rows).toHaveCount(3);
+  await page.keyboard.press("b");
+  await page.getByRole("slider").fill("0");
+  await press(page, "Approve 3 suggestions");
+  await expect(page.getByText("Nothing to review")).toBeVisible();
+});
+
+test("extracts nested spans", async ({ page }) => {
+  const graph = await api.createGraph();
+  await open(page, graph, "extract");
+  await page.getByLabel("Name", { exact: true }).fill(GOOGLE.name);
+  await page.getByLabel("Description").fill(GOOGLE.description);
+  await press(page, "Extract concepts");
+  await expect(page.locator("mark", { hasText: "company" })).toHaveAttribute("data-depth", /[2-4]/);
+  await press(page, "Reject company");
+  await press(page, "Approve technology company");
+  await expect(page.getByText("Approved")).toBeVisible();
+  await checkAccessibility(page);
+  const { entities } = await api.graph(graph, "entities { nodes { concepts { nodes { label } } } }");
+  expect(entities.nodes).toEqual([{ concepts: { nodes: [{ label: "technology company" }] } }]);
+});
+
+test("expands a set, excludes a member, and commits", async ({ page }) => {
+  const graph = await api.createGraph();
+  await api.importLines(graph, "entities", ATLAS_ENTITIES);
+  await api.importLines(graph, "documents", ATLAS_DOCUMENTS);
+  await api.train(graph, "SET_EXPANDER", { setExpander: { mining: false } });
+  await open(page, graph, "expand");
+  for (const seed of ["Ohio", "Texas", "Iowa"]) {
+    await page.getByRole("combobox", { name: "Seed" }).fill(seed);
+    await press(page, "Add");
+  }
+  await press(page, "Expand");
+  await expect(page.getByRole("heading", { name: /states$/ })).toBeVisible();
+  await page.getByRole("checkbox", { name: "Utah" }).uncheck();
+  await press(page, "Exclude the unticked and run again");
+  await expect(page.getByRole("checkbox", { name: "Utah" })).toHaveCount(0);
+  await page.getByLabel("Concept to add them to").fill("state");
+  await page.getByRole("button", { name: /^Commit/ }).click();
+  await expect(page.getByText(/^Committed/)).toBeVisible();
+  await checkAccessibility(page);
+  const [{ label, entities }] = (await api.graph(graph, "concepts { nodes { label entities { nodes { name } } } }"))
+    .concepts.nodes;
+  expect([
+    label,
+    ...["Ohio", "Kansas", "Utah"].map((name) => entities.nodes.some((entity) => entity.name === name)),
+  ]).toEqual(["state", true, true, false]);
+});
+
+test("browses and edits, with a label made of HTML", async ({ page }) => {
+  const html = "<img src=x onerror=alert(1)><b>bold</b>";
+  const graph = await api.createGraph(GROCERIES);
+  await open(page, graph, "browse");
+  for (const name of [/^food/, /^fruit/]) await page.getByRole("treeitem", { name }).click();
+  async function edit(action, field, text, verb = action) {
+    await press(page, action);
+    const dialog = page.getByRole("dialog");
+    await dialog.getByLabel(field).first().fill(text);
+    if (field !== "Label") await expect(dialog.getByRole("radio", { name: new RegExp(`^${text}`) })).toBeChecked();
+    await press(dialog, verb);
+    await expect(dialog).toHaveCount(0);
+  }
+  await expect(page.getByRole("heading", { name: "fruit" })).toBeVisible();
+  await edit("Add a child", "Label", "fig", "Add");
+  await expect(page.getByRole("heading", { name: "fig" })).toBeVisible();
+  await edit("Rename", "Label", html, "Save");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(html);
+  await expect(page.getByRole("treeitem", { name: html })).toBeVisible();
+  await expect(page.locator("main img, main b")).toHaveCount(0);
+  await checkAccessibility(page);
+
+  await edit("Move", "New parent", "cheese");
+  await edit("Merge", "Merge into", "brie");
+  await expect(page.getByRole("heading", { name: "brie" })).toBeVisible();
+  await edit("Deprecate", "Replaced by", "feta");
+  expect(await api.concept(graph, "brie", "synonyms replacedBy { key }")).toEqual({
+    synonyms: [html],
+    replacedBy: { key: "feta" },
+  });
+  await page.getByRole("searchbox").fill("chedar");
+  await page
+    .getByRole("link", { name: /^cheddar/ })
+    .first()
+    .click();
+  await expect(page.getByRole("heading", { name: "cheddar" })).toBeVisible();
+});
+
+test("reads a long branch as it is scrolled", async ({ page }) => {
+  const graph = await api.createGraph(
+    ["id,label", ...Array.from({ length: 450 }, (_, index) => `${index},item ${index}`)].join("\n"),
+  );
+  await open(page, graph, "browse");
+  await expect(async () => {
+    await page.getByRole("tree").evaluate((tree) => tree.scrollTo(0, tree.scrollHeight));
+    await expect(page.getByRole("treeitem", { name: "item 449" })).toBeVisible({ timeout: 300 });
+  }).toPass();
+  expect(await page.getByRole("treeitem").count()).toBeLessThan(60);
+});
+
+test("reconnects after the server restarts", async ({ page }) => {
+  const graph = await api.createGraph();
+  await open(page, graph, "browse");
+  await expect(page.getByRole("link", { name: "Import a taxonomy" })).toBeVisible();
+  await server.stop();
+  await expect(page.getByText("Reconnecting")).toBeVisible();
+  server = await serve({ ...settings, PORT: new URL(api.url).port });
+  await expect(page.getByText("Reconnecting")).toHaveCount(0);
+  await api.commit("createConcept", { graph, label: "after the restart" });
+  await expect(page.getByRole("treeitem", { name: "after the restart" })).toBeVisible();
+});
