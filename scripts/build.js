@@ -1,7 +1,7 @@
 // Installs and compiles whatever is missing or out of date, so that `npm start` and `npm test` work on a fresh clone.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 function run(command, env = {}) {
@@ -46,10 +46,14 @@ step(
 step("Compiling", ["src", "prisma/schema.prisma", "tsconfig.json", "package-lock.json"], "dist/.compiled", () => {
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
+  chmodSync("dist/cli/main.js", 0o755);
 });
+
+// The console is typed by schema.graphql, so rewriting that must not wait for it.
+if (process.env.npm_lifecycle_event === "schema") process.exit();
 
 const consoleSources = ["web/index.html", "web/public", "web/src", "web/codegen.yml", "web/vite.config.js"];
 step("Building the console", [...consoleSources, "schema.graphql", "package-lock.json"], "dist-web/.built", () => {
-  run("npx graphql-codegen --config web/codegen.yml --errors-only");
+  run("npx graphql-codegen --config web/codegen.yml --silent");
   run("npx vite build web --logLevel error");
 });

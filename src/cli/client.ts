@@ -1,7 +1,6 @@
 // The command line is a client of the public API, like any other.
 import { createWriteStream, openAsBlob } from "node:fs";
 import { rename, rm, stat } from "node:fs/promises";
-import { userInfo } from "node:os";
 import { basename } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -114,7 +113,7 @@ export class Client {
 
   async #fetch(path: string, request: RequestInit, type?: string): Promise<Response> {
     const headers = {
-      "taxograft-actor": encodeURIComponent(userInfo().username),
+      "taxograft-actor": encodeURIComponent(process.env.USER ?? process.env.USERNAME ?? ""),
       ...(type && { "content-type": type }),
     };
     const response = await fetch(this.url + path, { signal: this.interrupted, ...request, headers }).catch(

@@ -61,8 +61,8 @@ export async function* readObjects<Field extends string>(
 ): AsyncGenerator<Fields<Field>> {
   if (/^\s*\[\s*\{/.test(file.head))
     throw refusalAt(1, "The file is one JSON array. Save it as JSON Lines, with one object on each line.");
-  if (file.head.trimStart().startsWith("{")) return yield* readJsonLines(file, headers, warnings);
-  for await (const { line, cell } of readSheet(file, layoutOf(headers), warnings)) yield new Fields(line, cell);
+  if (file.head.trimStart().startsWith("{")) yield* readJsonLines(file, headers, warnings);
+  else for await (const { line, cell } of readSheet(file, layoutOf(headers), warnings)) yield new Fields(line, cell);
 }
 
 async function* readJsonLines<Field extends string>(

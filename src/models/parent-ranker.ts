@@ -5,7 +5,7 @@ import { MAX_SEARCH_LENGTH } from "../graph/search.js";
 import { countPlacedLeaves, taxonomyEdits } from "../graph/taxonomy-edits.js";
 import type { TaskInput } from "../ml/host/tasks.js";
 import type { RankerRequest, RankingCalls } from "../ml/parents/rank-parents.js";
-import { DEFAULT_RANKER, MIN_TRAINING_LEAVES, type RankerSettings } from "../ml/parents/settings.js";
+import { DEFAULT_RANKER, DEFAULT_TAXOEXPAN, MIN_TRAINING_LEAVES, type RankerSettings } from "../ml/parents/settings.js";
 import type { Evaluation, RankerTraining } from "../ml/parents/train-ranker.js";
 import { sentenceEncoderFor, strongEncoderFor } from "./pretrained.js";
 import type { ModelRuntime } from "./runtime.js";
@@ -62,7 +62,7 @@ async function rankerTraining({
   pretrained,
 }: Training<Partial<RankerSettings>>): Promise<{ input: RankerTraining; graphRevision: number }> {
   const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
-  const settings = { ...DEFAULT_RANKER, ...options };
+  const settings = { ...DEFAULT_RANKER, ...(options.reranker === false && DEFAULT_TAXOEXPAN), ...options };
   if (settings.reranker && settings.signals.includes("STRONG_ENCODER"))
     settings.strongEncoder = strongEncoderFor(graph.language, pretrained);
   const input = {

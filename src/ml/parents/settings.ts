@@ -35,7 +35,14 @@ export interface RankerSettings extends TaxoExpanSettings {
   strongEncoder?: string;
 }
 
-export const DEFAULT_RANKER: RankerSettings = { ...DEFAULT_TAXOEXPAN, reranker: true, signals: [...SIGNAL_NAMES] };
+/** As one signal among many, the network is worth fewer epochs than when it ranks alone. */
+export const DEFAULT_RANKER: RankerSettings = {
+  ...DEFAULT_TAXOEXPAN,
+  maxEpochs: 8,
+  patience: 2,
+  reranker: true,
+  signals: [...SIGNAL_NAMES],
+};
 
 /** With fewer, too little is left to learn from once some are held out. */
 export const MIN_TRAINING_LEAVES = 10;

@@ -161,10 +161,8 @@ export class Signals {
 
 function childSums(): (anchor: TaxonomyNode) => { total: Float32Array; square: number } {
   return memoised(({ children, strong }: TaxonomyNode) => {
-    const total = children.reduce(
-      (sum, child) => addInto(sum, child.strong.text),
-      new Float32Array(children.length && strong.text.length) as Float32Array,
-    );
+    const total = new Float32Array(children.length && strong.text.length);
+    for (const child of children) addInto(total, child.strong.text);
     return { total, square: dot(total, total) };
   });
 }

@@ -11,7 +11,9 @@ import { ConceptPage } from "./ConceptPage";
 import { Tree } from "./Tree";
 
 export function Browse(): ReactNode {
-  const [graph, { conceptId: id }, [params, setParams]] = [useGraphKey(), useParams(), useSearchParams()];
+  const graph = useGraphKey();
+  const { conceptId: id } = useParams();
+  const [params, setParams] = useSearchParams();
   const [isAdding, setAdding] = useState(false);
   const summary = useQuery(GraphSummaryDocument, { variables: { graph } }).data?.graph;
   const query = useQuery(ConceptPageDocument, id ? { variables: { id }, fetchPolicy: "cache-and-network" } : skipToken);

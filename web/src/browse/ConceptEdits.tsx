@@ -13,7 +13,8 @@ interface EditProps {
 }
 
 function useOpenConcept(): (id?: string) => Promise<void> {
-  const [graph, navigate] = [useGraphKey(), useNavigate()];
+  const graph = useGraphKey();
+  const navigate = useNavigate();
   return async (id) => navigate(graphPath(graph, `browse/${id}`));
 }
 
@@ -29,7 +30,8 @@ function useVersioned({
 }
 
 export function AddConcept({ concept, onClose }: Partial<EditProps> & Pick<EditProps, "onClose">): ReactNode {
-  const [graph, open] = [useGraphKey(), useOpenConcept()];
+  const graph = useGraphKey();
+  const open = useOpenConcept();
   async function submit(field: Fields): Promise<void> {
     const input = { graph, label: field("label"), definition: field("definition"), parentIds: concept && [concept.id] };
     await open((await commit(api.CreateConceptDocument, { input })).concept?.id);
@@ -52,7 +54,8 @@ export function AddConcept({ concept, onClose }: Partial<EditProps> & Pick<EditP
 }
 
 function Rename({ concept, onClose }: EditProps): ReactNode {
-  const [versioned, [{ label, definition, synonyms }]] = [useVersioned(concept), useState(concept)];
+  const versioned = useVersioned(concept);
+  const [{ label, definition, synonyms }] = useState(concept);
   function submit(field: Fields): Promise<unknown> {
     const typed = field("synonyms")
       .split("\n")
@@ -110,7 +113,8 @@ function Move({ concept, onClose }: EditProps): ReactNode {
 }
 
 function Merge({ concept, onClose }: EditProps): ReactNode {
-  const [versioned, open] = [useVersioned(concept), useOpenConcept()];
+  const versioned = useVersioned(concept);
+  const open = useOpenConcept();
   async function submit(field: Fields): Promise<void> {
     const intoId = picked(field("into"));
     await versioned((base) => commit(api.MergeConceptDocument, { input: { ...base, intoId } }));
@@ -141,7 +145,8 @@ function Deprecate({ concept, onClose }: EditProps): ReactNode {
 const EDITS = { "Add a child": AddConcept, Rename, Move, Merge, Deprecate };
 
 export function ConceptEdits({ concept }: Pick<EditProps, "concept">): ReactNode {
-  const [[chosen, choose], { run, error }] = [useState<keyof typeof EDITS>(), useAction()];
+  const [chosen, choose] = useState<keyof typeof EDITS>();
+  const { run, error } = useAction();
   const Edit = chosen && EDITS[chosen];
   return (
     <div className="row">

@@ -34,7 +34,8 @@ function rowsOf(
 
 /** Reads a branch when it is opened, and draws only the rows in view. `trail` leads to the selected concept. */
 export function Tree({ trail }: { trail: string[] }): ReactNode {
-  const [graph, navigate] = [useGraphKey(), useNavigate()];
+  const graph = useGraphKey();
+  const navigate = useNavigate();
   const [open, setOpen] = useState<ReadonlySet<string>>(new Set());
   const [wanted, setWanted] = useState<ReadonlyMap<string, number>>(new Map([[TOP, 1]]));
   const [cursor, setCursor] = useState("");

@@ -17,7 +17,9 @@ const EXPORTS = {
 };
 
 export function Files(): ReactNode {
-  const [graph, navigate, [isDeleting, setDeleting]] = [useGraphKey(), useNavigate(), useState(false)];
+  const graph = useGraphKey();
+  const navigate = useNavigate();
+  const [isDeleting, setDeleting] = useState(false);
 
   async function remove(field: Fields): Promise<void> {
     if (field("key") !== graph) throw new Error("That is not the graph's key.");

@@ -1,4 +1,4 @@
-import { useQuery, useSubscription } from "@apollo/client/react";
+import { skipToken, useQuery, useSubscription } from "@apollo/client/react";
 import { type ReactNode, useRef } from "react";
 import { Link, NavLink, Outlet } from "react-router";
 import { refresh } from "../api/client";
@@ -25,17 +25,13 @@ export function GraphLayout(): ReactNode {
   const query = useQuery(GraphSummaryDocument, { variables: { graph: key }, fetchPolicy: "cache-and-network" });
   const graph = query.data?.graph;
   const timer = useRef<number>(undefined);
-  useSubscription(GraphChangesDocument, {
-    variables: { graph: key },
-    skip: !graph,
-    ignoreResults: true,
-    onData() {
-      timer.current ??= window.setTimeout(() => {
-        timer.current = undefined;
-        void refresh();
-      }, SETTLE_MS);
-    },
-  });
+  function onData(): void {
+    timer.current ??= window.setTimeout(() => {
+      timer.current = undefined;
+      void refresh();
+    }, SETTLE_MS);
+  }
+  useSubscription(GraphChangesDocument, graph ? { variables: { graph: key }, ignoreResults: true, onData } : skipToken);
 
   if (graph === null)
     return (

@@ -15,7 +15,8 @@ export function Graphs(): ReactNode {
     variables: { after: params.get("after") },
     fetchPolicy: "cache-and-network",
   });
-  const [[isCreating, setCreating], navigate] = [useState(false), useNavigate()];
+  const [isCreating, setCreating] = useState(false);
+  const navigate = useNavigate();
   const graphs = query.data?.graphs;
 
   async function create(field: Fields): Promise<void> {

@@ -43,7 +43,9 @@ async function send(graph: string, { file, kind, prune }: Upload, dryRun: boolea
 
 /** A file is tried first, and imported once its counts and warnings have been seen. */
 export function Import(): ReactNode {
-  const [graph, [params, change], { run, busy, error }] = [useGraphKey(), useUrlState(), useAction()];
+  const graph = useGraphKey();
+  const [params, change] = useUrlState();
+  const { run, busy, error } = useAction();
   const [upload, setUpload] = useState<Upload>({ kind: "taxonomy", prune: false });
   const [trialId, setTrialId] = useState<string>();
   const jobId = trialId ?? params.get("job");

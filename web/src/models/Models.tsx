@@ -1,4 +1,4 @@
-import { useQuery, useSubscription } from "@apollo/client/react";
+import { skipToken, useQuery, useSubscription } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { commit, useAction } from "../api/actions";
 import * as api from "../api/generated/graphql";
@@ -75,13 +75,12 @@ export function Models(): ReactNode {
 }
 
 function Model({ kind, title, purpose, figures, jobId }: Kind & { jobId?: string }): ReactNode {
-  const [graph, { run, busy, error }] = [useGraphKey(), useAction()];
+  const graph = useGraphKey();
+  const { run, busy, error } = useAction();
   const query = useQuery(api.VersionsDocument, { variables: { graph, kind }, fetchPolicy: "cache-and-network" });
-  const job = useSubscription(api.TrainingStatusDocument, {
-    variables: { id: jobId ?? "" },
-    skip: !jobId,
-    onComplete: () => void query.refetch().catch(() => undefined),
-  }).data?.trainingStatus;
+  const onComplete = (): void => void query.refetch().catch(() => undefined);
+  const job = useSubscription(api.TrainingStatusDocument, jobId ? { variables: { id: jobId }, onComplete } : skipToken)
+    .data?.trainingStatus;
   const versions = query.data?.graph?.models.nodes;
   const thresholds =
     versions?.find(({ active }) => active)?.thresholds.filter(({ threshold }) => threshold >= 0.5) ?? [];

@@ -14,7 +14,8 @@ interface BulkApprovalProps {
 }
 
 export function BulkApproval({ filter: shown, onApproved, onClose }: BulkApprovalProps): ReactNode {
-  const [graph, [minConfidence, setMinConfidence]] = [useGraphKey(), useState(0.9)];
+  const graph = useGraphKey();
+  const [minConfidence, setMinConfidence] = useState(0.9);
   const filter = { ...shown, minConfidence };
   const { data, error } = useQuery(ApprovalPreviewDocument, {
     variables: { graph, filter },

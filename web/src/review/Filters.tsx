@@ -29,7 +29,8 @@ export function queueView(params: URLSearchParams): { filter: QueueFilter; order
 }
 
 export function Filters(): ReactNode {
-  const [[params, changeUrl], [isPicking, setPicking]] = [useUrlState(), useState(false)];
+  const [params, changeUrl] = useUrlState();
+  const [isPicking, setPicking] = useState(false);
   const change = (name: string, value: string | null): void => changeUrl({ [name]: value, after: null });
   return (
     <div className="row bottom filters">

@@ -46,16 +46,16 @@ function useKeys(commands: Commands): void {
 }
 
 export function Review(): ReactNode {
-  const [graph, [params, change], audit] = [useGraphKey(), useUrlState(), useAction()];
+  const graph = useGraphKey();
+  const [params, change] = useUrlState();
+  const audit = useAction();
   const view = queueView(params);
   const query = useQuery(QueueDocument, { variables: { graph, ...view }, fetchPolicy: "no-cache" });
   const queue = (query.data ?? query.previousData)?.graph?.reviewQueue;
   const { sending, error, canUndo, decide, remember, undo } = useDecisions();
-  const [[isBulk, setBulk], [choosingFor, chooseFor], [auditId, setAuditId]] = [
-    useState(false),
-    useState<QueuedFragment>(),
-    useState<string>(),
-  ];
+  const [isBulk, setBulk] = useState(false);
+  const [choosingFor, chooseFor] = useState<QueuedFragment>();
+  const [auditId, setAuditId] = useState<string>();
 
   // The cursor follows its row while others' changes arrive, and takes the next when that row goes.
   const [cursor, setCursor] = useState({ id: "", index: 0 });
@@ -64,10 +64,9 @@ export function Review(): ReactNode {
   const at = found >= 0 ? found : Math.min(cursor.index, items.length - 1);
   const item = items.at(at);
   if (item && (item.id !== cursor.id || at !== cursor.index)) setCursor({ id: item.id, index: at });
-  useEffect(
-    () => void document.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }),
-    [cursor.id],
-  );
+  useEffect(() => {
+    document.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [cursor.id]);
 
   function moveTo(index: number): void {
     if (index >= 0 && index < items.length) return setCursor({ id: items[index].id, index });

@@ -16,11 +16,9 @@ interface Decisions {
 
 /** One reviewer's decisions, sent in the order that they were made, and undone in the reverse. */
 export function useDecisions(): Decisions {
-  const [[sending, setSending], [error, setError], [canUndo, setCanUndo]] = [
-    useState<string[]>([]),
-    useState<Error>(),
-    useState(false),
-  ];
+  const [sending, setSending] = useState<string[]>([]);
+  const [error, setError] = useState<Error>();
+  const [canUndo, setCanUndo] = useState(false);
   const line = useRef({ last: Promise.resolve(), changeIds: [] as string[] });
 
   function enqueue(work: () => Promise<void>): void {

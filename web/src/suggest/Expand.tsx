@@ -18,7 +18,8 @@ import { Empty, Failure, Pending } from "../ui/states";
 const LIMIT = 30;
 
 export function Expand(): ReactNode {
-  const [graph, [params, change]] = [useGraphKey(), useUrlState()];
+  const graph = useGraphKey();
+  const [params, change] = useUrlState();
   const [seeds, exclude, conceptId] = [params.getAll("seed"), params.getAll("exclude"), params.get("concept")];
   const input = { graph, exclude, limit: LIMIT, ...(conceptId ? { conceptId } : { seeds }) };
   const isAsked = conceptId !== null || seeds.length > 0;
@@ -87,7 +88,9 @@ function Chips({
 }
 
 function SeedPicker({ initial, onExpand }: { initial: string[]; onExpand: (seeds: string[]) => void }): ReactNode {
-  const [graph, [seeds, setSeeds], [typed, setTyped]] = [useGraphKey(), useState(initial), useState("")];
+  const graph = useGraphKey();
+  const [seeds, setSeeds] = useState(initial);
+  const [typed, setTyped] = useState("");
   const search = useDeferredValue(typed.trim());
   const matches = useQuery(EntityNamesDocument, search ? { variables: { graph, search } } : skipToken).data?.graph
     ?.entities.nodes;
@@ -129,11 +132,9 @@ function Members({
   onExclude: (names: string[]) => void;
 }): ReactNode {
   const { className, negativeClassNames, seeds, suggestions } = expansion;
-  const [[unticked, setUnticked], [isCommitted, setCommitted], { run, busy, error }] = [
-    useState<string[]>([]),
-    useState(false),
-    useAction(),
-  ];
+  const [unticked, setUnticked] = useState<string[]>([]);
+  const [isCommitted, setCommitted] = useState(false);
+  const { run, busy, error } = useAction();
   const ids = [...seeds, ...suggestions.filter(({ name }) => !unticked.includes(name))].map(({ id }) => id);
   if (suggestions.length === 0) return <Empty title="No more members were found" />;
   return (

@@ -14,12 +14,10 @@ import { Decision } from "./Decision";
 type Stretch = { start: number; end: number };
 
 export function Extract(): ReactNode {
-  const [graph, [params, change], navigate, { run, busy, error }] = [
-    useGraphKey(),
-    useUrlState(),
-    useNavigate(),
-    useAction(),
-  ];
+  const graph = useGraphKey();
+  const [params, change] = useUrlState();
+  const navigate = useNavigate();
+  const { run, busy, error } = useAction();
   const [entityId, jobId] = [params.get("entity"), params.get("job")];
   const stored = useQuery(EntityDocument, entityId ? { variables: { id: entityId } } : skipToken);
   const entity = entityId && stored.data?.node?.__typename === "Entity" ? stored.data.node : undefined;

@@ -13,7 +13,9 @@ import { Decision } from "./Decision";
 import { Duplicates, Placement } from "./Placement";
 
 export function Place(): ReactNode {
-  const [graph, [params, change], { run, busy, error }] = [useGraphKey(), useUrlState(), useAction()];
+  const graph = useGraphKey();
+  const [params, change] = useUrlState();
+  const { run, busy, error } = useAction();
   const [label, definition, jobId] = ["term", "definition", "job"].map((name) => params.get(name));
 
   function submit(field: Fields): void {

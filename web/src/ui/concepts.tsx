@@ -48,7 +48,8 @@ export function ConceptPicker({
   label: string;
   offered?: NamedFragment[][];
 }): ReactNode {
-  const [graph, [typed, setTyped]] = [useGraphKey(), useState("")];
+  const graph = useGraphKey();
+  const [typed, setTyped] = useState("");
   const text = useDeferredValue(typed.trim());
   const { data, error } = useQuery(
     SearchDocument,

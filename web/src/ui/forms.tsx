@@ -45,7 +45,8 @@ export function Dialog({
   onClose: () => void;
   children: ReactNode;
 }): ReactNode {
-  const [dialog, titleId] = [useRef<HTMLDialogElement>(null), useId()];
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
