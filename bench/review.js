@@ -2,21 +2,15 @@ import { SentenceEncoder } from "../dist/ml/encoder/sentence-encoder.js";
 import { sentenceEncoderFor, strongEncoderFor } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
 import { succeeded } from "../tests/support/client.js";
-import { medianSeconds, report, seconds, withServer } from "./harness.js";
-import { readTaxonomy, syntheticTaxonomy, toCsv } from "./taxonomies.js";
+import { report, seconds } from "./harness.js";
+import { readTaxonomy } from "./taxonomies.js";
 
 const TERMS = 2000;
 const APPROVALS = 1000;
 
-export function review() {
-  return withServer(async ({ api }) => {
-    const concepts = readTaxonomy("shopify-en");
-    const parentIds = new Set(concepts.flatMap((concept) => concept.parentIds));
-    const leaves = concepts.filter(({ id }) => !parentIds.has(id) && id % 2 === 0);
-    const newcomers = new Set([...new Map(leaves.map((leaf) => [leaf.label, leaf])).values()].slice(0, TERMS));
-    const labels = [...newcomers].map(({ label }) => label);
-    const graph = await api.createGraph(toCsv(concepts.filter((concept) => !newcomers.has(concept))));
-    await api.train(graph, "PARENT_RANKER", { parentRanker: { maxEpochs: 1 } });
+/** Bulk placement and approval, on a graph with a trained ranker. */
+export async function reportReview(api, graph) {
+    const labels = readTaxonomy("mag-cs-wiki").slice(-TERMS).map(({ label }) => label);
     await api.ask("suggestParents", { graph, label: "loads the model" }, "suggestions { id }");
 
     const source = { hub: readConfig(process.env).hub };
@@ -49,28 +43,4 @@ export function review() {
       for (const id of second) await approve([id]);
     });
     report("speed of 1,000 approvals in one call over one by one", singly / together, { atLeast: 10 });
-  });
-}
-
-export function reading() {
-  return withServer(async ({ api }) => {
-    const costs = [];
-    for (const size of [10_000, 100_000]) {
-      const concepts = syntheticTaxonomy(size);
-      const graph = await api.createGraph(toCsv(concepts));
-      const time = (selection) =>
-        medianSeconds(300, (round) => api.graph(graph, selection(concepts[(round * 29) % 1000])));
-      const search = (text) => `search(text: "${text}") { nodes { label } }`;
-      costs.push({
-        "a page of children": await time(
-          ({ id }) => `concept(key: "${id}") { children { nodes { label childCount } } }`,
-        ),
-        "a search for the start of a word": await time(({ label }) => search(label.split(" ")[1].slice(0, 5))),
-        "a search for a label": await time(({ label }) => search(label)),
-        "a search with a typo": await time(({ label }) => search(label.replace(/(?<=^..)./, "q"))),
-      });
-    }
-    for (const [name, small] of Object.entries(costs[0]))
-      report(`${name} at 100,000 concepts over 10,000`, costs[1][name] / small, { atMost: 3 });
-  });
 }

@@ -10,6 +10,7 @@ import { startBackend } from "../dist/ml/tensor/backend.js";
 import { normalise } from "../dist/ml/vectors.js";
 import { succeeded } from "../tests/support/client.js";
 import { median, peakGigabytes, report, seconds, withServer } from "./harness.js";
+import { reportReview } from "./review.js";
 import { readTaxonomy, toCsv } from "./taxonomies.js";
 
 const WIDTH = 384;
@@ -50,9 +51,10 @@ export function training() {
     const ended = api.ended(await api.startTraining(graph)).then((result) => (job = result));
     const peak = await peakGigabytes(server, async () => (busy = await readWhile(() => !job)));
     succeeded(await ended);
-    report("training on shopify-en", (performance.now() - started) / 60_000, { unit: "min" });
+    report("training on shopify-en", (performance.now() - started) / 60_000, { atMost: 10, unit: "min" });
     const idle = await readWhile((times) => times.length < 100);
     report("median read during training over idle", busy / idle, { atMost: 3 });
     report("peak memory", peak, { atMost: 2, unit: "GB" });
+    await reportReview(api, graph);
   });
 }

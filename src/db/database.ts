@@ -12,6 +12,8 @@ export type Sql = Prisma.Sql;
 export const { sql, raw, join, empty } = Prisma;
 
 export const ROWS_PER_STATEMENT = 10_000;
+/** Enough new rows to change how a table is best read. */
+export const MANY_ROWS = 500;
 const HOUR_MS = 3_600_000;
 const SESSION_SETTINGS = [
   "jit=off", // compiling a query to machine code takes longer than any of ours takes to run
@@ -57,6 +59,11 @@ export function inSnapshot<T>(db: Database, read: (tx: Queryable) => Promise<T>)
 /** Without this, queries just after a large import are planned as for empty tables, until autovacuum comes by. */
 export async function refreshStatistics(db: Queryable, tables: readonly string[]): Promise<void> {
   await db.$executeRaw`ANALYZE (SKIP_LOCKED) ${raw(tables.join())}`;
+}
+
+/** A foreign key's check keeps the plan that it made while the table was tiny, which is to scan all of it for each row. */
+export async function replanAfter(tx: Queryable, insertedRows: number): Promise<void> {
+  if (insertedRows >= MANY_ROWS) await tx.$executeRaw`DISCARD PLANS`;
 }
 
 export async function columnsOf(db: Queryable, table: string): Promise<string[]> {

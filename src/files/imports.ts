@@ -1,5 +1,5 @@
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
-import { type Job, type Queryable, refreshStatistics } from "../db/database.js";
+import { type Job, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
 import { type Bytes, SourceFile } from "../formats/source-file.js";
 import { requireGraph } from "../graph/graphs.js";
@@ -10,8 +10,6 @@ import { type ModelServices, requestTraining } from "../models/training.js";
 import type { ImportOptions } from "./import-options.js";
 import { IMPORTERS } from "./importers.js";
 import { restoreArchive } from "./restore-archive.js";
-
-const ROWS_WORTH_ANALYSING = 500;
 
 export type ImportOutput = {
   report?: ImportCounts & { warnings: ImportWarning[] };
@@ -84,7 +82,7 @@ async function importFile(
       `Imported ${quoted(options.filename)}: ${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`,
     );
     const output: ImportOutput = { report: { ...counts, warnings: warnings.list() }, suggestionJobId };
-    if (counts.created >= ROWS_WORTH_ANALYSING && !options.dryRun) await refreshStatistics(writer.tx, importer.tables);
+    if (counts.created >= MANY_ROWS && !options.dryRun) await refreshStatistics(writer.tx, importer.tables);
     const { feeds: kind } = importer;
     if (kind && options.train && counts.created + counts.updated + removed > 0) {
       const training = await orRefusal(() =>

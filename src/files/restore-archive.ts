@@ -11,6 +11,7 @@ import {
   raw,
   readAll,
   refreshStatistics,
+  replanAfter,
   sql,
 } from "../db/database.js";
 import { type SourceFile, splitLines } from "../formats/source-file.js";
@@ -120,6 +121,7 @@ class Restorer {
     if (own.length === 0) return;
     await this.tx
       .$executeRaw`INSERT INTO ${raw(table)} SELECT * FROM jsonb_populate_recordset(NULL::${raw(table)}, ${JSON.stringify(own)}::jsonb)`;
+    await replanAfter(this.tx, own.length);
   }
 
   async finish(): Promise<void> {

@@ -7,6 +7,8 @@ import type { SourceFile } from "./source-file.js";
 import { readWorkbookRows } from "./workbook.js";
 
 const HEADER_WITHIN_ROWS = 30;
+/** Around a table that was copied out of Markdown. */
+const CODE_FENCE = /^```\w*$/;
 
 /** By what it holds: the place of a column. */
 export type Columns = Map<string, number>;
@@ -64,7 +66,7 @@ export async function* readSheet(file: SourceFile, layout: SheetLayout, warnings
   for await (const row of rows) {
     const { line, cells } = row;
     const width = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
-    if (width === 0) continue;
+    if (width === 0 || (width === 1 && CODE_FENCE.test(cells[0]))) continue;
     if (!header && line > HEADER_WITHIN_ROWS) break;
     // A title such as "Categories" passes for a header, until a fuller one follows it.
     if (!header || (isFirst && header.columns.size === 1 && score(cells) > 1)) {

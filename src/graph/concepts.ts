@@ -9,6 +9,7 @@ import {
   jsonRows,
   type Queryable,
   queryRows,
+  replanAfter,
   ROWS_PER_STATEMENT,
   sql,
 } from "../db/database.js";
@@ -94,6 +95,7 @@ export async function insertConcepts({ tx, graph }: Writer, concepts: readonly N
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   }
+  await replanAfter(tx, ids.length);
   return ids;
 }
 

@@ -2,7 +2,15 @@ import { chunks, groupBy } from "../common/collections.js";
 import { foldName, locateName, type TextSpan } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedDescription, cleanLabel } from "../common/text.js";
-import { type Entity, jsonRows, type Queryable, queryRows, ROWS_PER_STATEMENT, sql } from "../db/database.js";
+import {
+  type Entity,
+  jsonRows,
+  type Queryable,
+  queryRows,
+  replanAfter,
+  ROWS_PER_STATEMENT,
+  sql,
+} from "../db/database.js";
 import { requireConcept } from "./concepts.js";
 import { requireGraph } from "./graphs.js";
 import { insertMemberships } from "./memberships.js";
@@ -49,6 +57,7 @@ export async function insertEntities({ tx, graph }: Writer, entities: readonly N
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   }
+  await replanAfter(tx, ids.length);
   return ids;
 }
 

@@ -2,7 +2,7 @@
 import { chunks } from "../common/collections.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import { type Graph, queryRows, refreshStatistics, sql } from "../db/database.js";
+import { type Graph, queryRows, MANY_ROWS, refreshStatistics, sql } from "../db/database.js";
 import { type Concept, conceptsById } from "../graph/concepts.js";
 import { idsBelow } from "../graph/edges.js";
 import { entitiesById } from "../graph/entities.js";
@@ -20,7 +20,6 @@ import { rankTerms, type Term, termOfConcept } from "./suggest-parents.js";
 const TERMS_PER_STEP = 256;
 const MAX_WARNINGS = 100;
 const AUDIT = { ranked: 20, leastConfidence: 0.3, leastOdds: 4 };
-const ROWS_WORTH_ANALYSING = 500;
 
 export type BulkOutput = { suggestionCount?: number; warnings?: string[] };
 
@@ -45,7 +44,7 @@ export async function runBulk(services: Services, run: JobRun): Promise<void> {
   }
   await writeGraph(caller, graphId, "SUGGEST", async (writer) => {
     const suggestionCount = await queueSuggestions(writer, id, found.flat());
-    if (suggestionCount >= ROWS_WORTH_ANALYSING) await refreshStatistics(writer.tx, ["suggestions"]);
+    if (suggestionCount >= MANY_ROWS) await refreshStatistics(writer.tx, ["suggestions"]);
     writer.summarise(`Queued ${counted(suggestionCount, "suggestion")}`);
     await run.succeed(writer.tx, { suggestionCount, warnings } satisfies BulkOutput);
     return {};

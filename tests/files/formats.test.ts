@@ -30,6 +30,7 @@ describe("the same tree", () => {
     ],
     ["a.tsv", "Name\tParent\nHoses\tgarden\nGarden\t\nSeeds\tGarden"],
     ["a.csv", "id,label,parent name\n1,Garden,\n2,Hoses,Garden\n3,Seeds,Garden"],
+    ["a.csv", "```csv\nid,label,parent\n1,Garden,\n2,Hoses,1\n3,Seeds,1\n```"],
     ["a.csv", "parent,child\nGarden,Hoses\nGarden,Seeds"],
     ["a.csv", "Level 1,Level 2\nGarden,Hoses\nGarden,Seeds"],
     ["a.csv", "Tier 1,Tier 2\nGarden,\n,Hoses\n,Seeds"],
