@@ -12,12 +12,13 @@ const LAYERS = {
   ml: ["common"],
   schema: ["common"],
   graph: ["common", "db", "formats"],
+  access: ["common", "db", "graph"],
   jobs: ["common", "db"],
   models: ["common", "db", "graph", "jobs", "ml"],
   suggestions: ["common", "db", "graph", "jobs", "ml", "models"],
   files: ["common", "db", "formats", "graph", "jobs", "models", "suggestions"],
-  resolvers: ["common", "db", "graph", "jobs", "models", "suggestions", "files", "schema"],
-  server: ["common", "db", "graph", "jobs", "ml", "models", "suggestions", "files", "resolvers"],
+  resolvers: ["common", "db", "graph", "access", "jobs", "models", "suggestions", "files", "schema"],
+  server: ["common", "db", "graph", "access", "jobs", "ml", "models", "suggestions", "files", "resolvers"],
   cli: ["common", "db", "formats", "graph", "jobs", "ml", "models", "suggestions", "files", "resolvers", "server"],
 };
 

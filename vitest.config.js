@@ -1,11 +1,16 @@
 import { defineConfig } from "vitest/config";
 
+const project = (name, test) => ({ extends: true, test: { name, ...test } });
+
 export default defineConfig({
   // graphql ships two builds, and a schema from one is not accepted by the other. Node loads this one.
   resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
   test: {
-    include: ["tests/**/*.test.ts"],
-    globalSetup: "tests/support/postgres.ts",
+    projects: [
+      project("quick", { include: ["tests/**/*.test.ts"], exclude: ["tests/{faults,package}/**"], globalSetup: "tests/support/postgres.ts" }),
+      project("faults", { include: ["tests/faults/*.test.ts"] }),
+      project("package", { include: ["tests/package/*.test.ts"] }),
+    ],
     maxWorkers: 2,
     // A small model in place of the large one, except where a test asks for that.
     env: { TAXOGRAFT_STRONG_ENCODER: "sentence-transformers/all-MiniLM-L6-v2" },

@@ -22,7 +22,7 @@ export async function opening() {
     const openTime = (graph) =>
       medianSeconds(21, async () => {
         await page.goto(`${api.url}/g/${graph}/browse`);
-        await page.waitForFunction('document.querySelector("[role=treeitem]")');
+        await page.waitForFunction(() => globalThis.document.querySelector("[role=treeitem]"));
       });
     const small = await openTime(graphs[0]);
     report("opening 100,000 concepts over 1,000", (await openTime(graphs[1])) / small, { atMost: 2 });

@@ -9,6 +9,13 @@ import { showProgress } from "./progress.js";
 
 const POLL_MS = 200;
 
+export interface Address {
+  url: string;
+  key?: string;
+  /** For a server that the command started itself. */
+  startWorker?: () => Promise<void>;
+}
+
 interface Answer {
   data?: Record<string, unknown>;
   errors?: { message: string; extensions?: { code?: RefusalCode } }[];
@@ -26,12 +33,16 @@ function inputType(name: string): string {
 }
 
 function refusalOf({ errors }: Answer): Refusal {
-  return new Refusal(errors?.[0].extensions?.code ?? "INVALID", errors?.[0].message ?? "The server gave no reason.");
+  const { message = "The server gave no reason.", extensions: { code = "INVALID" } = {} } = errors?.[0] ?? {};
+  return new Refusal(
+    code,
+    code === "UNAUTHENTICATED" ? `${message} Commands take theirs from TAXOGRAFT_KEY.` : message,
+  );
 }
 
 export class Client {
   constructor(
-    readonly url: string,
+    private readonly address: Address,
     /** Aborts on Ctrl-C, which cancels the job being followed. */
     private readonly interrupted: AbortSignal,
   ) {}
@@ -63,6 +74,7 @@ export class Client {
 
   /** Shows a job's progress until it has succeeded, and returns the fields selected. */
   async follow<T>(title: string, id: string, selection: string): Promise<T> {
+    await this.address.startWorker?.();
     for (; !this.interrupted.aborted; await sleep(POLL_MS)) {
       const job = await this.query<(JobState & T) | null>(
         `query ($id: ID!) { job(id: $id) { status progress stage error ${selection} } }`,
@@ -112,16 +124,18 @@ export class Client {
   }
 
   async #fetch(path: string, request: RequestInit, type?: string): Promise<Response> {
+    const { url, key } = this.address;
     const headers = {
+      ...(key && { authorization: `Bearer ${key}` }),
       "taxograft-actor": encodeURIComponent(process.env.USER ?? process.env.USERNAME ?? ""),
       ...(type && { "content-type": type }),
     };
-    const response = await fetch(this.url + path, { signal: this.interrupted, ...request, headers }).catch(
+    const response = await fetch(url + path, { signal: this.interrupted, ...request, headers }).catch(
       (error: unknown) => {
         this.interrupted.throwIfAborted();
         throw new Refusal(
           "UNREACHABLE",
-          `The server at ${this.url} does not answer: ${messageOf((error as Error).cause ?? error)}.`,
+          `The server at ${url} does not answer: ${messageOf((error as Error).cause ?? error)}.`,
         );
       },
     );

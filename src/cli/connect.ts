@@ -1,8 +1,9 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Config, readConfig } from "../server/config.js";
+import type { RunningServer } from "../server/listener.js";
 import { Teardown } from "../server/teardown.js";
-import { Client } from "./client.js";
+import { type Address, Client } from "./client.js";
 import { showDownload } from "./progress.js";
 
 function addressFile({ home }: Config): string {
@@ -10,18 +11,21 @@ function addressFile({ home }: Config): string {
 }
 
 /** Lets commands with the same home find this server. With a database of its own, a command shares that instead. */
-export async function announce(config: Config, url: string, teardown: Teardown): Promise<void> {
+export async function announce({ config, url, gate, teardown }: RunningServer): Promise<void> {
   if (config.databaseUrl) return;
-  await writeFile(addressFile(config), JSON.stringify({ url, pid: process.pid }));
+  // As private as the database's password, which lies in the same home.
+  await writeFile(addressFile(config), JSON.stringify({ url, key: gate.ownerSecret, pid: process.pid }), {
+    mode: 0o600,
+  });
   teardown.add(() => rm(addressFile(config), { force: true }));
 }
 
-async function runningServer(config: Config): Promise<string | undefined> {
+async function runningServer(config: Config): Promise<Address | undefined> {
   if (config.databaseUrl) return undefined;
   try {
-    const { url, pid } = JSON.parse(await readFile(addressFile(config), "utf8")) as { url: string; pid: number };
+    const { pid, ...address } = JSON.parse(await readFile(addressFile(config), "utf8")) as Address & { pid: number };
     process.kill(pid, 0); // throws if it was killed, in which case the port may be another's
-    return (await fetch(`${url}/health/ready`)).ok ? url : undefined;
+    return (await fetch(`${address.url}/health/ready`)).ok ? address : undefined;
   } catch {
     return undefined;
   }
@@ -37,16 +41,19 @@ export async function withClient(
   const config = readConfig(process.env);
   const teardown = new Teardown();
   try {
-    const url = givenUrl?.replace(/\/$/, "") ?? (await runningServer(config)) ?? (await startOwn(config, teardown));
-    await command(new Client(url, interrupted.signal));
+    const address: Address = givenUrl
+      ? { url: givenUrl.replace(/\/$/, "") }
+      : ((await runningServer(config)) ?? (await startOwn(config, teardown)));
+    await command(new Client({ ...address, key: config.key ?? address.key }, interrupted.signal));
   } finally {
     await teardown.run();
   }
 }
 
-async function startOwn(config: Config, teardown: Teardown): Promise<string> {
+async function startOwn(config: Config, teardown: Teardown): Promise<Address> {
   const [{ startServer }, { work }] = [await import("../server/server.js"), await import("../server/services.js")];
-  const { url, services } = await startServer({ ...config, port: 0 }, teardown, showDownload);
-  await work(services, teardown);
-  return url;
+  const { url, services, gate } = await startServer({ ...config, host: "127.0.0.1", port: 0 }, teardown, showDownload);
+  // Only a command that waits for a job takes any: it would interrupt those of a deployment when it ends.
+  let working: Promise<void> | undefined;
+  return { url, key: gate.ownerSecret, startWorker: () => (working ??= work(services, teardown)) };
 }

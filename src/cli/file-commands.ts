@@ -1,5 +1,5 @@
+import { orRefusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import { Refusal } from "../common/refusal.js";
 import type { ImportOutput } from "../files/imports.js";
 import type { Client } from "./client.js";
 import { followTraining } from "./model-commands.js";
@@ -25,13 +25,8 @@ export async function importFile(
   path: string,
   { language, ...flags }: ImportFlags,
 ): Promise<Result> {
-  const isNew = await client.mutate("createGraph", { key: graph, language }).then(
-    () => true,
-    (error: unknown) => {
-      if (error instanceof Refusal && error.code === "DUPLICATE") return false;
-      throw error;
-    },
-  );
+  const isNew = (await revisionOf(client, graph)) === undefined;
+  if (isNew) await client.mutate("createGraph", { key: graph, language });
   let job: ImportedJob | undefined;
   try {
     const options = Object.fromEntries(Object.entries(flags).map(([name, value]) => [name, String(value)]));
@@ -61,11 +56,12 @@ export async function importFile(
   };
 }
 
+async function revisionOf(client: Client, graph: string): Promise<number | undefined> {
+  const query = "query ($graph: String!) { graph(key: $graph) { revision } }";
+  return (await client.query<{ revision: number } | null>(query, { graph }, null))?.revision;
+}
+
+/** An editor's key may not, and its refusal must not hide what became of the import. */
 async function deleteIfUnused(client: Client, graph: string): Promise<void> {
-  const found = await client.query<{ revision: number } | null>(
-    "query ($graph: String!) { graph(key: $graph) { revision } }",
-    { graph },
-    null,
-  );
-  if (found?.revision === 0) await client.mutate("deleteGraph", { graph });
+  if ((await revisionOf(client, graph)) === 0) await orRefusal(() => client.mutate("deleteGraph", { graph }));
 }

@@ -6,10 +6,10 @@ import { readConfig } from "../server/config.js";
 import { type Client, requireFile } from "./client.js";
 import { withClient } from "./connect.js";
 import { importFile, type ImportFlags } from "./file-commands.js";
+import { createKey, listKeys, revokeKey } from "./key-commands.js";
 import { evaluate, expand, extract, MODEL_KINDS, suggest, train } from "./model-commands.js";
 import { printable, type Result } from "./output.js";
 
-const SUPPORTED_NODE = "22.12";
 const EXIT = { refused: 1, usage: 2, unavailable: 3, interrupted: 130 };
 
 // The server's modules are imported only when needed, so that `--help` answers at once.
@@ -42,12 +42,30 @@ function wholeNumber(text: string): number {
 program
   .command("serve")
   .description("serve the API and run background jobs, with an embedded Postgres unless DATABASE_URL is set")
-  .action(async () => {
-    if (process.versions.node.localeCompare(SUPPORTED_NODE, "en", { numeric: true }) < 0) {
-      console.error(`Node ${SUPPORTED_NODE} or later is supported. Carrying on with ${process.versions.node}.`);
-    }
-    await (await import("./serve.js")).serve(readConfig(process.env));
-  });
+  .option("--no-worker", "leave the jobs to `taxograft worker`")
+  .action(async (flags: { worker: boolean }) => (await import("./serve.js")).serve(readConfig(process.env), flags));
+
+program
+  .command("worker")
+  .description("run background jobs for the servers on the same database")
+  .option("--port <port>", "for the health routes and the metrics (default: none)", wholeNumber)
+  .action(async (flags: { port?: number }) => (await import("./serve.js")).runWorker(readConfig(process.env), flags));
+
+const keys = program.command("keys").description("manage API keys");
+keys
+  .command("create <name>")
+  .description("make a key, and print it once")
+  .addOption(new Option("--role <role>").choices(["reader", "editor", "admin"]).makeOptionMandatory())
+  .option("--graph <graph>", "the one graph that it is for")
+  .action((name: string, flags: Parameters<typeof createKey>[2]) => run((client) => createKey(client, name, flags)));
+keys
+  .command("list")
+  .description("list the keys, without their secrets")
+  .action(() => run(listKeys));
+keys
+  .command("revoke <name>")
+  .description("end a key at once, on every server")
+  .action((name: string) => run((client) => revokeKey(client, name)));
 
 const importing = program
   .command("import <graph> <file>")
@@ -138,5 +156,7 @@ function exitCodeOf(error: unknown): number {
   if ((error as NodeJS.ErrnoException).code === "EPIPE") return 0; // as after `| head`
   if (!(error instanceof Refusal)) throw error;
   console.error(printable(error.message));
-  return error.code === "MODEL_UNAVAILABLE" || error.code === "UNREACHABLE" ? EXIT.unavailable : EXIT.refused;
+  return ["MODEL_UNAVAILABLE", "UNREACHABLE", "BUSY", "RATE_LIMITED"].includes(error.code)
+    ? EXIT.unavailable
+    : EXIT.refused;
 }

@@ -24,7 +24,12 @@ export async function requestSample(services: Services): Promise<Job | undefined
   if (!isFirstStart || (await findGraph(db, KEY))) return undefined;
   await createGraph(db, { key: KEY, language: "en" });
   const body = Readable.from([Buffer.from(sampleCsv())]);
-  return requestImport({ ...services, actor: null }, KEY, importOptions({ filename: "schema.org.csv" }), body);
+  return requestImport(
+    { ...services, actor: null, apiKey: null },
+    KEY,
+    importOptions({ filename: "schema.org.csv" }),
+    body,
+  );
 }
 
 export async function followSample({ jobs }: Services, importJob: Job, signal: AbortSignal): Promise<void> {

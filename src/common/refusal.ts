@@ -6,8 +6,12 @@ export type RefusalCode =
   | "CONFLICT"
   | "STALE"
   | "MODEL_UNAVAILABLE"
+  | "UNAUTHENTICATED"
   | "FORBIDDEN"
   | "TOO_LARGE"
+  | "TOO_COSTLY"
+  | "RATE_LIMITED"
+  | "BUSY"
   | "UNREACHABLE";
 
 /** An expected failure, whose message is written for the user. Any other error is a fault, and is masked. */

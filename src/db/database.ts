@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { PrismaPg } from "@prisma/adapter-pg";
-import pg from "pg";
-import { log } from "../common/log.js";
 import { Prisma, PrismaClient } from "./generated/client.js";
+import { createPool, fieldName } from "./pool.js";
 
 export type * from "./generated/client.js";
 export type Database = PrismaClient;
@@ -15,21 +14,9 @@ export const ROWS_PER_STATEMENT = 10_000;
 /** Enough new rows to change how a table is best read. */
 export const MANY_ROWS = 500;
 const HOUR_MS = 3_600_000;
-const SESSION_SETTINGS = [
-  "jit=off", // compiling a query to machine code takes longer than any of ours takes to run
-  "pg_trgm.word_similarity_threshold=0.45", // lets a search pass one typo in a short word
-];
 
 export function connect(url: string): Database {
-  const pool = new pg.Pool({
-    connectionString: url,
-    max: 20,
-    options: SESSION_SETTINGS.map((setting) => `-c ${setting}`).join(" "),
-  });
-  const adapter = new PrismaPg(pool, {
-    disposeExternalPool: true,
-    onPoolError: (error) => log.warn({ err: error }, "lost an idle database connection"),
-  });
+  const adapter = new PrismaPg(createPool(url, 20), { disposeExternalPool: true });
   // Prisma's own five seconds would end a large import, or a write that waits behind one.
   return new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: HOUR_MS } });
 }
@@ -38,7 +25,7 @@ export function connect(url: string): Database {
 export async function queryRows<Row>(db: Queryable, query: Sql): Promise<Row[]> {
   const rows = await db.$queryRaw<Record<string, unknown>[]>(query);
   const columns = Object.keys(rows[0] ?? {});
-  const fields = columns.map((column) => column.replaceAll(/_(.)/g, (_, letter: string) => letter.toUpperCase()));
+  const fields = columns.map(fieldName);
   return rows.map((row) => {
     const renamed: Record<string, unknown> = {};
     columns.forEach((column, index) => (renamed[fields[index]] = row[column]));

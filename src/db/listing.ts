@@ -2,7 +2,8 @@
 import { groupBy } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
 import { checkedRange, isStorable } from "../common/text.js";
-import { empty, join, type Queryable, queryRows, raw, type Sql, sql } from "./database.js";
+import { empty, join, raw, type Sql, sql } from "./database.js";
+import type { Reader } from "./reader.js";
 
 export const MAX_PAGE_SIZE = 1000;
 
@@ -34,7 +35,7 @@ export interface Page<Row> {
 }
 
 export async function readPages<Row>(
-  db: Queryable,
+  reader: Reader,
   { from, order, extra }: Listing<Row>,
   ownerIds: readonly number[],
   { first, after }: PageRequest,
@@ -42,8 +43,7 @@ export async function readPages<Row>(
   checkedRange(first, "first", 0, MAX_PAGE_SIZE);
   const keys: SortKey[] = [...order, { value: sql`item.id`, type: "int" }];
   const sortKey = join(keys.map(({ value }) => value));
-  const rows = await queryRows<Row & { ownerId: number; position: string }>(
-    db,
+  const rows = await reader.rows<Row & { ownerId: number; position: string }>(
     sql`
       SELECT owner.id AS owner_id, page.*
       FROM (SELECT DISTINCT unnest(${ownerIds}::int[])) AS owner(id)
@@ -65,14 +65,14 @@ export async function readPages<Row>(
 }
 
 export async function countRows(
-  db: Queryable,
+  reader: Reader,
   { from }: Listing<unknown>,
   ownerIds: readonly number[],
 ): Promise<number[]> {
-  const rows = await db.$queryRaw<{ total: number }[]>`
+  const rows = await reader.rows<{ total: number }>(sql`
     SELECT (SELECT count(*)::int FROM ${from}) AS total
     FROM unnest(${ownerIds}::int[]) WITH ORDINALITY AS owner(id, place)
-    ORDER BY place`;
+    ORDER BY place`);
   return rows.map((row) => row.total);
 }
 

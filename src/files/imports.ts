@@ -1,3 +1,4 @@
+import { type Credit, creditOf } from "../common/credit.js";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { type Job, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
@@ -26,14 +27,14 @@ class Rehearsed extends Error {
 
 /** Stores the file and queues its import. */
 export async function requestImport(
-  { db, jobs, actor }: ModelServices & { actor: string | null },
+  { db, jobs, ...caller }: ModelServices & Credit,
   graphKey: string,
   options: ImportOptions,
   body: Bytes,
 ): Promise<Job> {
   const graph = await requireGraph(db, graphKey);
   return db.$transaction(async (tx) => {
-    const job = await jobs.enqueue(tx, { graphId: graph.id, kind: "IMPORT", input: options, actor });
+    const job = await jobs.enqueue(tx, { graphId: graph.id, kind: "IMPORT", input: options, ...creditOf(caller) });
     await storeUpload(tx, job.id, body);
     return job;
   });
@@ -69,13 +70,14 @@ async function importFile(
   importer: (typeof IMPORTERS)["taxonomy"],
   finish: (tx: Queryable, output: ImportOutput) => Promise<void>,
 ): Promise<void> {
-  const { graphId, actor, input } = run.job;
+  const { graphId, input } = run.job;
+  const caller = { ...services, ...creditOf(run.job) };
   const options = input as ImportOptions;
   const warnings = new Warnings(options.strict);
   const write = await importer.read({ file, options, warnings, jobs: services.jobs });
 
   await run.report({ stage: "writing", progress: 0.5 });
-  await writeGraph({ db: services.db, actor }, graphId, "IMPORT", async (writer) => {
+  await writeGraph(caller, graphId, "IMPORT", async (writer) => {
     const { suggestionJobId, ...counts } = await write(writer);
     const removed = counts.missing?.removed ? counts.missing.concepts : 0;
     writer.summarise(
@@ -85,9 +87,7 @@ async function importFile(
     if (counts.created >= MANY_ROWS && !options.dryRun) await refreshStatistics(writer.tx, importer.tables);
     const { feeds: kind } = importer;
     if (kind && options.train && counts.created + counts.updated + removed > 0) {
-      const training = await orRefusal(() =>
-        requestTraining({ ...services, actor }, writer.tx, writer.graph, { kind, options: {} }),
-      );
+      const training = await orRefusal(() => requestTraining(caller, writer.tx, writer.graph, { kind, options: {} }));
       // Having too little to train on is no fault of the file.
       if (!(training instanceof Refusal)) output.trainingJobId = training.id;
     }

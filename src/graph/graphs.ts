@@ -32,15 +32,20 @@ export async function requireGraph(db: Queryable, key: string): Promise<Graph> {
   return graph;
 }
 
-/** Its owner is unused. */
-export const allGraphs: Listing<Graph> = {
-  from: sql`graphs AS item WHERE true`,
-  order: [{ value: sql`item.key`, type: "text" }],
-};
+/** All graphs, or the one with that key. Its owner is unused. */
+export function graphsFor(key: string | null): Listing<Graph> {
+  return {
+    from: sql`graphs AS item WHERE ${key === null ? sql`true` : sql`item.key = ${key}`}`,
+    order: [{ value: sql`item.key`, type: "text" }],
+  };
+}
 
 /** Deletes all that the graph holds, its history included, so this cannot be undone. */
 export async function deleteGraph(db: Database, key: string): Promise<Graph> {
   const graph = await requireGraph(db, key);
-  await db.graph.deleteMany({ where: { id: graph.id } });
+  await db.$transaction(async (tx) => {
+    await tx.graph.deleteMany({ where: { id: graph.id } });
+    await tx.apiKey.updateMany({ where: { graph: key, revokedAt: null }, data: { revokedAt: new Date() } });
+  });
   return graph;
 }

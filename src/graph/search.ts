@@ -1,7 +1,8 @@
 import { foldName, spacedName } from "../common/names.js";
 import { checkedText } from "../common/text.js";
-import { type Graph, join, type Queryable, type Sql, sql } from "../db/database.js";
+import { type Graph, join, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
+import type { Reader } from "../db/reader.js";
 import { alphabetically } from "./collation.js";
 import { inUse, type ListOptions } from "./concept-lists.js";
 import type { Concept } from "./concepts.js";
@@ -18,7 +19,7 @@ function likeLiteral(text: string): string {
  * with it, then the shortest. If there are none, those spelt most like it.
  */
 export async function conceptsMatching(
-  db: Queryable,
+  reader: Reader,
   graph: Graph,
   text: string,
   options: ListOptions,
@@ -35,8 +36,9 @@ export async function conceptsMatching(
     alphabetically(sql`item.label`, graph.language),
   ];
 
-  const [{ found }] = await db.$queryRaw<{ found: boolean }[]>`
-    WITH matches AS MATERIALIZED (SELECT FROM ${byPrefix}) SELECT EXISTS (SELECT FROM matches) AS found`;
+  const [{ found }] = await reader.rows<{ found: boolean }>(
+    sql`WITH matches AS MATERIALIZED (SELECT FROM ${byPrefix}) SELECT EXISTS (SELECT FROM matches) AS found`,
+  );
   if (!found) {
     const unlikeness = sql`(1 - strict_word_similarity(${spaced}, item.words))::float8`;
     return { from: matching(sql`${spaced} <% item.words`), order: [{ value: unlikeness, type: "float8" }, ...ties] };

@@ -1,3 +1,4 @@
+import type { Credit } from "../common/credit.js";
 import { Refusal } from "../common/refusal.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
 import { conceptsTouched, refreshRoots } from "./touched-concepts.js";
@@ -5,16 +6,14 @@ import { conceptsTouched, refreshRoots } from "./touched-concepts.js";
 export type ChangeKind = "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO";
 
 /** The database, and who is using it. */
-export interface Author {
+export interface Author extends Credit {
   db: Database;
-  actor: string | null;
 }
 
 /** A transaction that holds one graph's write lock. Triggers record all that it writes as effects of its change. */
-export interface Writer {
+export interface Writer extends Credit {
   tx: Queryable;
   graph: Graph;
-  actor: string | null;
   changeId: number;
   /** Says what was done, for the history. */
   summarise(summary: string): void;
@@ -24,7 +23,7 @@ export type Written<T> = T & { change: Change | null };
 
 /** The one way to write to a graph. If `work` writes nothing, there is no change and the revision stays. */
 export async function writeGraph<T extends object>(
-  { db, actor }: Author,
+  { db, actor, apiKey }: Author,
   graphId: number,
   kind: ChangeKind,
   work: (writer: Writer) => Promise<T>,
@@ -36,8 +35,8 @@ export async function writeGraph<T extends object>(
       sql`
         WITH graph AS (UPDATE graphs SET revision = revision + 1 WHERE id = ${graphId} RETURNING *),
         change AS (
-          INSERT INTO changes (graph_id, revision, kind, summary, actor, created_at)
-          SELECT id, revision, ${kind}, '', ${actor}, clock_timestamp() FROM graph RETURNING id
+          INSERT INTO changes (graph_id, revision, kind, summary, actor, api_key, created_at)
+          SELECT id, revision, ${kind}, '', ${actor}, ${apiKey}, clock_timestamp() FROM graph RETURNING id
         )
         SELECT graph.*, set_config('taxograft.change_id', change.id::text, true) AS change_id FROM graph, change`,
     );
@@ -46,7 +45,7 @@ export async function writeGraph<T extends object>(
     const changeId = Number(graph.changeId);
 
     let summary = "";
-    const result = await work({ tx, graph, actor, changeId, summarise: (text) => (summary = text) });
+    const result = await work({ tx, graph, actor, apiKey, changeId, summarise: (text) => (summary = text) });
 
     const kept = await tx.change.updateManyAndReturn({
       where: { id: changeId, effects: { some: {} } },

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { fromPrisma, PgBoss } from "pg-boss";
+import type { Credit } from "../common/credit.js";
 import { log } from "../common/log.js";
 import { Refusal } from "../common/refusal.js";
 import { type Database, type Job, type JobKind, type Prisma, type Queryable, sql } from "../db/database.js";
@@ -17,11 +18,10 @@ export interface Delivery {
   jobId: number;
 }
 
-export interface NewJob {
+export interface NewJob extends Credit {
   graphId: number;
   kind: JobKind;
   input: Prisma.InputJsonObject;
-  actor: string | null;
 }
 
 export const jobsOfGraph: Listing<Job> = {

@@ -1,5 +1,5 @@
-import { maskFault } from "../common/log.js";
-import { Refusal } from "../common/refusal.js";
+import { log, maskFault } from "../common/log.js";
+import { messageOf, Refusal } from "../common/refusal.js";
 import type { Job, JobKind, Prisma, Queryable } from "../db/database.js";
 import { ABANDONED_QUEUE, type Delivery, endJob, type Jobs, QUEUES } from "./jobs.js";
 
@@ -43,6 +43,8 @@ async function attempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], st
   });
   const job = claimed.at(0);
   if (!job) return;
+  const jobLog = log.child({ job: id, kind: job.kind, graphId: job.graphId, attempt: job.attempt });
+  jobLog.info("job started");
   const ours = { id, attempt: job.attempt, status: "RUNNING" } as const;
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, stopping]);
@@ -60,7 +62,8 @@ async function attempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], st
         signal.throwIfAborted();
         if (!report.output && report.stage === last.stage && Date.now() < last.time + REPORT_INTERVAL_MS) return;
         last = { stage: report.stage, time: Date.now() };
-        await db.job.updateMany({ where: ours, data: report });
+        // A moment without the database is no reason to lose a long training.
+        await db.job.updateMany({ where: ours, data: report }).catch(() => undefined);
       },
       async succeed(tx, output) {
         if (!(await endJob(tx, ours, { status: "SUCCEEDED", progress: 1, output }))) {
@@ -68,7 +71,9 @@ async function attempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], st
         }
       },
     });
+    jobLog.info("job succeeded");
   } catch (error) {
+    jobLog.info({ reason: messageOf(error) }, signal.aborted ? "job stopped" : "job failed");
     if (stopping.aborted) {
       await db.job.updateMany({ where: ours, data: { status: "QUEUED", progress: 0, stage: null } });
       throw error;

@@ -9,7 +9,7 @@ import { DEFAULT_RANKER, DEFAULT_TAXOEXPAN, MIN_TRAINING_LEAVES, type RankerSett
 import type { Evaluation, RankerTraining } from "../ml/parents/train-ranker.js";
 import { sentenceEncoderFor, strongEncoderFor } from "./pretrained.js";
 import type { ModelRuntime } from "./runtime.js";
-import { activeModel, loadModel, type Model } from "./store.js";
+import { loadModel, type Model, servingModel } from "./store.js";
 import type { Trainer, Training } from "./trainer.js";
 
 const MEANING_MATCHES = 100;
@@ -99,7 +99,7 @@ export async function closestConcepts(
   searches: readonly Search[],
   limit: number,
 ): Promise<number[][]> {
-  const { request, calls } = rankerAccess(serving, graph, await activeModel(serving.db, graph.id, "PARENT_RANKER"));
+  const { request, calls } = rankerAccess(serving, graph, await servingModel(serving, graph.id, "PARENT_RANKER"));
   return serving.models
     .serving("PARENT_RANKER")
     .run("closestConcepts", { ...request, searches, limit }, calls, serving.signal);

@@ -1,3 +1,4 @@
+import { Refusal } from "../common/refusal.js";
 import type { ModelKind } from "../db/database.js";
 import type { CheckpointSource } from "../ml/encoder/checkpoint.js";
 import { ModelHost } from "../ml/host/model-host.js";
@@ -8,18 +9,26 @@ const BACKGROUND_NICENESS = 15;
 
 /** The processes that models run in. */
 export class ModelRuntime {
-  readonly #serving = new Map<ModelKind, ModelHost>();
-
   constructor(
     readonly pretrained: PretrainedChoices,
     private readonly source: CheckpointSource,
+    private readonly maxWaiting: number,
+    /** Each kind has a process of its own, so that a slow query of one holds up no other. */
+    readonly hosts = new Map<ModelKind, ModelHost>(),
+    /** By model: whether it matched its checksums when it was first used. */
+    readonly intact = new Map<number, boolean>(),
   ) {}
 
-  /** Each kind has a process of its own, so that a slow query of one holds up no other. */
   serving(kind: ModelKind): ModelHost {
-    const host = this.#serving.get(kind) ?? new ModelHost(this.source);
-    this.#serving.set(kind, host);
-    return host;
+    const host = this.hosts.get(kind) ?? new ModelHost(this.source);
+    this.hosts.set(kind, host);
+    if (host.waiting < this.maxWaiting) return host;
+    throw new Refusal("BUSY", `The model's queue is at its limit of ${this.maxWaiting} calls. Try again shortly.`);
+  }
+
+  /** The same processes, for a job: it makes one call at a time, and can wait. */
+  neverBusy(): ModelRuntime {
+    return new ModelRuntime(this.pretrained, this.source, Infinity, this.hosts, this.intact);
   }
 
   /** Lends a job a new process, which is killed when the job ends or is cancelled. */
@@ -37,6 +46,6 @@ export class ModelRuntime {
   }
 
   stop(): void {
-    for (const host of this.#serving.values()) host.stop();
+    for (const host of this.hosts.values()) host.stop();
   }
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "../common/collections.js";
+import { log } from "../common/log.js";
 import { Refusal } from "../common/refusal.js";
 import { type Model as ModelRow, type ModelKind, type Prisma, type Queryable, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
@@ -38,12 +39,40 @@ export async function saveModel(
   return asModel(model);
 }
 
-export async function activeModel(db: Queryable, graphId: number, kind: ModelKind): Promise<Model | null> {
+export async function activeModel(
+  db: Queryable,
+  graphId: number,
+  kind: ModelKind,
+  except: number[] = [],
+): Promise<Model | null> {
   const model = await db.model.findFirst({
-    where: { graphId, kind },
+    where: { graphId, kind, id: { notIn: except } },
     orderBy: [{ activatedAt: "desc" }, { id: "desc" }],
   });
   return model && asModel(model);
+}
+
+/** The active version, or while that is corrupt, the intact one that served before it. */
+export async function servingModel(
+  { db, models }: { db: Queryable; models: { intact: Map<number, boolean> } },
+  graphId: number,
+  kind: ModelKind,
+): Promise<Model | null> {
+  const active = await activeModel(db, graphId, kind);
+  const corrupt: number[] = [];
+  for (let model = active; model; model = await activeModel(db, graphId, kind, corrupt)) {
+    if (!models.intact.has(model.id)) models.intact.set(model.id, await isIntact(db, model));
+    if (models.intact.get(model.id)) return model;
+    corrupt.push(model.id);
+  }
+  return active; // loading it says what is wrong
+}
+
+async function isIntact(db: Queryable, { id, graphId, kind, version }: Model): Promise<boolean> {
+  const damaged = await db.$executeRaw`
+    SELECT FROM model_chunks WHERE model_id = ${id} AND sha256 <> encode(sha256(bytes), 'hex')`;
+  if (damaged > 0) log.error({ graphId, kind, version }, "a model is corrupt, and is passed over");
+  return damaged === 0;
 }
 
 export function modelsOfGraph(kind?: ModelKind | null): Listing<Model> {

@@ -1,3 +1,4 @@
+import type { Credit } from "../common/credit.js";
 import type { Database, Graph, Job, ModelKind, Queryable } from "../db/database.js";
 import type { Jobs } from "../jobs/jobs.js";
 import type { JobRun } from "../jobs/worker.js";
@@ -36,7 +37,7 @@ const TRAINERS: Record<ModelKind, Trainer<object>> = {
 
 /** Queues a training, or returns the same one if it is still waiting. */
 export async function requestTraining(
-  { jobs, models, actor }: ModelServices & { actor: string | null },
+  { jobs, models, actor, apiKey }: ModelServices & Credit,
   tx: Queryable,
   graph: Graph,
   input: TrainingInput,
@@ -44,7 +45,7 @@ export async function requestTraining(
   await TRAINERS[input.kind].check(tx, graph, input.options, models.pretrained);
   const same = { graphId: graph.id, kind: "TRAINING" } as const;
   const waiting = await tx.job.findFirst({ where: { ...same, status: "QUEUED", input: { equals: input } } });
-  return waiting ?? jobs.enqueue(tx, { ...same, input, actor });
+  return waiting ?? jobs.enqueue(tx, { ...same, input, actor, apiKey });
 }
 
 export async function runTraining({ db, models }: ModelServices, run: JobRun): Promise<void> {

@@ -1,8 +1,9 @@
 import { Arg, Args, Ctx, FieldResolver, Mutation, Query, Resolver, Root } from "type-graphql";
+import { requireScope } from "../access/permissions.js";
 import type { Graph as GraphRow, Job as JobRow } from "../db/database.js";
 import { conceptsOfGraph, rootsOfGraph } from "../graph/concept-lists.js";
-import { type Concept as ConceptRow, conceptByKey } from "../graph/concepts.js";
-import { allGraphs, createGraph, deleteGraph, findGraph } from "../graph/graphs.js";
+import type { Concept as ConceptRow } from "../graph/concepts.js";
+import { createGraph, deleteGraph, graphsFor } from "../graph/graphs.js";
 import { conceptsInOrder, conceptsMatching } from "../graph/search.js";
 import { jobsOfGraph } from "../jobs/jobs.js";
 import { searchByMeaning } from "../models/parent-ranker.js";
@@ -20,29 +21,29 @@ import {
 import { JobConnection } from "../schema/job.js";
 import { Connection } from "./connection.js";
 import type { Context } from "./context.js";
+import { Needs } from "./guard.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 
 @Resolver(() => Graph)
 export class GraphResolver {
   @Query(() => Graph, { nullable: true })
-  async graph(@Arg("key", () => String) key: string, @Ctx() { db, load }: Context): Promise<GraphRow | null> {
-    const graph = await findGraph(db, key);
-    if (graph) await load.language(graph.id, graph.language);
-    return graph;
+  graph(@Arg("key", () => String) key: string, @Ctx() { load, principal }: Context): Promise<GraphRow | undefined> {
+    requireScope(principal, key);
+    return load.graphByKey(key);
   }
 
   @Query(() => GraphConnection, { description: "By key." })
   graphs(@Args(() => First50) page: PageArgs, @Ctx() context: Context): Connection<GraphRow> {
-    return new Connection(context, allGraphs, 0, page);
+    return new Connection(context, graphsFor(context.principal?.graph ?? null), 0, page);
   }
 
   @FieldResolver(() => Concept, { nullable: true })
   concept(
     @Root() graph: GraphRow,
     @Arg("key", () => String) key: string,
-    @Ctx() { db }: Context,
-  ): Promise<ConceptRow | null> {
-    return conceptByKey(db, graph.id, key);
+    @Ctx() { load }: Context,
+  ): Promise<ConceptRow | undefined> {
+    return load.conceptByKey(graph.id, key);
   }
 
   @FieldResolver(() => ConceptConnection)
@@ -72,7 +73,7 @@ export class GraphResolver {
     const listing =
       args.mode === "MEANING"
         ? conceptsInOrder(await searchByMeaning(context, graph, args.text))
-        : await conceptsMatching(context.db, graph, args.text, args);
+        : await conceptsMatching(context.reader, graph, args.text, args);
     return new Connection(context, listing, graph.id, args);
   }
 
@@ -82,10 +83,15 @@ export class GraphResolver {
   }
 
   @Mutation(() => CreateGraphPayload)
-  createGraph(@Input(CreateGraphInput) input: CreateGraphInput, @Ctx() { db }: Context): Promise<MutationPayload> {
+  createGraph(
+    @Input(CreateGraphInput) input: CreateGraphInput,
+    @Ctx() { db, principal }: Context,
+  ): Promise<MutationPayload> {
+    requireScope(principal, null);
     return payload(async () => ({ graph: await createGraph(db, input) }));
   }
 
+  @Needs("ADMIN")
   @Mutation(() => DeleteGraphPayload, {
     description: "Deletes a graph with its history and models. This cannot be undone.",
   })

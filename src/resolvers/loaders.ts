@@ -1,67 +1,139 @@
 import DataLoader from "dataloader";
 import { groupBy, unique } from "../common/collections.js";
 import { foldName } from "../common/names.js";
-import type { Change, Database, Document, Edge, Entity, Graph, Job } from "../db/database.js";
+import { Refusal } from "../common/refusal.js";
+import { isStorable } from "../common/text.js";
+import {
+  type Change,
+  type Database,
+  type Document,
+  type Edge,
+  type Entity,
+  type Graph,
+  type Job,
+  raw,
+  sql,
+} from "../db/database.js";
 import { countRows, type Listing, type Page, type PageRequest, readPages } from "../db/listing.js";
+import type { Reader } from "../db/reader.js";
 import { type Concept, conceptsById, conceptsNamed } from "../graph/concepts.js";
 import { Ancestry } from "../graph/edges.js";
-import { asModel, type Model } from "../models/store.js";
+import type { Model } from "../models/store.js";
 import { storedAbout, type StoredSuggestion } from "../suggestions/decisions.js";
 import { identityOf, type Proposed } from "../suggestions/proposal.js";
 
-type ById<Row> = (id: number | null | undefined) => Promise<Row | null>;
+const MAX_PATH_CONCEPTS = 200_000;
+
+interface Rows {
+  Graph: Graph;
+  Concept: Concept;
+  Edge: Edge;
+  Entity: Entity;
+  Document: Document;
+  Change: Change;
+  Job: Job;
+  Model: Model;
+}
+type Id = number | null | undefined;
+
+const TABLES: Record<keyof Rows, string> = {
+  Graph: "graphs",
+  Concept: "concepts",
+  Edge: "edges",
+  Entity: "entities",
+  Document: "documents",
+  Change: "changes",
+  Job: "jobs",
+  Model: "models",
+};
+
+export function isRowType(type: string): type is keyof Rows {
+  return Object.hasOwn(TABLES, type);
+}
 
 /**
  * Batches the reads of one level of a query into one statement. Nothing that can change is cached, so a later mutation
  * of the same request, or a later event of a subscription, never sees old rows.
  */
 export class Loaders {
-  readonly graph: ById<Graph> = byId((ids) => this.db.graph.findMany({ where: { id: { in: ids } } }));
-  readonly concept: ById<Concept> = byId(async (ids) => [...(await conceptsById(this.db, ids)).values()]);
-  readonly edge: ById<Edge> = byId((ids) => this.db.edge.findMany({ where: { id: { in: ids } } }));
-  readonly entity: ById<Entity> = byId((ids) => this.db.entity.findMany({ where: { id: { in: ids } } }));
-  readonly document: ById<Document> = byId((ids) => this.db.document.findMany({ where: { id: { in: ids } } }));
-  readonly change: ById<Change> = byId((ids) => this.db.change.findMany({ where: { id: { in: ids } } }));
-  readonly job: ById<Job> = byId((ids) => this.db.job.findMany({ where: { id: { in: ids } } }));
-  readonly model: ById<Model> = byId(async (ids) =>
-    (await this.db.model.findMany({ where: { id: { in: ids } } })).map(asModel),
-  );
+  readonly graph = (id: Id): Promise<Graph | null> => this.row("Graph", id);
+  readonly concept = (id: Id): Promise<Concept | null> => this.row("Concept", id);
+  readonly entity = (id: Id): Promise<Entity | null> => this.row("Entity", id);
+  readonly document = (id: Id): Promise<Document | null> => this.row("Document", id);
+  readonly change = (id: Id): Promise<Change | null> => this.row("Change", id);
+  readonly job = (id: Id): Promise<Job | null> => this.row("Job", id);
+  readonly model = (id: Id): Promise<Model | null> => this.row("Model", id);
 
   readonly #languages = new Map<number, Promise<string>>();
   readonly #batches = new Map<string, unknown>();
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly reader: Reader,
+  ) {}
+
+  row<Type extends keyof Rows>(type: Type, id: Id): Promise<Rows[Type] | null> {
+    if (id == null) return Promise.resolve(null);
+    return this.batched([type], id, async (ids) => {
+      const rows = await this.reader.rows<Rows[Type]>(
+        sql`SELECT * FROM ${raw(TABLES[type])} WHERE id = ANY(${unique(ids)}::int[])`,
+      );
+      const byId = new Map(rows.map((row) => [row.id, row]));
+      return ids.map((id) => byId.get(id) ?? null);
+    });
+  }
+
+  async graphByKey(key: string): Promise<Graph | undefined> {
+    if (!isStorable(key)) return undefined;
+    const graph = (await this.reader.rows<Graph>(sql`SELECT * FROM graphs WHERE key = ${key}`)).at(0);
+    if (graph) this.#languages.set(graph.id, Promise.resolve(graph.language));
+    return graph;
+  }
+
+  conceptByKey(graphId: number, key: string): Promise<Concept | undefined> {
+    return this.batched(["key", graphId], key, async (keys) => {
+      const found = await this.reader.rows<Concept>(
+        sql`SELECT * FROM concepts WHERE graph_id = ${graphId} AND key = ANY(${keys.filter(isStorable)}::text[])`,
+      );
+      const byKey = new Map(found.map((concept) => [concept.key, concept]));
+      return keys.map((key) => byKey.get(key));
+    });
+  }
 
   /** A graph's language never changes. */
-  language(graphId: number, known?: string): Promise<string> {
-    const language =
-      this.#languages.get(graphId) ??
-      (known ? Promise.resolve(known) : this.graph(graphId).then((graph) => graph?.language ?? "en"));
+  language(graphId: number): Promise<string> {
+    const language = this.#languages.get(graphId) ?? this.graph(graphId).then((graph) => graph?.language ?? "en");
     this.#languages.set(graphId, language);
     return language;
   }
 
   page<Row>(listing: Listing<Row>, ownerId: number, request: PageRequest): Promise<Page<Row>> {
     const key = [keyOf(listing), request.first, request.after];
-    return this.batched(key, ownerId, (ownerIds) => readPages(this.db, listing, ownerIds, request));
+    return this.batched(key, ownerId, (ownerIds) => readPages(this.reader, listing, ownerIds, request));
   }
 
   count(listing: Listing<unknown>, ownerId: number): Promise<number> {
-    return this.batched(["count", keyOf(listing)], ownerId, (ownerIds) => countRows(this.db, listing, ownerIds));
+    return this.batched(["count", keyOf(listing)], ownerId, (ownerIds) => countRows(this.reader, listing, ownerIds));
   }
 
   /** Loads one value. All those asked for under the same key in the same tick are read together. */
-  batched<Id, Value>(key: unknown[], id: Id, read: (ids: readonly Id[]) => Promise<Value[]>): Promise<Value> {
+  batched<Key, Value>(key: unknown[], id: Key, read: (ids: readonly Key[]) => Promise<Value[]>): Promise<Value> {
     const name = JSON.stringify(key);
-    const loader = this.#batches.get(name) ?? new DataLoader<Id, Value>(read, { cache: false });
+    const loader = this.#batches.get(name) ?? new DataLoader<Key, Value>(read, { cache: false });
     this.#batches.set(name, loader);
-    return (loader as DataLoader<Id, Value>).load(id);
+    return (loader as DataLoader<Key, Value>).load(id);
   }
 
   paths(conceptId: number, limit: number): Promise<Concept[][]> {
     return this.batched(["paths", limit], conceptId, async (ids) => {
       const ancestry = await Ancestry.above(this.db, ids);
-      const paths = ids.map((id) => ancestry.paths(id, limit));
+      // No query's cost can tell how deep a graph is, so the length of paths is limited here.
+      let length = 0;
+      const paths = ids.map((id) => {
+        const own = ancestry.paths(id, limit);
+        if ((length += own.flat().length) <= MAX_PATH_CONCEPTS) return own;
+        throw new Refusal("TOO_COSTLY", `The paths hold more than the limit of ${MAX_PATH_CONCEPTS} concepts.`);
+      });
       const concepts = await conceptsById(this.db, unique(paths.flat(2)));
       return paths.map((own) => own.map((path) => path.flatMap((id) => concepts.get(id) ?? [])));
     });
@@ -86,15 +158,4 @@ export class Loaders {
 
 function keyOf({ from, order }: Listing<unknown>): unknown[] {
   return [from, ...order.map(({ value }) => value)].map(({ strings, values }) => [strings, values]);
-}
-
-function byId<Row extends { id: number }>(read: (ids: number[]) => Promise<Row[]>): ById<Row> {
-  const loader = new DataLoader<number, Row | null>(
-    async (ids) => {
-      const rows = new Map((await read(unique(ids))).map((row) => [row.id, row]));
-      return ids.map((id) => rows.get(id) ?? null);
-    },
-    { cache: false, maxBatchSize: 20_000 },
-  );
-  return (id) => (id == null ? Promise.resolve(null) : loader.load(id));
 }

@@ -12,7 +12,7 @@ export class NodeResolver {
   async node(@Arg("id", () => ID) id: string, @Ctx() { load }: Context): Promise<object | null> {
     const parsed = parseGlobalId(id);
     const type = NODE_TYPES.find((name) => name === parsed?.type);
-    const row = type && (await load[type.toLowerCase() as Lowercase<typeof type>](parsed?.id));
+    const row = type && (await load.row(type, parsed?.id));
     return row ? { ...row, __typename: type } : null;
   }
 

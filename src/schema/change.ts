@@ -16,7 +16,9 @@ export class Change {
   @Field(() => Int) revision!: number;
   @Field(() => ChangeKind) kind!: string;
   @Field(() => String) summary!: string;
-  @Field(() => String, { nullable: true, description: "Who made it, if they said so." }) actor?: string;
+  @Field(() => String, { nullable: true, description: "Who the client said it was, or else its key's name." })
+  actor?: string;
+  @Field(() => String, { nullable: true, description: "The name of the API key that made it." }) apiKey?: string;
   @Field(() => GraphQLISODateTime) createdAt!: Date;
 }
 

@@ -5,8 +5,25 @@ import { Refusal } from "../common/refusal.js";
 import type { Hub } from "../ml/encoder/checkpoint.js";
 import type { PretrainedChoices } from "../models/pretrained.js";
 
+export interface Limits {
+  depth: number;
+  cost: number;
+  messageBytes: number;
+  operationsPerSocket: number;
+  socketsPerKey: number;
+  requestsPerMinute: number;
+  modelQueue: number;
+}
+
 export interface Config {
+  host: string;
   port: number;
+  /** Unset, pages on any port of localhost may call the API. */
+  origins?: string[];
+  limits: Limits;
+  logLevel?: string;
+  /** The API key that commands send. */
+  key?: string;
   home: string;
   databaseUrl?: string;
   sample: boolean;
@@ -20,7 +37,30 @@ const modelName = z
   .transform((name) => (name.startsWith(".") ? resolve(name) : name))
   .optional();
 
+const origins = z
+  .string()
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .pipe(z.array(z.url({ protocol: /^https?$/, error: "Give origins such as https://app.example.com" })))
+  .transform((urls) => urls.map((url) => new URL(url).origin));
+
+const limit = z.coerce.number().int().min(1);
+
 const Environment = z.object({
+  TAXOGRAFT_HOST: z.string().default("127.0.0.1"),
+  TAXOGRAFT_ORIGINS: origins.optional(),
+  TAXOGRAFT_KEY: z
+    .string()
+    .trim()
+    .regex(/^[!-~]+$/, "It is not an API key")
+    .optional(),
+  TAXOGRAFT_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).optional(),
+  TAXOGRAFT_MAX_DEPTH: limit.max(100).default(20),
+  TAXOGRAFT_MAX_COST: limit.default(1_000_000),
+  TAXOGRAFT_MAX_MESSAGE_MB: limit.max(256).default(8),
+  TAXOGRAFT_MAX_SUBSCRIPTIONS: limit.default(100),
+  TAXOGRAFT_MAX_SOCKETS: limit.default(1000),
+  TAXOGRAFT_MAX_REQUESTS_PER_MINUTE: limit.default(6000),
+  TAXOGRAFT_MAX_MODEL_QUEUE: limit.default(64),
   PORT: z.coerce.number().int().min(0).max(65535).default(4000),
   DATABASE_URL: z.string().optional(),
   // Under root, Postgres runs as another user, who cannot enter root's home.
@@ -38,12 +78,27 @@ const Environment = z.object({
 export function readConfig(environment: NodeJS.ProcessEnv): Config {
   const parsed = Environment.safeParse(Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
   if (!parsed.success) {
-    const faults = parsed.error.issues.map(({ path, message }) => `The setting ${path.join()} is wrong. ${message}.`);
+    const faults = parsed.error.issues.map(
+      ({ path, message }) => `The setting ${String(path[0])} is wrong. ${message}.`,
+    );
     throw new Refusal("INVALID", faults.join("\n"));
   }
   const env = parsed.data;
   return {
+    host: env.TAXOGRAFT_HOST,
     port: env.PORT,
+    origins: env.TAXOGRAFT_ORIGINS,
+    limits: {
+      depth: env.TAXOGRAFT_MAX_DEPTH,
+      cost: env.TAXOGRAFT_MAX_COST,
+      messageBytes: env.TAXOGRAFT_MAX_MESSAGE_MB * 2 ** 20,
+      operationsPerSocket: env.TAXOGRAFT_MAX_SUBSCRIPTIONS,
+      socketsPerKey: env.TAXOGRAFT_MAX_SOCKETS,
+      requestsPerMinute: env.TAXOGRAFT_MAX_REQUESTS_PER_MINUTE,
+      modelQueue: env.TAXOGRAFT_MAX_MODEL_QUEUE,
+    },
+    key: env.TAXOGRAFT_KEY,
+    logLevel: env.TAXOGRAFT_LOG_LEVEL,
     home: resolve(env.TAXOGRAFT_HOME),
     databaseUrl: env.DATABASE_URL,
     sample: env.TAXOGRAFT_SAMPLE,

@@ -1,4 +1,3 @@
-import { unwrapResolverError } from "@apollo/server/errors";
 import type { ErrorRequestHandler } from "express";
 import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import { maskFault } from "../common/log.js";
@@ -8,13 +7,18 @@ const HTTP_STATUS: Partial<Record<RefusalCode, number>> = {
   NOT_FOUND: 404,
   CONFLICT: 409,
   DUPLICATE: 409,
+  UNAUTHENTICATED: 401,
   FORBIDDEN: 403,
   TOO_LARGE: 413,
+  RATE_LIMITED: 429,
+  BUSY: 503,
 };
 
 /** Refusals and GraphQL's own errors reach the client. Anything else is logged, and masked. */
 export function formatGraphQLError(formatted: GraphQLFormattedError, error: unknown): GraphQLFormattedError {
-  const cause = unwrapResolverError(error);
+  // Without a path or a message of its own, an error is GraphQL's word on the request, whatever lies behind it.
+  const isWrapper = error instanceof GraphQLError && (error.path !== undefined || error.message === "");
+  const cause = (isWrapper && error.originalError) || error;
   if (cause instanceof Refusal) {
     return { ...formatted, message: cause.message, extensions: { code: cause.code, field: cause.field } };
   }
@@ -30,8 +34,12 @@ export const httpErrors: ErrorRequestHandler = (error: unknown, _request, respon
     else response.status(status).json({ errors: [{ message, extensions: { code } }] });
   };
   // Express and its body parser give the faults of a request a status below 500.
-  const { status = 500, message = "" } = error as { status?: number; message?: string };
-  if (error instanceof Refusal) answer(HTTP_STATUS[error.code] ?? 400, error.code, message);
+  const { status = 500, message = "", limit } = error as { status?: number; message?: string; limit?: number };
+  if (error instanceof Refusal) {
+    if (error.code === "UNAUTHENTICATED") response.set("www-authenticate", "Bearer");
+    if (error.details && "retryAfter" in error.details) response.set("retry-after", String(error.details.retryAfter));
+    answer(HTTP_STATUS[error.code] ?? 400, error.code, message);
+  } else if (status === 413 && limit) answer(413, "TOO_LARGE", `The body is past the limit of ${limit / 2 ** 20} MB.`);
   else if (status < 500) answer(status, "BAD_REQUEST", message);
   else answer(500, "INTERNAL_SERVER_ERROR", maskFault(error));
 };

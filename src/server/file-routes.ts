@@ -1,39 +1,56 @@
-import { type Request, Router } from "express";
+import { type Request, type RequestHandler, type Response, Router } from "express";
+import { requireRole, requireScope } from "../access/permissions.js";
+import type { Credit } from "../common/credit.js";
 import { globalId } from "../common/global-id.js";
 import { Refusal } from "../common/refusal.js";
+import type { Role } from "../db/database.js";
 import { exportGraph } from "../files/exports.js";
 import { importOptions } from "../files/import-options.js";
 import { requestImport } from "../files/imports.js";
 import type { Services } from "../suggestions/services.js";
-import { actorOf } from "./access.js";
+import type { Site } from "./site.js";
 
 const MAX_UPLOAD_MB = { archive: 2048, other: 256 };
-/** An export holds a database connection, so a client that stops reading is dropped. */
-const STALLED_EXPORT_MS = 120_000;
+/** Each holds a database connection for as long as its client takes. */
+const MAX_TRANSFERS = 10;
+const STALLED_MS = 120_000;
 
-export function fileRoutes(services: Services): Router {
+export function fileRoutes({ services, gate }: Site): Router {
+  let transfers = 0;
+  const transfer =
+    (role: Role, action: string, handle: Transfer): RequestHandler<{ key: string }> =>
+    async (request, response) => {
+      const visitor = await gate.admit(request.headers);
+      requireRole(visitor.principal, role, action);
+      requireScope(visitor.principal, request.params.key);
+      if (transfers >= MAX_TRANSFERS)
+        throw new Refusal("BUSY", `The server is at its limit of ${MAX_TRANSFERS} uploads and exports at once.`);
+      transfers++;
+      response.setTimeout(STALLED_MS);
+      await handle({ ...services, ...visitor }, request, response).finally(() => transfers--);
+    };
   return Router()
-    .post("/graphs/:key/imports", async (request, response) => {
-      if (request.is("multipart")) {
-        throw new Refusal("INVALID", "Send the file itself as the body, not a form: with curl, use --data-binary.");
-      }
-      const options = importOptions(request.query);
-      const body = limitedBody(request, MAX_UPLOAD_MB[options.kind === "archive" ? "archive" : "other"]);
-      const job = await requestImport(
-        { ...services, actor: actorOf(request.headers) },
-        request.params.key,
-        options,
-        body,
-      );
-      response.status(202).json({ jobId: globalId("Job", job.id) });
-    })
-    .get("/graphs/:key/export", async (request, response) => {
-      const { format = "csv" } = request.query;
-      await exportGraph(services, request.params.key, typeof format === "string" ? format : "", ({ name, type }) =>
-        response.setTimeout(STALLED_EXPORT_MS).attachment(name).type(type).set("x-content-type-options", "nosniff"),
-      );
-    });
+    .post("/graphs/:key/imports", transfer("EDITOR", "Importing", receiveImport))
+    .get("/graphs/:key/export", transfer("READER", "Exporting", sendExport));
 }
+
+type Transfer = (caller: Services & Credit, request: Request<{ key: string }>, response: Response) => Promise<void>;
+
+const receiveImport: Transfer = async (caller, request, response) => {
+  if (request.is("multipart"))
+    throw new Refusal("INVALID", "Send the file itself as the body, not a form: with curl, use --data-binary.");
+  const options = importOptions(request.query);
+  const body = limitedBody(request, MAX_UPLOAD_MB[options.kind === "archive" ? "archive" : "other"]);
+  const job = await requestImport(caller, request.params.key, options, body);
+  response.status(202).json({ jobId: globalId("Job", job.id) });
+};
+
+const sendExport: Transfer = (caller, request, response) => {
+  const { format = "csv" } = request.query;
+  return exportGraph(caller, request.params.key, typeof format === "string" ? format : "", ({ name, type }) =>
+    response.attachment(name).type(type).set("x-content-type-options", "nosniff"),
+  );
+};
 
 async function* limitedBody(request: Request, megabytes: number): AsyncGenerator<Uint8Array> {
   const check = (bytes: number): void => {

@@ -1,36 +1,100 @@
-import { ApolloServer } from "@apollo/server";
+import { ApolloServer, type ApolloServerPlugin, HeaderMap } from "@apollo/server";
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginLandingPageDisabled,
 } from "@apollo/server/plugin/disabled";
 import { expressMiddleware } from "@as-integrations/express5";
-import { json, Router } from "express";
+import { json, type Request, Router } from "express";
+import { GraphQLError, OperationTypeNode } from "graphql";
+import { log } from "../common/log.js";
+import { Refusal } from "../common/refusal.js";
 import { type Context, createContext } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
-import type { Services } from "../suggestions/services.js";
-import { actorOf } from "./access.js";
+import { CompiledQueries } from "./compiled-queries.js";
+import type { Limits } from "./config.js";
+import { checkDocumentSize } from "./document-size.js";
 import { formatGraphQLError } from "./errors.js";
-import type { Teardown } from "./teardown.js";
+import { checkCost, type Measure } from "./operation-cost.js";
+import type { Site } from "./site.js";
 
-export const MAX_MESSAGE_BYTES = 8 << 20;
+const GRAPHQL_RESPONSE = "application/graphql-response+json";
+const REQUEST_ERRORS = new Set(["GRAPHQL_PARSE_FAILED", "GRAPHQL_VALIDATION_FAILED", "BAD_USER_INPUT", "TOO_COSTLY"]);
 
-export async function graphqlOverHttp(services: Services, teardown: Teardown): Promise<Router> {
+export async function graphqlOverHttp({ services, gate, config, teardown }: Site): Promise<Router> {
   const apollo = new ApolloServer<Context>({
     schema,
+    logger: log,
     introspection: true,
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
     formatError: formatGraphQLError,
-    plugins: [ApolloServerPluginLandingPageDisabled(), ApolloServerPluginCacheControlDisabled()],
+    plugins: [
+      ApolloServerPluginLandingPageDisabled(),
+      ApolloServerPluginCacheControlDisabled(),
+      execution(config.limits),
+    ],
   });
   await apollo.start();
   teardown.add(() => apollo.stop());
 
-  return Router().all("/graphql", json({ limit: MAX_MESSAGE_BYTES }), (request, response, next) => {
-    const gone = new AbortController();
-    response.on("close", () => response.writableFinished || gone.abort());
-    const context = createContext(services, actorOf(request.headers), gone.signal);
-    request.body ??= {}; // so that Apollo, not its Express adapter, explains a missing body
-    return expressMiddleware(apollo, { context: () => Promise.resolve(context) })(request, response, next);
-  });
+  const readBody = json({ limit: config.limits.messageBytes });
+  const answer = expressMiddleware(apollo, { context: ({ res }) => Promise.resolve(res.locals.context as Context) });
+  return Router().all(
+    "/graphql",
+    async (request, response, next) => {
+      const gone = new AbortController();
+      response.on("close", () => response.writableFinished || gone.abort());
+      response.locals.context = createContext(services, await gate.admit(request.headers), gone.signal);
+      next();
+    },
+    readBody,
+    (request, response, next) => {
+      request.body ??= {}; // so that Apollo, not its Express adapter, explains a missing body
+      checkDocumentSize(queryOf(request));
+      return answer(request, response, next);
+    },
+  );
+}
+
+function queryOf(request: Request): string {
+  const { query } = (request.method === "GET" ? request.query : request.body) as { query?: unknown };
+  return typeof query === "string" ? query : "";
+}
+
+/** Checks each operation's cost, and runs the queries that repeat as compiled code. */
+function execution(limits: Limits): ApolloServerPlugin<Context> {
+  const compiled = new CompiledQueries();
+  return {
+    requestDidStart() {
+      let measure: Measure | undefined;
+      return Promise.resolve({
+        didResolveOperation({ document, operation, request }) {
+          try {
+            measure = operation && checkCost(document, operation, request.variables, limits);
+            return Promise.resolve();
+          } catch (error) {
+            const code = error instanceof Refusal ? error.code : "BAD_USER_INPUT";
+            if (!(error instanceof Refusal || error instanceof GraphQLError)) throw error;
+            throw new GraphQLError(error.message, { extensions: { code, http: { status: 400 } } });
+          }
+        },
+        async responseForOperation({ document, operation, request, contextValue }) {
+          if (!measure || operation.operation !== OperationTypeNode.QUERY) return null;
+          const singleResult = await compiled.execute(
+            { document, operation, measure },
+            request.variables,
+            contextValue,
+          );
+          return singleResult ? { http: { headers: new HeaderMap() }, body: { kind: "single", singleResult } } : null;
+        },
+        // GraphQL over HTTP: under plain JSON, a well-formed request gets a 200 whatever is wrong with its query.
+        willSendResponse({ request, response: { http, body } }) {
+          const code = body.kind === "single" && body.singleResult.errors?.[0].extensions?.code;
+          const isPlainJson = !request.http?.headers.get("accept")?.includes(GRAPHQL_RESPONSE);
+          if (isPlainJson && REQUEST_ERRORS.has(code as string)) http.status = 200;
+          return Promise.resolve();
+        },
+      });
+    },
+  };
 }

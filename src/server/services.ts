@@ -1,8 +1,10 @@
+import { setFlagsFromString } from "node:v8";
 import { messageOf, Refusal } from "../common/refusal.js";
 import { connect } from "../db/database.js";
 import { startEmbeddedPostgres } from "../db/embedded-postgres.js";
 import { migrate } from "../db/migrate.js";
 import { Notifications } from "../db/notifications.js";
+import { Reader } from "../db/reader.js";
 import { runImport } from "../files/imports.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
@@ -28,13 +30,15 @@ export async function openServices(
   });
   const db = connect(url);
   teardown.add(() => db.$disconnect());
+  const reader = new Reader(url);
+  teardown.add(() => reader.close());
   const notifications = new Notifications(url);
   teardown.add(() => notifications.close());
   const jobs = await Jobs.start(db, url, notifications);
   teardown.add(() => jobs.stop());
-  const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload });
+  const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload }, config.limits.modelQueue);
   teardown.add(() => models.stop());
-  return { db, jobs, models, notifications, suggestionIds: await SuggestionIds.load(db) };
+  return { db, reader, jobs, models, notifications, suggestionIds: await SuggestionIds.load(db) };
 }
 
 async function embeddedUrl(home: string, teardown: Teardown): Promise<string> {
@@ -50,6 +54,8 @@ export async function work(services: Services, teardown: Teardown): Promise<void
     TRAINING: (run) => runTraining(services, run),
     SUGGESTION: (run) => runBulk(services, run),
   };
+  // Left to itself, V8 lets a large import's heap grow to four times what it holds.
+  setFlagsFromString("--heap-growing-percent=30");
   const stopping = new AbortController();
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);

@@ -1,5 +1,6 @@
 // Running the jobs that fill the review queue.
 import { chunks } from "../common/collections.js";
+import { creditOf } from "../common/credit.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { type Graph, queryRows, MANY_ROWS, refreshStatistics, sql } from "../db/database.js";
@@ -27,8 +28,8 @@ type Step = () => Promise<Suggestion[]>;
 
 /** Stores all of its suggestions at the end, as one change, so a cancelled job leaves none. */
 export async function runBulk(services: Services, run: JobRun): Promise<void> {
-  const { id, graphId, actor, input } = run.job;
-  const caller = { ...services, actor, signal: run.signal };
+  const { id, graphId, input } = run.job;
+  const caller = { ...services, ...creditOf(run.job), models: services.models.neverBusy(), signal: run.signal };
   const steps = await stepsOf(
     caller,
     await services.db.graph.findUniqueOrThrow({ where: { id: graphId } }),

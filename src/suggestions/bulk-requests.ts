@@ -1,5 +1,6 @@
 // Asking for the jobs that fill the review queue.
 import { unique } from "../common/collections.js";
+import { type Credit, creditOf } from "../common/credit.js";
 import { Refusal } from "../common/refusal.js";
 import { checkedRange, cleanDefinition, cleanLabel } from "../common/text.js";
 import type { Graph, Job, Queryable } from "../db/database.js";
@@ -52,16 +53,16 @@ export function placementInput(
 
 export function enqueueBulk(
   { jobs }: { jobs: Jobs },
-  { tx, graph, actor }: Pick<Writer, "tx" | "graph" | "actor">,
+  { tx, graph, actor, apiKey }: Pick<Writer, "tx" | "graph"> & Credit,
   input: BulkInput,
 ): Promise<Job> {
-  return jobs.enqueue(tx, { graphId: graph.id, kind: "SUGGESTION", input, actor });
+  return jobs.enqueue(tx, { graphId: graph.id, kind: "SUGGESTION", input, actor, apiKey });
 }
 
 export async function requestBulk(caller: Caller, graphKey: string, input: BulkInput): Promise<{ job: Job }> {
   const graph = await requireGraph(caller.db, graphKey);
   await check(caller.db, graph, input);
-  return { job: await caller.db.$transaction((tx) => enqueueBulk(caller, { tx, graph, actor: caller.actor }, input)) };
+  return { job: await caller.db.$transaction((tx) => enqueueBulk(caller, { tx, graph, ...creditOf(caller) }, input)) };
 }
 
 async function check(db: Queryable, graph: Graph, input: BulkInput): Promise<void> {

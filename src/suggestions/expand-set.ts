@@ -8,7 +8,7 @@ import { requireGraph } from "../graph/graphs.js";
 import { DEFAULT_EXPANSION, type ExpansionSettings } from "../ml/sets/settings.js";
 import { supportedLanguage } from "../models/pretrained.js";
 import { candidateEntities, expanderModels } from "../models/set-expander.js";
-import { activeModel, loadModel, type Model } from "../models/store.js";
+import { loadModel, type Model, servingModel } from "../models/store.js";
 import { digest, type MemberProposal, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
@@ -45,7 +45,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
   const { concept, members } = await startOf(db, graph, query);
   const set = concept ? { conceptId: concept.id } : { seedsHash: digest(unique(members.map(foldName)).sort()) };
 
-  const model = await activeModel(db, graph.id, "SET_EXPANDER");
+  const model = await servingModel({ db, models }, graph.id, "SET_EXPANDER");
   const found = await models.serving("SET_EXPANDER").run(
     "expandSet",
     {

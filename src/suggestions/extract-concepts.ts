@@ -7,7 +7,7 @@ import { exclusivePairsOf } from "../graph/exclusive-pairs.js";
 import { requireGraph } from "../graph/graphs.js";
 import { phraseRecords } from "../models/extraction-examples.js";
 import { readerFor, supportedLanguage } from "../models/pretrained.js";
-import { activeModel, loadModel, type Model } from "../models/store.js";
+import { loadModel, type Model, servingModel } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
 import { type ConceptProposal, digest, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
@@ -48,7 +48,7 @@ export async function extractFrom(
 ): Promise<ConceptExtraction> {
   const { db, models, signal } = caller;
   const language = supportedLanguage(graph.language, "extraction");
-  const model = await activeModel(db, graph.id, "CONCEPT_EXTRACTOR");
+  const model = await servingModel({ db, models }, graph.id, "CONCEPT_EXTRACTOR");
   const pairs = stages.pruner ? await exclusivePairsOf(db, graph.id) : undefined;
   const found = await models.serving("CONCEPT_EXTRACTOR").run(
     "extractConcepts",

@@ -1,15 +1,17 @@
+import type { Credit } from "../common/credit.js";
 import type { Notifications } from "../db/notifications.js";
+import type { Reader } from "../db/reader.js";
 import type { ModelServices } from "../models/training.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 export interface Services extends ModelServices {
+  reader: Reader;
   notifications: Notifications;
   suggestionIds: SuggestionIds;
 }
 
 /** The services, as one request or job uses them. */
-export interface Caller extends Services {
-  actor: string | null;
+export interface Caller extends Services, Credit {
   /** Aborts when nobody waits for the answer any more. */
   signal: AbortSignal;
 }

@@ -6,7 +6,7 @@ import type { Graph } from "../db/database.js";
 import { type Concept, requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
 import { rankerAccess } from "../models/parent-ranker.js";
-import { activeModel, type Model } from "../models/store.js";
+import { type Model, servingModel } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
 import { identityOf, type ParentProposal, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
@@ -46,7 +46,7 @@ export async function rankTerms(
   subtreeId?: number,
 ): Promise<ParentRanking[]> {
   const { db, models, signal } = caller;
-  const model = await activeModel(db, graph.id, "PARENT_RANKER");
+  const model = await servingModel({ db, models }, graph.id, "PARENT_RANKER");
   // A stored concept's definition is not part of the proposal: approving does not write it.
   const proposalOf = (term: Term, parentId: number): ParentProposal => ({
     kind: "PARENT",

@@ -27,7 +27,7 @@ it("imports and trains with no server, and leaves no Postgres behind", async () 
   const { code, stdout } = await run("import", "shop", file("shop.csv", `${GROCERIES}\nodd,nowhere,odd`));
   expect(code).toBe(0);
   expect(stdout).toMatch(/Line 46: .*"nowhere".*45 created.*Trained version 1.*hit1/s);
-  expect(existsSync(join(home, "postgres", "postmaster.pid"))).toBe(false);
+  expect(existsSync(join(home, "postgres/data/postmaster.pid"))).toBe(false);
 });
 
 describe("with a server running", () => {

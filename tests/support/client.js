@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "graphql-ws";
 import request from "supertest";
@@ -23,6 +24,28 @@ export class Client {
 
   as(actor) {
     return new Client(this.url, { ...this.headers, "taxograft-actor": encodeURIComponent(actor) });
+  }
+
+  withKey(secret) {
+    return new Client(this.url, { ...this.headers, authorization: `Bearer ${secret}` });
+  }
+
+  /** A client that uses a new key. */
+  async createKey(name, role, graph) {
+    return this.withKey((await this.commit("createApiKey", { name, role, graph }, "secret")).secret);
+  }
+
+  /** An open socket that speaks graphql-ws by hand, and keeps every message. */
+  async socket(connectionParams = this.headers) {
+    const socket = new WebSocket(`${this.url.replace("http", "ws")}/graphql`, "graphql-transport-ws");
+    const closed = once(socket, "close").then(([code, reason]) => ({ code, reason: reason.toString() }));
+    await once(socket, "open");
+    socket.send(JSON.stringify({ type: "connection_init", payload: connectionParams }));
+    await Promise.race([once(socket, "message"), closed]);
+    const messages = [];
+    socket.on("message", (message) => messages.push(JSON.parse(message)));
+    const start = (id, query) => socket.send(JSON.stringify({ type: "subscribe", id, payload: { query } }));
+    return Object.assign(socket, { closed, messages, start });
   }
 
   async request(query, variables = {}) {

@@ -216,3 +216,24 @@ test("reconnects after the server restarts", async ({ page }) => {
   await api.commit("createConcept", { graph, label: "after the restart" });
   await expect(page.getByRole("treeitem", { name: "after the restart" })).toBeVisible();
 });
+
+// Last, because a key closes the server to the other tests.
+test("asks for a key, and then exports and follows changes with it", async ({ page }) => {
+  const graph = await api.createGraph(GROCERIES);
+  const { secret } = await api.commit("createApiKey", { name: "console", role: "EDITOR" }, "secret");
+  await open(page, graph, "files");
+  await page.getByLabel("API key", { exact: true }).fill("tg_wrong");
+  await press(page, "Use key");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("unknown");
+  await checkAccessibility(page);
+  await page.getByLabel("API key", { exact: true }).fill(secret);
+  await press(page, "Use key");
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "CSV")]);
+  expect(download.suggestedFilename()).toBe(`${graph}.csv`);
+  await go(page, "History");
+  await expect(page.getByText("Revision 1")).toBeVisible();
+  await expect(page.getByText("The server is away")).toBeHidden();
+  await api.withKey(secret).commit("createConcept", { graph, label: "toys" });
+  await expect(page.getByText(/Revision 2 .* console/)).toBeVisible();
+});

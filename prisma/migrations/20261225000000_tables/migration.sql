@@ -2,6 +2,9 @@
 CREATE SCHEMA IF NOT EXISTS "public";
 
 -- CreateEnum
+CREATE TYPE "key_role" AS ENUM ('READER', 'EDITOR', 'ADMIN');
+
+-- CreateEnum
 CREATE TYPE "edge_origin" AS ENUM ('IMPORTED', 'EDITED', 'SUGGESTED');
 
 -- CreateEnum
@@ -25,6 +28,19 @@ CREATE TABLE "settings" (
     "value" TEXT NOT NULL,
 
     CONSTRAINT "settings_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "api_keys" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "role" "key_role" NOT NULL,
+    "graph" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "revoked_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "api_keys_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -141,6 +157,7 @@ CREATE TABLE "changes" (
     "kind" TEXT NOT NULL,
     "summary" TEXT NOT NULL,
     "actor" TEXT,
+    "api_key" TEXT,
     "undoes_id" INTEGER,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -215,6 +232,7 @@ CREATE TABLE "jobs" (
     "kind" "job_kind" NOT NULL,
     "input" JSONB NOT NULL,
     "actor" TEXT,
+    "api_key" TEXT,
     "status" "job_status" NOT NULL DEFAULT 'QUEUED',
     "attempt" INTEGER NOT NULL DEFAULT 0,
     "progress" DOUBLE PRECISION NOT NULL DEFAULT 0,
@@ -235,6 +253,12 @@ CREATE TABLE "upload_chunks" (
 
     CONSTRAINT "upload_chunks_pkey" PRIMARY KEY ("job_id","position")
 );
+
+-- CreateIndex
+CREATE UNIQUE INDEX "api_keys_name_key" ON "api_keys"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "api_keys_hash_key" ON "api_keys"("hash");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "graphs_key_key" ON "graphs"("key");

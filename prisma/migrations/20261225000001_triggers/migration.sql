@@ -115,3 +115,11 @@ CREATE TRIGGER touch_delete AFTER DELETE ON edges REFERENCING OLD TABLE AS writt
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
 CREATE INDEX concepts_by_words ON concepts USING gin (words gin_trgm_ops);
 CREATE INDEX concepts_by_replacement ON concepts (replaced_by_id) WHERE replaced_by_id IS NOT NULL;
+
+CREATE FUNCTION notify_keys() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM pg_notify('taxograft', 'keys');
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER notify AFTER INSERT OR UPDATE OR DELETE ON api_keys FOR EACH ROW EXECUTE FUNCTION notify_keys();

@@ -18,6 +18,8 @@ export class ModelHost {
   #child: ChildProcess | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #stopped = false;
+  /** The number of tasks that have not ended. */
+  waiting = 0;
 
   constructor(private readonly options: HostOptions) {}
 
@@ -34,7 +36,8 @@ export class ModelHost {
       signal?.throwIfAborted();
       return valueOf(outcome) as TaskOutput<Name>;
     });
-    this.#queue = result.catch(() => undefined);
+    this.waiting++;
+    this.#queue = result.catch(() => undefined).then(() => this.waiting--);
     return result;
   }
 

@@ -1,9 +1,8 @@
 import { ApolloClient, ApolloLink, HttpLink, InMemoryCache, makeVar } from "@apollo/client";
-import { SetContextLink } from "@apollo/client/link/context";
 import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { relayStylePagination } from "@apollo/client/utilities";
 import { OperationTypeNode } from "graphql";
-import { createClient } from "graphql-ws";
+import { CloseCode, createClient } from "graphql-ws";
 
 const RETRY_MS = 1000;
 /** Costly, and their answers should not shift under a person who is deciding on them. */
@@ -13,18 +12,43 @@ export const isOffline = makeVar(false);
 /** Rises whenever what is on the screen may be out of date. */
 export const freshness = makeVar(0);
 
+/** Why the server wants a key, while it does. */
+export const keyRequest = makeVar<string | null>(null);
+
 export function headers(): Record<string, string> {
-  return { "taxograft-actor": encodeURIComponent(localStorage.getItem("actor") ?? "") };
+  const key = localStorage.getItem("key");
+  return {
+    "taxograft-actor": encodeURIComponent(localStorage.getItem("actor") ?? ""),
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+}
+
+/** Every HTTP request goes through here. A refusal is thrown with the server's message. */
+export async function request(url: RequestInfo | URL, init: RequestInit = {}): Promise<Response> {
+  const response = await fetch(url, {
+    ...init,
+    headers: { ...headers(), ...(init.headers as Record<string, string>) },
+  });
+  if (response.ok) return response;
+  const { errors } = (await response.json().catch(() => ({}))) as { errors?: { message: string }[] };
+  const message = errors?.[0].message ?? `The server answered with status ${response.status}.`;
+  if (response.status === 401) keyRequest(localStorage.getItem("key") ? message : "This server needs an API key.");
+  throw new Error(message);
 }
 
 const socket = createClient({
   url: `${location.origin.replace(/^http/, "ws")}/graphql`,
+  connectionParams: headers,
   lazy: false,
   retryAttempts: Infinity,
   shouldRetry: () => true,
   retryWait: () => new Promise((resolve) => setTimeout(resolve, RETRY_MS)),
   on: {
-    closed: () => isOffline(true),
+    closed(event) {
+      const { code, reason } = event as { code: CloseCode; reason: string };
+      if (code === CloseCode.Forbidden && localStorage.getItem("key")) keyRequest(reason);
+      isOffline(true);
+    },
     connected() {
       if (isOffline()) void refresh();
       isOffline(false);
@@ -36,7 +60,7 @@ export const client = new ApolloClient({
   link: ApolloLink.split(
     ({ operationType }) => operationType === OperationTypeNode.SUBSCRIPTION,
     new GraphQLWsLink(socket),
-    new SetContextLink(() => ({ headers: headers() })).concat(new HttpLink({ uri: "/graphql" })),
+    new HttpLink({ uri: "/graphql", fetch: request }),
   ),
   cache: new InMemoryCache({
     possibleTypes: {

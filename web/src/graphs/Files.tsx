@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
-import { commit } from "../api/actions";
+import { commit, useAction } from "../api/actions";
+import { request } from "../api/client";
 import { DeleteGraphDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { Field, type Fields, FormDialog } from "../ui/forms";
 import { Page } from "../ui/Shell";
+import { Failure } from "../ui/states";
 import { Import } from "./Import";
 
 const EXPORTS = {
@@ -16,9 +18,20 @@ const EXPORTS = {
   archive: "Whole archive",
 };
 
+/** A plain link could not send the API key. */
+async function download(graph: string, format: string): Promise<void> {
+  const response = await request(`/graphs/${graph}/export?format=${format}`);
+  const link = document.createElement("a");
+  link.download = /filename="?([^";]+)/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? graph;
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
 export function Files(): ReactNode {
   const graph = useGraphKey();
   const navigate = useNavigate();
+  const exporting = useAction();
   const [isDeleting, setDeleting] = useState(false);
 
   async function remove(field: Fields): Promise<void> {
@@ -42,11 +55,12 @@ export function Files(): ReactNode {
         <h2>Export</h2>
         <div className="row">
           {Object.entries(EXPORTS).map(([format, title]) => (
-            <a key={format} className="button" download href={`/graphs/${graph}/export?format=${format}`}>
+            <button key={format} disabled={exporting.busy} onClick={() => exporting.run(() => download(graph, format))}>
               {title}
-            </a>
+            </button>
           ))}
         </div>
+        <Failure error={exporting.error} />
       </section>
       {isDeleting && (
         <FormDialog title="Delete this graph" verb="Delete" submit={remove} onClose={() => setDeleting(false)}>

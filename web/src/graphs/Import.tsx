@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { useAction } from "../api/actions";
-import { headers } from "../api/client";
+import { request } from "../api/client";
 import type { JobStatusSubscription } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
 import { Field } from "../ui/forms";
@@ -31,14 +31,12 @@ async function send(graph: string, { file, kind, prune }: Upload, dryRun: boolea
     prune: `${prune && kind === "taxonomy"}`,
     dryRun: `${dryRun}`,
   });
-  const response = await fetch(`/graphs/${graph}/imports?${options.toString()}`, {
+  const response = await request(`/graphs/${graph}/imports?${options.toString()}`, {
     method: "POST",
-    headers: { ...headers(), "content-type": "application/octet-stream" },
+    headers: { "content-type": "application/octet-stream" },
     body: file,
   });
-  const answer = (await response.json()) as { jobId: string; errors?: { message: string }[] };
-  if (answer.errors) throw new Error(answer.errors[0].message);
-  return answer.jobId;
+  return ((await response.json()) as { jobId: string }).jobId;
 }
 
 /** A file is tried first, and imported once its counts and warnings have been seen. */

@@ -1,9 +1,12 @@
 import { useReactiveVar } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link, Outlet } from "react-router";
-import { isOffline } from "../api/client";
+import { isOffline, keyRequest } from "../api/client";
+import { KeyPrompt } from "./KeyPrompt";
 
 export function Shell(): ReactNode {
+  const isAway = useReactiveVar(isOffline);
+  const needsKey = useReactiveVar(keyRequest);
   return (
     <>
       <header className="top">
@@ -12,7 +15,7 @@ export function Shell(): ReactNode {
           Taxograft
         </Link>
         <span role="status" className="grow">
-          {useReactiveVar(isOffline) && <span className="badge warn">The server is away. Reconnecting…</span>}
+          {isAway && !needsKey && <span className="badge warn">The server is away. Reconnecting…</span>}
         </span>
         <a href="/graphiql">GraphiQL</a>
         <input
@@ -22,6 +25,7 @@ export function Shell(): ReactNode {
           defaultValue={localStorage.getItem("actor") ?? ""}
           onChange={({ target }) => localStorage.setItem("actor", target.value.trim())}
         />
+        <KeyPrompt />
       </header>
       <Outlet />
     </>

@@ -1,0 +1,40 @@
+import { type DocumentNode, type FormattedExecutionResult, GraphQLError, type OperationDefinitionNode } from "graphql";
+import { type CompiledQuery, compileQuery, isCompiledQuery } from "graphql-jit";
+import { RecentlyUsed } from "../common/recently-used.js";
+import type { Context } from "../resolvers/context.js";
+import { schema } from "../resolvers/executable-schema.js";
+import { formatGraphQLError } from "./errors.js";
+import type { Measure } from "./operation-cost.js";
+
+const MAX_FIELDS = 200;
+const CAPACITY = 200;
+
+/** Compiles a query to JavaScript once it has come a second time. */
+export class CompiledQueries {
+  readonly #queries = new RecentlyUsed<OperationDefinitionNode, CompiledQuery | "seen">(CAPACITY);
+
+  /** Undefined if the query is left to the interpreter. */
+  async execute(
+    { document, operation, measure }: { document: DocumentNode; operation: OperationDefinitionNode; measure: Measure },
+    variables: Record<string, unknown> | undefined,
+    context: Context,
+  ): Promise<FormattedExecutionResult | undefined> {
+    // type-graphql resolves an interface's type in a promise, which graphql-jit does not wait for.
+    if (measure.hasAbstractTypes || measure.fields > MAX_FIELDS) return undefined;
+    let compiled = this.#queries.get(operation);
+    if (!compiled) return void this.#queries.set(operation, "seen");
+    if (compiled === "seen") {
+      const result = compileQuery(schema, document, operation.name?.value);
+      if (!isCompiledQuery(result)) return undefined;
+      this.#queries.set(operation, (compiled = result));
+    }
+    const { data, errors } = await compiled.query(undefined, context, variables);
+    if (!errors) return { data };
+    return {
+      data,
+      errors: errors.map(({ message, locations, path, originalError }) =>
+        formatGraphQLError({ message, locations, path }, originalError ?? new GraphQLError(message)),
+      ),
+    };
+  }
+}

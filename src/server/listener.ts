@@ -1,0 +1,110 @@
+// What a server and a worker have in common: a port with the health routes and the metrics.
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import express, { type Router } from "express";
+import { hasKeys } from "../access/keys.js";
+import { requireScope } from "../access/permissions.js";
+import { messageOf, Refusal } from "../common/refusal.js";
+import { sql } from "../db/database.js";
+import type { Download } from "../ml/encoder/checkpoint.js";
+import type { Services } from "../suggestions/services.js";
+import type { Config } from "./config.js";
+import { httpErrors } from "./errors.js";
+import { Gate } from "./gate.js";
+import { Metrics } from "./metrics.js";
+import { crossOrigin, isLoopback } from "./origins.js";
+import { openServices } from "./services.js";
+import type { Site } from "./site.js";
+import type { Teardown } from "./teardown.js";
+
+const DRAIN_MS = 10_000;
+/** Long enough to upload the largest file. */
+const REQUEST_TIMEOUT_MS = 3_600_000;
+
+export interface RunningServer extends Site {
+  url: string;
+}
+
+export async function listen(
+  config: Config,
+  teardown: Teardown,
+  onDownload?: (download: Download) => void,
+  mount?: (routes: Router, server: Server, site: Site) => Promise<void>,
+): Promise<RunningServer> {
+  let ready: Services | undefined;
+  const metrics = new Metrics();
+  const routes = express.Router();
+  const app = express()
+    .disable("x-powered-by")
+    .disable("etag")
+    .get("/health/live", (_request, response) => response.json({ status: "live" }))
+    .get("/health/ready", async (_request, response) => {
+      const isReady = await ready?.reader.rows(sql`SELECT 1`).then(Boolean, () => false);
+      response.status(isReady ? 200 : 503).json({ status: isReady ? "ready" : "unavailable" });
+    })
+    .use(metrics.observe, crossOrigin(config.origins), routes)
+    .use(({ method, path }) => {
+      throw ready
+        ? new Refusal("NOT_FOUND", `There is no route for ${method} ${path}.`)
+        : new Refusal("BUSY", "The server is starting.");
+    })
+    .use(httpErrors);
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, app);
+  const bindOnce = async (): Promise<void> => {
+    if (!server.listening) await bind(server, config);
+  };
+  teardown.add(() => close(server));
+
+  // On loopback the port comes first: if it is taken, nothing has been started or written yet.
+  if (isLoopback(config.host)) await bindOnce();
+  const services = await openServices(config, teardown, onDownload);
+  if (!isLoopback(config.host) && !(await hasKeys(services.reader))) {
+    const advice = "Make one first: taxograft keys create NAME --role admin";
+    throw new Refusal(
+      "FORBIDDEN",
+      `With no API keys, the server listens on loopback only, not on ${config.host}. ${advice}`,
+    );
+  }
+  await bindOnce();
+
+  const site: Site = { config, services, gate: new Gate(services.reader, config), metrics, teardown };
+  metrics.watch(services);
+  routes.get("/metrics", async (request, response, next) => {
+    requireScope((await site.gate.admit(request.headers)).principal, null);
+    await metrics.expose(request, response, next);
+  });
+  await mount?.(routes, server, site);
+  ready = services;
+  // Again here, so that requests end before the services that they use.
+  teardown.add(() => close(server));
+  return { ...site, url: urlOf(server) };
+}
+
+async function bind(server: Server, { host, port }: Config): Promise<void> {
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+    const cause = isTaken ? "it is already in use. Set PORT to another" : messageOf(error);
+    throw new Refusal("CONFLICT", `Cannot listen on port ${port}: ${cause}.`);
+  }
+}
+
+function urlOf(server: Server): string {
+  const { address, port } = server.address() as AddressInfo;
+  const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/** Takes no new requests, and lets those under way end. */
+async function close(server: Server): Promise<void> {
+  if (!server.listening) return;
+  const closed = once(server.close(), "close");
+  server.emit("draining");
+  const sweeper = setInterval(() => server.closeIdleConnections(), 100);
+  const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await closed;
+  clearInterval(sweeper);
+  clearTimeout(deadline);
+}

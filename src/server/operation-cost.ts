@@ -1,0 +1,140 @@
+// An operation's cost is the number of values that its answer could hold, with a surcharge for what is slow to compute.
+import {
+  type DocumentNode,
+  type FieldNode,
+  getArgumentValues,
+  getNamedType,
+  getNullableType,
+  getVariableValues,
+  type GraphQLNamedType,
+  type GraphQLObjectType,
+  isAbstractType,
+  isListType,
+  Kind,
+  type OperationDefinitionNode,
+  SchemaMetaFieldDef,
+  type SelectionNode,
+  type SelectionSetNode,
+  TypeMetaFieldDef,
+} from "graphql";
+import { Refusal } from "../common/refusal.js";
+import { MAX_PAGE_SIZE } from "../db/listing.js";
+import { schema } from "../resolvers/executable-schema.js";
+import type { Limits } from "./config.js";
+
+const MODEL_CALL = 50_000;
+const MUTATION = 5000;
+const SURCHARGES: Partial<Record<string, number>> = {
+  "Query.suggestParents": MODEL_CALL,
+  "Query.extractConcepts": MODEL_CALL,
+  "Query.expandSet": MODEL_CALL,
+  "Query.__schema": MODEL_CALL,
+  "ConceptSuggestion.suggestedParents": 500,
+  "ParentSuggestion.similarSiblings": 100,
+  "Graph.search": 5000,
+  "Graph.approvalPreview": 5000,
+  "Model.drift": 1000,
+  "Concept.descendants": 100,
+  "Concept.ancestors": 10,
+};
+/** For a list with no page size or limit. */
+const USUAL_LIST_SIZE = 10;
+
+export interface Measure {
+  cost: number;
+  depth: number;
+  /** With every fragment written out. */
+  fields: number;
+  hasAbstractTypes: boolean;
+}
+
+const NOTHING: Measure = { cost: 0, depth: 0, fields: 0, hasAbstractTypes: false };
+
+/** Takes a valid document. Returns nothing if the variables are wrong, which execution reports before it does any work. */
+export function checkCost(
+  document: DocumentNode,
+  operation: OperationDefinitionNode,
+  givenVariables: Record<string, unknown> | null | undefined,
+  limits: Limits,
+): Measure | undefined {
+  const definitions = operation.variableDefinitions ?? [];
+  const { coerced } = getVariableValues(schema, definitions, givenVariables ?? {}, { maxErrors: 1 });
+  const root = schema.getRootType(operation.operation);
+  if (!coerced || !root) return undefined;
+  const measure = new Meter(document, coerced).selections(operation.selectionSet, root, USUAL_LIST_SIZE);
+  if (measure.depth > limits.depth)
+    throw new Refusal("TOO_COSTLY", `The query has a depth of ${measure.depth}, and the limit is ${limits.depth}.`);
+  if (!(measure.cost <= limits.cost)) {
+    const advice = "Ask for smaller pages with `first`, or for fewer model calls";
+    throw new Refusal(
+      "TOO_COSTLY",
+      `The query has a cost of ${measure.cost}, and the limit is ${limits.cost}. ${advice}.`,
+    );
+  }
+  return measure;
+}
+
+class Meter {
+  /** Fragments that each spread the next twice would take exponential time without this. */
+  readonly #fragments = new Map<string, Measure>();
+
+  constructor(
+    private readonly document: DocumentNode,
+    private readonly variables: Record<string, unknown>,
+  ) {}
+
+  /** `listSize` is the size that the field above asked for: it applies to the lists among these selections. */
+  selections({ selections }: SelectionSetNode, type: GraphQLNamedType, listSize: number): Measure {
+    return selections
+      .map((selection) => this.#selection(selection, type, listSize))
+      .reduce((total, { cost, depth, fields, hasAbstractTypes }) => ({
+        cost: total.cost + cost,
+        depth: Math.max(total.depth, depth),
+        fields: total.fields + fields,
+        hasAbstractTypes: total.hasAbstractTypes || hasAbstractTypes,
+      }));
+  }
+
+  #selection(node: SelectionNode, type: GraphQLNamedType, listSize: number): Measure {
+    if (node.kind === Kind.FIELD) return this.#field(node, type as GraphQLObjectType, listSize);
+    if (node.kind === Kind.INLINE_FRAGMENT)
+      return this.selections(node.selectionSet, schema.getType(node.typeCondition?.name.value ?? "") ?? type, listSize);
+    const key = `${node.name.value} ${listSize}`;
+    let measure = this.#fragments.get(key);
+    if (!measure) {
+      const fragment = this.document.definitions
+        .filter((definition) => definition.kind === Kind.FRAGMENT_DEFINITION)
+        .find(({ name }) => name.value === node.name.value);
+      measure = fragment ? this.#selection({ ...fragment, kind: Kind.INLINE_FRAGMENT }, type, listSize) : NOTHING;
+      this.#fragments.set(key, measure);
+    }
+    return measure;
+  }
+
+  #field(node: FieldNode, parent: GraphQLObjectType, listSize: number): Measure {
+    const name = node.name.value;
+    const own = parent.name === "Mutation" ? MUTATION : (SURCHARGES[`${parent.name}.${name}`] ?? 1);
+    if (!node.selectionSet) return { ...NOTHING, cost: own, depth: 1, fields: 1 };
+
+    const field = [SchemaMetaFieldDef, TypeMetaFieldDef].find((meta) => meta.name === name) ?? parent.getFields()[name];
+    const args: { first?: number; limit?: number; mode?: string; input?: { limit?: number } } = getArgumentValues(
+      field,
+      node,
+      this.variables,
+    );
+    // A size out of range is refused later. Here, a negative one must not cancel other costs.
+    const asked = args.first ?? args.limit ?? args.input?.limit;
+    const size = asked === undefined ? undefined : Math.min(Math.max(asked, 1), MAX_PAGE_SIZE);
+    const outer = getNullableType(field.type);
+    const isNested = isListType(outer) && isListType(getNullableType(outer.ofType));
+    const count = isListType(outer) ? (size ?? listSize) * (isNested ? USUAL_LIST_SIZE : 1) : 1;
+    const type = getNamedType(field.type);
+    const inner = this.selections(node.selectionSet, type, (isListType(outer) ? undefined : size) ?? USUAL_LIST_SIZE);
+    return {
+      cost: (args.mode === "MEANING" ? MODEL_CALL : own) + count * inner.cost,
+      depth: 1 + inner.depth,
+      fields: 1 + inner.fields,
+      hasAbstractTypes: inner.hasAbstractTypes || isAbstractType(type),
+    };
+  }
+}
