@@ -7,7 +7,11 @@ export default defineConfig({
   resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
   test: {
     projects: [
-      project("quick", { include: ["tests/**/*.test.ts"], exclude: ["tests/{faults,package}/**"], globalSetup: "tests/support/postgres.ts" }),
+      project("quick", {
+        include: ["tests/**/*.test.ts"],
+        exclude: ["tests/{faults,package}/**"],
+        globalSetup: "tests/support/postgres.ts",
+      }),
       project("faults", { include: ["tests/faults/*.test.ts"] }),
       project("package", { include: ["tests/package/*.test.ts"] }),
     ],

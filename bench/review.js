@@ -10,37 +10,35 @@ const APPROVALS = 1000;
 
 /** Bulk placement and approval, on a graph with a trained ranker. */
 export async function reportReview(api, graph) {
-    const labels = readTaxonomy("mag-cs-wiki").slice(-TERMS).map(({ label }) => label);
-    await api.ask("suggestParents", { graph, label: "loads the model" }, "suggestions { id }");
+  const labels = readTaxonomy("mag-cs-wiki")
+    .slice(-TERMS)
+    .map(({ label }) => label);
+  await api.ask("suggestParents", { graph, label: "loads the model" }, "suggestions { id }");
 
-    const source = { hub: readConfig(process.env).hub };
-    const encoders = [
-      await SentenceEncoder.load(sentenceEncoderFor("en", {}), source),
-      await SentenceEncoder.load(strongEncoderFor("en", {}), source, "int8"),
-    ];
-    const bare = await seconds(async () => {
-      for (const encoder of encoders) await encoder.encode(labels);
-    });
-    const bulk = await seconds(async () => {
-      const { job } = await api.commit(
-        "placeTerms",
-        { graph, terms: labels.map((label) => ({ label })) },
-        "job { id }",
-      );
-      succeeded(await api.ended(job.id));
-    });
-    report("bulk placement of 2,000 terms over the bare encoder pass", bulk / bare, { atMost: 3 });
+  const source = { hub: readConfig(process.env).hub };
+  const encoders = [
+    await SentenceEncoder.load(sentenceEncoderFor("en", {}), source),
+    await SentenceEncoder.load(strongEncoderFor("en", {}), source, "int8"),
+  ];
+  const bare = await seconds(async () => {
+    for (const encoder of encoders) await encoder.encode(labels);
+  });
+  const bulk = await seconds(async () => {
+    const { job } = await api.commit("placeTerms", { graph, terms: labels.map((label) => ({ label })) }, "job { id }");
+    succeeded(await api.ended(job.id));
+  });
+  report("bulk placement of 2,000 terms over the bare encoder pass", bulk / bare, { atMost: 3 });
 
-    const waiting = async () =>
-      (
-        await api.graph(graph, `reviewQueue(first: ${APPROVALS}, filter: { bestOnly: true }) { nodes { id } }`)
-      ).reviewQueue.nodes.map(({ id }) => id);
-    const approve = (ids) => api.commit("approveSuggestions", { ids }, "edges { id }");
-    const first = await waiting();
-    const together = await seconds(() => approve(first));
-    const second = await waiting();
-    const singly = await seconds(async () => {
-      for (const id of second) await approve([id]);
-    });
-    report("speed of 1,000 approvals in one call over one by one", singly / together, { atLeast: 10 });
+  const waiting = async () =>
+    (
+      await api.graph(graph, `reviewQueue(first: ${APPROVALS}, filter: { bestOnly: true }) { nodes { id } }`)
+    ).reviewQueue.nodes.map(({ id }) => id);
+  const approve = (ids) => api.commit("approveSuggestions", { ids }, "edges { id }");
+  const first = await waiting();
+  const together = await seconds(() => approve(first));
+  const second = await waiting();
+  const singly = await seconds(async () => {
+    for (const id of second) await approve([id]);
+  });
+  report("speed of 1,000 approvals in one call over one by one", singly / together, { atLeast: 10 });
 }

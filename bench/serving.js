@@ -19,7 +19,8 @@ const SOAK = { rounds: 8, operations: 600 };
 const COLUMNS = 'concepts.id, concepts.graph_id, key, label COLLATE "taxograft-en" AS label';
 const SMART_TAGS = {
   graphs: "@primaryKey id\n@unique key",
-  concepts: "@primaryKey id\n@unique graph_id,key\n@foreignKey (graph_id) references graphs (id)|@foreignFieldName concepts",
+  concepts:
+    "@primaryKey id\n@unique graph_id,key\n@foreignKey (graph_id) references graphs (id)|@foreignFieldName concepts",
   roots: "@primaryKey id\n@foreignKey (graph_id) references graphs (id)|@foreignFieldName roots",
   children: `@primaryKey parent_id,id
 @foreignKey (parent_id) references roots (id)|@fieldName root|@foreignFieldName children
@@ -39,14 +40,18 @@ const RIVAL_SCHEMA = `
   CREATE FUNCTION rival.graphs_search(graph rival.graphs, text text) RETURNS SETOF rival.concepts STABLE LANGUAGE sql AS $$
     SELECT ${COLUMNS} FROM concepts WHERE graph_id = graph.id AND NOT deprecated AND words LIKE '% ' || text || '%'
     ORDER BY CASE WHEN text = ANY(names) THEN 0 WHEN strpos(words, E'\\n ' || text) > 0 THEN 1 ELSE 2 END, length(label), 4, id $$;
-  ${Object.entries(SMART_TAGS).map(([view, tags]) => `COMMENT ON VIEW rival.${view} IS '${tags}';`).join("")}`;
+  ${Object.entries(SMART_TAGS)
+    .map(([view, tags]) => `COMMENT ON VIEW rival.${view} IS '${tags}';`)
+    .join("")}`;
 
 function reads(graph, conceptKey) {
   const list = (name, order, inner = "") => `${name}(first: 20${order}) { nodes { key label ${inner} } }`;
   const tree = (order) => list("roots", order, list("children", order, list("children", order)));
   const page = (order) => `key label ${list("parents", order)} ${list("children", order)}`;
   const search = 'search(text: "table", first: 20) { nodes { key label } }';
-  const [ours, theirs] = ["graph", "graph: graphByKey"].map((field) => (selection) => `{ ${field}(key: "${graph}") { ${selection} } }`);
+  const [ours, theirs] = ["graph", "graph: graphByKey"].map(
+    (field) => (selection) => `{ ${field}(key: "${graph}") { ${selection} } }`,
+  );
   const order = ", orderBy: LABEL_ASC";
   return {
     "a three-level tree": [ours(tree("")), theirs(tree(order)), { atLeast: 1.2 }],
@@ -68,9 +73,11 @@ async function post(url, query) {
 async function rate(url, query) {
   let answered = 0;
   const end = performance.now() + ROUND_MS;
-  await Promise.all(Array.from({ length: CLIENTS }, async () => {
-    for (; performance.now() < end; answered++) assert(!(await post(url, query)).includes('"errors"'));
-  }));
+  await Promise.all(
+    Array.from({ length: CLIENTS }, async () => {
+      for (; performance.now() < end; answered++) assert(!(await post(url, query)).includes('"errors"'));
+    }),
+  );
   return (1000 * answered) / ROUND_MS;
 }
 
@@ -82,17 +89,23 @@ export function serving() {
     const client = new pg.Client(postgres.url);
     await client.connect();
     await client.query(RIVAL_SCHEMA).finally(() => client.end());
-    const rival = fork(new URL("postgraphile.js", import.meta.url), { env: { DATABASE_URL: postgres.url, NODE_ENV: "production" } });
+    const rival = fork(new URL("postgraphile.js", import.meta.url), {
+      env: { DATABASE_URL: postgres.url, NODE_ENV: "production" },
+    });
     try {
       const urls = [api.url, `http://127.0.0.1:${(await once(rival, "message"))[0]}`];
-      const branch = concepts.find(({ id, parentIds }) => parentIds.length > 0 && concepts.filter((child) => child.parentIds[0] === id).length >= 10);
+      const branch = concepts.find(
+        ({ id, parentIds }) =>
+          parentIds.length > 0 && concepts.filter((child) => child.parentIds[0] === id).length >= 10,
+      );
       for (const [name, [ours, theirs, target]] of Object.entries(reads(graph, branch.id))) {
         const answers = [await post(urls[0], ours), await post(urls[1], theirs)];
         const [own, other] = answers.map((answer) => answer.match(/"label":".*?"/g));
         assert.deepEqual(other, own, answers[1]);
         // They take turns, and the first round only warms them up.
         const rates = [];
-        for (let round = 0; round <= ROUNDS; round++) rates.push([await rate(urls[0], ours), await rate(urls[1], theirs)]);
+        for (let round = 0; round <= ROUNDS; round++)
+          rates.push([await rate(urls[0], ours), await rate(urls[1], theirs)]);
         const [taxograft, postgraphile] = [0, 1].map((side) => median(rates.slice(1).map((pair) => pair[side])));
         printFigures(`${name}, in requests a second`, { concepts: own.length, taxograft, postgraphile });
         report("  rate over PostGraphile's", taxograft / postgraphile, target);

@@ -47,8 +47,8 @@ export function withoutNulls<T extends object>(options: T): { [Key in keyof T]?:
 export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new Map<Key, Value>();
   return (key) => {
-    const value = values.get(key) ?? compute(key);
-    values.set(key, value);
+    let value = values.get(key);
+    if (value === undefined) values.set(key, (value = compute(key)));
     return value;
   };
 }

@@ -11,7 +11,8 @@ import { GROCERIES } from "../support/groceries.js";
 import { taxograft } from "../support/process.js";
 
 const deployment = useDeployment();
-const metric = async (name) => Number(new RegExp(`^taxograft_${name} (\\d+)`, "m").exec((await api.http.get("/metrics")).text)[1]);
+const metric = async (name) =>
+  Number(new RegExp(`^taxograft_${name} (\\d+)`, "m").exec((await api.http.get("/metrics")).text)[1]);
 let api;
 
 beforeAll(async () => ([{ api }] = await Promise.all([deployment.server(), deployment.worker()])));
@@ -28,7 +29,9 @@ it("answers or refuses each of 200 model calls at once, and goes on reading and 
   const calls = Promise.allSettled(Array.from({ length: 200 }, (_, index) => ask(index)));
   expect((await api.graph(graph)).conceptCount).toBe(44);
   const refusals = (await calls).flatMap(({ reason }) => reason ?? []);
-  expect(new Set(refusals.map(({ code, message }) => `${code} ${/limit of \d+/.exec(message)}`))).toEqual(new Set(["BUSY limit of 64"]));
+  expect(new Set(refusals.map(({ code, message }) => `${code} ${/limit of \d+/.exec(message)}`))).toEqual(
+    new Set(["BUSY limit of 64"]),
+  );
   expect(refusals.length).toBeLessThanOrEqual(200 - 64);
   expect((await ask(0)).suggestions).toHaveLength(5);
   succeeded(await api.ended(job.id));
@@ -38,11 +41,17 @@ it("drops a subscriber that stops reading, while another gets every change", asy
   const graph = await api.createGraph();
   const changes = (fields) => `subscription { graphChanges(graph: "${graph}", afterRevision: 0) { ${fields} } }`;
   const [stalled, reading] = [await api.socket(), await api.socket()];
-  stalled.start("all", changes(`concepts { nodes { ${Array.from({ length: 30 }, (_, index) => `a${index}: definition`)} } }`));
+  stalled.start(
+    "all",
+    changes(`concepts { nodes { ${Array.from({ length: 30 }, (_, index) => `a${index}: definition`)} } }`),
+  );
   reading.start("all", changes("revision"));
   stalled.pause();
-  for (let index = 0; index < 50; index++) await api.commit("createConcept", { graph, label: "big", definition: "x".repeat(20_000) });
-  await expect.poll(() => reading.messages.map(({ payload }) => payload.data.graphChanges.revision)).toEqual(Array.from({ length: 50 }, (_, index) => index + 1));
+  for (let index = 0; index < 50; index++)
+    await api.commit("createConcept", { graph, label: "big", definition: "x".repeat(20_000) });
+  await expect
+    .poll(() => reading.messages.map(({ payload }) => payload.data.graphChanges.revision))
+    .toEqual(Array.from({ length: 50 }, (_, index) => index + 1));
   await expect.poll(() => metric("sockets")).toBe(1);
   expect(await metric("socket_operations")).toBe(1);
   for (const socket of [stalled, reading]) socket.terminate();
@@ -50,7 +59,10 @@ it("drops a subscriber that stops reading, while another gets every change", asy
 
 it("fetches no remote context or entity, and runs no formula", async () => {
   const requests = [];
-  const bait = createServer((request, response) => requests.push(request.url) && response.end("{}")).listen(0, "127.0.0.1");
+  const bait = createServer((request, response) => requests.push(request.url) && response.end("{}")).listen(
+    0,
+    "127.0.0.1",
+  );
   onTestFinished(() => bait.close());
   await once(bait, "listening");
   const url = `http://127.0.0.1:${bait.address().port}`;
@@ -58,10 +70,21 @@ it("fetches no remote context or entity, and runs no formula", async () => {
   writeFileSync(secret, "classified");
 
   const graph = await api.createGraph();
-  const concept = { "@context": `${url}/context`, "@id": "http://example.org/a", "@type": "Concept", prefLabel: "=1+1" };
+  const concept = {
+    "@context": `${url}/context`,
+    "@id": "http://example.org/a",
+    "@type": "Concept",
+    prefLabel: "=1+1",
+  };
   succeeded(await api.import(graph, JSON.stringify(concept), { filename: "a.jsonld" }));
-  const laughs = Array.from({ length: 10 }, (_, level) => `<!ENTITY e${level + 1} "${`&e${level};`.repeat(10)}">`).join("");
-  for (const entities of [`<!ENTITY e10 SYSTEM "${url}/entity">`, `<!ENTITY e10 SYSTEM "file://${secret}">`, `<!ENTITY e0 "ha">${laughs}`]) {
+  const laughs = Array.from({ length: 10 }, (_, level) => `<!ENTITY e${level + 1} "${`&e${level};`.repeat(10)}">`).join(
+    "",
+  );
+  for (const entities of [
+    `<!ENTITY e10 SYSTEM "${url}/entity">`,
+    `<!ENTITY e10 SYSTEM "file://${secret}">`,
+    `<!ENTITY e0 "ha">${laughs}`,
+  ]) {
     const xml = `<?xml version="1.0"?><!DOCTYPE rdf:RDF [${entities}]>
       <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:skos="http://www.w3.org/2004/02/skos/core#">
       <skos:Concept rdf:about="http://example.org/b"><skos:prefLabel>&e10;</skos:prefLabel></skos:Concept></rdf:RDF>`;
@@ -100,7 +123,10 @@ it("keeps a foreign origin out, and closes the socket of a key that is revoked e
   socket.start("all", `subscription { graphChanges(graph: "${graph}") { revision } }`);
   await keys("revoke", "site");
   expect(await socket.closed).toEqual({ code: 4403, reason: 'The key "site" has been revoked.' });
-  expect(JSON.parse(await keys("list", "--json"))).toMatchObject([{ name: "site", graph, revokedAt: expect.any(String) }]);
+  expect(JSON.parse(await keys("list", "--json"))).toMatchObject([
+    { name: "site", graph, revokedAt: expect.any(String) },
+  ]);
   // Revoking the last key does not open the server.
-  for (const client of [site, api]) await expect(client.graph(graph)).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
+  for (const client of [site, api])
+    await expect(client.graph(graph)).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
 });

@@ -40,27 +40,45 @@ it("writes a retried approval once, and none that is stale", async () => {
 });
 
 it("handles a chain 10,000 deep", async () => {
-  const graph = await api.createGraph(["id,parent,label", ...times(10_000, (index) => `${index + 1},${index || ""},level ${index}`)].join("\n"));
+  const graph = await api.createGraph(
+    ["id,parent,label", ...times(10_000, (index) => `${index + 1},${index || ""},level ${index}`)].join("\n"),
+  );
   const top = await api.concept(graph, "1", "id descendants { totalCount }");
   const bottom = await api.concept(graph, "10000", "id ancestors { totalCount } paths { key }");
-  expect([top.descendants.totalCount, bottom.ancestors.totalCount, bottom.paths[0].length]).toEqual([9999, 9999, 10_000]);
-  expect((await api.mutate("addEdge", { parentId: bottom.id, childId: top.id })).userErrors).toMatchObject([{ code: "CYCLE" }]);
+  expect([top.descendants.totalCount, bottom.ancestors.totalCount, bottom.paths[0].length]).toEqual([
+    9999, 9999, 10_000,
+  ]);
+  expect((await api.mutate("addEdge", { parentId: bottom.id, childId: top.id })).userErrors).toMatchObject([
+    { code: "CYCLE" },
+  ]);
   await expect(api.concept(graph, "10000", "paths { paths { id } }")).rejects.toMatchObject({ code: "TOO_COSTLY" });
   expect(await suggest(graph, "level 5")).toHaveLength(5);
-  expect((await api.import(await api.createGraph(), await api.export(graph, "turtle"), { filename: "a.ttl" })).report.created).toBe(10_000);
+  expect(
+    (await api.import(await api.createGraph(), await api.export(graph, "turtle"), { filename: "a.ttl" })).report
+      .created,
+  ).toBe(10_000);
   const { change } = await api.commit("deleteConcept", { conceptId: top.id, children: "DELETE" }, "change { id }");
   await api.commit("undoChange", { changeId: change.id });
   expect(await api.graph(graph)).toMatchObject({ conceptCount: 10_000, edgeCount: 9999 });
 });
 
 it("handles forty stacked diamonds, which have a trillion paths", async () => {
-  const diamond = (level) => ["l", "r"].flatMap((side) => [`${side}${level},t${level},side`, `t${level + 1},${side}${level},joint`]);
+  const diamond = (level) =>
+    ["l", "r"].flatMap((side) => [`${side}${level},t${level},side`, `t${level + 1},${side}${level},joint`]);
   const graph = await api.createGraph(["id,parent,label", "t0,,top", ...times(40, diamond).flat()].join("\n"));
-  const { id, ancestors, paths } = await api.concept(graph, "t40", "id ancestors { totalCount } paths(limit: 100) { key }");
+  const { id, ancestors, paths } = await api.concept(
+    graph,
+    "t40",
+    "id ancestors { totalCount } paths(limit: 100) { key }",
+  );
   expect([ancestors.totalCount, paths.length]).toEqual([120, 100]);
-  expect((await api.mutate("addEdge", { parentId: id, childId: await api.conceptId(graph, "t0") })).userErrors).toMatchObject([{ code: "CYCLE" }]);
+  expect(
+    (await api.mutate("addEdge", { parentId: id, childId: await api.conceptId(graph, "t0") })).userErrors,
+  ).toMatchObject([{ code: "CYCLE" }]);
   expect(await suggest(graph, "joint")).toHaveLength(5);
-  expect((await api.http.get(`/graphs/${graph}/export?format=paths`).expect(400)).body.errors[0].message).toContain("paths");
+  expect((await api.http.get(`/graphs/${graph}/export?format=paths`).expect(400)).body.errors[0].message).toContain(
+    "paths",
+  );
 });
 
 it("follows edits that are made during inference", async () => {
@@ -72,7 +90,9 @@ it("follows edits that are made during inference", async () => {
   });
   for (let round = 0; round < 15; round++) {
     const { concept } = await other.commit("createConcept", { graph, label: "espresso drink" }, "concept { id }");
-    expect(await suggest(graph, "double espresso drink")).toContainEqual(expect.objectContaining({ parent: expect.objectContaining(concept) }));
+    expect(await suggest(graph, "double espresso drink")).toContainEqual(
+      expect.objectContaining({ parent: expect.objectContaining(concept) }),
+    );
     await other.commit("deleteConcept", { conceptId: concept.id });
     expect((await suggest(graph, "double espresso drink")).map(({ parent }) => parent)).not.toContain(null);
   }
@@ -86,7 +106,10 @@ it("keeps nothing of a large import with a bad last row", async () => {
   const rows = ["id,parent,label", ...times(30_000, (index) => `k${index},food,item ${index}`)].join("\n");
   // The first is found while reading, and the second when most rows have been written.
   for (const last of ['last,food,"unclosed', "last,nowhere,last"]) {
-    expect(await api.import(graph, `${rows}\n${last}`, { strict: "true" })).toMatchObject({ status: "FAILED", error: expect.stringContaining("30002") });
+    expect(await api.import(graph, `${rows}\n${last}`, { strict: "true" })).toMatchObject({
+      status: "FAILED",
+      error: expect.stringContaining("30002"),
+    });
   }
   expect(await api.graph(graph)).toEqual(before);
   expect(await deployment.query("SELECT FROM upload_chunks")).toEqual([]);
@@ -96,7 +119,9 @@ it("refuses text that cannot be stored, and keeps the rest exactly", async () =>
   const graph = await api.createGraph(GROCERIES);
   for (const label of ["a\0b", "a\ud83db", "x".repeat(2001)]) {
     expect((await api.mutate("createConcept", { graph, label })).userErrors).toMatchObject([{ code: "INVALID" }]);
-    expect((await api.mutate("createApiKey", { name: label, role: "READER" })).userErrors).toMatchObject([{ code: "INVALID" }]);
+    expect((await api.mutate("createApiKey", { name: label, role: "READER" })).userErrors).toMatchObject([
+      { code: "INVALID" },
+    ]);
     await expect(suggest(graph, label)).rejects.toMatchObject({ code: "INVALID" });
     const reads = `query ($graph: String!, $text: String!) { graph(key: $graph) {
       concept(key: $text) { id } entities(search: $text) { totalCount } concepts { nodes { label(language: $text) } } search(text: $text) { totalCount }
@@ -106,7 +131,9 @@ it("refuses text that cannot be stored, and keeps the rest exactly", async () =>
   }
   for (const label of ["👩‍👩‍👧 family 🇸🇪", times(2000, (index) => String.fromCodePoint(0x4e00 + index * 7)).join("")]) {
     const [{ id }] = await suggest(graph, label);
-    expect((await other.commit("approveSuggestions", { ids: [id] }, "edges { child { label } }")).edges).toEqual([{ child: { label } }]);
+    expect((await other.commit("approveSuggestions", { ids: [id] }, "edges { child { label } }")).edges).toEqual([
+      { child: { label } },
+    ]);
   }
 });
 

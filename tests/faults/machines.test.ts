@@ -11,14 +11,20 @@ const SLOW_TRAINING = { parentRanker: { maxEpochs: 8, patience: 8, reranker: fal
 let first, second, workers;
 
 beforeAll(async () => {
-  [first, second, ...workers] = await Promise.all([deployment.server(), deployment.server(), deployment.worker(), deployment.worker()]);
+  [first, second, ...workers] = await Promise.all([
+    deployment.server(),
+    deployment.server(),
+    deployment.worker(),
+    deployment.worker(),
+  ]);
 });
 
 /** Starts a training, and returns once a worker is in the middle of it. */
 async function interruptible() {
   const graph = await first.api.createGraph(GROCERIES);
   const id = await first.api.startTraining(graph, "PARENT_RANKER", SLOW_TRAINING);
-  for await (const { epoch } of first.api.subscribe(`subscription { trainingStatus(jobId: "${id}") { epoch } }`)) if (epoch) break;
+  for await (const { epoch } of first.api.subscribe(`subscription { trainingStatus(jobId: "${id}") { epoch } }`))
+    if (epoch) break;
   const worker = workers.find((run) => logOf(run).some(({ job }) => `Job:${job}` === atob(id)));
   async function expectOneModel() {
     succeeded(await second.api.ended(id));
@@ -39,11 +45,17 @@ it("trains through one server, reports through the other, and approves on one wh
   const events = await collect(second.api.subscribe(`subscription { trainingStatus(jobId: "${id}") { status } }`));
   expect([events.at(-2), events.at(-1)]).toEqual([{ status: "RUNNING" }, { status: "SUCCEEDED" }]);
   const { suggestions } = await second.api.ask("suggestParents", { graph, label: "sardine" }, "suggestions { id }");
-  const { edges } = await first.api.commit("approveSuggestions", { ids: [suggestions[0].id] }, "edges { model { version } }");
+  const { edges } = await first.api.commit(
+    "approveSuggestions",
+    { ids: [suggestions[0].id] },
+    "edges { model { version } }",
+  );
   expect(edges).toEqual([{ model: { version: 1 } }]);
   expect((await second.api.graph(graph)).conceptCount).toBe(45);
   expect([first, second].flatMap(logOf).filter(({ job }) => job)).toEqual([]);
-  expect((await workers[0].api.http.get("/metrics")).text).toContain('taxograft_jobs{kind="TRAINING",status="SUCCEEDED"} 1');
+  expect((await workers[0].api.http.get("/metrics")).text).toContain(
+    'taxograft_jobs{kind="TRAINING",status="SUCCEEDED"} 1',
+  );
 });
 
 it.each([
@@ -73,7 +85,10 @@ it("loses no acknowledged write, event or job when Postgres crashes under load",
   const writers = [first, second, first, second].map(async ({ api }, writer) => {
     for (let count = 0; isWriting; count++, await sleep(50)) {
       const key = `${writer}-${count}`;
-      await api.commit("createConcept", { graph, key, label: key }).then(() => acknowledged.push(key), () => undefined);
+      await api.commit("createConcept", { graph, key, label: key }).then(
+        () => acknowledged.push(key),
+        () => undefined,
+      );
     }
   });
   await expect.poll(() => acknowledged.length).toBeGreaterThan(20);
@@ -86,7 +101,9 @@ it("loses no acknowledged write, event or job when Postgres crashes under load",
   const stored = await deployment.query("SELECT FROM concepts WHERE key = ANY($1)", [acknowledged]);
   expect(stored).toHaveLength(acknowledged.length);
   const { revision } = await first.api.graph(graph);
-  await expect.poll(() => socket.messages.map(({ payload }) => payload.data.graphChanges.revision)).toEqual(Array.from({ length: revision }, (_, index) => index + 1));
+  await expect
+    .poll(() => socket.messages.map(({ payload }) => payload.data.graphChanges.revision))
+    .toEqual(Array.from({ length: revision }, (_, index) => index + 1));
   socket.close();
   succeeded(await first.api.ended(id));
   await deployment.expectNoJobLeft();

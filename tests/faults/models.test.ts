@@ -18,7 +18,9 @@ async function trainOn(environment) {
 
 function damagedEncoder(name, damage) {
   const folder = join(deployment.folder, name);
-  cpSync(join(readConfig(process.env).hub.cache, "sentence-transformers/all-MiniLM-L6-v2"), folder, { recursive: true });
+  cpSync(join(readConfig(process.env).hub.cache, "sentence-transformers/all-MiniLM-L6-v2"), folder, {
+    recursive: true,
+  });
   damage(join(folder, "model.safetensors"));
   return { TAXOGRAFT_ENCODER: folder };
 }
@@ -29,7 +31,11 @@ beforeAll(async () => {
 });
 
 afterEach(async () => {
-  const { model, suggestions } = await api.ask("suggestParents", { graph, label: "kiwi" }, "model { version } suggestions { id }");
+  const { model, suggestions } = await api.ask(
+    "suggestParents",
+    { graph, label: "kiwi" },
+    "model { version } suggestions { id }",
+  );
   expect([model.version, suggestions.length]).toEqual([1, 5]);
   await deployment.expectNoJobLeft();
 });
@@ -55,7 +61,10 @@ it("a loss that becomes NaN", async () => {
     const bytes = readFileSync(file);
     writeFileSync(file, bytes.fill(0xff, bytes.length - 20_000_000));
   };
-  expect(await trainOn(damagedEncoder("nan", withNaNs))).toMatchObject({ status: "FAILED", error: expect.stringContaining("NaN") });
+  expect(await trainOn(damagedEncoder("nan", withNaNs))).toMatchObject({
+    status: "FAILED",
+    error: expect.stringContaining("NaN"),
+  });
 });
 
 it("stored weights that rot", async () => {

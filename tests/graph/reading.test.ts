@@ -52,7 +52,9 @@ it("reads each level of a nested query with one statement", async () => {
     graph,
     "roots { nodes { children { nodes { children { nodes { definition parents { nodes { key } } } } } } } }",
   );
-  const statements = spy.mock.calls.map(([query]) => query.text ?? query).filter((text) => !/pgboss|api_keys/.test(text));
+  const statements = spy.mock.calls
+    .map(([query]) => query.text ?? query)
+    .filter((text) => !/pgboss|api_keys/.test(text));
   spy.mockRestore();
   expect(roots.nodes[0].children.nodes.flatMap((aisle) => aisle.children.nodes)).toHaveLength(38);
   expect(statements).toHaveLength(5); // the graph, and four levels

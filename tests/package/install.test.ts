@@ -9,32 +9,42 @@ import { GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
 import { serve } from "../support/process.js";
 
 // Without the settings that npm hands down to a script, which would point the install back at the checkout.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|lifecycle|package)/.test(name)));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|lifecycle|package)/.test(name)),
+);
 const npm = async (cwd, ...args) => (await promisify(execFile)("npm", args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
 
 const SOURCES = {
-  "npm pack": async (folder) => join(folder, (await npm(".", "pack", "--pack-destination", folder)).trim().split("\n").at(-1)),
+  "npm pack": async (folder) =>
+    join(folder, (await npm(".", "pack", "--pack-destination", folder)).trim().split("\n").at(-1)),
   "the git URL of the last commit": () => `git+${pathToFileURL(process.cwd())}`,
 };
 
-it.each(Object.keys(SOURCES))("installed from %s, runs the main loop and serves the console", async (source) => {
-  const folder = mkdtempSync(join(tmpdir(), "taxograft-package-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  chmodSync(folder, 0o755);
-  const app = join(folder, "app");
-  mkdirSync(app);
-  writeFileSync(join(app, "package.json"), "{}");
-  await npm(app, "install", "--no-audit", "--no-fund", await SOURCES[source](folder));
-  expect(["vite", "vitest", "eslint"].filter((name) => existsSync(join(app, "node_modules", name)))).toEqual([]);
+it.each(Object.keys(SOURCES))(
+  "installed from %s, runs the main loop and serves the console",
+  async (source) => {
+    const folder = mkdtempSync(join(tmpdir(), "taxograft-package-"));
+    onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+    chmodSync(folder, 0o755);
+    const app = join(folder, "app");
+    mkdirSync(app);
+    writeFileSync(join(app, "package.json"), "{}");
+    await npm(app, "install", "--no-audit", "--no-fund", await SOURCES[source](folder));
+    expect(["vite", "vitest", "eslint"].filter((name) => existsSync(join(app, "node_modules", name)))).toEqual([]);
 
-  const { api, stop } = await serve({ TAXOGRAFT_HOME: join(folder, "home") }, { cwd: app, main: join(app, "node_modules/.bin/taxograft") });
-  onTestFinished(() => stop());
-  const graph = await api.createGraph(GROCERIES);
-  await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
-  const { suggestions } = await api.ask("suggestParents", { graph, label: "sardine" }, "suggestions { id }");
-  const { edges } = await api.commit("approveSuggestions", { ids: [suggestions[0].id] }, "edges { parent { key } }");
-  expect(edges).toEqual([{ parent: { key: "fish" } }]);
-  const { text } = await api.http.get("/").expect(200);
-  await api.http.get(/\/assets\/[\w-]+\.js/.exec(text)[0]).expect(200);
-  await api.http.get("/graphiql").expect(200);
-}, 900_000);
+    const { api, stop } = await serve(
+      { TAXOGRAFT_HOME: join(folder, "home") },
+      { cwd: app, main: join(app, "node_modules/.bin/taxograft") },
+    );
+    onTestFinished(() => stop());
+    const graph = await api.createGraph(GROCERIES);
+    await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
+    const { suggestions } = await api.ask("suggestParents", { graph, label: "sardine" }, "suggestions { id }");
+    const { edges } = await api.commit("approveSuggestions", { ids: [suggestions[0].id] }, "edges { parent { key } }");
+    expect(edges).toEqual([{ parent: { key: "fish" } }]);
+    const { text } = await api.http.get("/").expect(200);
+    await api.http.get(/\/assets\/[\w-]+\.js/.exec(text)[0]).expect(200);
+    await api.http.get("/graphiql").expect(200);
+  },
+  900_000,
+);

@@ -1,4 +1,11 @@
-import { getNamedType, getNullableType, isEnumType, isInputObjectType, isListType, isRequiredInputField } from "graphql";
+import {
+  getNamedType,
+  getNullableType,
+  isEnumType,
+  isInputObjectType,
+  isListType,
+  isRequiredInputField,
+} from "graphql";
 import { beforeAll, describe, expect, it } from "vitest";
 import { schema } from "../../src/resolvers/executable-schema.js";
 import { Client, collect } from "../support/client.js";
@@ -19,10 +26,13 @@ it("wants a key on every route once there is one, and stores only its hash", asy
     await expect(client.graph(ours)).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
     await expect(collect(client.subscribe("{ __typename }"))).rejects.toMatchObject({ code: 4403 });
     await client.upload(ours, GROCERIES).expect(401).expect("www-authenticate", "Bearer");
-    for (const path of [`/graphs/${ours}/export`, "/metrics"]) await client.http.get(path).set(client.headers).expect(401);
+    for (const path of [`/graphs/${ours}/export`, "/metrics"])
+      await client.http.get(path).set(client.headers).expect(401);
   }
   for (const path of ["/", "/health/ready"]) await keyless.http.get(path).expect(200);
-  expect(JSON.stringify(await keyless.services.db.apiKey.findMany())).not.toContain(admin.headers.authorization.slice(7));
+  expect(JSON.stringify(await keyless.services.db.apiKey.findMany())).not.toContain(
+    admin.headers.authorization.slice(7),
+  );
 });
 
 it("holds each role to what it may do, over both transports", async () => {
@@ -30,7 +40,9 @@ it("holds each role to what it may do, over both transports", async () => {
   const create = `mutation { createConcept(input: { graph: "${ours}", label: "toys" }) { concept { label } } }`;
   expect(await reader.query("{ currentApiKey { name role } }")).toEqual({ name: "site", role: "READER" });
   expect((await reader.export(ours, "csv")).toString()).toContain("cheddar");
-  await expect(reader.query(create)).rejects.toThrow('createConcept needs the role editor, and the key "site" has reader');
+  await expect(reader.query(create)).rejects.toThrow(
+    'createConcept needs the role editor, and the key "site" has reader',
+  );
   await expect(collect(reader.subscribe(create))).rejects.toMatchObject(FORBIDDEN);
   await reader.upload(ours, GROCERIES).expect(403);
 
@@ -48,7 +60,9 @@ it("records the key on each change, a job's included, whoever the client says it
     { actor: "pipeline", apiKey: "pipeline" },
     { actor: "Ann", apiKey: "pipeline" },
   ]);
-  expect((await admin.mutate("createApiKey", { name: "pipeline", role: "READER" })).userErrors).toMatchObject([{ code: "DUPLICATE" }]);
+  expect((await admin.mutate("createApiKey", { name: "pipeline", role: "READER" })).userErrors).toMatchObject([
+    { code: "DUPLICATE" },
+  ]);
 });
 
 describe("a key for one graph", () => {
@@ -58,7 +72,11 @@ describe("a key for one graph", () => {
     const { suggestions } = await admin.ask("suggestParents", { graph: theirs, label: "kiwi" }, "suggestions { id }");
     const { id, changes, jobs } = await admin.graph(theirs, "id changes { nodes { id } } jobs { nodes { id } }");
     const { entity } = await admin.commit("createEntity", { graph: theirs, name: "Brie de Meaux" }, "entity { id }");
-    foreign = [id, await admin.conceptId(theirs, "fish"), ...[changes.nodes[0], jobs.nodes[0], entity, suggestions[0]].map(({ id }) => id)];
+    foreign = [
+      id,
+      await admin.conceptId(theirs, "fish"),
+      ...[changes.nodes[0], jobs.nodes[0], entity, suggestions[0]].map(({ id }) => id),
+    ];
   });
 
   const SCALARS = { String: "x", Int: 1, Float: 1, Boolean: true, ID: "x" };
@@ -68,7 +86,8 @@ describe("a key for one graph", () => {
     if (isInputObjectType(named)) return wrapped(type, required(Object.values(named.getFields())));
     return wrapped(type, name === "graph" ? ours : isEnumType(named) ? named.getValues()[0].name : SCALARS[named.name]);
   }
-  const required = (inputs) => Object.fromEntries(inputs.filter(isRequiredInputField).map((input) => [input.name, filler(input)]));
+  const required = (inputs) =>
+    Object.fromEntries(inputs.filter(isRequiredInputField).map((input) => [input.name, filler(input)]));
 
   /** Valid arguments, once for each place where another graph's key or id can stand. */
   function* intrusions(inputs) {
@@ -76,7 +95,11 @@ describe("a key for one graph", () => {
       const named = getNamedType(type);
       const values = isInputObjectType(named)
         ? intrusions(Object.values(named.getFields()))
-        : named.name === "ID" ? foreign : name === "graph" ? [theirs] : [];
+        : named.name === "ID"
+          ? foreign
+          : name === "graph"
+            ? [theirs]
+            : [];
       for (const value of values) yield { ...required(inputs), [name]: wrapped(type, value) };
     }
   }
@@ -88,7 +111,8 @@ describe("a key for one graph", () => {
         const query = `${kind} (${args.map((arg) => `$${arg.name}: ${arg.type}`)}) {
           ${name}(${args.map((arg) => `${arg.name}: $${arg.name}`)}) { __typename } }`;
         for (const variables of intrusions(args)) {
-          const answer = kind === "subscription" ? collect(scoped.subscribe(query, variables)) : scoped.query(query, variables);
+          const answer =
+            kind === "subscription" ? collect(scoped.subscribe(query, variables)) : scoped.query(query, variables);
           await expect(answer, `${name} ${JSON.stringify(variables)}`).rejects.toMatchObject(FORBIDDEN);
           tried++;
         }
@@ -98,15 +122,23 @@ describe("a key for one graph", () => {
   });
 
   it("sees and does all in its own, and nothing that concerns the whole server", async () => {
-    expect(await scoped.query("{ graphs { totalCount nodes { key } } }")).toEqual({ totalCount: 1, nodes: [{ key: ours }] });
+    expect(await scoped.query("{ graphs { totalCount nodes { key } } }")).toEqual({
+      totalCount: 1,
+      nodes: [{ key: ours }],
+    });
     expect(await scoped.node(await scoped.conceptId(ours, "fish"), "... on Concept { key }")).toEqual({ key: "fish" });
     await scoped.createKey("tenant's site", "READER", ours);
     expect((await scoped.query("{ apiKeys { totalCount } }")).totalCount).toBe(2);
     expect((await scoped.mutate("revokeApiKey", { name: "root" })).userErrors).toMatchObject([{ code: "NOT_FOUND" }]);
-    for (const attempt of [() => scoped.graph(theirs), () => scoped.createGraph(), () => scoped.createKey("wider", "READER")])
+    for (const attempt of [
+      () => scoped.graph(theirs),
+      () => scoped.createGraph(),
+      () => scoped.createKey("wider", "READER"),
+    ])
       await expect(attempt()).rejects.toMatchObject(FORBIDDEN);
     await scoped.upload(theirs, GROCERIES).expect(403);
-    for (const path of [`/graphs/${theirs}/export`, "/metrics"]) await scoped.http.get(path).set(scoped.headers).expect(403);
+    for (const path of [`/graphs/${theirs}/export`, "/metrics"])
+      await scoped.http.get(path).set(scoped.headers).expect(403);
   });
 
   it("ends with its graph, and does not open the next one of that name", async () => {

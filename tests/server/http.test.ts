@@ -39,7 +39,8 @@ it("masks an internal error, over both transports", async () => {
   const query = `{ node(id: "${btoa("Concept:1")}") { id } }`;
   const masked = { code: "INTERNAL_SERVER_ERROR", message: expect.not.stringContaining("secret") };
   await expect(api.query(query)).rejects.toMatchObject(masked);
-  for (let time = 0; time < 2; time++) await expect(api.graph(graph, "concepts { nodes { graph { key } } }")).rejects.toMatchObject(masked);
+  for (let time = 0; time < 2; time++)
+    await expect(api.graph(graph, "concepts { nodes { graph { key } } }")).rejects.toMatchObject(masked);
   await expect(collect(api.subscribe(query))).rejects.toMatchObject(masked);
   spy.mockRestore();
 });

@@ -40,8 +40,19 @@ export function useDeployment() {
     worker: (environment) => start(["worker", "--port", "0"], environment),
     /** As in a power cut: no checkpoint, and recovery at the next start. */
     async crashPostgres() {
-      const [programs, data] = [await PostgresPrograms.prepare(join(folder, "postgres")), join(folder, "postgres/data")];
-      await programs.run("pg_ctl", ["restart", "-m", "immediate", "-D", data, "-l", join(folder, "postgres/postgres.log")]);
+      const [programs, data] = [
+        await PostgresPrograms.prepare(join(folder, "postgres")),
+        join(folder, "postgres/data"),
+      ];
+      await programs.run("pg_ctl", [
+        "restart",
+        "-m",
+        "immediate",
+        "-D",
+        data,
+        "-l",
+        join(folder, "postgres/postgres.log"),
+      ]);
     },
     expectNoJobLeft: () =>
       expect.poll(() => query("SELECT id FROM jobs WHERE status IN ('QUEUED', 'RUNNING')")).toEqual([]),
@@ -49,4 +60,8 @@ export function useDeployment() {
 }
 
 /** A process's structured log. */
-export const logOf = ({ output }) => output.split("\n").filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
+export const logOf = ({ output }) =>
+  output
+    .split("\n")
+    .filter((line) => line.startsWith("{"))
+    .map((line) => JSON.parse(line));

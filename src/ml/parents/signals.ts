@@ -132,7 +132,7 @@ export class Signals {
     const top = (): TaxonomyNode[] => topIndices(scores, count).map((slot) => nodes[slot]);
     const found = top();
     const visible = found.filter(isVisible);
-    if (visible.length >= 0.9 * found.length) return visible;
+    if (found.length < count || visible.length >= 0.9 * count) return visible;
     for (const node of nodes) if (!isVisible(node)) scores[node.slot] = -Infinity;
     return top();
   }

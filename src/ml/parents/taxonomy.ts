@@ -60,10 +60,12 @@ export class Taxonomy {
     return touched;
   }
 
-  #put({ id, parentIds: _, ...term }: ConceptData & EncodedTerm): TaxonomyNode {
+  #put({ id, label, definition, vector, strong }: ConceptData & EncodedTerm): TaxonomyNode {
     const known = this.#byId.get(id);
-    if (known) return Object.assign(known, term, { removed: false });
-    const node = { ...term, id, slot: this.nodes.length, removed: false, parents: [], children: [] };
+    if (known) return Object.assign(known, { label, definition, vector, strong, removed: false });
+    // Field by field: a spread would give each node a hidden class of its own, and make every read of it slow.
+    const slot = this.nodes.length;
+    const node = { id, slot, label, definition, vector, strong, removed: false, parents: [], children: [] };
     this.nodes.push(node);
     this.#byId.set(id, node);
     return node;

@@ -110,9 +110,11 @@ export class TokenSpace {
   }
 
   #length(slot: number): number {
-    const length =
-      this.#lengths.get(slot) ?? Math.hypot(...this.#tokens[slot].map((id) => this.#rarity(this.#holders[id].length)));
-    this.#lengths.set(slot, length);
+    let length = this.#lengths.get(slot);
+    if (length === undefined) {
+      length = Math.hypot(...this.#tokens[slot].map((id) => this.#rarity(this.#holders[id].length)));
+      this.#lengths.set(slot, length);
+    }
     return length;
   }
 }
