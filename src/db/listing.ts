@@ -18,8 +18,8 @@ export interface Listing<Row> {
   from: Sql;
   /** Ascending; negate a number to descend. `item.id` breaks ties. */
   order: SortKey[];
-  /** Columns beside `item.*`. */
-  extra?: Sql;
+  /** `item.*`, unless given. */
+  columns?: Sql;
   /** Never set: it carries the type of the rows. */
   row?: Row;
 }
@@ -30,37 +30,41 @@ export interface PageRequest {
 }
 
 export interface Page<Row> {
-  edges: { cursor: string; node: Row }[];
+  rows: Row[];
   hasNextPage: boolean;
+  cursorOf: (row: Row) => string;
 }
 
 export async function readPages<Row>(
   reader: Reader,
-  { from, order, extra }: Listing<Row>,
+  { from, order, columns = sql`item.*` }: Listing<Row>,
   ownerIds: readonly number[],
   { first, after }: PageRequest,
 ): Promise<Page<Row>[]> {
   checkedRange(first, "first", 0, MAX_PAGE_SIZE);
   const keys: SortKey[] = [...order, { value: sql`item.id`, type: "int" }];
   const sortKey = join(keys.map(({ value }) => value));
-  const rows = await reader.rows<Row & { ownerId: number; position: string }>(
+  const sortColumns = order.map(({ value }, index) => sql`, ${value} AS ${raw(`sort${index}`)}`);
+  // The checked limit is written out: Postgres would not keep a plan that had it as a parameter.
+  const rows = await reader.rows<Row & { ownerId: number }>(
     sql`
       SELECT owner.id AS owner_id, page.*
       FROM (SELECT DISTINCT unnest(${ownerIds}::int[])) AS owner(id)
       CROSS JOIN LATERAL (
-        SELECT item.*, ${extra ? sql`${extra},` : empty} json_build_array(${sortKey})::text AS position
+        SELECT ${join([columns, ...sortColumns], "")}
         FROM ${from} ${after ? sql`AND (${sortKey}) > (${cursorValues(after, keys)})` : empty}
         ORDER BY ${sortKey}
-        LIMIT ${first + 1}
+        LIMIT ${raw(String(first + 1))}
       ) AS page`,
   );
+  const cursorOf = (row: Row): string => {
+    const values = [...order.map((_, index) => `sort${index}`), "id"].map((name) => row[name as keyof Row]);
+    return Buffer.from(JSON.stringify(values)).toString("base64url");
+  };
   const byOwner = groupBy(rows, (row) => row.ownerId);
   return ownerIds.map((ownerId) => {
     const own = byOwner.get(ownerId) ?? [];
-    return {
-      edges: own.slice(0, first).map((node) => ({ node, cursor: Buffer.from(node.position).toString("base64url") })),
-      hasNextPage: own.length > first,
-    };
+    return { rows: own.slice(0, first), hasNextPage: own.length > first, cursorOf };
   });
 }
 

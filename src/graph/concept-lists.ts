@@ -1,4 +1,5 @@
 // The paged lists of concepts and edges. Each is sorted in the graph's language.
+import { memoised } from "../common/collections.js";
 import { type Edge, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { alphabetically } from "./collation.js";
@@ -13,12 +14,21 @@ export function inUse({ includeDeprecated }: ListOptions = {}): Sql {
   return includeDeprecated ? sql`true` : sql`NOT item.deprecated`;
 }
 
+/** Without the columns that only search reads. */
+export const CONCEPT_COLUMNS = sql`item.id, item.graph_id, item.key, item.label, item.texts, item.deprecated, item.replaced_by_id, item.version`;
+
+/** Each is made once: a tree asks for the same one for every concept. */
 export function byLabel(from: Sql): (language: string) => Listing<Concept> {
-  return (language) => ({ from, order: [alphabetically(sql`item.label`, language)] });
+  return memoised((language) => ({
+    from,
+    columns: CONCEPT_COLUMNS,
+    order: [alphabetically(sql`item.label`, language)],
+  }));
 }
 
 function inUseByLabel(from: Sql): (language: string, options?: ListOptions) => Listing<Concept> {
-  return (language, options) => byLabel(sql`${from} AND ${inUse(options)}`)(language);
+  const [current, all] = [byLabel(sql`${from} AND ${inUse()}`), byLabel(from)];
+  return (language, options) => (options?.includeDeprecated ? all : current)(language);
 }
 
 export const conceptsOfGraph = inUseByLabel(sql`concepts AS item WHERE item.graph_id = owner.id`);

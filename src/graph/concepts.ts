@@ -17,7 +17,7 @@ import { insertEdges } from "./edges.js";
 import { requireGraph } from "./graphs.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
-export type Concept = Omit<ConceptRow, "texts"> & { texts: ConceptText[] };
+export type Concept = Omit<ConceptRow, "texts" | "names" | "words"> & { texts: ConceptText[] };
 
 export interface NewConcept {
   key?: string;
@@ -77,7 +77,7 @@ function derived(
   key: string,
   texts: ConceptText[],
   language: string,
-): Pick<Concept, "label" | "texts" | "names" | "words"> {
+): Pick<Concept, "label" | "texts"> & Pick<ConceptRow, "names" | "words"> {
   const label = defaultLabel(key, texts, language);
   const labels = texts.filter(({ kind }) => kind.endsWith("_LABEL")).map(({ value }) => value);
   const names = unique([label, ...labels].map(foldName));

@@ -13,21 +13,19 @@ export class Connection<Row> {
     private readonly request: PageRequest,
   ) {}
 
-  get edges(): Promise<Page<Row>["edges"]> {
-    return this.#read().then(({ edges }) => edges);
+  get edges(): Promise<{ cursor: string; node: Row }[]> {
+    return this.#read().then(({ rows, cursorOf }) => rows.map((node) => ({ node, cursor: cursorOf(node) })));
   }
 
   get nodes(): Promise<Row[]> {
-    return this.#read().then(({ edges }) => edges.map((edge) => edge.node));
+    return this.#read().then(({ rows }) => rows);
   }
 
   get pageInfo(): Promise<PageInfo> {
-    return this.#read().then(({ edges, hasNextPage }) => ({
-      hasNextPage,
-      hasPreviousPage: Boolean(this.request.after),
-      startCursor: edges.at(0)?.cursor,
-      endCursor: edges.at(-1)?.cursor,
-    }));
+    return this.#read().then(({ rows, hasNextPage, cursorOf }) => {
+      const [startCursor, endCursor] = [rows.at(0), rows.at(-1)].map((row) => row && cursorOf(row));
+      return { hasNextPage, hasPreviousPage: Boolean(this.request.after), startCursor, endCursor };
+    });
   }
 
   get totalCount(): Promise<number> {

@@ -66,6 +66,8 @@ export class Loaders {
 
   readonly #languages = new Map<number, Promise<string>>();
   readonly #batches = new Map<string, unknown>();
+  readonly #listingNumbers = new WeakMap<Listing<unknown>, number>();
+  readonly #numbersBySql = new Map<string, number>();
 
   constructor(
     private readonly db: Database,
@@ -108,12 +110,14 @@ export class Loaders {
   }
 
   page<Row>(listing: Listing<Row>, ownerId: number, request: PageRequest): Promise<Page<Row>> {
-    const key = [keyOf(listing), request.first, request.after];
+    const key = [this.#numberOf(listing), request.first, request.after];
     return this.batched(key, ownerId, (ownerIds) => readPages(this.reader, listing, ownerIds, request));
   }
 
   count(listing: Listing<unknown>, ownerId: number): Promise<number> {
-    return this.batched(["count", keyOf(listing)], ownerId, (ownerIds) => countRows(this.reader, listing, ownerIds));
+    return this.batched(["count", this.#numberOf(listing)], ownerId, (ownerIds) =>
+      countRows(this.reader, listing, ownerIds),
+    );
   }
 
   /** Loads one value. All those asked for under the same key in the same tick are read together. */
@@ -154,8 +158,17 @@ export class Loaders {
       return names.map((folded) => found.get(folded) ?? []);
     });
   }
-}
 
-function keyOf({ from, order }: Listing<unknown>): unknown[] {
-  return [from, ...order.map(({ value }) => value)].map(({ strings, values }) => [strings, values]);
+  /** The same for listings with the same SQL. */
+  #numberOf(listing: Listing<unknown>): number {
+    let number = this.#listingNumbers.get(listing);
+    if (number === undefined) {
+      const parts = [listing.from, ...listing.order.map(({ value }) => value)];
+      const text = JSON.stringify(parts.map(({ strings, values }) => [strings, values]));
+      number = this.#numbersBySql.get(text) ?? this.#numbersBySql.size;
+      this.#numbersBySql.set(text, number);
+      this.#listingNumbers.set(listing, number);
+    }
+    return number;
+  }
 }

@@ -14,7 +14,7 @@ export class ConceptText {
   @Field(() => String, { nullable: true }) language?: string;
 }
 
-@ObjectType({ implements: Node })
+@ObjectType({ implements: Node, simpleResolvers: true })
 export class Concept {
   @Field(() => String, {
     description: "The user's own identifier (a code or an IRI), or one made at creation. Survives export.",

@@ -19,8 +19,8 @@ export class CompiledQueries {
     variables: Record<string, unknown> | undefined,
     context: Context,
   ): Promise<FormattedExecutionResult | undefined> {
-    // type-graphql resolves an interface's type in a promise, which graphql-jit does not wait for.
-    if (measure.hasAbstractTypes || measure.fields > MAX_FIELDS) return undefined;
+    // graphql-jit ignores the defaults of an input object's fields, and does not wait for type-graphql to resolve a type.
+    if (measure.hasComplexTypes || measure.fields > MAX_FIELDS) return undefined;
     let compiled = this.#queries.get(operation);
     if (!compiled) return void this.#queries.set(operation, "seen");
     if (compiled === "seen") {

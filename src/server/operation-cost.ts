@@ -9,6 +9,7 @@ import {
   type GraphQLNamedType,
   type GraphQLObjectType,
   isAbstractType,
+  isInputObjectType,
   isListType,
   Kind,
   type OperationDefinitionNode,
@@ -45,10 +46,11 @@ export interface Measure {
   depth: number;
   /** With every fragment written out. */
   fields: number;
-  hasAbstractTypes: boolean;
+  /** Whether it meets an interface, a union or an input object. */
+  hasComplexTypes: boolean;
 }
 
-const NOTHING: Measure = { cost: 0, depth: 0, fields: 0, hasAbstractTypes: false };
+const NOTHING: Measure = { cost: 0, depth: 0, fields: 0, hasComplexTypes: false };
 
 /** Takes a valid document. Returns nothing if the variables are wrong, which execution reports before it does any work. */
 export function checkCost(
@@ -87,11 +89,11 @@ class Meter {
   selections({ selections }: SelectionSetNode, type: GraphQLNamedType, listSize: number): Measure {
     return selections
       .map((selection) => this.#selection(selection, type, listSize))
-      .reduce((total, { cost, depth, fields, hasAbstractTypes }) => ({
+      .reduce((total, { cost, depth, fields, hasComplexTypes }) => ({
         cost: total.cost + cost,
         depth: Math.max(total.depth, depth),
         fields: total.fields + fields,
-        hasAbstractTypes: total.hasAbstractTypes || hasAbstractTypes,
+        hasComplexTypes: total.hasComplexTypes || hasComplexTypes,
       }));
   }
 
@@ -134,7 +136,10 @@ class Meter {
       cost: (args.mode === "MEANING" ? MODEL_CALL : own) + count * inner.cost,
       depth: 1 + inner.depth,
       fields: 1 + inner.fields,
-      hasAbstractTypes: inner.hasAbstractTypes || isAbstractType(type),
+      hasComplexTypes:
+        inner.hasComplexTypes ||
+        isAbstractType(type) ||
+        field.args.some((arg) => isInputObjectType(getNamedType(arg.type))),
     };
   }
 }

@@ -50,7 +50,7 @@ it("reads each level of a nested query with one statement", async () => {
   const spy = vi.spyOn(pg.Client.prototype, "query");
   const { roots } = await api.graph(
     graph,
-    "roots { nodes { children { nodes { children { nodes { definition parents { nodes { key } } } } } } } }",
+    "roots(first: 5) { nodes { children { nodes { children { nodes { definition parents { nodes { key } } } } } } } }",
   );
   const statements = spy.mock.calls
     .map(([query]) => query.text ?? query)

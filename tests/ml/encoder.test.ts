@@ -79,6 +79,6 @@ describe("getting a model", () => {
     const folder = scratch();
     await expect(SentenceEncoder.load(folder, source)).rejects.toThrow("lacks config.json, tokenizer.json");
     for (const file of ["config.json", "tokenizer.json", "model.safetensors"]) writeFileSync(join(folder, file), "{}");
-    await expect(SentenceEncoder.load(folder, source)).rejects.toThrow("only BERT and DistilBERT");
+    await expect(SentenceEncoder.load(folder, source)).rejects.toThrow("only BERT, DistilBERT");
   });
 });

@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { AnchorIndex, matrix } from "../../src/ml/parents/anchor-index.js";
-import { rankingFigures, rankOf } from "../../src/ml/parents/evaluation.js";
+import { placementFigures, rankOf } from "../../src/ml/parents/evaluation.js";
 import { trainingBatches } from "../../src/ml/parents/self-supervision.js";
 import { DEFAULT_TAXOEXPAN } from "../../src/ml/parents/settings.js";
 import { TaxoExpan } from "../../src/ml/parents/taxoexpan.js";
@@ -136,5 +136,7 @@ describe("serving", () => {
 it("counts ties against the right answer, and takes the true reciprocal rank", () => {
   expect(rankOf(Float32Array.of(1, 1, 1, 0), [1])).toBe(3);
   expect(rankOf(Float32Array.of(5, 1, 5, 9), [0, 2])).toBe(2);
-  expect(rankingFigures([1, 4, 10, 20])).toEqual({ examples: 4, hit1: 0.25, hit5: 0.5, mrr: expect.closeTo(0.35) });
+  const root = { parents: [] };
+  const placements = [1, 4, 10, 20].map((rank) => ({ rank, first: root, parents: [root], confidence: 0.5 }));
+  expect(placementFigures(placements)).toMatchObject({ examples: 4, hit1: 0.25, hit5: 0.5, mrr: expect.closeTo(0.35) });
 });

@@ -66,8 +66,8 @@ it("passes every audit of GraphQL over HTTP that does not need CSRF prevention o
 
 it("answers a query alike when it repeats and is compiled, and after a write", async () => {
   const graph = await api.createGraph(GROCERIES);
-  const query = `query ($graph: String!, $first: Int!, $all: Boolean = true) {
-    graph(key: $graph) { id createdAt ...Top changes { nodes { kind actor } } wrong: concept(key: "fish") { paths(limit: 0) { id } } }
+  const query = `query ($graph: String!, $first: Int!, $all: Boolean = true, $unset: Int) {
+    graph(key: $graph) { id createdAt ...Top changes(first: $unset) { nodes { kind actor } } wrong: concept(key: "fish") { paths(limit: 0) { id } } }
   }
   fragment Top on Graph {
     roots { totalCount nodes { __typename texts { kind value language } children(first: $first) @include(if: $all) {
