@@ -10,6 +10,8 @@ export const MAX_PAGE_SIZE = 1000;
 export interface SortKey {
   value: Sql;
   type: "text" | "int" | "float8";
+  /** Set if every row has the value already, under this name. */
+  field?: string;
 }
 
 /** Rows that belong to an owner. `from` calls them `item`, and may refer to `owner.id`. */
@@ -18,8 +20,8 @@ export interface Listing<Row> {
   from: Sql;
   /** Ascending; negate a number to descend. `item.id` breaks ties. */
   order: SortKey[];
-  /** `item.*`, unless given. */
-  columns?: Sql;
+  /** A few columns of text or numbers, for a reader who needs no others. */
+  outline?: string[];
   /** Never set: it carries the type of the rows. */
   row?: Row;
 }
@@ -37,30 +39,35 @@ export interface Page<Row> {
 
 export async function readPages<Row>(
   reader: Reader,
-  { from, order, columns = sql`item.*` }: Listing<Row>,
+  { from, order, outline }: Listing<Row>,
   ownerIds: readonly number[],
   { first, after }: PageRequest,
+  detail: "whole" | "outline" = "whole",
 ): Promise<Page<Row>[]> {
   checkedRange(first, "first", 0, MAX_PAGE_SIZE);
-  const keys: SortKey[] = [...order, { value: sql`item.id`, type: "int" }];
+  const keys: SortKey[] = [...order, { value: sql`item.id`, type: "int", field: "id" }];
   const sortKey = join(keys.map(({ value }) => value));
-  const sortColumns = order.map(({ value }, index) => sql`, ${value} AS ${raw(`sort${index}`)}`);
+  const sortFields = keys.map(({ field }, index) => field ?? `sort${index}`);
+  const only = detail === "outline" ? outline : undefined;
+  const columns = [
+    ...(only ?? ["*"]).map((column) => raw(`item.${column}`)),
+    ...keys.flatMap(({ value, field }, index) => (field ? [] : sql`${value} AS ${raw(sortFields[index])}`)),
+  ];
   // The checked limit is written out: Postgres would not keep a plan that had it as a parameter.
-  const rows = await reader.rows<Row & { ownerId: number }>(
-    sql`
-      SELECT owner.id AS owner_id, page.*
-      FROM (SELECT DISTINCT unnest(${ownerIds}::int[])) AS owner(id)
-      CROSS JOIN LATERAL (
-        SELECT ${join([columns, ...sortColumns], "")}
-        FROM ${from} ${after ? sql`AND (${sortKey}) > (${cursorValues(after, keys)})` : empty}
-        ORDER BY ${sortKey}
-        LIMIT ${raw(String(first + 1))}
-      ) AS page`,
-  );
-  const cursorOf = (row: Row): string => {
-    const values = [...order.map((_, index) => `sort${index}`), "id"].map((name) => row[name as keyof Row]);
-    return Buffer.from(JSON.stringify(values)).toString("base64url");
-  };
+  const query = sql`
+    SELECT owner.id AS owner_id, page.*
+    FROM (SELECT DISTINCT unnest(${ownerIds}::int[])) AS owner(id)
+    CROSS JOIN LATERAL (
+      SELECT ${join(columns)}
+      FROM ${from} ${after ? sql`AND (${sortKey}) > (${cursorValues(after, keys)})` : empty}
+      ORDER BY ${sortKey}
+      LIMIT ${raw(String(first + 1))}
+    ) AS page`;
+  const rows: (Row & { ownerId: number })[] = await (only
+    ? reader.plainRows(query, ["owner_id", ...only, ...sortFields.filter((_, index) => !keys[index].field)])
+    : reader.rows(query));
+  const cursorOf = (row: Row): string =>
+    Buffer.from(JSON.stringify(sortFields.map((name) => row[name as keyof Row]))).toString("base64url");
   const byOwner = groupBy(rows, (row) => row.ownerId);
   return ownerIds.map((ownerId) => {
     const own = byOwner.get(ownerId) ?? [];

@@ -1,6 +1,6 @@
 import pg from "pg";
 import { Refusal } from "../common/refusal.js";
-import type { Sql } from "./database.js";
+import { raw, type Sql, sql } from "./database.js";
 import { createPool, fieldName } from "./pool.js";
 
 const MAX_READ_SECONDS = 30;
@@ -13,7 +13,13 @@ export class Reader {
   readonly #names = new Map<string, string>();
 
   constructor(url: string) {
-    this.#pool = createPool(url, 10, `statement_timeout=${MAX_READ_SECONDS}s`, "default_transaction_read_only=on");
+    this.#pool = createPool(
+      url,
+      10,
+      `statement_timeout=${MAX_READ_SECONDS}s`,
+      "default_transaction_read_only=on",
+      "random_page_cost=1.1",
+    );
   }
 
   /** Names the columns as Prisma names fields. */
@@ -31,6 +37,18 @@ export class Reader {
       if (!(error instanceof pg.DatabaseError && error.code === QUERY_CANCELED)) throw error;
       throw new Refusal("TOO_COSTLY", `A read took longer than the limit of ${MAX_READ_SECONDS} seconds.`);
     }
+  }
+
+  /** As `rows`, for columns of text or numbers. Each comes as one JSON array, which parses three times as fast as rows. */
+  async plainRows<Row>(query: Sql, columns: readonly string[]): Promise<Row[]> {
+    const arrays = raw(columns.map((column) => `array_to_json(array_agg(${column})) AS ${column}`).join());
+    const [table] = await this.rows<Record<string, unknown[] | null>>(sql`SELECT ${arrays} FROM (${query}) AS rows`);
+    const [names, values] = [Object.keys(table), Object.values(table).map((column) => column ?? [])];
+    return values[0].map((_, place) => {
+      const row: Record<string, unknown> = {};
+      for (let index = 0; index < names.length; index++) row[names[index]] = values[index][place];
+      return row as Row;
+    });
   }
 
   close(): Promise<void> {

@@ -14,15 +14,14 @@ export function inUse({ includeDeprecated }: ListOptions = {}): Sql {
   return includeDeprecated ? sql`true` : sql`NOT item.deprecated`;
 }
 
-/** Without the columns that only search reads. */
-export const CONCEPT_COLUMNS = sql`item.id, item.graph_id, item.key, item.label, item.texts, item.deprecated, item.replaced_by_id, item.version`;
+export const CONCEPT_OUTLINE = ["id", "graph_id", "key", "label"];
 
 /** Each is made once: a tree asks for the same one for every concept. */
 export function byLabel(from: Sql): (language: string) => Listing<Concept> {
   return memoised((language) => ({
     from,
-    columns: CONCEPT_COLUMNS,
-    order: [alphabetically(sql`item.label`, language)],
+    outline: CONCEPT_OUTLINE,
+    order: [{ ...alphabetically(sql`item.label`, language), field: "label" }],
   }));
 }
 

@@ -4,7 +4,7 @@ import { type Graph, join, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import type { Reader } from "../db/reader.js";
 import { alphabetically } from "./collation.js";
-import { inUse, type ListOptions } from "./concept-lists.js";
+import { CONCEPT_OUTLINE, inUse, type ListOptions } from "./concept-lists.js";
 import type { Concept } from "./concepts.js";
 
 export const MAX_SEARCH_LENGTH = 200;
@@ -48,7 +48,7 @@ export async function conceptsMatching(
     WHEN strpos(item.words, ${`\n ${spaced}`}) > 0 THEN 1
     WHEN strpos(item.words, ${` ${spaced}`}) > 0 THEN 2
     ELSE 3 END`;
-  return { from: byPrefix, order: [{ value: tier, type: "int" }, ...ties] };
+  return { from: byPrefix, outline: CONCEPT_OUTLINE, order: [{ value: tier, type: "int" }, ...ties] };
 }
 
 /** The concepts that a model has ranked, in its order. */

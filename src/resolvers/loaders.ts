@@ -64,6 +64,9 @@ export class Loaders {
   readonly job = (id: Id): Promise<Job | null> => this.row("Job", id);
   readonly model = (id: Id): Promise<Model | null> => this.row("Model", id);
 
+  /** How much of each row a page is read with. */
+  detail: "whole" | "outline" = "whole";
+
   readonly #languages = new Map<number, Promise<string>>();
   readonly #batches = new Map<string, unknown>();
   readonly #listingNumbers = new WeakMap<Listing<unknown>, number>();
@@ -111,7 +114,7 @@ export class Loaders {
 
   page<Row>(listing: Listing<Row>, ownerId: number, request: PageRequest): Promise<Page<Row>> {
     const key = [this.#numberOf(listing), request.first, request.after];
-    return this.batched(key, ownerId, (ownerIds) => readPages(this.reader, listing, ownerIds, request));
+    return this.batched(key, ownerId, (ownerIds) => readPages(this.reader, listing, ownerIds, request, this.detail));
   }
 
   count(listing: Listing<unknown>, ownerId: number): Promise<number> {

@@ -10,6 +10,7 @@ import { log } from "../common/log.js";
 import { Refusal } from "../common/refusal.js";
 import { type Context, createContext } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
+import { needsOnlyOutlines } from "../resolvers/lookahead.js";
 import { CompiledQueries } from "./compiled-queries.js";
 import type { Limits } from "./config.js";
 import { checkDocumentSize } from "./document-size.js";
@@ -68,7 +69,8 @@ function execution(limits: Limits): ApolloServerPlugin<Context> {
     requestDidStart() {
       let measure: Measure | undefined;
       return Promise.resolve({
-        didResolveOperation({ document, operation, request }) {
+        didResolveOperation({ document, operation, request, contextValue }) {
+          if (needsOnlyOutlines(document)) contextValue.load.detail = "outline";
           try {
             measure = operation && checkCost(document, operation, request.variables, limits);
             return Promise.resolve();

@@ -273,7 +273,7 @@ CREATE UNIQUE INDEX "concepts_graph_id_key_key" ON "concepts"("graph_id", "key")
 CREATE INDEX "roots_graph_id_idx" ON "roots"("graph_id");
 
 -- CreateIndex
-CREATE INDEX "edges_parent_id_idx" ON "edges"("parent_id");
+CREATE INDEX "edges_parent_id_child_id_idx" ON "edges"("parent_id", "child_id");
 
 -- CreateIndex
 CREATE INDEX "edges_graph_id_idx" ON "edges"("graph_id");
