@@ -11,8 +11,8 @@ import { gigabytes, median, printFigures, report, withServer } from "./harness.j
 import { readTaxonomy, toCsv } from "./taxonomies.js";
 
 const CLIENTS = 8;
-const ROUNDS = 3;
-const ROUND_MS = 4000;
+const ROUNDS = 9;
+const ROUND_MS = 1500;
 const SOAK = { rounds: 8, operations: 600 };
 
 // Views over the same tables, so that PostGraphile returns the same lists in the same order. Postgres inlines them.
@@ -102,11 +102,11 @@ export function serving() {
         const answers = [await post(urls[0], ours), await post(urls[1], theirs)];
         const [own, other] = answers.map((answer) => answer.match(/"label":".*?"/g));
         assert.deepEqual(other, own, answers[1]);
-        // They take turns, and the first round only warms them up.
+        // They take turns, and the first rounds only warm them up.
         const rates = [];
-        for (let round = 0; round <= ROUNDS; round++)
+        for (let round = -3; round < ROUNDS; round++)
           rates.push([await rate(urls[0], ours), await rate(urls[1], theirs)]);
-        const [taxograft, postgraphile] = [0, 1].map((side) => median(rates.slice(1).map((pair) => pair[side])));
+        const [taxograft, postgraphile] = [0, 1].map((side) => median(rates.slice(-ROUNDS).map((pair) => pair[side])));
         printFigures(`${name}, in requests a second`, { concepts: own.length, taxograft, postgraphile });
         report("  rate over PostGraphile's", taxograft / postgraphile, target);
       }

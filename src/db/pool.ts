@@ -1,4 +1,5 @@
 import pg from "pg";
+import { memoised } from "../common/collections.js";
 import { log } from "../common/log.js";
 
 const SESSION_SETTINGS = [
@@ -15,6 +16,6 @@ export function createPool(url: string, size: number, ...settings: string[]): pg
 }
 
 /** The name that Prisma gives to a column. */
-export function fieldName(column: string): string {
-  return column.replaceAll(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-}
+export const fieldName = memoised((column: string) =>
+  column.replaceAll(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+);

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { unescape } from "node:querystring";
+import DataLoader from "dataloader";
 import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
 import { hashOf, hasKeys, keyWithSecret, newSecret } from "../access/keys.js";
 import type { Principal } from "../access/permissions.js";
@@ -19,6 +20,11 @@ export class Gate {
   readonly ownerSecret = newSecret();
   readonly #ownerHash = hashOf(this.ownerSecret);
   readonly #requests: RateLimiterMemory;
+  /** Requests that arrive together share one question. */
+  readonly #hasKeys = new DataLoader<"any", boolean>(
+    async (askers) => Array<boolean>(askers.length).fill(await hasKeys(this.reader)),
+    { cache: false, batchScheduleFn: setImmediate },
+  );
 
   constructor(
     private readonly reader: Reader,
@@ -46,7 +52,7 @@ export class Gate {
         key ? `The key ${quoted(key.name)} has been revoked.` : "The key is unknown.",
       );
     }
-    if (!isLoopback(this.config.host) || (await hasKeys(this.reader)))
+    if (!isLoopback(this.config.host) || (await this.#hasKeys.load("any")))
       throw new Refusal("UNAUTHENTICATED", "This server needs an API key, sent as `Authorization: Bearer KEY`.");
     // Another site can point its own name at loopback, which would make its pages the same origin.
     if (!isLoopback(host))
