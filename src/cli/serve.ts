@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { log } from "../common/log.js";
 import type { Config } from "../server/config.js";
 import { listen } from "../server/listener.js";
@@ -11,6 +12,8 @@ import { followSample, requestSample } from "./sample.js";
 const SUPPORTED_NODE = "22.12";
 
 export function serve(config: Config, { worker }: { worker: boolean }): Promise<void> {
+  // On few cores, the collector's helper threads wait behind Postgres, and the event loop waits for them.
+  setFlagsFromString("--no-parallel-scavenge");
   return untilSignal(config, async (teardown, stopping) => {
     const server = await startServer(config, teardown, showDownload);
     const { url, services } = server;

@@ -8,12 +8,22 @@ export const log = pino(
   destination({ dest: 2, sync: true }),
 );
 
+const faultIds = new WeakMap<Error, string>();
+
+/** One failed batch fails every field that waited for it, and is logged once. */
+function logFault(error: unknown): string {
+  const known = error instanceof Error && faultIds.get(error);
+  if (known) return known;
+  const faultId = randomUUID();
+  if (error instanceof Error) faultIds.set(error, faultId);
+  log.error({ err: error, faultId }, "internal error");
+  return faultId;
+}
+
 /** Logs a fault, and returns what a user may be told about it. */
 export function maskFault(error: unknown): string {
-  const faultId = randomUUID();
-  log.error({ err: error, faultId }, "internal error");
   const what = /\b(53100|ENOSPC)\b|No space left on device/.test(messageOf(error))
     ? "The server's disk is full"
     : "Internal error";
-  return `${what}. The server's log has the details under ${faultId}.`;
+  return `${what}. The server's log has the details under ${logFault(error)}.`;
 }

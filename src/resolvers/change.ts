@@ -12,7 +12,7 @@ import { Graph } from "../schema/graph.js";
 import { SuggestionConnection } from "../schema/review.js";
 import type { StoredSuggestion } from "../suggestions/decisions.js";
 import { suggestionsOfChange } from "../suggestions/queue.js";
-import { Connection, sortedConnection } from "./connection.js";
+import { Connection, type SortedConnection, sortedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 import { stream } from "./stream.js";
@@ -29,7 +29,7 @@ export class ChangeResolver {
     @Root() change: Row,
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
-  ): Promise<Connection<ConceptRow>> {
+  ): SortedConnection<ConceptRow> {
     return sortedConnection(context, conceptsOfChange, change, page);
   }
 

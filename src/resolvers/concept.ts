@@ -8,7 +8,7 @@ import { First10, First50, type PageArgs } from "../schema/common.js";
 import { Concept, ConceptConnection, ConceptListArgs } from "../schema/concept.js";
 import { EdgeConnection } from "../schema/edge.js";
 import { Graph } from "../schema/graph.js";
-import { type Connection, sortedConnection } from "./connection.js";
+import { type SortedConnection, sortedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 
 const MAX_PATHS = 100;
@@ -80,11 +80,7 @@ export class ConceptPlaceResolver {
   }
 
   @FieldResolver(() => ConceptConnection)
-  parents(
-    @Root() concept: Row,
-    @Args(() => First10) page: PageArgs,
-    @Ctx() context: Context,
-  ): Promise<Connection<Row>> {
+  parents(@Root() concept: Row, @Args(() => First10) page: PageArgs, @Ctx() context: Context): SortedConnection<Row> {
     return sortedConnection(context, lists.parentsOfConcept, concept, page);
   }
 
@@ -93,7 +89,7 @@ export class ConceptPlaceResolver {
     @Root() concept: Row,
     @Args(() => ConceptListArgs) args: ConceptListArgs,
     @Ctx() context: Context,
-  ): Promise<Connection<Row>> {
+  ): SortedConnection<Row> {
     return sortedConnection(context, lists.childrenOfConcept, concept, args);
   }
 
@@ -103,11 +99,7 @@ export class ConceptPlaceResolver {
   }
 
   @FieldResolver(() => ConceptConnection, { description: "At any height, each once." })
-  ancestors(
-    @Root() concept: Row,
-    @Args(() => First50) page: PageArgs,
-    @Ctx() context: Context,
-  ): Promise<Connection<Row>> {
+  ancestors(@Root() concept: Row, @Args(() => First50) page: PageArgs, @Ctx() context: Context): SortedConnection<Row> {
     return sortedConnection(context, lists.ancestorsOfConcept, concept, page);
   }
 
@@ -116,7 +108,7 @@ export class ConceptPlaceResolver {
     @Root() concept: Row,
     @Args(() => ConceptListArgs) args: ConceptListArgs,
     @Ctx() context: Context,
-  ): Promise<Connection<Row>> {
+  ): SortedConnection<Row> {
     return sortedConnection(context, lists.descendantsOfConcept, concept, args);
   }
 
@@ -134,7 +126,7 @@ export class ConceptPlaceResolver {
     @Root() concept: Row,
     @Args(() => First10) page: PageArgs,
     @Ctx() context: Context,
-  ): Promise<Connection<EdgeRow>> {
+  ): SortedConnection<EdgeRow> {
     return sortedConnection(context, lists.parentEdgesOfConcept, concept, page);
   }
 }

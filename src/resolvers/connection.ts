@@ -37,12 +37,18 @@ export class Connection<Row> {
   }
 }
 
+/** Not a promise if the language is known, which spares a tree some hundreds of them. */
+export type SortedConnection<Row> = Connection<Row> | Promise<Connection<Row>>;
+
 /** A list that belongs to something in a graph, and is sorted in that graph's language. */
-export async function sortedConnection<Row, Request extends PageRequest>(
+export function sortedConnection<Row, Request extends PageRequest>(
   context: Context,
   listing: (language: string, request: Request) => Listing<Row>,
   owner: { id: number; graphId: number },
   request: Request,
-): Promise<Connection<Row>> {
-  return new Connection(context, listing(await context.load.language(owner.graphId), request), owner.id, request);
+): SortedConnection<Row> {
+  const sorted = (language: string): Connection<Row> =>
+    new Connection(context, listing(language, request), owner.id, request);
+  const language = context.load.language(owner.graphId);
+  return typeof language === "string" ? sorted(language) : language.then(sorted);
 }

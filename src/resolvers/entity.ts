@@ -17,7 +17,7 @@ import { Concept, ConceptConnection } from "../schema/concept.js";
 import * as types from "../schema/entity.js";
 import { Graph } from "../schema/graph.js";
 import { Model } from "../schema/model.js";
-import { Connection, sortedConnection } from "./connection.js";
+import { Connection, type SortedConnection, sortedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 
@@ -32,7 +32,7 @@ export class EntityResolver {
     @Root() entity: Row,
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
-  ): Promise<Connection<ConceptRow>> {
+  ): SortedConnection<ConceptRow> {
     return sortedConnection(context, conceptsOfEntity, entity, page);
   }
 
@@ -41,7 +41,7 @@ export class EntityResolver {
     @Root() entity: Row,
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
-  ): Promise<Connection<MembershipRow>> {
+  ): SortedConnection<MembershipRow> {
     return sortedConnection(context, membershipsOfEntity, entity, page);
   }
 
@@ -128,7 +128,7 @@ export class ConceptEntitiesResolver {
     subtree: boolean,
     @Args(() => First50) page: PageArgs,
     @Ctx() context: Context,
-  ): Promise<Connection<Row>> {
+  ): SortedConnection<Row> {
     return sortedConnection(context, subtree ? entitiesOfSubtree : entitiesOfConcept, concept, page);
   }
 }

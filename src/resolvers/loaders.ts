@@ -67,7 +67,7 @@ export class Loaders {
   /** How much of each row a page is read with. */
   detail: "whole" | "outline" = "whole";
 
-  readonly #languages = new Map<number, Promise<string>>();
+  readonly #languages = new Map<number, string>();
   readonly #batches = new Map<string, unknown>();
   readonly #listingNumbers = new WeakMap<Listing<unknown>, number>();
   readonly #numbersBySql = new Map<string, number>();
@@ -91,7 +91,7 @@ export class Loaders {
   async graphByKey(key: string): Promise<Graph | undefined> {
     if (!isStorable(key)) return undefined;
     const graph = (await this.reader.rows<Graph>(sql`SELECT * FROM graphs WHERE key = ${key}`)).at(0);
-    if (graph) this.#languages.set(graph.id, Promise.resolve(graph.language));
+    if (graph) this.#languages.set(graph.id, graph.language);
     return graph;
   }
 
@@ -106,10 +106,14 @@ export class Loaders {
   }
 
   /** A graph's language never changes. */
-  language(graphId: number): Promise<string> {
-    const language = this.#languages.get(graphId) ?? this.graph(graphId).then((graph) => graph?.language ?? "en");
-    this.#languages.set(graphId, language);
-    return language;
+  language(graphId: number): string | Promise<string> {
+    return (
+      this.#languages.get(graphId) ??
+      this.graph(graphId).then((graph) => {
+        if (graph) this.#languages.set(graphId, graph.language);
+        return graph?.language ?? "en";
+      })
+    );
   }
 
   page<Row>(listing: Listing<Row>, ownerId: number, request: PageRequest): Promise<Page<Row>> {

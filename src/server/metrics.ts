@@ -20,7 +20,7 @@ export class Metrics {
     const stop = this.#requests.startTimer();
     response.on("finish", () => {
       // The route's pattern, because the path would make a label of every graph and typo.
-      const route = String((request.route as { path?: unknown } | undefined)?.path ?? "other");
+      const route = (request.route as { path: string } | undefined)?.path ?? "other";
       const seconds = stop({ route, status: response.statusCode });
       log.debug({ method: request.method, route, status: response.statusCode, seconds }, "request");
     });

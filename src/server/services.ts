@@ -56,8 +56,6 @@ export async function work(services: Services, teardown: Teardown): Promise<void
   };
   // Left to itself, V8 lets a large import's heap grow to four times what it holds.
   setFlagsFromString("--heap-growing-percent=30");
-  // On few cores, the collector's helper threads wait behind Postgres, and the event loop waits for them.
-  setFlagsFromString("--no-parallel-scavenge");
   const stopping = new AbortController();
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);

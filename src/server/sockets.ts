@@ -29,12 +29,13 @@ export function acceptSockets(server: Server, { config }: Site, open: Open): voi
       answer(!refusal, 403);
     },
     WebSocket: class extends WebSocket {
-      override close(code?: number, reason = ""): void {
-        const why = code === TOO_BIG ? `The message is past the limit of ${messageBytes / 2 ** 20} MB.` : reason;
+      override close(code?: number, reason: string | Buffer = ""): void {
+        const why =
+          code === TOO_BIG ? `The message is past the limit of ${messageBytes / 2 ** 20} MB.` : reason.toString();
         const { read } = new TextEncoder().encodeInto(why, new Uint8Array(MAX_REASON_BYTES));
         super.close(code, why.slice(0, read));
       }
-    } as typeof WebSocket,
+    },
   });
 
   sockets.on("connection", (socket, request) => {

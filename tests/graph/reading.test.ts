@@ -60,6 +60,19 @@ it("reads each level of a nested query with one statement", async () => {
   expect(statements).toHaveLength(5); // the graph, and four levels
 });
 
+it("pages alike whether it reads outlines or whole concepts, compiled or not", async () => {
+  const graph = await api.createGraph(GROCERIES);
+  const read = async (more, after = null) => {
+    const selection = `children(first: 4, after: ${JSON.stringify(after)}) { edges { cursor node { id key label ${more} } } }`;
+    const { edges } = (await api.concept(graph, "fruit", selection)).children;
+    return edges.map(({ cursor, node: { id, key, label } }) => ({ cursor, id, key, label }));
+  };
+  const whole = await read("definition");
+  expect(whole).toHaveLength(4);
+  for (let time = 0; time < 3; time++) expect(await read("")).toEqual(whole);
+  expect(await read("", whole[3].cursor)).toEqual(await read("definition", whole[3].cursor));
+});
+
 it("counts a whole list, whatever the page", async () => {
   const graph = await api.createGraph(GROCERIES);
   const { children } = await api.concept(graph, "fruit", "children(first: 2) { totalCount edges { node { label } } }");

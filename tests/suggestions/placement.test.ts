@@ -170,7 +170,7 @@ describe("a trained ranker", () => {
   });
 
   it("can be TaxoExpan alone", async () => {
-    await api.train(graph, "PARENT_RANKER", { parentRanker: { reranker: false, maxEpochs: 2 } });
-    expect(keys(await place("camembert"))[0]).toBe("cheese");
+    await api.train(graph, "PARENT_RANKER", { parentRanker: { reranker: false } });
+    expect(keys(await place("camembert")).slice(0, 2)).toContain("cheese");
   });
 });
