@@ -32,7 +32,7 @@ export async function listen(
   onDownload?: (download: Download) => void,
   mount?: (routes: Router, server: Server, site: Site) => Promise<void>,
 ): Promise<RunningServer> {
-  let ready: Services | undefined;
+  let ready: Services | undefined = undefined;
   const metrics = new Metrics();
   const routes = express.Router();
   const app = express()

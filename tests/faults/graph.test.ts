@@ -76,9 +76,8 @@ it("handles forty stacked diamonds, which have a trillion paths", async () => {
     (await api.mutate("addEdge", { parentId: id, childId: await api.conceptId(graph, "t0") })).userErrors,
   ).toMatchObject([{ code: "CYCLE" }]);
   expect(await suggest(graph, "joint")).toHaveLength(5);
-  expect((await api.http.get(`/graphs/${graph}/export?format=paths`).expect(400)).body.errors[0].message).toContain(
-    "paths",
-  );
+  const { text } = await api.http.get(`/graphs/${graph}/export?format=paths`).expect(200);
+  expect(text.match(/ : top/g)).toHaveLength(161); // the root, and each edge once
 });
 
 it("follows edits that are made during inference", async () => {

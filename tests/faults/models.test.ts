@@ -56,7 +56,7 @@ it("pretrained weights that are cut short", async () => {
   expect(job).toMatchObject({ status: "FAILED", error: expect.stringContaining("cannot be loaded") });
 });
 
-it("a loss that becomes NaN", async () => {
+it("pretrained weights that hold NaN", async () => {
   const withNaNs = (file) => {
     const bytes = readFileSync(file);
     writeFileSync(file, bytes.fill(0xff, bytes.length - 20_000_000));
@@ -65,6 +65,11 @@ it("a loss that becomes NaN", async () => {
     status: "FAILED",
     error: expect.stringContaining("NaN"),
   });
+});
+
+it("a loss that becomes NaN", async () => {
+  const job = await trainOn({ NODE_OPTIONS: `--import ${new URL("diverging.js", import.meta.url)}` });
+  expect(job).toMatchObject({ status: "FAILED", error: expect.stringContaining("Training diverged") });
 });
 
 it("stored weights that rot", async () => {

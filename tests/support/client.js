@@ -174,6 +174,9 @@ export class Client {
         if (errors) throw Object.assign(new Error(errors[0].message), errors[0].extensions);
         yield Object.values(data)[0];
       }
+    } catch (error) {
+      // An operation that is refused before it starts gives its errors as a list.
+      throw Array.isArray(error) ? Object.assign(new Error(error[0].message), error[0].extensions) : error;
     } finally {
       await client.dispose().catch(() => undefined);
     }

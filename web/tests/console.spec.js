@@ -5,7 +5,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { ATLAS_DOCUMENTS, ATLAS_ENTITIES } from "../../tests/support/atlas.ts";
 import { GOOGLE } from "../../tests/support/biographies.ts";
-import { GROCERIES } from "../../tests/support/groceries.ts";
+import { GROCERIES } from "../../tests/support/groceries.js";
 import { serve } from "../../tests/support/process.js";
 
 const settings = {

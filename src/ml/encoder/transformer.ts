@@ -29,6 +29,7 @@ export class Transformer {
   readonly #relativeBias: Weight | undefined;
 
   private constructor(
+    private readonly folder: string,
     readonly weights: PretrainedWeights,
     readonly tokenizer: Tokenizer,
     private readonly session: OnnxSession,
@@ -47,12 +48,9 @@ export class Transformer {
       const weights = new PretrainedWeights(folder);
       const depths = options.depths?.(weights) ?? [weights.architecture.depth];
       const session = await openSession(transformerGraph(weights, depths, options.precision));
-      return new Transformer(weights, new Tokenizer(folder), session);
+      return new Transformer(folder, weights, new Tokenizer(folder), session);
     } catch (error) {
-      throw new Refusal(
-        "MODEL_UNAVAILABLE",
-        `The pretrained model in ${folder} cannot be loaded: ${messageOf(error)}. Replace its files, or delete them to download them again.`,
-      );
+      throw damaged(folder, `cannot be loaded: ${messageOf(error)}`);
     }
   }
 
@@ -70,6 +68,8 @@ export class Transformer {
           ...bias,
         });
         rowsOf(output, output.length / batch.length).forEach((states, row) => {
+          // Attention and normalisation spread a NaN over all of a sequence.
+          if (Number.isNaN(states.at(-1))) throw damaged(this.folder, "gives NaN");
           results[batch[row]] = read(rowsOf(states, states.length / length), batch[row]);
         });
       }
@@ -84,4 +84,9 @@ export class Transformer {
       if (this.#tokenTypes) addInto(embedding, this.#tokenTypes[position < secondFrom ? 0 : 1]);
     });
   }
+}
+
+function damaged(folder: string, symptom: string): Refusal {
+  const advice = "Replace its files, or delete them to download them again";
+  return new Refusal("MODEL_UNAVAILABLE", `The pretrained model in ${folder} ${symptom}. ${advice}.`);
 }
