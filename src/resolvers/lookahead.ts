@@ -1,4 +1,11 @@
-import { type DocumentNode, TypeInfo, visit, visitWithTypeInfo } from "graphql";
+import {
+  assertObjectType,
+  type DocumentNode,
+  lexicographicSortSchema,
+  TypeInfo,
+  visit,
+  visitWithTypeInfo,
+} from "graphql";
 import { schema } from "./executable-schema.js";
 
 /** The fields of a concept that its outline (`id`, `graphId`, `key`, `label`) is enough for. */
@@ -12,6 +19,10 @@ const FROM_OUTLINE = new Set([
   "ancestors",
   "descendants",
 ]);
+
+/** A copy of the schema for those documents. There, a label is a plain property, and costs no call of a resolver. */
+export const outlineSchema = lexicographicSortSchema(schema);
+assertObjectType(outlineSchema.getType("Concept")).getFields().label.resolve = undefined;
 
 const known = new WeakMap<DocumentNode, boolean>();
 

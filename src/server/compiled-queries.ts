@@ -3,6 +3,7 @@ import { type CompiledQuery, compileQuery, isCompiledQuery } from "graphql-jit";
 import { RecentlyUsed } from "../common/recently-used.js";
 import type { Context } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
+import { needsOnlyOutlines, outlineSchema } from "../resolvers/lookahead.js";
 import { formatGraphQLError } from "./errors.js";
 import type { Measure } from "./operation-cost.js";
 
@@ -24,7 +25,11 @@ export class CompiledQueries {
     let compiled = this.#queries.get(operation);
     if (!compiled) return void this.#queries.set(operation, "seen");
     if (compiled === "seen") {
-      const result = compileQuery(schema, document, operation.name?.value);
+      const result = compileQuery(
+        needsOnlyOutlines(document) ? outlineSchema : schema,
+        document,
+        operation.name?.value,
+      );
       if (!isCompiledQuery(result)) return undefined;
       this.#queries.set(operation, (compiled = result));
     }
