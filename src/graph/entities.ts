@@ -47,7 +47,7 @@ export async function requireEntity(db: Queryable, id: number, field: string[], 
 }
 
 /** Returns the new ids, in order. */
-export async function insertEntities({ tx, graph }: Writer, entities: readonly NewEntity[]): Promise<number[]> {
+async function insertEntities({ tx, graph }: Writer, entities: readonly NewEntity[]): Promise<number[]> {
   const ids: number[] = [];
   for (const batch of chunks(entities, ROWS_PER_STATEMENT)) {
     const rows = batch.map(({ name, description }) => ({ name, folded: foldName(name), description }));
@@ -122,7 +122,7 @@ export async function createEntity(
 }
 
 /** Runs an edit of one entity, which is read again once the graph is locked. */
-export async function editEntity<T extends object>(
+async function editEntity<T extends object>(
   author: Author,
   entityId: number,
   edit: (writer: Writer, entity: Entity) => Promise<T>,

@@ -29,7 +29,7 @@ export const jobsOfGraph: Listing<Job> = {
   order: [{ value: sql`-item.id`, type: "int" }],
 };
 
-export function hasEnded({ status }: Job): boolean {
+function hasEnded({ status }: Job): boolean {
   return status !== "QUEUED" && status !== "RUNNING";
 }
 

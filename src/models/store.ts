@@ -14,7 +14,7 @@ function sha256(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
 
-export function asModel(row: ModelRow): Model {
+function asModel(row: ModelRow): Model {
   return row as unknown as Model;
 }
 

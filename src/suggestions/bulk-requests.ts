@@ -12,7 +12,7 @@ import { supportedLanguage } from "../models/pretrained.js";
 import { MAX_MEMBERS } from "./expand-set.js";
 import type { Caller } from "./services.js";
 
-export const DEFAULT_ALTERNATIVES = 3;
+const DEFAULT_ALTERNATIVES = 3;
 const MAX_ALTERNATIVES = 10;
 const MAX_TERMS = 50_000;
 const MAX_EXPANDED = 1000;

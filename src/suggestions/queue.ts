@@ -51,15 +51,7 @@ const IS_BEST = sql`(item.kind <> 'PARENT' OR NOT EXISTS (
   OFFSET 0
 ))`;
 
-export function queueCondition({
-  kind,
-  status,
-  jobId,
-  minConfidence,
-  maxConfidence,
-  subtreeId,
-  bestOnly,
-}: QueueFilter): Sql {
+function queueCondition({ kind, status, jobId, minConfidence, maxConfidence, subtreeId, bestOnly }: QueueFilter): Sql {
   const conditions = [
     sql`true`,
     kind && sql`item.kind = ${kind}::suggestion_kind`,

@@ -97,7 +97,7 @@ function crossEntropy(logits: tf.Tensor, targets: number[]): tf.Tensor {
   return tf.sub(tf.softplus(logits), tf.mul(logits, tf.tensor(targets, logits.shape)));
 }
 
-export function readerLoss(reader: Reader, examples: readonly ReaderExample[], random: Random): tf.Scalar {
+function readerLoss(reader: Reader, examples: readonly ReaderExample[], random: Random): tf.Scalar {
   const batch: Batch = { units: [], pointer: { targets: [], weights: [] }, spans: [] };
   for (const example of examples) addExample(batch, example, random);
   const hidden = reader.hidden(batch.units, dropout(DROPOUT, random));

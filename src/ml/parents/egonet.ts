@@ -3,7 +3,7 @@ import type { TaxonomyNode } from "./taxonomy.js";
 
 const MAX_CHILDREN = 50;
 
-export const POSITION = { parent: 0, anchor: 1, child: 2 };
+const POSITION = { parent: 0, anchor: 1, child: 2 };
 
 /** A candidate parent (the anchor) among its neighbours. */
 export interface Egonet {
