@@ -1,6 +1,7 @@
 import { AnchorIndex } from "../dist/ml/parents/anchor-index.js";
 import { holdOutLeaves, placementFigures } from "../dist/ml/parents/evaluation.js";
 import { featureNames } from "../dist/ml/parents/features.js";
+import { fitRegression } from "../dist/ml/parents/parent-regression.js";
 import { DEFAULT_RANKER, SIGNAL_NAMES } from "../dist/ml/parents/settings.js";
 import { Signals } from "../dist/ml/parents/signals.js";
 import { Taxonomy } from "../dist/ml/parents/taxonomy.js";
@@ -75,7 +76,7 @@ export async function signals() {
   }
 
   const taxonomy = new Taxonomy(concepts);
-  const index = new Signals(taxonomy);
+  const index = new Signals(taxonomy, await fitRegression(taxonomy.nodes));
   const leaves = taxonomy.nodes.filter(({ parents, children }) => parents.length > 0 && children.length === 0);
   const unseen = new Set(heldOut.map(({ id }) => taxonomy.node(id)));
   async function place(chosen, network) {

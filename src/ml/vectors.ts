@@ -29,6 +29,13 @@ export function normalise(vector: Float32Array): Float32Array {
   return vector;
 }
 
+export function meanOf(vectors: readonly Float32Array[]): Float32Array {
+  return vectors.reduce(
+    (total, vector) => addInto(total, vector, 1 / vectors.length),
+    new Float32Array(vectors[0].length),
+  );
+}
+
 export function meanDirection(vectors: readonly Float32Array[]): Float32Array {
   return normalise(vectors.reduce((total, vector) => addInto(total, vector), new Float32Array(vectors[0].length)));
 }

@@ -17,11 +17,15 @@ export function sentenceEncoderFor(language: string, { encoder }: PretrainedChoi
     : "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 }
 
+const STRONG_ENCODERS = new Map([
+  ["en", "sentence-transformers/all-mpnet-base-v2"],
+  // No sentence encoder, but once centred it places Chinese terms better than the multilingual one.
+  ["zh", "google-bert/bert-base-chinese"],
+]);
+
 export function strongEncoderFor(language: string, { strongEncoder }: PretrainedChoices): string {
   if (strongEncoder) return strongEncoder;
-  return baseLanguage(language) === "en"
-    ? "sentence-transformers/all-mpnet-base-v2"
-    : "sentence-transformers/paraphrase-multilingual-mpnet-base-v2";
+  return STRONG_ENCODERS.get(baseLanguage(language)) ?? "sentence-transformers/paraphrase-multilingual-mpnet-base-v2";
 }
 
 const READERS = { en: "distilbert/distilbert-base-cased-distilled-squad", zh: "google-bert/bert-base-chinese" };

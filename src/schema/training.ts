@@ -23,6 +23,7 @@ const RankerSignal = enumType("RankerSignal", {
   LEXICAL: "Shared words and characters, and the parent's label inside the term or its definition.",
   STRUCTURE: "The parent's depth, and its number of children.",
   NEIGHBOURS: "Where the concepts most like the term are placed.",
+  ANALOGY: "What the term's parent should look like, judging by how other concepts differ from theirs.",
   ENCODER: "Likeness to the parent, its children and its path under the quick encoder.",
   STRONG_ENCODER: "The same under a larger encoder, which takes most of the training time.",
 });

@@ -1,17 +1,23 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { beforeAll, expect, it } from "vitest";
 import { range } from "../../src/common/collections.js";
 import { calibrated, calibrationError, fitCalibration, precisionCurve } from "../../src/ml/parents/calibration.js";
 import { placementFigures } from "../../src/ml/parents/evaluation.js";
 import { featureNames } from "../../src/ml/parents/features.js";
+import { fitRegression } from "../../src/ml/parents/parent-regression.js";
 import { queryFor } from "../../src/ml/parents/query.js";
 import { SIGNAL_NAMES } from "../../src/ml/parents/settings.js";
 import { Signals } from "../../src/ml/parents/signals.js";
 import { shortlistFor } from "../../src/ml/parents/stacked-ranker.js";
 import { selfAndDescendants, Taxonomy } from "../../src/ml/parents/taxonomy.js";
 import { Random } from "../../src/ml/random.js";
+import { startBackend } from "../../src/ml/tensor/backend.js";
 import { normalise } from "../../src/ml/vectors.js";
 import { parentLists, SEEDED } from "../support/arbitraries.js";
+
+beforeAll(startBackend);
+
+const signalsOf = async (taxonomy) => new Signals(taxonomy, await fitRegression(taxonomy.nodes));
 
 function conceptsOf(lists) {
   const random = new Random(1);
@@ -21,16 +27,16 @@ function conceptsOf(lists) {
   });
 }
 
-it("never shortlists a concept or its descendants, and sees a hidden leaf as it sees a new term", () => {
+it("never shortlists a concept or its descendants, and sees a hidden leaf as it sees a new term", async () => {
   const names = featureNames(SIGNAL_NAMES);
   // Word rarities do count the hidden leaf.
   const exact = range(names.length).filter((column) =>
     /^(encoder|label|text)\.|childCount|isLeaf|leafChildren|childrenWith/.test(names[column]),
   );
-  const property = fc.property(parentLists, (lists) => {
+  const property = fc.asyncProperty(parentLists, async (lists) => {
     const concepts = conceptsOf(lists);
     const taxonomy = new Taxonomy(concepts);
-    const signals = new Signals(taxonomy);
+    const signals = await signalsOf(taxonomy);
     for (const node of taxonomy.nodes) {
       const { anchors, features } = shortlistFor(queryFor(node), signals, names);
       expect(anchors.filter((anchor) => selfAndDescendants(node).has(anchor))).toEqual([]);
@@ -47,10 +53,24 @@ it("never shortlists a concept or its descendants, and sees a hidden leaf as it 
       );
     const hidden = shortlistFor(queryFor(taxonomy.nodes.at(-1)), signals, names);
     expect(byAnchor(hidden)).toEqual(
-      byAnchor(shortlistFor(concepts.at(-1), new Signals(new Taxonomy(concepts.slice(0, -1))), names)),
+      byAnchor(shortlistFor(concepts.at(-1), await signalsOf(new Taxonomy(concepts.slice(0, -1))), names)),
     );
   });
-  fc.assert(property, { ...SEEDED, numRuns: 15 });
+  await fc.assert(property, { ...SEEDED, numRuns: 15 });
+});
+
+it("regresses a hidden leaf as a regression that never saw it does", async () => {
+  const property = fc.asyncProperty(parentLists, async (lists) => {
+    const concepts = conceptsOf([...lists, [0]]);
+    const [whole, rest] = [new Taxonomy(concepts), new Taxonomy(concepts.slice(0, -1))];
+    const hidden = (await signalsOf(whole)).compare(queryFor(whole.nodes.at(-1)));
+    const fresh = (await signalsOf(rest)).compare(concepts.at(-1));
+    for (const anchor of rest.nodes) {
+      expect(hidden.asParent(whole.node(anchor.id))).toBeCloseTo(fresh.asParent(anchor), 3);
+      expect(hidden.membership(whole.node(anchor.id))).toBeCloseTo(fresh.membership(anchor), 3);
+    }
+  });
+  await fc.assert(property, { ...SEEDED, numRuns: 15 });
 });
 
 it("calibrates overconfident answers", () => {

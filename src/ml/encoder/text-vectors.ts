@@ -1,6 +1,6 @@
 import { unique } from "../../common/collections.js";
 import { bufferOf, bytesOf, jsonPart, readJsonPart, type TrainedModel } from "../trained-model.js";
-import { rowsOf } from "../vectors.js";
+import { addInto, meanOf, normalise, rowsOf } from "../vectors.js";
 import type { SentenceEncoder } from "./sentence-encoder.js";
 
 const INT16_SCALE = 32767;
@@ -8,14 +8,17 @@ const INT16_SCALE = 32767;
 /** Sentence vectors that are computed once, and stored with a model so that serving starts without encoding. */
 export class TextVectors {
   readonly #known = new Map<string, Float32Array>();
+  #centre: Float32Array | undefined;
 
   constructor(
     readonly encoder: SentenceEncoder,
     parts?: TrainedModel["parts"],
-    /** What its parts are called. */
-    private readonly name = "vectors",
+    /** `name` is what its parts are called. Centred vectors lose what the first texts given have in common. */
+    private readonly options = { name: "vectors", centred: false },
   ) {
     if (!parts) return;
+    const { name, centred } = options;
+    if (centred) this.#centre = new Float32Array(bufferOf(parts[`${name}/centre`]));
     const stored = new Int16Array(bufferOf(parts[`${name}/values`]));
     const values = new Float32Array(stored.length);
     for (let index = 0; index < values.length; index++) values[index] = stored[index] / INT16_SCALE;
@@ -42,7 +45,12 @@ export class TextVectors {
         row * width,
       ),
     );
-    return { [`${this.name}/texts`]: jsonPart([...this.#known.keys()]), [`${this.name}/values`]: bytesOf(values) };
+    const { name } = this.options;
+    return {
+      [`${name}/texts`]: jsonPart([...this.#known.keys()]),
+      [`${name}/values`]: bytesOf(values),
+      ...(this.#centre && { [`${name}/centre`]: bytesOf(this.#centre) }),
+    };
   }
 
   async #lookUp(
@@ -51,7 +59,11 @@ export class TextVectors {
     onProgress?: (fraction: number) => Promise<void>,
   ): Promise<Float32Array[]> {
     const missing = unique(texts.filter((text) => !this.#known.has(text)));
-    (await this.encoder.encode(missing, onProgress)).forEach((vector, index) => store.set(missing[index], vector));
+    const vectors = await this.encoder.encode(missing, onProgress);
+    vectors.forEach((vector, index) => {
+      if (this.options.centred) normalise(addInto(vector, (this.#centre ??= meanOf(vectors)), -1));
+      store.set(missing[index], vector);
+    });
     return texts.map((text) => (this.#known.get(text) ?? store.get(text)) as Float32Array);
   }
 }

@@ -1,6 +1,7 @@
 // What the reranker sees of a query and one anchor. No key and no id is among it.
 import { append, mean, range, sum, unique } from "../../common/collections.js";
 import { dot, topIndices } from "../vectors.js";
+import { type Analogies, analogiesOf } from "./analogies.js";
 import type { Signal } from "./settings.js";
 import type { Votes } from "./shortlist.js";
 import { type Comparison, LIKENESSES, type Signals } from "./signals.js";
@@ -14,9 +15,10 @@ const MANY_CHILDREN = 100;
 const MAX_DEPTH = 12;
 
 /** A query and an anchor. */
-interface Pair extends Pick<Comparison, "query" | "wording" | "likeness" | "centroid" | "isVisible"> {
+interface Pair extends Omit<Comparison, "neighbours" | "quoted" | "overall"> {
   signals: Signals;
   votes: Votes;
+  analogies: Analogies;
   anchor: TaxonomyNode;
   own: Wording;
   childCount: number;
@@ -131,6 +133,16 @@ const SIGNALS: Record<Signal, Features> = {
     nearChildren: ({ near }) => Math.log1p(near.length) / 3,
     nearShare: ({ near, childCount }) => near.length / (childCount + 1),
   },
+  ANALOGY: {
+    asParent: ({ asParent, anchor }) => asParent(anchor),
+    membership: ({ membership, anchor }) => membership(anchor),
+    rootOfMembership: ({ membership, anchor }) =>
+      Math.sign(membership(anchor)) * Math.sqrt(Math.abs(membership(anchor))),
+    membershipForSize: ({ membership, anchor, childCount, signals }) =>
+      Math.tanh((membership(anchor) * signals.taxonomy.nodes.length) / 500 / Math.sqrt(childCount + 1)),
+    likeNeighboursParents: ({ analogies, anchor }) => dot(analogies.parent, anchor.strong.label),
+    byAnalogy: ({ analogies, anchor }) => dot(analogies.shifted, anchor.strong.label),
+  },
   ENCODER: likenessFeatures(["encoder"]),
   STRONG_ENCODER: {
     ...likenessFeatures(["label", "text"]),
@@ -168,7 +180,8 @@ export function featuresOf(
   anchors: readonly TaxonomyNode[],
   { signals, comparison, votes }: { signals: Signals; comparison: Comparison; votes: Votes },
 ): Float32Array {
-  const { query, wording, likeness, centroid, isVisible, neighbours, overall } = comparison;
+  const { query, wording, likeness, centroid, asParent, membership, isVisible, neighbours, overall } = comparison;
+  const analogies = analogiesOf(query, votes);
   const features = names.map((name) => FEATURES[name]);
   const nearChildren = new Map<TaxonomyNode, TaxonomyNode[]>();
   for (const node of neighbours) for (const parent of node.parents) append(nearChildren, parent, node);
@@ -193,6 +206,9 @@ export function featuresOf(
       wording,
       likeness,
       centroid,
+      asParent,
+      membership,
+      analogies,
       isVisible,
       signals,
       votes,

@@ -3,6 +3,7 @@ import { readJsonPart, readWeightParts, type TrainedModel } from "../trained-mod
 import { addInto, dot, logSumExp, topIndices } from "../vectors.js";
 import { AnchorIndex, encoderScorer } from "./anchor-index.js";
 import { calibrated, type Calibration } from "./calibration.js";
+import type { RegressionWeights } from "./parent-regression.js";
 import type { Query } from "./query.js";
 import type { RankerSettings } from "./settings.js";
 import { Signals } from "./signals.js";
@@ -42,7 +43,10 @@ export class ParentRanker {
       this.#network.parameters.assign(readWeightParts("taxoexpan", model.parts));
       this.#calibration = readJsonPart(model.parts.calibration) as Calibration;
       const stack = readStack(model.parts);
-      this.#stacked = stack && { stack, signals: new Signals(this.taxonomy) };
+      this.#stacked = stack && {
+        stack,
+        signals: new Signals(this.taxonomy, readWeightParts("regression", model.parts) as RegressionWeights),
+      };
     }
     this.#index = new AnchorIndex(this.taxonomy, this.#network ?? encoderScorer);
   }

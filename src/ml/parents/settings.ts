@@ -24,7 +24,7 @@ export const DEFAULT_TAXOEXPAN: TaxoExpanSettings = {
   seed: 1,
 };
 
-export const SIGNAL_NAMES = ["LEXICAL", "STRUCTURE", "NEIGHBOURS", "ENCODER", "STRONG_ENCODER"] as const;
+export const SIGNAL_NAMES = ["LEXICAL", "STRUCTURE", "NEIGHBOURS", "ANALOGY", "ENCODER", "STRONG_ENCODER"] as const;
 export type Signal = (typeof SIGNAL_NAMES)[number];
 
 export interface RankerSettings extends TaxoExpanSettings {

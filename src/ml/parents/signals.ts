@@ -1,6 +1,7 @@
 // The indexes over a taxonomy that shortlisting and reranking read, and what they say about one query.
 import { append, memoised } from "../../common/collections.js";
-import { addInto, dot, meanDirection, topIndices } from "../vectors.js";
+import { addInto, dot, meanDirection, normalise, topIndices } from "../vectors.js";
+import { regress, type RegressionWeights } from "./parent-regression.js";
 import { type Query, visibilityFor } from "./query.js";
 import { SignIndex } from "./sign-index.js";
 import type { Taxonomy, TaxonomyNode } from "./taxonomy.js";
@@ -27,6 +28,9 @@ export interface Comparison {
   overall: Measure;
   /** The cosine with the mean of a concept's children. */
   centroid: Measure;
+  /** By regression: how far a concept looks like the query's parent, and how far its children take the query in. */
+  asParent: Measure;
+  membership: Measure;
   /** Most alike first. */
   neighbours: TaxonomyNode[];
   /** Concepts whose label stands in the query's label or definition. */
@@ -47,7 +51,10 @@ export class Signals {
 
   #childSums = childSums();
 
-  constructor(readonly taxonomy: Taxonomy) {
+  constructor(
+    readonly taxonomy: Taxonomy,
+    private readonly regression: RegressionWeights,
+  ) {
     this.refresh(taxonomy.nodes);
   }
 
@@ -96,12 +103,21 @@ export class Signals {
     };
     const overall = (node: TaxonomyNode): number =>
       0.4 * (label(node) + likeness.text(node)) + 0.2 * likeness.words(node);
+    const isOwnParent = (anchor: TaxonomyNode): boolean => query.node?.parents.includes(anchor) ?? false;
+    const isChildless = (anchor: TaxonomyNode): boolean => anchor.children.length === Number(isOwnParent(anchor));
+    const regressed = regress(this.regression, query.strong.text, query.node);
+    const parent = normalise(regressed.parent);
+    const membership = bySlot((anchor) =>
+      isChildless(anchor)
+        ? 0
+        : regressed.membership(this.#childSums(anchor).total, anchor.children.length, isOwnParent(anchor)),
+    );
     const centroid = bySlot((anchor) => {
-      const [{ total, square }, isOwnParent] = [this.#childSums(anchor), query.node?.parents.includes(anchor) ?? false];
-      if (anchor.children.length === Number(isOwnParent)) return 0;
+      if (isChildless(anchor)) return 0;
+      const { total, square } = this.#childSums(anchor);
       const product = dot(query.strong.text, total);
       // A hidden concept is taken out of the sum: it is the query, and has length 1.
-      return isOwnParent
+      return isOwnParent(anchor)
         ? (product - 1) / Math.sqrt(Math.max(1e-3, square - 2 * product + 1))
         : product / Math.sqrt(square);
     });
@@ -120,6 +136,8 @@ export class Signals {
       likeness,
       overall,
       centroid,
+      asParent: (node) => dot(parent, node.strong.label),
+      membership,
       neighbours,
       quoted: this.#quotedIn(wording).filter(isVisible),
       isVisible,

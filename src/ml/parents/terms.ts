@@ -35,7 +35,10 @@ export class TermEncoder {
     return new TermEncoder(
       new TextVectors(await SentenceEncoder.load(encoder, source), parts),
       strongEncoder
-        ? new TextVectors(await SentenceEncoder.load(strongEncoder, source, "int8"), parts, "strong")
+        ? new TextVectors(await SentenceEncoder.load(strongEncoder, source, "int8"), parts, {
+            name: "strong",
+            centred: true,
+          })
         : undefined,
     );
   }

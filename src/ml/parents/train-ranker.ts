@@ -16,9 +16,10 @@ import { calibrated, fitCalibration, precisionCurve } from "./calibration.js";
 import { answersOf, holdOutLeaves, leavesOf, type Placement, placementFigures } from "./evaluation.js";
 import { featureNames } from "./features.js";
 import { ParentRanker } from "./parent-ranker.js";
+import { fitRegression } from "./parent-regression.js";
 import { MIN_TRAINING_LEAVES, type RankerSettings } from "./settings.js";
 import { Signals } from "./signals.js";
-import { type Stack, stackParts } from "./stacked-ranker.js";
+import { stackParts } from "./stacked-ranker.js";
 import type { TaxoExpan } from "./taxoexpan.js";
 import { type ConceptData, Taxonomy, type TaxonomyNode } from "./taxonomy.js";
 import { type EncodedTerm, TermEncoder } from "./terms.js";
@@ -45,6 +46,7 @@ export interface RankerTraining {
 
 export type Evaluation = { figures: Figures; thresholds: PrecisionAt[] };
 
+type Stacked = Pick<TrainedModel, "parts"> & { placements: Placement[] };
 type Context = TaskContext<TrainingCalls>;
 
 export async function trainParentRanker(
@@ -76,20 +78,21 @@ export async function trainParentRanker(
     settings,
     during("training", DONE.encoding, settings.reranker ? DONE.network : 1),
   );
-  let [stack, placements]: [Stack | undefined, Placement[]] = [undefined, trained.placements];
+  let stacked: Stacked = { parts: {}, placements: trained.placements };
   if (settings.reranker) {
     const taxonomy = taxonomyOf(encoded);
     const unseen = new Set(heldOut.map(({ id }) => taxonomy.node(id) as TaxonomyNode));
-    ({ stack, placements } = await stackOn(
+    stacked = await stackOn(
       taxonomy,
       trained.network,
       unseen,
       settings,
       random,
       during("calibrating", DONE.network, 1),
-    ));
+    );
   }
 
+  const { placements } = stacked;
   const calibration = fitCalibration(answersOf(placements));
   const validated = placements.map((placement) => ({
     ...placement,
@@ -107,7 +110,7 @@ export async function trainParentRanker(
     parts: {
       ...terms.toParts(),
       ...weightParts("taxoexpan", trained.network.parameters.values()),
-      ...(stack && stackParts(stack)),
+      ...stacked.parts,
       calibration: jsonPart(calibration),
     },
   };
@@ -120,8 +123,9 @@ async function stackOn(
   settings: RankerSettings,
   random: Random,
   report: (fraction: number) => Promise<void>,
-): Promise<{ stack: Stack; placements: Placement[] }> {
-  const [signals, names] = [new Signals(taxonomy), featureNames(settings.signals)];
+): Promise<Stacked> {
+  const regression = await fitRegression(taxonomy.nodes, () => report(0));
+  const [signals, names] = [new Signals(taxonomy, regression), featureNames(settings.signals)];
   const others = taxonomy.nodes.filter(
     (node) => node.children.length === 0 && node.parents.length > 0 && !heldOut.has(node),
   );
@@ -134,7 +138,7 @@ async function stackOn(
     report((1 + fraction) / 2),
   );
   return {
-    stack,
+    parts: { ...stackParts(stack), ...weightParts("regression", regression) },
     placements:
       heldOut.size < ENOUGH_TO_CALIBRATE ? placements : placements.filter(({ leaf }) => leaf && heldOut.has(leaf)),
   };

@@ -1,0 +1,25 @@
+import { addInto, normalise } from "../vectors.js";
+import { meanParent } from "./parent-regression.js";
+import type { Query } from "./query.js";
+import type { Votes } from "./shortlist.js";
+
+const EXAMPLES = 30;
+/** How much of a child's difference from another their parents share. */
+const SHARED_DIFFERENCE = 0.5;
+
+export interface Analogies {
+  /** The direction of the neighbours' parents. */
+  parent: Float32Array;
+  /** That, moved as the query differs from the neighbours: "cat food" is to "dog food" as its parent is to "dog supplies". */
+  shifted: Float32Array;
+}
+
+export function analogiesOf({ strong: { label } }: Query, [voters]: Votes): Analogies {
+  const [parent, difference] = [new Float32Array(label.length), new Float32Array(label.length)];
+  for (const [node, vote] of [...voters].filter(([{ parents }]) => parents.length > 0).slice(0, EXAMPLES)) {
+    addInto(parent, meanParent(node), vote);
+    addInto(addInto(difference, label, vote), node.strong.label, -vote);
+  }
+  const shifted = addInto(parent.slice(), difference, SHARED_DIFFERENCE);
+  return { parent: normalise(parent), shifted: normalise(shifted) };
+}

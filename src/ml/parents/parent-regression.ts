@@ -1,0 +1,86 @@
+// A ridge regression from a concept's vector to its parents', in closed form, so that any one concept can be left out exactly.
+// Shapes: N concepts, D the width of a vector, X the vectors with a 1 added for the intercept, P the means of their parents'.
+import * as tf from "@tensorflow/tfjs";
+import { chunks } from "../../common/collections.js";
+import { addInto, dot, meanOf, rowsOf, stack } from "../vectors.js";
+import type { TaxonomyNode } from "./taxonomy.js";
+
+const PENALTY = 2;
+const ROWS_PER_PRODUCT = 2048;
+
+export type RegressionWeights = {
+  /** [D + 1, D + 1]: the inverse of XᵀX, with the penalty. */
+  inverse: Float32Array;
+  /** [D, D + 1]: PᵀX. */
+  parents: Float32Array;
+};
+
+export interface Regressed {
+  /** What the query's parent should look like. */
+  parent: Float32Array;
+  /** The same regression's answer to "is it one of these?", from the sum of their vectors. */
+  membership: (total: Float32Array, count: number, hasQuery: boolean) => number;
+}
+
+export async function fitRegression(
+  nodes: readonly TaxonomyNode[],
+  onProgress?: (fraction: number) => Promise<void>,
+): Promise<RegressionWeights> {
+  const width = nodes[0].strong.text.length;
+  const [gram, parents] = [new Float32Array((width + 1) ** 2), new Float32Array(width * (width + 1))];
+  let done = 0;
+  for (const batch of chunks(nodes, ROWS_PER_PRODUCT)) {
+    tf.tidy(() => {
+      const x = tf.tensor2d(stack(batch.map(({ strong }) => withIntercept(strong.text))), [batch.length, width + 1]);
+      const p = tf.tensor2d(stack(batch.map(meanParent)), [batch.length, width]);
+      addInto(gram, tf.matMul(tf.transpose(x), x).dataSync<"float32">());
+      addInto(parents, tf.matMul(tf.transpose(p), x).dataSync<"float32">());
+    });
+    await onProgress?.((done += batch.length) / nodes.length);
+  }
+  const rows = rowsOf(gram, width + 1);
+  rows.forEach((row, index) => (row[index] += PENALTY));
+  invert(rows);
+  return { inverse: gram, parents };
+}
+
+/** If the vector is that of `hidden`, the answers are those of a regression that never saw it. */
+export function regress(weights: RegressionWeights, vector: Float32Array, hidden?: TaxonomyNode): Regressed {
+  const x = withIntercept(vector);
+  const whitened = times(weights.inverse, x);
+  const leverage = hidden ? dot(x, whitened) : 0;
+  const parent = times(weights.parents, whitened);
+  return {
+    parent: hidden ? addInto(parent, meanParent(hidden), -leverage) : parent,
+    membership: (total, count, hasQuery) =>
+      (dot(total, whitened) + count * whitened[vector.length] - Number(hasQuery) * leverage) / (1 - leverage),
+  };
+}
+
+/** Zeros for a root. */
+export function meanParent({ parents, strong }: TaxonomyNode): Float32Array {
+  return parents.length > 0 ? meanOf(parents.map(({ strong }) => strong.label)) : new Float32Array(strong.label.length);
+}
+
+function withIntercept(vector: Float32Array): Float32Array {
+  return stack([vector, Float32Array.of(1)]);
+}
+
+function times(matrix: Float32Array, vector: Float32Array): Float32Array {
+  return Float32Array.from(rowsOf(matrix, vector.length), (row) => dot(row, vector));
+}
+
+/** In place, by Gauss-Jordan elimination. A positive definite matrix needs no choice of pivots. */
+function invert(rows: Float32Array[]): void {
+  rows.forEach((pivotRow, column) => {
+    const pivot = pivotRow[column];
+    pivotRow[column] = 1;
+    for (let index = 0; index < pivotRow.length; index++) pivotRow[index] /= pivot;
+    for (const row of rows) {
+      if (row === pivotRow) continue;
+      const factor = row[column];
+      row[column] = 0;
+      addInto(row, pivotRow, -factor);
+    }
+  });
+}
