@@ -61,7 +61,11 @@ export async function importTaxonomy(
             .map(({ label }) => quoted(label))
             .join(", ")})`
         : "";
-    const what = `${counted(missing.concepts, "concept")}${examples}, ${counted(missing.edges, "edge")} and ${counted(missing.texts, "text")}`;
+    const what = new Intl.ListFormat("en-GB").format([
+      ...(missing.concepts > 0 ? [counted(missing.concepts, "concept") + examples] : []),
+      ...(missing.edges > 0 ? [counted(missing.edges, "edge")] : []),
+      ...(missing.texts > 0 ? [counted(missing.texts, "text")] : []),
+    ]);
     warnings.note(
       undefined,
       `The file lacks ${what} of the graph. ${prune ? "They are removed." : "They stay: import with prune to remove them."}`,

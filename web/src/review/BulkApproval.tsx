@@ -34,6 +34,7 @@ export function BulkApproval({ filter: shown, onApproved, onClose }: BulkApprova
     <FormDialog
       title="Approve in bulk"
       verb={preview ? `Approve ${counted(preview.count, "suggestion")}` : "Approve"}
+      disabled={preview?.count === 0}
       submit={approve}
       onClose={onClose}
     >

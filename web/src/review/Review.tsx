@@ -22,6 +22,8 @@ import { claimOf, Evidence } from "./Evidence";
 import { Filters, queueView } from "./Filters";
 import { useDecisions } from "./useDecisions";
 
+const STEPS = ["k", "j"];
+
 type Commands = Record<string, { title?: string; act: () => void } | false | undefined>;
 
 /** Runs a command by its key, unless the key is meant for a field or a dialog. */
@@ -99,6 +101,16 @@ export function Review(): ReactNode {
   };
   useKeys(commands);
 
+  function buttonFor(key: string): ReactNode {
+    const command = commands[key];
+    if (!command || !command.title) return null;
+    return (
+      <button key={key} className={key === "a" ? "primary" : ""} onClick={command.act}>
+        {command.title} <kbd>{key}</kbd>
+      </button>
+    );
+  }
+
   const actions = (
     <>
       <button
@@ -150,15 +162,9 @@ export function Review(): ReactNode {
               {claimOf(item)[0]} <span className="muted">{claimOf(item)[1]}</span>
             </h2>
             <div className="row">
-              {Object.entries(commands).map(
-                ([key, command]) =>
-                  command &&
-                  command.title && (
-                    <button key={key} className={key === "a" ? "primary" : ""} onClick={command.act}>
-                      {command.title} <kbd>{key}</kbd>
-                    </button>
-                  ),
-              )}
+              {Object.keys(commands)
+                .filter((key) => !STEPS.includes(key))
+                .map(buttonFor)}
             </div>
             {!pending && (
               <p className="notice">
@@ -167,6 +173,7 @@ export function Review(): ReactNode {
               </p>
             )}
             <Evidence item={item} />
+            <div className="row end steps">{STEPS.map(buttonFor)}</div>
           </section>
         </div>
       )}

@@ -57,13 +57,14 @@ function Dialog({ title, onClose, children }: { title: string; onClose: () => vo
 interface FormDialogProps {
   title: string;
   verb: string;
+  disabled?: boolean;
   submit: (field: Fields) => Promise<unknown>;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Closes once `submit` has succeeded. If that fails, it shows why and keeps what was typed. */
-export function FormDialog({ title, verb, submit, onClose, children }: FormDialogProps): ReactNode {
+export function FormDialog({ title, verb, disabled = false, submit, onClose, children }: FormDialogProps): ReactNode {
   const { run, busy, error } = useAction();
   return (
     <Dialog title={title} onClose={onClose}>
@@ -74,7 +75,7 @@ export function FormDialog({ title, verb, submit, onClose, children }: FormDialo
           <button type="button" onClick={onClose}>
             Cancel
           </button>
-          <button className="primary" disabled={busy}>
+          <button className="primary" disabled={busy || disabled}>
             {verb}
           </button>
         </div>
