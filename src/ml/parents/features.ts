@@ -139,7 +139,7 @@ const SIGNALS: Record<Signal, Features> = {
     rootOfMembership: ({ membership, anchor }) =>
       Math.sign(membership(anchor)) * Math.sqrt(Math.abs(membership(anchor))),
     membershipForSize: ({ membership, anchor, childCount, signals }) =>
-      Math.tanh((membership(anchor) * signals.taxonomy.nodes.length) / 500 / Math.sqrt(childCount + 1)),
+      Math.tanh((membership(anchor) * signals.taxonomy.size) / 500 / Math.sqrt(childCount + 1)),
     likeNeighboursParents: ({ analogies, anchor }) => dot(analogies.parent, anchor.strong.label),
     byAnalogy: ({ analogies, anchor }) => dot(analogies.shifted, anchor.strong.label),
   },

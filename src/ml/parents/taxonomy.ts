@@ -21,9 +21,15 @@ export interface TaxonomyNode extends EncodedTerm {
 export class Taxonomy {
   readonly nodes: TaxonomyNode[] = [];
   readonly #byId = new Map<number, TaxonomyNode>();
+  readonly #removed = new Set<number>();
 
   constructor(concepts: readonly (ConceptData & EncodedTerm)[] = []) {
     this.update(concepts, []);
+  }
+
+  /** Without the removed concepts, which keep their slots in `nodes`. */
+  get size(): number {
+    return this.nodes.length - this.#removed.size;
   }
 
   node(id: number): TaxonomyNode | undefined {
@@ -47,6 +53,7 @@ export class Taxonomy {
       this.#setParents(node, []);
       for (const child of node.children) child.parents = child.parents.filter((parent) => parent !== node);
       Object.assign(node, { children: [], removed: true });
+      this.#removed.add(node.id);
     }
     const nodes = concepts.map((concept) => this.#put(concept));
     nodes.forEach((node, index) => {
@@ -62,6 +69,7 @@ export class Taxonomy {
 
   #put({ id, label, definition, vector, strong }: ConceptData & EncodedTerm): TaxonomyNode {
     const known = this.#byId.get(id);
+    this.#removed.delete(id);
     if (known) return Object.assign(known, { label, definition, vector, strong, removed: false });
     // Field by field: a spread would give each node a hidden class of its own, and make every read of it slow.
     const slot = this.nodes.length;
