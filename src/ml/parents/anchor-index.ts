@@ -1,5 +1,6 @@
 import * as tf from "@tensorflow/tfjs";
 import { chunks } from "../../common/collections.js";
+import { valuesOf } from "../tensor/values.js";
 import { meanDirection, rowsOf, stack } from "../vectors.js";
 import { type Egonet, egonetOf } from "./egonet.js";
 import { type Query, visibilityFor } from "./query.js";
@@ -60,7 +61,7 @@ export class AnchorIndex {
     const parents = anchors.filter((anchor) => node?.parents.includes(anchor));
     const remade = parents.length > 0 ? this.#keysOf(parents, node) : [];
     const keys = anchors.map((anchor) => remade[parents.indexOf(anchor)] ?? this.#keys[anchor.slot]);
-    return tf.tidy(() => this.scorer.match(matrix(keys), matrix([vector])).dataSync<"float32">());
+    return valuesOf(() => this.scorer.match(matrix(keys), matrix([vector])));
   }
 
   /** Yields each query's scores by slot. An anchor that cannot be its parent has -Infinity. */

@@ -113,6 +113,7 @@ export class ParentRanker {
 
   dispose(): void {
     this.#index.dispose();
+    this.#stacked?.signals.dispose();
     for (const part of [this.#network, ...(this.#stacked?.stack.rerankers ?? [])]) part?.parameters.dispose();
   }
 

@@ -2,6 +2,7 @@
 // Shapes: N concepts, D the width of a vector, X the vectors with a 1 added for the intercept, P the means of their parents'.
 import * as tf from "@tensorflow/tfjs";
 import { chunks } from "../../common/collections.js";
+import { valuesOf } from "../tensor/values.js";
 import { addInto, dot, meanOf, rowsOf, stack } from "../vectors.js";
 import type { TaxonomyNode } from "./taxonomy.js";
 
@@ -44,17 +45,33 @@ export async function fitRegression(
   return { inverse: gram, parents };
 }
 
-/** If the vector is that of `hidden`, the answers are those of a regression that never saw it. */
-export function regress(weights: RegressionWeights, vector: Float32Array, hidden?: TaxonomyNode): Regressed {
-  const x = withIntercept(vector);
-  const whitened = times(weights.inverse, x);
-  const leverage = hidden ? dot(x, whitened) : 0;
-  const parent = times(weights.parents, whitened);
-  return {
-    parent: hidden ? addInto(parent, meanParent(hidden), -leverage) : parent,
-    membership: (total, count, hasQuery) =>
-      (dot(total, whitened) + count * whitened[vector.length] - Number(hasQuery) * leverage) / (1 - leverage),
-  };
+export class ParentRegression {
+  readonly #inverse: tf.Tensor2D;
+  readonly #parents: tf.Tensor2D;
+
+  constructor({ inverse, parents }: RegressionWeights) {
+    const side = Math.sqrt(inverse.length);
+    const transposed = (values: Float32Array): tf.Tensor2D =>
+      tf.tidy(() => tf.transpose(tf.tensor2d(values, [values.length / side, side])));
+    [this.#inverse, this.#parents] = [transposed(inverse), transposed(parents)];
+  }
+
+  /** If the vector is that of `hidden`, the answers are those of a regression that never saw it. */
+  of(vector: Float32Array, hidden?: TaxonomyNode): Regressed {
+    const x = withIntercept(vector);
+    const whitened = times(x, this.#inverse);
+    const leverage = hidden ? dot(x, whitened) : 0;
+    const parent = times(whitened, this.#parents);
+    return {
+      parent: hidden ? addInto(parent, meanParent(hidden), -leverage) : parent,
+      membership: (total, count, hasQuery) =>
+        (dot(total, whitened) + count * whitened[vector.length] - Number(hasQuery) * leverage) / (1 - leverage),
+    };
+  }
+
+  dispose(): void {
+    tf.dispose([this.#inverse, this.#parents]);
+  }
 }
 
 /** Zeros for a root. */
@@ -66,8 +83,8 @@ function withIntercept(vector: Float32Array): Float32Array {
   return stack([vector, Float32Array.of(1)]);
 }
 
-function times(matrix: Float32Array, vector: Float32Array): Float32Array {
-  return Float32Array.from(rowsOf(matrix, vector.length), (row) => dot(row, vector));
+function times(row: Float32Array, matrix: tf.Tensor2D): Float32Array {
+  return valuesOf(() => tf.matMul(tf.tensor2d(row, [1, row.length]), matrix));
 }
 
 /** In place, by Gauss-Jordan elimination. A positive definite matrix needs no choice of pivots. */

@@ -4,6 +4,7 @@ import * as tf from "@tensorflow/tfjs";
 import { chunks, range } from "../../common/collections.js";
 import { Random } from "../random.js";
 import { Parameters } from "../tensor/parameters.js";
+import { valuesOf } from "../tensor/values.js";
 import { rowsOf } from "../vectors.js";
 import { SHORTLIST } from "./shortlist.js";
 
@@ -45,7 +46,7 @@ export class Reranker {
 
   /** One logit for each row of `inputsOf`. */
   score(inputs: Float32Array): Float32Array {
-    return tf.tidy(() => this.#logits(inputs).dataSync<"float32">());
+    return valuesOf(() => this.#logits(inputs));
   }
 
   async fit(

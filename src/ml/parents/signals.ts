@@ -1,7 +1,7 @@
 // The indexes over a taxonomy that shortlisting and reranking read, and what they say about one query.
 import { append, memoised } from "../../common/collections.js";
 import { addInto, dot, meanDirection, normalise, topIndices } from "../vectors.js";
-import { regress, type RegressionWeights } from "./parent-regression.js";
+import { ParentRegression, type RegressionWeights } from "./parent-regression.js";
 import { type Query, visibilityFor } from "./query.js";
 import { SignIndex } from "./sign-index.js";
 import type { Taxonomy, TaxonomyNode } from "./taxonomy.js";
@@ -42,6 +42,7 @@ export class Signals {
   readonly labelWords = new TokenSpace(labelWords);
   readonly #grams = new TokenSpace(characterGrams);
   readonly #words = new TokenSpace(allWords);
+  readonly #regression: ParentRegression;
   readonly #signs = new SignIndex();
   readonly #wordings: Wording[] = [];
   readonly #byLabel = new Map<string, TaxonomyNode[]>();
@@ -53,8 +54,9 @@ export class Signals {
 
   constructor(
     readonly taxonomy: Taxonomy,
-    private readonly regression: RegressionWeights,
+    regression: RegressionWeights,
   ) {
+    this.#regression = new ParentRegression(regression);
     this.refresh(taxonomy.nodes);
   }
 
@@ -105,7 +107,7 @@ export class Signals {
       0.4 * (label(node) + likeness.text(node)) + 0.2 * likeness.words(node);
     const isOwnParent = (anchor: TaxonomyNode): boolean => query.node?.parents.includes(anchor) ?? false;
     const isChildless = (anchor: TaxonomyNode): boolean => anchor.children.length === Number(isOwnParent(anchor));
-    const regressed = regress(this.regression, query.strong.text, query.node);
+    const regressed = this.#regression.of(query.strong.text, query.node);
     const parent = normalise(regressed.parent);
     const membership = bySlot((anchor) =>
       isChildless(anchor)
@@ -142,6 +144,10 @@ export class Signals {
       quoted: this.#quotedIn(wording).filter(isVisible),
       isVisible,
     };
+  }
+
+  dispose(): void {
+    this.#regression.dispose();
   }
 
   /** Most concepts are visible to most queries, so visibility is tested among the best first. */
