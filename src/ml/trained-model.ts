@@ -57,7 +57,7 @@ export function readJsonPart(part: Uint8Array): unknown {
   return JSON.parse(new TextDecoder().decode(part));
 }
 
-export function weightParts(prefix: string, weights: Record<string, Float32Array>): TrainedModel["parts"] {
+export function weightParts(prefix: string, weights: Record<string, ArrayBufferView>): TrainedModel["parts"] {
   return Object.fromEntries(Object.entries(weights).map(([name, values]) => [`${prefix}/${name}`, bytesOf(values)]));
 }
 

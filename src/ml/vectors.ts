@@ -37,7 +37,7 @@ export function meanOf(vectors: readonly Float32Array[]): Float32Array {
 }
 
 export function meanDirection(vectors: readonly Float32Array[]): Float32Array {
-  return normalise(vectors.reduce((total, vector) => addInto(total, vector), new Float32Array(vectors[0].length)));
+  return normalise(meanOf(vectors));
 }
 
 /** Views of the rows of a row-major matrix. */

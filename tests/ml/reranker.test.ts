@@ -73,6 +73,22 @@ it("regresses a hidden leaf as a regression that never saw it does", async () =>
   await fc.assert(property, { ...SEEDED, numRuns: 15 });
 });
 
+it("regresses a concept that was added after the fit as it does a new term", async () => {
+  const property = fc.asyncProperty(parentLists, async (lists) => {
+    const concepts = conceptsOf([...lists, [0]]);
+    concepts.at(-1).label = "latecomer";
+    const [whole, rest] = [new Taxonomy(concepts), new Taxonomy(concepts.slice(0, -1))];
+    const regression = await fitRegression(rest.nodes);
+    const added = new Signals(whole, regression).compare(queryFor(whole.nodes.at(-1)));
+    const fresh = new Signals(rest, regression).compare(concepts.at(-1));
+    for (const anchor of rest.nodes) {
+      expect(added.asParent(whole.node(anchor.id))).toBeCloseTo(fresh.asParent(anchor), 3);
+      expect(added.membership(whole.node(anchor.id))).toBeCloseTo(fresh.membership(anchor), 3);
+    }
+  });
+  await fc.assert(property, { ...SEEDED, numRuns: 15 });
+});
+
 it("calibrates overconfident answers", () => {
   const random = new Random(1);
   const draw = () =>

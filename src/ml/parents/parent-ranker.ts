@@ -3,7 +3,7 @@ import { readJsonPart, readWeightParts, type TrainedModel } from "../trained-mod
 import { addInto, dot, logSumExp, topIndices } from "../vectors.js";
 import { AnchorIndex, encoderScorer } from "./anchor-index.js";
 import { calibrated, type Calibration } from "./calibration.js";
-import type { RegressionWeights } from "./parent-regression.js";
+import { readRegression } from "./parent-regression.js";
 import type { Query } from "./query.js";
 import type { RankerSettings } from "./settings.js";
 import { Signals } from "./signals.js";
@@ -43,10 +43,7 @@ export class ParentRanker {
       this.#network.parameters.assign(readWeightParts("taxoexpan", model.parts));
       this.#calibration = readJsonPart(model.parts.calibration) as Calibration;
       const stack = readStack(model.parts);
-      this.#stacked = stack && {
-        stack,
-        signals: new Signals(this.taxonomy, readWeightParts("regression", model.parts) as RegressionWeights),
-      };
+      this.#stacked = stack && { stack, signals: new Signals(this.taxonomy, readRegression(model.parts)) };
     }
     this.#index = new AnchorIndex(this.taxonomy, this.#network ?? encoderScorer);
   }

@@ -1,8 +1,10 @@
 // A ridge regression from a concept's vector to its parents', in closed form, so that any one concept can be left out exactly.
 // Shapes: N concepts, D the width of a vector, X the vectors with a 1 added for the intercept, P the means of their parents'.
+import { crc32 } from "node:zlib";
 import * as tf from "@tensorflow/tfjs";
 import { chunks } from "../../common/collections.js";
 import { valuesOf } from "../tensor/values.js";
+import { bufferOf, readWeightParts, type TrainedModel } from "../trained-model.js";
 import { addInto, dot, meanOf, rowsOf, stack } from "../vectors.js";
 import type { TaxonomyNode } from "./taxonomy.js";
 
@@ -14,6 +16,8 @@ export type RegressionWeights = {
   inverse: Float32Array;
   /** [D, D + 1]: PᵀX. */
   parents: Float32Array;
+  /** [N]: the concepts as they were when it was fitted. */
+  fingerprints: Uint32Array;
 };
 
 export interface Regressed {
@@ -42,30 +46,42 @@ export async function fitRegression(
   const rows = rowsOf(gram, width + 1);
   rows.forEach((row, index) => (row[index] += PENALTY));
   invert(rows);
-  return { inverse: gram, parents };
+  return { inverse: gram, parents, fingerprints: Uint32Array.from(nodes, fingerprintOf) };
+}
+
+export function readRegression(parts: TrainedModel["parts"]): RegressionWeights {
+  const { inverse, parents } = readWeightParts("regression", parts);
+  return { inverse, parents, fingerprints: new Uint32Array(bufferOf(parts["regression/fingerprints"])) };
 }
 
 export class ParentRegression {
   readonly #inverse: tf.Tensor2D;
   readonly #parents: tf.Tensor2D;
+  readonly #fitted: Set<number>;
 
-  constructor({ inverse, parents }: RegressionWeights) {
+  constructor({ inverse, parents, fingerprints }: RegressionWeights) {
+    this.#fitted = new Set(fingerprints);
     const side = Math.sqrt(inverse.length);
     const transposed = (values: Float32Array): tf.Tensor2D =>
       tf.tidy(() => tf.transpose(tf.tensor2d(values, [values.length / side, side])));
     [this.#inverse, this.#parents] = [transposed(inverse), transposed(parents)];
   }
 
-  /** If the vector is that of `hidden`, the answers are those of a regression that never saw it. */
+  /**
+   * If the vector is that of `hidden`, the answers are those of a regression that never saw it. A concept that was added,
+   * reworded or moved after the fit cannot be taken out of it, and counts as new.
+   */
   of(vector: Float32Array, hidden?: TaxonomyNode): Regressed {
     const x = withIntercept(vector);
     const whitened = times(x, this.#inverse);
-    const leverage = hidden ? dot(x, whitened) : 0;
+    const leverage = dot(x, whitened);
     const parent = times(whitened, this.#parents);
+    const isFitted = hidden && this.#fitted.has(fingerprintOf(hidden));
+    const scale = isFitted ? 1 / (1 - leverage) : 1;
     return {
-      parent: hidden ? addInto(parent, meanParent(hidden), -leverage) : parent,
+      parent: isFitted ? addInto(parent, meanParent(hidden), -leverage) : parent,
       membership: (total, count, hasQuery) =>
-        (dot(total, whitened) + count * whitened[vector.length] - Number(hasQuery) * leverage) / (1 - leverage),
+        scale * (dot(total, whitened) + count * whitened[vector.length] - Number(hasQuery) * leverage),
     };
   }
 
@@ -77,6 +93,10 @@ export class ParentRegression {
 /** Zeros for a root. */
 export function meanParent({ parents, strong }: TaxonomyNode): Float32Array {
   return parents.length > 0 ? meanOf(parents.map(({ strong }) => strong.label)) : new Float32Array(strong.label.length);
+}
+
+function fingerprintOf({ label, definition, parents }: TaxonomyNode): number {
+  return crc32([label, definition, ...parents.map((parent) => parent.label).sort()].join("\n"));
 }
 
 function withIntercept(vector: Float32Array): Float32Array {

@@ -11,7 +11,7 @@ import { SHORTLIST } from "./shortlist.js";
 const HIDDEN = 32;
 const QUERIES_PER_BATCH = 32;
 const LEARNING_RATE = 0.01;
-const MAX_STEPS = 1800;
+const MAX_STEPS = 3000;
 const WEIGHT_DECAY = 5;
 /** The linear term is penalised less, so that with few examples it carries the model. */
 const LINEAR_DECAY_SHARE = 0.1;

@@ -21,7 +21,7 @@ export interface TaxonomyNode extends EncodedTerm {
 export class Taxonomy {
   readonly nodes: TaxonomyNode[] = [];
   readonly #byId = new Map<number, TaxonomyNode>();
-  readonly #removed = new Set<number>();
+  #size = 0;
 
   constructor(concepts: readonly (ConceptData & EncodedTerm)[] = []) {
     this.update(concepts, []);
@@ -29,7 +29,7 @@ export class Taxonomy {
 
   /** Without the removed concepts, which keep their slots in `nodes`. */
   get size(): number {
-    return this.nodes.length - this.#removed.size;
+    return this.#size;
   }
 
   node(id: number): TaxonomyNode | undefined {
@@ -48,12 +48,12 @@ export class Taxonomy {
     const touch = (node: TaxonomyNode): void => {
       for (const near of [node, ...node.parents, ...node.children]) touched.add(near);
     };
-    for (const node of removedIds.flatMap((id) => this.node(id) ?? [])) {
+    for (const node of new Set(removedIds.flatMap((id) => this.node(id) ?? []))) {
       touch(node);
       this.#setParents(node, []);
       for (const child of node.children) child.parents = child.parents.filter((parent) => parent !== node);
       Object.assign(node, { children: [], removed: true });
-      this.#removed.add(node.id);
+      this.#size--;
     }
     const nodes = concepts.map((concept) => this.#put(concept));
     nodes.forEach((node, index) => {
@@ -69,7 +69,7 @@ export class Taxonomy {
 
   #put({ id, label, definition, vector, strong }: ConceptData & EncodedTerm): TaxonomyNode {
     const known = this.#byId.get(id);
-    this.#removed.delete(id);
+    if (!this.node(id)) this.#size++;
     if (known) return Object.assign(known, { label, definition, vector, strong, removed: false });
     // Field by field: a spread would give each node a hidden class of its own, and make every read of it slow.
     const slot = this.nodes.length;

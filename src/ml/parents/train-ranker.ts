@@ -29,7 +29,7 @@ import { trainTaxoExpan } from "./train-taxoexpan.js";
 const FORMAT_VERSION = 1;
 const VALIDATION_LEAVES = { share: 0.2, most: 1000 };
 const EVALUATION_LEAVES = { share: 0.2, most: 2000 };
-const RERANKING_LEAVES = 6000;
+const RERANKING_LEAVES = 12_000;
 /** With fewer held-out leaves than this, the reranker's other leaves help to calibrate and to validate. */
 const ENOUGH_TO_CALIBRATE = 500;
 const RANKS_EVALUATED = 100;
@@ -133,6 +133,7 @@ async function stackOn(
   const examples: Example[] = [];
   for (const leaf of leaves)
     if (examples.push(exampleOf(leaf, signals, names)) % 50 === 0) await report(examples.length / leaves.length / 2);
+  signals.dispose();
   const index = new AnchorIndex(taxonomy, network);
   const { stack, placements } = await trainStack(examples, names, { index, heldOut }, random, (fraction) =>
     report((1 + fraction) / 2),
