@@ -108,6 +108,8 @@ test("works the queue from the keyboard, and sees others' decisions", async ({ p
   await api.commit("approveSuggestions", { ids: [id] });
   await expect(rows).toHaveCount(3);
   await page.keyboard.press("b");
+  await page.getByRole("slider").fill("1");
+  await expect(page.getByRole("button", { name: "Approve 0 suggestions" })).toBeDisabled();
   await page.getByRole("slider").fill("0");
   await press(page, "Approve 3 suggestions");
   await expect(page.getByText("Nothing to review")).toBeVisible();
