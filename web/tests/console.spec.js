@@ -219,6 +219,24 @@ test("reconnects after the server restarts", async ({ page }) => {
   await expect(page.getByRole("treeitem", { name: "after the restart" })).toBeVisible();
 });
 
+test("shows a change made between its first read and its subscription", async ({ page }) => {
+  let release;
+  const written = new Promise((resolve) => (release = resolve));
+  await page.routeWebSocket(/graphql/, (socket) => {
+    const upstream = socket.connectToServer();
+    socket.onMessage(async (message) => {
+      if (JSON.parse(message).type === "subscribe") await written;
+      upstream.send(message);
+    });
+  });
+  const graph = await api.createGraph();
+  await open(page, graph, "browse");
+  await expect(page.getByRole("link", { name: "Import a taxonomy" })).toBeVisible();
+  await api.commit("createConcept", { graph, label: "in between" });
+  release();
+  await expect(page.getByRole("treeitem", { name: "in between" })).toBeVisible();
+});
+
 // Last, because a key closes the server to the other tests.
 test("asks for a key, and then exports and follows changes with it", async ({ page }) => {
   const graph = await api.createGraph(GROCERIES);

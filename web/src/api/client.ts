@@ -62,6 +62,8 @@ export const client = new ApolloClient({
     new GraphQLWsLink(socket),
     new HttpLink({ uri: "/graphql", fetch: request }),
   ),
+  // A read after a change must not be answered by one that was already under way.
+  queryDeduplication: false,
   cache: new InMemoryCache({
     possibleTypes: {
       Suggestion: ["ParentSuggestion", "ConceptSuggestion", "MemberSuggestion"],

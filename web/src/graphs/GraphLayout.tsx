@@ -1,11 +1,11 @@
-import { skipToken, useQuery, useSubscription } from "@apollo/client/react";
-import { type ReactNode, useRef } from "react";
+import { useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
 import { Link, NavLink, Outlet } from "react-router";
-import { refresh } from "../api/client";
-import { GraphChangesDocument, GraphSummaryDocument } from "../api/generated/graphql";
+import { GraphSummaryDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { counted } from "../ui/format";
 import { Empty, Pending } from "../ui/states";
+import { FollowChanges } from "./FollowChanges";
 
 const PAGES = {
   browse: "Browse",
@@ -17,21 +17,11 @@ const PAGES = {
   history: "History",
   files: "Import and export",
 };
-/** A burst of other people's changes is read once. */
-const SETTLE_MS = 200;
 
 export function GraphLayout(): ReactNode {
   const key = useGraphKey();
   const query = useQuery(GraphSummaryDocument, { variables: { graph: key }, fetchPolicy: "cache-and-network" });
   const graph = query.data?.graph;
-  const timer = useRef<number>(undefined);
-  function onData(): void {
-    timer.current ??= window.setTimeout(() => {
-      timer.current = undefined;
-      void refresh();
-    }, SETTLE_MS);
-  }
-  useSubscription(GraphChangesDocument, graph ? { variables: { graph: key }, ignoreResults: true, onData } : skipToken);
 
   if (graph === null)
     return (
@@ -62,6 +52,7 @@ export function GraphLayout(): ReactNode {
           </NavLink>
         ))}
       </nav>
+      <FollowChanges key={graph.id} graph={key} revision={graph.revision} />
       <Outlet key={key} />
     </div>
   );
