@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { messageOf, Refusal } from "../common/refusal.js";
 import { connect } from "../db/database.js";
 import { startEmbeddedPostgres } from "../db/embedded-postgres.js";
@@ -15,7 +16,6 @@ import type { Services } from "../suggestions/services.js";
 import { SuggestionIds } from "../suggestions/suggestion-ids.js";
 import type { Config } from "./config.js";
 import type { Teardown } from "./teardown.js";
-import { withTightHeap } from "./tight-heap.js";
 
 export async function openServices(
   config: Config,
@@ -50,10 +50,13 @@ async function embeddedUrl(home: string, teardown: Teardown): Promise<string> {
 /** Makes this process take jobs. */
 export async function work(services: Services, teardown: Teardown): Promise<void> {
   const handlers: JobHandlers = {
-    IMPORT: (run) => withTightHeap(() => runImport(services, run)),
-    TRAINING: (run) => withTightHeap(() => runTraining(services, run)),
-    SUGGESTION: (run) => withTightHeap(() => runBulk(services, run)),
+    IMPORT: (run) => runImport(services, run),
+    TRAINING: (run) => runTraining(services, run),
+    SUGGESTION: (run) => runBulk(services, run),
   };
+  // Left to itself, V8 lets a large import's heap grow to four times what it holds. Outside jobs too, this keeps
+  // memory flat, for a few percent of the speed of reads.
+  setFlagsFromString("--heap-growing-percent=30");
   const stopping = new AbortController();
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);
