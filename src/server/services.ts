@@ -55,7 +55,7 @@ export async function work(services: Services, teardown: Teardown): Promise<void
     SUGGESTION: (run) => runBulk(services, run),
   };
   // Left to itself, V8 lets a large import's heap grow to four times what it holds. Outside jobs too, this keeps
-  // memory flat, for a few percent of the speed of reads.
+  // memory flat, for up to a tenth of the speed of reads.
   setFlagsFromString("--heap-growing-percent=30");
   const stopping = new AbortController();
   teardown.add(() => stopping.abort());
