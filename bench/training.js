@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as tf from "@tensorflow/tfjs";
-import { trainingBatches } from "../dist/ml/parents/self-supervision.js";
+import { trainingBatches } from "../dist/ml/parents/taxoexpan/self-supervision.js";
 import { DEFAULT_TAXOEXPAN } from "../dist/ml/parents/settings.js";
-import { TaxoExpan } from "../dist/ml/parents/taxoexpan.js";
-import { Taxonomy } from "../dist/ml/parents/taxonomy.js";
-import { trainOnBatch } from "../dist/ml/parents/train-taxoexpan.js";
+import { TaxoExpan } from "../dist/ml/parents/taxoexpan/taxoexpan.js";
+import { Taxonomy } from "../dist/ml/parents/taxonomy/taxonomy.js";
+import { trainOnBatch } from "../dist/ml/parents/taxoexpan/train-taxoexpan.js";
 import { Random } from "../dist/ml/random.js";
 import { startBackend } from "../dist/ml/tensor/backend.js";
 import { normalise } from "../dist/ml/vectors.js";

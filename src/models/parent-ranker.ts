@@ -4,7 +4,7 @@ import type { Database, Graph } from "../db/database.js";
 import { MAX_SEARCH_LENGTH } from "../graph/search.js";
 import { countPlacedLeaves, taxonomyEdits } from "../graph/taxonomy-edits.js";
 import type { TaskInput } from "../ml/host/tasks.js";
-import type { RankerRequest, RankingCalls } from "../ml/parents/rank-parents.js";
+import type { RankerRequest, RankingCalls } from "../ml/parents/serving/rank-parents.js";
 import { DEFAULT_RANKER, DEFAULT_TAXOEXPAN, MIN_TRAINING_LEAVES, type RankerSettings } from "../ml/parents/settings.js";
 import type { Evaluation, RankerTraining } from "../ml/parents/train-ranker.js";
 import { sentenceEncoderFor, strongEncoderFor } from "./pretrained.js";

@@ -1,13 +1,13 @@
 import * as tf from "@tensorflow/tfjs";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { AnchorIndex, matrix } from "../../src/ml/parents/anchor-index.js";
+import { AnchorIndex, matrix } from "../../src/ml/parents/taxoexpan/anchor-index.js";
 import { placementFigures, rankOf } from "../../src/ml/parents/evaluation.js";
-import { trainingBatches } from "../../src/ml/parents/self-supervision.js";
+import { trainingBatches } from "../../src/ml/parents/taxoexpan/self-supervision.js";
 import { DEFAULT_TAXOEXPAN } from "../../src/ml/parents/settings.js";
-import { TaxoExpan } from "../../src/ml/parents/taxoexpan.js";
-import { selfAndDescendants, Taxonomy } from "../../src/ml/parents/taxonomy.js";
-import { infoNce } from "../../src/ml/parents/train-taxoexpan.js";
+import { TaxoExpan } from "../../src/ml/parents/taxoexpan/taxoexpan.js";
+import { selfAndDescendants, Taxonomy } from "../../src/ml/parents/taxonomy/taxonomy.js";
+import { infoNce } from "../../src/ml/parents/taxoexpan/train-taxoexpan.js";
 import { Random } from "../../src/ml/random.js";
 import { startBackend } from "../../src/ml/tensor/backend.js";
 import { dot, normalise } from "../../src/ml/vectors.js";

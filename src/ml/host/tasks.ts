@@ -1,7 +1,7 @@
 /** All that a model process can be asked to do. Each is loaded when first asked for, since each loads large libraries. */
 export const TASKS = {
-  rankParents: async () => (await import("../parents/rank-parents.js")).rankParents,
-  closestConcepts: async () => (await import("../parents/rank-parents.js")).closestConcepts,
+  rankParents: async () => (await import("../parents/serving/rank-parents.js")).rankParents,
+  closestConcepts: async () => (await import("../parents/serving/rank-parents.js")).closestConcepts,
   trainParentRanker: async () => (await import("../parents/train-ranker.js")).trainParentRanker,
   evaluateParentRanker: async () => (await import("../parents/train-ranker.js")).evaluateParentRanker,
   extractConcepts: async () => (await import("../concepts/extract-concepts.js")).extractConcepts,

@@ -1,8 +1,8 @@
 import { mean, memoised, reachable, unique } from "../../common/collections.js";
 import type { Figures } from "../trained-model.js";
 import type { Random } from "../random.js";
-import { type Answer, calibrationError } from "./calibration.js";
-import type { ConceptData, TaxonomyNode } from "./taxonomy.js";
+import { type Answer, calibrationError } from "../probability/calibration.js";
+import type { ConceptData, TaxonomyNode } from "./taxonomy/taxonomy.js";
 
 export function leavesOf<T extends ConceptData>(concepts: readonly T[]): T[] {
   const parentIds = new Set(concepts.flatMap((concept) => concept.parentIds));

@@ -11,20 +11,20 @@ import {
   type TrainingProgress,
   weightParts,
 } from "../trained-model.js";
-import { AnchorIndex } from "./anchor-index.js";
-import { calibrated, fitCalibration, precisionCurve } from "./calibration.js";
+import { AnchorIndex } from "./taxoexpan/anchor-index.js";
+import { calibrated, fitCalibration, precisionCurve } from "../probability/calibration.js";
 import { answersOf, holdOutLeaves, leavesOf, type Placement, placementFigures } from "./evaluation.js";
-import { featureNames } from "./features.js";
-import { ParentRanker } from "./parent-ranker.js";
-import { fitRegression } from "./parent-regression.js";
+import { featureNames } from "./reranker/features.js";
+import { ParentRanker } from "./serving/parent-ranker.js";
+import { fitRegression } from "./reranker/parent-regression.js";
 import { MIN_TRAINING_LEAVES, type RankerSettings } from "./settings.js";
-import { Signals } from "./signals.js";
-import { stackParts } from "./stacked-ranker.js";
-import type { TaxoExpan } from "./taxoexpan.js";
-import { type ConceptData, Taxonomy, type TaxonomyNode } from "./taxonomy.js";
-import { type EncodedTerm, TermEncoder } from "./terms.js";
-import { type Example, exampleOf, trainStack } from "./train-stack.js";
-import { trainTaxoExpan } from "./train-taxoexpan.js";
+import { Signals } from "./reranker/signals.js";
+import { stackParts } from "./reranker/stacked-ranker.js";
+import type { TaxoExpan } from "./taxoexpan/taxoexpan.js";
+import { type ConceptData, Taxonomy, type TaxonomyNode } from "./taxonomy/taxonomy.js";
+import { type EncodedTerm, TermEncoder } from "./taxonomy/terms.js";
+import { type Example, exampleOf, trainStack } from "./reranker/train-stack.js";
+import { trainTaxoExpan } from "./taxoexpan/train-taxoexpan.js";
 
 const FORMAT_VERSION = 1;
 const VALIDATION_LEAVES = { share: 0.2, most: 1000 };

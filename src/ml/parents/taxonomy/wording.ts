@@ -1,6 +1,6 @@
 // How terms are spelt, and how alike two spellings are under TF-IDF.
-import { unique } from "../../common/collections.js";
-import { unitsOf } from "../../common/names.js";
+import { unique } from "../../../common/collections.js";
+import { unitsOf } from "../../../common/names.js";
 import type { Term } from "./terms.js";
 
 const DEFINITION_WORDS = 40;

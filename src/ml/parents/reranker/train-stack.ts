@@ -1,13 +1,13 @@
-import { range, sum } from "../../common/collections.js";
-import type { Random } from "../random.js";
-import { addInto, logSumExp, softmax, topIndices } from "../vectors.js";
-import type { AnchorIndex } from "./anchor-index.js";
-import type { Placement } from "./evaluation.js";
-import { queryFor } from "./query.js";
+import { range, sum } from "../../../common/collections.js";
+import type { Random } from "../../random.js";
+import { addInto, logSumExp, softmax, topIndices } from "../../vectors.js";
+import type { AnchorIndex } from "../taxoexpan/anchor-index.js";
+import type { Placement } from "../evaluation.js";
+import { queryFor } from "../taxonomy/query.js";
 import { Reranker, type RerankingExample } from "./reranker.js";
 import type { Signals } from "./signals.js";
 import { rerank, type Shortlisted, shortlistFor, type Stack } from "./stacked-ranker.js";
-import type { TaxonomyNode } from "./taxonomy.js";
+import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 const FOLDS = 4;
 const MAX_REJECTED = 8;

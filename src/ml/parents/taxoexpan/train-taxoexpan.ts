@@ -1,16 +1,16 @@
 import * as tf from "@tensorflow/tfjs";
-import { mean } from "../../common/collections.js";
-import { Random } from "../random.js";
-import { dropout } from "../tensor/parameters.js";
-import type { Figures, TrainingProgress } from "../trained-model.js";
-import { logSumExp, topIndices } from "../vectors.js";
+import { mean } from "../../../common/collections.js";
+import { Random } from "../../random.js";
+import { dropout } from "../../tensor/parameters.js";
+import type { Figures, TrainingProgress } from "../../trained-model.js";
+import { logSumExp, topIndices } from "../../vectors.js";
 import { AnchorIndex, type AnchorScorer, matrix } from "./anchor-index.js";
-import { type Placement, placementFigures, rankOf } from "./evaluation.js";
+import { type Placement, placementFigures, rankOf } from "../evaluation.js";
 import { type TrainingBatch, trainingBatches } from "./self-supervision.js";
-import type { TaxoExpanSettings } from "./settings.js";
+import type { TaxoExpanSettings } from "../settings.js";
 import { TaxoExpan } from "./taxoexpan.js";
-import type { ConceptData, Taxonomy } from "./taxonomy.js";
-import type { EncodedTerm } from "./terms.js";
+import type { ConceptData, Taxonomy } from "../taxonomy/taxonomy.js";
+import type { EncodedTerm } from "../taxonomy/terms.js";
 
 const DROPOUT = 0.1;
 /** Finite, because -Infinity times a zero gradient is NaN. */

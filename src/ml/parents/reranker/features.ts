@@ -1,12 +1,12 @@
 // What the reranker sees of a query and one anchor. No key and no id is among it.
-import { append, mean, range, sum, unique } from "../../common/collections.js";
-import { dot, topIndices } from "../vectors.js";
+import { append, mean, range, sum, unique } from "../../../common/collections.js";
+import { dot, topIndices } from "../../vectors.js";
 import { type Analogies, analogiesOf } from "./analogies.js";
-import type { Signal } from "./settings.js";
+import type { Signal } from "../settings.js";
 import type { Votes } from "./shortlist.js";
 import { type Comparison, LIKENESSES, type Signals } from "./signals.js";
-import type { TaxonomyNode } from "./taxonomy.js";
-import type { Wording } from "./wording.js";
+import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
+import type { Wording } from "../taxonomy/wording.js";
 
 /** Of an anchor's children, this many stand for the rest, beside those that resemble the query. */
 const SAMPLED_CHILDREN = 16;

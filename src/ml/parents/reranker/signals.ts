@@ -1,11 +1,19 @@
 // The indexes over a taxonomy that shortlisting and reranking read, and what they say about one query.
-import { append, memoised } from "../../common/collections.js";
-import { addInto, dot, meanDirection, normalise, topIndices } from "../vectors.js";
+import { append, memoised } from "../../../common/collections.js";
+import { addInto, dot, meanDirection, normalise, topIndices } from "../../vectors.js";
 import { ParentRegression, type RegressionWeights } from "./parent-regression.js";
-import { type Query, visibilityFor } from "./query.js";
-import { SignIndex } from "./sign-index.js";
-import type { Taxonomy, TaxonomyNode } from "./taxonomy.js";
-import { allWords, characterGrams, labelWords, spaced, TokenSpace, type Wording, wordingOf } from "./wording.js";
+import { type Query, visibilityFor } from "../taxonomy/query.js";
+import { SignIndex } from "../taxonomy/sign-index.js";
+import type { Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
+import {
+  allWords,
+  characterGrams,
+  labelWords,
+  spaced,
+  TokenSpace,
+  type Wording,
+  wordingOf,
+} from "../taxonomy/wording.js";
 
 const ROUGH_NEIGHBOURS = 150;
 const NEIGHBOURS_BY_WORD = 40;

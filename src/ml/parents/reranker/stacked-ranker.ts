@@ -1,13 +1,13 @@
 // The default ranker: shortlist by several signals, rerank, add TaxoExpan's score, and calibrate.
-import { range } from "../../common/collections.js";
-import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../trained-model.js";
-import { addInto } from "../vectors.js";
+import { range } from "../../../common/collections.js";
+import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../../trained-model.js";
+import { addInto } from "../../vectors.js";
 import { featuresOf } from "./features.js";
-import type { Query } from "./query.js";
+import type { Query } from "../taxonomy/query.js";
 import { inputsOf, Reranker } from "./reranker.js";
 import { candidatesOf, SHORTLIST, votesOf } from "./shortlist.js";
 import type { Signals } from "./signals.js";
-import type { TaxonomyNode } from "./taxonomy.js";
+import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 export interface Stack {
   featureNames: string[];

@@ -1,10 +1,10 @@
 import * as tf from "@tensorflow/tfjs";
-import { chunks } from "../../common/collections.js";
-import { valuesOf } from "../tensor/values.js";
-import { meanDirection, rowsOf, stack } from "../vectors.js";
+import { chunks } from "../../../common/collections.js";
+import { valuesOf } from "../../tensor/values.js";
+import { meanDirection, rowsOf, stack } from "../../vectors.js";
 import { type Egonet, egonetOf } from "./egonet.js";
-import { type Query, visibilityFor } from "./query.js";
-import { type Taxonomy, type TaxonomyNode } from "./taxonomy.js";
+import { type Query, visibilityFor } from "../taxonomy/query.js";
+import { type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 /** Scores queries against anchors in two steps, so that the costly first one can be kept. */
 export interface AnchorScorer {

@@ -1,9 +1,9 @@
 // Training examples from the taxonomy itself: each edge is a query and its right parent.
-import { chunks, unique } from "../../common/collections.js";
-import type { Random } from "../random.js";
+import { chunks, unique } from "../../../common/collections.js";
+import type { Random } from "../../random.js";
 import { type Egonet, egonetOf } from "./egonet.js";
-import type { TaxoExpanSettings } from "./settings.js";
-import { selfAndDescendants, type Taxonomy, type TaxonomyNode } from "./taxonomy.js";
+import type { TaxoExpanSettings } from "../settings.js";
+import { selfAndDescendants, type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 const SHARED = { queries: 256, sampledAnchors: 256 };
 const PRIVATE = { queries: 32, negatives: 31 };

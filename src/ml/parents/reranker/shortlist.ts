@@ -1,7 +1,7 @@
 // The anchors worth reranking. A parent tends to resemble the query, to have children that do, or to be named in it.
-import { sum } from "../../common/collections.js";
+import { sum } from "../../../common/collections.js";
 import type { Comparison, Signals } from "./signals.js";
-import type { TaxonomyNode } from "./taxonomy.js";
+import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 export const SHORTLIST = 48;
 const VOTERS = 100;

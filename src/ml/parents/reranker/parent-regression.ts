@@ -2,11 +2,11 @@
 // Shapes: N concepts, D the width of a vector, X the vectors with a 1 added for the intercept, P the means of their parents'.
 import { crc32 } from "node:zlib";
 import * as tf from "@tensorflow/tfjs";
-import { chunks } from "../../common/collections.js";
-import { valuesOf } from "../tensor/values.js";
-import { bufferOf, readWeightParts, type TrainedModel } from "../trained-model.js";
-import { addInto, dot, meanOf, rowsOf, stack } from "../vectors.js";
-import type { TaxonomyNode } from "./taxonomy.js";
+import { chunks } from "../../../common/collections.js";
+import { valuesOf } from "../../tensor/values.js";
+import { bufferOf, readWeightParts, type TrainedModel } from "../../trained-model.js";
+import { addInto, dot, meanOf, rowsOf, stack } from "../../vectors.js";
+import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 const PENALTY = 2;
 const ROWS_PER_PRODUCT = 2048;

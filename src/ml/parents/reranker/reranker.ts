@@ -1,11 +1,11 @@
 // A listwise ranker over a shortlist's features: a linear term, and one hidden layer for their interactions.
 // Shapes: Q queries, K anchors of each, F features, H the hidden width.
 import * as tf from "@tensorflow/tfjs";
-import { chunks, range } from "../../common/collections.js";
-import { Random } from "../random.js";
-import { Parameters } from "../tensor/parameters.js";
-import { valuesOf } from "../tensor/values.js";
-import { rowsOf } from "../vectors.js";
+import { chunks, range } from "../../../common/collections.js";
+import { Random } from "../../random.js";
+import { Parameters } from "../../tensor/parameters.js";
+import { valuesOf } from "../../tensor/values.js";
+import { rowsOf } from "../../vectors.js";
 import { SHORTLIST } from "./shortlist.js";
 
 const HIDDEN = 32;

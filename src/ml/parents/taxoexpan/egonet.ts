@@ -1,5 +1,5 @@
-import { Random } from "../random.js";
-import type { TaxonomyNode } from "./taxonomy.js";
+import { Random } from "../../random.js";
+import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 const MAX_CHILDREN = 50;
 

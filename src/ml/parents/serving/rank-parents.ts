@@ -1,10 +1,10 @@
 // The tasks that a serving ranker answers.
-import { RecentlyUsed } from "../../common/recently-used.js";
-import type { TaskContext } from "../task.js";
-import { startBackend } from "../tensor/backend.js";
-import type { TrainedModel } from "../trained-model.js";
+import { RecentlyUsed } from "../../../common/recently-used.js";
+import type { TaskContext } from "../../task.js";
+import { startBackend } from "../../tensor/backend.js";
+import type { TrainedModel } from "../../trained-model.js";
 import { ParentRanker, type RankedParent, type TaxonomyEdits, type TermToPlace } from "./parent-ranker.js";
-import type { RankerSettings } from "./settings.js";
+import type { RankerSettings } from "../settings.js";
 
 export interface RankingCalls {
   /** Null before the first training. */

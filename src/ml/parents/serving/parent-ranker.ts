@@ -1,16 +1,16 @@
-import type { CheckpointSource } from "../encoder/checkpoint.js";
-import { readJsonPart, readWeightParts, type TrainedModel } from "../trained-model.js";
-import { addInto, dot, logSumExp, topIndices } from "../vectors.js";
-import { AnchorIndex, encoderScorer } from "./anchor-index.js";
-import { calibrated, type Calibration } from "./calibration.js";
-import { readRegression } from "./parent-regression.js";
-import type { Query } from "./query.js";
-import type { RankerSettings } from "./settings.js";
-import { Signals } from "./signals.js";
-import { readStack, rerank, shortlistFor, type Stack } from "./stacked-ranker.js";
-import { TaxoExpan } from "./taxoexpan.js";
-import { type ConceptData, selfAndDescendants, Taxonomy, type TaxonomyNode } from "./taxonomy.js";
-import { type Term, TermEncoder } from "./terms.js";
+import type { CheckpointSource } from "../../encoder/checkpoint.js";
+import { readJsonPart, readWeightParts, type TrainedModel } from "../../trained-model.js";
+import { addInto, dot, logSumExp, topIndices } from "../../vectors.js";
+import { AnchorIndex, encoderScorer } from "../taxoexpan/anchor-index.js";
+import { calibrated, type Calibration } from "../../probability/calibration.js";
+import { readRegression } from "../reranker/parent-regression.js";
+import type { Query } from "../taxonomy/query.js";
+import type { RankerSettings } from "../settings.js";
+import { Signals } from "../reranker/signals.js";
+import { readStack, rerank, shortlistFor, type Stack } from "../reranker/stacked-ranker.js";
+import { TaxoExpan } from "../taxoexpan/taxoexpan.js";
+import { type ConceptData, selfAndDescendants, Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
+import { type Term, TermEncoder } from "../taxonomy/terms.js";
 
 export interface TaxonomyEdits {
   revision: number;

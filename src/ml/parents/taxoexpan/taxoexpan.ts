@@ -1,12 +1,12 @@
 // TaxoExpan (Shen et al., WWW 2020): a graph network reads an anchor's egonet, and a matcher scores a query against it.
 // Shapes: C distinct concepts, N nodes, E edges, A anchors, Q queries, D the encoder's width.
 import * as tf from "@tensorflow/tfjs";
-import { Random } from "../random.js";
-import { Parameters } from "../tensor/parameters.js";
-import { stack } from "../vectors.js";
+import { Random } from "../../random.js";
+import { Parameters } from "../../tensor/parameters.js";
+import { stack } from "../../vectors.js";
 import type { AnchorScorer } from "./anchor-index.js";
 import { batchEgonets, type Egonet, type EgonetBatch } from "./egonet.js";
-import type { TaxoExpanSettings } from "./settings.js";
+import type { TaxoExpanSettings } from "../settings.js";
 
 const POSITIONS = 3;
 const POSITION_WIDTH = 50;

@@ -1,4 +1,4 @@
-import { reachable } from "../../common/collections.js";
+import { reachable } from "../../../common/collections.js";
 import type { EncodedTerm, Term } from "./terms.js";
 
 export interface ConceptData extends Term {

@@ -1,8 +1,8 @@
-import type { CheckpointSource } from "../encoder/checkpoint.js";
-import { SentenceEncoder } from "../encoder/sentence-encoder.js";
-import { TextVectors } from "../encoder/text-vectors.js";
-import type { TrainedModel } from "../trained-model.js";
-import { meanDirection } from "../vectors.js";
+import type { CheckpointSource } from "../../encoder/checkpoint.js";
+import { SentenceEncoder } from "../../encoder/sentence-encoder.js";
+import { TextVectors } from "../../encoder/text-vectors.js";
+import type { TrainedModel } from "../../trained-model.js";
+import { meanDirection } from "../../vectors.js";
 
 /** The strong encoder is slow, and a definition says what a thing is in its first words. */
 const STRONG_CHARACTERS = 240;

@@ -1,6 +1,6 @@
-import { addInto, normalise } from "../vectors.js";
+import { addInto, normalise } from "../../vectors.js";
 import { meanParent } from "./parent-regression.js";
-import type { Query } from "./query.js";
+import type { Query } from "../taxonomy/query.js";
 import type { Votes } from "./shortlist.js";
 
 const EXAMPLES = 30;
