@@ -4,7 +4,7 @@ import { HISTORY_TABLES } from "../graph/history-tables.js";
 
 export const ARCHIVE_FORMAT = "taxograft-archive";
 /** Rows are in the database's own columns, so a migration that changes those must raise this, and upgrade older archives. */
-export const ARCHIVE_VERSION = 1;
+export const ARCHIVE_VERSION = 2;
 
 export interface ArchivedTable {
   name: string;

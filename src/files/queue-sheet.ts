@@ -22,6 +22,8 @@ type Row = StoredSuggestion & { conceptLabel: string | null; conceptKey: string 
 function wordsOf({ proposal, conceptLabel }: Row): (string | null | undefined)[] {
   switch (proposal.kind) {
     case "PARENT":
+    case "SYNONYM":
+    case "DISMISSAL":
       return [proposal.label, conceptLabel];
     case "CONCEPT":
       return [proposal.name, proposal.span.text];

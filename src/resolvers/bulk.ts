@@ -24,7 +24,10 @@ export class BulkResolver {
     return (job.output as BulkOutput).warnings ?? [];
   }
 
-  @Mutation(() => types.SuggestionJobPayload, { description: "Queues parents for a list of terms." })
+  @Mutation(() => types.SuggestionJobPayload, {
+    description:
+      "Queues the answers for each term. A term's parents, synonyms and dismissal compete: `bestOnly` keeps one of them, approving one supersedes the rest, and each confidence is the probability that approving it is right.",
+  })
   placeTerms(
     @Input(types.PlaceTermsInput) input: types.PlaceTermsInput,
     @Ctx() context: Context,
@@ -60,7 +63,10 @@ export class BulkResolver {
     );
   }
 
-  @Mutation(() => types.SuggestionJobPayload, { description: "Queues a move for each concept that looks misplaced." })
+  @Mutation(() => types.SuggestionJobPayload, {
+    description:
+      "Queues a move where the present parent is probably a mistake. They replace the pending moves of the audited concepts.",
+  })
   auditEdges(
     @Input(types.AuditEdgesInput) input: types.AuditEdgesInput,
     @Ctx() context: Context,

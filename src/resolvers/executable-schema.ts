@@ -8,6 +8,7 @@ import * as change from "./change.js";
 import * as concept from "./concept.js";
 import * as conceptEdits from "./concept-edits.js";
 import { callFieldResolversDirectly } from "./direct-calls.js";
+import * as dismissal from "./dismissal.js";
 import * as document from "./document.js";
 import * as edge from "./edge.js";
 import * as entity from "./entity.js";
@@ -21,6 +22,7 @@ import * as node from "./node.js";
 import * as placement from "./placement.js";
 import * as review from "./review.js";
 import * as suggestion from "./suggestion.js";
+import * as synonym from "./synonym.js";
 import * as training from "./training.js";
 
 /** These export resolver classes, and nothing else. */
@@ -30,6 +32,7 @@ const MODULES: Record<string, ClassType>[] = [
   change,
   concept,
   conceptEdits,
+  dismissal,
   document,
   edge,
   entity,
@@ -42,6 +45,7 @@ const MODULES: Record<string, ClassType>[] = [
   placement,
   review,
   suggestion,
+  synonym,
   training,
 ];
 

@@ -158,6 +158,14 @@ export class Loaders {
     });
   }
 
+  /** The other answers for the same term that wait in the queue, surest first. */
+  async pendingRivals(suggestion: Proposed): Promise<StoredSuggestion[]> {
+    const { fingerprint } = identityOf(suggestion.proposal);
+    return (await this.storedAbout(suggestion))
+      .filter((other) => other.status === "PENDING" && other.fingerprint !== fingerprint)
+      .sort((a, b) => b.confidence - a.confidence);
+  }
+
   /** The concepts that go by a label or a synonym. */
   conceptsNamed(graphId: number, name: string): Promise<Concept[]> {
     return this.batched(["named", graphId], foldName(name), async (names) => {

@@ -5,8 +5,8 @@ import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { closestConcepts } from "../models/parent-ranker.js";
 import { Concept } from "../schema/concept.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/placement.js";
-import { identityOf, type ParentProposal, type Suggestion } from "../suggestions/proposal.js";
-import { type ParentRanking as Ranking, suggestParents } from "../suggestions/suggest-parents.js";
+import type { ParentProposal, Proposed, Suggestion } from "../suggestions/proposal.js";
+import { likelyNamedConcepts, type ParentRanking as Ranking, suggestParents } from "../suggestions/suggest-parents.js";
 import type { Context } from "./context.js";
 import { Input } from "./payload.js";
 
@@ -61,6 +61,11 @@ export class PlacementResolver {
     return proposal.definition;
   }
 
+  @FieldResolver(() => [String], { description: "Other spellings of the term in its list. They become synonyms." })
+  spellings(@Root() { proposal }: Row): string[] {
+    return proposal.spellings ?? [];
+  }
+
   @FieldResolver(() => Concept, { nullable: true, description: "The concept to be placed. Null for a new term." })
   concept(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
     return load.concept(proposal.conceptId);
@@ -74,18 +79,28 @@ export class PlacementResolver {
     return load.concept(proposal.replacesParentId);
   }
 
-  @FieldResolver(() => [Concept], { description: "Other concepts that have the term as a label or a synonym." })
-  async likelyDuplicates(@Root() { graphId, proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow[]> {
-    return (await load.conceptsNamed(graphId, proposal.label)).filter(({ id }) => id !== proposal.conceptId);
+  @FieldResolver(() => [Concept], {
+    description:
+      "Other concepts that have the term as a label or a synonym, then those that the model takes it to name.",
+  })
+  async likelyDuplicates(@Root() { graphId, proposal }: Row, @Ctx() context: Context): Promise<ConceptRow[]> {
+    const { db, load } = context;
+    const { label, definition, conceptId } = proposal;
+    const [namesakes, likelyIds] = await Promise.all([
+      load.conceptsNamed(graphId, label),
+      load.batched(["duplicates", graphId], { label, definition, conceptId }, async (terms) =>
+        likelyNamedConcepts(context, await db.graph.findUniqueOrThrow({ where: { id: graphId } }), terms),
+      ),
+    ]);
+    const otherIds = likelyIds.filter((id) => !namesakes.some((namesake) => namesake.id === id));
+    const others = (await Promise.all(otherIds.map(load.concept))).filter((concept) => concept !== null);
+    return [...namesakes, ...others].filter(({ id }) => id !== conceptId);
   }
 
   @FieldResolver(() => [ParentSuggestion], {
     description: "The term's other parents that wait in the queue, surest first.",
   })
-  async alternatives(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<Suggestion[]> {
-    const { fingerprint } = identityOf(suggestion.proposal);
-    return (await load.storedAbout(suggestion))
-      .filter((other) => other.status === "PENDING" && other.fingerprint !== fingerprint)
-      .sort((a, b) => b.confidence - a.confidence);
+  async alternatives(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<Proposed[]> {
+    return (await load.pendingRivals(suggestion)).filter(({ kind }) => kind === "PARENT");
   }
 }

@@ -49,7 +49,7 @@ export class QueueResolver {
 
   @Mutation(() => types.ApproveAbovePayload, {
     description:
-      "Approves the pending suggestions above a confidence, as one change. A term gets its surest parent only.",
+      "Approves the pending suggestions above a confidence, as one change. A term gets its surest answer only.",
   })
   approveAbove(
     @Input(types.ApproveAboveInput) input: types.ApproveAboveInput,

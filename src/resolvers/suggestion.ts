@@ -35,6 +35,13 @@ export class SuggestionResolver {
     return (await load.storedAbout(suggestion)).find((stored) => stored.fingerprint === fingerprint);
   }
 
+  @FieldResolver(() => [Suggestion], {
+    description: "The other pending answers that compete with it, of any kind, surest first.",
+  })
+  async rivals(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion[]> {
+    return "label" in suggestion.proposal ? load.pendingRivals(suggestion) : [];
+  }
+
   @Mutation(() => ApproveSuggestionsPayload)
   approveSuggestions(
     @Input(ApproveSuggestionsInput) input: ApproveSuggestionsInput,

@@ -18,7 +18,7 @@ export class TermInput {
   @Field(() => String, { nullable: true }) definition?: string | null;
 }
 
-@InputType({ description: "Up to 50,000 new terms and existing concepts in all." })
+@InputType({ description: "Up to 50,000 terms and existing concepts in all." })
 export class PlaceTermsInput {
   @Field(() => String) graph!: string;
   @Field(() => [TermInput], { defaultValue: [] }) terms!: TermInput[];

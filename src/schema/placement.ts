@@ -1,4 +1,4 @@
-import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
+import { Field, Float, ID, InputType, Int, ObjectType } from "type-graphql";
 import { Model } from "./model.js";
 import { Suggestion } from "./suggestion.js";
 
@@ -16,8 +16,31 @@ export class SuggestParentsInput {
 @ObjectType({ implements: Suggestion })
 export class ParentSuggestion {}
 
+@ObjectType({
+  implements: Suggestion,
+  description: "The graph has this term already. Approval makes it a synonym of `concept`.",
+})
+export class SynonymSuggestion {}
+
+@ObjectType({
+  implements: Suggestion,
+  description: "This term does not belong in the graph. Approval only records that.",
+})
+export class DismissalSuggestion {}
+
 @ObjectType()
 export class ParentRanking {
-  @Field(() => [ParentSuggestion]) suggestions!: ParentSuggestion[];
+  @Field(() => [ParentSuggestion], {
+    description: "Their confidences assume that the term is new and belongs in the graph.",
+  })
+  suggestions!: ParentSuggestion[];
+  @Field(() => Float, { description: "The probability that the term is new and belongs in the graph." })
+  novelty!: number;
+  @Field(() => [SynonymSuggestion], {
+    description: "The concepts that the term may be another name for, surest first.",
+  })
+  synonyms!: SynonymSuggestion[];
+  @Field(() => DismissalSuggestion, { nullable: true, description: "The answer that the term does not belong." })
+  dismissal?: DismissalSuggestion;
   @Field(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." }) model?: Model;
 }

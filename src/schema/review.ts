@@ -3,17 +3,23 @@ import { ChangePayload } from "./change.js";
 import { connectionOf, enumType } from "./common.js";
 import { Suggestion } from "./suggestion.js";
 
-export const SuggestionKind = enumType("SuggestionKind", { PARENT: null, CONCEPT: null, MEMBER: null });
+export const SuggestionKind = enumType("SuggestionKind", {
+  PARENT: null,
+  SYNONYM: null,
+  DISMISSAL: null,
+  CONCEPT: null,
+  MEMBER: null,
+});
 
 export const ReviewStatus = enumType("ReviewStatus", {
   PENDING: null,
   APPROVED: null,
   REJECTED: null,
-  SUPERSEDED: "Another parent was approved for the same term.",
+  SUPERSEDED: "Another answer was approved for the same term.",
 });
 
 export const QueueOrder = enumType("QueueOrder", {
-  SUREST_FIRST: "A term's alternative parents stay together, at the place of the surest.",
+  SUREST_FIRST: "A term's answers stay together, at the place of the surest.",
   LEAST_SURE_FIRST: null,
   OLDEST_FIRST: null,
 });
@@ -38,15 +44,28 @@ export class QueueFilter {
   @Field(() => Float, { nullable: true }) maxConfidence?: number | null;
   @Field(() => ID, { nullable: true, description: "Only suggestions that concern this concept or one below it." })
   subtreeId?: string | null;
-  @Field(() => Boolean, { defaultValue: false, description: "Of a term's alternative parents, only the surest." })
+  @Field(() => Boolean, {
+    defaultValue: false,
+    description: "Of a term's answers, only the surest. They compete across kinds, also when `kind` is given.",
+  })
   bestOnly!: boolean;
+}
+
+const EXPECTED_PRECISION =
+  "Their mean confidence: the share that should be right. Null unless each of those confidences is a probability.";
+
+@ObjectType()
+export class KindCount {
+  @Field(() => SuggestionKind) kind!: keyof typeof SuggestionKind;
+  @Field(() => Int) count!: number;
+  @Field(() => Float, { nullable: true, description: EXPECTED_PRECISION }) expectedPrecision?: number;
 }
 
 @ObjectType()
 export class ApprovalPreview {
   @Field(() => Int) count!: number;
-  @Field(() => Float, { nullable: true, description: "Their mean confidence: the share that should be right." })
-  expectedPrecision?: number;
+  @Field(() => Float, { nullable: true, description: EXPECTED_PRECISION }) expectedPrecision?: number;
+  @Field(() => [KindCount], { description: "The same for each kind that has any." }) byKind!: KindCount[];
 }
 
 @InputType()

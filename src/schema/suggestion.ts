@@ -5,6 +5,8 @@ import { Entity } from "./entity.js";
 
 const TYPE_OF_KIND: Record<string, string> = {
   PARENT: "ParentSuggestion",
+  SYNONYM: "SynonymSuggestion",
+  DISMISSAL: "DismissalSuggestion",
   CONCEPT: "ConceptSuggestion",
   MEMBER: "MemberSuggestion",
 };
@@ -15,7 +17,11 @@ const TYPE_OF_KIND: Record<string, string> = {
 })
 export abstract class Suggestion {
   @Field(() => ID) id!: string;
-  @Field(() => Float, { description: "From 0 to 1, higher is surer." }) confidence!: number;
+  @Field(() => Float, {
+    description:
+      "From 0 to 1, higher is surer. For a queued answer for a term, or a move, it is the probability that approving it is right.",
+  })
+  confidence!: number;
 }
 
 @InputType()
@@ -27,11 +33,15 @@ export class ApproveSuggestionsInput {
     description: "For members: the concept they join. Default: the expanded concept, else the class name's.",
   })
   conceptId?: string | null;
-  @Field(() => ID, { nullable: true, description: "For placements: another parent than the suggested one." })
+  @Field(() => ID, {
+    nullable: true,
+    description:
+      "For placements: another parent than the suggested one. With a synonym or a dismissal: the term is new, and goes under this.",
+  })
   parentId?: string | null;
   @Field(() => String, {
     nullable: true,
-    description: "Another label for the new term, the extracted concept or the class.",
+    description: "Another label for the new term, the synonym, the extracted concept or the class.",
   })
   label?: string | null;
   @Field(() => String, {

@@ -32,6 +32,8 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "Query.__schema": MODEL_CALL,
   "ConceptSuggestion.suggestedParents": 500,
   "ParentSuggestion.similarSiblings": 100,
+  "ParentSuggestion.likelyDuplicates": 100,
+  "Suggestion.rivals": 10,
   "Graph.search": 5000,
   "Graph.approvalPreview": 5000,
   "Model.drift": 1000,
@@ -76,6 +78,12 @@ export function checkCost(
   return measure;
 }
 
+/** A field of an interface costs the same through each type that implements it. */
+function surchargeOf(parent: GraphQLObjectType, field: string): number | undefined {
+  const owners = [parent, ...parent.getInterfaces()];
+  return owners.map(({ name }) => SURCHARGES[`${name}.${field}`]).find((surcharge) => surcharge !== undefined);
+}
+
 class Meter {
   /** Fragments that each spread the next twice would take exponential time without this. */
   readonly #fragments = new Map<string, Measure>();
@@ -115,7 +123,7 @@ class Meter {
 
   #field(node: FieldNode, parent: GraphQLObjectType, listSize: number): Measure {
     const name = node.name.value;
-    const own = parent.name === "Mutation" ? MUTATION : (SURCHARGES[`${parent.name}.${name}`] ?? 1);
+    const own = parent.name === "Mutation" ? MUTATION : (surchargeOf(parent, name) ?? 1);
     if (!node.selectionSet) return { ...NOTHING, cost: own, depth: 1, fields: 1 };
 
     const field = [SchemaMetaFieldDef, TypeMetaFieldDef].find((meta) => meta.name === name) ?? parent.getFields()[name];

@@ -10,7 +10,26 @@ export type ParentProposal = {
   conceptId?: number;
   /** Makes it a move: the edge to this parent is removed. */
   replacesParentId?: number;
+  /** Other spellings of a new term, from the same list. They are no part of its identity. */
+  spellings?: string[];
   chosenByReviewer?: boolean;
+};
+
+/** The graph has a term already, as the concept `conceptId`: make it a synonym of that. */
+export type SynonymProposal = {
+  kind: "SYNONYM";
+  label: string;
+  definition?: string;
+  conceptId: number;
+  spellings?: string[];
+};
+
+/** A term does not belong in the graph. */
+export type DismissalProposal = {
+  kind: "DISMISSAL";
+  label: string;
+  definition?: string;
+  spellings?: string[];
 };
 
 /** Make a span of an entity's description one of its concepts. Without `entityId`, that entity is not stored yet. */
@@ -32,7 +51,7 @@ export type MemberProposal = {
   className?: string;
 };
 
-export type Proposal = ParentProposal | ConceptProposal | MemberProposal;
+export type Proposal = ParentProposal | SynonymProposal | DismissalProposal | ConceptProposal | MemberProposal;
 
 /** A proposal, and where it came from: all that a suggestion's id carries. */
 export interface Proposed<P extends Proposal = Proposal> {
@@ -43,6 +62,8 @@ export interface Proposed<P extends Proposal = Proposal> {
 
 export interface Suggestion<P extends Proposal = Proposal> extends Proposed<P> {
   confidence: number;
+  /** True when `confidence` is the probability that approving is right. */
+  calibrated?: boolean;
 }
 
 export function digest(...values: unknown[]): string {
@@ -59,12 +80,17 @@ export interface Identity {
 
 export function identityOf(proposal: Proposal): Identity {
   const identity = (about: unknown, text: string, choice?: unknown): Identity => {
-    const [subject, folded] = [digest(proposal.kind, about), foldName(text)];
+    const isTerm = proposal.kind === "SYNONYM" || proposal.kind === "DISMISSAL";
+    const [subject, folded] = [digest(isTerm ? "PARENT" : proposal.kind, about), foldName(text)];
     return { subject, folded, fingerprint: digest(subject, choice ?? folded) };
   };
   switch (proposal.kind) {
     case "PARENT":
       return identity(proposal.conceptId ?? [proposal.label, proposal.definition], proposal.label, proposal.parentId);
+    case "SYNONYM":
+      return identity([proposal.label, proposal.definition], proposal.label, ["SYNONYM", proposal.conceptId]);
+    case "DISMISSAL":
+      return identity([proposal.label, proposal.definition], proposal.label, ["DISMISSAL"]);
     case "CONCEPT":
       return identity(proposal.entityId ?? [proposal.name, proposal.descriptionHash], proposal.span.text);
     case "MEMBER":

@@ -16,8 +16,8 @@ import {
 import type { Listing } from "../db/listing.js";
 import { idsBelow } from "../graph/edges.js";
 import type { Writer } from "../graph/write.js";
-import { itemOf, type StoredSuggestion } from "./decisions.js";
-import type { Suggestion } from "./proposal.js";
+import type { StoredSuggestion } from "./decisions.js";
+import { identityOf, type Suggestion } from "./proposal.js";
 
 export interface QueueFilter {
   kind?: SuggestionKind | null;
@@ -44,7 +44,7 @@ function inSubtree(conceptId: number): Sql {
   END`;
 }
 
-const IS_BEST = sql`(item.kind <> 'PARENT' OR NOT EXISTS (
+const IS_BEST = sql`(item.kind IN ('CONCEPT', 'MEMBER') OR NOT EXISTS (
   SELECT FROM suggestions AS rival
   WHERE (rival.graph_id, rival.subject, rival.status) = (item.graph_id, item.subject, item.status)
     AND (rival.confidence, item.id) > (item.confidence, rival.id)
@@ -96,14 +96,23 @@ function approvable(graphId: number, filter: QueueFilter): Sql {
   return sql`suggestions AS item WHERE item.graph_id = ${graphId} AND ${queueCondition({ ...filter, status: "PENDING", bestOnly: true })}`;
 }
 
-export async function previewApproval(
-  db: Queryable,
-  graphId: number,
-  filter: QueueFilter,
-): Promise<{ count: number; expectedPrecision: number | null }> {
-  const [preview] = await db.$queryRaw<{ count: number; expectedPrecision: number | null }[]>`
-    SELECT count(*)::int AS count, avg(confidence) AS "expectedPrecision" FROM ${approvable(graphId, filter)}`;
-  return preview;
+interface Tally {
+  count: number;
+  /** Null unless every confidence is a probability, since the mean of other scores promises nothing. */
+  expectedPrecision: number | null;
+}
+
+export interface ApprovalPreview extends Tally {
+  byKind: (Tally & { kind: SuggestionKind })[];
+}
+
+export async function previewApproval(db: Queryable, graphId: number, filter: QueueFilter): Promise<ApprovalPreview> {
+  // ROLLUP adds a row for all kinds together, which sorts first.
+  const [total, ...byKind] = await db.$queryRaw<[Tally, ...ApprovalPreview["byKind"]]>`
+    SELECT kind, count(*)::int AS count,
+      CASE WHEN bool_and(calibrated IS TRUE) THEN avg(confidence) END AS "expectedPrecision"
+    FROM ${approvable(graphId, filter)} GROUP BY ROLLUP (kind) ORDER BY kind NULLS FIRST`;
+  return { count: total.count, expectedPrecision: total.expectedPrecision, byKind };
 }
 
 export function approvableSuggestions(
@@ -120,19 +129,22 @@ export async function queueSuggestions(
   jobId: number,
   suggestions: readonly Suggestion[],
 ): Promise<number> {
-  const items = suggestions.map((suggestion) => ({ ...itemOf(suggestion), confidence: suggestion.confidence }));
+  const items = suggestions.map((suggestion) => ({ ...suggestion, ...identityOf(suggestion.proposal) }));
   const bySubject = groupBy(items, ({ subject }) => subject);
   await tx.$executeRaw`
     DELETE FROM suggestions WHERE graph_id = ${graph.id} AND status = 'PENDING' AND subject = ANY(${unique(bySubject.keys())}::text[])`;
   const rows = [...bySubject.values()].flatMap((rivals) =>
-    rivals.map((item) => ({ ...item, priority: (item.proposal.kind === "PARENT" ? rivals[0] : item).confidence })),
+    rivals.map((item) => ({
+      ...item,
+      priority: "label" in item.proposal ? Math.max(...rivals.map(({ confidence }) => confidence)) : item.confidence,
+    })),
   );
   const columns =
-    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, confidence float8, priority float8';
+    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, confidence float8, calibrated boolean, priority float8';
   let queued = 0;
   for (const batch of chunks(rows, ROWS_PER_STATEMENT)) {
     queued += await tx.$executeRaw`
-      INSERT INTO suggestions (fingerprint, subject, folded, proposal, model_id, confidence, priority, graph_id, kind, status, job_id)
+      INSERT INTO suggestions (fingerprint, subject, folded, proposal, model_id, confidence, calibrated, priority, graph_id, kind, status, job_id)
       SELECT *, ${graph.id}, (proposal ->> 'kind')::suggestion_kind, 'PENDING', ${jobId} FROM ${jsonRows(batch, columns)}
       WHERE proposal ->> 'kind' <> 'PARENT' OR proposal ? 'conceptId' OR NOT EXISTS (
         SELECT FROM suggestions WHERE graph_id = ${graph.id} AND subject = given.subject AND status = 'APPROVED'
@@ -142,4 +154,11 @@ export async function queueSuggestions(
       ON CONFLICT DO NOTHING`;
   }
   return queued;
+}
+
+/** Takes the pending moves of some concepts out of the queue, so that a new audit's moves stand alone. */
+export async function withdrawMoves({ tx, graph }: Writer, conceptIds: readonly number[]): Promise<void> {
+  await tx.$executeRaw`
+    DELETE FROM suggestions WHERE graph_id = ${graph.id} AND status = 'PENDING' AND proposal ? 'replacesParentId'
+      AND (proposal ->> 'conceptId')::int IN (SELECT unnest(${conceptIds}::int[]))`;
 }

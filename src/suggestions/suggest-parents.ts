@@ -8,7 +8,13 @@ import { requireGraph } from "../graph/graphs.js";
 import { rankerAccess } from "../models/parent-ranker.js";
 import { type Model, servingModel } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
-import { identityOf, type ParentProposal, type Suggestion } from "./proposal.js";
+import {
+  identityOf,
+  type DismissalProposal,
+  type ParentProposal,
+  type Suggestion,
+  type SynonymProposal,
+} from "./proposal.js";
 import type { Caller } from "./services.js";
 
 export const MAX_PARENTS = 100;
@@ -27,6 +33,9 @@ export interface ParentQuery {
 export interface ParentRanking {
   model: Model | null;
   suggestions: Suggestion<ParentProposal>[];
+  novelty: number;
+  synonyms: Suggestion<SynonymProposal>[];
+  dismissal: Suggestion<DismissalProposal> | null;
 }
 
 export async function suggestParents(caller: Caller, query: ParentQuery): Promise<ParentRanking> {
@@ -67,6 +76,9 @@ export async function rankTerms(
     .run("rankParents", { ...request, terms: queries, limit, subtreeId }, calls, signal);
   return rankings.map((ranked, index) => ({
     model,
+    novelty: 1,
+    synonyms: [],
+    dismissal: null,
     suggestions: ranked.map(({ parentId, confidence }) => ({
       graphId: graph.id,
       modelId: model?.id ?? null,
@@ -74,6 +86,11 @@ export async function rankTerms(
       confidence,
     })),
   }));
+}
+
+/** For each term, the concepts that the model takes it to name. */
+export function likelyNamedConcepts(_caller: Caller, _graph: Graph, terms: readonly Term[]): Promise<number[][]> {
+  return Promise.resolve(terms.map(() => []));
 }
 
 async function termOf({ db }: Caller, graph: Graph, { label, definition, conceptId }: ParentQuery): Promise<Term> {

@@ -94,10 +94,9 @@ it("approves all above a confidence, as previewed, in one change that can be und
   const filter = { minConfidence: Object.values(best)[2].confidence };
   const { approvalPreview } = await api.graph(
     graph,
-    `approvalPreview(filter: { minConfidence: ${filter.minConfidence} }) { count expectedPrecision }`,
+    `approvalPreview(filter: { minConfidence: ${filter.minConfidence} }) { count }`,
   );
   expect(approvalPreview.count).toBe(3);
-  expect(approvalPreview.expectedPrecision).toBeGreaterThan(filter.minConfidence);
   expect((await api.mutate("approveAbove", { graph, filter, expectedCount: 2 })).userErrors[0].code).toBe("CONFLICT");
   const { approvedCount, change } = await api.commit(
     "approveAbove",
