@@ -1,0 +1,118 @@
+// What each release stored must open under today's code. record-release.js says how the recordings are made.
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import pg from "pg";
+import { beforeAll, describe, expect, it } from "vitest";
+import { succeeded } from "../support/client.js";
+import { createDatabase, useServer } from "../support/server.js";
+
+const RELEASES = ["fbc67e8"];
+
+describe.each(RELEASES)("from the release %s", (release) => {
+  const read = (name) => readFileSync(new URL(`${release}/${name}`, import.meta.url));
+  const recorded = JSON.parse(String(read("answers.json")));
+  const archive = read("archive.jsonl.gz");
+  const { graph } = recorded;
+
+  describe("its database", () => {
+    const settings = {};
+    beforeAll(async () => {
+      settings.DATABASE_URL = await restoreDump(read("database.sql.gz"), archive);
+    });
+    const api = useServer(settings);
+
+    itWorksAsBefore(api, recorded);
+
+    it("approves a suggestion by the id that the release gave out", async () => {
+      const { id, parent } = recorded.rankings.sardine;
+      const selection = "edges { parent { key } child { label } model { version } }";
+      expect((await api.commit("approveSuggestions", { ids: [id] }, selection)).edges).toEqual([
+        { parent: { key: parent }, child: { label: "sardine" }, model: { version: 1 } },
+      ]);
+    });
+  });
+
+  describe("its archive", () => {
+    const api = useServer();
+    beforeAll(async () => {
+      await api.commit("createGraph", { key: graph });
+      succeeded(await api.import(graph, archive));
+    });
+
+    itWorksAsBefore(api, recorded);
+  });
+});
+
+/** Returns the URL of a new database that holds the dump, and the model's weights from the archive. */
+async function restoreDump(dump, archive) {
+  const url = await createDatabase();
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    await client.query(String(gunzipSync(dump)));
+    for (const line of String(gunzipSync(archive)).trim().split("\n")) {
+      const { table, rows } = JSON.parse(line);
+      if (table !== "model_chunks") continue;
+      await client.query(
+        "INSERT INTO public.model_chunks SELECT * FROM jsonb_populate_recordset(NULL::public.model_chunks, $1)",
+        [JSON.stringify(rows)],
+      );
+    }
+  } finally {
+    await client.end();
+  }
+  return url;
+}
+
+/** The tests that only read come first. */
+function itWorksAsBefore(api, { graph, selection, content, rankings }) {
+  const queued = async (filter) => {
+    const fields = "id ... on ParentSuggestion { label parent { key } model { version } }";
+    return (await api.graph(graph, `reviewQueue(filter: { ${filter} }) { nodes { ${fields} } }`)).reviewQueue.nodes;
+  };
+
+  it("has the same concepts, entities, history, models and queue", async () => {
+    expect(await api.graph(graph, selection)).toEqual(content);
+  });
+
+  it("gives the same first parents, by the stored ranker", async () => {
+    for (const [label, { parent }] of Object.entries(rankings)) {
+      const fields = "model { version } suggestions { parent { key } }";
+      expect(await api.ask("suggestParents", { graph, label, limit: 1 }, fields), label).toEqual({
+        model: { version: 1 },
+        suggestions: [{ parent: { key: parent } }],
+      });
+    }
+  });
+
+  it("places a list of terms with the stored ranker", async () => {
+    const { job } = await api.commit("placeTerms", { graph, terms: [{ label: "apricot" }] }, "job { id }");
+    succeeded(await api.ended(job.id));
+    const [first] = await queued(`jobId: "${job.id}", kind: PARENT`);
+    expect(first).toMatchObject({ label: "apricot", parent: { key: rankings.apricot.parent }, model: { version: 1 } });
+  });
+
+  it("approves a pending suggestion, which supersedes the term's others", async () => {
+    const turnips = async (status) => (await queued(`status: ${status}`)).filter(({ label }) => label === "turnip");
+    const { id } = (await turnips("PENDING")).find(({ parent }) => parent.key === "vegetable");
+    const { edges } = await api.commit("approveSuggestions", { ids: [id] }, "edges { parent { key } child { label } }");
+    expect(edges).toEqual([{ parent: { key: "vegetable" }, child: { label: "turnip" } }]);
+    expect(await turnips("SUPERSEDED")).toHaveLength(2);
+  });
+
+  it("undoes a deletion and an approval", async () => {
+    const { changes } = await api.graph(graph, "changes(first: 100) { nodes { id kind } }");
+    const undoOldest = (kind) =>
+      api.commit("undoChange", { changeId: changes.nodes.findLast((change) => change.kind === kind).id });
+    expect(await api.edges(graph)).not.toContain("fruit>plum");
+    await undoOldest("EDIT");
+    expect(await api.edges(graph)).toContain("fruit>plum");
+
+    const cheeses = async () =>
+      (await api.concept(graph, "cheese", "children { nodes { label } }")).children.nodes.map(({ label }) => label);
+    expect(await cheeses()).toContain("camembert");
+    await undoOldest("APPROVE");
+    expect(await cheeses()).not.toContain("camembert");
+    expect((await queued("status: PENDING")).filter(({ label }) => label === "camembert")).toHaveLength(3);
+  });
+}
