@@ -9,6 +9,8 @@ type Started = { job: { id: string } };
 type Suggestions<T> = { suggestions: ({ id: string; confidence: number } & T)[] };
 
 const PLACEMENT = "examples hit1 hit5 mrr wuPalmer calibrationError";
+const UNKNOWN_PRECISION =
+  "Precision and F1 are unknown: no held-out span was rejected, so none could count as wrong. Reject the wrong suggestions, and train again.";
 
 export async function followTraining(client: Client, jobId: string): Promise<Result> {
   const fields = `id kind version validation { ${PLACEMENT} precision recall f1 } index { documents mentions candidates minedNames }`;
@@ -17,7 +19,9 @@ export async function followTraining(client: Client, jobId: string): Promise<Res
     jobId,
     `... on TrainingJob { model { ${fields} } }`,
   );
-  return { json: model, text: `Trained version ${model.version}.\n${figuresTable(model.index ?? model.validation)}` };
+  const lines = [`Trained version ${model.version}.`, figuresTable(model.index ?? model.validation)];
+  if (model.validation.recall !== null && model.validation.precision === null) lines.push(UNKNOWN_PRECISION);
+  return { json: model, text: lines.join("\n") };
 }
 
 export async function train(

@@ -30,11 +30,12 @@ export class ValidationFigures {
   calibrationError?: number;
   @Field(() => Float, {
     nullable: true,
-    description: "Share of right spans among the suggested ones that were judged.",
+    description:
+      "Share of right spans among the suggested ones that were judged. Null if no held-out span was rejected, since none could then count as wrong.",
   })
   precision?: number;
   @Field(() => Float, { nullable: true }) recall?: number;
-  @Field(() => Float, { nullable: true }) f1?: number;
+  @Field(() => Float, { nullable: true, description: "Null when `precision` is." }) f1?: number;
   @Field(() => Float, { nullable: true, description: "Share of the suggested spans that nobody judged." })
   unjudged?: number;
 }

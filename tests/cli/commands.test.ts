@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { ATLAS_ENTITIES } from "../support/atlas.js";
-import { GOOGLE } from "../support/biographies.js";
+import { BIOGRAPHIES, GOOGLE } from "../support/biographies.js";
 import { GROCERIES } from "../support/groceries.js";
 import { serve, taxograft } from "../support/process.js";
 
@@ -48,6 +48,13 @@ describe("with a server running", () => {
     );
     expect(await json("train", "atlas", "--kind", "sets")).toMatchObject({ version: 1, index: { candidates: 26 } });
     expect((await json("expand", "atlas", "Ohio", "Texas", "Iowa", "--limit", "2")).suggestions).toHaveLength(2);
+  });
+
+  it("says why an extractor that has seen no rejection has no precision", async () => {
+    const people = file("people.jsonl", BIOGRAPHIES.map((person) => JSON.stringify(person)).join("\n"));
+    const { stdout } = await run("import", "people", people, "--kind", "entities");
+    expect(stdout).toMatch(/recall .*Precision and F1 are unknown: no held-out span was rejected/s);
+    expect(stdout).not.toMatch(/│ (precision|f1)/);
   });
 
   it("evaluates, and stores no model", async () => {

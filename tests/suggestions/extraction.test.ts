@@ -170,6 +170,13 @@ describe("training", () => {
     name: "Mira Voss",
     description: "Mira Voss was a Danish engineer and teacher. The family lived in a small house.",
   };
+  /** Each epoch's figures, and then the model's. */
+  async function validationsOf(jobId) {
+    const fields = "validation { precision recall f1 }";
+    const { epochs, model } = await api.job(jobId, `... on TrainingJob { epochs { ${fields} } model { ${fields} } }`);
+    expect(epochs).not.toEqual([]);
+    return [...epochs, model].map(({ validation }) => validation);
+  }
   let graph;
   beforeAll(async () => {
     graph = await api.createGraph();
@@ -178,13 +185,19 @@ describe("training", () => {
 
   it("learns from the graph's labels, and reports as it goes", async () => {
     const id = await api.startTraining(graph, "CONCEPT_EXTRACTOR");
-    const status = "status stage loss model { validation { f1 } featureImportances { feature importance } }";
+    const status = "status stage loss model { validation { recall } featureImportances { feature importance } }";
     const events = await collect(api.subscribe(`subscription { trainingStatus(jobId: "${id}") { ${status} } }`));
     expect(events.map(({ stage }) => stage)).toEqual(expect.arrayContaining(["encoding", "training"]));
     const { validation, featureImportances } = events.at(-1).model;
-    expect(validation.f1).toBeGreaterThan(0.9);
+    expect(validation.recall).toBeGreaterThan(0.9);
     expect(featureImportances.reduce((total, { importance }) => total + importance, 0)).toBeCloseTo(1);
     expect(textsOf(await extract({ graph, ...query })).toSorted()).toEqual(["Danish engineer", "engineer"]);
+  });
+
+  it("gives no precision or F1 while nothing has been rejected", async () => {
+    const [{ id }] = (await api.graph(graph, "jobs(first: 1) { nodes { id } }")).jobs.nodes;
+    for (const figures of await validationsOf(id))
+      expect(figures).toEqual({ precision: null, recall: expect.any(Number), f1: null });
   });
 
   it("learns from decisions what the reader alone does not", async () => {
@@ -194,7 +207,10 @@ describe("training", () => {
       rejectedConcepts: [`${origin} ${trade}`],
     }));
     await api.importLines(graph, "entities", decided);
-    await api.train(graph, "CONCEPT_EXTRACTOR");
+    const validations = await validationsOf((await api.train(graph, "CONCEPT_EXTRACTOR")).id);
+    for (const figures of validations)
+      expect(figures).toEqual({ precision: expect.any(Number), recall: expect.any(Number), f1: expect.any(Number) });
+    expect(validations.at(-1).f1).toBeGreaterThan(0.9);
     const painter = { graph, ...query, description: query.description.replace("engineer", "painter") };
     expect(textsOf(await extract(painter)).toSorted()).toEqual(["painter", "teacher"]);
     expect(textsOf(await extract({ ...painter, selector: false })).toSorted()).not.toEqual(["painter", "teacher"]);

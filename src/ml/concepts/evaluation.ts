@@ -20,6 +20,12 @@ export function extractionFigures(found: readonly Judged[], rightCount: number):
   return { precision, recall, f1, unjudged: count("unjudged") / (found.length || 1) };
 }
 
+/** Until a held-out span has been rejected, nothing can count as wrong, and any extractor's precision would be 1. */
+export function reportableFigures(figures: Figures, heldOut: readonly { hasRejections: boolean }[]): Figures {
+  if (heldOut.some(({ hasRejections }) => hasRejections)) return figures;
+  return { recall: figures.recall, unjudged: figures.unjudged };
+}
+
 /**
  * The least score to suggest. It starts where F1 is best with every unjudged span counted as wrong (`strictF1`). Many
  * of those are right, so it then goes lower while that helps, and they stay few.

@@ -29,6 +29,7 @@ export interface LabelledEntity {
 export interface HeldOut {
   passage: Passage;
   right: Set<string>;
+  hasRejections: boolean;
   verdictOf(candidate: Candidate): Verdict;
   lexicon: Lexicon;
 }
@@ -71,6 +72,7 @@ export function holdOut(entity: LabelledEntity, passage: Passage, phrases: Map<s
   return {
     passage,
     right,
+    hasRejections: [...rejected].some((folded) => !right.has(folded)),
     verdictOf: ({ folded }) => (right.has(folded) ? "right" : rejected.has(folded) ? "wrong" : "unjudged"),
     // Without the entity's own links and rejections, which would give the answer away.
     lexicon(folded) {

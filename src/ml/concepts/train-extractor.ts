@@ -7,7 +7,7 @@ import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
 import type { Figures, TrainedModel, TrainingCalls } from "../trained-model.js";
 import { candidatesOf } from "./candidates.js";
-import { bestThreshold, extractionFigures } from "./evaluation.js";
+import { bestThreshold, extractionFigures, reportableFigures } from "./evaluation.js";
 import { divide, type HeldOut, holdOut, type LabelledEntity } from "./examples.js";
 import { extractorParts, type Selection } from "./extractor-model.js";
 import { type Passage, PassageEncoder } from "./passage.js";
@@ -105,7 +105,8 @@ async function fitReader(
         verdict: entity.verdictOf(span),
       })),
     );
-    const { figures: validation, ...trial } = bestThreshold(spans, countRight(heldOut));
+    const { figures, ...trial } = bestThreshold(spans, countRight(heldOut));
+    const validation = reportableFigures(figures, heldOut);
     epoch++;
     if (trial.strictF1 > best.strictF1) best = { epoch, ...trial, weights: reader.parameters.values() };
     const progress = SHARE.encoding + (SHARE.training * epoch) / maxEpochs;
@@ -145,6 +146,7 @@ function fitSelector(
       [],
     ),
   );
-  const validation = { examples: heldOut.length, ...extractionFigures(suggested, countRight(heldOut)) };
+  const figures = extractionFigures(suggested, countRight(heldOut));
+  const validation = { examples: heldOut.length, ...reportableFigures(figures, heldOut) };
   return { featureNames: names, trees, threshold, importances, validation };
 }

@@ -1,6 +1,24 @@
 import type { ReactNode } from "react";
+import type { ValidationFigures } from "../api/generated/graphql";
 
 const PLOT = { left: 44, right: 390, top: 10, bottom: 110 };
+
+/** In order of preference. An extractor has no F1 until some of its suggestions have been rejected. */
+const VALIDATION_TITLES = [
+  ["mrr", "TaxoExpan's validation MRR"],
+  ["f1", "The reader's validation F1"],
+  ["recall", "The reader's validation recall"],
+] as const;
+
+type Epoch = { validation: Pick<ValidationFigures, "mrr" | "f1" | "recall"> };
+
+export function ValidationCurve({ epochs }: { epochs: Epoch[] }): ReactNode {
+  for (const [figure, title] of VALIDATION_TITLES) {
+    const values = epochs.flatMap(({ validation }) => validation[figure] ?? []);
+    if (values.length > 0) return <Curve title={title} values={values} />;
+  }
+  return null;
+}
 
 /** One value for each epoch. */
 export function Curve({ title, values }: { title: string; values: number[] }): ReactNode {

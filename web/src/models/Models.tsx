@@ -7,7 +7,7 @@ import { counted, percent, when } from "../ui/format";
 import { isActive, JobProgress } from "../ui/jobs";
 import { Page } from "../ui/Shell";
 import { Failure, Pending } from "../ui/states";
-import { Curve } from "./Curve";
+import { Curve, ValidationCurve } from "./Curve";
 
 /** Trainings that others start are no change to the graph, so nothing announces them. */
 const POLL_MS = 5000;
@@ -36,9 +36,9 @@ const KINDS: Kind[] = [
     title: "Extraction",
     purpose: "Learns from entities' concepts, and from your decisions.",
     figures: {
-      Precision: ({ validation }) => validation.precision?.toFixed(3),
+      Precision: ({ validation }) => validation.precision?.toFixed(3) ?? "unknown",
       Recall: ({ validation }) => validation.recall?.toFixed(3),
-      F1: ({ validation }) => validation.f1?.toFixed(3),
+      F1: ({ validation }) => validation.f1?.toFixed(3) ?? "unknown",
     },
   },
   {
@@ -105,10 +105,7 @@ function Model({ kind, title, purpose, figures, jobId }: Kind & { jobId?: string
       {job?.epochs[0] && (
         <div className="columns">
           <Curve title="Loss" values={job.epochs.map(({ loss }) => loss)} />
-          <Curve
-            title={kind === "PARENT_RANKER" ? "TaxoExpan's validation MRR" : "The reader's validation F1"}
-            values={job.epochs.map(({ validation }) => validation.mrr ?? validation.f1 ?? 0)}
-          />
+          <ValidationCurve epochs={job.epochs} />
         </div>
       )}
       <Pending of={query} />
@@ -144,6 +141,12 @@ function Model({ kind, title, purpose, figures, jobId }: Kind & { jobId?: string
             ))}
           </tbody>
         </table>
+      )}
+      {versions?.some(({ validation }) => validation.recall != null && validation.precision == null) && (
+        <p className="muted">
+          Precision and F1 are unknown where no held-out span was rejected, since none could count as wrong. Reject the
+          wrong suggestions, and train again.
+        </p>
       )}
       {thresholds.length > 0 && (
         <table>
