@@ -1,6 +1,8 @@
 import { type Graph, type Queryable, readBatches, sql } from "../db/database.js";
 import { BYTE_ORDER_MARK, csvRows } from "../formats/csv-output.js";
 import type { StoredSuggestion } from "../suggestions/decisions.js";
+import { handlerOf } from "../suggestions/kinds/registry.js";
+import { CONCERNED_CONCEPT } from "../suggestions/queue.js";
 import type { Services } from "../suggestions/services.js";
 
 const HEADERS = [
@@ -18,20 +20,6 @@ const HEADERS = [
 
 type Row = StoredSuggestion & { conceptLabel: string | null; conceptKey: string | null };
 
-/** What a suggestion is about, and what it proposes for that. */
-function wordsOf({ proposal, conceptLabel }: Row): (string | null | undefined)[] {
-  switch (proposal.kind) {
-    case "PARENT":
-    case "SYNONYM":
-    case "DISMISSAL":
-      return [proposal.label, conceptLabel];
-    case "CONCEPT":
-      return [proposal.name, proposal.span.text];
-    case "MEMBER":
-      return [proposal.name, conceptLabel ?? proposal.className];
-  }
-}
-
 /** Every suggestion that is pending or decided on, surest first. */
 export async function* writeQueueSheet(
   tx: Queryable,
@@ -40,15 +28,18 @@ export async function* writeQueueSheet(
 ): AsyncGenerator<string> {
   yield BYTE_ORDER_MARK + csvRows([HEADERS]);
   const query = sql`
-    SELECT suggestions.*, concepts.label AS concept_label, concepts.key AS concept_key
-    FROM suggestions LEFT JOIN concepts ON concepts.id = coalesce(proposal ->> 'parentId', outcome ->> 'conceptId', proposal ->> 'conceptId')::int
-    WHERE suggestions.graph_id = ${graph.id} ORDER BY priority DESC, subject, confidence DESC, suggestions.id`;
+    SELECT item.*, concepts.label AS concept_label, concepts.key AS concept_key
+    FROM suggestions AS item LEFT JOIN concepts ON concepts.id = ${CONCERNED_CONCEPT}
+    WHERE item.graph_id = ${graph.id} ORDER BY priority DESC, subject, confidence DESC, item.id`;
   for await (const rows of readBatches<Row>(tx, query)) {
     yield csvRows(
-      rows.map((row) => [
-        ...[row.kind, row.status, row.confidence.toFixed(3), ...wordsOf(row), row.conceptKey],
-        ...[row.reason, row.decidedBy, row.decidedAt?.toISOString(), suggestionIds.idOf(row)],
-      ]),
+      rows.map((row) => {
+        const { subject, suggestion } = handlerOf(row).words(row.proposal, row.conceptLabel ?? undefined);
+        return [
+          ...[row.kind, row.status, row.confidence.toFixed(3), subject, suggestion, row.conceptKey],
+          ...[row.reason, row.decidedBy, row.decidedAt?.toISOString(), suggestionIds.idOf(row)],
+        ];
+      }),
     );
   }
 }

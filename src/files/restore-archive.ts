@@ -20,18 +20,13 @@ import { createCollation } from "../graph/collation.js";
 import type { Link } from "../graph/edges.js";
 import { HISTORY_TABLES } from "../graph/history-tables.js";
 import { refreshRoots } from "../graph/touched-concepts.js";
+import { OUTCOME_ID_FIELDS } from "../suggestions/decisions.js";
+import { handlerOf, KINDS } from "../suggestions/kinds/registry.js";
 import { identityOf, type Proposal } from "../suggestions/proposal.js";
 import { ARCHIVE_FORMAT, ARCHIVE_VERSION, ARCHIVED_TABLES, type ArchiveHeader } from "./archive.js";
 
 const MAX_UNPACKED_GB = 8;
 const MAX_LINE_CHARACTERS = 300_000_000;
-/** The fields of a proposal or an outcome that hold ids. */
-const PROPOSAL_IDS = {
-  parentId: "concepts",
-  conceptId: "concepts",
-  replacesParentId: "concepts",
-  entityId: "entities",
-};
 
 const Header: z.ZodType<ArchiveHeader> = z.object({
   format: z.literal(ARCHIVE_FORMAT),
@@ -153,8 +148,10 @@ class Restorer {
       graph_id: this.graphId,
     };
     if (table === "suggestions") {
-      const proposal = this.#withIds(given.proposal as Row, PROPOSAL_IDS);
-      const outcome = given.outcome && this.#withIds(given.outcome as Row, PROPOSAL_IDS);
+      const kind = KINDS.find((known) => known === (given.proposal as Row).kind);
+      if (!kind) throw new Error("it holds a suggestion of an unknown kind");
+      const proposal = this.#withIds(given.proposal as Row, handlerOf({ kind }).idFields);
+      const outcome = given.outcome && this.#withIds(given.outcome as Row, OUTCOME_ID_FIELDS);
       // Jobs are not archived.
       return { ...row, proposal, outcome, ...identityOf(proposal as Proposal), job_id: null };
     }

@@ -1,9 +1,11 @@
 // Edits to what a concept says, and to whether it is in use.
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../common/collections.js";
 import { bestText, type ConceptText, distinctTexts, type TextKind } from "../common/concept-texts.js";
+import { foldName } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { baseLanguage, canonicalLanguage, cleanDefinition, cleanLabel } from "../common/text.js";
-import { type Concept, replaceTexts, requireConcept, requireCurrent } from "./concepts.js";
+import { type Concept, conceptsById, foldedNames, replaceTexts, requireConcept, requireCurrent } from "./concepts.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
 export interface ConceptEdit {
@@ -50,6 +52,25 @@ export function updateConcept(author: Author, edit: TextEdit): Promise<EditedCon
       label === concept.label ? `Edited ${quoted(label)}` : `Renamed ${quoted(concept.label)} to ${quoted(label)}`,
     );
   });
+}
+
+/** Gives many concepts more synonyms, as `updateConcept` would, but passes over the names that they go by already. */
+export async function addSynonyms(
+  writer: Writer,
+  additions: readonly { conceptId: number; synonyms: readonly string[] }[],
+): Promise<void> {
+  if (additions.length === 0) return;
+  const byConcept = groupBy(additions, ({ conceptId }) => conceptId);
+  const concepts = await conceptsById(writer.tx, [...byConcept.keys()]);
+  const edited = [...concepts.values()].flatMap((concept) => {
+    const known = new Set(foldedNames(concept));
+    const offered = (byConcept.get(concept.id) ?? []).flatMap(({ synonyms }) => synonyms);
+    const missing = [...groupBy(offered, foldName)].flatMap(([folded, [first]]) => (known.has(folded) ? [] : first));
+    if (missing.length === 0) return [];
+    const edit = { conceptId: concept.id, addSynonyms: missing };
+    return { ...concept, texts: editedTexts(concept.texts, edit, writer.graph.language) };
+  });
+  await replaceTexts(writer, edited);
 }
 
 function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: string): ConceptText[] {

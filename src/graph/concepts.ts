@@ -72,6 +72,12 @@ function defaultLabel(key: string, texts: readonly ConceptText[], language: stri
   return bestText(texts, "PREFERRED_LABEL", [language])?.value ?? /[^/#]+(?=[/#]*$)/.exec(key)?.[0] ?? key;
 }
 
+/** Every name that a concept goes by, folded, with its label first. */
+export function foldedNames({ label, texts }: Pick<Concept, "label" | "texts">): string[] {
+  const labels = texts.filter(({ kind }) => kind.endsWith("_LABEL")).map(({ value }) => value);
+  return unique([label, ...labels].map(foldName));
+}
+
 /** The columns that follow from a concept's texts. */
 function derived(
   key: string,
@@ -79,8 +85,7 @@ function derived(
   language: string,
 ): Pick<Concept, "label" | "texts"> & Pick<ConceptRow, "names" | "words"> {
   const label = defaultLabel(key, texts, language);
-  const labels = texts.filter(({ kind }) => kind.endsWith("_LABEL")).map(({ value }) => value);
-  const names = unique([label, ...labels].map(foldName));
+  const names = foldedNames({ label, texts });
   return { label, texts, names, words: names.map((name) => `\n ${spacedName(name)}`).join("") };
 }
 

@@ -3,6 +3,8 @@ export interface HistoryTable {
   name: string;
   /** The columns, other than the id, that no two rows share. */
   unique?: string[];
+  /** SQL for any other way in which the rows `old` and `rival` cannot both be there. */
+  clash?: string;
   /** By column: the table that it refers to. */
   references?: Record<string, string>;
 }
@@ -19,5 +21,11 @@ export const HISTORY_TABLES: HistoryTable[] = [
   },
   { name: "exclusive_pairs", unique: ["graph_id", "first", "second"] },
   { name: "documents", unique: ["graph_id", "key"] },
-  { name: "suggestions", unique: ["graph_id", "fingerprint"] },
+  {
+    name: "suggestions",
+    unique: ["graph_id", "fingerprint"],
+    // A term cannot be both a new concept and a synonym, say.
+    clash: `(old.graph_id, old.subject) = (rival.graph_id, rival.subject) AND old.kind <> rival.kind
+      AND old.status = 'APPROVED' AND rival.status = 'APPROVED'`,
+  },
 ];

@@ -64,7 +64,7 @@ class Undoing {
       ORDER BY row.id, change_effects.id`;
   }
 
-  async #restore({ name, unique, references = {} }: HistoryTable): Promise<void> {
+  async #restore({ name, unique, clash, references = {} }: HistoryTable): Promise<void> {
     const { tx } = this.writer;
     const table = raw(name);
     const rows = sql`
@@ -72,6 +72,10 @@ class Undoing {
       WHERE image IS NOT NULL`;
     if (unique) {
       const rivals = sql`SELECT rival.id FROM (${rows}) AS old JOIN ${table} AS rival USING (${raw(unique.join())}) WHERE rival.id <> old.id`;
+      await this.#refuseIfWrittenLater(name, rivals);
+    }
+    if (clash) {
+      const rivals = sql`SELECT rival.id FROM (${rows}) AS old JOIN ${table} AS rival ON ${raw(clash)}`;
       await this.#refuseIfWrittenLater(name, rivals);
     }
     for (const [column, target] of Object.entries(references)) {

@@ -21,6 +21,7 @@ import { Ancestry } from "../graph/edges.js";
 import type { Model } from "../models/store.js";
 import { storedAbout, type StoredSuggestion } from "../suggestions/decisions.js";
 import { identityOf, type Proposed } from "../suggestions/proposal.js";
+import { competes } from "../suggestions/rivals.js";
 
 const MAX_PATH_CONCEPTS = 200_000;
 
@@ -160,6 +161,7 @@ export class Loaders {
 
   /** The other answers for the same term that wait in the queue, surest first. */
   async pendingRivals(suggestion: Proposed): Promise<StoredSuggestion[]> {
+    if (!competes(suggestion)) return [];
     const { fingerprint } = identityOf(suggestion.proposal);
     return (await this.storedAbout(suggestion))
       .filter((other) => other.status === "PENDING" && other.fingerprint !== fingerprint)

@@ -1,18 +1,37 @@
 import { Arg, Ctx, FieldResolver, Int, Query, Resolver, Root } from "type-graphql";
 import { optionalRowId } from "../common/global-id.js";
+import { orRefusal, Refusal } from "../common/refusal.js";
 import { checkedRange } from "../common/text.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { closestConcepts } from "../models/parent-ranker.js";
 import { Concept } from "../schema/concept.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/placement.js";
 import type { ParentProposal, Proposed, Suggestion } from "../suggestions/proposal.js";
-import { likelyNamedConcepts, type ParentRanking as Ranking, suggestParents } from "../suggestions/suggest-parents.js";
+import {
+  likelyNamedConcepts,
+  type ParentRanking as Ranking,
+  suggestParents,
+  type Term,
+} from "../suggestions/suggest-parents.js";
 import type { Context } from "./context.js";
 import { Input } from "./payload.js";
 
 const MAX_SIBLINGS = 20;
 
 type Row = Suggestion<ParentProposal>;
+
+/** Asks once for a term, however many of its parents are listed. Without a model, the queue can still be read. */
+async function likelyNamed(context: Context, graphId: number, terms: readonly Term[]): Promise<number[][]> {
+  const graph = await context.db.graph.findUniqueOrThrow({ where: { id: graphId } });
+  const distinct = new Map(terms.map((term) => [JSON.stringify(term), term]));
+  const found = await orRefusal(() => likelyNamedConcepts(context, graph, [...distinct.values()]));
+  if (found instanceof Refusal) {
+    if (found.code === "MODEL_UNAVAILABLE") return terms.map(() => []);
+    throw found;
+  }
+  const idsByTerm = new Map([...distinct.keys()].map((key, index) => [key, found[index]]));
+  return terms.map((term) => idsByTerm.get(JSON.stringify(term)) ?? []);
+}
 
 @Resolver(() => ParentSuggestion)
 export class PlacementResolver {
@@ -84,12 +103,12 @@ export class PlacementResolver {
       "Other concepts that have the term as a label or a synonym, then those that the model takes it to name.",
   })
   async likelyDuplicates(@Root() { graphId, proposal }: Row, @Ctx() context: Context): Promise<ConceptRow[]> {
-    const { db, load } = context;
+    const { load } = context;
     const { label, definition, conceptId } = proposal;
     const [namesakes, likelyIds] = await Promise.all([
       load.conceptsNamed(graphId, label),
-      load.batched(["duplicates", graphId], { label, definition, conceptId }, async (terms) =>
-        likelyNamedConcepts(context, await db.graph.findUniqueOrThrow({ where: { id: graphId } }), terms),
+      load.batched(["duplicates", graphId], { label, definition, conceptId }, (terms) =>
+        likelyNamed(context, graphId, terms),
       ),
     ]);
     const otherIds = likelyIds.filter((id) => !namesakes.some((namesake) => namesake.id === id));

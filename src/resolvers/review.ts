@@ -59,7 +59,7 @@ export class QueueResolver {
   }
 
   @Mutation(() => types.ReopenSuggestionsPayload, {
-    description: "Puts rejected or superseded suggestions back in the queue.",
+    description: "Puts rejected or superseded suggestions, or approved dismissals, back in the queue.",
   })
   reopenSuggestions(
     @Input(types.ReopenSuggestionsInput) input: types.ReopenSuggestionsInput,

@@ -38,8 +38,8 @@ export class SuggestionResolver {
   @FieldResolver(() => [Suggestion], {
     description: "The other pending answers that compete with it, of any kind, surest first.",
   })
-  async rivals(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion[]> {
-    return "label" in suggestion.proposal ? load.pendingRivals(suggestion) : [];
+  rivals(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion[]> {
+    return load.pendingRivals(suggestion);
   }
 
   @Mutation(() => ApproveSuggestionsPayload)

@@ -1,4 +1,4 @@
-import { chunks, unique } from "../common/collections.js";
+import { chunks } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
 import {
   jsonRows,
@@ -10,13 +10,22 @@ import {
   type SuggestionStatus,
 } from "../db/database.js";
 import type { Writer } from "../graph/write.js";
+import { subjectsOf } from "./identity.js";
 import { type Identity, identityOf, type Proposal, type Proposed } from "./proposal.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 const MAX_IDS = 10_000;
 
 /** What an approval made or found. */
-export type Outcome = { conceptId?: number; entityId?: number };
+export type Outcome = {
+  conceptId?: number;
+  entityId?: number;
+  /** The name that the concept was given, which a reviewer may have corrected. */
+  synonym?: string;
+};
+
+/** By field of an outcome: the table whose ids it holds. */
+export const OUTCOME_ID_FIELDS = { conceptId: "concepts", entityId: "entities" };
 
 export type StoredSuggestion = Omit<SuggestionRow, "proposal" | "outcome"> & {
   proposal: Proposal;
@@ -33,13 +42,6 @@ export type Approved<P extends Proposal = Proposal> = Item<P> & { outcome: Outco
 
 export function itemOf<P extends Proposal>({ graphId, modelId, proposal }: Proposed<P>, field: string[] = []): Item<P> {
   return { graphId, modelId, proposal, ...identityOf(proposal), field };
-}
-
-export function ofKind<Kind extends Proposal["kind"]>(
-  items: readonly Item[],
-  kind: Kind,
-): Item<Proposal & { kind: Kind }>[] {
-  return items.filter((item): item is Item<Proposal & { kind: Kind }> => item.proposal.kind === kind);
 }
 
 /** The suggestions behind the ids, each once. They must be of one graph, since one call makes one change. */
@@ -73,12 +75,22 @@ export async function storedAbout(
   graphId: number,
   about: readonly Identity[],
 ): Promise<Map<string, StoredSuggestion>> {
-  const subjects = unique(about.map(({ subject }) => subject));
   const rows = await queryRows<StoredSuggestion>(
     db,
-    sql`SELECT * FROM suggestions WHERE graph_id = ${graphId} AND subject = ANY(${subjects}::text[]) ORDER BY id`,
+    sql`SELECT * FROM suggestions WHERE graph_id = ${graphId} AND subject = ANY(${subjectsOf(about)}::text[]) ORDER BY id`,
   );
   return new Map(rows.map((row) => [row.fingerprint, row]));
+}
+
+/** The approvals on record about the subjects of some proposals, oldest first. Edits may have overtaken them. */
+export async function approvalsAbout(db: Queryable, graphId: number, about: readonly Identity[]): Promise<Approved[]> {
+  const rows = await queryRows<StoredSuggestion>(
+    db,
+    sql`
+      SELECT * FROM suggestions
+      WHERE graph_id = ${graphId} AND subject = ANY(${subjectsOf(about)}::text[]) AND status = 'APPROVED' ORDER BY id`,
+  );
+  return rows.map((row) => ({ ...itemOf(row), outcome: row.outcome ?? {} }));
 }
 
 /** The proposals that were rejected, among those with the same subject as one of these. */

@@ -1,5 +1,5 @@
 // The review queue: the suggestions that bulk jobs have stored, and all that were decided on.
-import { chunks, groupBy, unique } from "../common/collections.js";
+import { chunks, groupBy } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
 import { checkedRange } from "../common/text.js";
 import {
@@ -7,6 +7,7 @@ import {
   jsonRows,
   type Queryable,
   queryRows,
+  raw,
   ROWS_PER_STATEMENT,
   type Sql,
   sql,
@@ -16,8 +17,12 @@ import {
 import type { Listing } from "../db/listing.js";
 import { idsBelow } from "../graph/edges.js";
 import type { Writer } from "../graph/write.js";
-import type { StoredSuggestion } from "./decisions.js";
-import { identityOf, type Suggestion } from "./proposal.js";
+import { approvalsAbout, type StoredSuggestion } from "./decisions.js";
+import { subjectsOf } from "./identity.js";
+import type { KindHandler } from "./kinds/handler.js";
+import { handlerOf, KINDS } from "./kinds/registry.js";
+import { identityOf, type Proposal, type Suggestion } from "./proposal.js";
+import { competes, settles, stillSettling } from "./rivals.js";
 
 export interface QueueFilter {
   kind?: SuggestionKind | null;
@@ -27,24 +32,31 @@ export interface QueueFilter {
   minConfidence?: number | null;
   maxConfidence?: number | null;
   subtreeId?: number;
-  /** Of a term's alternative parents, only the surest. */
+  /** Of the answers that compete, only the surest. */
   bestOnly?: boolean;
 }
 
 export type QueueOrder = "SUREST_FIRST" | "LEAST_SURE_FIRST" | "OLDEST_FIRST";
 
-/** A concept suggestion is in a subtree if its entity or the concept that it names is; any other, if it would join one there. */
-function inSubtree(conceptId: number): Sql {
-  const subtree = idsBelow(sql`${conceptId}::int`);
-  return sql`CASE item.kind
-    WHEN 'CONCEPT' THEN
-      (item.proposal ->> 'entityId')::int IN (SELECT entity_id FROM memberships WHERE concept_id IN (${subtree}))
-      OR item.folded IN (SELECT unnest(names) FROM concepts WHERE id IN (${subtree}))
-    ELSE coalesce(item.proposal ->> 'parentId', item.proposal ->> 'conceptId', item.outcome ->> 'conceptId')::int IN (${subtree})
-  END`;
+/** SQL that takes, for the row `item`, the expression of its own kind. */
+function byKind(expressionOf: (handler: KindHandler<Proposal>) => Sql): Sql {
+  const cases = KINDS.map((kind) => sql`WHEN ${raw(`'${kind}'`)} THEN (${expressionOf(handlerOf({ kind }))})`);
+  return sql`CASE item.kind ${join(cases, " ")} END`;
 }
 
-const IS_BEST = sql`(item.kind IN ('CONCEPT', 'MEMBER') OR NOT EXISTS (
+/** The id of the concept that the row `item` concerns. */
+export const CONCERNED_CONCEPT = byKind(({ concernedConcept }) => sql`(${concernedConcept})::int`);
+
+function inSubtree(conceptId: number): Sql {
+  const subtreeIds = idsBelow(sql`${conceptId}::int`);
+  return byKind(
+    (handler) => handler.inSubtree?.(subtreeIds) ?? sql`(${handler.concernedConcept})::int IN (${subtreeIds})`,
+  );
+}
+
+const COMPETES = byKind(({ rivalry }) => (rivalry ? sql`true` : sql`false`));
+
+const IS_BEST = sql`(NOT ${COMPETES} OR NOT EXISTS (
   SELECT FROM suggestions AS rival
   WHERE (rival.graph_id, rival.subject, rival.status) = (item.graph_id, item.subject, item.status)
     AND (rival.confidence, item.id) > (item.confidence, rival.id)
@@ -89,7 +101,7 @@ export const suggestionsOfChange: Listing<StoredSuggestion> = {
   order: [],
 };
 
-/** What approving all that match a filter takes: of each term's pending parents, the surest. */
+/** What approving all that match a filter takes: of each term's pending answers, the surest. */
 function approvable(graphId: number, filter: QueueFilter): Sql {
   if (filter.minConfidence == null)
     throw new Refusal("INVALID", "Give a minConfidence to approve above.", ["filter", "minConfidence"]);
@@ -108,11 +120,11 @@ export interface ApprovalPreview extends Tally {
 
 export async function previewApproval(db: Queryable, graphId: number, filter: QueueFilter): Promise<ApprovalPreview> {
   // ROLLUP adds a row for all kinds together, which sorts first.
-  const [total, ...byKind] = await db.$queryRaw<[Tally, ...ApprovalPreview["byKind"]]>`
+  const [total, ...kinds] = await db.$queryRaw<[Tally, ...ApprovalPreview["byKind"]]>`
     SELECT kind, count(*)::int AS count,
       CASE WHEN bool_and(calibrated IS TRUE) THEN avg(confidence) END AS "expectedPrecision"
     FROM ${approvable(graphId, filter)} GROUP BY ROLLUP (kind) ORDER BY kind NULLS FIRST`;
-  return { count: total.count, expectedPrecision: total.expectedPrecision, byKind };
+  return { count: total.count, expectedPrecision: total.expectedPrecision, byKind: kinds };
 }
 
 export function approvableSuggestions(
@@ -123,22 +135,30 @@ export function approvableSuggestions(
   return queryRows(db, sql`SELECT item.* FROM ${approvable(graphId, filter)} ORDER BY item.confidence DESC, item.id`);
 }
 
-/** Replaces what is pending about the same subjects. Decisions stand, and a term that was placed is not queued again. */
+/**
+ * Replaces what is pending about the same subjects. Rejections stand. A settled term is not queued again, and one whose
+ * approval edits have overtaken starts afresh.
+ */
 export async function queueSuggestions(
   { tx, graph }: Writer,
   jobId: number,
   suggestions: readonly Suggestion[],
 ): Promise<number> {
   const items = suggestions.map((suggestion) => ({ ...suggestion, ...identityOf(suggestion.proposal) }));
-  const bySubject = groupBy(items, ({ subject }) => subject);
+  const answers = items.filter(settles);
+  const settling = await stillSettling(tx, await approvalsAbout(tx, graph.id, answers));
+  const settled = new Set(subjectsOf(settling));
+  const open = subjectsOf(answers).filter((subject) => !settled.has(subject));
   await tx.$executeRaw`
-    DELETE FROM suggestions WHERE graph_id = ${graph.id} AND status = 'PENDING' AND subject = ANY(${unique(bySubject.keys())}::text[])`;
-  const rows = [...bySubject.values()].flatMap((rivals) =>
-    rivals.map((item) => ({
-      ...item,
-      priority: "label" in item.proposal ? Math.max(...rivals.map(({ confidence }) => confidence)) : item.confidence,
-    })),
-  );
+    DELETE FROM suggestions WHERE graph_id = ${graph.id} AND status = 'PENDING' AND subject = ANY(${subjectsOf(items)}::text[])`;
+  await tx.$executeRaw`
+    DELETE FROM suggestions WHERE graph_id = ${graph.id} AND status IN ('APPROVED', 'SUPERSEDED') AND subject = ANY(${open}::text[])`;
+
+  const unsettled = items.filter(({ subject }) => !settled.has(subject));
+  const rows = [...groupBy(unsettled, ({ subject }) => subject).values()].flatMap((rivals) => {
+    const highest = rivals.reduce((most, { confidence }) => Math.max(most, confidence), 0);
+    return rivals.map((item) => ({ ...item, priority: competes(item) ? highest : item.confidence }));
+  });
   const columns =
     'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, confidence float8, calibrated boolean, priority float8';
   let queued = 0;
@@ -146,11 +166,6 @@ export async function queueSuggestions(
     queued += await tx.$executeRaw`
       INSERT INTO suggestions (fingerprint, subject, folded, proposal, model_id, confidence, calibrated, priority, graph_id, kind, status, job_id)
       SELECT *, ${graph.id}, (proposal ->> 'kind')::suggestion_kind, 'PENDING', ${jobId} FROM ${jsonRows(batch, columns)}
-      WHERE proposal ->> 'kind' <> 'PARENT' OR proposal ? 'conceptId' OR NOT EXISTS (
-        SELECT FROM suggestions WHERE graph_id = ${graph.id} AND subject = given.subject AND status = 'APPROVED'
-          AND EXISTS (SELECT FROM concepts WHERE id = (outcome ->> 'conceptId')::int)
-        OFFSET 0
-      )
       ON CONFLICT DO NOTHING`;
   }
   return queued;

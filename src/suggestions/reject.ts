@@ -2,7 +2,8 @@ import { Refusal } from "../common/refusal.js";
 import { checkedText, counted, MAX_LENGTH } from "../common/text.js";
 import { type ChangeKind, writeGraph, type Writer, type Written } from "../graph/write.js";
 import { type Item, readItems, recordDecisions, type StoredSuggestion, storedAbout } from "./decisions.js";
-import { digest } from "./proposal.js";
+import { handlerOf } from "./kinds/registry.js";
+import { reviveRivals } from "./rivals.js";
 import type { Caller } from "./services.js";
 
 export interface RejectionInput {
@@ -11,14 +12,19 @@ export interface RejectionInput {
   description?: string | null;
 }
 
+type Known = { item: Item; stored?: StoredSuggestion };
 type Decision = Written<{ refusals: Refusal[] }>;
 
-/** Decides on those of the suggestions that are not approved. An approved one is part of the graph, and takes an undo. */
-async function decideOnUnapproved(
+function isPartOfGraph({ item, stored }: Known): boolean {
+  return stored?.status === "APPROVED" && !handlerOf(item.proposal).onlyRecords;
+}
+
+/** Decides on those of the suggestions that are not part of the graph. One that is takes an undo. */
+async function decideOnUncommitted(
   caller: Caller,
   ids: string[],
   kind: ChangeKind,
-  decide: (writer: Writer, items: { item: Item; stored?: StoredSuggestion }[]) => Promise<void>,
+  decide: (writer: Writer, items: Known[]) => Promise<void>,
 ): Promise<Decision> {
   const { items, refusals } = readItems(caller.suggestionIds, ids);
   if (items.length === 0) return { change: null, refusals };
@@ -26,12 +32,14 @@ async function decideOnUnapproved(
     const stored = await storedAbout(writer.tx, writer.graph.id, items);
     const known = items.map((item) => ({ item, stored: stored.get(item.fingerprint) }));
     const message = "This suggestion has been approved, and is part of the graph. Undo that change instead.";
-    for (const { item } of known.filter(({ stored }) => stored?.status === "APPROVED")) {
+    for (const { item } of known.filter(isPartOfGraph)) {
       refusals.push(new Refusal("CONFLICT", message, item.field));
     }
-    await decide(
+    const open = known.filter((suggestion) => !isPartOfGraph(suggestion));
+    await decide(writer, open);
+    await reviveRivals(
       writer,
-      known.filter(({ stored }) => stored?.status !== "APPROVED"),
+      open.filter(({ stored }) => stored?.status === "APPROVED").map(({ item }) => item),
     );
     return { refusals };
   });
@@ -40,13 +48,10 @@ async function decideOnUnapproved(
 /** Remembers the rejections. Rejecting one again writes nothing. */
 export function rejectSuggestions(caller: Caller, input: RejectionInput): Promise<Decision> {
   const reason = input.reason?.trim() ? checkedText(input.reason, "reason", MAX_LENGTH.label) : undefined;
-  const givenHash = digest(input.description);
   const textOf = ({ proposal }: Item): string | undefined =>
-    proposal.kind === "CONCEPT" && !proposal.entityId && proposal.descriptionHash === givenHash
-      ? (input.description ?? undefined)
-      : undefined;
+    input.description == null ? undefined : handlerOf(proposal).rejectedText?.(proposal, input.description);
 
-  return decideOnUnapproved(caller, input.ids, "REJECT", async (writer, items) => {
+  return decideOnUncommitted(caller, input.ids, "REJECT", async (writer, items) => {
     const fresh = items.filter(({ stored }) => stored?.status !== "REJECTED");
     await recordDecisions(
       writer,
@@ -57,9 +62,9 @@ export function rejectSuggestions(caller: Caller, input: RejectionInput): Promis
   });
 }
 
-/** Puts rejected and superseded suggestions back in the queue. */
+/** Puts suggestions back in the queue: those rejected or superseded, and those whose approval was only recorded. */
 export function reopenSuggestions(caller: Caller, ids: string[]): Promise<Decision> {
-  return decideOnUnapproved(caller, ids, "REOPEN", async (writer, items) => {
+  return decideOnUncommitted(caller, ids, "REOPEN", async (writer, items) => {
     const settled = items.filter(({ stored }) => stored && stored.status !== "PENDING");
     await recordDecisions(
       writer,

@@ -1,20 +1,50 @@
-import { quoted, Refusal } from "../common/refusal.js";
-import { fatesOf, obtainConcepts, requireCurrent } from "../graph/concepts.js";
-import { entitiesById, obtainEntities } from "../graph/entities.js";
-import { insertMemberships } from "../graph/memberships.js";
-import type { Writer } from "../graph/write.js";
-import type { Approved, Item } from "./decisions.js";
-import type { MemberProposal } from "./proposal.js";
+import { foldName } from "../../common/names.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { sql } from "../../db/database.js";
+import { fatesOf, obtainConcepts, requireCurrent } from "../../graph/concepts.js";
+import { entitiesById, obtainEntities } from "../../graph/entities.js";
+import { insertMemberships } from "../../graph/memberships.js";
+import type { Writer } from "../../graph/write.js";
+import type { Approved, Item } from "../decisions.js";
+import { digest } from "../identity.js";
+import type { Amendments, KindHandler } from "./handler.js";
+import { stillMembers } from "./membership.js";
+
+/** Add a name to a set: the concept `conceptId`, or the one that some seeds began. Without `entityId`, it was mined. */
+export type MemberProposal = {
+  kind: "MEMBER";
+  name: string;
+  entityId?: number;
+  conceptId?: number;
+  seedsHash?: string;
+  className?: string;
+};
 
 type Member = Item<MemberProposal>;
 
+export const memberHandler: KindHandler<MemberProposal> = {
+  identity({ conceptId, seedsHash, name }) {
+    const subject = digest("MEMBER", conceptId ?? seedsHash);
+    return { subject, fingerprint: digest(subject, name), folded: foldName(name) };
+  },
+  idFields: { entityId: "entities", conceptId: "concepts" },
+  concernedConcept: sql`coalesce(item.outcome ->> 'conceptId', item.proposal ->> 'conceptId')`,
+  words: ({ name, className }, conceptLabel) => ({ subject: name, suggestion: conceptLabel ?? className }),
+  commit: approveMembers,
+  // A member that was approved for one concept can still join another.
+  standing: (db, approvals, { conceptId }) =>
+    stillMembers(
+      db,
+      approvals.filter(({ outcome }) => !conceptId || conceptId === outcome.conceptId),
+    ),
+};
+
 /** Makes each member an instance of the concept given, else the expanded one, else one named after the class. */
-export async function approveMembers(
+async function approveMembers(
   writer: Writer,
   items: readonly Member[],
-  { conceptId: givenId, label }: { conceptId?: number; label?: string },
-): Promise<(Approved | Refusal)[]> {
-  if (items.length === 0) return [];
+  { conceptId: givenId, label }: Amendments,
+): Promise<(Approved<MemberProposal> | Refusal)[]> {
   const { tx } = writer;
   if (givenId) await requireCurrent(writer, givenId, ["conceptId"]);
   const targetOf = ({ proposal }: Member): number | undefined => givenId ?? (label ? undefined : proposal.conceptId);

@@ -1,21 +1,51 @@
-import { locateName } from "../common/names.js";
-import { quoted, Refusal } from "../common/refusal.js";
-import { obtainConcepts } from "../graph/concepts.js";
-import { entitiesById, entitiesNamed, type NewEntity, obtainEntities } from "../graph/entities.js";
-import { insertMemberships } from "../graph/memberships.js";
-import type { Writer } from "../graph/write.js";
-import type { Approved, Item } from "./decisions.js";
-import { type ConceptProposal, digest } from "./proposal.js";
+import { foldName, locateName, type TextSpan } from "../../common/names.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { sql } from "../../db/database.js";
+import { obtainConcepts } from "../../graph/concepts.js";
+import { entitiesById, entitiesNamed, type NewEntity, obtainEntities } from "../../graph/entities.js";
+import { insertMemberships } from "../../graph/memberships.js";
+import type { Writer } from "../../graph/write.js";
+import type { Approved, Item } from "../decisions.js";
+import { digest } from "../identity.js";
+import type { Amendments, KindHandler } from "./handler.js";
+import { stillMembers } from "./membership.js";
+
+/** Make a span of an entity's description one of its concepts. Without `entityId`, that entity is not stored yet. */
+export type ConceptProposal = {
+  kind: "CONCEPT";
+  name: string;
+  descriptionHash: string;
+  entityId?: number;
+  span: TextSpan;
+};
 
 type Extraction = Item<ConceptProposal>;
 
+export const conceptHandler: KindHandler<ConceptProposal> = {
+  identity({ entityId, name, descriptionHash, span }) {
+    const subject = digest("CONCEPT", entityId ?? [name, descriptionHash]);
+    const folded = foldName(span.text);
+    return { subject, fingerprint: digest(subject, folded), folded };
+  },
+  idFields: { entityId: "entities" },
+  concernedConcept: sql`item.outcome ->> 'conceptId'`,
+  // It is in a subtree if its entity is, or the concept that its span names.
+  inSubtree: (subtreeIds) => sql`
+    (item.proposal ->> 'entityId')::int IN (SELECT entity_id FROM memberships WHERE concept_id IN (${subtreeIds}))
+    OR item.folded IN (SELECT unnest(names) FROM concepts WHERE id IN (${subtreeIds}))`,
+  words: ({ name, span }) => ({ subject: name, suggestion: span.text }),
+  commit: approveConcepts,
+  standing: stillMembers,
+  rejectedText: ({ entityId, descriptionHash }, description) =>
+    !entityId && descriptionHash === digest(description) ? description : undefined,
+};
+
 /** Links each entity to the concept that its span names, creating either if need be, and keeps the span as evidence. */
-export async function approveConcepts(
+async function approveConcepts(
   writer: Writer,
   items: readonly Extraction[],
-  { description, label }: { description?: string | null; label?: string },
-): Promise<(Approved | Refusal)[]> {
-  if (items.length === 0) return [];
+  { description, label }: Amendments,
+): Promise<(Approved<ConceptProposal> | Refusal)[]> {
   const { tx, graph } = writer;
   const byId = await entitiesById(
     tx,

@@ -1,0 +1,23 @@
+import { sql } from "../../db/database.js";
+import type { KindHandler } from "./handler.js";
+import { answerIdentity, asNewTerm, type ListedTerm } from "./term.js";
+
+/** A term does not belong in the graph. */
+export type DismissalProposal = ListedTerm & { kind: "DISMISSAL" };
+
+export const dismissalHandler: KindHandler<DismissalProposal> = {
+  identity: (proposal) => answerIdentity(proposal, ["DISMISSAL"]),
+  rivalry: {
+    allowsSeveral: false,
+    settles: () => true,
+    settling: (_db, approvals) => Promise.resolve([...approvals]),
+    approvedAs: "not belonging in the graph",
+  },
+  idFields: {},
+  concernedConcept: sql`NULL`,
+  words: ({ label }) => ({ subject: label }),
+  amended: asNewTerm,
+  commit: (_writer, items) => Promise.resolve(items.map((item) => ({ ...item, outcome: {} }))),
+  standing: (_db, approvals) => Promise.resolve([...approvals]),
+  onlyRecords: true,
+};

@@ -1,0 +1,62 @@
+// What the queue, approval, the queue sheet and archives need to know of a kind of suggestion.
+import type { Refusal } from "../../common/refusal.js";
+import type { Queryable, Sql } from "../../db/database.js";
+import type { Link } from "../../graph/edges.js";
+import type { Writer } from "../../graph/write.js";
+import type { Approved, Item } from "../decisions.js";
+import type { Identity } from "../identity.js";
+import type { Proposal } from "./registry.js";
+
+/** What a reviewer adds to the suggestions, or changes in them. */
+export interface Amendments {
+  parentId?: number;
+  label?: string;
+  conceptId?: number;
+  description?: string | null;
+}
+
+export interface KindHandler<P extends Proposal> {
+  identity(proposal: P): Identity;
+  /** Absent if the proposals about one subject do not compete. */
+  rivalry?: Rivalry<P>;
+  /** By field of the proposal: the table whose ids it holds. */
+  idFields: Record<string, "concepts" | "entities">;
+
+  /** SQL for the id of the concept that the row `item` concerns. */
+  concernedConcept: Sql;
+  /** SQL for whether the row `item` is in a subtree, given a query of its ids. Default: whether that concept is. */
+  inSubtree?(subtreeIds: Sql): Sql;
+  /** For people: what it is about, and what it proposes for that. */
+  words(proposal: P, concernedLabel?: string): { subject: string; suggestion?: string };
+
+  /** The proposal that the reviewer makes instead, if the amendments turn it into another. */
+  amended?(proposal: P, amendments: Amendments): Proposal | undefined;
+  /** Checks each against the graph as it is now, and writes those that fit. `earlier` are this kind's approvals about the same subjects. */
+  commit(
+    writer: Writer,
+    items: readonly Item<P>[],
+    amendments: Amendments,
+    earlier: readonly Approved<P>[],
+  ): Promise<(Approved<P> | Refusal)[]>;
+  /** The approvals that still stand: to give one again, with these amendments, would add nothing to the graph. */
+  standing(db: Queryable, approvals: readonly Approved<P>[], amendments: Amendments): Promise<Approved<P>[]>;
+  /** The edge that an approval made. */
+  edgeOf?(approval: Approved<P>): Link;
+  /** Approval writes nothing to the graph, so a later decision may replace it without an undo. */
+  onlyRecords?: boolean;
+
+  /** The text to store with a rejection so that training can learn from it, out of what the reviewer sent. */
+  rejectedText?(proposal: P, description: string): string | undefined;
+}
+
+/** How proposals compete with all others of the same subject. Only the surest is best, and approving one supersedes the rest. */
+export interface Rivalry<P extends Proposal> {
+  /** Whether several of this kind can be approved for one subject. */
+  allowsSeveral: boolean;
+  /** Whether approving it closes its subject, which is then not queued again. */
+  settles(proposal: P): boolean;
+  /** The approvals that still keep their subject closed. */
+  settling(db: Queryable, approvals: readonly Approved<P>[]): Promise<Approved<P>[]>;
+  /** Ends the sentence "It has been approved as …". */
+  approvedAs: string;
+}

@@ -1,0 +1,38 @@
+import { type ConceptProposal, conceptHandler } from "./concept.js";
+import { type DismissalProposal, dismissalHandler } from "./dismissal.js";
+import type { KindHandler } from "./handler.js";
+import { type MemberProposal, memberHandler } from "./member.js";
+import { type ParentProposal, parentHandler } from "./parent.js";
+import { type SynonymProposal, synonymHandler } from "./synonym.js";
+
+export type Proposal = ParentProposal | SynonymProposal | DismissalProposal | ConceptProposal | MemberProposal;
+export type Kind = Proposal["kind"];
+
+/** In the order in which one approval commits them. */
+const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
+  PARENT: parentHandler,
+  SYNONYM: synonymHandler,
+  DISMISSAL: dismissalHandler,
+  CONCEPT: conceptHandler,
+  MEMBER: memberHandler,
+};
+
+export const KINDS = Object.keys(HANDLERS) as Kind[];
+
+/** Give the handler only proposals of that kind. */
+export function handlerOf({ kind }: { kind: Kind }): KindHandler<Proposal> {
+  return HANDLERS[kind];
+}
+
+/** Hands each kind's share of the items to its handler, one kind after another, and joins the results. */
+export async function throughHandlers<Given extends { proposal: Proposal }, Result>(
+  items: readonly Given[],
+  work: (handler: KindHandler<Proposal>, share: Given[], kind: Kind) => Promise<Result[]> | undefined,
+): Promise<Result[]> {
+  const results: Result[][] = [];
+  for (const kind of KINDS) {
+    const share = items.filter(({ proposal }) => proposal.kind === kind);
+    if (share.length > 0) results.push((await work(handlerOf({ kind }), share, kind)) ?? []);
+  }
+  return results.flat();
+}

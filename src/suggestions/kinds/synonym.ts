@@ -1,0 +1,64 @@
+import { foldName } from "../../common/names.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { type Queryable, sql } from "../../db/database.js";
+import { addSynonyms } from "../../graph/concept-edits.js";
+import { conceptsById, fatesOf, foldedNames } from "../../graph/concepts.js";
+import type { Writer } from "../../graph/write.js";
+import type { Approved, Item } from "../decisions.js";
+import type { Amendments, KindHandler } from "./handler.js";
+import { answerIdentity, asNewTerm, type ListedTerm } from "./term.js";
+
+/** The graph has a term already, as the concept `conceptId`: make it a synonym of that. */
+export type SynonymProposal = ListedTerm & { kind: "SYNONYM"; conceptId: number };
+
+export const synonymHandler: KindHandler<SynonymProposal> = {
+  identity: (proposal) => answerIdentity(proposal, ["SYNONYM", proposal.conceptId]),
+  rivalry: { allowsSeveral: false, settles: () => true, settling: stillNamed, approvedAs: "a synonym" },
+  idFields: { conceptId: "concepts" },
+  concernedConcept: sql`item.proposal ->> 'conceptId'`,
+  words: ({ label }, conceptLabel) => ({ subject: label, suggestion: conceptLabel }),
+  amended: asNewTerm,
+  commit: approveSynonyms,
+  standing: stillNamed,
+};
+
+async function approveSynonyms(
+  writer: Writer,
+  items: readonly Item<SynonymProposal>[],
+  amendments: Amendments,
+): Promise<(Approved<SynonymProposal> | Refusal)[]> {
+  const fateOf = await fatesOf(
+    writer.tx,
+    items.map(({ proposal }) => proposal.conceptId),
+  );
+  const results = items.map((item) => {
+    const { conceptId, label } = item.proposal;
+    const fate = fateOf(conceptId);
+    if (fate) return new Refusal("STALE", `The concept that ${quoted(label)} would name ${fate}.`, item.field);
+    return { ...item, outcome: { conceptId, synonym: amendments.label ?? label } };
+  });
+  await addSynonyms(
+    writer,
+    results.flatMap((result) => {
+      if (result instanceof Refusal) return [];
+      const { conceptId, synonym } = result.outcome;
+      return { conceptId, synonyms: [synonym, ...(result.proposal.spellings ?? [])] };
+    }),
+  );
+  return results;
+}
+
+/** The approvals whose concept still goes by the name that was approved. */
+async function stillNamed(
+  db: Queryable,
+  approvals: readonly Approved<SynonymProposal>[],
+): Promise<Approved<SynonymProposal>[]> {
+  const concepts = await conceptsById(
+    db,
+    approvals.map(({ proposal }) => proposal.conceptId),
+  );
+  const namesById = new Map([...concepts].map(([id, concept]) => [id, foldedNames(concept)]));
+  return approvals.filter(({ proposal, outcome }) =>
+    namesById.get(proposal.conceptId)?.includes(foldName(outcome.synonym ?? proposal.label)),
+  );
+}
