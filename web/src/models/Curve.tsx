@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ValidationFigures } from "../api/generated/graphql";
+import type { TrainingStatusSubscription } from "../api/generated/graphql";
 
 const PLOT = { left: 44, right: 390, top: 10, bottom: 110 };
 
@@ -10,9 +10,9 @@ const VALIDATION_TITLES = [
   ["recall", "The reader's validation recall"],
 ] as const;
 
-type Epoch = { validation: Pick<ValidationFigures, "mrr" | "f1" | "recall"> };
+type Epochs = TrainingStatusSubscription["trainingStatus"]["epochs"];
 
-export function ValidationCurve({ epochs }: { epochs: Epoch[] }): ReactNode {
+export function ValidationCurve({ epochs }: { epochs: Epochs }): ReactNode {
   for (const [figure, title] of VALIDATION_TITLES) {
     const values = epochs.flatMap(({ validation }) => validation[figure] ?? []);
     if (values.length > 0) return <Curve title={title} values={values} />;
