@@ -4,7 +4,7 @@ import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { ATLAS_DOCUMENTS, ATLAS_ENTITIES } from "../../tests/support/atlas.ts";
-import { GOOGLE } from "../../tests/support/biographies.ts";
+import { BIOGRAPHIES, GOOGLE } from "../../tests/support/biographies.ts";
 import { GROCERIES } from "../../tests/support/groceries.js";
 import { serve } from "../../tests/support/process.js";
 
@@ -70,11 +70,11 @@ test("import, train, place, approve and undo", async ({ page }) => {
   await go(page, "Place");
   await page.getByLabel("A term").fill("sardine");
   await page.keyboard.press("Enter");
-  await press(page, "Approve fish");
+  await press(page, "Approve under fish");
   await expect(page.getByText("Approved")).toBeVisible();
   expect(await conceptCount("shop")).toBe(46);
   await checkAccessibility(page);
-  await press(page, "Undo fish");
+  await press(page, "Undo under fish");
   await expect.poll(() => conceptCount("shop")).toBe(45);
   await page.goBack();
   await expect(page.getByLabel("A term")).toHaveValue("");
@@ -84,7 +84,7 @@ test("works the queue from the keyboard, and sees others' decisions", async ({ p
   const graph = await api.createGraph(GROCERIES);
   await open(page, graph, "place");
   await page.getByLabel("A term").fill("kiwi\nsardine\ncamembert\nturnip\ncocoa\nlime");
-  await press(page, "Suggest parents");
+  await press(page, "Suggest");
   await page.getByRole("link", { name: "Review them" }).click();
   const rows = page.getByRole("list", { name: "Queue" }).getByRole("listitem");
   await expect(rows).toHaveCount(6);
@@ -113,6 +113,30 @@ test("works the queue from the keyboard, and sees others' decisions", async ({ p
   await page.getByRole("slider").fill("0");
   await press(page, "Approve 3 suggestions");
   await expect(page.getByText("Nothing to review")).toBeVisible();
+});
+
+test("promises no precision for confidences that are not probabilities", async ({ page }) => {
+  const graph = await api.createGraph();
+  await api.commit("createEntity", { graph, ...GOOGLE });
+  await api.ended((await api.commit("extractFromEntities", { graph }, "job { id }")).job.id);
+  await open(page, graph, "review");
+  await page.getByRole("button", { name: "Approve in bulk" }).click();
+  await page.getByRole("slider").fill("0");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.getByText("There is no telling how many of these are right")).toBeVisible();
+  await expect(dialog.getByRole("row", { name: /extracted concepts .* unknown$/ })).toBeVisible();
+  await expect(dialog.getByRole("definition").last()).toHaveText("unknown");
+});
+
+test("says why an extractor that has seen no rejection has no precision", async ({ page }) => {
+  const graph = await api.createGraph();
+  await api.importLines(graph, "entities", BIOGRAPHIES);
+  await api.train(graph, "CONCEPT_EXTRACTOR", { conceptExtractor: { maxEpochs: 2 } });
+  await open(page, graph, "models");
+  const extraction = page.getByRole("region", { name: "Extraction" });
+  await expect(extraction.getByRole("cell", { name: "unknown" })).toHaveCount(2);
+  await expect(extraction.getByText("no held-out span was rejected")).toBeVisible();
+  await expect(extraction.getByRole("img", { name: /validation recall/ })).toBeVisible();
 });
 
 test("extracts nested spans", async ({ page }) => {

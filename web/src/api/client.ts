@@ -3,6 +3,7 @@ import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { relayStylePagination } from "@apollo/client/utilities";
 import { OperationTypeNode } from "graphql";
 import { CloseCode, createClient } from "graphql-ws";
+import { KINDS } from "../suggest/kinds";
 
 const RETRY_MS = 1000;
 /** Costly, and their answers should not shift under a person who is deciding on them. */
@@ -66,7 +67,7 @@ export const client = new ApolloClient({
   queryDeduplication: false,
   cache: new InMemoryCache({
     possibleTypes: {
-      Suggestion: ["ParentSuggestion", "ConceptSuggestion", "MemberSuggestion"],
+      Suggestion: Object.values(KINDS).map(({ typename }) => typename),
       Job: ["ImportJob", "TrainingJob", "SuggestionJob"],
     },
     typePolicies: {

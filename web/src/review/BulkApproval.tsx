@@ -1,11 +1,17 @@
 import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
 import { commit } from "../api/actions";
-import { ApprovalPreviewDocument, ApproveAboveDocument, type QueueFilter } from "../api/generated/graphql";
+import {
+  type PreviewFragment,
+  ApprovalPreviewDocument,
+  ApproveAboveDocument,
+  type QueueFilter,
+} from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
+import { KINDS } from "../suggest/kinds";
 import { counted, percent } from "../ui/format";
 import { Field, FormDialog } from "../ui/forms";
-import { Failure } from "../ui/states";
+import { Failure, Loading } from "../ui/states";
 
 interface BulkApprovalProps {
   filter: QueueFilter;
@@ -49,17 +55,54 @@ export function BulkApproval({ filter: shown, onApproved, onClose }: BulkApprova
         />
       </Field>
       <Failure error={error} />
-      <dl className="figures" aria-live="polite">
-        <div>
-          <dt>suggestions</dt>
-          <dd>{preview?.count.toLocaleString() ?? "…"}</dd>
-        </div>
-        <div>
-          <dt>expected precision</dt>
-          <dd>{preview?.expectedPrecision == null ? "–" : percent(preview.expectedPrecision)}</dd>
-        </div>
-      </dl>
+      <div className="stack preview" aria-live="polite">
+        {preview ? <Preview {...preview} /> : !error && <Loading>Counting…</Loading>}
+      </div>
       <p className="muted">The filters apply. It is one change, which you can undo.</p>
     </FormDialog>
   );
+}
+
+function Preview({ count, expectedPrecision, byKind }: PreviewFragment): ReactNode {
+  if (count === 0) return <p>No suggestion is that sure.</p>;
+  return (
+    <>
+      <dl className="figures">
+        <div>
+          <dt>suggestions</dt>
+          <dd>{count.toLocaleString()}</dd>
+        </div>
+        <div>
+          <dt>expected precision</dt>
+          <dd>{precisionText(expectedPrecision)}</dd>
+        </div>
+      </dl>
+      <table>
+        <thead>
+          <tr>
+            <th>What happens</th>
+            <th>Precision</th>
+          </tr>
+        </thead>
+        <tbody>
+          {byKind.map((tally) => (
+            <tr key={tally.kind}>
+              <td>{counted(tally.count, ...KINDS[tally.kind].approval)}</td>
+              <td>{precisionText(tally.expectedPrecision)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {expectedPrecision == null && (
+        <p className="notice">
+          There is no telling how many of these are right: some of their confidences only rank the suggestions, and are
+          not probabilities. Check a sample first.
+        </p>
+      )}
+    </>
+  );
+}
+
+function precisionText(precision?: number | null): string {
+  return precision == null ? "unknown" : percent(precision);
 }

@@ -1,25 +1,9 @@
 import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
-import { Duplicates, Placement } from "../suggest/Placement";
-import { ConceptLink, pathText } from "../ui/concepts";
-import { percent } from "../ui/format";
+import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
+import { ConceptLink } from "../ui/concepts";
 
 const CONTEXT_CHARACTERS = 200;
-
-/** What a suggestion is about, and what it says of that. */
-export function claimOf(item: QueuedFragment): [subject: string, claim: string] {
-  switch (item.__typename) {
-    case "ParentSuggestion":
-      return [
-        item.label,
-        `${item.replacesParent ? "move " : ""}under ${item.path.at(-1)?.label ?? "a deleted concept"}`,
-      ];
-    case "ConceptSuggestion":
-      return [item.entity?.name ?? "An entity that is not stored", `instance of ${item.span.text}`];
-    case "MemberSuggestion":
-      return [item.name, `one of ${item.concept?.label ?? item.className ?? "a set"}`];
-  }
-}
 
 export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
   if (item.__typename === "MemberSuggestion") {
@@ -41,25 +25,22 @@ export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
       </p>
     );
   }
+  const placement = item.__typename === "ParentSuggestion" ? item : undefined;
   return (
     <>
       {item.definition && <p className="muted">{item.definition}</p>}
-      {item.replacesParent && (
+      {placement?.replacesParent && (
         <p>
-          It is now under <ConceptLink concept={item.replacesParent} />.
+          It is now under <ConceptLink concept={placement.replacesParent} />.
         </p>
       )}
-      <Duplicates placement={item} />
-      <Placement placement={item} />
-      {item.alternatives.length > 0 && (
-        <div>
-          <h3>Other parents</h3>
-          {item.alternatives.map(({ id, path, confidence }) => (
-            <small key={id}>
-              {percent(confidence)} · {pathText(path)}
-            </small>
-          ))}
-        </div>
+      <Duplicates concepts={placement?.likelyDuplicates ?? []} />
+      <TermAnswer answer={item} />
+      {item.spellings.length > 0 && (
+        <p>
+          The list also spells it {item.spellings.map((spelling) => `“${spelling}”`).join(", ")}.
+          {item.__typename !== "DismissalSuggestion" && " Approving keeps each spelling as a synonym."}
+        </p>
       )}
     </>
   );

@@ -1,12 +1,15 @@
 import { type ReactNode, useState } from "react";
 import type { QueueFilter, QueueOrder, ReviewStatus, SuggestionKind } from "../api/generated/graphql";
 import { useUrlState } from "../api/routes";
+import { KINDS } from "../suggest/kinds";
 import { ConceptPicker, picked } from "../ui/concepts";
 import { Field, FormDialog } from "../ui/forms";
 
+const KIND_TITLES = Object.fromEntries(Object.entries(KINDS).map(([kind, { title }]) => [kind, title]));
+
 /** By URL parameter: its title, and the title of each value. The first value is the default. */
 const CHOICES: Record<string, [string, Record<string, string>]> = {
-  kind: ["Kind", { "": "All", PARENT: "Placements", CONCEPT: "Extracted concepts", MEMBER: "Set members" }],
+  kind: ["Kind", { "": "All", ...KIND_TITLES }],
   status: ["Status", { "": "Pending", APPROVED: "Approved", REJECTED: "Rejected", SUPERSEDED: "Superseded" }],
   min: ["Confidence", { "": "Any", "0.3": "30% or more", "0.5": "50% or more", "0.8": "80% or more" }],
   order: ["Order", { "": "Surest first", LEAST_SURE_FIRST: "Least sure first", OLDEST_FIRST: "Oldest first" }],

@@ -6,46 +6,25 @@ import {
   ApproveDocument,
   AuditEdgesDocument,
   QueueDocument,
-  type QueuedFragment,
   RejectDocument,
   ReopenDocument,
 } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
-import { ConceptPicker, Confidence, picked } from "../ui/concepts";
+import { claimOf } from "../suggest/kinds";
+import { Confidence } from "../ui/concepts";
 import { counted } from "../ui/format";
-import { type Fields, FormDialog } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Shell";
 import { Empty, Failure, Pending } from "../ui/states";
 import { BulkApproval } from "./BulkApproval";
-import { claimOf, Evidence } from "./Evidence";
+import { ChooseParent, type QueuedTerm } from "./ChooseParent";
+import { Evidence } from "./Evidence";
 import { Filters, queueView } from "./Filters";
+import { Rivals } from "./Rivals";
 import { useDecisions } from "./useDecisions";
+import { type Commands, useKeys } from "./useKeys";
 
 const STEPS = ["k", "j"];
-
-type Commands = Record<string, { title?: string; act: () => void } | false | undefined>;
-
-/** Runs a command by its key, unless the key is meant for a field or a dialog. */
-function useKeys(commands: Commands): void {
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent): void {
-      const command = commands[{ ArrowDown: "j", ArrowUp: "k" }[event.key] ?? event.key];
-      if (
-        !command ||
-        event.ctrlKey ||
-        event.metaKey ||
-        event.altKey ||
-        (event.target as Element).closest("input, select, textarea, dialog")
-      )
-        return;
-      event.preventDefault();
-      command.act();
-    }
-    document.addEventListener("keydown", onKeyDown);
-    return () => document.removeEventListener("keydown", onKeyDown);
-  });
-}
 
 export function Review(): ReactNode {
   const graph = useGraphKey();
@@ -56,7 +35,7 @@ export function Review(): ReactNode {
   const queue = (query.data ?? query.previousData)?.graph?.reviewQueue;
   const { sending, error, canUndo, decide, remember, undo } = useDecisions();
   const [isBulk, setBulk] = useState(false);
-  const [choosingFor, chooseFor] = useState<QueuedFragment>();
+  const [choosingFor, chooseFor] = useState<QueuedTerm>();
   const [auditId, setAuditId] = useState<string>();
 
   // The cursor follows its row while others' changes arrive, and takes the next when that row goes.
@@ -77,17 +56,17 @@ export function Review(): ReactNode {
     setCursor({ id: "", index: 0 });
   }
   const pending = item?.review?.status === "PENDING" && item;
+  /** Approves a row, or one of its rivals in its stead. */
+  function approve(rowId: string, id = rowId): void {
+    decide(rowId, () => commit(ApproveDocument, { input: { ids: [id] } }));
+  }
   const commands: Commands = {
-    a: pending && {
-      title: "Approve",
-      act: () => decide(pending.id, () => commit(ApproveDocument, { input: { ids: [pending.id] } })),
-    },
+    a: pending && { title: "Approve", act: () => approve(pending.id) },
     r: pending && {
       title: "Reject",
       act: () => decide(pending.id, () => commit(RejectDocument, { input: { ids: [pending.id] } })),
     },
-    p: pending &&
-      pending.__typename === "ParentSuggestion" && { title: "Another parent", act: () => chooseFor(pending) },
+    p: pending && "label" in pending && { title: "Choose a parent", act: () => chooseFor(pending) },
     o: item &&
       !pending &&
       item.review?.status !== "APPROVED" && {
@@ -173,37 +152,13 @@ export function Review(): ReactNode {
               </p>
             )}
             <Evidence item={item} />
+            {pending && <Rivals rivals={pending.rivals} onPick={(id) => approve(pending.id, id)} />}
             <div className="row end steps">{STEPS.map(buttonFor)}</div>
           </section>
         </div>
       )}
       {isBulk && <BulkApproval filter={view.filter} onApproved={remember} onClose={() => setBulk(false)} />}
-      {choosingFor?.__typename === "ParentSuggestion" && (
-        <AnotherParent item={choosingFor} onApproved={remember} onClose={() => chooseFor(undefined)} />
-      )}
+      {choosingFor && <ChooseParent item={choosingFor} onApproved={remember} onClose={() => chooseFor(undefined)} />}
     </Page>
-  );
-}
-
-function AnotherParent({
-  item,
-  onApproved,
-  onClose,
-}: {
-  item: QueuedFragment & { __typename: "ParentSuggestion" };
-  onApproved: (changeId?: string) => void;
-  onClose: () => void;
-}): ReactNode {
-  const offered = item.alternatives.filter(({ path }) => path.length > 0);
-  async function approve(field: Fields): Promise<void> {
-    const parentId = picked(field("parent"));
-    // A parent that the model also suggested keeps its own suggestion, and so its model.
-    const { id } = offered.find(({ path }) => path.at(-1)?.id === parentId) ?? item;
-    onApproved((await commit(ApproveDocument, { input: { ids: [id], parentId } })).change?.id);
-  }
-  return (
-    <FormDialog title={`Another parent for “${item.label}”`} verb="Approve" submit={approve} onClose={onClose}>
-      <ConceptPicker name="parent" label="Parent" offered={offered.map(({ path }) => path)} />
-    </FormDialog>
   );
 }

@@ -1,16 +1,12 @@
-import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { commit, useAction } from "../api/actions";
-import { PlaceTermsDocument, SuggestParentsDocument } from "../api/generated/graphql";
-import { graphPath, useGraphKey, useUrlState } from "../api/routes";
-import { Confidence } from "../ui/concepts";
+import { PlaceTermsDocument } from "../api/generated/graphql";
+import { useGraphKey, useUrlState } from "../api/routes";
 import { Field, type Fields, Form } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Shell";
-import { Empty, Failure, Pending } from "../ui/states";
-import { Decision } from "./Decision";
-import { Duplicates, Placement } from "./Placement";
+import { Failure } from "../ui/states";
+import { Ranking } from "./Ranking";
 
 export function Place(): ReactNode {
   const graph = useGraphKey();
@@ -37,7 +33,10 @@ export function Place(): ReactNode {
   }
 
   return (
-    <Page title="Place" lead="Find where a new concept belongs. A list goes to the review queue.">
+    <Page
+      title="Place"
+      lead="Find out whether a term is new, already there or not ours. A list goes to the review queue."
+    >
       <Form key={label} className="card row bottom" onSubmit={submit}>
         <Field label="A term, or one on each line">
           <textarea
@@ -62,44 +61,12 @@ export function Place(): ReactNode {
           <textarea name="definition" rows={2} defaultValue={definition ?? ""} />
         </Field>
         <button className="primary" disabled={busy}>
-          Suggest parents
+          Suggest
         </button>
       </Form>
       <Failure error={error} />
       {jobId && <QueueingJob key={jobId} id={jobId} />}
-      {label && <Parents label={label} definition={definition} />}
+      {label && <Ranking label={label} definition={definition} />}
     </Page>
-  );
-}
-
-function Parents(term: { label: string; definition: string | null }): ReactNode {
-  const graph = useGraphKey();
-  const query = useQuery(SuggestParentsDocument, { variables: { input: { graph, ...term } }, fetchPolicy: "no-cache" });
-  const ranking = query.data?.suggestParents;
-  if (!ranking) return <Pending of={query}>Ranking parents…</Pending>;
-  if (ranking.suggestions.length === 0)
-    return (
-      <Empty title="There is nowhere to put it">
-        <Link to={graphPath(graph, "files")}>Import a taxonomy</Link> first.
-      </Empty>
-    );
-  return (
-    <>
-      {!ranking.model && (
-        <p className="notice">
-          No model has been trained, so these are rough. <Link to={graphPath(graph, "models")}>Train one</Link>.
-        </p>
-      )}
-      <Duplicates placement={ranking.suggestions[0]} />
-      <ol className="card rows" aria-label="Suggested parents">
-        {ranking.suggestions.map((placement) => (
-          <li key={placement.id}>
-            <Placement placement={placement} />
-            <Confidence value={placement.confidence} />
-            <Decision id={placement.id} about={placement.path.at(-1)?.label ?? ""} />
-          </li>
-        ))}
-      </ol>
-    </>
   );
 }

@@ -1,0 +1,124 @@
+// Filling the review queue, reading it, and approving from it.
+import { counted } from "../common/text.js";
+import type { SuggestionKind } from "../db/database.js";
+import type { Client } from "./client.js";
+import { type Result, table } from "./output.js";
+import { type Claim, CLAIM, SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
+
+const UNKNOWN_PRECISION =
+  "The expected precision is unknown: some of these confidences only rank the suggestions, and are not probabilities.";
+
+export interface QueueFlags {
+  above?: number;
+  kind?: string;
+  job?: string;
+}
+
+interface Tally {
+  count: number;
+  expectedPrecision: number | null;
+}
+
+interface Preview extends Tally {
+  byKind: (Tally & { kind: SuggestionKind })[];
+}
+
+interface Queued {
+  suggestionJobId: string;
+  suggestionCount: number;
+  warnings: string[];
+}
+
+function filterOf({ above = 0, kind, job }: QueueFlags): object {
+  const [apiKind] = Object.entries(SUGGESTION_KINDS).find(([, { flag }]) => flag === kind) ?? [];
+  return { minConfidence: above, kind: apiKind, jobId: job, bestOnly: true };
+}
+
+async function previewOf(client: Client, graph: string, flags: QueueFlags): Promise<Preview> {
+  const fields = "approvalPreview(filter: $filter) { count expectedPrecision byKind { kind count expectedPrecision } }";
+  const answer = await client.readQueue<{ approvalPreview: Preview }>(graph, fields, filterOf(flags));
+  return answer.approvalPreview;
+}
+
+async function followQueueing(client: Client, title: string, jobId: string): Promise<Queued> {
+  const fields = "... on SuggestionJob { suggestionCount warnings }";
+  const { suggestionCount, warnings } = await client.follow<Queued>(title, jobId, fields);
+  return { suggestionJobId: jobId, suggestionCount, warnings };
+}
+
+function queuedLines(graph: string, { suggestionJobId, suggestionCount, warnings }: Queued, noun: string): string[] {
+  const lines = [...warnings, `Queued ${counted(suggestionCount, noun)} for review.`];
+  if (suggestionCount > 0) lines.push(`To see them: taxograft review ${graph} --job ${suggestionJobId}`);
+  return lines;
+}
+
+/** Waits for a list of terms to be placed, and counts the terms by their surest answers. */
+export async function followPlacement(client: Client, graph: string, jobId: string): Promise<Result & { json: object }> {
+  const queued = await followQueueing(client, "Placing", jobId);
+  const { byKind } = await previewOf(client, graph, { job: jobId });
+  const countOf = (wanted: SuggestionKind): number => byKind.find(({ kind }) => kind === wanted)?.count ?? 0;
+  const terms = { new: countOf("PARENT"), alreadyThere: countOf("SYNONYM"), notOurs: countOf("DISMISSAL") };
+  const summary = `By each term's surest answer: ${terms.new} new, ${terms.alreadyThere} already there, ${terms.notOurs} not ours.`;
+  const { warnings: placementWarnings, ...job } = queued;
+  return {
+    json: { ...job, placementWarnings, terms },
+    text: [summary, ...queuedLines(graph, queued, "suggestion")].join("\n"),
+  };
+}
+
+export async function audit(client: Client, graph: string): Promise<Result> {
+  const { job } = await client.mutate<{ job: { id: string } }>("auditEdges", { graph }, "job { id }");
+  const queued = await followQueueing(client, "Auditing", job.id);
+  return { json: queued, text: queuedLines(graph, queued, "move").join("\n") };
+}
+
+export async function review(client: Client, graph: string, flags: QueueFlags & { limit: number }): Promise<Result> {
+  type Queue = { totalCount: number; suggestions: (Claim & { confidence: number })[] };
+  const fields = `reviewQueue(filter: $filter, first: ${flags.limit}) { totalCount suggestions: nodes { id confidence ${CLAIM} } }`;
+  const { reviewQueue: queue } = await client.readQueue<{ reviewQueue: Queue }>(graph, fields, filterOf(flags));
+  if (queue.totalCount === 0) return { json: queue, text: "There is nothing to review." };
+  const rows = queue.suggestions.map((suggestion) => [suggestion.confidence, ...wordsOf(suggestion)]);
+  const footer = `Showing ${rows.length} of ${counted(queue.totalCount, "suggestion")}, surest first.`;
+  return { json: queue, text: `${table(["confidence", "about", "answer"], rows)}\n${footer}` };
+}
+
+/** Approves what it has just previewed, or nothing if the queue changes in between. */
+export async function approve(
+  client: Client,
+  graph: string,
+  flags: QueueFlags & { above: number; dryRun?: boolean; expect?: number },
+): Promise<Result> {
+  const preview = await previewOf(client, graph, flags);
+  const lines = previewLines(preview, flags.above);
+  if (flags.dryRun) {
+    lines.push(`Dry run: ${counted(preview.count, "suggestion")} would be approved.`);
+    return { json: preview, text: lines.join("\n") };
+  }
+
+  const input = { graph, filter: filterOf(flags), expectedCount: flags.expect ?? preview.count };
+  const { approvedCount, change, userErrors } = await client.mutateInPart<{
+    approvedCount: number | null;
+    change: { id: string; revision: number } | null;
+  }>("approveAbove", input, "approvedCount change { id revision }");
+  const refusals = userErrors.map(({ message }) => message);
+  const revision = change ? `, as revision ${change.revision}` : "";
+  lines.push(...refusals.map((message) => `Not approved: ${message}`));
+  lines.push(`Approved ${counted(approvedCount ?? 0, "suggestion")}${revision}.`);
+  return {
+    json: { ...preview, approvedCount: approvedCount ?? 0, change, refusals },
+    text: lines.join("\n"),
+    isRefused: refusals.length > 0,
+  };
+}
+
+function previewLines({ byKind, ...total }: Preview, above: number): string[] {
+  if (total.count === 0) return [`No pending suggestion has a confidence of ${above} or more.`];
+  const row = (name: string, { count, expectedPrecision }: Tally): (string | number)[] => [
+    name,
+    count,
+    expectedPrecision?.toFixed(3) ?? "unknown",
+  ];
+  const rows = [...byKind.map((tally) => row(SUGGESTION_KINDS[tally.kind].approval, tally)), row("all", total)];
+  const drawn = table(["suggestions", "count", "expected precision"], rows);
+  return total.expectedPrecision === null ? [drawn, UNKNOWN_PRECISION] : [drawn];
+}

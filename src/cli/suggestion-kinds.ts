@@ -1,0 +1,52 @@
+// How the command line names and shows each kind of suggestion.
+import type { SuggestionKind } from "../db/database.js";
+
+/** `flag` is the value of `--kind`. `approval` says what approving does to them. */
+export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: string }> = {
+  PARENT: { flag: "parent", approval: "placed under a parent" },
+  SYNONYM: { flag: "synonym", approval: "already there: added as synonyms" },
+  DISMISSAL: { flag: "dismissal", approval: "not ours: set aside" },
+  CONCEPT: { flag: "concept", approval: "extracted concepts: linked to their entities" },
+  MEMBER: { flag: "member", approval: "set members: added to their concepts" },
+};
+
+export interface Labelled {
+  label: string;
+}
+
+export type Claim =
+  | { __typename: "ParentSuggestion"; label: string; path: Labelled[]; replacesParent?: Labelled | null }
+  | { __typename: "SynonymSuggestion"; label: string; path: Labelled[] }
+  | { __typename: "DismissalSuggestion"; label: string }
+  | { __typename: "ConceptSuggestion"; entity: { name: string } | null; span: { text: string } }
+  | { __typename: "MemberSuggestion"; name: string; className: string | null; concept: Labelled | null };
+
+/** The selection that reads a `Claim`. */
+export const CLAIM = `__typename
+  ... on ParentSuggestion { label spellings path { key label } replacesParent { key label } }
+  ... on SynonymSuggestion { label spellings path { key label } }
+  ... on DismissalSuggestion { label spellings }
+  ... on ConceptSuggestion { entity { name } span { text } }
+  ... on MemberSuggestion { name className concept { key label } }`;
+
+/** What a suggestion is about, and what it says of that. */
+export function wordsOf(claim: Claim): [subject: string, answer: string] {
+  switch (claim.__typename) {
+    case "ParentSuggestion": {
+      const move = claim.replacesParent ? `move from ${claim.replacesParent.label} to ` : "under ";
+      return [claim.label, move + pathText(claim.path)];
+    }
+    case "SynonymSuggestion":
+      return [claim.label, `already there as ${pathText(claim.path)}`];
+    case "DismissalSuggestion":
+      return [claim.label, "not ours"];
+    case "ConceptSuggestion":
+      return [claim.entity?.name ?? "an entity that is not stored", `instance of ${claim.span.text}`];
+    case "MemberSuggestion":
+      return [claim.name, `one of ${claim.concept?.label ?? claim.className ?? "a set"}`];
+  }
+}
+
+function pathText(path: Labelled[]): string {
+  return path.map(({ label }) => label).join(" > ") || "a deleted concept";
+}

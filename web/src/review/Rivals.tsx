@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import type { ClaimFragment } from "../api/generated/graphql";
+import { claimOf } from "../suggest/kinds";
+import { Confidence, pathText } from "../ui/concepts";
+import { type Commands, useKeys } from "./useKeys";
+
+/** There are only so many digits. */
+const KEYED_RIVALS = 9;
+
+/** A term's other answers. Each can be approved instead, by its button or its digit. */
+export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick: (id: string) => void }): ReactNode {
+  const commands: Commands = Object.fromEntries(
+    rivals.slice(0, KEYED_RIVALS).map(({ id }, index) => [index + 1, { act: () => onPick(id) }]),
+  );
+  useKeys(commands);
+  if (rivals.length === 0) return null;
+  return (
+    <div>
+      <h3>Other answers</h3>
+      <ol className="rows rivals" aria-label="Other answers">
+        {rivals.map((rival, index) => (
+          <li key={rival.id}>
+            <span className="grow">{claimOf(rival, pathText)[1]}</span>
+            <Confidence value={rival.confidence} />
+            <button aria-label={`Approve ${claimOf(rival)[1]}`} onClick={() => onPick(rival.id)}>
+              Approve {index < KEYED_RIVALS && <kbd>{index + 1}</kbd>}
+            </button>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { SuggestParentsDocument } from "../api/generated/graphql";
+import { graphPath, useGraphKey } from "../api/routes";
+import { Confidence } from "../ui/concepts";
+import { Empty, Pending } from "../ui/states";
+import { Decision } from "./Decision";
+import { claimOf, VERDICTS } from "./kinds";
+import { Duplicates, TermAnswer } from "./TermAnswer";
+
+/** All the answers for one term, likeliest first. */
+export function Ranking(term: { label: string; definition: string | null }): ReactNode {
+  const graph = useGraphKey();
+  const query = useQuery(SuggestParentsDocument, { variables: { input: { graph, ...term } }, fetchPolicy: "no-cache" });
+  const ranking = query.data?.suggestParents;
+  if (!ranking) return <Pending of={query}>Finding its place…</Pending>;
+  const { model, novelty, suggestions, synonyms, dismissal } = ranking;
+  if (suggestions.length === 0 && synonyms.length === 0)
+    return (
+      <Empty title="There is nowhere to put it">
+        <Link to={graphPath(graph, "files")}>Import a taxonomy</Link> first.
+      </Empty>
+    );
+
+  // A parent's confidence assumes that the term is new, and the other answers' do not.
+  const parents = suggestions.map((parent) => ({ ...parent, confidence: novelty * parent.confidence }));
+  const answers = [...parents, ...synonyms, ...(dismissal ? [dismissal] : [])].sort(
+    (a, b) => b.confidence - a.confidence,
+  );
+  const isOffered = ({ id }: { id: string }): boolean => synonyms.some(({ path }) => path.at(-1)?.id === id);
+  return (
+    <>
+      {!model && (
+        <p className="notice">
+          No model has been trained, so these are rough. <Link to={graphPath(graph, "models")}>Train one</Link>.
+        </p>
+      )}
+      <Duplicates concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOffered(concept)) ?? []} />
+      <ol className="card rows answers" aria-label="Answers">
+        {answers.map((answer) => (
+          <li key={answer.id}>
+            <span className="badge">{VERDICTS[answer.__typename]}</span>
+            <TermAnswer answer={answer} />
+            <Confidence value={answer.confidence} />
+            <Decision id={answer.id} about={claimOf(answer)[1]} />
+          </li>
+        ))}
+      </ol>
+      <p className="muted">Each confidence is the probability that approving that answer is right.</p>
+    </>
+  );
+}
