@@ -4,7 +4,7 @@ import { rename, rm, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, Refusal, type RefusalCode } from "../common/refusal.js";
+import { messageOf, quoted, Refusal, type RefusalCode } from "../common/refusal.js";
 import { showProgress } from "./progress.js";
 
 const POLL_MS = 200;
@@ -19,6 +19,11 @@ export interface Address {
 interface Answer {
   data?: Record<string, unknown>;
   errors?: { message: string; extensions?: { code?: RefusalCode } }[];
+}
+
+interface UserError {
+  code: RefusalCode;
+  message: string;
 }
 
 interface JobState {
@@ -61,15 +66,24 @@ export class Client {
     return this.query(`query ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} } }`, { input });
   }
 
+  /** Fields of a graph, which may use the queue filter `$filter`. */
+  async readQueue<T>(graph: string, selection: string, filter: object): Promise<T> {
+    const query = `query ($graph: String!, $filter: QueueFilter!) { graph(key: $graph) { ${selection} } }`;
+    const answer = await this.query<T | null>(query, { graph, filter });
+    if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
+    return answer;
+  }
+
   async mutate<T>(name: string, input: object, selection = ""): Promise<T> {
-    const mutation = `mutation ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} userErrors { code message } } }`;
-    const payload = await this.query<T & { userErrors: { code: RefusalCode; message: string }[] }>(
-      mutation,
-      { input },
-      null,
-    );
+    const payload = await this.mutateInPart<T>(name, input, selection);
     for (const { code, message } of payload.userErrors) throw new Refusal(code, message);
     return payload;
+  }
+
+  /** For a mutation that commits what it can, and gives a user error for each of the rest. */
+  mutateInPart<T>(name: string, input: object, selection: string): Promise<T & { userErrors: UserError[] }> {
+    const mutation = `mutation ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} userErrors { code message } } }`;
+    return this.query(mutation, { input }, null);
   }
 
   /** Shows a job's progress until it has succeeded, and returns the fields selected. */

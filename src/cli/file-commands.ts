@@ -4,6 +4,7 @@ import type { ImportOutput } from "../files/imports.js";
 import type { Client } from "./client.js";
 import { followTraining } from "./model-commands.js";
 import type { Result } from "./output.js";
+import { followPlacement } from "./review-commands.js";
 
 export type ImportFlags = Record<string, string | boolean> & { language: string };
 
@@ -37,23 +38,17 @@ export async function importFile(
 
   const { report, trainingJob, suggestionJob } = job;
   const lines = report.warnings.map(({ line, message }) => (line ? `Line ${line}: ${message}` : message));
-  lines.push(
-    `${flags.dryRun ? "Dry run: " : ""}${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`,
-  );
+  // Terms only go to the review queue, so none is created yet.
+  const counts =
+    flags.kind === "terms"
+      ? `${counted(report.created, "term")} read.`
+      : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
+  lines.push(flags.dryRun ? `Dry run: ${counts}` : counts);
   const training = trainingJob && (await followTraining(client, trainingJob.id));
-  const queued =
-    suggestionJob &&
-    (await client.follow<{ suggestionCount: number }>(
-      "Placing",
-      suggestionJob.id,
-      "... on SuggestionJob { suggestionCount }",
-    ));
+  const placement = suggestionJob && (await followPlacement(client, graph, suggestionJob.id));
   if (training) lines.push(training.text);
-  if (queued) lines.push(`Queued ${counted(queued.suggestionCount, "suggestion")} for review.`);
-  return {
-    json: { ...report, model: training?.json, suggestionCount: queued?.suggestionCount },
-    text: lines.join("\n"),
-  };
+  if (placement) lines.push(placement.text);
+  return { json: { ...report, model: training?.json, ...placement?.json }, text: lines.join("\n") };
 }
 
 async function revisionOf(client: Client, graph: string): Promise<number | undefined> {

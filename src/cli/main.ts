@@ -9,6 +9,8 @@ import { importFile, type ImportFlags } from "./file-commands.js";
 import { createKey, listKeys, revokeKey } from "./key-commands.js";
 import { evaluate, expand, extract, MODEL_KINDS, suggest, train } from "./model-commands.js";
 import { printable, type Result } from "./output.js";
+import { approve, audit, review } from "./review-commands.js";
+import { SUGGESTION_KINDS } from "./suggestion-kinds.js";
 
 const EXIT = { refused: 1, usage: 2, unavailable: 3, interrupted: 130 };
 
@@ -31,12 +33,28 @@ function run(command: (client: Client) => Promise<Result | undefined>): Promise<
   return withClient(url, async (client) => {
     const result = await command(client);
     if (result) console.log(json ? JSON.stringify(result.json, null, 2) : printable(result.text));
+    if (result?.isRefused) process.exitCode = EXIT.refused;
   });
 }
 
 function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
+}
+
+function confidence(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) > 1)
+    throw new InvalidArgumentError("It must be from 0 to 1, such as 0.8.");
+  return Number(text);
+}
+
+/** A command on the review queue, with the filters that all of them have. */
+function queueCommand(usage: string): Command {
+  const kinds = Object.values(SUGGESTION_KINDS).map(({ flag }) => flag);
+  return program
+    .command(usage)
+    .addOption(new Option("--kind <kind>", "only suggestions of this kind").choices(kinds))
+    .option("--job <id>", "only those that one import or audit queued");
 }
 
 program
@@ -113,12 +131,30 @@ program
 
 program
   .command("suggest <graph> <label>")
-  .description("suggest parents for a new concept")
+  .description("say whether a term is new and where it goes, or is already there, or is not ours")
   .option("--definition <text>")
-  .option("--limit <count>", "at most 100", wholeNumber, 5)
+  .option("--limit <count>", "of parents, at most 100", wholeNumber, 5)
   .action((graph: string, label: string, flags: object) =>
     run((client) => suggest(client, { graph, label, ...flags })),
   );
+
+queueCommand("review <graph>")
+  .description("list what waits for a decision, with the surest answer for each term")
+  .option("--above <confidence>", "only those with at least this confidence", confidence)
+  .option("--limit <count>", "at most 1000", wholeNumber, 20)
+  .action((graph: string, flags: Parameters<typeof review>[2]) => run((client) => review(client, graph, flags)));
+
+queueCommand("approve <graph>")
+  .description("approve the suggestions that are sure enough, as one change")
+  .requiredOption("--above <confidence>", "the least confidence to approve, from 0 to 1", confidence)
+  .option("--dry-run", "count them, and approve nothing")
+  .option("--expect <count>", "a dry run's count: approve nothing if it has changed", wholeNumber)
+  .action((graph: string, flags: Parameters<typeof approve>[2]) => run((client) => approve(client, graph, flags)));
+
+program
+  .command("audit <graph>")
+  .description("queue a move for each concept that looks misplaced")
+  .action((graph: string) => run((client) => audit(client, graph)));
 
 program
   .command("extract <graph> <name> <description>")

@@ -1,6 +1,7 @@
 import type { PrecisionAt } from "../ml/trained-model.js";
 import type { Client } from "./client.js";
 import { figuresTable, type Result, table } from "./output.js";
+import { type Claim, type Labelled, wordsOf } from "./suggestion-kinds.js";
 
 export const MODEL_KINDS = { parents: "PARENT_RANKER", concepts: "CONCEPT_EXTRACTOR", sets: "SET_EXPANDER" };
 
@@ -55,18 +56,25 @@ export async function evaluate(
 }
 
 export async function suggest(client: Client, input: { graph: string; label: string }): Promise<Result> {
-  type Labelled = { key: string; label: string };
-  const fields = "suggestions { id confidence parent { key label } path { label } similarSiblings { label } }";
-  const answer = await client.ask<
-    Suggestions<{ parent: Labelled | null; path: Labelled[]; similarSiblings: Labelled[] }>
-  >("suggestParents", input, fields);
-  const labels = (concepts: Labelled[]): string[] => concepts.map(({ label }) => label);
-  const rows = answer.suggestions.map(({ confidence, path, similarSiblings }) => [
-    confidence,
-    labels(path).join(" > "),
-    labels(similarSiblings).join(", "),
-  ]);
-  return { json: answer, text: table(["confidence", "parent", "beside"], rows) };
+  type Answer = Claim & { confidence: number; similarSiblings?: Labelled[] };
+  type Ranking = { novelty: number; suggestions: Answer[]; synonyms: Answer[]; dismissal: Answer | null };
+  const common = "__typename id confidence label";
+  const fields = `novelty
+    suggestions { ${common} parent { key label } path { label } similarSiblings { label } }
+    synonyms { ${common} concept { key label } path { label } }
+    dismissal { ${common} }`;
+  const ranking = await client.ask<Ranking>("suggestParents", input, fields);
+  const { novelty, suggestions, synonyms, dismissal } = ranking;
+  // A parent's confidence assumes that the term is new, and the other answers' do not.
+  const parents = suggestions.map((parent) => ({ ...parent, confidence: novelty * parent.confidence }));
+  const rows = [...parents, ...synonyms, ...(dismissal ? [dismissal] : [])]
+    .sort((a, b) => b.confidence - a.confidence)
+    .map((answer) => [
+      answer.confidence,
+      wordsOf(answer)[1],
+      answer.similarSiblings?.map(({ label }) => label).join(", "),
+    ]);
+  return { json: ranking, text: table(["confidence", "answer", "beside"], rows) };
 }
 
 export async function extract(

@@ -6,6 +6,8 @@ type Cell = string | number | null | undefined;
 export interface Result {
   json: unknown;
   text: string;
+  /** Some of what was asked for was refused. The result is printed all the same. */
+  isRefused?: boolean;
 }
 
 /** A label must not be able to move the cursor or recolour the terminal. */

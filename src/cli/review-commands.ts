@@ -1,4 +1,5 @@
 // Filling the review queue, reading it, and approving from it.
+import { Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { SuggestionKind } from "../db/database.js";
 import type { Client } from "./client.js";
@@ -53,7 +54,11 @@ function queuedLines(graph: string, { suggestionJobId, suggestionCount, warnings
 }
 
 /** Waits for a list of terms to be placed, and counts the terms by their surest answers. */
-export async function followPlacement(client: Client, graph: string, jobId: string): Promise<Result & { json: object }> {
+export async function followPlacement(
+  client: Client,
+  graph: string,
+  jobId: string,
+): Promise<Result & { json: object }> {
   const queued = await followQueueing(client, "Placing", jobId);
   const { byKind } = await previewOf(client, graph, { job: jobId });
   const countOf = (wanted: SuggestionKind): number => byKind.find(({ kind }) => kind === wanted)?.count ?? 0;
@@ -100,12 +105,13 @@ export async function approve(
     approvedCount: number | null;
     change: { id: string; revision: number } | null;
   }>("approveAbove", input, "approvedCount change { id revision }");
+  if (approvedCount === null) throw new Refusal(userErrors[0].code, userErrors[0].message);
   const refusals = userErrors.map(({ message }) => message);
   const revision = change ? `, as revision ${change.revision}` : "";
   lines.push(...refusals.map((message) => `Not approved: ${message}`));
-  lines.push(`Approved ${counted(approvedCount ?? 0, "suggestion")}${revision}.`);
+  lines.push(`Approved ${counted(approvedCount, "suggestion")}${revision}.`);
   return {
-    json: { ...preview, approvedCount: approvedCount ?? 0, change, refusals },
+    json: { ...preview, approvedCount, change, refusals },
     text: lines.join("\n"),
     isRefused: refusals.length > 0,
   };

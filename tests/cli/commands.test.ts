@@ -1,27 +1,13 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { ATLAS_ENTITIES } from "../support/atlas.js";
 import { BIOGRAPHIES, GOOGLE } from "../support/biographies.js";
 import { GROCERIES } from "../support/groceries.js";
-import { serve, taxograft } from "../support/process.js";
+import { serve } from "../support/process.js";
+import { useCommands } from "./use-commands.js";
 
-const home = mkdtempSync(join(tmpdir(), "taxograft-commands-"));
-afterAll(() => rmSync(home, { recursive: true, force: true }));
-
-function file(name, content) {
-  writeFileSync(join(home, name), content);
-  return join(home, name);
-}
-
-async function run(...args) {
-  const command = taxograft(args, { TAXOGRAFT_HOME: home });
-  const code = await command.exited;
-  return { code, stdout: command.stdout, output: command.output };
-}
-
-const json = async (...args) => JSON.parse((await run(...args, "--json")).stdout);
+const { home, file, run, json } = useCommands();
 
 it("imports and trains with no server, and leaves no Postgres behind", async () => {
   const { code, stdout } = await run("import", "shop", file("shop.csv", `${GROCERIES}\nodd,nowhere,odd`));

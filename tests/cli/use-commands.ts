@@ -1,0 +1,25 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+import { taxograft } from "../support/process.js";
+
+/** Runs the built command in a home of its own, for the tests of one file. */
+export function useCommands() {
+  const home = mkdtempSync(join(tmpdir(), "taxograft-commands-"));
+  afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+  function file(name, content) {
+    writeFileSync(join(home, name), content);
+    return join(home, name);
+  }
+
+  async function run(...args) {
+    const command = taxograft(args, { TAXOGRAFT_HOME: home });
+    const code = await command.exited;
+    return { code, stdout: command.stdout, output: command.output };
+  }
+
+  const json = async (...args) => JSON.parse((await run(...args, "--json")).stdout);
+  return { home, file, run, json };
+}
