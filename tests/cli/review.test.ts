@@ -1,24 +1,55 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { GOOGLE } from "../support/biographies.js";
 import { GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
-import { serve } from "../support/process.js";
+import { groceryQueue } from "../support/queued.js";
+import { useServer } from "../support/server.js";
 import { useCommands } from "./use-commands.js";
 
-const { home, file, run, json } = useCommands();
-let server, api;
-beforeAll(async () => ({ api } = server = await serve({ TAXOGRAFT_HOME: home })));
-afterAll(() => server.stop());
+const api = useServer();
+const { file, run, json } = useCommands(api);
 
 const importTerms = (graph, terms) => ["import", graph, file("terms.txt", terms.join("\n")), "--kind", "terms"];
 const conceptCount = async (graph) => (await api.graph(graph)).conceptCount;
 
 describe("approving in bulk", () => {
+  it("lists, counts and commits a term's three answers", async () => {
+    const { graph, queue, parent, synonym, dismissal } = await groceryQueue(api);
+    await queue(
+      synonym("Bananas", "banana", 0.9),
+      parent("Bananas", "fruit", 0.05),
+      parent("sardine", "fish", 0.8),
+      dismissal("carburettor", 0.7),
+      parent("kiwi", "fruit", 0.3),
+    );
+    const rowsOf = async (...args) =>
+      (await run(...args)).stdout
+        .match(/(?<=^│ ).*?(?= +│$)/gm)
+        .slice(1)
+        .map((row) => row.split(/ +│ /));
+    expect(await rowsOf("review", graph, "--above", "0.5")).toEqual([
+      ["0.900", "Bananas", "already there as food > fruit > banana"],
+      ["0.800", "sardine", "under food > fish"],
+      ["0.700", "carburettor", "not ours"],
+    ]);
+    expect(await rowsOf("approve", graph, "--above", "0.5", "--dry-run")).toEqual([
+      ["placed under a parent", "1", "0.800"],
+      ["already there: added as synonyms", "1", "0.900"],
+      ["not ours: set aside", "1", "0.700"],
+      ["all", "3", "0.800"],
+    ]);
+
+    expect(await json("approve", graph, "--above", "0.5", "--kind", "synonym")).toMatchObject({ approvedCount: 1 });
+    expect((await api.concept(graph, "banana", "synonyms")).synonyms).toEqual(["Bananas"]);
+    expect(await json("approve", graph, "--above", "0.5")).toMatchObject({ approvedCount: 2 });
+    expect(await conceptCount(graph)).toBe(45);
+  });
+
   it("takes what the dry run counted, or nothing", async () => {
-    const graph = await api.createGraph(GROCERIES);
-    await run(...importTerms(graph, ["sardine", "camembert"]));
+    const { graph, queue, parent } = await groceryQueue(api);
+    await queue(parent("sardine", "fish", 0.8), parent("camembert", "cheese", 0.6));
     const { totalCount, suggestions } = await json("review", graph, "--limit", "1");
     expect([totalCount, suggestions.length]).toEqual([2, 1]);
-    const above = ["--above", String(suggestions[0].confidence)];
+    const above = ["--above", "0.8"];
     expect(await json("approve", graph, ...above, "--dry-run")).toMatchObject({ count: 1, byKind: [{ count: 1 }] });
     expect(await run("approve", graph, ...above, "--expect", "2")).toMatchObject({
       code: 1,

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { afterAll } from "vitest";
 import { taxograft } from "../support/process.js";
 
-/** Runs the built command in a home of its own, for the tests of one file. */
-export function useCommands() {
+/** Runs the built command in a home of its own, for the tests of one file. It uses `server`, if one is given. */
+export function useCommands(server?: { url: string }) {
   const home = mkdtempSync(join(tmpdir(), "taxograft-commands-"));
   afterAll(() => rmSync(home, { recursive: true, force: true }));
 
@@ -15,7 +15,7 @@ export function useCommands() {
   }
 
   async function run(...args) {
-    const command = taxograft(args, { TAXOGRAFT_HOME: home });
+    const command = taxograft(args, { TAXOGRAFT_HOME: home, ...(server && { TAXOGRAFT_URL: server.url }) });
     const code = await command.exited;
     return { code, stdout: command.stdout, output: command.output };
   }

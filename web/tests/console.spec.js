@@ -3,10 +3,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { readConfig } from "../../src/server/config.ts";
+import { openServices } from "../../src/server/services.ts";
+import { Teardown } from "../../src/server/teardown.ts";
 import { ATLAS_DOCUMENTS, ATLAS_ENTITIES } from "../../tests/support/atlas.ts";
 import { BIOGRAPHIES, GOOGLE } from "../../tests/support/biographies.ts";
 import { GROCERIES } from "../../tests/support/groceries.js";
 import { serve } from "../../tests/support/process.js";
+import { groceryQueue, listQueue } from "../../tests/support/queued.ts";
 
 const settings = {
   TAXOGRAFT_HOME: mkdtempSync(join(tmpdir(), "taxograft-console-")),
@@ -32,6 +36,19 @@ const open = (page, graph, view) => page.goto(`${api.url}/g/${graph}/${view}`);
 const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 const go = (page, name) => page.getByRole("navigation").getByRole("link", { name }).click();
 const conceptCount = async (graph) => (await api.graph(graph)).conceptCount;
+
+/** A graph of groceries whose queue holds what `suggestionsOf` returns, whatever a model would think. */
+async function graphWithQueue(suggestionsOf) {
+  const teardown = new Teardown();
+  try {
+    const services = await openServices(readConfig(settings), teardown);
+    const groceries = await groceryQueue(Object.assign(api.as("A test"), { services }));
+    await groceries.queue(...suggestionsOf(groceries));
+    return groceries.graph;
+  } finally {
+    await teardown.run();
+  }
+}
 
 async function checkAccessibility(page) {
   for (const colorScheme of ["dark", "light"]) {
@@ -113,6 +130,70 @@ test("works the queue from the keyboard, and sees others' decisions", async ({ p
   await page.getByRole("slider").fill("0");
   await press(page, "Approve 3 suggestions");
   await expect(page.getByText("Nothing to review")).toBeVisible();
+});
+
+test("reviews a list whose terms are new, already there and not ours", async ({ page }) => {
+  const graph = await graphWithQueue(({ parent, synonym, dismissal }) => [
+    synonym("Bananas", "banana", 0.9),
+    parent("Bananas", "fruit", 0.05),
+    synonym("Cherries", "cherry", 0.8),
+    parent("sardine", "fish", 0.7, { spellings: ["Sardines"] }),
+    dismissal("carburettor", 0.6),
+  ]);
+  await open(page, graph, "review");
+  const rows = page.getByRole("list", { name: "Queue" }).getByRole("listitem");
+  await expect(rows).toHaveCount(4);
+  await rows.filter({ hasText: "sardine" }).click();
+  await expect(page.getByText("The list also spells it “Sardines”")).toBeVisible();
+  await page.getByLabel("Kind").selectOption("Not ours");
+  await expect(rows).toHaveText([/carburettor.*not ours/]);
+  await expect(page.getByText("It does not belong in this graph")).toBeVisible();
+  await page.getByLabel("Kind").selectOption("Already there");
+  await expect(rows).toHaveText([/already there as banana/, /already there as cherry/]);
+  await checkAccessibility(page);
+
+  await page.getByLabel("Kind").selectOption("All");
+  await page.getByRole("button", { name: "Approve in bulk" }).click();
+  await page.getByRole("slider").fill("0");
+  await expect(page.getByRole("dialog").locator("tbody tr")).toContainText([
+    /^1 concept goes under a parent70%$/,
+    /^2 terms are already there, and become synonyms85%$/,
+    /^1 term is not ours, and is set aside60%$/,
+  ]);
+  await expect(page.getByRole("dialog").getByRole("definition")).toHaveText(["4", "75%"]);
+  await checkAccessibility(page);
+  await press(page, "Approve 4 suggestions");
+  await expect(page.getByText("Nothing to review")).toBeVisible();
+  expect(await conceptCount(graph)).toBe(45);
+  expect((await api.concept(graph, "cherry", "synonyms")).synonyms).toEqual(["Cherries"]);
+});
+
+test("overrules a term's surest answer with another, or with a parent of one's own", async ({ page }) => {
+  const graph = await graphWithQueue(({ parent, synonym, dismissal }) => [
+    dismissal("courgette", 0.5),
+    parent("courgette", "vegetable", 0.3),
+    synonym("courgette", "leek", 0.1),
+  ]);
+  const approved = () => listQueue(api, graph, { status: "APPROVED" });
+  await open(page, graph, "review");
+  const heading = page.getByRole("heading", { name: "courgette not ours" });
+  await expect(page.getByRole("list", { name: "Other answers" }).getByRole("listitem")).toHaveText([
+    /^under food › vegetable30%/,
+    /^already there as food › vegetable › leek10%/,
+  ]);
+  await page.keyboard.press("2");
+  await expect.poll(approved).toEqual(["courgette = leek APPROVED"]);
+  await page.keyboard.press("u");
+
+  await expect(heading).toBeVisible();
+  await page.keyboard.press("p");
+  await page.getByRole("searchbox", { name: "Parent" }).pressSequentially("wine");
+  await expect(page.getByRole("radio", { name: /^wine/ })).toBeChecked();
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Nothing to review")).toBeVisible();
+  expect((await api.concept(graph, "wine", "children { nodes { label } }")).children.nodes).toEqual([
+    { label: "courgette" },
+  ]);
 });
 
 test("promises no precision for confidences that are not probabilities", async ({ page }) => {
