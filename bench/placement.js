@@ -4,9 +4,9 @@ import { featureNames } from "../dist/ml/parents/reranker/features.js";
 import { fitRegression } from "../dist/ml/parents/reranker/parent-regression.js";
 import { DEFAULT_RANKER, SIGNAL_NAMES } from "../dist/ml/parents/settings.js";
 import { Signals } from "../dist/ml/parents/reranker/signals.js";
-import { Taxonomy } from "../dist/ml/parents/taxonomy/taxonomy.js";
+import { isPlacedLeaf, Taxonomy } from "../dist/ml/parents/taxonomy/taxonomy.js";
 import { TermEncoder } from "../dist/ml/parents/taxonomy/terms.js";
-import { exampleOf, trainStack } from "../dist/ml/parents/reranker/train-stack.js";
+import { examplesOf, trainRerankers } from "../dist/ml/parents/train-members.js";
 import { trainTaxoExpan } from "../dist/ml/parents/taxoexpan/train-taxoexpan.js";
 import { Random } from "../dist/ml/random.js";
 import { startBackend } from "../dist/ml/tensor/backend.js";
@@ -58,39 +58,34 @@ export async function signals() {
   const terms = await TermEncoder.load(encoders, { hub: readConfig(process.env).hub });
   const concepts = await terms.encode(readTaxonomy("semeval16-food"), "remember");
   const { kept, heldOut } = holdOutLeaves(concepts, { share: 0.2, most: 1000 }, new Random(1));
-  const print = (title, placements) => {
-    const { examples, hit1, mrr } = placementFigures(placements);
-    printFigures(title, { examples, hit1, mrr });
-  };
+  const print = (title, { examples, hit1, mrr }) => printFigures(title, { examples, hit1, mrr });
 
   const networks = [];
   for (const variant of VARIANTS) {
-    const { network, placements } = await trainTaxoExpan(
+    const { network, validation } = await trainTaxoExpan(
       new Taxonomy(kept),
       heldOut,
       { ...DEFAULT_RANKER, ...variant },
       quietly,
     );
     networks.push(network);
-    print(`TaxoExpan ${JSON.stringify(variant)}`, placements);
+    print(`TaxoExpan ${JSON.stringify(variant)}`, validation);
   }
 
   const taxonomy = new Taxonomy(concepts);
-  const index = new Signals(taxonomy, await fitRegression(taxonomy.nodes));
-  const leaves = taxonomy.nodes.filter(({ parents, children }) => parents.length > 0 && children.length === 0);
-  const unseen = new Set(heldOut.map(({ id }) => taxonomy.node(id)));
-  async function place(chosen, network) {
-    const names = featureNames(chosen);
-    const examples = leaves.map((leaf) => exampleOf(leaf, index, names));
-    return (await trainStack(examples, names, network, new Random(1), quietly)).placements;
+  const signals = new Signals(taxonomy, await fitRegression(taxonomy.nodes));
+  const unseen = heldOut.map(({ id }) => taxonomy.node(id));
+  const others = taxonomy.nodes.filter((node) => isPlacedLeaf(node) && !unseen.includes(node));
+  async function place(chosen, index) {
+    const source = { index, reranking: { signals, featureNames: featureNames(chosen) } };
+    const examples = { unseen: [...examplesOf(unseen, source)], others: [...examplesOf(others, source)] };
+    return (await trainRerankers(examples, source.reranking.featureNames.length, new Random(1), quietly)).placements;
   }
-  const onUnseen = (placements) => placements.filter(({ leaf }) => unseen.has(leaf));
+  const onUnseen = (placements) => placementFigures(placements.slice(0, unseen.length));
   const all = await place(SIGNAL_NAMES);
   print("reranker, on those leaves", onUnseen(all));
-  print(
-    "reranker and TaxoExpan",
-    onUnseen(await place(SIGNAL_NAMES, { index: new AnchorIndex(taxonomy, networks[0]), heldOut: unseen })),
-  );
-  print("reranker, on all leaves", all);
-  for (const left of SIGNAL_NAMES) print(`without ${left}`, await place(SIGNAL_NAMES.filter((name) => name !== left)));
+  print("reranker and TaxoExpan", onUnseen(await place(SIGNAL_NAMES, new AnchorIndex(taxonomy, networks[0]))));
+  print("reranker, on all leaves", placementFigures(all));
+  for (const left of SIGNAL_NAMES)
+    print(`without ${left}`, placementFigures(await place(SIGNAL_NAMES.filter((name) => name !== left))));
 }

@@ -41,6 +41,13 @@ export function bestText(
   return byTag[0];
 }
 
+/** The values of some kinds that are in a language, in any region of it, or untagged. */
+export function textsIn(texts: readonly ConceptText[], kinds: readonly TextKind[], language: string): string[] {
+  return texts
+    .filter((text) => kinds.includes(text.kind) && baseLanguage(text.language ?? language) === baseLanguage(language))
+    .map(({ value }) => value);
+}
+
 export function untaggedTexts(label: string | undefined, definition?: string): ConceptText[] {
   return [
     ...(label ? [{ kind: "PREFERRED_LABEL", value: label } as const] : []),

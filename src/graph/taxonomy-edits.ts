@@ -1,12 +1,16 @@
-import { bestText } from "../common/concept-texts.js";
+import { bestText, textsIn } from "../common/concept-texts.js";
 import { type Database, inSnapshot, type Queryable, queryRows, sql } from "../db/database.js";
 import type { Concept } from "./concepts.js";
 import { conceptsTouched } from "./touched-concepts.js";
+
+const NAME_KINDS = ["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL"] as const;
 
 export interface PlacedConcept {
   id: number;
   label: string;
   definition: string | null;
+  /** Its other names in the graph's language. */
+  synonyms: string[];
   parentIds: number[];
 }
 
@@ -35,6 +39,7 @@ export function taxonomyEdits(db: Database, graphId: number, since: number | nul
       id,
       label,
       definition: bestText(texts, "DEFINITION", [language])?.value ?? null,
+      synonyms: textsIn(texts, NAME_KINDS, language).filter((name) => name !== label),
       parentIds,
     }));
     const present = new Set(rows.map(({ id }) => id));

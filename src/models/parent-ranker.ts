@@ -3,11 +3,12 @@ import { checkedRange, checkedText } from "../common/text.js";
 import type { Database, Graph } from "../db/database.js";
 import { MAX_SEARCH_LENGTH } from "../graph/search.js";
 import { countPlacedLeaves, taxonomyEdits } from "../graph/taxonomy-edits.js";
-import type { TaskInput } from "../ml/host/tasks.js";
-import type { RankerRequest, RankingCalls } from "../ml/parents/serving/rank-parents.js";
+import type { TaskInput, TaskOutput } from "../ml/host/tasks.js";
+import type { RankerRequest, RankingCalls } from "../ml/parents/serving/tasks.js";
 import { DEFAULT_RANKER, DEFAULT_TAXOEXPAN, MIN_TRAINING_LEAVES, type RankerSettings } from "../ml/parents/settings.js";
 import type { Evaluation, RankerTraining } from "../ml/parents/train-ranker.js";
 import { sentenceEncoderFor, strongEncoderFor } from "./pretrained.js";
+import { intakeDecisions, rejectedParents } from "./ranker-decisions.js";
 import type { ModelRuntime } from "./runtime.js";
 import { loadModel, type Model, servingModel } from "./store.js";
 import type { Trainer, Training } from "./trainer.js";
@@ -18,17 +19,6 @@ interface Serving {
   db: Database;
   models: ModelRuntime;
   signal: AbortSignal;
-}
-
-/** The parents that people turned down for concepts of the graph, also while those were still terms. */
-function rejectedParents(db: Database, graphId: number): Promise<{ childId: number; parentId: number }[]> {
-  return db.$queryRaw`
-    SELECT "childId", "parentId" FROM (
-      SELECT id, status, (proposal ->> 'parentId')::int AS "parentId",
-        coalesce((proposal ->> 'conceptId')::int, max((outcome ->> 'conceptId')::int) OVER (PARTITION BY subject)) AS "childId"
-      FROM suggestions WHERE graph_id = ${graphId} AND kind = 'PARENT'
-    ) AS placements
-    WHERE status = 'REJECTED' AND "childId" IS NOT NULL ORDER BY id`;
 }
 
 export const parentRankerTrainer: Trainer<Partial<RankerSettings>> = {
@@ -68,25 +58,44 @@ async function rankerTraining({
   const input = {
     concepts,
     rejected: await rejectedParents(db, graph.id),
+    decisions: await intakeDecisions(db, graph.id),
     encoder: sentenceEncoderFor(graph.language, pretrained),
     settings,
   };
   return { input, graphRevision: revision };
 }
 
-/** What the ranker's process needs to serve a graph with a model. */
-export function rankerAccess(
-  { db, models }: Serving,
-  graph: Graph,
-  model: Model | null,
-): { request: RankerRequest; calls: RankingCalls } {
+type RankerTask = "rankParents" | "weighTerms" | "weighEdges" | "closestConcepts";
+
+export interface ServingRanker {
+  /** Null before the first training. */
+  model: Model | null;
+  ask: <Task extends RankerTask>(
+    task: Task,
+    input: Omit<TaskInput<Task>, keyof RankerRequest>,
+  ) => Promise<TaskOutput<Task>>;
+}
+
+/** The ranker that serves a graph, in its own process. */
+export async function servingRanker({ db, models, signal }: Serving, graph: Graph): Promise<ServingRanker> {
+  const model = await servingModel({ db, models }, graph.id, "PARENT_RANKER");
+  const request: RankerRequest = {
+    cacheKey: `${graph.id}:${model?.id}`,
+    revision: graph.revision,
+    encoder: sentenceEncoderFor(graph.language, models.pretrained),
+  };
+  const calls: RankingCalls = {
+    loadModel: () => loadModel(db, model),
+    loadEdits: (since) => taxonomyEdits(db, graph.id, since),
+  };
   return {
-    request: {
-      cacheKey: `${graph.id}:${model?.id}`,
-      revision: graph.revision,
-      encoder: sentenceEncoderFor(graph.language, models.pretrained),
-    },
-    calls: { loadModel: () => loadModel(db, model), loadEdits: (since) => taxonomyEdits(db, graph.id, since) },
+    model,
+    ask: (task, input) =>
+      models
+        .serving("PARENT_RANKER")
+        .run<RankerTask>(task, { ...request, ...input } as TaskInput<typeof task>, calls, signal) as Promise<
+        TaskOutput<typeof task>
+      >,
   };
 }
 
@@ -99,10 +108,7 @@ export async function closestConcepts(
   searches: readonly Search[],
   limit: number,
 ): Promise<number[][]> {
-  const { request, calls } = rankerAccess(serving, graph, await servingModel(serving, graph.id, "PARENT_RANKER"));
-  return serving.models
-    .serving("PARENT_RANKER")
-    .run("closestConcepts", { ...request, searches, limit }, calls, serving.signal);
+  return (await servingRanker(serving, graph)).ask("closestConcepts", { searches, limit });
 }
 
 export async function searchByMeaning(serving: Serving, graph: Graph, text: string): Promise<number[]> {

@@ -7,12 +7,8 @@ import { closestConcepts } from "../models/parent-ranker.js";
 import { Concept } from "../schema/concept.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/placement.js";
 import type { ParentProposal, Proposed, Suggestion } from "../suggestions/proposal.js";
-import {
-  likelyNamedConcepts,
-  type ParentRanking as Ranking,
-  suggestParents,
-  type Term,
-} from "../suggestions/suggest-parents.js";
+import { likelyNamedConcepts, suggestParents } from "../suggestions/suggest-parents.js";
+import type { ParentRanking as Ranking, Term } from "../suggestions/term-answers.js";
 import type { Context } from "./context.js";
 import { Input } from "./payload.js";
 

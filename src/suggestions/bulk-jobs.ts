@@ -1,26 +1,22 @@
 // Running the jobs that fill the review queue.
-import { chunks } from "../common/collections.js";
 import { creditOf } from "../common/credit.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import { type Graph, queryRows, MANY_ROWS, refreshStatistics, sql } from "../db/database.js";
-import { type Concept, conceptsById } from "../graph/concepts.js";
-import { idsBelow } from "../graph/edges.js";
+import { type Graph, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { entitiesById } from "../graph/entities.js";
 import { writeGraph } from "../graph/write.js";
 import type { JobRun } from "../jobs/worker.js";
+import { auditPlan } from "./audit.js";
+import type { BulkPlan } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
 import { expandSet } from "./expand-set.js";
 import { extractFrom } from "./extract-concepts.js";
+import { placementPlan } from "./place-terms.js";
 import { identityOf, type Suggestion } from "./proposal.js";
 import { queueSuggestions } from "./queue.js";
 import type { Caller, Services } from "./services.js";
-import { rankTerms, type Term, termOfConcept } from "./suggest-parents.js";
 
-/** Queries share the model's process, and wait for one step at most. */
-const TERMS_PER_STEP = 256;
 const MAX_WARNINGS = 100;
-const AUDIT = { ranked: 20, leastConfidence: 0.3, leastOdds: 4 };
 
 export type BulkOutput = { suggestionCount?: number; warnings?: string[] };
 
@@ -30,12 +26,11 @@ type Step = () => Promise<Suggestion[]>;
 export async function runBulk(services: Services, run: JobRun): Promise<void> {
   const { id, graphId, input } = run.job;
   const caller = { ...services, ...creditOf(run.job), models: services.models.neverBusy(), signal: run.signal };
-  const steps = await stepsOf(
-    caller,
-    await services.db.graph.findUniqueOrThrow({ where: { id: graphId } }),
-    input as BulkInput,
-  );
-  const [found, warnings]: [Suggestion[][], string[]] = [[], []];
+  const graph = await services.db.graph.findUniqueOrThrow({ where: { id: graphId } });
+  const plan = await planOf(caller, graph, input as BulkInput);
+  const { steps } = plan;
+  const found: unknown[][] = [];
+  const warnings: string[] = [];
   for (const [index, step] of steps.entries()) {
     await run.report({ stage: "suggesting", progress: index / steps.length });
     const result = await orRefusal(step);
@@ -44,7 +39,7 @@ export async function runBulk(services: Services, run: JobRun): Promise<void> {
     else if (warnings.length < MAX_WARNINGS) warnings.push(result.message);
   }
   await writeGraph(caller, graphId, "SUGGEST", async (writer) => {
-    const suggestionCount = await queueSuggestions(writer, id, found.flat());
+    const suggestionCount = await queueSuggestions(writer, id, await plan.conclude(found.flat(), writer));
     if (suggestionCount >= MANY_ROWS) await refreshStatistics(writer.tx, ["suggestions"]);
     writer.summarise(`Queued ${counted(suggestionCount, "suggestion")}`);
     await run.succeed(writer.tx, { suggestionCount, warnings } satisfies BulkOutput);
@@ -52,29 +47,27 @@ export async function runBulk(services: Services, run: JobRun): Promise<void> {
   });
 }
 
-function stepsOf(caller: Caller, graph: Graph, input: BulkInput): Promise<Step[]> | Step[] {
+async function planOf(caller: Caller, graph: Graph, input: BulkInput): Promise<BulkPlan<unknown>> {
   switch (input.method) {
     case "PLACE":
-      return placementSteps(caller, graph, input);
-    case "EXTRACT":
-      return extractionSteps(caller, graph, input.entityIds);
+      return placementPlan(caller, graph, input);
     case "AUDIT":
-      return auditSteps(caller, graph, input.subtreeId);
+      return auditPlan(caller, graph, input.subtreeId);
+    case "EXTRACT":
+      return stepByStep(await extractionSteps(caller, graph, input.entityIds));
     case "EXPAND":
-      return input.conceptIds.map(
-        (conceptId) => async () =>
-          (await expandSet(caller, { graph: graph.key, conceptId, limit: input.limit })).suggestions,
+      return stepByStep(
+        input.conceptIds.map(
+          (conceptId) => async () =>
+            (await expandSet(caller, { graph: graph.key, conceptId, limit: input.limit })).suggestions,
+        ),
       );
   }
 }
 
-async function placementSteps(caller: Caller, graph: Graph, input: BulkInput & { method: "PLACE" }): Promise<Step[]> {
-  const concepts = [...(await conceptsById(caller.db, input.conceptIds)).values()];
-  const terms: Term[] = [...input.terms, ...concepts.map((concept) => termOfConcept(concept, graph))];
-  return [...chunks(terms, TERMS_PER_STEP)].map(
-    (step) => async () =>
-      (await rankTerms(caller, graph, step, input.alternatives)).flatMap(({ suggestions }) => suggestions),
-  );
+/** For steps whose suggestions do not depend on each other. */
+function stepByStep(steps: Step[]): BulkPlan<Suggestion> {
+  return { steps, conclude: (suggestions) => suggestions };
 }
 
 /** Leaves out the concepts that an entity has already. */
@@ -92,35 +85,5 @@ async function extractionSteps(caller: Caller, graph: Graph, chosenIds: number[]
     const own = await db.concept.findMany({ where: { memberships: { some: { entityId } } } });
     const known = new Set(own.flatMap(({ names }) => names));
     return suggestions.filter(({ proposal }) => !known.has(identityOf(proposal).folded));
-  });
-}
-
-/** Places each concept again as if it were new, and proposes a move where another parent is far likelier than its own. */
-async function auditSteps(caller: Caller, graph: Graph, subtreeId: number | undefined): Promise<Step[]> {
-  const concepts = await queryRows<Concept & { parentIds: number[] }>(
-    caller.db,
-    sql`
-      SELECT concepts.id, label, texts, array_agg(parent_id ORDER BY edges.id) AS parent_ids
-      FROM concepts JOIN edges ON child_id = concepts.id
-      WHERE concepts.graph_id = ${graph.id} AND NOT deprecated
-        AND ${subtreeId ? sql`concepts.id IN (${idsBelow(sql`${subtreeId}::int`)})` : sql`true`}
-      GROUP BY concepts.id ORDER BY concepts.id`,
-  );
-  return [...chunks(concepts, TERMS_PER_STEP)].map((step) => async () => {
-    const rankings = await rankTerms(
-      caller,
-      graph,
-      step.map((concept) => termOfConcept(concept, graph)),
-      AUDIT.ranked,
-    );
-    return rankings.flatMap(({ suggestions }, index) => {
-      const confidenceIn = (id: number): number =>
-        suggestions.find(({ proposal }) => proposal.parentId === id)?.confidence ?? 0;
-      const parentIds = step[index].parentIds.toSorted((a, b) => confidenceIn(b) - confidenceIn(a));
-      const best = suggestions.at(0);
-      if (!best || best.confidence < Math.max(AUDIT.leastConfidence, AUDIT.leastOdds * confidenceIn(parentIds[0])))
-        return [];
-      return { ...best, proposal: { ...best.proposal, replacesParentId: parentIds.at(-1) } };
-    });
   });
 }

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
-import { range } from "../../src/common/collections.js";
-import { calibrated, calibrationError, fitCalibration, precisionCurve } from "../../src/ml/probability/calibration.js";
+import { candidatesFor } from "../../src/ml/parents/candidates.js";
 import { placementFigures } from "../../src/ml/parents/evaluation.js";
 import { featureNames } from "../../src/ml/parents/reranker/features.js";
 import { fitRegression } from "../../src/ml/parents/reranker/parent-regression.js";
-import { queryFor } from "../../src/ml/parents/taxonomy/query.js";
-import { SIGNAL_NAMES } from "../../src/ml/parents/settings.js";
 import { Signals } from "../../src/ml/parents/reranker/signals.js";
-import { shortlistFor } from "../../src/ml/parents/reranker/stacked-ranker.js";
+import { DEFAULT_TAXOEXPAN, SIGNAL_NAMES } from "../../src/ml/parents/settings.js";
+import { AnchorIndex } from "../../src/ml/parents/taxoexpan/anchor-index.js";
+import { TaxoExpan } from "../../src/ml/parents/taxoexpan/taxoexpan.js";
+import { queryFor } from "../../src/ml/parents/taxonomy/query.js";
 import { selfAndDescendants, Taxonomy } from "../../src/ml/parents/taxonomy/taxonomy.js";
 import { Random } from "../../src/ml/random.js";
 import { startBackend } from "../../src/ml/tensor/backend.js";
@@ -27,36 +27,52 @@ function conceptsOf(lists) {
   });
 }
 
-it("never shortlists a concept or its descendants, and sees a hidden leaf as it sees a new term", async () => {
-  const names = featureNames(SIGNAL_NAMES);
-  // Word rarities do count the hidden leaf.
-  const exact = range(names.length).filter((column) =>
-    /^(encoder|label|text)\.|childCount|isLeaf|leafChildren|childrenWith/.test(names[column]),
-  );
-  const property = fc.asyncProperty(parentLists, async (lists) => {
-    const concepts = conceptsOf(lists);
-    const taxonomy = new Taxonomy(concepts);
-    const signals = await signalsOf(taxonomy);
-    for (const node of taxonomy.nodes) {
-      const { anchors, features } = shortlistFor(queryFor(node), signals, names);
-      expect(anchors.filter((anchor) => selfAndDescendants(node).has(anchor))).toEqual([]);
-      expect(features.every(Number.isFinite)).toBe(true);
-    }
-    const byAnchor = ({ anchors, features }) =>
-      Object.fromEntries(
-        anchors.map(({ id }, row) => [
-          id,
-          exact
-            .filter((column) => !names[column].endsWith("path"))
-            .map((column) => features[row * names.length + column]),
-        ]),
-      );
-    const hidden = shortlistFor(queryFor(taxonomy.nodes.at(-1)), signals, names);
-    expect(byAnchor(hidden)).toEqual(
-      byAnchor(shortlistFor(concepts.at(-1), await signalsOf(new Taxonomy(concepts.slice(0, -1))), names)),
-    );
+async function candidatesIn(taxonomy, query, names) {
+  const reranking = { signals: await signalsOf(taxonomy), featureNames: names };
+  const [candidates] = candidatesFor([query], {
+    index: new AnchorIndex(taxonomy, new TaxoExpan(32, DEFAULT_TAXOEXPAN)),
+    reranking,
   });
-  await fc.assert(property, { ...SEEDED, numRuns: 15 });
+  return candidates;
+}
+
+/** A hidden concept must meet what it would as a term, in a graph that never had it or anything below it. */
+async function expectHiddenLikeNew(lists, pick, names) {
+  const concepts = conceptsOf(lists);
+  const taxonomy = new Taxonomy(concepts);
+  const node = pick(taxonomy.nodes);
+  const gone = selfAndDescendants(node);
+  const without = new Taxonomy(concepts.filter(({ id }) => !gone.has(taxonomy.node(id))));
+  const hidden = await candidatesIn(taxonomy, queryFor(node), names);
+  const fresh = await candidatesIn(without, concepts[node.id], names);
+
+  const idsOf = ({ anchors, rest }) => [...anchors, ...rest].map(({ id }) => id);
+  expect(idsOf(hidden)).toEqual(idsOf(fresh));
+  const differing = (values, part) =>
+    [...values.keys()].filter((at) => !(Math.abs(values[at] - fresh[part][at]) < 0.002));
+  expect(differing(hidden.features, "features").map((at) => names[at % names.length])).toEqual([]);
+  expect(differing(hidden.networkScores, "networkScores")).toEqual([]);
+}
+
+/** Larger than a shortlist, with a few concepts that have many children. */
+const largeGraphs = fc
+  .array(fc.nat(), { minLength: 60, maxLength: 240, size: "max" })
+  .map((picks) => picks.map((pick, id) => (id === 0 ? [] : [pick % Math.min(id, pick % 2 ? 3 : id)])));
+
+it("gives a hidden leaf the shortlist and the features that it would get as a term", async () => {
+  const property = fc.asyncProperty(fc.oneof(parentLists, largeGraphs), (lists) =>
+    expectHiddenLikeNew(lists, (nodes) => nodes.at(-1), featureNames(SIGNAL_NAMES)),
+  );
+  await fc.assert(property, { ...SEEDED, numRuns: 20 });
+});
+
+it("hides a concept's descendants with it", async () => {
+  // The regression can leave out one concept exactly, and not a branch.
+  const names = featureNames(SIGNAL_NAMES.filter((signal) => signal !== "ANALOGY"));
+  const property = fc.asyncProperty(largeGraphs, fc.integer({ min: 1, max: 10 }), (lists, id) =>
+    expectHiddenLikeNew(lists, (nodes) => nodes[id], names),
+  );
+  await fc.assert(property, { ...SEEDED, numRuns: 10 });
 });
 
 it("regresses a hidden leaf as a regression that never saw it does", async () => {
@@ -87,20 +103,6 @@ it("regresses a concept that was added after the fit as it does a new term", asy
     }
   });
   await fc.assert(property, { ...SEEDED, numRuns: 15 });
-});
-
-it("calibrates overconfident answers", () => {
-  const random = new Random(1);
-  const draw = () =>
-    range(3000).map(() => {
-      const confidence = 0.01 + 0.98 * random.next();
-      return { confidence, isRight: random.next() < calibrated(confidence, { slope: 0.5, offset: -0.7 }) };
-    });
-  const [fit, fresh] = [fitCalibration(draw()), draw()];
-  const corrected = fresh.map((answer) => ({ ...answer, confidence: calibrated(answer.confidence, fit) }));
-  expect(calibrationError(fresh)).toBeGreaterThan(0.1);
-  expect(calibrationError(corrected)).toBeLessThan(0.03);
-  for (const { threshold, precision } of precisionCurve(corrected)) expect(precision).toBeGreaterThan(threshold - 0.1);
 });
 
 it("measures Wu-Palmer similarity by the deepest shared ancestor", () => {

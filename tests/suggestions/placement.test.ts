@@ -161,6 +161,13 @@ describe("a trained ranker", () => {
     expect([found[0], found.length]).toEqual(["cheese", 8]);
   });
 
+  it("is no surer of a parent for being kept to its subtree", async () => {
+    const anywhere = await place("sardine");
+    const [best] = await place("sardine", { subtreeId: await api.conceptId(graph, "brie") });
+    expect(best.confidence).toBeCloseTo(anywhere.find(({ parent }) => parent.key === "brie").confidence, 3);
+    expect(best.confidence).toBeLessThan(0.1);
+  });
+
   it("follows edits without training", async () => {
     const { concept } = await api.commit("createConcept", { graph, key: "bread", label: "bread" }, "concept { id }");
     expect(keys(await place("rye bread"))).toContain("bread");

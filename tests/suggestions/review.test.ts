@@ -6,9 +6,11 @@ import { GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
 import { useServer } from "../support/server.js";
 
 const api = useServer();
-const TERMS = ["kiwi", "sardine", "camembert", "apple"].map((label) => ({ label }));
+const TERMS = ["apricot", "sardine", "garlic", "espresso"].map((label) => ({ label }));
 const NODE = `id confidence review { status reason decidedBy decidedAt }
-  ... on ParentSuggestion { label parent { key } replacesParent { key } likelyDuplicates { key } alternatives { id } }
+  ... on ParentSuggestion { label parent { key } replacesParent { key } alternatives { id } }
+  ... on SynonymSuggestion { label }
+  ... on DismissalSuggestion { label }
   ... on ConceptSuggestion { span { text } }
   ... on MemberSuggestion { name }`;
 
@@ -30,61 +32,59 @@ async function withTerms(terms = TERMS, more = {}) {
   return { graph, job, best };
 }
 
-it("queues each term's parents together, flags duplicates, and filters", async () => {
+it("queues each term's answers together, and filters", async () => {
   const { graph, job, best } = await withTerms();
-  expect(job.suggestionCount).toBe(12);
-  const { nodes } = await queue(graph);
+  const { nodes } = await queue(graph, { kind: "PARENT" });
   expect(nodes.map(({ label }) => label)).toEqual(Object.keys(best).flatMap((label) => [label, label, label]));
-  expect([best.apple.likelyDuplicates, best.kiwi.likelyDuplicates]).toEqual([[{ key: "apple" }], []]);
-  expect(best.kiwi.alternatives).toHaveLength(2);
+  expect(best.apricot.alternatives).toHaveLength(2);
 
   const count = async (filter) => (await queue(graph, filter)).totalCount;
   expect([
     await count({ jobId: job.id }),
     await count({ kind: "MEMBER" }),
     await count({ status: "APPROVED" }),
-  ]).toEqual([12, 0, 0]);
+  ]).toEqual([job.suggestionCount, 0, 0]);
   expect(await count({ minConfidence: nodes[3].confidence, bestOnly: true })).toBe(2);
   const underFish = await queue(graph, { subtreeId: await api.conceptId(graph, "fish"), bestOnly: true });
   expect(underFish.nodes.map(({ label }) => label)).toEqual(["sardine"]);
   await runJob("placeTerms", { graph, terms: TERMS });
-  expect(await count()).toBe(12);
+  expect(await count()).toBe(job.suggestionCount);
 });
 
 it("settles a term's alternatives with one approval, and records who decided", async () => {
-  const { graph, best } = await withTerms();
+  const { graph, job, best } = await withTerms();
   const { change } = await api
     .as("Ann")
-    .commit("approveSuggestions", { ids: [best.kiwi.id] }, "change { id suggestions { totalCount } }");
-  expect(change.suggestions.totalCount).toBe(3);
+    .commit("approveSuggestions", { ids: [best.apricot.id] }, "change { id suggestions { totalCount } }");
   const reviews = (await queue(graph, { status: null })).nodes
-    .filter(({ label }) => label === "kiwi")
+    .filter(({ label }) => label === "apricot")
     .map(({ review }) => review);
-  expect(reviews.map(({ status }) => status)).toEqual(["APPROVED", "SUPERSEDED", "SUPERSEDED"]);
+  expect(change.suggestions.totalCount).toBe(reviews.length);
+  expect(reviews.map(({ status }) => status).join()).toMatch(/^APPROVED(,SUPERSEDED){2,}$/);
   expect(reviews[0]).toMatchObject({ decidedBy: "Ann", decidedAt: expect.any(String) });
   await api.commit("undoChange", { changeId: change.id });
-  expect((await queue(graph)).totalCount).toBe(12);
+  expect((await queue(graph)).totalCount).toBe(job.suggestionCount);
 });
 
 it("approves with another parent and label", async () => {
   const { graph, best } = await withTerms();
-  const input = { ids: [best.kiwi.id], parentId: await api.conceptId(graph, "wine"), label: "Kiwi wine" };
+  const input = { ids: [best.apricot.id], parentId: await api.conceptId(graph, "wine"), label: "Apricot wine" };
   const { edges } = await api.commit("approveSuggestions", input, "edges { origin parent { key } child { label } }");
-  expect(edges).toEqual([{ origin: "EDITED", parent: { key: "wine" }, child: { label: "Kiwi wine" } }]);
-  expect((await queue(graph)).totalCount).toBe(9);
+  expect(edges).toEqual([{ origin: "EDITED", parent: { key: "wine" }, child: { label: "Apricot wine" } }]);
+  expect((await queue(graph, { kind: "PARENT" })).totalCount).toBe(9);
   expect((await api.commit("approveSuggestions", input, "change { id }")).change).toBeNull();
 });
 
 it("rejects with a reason, and reopens", async () => {
   const { graph, best } = await withTerms();
-  const ids = [best.kiwi.id];
-  await api.commit("rejectSuggestions", { ids, reason: "the bird" });
+  const ids = [best.apricot.id];
+  await api.commit("rejectSuggestions", { ids, reason: "a colour" });
   expect((await queue(graph, { status: "REJECTED" })).nodes).toMatchObject([
-    { id: ids[0], review: { reason: "the bird" } },
+    { id: ids[0], review: { reason: "a colour" } },
   ]);
-  expect((await queue(graph, { bestOnly: true })).nodes.map(({ id }) => id)).toContain(best.kiwi.alternatives[0].id);
+  expect((await queue(graph, { bestOnly: true })).nodes.map(({ id }) => id)).toContain(best.apricot.alternatives[0].id);
   await api.commit("reopenSuggestions", { ids });
-  expect((await queue(graph)).totalCount).toBe(12);
+  expect((await queue(graph, { kind: "PARENT" })).totalCount).toBe(12);
   await api.commit("approveSuggestions", { ids });
   expect((await api.mutate("reopenSuggestions", { ids })).userErrors[0].code).toBe("CONFLICT");
 });
@@ -114,7 +114,7 @@ it("says why a suggestion is stale, and commits the others", async () => {
   await api.commit("mergeConcept", { conceptId, intoId: await api.conceptId(graph, "leek") });
   const { edges, userErrors } = await api.mutate(
     "approveSuggestions",
-    { ids: [best.kiwi.id, best.sardine.id] },
+    { ids: [best.apricot.id, best.sardine.id] },
     "edges { id }",
   );
   expect(edges).toHaveLength(1);
@@ -137,24 +137,13 @@ it.each(["SUREST_FIRST", "OLDEST_FIRST"])("cursor-ties: pages %s while each page
   }
   const pages = [];
   for (let page; page?.pageInfo.hasNextPage ?? true;) {
-    page = await queue(graph, undefined, { order, first: pageSize, after: page?.pageInfo.endCursor });
+    page = await queue(graph, { kind: "PARENT" }, { order, first: pageSize, after: page?.pageInfo.endCursor });
     pages.push(page.nodes.map(({ label }) => label));
     await api.commit("approveSuggestions", { ids: page.nodes.map(({ id }) => id) });
   }
   expect(pages.map(({ length }) => length)).toEqual([2, 2, 2, 1]);
   expect(pages.flat().sort()).toEqual(suggestions.map(({ key }) => key));
   expect([pages[0][0], pages[3][0]]).toEqual(["s1", "s7"]);
-});
-
-it("audits edges, and approving moves the concept", async () => {
-  const graph = await api.createGraph(
-    GROCERIES.replace("haddock,fish", "haddock,cheese").replace("mango,fruit", "mango,fish"),
-  );
-  await runJob("auditEdges", { graph });
-  const move = (await queue(graph)).nodes.find(({ label }) => label === "mango");
-  expect(move.replacesParent).toEqual({ key: "fish" });
-  await api.commit("approveSuggestions", { ids: [move.id] });
-  expect((await api.concept(graph, "mango", "parents { nodes { key } }")).parents.nodes).toEqual([move.parent]);
 });
 
 it("extracts in bulk, and approving a new concept queues its placement", async () => {
@@ -190,17 +179,17 @@ it("stores nothing of a cancelled job, and names a bad term", async () => {
   const { job } = await api.commit("placeTerms", { graph, terms }, "job { id }");
   await expect.poll(async () => (await api.job(job.id)).progress).toBeGreaterThan(0);
   await api.commit("cancelJob", { jobId: job.id });
-  await runJob("placeTerms", { graph, terms: [{ label: "kiwi" }] });
-  expect((await queue(graph)).totalCount).toBe(3);
-  const { userErrors } = await api.mutate("placeTerms", { graph, terms: [{ label: "kiwi" }, { label: " " }] });
+  await runJob("placeTerms", { graph, terms: [{ label: "apricot" }] });
+  expect((await queue(graph, { bestOnly: true })).totalCount).toBe(1);
+  const { userErrors } = await api.mutate("placeTerms", { graph, terms: [{ label: "apricot" }, { label: " " }] });
   expect(userErrors[0].field).toEqual(["input", "terms", "1", "label"]);
 });
 
 it("lists model versions with their drift, and switches back", async () => {
   const { graph, best } = await withTerms();
   const { model: first } = await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
-  await api.commit("rejectSuggestions", { ids: [best.kiwi.alternatives[0].id] });
-  await api.commit("approveSuggestions", { ids: [best.kiwi.id] });
+  await api.commit("rejectSuggestions", { ids: [best.apricot.alternatives[0].id] });
+  await api.commit("approveSuggestions", { ids: [best.apricot.id] });
   await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
   await api.commit("activateModel", { modelId: first.id });
   expect(

@@ -1,7 +1,11 @@
 /** All that a model process can be asked to do. Each is loaded when first asked for, since each loads large libraries. */
 export const TASKS = {
-  rankParents: async () => (await import("../parents/serving/rank-parents.js")).rankParents,
-  closestConcepts: async () => (await import("../parents/serving/rank-parents.js")).closestConcepts,
+  rankParents: async () => (await import("../parents/serving/tasks.js")).rankParents,
+  weighTerms: async () => (await import("../parents/serving/tasks.js")).weighTerms,
+  weighEdges: async () => (await import("../parents/serving/tasks.js")).weighEdges,
+  groupSpellings: async () => (await import("../parents/intake/group-spellings.js")).groupSpellings,
+  possibleMoves: async () => (await import("../parents/audit/moves.js")).possibleMoves,
+  closestConcepts: async () => (await import("../parents/serving/tasks.js")).closestConcepts,
   trainParentRanker: async () => (await import("../parents/train-ranker.js")).trainParentRanker,
   evaluateParentRanker: async () => (await import("../parents/train-ranker.js")).evaluateParentRanker,
   extractConcepts: async () => (await import("../concepts/extract-concepts.js")).extractConcepts,
@@ -13,5 +17,6 @@ export const TASKS = {
 export type TaskName = keyof typeof TASKS;
 type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[0];
-export type TaskCalls<Name extends TaskName> = Parameters<Task<Name>>[1]["caller"];
+export type TaskCalls<Name extends TaskName> = object &
+  (Parameters<Task<Name>> extends [unknown, { caller: infer Calls }] ? Calls : unknown);
 export type TaskOutput<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;

@@ -2,6 +2,7 @@ import { mean, memoised, reachable, unique } from "../../common/collections.js";
 import type { Figures } from "../trained-model.js";
 import type { Random } from "../random.js";
 import { type Answer, calibrationError } from "../probability/calibration.js";
+import type { RankedAnchor } from "./scoring.js";
 import type { ConceptData, TaxonomyNode } from "./taxonomy/taxonomy.js";
 
 export function leavesOf<T extends ConceptData>(concepts: readonly T[]): T[] {
@@ -30,12 +31,16 @@ export function rankOf(scores: Float32Array, right: readonly number[]): number {
 
 /** How one held-out leaf was placed. */
 export interface Placement {
-  leaf?: TaxonomyNode;
   parents: readonly TaxonomyNode[];
   first: TaxonomyNode;
   /** Of the best right parent. */
   rank: number;
   confidence: number;
+}
+
+export function placementOf(ranking: readonly RankedAnchor[], parents: readonly TaxonomyNode[]): Placement {
+  const rank = ranking.findIndex(({ anchor }) => parents.includes(anchor)) + 1 || Infinity;
+  return { parents, first: ranking[0].anchor, rank, confidence: ranking[0].confidence };
 }
 
 export function answersOf(placements: readonly Placement[]): Answer[] {

@@ -1,38 +1,29 @@
 import { Refusal } from "../../common/refusal.js";
+import { precisionCurve } from "../probability/calibration.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
-import {
-  type Figures,
-  jsonPart,
-  type PrecisionAt,
-  type TrainedModel,
-  type TrainingCalls,
-  type TrainingProgress,
-  weightParts,
-} from "../trained-model.js";
-import { AnchorIndex } from "./taxoexpan/anchor-index.js";
-import { calibrated, fitCalibration, precisionCurve } from "../probability/calibration.js";
-import { answersOf, holdOutLeaves, leavesOf, type Placement, placementFigures } from "./evaluation.js";
+import type { Figures, PrecisionAt, TrainedModel, TrainingCalls, TrainingProgress } from "../trained-model.js";
+import { answersOf, holdOutLeaves, leavesOf, placementFigures, placementOf } from "./evaluation.js";
+import { type IntakeDecisions, intakeExamples } from "./intake/examples.js";
+import { NameIndex } from "./intake/name-index.js";
+import { trainIntake } from "./intake/train-intake.js";
 import { featureNames } from "./reranker/features.js";
-import { ParentRanker } from "./serving/parent-ranker.js";
 import { fitRegression } from "./reranker/parent-regression.js";
-import { MIN_TRAINING_LEAVES, type RankerSettings } from "./settings.js";
 import { Signals } from "./reranker/signals.js";
-import { stackParts } from "./reranker/stacked-ranker.js";
-import type { TaxoExpan } from "./taxoexpan/taxoexpan.js";
-import { type ConceptData, Taxonomy, type TaxonomyNode } from "./taxonomy/taxonomy.js";
-import { type EncodedTerm, TermEncoder } from "./taxonomy/terms.js";
-import { type Example, exampleOf, trainStack } from "./reranker/train-stack.js";
+import { ParentRanker } from "./serving/parent-ranker.js";
+import { MIN_TRAINING_LEAVES, type RankerSettings } from "./settings.js";
+import { FORMAT_VERSION, rankerParts, type StoredRanker } from "./stored-ranker.js";
+import { AnchorIndex } from "./taxoexpan/anchor-index.js";
 import { trainTaxoExpan } from "./taxoexpan/train-taxoexpan.js";
+import { type ConceptData, isPlacedLeaf, Taxonomy, type TaxonomyNode } from "./taxonomy/taxonomy.js";
+import { type EncodedTerm, TermEncoder } from "./taxonomy/terms.js";
+import { calibrate, type Ensemble, type Example, examplesOf, trainRerankers } from "./train-members.js";
 
-const FORMAT_VERSION = 1;
 const VALIDATION_LEAVES = { share: 0.2, most: 1000 };
 const EVALUATION_LEAVES = { share: 0.2, most: 2000 };
 const RERANKING_LEAVES = 12_000;
-/** With fewer held-out leaves than this, the reranker's other leaves help to calibrate and to validate. */
-const ENOUGH_TO_CALIBRATE = 500;
-const RANKS_EVALUATED = 100;
+const EXAMPLES_PER_REPORT = 50;
 /** Where each step ends, as a share of the whole. */
 const DONE = { encoding: 0.3, network: 0.7 };
 
@@ -40,13 +31,13 @@ export interface RankerTraining {
   concepts: ConceptData[];
   /** Placements that people turned down. They are trained on as negatives. */
   rejected: { childId: number; parentId: number }[];
+  decisions: IntakeDecisions;
   encoder: string;
   settings: RankerSettings;
 }
 
 export type Evaluation = { figures: Figures; thresholds: PrecisionAt[] };
 
-type Stacked = Pick<TrainedModel, "parts"> & { placements: Placement[] };
 type Context = TaskContext<TrainingCalls>;
 
 export async function trainParentRanker(
@@ -72,77 +63,65 @@ export async function trainParentRanker(
 
   const random = new Random(settings.seed);
   const { kept, heldOut } = holdOutLeaves(encoded, VALIDATION_LEAVES, random);
-  const trained = await trainTaxoExpan(
+  const { network } = await trainTaxoExpan(
     taxonomyOf(kept),
     heldOut,
     settings,
     during("training", DONE.encoding, settings.reranker ? DONE.network : 1),
   );
-  let stacked: Stacked = { parts: {}, placements: trained.placements };
-  if (settings.reranker) {
-    const taxonomy = taxonomyOf(encoded);
-    const unseen = new Set(heldOut.map(({ id }) => taxonomy.node(id) as TaxonomyNode));
-    stacked = await stackOn(
-      taxonomy,
-      trained.network,
-      unseen,
-      settings,
-      random,
-      during("calibrating", DONE.network, 1),
-    );
-  }
+  const taxonomy = taxonomyOf(encoded);
+  const index = new AnchorIndex(taxonomy, network);
+  const unseen = heldOut.map(({ id }) => taxonomy.node(id) as TaxonomyNode);
+  const { placements, ...ensemble } = settings.reranker
+    ? await stackOn(index, unseen, settings, random, during("calibrating", DONE.network, 1))
+    : calibrate({ networkWeight: 1 }, [...examplesOf(unseen, { index })]);
+  index.dispose();
 
-  const { placements } = stacked;
-  const calibration = fitCalibration(answersOf(placements));
-  const validated = placements.map((placement) => ({
-    ...placement,
-    confidence: calibrated(placement.confidence, calibration),
-  }));
+  const names = new NameIndex(taxonomy, terms.quick);
+  await names.update(concepts);
+  const { decisions } = training;
+  const intake = trainIntake(await intakeExamples(names, decisions, random), decisions.dismissed);
   return {
     manifest: {
       formatVersion: FORMAT_VERSION,
       encoder,
       backend,
       settings,
-      validation: placementFigures(validated),
-      thresholds: precisionCurve(answersOf(validated)),
+      validation: placementFigures(placements),
+      thresholds: precisionCurve(answersOf(placements)),
     },
-    parts: {
-      ...terms.toParts(),
-      ...weightParts("taxoexpan", trained.network.parameters.values()),
-      ...stacked.parts,
-      calibration: jsonPart(calibration),
-    },
+    parts: { ...terms.toParts(), ...rankerParts({ network, ...ensemble, intake }) },
   };
 }
 
+/** Trains rerankers over the network of the index. `unseen` are the leaves that it did not train on. */
 async function stackOn(
-  taxonomy: Taxonomy,
-  network: TaxoExpan,
-  heldOut: ReadonlySet<TaxonomyNode>,
+  index: AnchorIndex,
+  unseen: readonly TaxonomyNode[],
   settings: RankerSettings,
   random: Random,
   report: (fraction: number) => Promise<void>,
-): Promise<Stacked> {
+): Promise<Ensemble & Pick<StoredRanker, "reranking">> {
+  const { taxonomy } = index;
   const regression = await fitRegression(taxonomy.nodes, () => report(0));
-  const [signals, names] = [new Signals(taxonomy, regression), featureNames(settings.signals)];
-  const others = taxonomy.nodes.filter(
-    (node) => node.children.length === 0 && node.parents.length > 0 && !heldOut.has(node),
-  );
-  const leaves = [...heldOut, ...random.sample(others, RERANKING_LEAVES - heldOut.size)];
+  const reranking = { featureNames: featureNames(settings.signals), regression };
+  const signals = new Signals(taxonomy, regression);
+  const heldOut = new Set(unseen);
+  const others = taxonomy.nodes.filter((node) => isPlacedLeaf(node) && !heldOut.has(node));
+  const leaves = [...unseen, ...random.sample(others, RERANKING_LEAVES - unseen.length)];
   const examples: Example[] = [];
-  for (const leaf of leaves)
-    if (examples.push(exampleOf(leaf, signals, names)) % 50 === 0) await report(examples.length / leaves.length / 2);
+  for (const example of examplesOf(leaves, { index, reranking: { ...reranking, signals } })) {
+    examples.push(example);
+    if (examples.length % EXAMPLES_PER_REPORT === 0) await report(examples.length / leaves.length / 2);
+  }
   signals.dispose();
-  const index = new AnchorIndex(taxonomy, network);
-  const { stack, placements } = await trainStack(examples, names, { index, heldOut }, random, (fraction) =>
-    report((1 + fraction) / 2),
+  const ensemble = await trainRerankers(
+    { unseen: examples.slice(0, unseen.length), others: examples.slice(unseen.length) },
+    reranking.featureNames.length,
+    random,
+    (fraction) => report((1 + fraction) / 2),
   );
-  return {
-    parts: { ...stackParts(stack), ...weightParts("regression", regression) },
-    placements:
-      heldOut.size < ENOUGH_TO_CALIBRATE ? placements : placements.filter(({ leaf }) => leaf && heldOut.has(leaf)),
-  };
+  return { ...ensemble, reranking };
 }
 
 /** Trains without some of the leaves, and then places them as a query would. Nothing is chosen by these leaves. */
@@ -154,16 +133,12 @@ export async function evaluateParentRanker(training: RankerTraining, context: Co
     context,
   );
   await ranker.follow({ revision: 0, concepts: kept, removedIds: [] });
-  const rankings = await ranker.rank(
-    heldOut.map(({ label, definition }) => ({ label, definition, rejectedIds: [] })),
-    RANKS_EVALUATED,
+  const rankings = await ranker.rank(heldOut.map(({ label, definition }) => ({ label, definition, rejectedIds: [] })));
+  const placements = rankings.map((ranking, index) =>
+    placementOf(
+      ranking,
+      heldOut[index].parentIds.flatMap((id) => ranker.taxonomy.node(id) ?? []),
+    ),
   );
-  const nodeOf = (id: number): TaxonomyNode => ranker.taxonomy.node(id) as TaxonomyNode;
-  const placements = rankings.map((ranking, index) => ({
-    parents: heldOut[index].parentIds.map(nodeOf),
-    first: nodeOf(ranking[0].parentId),
-    rank: ranking.findIndex(({ parentId }) => heldOut[index].parentIds.includes(parentId)) + 1 || Infinity,
-    confidence: ranking[0].confidence,
-  }));
   return { figures: placementFigures(placements), thresholds: precisionCurve(answersOf(placements)) };
 }

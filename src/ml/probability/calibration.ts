@@ -1,12 +1,14 @@
-// From scores to the probability that a parent is right.
+// From scores to the probability that a suggestion is right.
 import { mean, sum } from "../../common/collections.js";
 import type { PrecisionAt } from "../trained-model.js";
+import { fitChoices } from "./choice-model.js";
 
 const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
 const BINS = 5;
-const STEPS = 400;
-/** With few answers, the fit stays near no correction at all. */
-const PRIOR_ANSWERS = 2;
+/** With few answers, the fit stays near a correction that errs low. */
+const CAUTIOUS_PRIOR = { mean: [0.8, -0.4], strength: 2 };
+/** A slope of zero or less would lose the order of the suggestions. */
+const LEAST_SLOPE = 0.05;
 
 /** A query's first suggestion. */
 export interface Answer {
@@ -20,6 +22,8 @@ export interface Calibration {
   offset: number;
 }
 
+export const UNCORRECTED: Calibration = { slope: 1, offset: 0 };
+
 function logOdds(probability: number): number {
   const bounded = Math.min(1 - 1e-6, Math.max(1e-12, probability));
   return Math.log(bounded / (1 - bounded));
@@ -29,17 +33,20 @@ export function calibrated(probability: number, { slope, offset }: Calibration):
   return 1 / (1 + Math.exp(-slope * logOdds(probability) - offset));
 }
 
+/** The answers must be to queries that the scorer did not train on. */
 export function fitCalibration(answers: readonly Answer[]): Calibration {
-  const fit = { slope: 1, offset: 0 };
-  const odds = answers.map(({ confidence }) => logOdds(confidence));
-  for (let step = 0; step < STEPS; step++) {
-    const errors = answers.map(({ confidence, isRight }) => calibrated(confidence, fit) - Number(isRight));
-    const count = answers.length + PRIOR_ANSWERS;
-    const slopeGradient = sum(errors.map((error, index) => error * odds[index])) + PRIOR_ANSWERS * (fit.slope - 1);
-    fit.slope = Math.max(0.05, fit.slope - (0.3 * slopeGradient) / count);
-    fit.offset -= (sum(errors) + PRIOR_ANSWERS * fit.offset) / count;
-  }
-  return fit;
+  const choices = answers.map(({ confidence, isRight }) => ({
+    options: [[logOdds(confidence), 1]],
+    right: isRight ? [0] : [],
+  }));
+  const [slope, offset] = fitChoices(choices, CAUTIOUS_PRIOR);
+  return { slope: Math.max(LEAST_SLOPE, slope), offset };
+}
+
+/** For measuring: each answer's confidence under a calibration that was fitted on the other half of them. */
+export function crossCalibrated(answers: readonly Answer[]): number[] {
+  const fits = [0, 1].map((half) => fitCalibration(answers.filter((_, index) => index % 2 !== half)));
+  return answers.map(({ confidence }, index) => calibrated(confidence, fits[index % 2]));
 }
 
 /** Expected calibration error, over bins of equal width. */

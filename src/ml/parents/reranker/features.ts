@@ -10,12 +10,10 @@ import type { Wording } from "../taxonomy/wording.js";
 
 /** Of an anchor's children, this many stand for the rest, beside those that resemble the query. */
 const SAMPLED_CHILDREN = 16;
-/** Among more than this, a hidden one makes no difference to their number. */
-const MANY_CHILDREN = 100;
 const MAX_DEPTH = 12;
 
 /** A query and an anchor. */
-interface Pair extends Omit<Comparison, "neighbours" | "quoted" | "overall"> {
+interface Pair extends Omit<Comparison, "neighbours" | "quoted" | "biggest" | "overall"> {
   signals: Signals;
   votes: Votes;
   analogies: Analogies;
@@ -52,11 +50,10 @@ function likenessFeatures(names: readonly (typeof LIKENESSES)[number][]): Featur
 }
 
 /** The share of some words, by rarity, that one of the wordings has in its label. */
-function covered({ signals }: Pair, words: string[], by: Wording[]): number {
-  const rarities = words.map((word) => signals.labelWords.rarity(word));
-  return (
-    sum(rarities.filter((_, index) => by.some(({ label }) => label.includes(words[index])))) / (sum(rarities) || 1)
-  );
+function covered({ words }: Pair, stems: string[], by: Wording[]): number {
+  const shared = stems.filter((stem) => by.some(({ label }) => label.includes(stem)));
+  const weightOf = (some: string[]): number => sum(some.map((stem) => words.rarity(stem)));
+  return weightOf(shared) / (weightOf(stems) || 1);
 }
 
 function shareOfChildren({ siblings }: Pair, test: (child: Wording) => boolean): number {
@@ -115,8 +112,8 @@ const SIGNALS: Record<Signal, Features> = {
   STRUCTURE: {
     childCount: ({ childCount }) => Math.log1p(childCount) / 3,
     isLeaf: ({ childCount }) => childCount === 0,
-    leafChildren: ({ sample, isVisible }) =>
-      sample.filter(({ children }) => !children.some(isVisible)).length / (sample.length + 0.5),
+    leafChildren: ({ sample, view }) =>
+      sample.filter((child) => view.childrenOf(child).length === 0).length / (sample.length + 0.5),
     depth: ({ path }) => Math.log1p(path.length) / 2,
     hasManyChildren: ({ childCount }) => Math.sqrt(childCount) / 20,
     parentCount: ({ anchor }) => Math.log1p(anchor.parents.length),
@@ -138,8 +135,8 @@ const SIGNALS: Record<Signal, Features> = {
     membership: ({ membership, anchor }) => membership(anchor),
     rootOfMembership: ({ membership, anchor }) =>
       Math.sign(membership(anchor)) * Math.sqrt(Math.abs(membership(anchor))),
-    membershipForSize: ({ membership, anchor, childCount, signals }) =>
-      Math.tanh((membership(anchor) * signals.taxonomy.size) / 500 / Math.sqrt(childCount + 1)),
+    membershipForSize: ({ membership, anchor, childCount, view }) =>
+      Math.tanh((membership(anchor) * view.size) / 500 / Math.sqrt(childCount + 1)),
     likeNeighboursParents: ({ analogies, anchor }) => dot(analogies.parent, anchor.strong.label),
     byAnalogy: ({ analogies, anchor }) => dot(analogies.shifted, anchor.strong.label),
   },
@@ -163,8 +160,8 @@ const SIGNALS: Record<Signal, Features> = {
     usualTwist: (pair) => mean(twists(pair, pair.sample)),
     leastLikeChild: ({ likeness, sample }) => (sample.length > 0 ? Math.min(...sample.map(likeness.label)) : 0),
     rootward: ({ likeness, anchor, path }) => Math.min(...[anchor, ...path.slice(0, 2)].map(likeness.label)),
-    cousins: ({ likeness, path, isVisible }) =>
-      mean((path.at(0)?.children ?? []).slice(0, 12).filter(isVisible).map(likeness.label)),
+    cousins: ({ likeness, path, view }) =>
+      path.length > 0 ? mean(view.childrenOf(path[0]).slice(0, 12).map(likeness.label)) : 0,
   },
 };
 
@@ -180,7 +177,7 @@ export function featuresOf(
   anchors: readonly TaxonomyNode[],
   { signals, comparison, votes }: { signals: Signals; comparison: Comparison; votes: Votes },
 ): Float32Array {
-  const { query, wording, likeness, centroid, asParent, membership, isVisible, neighbours, overall } = comparison;
+  const { query, view, wording, words, likeness, centroid, asParent, membership, neighbours, overall } = comparison;
   const analogies = analogiesOf(query, votes);
   const features = names.map((name) => FEATURES[name]);
   const nearChildren = new Map<TaxonomyNode, TaxonomyNode[]>();
@@ -188,14 +185,9 @@ export function featuresOf(
 
   const values = new Float32Array(anchors.length * names.length);
   anchors.forEach((anchor, row) => {
-    const visible = anchor.children.length > MANY_CHILDREN ? anchor.children : anchor.children.filter(isVisible);
-    const stride = Math.ceil(visible.length / SAMPLED_CHILDREN);
-    const sample =
-      stride > 1
-        ? range(Math.ceil(visible.length / stride))
-            .map((index) => visible[index * stride])
-            .filter(isVisible)
-        : visible;
+    const visible = view.childrenOf(anchor);
+    const stride = Math.ceil(visible.length / SAMPLED_CHILDREN) || 1;
+    const sample = range(Math.ceil(visible.length / stride)).map((index) => visible[index * stride]);
     const near = nearChildren.get(anchor) ?? [];
     const path: TaxonomyNode[] = [];
     for (let { parents } = anchor; parents.length > 0 && path.length < MAX_DEPTH; { parents } = path[path.length - 1]) {
@@ -209,7 +201,8 @@ export function featuresOf(
       asParent,
       membership,
       analogies,
-      isVisible,
+      view,
+      words,
       signals,
       votes,
       anchor,

@@ -24,7 +24,7 @@ export interface Regressed {
   /** What the query's parent should look like. */
   parent: Float32Array;
   /** The same regression's answer to "is it one of these?", from the sum of their vectors. */
-  membership: (total: Float32Array, count: number, hasQuery: boolean) => number;
+  membership: (total: Float32Array, count: number) => number;
 }
 
 export async function fitRegression(
@@ -80,8 +80,7 @@ export class ParentRegression {
     const scale = isFitted ? 1 / (1 - leverage) : 1;
     return {
       parent: isFitted ? addInto(parent, meanParent(hidden), -leverage) : parent,
-      membership: (total, count, hasQuery) =>
-        scale * (dot(total, whitened) + count * whitened[vector.length] - Number(hasQuery) * leverage),
+      membership: (total, count) => scale * (dot(total, whitened) + count * whitened[vector.length]),
     };
   }
 

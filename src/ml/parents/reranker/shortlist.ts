@@ -1,6 +1,6 @@
 // The anchors worth reranking. A parent tends to resemble the query, to have children that do, or to be named in it.
 import { sum } from "../../../common/collections.js";
-import type { Comparison, Signals } from "./signals.js";
+import type { Comparison } from "./signals.js";
 import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 export const SHORTLIST = 48;
@@ -27,21 +27,19 @@ export function votesOf({ neighbours, overall }: Comparison): Votes {
 }
 
 /** Likeliest first, and longer than the shortlist. */
-export function candidatesOf(signals: Signals, comparison: Comparison, votes: Votes): TaxonomyNode[] {
-  const { neighbours, quoted, overall, isVisible } = comparison;
+export function likelyAnchors(comparison: Comparison, votes: Votes): TaxonomyNode[] {
+  const { neighbours, quoted, biggest, overall, view } = comparison;
   const promise = (node: TaxonomyNode): number => {
     const [own, fromChildren, fromGrandchildren] = votes.map((generation) => generation.get(node) ?? 0);
-    const vote = own * (node.children.length > 0 ? 0.5 : 0.1) + fromChildren + 0.2 * fromGrandchildren;
-    return Math.log(vote + 1e-4) + 6 * overall(node) + 0.3 * Math.log1p(node.children.length);
+    const childCount = view.childrenOf(node).length;
+    const vote = own * (childCount > 0 ? 0.5 : 0.1) + fromChildren + 0.2 * fromGrandchildren;
+    return Math.log(vote + 1e-4) + 6 * overall(node) + 0.3 * Math.log1p(childCount);
   };
   const voted = [...new Set([...votes.flatMap((generation) => [...generation.keys()]), ...neighbours])]
     .map((node) => ({ node, promise: promise(node) }))
     .sort((a, b) => b.promise - a.promise);
   const named = quoted.toSorted((a, b) => overall(b) - overall(a)).slice(0, MAX_QUOTED);
-  const { length } = named;
   const ranked = voted.map(({ node }) => node);
-  const sure = SHORTLIST - length - signals.biggest.length;
-  return [...new Set([...named, ...ranked.slice(0, sure), ...signals.biggest, ...ranked.slice(sure)])].filter(
-    isVisible,
-  );
+  const sure = SHORTLIST - named.length - biggest.length;
+  return [...new Set([...named, ...ranked.slice(0, sure), ...biggest, ...ranked.slice(sure)])];
 }

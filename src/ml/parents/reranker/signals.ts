@@ -1,25 +1,20 @@
 // The indexes over a taxonomy that shortlisting and reranking read, and what they say about one query.
-import { append, memoised } from "../../../common/collections.js";
-import { addInto, dot, meanDirection, normalise, topIndices } from "../../vectors.js";
+import { append, memoised, range } from "../../../common/collections.js";
+import { addInto, dot, meanDirection, normalise } from "../../vectors.js";
 import { ParentRegression, type RegressionWeights } from "./parent-regression.js";
-import { type Query, visibilityFor } from "../taxonomy/query.js";
+import { type Query, viewFor } from "../taxonomy/query.js";
 import { SignIndex } from "../taxonomy/sign-index.js";
 import type { Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
-import {
-  allWords,
-  characterGrams,
-  labelWords,
-  spaced,
-  TokenSpace,
-  type Wording,
-  wordingOf,
-} from "../taxonomy/wording.js";
+import { type TokenCounts, TokenSpace } from "../taxonomy/token-space.js";
+import { TaxonomyView } from "../taxonomy/view.js";
+import { allWords, characterGrams, labelWords, spaced, type Wording, wordingOf } from "../taxonomy/wording.js";
 
 const ROUGH_NEIGHBOURS = 150;
 const NEIGHBOURS_BY_WORD = 40;
 /** A word in more labels than this points at none of them. */
 const MAX_HOLDERS = 3000;
 const LONGEST_QUOTED_LABEL = 8;
+const MAX_NAMESAKES = 6;
 const BIGGEST_ANCHORS = 6;
 
 export const LIKENESSES = ["label", "text", "encoder", "grams", "words"] as const;
@@ -27,10 +22,13 @@ export type Likeness = (typeof LIKENESSES)[number];
 
 type Measure = (node: TaxonomyNode) => number;
 
-/** One query's view of the taxonomy. */
+/** How one query compares with the concepts that it can see. */
 export interface Comparison {
   query: Query;
+  view: TaxonomyView;
   wording: Wording;
+  /** Of the words of labels. */
+  words: TokenCounts;
   likeness: Record<Likeness, Measure>;
   /** All of the likenesses in one. */
   overall: Measure;
@@ -43,18 +41,20 @@ export interface Comparison {
   neighbours: TaxonomyNode[];
   /** Concepts whose label stands in the query's label or definition. */
   quoted: TaxonomyNode[];
-  isVisible: (node: TaxonomyNode) => boolean;
+  /** The concepts with the most children, which are likely parents of anything. */
+  biggest: TaxonomyNode[];
 }
 
 export class Signals {
-  readonly labelWords = new TokenSpace(labelWords);
+  readonly #labelWords = new TokenSpace(labelWords);
   readonly #grams = new TokenSpace(characterGrams);
   readonly #words = new TokenSpace(allWords);
-  readonly #regression: ParentRegression;
+  readonly #regression: ParentRegression | undefined;
   readonly #signs = new SignIndex();
   readonly #wordings: Wording[] = [];
   readonly #byLabel = new Map<string, TaxonomyNode[]>();
-  #biggest: TaxonomyNode[] | undefined;
+  /** The concepts that have children, most first. Kept until the next edit. */
+  #bySize: TaxonomyNode[] | undefined;
   /** The cosine of two concepts' labels. Kept until the next edit. */
   kinship = kinships();
 
@@ -62,9 +62,10 @@ export class Signals {
 
   constructor(
     readonly taxonomy: Taxonomy,
-    regression: RegressionWeights,
+    /** Only the `ANALOGY` signal needs one. */
+    regression?: RegressionWeights,
   ) {
-    this.#regression = new ParentRegression(regression);
+    this.#regression = regression && new ParentRegression(regression);
     this.refresh(taxonomy.nodes);
   }
 
@@ -74,11 +75,11 @@ export class Signals {
       if (old) this.#byLabel.set(old.spaced, this.#byLabel.get(old.spaced)?.filter((other) => other !== node) ?? []);
       append(this.#byLabel, wording.spaced, node);
       this.#wordings[node.slot] = wording;
-      for (const space of [this.labelWords, this.#grams, this.#words])
-        space.put(node.slot, node.removed ? undefined : wording);
+      for (const space of [this.#labelWords, this.#grams, this.#words])
+        space.put(node.slot, this.taxonomy.removed.has(node) ? undefined : wording);
       this.#signs.put(node.slot, meanDirection([node.strong.label, node.strong.text]));
     }
-    this.#biggest = undefined;
+    this.#bySize = undefined;
     this.kinship = kinships();
     this.#childSums = childSums();
   }
@@ -87,19 +88,14 @@ export class Signals {
     return this.#wordings[node.slot];
   }
 
-  /** The concepts with the most children, which are likely parents of anything. */
-  get biggest(): TaxonomyNode[] {
-    const { nodes } = this.taxonomy;
-    return (this.#biggest ??= topIndices(
-      nodes.map(({ children }) => children.length),
-      BIGGEST_ANCHORS,
-    ).map((slot) => nodes[slot]));
-  }
-
-  compare(query: Query): Comparison {
-    const isVisible = visibilityFor(query);
+  /** With `within`, the neighbours are looked for among those concepts only. */
+  compare(query: Query, within?: ReadonlySet<TaxonomyNode>): Comparison {
+    const view = viewFor(query, this.taxonomy);
+    const hiddenSlots = [...view.hidden].map(({ slot }) => slot);
     const wording = wordingOf(query);
-    const [byGrams, byWords] = [this.#grams.cosineWith(wording), this.#words.cosineWith(wording)];
+    const words = this.#labelWords.without(hiddenSlots);
+    const byGrams = this.#grams.without(hiddenSlots).cosineWith(wording);
+    const byWords = this.#words.without(hiddenSlots).cosineWith(wording);
     const bySlot = (measure: Measure): Measure => remembered(this.taxonomy.nodes.length, measure);
     const label = bySlot((node) => dot(query.strong.label, node.strong.label));
     const likeness: Comparison["likeness"] = {
@@ -113,90 +109,105 @@ export class Signals {
     };
     const overall = (node: TaxonomyNode): number =>
       0.4 * (label(node) + likeness.text(node)) + 0.2 * likeness.words(node);
-    const isOwnParent = (anchor: TaxonomyNode): boolean => query.node?.parents.includes(anchor) ?? false;
-    const isChildless = (anchor: TaxonomyNode): boolean => anchor.children.length === Number(isOwnParent(anchor));
-    const regressed = this.#regression.of(query.strong.text, query.node);
-    const parent = normalise(regressed.parent);
-    const membership = bySlot((anchor) =>
-      isChildless(anchor)
-        ? 0
-        : regressed.membership(this.#childSums(anchor).total, anchor.children.length, isOwnParent(anchor)),
-    );
-    const centroid = bySlot((anchor) => {
-      if (isChildless(anchor)) return 0;
-      const { total, square } = this.#childSums(anchor);
-      const product = dot(query.strong.text, total);
-      // A hidden concept is taken out of the sum: it is the query, and has length 1.
-      return isOwnParent(anchor)
-        ? (product - 1) / Math.sqrt(Math.max(1e-3, square - 2 * product + 1))
-        : product / Math.sqrt(square);
+    const regressed = this.#regression?.of(query.strong.text, query.node);
+    const parent = regressed && normalise(regressed.parent);
+    const childSum = memoised((anchor: TaxonomyNode) => this.#childSum(anchor, view));
+    const membership = bySlot((anchor) => {
+      const count = view.childrenOf(anchor).length;
+      return regressed && count > 0 ? regressed.membership(childSum(anchor).total, count) : 0;
     });
+    const centroid = bySlot((anchor) => {
+      if (view.childrenOf(anchor).length === 0) return 0;
+      const { total, length } = childSum(anchor);
+      return dot(query.strong.text, total) / length;
+    });
+    const agreement = this.#signs.agreement(meanDirection([query.strong.label, query.strong.text]));
     const near = new Set([
-      ...this.#best(
-        this.#signs.agreement(meanDirection([query.strong.label, query.strong.text])),
-        ROUGH_NEIGHBOURS,
-        isVisible,
-      ),
-      ...this.#best(this.#sharedRarity(wording), NEIGHBOURS_BY_WORD, isVisible),
+      ...view.best(agreement, ROUGH_NEIGHBOURS, within),
+      ...view.best(this.#sharedRarity(wording, words), NEIGHBOURS_BY_WORD, within),
     ]);
-    const neighbours = [...near].sort((a, b) => overall(b) - overall(a));
     return {
       query,
+      view,
       wording,
+      words,
       likeness,
       overall,
       centroid,
-      asParent: (node) => dot(parent, node.strong.label),
+      asParent: (node) => (parent ? dot(parent, node.strong.label) : 0),
       membership,
-      neighbours,
-      quoted: this.#quotedIn(wording).filter(isVisible),
-      isVisible,
+      neighbours: [...near].sort((a, b) => overall(b) - overall(a)),
+      quoted: this.#quotedIn(wording, view),
+      biggest: this.#biggestIn(view),
     };
   }
 
   dispose(): void {
-    this.#regression.dispose();
+    this.#regression?.dispose();
   }
 
-  /** Most concepts are visible to most queries, so visibility is tested among the best first. */
-  #best(scores: Float32Array, count: number, isVisible: Comparison["isVisible"]): TaxonomyNode[] {
-    const { nodes } = this.taxonomy;
-    const top = (): TaxonomyNode[] => topIndices(scores, count).map((slot) => nodes[slot]);
-    const found = top();
-    const visible = found.filter(isVisible);
-    if (found.length < count || visible.length >= 0.9 * count) return visible;
-    for (const node of nodes) if (!isVisible(node)) scores[node.slot] = -Infinity;
-    return top();
+  #childSum(anchor: TaxonomyNode, view: TaxonomyView): ChildSum {
+    const whole = this.#childSums(anchor);
+    const hidden = view.bereft.get(anchor);
+    return hidden ? childSumOf(addVectors(whole.total.slice(), hidden, -1)) : whole;
   }
 
-  #sharedRarity(wording: Wording): Float32Array {
+  #biggestIn(view: TaxonomyView): TaxonomyNode[] {
+    const mostChildrenIn = (seen: TaxonomyView) => (a: TaxonomyNode, b: TaxonomyNode) =>
+      seen.childrenOf(b).length - seen.childrenOf(a).length || a.slot - b.slot;
+    const whole = new TaxonomyView(this.taxonomy);
+    this.#bySize ??= whole.nodes.filter((node) => whole.childrenOf(node).length > 0).sort(mostChildrenIn(whole));
+    // Only those that are hidden, or that lose a child, can drop out.
+    return this.#bySize
+      .slice(0, BIGGEST_ANCHORS + view.hidden.size + view.bereft.size)
+      .filter((node) => view.has(node) && view.childrenOf(node).length > 0)
+      .sort(mostChildrenIn(view))
+      .slice(0, BIGGEST_ANCHORS);
+  }
+
+  #sharedRarity(wording: Wording, words: TokenCounts): Float32Array {
     const scores = new Float32Array(this.taxonomy.nodes.length).fill(-Infinity);
     for (const word of labelWords(wording)) {
-      const [holders, rarity] = [this.labelWords.holders(word), this.labelWords.rarity(word)];
-      if (holders.length > MAX_HOLDERS) continue;
-      for (const slot of holders)
+      if (words.count(word) > MAX_HOLDERS) continue;
+      const rarity = words.rarity(word);
+      for (const slot of words.holders(word))
         scores[slot] = Math.max(0, scores[slot]) + rarity / Math.sqrt(this.#wordings[slot].label.length);
     }
     return scores;
   }
 
-  #quotedIn({ label, definition }: Wording): TaxonomyNode[] {
+  #quotedIn({ label, definition }: Wording, view: TaxonomyView): TaxonomyNode[] {
+    const labelled = (stems: string[]): TaxonomyNode[] =>
+      (this.#byLabel.get(spaced(stems)) ?? []).filter((node) => view.has(node)).slice(0, MAX_NAMESAKES);
     return [label, definition].flatMap((stems) =>
       stems.flatMap((_, start) =>
-        Array.from({ length: Math.min(LONGEST_QUOTED_LABEL, stems.length - start) }).flatMap(
-          (_, more) => this.#byLabel.get(spaced(stems.slice(start, start + more + 1)))?.slice(0, BIGGEST_ANCHORS) ?? [],
+        range(Math.min(LONGEST_QUOTED_LABEL, stems.length - start)).flatMap((more) =>
+          labelled(stems.slice(start, start + more + 1)),
         ),
       ),
     );
   }
 }
 
-function childSums(): (anchor: TaxonomyNode) => { total: Float32Array; square: number } {
-  return memoised(({ children, strong }: TaxonomyNode) => {
-    const total = new Float32Array(children.length && strong.text.length);
-    for (const child of children) addInto(total, child.strong.text);
-    return { total, square: dot(total, total) };
-  });
+/** The vectors of a concept's children, added up. */
+interface ChildSum {
+  total: Float32Array;
+  length: number;
+}
+
+function childSumOf(total: Float32Array): ChildSum {
+  return { total, length: Math.sqrt(Math.max(1e-3, dot(total, total))) };
+}
+
+function addVectors(total: Float32Array, nodes: readonly TaxonomyNode[], weight: number): Float32Array {
+  for (const { strong } of nodes) addInto(total, strong.text, weight);
+  return total;
+}
+
+function childSums(): (anchor: TaxonomyNode) => ChildSum {
+  return memoised(({ children, strong }: TaxonomyNode) =>
+    childSumOf(addVectors(new Float32Array(strong.text.length), children, 1)),
+  );
 }
 
 function kinships(): (first: TaxonomyNode) => (second: TaxonomyNode) => number {

@@ -1,16 +1,24 @@
 import type { CheckpointSource } from "../../encoder/checkpoint.js";
-import { readJsonPart, readWeightParts, type TrainedModel } from "../../trained-model.js";
-import { addInto, dot, logSumExp, topIndices } from "../../vectors.js";
-import { AnchorIndex, encoderScorer } from "../taxoexpan/anchor-index.js";
-import { calibrated, type Calibration } from "../../probability/calibration.js";
-import { readRegression } from "../reranker/parent-regression.js";
-import type { Query } from "../taxonomy/query.js";
-import type { RankerSettings } from "../settings.js";
+import { Random } from "../../random.js";
+import type { TrainedModel } from "../../trained-model.js";
+import { dot, topIndices } from "../../vectors.js";
+import { candidatesFor, type CandidateSource } from "../candidates.js";
+import { intakeExamples, NO_DECISIONS } from "../intake/examples.js";
+import { evidenceOf, type IntakeModel } from "../intake/intake-model.js";
+import { NameIndex } from "../intake/name-index.js";
+import { encodeNames } from "../intake/names.js";
+import { trainIntake } from "../intake/train-intake.js";
+import type { Evidence } from "../intake/verdicts.js";
+import type { Parameters } from "../../tensor/parameters.js";
 import { Signals } from "../reranker/signals.js";
-import { readStack, rerank, shortlistFor, type Stack } from "../reranker/stacked-ranker.js";
-import { TaxoExpan } from "../taxoexpan/taxoexpan.js";
+import { type Member, type RankedAnchor, scoreParents } from "../scoring.js";
+import type { RankerSettings } from "../settings.js";
+import { readRanker, type StoredRanker } from "../stored-ranker.js";
+import { AnchorIndex } from "../taxoexpan/anchor-index.js";
+import type { Query } from "../taxonomy/query.js";
 import { type ConceptData, selfAndDescendants, Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 import { type Term, TermEncoder } from "../taxonomy/terms.js";
+import { untrainedMembers, usualReranker, whileSimilar } from "./self-fit.js";
 
 export interface TaxonomyEdits {
   revision: number;
@@ -18,34 +26,43 @@ export interface TaxonomyEdits {
   removedIds: number[];
 }
 
-export type TermToPlace = Term & { conceptId?: number; rejectedIds: number[] };
+export type TermOrConcept = Term & { conceptId?: number };
+export type TermToPlace = TermOrConcept & { rejectedIds: number[] };
 
-export interface RankedParent {
-  parentId: number;
-  confidence: number;
-}
-
-/** One model, serving one graph as it changes. With no model, the encoder answers alone. */
+/** One model, serving one graph as it changes. With no model, the weights that ship answer. */
 export class ParentRanker {
   revision: number | null = null;
   readonly taxonomy = new Taxonomy();
-  readonly #network: TaxoExpan | undefined;
-  readonly #index: AnchorIndex;
-  readonly #stacked: { stack: Stack; signals: Signals } | undefined;
-  readonly #calibration: Calibration = { slope: 1, offset: 0 };
+  readonly #source: CandidateSource;
+  readonly #names: NameIndex;
+  readonly #members: () => Member[];
+  readonly #parameters: Parameters[];
+  readonly #intake: () => Promise<IntakeModel>;
 
   private constructor(
     private readonly terms: TermEncoder,
-    model: TrainedModel<RankerSettings> | null,
+    stored: StoredRanker | null,
   ) {
-    if (model) {
-      this.#network = new TaxoExpan(terms.quick.encoder.width, model.manifest.settings);
-      this.#network.parameters.assign(readWeightParts("taxoexpan", model.parts));
-      this.#calibration = readJsonPart(model.parts.calibration) as Calibration;
-      const stack = readStack(model.parts);
-      this.#stacked = stack && { stack, signals: new Signals(this.taxonomy, readRegression(model.parts)) };
+    const { taxonomy } = this;
+    if (stored) {
+      const { network, members, reranking } = stored;
+      this.#source = {
+        index: new AnchorIndex(taxonomy, network),
+        reranking: reranking && { ...reranking, signals: new Signals(taxonomy, reranking.regression) },
+      };
+      this.#members = () => members;
+      this.#parameters = [network.parameters, ...members.flatMap(({ reranker }) => reranker?.parameters ?? [])];
+    } else {
+      const { reranker, featureNames } = usualReranker();
+      this.#source = { reranking: { featureNames, signals: new Signals(taxonomy) } };
+      this.#members = whileSimilar(taxonomy, () => untrainedMembers(reranker, taxonomy, this.#source));
+      this.#parameters = [reranker.parameters];
     }
-    this.#index = new AnchorIndex(this.taxonomy, this.#network ?? encoderScorer);
+    this.#names = new NameIndex(taxonomy, terms.quick);
+    this.#intake = whileSimilar(
+      taxonomy,
+      async () => stored?.intake ?? trainIntake(await intakeExamples(this.#names, NO_DECISIONS, new Random(1)), []),
+    );
   }
 
   static async load(
@@ -54,17 +71,22 @@ export class ParentRanker {
     source: CheckpointSource,
   ): Promise<ParentRanker> {
     const encoders = model ? { encoder: model.manifest.encoder, ...model.manifest.settings } : { encoder };
-    return new ParentRanker(await TermEncoder.load(encoders, source, model?.parts), model);
+    const terms = await TermEncoder.load(encoders, source, model?.parts);
+    return new ParentRanker(terms, model && readRanker(model, terms.quick.encoder.width));
   }
 
   async follow({ revision, concepts, removedIds }: TaxonomyEdits): Promise<void> {
-    const removed = removedIds.flatMap((id) => this.taxonomy.node(id) ?? []);
-    this.#index.refresh(this.taxonomy.update(await this.terms.encode(concepts, "remember"), removedIds));
-    this.#stacked?.signals.refresh([...removed, ...concepts.flatMap(({ id }) => this.taxonomy.node(id) ?? [])]);
+    const encoded = await this.terms.encode(concepts, "remember");
+    await this.#names.update(concepts, removedIds);
+    const removed = this.#nodes(removedIds);
+    const touched = this.taxonomy.update(encoded, removedIds);
+    this.#source.index?.refresh(touched);
+    this.#source.reranking?.signals.refresh([...removed, ...this.#nodes(concepts.map(({ id }) => id))]);
     this.revision = revision;
   }
 
-  async rank(terms: readonly TermToPlace[], limit: number, subtreeId?: number): Promise<RankedParent[][]> {
+  /** Each term's parents, if it is new and belongs in the graph. A subtree only chooses among them. */
+  async rank(terms: readonly TermToPlace[], subtreeId?: number): Promise<RankedAnchor[][]> {
     const top = subtreeId === undefined ? undefined : this.taxonomy.node(subtreeId);
     if (subtreeId !== undefined && !top) return terms.map(() => []);
     const within = top && selfAndDescendants(top);
@@ -72,53 +94,52 @@ export class ParentRanker {
       ...term,
       within,
       node: term.conceptId === undefined ? undefined : this.taxonomy.node(term.conceptId),
-      barred: term.rejectedIds.flatMap((id) => this.taxonomy.node(id) ?? []),
+      barred: this.#nodes(term.rejectedIds),
     }));
-    if (!this.#stacked)
-      return Array.from(this.#index.scores(queries), (scores) => this.#best(this.taxonomy.nodes, scores, limit));
+    return this.score(queries).map((ranking) => ranking.filter(({ anchor }) => within?.has(anchor) ?? true));
+  }
 
-    const { stack, signals } = this.#stacked;
-    return queries.map((query) => {
-      const shortlisted = shortlistFor(query, signals, stack.featureNames);
-      const { anchors, rest } = shortlisted;
-      const scores = rerank(stack.rerankers, shortlisted);
-      if (stack.networkWeight > 0 && anchors.length > 0)
-        addInto(scores, this.#index.scoresOf(query, anchors), stack.networkWeight);
-      return [...this.#best(anchors, scores, limit), ...rest.map(({ id }) => ({ parentId: id, confidence: 0 }))].slice(
-        0,
-        limit,
-      );
+  score(queries: readonly Query[]): RankedAnchor[][] {
+    const members = this.#members();
+    return Array.from(candidatesFor(queries, this.#source), (candidates) => scoreParents(members, candidates));
+  }
+
+  /** Whether each term is in the graph already, or foreign to it. A concept is compared with the others only. */
+  async weigh(terms: readonly TermOrConcept[]): Promise<Evidence[]> {
+    const model = await this.#intake();
+    const dismissed = await encodeNames(model.dismissed, this.terms.quick, "remember");
+    const names = await encodeNames(
+      terms.map(({ label }) => label),
+      this.terms.quick,
+      "once",
+    );
+    return terms.map(({ conceptId }, index) => {
+      const search = this.#names.without(conceptId === undefined ? [] : this.#names.namesOf(conceptId));
+      return evidenceOf(search(names[index]), model, dismissed);
     });
   }
 
   /** For each search, the concepts closest in meaning to a term: among one concept's children, or among all. */
-  async closest(
-    searches: readonly (Term & { conceptId?: number; parentId?: number })[],
-    limit: number,
-  ): Promise<number[][]> {
+  async closest(searches: readonly (TermOrConcept & { parentId?: number })[], limit: number): Promise<number[][]> {
     const vectors = await this.terms.quick.once(
       searches.map(({ label, definition }) => (definition ? `${label}: ${definition}` : label)),
     );
     return searches.map(({ conceptId, parentId }, index) => {
       const nodes = parentId === undefined ? this.taxonomy.nodes : (this.taxonomy.node(parentId)?.children ?? []);
-      const cosines = nodes.map(({ id, removed, vector }) =>
-        removed || id === conceptId ? -Infinity : dot(vector, vectors[index]),
+      const cosines = nodes.map((node) =>
+        this.taxonomy.removed.has(node) || node.id === conceptId ? -Infinity : dot(node.vector, vectors[index]),
       );
       return topIndices(cosines, limit).map((place) => nodes[place].id);
     });
   }
 
   dispose(): void {
-    this.#index.dispose();
-    this.#stacked?.signals.dispose();
-    for (const part of [this.#network, ...(this.#stacked?.stack.rerankers ?? [])]) part?.parameters.dispose();
+    this.#source.index?.dispose();
+    this.#source.reranking?.signals.dispose();
+    for (const parameters of this.#parameters) parameters.dispose();
   }
 
-  #best(anchors: readonly TaxonomyNode[], scores: Float32Array, limit: number): RankedParent[] {
-    const total = logSumExp(scores);
-    return topIndices(scores, limit).map((place) => ({
-      parentId: anchors[place].id,
-      confidence: calibrated(Math.exp(scores[place] - total), this.#calibration),
-    }));
+  #nodes(ids: readonly number[]): TaxonomyNode[] {
+    return ids.flatMap((id) => this.taxonomy.node(id) ?? []);
   }
 }

@@ -1,9 +1,9 @@
 import * as tf from "@tensorflow/tfjs";
 import { chunks } from "../../../common/collections.js";
 import { valuesOf } from "../../tensor/values.js";
-import { meanDirection, rowsOf, stack } from "../../vectors.js";
+import { rowsOf, stack } from "../../vectors.js";
 import { type Egonet, egonetOf } from "./egonet.js";
-import { type Query, visibilityFor } from "../taxonomy/query.js";
+import { type Query, viewFor } from "../taxonomy/query.js";
 import { type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 /** Scores queries against anchors in two steps, so that the costly first one can be kept. */
@@ -16,17 +16,6 @@ export interface AnchorScorer {
 const ANCHORS_PER_BLOCK = 1024;
 const QUERIES_PER_PRODUCT = 64;
 
-/** Needs no training: the cosine of the query with the anchor and its children. */
-export const encoderScorer: AnchorScorer = {
-  keys(egonets) {
-    const centres = egonets.map(({ anchor, children }) =>
-      meanDirection([anchor.vector, meanDirection([anchor, ...children].map(({ vector }) => vector))]),
-    );
-    return matrix(centres);
-  },
-  match: (keys, queries) => tf.mul(tf.transpose(tf.matMul(keys, queries, false, true)), 20),
-};
-
 export function matrix(rows: readonly Float32Array[]): tf.Tensor2D {
   return tf.tensor2d(stack(rows), [rows.length, rows[0].length]);
 }
@@ -38,7 +27,7 @@ export class AnchorIndex {
   readonly #blocks = new Map<number, tf.Tensor2D>();
 
   constructor(
-    private readonly taxonomy: Taxonomy,
+    readonly taxonomy: Taxonomy,
     private readonly scorer: AnchorScorer,
   ) {
     this.refresh(taxonomy.nodes);
@@ -57,14 +46,16 @@ export class AnchorIndex {
   }
 
   /** A concept is scored as if it were not placed yet: its parents' keys were made with it among their children. */
-  scoresOf({ vector, node }: Query, anchors: readonly TaxonomyNode[]): Float32Array {
-    const parents = anchors.filter((anchor) => node?.parents.includes(anchor));
-    const remade = parents.length > 0 ? this.#keysOf(parents, node) : [];
+  scoresOf(query: Query, anchors: readonly TaxonomyNode[]): Float32Array {
+    if (anchors.length === 0) return new Float32Array();
+    const { hidden, bereft } = viewFor(query, this.taxonomy);
+    const parents = anchors.filter((anchor) => bereft.has(anchor));
+    const remade = parents.length > 0 ? this.#keysOf(parents, hidden) : [];
     const keys = anchors.map((anchor) => remade[parents.indexOf(anchor)] ?? this.#keys[anchor.slot]);
-    return valuesOf(() => this.scorer.match(matrix(keys), matrix([vector])));
+    return valuesOf(() => this.scorer.match(matrix(keys), matrix([query.vector])));
   }
 
-  /** Yields each query's scores by slot. An anchor that cannot be its parent has -Infinity. */
+  /** Yields each query's scores by slot. An anchor that it cannot see has -Infinity. */
   *scores(queries: readonly Query[]): Generator<Float32Array> {
     const { nodes } = this.taxonomy;
     for (const batch of chunks(queries, QUERIES_PER_PRODUCT)) {
@@ -78,11 +69,11 @@ export class AnchorIndex {
         });
       }
       for (const [index, query] of batch.entries()) {
-        const [row, parents, isVisible] = [rows[index], query.node?.parents ?? [], visibilityFor(query)];
-        if (parents.length > 0)
-          this.scoresOf(query, parents).forEach((score, place) => (row[parents[place].slot] = score));
-        for (const node of nodes) if (!isVisible(node)) row[node.slot] = -Infinity;
-        for (const { slot } of query.barred ?? []) row[slot] = -Infinity;
+        const row = rows[index];
+        const { hidden, bereft } = viewFor(query, this.taxonomy);
+        const parents = [...bereft.keys()];
+        this.scoresOf(query, parents).forEach((score, place) => (row[parents[place].slot] = score));
+        for (const { slot } of [...hidden, ...this.taxonomy.removed]) row[slot] = -Infinity;
         yield row;
       }
     }
@@ -92,10 +83,8 @@ export class AnchorIndex {
     tf.dispose([...this.#blocks.values()]);
   }
 
-  #keysOf(anchors: readonly TaxonomyNode[], hidden?: TaxonomyNode): Float32Array[] {
-    const keys = tf.tidy(() =>
-      this.scorer.keys(anchors.map((anchor) => egonetOf(anchor, hidden && new Set([hidden])))),
-    );
+  #keysOf(anchors: readonly TaxonomyNode[], hidden?: ReadonlySet<TaxonomyNode>): Float32Array[] {
+    const keys = tf.tidy(() => this.scorer.keys(anchors.map((anchor) => egonetOf(anchor, hidden))));
     const rows = rowsOfTensor(keys);
     keys.dispose();
     return rows;

@@ -5,7 +5,7 @@ import { dropout } from "../../tensor/parameters.js";
 import type { Figures, TrainingProgress } from "../../trained-model.js";
 import { logSumExp, topIndices } from "../../vectors.js";
 import { AnchorIndex, type AnchorScorer, matrix } from "./anchor-index.js";
-import { type Placement, placementFigures, rankOf } from "../evaluation.js";
+import { placementFigures, rankOf } from "../evaluation.js";
 import { type TrainingBatch, trainingBatches } from "./self-supervision.js";
 import type { TaxoExpanSettings } from "../settings.js";
 import { TaxoExpan } from "./taxoexpan.js";
@@ -47,11 +47,11 @@ export async function trainTaxoExpan(
   heldOut: readonly Leaf[],
   settings: TaxoExpanSettings,
   report: (fraction: number, epoch?: TrainingProgress["epoch"]) => Promise<void>,
-): Promise<{ network: TaxoExpan; placements: Placement[] }> {
+): Promise<{ network: TaxoExpan; validation: Figures }> {
   const random = new Random(settings.seed);
   const network = new TaxoExpan(heldOut[0].vector.length, settings);
   const optimiser = tf.train.adam(settings.learningRate);
-  let best = { epoch: 0, ...validate(network, taxonomy, heldOut), weights: network.parameters.values() };
+  let best = { epoch: 0, validation: validate(network, taxonomy, heldOut), weights: network.parameters.values() };
 
   for (let epoch = 1; epoch <= Math.min(settings.maxEpochs, best.epoch + settings.patience); epoch++) {
     const losses: number[] = [];
@@ -59,21 +59,16 @@ export async function trainTaxoExpan(
       losses.push(trainOnBatch(network, optimiser, batch, random));
       await report((epoch - 1) / settings.maxEpochs);
     }
-    const { placements, validation } = validate(network, taxonomy, heldOut);
-    if (validation.mrr > best.validation.mrr)
-      best = { epoch, placements, validation, weights: network.parameters.values() };
+    const validation = validate(network, taxonomy, heldOut);
+    if (validation.mrr > best.validation.mrr) best = { epoch, validation, weights: network.parameters.values() };
     await report(epoch / settings.maxEpochs, { epoch, loss: mean(losses), validation });
   }
   optimiser.dispose();
   network.parameters.assign(best.weights);
-  return { network, placements: best.placements };
+  return { network, validation: best.validation };
 }
 
-function validate(
-  scorer: AnchorScorer,
-  taxonomy: Taxonomy,
-  heldOut: readonly Leaf[],
-): { placements: Placement[]; validation: Figures } {
+function validate(scorer: AnchorScorer, taxonomy: Taxonomy, heldOut: readonly Leaf[]): Figures {
   const index = new AnchorIndex(taxonomy, scorer);
   const placements = Array.from(index.scores(heldOut), (scores, leaf) => {
     const parents = heldOut[leaf].parentIds.flatMap((id) => taxonomy.node(id) ?? []);
@@ -85,5 +80,5 @@ function validate(
     return { parents, first: taxonomy.nodes[first], rank, confidence: Math.exp(scores[first] - logSumExp(scores)) };
   });
   index.dispose();
-  return { placements, validation: placementFigures(placements) };
+  return placementFigures(placements);
 }

@@ -1,12 +1,15 @@
-import { selfAndDescendants, type TaxonomyNode } from "./taxonomy.js";
+import type { Taxonomy, TaxonomyNode } from "./taxonomy.js";
 import type { EncodedTerm } from "./terms.js";
+import { TaxonomyView } from "./view.js";
 
 export interface Query extends EncodedTerm {
   /** Set when the query is a concept of the taxonomy, which is then hidden with all that is below it. */
   node?: TaxonomyNode;
   /** Anchors that must not be suggested. */
   barred?: readonly TaxonomyNode[];
-  /** The only concepts that may be looked at. */
+  /** Anchors that are scored however unlikely they look. */
+  forced?: readonly TaxonomyNode[];
+  /** The branch that the answer is wanted from. Its likeliest anchors are scored too, beside the whole graph's. */
   within?: ReadonlySet<TaxonomyNode>;
 }
 
@@ -15,8 +18,6 @@ export function queryFor(node: TaxonomyNode): Query {
   return { label, definition, vector, strong, node };
 }
 
-export function visibilityFor({ node, within }: Query): (other: TaxonomyNode) => boolean {
-  if (!within && !node?.children.length) return (other) => other !== node && !other.removed;
-  const hidden = node && selfAndDescendants(node);
-  return (other) => !other.removed && !hidden?.has(other) && (within?.has(other) ?? true);
+export function viewFor({ node }: Query, taxonomy: Taxonomy): TaxonomyView {
+  return new TaxonomyView(taxonomy, node ? [node] : []);
 }

@@ -3,6 +3,7 @@ import type { EncodedTerm, Term } from "./terms.js";
 
 export interface ConceptData extends Term {
   id: number;
+  synonyms?: string[];
   parentIds: number[];
 }
 
@@ -10,7 +11,6 @@ export interface TaxonomyNode extends EncodedTerm {
   readonly id: number;
   /** Its place in `Taxonomy.nodes`, and in every array of scores. */
   readonly slot: number;
-  removed: boolean;
   parents: TaxonomyNode[];
   children: TaxonomyNode[];
   /** Turned down by people as its parents. */
@@ -20,21 +20,21 @@ export interface TaxonomyNode extends EncodedTerm {
 /** The concepts that can be parents, as a linked graph that follows edits. */
 export class Taxonomy {
   readonly nodes: TaxonomyNode[] = [];
+  /** They keep their slots in `nodes`. */
+  readonly removed = new Set<TaxonomyNode>();
   readonly #byId = new Map<number, TaxonomyNode>();
-  #size = 0;
 
   constructor(concepts: readonly (ConceptData & EncodedTerm)[] = []) {
     this.update(concepts, []);
   }
 
-  /** Without the removed concepts, which keep their slots in `nodes`. */
   get size(): number {
-    return this.#size;
+    return this.nodes.length - this.removed.size;
   }
 
   node(id: number): TaxonomyNode | undefined {
     const node = this.#byId.get(id);
-    return node?.removed ? undefined : node;
+    return node && this.removed.has(node) ? undefined : node;
   }
 
   reject(childId: number, parentId: number): void {
@@ -52,8 +52,8 @@ export class Taxonomy {
       touch(node);
       this.#setParents(node, []);
       for (const child of node.children) child.parents = child.parents.filter((parent) => parent !== node);
-      Object.assign(node, { children: [], removed: true });
-      this.#size--;
+      node.children = [];
+      this.removed.add(node);
     }
     const nodes = concepts.map((concept) => this.#put(concept));
     nodes.forEach((node, index) => {
@@ -69,11 +69,13 @@ export class Taxonomy {
 
   #put({ id, label, definition, vector, strong }: ConceptData & EncodedTerm): TaxonomyNode {
     const known = this.#byId.get(id);
-    if (!this.node(id)) this.#size++;
-    if (known) return Object.assign(known, { label, definition, vector, strong, removed: false });
+    if (known) {
+      this.removed.delete(known);
+      return Object.assign(known, { label, definition, vector, strong });
+    }
     // Field by field: a spread would give each node a hidden class of its own, and make every read of it slow.
     const slot = this.nodes.length;
-    const node = { id, slot, label, definition, vector, strong, removed: false, parents: [], children: [] };
+    const node = { id, slot, label, definition, vector, strong, parents: [], children: [] };
     this.nodes.push(node);
     this.#byId.set(id, node);
     return node;
@@ -86,6 +88,10 @@ export class Taxonomy {
     for (const parent of parents) if (!node.parents.includes(parent)) parent.children.push(node);
     node.parents = parents;
   }
+}
+
+export function isPlacedLeaf({ parents, children }: TaxonomyNode): boolean {
+  return parents.length > 0 && children.length === 0;
 }
 
 export function selfAndDescendants(node: TaxonomyNode): Set<TaxonomyNode> {

@@ -1,4 +1,4 @@
-// How terms are spelt, and how alike two spellings are under TF-IDF.
+// How terms are spelt, and the tokens that they are compared by.
 import { unique } from "../../../common/collections.js";
 import { unitsOf } from "../../../common/names.js";
 import type { Term } from "./terms.js";
@@ -17,7 +17,7 @@ export interface Wording {
 }
 
 /** Only plurals, and only roughly: both sides of every comparison are treated alike. */
-function stem(word: string): string {
+export function stem(word: string): string {
   return word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<=[sxz]|[cs]h)es$|(?<![su])s$/, "") : word;
 }
 
@@ -57,64 +57,4 @@ export function characterGrams({ spaced }: Wording): string[] {
       Array.from({ length: spaced.length - size + 1 }, (_, start) => spaced.slice(start, start + size)),
     ),
   );
-}
-
-/** One way of cutting terms into tokens, with the slots of the concepts that have each token. */
-export class TokenSpace {
-  readonly #ids = new Map<string, number>();
-  readonly #holders: number[][] = [];
-  readonly #tokens: number[][] = [];
-  /** By slot. They depend on every concept, so any edit clears them. */
-  #lengths = new Map<number, number>();
-  #size = 0;
-
-  constructor(private readonly tokenise: (wording: Wording) => string[]) {}
-
-  /** With no wording, the slot is emptied. */
-  put(slot: number, wording: Wording | undefined): void {
-    const old = this.#tokens.at(slot) ?? [];
-    for (const id of old) this.#holders[id].splice(this.#holders[id].indexOf(slot), 1);
-    const tokens = (wording ? this.tokenise(wording) : []).map((token) => {
-      if (!this.#ids.has(token)) this.#ids.set(token, this.#holders.push([]) - 1);
-      return this.#ids.get(token) as number;
-    });
-    for (const id of tokens) this.#holders[id].push(slot);
-    this.#tokens[slot] = tokens;
-    this.#size += Math.sign(tokens.length) - Math.sign(old.length);
-    if (this.#lengths.size > 0) this.#lengths = new Map();
-  }
-
-  holders(token: string): readonly number[] {
-    return this.#holders[this.#ids.get(token) ?? -1] ?? [];
-  }
-
-  rarity(token: string): number {
-    return this.#rarity(this.holders(token).length);
-  }
-
-  /** A function from a slot to its cosine with the wording. */
-  cosineWith(wording: Wording): (slot: number) => number {
-    const tokens = this.tokenise(wording);
-    const squares = new Map(tokens.map((token) => [this.#ids.get(token) ?? -1, this.rarity(token) ** 2]));
-    const length = Math.hypot(...tokens.map((token) => this.rarity(token)));
-    return (slot) => {
-      let shared = 0;
-      for (const id of this.#tokens[slot]) shared += squares.get(id) ?? 0;
-      return shared && shared / length / this.#length(slot);
-    };
-  }
-
-  /** A token that one concept has counts as one that none has, so that a hidden concept looks like a new term. */
-  #rarity(holders: number): number {
-    return Math.log(1 + this.#size / Math.max(1, holders));
-  }
-
-  #length(slot: number): number {
-    let length = this.#lengths.get(slot);
-    if (length === undefined) {
-      length = Math.hypot(...this.#tokens[slot].map((id) => this.#rarity(this.#holders[id].length)));
-      this.#lengths.set(slot, length);
-    }
-    return length;
-  }
 }

@@ -3,7 +3,11 @@ import { RecentlyUsed } from "../../../common/recently-used.js";
 import type { TaskContext } from "../../task.js";
 import { startBackend } from "../../tensor/backend.js";
 import type { TrainedModel } from "../../trained-model.js";
-import { ParentRanker, type RankedParent, type TaxonomyEdits, type TermToPlace } from "./parent-ranker.js";
+import { Random } from "../../random.js";
+import { type ConceptEvidence, conceptEvidence, isInner, wrongParents } from "../audit/edge-evidence.js";
+import type { Evidence } from "../intake/verdicts.js";
+import { queryFor } from "../taxonomy/query.js";
+import { ParentRanker, type TaxonomyEdits, type TermOrConcept, type TermToPlace } from "./parent-ranker.js";
 import type { RankerSettings } from "../settings.js";
 
 export interface RankingCalls {
@@ -21,13 +25,51 @@ export interface RankerRequest {
   encoder: string;
 }
 
+export interface RankedParent {
+  parentId: number;
+  confidence: number;
+}
+
 const rankers = new RecentlyUsed<string, ParentRanker>(4, (ranker) => ranker.dispose());
 
 export async function rankParents(
   request: RankerRequest & { terms: TermToPlace[]; limit: number; subtreeId?: number },
   context: TaskContext<RankingCalls>,
 ): Promise<RankedParent[][]> {
-  return (await currentRanker(request, context)).rank(request.terms, request.limit, request.subtreeId);
+  const rankings = await (await currentRanker(request, context)).rank(request.terms, request.subtreeId);
+  return rankings.map((ranking) =>
+    ranking.slice(0, request.limit).map(({ anchor, confidence }) => ({ parentId: anchor.id, confidence })),
+  );
+}
+
+export async function weighTerms(
+  request: RankerRequest & { terms: readonly TermOrConcept[] },
+  context: TaskContext<RankingCalls>,
+): Promise<Evidence[]> {
+  return (await currentRanker(request, context)).weigh(request.terms);
+}
+
+/** The edges from each concept to its parents. */
+export async function weighEdges(
+  request: RankerRequest & { conceptIds: number[] },
+  context: TaskContext<RankingCalls>,
+): Promise<ConceptEvidence[]> {
+  const ranker = await currentRanker(request, context);
+  const { taxonomy } = ranker;
+  const placed = request.conceptIds
+    .flatMap((id) => taxonomy.node(id) ?? [])
+    .filter(({ parents }) => parents.length > 0);
+  const inner = taxonomy.nodes.filter(isInner);
+  const wrong = placed.map((node) => wrongParents(node, inner, new Random(node.slot)));
+  const rankings = ranker.score(
+    placed.map((node, index) => ({
+      ...queryFor(node),
+      forced: [...node.parents, ...wrong[index].map(([, parent]) => parent)],
+    })),
+  );
+  return placed.map((node, index) =>
+    conceptEvidence(node, { ranking: rankings[index], wrong: wrong[index], innerCount: inner.length }),
+  );
 }
 
 export async function closestConcepts(

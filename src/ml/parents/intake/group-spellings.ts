@@ -1,0 +1,29 @@
+import { groupBy, range } from "../../../common/collections.js";
+import { likelyOriginals, spellingKeys, spellingOf } from "./spelling.js";
+
+/** The places of the labels that spell one name, for each name of a list. */
+export function groupSpellings(labels: readonly string[]): number[][] {
+  const spellings = labels.map(spellingOf);
+  /** By place: an earlier place of the same group, or itself. */
+  const earlier = range(labels.length);
+  const firstOf = (place: number): number => {
+    while (earlier[place] !== place) place = earlier[place];
+    return place;
+  };
+  const join = (place: number, other = place): void => {
+    const firsts = [firstOf(place), firstOf(other)];
+    earlier[Math.max(...firsts)] = Math.min(...firsts);
+  };
+
+  const placeOfKey = new Map<string, number>();
+  spellings.forEach((spelling, place) => {
+    for (const key of spellingKeys(spelling)) {
+      join(place, placeOfKey.get(key));
+      placeOfKey.set(key, place);
+    }
+  });
+  spellings.forEach((spelling, place) => {
+    for (const key of likelyOriginals(spelling).flatMap(spellingKeys)) join(place, placeOfKey.get(key));
+  });
+  return [...groupBy(range(labels.length), firstOf).values()];
+}

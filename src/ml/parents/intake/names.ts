@@ -1,0 +1,34 @@
+import type { TextVectors } from "../../encoder/text-vectors.js";
+import { type Wording, wordingOf } from "../taxonomy/wording.js";
+import { type Spelling, spellingOf } from "./spelling.js";
+
+/** In English, what follows one of these qualifies the head: "body of stomach" is a body. */
+const QUALIFIER = /\s(?:of|for|in|with|to)\s.*|\s\(.*/is;
+
+/** A term, a label or a synonym. Definitions play no part in intake, since lists seldom have them. */
+export interface Name {
+  text: string;
+  spelling: Spelling;
+  wording: Wording;
+  vector: Float32Array;
+  /** Of the word that says what kind of thing it is. */
+  headVector: Float32Array;
+}
+
+export async function encodeNames(
+  texts: readonly string[],
+  encoder: TextVectors,
+  keeping: "remember" | "once",
+): Promise<Name[]> {
+  const vectors = await encoder[keeping](texts);
+  const headVectors = await encoder[keeping](
+    texts.map((text) => spellingOf(text.replace(QUALIFIER, "")).words.at(-1) ?? text),
+  );
+  return texts.map((text, index) => ({
+    text,
+    spelling: spellingOf(text),
+    wording: wordingOf({ label: text }),
+    vector: vectors[index],
+    headVector: headVectors[index],
+  }));
+}

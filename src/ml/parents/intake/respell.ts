@@ -1,0 +1,54 @@
+// Labels as people might type them, to learn what a duplicate looks like.
+import type { Random } from "../../random.js";
+
+const UNCHANGED_SHARE = 0.25;
+
+type Respelling = (label: string, random: Random) => string;
+
+/** Replaces one match, chosen at random. */
+function replacingOne(pattern: RegExp, replace: (match: string, label: string, random: Random) => string): Respelling {
+  return (label, random) => {
+    const match = random.sample([...label.matchAll(pattern)], 1).at(0);
+    if (!match) return label;
+    return label.slice(0, match.index) + replace(match[0], label, random) + label.slice(match.index + match[0].length);
+  };
+}
+
+/** In an unspaced script a character is a word, and changing one is no slip. */
+const LETTER = /(?<=\p{Cased})\p{Ll}/gu;
+
+function otherNumber(word: string): string {
+  if (/[^s]s$/.test(word)) return word.replace(/ies$/, "y").replace(/(?<=ss|x|[cs]h)es$|s$/, "");
+  return /([sxz]|[cs]h)$/.test(word) ? `${word}es` : `${word.replace(/(?<![aeiou])y$/, "ie")}s`;
+}
+
+const HABITS: Respelling[] = [
+  (label) => label.toUpperCase(),
+  (label) => label.toLowerCase(),
+  (label) => label.replace(/\p{Ll}{3,}$/u, otherNumber),
+  (label) => label.replace(/^(.+) (\S+)$/, "$2, $1"),
+  replacingOne(/[ -]/g, () => ""),
+  replacingOne(/ /g, () => "-"),
+  replacingOne(/ (&|and) /g, (match) => (match === " & " ? " and " : " & ")),
+  replacingOne(/ the /g, () => " "),
+  replacingOne(/(?<=\p{L}{3})\p{L}(?=\p{L}{2})/gu, (letter) => ` ${letter}`),
+];
+
+const SLIPS: Respelling[] = [
+  (label, random) => {
+    const letters = Array.from(label);
+    const at = random.below(letters.length - 1);
+    return letters.length < 4 ? label : letters.toSpliced(at, 2, letters[at + 1], letters[at]).join("");
+  },
+  replacingOne(LETTER, () => ""),
+  replacingOne(LETTER, (letter) => letter + letter),
+  replacingOne(LETTER, (letter, label, random) => random.sample(label.match(LETTER) ?? [letter], 1)[0]),
+  replacingOne(LETTER, (letter, label, random) => letter + random.sample(label.match(LETTER) ?? [letter], 1)[0]),
+];
+
+/** Many duplicates are the very label. The rest come of a habit or of a slip, equally often. */
+export function respell(label: string, random: Random): string {
+  if (random.next() < UNCHANGED_SHARE) return label;
+  const ways = random.shuffled(random.next() < 0.5 ? HABITS : SLIPS);
+  return ways.map((way) => way(label, random)).find((respelt) => respelt !== label) ?? label;
+}

@@ -1,0 +1,40 @@
+// What a ranker fits for itself, in a few seconds, where no training has stored it.
+import { Random } from "../../random.js";
+import type { CandidateSource } from "../candidates.js";
+import { Reranker } from "../reranker/reranker.js";
+import USUAL_RERANKER from "../reranker/usual-weights.json" with { type: "json" };
+import type { Member } from "../scoring.js";
+import { isPlacedLeaf, type Taxonomy } from "../taxonomy/taxonomy.js";
+import { calibrate, examplesOf } from "../train-members.js";
+
+const CALIBRATING_LEAVES = 300;
+/** A fit is made again once the graph has grown or shrunk by this factor. */
+const DRIFT = 1.2;
+
+/** Keeps a fit while the taxonomy stays about the size that it was made for. */
+export function whileSimilar<Fit>(taxonomy: Taxonomy, fit: () => Fit): () => Fit {
+  let last: { size: number; fit: Fit } | undefined;
+  return () => {
+    const { size } = taxonomy;
+    if (!last || size > DRIFT * last.size || DRIFT * size < last.size) last = { size, fit: fit() };
+    return last.fit;
+  };
+}
+
+/** The reranker that ships, for graphs that have none of their own. It was learnt from other taxonomies. */
+export function usualReranker(): { reranker: Reranker; featureNames: string[] } {
+  const { featureNames, weights } = USUAL_RERANKER;
+  const reranker = new Reranker(featureNames.length);
+  reranker.parameters.assign(
+    Object.fromEntries(Object.entries(weights).map(([name, values]) => [name, Float32Array.from(values)])),
+  );
+  return { reranker, featureNames };
+}
+
+/** That reranker has seen no leaf, so any can calibrate it. It then errs low, by about the standard error of the fit. */
+export function untrainedMembers(reranker: Reranker, taxonomy: Taxonomy, source: CandidateSource): Member[] {
+  const leaves = new Random(1).sample(taxonomy.nodes.filter(isPlacedLeaf), CALIBRATING_LEAVES);
+  const [member] = calibrate({ reranker, networkWeight: 0 }, [...examplesOf(leaves, source)]).members;
+  const { slope, offset } = member.calibration;
+  return [{ ...member, calibration: { slope, offset: offset - 3 / Math.sqrt(4 + leaves.length) } }];
+}

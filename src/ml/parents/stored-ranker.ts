@@ -1,0 +1,71 @@
+// A trained ranker, as it is stored.
+import type { Calibration } from "../probability/calibration.js";
+import { range } from "../../common/collections.js";
+import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../trained-model.js";
+import type { IntakeModel } from "./intake/intake-model.js";
+import { readRegression, type RegressionWeights } from "./reranker/parent-regression.js";
+import { Reranker } from "./reranker/reranker.js";
+import type { Member } from "./scoring.js";
+import type { RankerSettings } from "./settings.js";
+import { TaxoExpan } from "./taxoexpan/taxoexpan.js";
+
+export const FORMAT_VERSION = 2;
+
+export interface StoredRanker {
+  network: TaxoExpan;
+  members: Member[];
+  /** Absent when TaxoExpan ranks alone. */
+  reranking?: { featureNames: string[]; regression: RegressionWeights };
+  /** Absent from format 1. It is then fitted when the ranker is first asked, as on an untrained graph. */
+  intake?: IntakeModel;
+}
+
+/** The part that is JSON. */
+interface Ensemble {
+  members: Omit<Member, "reranker">[];
+  featureNames?: string[];
+  intake?: IntakeModel;
+}
+
+export function rankerParts({ network, members, reranking, intake }: StoredRanker): TrainedModel["parts"] {
+  const ensemble: Ensemble = {
+    members: members.map(({ networkWeight, calibration }) => ({ networkWeight, calibration })),
+    featureNames: reranking?.featureNames,
+    intake,
+  };
+  const parts = {
+    ensemble: jsonPart(ensemble),
+    ...weightParts("taxoexpan", network.parameters.values()),
+    ...weightParts("regression", reranking?.regression ?? {}),
+  };
+  for (const [index, { reranker }] of members.entries())
+    Object.assign(parts, weightParts(`reranker${index}`, reranker?.parameters.values() ?? {}));
+  return parts;
+}
+
+export function readRanker({ manifest, parts }: TrainedModel<RankerSettings>, width: number): StoredRanker {
+  const { members, featureNames, intake } =
+    manifest.formatVersion === 1 ? ensembleOfFormat1(parts) : (readJsonPart(parts.ensemble) as Ensemble);
+  const network = new TaxoExpan(width, manifest.settings);
+  network.parameters.assign(readWeightParts("taxoexpan", parts));
+  if (!featureNames) return { network, members, intake };
+  return {
+    network,
+    members: members.map((member, index) => {
+      const reranker = new Reranker(featureNames.length);
+      reranker.parameters.assign(readWeightParts(`reranker${index}`, parts));
+      return { ...member, reranker };
+    }),
+    reranking: { featureNames, regression: readRegression(parts) },
+    intake,
+  };
+}
+
+/** Format 1 has one calibration and one network weight for all of its rerankers. */
+function ensembleOfFormat1(parts: TrainedModel["parts"]): Ensemble {
+  const calibration = readJsonPart(parts.calibration) as Calibration;
+  if (!("stack" in parts)) return { members: [{ networkWeight: 1, calibration }] };
+  const stack = readJsonPart(parts.stack) as { folds: number; networkWeight: number; featureNames: string[] };
+  const { folds, networkWeight, featureNames } = stack;
+  return { members: range(folds).map(() => ({ networkWeight, calibration })), featureNames };
+}

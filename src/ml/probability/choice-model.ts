@@ -1,0 +1,96 @@
+// Conditional logit: each option scores a weighted sum of its features, "none of them" scores 0, and a softmax chooses.
+// With one option it is logistic regression.
+import { Matrix, solve } from "ml-matrix";
+import { sum } from "../../common/collections.js";
+
+const MAX_STEPS = 100;
+const MAX_HALVINGS = 30;
+/** In nats, over all the choices. */
+const NEGLIGIBLE_GAIN = 1e-8;
+
+export interface Choice {
+  /** Each option's features. */
+  options: number[][];
+  /** The options that are right. Empty when none is. */
+  right: number[];
+  /** Added to every option's score, and not learnt. */
+  offset?: number;
+}
+
+/** A normal prior. With few examples the weights stay near its mean, and they are finite however the examples fall. */
+export interface Prior {
+  mean: number[];
+  /** One over the variance. */
+  strength: number;
+}
+
+export function scoreOption(weights: readonly number[], features: readonly number[]): number {
+  return features.reduce((score, value, index) => score + weights[index] * value, 0);
+}
+
+/**
+ * Choices whose fitted odds are a likelihood ratio: the offset accounts for how many examples there are of each sort,
+ * so the weights say nothing of how common either is. Without both sorts there is nothing to learn.
+ */
+export function asLikelihoodRatio(positive: readonly Choice[], negative: readonly Choice[]): Choice[] {
+  if (positive.length === 0 || negative.length === 0) return [];
+  const offset = Math.log(positive.length / negative.length);
+  return [...positive, ...negative].map((choice) => ({ ...choice, offset }));
+}
+
+/** The most probable weights, by Newton's method. A step is halved until it lowers the loss, so the fit cannot diverge. */
+export function fitChoices(choices: readonly Choice[], prior: Prior): number[] {
+  let weights = prior.mean;
+  let loss = lossAt(weights, choices, prior);
+  for (let step = 0; step < MAX_STEPS; step++) {
+    const from = { weights, loss };
+    const direction = newtonDirection(weights, choices, prior);
+    for (let halvings = 0; halvings < MAX_HALVINGS && loss === from.loss; halvings++) {
+      const trial = from.weights.map((weight, index) => weight - direction[index] / 2 ** halvings);
+      const trialLoss = lossAt(trial, choices, prior);
+      if (trialLoss < loss) [weights, loss] = [trial, trialLoss];
+    }
+    if (from.loss - loss < NEGLIGIBLE_GAIN) break;
+  }
+  return weights;
+}
+
+function logTotal(scores: readonly number[]): number {
+  const highest = Math.max(...scores);
+  return highest + Math.log(sum(scores.map((score) => Math.exp(score - highest))));
+}
+
+function lossAt(weights: readonly number[], choices: readonly Choice[], { mean, strength }: Prior): number {
+  const surprises = choices.map(({ options, right, offset = 0 }) => {
+    const scores = options.map((features) => offset + scoreOption(weights, features));
+    return logTotal([0, ...scores]) - (right.length > 0 ? logTotal(right.map((row) => scores[row])) : 0);
+  });
+  return sum(surprises) + (strength / 2) * sum(weights.map((weight, index) => (weight - mean[index]) ** 2));
+}
+
+function newtonDirection(weights: readonly number[], choices: readonly Choice[], { mean, strength }: Prior): number[] {
+  const gradient = weights.map((weight, index) => strength * (weight - mean[index]));
+  const curvature = Matrix.eye(weights.length, weights.length, strength).to2DArray();
+  const addSquare = (features: readonly number[], share: number): void =>
+    features.forEach((value, row) => {
+      if (value !== 0) features.forEach((other, column) => (curvature[row][column] += share * value * other));
+    });
+
+  for (const { options, right, offset = 0 } of choices) {
+    const scores = options.map((features) => offset + scoreOption(weights, features));
+    const total = logTotal([0, ...scores]);
+    const totalOfRight = logTotal(right.map((row) => scores[row]));
+    const expected = weights.map(() => 0);
+    options.forEach((features, row) => {
+      const probability = Math.exp(scores[row] - total);
+      const target = right.includes(row) ? Math.exp(scores[row] - totalOfRight) : 0;
+      features.forEach((value, index) => {
+        gradient[index] += (probability - target) * value;
+        expected[index] += probability * value;
+      });
+      addSquare(features, probability);
+    });
+    addSquare(expected, -1);
+  }
+  return solve(curvature, Matrix.columnVector(gradient)).to1DArray();
+}

@@ -1,0 +1,12 @@
+import type { Writer } from "../graph/write.js";
+import type { Suggestion } from "./proposal.js";
+
+/** Queries share the model's process, and wait for one step at most. */
+export const TERMS_PER_STEP = 256;
+
+/** How a job finds its suggestions: in steps, and then from all that the steps found. */
+export interface BulkPlan<Found> {
+  steps: (() => Promise<Found[]>)[];
+  /** Runs in the transaction that queues the suggestions. */
+  conclude(found: Found[], writer: Writer): Suggestion[] | Promise<Suggestion[]>;
+}
