@@ -8,6 +8,8 @@ import { isPlacedLeaf, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { calibrate, examplesOf } from "../train-members.js";
 
 const CALIBRATING_LEAVES = 300;
+/** In log odds. */
+const CAUTION = 0.2;
 /** A fit is made again once the graph has grown or shrunk by this factor. */
 const DRIFT = 1.2;
 
@@ -31,10 +33,11 @@ export function usualReranker(): { reranker: Reranker; featureNames: string[] } 
   return { reranker, featureNames };
 }
 
-/** That reranker has seen no leaf, so any can calibrate it. It then errs low, by about the standard error of the fit. */
+/** That reranker has seen no leaf, so any can calibrate it. It then errs low, and more so the fewer they are. */
 export function untrainedMembers(reranker: Reranker, taxonomy: Taxonomy, source: CandidateSource): Member[] {
   const leaves = new Random(1).sample(taxonomy.nodes.filter(isPlacedLeaf), CALIBRATING_LEAVES);
   const [member] = calibrate({ reranker, networkWeight: 0 }, [...examplesOf(leaves, source)]).members;
   const { slope, offset } = member.calibration;
-  return [{ ...member, calibration: { slope, offset: offset - 3 / Math.sqrt(4 + leaves.length) } }];
+  const aboutTheStandardError = 3 / Math.sqrt(4 + leaves.length);
+  return [{ ...member, calibration: { slope, offset: offset - CAUTION - aboutTheStandardError } }];
 }
