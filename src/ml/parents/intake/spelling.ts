@@ -8,6 +8,8 @@ const FUNCTION_WORDS = new Set(["and", "of", "the"]);
 const MEANINGFUL = /[\p{L}\p{N}\p{S}#%]/u;
 /** In shorter words a slip too often makes another word: "trail" and "trial". */
 const SHORTEST_SLIPPED_WORD = 6;
+/** The work grows with the square of the length, and longer ones are sentences. */
+const LONGEST_SLIPPED_NAME = 100;
 
 export interface Spelling {
   /** Folded, with "&" as "and". */
@@ -75,6 +77,7 @@ export function slipBetween(typed: string, meant: string): Slip | undefined {
 
 /** The spellings that two swapped letters or a doubled one could have come from. These slips seldom make a real word. */
 export function likelyOriginals({ words, numbers }: Spelling): Spelling[] {
+  if (words.join("").length > LONGEST_SLIPPED_NAME) return [];
   return words.flatMap((word, place) => {
     if (word.length < SHORTEST_SLIPPED_WORD) return [];
     const mended = range(word.length - 2).map((index) => {

@@ -35,6 +35,8 @@ export class ParentRanker {
   readonly taxonomy = new Taxonomy();
   readonly #source: CandidateSource;
   readonly #names: NameIndex;
+  /** Edits that the names have yet to follow, a removal as undefined. Only intake needs the synonyms encoded. */
+  readonly #unnamed = new Map<number, ConceptData | undefined>();
   readonly #members: () => Member[];
   readonly #parameters: Parameters[];
   readonly #intake: () => Promise<IntakeModel>;
@@ -77,7 +79,8 @@ export class ParentRanker {
 
   async follow({ revision, concepts, removedIds }: TaxonomyEdits): Promise<void> {
     const encoded = await this.terms.encode(concepts, "remember");
-    await this.#names.update(concepts, removedIds);
+    for (const id of removedIds) this.#unnamed.set(id, undefined);
+    for (const concept of concepts) this.#unnamed.set(concept.id, concept);
     const removed = this.#nodes(removedIds);
     const touched = this.taxonomy.update(encoded, removedIds);
     this.#source.index?.refresh(touched);
@@ -106,6 +109,9 @@ export class ParentRanker {
 
   /** Whether each term is in the graph already, or foreign to it. A concept is compared with the others only. */
   async weigh(terms: readonly TermOrConcept[]): Promise<Evidence[]> {
+    const edited = [...this.#unnamed.values()].filter((concept) => concept !== undefined);
+    await this.#names.update(edited, [...this.#unnamed.keys()]);
+    this.#unnamed.clear();
     const model = await this.#intake();
     const dismissed = await encodeNames(model.dismissed, this.terms.quick, "remember");
     const names = await encodeNames(
