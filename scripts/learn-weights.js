@@ -30,7 +30,7 @@ const FEATURES = featureNames(SIGNAL_NAMES.filter((signal) => signal !== "ANALOG
 
 async function conceptsIn(path) {
   const file = await SourceFile.open(path, Readable.from([readFileSync(path)]));
-  const records = (await readTaxonomy(file, ReadingOptions.parse({}), new Warnings())).filter(
+  const records = (await readTaxonomy(file, ReadingOptions.parse({}), new Warnings())).records.filter(
     ({ deprecated, texts }) => !deprecated && bestText(texts, "PREFERRED_LABEL", ["en"]),
   );
   const ids = new Map(records.map(({ key }, id) => [key, id]));

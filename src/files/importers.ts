@@ -33,7 +33,7 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     feeds: "PARENT_RANKER",
     tables: ["concepts", "edges"],
     async read({ file, options, warnings }) {
-      const records = await readTaxonomy(file, options, warnings);
+      const { records } = await readTaxonomy(file, options, warnings);
       return (writer) => importTaxonomy(writer, records, warnings, options.prune);
     },
   },

@@ -6,6 +6,8 @@ export interface ConceptRecord {
   key: string;
   line?: number;
   texts: ConceptText[];
+  /** Further labels and definitions in a language that has one. `texts` holds them as synonyms and notes. */
+  rivalTexts?: ConceptText[];
   parents: { key: string; line?: number }[];
   /** Undefined when the file has no way to say. */
   deprecated?: boolean;

@@ -7,7 +7,10 @@ import { type ConceptRecord, onLine, type Warnings } from "../records.js";
 const MAX_CONCEPTS = 2_000_000;
 const MAX_TEXTS = 2000;
 /** What a second one in the same language becomes. */
-const DEMOTED: Partial<Record<TextKind, TextKind>> = { PREFERRED_LABEL: "ALTERNATIVE_LABEL", DEFINITION: "NOTE" };
+export const DEMOTED: Partial<Record<TextKind, TextKind>> = {
+  PREFERRED_LABEL: "ALTERNATIVE_LABEL",
+  DEFINITION: "NOTE",
+};
 
 export class ConceptRecords {
   readonly #byKey = new Map<string, ConceptRecord>();
@@ -46,6 +49,8 @@ export class ConceptRecords {
         problem,
         `The first is kept, and the other becomes a ${demoted === "NOTE" ? "note" : "synonym"}.`,
       );
+      if (!record.rivalTexts?.some((text) => text.value === value && text.language === language))
+        (record.rivalTexts ??= []).push(language ? { kind, value, language } : { kind, value });
       return this.addText(record, { kind: demoted, value, language }, line);
     }
     if (record.texts.length === MAX_TEXTS)

@@ -1,13 +1,32 @@
 import { z } from "zod";
+import { parseRole, ROLES } from "./column-roles.js";
+
+export const FORMATS = ["sheet", "paths", "turtle", "rdfxml", "jsonld", "obo"] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** Where a sheet's parents come from: a parent column, level columns, a path, a depth, the codes, or indented labels. */
+export const HIERARCHIES = ["parents", "levels", "path", "depth", "codes", "indentation", "none"] as const;
+export type Hierarchy = (typeof HIERARCHIES)[number];
 
 /** How to read a taxonomy file, where its content does not say or says wrongly. */
 export const ReadingOptions = z.object({
-  format: z.enum(["sheet", "paths", "turtle", "rdfxml", "jsonld", "obo"]).optional(),
+  format: z.enum(FORMATS).optional(),
+  /** Of a text file of any kind of import, such as `windows-1252`. */
+  encoding: z.string().max(40).optional(),
   /** What makes two entries of a path list or of level columns the same concept, when they have no ids. */
   identity: z.enum(["path", "label"]).default("path"),
-  /** Which to trust in a sheet that has both. */
-  hierarchy: z.enum(["parents", "levels"]).default("parents"),
+  hierarchy: z.enum(HIERARCHIES).optional(),
   sheet: z.string().optional(),
+  /** From 1. With 0, the sheet has no header, and `columns` says what it holds. */
+  headerRow: z.coerce.number().int().min(0).max(1000).optional(),
+  /** The role of each column in order, as `spellRole` writes it: `id,ignored,label@de`. A blank one is recognised. */
+  columns: z
+    .string()
+    .refine(
+      (list) => list.split(",").every((role) => !role.trim() || parseRole(role)),
+      `give each column one of ${ROLES.join(", ")}, as in id,label@de,level1`,
+    )
+    .optional(),
   idColumn: z.string().optional(),
   parentColumn: z.string().optional(),
   labelColumn: z.string().optional(),

@@ -1,20 +1,20 @@
 import { Refusal } from "../../common/refusal.js";
-import type { ConceptRecord, Warnings } from "../records.js";
+import type { Warnings } from "../records.js";
 import { hasHeader } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import { ConceptRecords } from "./concept-records.js";
 import { readObo } from "./obo.js";
-import type { ReadingOptions } from "./options.js";
+import type { Format, ReadingOptions } from "./options.js";
 import { readPathList } from "./path-list.js";
 import { readRdf } from "./rdf-concepts.js";
 import { parseJsonLd, parseRdfXml, parseTurtle } from "./rdf-syntaxes.js";
+import { FULL_COVERAGE, type TaxonomyFile } from "./reading.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 import { readTaxonomySheet } from "./sheet-rows.js";
 
-type Format = NonNullable<ReadingOptions["format"]>;
+type Reader = (file: SourceFile, records: ConceptRecords, options: ReadingOptions) => Promise<void>;
 
-const READERS: Record<Format, (file: SourceFile, records: ConceptRecords, options: ReadingOptions) => Promise<void>> = {
-  sheet: readTaxonomySheet,
+const READERS: Record<Exclude<Format, "sheet">, Reader> = {
   paths: readPathList,
   turtle: (file, records) => readRdf(parseTurtle, file, records),
   rdfxml: (file, records) => readRdf(parseRdfXml, file, records),
@@ -26,12 +26,14 @@ export async function readTaxonomy(
   file: SourceFile,
   options: ReadingOptions,
   warnings: Warnings,
-): Promise<ConceptRecord[]> {
+): Promise<TaxonomyFile> {
   const records = new ConceptRecords(warnings);
-  await READERS[options.format ?? formatOf(file, options)](file, records, options);
+  const format = options.format ?? formatOf(file, options);
+  if (format === "sheet") return readTaxonomySheet(file, records, options);
+  await READERS[format](file, records, options);
   const { all } = records;
   if (all.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
-  return all;
+  return { records: all, reading: { format }, coverage: FULL_COVERAGE };
 }
 
 /** By content before name, since ".owl" and ".txt" each cover several formats. */

@@ -1,13 +1,14 @@
 // A taxonomy from a sheet: by parent ids, parent labels, one column for each level, or a column of paths.
 import { groupBy } from "../../common/collections.js";
 import { type ConceptText, TEXT_KINDS } from "../../common/concept-texts.js";
-import { quoted } from "../../common/refusal.js";
+import { quoted, Refusal } from "../../common/refusal.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
 import { type Columns, readSheet, type SheetRow } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, pathSplitter } from "./path-tree.js";
+import { FULL_COVERAGE, type TaxonomyFile } from "./reading.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 
 const LIST_SEPARATOR = /[;|\n；]/;
@@ -23,11 +24,13 @@ export async function readTaxonomySheet(
   file: SourceFile,
   records: ConceptRecords,
   options: ReadingOptions,
-): Promise<void> {
+): Promise<TaxonomyFile> {
   let reader: RowReader | undefined;
   for await (const row of readSheet(file, taxonomyLayout(options), records.warnings))
     (reader ??= new RowReader(row.columns, records, options)).read(row);
   reader?.finish();
+  if (!reader) throw new Refusal("INVALID", "The file has no concepts.");
+  return { records: records.all, reading: { format: "sheet" }, coverage: FULL_COVERAGE };
 }
 
 class RowReader {
@@ -56,7 +59,7 @@ class RowReader {
     this.#byParents =
       !hasPaths ||
       ((columns.has("parent") || columns.has("parentLabel")) &&
-        options.hierarchy === "parents" &&
+        options.hierarchy !== "levels" &&
         this.#texts.length > 0);
   }
 

@@ -13,7 +13,7 @@ export const PREFIXES = {
   obo: "http://purl.obolibrary.org/obo/",
 };
 
-export const SKOS_TERMS: Record<TextKind, string> = {
+export const SKOS_TERMS = {
   PREFERRED_LABEL: "prefLabel",
   ALTERNATIVE_LABEL: "altLabel",
   HIDDEN_LABEL: "hiddenLabel",
@@ -33,7 +33,7 @@ export const SKOS_TERMS: Record<TextKind, string> = {
   RELATED_MATCH: "relatedMatch",
   IN_SCHEME: "inScheme",
   TOP_CONCEPT_OF: "topConceptOf",
-};
+} as const satisfies Record<TextKind, string>;
 
 /** Whether texts of the kind name other things, rather than say something. */
 export function isLink(kind: TextKind): boolean {
