@@ -11,6 +11,32 @@ const { file, run, json } = useCommands(api);
 const importTerms = (graph, terms) => ["import", graph, file("terms.txt", terms.join("\n")), "--kind", "terms"];
 const conceptCount = async (graph) => (await api.graph(graph)).conceptCount;
 
+describe("a term's three answers", () => {
+  const TERMS = ["sardine", "apricot", "Bananas", "carburettor"];
+
+  it("are listed together by suggest, likeliest first", async () => {
+    const graph = await api.createGraph(GROCERIES);
+    const rowsFor = async (term) => (await run("suggest", graph, term)).stdout.match(/^│ [\d.]+ .*/gm);
+    expect((await rowsFor("sardine"))[0]).toContain("under food > fish");
+    expect((await rowsFor("carburettor"))[0]).toContain("not ours");
+    const rows = await rowsFor("Bananas");
+    expect(rows[0]).toContain("already there as food > fruit > banana");
+    expect(rows.reduce((total, row) => total + parseFloat(row.slice(2)), 0)).toBeLessThan(1.01);
+
+    const { suggestions, novelty, synonyms } = await json("suggest", graph, "Bananas");
+    expect(synonyms[0].concept).toEqual({ key: "banana", label: "banana" });
+    expect(suggestions[0]).toMatchObject({ parent: { key: expect.any(String) }, similarSiblings: expect.any(Array) });
+    expect(novelty).toBeLessThan(synonyms[0].confidence);
+  });
+
+  it("are counted by import", async () => {
+    const graph = await api.createGraph(GROCERIES);
+    expect((await run(...importTerms(graph, TERMS))).stdout).toMatch(
+      /^4 terms read.\n.*2 new, 1 already there, 1 not ours.\nQueued \d+ suggestions/,
+    );
+  });
+});
+
 describe("approving in bulk", () => {
   it("lists, counts and commits a term's three answers", async () => {
     const { graph, queue, parent, synonym, dismissal } = await groceryQueue(api);

@@ -132,6 +132,25 @@ test("works the queue from the keyboard, and sees others' decisions", async ({ p
   await expect(page.getByText("Nothing to review")).toBeVisible();
 });
 
+test("shows a term's three answers, and approves a synonym", async ({ page }) => {
+  const graph = await api.createGraph(GROCERIES);
+  const answers = page.getByRole("list", { name: "Answers" }).locator("> li");
+  await open(page, graph, "place?term=carburettor");
+  await expect(answers.first()).toContainText("Not ours");
+  await open(page, graph, "place?term=sardine");
+  await expect(answers.first()).toContainText(/^New.*fish/);
+  await open(page, graph, "place?term=Bananas");
+  await expect(answers.first()).toContainText(/^Already there.*banana.*also called Bananas/);
+  await checkAccessibility(page);
+
+  // The answers exclude each other, so their probabilities add up to 1 at most, give or take the rounding.
+  const percents = (await answers.locator(".confidence").allTextContents()).map((text) => parseInt(text));
+  expect(percents.reduce((total, percent) => total + percent)).toBeLessThanOrEqual(100 + percents.length / 2);
+  await press(page, "Approve already there as banana");
+  await expect(page.getByText("Approved")).toBeVisible();
+  expect((await api.concept(graph, "banana", "synonyms")).synonyms).toEqual(["Bananas"]);
+});
+
 test("reviews a list whose terms are new, already there and not ours", async ({ page }) => {
   const graph = await graphWithQueue(({ parent, synonym, dismissal }) => [
     synonym("Bananas", "banana", 0.9),
