@@ -1,7 +1,8 @@
-import { orRefusal } from "../common/refusal.js";
+import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { ImportOutput } from "../files/imports.js";
 import type { Client } from "./client.js";
+import { PREVIEW_FIELDS, previewText, READING_FIELDS, readingText } from "./import-preview.js";
 import { followTraining } from "./model-commands.js";
 import type { Result } from "./output.js";
 import { followPlacement } from "./review-commands.js";
@@ -14,8 +15,11 @@ interface ImportedJob {
   suggestionJob: { id: string } | null;
 }
 
-const IMPORTED = `... on ImportJob {
-  report { created updated unchanged missing { concepts edges texts removed } warnings { line message } }
+const importedFields = (isDryRun: boolean): string => `... on ImportJob {
+  report {
+    created updated unchanged missing { concepts edges texts removed } warnings { line message }
+    ${isDryRun ? `reading { ${READING_FIELDS} } preview { ${PREVIEW_FIELDS} }` : ""}
+  }
   trainingJob { id } suggestionJob { id }
 }`;
 
@@ -31,13 +35,22 @@ export async function importFile(
   let job: ImportedJob | undefined;
   try {
     const options = Object.fromEntries(Object.entries(flags).map(([name, value]) => [name, String(value)]));
-    job = await client.follow<ImportedJob>("Importing", await client.upload(graph, path, options), IMPORTED);
+    const jobId = await client.upload(graph, path, options);
+    const ended = await orRefusal(() =>
+      client.follow<ImportedJob>("Importing", jobId, importedFields(flags.dryRun === true)),
+    );
+    if (ended instanceof Refusal) throw flags.dryRun ? await withReading(client, jobId, ended) : ended;
+    job = ended;
   } finally {
     if (isNew && (!job || flags.dryRun)) await deleteIfUnused(client, graph);
   }
 
   const { report, trainingJob, suggestionJob } = job;
-  const lines = report.warnings.map(({ line, message }) => (line ? `Line ${line}: ${message}` : message));
+  const lines = [
+    ...(report.reading ? [readingText(report.reading), ""] : []),
+    ...(report.preview ? [previewText(report.preview), ""] : []),
+    ...report.warnings.map(({ line, message }) => (line ? `Line ${line}: ${message}` : message)),
+  ];
   // Terms only go to the review queue, so none is created yet.
   const counts =
     flags.kind === "terms"
@@ -49,6 +62,14 @@ export async function importFile(
   if (training) lines.push(training.text);
   if (placement) lines.push(placement.text);
   return { json: { ...report, model: training?.json, ...placement?.json }, text: lines.join("\n") };
+}
+
+/** Adds how the file was being read, which may be what is wrong. */
+async function withReading(client: Client, jobId: string, refusal: Refusal): Promise<Refusal> {
+  const query = `query ($jobId: ID!) { job(id: $jobId) { ... on ImportJob { refusedReading { ${READING_FIELDS} } } } }`;
+  const job = await client.query<Pick<ImportOutput, "refusedReading"> | null>(query, { jobId });
+  if (!job?.refusedReading) return refusal;
+  return new Refusal(refusal.code, `${readingText(job.refusedReading)}\n\n${refusal.message}`);
 }
 
 async function revisionOf(client: Client, graph: string): Promise<number | undefined> {

@@ -2,6 +2,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { Refusal } from "../common/refusal.js";
 import { IMPORT_KINDS } from "../files/import-options.js";
+import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
 import { readConfig } from "../server/config.js";
 import { type Client, requireFile } from "./client.js";
 import { withClient } from "./connect.js";
@@ -90,14 +91,23 @@ const importing = program
   .description("import a file, creating the graph if there is none")
   .addOption(new Option("--kind <kind>", "what the file holds").choices(IMPORT_KINDS).default("taxonomy"))
   .option("--language <tag>", "of a new graph", "en")
-  .option("--dry-run", "report, and write nothing")
+  .option("--dry-run", "show how the file is read and what would change, and write nothing")
   .option("--strict", "refuse the file at its first flaw")
   .option("--prune", "remove what the file no longer has")
+  .addOption(
+    new Option(
+      "--parents <how>",
+      "add the file's parents to those of a concept (the default), or replace them",
+    ).choices(["add", "replace"]),
+  )
   .option("--no-train", "do not train afterwards")
-  .option("--format <format>", "sheet, paths, turtle, rdfxml, jsonld or obo, if it is not recognised")
+  .option("--format <format>", `if it is not recognised: ${FORMATS.join(", ")}`)
+  .option("--encoding <name>", "of a text file, such as windows-1252")
   .option("--identity <by>", "path or label: what makes two paths one concept")
-  .option("--hierarchy <source>", "parents or levels: which to trust in a sheet that has both")
+  .option("--hierarchy <source>", `where a sheet's parents come from: ${HIERARCHIES.join(", ")}`)
   .option("--sheet <name>", "of a workbook")
+  .option("--header-row <number>", "from 1, or 0 for a sheet with no header")
+  .option("--columns <roles>", "the role of each column in order, such as id,ignored,label@de")
   .option("--level-columns <headers>", "separated by commas")
   .action(async (graph: string, file: string, flags: ImportFlags) => {
     await requireFile(file);

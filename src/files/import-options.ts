@@ -14,7 +14,9 @@ const ImportOptions = z
     strict: z.stringbool().default(false),
     dryRun: z.stringbool().default(false),
     prune: z.stringbool().default(false),
+    parents: z.enum(["add", "replace"]).default("add"),
   })
+  .refine(({ kind, parents }) => kind === "taxonomy" || parents === "add", "parents applies to taxonomies only")
   .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only")
   .refine(
     (options) => Object.values(options).every((value) => isStorable(String(value))),

@@ -1,31 +1,37 @@
+import { orRefusal, Refusal } from "../common/refusal.js";
 import type { ModelKind } from "../db/database.js";
 import { readDocuments } from "../formats/documents.js";
 import { readEntities } from "../formats/entities.js";
 import type { ImportCounts, Warnings } from "../formats/records.js";
 import type { SourceFile } from "../formats/source-file.js";
 import { readTaxonomy } from "../formats/taxonomy/read-taxonomy.js";
+import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { readTerms } from "../formats/terms.js";
 import { importDocuments } from "../graph/documents.js";
+import { type ImportPreview, previewOf, taxonomyState } from "../graph/import-preview.js";
 import { importTaxonomy } from "../graph/import-taxonomy.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { enqueueBulk, placementInput } from "../suggestions/bulk-requests.js";
 import { importEntities } from "./import-entities.js";
 import type { ImportOptions } from "./import-options.js";
+import { storableReading } from "./storable-reading.js";
 
-export interface Reading {
+export interface ImportRequest {
   file: SourceFile;
   options: ImportOptions;
   warnings: Warnings;
   jobs: Jobs;
 }
 
+type Imported = ImportCounts & { reading?: Reading; preview?: ImportPreview; suggestionJobId?: number };
+
 interface Importer {
   /** The model that learns from this kind of file. */
   feeds?: ModelKind;
   tables: string[];
   /** Reads what it can before the graph is locked, and returns the step that writes. */
-  read(reading: Reading): Promise<(writer: Writer) => Promise<ImportCounts & { suggestionJobId?: number }>>;
+  read(request: ImportRequest): Promise<(writer: Writer) => Promise<Imported>>;
 }
 
 export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Importer> = {
@@ -33,8 +39,15 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     feeds: "PARENT_RANKER",
     tables: ["concepts", "edges"],
     async read({ file, options, warnings }) {
-      const { records } = await readTaxonomy(file, options, warnings);
-      return (writer) => importTaxonomy(writer, records, warnings, options.prune);
+      const taxonomy = await readTaxonomy(file, options, warnings);
+      const { reading, records } = taxonomy;
+      return async (writer) => {
+        const before = options.dryRun ? await taxonomyState(writer) : undefined;
+        const counts = await orRefusal(() => importTaxonomy(writer, taxonomy, warnings, options));
+        if (counts instanceof Refusal) throw new ReadingRefusal(counts, reading);
+        const preview = before && (await previewOf(before, await taxonomyState(writer), records));
+        return { ...counts, reading: storableReading(reading), preview };
+      };
     },
   },
   entities: {

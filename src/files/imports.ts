@@ -3,7 +3,9 @@ import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { type Job, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
 import { type Bytes, SourceFile } from "../formats/source-file.js";
+import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { requireGraph } from "../graph/graphs.js";
+import type { ImportPreview } from "../graph/import-preview.js";
 import { writeGraph } from "../graph/write.js";
 import { readUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
@@ -11,9 +13,11 @@ import { type ModelServices, requestTraining } from "../models/training.js";
 import type { ImportOptions } from "./import-options.js";
 import { IMPORTERS } from "./importers.js";
 import { restoreArchive } from "./restore-archive.js";
+import { storableReading } from "./storable-reading.js";
 
 export type ImportOutput = {
-  report?: ImportCounts & { warnings: ImportWarning[] };
+  report?: ImportCounts & { warnings: ImportWarning[]; reading?: Reading; preview?: ImportPreview };
+  refusedReading?: Reading;
   trainingJobId?: number;
   suggestionJobId?: number;
 };
@@ -58,6 +62,8 @@ export async function runImport(services: ModelServices, run: JobRun): Promise<v
       });
     } else await importFile(services, run, file, IMPORTERS[options.kind], finish);
   } catch (error) {
+    if (error instanceof ReadingRefusal)
+      await run.report({ stage: "reading", progress: 0, output: { refusedReading: storableReading(error.reading) } });
     if (!(error instanceof Rehearsed)) throw error;
     await run.succeed(services.db, error.output);
   }

@@ -9,6 +9,8 @@ export interface ConceptRecord {
   /** Further labels and definitions in a language that has one. `texts` holds them as synonyms and notes. */
   rivalTexts?: ConceptText[];
   parents: { key: string; line?: number }[];
+  /** The file has it only as the parent of another, and so does not say where it belongs. */
+  isOnlyMentioned?: boolean;
   /** Undefined when the file has no way to say. */
   deprecated?: boolean;
   replacedBy?: string;

@@ -5,6 +5,7 @@ import type { JobKind, Job as Row } from "../db/database.js";
 import type { ImportOptions } from "../files/import-options.js";
 import type { ImportOutput } from "../files/imports.js";
 import { SuggestionJob } from "../schema/bulk.js";
+import { FileReading } from "../schema/import-preview.js";
 import { CancelJobInput, CancelJobPayload, ImportJob, ImportReport, Job, JobArgs } from "../schema/job.js";
 import { TrainingJob } from "../schema/training.js";
 import type { Context } from "./context.js";
@@ -63,6 +64,14 @@ export class ImportJobResolver {
   @FieldResolver(() => ImportReport, { nullable: true })
   report(@Root() job: Row): ImportOutput["report"] {
     return (job.output as ImportOutput).report;
+  }
+
+  @FieldResolver(() => FileReading, {
+    nullable: true,
+    description: "Of a taxonomy file that was refused: how it was being read, as far as that was decided.",
+  })
+  refusedReading(@Root() job: Row): ImportOutput["refusedReading"] {
+    return (job.output as ImportOutput).refusedReading;
   }
 
   @FieldResolver(() => TrainingJob, {

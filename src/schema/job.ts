@@ -10,6 +10,7 @@ import {
   ObjectType,
 } from "type-graphql";
 import { connectionOf, enumType, Payload } from "./common.js";
+import { FileReading, ImportPreview } from "./import-preview.js";
 
 export const JobStatus = enumType("JobStatus", {
   QUEUED: null,
@@ -51,7 +52,10 @@ export class ImportWarning {
 @ObjectType({ description: "What the graph has, and an imported taxonomy does not." })
 export class MissingFromFile {
   @Field(() => Int) concepts!: number;
-  @Field(() => Int, { description: "To parents of the file's concepts." }) edges!: number;
+  @Field(() => Int, {
+    description: "To parents of the file's concepts. Those that `parents=replace` took away are not counted.",
+  })
+  edges!: number;
   @Field(() => Int, { description: "Of the file's concepts." }) texts!: number;
   @Field(() => Boolean, { description: "Whether the import was asked to prune them." }) removed!: boolean;
 }
@@ -63,6 +67,8 @@ export class ImportReport {
   @Field(() => Int) updated!: number;
   @Field(() => Int) unchanged!: number;
   @Field(() => [ImportWarning]) warnings!: ImportWarning[];
+  @Field(() => FileReading, { nullable: true, description: "Of a taxonomy." }) reading?: FileReading;
+  @Field(() => ImportPreview, { nullable: true, description: "Of a taxonomy's dry run." }) preview?: ImportPreview;
 }
 
 @ObjectType({ implements: Job })

@@ -127,10 +127,14 @@ it("round-trips random graphs through every format", async () => {
           return {};
         },
       );
-      for (const format of ["csv", "turtle", "jsonld", "archive", "paths"]) {
-        const fields = format === "paths" ? "" : "deprecated replacedBy { key } texts { kind value language }";
+      for (const format of ["csv", "turtle", "jsonld", "archive"]) {
+        const fields = "deprecated replacedBy { key } texts { kind value language }";
         expect(await contentOf(await copyOf(graph, format), fields), format).toEqual(await contentOf(graph, fields));
       }
+      const paths = await copyOf(graph, "paths");
+      // A path list has only the concepts that are not deprecated.
+      await db.concept.deleteMany({ where: { graph: { key: graph }, deprecated: true } });
+      expect(await contentOf(paths, "")).toEqual(await contentOf(graph, ""));
     },
   );
   await fc.assert(property, { ...SEEDED, numRuns: 12, endOnFailure: true });

@@ -37,13 +37,20 @@ function haveIds(entries: readonly PathEntry[]): boolean {
   return byId.size > 0.8 * labels.size;
 }
 
-/** A line for each root and each edge. A concept's children are listed under the first of its paths only. */
+/**
+ * A line for each root and each edge. A concept's children are listed under the first of its paths only.
+ * A path cannot say that a concept is deprecated, so those are left out, and one with no other parent is at the top.
+ */
 export async function* writePathList({ concepts }: ExportedTaxonomy): AsyncGenerator<string> {
-  const links: { parent?: string; key: string; label: string }[] = [];
+  const current = new Map<string, { label: string; parentKeys: string[] }>();
   for await (const batch of concepts()) {
-    for (const { key, label, parentKeys } of batch) {
-      for (const parent of parentKeys.length > 0 ? parentKeys : [undefined]) links.push({ parent, key, label });
-    }
+    for (const { key, label, parentKeys, deprecated } of batch)
+      if (!deprecated) current.set(key, { label, parentKeys });
+  }
+  const links: { parent?: string; key: string; label: string }[] = [];
+  for (const [key, { label, parentKeys }] of current) {
+    const parents = parentKeys.filter((parent) => current.has(parent));
+    for (const parent of parents.length > 0 ? parents : [undefined]) links.push({ parent, key, label });
   }
   const children = groupBy(links, ({ parent }) => parent);
   const lines: string[] = [];
