@@ -15,6 +15,8 @@ export const ReadingOptions = z.object({
   encoding: z.string().max(40).optional(),
   /** What makes two entries of a path list or of level columns the same concept, when they have no ids. */
   identity: z.enum(["path", "label"]).default("path"),
+  /** Between the labels of a path. */
+  pathSeparator: z.enum([">", "/"]).optional(),
   hierarchy: z.enum(HIERARCHIES).optional(),
   sheet: z.string().optional(),
   /** From 1. With 0, the sheet has no header, and `columns` says what it holds. */

@@ -1,12 +1,14 @@
-// Lines of `A > B > C`, with or without an id in front.
+// Lines of `A > B > C` or `A/B/C`, with or without an id in front.
 import type { ExportedTaxonomy } from "../records.js";
 import type { Line, SourceFile } from "../source-file.js";
 import { chunks, groupBy } from "../../common/collections.js";
 import { Refusal } from "../../common/refusal.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
-import { addPaths, escapedLabel, MAX_PATH_DEPTH, type PathEntry, pathSplitter } from "./path-tree.js";
+import { addPaths, escapedLabel, MAX_PATH_DEPTH, pathSplitter } from "./path-tree.js";
+import { slashSplitter } from "./slash-paths.js";
 
+const EXPORT_HEADING = "# Format: id : path";
 const COMMENT = /^(#|\/\/)/;
 /** An id has no spaces unless it is quoted. */
 const WITH_ID = /^(?:"((?:[^"]|"")+)"|([^\s>]+))(?:\s+[-–:|=]\s+|\s*\t\s*)(.+)$|^(\d[\d.]*)(?:\s*[,;:]\s*)(.+)$/s;
@@ -14,12 +16,12 @@ const WITH_ID = /^(?:"((?:[^"]|"")+)"|([^\s>]+))(?:\s+[-–:|=]\s+|\s*\t\s*)(.+)
 export async function readPathList(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
   const lines: Line[] = [];
   for await (const line of file.lines()) if (!COMMENT.test(line.text)) lines.push(line);
-  const split = pathSplitter(lines.map(({ text }) => text));
-  const identified = lines.map(({ line, text }): PathEntry => {
-    const [, quotedId, id, path, number, afterNumber] = (WITH_ID.exec(text) ?? []) as (string | undefined)[];
-    return { line, id: quotedId?.replaceAll('""', '"') ?? id ?? number, path: split(path ?? afterNumber ?? text) };
-  });
-  const entries = haveIds(identified) ? identified : lines.map(({ line, text }) => ({ line, path: split(text) }));
+  const splitAtSigns = pathSplitter(lines.map(({ text }) => text));
+  const identified = withIds(lines, (text) => splitAtSigns(text).at(-1));
+  const texts = identified.map(({ text }) => text);
+  const separator = options.pathSeparator ?? (file.head.startsWith(EXPORT_HEADING) ? ">" : undefined);
+  const split = slashSplitter(texts, separator, records.warnings) ?? splitAtSigns;
+  const entries = identified.map(({ line, id, text }) => ({ line, id, path: split(text) }));
   addPaths(
     records,
     entries.filter(({ path }) => path.length > 0),
@@ -27,14 +29,22 @@ export async function readPathList(file: SourceFile, records: ConceptRecords, op
   );
 }
 
-/** "Food - Fresh > Apples" only looks as if it had an id: real ones are on most lines, and differ from concept to concept. */
-function haveIds(entries: readonly PathEntry[]): boolean {
-  const byId = groupBy(
-    entries.filter(({ id }) => id),
-    ({ id }) => id,
-  );
-  const labels = new Set(entries.map(({ path }) => path.at(-1)));
-  return byId.size > 0.8 * labels.size;
+/**
+ * Takes the ids off the front of the lines, if they have them. "Food - Fresh > Apples" only looks as if it had an id: real
+ * ones are on most lines, and differ from concept to concept.
+ */
+export function withIds(
+  lines: readonly Line[],
+  labelOf: (text: string) => string | undefined,
+): (Line & { id?: string })[] {
+  const identified = lines.map(({ line, text }) => {
+    const [, quotedId, id, rest, number, afterNumber] = (WITH_ID.exec(text) ?? []) as (string | undefined)[];
+    return { line, id: quotedId?.replaceAll('""', '"') ?? id ?? number, text: rest ?? afterNumber ?? text };
+  });
+  const ids = new Set(identified.flatMap(({ id }) => id || []));
+  if (ids.size === 0) return identified;
+  const labels = new Set(identified.map(({ text }) => labelOf(text)));
+  return ids.size > 0.8 * labels.size ? identified : [...lines];
 }
 
 /**
@@ -69,6 +79,6 @@ export async function* writePathList({ concepts }: ExportedTaxonomy): AsyncGener
     }
   };
   write(undefined, []);
-  yield "# Format: id : path\n";
+  yield `${EXPORT_HEADING}\n`;
   for (const batch of chunks(lines, 1000)) yield batch.join("");
 }
