@@ -11,6 +11,8 @@ const KINDS = new Map<string, TextKind>([
   ["comment", "NOTE"],
   ...["", "exact_", "related_", "broad_", "narrow_"].map((scope) => [`${scope}synonym`, "ALTERNATIVE_LABEL"] as const),
 ]);
+/** The value of these is one word. */
+const WORD_TAGS = new Set(["is_a", "is_obsolete", "replaced_by"]);
 const ESCAPES: Record<string, string | undefined> = { n: "\n", t: "\t", W: " " };
 
 interface Stanza {
@@ -19,15 +21,23 @@ interface Stanza {
   tags: { tag: string; value: string; line: number }[];
 }
 
-/** The quoted text, or else all before a comment. Braces are a qualifier only at the end, after a space, around `name=`. */
+/**
+ * The quoted text, or else all before the qualifiers and the comment. Names are often written without escapes, so braces are
+ * qualifiers only at the end and around `name=`, and the "!" of "Yahoo! Mail" or "a != b" starts no comment.
+ */
 function valueOf(tag: string, text: string): string {
+  if (WORD_TAGS.has(tag)) return unescaped(/^(?:[^\s!{\\]|\\.)*/.exec(text)?.[0] ?? "");
   const inQuotes = tag === "def" || tag.endsWith("synonym") ? /^"((?:[^"\\]|\\.)*)"/.exec(text)?.[1] : undefined;
   const value =
     inQuotes ??
     text
-      .replace(/\s!(\s.*)?$/, "")
+      .replace(/\s!(?!=).*$/, "")
       .trimEnd()
-      .replace(/\s\{[\w:.-]+=.*\}$/, "");
+      .replace(/\s\{[\w:.-]+=.*\}$|(?<!\\)\{\s*[\w:./#-]+\s*=\s*".*\}$/, "");
+  return unescaped(value);
+}
+
+function unescaped(value: string): string {
   return value.replaceAll(/\\(.)/g, (_, escaped: string) => ESCAPES[escaped] ?? escaped).trim();
 }
 
@@ -61,10 +71,15 @@ export async function readObo(file: SourceFile, records: ConceptRecords): Promis
     for (const { tag, value, line } of tags) {
       const kind = KINDS.get(tag);
       if (kind) records.addText(record, { kind, value }, line);
-      else if (tag === "is_a") records.addParent(record, value.split(/[\s!]/)[0], line);
+      else if (tag === "is_a") records.addParent(record, value, line);
       else if (tag === "is_obsolete") record.deprecated = value === "true";
       else if (tag === "replaced_by" && !record.replacedBy) record.replacedBy = value;
       else if (tag !== "id") dropped.add(tag);
+    }
+    // As in OWL, a term with no stated parent goes under the terms that it is defined by. A relation has a space in it.
+    if (record.parents.length === 0) {
+      for (const { tag, value, line } of tags)
+        if (tag === "intersection_of" && !/\s/.test(value)) records.addParent(record, value, line);
     }
   }
   if (dropped.size > 0)

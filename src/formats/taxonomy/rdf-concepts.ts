@@ -1,10 +1,14 @@
 // From triples to concepts: those of SKOS, or failing that the named classes of OWL.
 import { append, memoised } from "../../common/collections.js";
-import { TEXT_KINDS, type TextKind } from "../../common/concept-texts.js";
+import { type ConceptText, TEXT_KINDS, type TextKind } from "../../common/concept-texts.js";
 import { Refusal } from "../../common/refusal.js";
+import { counted } from "../../common/text.js";
 import type { ConceptRecord } from "../records.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
+import type { ReadingOptions } from "./options.js";
+import { intersectedClasses, isBlank, specialisations, type Statements } from "./rdf-schema.js";
+import { CLASS_TYPES, conceptSubjects, TOP_CLASSES } from "./rdf-subjects.js";
 import type { RdfSyntax, Triple } from "./rdf-syntaxes.js";
 import { compact, DEFAULT_SCHEME, isLink, keyOf, SKOS_TERMS } from "./vocabulary.js";
 
@@ -27,11 +31,18 @@ const INVERSES = new Map([
   ["skos:narrower", "skos:broader"],
   ["skos:hasTopConcept", "skos:topConceptOf"],
 ]);
-const CLASS_TYPES = new Set(["owl:Class", "rdfs:Class", "owl:DeprecatedClass"]);
-const TOP_CLASSES = new Set(["owl:Thing", "owl:Nothing", "rdfs:Resource"]);
+/** A file may declare properties of its own as special cases of these. */
+const SPECIALISED = ["skos:broader", "skos:narrower", "skos:prefLabel", "skos:altLabel", "skos:definition"];
+/** These say what a class is, rather than what it is below. */
+const DEFINING = new Set(["owl:equivalentClass", "owl:intersectionOf"]);
 
-export async function readRdf(parse: RdfSyntax, file: SourceFile, records: ConceptRecords): Promise<void> {
-  const bySubject = new Map<string, Triple[]>();
+export async function readRdf(
+  parse: RdfSyntax,
+  file: SourceFile,
+  records: ConceptRecords,
+  options: ReadingOptions,
+): Promise<void> {
+  const bySubject: Statements = new Map();
   const shorten = memoised(compact);
   let count = 0;
   await parse(
@@ -40,50 +51,65 @@ export async function readRdf(parse: RdfSyntax, file: SourceFile, records: Conce
       if (++count > MAX_TRIPLES)
         throw new Refusal("TOO_LARGE", `The file is past the limit of ${MAX_TRIPLES} triples.`);
       const predicate = shorten(triple.predicate);
-      const inverse = INVERSES.get(predicate);
-      if (inverse)
-        append(bySubject, triple.object, {
-          ...triple,
-          subject: triple.object,
-          predicate: inverse,
-          object: triple.subject,
-          isLiteral: false,
-        });
-      else
-        append(bySubject, triple.subject, {
-          ...triple,
-          predicate,
-          object: predicate === "rdf:type" ? shorten(triple.object) : triple.object,
-        });
+      const object = predicate === "rdf:type" ? shorten(triple.object) : triple.object;
+      addStatement(bySubject, { ...triple, predicate, object });
     },
     records.warnings,
   );
-  new RdfConcepts(bySubject, records).read();
+  const specialCasesOf = specialisations(bySubject);
+  new RdfConcepts(inSkosTerms(bySubject, specialCasesOf), specialCasesOf("skos:Concept"), records, options).read();
+}
+
+/** A link downwards is kept as the link upwards that it implies. */
+function addStatement(statements: Statements, triple: Triple): void {
+  const inverse = INVERSES.get(triple.predicate);
+  const upwards = inverse
+    ? { ...triple, subject: triple.object, predicate: inverse, object: triple.subject, isLiteral: false }
+    : triple;
+  append(statements, upwards.subject, upwards);
+}
+
+/** Replaces each of the file's own properties by the one of SKOS that it is a special case of. */
+function inSkosTerms(statements: Statements, specialCasesOf: (general: string) => Set<string>): Statements {
+  const meanings = new Map<string, string>();
+  for (const general of SPECIALISED) {
+    for (const special of specialCasesOf(general))
+      if (!special.startsWith("skos:") && !KINDS.has(special) && !meanings.has(special)) meanings.set(special, general);
+  }
+  if (meanings.size === 0) return statements;
+  const restated: Statements = new Map();
+  for (const triples of statements.values()) {
+    for (const triple of triples)
+      addStatement(restated, { ...triple, predicate: meanings.get(triple.predicate) ?? triple.predicate });
+  }
+  return restated;
 }
 
 class RdfConcepts {
   /** By predicate: how many triples were not kept. */
   readonly #dropped = new Map<string, number>();
+  /** The classes whose parents come from their definitions. */
+  readonly #defined: string[] = [];
 
   constructor(
-    private readonly bySubject: Map<string, Triple[]>,
+    private readonly bySubject: Statements,
+    private readonly conceptTypes: Set<string>,
     private readonly records: ConceptRecords,
+    private readonly options: ReadingOptions,
   ) {}
 
   read(): void {
-    const named = [...this.bySubject].filter(([subject]) => !subject.startsWith("_:"));
-    const parents = new Set(
-      named.flatMap(([, triples]) =>
-        triples.flatMap(({ predicate, object }) => (predicate === "skos:broader" ? object : [])),
-      ),
-    );
-    const skos = named.filter(([subject, triples]) => isSkosConcept(triples, parents.has(subject)));
-    const concepts = new Map(skos.length > 0 ? skos : named.filter(([subject, triples]) => isClass(subject, triples)));
-    if (concepts.size === 0) throw new Refusal("INVALID", "The file has no SKOS concept and no named OWL class.");
-
+    const concepts = conceptSubjects(this.bySubject, this.conceptTypes, this.records.warnings);
     for (const [subject, triples] of this.bySubject) {
       if (concepts.has(subject)) this.#readConcept(this.records.obtain(keyOf(subject), triples[0].line), triples);
       else for (const triple of triples) this.#readOther(triple);
+    }
+    if (this.#defined.length > 0) {
+      const classes = `${counted(this.#defined.length, "class", "classes")}, such as <${this.#defined[0]}>`;
+      this.records.warnings.note(
+        undefined,
+        `The parents of ${classes}, are read from owl:equivalentClass. With hierarchy=parents, they stay at the top.`,
+      );
     }
     const listed = [...this.#dropped]
       .sort(([, a], [, b]) => b - a)
@@ -95,13 +121,22 @@ class RdfConcepts {
   #readConcept(record: ConceptRecord, triples: Triple[]): void {
     record.deprecated = false;
     const standIns = triples.filter(({ predicate, isLiteral }) => isLiteral && STAND_INS.has(predicate));
-    for (const triple of triples)
-      if (!standIns.includes(triple) && !this.#readStatement(record, triple)) this.#drop(triple);
+    const definitions = triples.filter(({ predicate }) => DEFINING.has(predicate));
+    for (const triple of triples) {
+      if (standIns.includes(triple) || DEFINING.has(triple.predicate)) continue;
+      if (!this.#readStatement(record, triple)) this.#drop(triple);
+    }
+    // Where parents are stated, those of the definition are mostly their ancestors.
+    const readsDefinitions = record.parents.length === 0 && this.options.hierarchy !== "parents";
+    for (const triple of definitions)
+      if (!readsDefinitions || !this.#readIntersection(record, triple)) this.#drop(triple);
+    if (readsDefinitions && record.parents.length > 0) this.#defined.push(record.key);
     for (const { predicate, object: value, language, line } of standIns) {
       const [kind, otherwise] = STAND_INS.get(predicate) as [TextKind, TextKind];
-      const rival = record.texts.find(
-        (text) => text.kind === kind && (!language || text.language?.toLowerCase() === language),
-      );
+      // A comment in the graph's language would be shown in place of a definition that has no tag.
+      const competes = (text: ConceptText): boolean =>
+        !language || (text.language ? text.language.toLowerCase() === language : kind === "DEFINITION");
+      const rival = record.texts.find((text) => text.kind === kind && competes(text));
       if (rival?.value !== value.trim())
         this.records.addText(record, { kind: rival ? otherwise : kind, value, language }, line);
     }
@@ -116,13 +151,13 @@ class RdfConcepts {
         triple.isLiteral || isLink(kind)
           ? triple
           : this.bySubject.get(object)?.find((inner) => ["skosxl:literalForm", "rdf:value"].includes(inner.predicate));
-      if (!text || (!text.isLiteral && object.startsWith("_:"))) return false;
+      if (!text || (!text.isLiteral && isBlank(object))) return false;
       const value = text.isLiteral ? text.object : keyOf(object);
       if (value !== DEFAULT_SCHEME)
         this.records.addText(record, { kind, value, language: isLink(kind) ? undefined : text.language }, line);
       return true;
     }
-    if (object.startsWith("_:")) return false;
+    if (isBlank(object)) return predicate === "rdfs:subClassOf" && this.#readIntersection(record, triple);
     if (predicate === "skos:broader" || predicate === "rdfs:subClassOf") {
       if (!TOP_CLASSES.has(compact(object))) this.records.addParent(record, keyOf(object), line);
     } else if (predicate === "owl:deprecated" || object === "owl:DeprecatedClass")
@@ -130,13 +165,21 @@ class RdfConcepts {
     else if (predicate === "dct:isReplacedBy" || predicate === "obo:IAO_0100001") {
       if (record.replacedBy) return false;
       Object.assign(record, { deprecated: true, replacedBy: keyOf(object) });
-    } else return predicate === "rdf:type" && (object === "skos:Concept" || CLASS_TYPES.has(object));
+    } else return predicate === "rdf:type" && (this.conceptTypes.has(object) || CLASS_TYPES.has(object));
     return true;
+  }
+
+  /** Says whether the statement named a parent. */
+  #readIntersection(record: ConceptRecord, { object, line }: Triple): boolean {
+    const classes = isBlank(object) ? intersectedClasses(this.bySubject, object) : [];
+    const parents = classes.filter((parent) => !TOP_CLASSES.has(compact(parent)));
+    for (const parent of parents) this.records.addParent(record, keyOf(parent), line);
+    return parents.length > 0;
   }
 
   #readOther(triple: Triple): void {
     const { subject, predicate, object, line } = triple;
-    if (predicate === "skos:broader" && !subject.startsWith("_:")) {
+    if (predicate === "skos:broader" && !isBlank(subject)) {
       this.records.warnings.flaw(
         line,
         `<${subject}> is below <${object}>, but is not a concept of the file.`,
@@ -148,25 +191,4 @@ class RdfConcepts {
   #drop({ predicate }: Triple): void {
     this.#dropped.set(predicate, (this.#dropped.get(predicate) ?? 0) + 1);
   }
-}
-
-function typesOf(triples: Triple[]): string[] {
-  return triples.filter(({ predicate }) => predicate === "rdf:type").map(({ object }) => object);
-}
-
-/** One that is typed as a concept, or has no type, a preferred label and a place in the hierarchy. */
-function isSkosConcept(triples: Triple[], isParent: boolean): boolean {
-  const types = typesOf(triples);
-  const has = (wanted: string): boolean => triples.some(({ predicate }) => predicate === wanted);
-  return types.length > 0
-    ? types.includes("skos:Concept")
-    : has("skos:prefLabel") && (isParent || has("skos:broader") || has("skos:topConceptOf"));
-}
-
-function isClass(subject: string, triples: Triple[]): boolean {
-  return (
-    !TOP_CLASSES.has(compact(subject)) &&
-    (typesOf(triples).some((type) => CLASS_TYPES.has(type)) ||
-      triples.some(({ predicate }) => predicate === "rdfs:subClassOf"))
-  );
 }

@@ -7,12 +7,13 @@ import { Parser, type Quad } from "n3";
 import { RdfXmlParser } from "rdfxml-streaming-parser";
 import { messageOf, quoted, Refusal } from "../../common/refusal.js";
 import { refusalAt, type Warnings } from "../records.js";
-import { gather, type SourceFile } from "../source-file.js";
-import { PREFIXES, SKOS_CONTEXT } from "./vocabulary.js";
+import type { SourceFile } from "../source-file.js";
+import { checkNesting, isLanguageMap, jsonText } from "./json-values.js";
+import { PREFIXES, STAND_IN_CONTEXT } from "./vocabulary.js";
 
 const MAX_NESTING = 200;
 const MAX_ENTITY_CHARACTERS = 500;
-const MAX_JSON_MB = 128;
+const TEXT_TERM = /(label|note|definition|example|comment)$/i;
 /** For a file whose IRIs are relative, and which names no base. */
 const BASE = "http://example.org/imported";
 
@@ -47,6 +48,11 @@ function syntaxRefusal(syntax: string, error: unknown): Refusal {
     : new Refusal("INVALID", `The file is not valid ${syntax}: ${messageOf(error).slice(0, 300)}`);
 }
 
+export function unreadOwlSyntax(syntax: string): Refusal {
+  const remedy = 'Save it as RDF/XML or Turtle, with "Save as" in Protégé or with "robot convert".';
+  return new Refusal("INVALID", `The file is in ${syntax}, which is not read. ${remedy}`);
+}
+
 export const parseTurtle: RdfSyntax = async (file, take) => {
   const input = new EventEmitter();
   let line = 1;
@@ -66,6 +72,7 @@ export const parseTurtle: RdfSyntax = async (file, take) => {
 
 class GuardedXmlParser extends RdfXmlParser {
   #depth = 0;
+  #text = "";
 
   constructor(private readonly onTriple: (triple: Triple) => void) {
     super({ baseIRI: BASE, validateUri: false, allowDuplicateRdfIds: true, trackPosition: true });
@@ -91,17 +98,30 @@ class GuardedXmlParser extends RdfXmlParser {
   protected override onTag(tag: Parameters<RdfXmlParser["onTagResource"]>[0]): void {
     if (++this.#depth > MAX_NESTING)
       throw refusalAt(this.#line, `The XML is past the limit of ${MAX_NESTING} levels of nesting.`);
+    if (this.#depth === 1 && tag.local === "Ontology" && !tag.prefix) throw unreadOwlSyntax("OWL/XML");
     if (this.#depth === 1 && tag.local !== "RDF" && !Object.values(tag.ns).includes(PREFIXES.skos)) {
       throw new Refusal(
         "INVALID",
         `The file is XML with the root ${quoted(tag.name)}, not RDF/XML. Save it as RDF/XML or Turtle.`,
       );
     }
+    this.#passText();
     super.onTag(tag);
+  }
+
+  /** CDATA and comments cut a text into pieces, of which the parser would keep only the last. */
+  protected override onText(piece: string): void {
+    this.#text += piece;
+  }
+
+  #passText(): void {
+    if (this.#text) super.onText(this.#text);
+    this.#text = "";
   }
 
   protected override onCloseTag(): void {
     this.#depth--;
+    this.#passText();
     super.onCloseTag();
   }
 
@@ -127,10 +147,10 @@ type JsonNode = Record<string, unknown> & {
 };
 
 export const parseJsonLd: RdfSyntax = async (file, take, warnings) => {
-  const text = (await gather(file.text(), "JSON-LD", MAX_JSON_MB)).join("");
+  const text = await jsonText(file, "JSON-LD");
   const documentLoader = (url: string): Promise<{ documentUrl: string; document: object }> => {
     warnings.note(undefined, `The remote context ${quoted(url)} is not fetched. Its terms are read as those of SKOS.`);
-    return Promise.resolve({ documentUrl: url, document: { "@context": SKOS_CONTEXT } });
+    return Promise.resolve({ documentUrl: url, document: { "@context": STAND_IN_CONTEXT } });
   };
   let blanks = 0;
   const walk = (node: JsonNode): string => {
@@ -155,18 +175,25 @@ export const parseJsonLd: RdfSyntax = async (file, take, warnings) => {
   };
   try {
     const document = JSON.parse(text) as object;
-    checkNesting(document, 1);
+    checkNesting(document);
+    spellOutLanguageMaps(document);
     const hasContext = text.includes('"@context"');
-    const options = { documentLoader, base: null, ...(!hasContext && { expandContext: SKOS_CONTEXT }) };
+    const options = { documentLoader, base: null, ...(!hasContext && { expandContext: STAND_IN_CONTEXT }) };
     for (const node of (await jsonld.expand(document, options as object)) as JsonNode[]) walk(node);
   } catch (error) {
     throw syntaxRefusal("JSON-LD", error);
   }
 };
 
-function checkNesting(value: unknown, depth: number): void {
+/** Only a context can say that `{"en": "Tea"}` is a text in a language, and the file's own may be remote. */
+function spellOutLanguageMaps(value: unknown): void {
   if (typeof value !== "object" || value === null) return;
-  if (depth > MAX_NESTING)
-    throw new Refusal("INVALID", `The JSON is past the limit of ${MAX_NESTING} levels of nesting.`);
-  for (const inner of Object.values(value)) checkNesting(inner, depth + 1);
+  for (const [term, inner] of Object.entries(value) as [string, unknown][]) {
+    if (term === "@context") continue;
+    if (TEXT_TERM.test(term) && isLanguageMap(inner)) {
+      (value as JsonNode)[term] = Object.entries(inner).flatMap(([language, texts]) =>
+        [texts].flat().map((text) => ({ "@value": text, ...(language !== "@none" && { "@language": language }) })),
+      );
+    } else spellOutLanguageMaps(inner);
+  }
 }

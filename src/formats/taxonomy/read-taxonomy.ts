@@ -7,7 +7,7 @@ import { readObo } from "./obo.js";
 import type { Format, ReadingOptions } from "./options.js";
 import { readPathList } from "./path-list.js";
 import { readRdf } from "./rdf-concepts.js";
-import { parseJsonLd, parseRdfXml, parseTurtle } from "./rdf-syntaxes.js";
+import { parseJsonLd, parseRdfXml, parseTurtle, unreadOwlSyntax } from "./rdf-syntaxes.js";
 import { FULL_COVERAGE, type TaxonomyFile } from "./reading.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 import { readTaxonomySheet } from "./sheet-rows.js";
@@ -16,9 +16,9 @@ type Reader = (file: SourceFile, records: ConceptRecords, options: ReadingOption
 
 const READERS: Record<Exclude<Format, "sheet">, Reader> = {
   paths: readPathList,
-  turtle: (file, records) => readRdf(parseTurtle, file, records),
-  rdfxml: (file, records) => readRdf(parseRdfXml, file, records),
-  jsonld: (file, records) => readRdf(parseJsonLd, file, records),
+  turtle: (file, records, options) => readRdf(parseTurtle, file, records, options),
+  rdfxml: (file, records, options) => readRdf(parseRdfXml, file, records, options),
+  jsonld: (file, records, options) => readRdf(parseJsonLd, file, records, options),
   obo: readObo,
 };
 
@@ -42,6 +42,10 @@ function formatOf(file: SourceFile, options: ReadingOptions): Format {
   const head = file.head.trimStart();
   const content = head.replaceAll(/^\s*#.*\s*/gm, "");
   if (file.isZip) return "sheet";
+  if (/^(Prefix|Ontology)\s*\(/.test(content) && /^\s*Ontology\s*\(\s*(<|$|[A-Z]\w+\()/m.test(content))
+    throw unreadOwlSyntax("OWL functional syntax");
+  if (/^(Prefix:\s+\S*:\s*<|Ontology:\s*<)/.test(content) || extension === "omn")
+    throw unreadOwlSyntax("OWL Manchester syntax");
   if (
     /^(@?(prefix|base)\s+\S*\s*<|(<[^\s>]+>|_:\S+)\s+(<[a-z]+:|a\s))/i.test(content) ||
     ["ttl", "nt", "n3"].includes(extension)

@@ -63,7 +63,7 @@ export function compact(iri: string): string {
 
 const PREFIX_ENTRIES = Object.entries(PREFIXES);
 
-/** The JSON-LD context that is written, and that stands in for any remote one. */
+/** The JSON-LD context that is written. */
 export const SKOS_CONTEXT = {
   "@vocab": PREFIXES.skos,
   ...PREFIXES,
@@ -80,3 +80,6 @@ export const SKOS_CONTEXT = {
     ].map((term) => [term, { "@type": "@id" }]),
   ),
 };
+
+/** What a remote context, or a missing one, is taken to say. */
+export const STAND_IN_CONTEXT = { ...SKOS_CONTEXT, label: "rdfs:label", comment: "rdfs:comment" };
