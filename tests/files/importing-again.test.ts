@@ -55,6 +55,18 @@ describe("parents=replace", () => {
     expect(await api.edges(graph)).toEqual(["urn:a>urn:b"]);
   });
 
+  it("takes no parent away for a sheet with no column of parents", async () => {
+    const graph = await api.createGraph(SHOP);
+    await reportOf(graph, "id,label\nfruit,Fruits\ntomato,Tomatoes", REPLACE);
+    expect(await api.edges(graph)).toEqual(SHOP_EDGES);
+  });
+
+  it("leaves a concept in its place when the file has it only as another's parent", async () => {
+    const graph = await api.createGraph("parent,child\nFood,Fruit\nFood,Fish\nFish,Kiwi");
+    await reportOf(graph, "parent,child\nFruit,Kiwi", REPLACE);
+    expect(await api.edges(graph)).toEqual(["Food>Fish", "Food>Fruit", "Fruit>Kiwi"]);
+  });
+
   it("gives the named concepts exactly the file's parents, as its preview said", async () => {
     const rowsOf = (lists, keyOf) =>
       lists.flatMap((parents, id) => (parents.length ? parents.map(keyOf) : [""]).map((parent) => [keyOf(id), parent]));

@@ -30,7 +30,11 @@ export async function readTaxonomySheet(
     (reader ??= new RowReader(row.columns, records, options)).read(row);
   reader?.finish();
   if (!reader) throw new Refusal("INVALID", "The file has no concepts.");
-  return { records: records.all, reading: { format: "sheet" }, coverage: FULL_COVERAGE };
+  return {
+    records: records.all,
+    reading: { format: "sheet" },
+    coverage: reader.namesParents ? FULL_COVERAGE : { parents: "none" },
+  };
 }
 
 class RowReader {
@@ -61,6 +65,10 @@ class RowReader {
       ((columns.has("parent") || columns.has("parentLabel")) &&
         options.hierarchy !== "levels" &&
         this.#texts.length > 0);
+  }
+
+  get namesParents(): boolean {
+    return !this.#byParents || this.columns.has("parent") || this.columns.has("parentLabel");
   }
 
   read(row: SheetRow): void {
@@ -163,8 +171,10 @@ class RowReader {
         const keys = whole ? [whole] : text.split(/[;|,\n]/).map((part) => find(part.trim(), line));
         if (keys.every((key) => key !== undefined)) return keys.map((key) => ({ key, line }));
         // In a list of parents and children, a root has no row of its own.
-        if (this.columns.has("child") && !this.columns.has("id"))
-          records.addText(records.obtain(text, line), { kind: "PREFERRED_LABEL", value: text }, line);
+        if (this.columns.has("child") && !this.columns.has("id")) {
+          const root = Object.assign(records.obtain(text, line), { isOnlyMentioned: true });
+          records.addText(root, { kind: "PREFERRED_LABEL", value: text }, line);
+        }
         return { key: text, line };
       });
     }
