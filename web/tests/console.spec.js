@@ -1,7 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { readConfig } from "../../src/server/config.ts";
 import { openServices } from "../../src/server/services.ts";
@@ -11,29 +7,12 @@ import { BIOGRAPHIES, GOOGLE } from "../../tests/support/biographies.ts";
 import { GROCERIES } from "../../tests/support/groceries.js";
 import { serve } from "../../tests/support/process.js";
 import { groceryQueue, listQueue } from "../../tests/support/queued.ts";
+import { checkAccessibility, press, useConsole } from "./use-console.js";
 
-const settings = {
-  TAXOGRAFT_HOME: mkdtempSync(join(tmpdir(), "taxograft-console-")),
-  TAXOGRAFT_STRONG_ENCODER: "sentence-transformers/all-MiniLM-L6-v2",
-};
-let server, api, faults;
-
-test.beforeAll(async () => ({ api } = server = await serve(settings)));
-test.afterAll(async () => {
-  await server.stop();
-  rmSync(settings.TAXOGRAFT_HOME, { recursive: true });
-});
-
-test.beforeEach(({ page }) => {
-  faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(api.url) || faults.push(request.url()));
-});
-test.afterEach(() => expect(faults).toEqual([]));
+const site = useConsole();
+const { api, settings } = site;
 
 const open = (page, graph, view) => page.goto(`${api.url}/g/${graph}/${view}`);
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 const go = (page, name) => page.getByRole("navigation").getByRole("link", { name }).click();
 const conceptCount = async (graph) => (await api.graph(graph)).conceptCount;
 
@@ -47,15 +26,6 @@ async function graphWithQueue(suggestionsOf) {
     return groceries.graph;
   } finally {
     await teardown.run();
-  }
-}
-
-async function checkAccessibility(page) {
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   }
 }
 
@@ -335,9 +305,9 @@ test("reconnects after the server restarts", async ({ page }) => {
   const graph = await api.createGraph();
   await open(page, graph, "browse");
   await expect(page.getByRole("link", { name: "Import a taxonomy" })).toBeVisible();
-  await server.stop();
+  await site.server.stop();
   await expect(page.getByText("Reconnecting")).toBeVisible();
-  server = await serve({ ...settings, PORT: new URL(api.url).port });
+  site.server = await serve({ ...settings, PORT: new URL(api.url).port });
   await expect(page.getByText("Reconnecting")).toHaveCount(0);
   await api.commit("createConcept", { graph, label: "after the restart" });
   await expect(page.getByRole("treeitem", { name: "after the restart" })).toBeVisible();

@@ -50,7 +50,7 @@ export function Files(): ReactNode {
         </button>
       }
     >
-      <Import />
+      <Import key={graph} />
       <section className="card stack">
         <h2>Export</h2>
         <div className="row">

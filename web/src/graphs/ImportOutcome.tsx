@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { graphPath, useGraphKey } from "../api/routes";
+import { QueueingJob, WatchedJob } from "../ui/jobs";
+import { ImportFigures, ImportWarnings } from "./ImportFigures";
+
+/** Follows an import that was confirmed, and the job that comes after it. */
+export function ImportOutcome({ jobId }: { jobId: string }): ReactNode {
+  const graph = useGraphKey();
+  return (
+    <WatchedJob id={jobId} title="Importing">
+      {(job) =>
+        job.__typename === "ImportJob" &&
+        job.report && (
+          <>
+            <ImportFigures report={job.report} />
+            <ImportWarnings warnings={job.report.warnings} />
+            {!job.dryRun && (
+              <p role="status" className="success">
+                Imported. <Link to={graphPath(graph)}>Browse the graph</Link>
+              </p>
+            )}
+            {job.trainingJob && (
+              <WatchedJob id={job.trainingJob.id} title="Training">
+                {() => (
+                  <p role="status" className="success">
+                    Trained. <Link to={graphPath(graph, "models")}>See the figures</Link>
+                  </p>
+                )}
+              </WatchedJob>
+            )}
+            {job.suggestionJob && <QueueingJob id={job.suggestionJob.id} />}
+          </>
+        )
+      }
+    </WatchedJob>
+  );
+}

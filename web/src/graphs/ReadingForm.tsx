@@ -1,0 +1,118 @@
+import type { ReactNode } from "react";
+import type { ReadingFragment } from "../api/generated/graphql";
+import { Field } from "../ui/forms";
+import { ColumnRoles } from "./ColumnRoles";
+import { ENCODINGS, FORMATS, HIERARCHIES, IDENTITIES } from "./reading-choices";
+import { Choice, TypedChoice } from "./reading-inputs";
+import type { Corrections } from "./upload";
+
+interface Props {
+  isTaxonomy: boolean;
+  /** Undefined until the server has said, and when it could not tell the format. */
+  reading?: ReadingFragment;
+  corrections: Corrections;
+  onCorrect: (corrections: Corrections) => void;
+}
+
+/** Shows how a file was read. Correcting a choice drops the corrections that depended on it. */
+export function ReadingForm({ isTaxonomy, reading, corrections, onCorrect }: Props): ReactNode {
+  const { encoding, format, sheet, headerRow } = corrections;
+  const shownFormat = format ?? reading?.format;
+  const shownHierarchy = corrections.hierarchy ?? reading?.hierarchy;
+  const isSheet = shownFormat === "sheet";
+  const sheets = isSheet ? reading?.sheets : undefined;
+  const shownSheet = sheet ?? reading?.sheet ?? undefined;
+  const shownHeaderRow = headerRow ?? reading?.headerRow?.toString();
+  // Until another format, sheet or header row has been read, the columns that are known are not its own.
+  const isRead =
+    shownFormat === reading?.format &&
+    shownSheet === (reading?.sheet ?? undefined) &&
+    Number(shownHeaderRow) === reading?.headerRow;
+  const columns = isRead ? reading.columns : undefined;
+  const hasPaths = isSheet
+    ? ["levels", "path", "depth", "indentation"].includes(shownHierarchy ?? "")
+    : ["paths", "outline", "json"].includes(shownFormat ?? "") || shownHierarchy === "codes";
+
+  return (
+    <details className="reading" open>
+      <summary>How the file is read</summary>
+      <div className="stack">
+        <div className="row bottom">
+          {isTaxonomy && (
+            <Field label="Format">
+              <Choice choices={FORMATS} value={shownFormat} onChoose={(format) => onCorrect({ encoding, format })} />
+            </Field>
+          )}
+          {sheets ? (
+            <Field label="Sheet">
+              <Choice
+                choices={Object.fromEntries(sheets.map((name) => [name, name]))}
+                value={shownSheet}
+                onChoose={(sheet) => onCorrect({ format, sheet })}
+              />
+            </Field>
+          ) : (
+            <Field label="Encoding">
+              <Choice
+                choices={ENCODINGS}
+                value={encoding ?? reading?.encoding?.toLowerCase()}
+                onChoose={(encoding) => onCorrect({ ...corrections, encoding })}
+              />
+            </Field>
+          )}
+          {isSheet && (
+            <>
+              <Field label="Header row (0 for none)">
+                <TypedChoice
+                  type="number"
+                  min={0}
+                  value={shownHeaderRow ?? ""}
+                  onDone={(headerRow) =>
+                    onCorrect({ encoding, format, sheet: shownSheet, headerRow: headerRow || undefined })
+                  }
+                />
+              </Field>
+              <Field label="Parents come from">
+                <Choice
+                  choices={HIERARCHIES}
+                  value={shownHierarchy}
+                  onChoose={(hierarchy) => onCorrect({ ...corrections, hierarchy })}
+                />
+              </Field>
+            </>
+          )}
+          {hasPaths && (
+            <Field label="One concept for each">
+              <Choice
+                choices={IDENTITIES}
+                value={corrections.identity ?? "path"}
+                onChoose={(identity) => onCorrect({ ...corrections, identity })}
+              />
+            </Field>
+          )}
+        </div>
+        {columns && columns.length > 0 && (
+          <ColumnRoles
+            columns={columns}
+            corrected={corrections.columns}
+            onCorrect={(columns) =>
+              // The roles fit only the header that is shown, so the server must not look for another.
+              onCorrect({
+                ...corrections,
+                format: shownFormat,
+                sheet: shownSheet,
+                headerRow: shownHeaderRow,
+                columns,
+              })
+            }
+          />
+        )}
+        {Object.values(corrections).some(Boolean) && (
+          <div className="row end">
+            <button onClick={() => onCorrect({})}>Undo my corrections</button>
+          </div>
+        )}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,62 @@
+import { request } from "../api/client";
+
+export const IMPORT_KINDS = {
+  taxonomy: { title: "Taxonomy", hint: "CSV, XLSX, paths, an outline, JSON, SKOS, OWL or OBO" },
+  entities: { title: "Entities", hint: "A sheet or JSON Lines, with a name and a description" },
+  documents: { title: "Documents", hint: "Plain text, a sheet or JSON Lines" },
+  terms: { title: "Terms to place", hint: "A sheet, or a term on each line" },
+  archive: { title: "Archive", hint: "A whole graph, into an empty one" },
+};
+
+/** The import's options that say how to read a file. One that is blank is left to the server. */
+export type Corrections = Partial<
+  Record<"format" | "encoding" | "sheet" | "headerRow" | "hierarchy" | "identity" | "columns", string>
+>;
+
+export interface Upload {
+  file?: File;
+  kind: keyof typeof IMPORT_KINDS;
+  prune: boolean;
+  replacesParents: boolean;
+  corrections: Corrections;
+}
+
+export const NO_UPLOAD: Upload = { kind: "taxonomy", prune: false, replacesParents: true, corrections: {} };
+
+/** Returns the id of the import's job. */
+export async function sendUpload(
+  graph: string,
+  { file, kind, prune, replacesParents, corrections }: Upload,
+  { dryRun, signal }: { dryRun: boolean; signal?: AbortSignal },
+): Promise<string> {
+  const options = new URLSearchParams({
+    kind,
+    filename: file?.name ?? "",
+    dryRun: `${dryRun}`,
+    ...(kind === "taxonomy" && { prune: `${prune}`, parents: replacesParents ? "replace" : "add" }),
+    ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),
+  });
+  try {
+    const response = await request(`/graphs/${graph}/imports?${options.toString()}`, {
+      method: "POST",
+      headers: { "content-type": "application/octet-stream" },
+      body: file,
+      signal,
+    });
+    return ((await response.json()) as { jobId: string }).jobId;
+  } catch (error) {
+    if (file && (await hasChanged(file)))
+      throw new Error("The file has changed or moved since it was chosen. Choose it again.", { cause: error });
+    throw error;
+  }
+}
+
+/** A browser refuses to read such a file, and says no more than that the request failed. */
+async function hasChanged(file: File): Promise<boolean> {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+    return false;
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,115 @@
+import { utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { checkAccessibility, press, useConsole } from "./use-console.js";
+
+const { api, settings } = useConsole();
+const HEADER = "id,parent,label\n";
+const SHOP = `${HEADER}food,,Food\nfruit,food,Fruit\nveg,food,Vegetables\ntomato,veg,Tomato`;
+
+const fileInput = (page) => page.locator("input[type=file]");
+const importButton = (page) => page.getByRole("button", { name: "Import", exact: true });
+const choose = (page, content, name = "shop.csv") =>
+  fileInput(page).setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(content) });
+
+async function openImport(page, csv) {
+  const graph = await api.createGraph(csv);
+  await page.goto(`${api.url}/g/${graph}/files`);
+  return graph;
+}
+
+async function confirm(page) {
+  await press(page, "Import");
+  await expect(page.getByText("Imported.")).toBeVisible();
+}
+
+/** As from a file manager: the input gets no click, and the browser says nothing if it holds that file already. */
+async function drop(page, path) {
+  const { x, y } = await fileInput(page).boundingBox();
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, x: x + 20, y: y + 20, data });
+}
+
+test("checks a mended file again when it is dropped again", async ({ page }) => {
+  const graph = await openImport(page);
+  const path = join(settings.TAXOGRAFT_HOME, "cycle.csv");
+  const warnings = page.getByRole("list", { name: "Warnings" });
+  writeFileSync(path, `${HEADER}a,b,A\nb,a,B`);
+  await drop(page, path);
+  await expect(warnings).toContainText("cycle");
+
+  writeFileSync(path, `${HEADER}a,,A\nb,a,B\nc,b,C`);
+  await drop(page, path);
+  await expect(warnings).toBeHidden();
+  await confirm(page);
+  expect(await api.edges(graph)).toEqual(["a>b", "b>c"]);
+});
+
+test("imports only a file that was checked, and forgets the tick that removes", async ({ page }) => {
+  const graph = await openImport(page, SHOP);
+  const remove = page.getByLabel("Remove what the file no longer has");
+  await remove.check();
+  await choose(page, SHOP);
+  await expect(importButton(page)).toBeVisible();
+  await expect(remove).toBeChecked();
+
+  await page.route("**/imports?*", (route) => route.abort());
+  await choose(page, `${HEADER}other,,Other`, "other.csv");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await expect(remove).not.toBeChecked();
+  await expect(page.getByRole("button", { name: "Check again" })).toBeVisible();
+  await expect(importButton(page)).toBeHidden();
+
+  await page.unroute("**/imports?*");
+  await press(page, "Check again");
+  await confirm(page);
+  expect((await api.graph(graph)).conceptCount).toBe(5);
+});
+
+test("previews the changes, and replaces parents unless told otherwise", async ({ page }) => {
+  const graph = await openImport(page, SHOP);
+  const list = (name) => page.getByRole("list", { name, exact: true });
+  const replace = page.getByLabel("Replace the parents");
+  await choose(page, `${HEADER}food,,Food\nfruit,food,Fruits\ntomato,fruit,Tomato\nkiwi,fruit,<b>Kiwi</b>`);
+  await expect(list("Moved")).toHaveText('Tomato: was under "Vegetables", now under "Fruits"');
+  await expect(list("Changed")).toContainText('the label "Fruit" becomes "Fruits"');
+  await expect(list("New")).toContainText("<b>Kiwi</b>");
+  await expect(list("A sample of the tree")).toContainText("Fruits (2 children)");
+  await expect(list("Removed")).toBeHidden();
+
+  await replace.uncheck();
+  await expect(list("Moved")).toContainText('now under "Fruits" and "Vegetables"');
+  await replace.check();
+  await page.getByLabel("Remove what the file no longer has").check();
+  await expect(list("Removed")).toContainText("Vegetables");
+  await checkAccessibility(page);
+  await confirm(page);
+  expect(await api.edges(graph)).toEqual(["food>fruit", "fruit>kiwi", "fruit>tomato"]);
+  await expect(page.getByLabel("Remove what the file no longer has")).not.toBeChecked();
+});
+
+test("says so when the file has changed since its check", async ({ page }) => {
+  const graph = await openImport(page);
+  const path = join(settings.TAXOGRAFT_HOME, "edited.csv");
+  writeFileSync(path, SHOP);
+  await drop(page, path);
+  await expect(importButton(page)).toBeVisible();
+  writeFileSync(path, `${HEADER}other,,Other`);
+  utimesSync(path, new Date(), new Date(Date.now() + 60_000));
+  await press(page, "Import");
+  await expect(page.getByRole("alert")).toContainText("The file has changed");
+  expect((await api.graph(graph)).conceptCount).toBe(0);
+});
+
+test("checks the file again with a corrected format", async ({ page }) => {
+  await openImport(page);
+  await choose(page, "Food > Fruit\nFood > Fish", "shop.ttl");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await page.getByLabel("Format").selectOption("paths");
+  await expect(page.getByRole("list", { name: "A sample of the tree" })).toContainText("Food (2 children)");
+  await press(page, "Undo my corrections");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await expect(importButton(page)).toBeHidden();
+});
