@@ -15,14 +15,17 @@ export interface ImportRules {
 
 export class ImportScope {
   readonly #hasLinks: boolean;
+  readonly #onlyUpdates: boolean;
 
+  /** The file's texts must have been through `reconcileTexts`. */
   constructor(private readonly file: TaxonomyFile) {
     this.#hasLinks = file.records.some(({ parents }) => parents.length > 0);
+    this.#onlyUpdates = file.coverage.updatesOnly === true || addsDescriptions(file);
   }
 
   /** Whether the file would list this concept, if it were meant to stay. */
   coversConcept(concept: StoredConcept): boolean {
-    return !this.file.coverage.updatesOnly && this.coversParent(concept);
+    return !this.#onlyUpdates && this.coversParent(concept);
   }
 
   /** Whether the file would name this concept as a parent. The `paths` export has no deprecated ones. */
@@ -47,4 +50,11 @@ export class ImportScope {
     if (isOnlyMentioned) return false;
     return this.file.reading.format === "sheet" || (this.#hasLinks && texts.length > 0);
   }
+}
+
+/** A sheet of ids and descriptions is a whole list of concepts only if those descriptions are, in the main, labels. */
+function addsDescriptions({ records, coverage }: TaxonomyFile): boolean {
+  if (!coverage.fallbackLabelHeader || coverage.parents !== "none") return false;
+  const labelled = records.filter(({ texts }) => texts.some(({ kind }) => kind === "PREFERRED_LABEL"));
+  return 2 * labelled.length <= records.length;
 }

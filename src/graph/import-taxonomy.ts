@@ -30,11 +30,11 @@ export async function importTaxonomy(
   rules: ImportRules,
 ): Promise<ImportCounts> {
   const { prune } = rules;
-  const scope = new ImportScope(file);
   const stored = await conceptsOfGraph(writer);
   const unlisted = new Map(stored.map((concept) => [concept.key, concept]));
   const ids = new Map(stored.map(({ key, id }) => [key, id]));
   reconcileTexts(file, (key) => unlisted.get(key)?.texts, writer.graph.language, warnings);
+  const scope = new ImportScope(file);
   const records = recordsToImport(file, ids, warnings);
   const created: ConceptRecord[] = [];
   const matched: [ConceptRecord, StoredConcept][] = [];
