@@ -105,6 +105,7 @@ const importing = program
   .option("--encoding <name>", "of a text file, such as windows-1252")
   .option("--identity <by>", "path or label: what makes two paths one concept")
   .option("--hierarchy <source>", `where a sheet's parents come from: ${HIERARCHIES.join(", ")}`)
+  .option("--defined-parents <how>", "read or ignore the parents that only the definition of an OWL or OBO class names")
   .option("--sheet <name>", "of a workbook")
   .option("--header-row <number>", "from 1, or 0 for a sheet with no header")
   .option("--columns <roles>", "the role of each column in order, such as id,ignored,label@de")

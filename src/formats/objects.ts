@@ -91,7 +91,7 @@ async function* readJsonLines<Field extends string>(
   if (ignored.size > 0) warnings.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
 }
 
-function parseJson(line: number, json: string): unknown {
+export function parseJson(line: number, json: string): unknown {
   try {
     return JSON.parse(json);
   } catch (error) {

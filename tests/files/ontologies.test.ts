@@ -17,8 +17,17 @@ it.each([
 });
 
 it("says when a definition gives a parent, and leaves it out when asked", async () => {
-  expect((await readImportCase("intersection-parent.ttl")).notes).toMatch(/1 class, such as <.*Sailboat>/);
-  expect((await readImportCase("intersection-parent.ttl", { hierarchy: "parents" })).tree).toContain("Sailboat");
+  expect((await readImportCase("intersection-parent.ttl")).notes).toMatch(/1 class, such as ".*Sailboat".*=ignore/);
+  expect((await readImportCase("intersection-parent.ttl", { definedParents: "ignore" })).tree).toContain("Sailboat");
+});
+
+it("keeps a hierarchy that is nearly all stated as it is, and offers the parents in definitions", async () => {
+  const stated = [..."bcdef"].map((name) => `:${name} rdfs:subClassOf :a .`).join(" ");
+  const text = `${PREFIXES} :a a owl:Class . ${stated} :z a owl:Class ; owl:equivalentClass [ owl:intersectionOf ( :a ) ] .`;
+  const { tree, notes } = await readText("a.ttl", text);
+  expect(tree).toContain("urn:x:z");
+  expect(notes).toMatch(/definedParents=read/);
+  expect((await readText("a.ttl", text, { definedParents: "read" })).tree).toContain("urn:x:a > urn:x:z");
 });
 
 it("takes parents from nested intersections, and none from a union or a restriction", async () => {
@@ -83,4 +92,6 @@ it("refuses the other syntaxes of OWL by name", async () => {
   await expect(readText("a.owl", "Prefix: : <urn:x:>\nOntology: <urn:x>\nClass: Boat")).rejects.toThrow(/Manchester/);
   const xml = '<Ontology xmlns="http://www.w3.org/2002/07/owl#" xmlns:skos="http://www.w3.org/2004/02/skos/core#"/>';
   await expect(readText("a.owl", xml)).rejects.toThrow(/OWL\/XML/);
+  const prefixed = '<owl:Ontology xmlns:owl="http://www.w3.org/2002/07/owl#"/>';
+  await expect(readText("a.owl", prefixed)).rejects.toThrow(/OWL\/XML/);
 });

@@ -11,6 +11,8 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export const isScalar = (value: unknown): value is string | number => ["string", "number"].includes(typeof value);
+
 export async function jsonText(file: SourceFile, format: string): Promise<string> {
   return (await gather(file.text(), format, MAX_JSON_MB)).join("");
 }
@@ -34,4 +36,23 @@ export function isLanguageMap(value: unknown): value is Record<string, string | 
         [texts].flat().every((text) => typeof text === "string"),
     )
   );
+}
+
+/** Such as `{"value": "Tea", "lang": "en"}`. */
+export function isWrappedText(value: unknown): value is JsonObject & { value: string } {
+  return isObject(value) && typeof value.value === "string";
+}
+
+/** The texts in a text, a number, a language map, a wrapped text, or a list of those. */
+export function textsOf(given: unknown): { value: string; language?: string }[] {
+  if (typeof given === "number" && Math.abs(given) > Number.MAX_SAFE_INTEGER)
+    throw new Refusal("INVALID", `A number near ${given} is too long to be read exactly. Put it in quotes.`);
+  if (isScalar(given)) return [{ value: String(given).trim() }];
+  if (Array.isArray(given)) return given.flatMap(textsOf);
+  if (isWrappedText(given)) {
+    const language = [given.lang, given.language, given.locale].find((tag) => typeof tag === "string");
+    return [{ value: given.value.trim(), language }];
+  }
+  if (!isLanguageMap(given)) return [];
+  return Object.entries(given).flatMap(([language, texts]) => textsOf(texts).map(({ value }) => ({ value, language })));
 }

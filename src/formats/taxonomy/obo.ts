@@ -1,9 +1,11 @@
 // OBO 1.2 and 1.4: the [Term] stanzas, with their names, definitions, synonyms, is_a links and obsolescence.
 import type { TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
-import { refusalAt } from "../records.js";
+import { type ConceptRecord, refusalAt } from "../records.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
+import { addDefinedParents } from "./defined-parents.js";
+import type { ReadingOptions } from "./options.js";
 
 const KINDS = new Map<string, TextKind>([
   ["name", "PREFERRED_LABEL"],
@@ -57,7 +59,8 @@ async function* stanzasOf(file: SourceFile): AsyncGenerator<Stanza> {
   yield stanza;
 }
 
-export async function readObo(file: SourceFile, records: ConceptRecords): Promise<void> {
+export async function readObo(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
+  const definitions = new Map<ConceptRecord, ConceptRecord["parents"]>();
   const dropped = new Set<string>();
   for await (const { type, line: start, tags } of stanzasOf(file)) {
     if (type !== "[Term]") {
@@ -76,12 +79,15 @@ export async function readObo(file: SourceFile, records: ConceptRecords): Promis
       else if (tag === "replaced_by" && !record.replacedBy) record.replacedBy = value;
       else if (tag !== "id") dropped.add(tag);
     }
-    // As in OWL, a term with no stated parent goes under the terms that it is defined by. A relation has a space in it.
-    if (record.parents.length === 0) {
-      for (const { tag, value, line } of tags)
-        if (tag === "intersection_of" && !/\s/.test(value)) records.addParent(record, value, line);
-    }
+    // A part of a definition that has a space in it is a relation.
+    const defining = tags.filter(({ tag, value }) => tag === "intersection_of" && !/\s/.test(value));
+    if (defining.length > 0)
+      definitions.set(
+        record,
+        defining.map(({ value, line }) => ({ key: value, line })),
+      );
   }
+  addDefinedParents(records, definitions, options);
   if (dropped.size > 0)
     records.warnings.note(undefined, `These are not kept: ${[...dropped].slice(0, 50).join(", ")}.`);
 }

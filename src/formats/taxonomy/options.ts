@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseRole, ROLES } from "./column-roles.js";
 
-export const FORMATS = ["sheet", "paths", "turtle", "rdfxml", "jsonld", "obo"] as const;
+export const FORMATS = ["sheet", "paths", "outline", "json", "relations", "turtle", "rdfxml", "jsonld", "obo"] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Where a sheet's parents come from: a parent column, level columns, a path, a depth, the codes, or indented labels. */
@@ -18,6 +18,8 @@ export const ReadingOptions = z.object({
   /** Between the labels of a path. */
   pathSeparator: z.enum([">", "/"]).optional(),
   hierarchy: z.enum(HIERARCHIES).optional(),
+  /** Of OWL and OBO: whether a class that states no parent goes under the classes that define it. */
+  definedParents: z.enum(["read", "ignore"]).optional(),
   sheet: z.string().optional(),
   /** From 1. With 0, the sheet has no header, and `columns` says what it holds. */
   headerRow: z.coerce.number().int().min(0).max(1000).optional(),

@@ -8,7 +8,7 @@ import type { ReadingOptions } from "./options.js";
 import { addPaths, escapedLabel, MAX_PATH_DEPTH, pathSplitter } from "./path-tree.js";
 import { slashSplitter } from "./slash-paths.js";
 
-const EXPORT_HEADING = "# Format: id : path";
+export const EXPORT_HEADING = "# Format: id : path";
 const COMMENT = /^(#|\/\/)/;
 /** An id has no spaces unless it is quoted. */
 const WITH_ID = /^(?:"((?:[^"]|"")+)"|([^\s>]+))(?:\s+[-–:|=]\s+|\s*\t\s*)(.+)$|^(\d[\d.]*)(?:\s*[,;:]\s*)(.+)$/s;
@@ -16,6 +16,12 @@ const WITH_ID = /^(?:"((?:[^"]|"")+)"|([^\s>]+))(?:\s+[-–:|=]\s+|\s*\t\s*)(.+)
 export async function readPathList(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
   const lines: Line[] = [];
   for await (const line of file.lines()) if (!COMMENT.test(line.text)) lines.push(line);
+  // Stray spaces in front of a path mean nothing, but in a list of labels they may.
+  if (!options.format && /\S\s*[\r\n][ \t]+[^\s#]/.test(file.head) && !lines.some(({ text }) => text.includes(">")))
+    records.warnings.note(
+      undefined,
+      "The spaces in front of some lines are ignored. format=outline reads them as levels.",
+    );
   const splitAtSigns = pathSplitter(lines.map(({ text }) => text));
   const identified = withIds(lines, (text) => splitAtSigns(text).at(-1));
   const texts = identified.map(({ text }) => text);

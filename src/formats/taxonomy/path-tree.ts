@@ -8,7 +8,7 @@ import type { ReadingOptions } from "./options.js";
 export const MAX_PATH_DEPTH = 200;
 
 export interface PathEntry {
-  line: number;
+  line?: number;
   path: string[];
   id?: string;
 }
@@ -27,7 +27,7 @@ export function escapedLabel(label: string): string {
   return label.replaceAll(/[\\>›»]/g, "\\$&");
 }
 
-function keyOfText(text: string): string {
+export function keyOfText(text: string): string {
   if (text.length <= MAX_LENGTH.key) return text;
   return `${text.slice(0, MAX_LENGTH.key - 20).toWellFormed()}~${createHash("sha256").update(text).digest("hex").slice(0, 16)}`;
 }
@@ -47,7 +47,7 @@ export function addPaths(
   const ids = new Map(entries.toReversed().flatMap(({ path, id }) => (id ? [[nameOf(path), id]] : [])));
   const linked = new Set<string>();
 
-  function add(path: readonly string[], line: number): ConceptRecord {
+  function add(path: readonly string[], line: number | undefined): ConceptRecord {
     const record = records.obtain(ids.get(nameOf(path)) ?? keyOfText(nameOf(path)), line);
     const link = `${record.key}\n${path.join("\n")}`;
     if (linked.has(link)) return record;

@@ -2,10 +2,10 @@
 import { append, memoised } from "../../common/collections.js";
 import { type ConceptText, TEXT_KINDS, type TextKind } from "../../common/concept-texts.js";
 import { Refusal } from "../../common/refusal.js";
-import { counted } from "../../common/text.js";
 import type { ConceptRecord } from "../records.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
+import { addDefinedParents } from "./defined-parents.js";
 import type { ReadingOptions } from "./options.js";
 import { intersectedClasses, isBlank, specialisations, type Statements } from "./rdf-schema.js";
 import { CLASS_TYPES, conceptSubjects, TOP_CLASSES } from "./rdf-subjects.js";
@@ -88,8 +88,8 @@ function inSkosTerms(statements: Statements, specialCasesOf: (general: string) =
 class RdfConcepts {
   /** By predicate: how many triples were not kept. */
   readonly #dropped = new Map<string, number>();
-  /** The classes whose parents come from their definitions. */
-  readonly #defined: string[] = [];
+  /** By class: the named classes that define it. */
+  readonly #definitions = new Map<ConceptRecord, ConceptRecord["parents"]>();
 
   constructor(
     private readonly bySubject: Statements,
@@ -104,13 +104,7 @@ class RdfConcepts {
       if (concepts.has(subject)) this.#readConcept(this.records.obtain(keyOf(subject), triples[0].line), triples);
       else for (const triple of triples) this.#readOther(triple);
     }
-    if (this.#defined.length > 0) {
-      const classes = `${counted(this.#defined.length, "class", "classes")}, such as <${this.#defined[0]}>`;
-      this.records.warnings.note(
-        undefined,
-        `The parents of ${classes}, are read from owl:equivalentClass. With hierarchy=parents, they stay at the top.`,
-      );
-    }
+    addDefinedParents(this.records, this.#definitions, this.options);
     const listed = [...this.#dropped]
       .sort(([, a], [, b]) => b - a)
       .map(([predicate, count]) => `${predicate} (${count})`);
@@ -121,16 +115,10 @@ class RdfConcepts {
   #readConcept(record: ConceptRecord, triples: Triple[]): void {
     record.deprecated = false;
     const standIns = triples.filter(({ predicate, isLiteral }) => isLiteral && STAND_INS.has(predicate));
-    const definitions = triples.filter(({ predicate }) => DEFINING.has(predicate));
-    for (const triple of triples) {
-      if (standIns.includes(triple) || DEFINING.has(triple.predicate)) continue;
-      if (!this.#readStatement(record, triple)) this.#drop(triple);
-    }
-    // Where parents are stated, those of the definition are mostly their ancestors.
-    const readsDefinitions = record.parents.length === 0 && this.options.hierarchy !== "parents";
-    for (const triple of definitions)
-      if (!readsDefinitions || !this.#readIntersection(record, triple)) this.#drop(triple);
-    if (readsDefinitions && record.parents.length > 0) this.#defined.push(record.key);
+    for (const triple of triples)
+      if (!standIns.includes(triple) && !this.#readStatement(record, triple)) this.#drop(triple);
+    const defining = triples.flatMap((triple) => (DEFINING.has(triple.predicate) ? this.#intersected(triple) : []));
+    if (defining.length > 0) this.#definitions.set(record, defining);
     for (const { predicate, object: value, language, line } of standIns) {
       const [kind, otherwise] = STAND_INS.get(predicate) as [TextKind, TextKind];
       // A comment in the graph's language would be shown in place of a definition that has no tag.
@@ -157,7 +145,11 @@ class RdfConcepts {
         this.records.addText(record, { kind, value, language: isLink(kind) ? undefined : text.language }, line);
       return true;
     }
-    if (isBlank(object)) return predicate === "rdfs:subClassOf" && this.#readIntersection(record, triple);
+    if (isBlank(object)) {
+      const parents = predicate === "rdfs:subClassOf" ? this.#intersected(triple) : [];
+      for (const { key } of parents) this.records.addParent(record, key, line);
+      return parents.length > 0;
+    }
     if (predicate === "skos:broader" || predicate === "rdfs:subClassOf") {
       if (!TOP_CLASSES.has(compact(object))) this.records.addParent(record, keyOf(object), line);
     } else if (predicate === "owl:deprecated" || object === "owl:DeprecatedClass")
@@ -169,12 +161,9 @@ class RdfConcepts {
     return true;
   }
 
-  /** Says whether the statement named a parent. */
-  #readIntersection(record: ConceptRecord, { object, line }: Triple): boolean {
+  #intersected({ object, line }: Triple): ConceptRecord["parents"] {
     const classes = isBlank(object) ? intersectedClasses(this.bySubject, object) : [];
-    const parents = classes.filter((parent) => !TOP_CLASSES.has(compact(parent)));
-    for (const parent of parents) this.records.addParent(record, keyOf(parent), line);
-    return parents.length > 0;
+    return classes.filter((iri) => !TOP_CLASSES.has(compact(iri))).map((iri) => ({ key: keyOf(iri), line }));
   }
 
   #readOther(triple: Triple): void {

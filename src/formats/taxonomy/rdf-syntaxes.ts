@@ -98,7 +98,7 @@ class GuardedXmlParser extends RdfXmlParser {
   protected override onTag(tag: Parameters<RdfXmlParser["onTagResource"]>[0]): void {
     if (++this.#depth > MAX_NESTING)
       throw refusalAt(this.#line, `The XML is past the limit of ${MAX_NESTING} levels of nesting.`);
-    if (this.#depth === 1 && tag.local === "Ontology" && !tag.prefix) throw unreadOwlSyntax("OWL/XML");
+    if (this.#depth === 1 && tag.local === "Ontology") throw unreadOwlSyntax("OWL/XML");
     if (this.#depth === 1 && tag.local !== "RDF" && !Object.values(tag.ns).includes(PREFIXES.skos)) {
       throw new Refusal(
         "INVALID",

@@ -1,0 +1,201 @@
+// Finds the concepts in a JSON document: objects with a label, objects keyed by label, or plain texts, under any wrappers.
+import { quoted, Refusal } from "../../common/refusal.js";
+import type { Warnings } from "../records.js";
+import { headerKey } from "../sheet.js";
+import { fieldFinder, type FieldNames } from "./json-fields.js";
+import { isObject, isScalar, type JsonObject } from "./json-values.js";
+import type { ReadingOptions } from "./options.js";
+
+const WRAPPER =
+  /^(data|results?|items|records|rows|response|payload|list|tree|root|taxonomy|ontology|hierarchy|vocabulary|nodes|graphs|(\w*categor(y|ies)|concepts|terms|topics|classes)(list|tree)?)$/;
+const ABOUT_THE_FILE =
+  /^(\w*version|meta(data)?|schema|licen[cs]e|count|total\w*|status|success|(created|updated|generated)(at)?)$/;
+/** Lists of labelled objects that are not below the object that holds them. */
+const NOT_CHILDREN =
+  /(ancestors|parents|path|breadcrumbs|related\w*|siblings|attributes|properties|synonyms|aliases|translations|tags|examples|links|images|references|sources|mappings|reasons)$/;
+const LIST_OF_IDS = /..(id|code|key|uri)s?$/;
+const LISTED_FIELDS = 20;
+
+/** With a capital, "Data" and "Children" are labels. */
+const isFieldName = (key: string): boolean => /^[^A-Z]|^Categories$/.test(key);
+const isAboutFile = (key: string): boolean => isFieldName(key) && ABOUT_THE_FILE.test(headerKey(key));
+const isVersion = (key: string): boolean => /version$/i.test(key);
+const isNested = (value: unknown): boolean => typeof value === "object" && value !== null;
+
+/** One mention of a concept. */
+export interface JsonEntry {
+  /** The values are as the file has them. */
+  fields: Partial<Record<Exclude<keyof FieldNames, "children">, unknown>>;
+  /** The entry that it is nested in. */
+  holder?: JsonEntry;
+  /** Of a bare text or number, which may be a label or name another entry: whether its list is said to hold ids. */
+  bare?: "id" | "idOrLabel";
+}
+
+/** Holders come before what they hold. */
+export function entriesOf(document: unknown, options: ReadingOptions, warnings: Warnings): JsonEntry[] {
+  const finder = new EntryFinder(fieldFinder(options), warnings);
+  if (isNested(document)) finder.read(document, undefined);
+  finder.report();
+  return finder.entries;
+}
+
+class EntryFinder {
+  readonly entries: JsonEntry[] = [];
+  readonly #ignored = new Set<string>();
+  readonly #guessedChildren = new Set<string>();
+  #hasExplainedTexts = false;
+
+  constructor(
+    private readonly namesOf: (object: JsonObject) => FieldNames,
+    private readonly warnings: Warnings,
+  ) {}
+
+  read(value: unknown, holder: JsonEntry | undefined, bare: JsonEntry["bare"] = "idOrLabel"): void {
+    if (Array.isArray(value)) {
+      for (const item of value) {
+        if (Array.isArray(item) && item.length > 0 && item.every(isScalar))
+          throw new Refusal(
+            "INVALID",
+            "The JSON has rows of values with no field names. Save it as CSV with a header.",
+          );
+        if (isObject(item) && this.#isUnknownRow(item)) {
+          const fields = Object.keys(item).slice(0, LISTED_FIELDS).map(quoted).join(", ");
+          const remedy = "Name the fields with labelColumn, idColumn and parentColumn, or save the rows as CSV.";
+          throw new Refusal("INVALID", `None of the fields ${fields} is known to hold labels. ${remedy}`);
+        }
+        this.read(item, holder, bare);
+      }
+    } else if (isScalar(value)) this.entries.push({ fields: { label: value }, holder, bare });
+    else if (isObject(value)) {
+      const names = this.namesOf(value);
+      if (!holder && this.#unwrap(value, names)) return;
+      if (names.label ?? names.id ?? names.path) this.#readConcept(value, names, holder);
+      else this.#readKeyed(value, holder);
+    }
+  }
+
+  report(): void {
+    const list = (fields: Set<string>): string => [...fields].slice(0, LISTED_FIELDS).map(quoted).join(", ");
+    if (this.#guessedChildren.size > 0)
+      this.warnings.note(undefined, `The objects under ${list(this.#guessedChildren)} are read as children.`);
+    if (this.#ignored.size > 0) this.warnings.note(undefined, `These fields are not kept: ${list(this.#ignored)}.`);
+  }
+
+  /** In a list, an object of plain values is a row, and its keys are no labels. */
+  #isUnknownRow(object: JsonObject): boolean {
+    const { label, id, path } = this.namesOf(object);
+    return !(label ?? id ?? path) && Object.values(object).filter(isScalar).length > 1;
+  }
+
+  /** Reads what an object holds, if the object only packs it, as `{"version": 2, "categories": […]}` does. */
+  #unwrap(object: JsonObject, names: FieldNames): boolean {
+    if (Array.isArray(object.nodes) && [object.edges, object.links].some(Array.isArray)) {
+      const remedy = 'Give each node a "parent" instead. If it is OBO Graphs JSON, import its OBO or OWL file.';
+      throw new Refusal(
+        "INVALID",
+        `The JSON keeps its links in a list apart from its nodes, which is not read. ${remedy}`,
+      );
+    }
+    const packed = this.#packedFields(object, names);
+    if (packed.length === 0) return false;
+    const unusual = packed.find((field) => !WRAPPER.test(headerKey(field)) && field !== names.children);
+    if (unusual) this.warnings.note(undefined, `${quoted(unusual)} is read as the name of a list, not as a concept.`);
+    for (const field of Object.keys(object)) {
+      if (packed.includes(field)) this.read(object[field], undefined);
+      else this.#ignored.add(field);
+    }
+    return true;
+  }
+
+  /** None, when the object is a concept or has labels for its keys. */
+  #packedFields(object: JsonObject, names: FieldNames): string[] {
+    const fields = Object.keys(object);
+    const holding = fields.filter((field) => isNested(object[field]) && !isAboutFile(field));
+    const isWrapper = (field: string): boolean =>
+      isFieldName(field) && (WRAPPER.test(headerKey(field)) || field === names.children);
+    const named = holding.filter(isWrapper);
+    const lists = holding.filter((field) => this.#holdsConcepts(object[field]));
+    const describesFile = fields.some(isAboutFile);
+    if (names.label ?? names.id) {
+      // A name is that of the file, or of a mere section, when what stands under it has a hierarchy of its own.
+      const namesParents = (item: unknown): boolean => isObject(item) && this.namesOf(item).parents !== undefined;
+      const isSection = !names.id && named.some((field) => [object[field]].flat().some(namesParents));
+      return !names.children && !names.parents && (isSection || fields.some(isVersion)) ? named : [];
+    }
+    const onlyPacks = holding.every((field) => named.includes(field) || lists.includes(field));
+    if (named.length > 0 && (describesFile || onlyPacks)) return named;
+    return describesFile || (holding.length === 1 && isFieldName(holding[0])) ? lists : [];
+  }
+
+  #holdsConcepts(value: unknown): boolean {
+    return Array.isArray(value) && value.some((item) => isObject(item) && this.namesOf(item).label);
+  }
+
+  #readConcept(object: JsonObject, names: FieldNames, holder: JsonEntry | undefined, key?: string): void {
+    const { children, ...own } = names;
+    const fields: JsonEntry["fields"] = Object.fromEntries(
+      Object.entries(own).map(([role, field]) => [role, object[field]]),
+    );
+    // The key that an object stands under is whichever of the two it lacks.
+    if (names.label) fields.id ??= key;
+    else fields.label = key;
+    const entry = { fields, holder };
+    this.entries.push(entry);
+    const read = new Set(Object.values(names));
+    if (children) this.read(object[children], entry, LIST_OF_IDS.test(headerKey(children)) ? "id" : "idOrLabel");
+    for (const field of Object.keys(object).filter((field) => !read.has(field))) {
+      const value = object[field];
+      const mayHoldChildren = !children && !NOT_CHILDREN.test(headerKey(field));
+      if (mayHoldChildren && (this.#holdsConcepts(value) || (Array.isArray(value) && WRAPPER.test(headerKey(field))))) {
+        this.#guessedChildren.add(field);
+        this.read(value, entry);
+      } else if (this.#ignored.size < LISTED_FIELDS) this.#ignored.add(field);
+    }
+  }
+
+  /** Such as `{"Tools": {"Saws": {}}}`, `{"Tools": ["Saws"]}` or `{"12": {"name": "Tools"}}`. */
+  #readKeyed(object: JsonObject, holder: JsonEntry | undefined): void {
+    const pairs = Object.entries(object);
+    const textRole = roleOfTexts(object);
+    const example = pairs.find(([, value]) => typeof value === "string" && value);
+    if (example && !this.#hasExplainedTexts) {
+      this.#hasExplainedTexts = true;
+      const reading = {
+        label: "an id and its label",
+        parents: "a label and its parent",
+        definition: "a label and its definition",
+      };
+      this.warnings.note(
+        undefined,
+        `${quoted(example[0])}: ${quoted(String(example[1]))} is read as ${reading[textRole]}.`,
+      );
+    }
+    for (const [key, value] of pairs) {
+      if (isObject(value) && this.#describesConcept(value)) {
+        this.#readConcept(value, this.namesOf(value), holder, key);
+        continue;
+      }
+      const entry: JsonEntry = { fields: { label: key }, holder };
+      this.entries.push(entry);
+      if (isNested(value)) this.read(value, entry);
+      else if (typeof value !== "string") continue;
+      else if (textRole === "label") entry.fields = { id: key, label: value };
+      else entry.fields[textRole] = value;
+    }
+  }
+
+  /** As opposed to having more labels for its keys, of which one may well be "Children". */
+  #describesConcept(object: JsonObject): boolean {
+    const { children, ...others } = this.namesOf(object);
+    if (Object.values(others).some((field) => isFieldName(field) || isScalar(object[field]))) return true;
+    return children !== undefined && isFieldName(children) && Object.values(object).filter(isNested).length <= 1;
+  }
+}
+
+/** What the texts of an object such as `{"12": "Tools"}` are to their keys. */
+function roleOfTexts(object: JsonObject): "label" | "parents" | "definition" {
+  const texts = Object.values(object).filter((value) => typeof value === "string");
+  if (texts.some((text) => Object.hasOwn(object, text) && object[text] !== text)) return "parents";
+  return Object.keys(object).every((key) => /^\S*[\d_/]\S*$|^[A-Z]{1,4}$/.test(key)) ? "label" : "definition";
+}

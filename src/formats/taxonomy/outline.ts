@@ -1,0 +1,105 @@
+// A taxonomy from an outline, in which each line is below the nearest one above it that is indented less.
+import { quoted } from "../../common/refusal.js";
+import { counted } from "../../common/text.js";
+import { refusalAt, type Warnings } from "../records.js";
+import { type Line, type SourceFile, splitLines } from "../source-file.js";
+import type { ConceptRecords } from "./concept-records.js";
+import type { ReadingOptions } from "./options.js";
+import { type OutlineItem, outlineItems, TAB_WIDTH, TITLE_RANK } from "./outline-items.js";
+import { withIds } from "./path-list.js";
+import { addPaths, MAX_PATH_DEPTH } from "./path-tree.js";
+
+const SIGN = /[>›»]/;
+
+/** As opposed to a flat list or a list of paths, whose lines may have stray spaces in front. */
+export function isOutline({ head, extension }: SourceFile): boolean {
+  const lines = head.split(/\r\n|\n|\r/).map((text, line) => ({ line, text }));
+  const items = outlineItems(lines, extension);
+  if (items.length === 0 || items.some(({ text }) => text.includes("\t"))) return false;
+  if (extension === "csv" && mostHave(items, /[,;|]/)) return false;
+  const nested = items.length - outermost(items).length;
+  if (nested === 0) return extension === "md" && items[0].isMarked;
+
+  // What look like headings may be the comments of a path list.
+  const listed = items.filter(({ rank }) => rank >= 0);
+  const roots = outermost(listed);
+  const rootLabels = new Set(roots.map(({ text }) => text));
+  const paths = listed.filter(({ text }) => SIGN.test(text) && rootLabels.has(text.split(SIGN)[0].trim()));
+  if (paths.length * 2 >= nested || (mostHave(roots, SIGN) && mostHave(listed, SIGN))) return false;
+  return items.some(({ indent }) => ![roots.at(0)?.indent, "", " "].includes(indent)) || !areFew(nested, items.length);
+}
+
+function outermost(items: OutlineItem[]): OutlineItem[] {
+  const top = items.reduce((least, { rank }) => Math.min(least, rank), Infinity);
+  return items.filter(({ rank }) => rank === top);
+}
+
+function mostHave(items: OutlineItem[], pattern: RegExp): boolean {
+  return items.filter(({ text }) => pattern.test(text)).length * 2 > items.length;
+}
+
+/** So few lines may be indented by accident. */
+function areFew(nested: number, all: number): boolean {
+  return nested * 3 <= all;
+}
+
+export async function readOutline(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
+  const { warnings } = records;
+  const lines: Line[] = [];
+  for await (const line of splitLines(file.text())) lines.push(line);
+  const items = withoutProse(outlineItems(lines, file.extension), warnings);
+  const tabbed = items.find(({ indent }) => indent.includes("\t"));
+  if (tabbed && items.some(({ indent }) => indent.startsWith("  ")))
+    warnings.flaw(
+      tabbed.line,
+      "The file is indented with both tabs and spaces.",
+      `A tab counts as ${TAB_WIDTH} spaces.`,
+    );
+
+  const open: { rank: number; label: string }[] = [];
+  const entries = withIds(items, (text) => text).map(({ line, id, text }, index) => {
+    const { rank } = items[index];
+    const hasChildren = (items.at(index + 1)?.rank ?? -Infinity) > rank;
+    let sibling: { rank: number } | undefined;
+    while (open.length > 0 && open[open.length - 1].rank >= rank) sibling = open.pop();
+    const parent = open.at(-1);
+    if (parent && sibling && sibling.rank !== rank && rank >= 0)
+      warnings.flaw(line, `${quoted(text)} lines up with no line above it.`, `It goes under ${quoted(parent.label)}.`);
+    open.push({ rank, label: hasChildren ? text.replace(/(?<=.):$/, "") : text });
+    if (open.length > MAX_PATH_DEPTH)
+      throw refusalAt(line, `The outline is past the limit of ${MAX_PATH_DEPTH} levels.`);
+    return { line, id, path: open.map(({ label }) => label) };
+  });
+  const nested = entries.filter(({ path }) => path.length > 1);
+  if (!options.format && nested.length > 0 && areFew(nested.length, entries.length)) {
+    const [parent, child] = nested[0].path.map(quoted);
+    warnings.note(
+      nested[0].line,
+      `${child} is indented, so it goes under ${parent}. format=paths ignores indentation.`,
+    );
+  }
+  addPaths(records, entries, options);
+}
+
+/** A Markdown document has a title, and sentences between its lists. */
+function withoutProse(items: OutlineItem[], warnings: Warnings): OutlineItem[] {
+  const isMostlyMarked = items.filter(({ isMarked }) => isMarked).length * 2 > items.length;
+  const isSentence = ({ text, isMarked }: OutlineItem): boolean =>
+    isMostlyMarked && !isMarked && /(\s\S+){3}[.!?]$/.test(text);
+  const sentences = items.filter(isSentence);
+  if (sentences.length > 0)
+    warnings.note(
+      sentences[0].line,
+      `Sentences outside the lists are not kept (${counted(sentences.length, "line")}).`,
+    );
+  const kept = items.filter((item) => !isSentence(item));
+  const [first, ...rest] = kept;
+  const headings = rest.filter(({ rank }) => rank < 0);
+  if (headings.length === 0 || first.rank !== TITLE_RANK || headings.some(({ rank }) => rank === TITLE_RANK))
+    return kept;
+  warnings.note(
+    first.line,
+    `${quoted(first.text)} is read as the title, not as a root, since it is the only heading of its level.`,
+  );
+  return rest;
+}

@@ -1,0 +1,99 @@
+// What the columns of a list with no header hold, judged by their values.
+import { range } from "../../common/collections.js";
+import { counted } from "../../common/text.js";
+import type { Role } from "./column-roles.js";
+
+/** The share of values that must fit a role. Real lists have a few that do not. */
+const MOST = 0.8;
+const UPWARDS = /(^|[:#/])(is[ _-]?a|broader|subclass[ _]?of|child[ _]?of|has[ _]?parent|hypernym)$/i;
+const DOWNWARDS = /(^|[:#/])(narrower|parent[ _]?of|has[ _]?child|hyponym)$/i;
+export const NO_PARENT = /^(|null|none|0|-1|-|\\N)$/i;
+/** Between the ids of several parents. */
+export const PARENT_SEPARATOR = /\s*[|;,]\s*/;
+
+export interface Guess {
+  roles: Role[];
+  /** The parents are in the ids, as "A01" is in "A01.111". */
+  isCoded?: boolean;
+  /** What decided which column holds the parents. */
+  reason?: string;
+  /** Nothing did. */
+  isUndecided?: boolean;
+}
+
+const isIri = (value: string): boolean => /^(https?:\/\/|urn:)\S+$/.test(value);
+const isId = (value: string): boolean => isIri(value) || /^\S*\d\S*$/.test(value);
+const share = (values: string[], fits: (value: string) => boolean): number =>
+  values.filter(fits).length / values.length;
+const distinct = (values: string[]): number => new Set(values).size;
+
+export function parentCode(code: string): string {
+  return code.replace(/\.?[^.]*$/, "");
+}
+
+/** Prices and versions have dots too, but what stands before their dot is not in the list. */
+function holdsCodes(values: string[]): boolean {
+  const listed = new Set(values);
+  const dotted = values.filter((value) => parentCode(value));
+  return (
+    values.every((value) => /^[A-Z]{0,3}\d*(\.\w+)*$/.test(value) && value) &&
+    share(dotted, (code) => listed.has(parentCode(code))) >= MOST
+  );
+}
+
+/** Undefined when the values show nothing. */
+export function guessRoles(rows: string[][]): Guess | undefined {
+  const width = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
+  if (width < 2 || width > 10) return undefined;
+  const columns = range(width).map((index) => rows.map((cells) => cells.at(index) ?? ""));
+  const padded = (...roles: Role[]): Role[] => range(width).map((index) => roles.at(index) ?? "ignored");
+  const [first, second] = columns;
+  const third = columns.at(2);
+  const isWordy = (values: string[]): boolean => share(values, (value) => value !== "" && !isId(value)) > 0.5;
+
+  if (width === 3 && second.every((value) => UPWARDS.test(value)))
+    return { roles: [childRole(first), "ignored", "parent"], reason: `the second column says "${second[0]}"` };
+  if (width === 3 && third && second.every((value) => DOWNWARDS.test(value)))
+    return { roles: ["parent", "ignored", childRole(third)], reason: `the second column says "${second[0]}"` };
+  if (width === 2 && isWordy(first) && holdsCodes(second)) return { roles: ["label", "id"], isCoded: true };
+  // A row of words above a column of ids is a header that was not understood.
+  if (columns.some((values) => values.length > 1 && isWordy(values.slice(0, 1)) && values.slice(1).every(isId)))
+    return undefined;
+  const startsWithIds = first.every(isId);
+  if (width === 2 && startsWithIds === second.every((value) => isId(value) || !value))
+    return guessDirection(first, second);
+
+  const ids = new Set(first);
+  const namesIds = (values: string[]): boolean =>
+    share(
+      values.filter((value) => !NO_PARENT.test(value)).flatMap((value) => value.split(PARENT_SEPARATOR)),
+      (value) => ids.has(value),
+    ) >= MOST;
+  const reason = "its values are ids from the first column";
+  if (third && isWordy(second) && namesIds(third)) return { roles: padded("id", "label", "parent"), reason };
+  if (third && isWordy(third) && namesIds(second)) return { roles: padded("id", "parent", "label"), reason };
+  if (!startsWithIds || !isWordy(second)) return undefined;
+  if (holdsCodes(first)) return { roles: padded("id", "label"), isCoded: true };
+  if (!third) return { roles: ["id", "label"] };
+  if (!isWordy(third)) return { roles: padded("id", "label", first.every(isIri) ? "notation" : "ignored") };
+  const pairs = guessDirection(second, third);
+  const terms = new Set(second);
+  // The first column then numbers the relations, since a term with two parents has two rows.
+  if (!pairs.isUndecided || third.some((value) => terms.has(value)))
+    return { ...pairs, roles: padded("ignored", ...pairs.roles) };
+  return {
+    roles: padded("id", "label", share(third, (value) => value.split(" ").length > 3) > 0.5 ? "definition" : "ignored"),
+  };
+}
+
+function childRole(values: string[]): Role {
+  return values.every(isId) ? "id" : "label";
+}
+
+/** A taxonomy fans out, so it has clearly fewer parents than children. */
+function guessDirection(left: string[], right: string[]): Guess {
+  const [lefts, rights] = [left, right].map((values) => distinct(values.filter(Boolean)));
+  const reason = `it has ${counted(Math.min(lefts, rights), "different value")}, and the other ${Math.max(lefts, rights)}`;
+  const roles: Role[] = lefts < rights ? ["parent", childRole(right)] : [childRole(left), "parent"];
+  return { roles, reason, isUndecided: Math.min(lefts, rights) >= MOST * Math.max(lefts, rights) };
+}

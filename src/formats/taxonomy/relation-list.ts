@@ -1,0 +1,172 @@
+// The lists with no header that publishers ship beside their RDF: ids and labels, children and parents, or tree numbers.
+import { parse } from "csv-parse/sync";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { cleanLabel } from "../../common/text.js";
+import { onLine, refusalAt, type Warnings } from "../records.js";
+import { type Line, type SourceFile, splitLines } from "../source-file.js";
+import { KIND_OF_ROLE, parseRole, type Role } from "./column-roles.js";
+import type { ConceptRecords } from "./concept-records.js";
+import type { ReadingOptions } from "./options.js";
+import { type Reading, ReadingRefusal, type TaxonomyFile } from "./reading.js";
+import { type Guess, guessRoles, NO_PARENT, PARENT_SEPARATOR, parentCode } from "./relation-columns.js";
+
+const SEPARATORS = ["\t", ";", ",", "|", " "];
+const SAMPLE_LINES = 300;
+/** Headers that do not say which column holds what, or that sheets do not go by. */
+const VAGUE_HEADER =
+  /^\??(source|target|from|to|subject|predicate|object|relation|s|p|o|term|hyponym|hypernym|(sub|super)class)$/i;
+/** As SPARQL writes a text. */
+const TAGGED_TEXT = /^"(.*)"@([a-z][\w-]*)$/i;
+
+interface Row {
+  line: number;
+  cells: string[];
+}
+
+const isContent = ({ text }: Line): boolean => !/^[\s,;]*$|^\s*(#|```)/.test(text);
+
+function cellsOf(text: string, separator: string): string[] {
+  if (separator === " ") return /^\s*(\S+?)\.?\s+(?:[-–:]\s+)?(.*)$/.exec(text)?.slice(1) ?? [text];
+  const cells = /(^|[\t;,|])"(?!.*"@)/.test(text)
+    ? parse(text, { delimiter: separator, relax_quotes: true, skip_records_with_error: true }).at(0)
+    : undefined;
+  const values = (cells ?? text.split(separator)).map((cell) => cell.trim().replace(/^<(\S+)>$/, "$1"));
+  return values.slice(0, values.findLastIndex(Boolean) + 1);
+}
+
+function withoutHeader(rows: Row[]): Row[] {
+  return rows.at(0)?.cells.every((cell) => VAGUE_HEADER.test(cell)) ? rows.slice(1) : rows;
+}
+
+/** The separator, and what the values show under it. */
+function layoutOf({ head, extension }: SourceFile): { separator: string; guess: Guess } | undefined {
+  const all = head.split(/\r\n|\n|\r/, SAMPLE_LINES).map((text, line) => ({ line, text }));
+  // The last line of a long file's head is cut short.
+  const lines = (head.length > 10_000 ? all.slice(0, -1) : all).filter(isContent);
+  if (lines.filter(({ text }) => /\s[>›»]\s|\p{L}>\p{L}/u.test(text)).length * 4 > lines.length) return undefined;
+  for (const separator of SEPARATORS) {
+    if (lines.filter(({ text }) => text.trim().includes(separator)).length * 2 <= lines.length) continue;
+    const rows = withoutHeader(lines.map(({ line, text }) => ({ line, cells: cellsOf(text, separator) })));
+    const guess = guessRoles(rows.map(({ cells }) => cells));
+    // In plain text, "Apples, green" is one label.
+    const isSeparator = separator === "\t" || (separator !== " " && ["csv", "tsv"].includes(extension));
+    if (guess && (guess.isCoded || (isSeparator && (separator === "\t" || !guess.isUndecided))))
+      return { separator, guess };
+  }
+  return undefined;
+}
+
+export function isRelationList(file: SourceFile): boolean {
+  return layoutOf(file) !== undefined;
+}
+
+export async function readRelationList(
+  file: SourceFile,
+  records: ConceptRecords,
+  options: ReadingOptions,
+): Promise<TaxonomyFile> {
+  const layout = layoutOf(file);
+  if (!layout)
+    throw new Refusal("INVALID", "The values do not show what the columns hold. Give the file a header row.");
+  const all: Row[] = [];
+  for await (const line of splitLines(file.text()))
+    if (isContent(line)) all.push({ line: line.line, cells: cellsOf(line.text, layout.separator) });
+  const rows = withoutHeader(all);
+  // The start of a sorted file may be unlike the whole.
+  const guess = guessRoles(rows.map(({ cells }) => cells)) ?? layout.guess;
+  const chosen = options.columns?.split(",").map(parseRole) ?? [];
+  const roles = guess.roles.map((role, index) => chosen.at(index)?.role ?? role);
+  const isCoded = guess.isCoded === true && roles.includes("id") && options.hierarchy !== "none";
+  const hierarchy = roles.includes("parent") ? "parents" : isCoded ? "codes" : "none";
+  const columns = roles.map((role, index) => ({ role, index, header: "" }));
+  const reading: Reading = { format: "relations", headerRow: 0, hierarchy, columns };
+
+  if (options.columns === undefined) {
+    if (guess.isUndecided) throw new ReadingRefusal(undecided(guess, rows[0]), reading);
+    explain(guess, rows[0], records.warnings);
+  }
+  if (hierarchy === "codes") readCodes(rows, roles, records, options);
+  else readRows(rows, roles, records);
+  return { records: records.all, reading, coverage: { parents: hierarchy === "none" ? "none" : "stated" } };
+}
+
+/** The same columns, with the child's and the parent's exchanged. */
+function reversed(roles: Role[]): Role[] {
+  const child = roles.includes("label") ? "label" : "id";
+  return roles.map((role) => (role === "parent" ? child : role === child ? "parent" : role));
+}
+
+function undecided({ roles }: Guess, { line, cells }: Row): Refusal {
+  const [child, parent] = [roles, reversed(roles)]
+    .map((reading) => quoted(cells.at(reading.indexOf("parent")) ?? ""))
+    .reverse();
+  return refusalAt(
+    line,
+    `Neither a header nor the values show which column holds the parents. Import with columns=${roles.join()} ` +
+      `to put ${child} under ${parent}, or with columns=${reversed(roles).join()} for the reverse. Or add a header such as child,parent.`,
+  );
+}
+
+function explain({ roles, reason, isCoded }: Guess, { line }: Row, warnings: Warnings): void {
+  const sentences = [
+    `No header says what the columns hold, so they are read as ${roles.join(", ")}, from this line on.`,
+  ];
+  if (isCoded)
+    sentences.push("The parents come from the dots in the ids. With format=paths, each whole line is a label.");
+  if (reason) sentences.push(`Column ${roles.indexOf("parent") + 1} holds the parents, because ${reason}.`);
+  if (reason && !(roles.includes("id") && roles.includes("label")))
+    sentences.push(`For the reverse, import with columns=${reversed(roles).join()}.`);
+  warnings.note(line, sentences.join(" "));
+}
+
+function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
+  const [hasIds, hasLabels] = [roles.includes("id"), roles.includes("label")];
+  for (const { line, cells } of rows) {
+    checkWidth({ line, cells }, roles);
+    const cell = (role: Role): string => cells[roles.indexOf(role)] ?? "";
+    const keyOf = (name: string): string => (hasIds ? name : onLine(line, () => cleanLabel(name)));
+    const record = records.obtain(keyOf(cell(hasIds ? "id" : "label")), line);
+    for (const role of roles) {
+      const kind = KIND_OF_ROLE.get(role);
+      const [, value = cell(role), language] = (TAGGED_TEXT.exec(cell(role)) ?? []) as (string | undefined)[];
+      if (kind) records.addText(record, { kind, value, language }, line);
+    }
+    const parent = cell("parent");
+    if (!parent || (NO_PARENT.test(parent) && !records.has(parent))) continue;
+    if (hasIds && hasLabels) {
+      for (const id of parent.split(PARENT_SEPARATOR)) records.addParent(record, id, line);
+      continue;
+    }
+    records.addParent(record, keyOf(parent), line);
+    // In a list of pairs, a root has no row of its own.
+    const above = records.obtain(keyOf(parent), line);
+    if (hasLabels) records.addText(above, { kind: "PREFERRED_LABEL", value: parent }, line);
+  }
+}
+
+/** With `identity=label`, a label that has several tree numbers is one concept with several parents. */
+function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identity }: ReadingOptions): void {
+  const entries = rows.map(({ line, cells }) => {
+    checkWidth({ line, cells }, roles);
+    const [code, label] = [cells[roles.indexOf("id")] ?? "", cells[roles.indexOf("label")] ?? ""];
+    return { line, code, label, key: identity === "label" ? onLine(line, () => cleanLabel(label)) : code };
+  });
+  const keys = new Map(entries.map(({ code, key }) => [code, key]));
+  for (const { line, code, label, key } of entries) {
+    const record = records.obtain(key, line);
+    records.addText(record, { kind: "PREFERRED_LABEL", value: label }, line);
+    if (key !== code) records.addText(record, { kind: "NOTATION", value: code }, line);
+    const parent = parentCode(code);
+    if (parent) records.addParent(record, keys.get(parent) ?? parent, line);
+  }
+  if (identity === "path" && new Set(entries.map(({ label }) => label)).size < keys.size)
+    records.warnings.note(
+      undefined,
+      "Some labels have several ids, and so several concepts. With identity=label, each is one.",
+    );
+}
+
+function checkWidth({ line, cells }: Row, roles: Role[]): void {
+  if (cells.length > roles.length)
+    throw refusalAt(line, `The row has ${cells.length} cells, and the rows above it ${roles.length}.`);
+}
