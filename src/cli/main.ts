@@ -11,6 +11,7 @@ import { createKey, listKeys, revokeKey } from "./key-commands.js";
 import { evaluate, expand, extract, MODEL_KINDS, suggest, train } from "./model-commands.js";
 import { printable, type Result } from "./output.js";
 import { approve, audit, review } from "./review-commands.js";
+import { search, type SearchFlags } from "./search-command.js";
 import { SUGGESTION_KINDS } from "./suggestion-kinds.js";
 
 const EXIT = { refused: 1, usage: 2, unavailable: 3, interrupted: 130 };
@@ -124,6 +125,14 @@ program
   .action((graph: string, { format, output }: { format: string; output?: string }) =>
     run((client) => client.download(graph, format, output).then(() => undefined)),
   );
+
+program
+  .command("search <graph> <text>")
+  .description("find concepts by label, synonym, key or notation")
+  .option("--language <tag>", "only labels and synonyms in this language")
+  .option("--under <key>", "only this concept and those below it")
+  .option("--limit <count>", "at most 1000", wholeNumber, 20)
+  .action((graph: string, text: string, flags: SearchFlags) => run((client) => search(client, graph, text, flags)));
 
 program
   .command("train <graph>")

@@ -1,7 +1,7 @@
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedRange, checkedText } from "../common/text.js";
 import type { Database, Graph } from "../db/database.js";
-import { MAX_SEARCH_LENGTH } from "../graph/search.js";
+import { MAX_SEARCH_LENGTH } from "../graph/search/search.js";
 import { countPlacedLeaves, taxonomyEdits } from "../graph/taxonomy-edits.js";
 import type { TaskInput, TaskOutput } from "../ml/host/tasks.js";
 import type { RankerRequest, RankingCalls } from "../ml/parents/serving/tasks.js";

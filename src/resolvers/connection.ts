@@ -2,6 +2,11 @@ import type { Listing, Page, PageRequest } from "../db/listing.js";
 import type { PageInfo } from "../schema/common.js";
 import type { Context } from "./context.js";
 
+interface Edge<Row> {
+  node: Row;
+  cursor: string;
+}
+
 /** A Relay connection. Its fields are getters, so rows and counts are read only if asked for. */
 export class Connection<Row> {
   #page: Promise<Page<Row>> | undefined;
@@ -11,10 +16,11 @@ export class Connection<Row> {
     private readonly listing: Listing<Row>,
     private readonly ownerId: number,
     private readonly request: PageRequest,
+    private readonly edgeOf = (node: Row, cursor: string): Edge<Row> => ({ node, cursor }),
   ) {}
 
-  get edges(): Promise<{ cursor: string; node: Row }[]> {
-    return this.#read().then(({ rows, cursorOf }) => rows.map((node) => ({ node, cursor: cursorOf(node) })));
+  get edges(): Promise<Edge<Row>[]> {
+    return this.#read().then(({ rows, cursorOf }) => rows.map((node) => this.edgeOf(node, cursorOf(node))));
   }
 
   get nodes(): Promise<Row[]> {

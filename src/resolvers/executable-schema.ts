@@ -21,6 +21,7 @@ import * as model from "./model.js";
 import * as node from "./node.js";
 import * as placement from "./placement.js";
 import * as review from "./review.js";
+import * as search from "./search.js";
 import * as suggestion from "./suggestion.js";
 import * as synonym from "./synonym.js";
 import * as training from "./training.js";
@@ -44,6 +45,7 @@ const MODULES: Record<string, ClassType>[] = [
   node,
   placement,
   review,
+  search,
   suggestion,
   synonym,
   training,

@@ -4,9 +4,7 @@ import type { Graph as GraphRow, Job as JobRow } from "../db/database.js";
 import { conceptsOfGraph, rootsOfGraph } from "../graph/concept-lists.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { createGraph, deleteGraph, graphsFor } from "../graph/graphs.js";
-import { conceptsInOrder, conceptsMatching } from "../graph/search.js";
 import { jobsOfGraph } from "../jobs/jobs.js";
-import { searchByMeaning } from "../models/parent-ranker.js";
 import { First20, First50, type PageArgs } from "../schema/common.js";
 import { Concept, ConceptConnection, ConceptListArgs } from "../schema/concept.js";
 import {
@@ -16,7 +14,6 @@ import {
   DeleteGraphPayload,
   Graph,
   GraphConnection,
-  SearchArgs,
 } from "../schema/graph.js";
 import { JobConnection } from "../schema/job.js";
 import { Connection } from "./connection.js";
@@ -62,19 +59,6 @@ export class GraphResolver {
     @Ctx() context: Context,
   ): Connection<ConceptRow> {
     return new Connection(context, rootsOfGraph(graph.language, args), graph.id, args);
-  }
-
-  @FieldResolver(() => ConceptConnection, { description: "Best matches first." })
-  async search(
-    @Root() graph: GraphRow,
-    @Args(() => SearchArgs) args: SearchArgs,
-    @Ctx() context: Context,
-  ): Promise<Connection<ConceptRow>> {
-    const listing =
-      args.mode === "MEANING"
-        ? conceptsInOrder(await searchByMeaning(context, graph, args.text))
-        : await conceptsMatching(context.reader, graph, args.text, args);
-    return new Connection(context, listing, graph.id, args);
   }
 
   @FieldResolver(() => JobConnection, { description: "Newest first." })

@@ -68,10 +68,14 @@ export const First10 = pageArgs(10);
 export const First20 = pageArgs(20);
 export const First50 = pageArgs(50);
 
-/** The Relay connection of a type. */
-export function connectionOf(name: string, type: () => abstract new () => object): ClassType {
+/** The Relay connection of a type. Its edges also have the fields of `EdgeFields`. */
+export function connectionOf(
+  name: string,
+  type: () => abstract new () => object,
+  EdgeFields: ClassType = Object,
+): ClassType {
   @ObjectType(`${name}ConnectionEdge`)
-  class ConnectionEdge {
+  class ConnectionEdge extends EdgeFields {
     @Field(() => String) cursor!: string;
     @Field(type) node!: unknown;
   }

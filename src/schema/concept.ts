@@ -30,7 +30,27 @@ export class ConceptListArgs extends First50 {
   @Field(() => Boolean, { defaultValue: false }) includeDeprecated!: boolean;
 }
 
-export const ConceptConnection = connectionOf("Concept", () => Concept);
+const MatchKind = enumType("MatchKind", {
+  KEY: null,
+  NOTATION: null,
+  PREFERRED_LABEL: null,
+  ALTERNATIVE_LABEL: null,
+  HIDDEN_LABEL: null,
+});
+
+@ObjectType({ description: "The text of a concept that a search found it by." })
+class SearchMatch {
+  @Field(() => MatchKind) kind!: string;
+  @Field(() => String) value!: string;
+  @Field(() => String, { nullable: true }) language?: string;
+}
+
+@ObjectType()
+class SearchEdge {
+  @Field(() => SearchMatch, { nullable: true, description: "Null, except in a search by `TEXT`." }) match?: SearchMatch;
+}
+
+export const ConceptConnection = connectionOf("Concept", () => Concept, SearchEdge);
 
 @InputType()
 export class CreateConceptInput {

@@ -1,4 +1,4 @@
-import { ArgsType, Field, GraphQLISODateTime, InputType, Int, ObjectType } from "type-graphql";
+import { ArgsType, Field, GraphQLISODateTime, ID, InputType, Int, ObjectType } from "type-graphql";
 import { connectionOf, enumType, First20, Node, Payload } from "./common.js";
 
 @ObjectType({ implements: Node })
@@ -17,7 +17,7 @@ export class Graph {
 export const GraphConnection = connectionOf("Graph", () => Graph);
 
 const SearchMode = enumType("SearchMode", {
-  TEXT: "Labels and synonyms, by the beginnings of their words. If none matches, those spelt most alike.",
+  TEXT: "Labels and synonyms, by the beginnings of their words or within two typing slips; and whole keys and notations.",
   MEANING: "The 100 concepts closest to the text under the sentence encoder.",
 });
 
@@ -26,6 +26,9 @@ export class SearchArgs extends First20 {
   @Field(() => String, { description: "At most 200 characters. Case and accents do not matter." }) text!: string;
   @Field(() => SearchMode, { defaultValue: "TEXT" }) mode!: keyof typeof SearchMode;
   @Field(() => Boolean, { defaultValue: false, description: "For `TEXT`." }) includeDeprecated!: boolean;
+  @Field(() => String, { nullable: true, description: "For `TEXT`: only labels and synonyms in this language." })
+  language?: string | null;
+  @Field(() => ID, { nullable: true, description: "Only this concept and those below it." }) subtreeId?: string | null;
 }
 
 @InputType()

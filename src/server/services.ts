@@ -6,6 +6,7 @@ import { migrate } from "../db/migrate.js";
 import { Notifications } from "../db/notifications.js";
 import { Reader } from "../db/reader.js";
 import { runImport } from "../files/imports.js";
+import { NameLists } from "../graph/search/name-list.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
 import type { Download } from "../ml/encoder/checkpoint.js";
@@ -38,7 +39,8 @@ export async function openServices(
   teardown.add(() => jobs.stop());
   const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload }, config.limits.modelQueue);
   teardown.add(() => models.stop());
-  return { db, reader, jobs, models, notifications, suggestionIds: await SuggestionIds.load(db) };
+  const nameLists = new NameLists(reader);
+  return { db, reader, nameLists, jobs, models, notifications, suggestionIds: await SuggestionIds.load(db) };
 }
 
 async function embeddedUrl(home: string, teardown: Teardown): Promise<string> {

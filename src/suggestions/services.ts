@@ -1,11 +1,13 @@
 import type { Credit } from "../common/credit.js";
 import type { Notifications } from "../db/notifications.js";
 import type { Reader } from "../db/reader.js";
+import type { NameLists } from "../graph/search/name-list.js";
 import type { ModelServices } from "../models/training.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 export interface Services extends ModelServices {
   reader: Reader;
+  nameLists: NameLists;
   notifications: Notifications;
   suggestionIds: SuggestionIds;
 }

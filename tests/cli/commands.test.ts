@@ -21,6 +21,15 @@ describe("with a server running", () => {
   beforeAll(async () => (server = await serve({ TAXOGRAFT_HOME: home })));
   afterAll(() => server.stop());
 
+  it("searches, within a branch too", async () => {
+    expect((await run("search", "shop", "chedadr")).stdout).toMatch(/cheddar .*food > cheese > cheddar.*1 of 1/s);
+    expect((await json("search", "shop", "pe", "--under", "fruit")).totalCount).toBe(2);
+    expect(await run("search", "shop", "pe", "--under", "nothing")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("nothing"),
+    });
+  });
+
   it("suggests, extracts and expands", async () => {
     expect((await run("suggest", "shop", "sardine")).stdout).toMatch(/0\.\d{3} .*food > fish/);
     const { suggestions } = await json("extract", "shop", GOOGLE.name, GOOGLE.description);

@@ -1,4 +1,8 @@
-import { beforeAll, expect, it } from "vitest";
+import fc from "fast-check";
+import { beforeAll, describe, expect, it } from "vitest";
+import { SEEDED } from "../support/arbitraries.js";
+import { succeeded } from "../support/client.js";
+import { HOUSEWARES } from "../support/housewares.js";
 import { useServer } from "../support/server.js";
 
 const api = useServer();
@@ -54,4 +58,96 @@ it("pages", async () => {
 
 it("searches by meaning", async () => {
   expect([...(await search("a kind of cheese", "mode: MEANING, first: 1"))]).toEqual(["Cheddar"]);
+});
+
+describe("in a thesaurus", () => {
+  const THESAURUS = `@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
+    :home a skos:Concept ; skos:prefLabel "Home"@en, "Haus"@de .
+    :gifts a skos:Concept ; skos:prefLabel "Gifts"@en, "Geschenke"@de ; skos:altLabel "Presents"@en ; skos:broader :home .
+    :poison a skos:Concept ; skos:prefLabel "Poison"@en, "Gift"@de ; skos:notation "HZ-7" .`;
+  let thesaurus;
+  beforeAll(async () => {
+    thesaurus = await api.createGraph();
+    succeeded(await api.import(thesaurus, THESAURUS, { filename: "thesaurus.ttl" }));
+  });
+  const matches = async (args) =>
+    (
+      await api.graph(thesaurus, `search(${args}) { edges { node { label } match { kind value language } } }`)
+    ).search.edges.map(({ node, match }) => [node.label, match.kind, match.value, match.language].join(" ").trim());
+
+  it.each([
+    ['text: "gift"', ["Poison PREFERRED_LABEL Gift de", "Gifts PREFERRED_LABEL Gifts en"]],
+    ['text: "gift", language: "en-GB"', ["Gifts PREFERRED_LABEL Gifts en"]],
+    ['text: "gift", language: "de"', ["Poison PREFERRED_LABEL Gift de"]],
+    ['text: "presnets"', ["Gifts ALTERNATIVE_LABEL Presents en"]],
+    ['text: "presnets", language: "de"', []],
+    ['text: "hz-7 "', ["Poison NOTATION HZ-7"]],
+    ['text: "http://example.org/home"', ["Home KEY http://example.org/home"]],
+  ])("says what matched %s", async (args, expected) => {
+    expect(await matches(args)).toEqual(expected);
+  });
+
+  it("keeps to a subtree", async () => {
+    const subtreeId = await api.conceptId(thesaurus, "http://example.org/home");
+    expect(await matches(`text: "gift", subtreeId: "${subtreeId}"`)).toEqual(["Gifts PREFERRED_LABEL Gifts en"]);
+    await expect(matches(`text: "gift", subtreeId: "${await api.conceptId(graph, "Tea")}"`)).rejects.toThrow(
+      "another graph",
+    );
+  });
+
+  it("allows for slips in a name that was given a moment ago, and not in one that is gone", async () => {
+    const conceptId = await api.conceptId(thesaurus, "http://example.org/poison");
+    expect(await matches('text: "Vneom"')).toEqual([]);
+    const { change } = await api.commit("updateConcept", { conceptId, addSynonyms: ["Venom"] }, "change { id }");
+    expect(await matches('text: "Vneom"')).toEqual(["Poison ALTERNATIVE_LABEL Venom"]);
+    await api.commit("undoChange", { changeId: change.id });
+    expect(await matches('text: "Vneom"')).toEqual([]);
+  });
+});
+
+describe.each([
+  ["the usual locale", ""],
+  ["the C locale", "TEMPLATE template0 LOCALE 'C'"],
+])("misspellings, on a database with %s", (_, databaseOptions) => {
+  const server = useServer({}, databaseOptions);
+  const OTHERS = [
+    ...["Jewelry", "Jewelry Boxes", "Furniture", "Bicycles", "Guitars", "Sandals", "Candles", "Handles"],
+    ...["Мебель", "Велосипеды", "Гитары", "Садовая мебель", "Κοσμήματα", "Ποδήλατα", "Καναπές", "Λαμπτήρες οροφής"],
+  ];
+  const labels = [...HOUSEWARES.split("\n").map((row) => row.split(",")[0]), ...OTHERS].slice(1);
+  let shop;
+  beforeAll(async () => {
+    shop = await server.createGraph(
+      [HOUSEWARES, ...OTHERS.map((label, index) => `other${index},,${label}`)].join("\n"),
+    );
+  });
+  const firstFive = async (text) =>
+    (await server.graph(shop, `search(text: ${JSON.stringify(text)}, first: 5) { nodes { label } }`)).search.nodes.map(
+      ({ label }) => label,
+    );
+
+  it("finds the label first, and then the others with its words", async () => {
+    expect(await firstFive("Jewlery")).toEqual(["Jewelry", "Jewelry Boxes"]);
+    expect(await firstFive("мебиль")).toEqual(["Мебель", "Садовая мебель"]);
+    expect((await firstFive("Sandles"))[0]).toBe("Sandals");
+  });
+
+  it("finds a label within two edits or swaps among the first five", async () => {
+    const EDITS = {
+      drop: (letters, at) => letters.toSpliced(at, 1),
+      insert: (letters, at, other) => letters.toSpliced(at, 0, other),
+      replace: (letters, at, other) => letters.with(at, other),
+      swap: (letters, at) => letters.toSpliced(at, 2, ...letters.slice(at, at + 2).reverse()),
+    };
+    const edit = fc.tuple(fc.constantFrom(...Object.keys(EDITS)), fc.nat(), fc.nat());
+    const label = fc.oneof(fc.constantFrom(...labels.filter(({ length }) => length > 4)), fc.constantFrom(...OTHERS));
+    const property = fc.asyncProperty(label, fc.array(edit, { minLength: 1, maxLength: 2 }), async (wanted, edits) => {
+      const typed = edits.reduce(
+        (letters, [kind, at, pick]) => EDITS[kind](letters, at % letters.length, wanted[pick % wanted.length]),
+        [...wanted],
+      );
+      expect(await firstFive(typed.join(""))).toContain(wanted);
+    });
+    await fc.assert(property, { ...SEEDED, numRuns: 200 });
+  });
 });

@@ -1,13 +1,13 @@
 import { skipToken, useQuery } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
 import { Link, useParams, useSearchParams } from "react-router";
-import { ConceptPageDocument, GraphSummaryDocument, SearchDocument, type SearchMode } from "../api/generated/graphql";
+import { ConceptPageDocument, GraphSummaryDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
-import { pathText } from "../ui/concepts";
 import { Page } from "../ui/Shell";
 import { Empty, Pending } from "../ui/states";
 import { AddConcept } from "./ConceptEdits";
 import { ConceptPage } from "./ConceptPage";
+import { Matches } from "./Matches";
 import { Tree } from "./Tree";
 
 export function Browse(): ReactNode {
@@ -57,7 +57,7 @@ export function Browse(): ReactNode {
           <button onClick={() => setAdding(true)}>Add a root</button>
         </div>
         {text.trim() ? (
-          <Matches text={text} mode={byMeaning ? "MEANING" : "TEXT"} />
+          <Matches text={text} mode={byMeaning ? "MEANING" : "TEXT"} open={concept} />
         ) : (
           <Tree trail={concept?.paths[0].map((step) => step.id) ?? []} />
         )}
@@ -71,25 +71,5 @@ export function Browse(): ReactNode {
       </div>
       {adding}
     </main>
-  );
-}
-
-function Matches({ text, mode }: { text: string; mode: SearchMode }): ReactNode {
-  const graph = useGraphKey();
-  const query = useQuery(SearchDocument, { variables: { graph, text, mode }, fetchPolicy: "network-only" });
-  const nodes = (query.data ?? query.previousData)?.graph?.search.nodes;
-  if (!nodes || query.error) return <Pending of={query} />;
-  if (nodes.length === 0) return <p className="muted">No concept matches.</p>;
-  return (
-    <ul className="matches">
-      {nodes.map(({ id, label, paths }) => (
-        <li key={id}>
-          <Link to={graphPath(graph, `browse/${id}`)}>
-            {label}
-            <small>{pathText(paths[0].slice(0, -1))}</small>
-          </Link>
-        </li>
-      ))}
-    </ul>
   );
 }
