@@ -74,10 +74,11 @@ export async function examineTerms(
   }));
 }
 
-function withoutRejected({ matches, foreign }: Evidence, rejected: readonly Proposal[]): Evidence {
+function withoutRejected({ matches, qualified, foreign }: Evidence, rejected: readonly Proposal[]): Evidence {
   const rejectedIds = rejected.flatMap((proposal) => (proposal.kind === "SYNONYM" ? proposal.conceptId : []));
   return {
     matches: matches.filter(({ conceptId }) => !rejectedIds.includes(conceptId)),
+    qualified,
     foreign: rejected.some(({ kind }) => kind === "DISMISSAL") ? 0 : foreign,
   };
 }

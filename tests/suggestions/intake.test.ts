@@ -70,6 +70,13 @@ describe.each(["untrained", "trained"])("a list of terms, on a graph that is %s"
     expect(await confidenceAmong(Object.keys(NEW))).toBeGreaterThan(await confidenceAmong(FOREIGN));
   });
 
+  it("takes a known name with an unknown qualifier for new, and is never certain that a term is foreign", async () => {
+    const qualified = ["Bamboo Mixing Bowls", "Hammered Copper Saucepans", "Vintage Moroccan Floor Lamps"];
+    const best = await place(graph, [...qualified, ...FOREIGN]);
+    for (const label of qualified) expect(best[label].type, label).toBe("ParentSuggestion");
+    for (const label of FOREIGN) expect(best[label].confidence, label).toBeLessThanOrEqual(0.85);
+  });
+
   it("gives one term all three answers", async () => {
     const { novelty, suggestions, synonyms, dismissal } = await ask(graph, { label: "Tea Pots" });
     expect(synonyms[0]).toMatchObject({ label: "Tea Pots", target: { key: "Teapots" } });

@@ -8,10 +8,11 @@ import { matchesOf, strangenessOf } from "./features.js";
 import type { RivalCause } from "./intake-model.js";
 import type { IndexedName, NameIndex, Surroundings } from "./name-index.js";
 import { encodeNames, type Name } from "./names.js";
+import { qualify } from "./qualify.js";
 import { respell } from "./respell.js";
 import { isSameSpelling } from "./spelling.js";
 
-const MOST = { leaves: 1200, respellings: 400, synonyms: 600, branches: 12 };
+const MOST = { leaves: 1200, respellings: 400, synonyms: 600, qualified: 300, branches: 12 };
 /** What is left without a branch must still be the same taxonomy. */
 const LARGEST_BRANCH_SHARE = 0.4;
 const SMALLEST_BRANCH = 5;
@@ -54,9 +55,9 @@ export async function intakeExamples(
     );
   };
   const dismissed = await encode(decisions.dismissed);
-  const strangeness = (around: Surroundings, isForeign: boolean): Choice => ({
+  const strangeness = (around: Surroundings, hasCause: boolean): Choice => ({
     options: [strangenessOf(around, dismissed)],
-    right: isForeign ? [0] : [],
+    right: hasCause ? [0] : [],
   });
 
   const unmatched: Choice[] = [];
@@ -87,6 +88,11 @@ export async function intakeExamples(
     return naming(index.without(cluster)(synonym), synonym.conceptId);
   });
 
+  const qualifiedLabels = qualify(index, MOST.qualified, random);
+  const qualified = (await encode(qualifiedLabels.map(({ text }) => text))).map((term, place) =>
+    strangeness(index.without(qualifiedLabels[place].hiddenNames)(term), true),
+  );
+
   const exiles = branchesOf(nodes).flatMap(({ top, leaves }) => {
     const search = hiding(top);
     // A large branch gives more examples, but does not drown the others.
@@ -96,8 +102,8 @@ export async function intakeExamples(
     return sample.map((leaf) => strangeness(search(labelOf(leaf)), true));
   });
   return {
-    positive: { respelt, renamed, foreign: dismissed.map((term) => strangeness(asItCame(term), true)) },
-    negative: { respelt: unmatched, renamed: unmatched, foreign: atHome },
+    positive: { respelt, renamed, qualified, foreign: dismissed.map((term) => strangeness(asItCame(term), true)) },
+    negative: { respelt: unmatched, renamed: unmatched, qualified: atHome, foreign: atHome },
     exiles,
   };
 }

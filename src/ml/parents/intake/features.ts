@@ -1,5 +1,5 @@
 // What intake sees of a term: how it compares with each concept that it might name, and how much at home it is.
-import { mean, sum, unique } from "../../../common/collections.js";
+import { mean, range, sum, unique } from "../../../common/collections.js";
 import { dot } from "../../vectors.js";
 import { wordingOf } from "../taxonomy/wording.js";
 import { type IndexedName, initialsOf, type Surroundings } from "./name-index.js";
@@ -8,6 +8,7 @@ import { differenceOf, isSameSpelling, type Slip, slipBetween } from "./spelling
 
 const CONCEPTS_BY_MEANING = 5;
 const CONCEPTS_BY_SPELLING = 6;
+const LONGEST_NAMED_PART = 6;
 /** Cosines differ little, and one prior holds all the weights, so they are stretched about their usual value. */
 const stretched = (cosine: number): number => 5 * (cosine - 0.6);
 
@@ -114,6 +115,14 @@ const nearest = ({ byMeaning }: Surroundings, count: number): number =>
 const headCosines = ({ term, byMeaning }: Surroundings): number[] =>
   byMeaning.map(({ name }) => dot(term.headVector, name.headVector)).sort((a, b) => b - a);
 
+/** How many of the term's last words, or of its first, are together a concept's whole name. */
+function namedWords({ term: { spelling }, isName }: Surroundings, side: "last" | "first"): number {
+  const counts = range(Math.min(LONGEST_NAMED_PART, spelling.stems.length - 1)).map((index) => index + 1);
+  const partOf = (count: number): string[] =>
+    side === "last" ? spelling.stems.slice(-count) : spelling.stems.slice(0, count);
+  return counts.findLast((count) => isName(partOf(count))) ?? 0;
+}
+
 const STRANGENESS: Features<Stranger> = {
   constant: () => 1,
   nearest: (around) => stretched(nearest(around, 1)),
@@ -125,6 +134,9 @@ const STRANGENESS: Features<Stranger> = {
   allWordsKnown: allKnown,
   knownHead: (around) => isKnown(around, around.term.wording.head),
   headCount: ({ term, heads }) => Math.log1p(heads.count(term.wording.head)) / 3,
+  endsWithName: (around) => namedWords(around, "last") > 0,
+  endsWithLongName: (around) => namedWords(around, "last") > 1,
+  startsWithName: (around) => namedWords(around, "first") > 0,
   brevity: ({ term }) => 1 / Math.max(1, term.wording.label.length),
   likeDismissed: ({ dismissed, ...around }) => {
     const cosines = dismissed.map((other) => (other === around.term ? 0 : dot(around.term.vector, other.vector)));

@@ -1,11 +1,16 @@
-// Whether a term is new, already there or not ours: three small models, each of one cause against "new".
+// Whether a term is new, already there or not ours: small models, each of one cause against "new".
 import { scoreOption } from "../../probability/choice-model.js";
 import { MATCH_FEATURES, matchesOf, STRANGENESS_FEATURES, strangenessOf } from "./features.js";
 import type { Surroundings } from "./name-index.js";
 import type { Name } from "./names.js";
-import type { Evidence } from "./verdicts.js";
+import { type Evidence, NO_EVIDENCE } from "./verdicts.js";
 
-export const FEATURES_OF = { respelt: MATCH_FEATURES, renamed: MATCH_FEATURES, foreign: STRANGENESS_FEATURES };
+export const FEATURES_OF = {
+  respelt: MATCH_FEATURES,
+  renamed: MATCH_FEATURES,
+  qualified: STRANGENESS_FEATURES,
+  foreign: STRANGENESS_FEATURES,
+};
 
 export type RivalCause = keyof typeof FEATURES_OF;
 
@@ -25,15 +30,17 @@ export function weightsInOrder(weights: IntakeWeights, cause: RivalCause): numbe
 }
 
 export function evidenceOf(around: Surroundings, model: IntakeModel, dismissed: readonly Name[]): Evidence {
-  if (around.byMeaning.length === 0) return { matches: [], foreign: 0 };
+  if (around.byMeaning.length === 0) return NO_EVIDENCE;
   const ratio = (cause: RivalCause, features: number[]): number =>
     Math.exp(scoreOption(weightsInOrder(model.weights, cause), features));
+  const strangeness = strangenessOf(around, dismissed);
   return {
     matches: matchesOf(around).map(({ conceptId, features }) => ({
       conceptId,
       respelt: ratio("respelt", features),
       renamed: Math.min(model.strongestGuess, ratio("renamed", features)),
     })),
-    foreign: Math.min(model.strongestGuess, ratio("foreign", strangenessOf(around, dismissed))),
+    qualified: ratio("qualified", strangeness),
+    foreign: Math.min(model.strongestGuess, ratio("foreign", strangeness)),
   };
 }

@@ -29,6 +29,8 @@ export interface Surroundings {
   gramCosine: (name: IndexedName) => number;
   words: TokenCounts;
   heads: TokenCounts;
+  /** Whether some name has just these stems. */
+  isName: (stems: readonly string[]) => boolean;
   conceptOf: (id: number) => { node: TaxonomyNode; names: IndexedName[]; childCount: number };
 }
 
@@ -50,6 +52,14 @@ export class NameIndex {
   /** The label first. */
   namesOf(conceptId: number): IndexedName[] {
     return this.#byConcept.get(conceptId) ?? [];
+  }
+
+  /** Whether no other concept's names have the stem. */
+  isOnlyIn(conceptId: number, stem: string): boolean {
+    return this.#words
+      .without([])
+      .holders(stem)
+      .every((slot) => this.#names[slot].conceptId === conceptId);
   }
 
   async update(concepts: readonly ConceptData[], removedIds: readonly number[] = []): Promise<void> {
@@ -82,6 +92,7 @@ export class NameIndex {
       const children = node.children.filter((child) => !hidden.has(this.namesOf(child.id)[0]));
       return { node, names: visible(this.namesOf(id)), childCount: children.length };
     };
+    const isName = (stems: readonly string[]): boolean => visible(this.#byKey.get(stemsKey(stems))).length > 0;
     return (term) => {
       const byMeaning = best(this.#signs.agreement(term.vector), ROUGH_NEIGHBOURS)
         .map((name) => ({ name, cosine: dot(term.vector, name.vector) }))
@@ -93,7 +104,7 @@ export class NameIndex {
       );
       const byGrams = best(this.#sharedGrams(term, grams), NEIGHBOURS_BY_GRAMS);
       const bySpelling = unique([...byKey, ...byGrams.sort((a, b) => gramCosine(b) - gramCosine(a))]);
-      return { term, byMeaning, bySpelling, gramCosine, words, heads, conceptOf };
+      return { term, byMeaning, bySpelling, gramCosine, words, heads, isName, conceptOf };
     };
   }
 
@@ -134,8 +145,16 @@ function keysOf(spelling: Spelling): string[] {
   return [...spellingKeys(spelling), `sorted ${Array.from(spelling.letters).sort().join("")}`];
 }
 
+function stemsKey(stems: readonly string[]): string {
+  return `words ${stems.join(" ")}`;
+}
+
 function storedKeysOf(spelling: Spelling): string[] {
-  return [...keysOf(spelling), ...(spelling.stems.length > 1 ? [`initials ${initialsOf(spelling)}`] : [])];
+  return [
+    ...keysOf(spelling),
+    stemsKey(spelling.stems),
+    ...(spelling.stems.length > 1 ? [`initials ${initialsOf(spelling)}`] : []),
+  ];
 }
 
 export function initialsOf({ stems }: Spelling): string {

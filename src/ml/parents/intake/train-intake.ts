@@ -46,6 +46,10 @@ export function fitIntakeWeights(graphs: readonly IntakeExamples[], prior: Intak
       "renamed",
       fit("renamed", ({ positive }) => positive.renamed),
     ),
+    qualified: named(
+      "qualified",
+      fit("qualified", ({ positive }) => positive.qualified),
+    ),
     foreign: named(
       "foreign",
       fit("foreign", ({ positive, exiles }) => [...positive.foreign, ...strangest(exiles)]),

@@ -2,17 +2,26 @@
 import { sum } from "../../../common/collections.js";
 import { type ByCause, estimateShares, posteriorOf } from "../../probability/shares.js";
 
-/** Why a term is on a list: it is new, a concept's name spelt otherwise, another name for one, or from elsewhere. */
-type Cause = "new" | "respelt" | "renamed" | "foreign";
+/**
+ * Why a term is on a list. It is new, like the graph's own leaves, or as one of its names qualified by a word that the
+ * graph lacks. It is a concept's name spelt otherwise, or another name for one. Or it is from elsewhere.
+ */
+type Cause = "new" | "qualified" | "respelt" | "renamed" | "foreign";
 
 /** What is assumed of a term that comes alone. */
-const USUAL_SHARES: ByCause<Cause> = { new: 0.7, respelt: 0.1, renamed: 0.05, foreign: 0.15 };
+const USUAL_SHARES: ByCause<Cause> = { new: 0.55, qualified: 0.15, respelt: 0.1, renamed: 0.05, foreign: 0.15 };
 /** A list's own terms outweigh that once there are more than this many. */
-const USUAL_SHARES_WEIGHT = 8;
+const USUAL_SHARES_WEIGHT = 20;
+/**
+ * A kind of thing that the graph lacks altogether looks foreign, and the graph can give no examples of that. So of a
+ * dismissal's probability above this, half is left to the term's being new.
+ */
+const DOUBTED_DISMISSAL = 0.7;
 
 /** Likelihood ratios: how many times likelier the term is under each cause than if it were new. */
 export interface Evidence {
   matches: { conceptId: number; respelt: number; renamed: number }[];
+  qualified: number;
   foreign: number;
 }
 
@@ -25,11 +34,12 @@ export interface Verdict {
 }
 
 /** For a concept of the graph, which is only to be placed. */
-export const NO_EVIDENCE: Evidence = { matches: [], foreign: 0 };
+export const NO_EVIDENCE: Evidence = { matches: [], qualified: 0, foreign: 0 };
 
-function likelihoodsOf({ matches, foreign }: Evidence): ByCause<Cause> {
+function likelihoodsOf({ matches, qualified, foreign }: Evidence): ByCause<Cause> {
   return {
     new: 1,
+    qualified,
     respelt: sum(matches.map(({ respelt }) => respelt)),
     renamed: sum(matches.map(({ renamed }) => renamed)),
     foreign,
@@ -47,9 +57,10 @@ export function verdictOn(evidence: Evidence, shares = USUAL_SHARES): Verdict {
     conceptId,
     confidence: (posterior.new / shares.new) * (shares.respelt * respelt + shares.renamed * renamed),
   }));
+  const doubt = Math.max(0, posterior.foreign - DOUBTED_DISMISSAL) / 2;
   return {
-    novelty: posterior.new,
+    novelty: posterior.new + posterior.qualified + doubt,
     synonyms: synonyms.sort((a, b) => b.confidence - a.confidence),
-    dismissal: posterior.foreign,
+    dismissal: posterior.foreign - doubt,
   };
 }
