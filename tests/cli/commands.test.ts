@@ -26,7 +26,7 @@ describe("with a server running", () => {
     expect((await json("search", "shop", "pe", "--under", "fruit")).totalCount).toBe(2);
     expect(await run("search", "shop", "pe", "--under", "nothing")).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining("nothing"),
+      output: expect.stringContaining("nothing"),
     });
   });
 
