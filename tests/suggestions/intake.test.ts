@@ -74,7 +74,7 @@ describe.each(["untrained", "trained"])("a list of terms, on a graph that is %s"
     const qualified = ["Bamboo Mixing Bowls", "Hammered Copper Saucepans", "Vintage Moroccan Floor Lamps"];
     const best = await place(graph, [...qualified, ...FOREIGN]);
     for (const label of qualified) expect(best[label].type, label).toBe("ParentSuggestion");
-    for (const label of FOREIGN) expect(best[label].confidence, label).toBeLessThanOrEqual(0.85);
+    for (const label of FOREIGN) expect(best[label].confidence, label).toBeLessThanOrEqual(0.875);
   });
 
   it("gives one term all three answers", async () => {

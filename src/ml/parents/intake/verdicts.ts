@@ -16,7 +16,7 @@ const USUAL_SHARES_WEIGHT = 20;
  * A kind of thing that the graph lacks altogether looks foreign, and the graph can give no examples of that. So of a
  * dismissal's probability above this, half is left to the term's being new.
  */
-const DOUBTED_DISMISSAL = 0.7;
+const DOUBTED_DISMISSAL = 0.75;
 
 /** Likelihood ratios: how many times likelier the term is under each cause than if it were new. */
 export interface Evidence {
