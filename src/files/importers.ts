@@ -53,21 +53,21 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
   entities: {
     feeds: "CONCEPT_EXTRACTOR",
     tables: ["entities", "memberships", "concepts", "suggestions"],
-    async read({ file, warnings }) {
-      const records = await readEntities(file, warnings);
+    async read({ file, options, warnings }) {
+      const records = await readEntities(file, warnings, options);
       return (writer) => importEntities(writer, records);
     },
   },
   documents: {
     feeds: "SET_EXPANDER",
     tables: ["documents"],
-    read: ({ file, warnings }) =>
-      Promise.resolve((writer) => importDocuments(writer, readDocuments(file, warnings), warnings)),
+    read: ({ file, options, warnings }) =>
+      Promise.resolve((writer) => importDocuments(writer, readDocuments(file, warnings, options), warnings)),
   },
   terms: {
     tables: ["jobs"],
-    async read({ file, warnings, jobs }) {
-      const terms = await readTerms(file, warnings);
+    async read({ file, options, warnings, jobs }) {
+      const terms = await readTerms(file, warnings, options);
       const input = placementInput(terms);
       return async (writer) => ({
         created: terms.length,

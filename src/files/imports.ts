@@ -49,7 +49,7 @@ export async function runImport(services: ModelServices, run: JobRun): Promise<v
   const bytes = readUpload(services.db, run.job.id, (fraction) =>
     run.report({ stage: "reading", progress: fraction / 2 }),
   );
-  const file = await SourceFile.open(options.filename, bytes);
+  const file = await SourceFile.open(options.filename, bytes, options.encoding);
   const finish = async (tx: Queryable, output: ImportOutput): Promise<void> => {
     if (options.dryRun) throw new Rehearsed({ report: output.report });
     await run.succeed(tx, output);
@@ -85,6 +85,7 @@ async function importFile(
   await run.report({ stage: "writing", progress: 0.5 });
   await writeGraph(caller, graphId, "IMPORT", async (writer) => {
     const { suggestionJobId, ...counts } = await write(writer);
+    file.warnOfEncoding(warnings);
     const removed = counts.missing?.removed ? counts.missing.concepts : 0;
     writer.summarise(
       `Imported ${quoted(options.filename)}: ${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`,

@@ -1,6 +1,7 @@
 import { pipeline, Readable } from "node:stream";
 import { CsvError, parse } from "csv-parse";
 import { parse as parseSync } from "csv-parse/sync";
+import { groupBy } from "../common/collections.js";
 import { refusalAt } from "./records.js";
 import type { SourceFile } from "./source-file.js";
 
@@ -12,6 +13,8 @@ export interface Row {
   /** Where the row starts. */
   line: number;
   cells: string[];
+  /** The cells of a workbook that hold an error such as #N/A. They are blank in `cells`. */
+  errors?: { place: number; error: string }[];
 }
 
 const DIALECT = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
@@ -30,16 +33,32 @@ export function bestDelimiter(head: string, score: Score, rows = SAMPLE_ROWS): {
   return trials.sort((a, b) => b.score - a.score || b.width - a.width).at(0) ?? { delimiter: ",", score: 0 };
 }
 
-/** The rows of CSV or its kin. */
-export async function* readDelimited(file: SourceFile, score: Score): AsyncGenerator<Row> {
-  const { delimiter } = bestDelimiter(file.head, score);
+/** For a file with no known header: the delimiter that splits the most early rows into one number of cells. */
+function steadiestDelimiter(head: string): string {
+  const steadyRows = DELIMITERS.map((delimiter) => {
+    const rows = parseSync(head, { ...DIALECT, delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
+    const byWidth = groupBy(rows, ({ length }) => length);
+    return Math.max(0, ...[...byWidth].map(([width, { length }]) => (width > 1 ? length : 0)));
+  });
+  // Of equals, the comma comes last, since it is the likeliest to be part of a text.
+  return Math.max(...steadyRows) === 0 ? "," : DELIMITERS[steadyRows.lastIndexOf(Math.max(...steadyRows))];
+}
+
+export function delimiterOf({ head }: SourceFile, score: Score, rows?: number): string {
+  const best = bestDelimiter(head, score, rows);
+  return best.score > 0 ? best.delimiter : steadiestDelimiter(head);
+}
+
+/** The rows of CSV or its kin. Spaces before a cell stay if they look like indentation, or with `keepsIndents`. */
+export async function* readDelimited(file: SourceFile, delimiter: string, keepsIndents = false): AsyncGenerator<Row> {
+  const isIndented = keepsIndents || (/(^|[,;|]) {2,}[^\s"]/m.test(file.head) && !/(^|[,;|])[ \t]+"/m.test(file.head));
   let nextLine = 1;
   const parser = parse({
     ...DIALECT,
     delimiter,
     max_record_size: MAX_ROW_CHARACTERS,
     // Spaces before an opening quote are common in typed files; a tab is never a stray space.
-    ltrim: delimiter !== "\t",
+    ltrim: delimiter !== "\t" && !isIndented,
     on_record: (cells: string[]) => {
       const row: Row = { line: nextLine, cells };
       nextLine += cells.reduce((lines, cell) => lines + (cell.match(/\r\n|\r|\n/g)?.length ?? 0), 1);

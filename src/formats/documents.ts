@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { checkedText, cleanKey, cleanLabel, MAX_LENGTH } from "../common/text.js";
 import { type Headers, holdsObjects, readObjects } from "./objects.js";
 import { type DocumentRecord, onLine, type Warnings } from "./records.js";
+import type { SheetChoices } from "./sheet.js";
 import type { Line, SourceFile } from "./source-file.js";
 
 const HEADERS: Headers<"text" | "id" | "title"> = {
@@ -12,12 +13,16 @@ const HEADERS: Headers<"text" | "id" | "title"> = {
 
 const SENTENCE_END = /[.!?。！？]["'”’)]*$/;
 
-export async function* readDocuments(file: SourceFile, warnings: Warnings): AsyncGenerator<DocumentRecord> {
-  if (!holdsObjects(file, HEADERS)) {
+export async function* readDocuments(
+  file: SourceFile,
+  warnings: Warnings,
+  choices: SheetChoices,
+): AsyncGenerator<DocumentRecord> {
+  if (!holdsObjects(file, HEADERS, choices)) {
     for await (const paragraph of readParagraphs(file)) yield documentOf(paragraph.line, paragraph.text);
     return;
   }
-  for await (const row of readObjects(file, HEADERS, warnings)) {
+  for await (const row of readObjects(file, HEADERS, warnings, choices)) {
     const body = row.text("text");
     if (body) yield documentOf(row.line, body, row.text("id"), row.text("title"));
     else warnings.flaw(row.line, "The row has no text.", "It is left out.");

@@ -1,6 +1,7 @@
 import { checkedDescription, cleanLabel } from "../common/text.js";
 import { type Headers, readObjects } from "./objects.js";
 import { type EntityRecord, onLine, type Warnings } from "./records.js";
+import type { SheetChoices } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 
 const HEADERS: Headers<keyof EntityRecord> = {
@@ -10,9 +11,13 @@ const HEADERS: Headers<keyof EntityRecord> = {
   rejectedConcepts: ["rejectedconcepts"],
 };
 
-export async function readEntities(file: SourceFile, warnings: Warnings): Promise<EntityRecord[]> {
+export async function readEntities(
+  file: SourceFile,
+  warnings: Warnings,
+  choices: SheetChoices,
+): Promise<EntityRecord[]> {
   const records: EntityRecord[] = [];
-  for await (const row of readObjects(file, HEADERS, warnings)) {
+  for await (const row of readObjects(file, HEADERS, warnings, choices)) {
     const [name, description] = [row.text("name"), row.text("description")];
     const [concepts = [], rejected] = [row.list("concepts"), row.list("rejectedConcepts")];
     const clean = (label: string): string => cleanLabel(label, "concept");

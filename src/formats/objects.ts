@@ -1,7 +1,21 @@
 // Rows with named fields, from JSON Lines or from a sheet.
 import { messageOf, quoted } from "../common/refusal.js";
+import type { Row } from "./delimited.js";
 import { refusalAt, type Warnings } from "./records.js";
-import { hasHeader, headerKey, matchColumns, readSheet, type SheetLayout } from "./sheet.js";
+import {
+  cellAt,
+  checkHeader,
+  type Columns,
+  findHeader,
+  hasHeader,
+  headerKey,
+  matchColumns,
+  noHeader,
+  openTable,
+  type SheetChoices,
+  type SheetLayout,
+  type Table,
+} from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 
 const LISTED_FIELDS = 20;
@@ -37,9 +51,11 @@ export class Fields<Field extends string> {
 /** By field: the headers that it goes by, best first, as `headerKey` spells them. The first field is required. */
 export type Headers<Field extends string> = Record<Field, string[]>;
 
-function layoutOf(headers: Headers<string>): SheetLayout {
+function layoutOf(headers: Headers<string>, { sheet, headerRow }: SheetChoices = {}): SheetLayout {
   const [[required, [name]]] = Object.entries(headers);
   return {
+    sheet,
+    headerRow,
     needs: `the column ${quoted(name)}`,
     findColumns(cells) {
       const columns = matchColumns(cells, headers);
@@ -49,20 +65,58 @@ function layoutOf(headers: Headers<string>): SheetLayout {
 }
 
 /** As opposed to plain text. */
-export function holdsObjects(file: SourceFile, headers: Headers<string>): boolean {
-  const isNamedSo = ["json", "jsonl", "ndjson", "csv", "tsv"].includes(file.extension);
+export function holdsObjects(file: SourceFile, headers: Headers<string>, { headerRow }: SheetChoices): boolean {
+  const isNamedSo = ["json", "jsonl", "ndjson", "csv", "tsv"].includes(file.extension) || Boolean(headerRow);
   return isNamedSo || file.isZip || /^\s*\{\s*"/.test(file.head) || hasHeader(file, layoutOf(headers), 1);
+}
+
+/** Which rows and columns of a sheet to read. */
+export interface SheetPlan {
+  header?: Row;
+  columns: Columns;
+  /** The rows are lines of text, which the delimiter only happens to split. */
+  joinsCells?: boolean;
+}
+
+export function planByHeader(table: Table, layout: SheetLayout): SheetPlan {
+  const header = findHeader(table, layout);
+  const columns = header && layout.findColumns(header.cells);
+  if (!columns?.size) throw noHeader(layout);
+  return { header, columns };
 }
 
 export async function* readObjects<Field extends string>(
   file: SourceFile,
   headers: Headers<Field>,
   warnings: Warnings,
+  choices: SheetChoices,
+  plan = planByHeader,
 ): AsyncGenerator<Fields<Field>> {
   if (/^\s*\[\s*\{/.test(file.head))
     throw refusalAt(1, "The file is one JSON array. Save it as JSON Lines, with one object on each line.");
-  if (file.head.trimStart().startsWith("{")) yield* readJsonLines(file, headers, warnings);
-  else for await (const { line, cell } of readSheet(file, layoutOf(headers), warnings)) yield new Fields(line, cell);
+  if (file.head.trimStart().startsWith("{")) {
+    yield* readJsonLines(file, headers, warnings);
+    return;
+  }
+  const layout = layoutOf(headers, choices);
+  const table = await openTable(file, layout, warnings);
+  try {
+    const { header, columns, joinsCells } = plan(table, layout);
+    const places = new Set(columns.values());
+    if (header) checkHeader(header, places, warnings);
+    for await (const row of table.rows(header, places)) {
+      const read = joinsCells ? joined(row, table.delimiter) : row;
+      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)));
+    }
+  } finally {
+    await table.close();
+  }
+}
+
+/** The space after a comma is lost in parsing. */
+function joined({ line, cells }: Row, delimiter = ""): Row {
+  const texts = cells.map((cell) => cell.trim()).filter(Boolean);
+  return { line, cells: [texts.join(`${delimiter} `)] };
 }
 
 async function* readJsonLines<Field extends string>(

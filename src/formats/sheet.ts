@@ -1,36 +1,71 @@
 // A table with named columns, as people save it: perhaps under a title, with blank rows and stray spaces.
 import { quoted, Refusal } from "../common/refusal.js";
 import { unguarded } from "./csv-output.js";
-import { bestDelimiter, readDelimited, type Row } from "./delimited.js";
+import { bestDelimiter, delimiterOf, readDelimited, type Row } from "./delimited.js";
 import { refusalAt, type Warnings } from "./records.js";
 import type { SourceFile } from "./source-file.js";
-import { readWorkbookRows } from "./workbook.js";
+import { readWorkbook } from "./workbook.js";
 
 const HEADER_WITHIN_ROWS = 30;
+const SAMPLE_ROWS = 5000;
 /** Around a table that was copied out of Markdown. */
 const CODE_FENCE = /^```\w*$/;
 
 /** By what it holds: the place of a column. */
 export type Columns = Map<string, number>;
 
-export interface SheetLayout {
+/** What the user says, where a file would be misread. */
+export interface SheetChoices {
+  /** Of a workbook. */
+  sheet?: string;
+  /** From 1. With 0, there is no header. */
+  headerRow?: number;
+}
+
+export interface SheetLayout extends SheetChoices {
   /** Empty unless the cells are a header with all that is needed. */
   findColumns(cells: string[]): Columns;
   /** What a header needs, for the message when there is none. */
   needs: string;
-  /** Of a workbook. */
-  sheetName?: string;
+  /** Whether each space before a cell counts. */
+  keepsIndents?: boolean;
 }
 
-export interface SheetRow {
-  line: number;
-  columns: Columns;
-  /** Trimmed. Empty where the sheet lacks the column. */
-  cell: (column: string) => string;
+export interface Table {
+  /** Of a workbook: the sheet that is read, and all that it has. */
+  sheet?: string;
+  sheets?: string[];
+  /** Of a text file. */
+  delimiter?: string;
+  /** The first rows that are not blank. */
+  start: Row[];
+  /** The rows that are not blank, below `header` if there is one. Only the columns at `places` are checked for errors. */
+  rows(header: Row | undefined, places: ReadonlySet<number>): AsyncGenerator<Row>;
+  /** Stops reading the file. */
+  close(): Promise<unknown>;
 }
 
+/** In lower case, with only the letters and digits, and without accents. */
 export function headerKey(header: string): string {
-  return header.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, "");
+  return header
+    .toLowerCase()
+    .normalize("NFD")
+    .replaceAll(/[\u0300-\u036f]/g, "")
+    .normalize()
+    .replaceAll(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** Trimmed. Empty where the row or the sheet lacks the column. */
+export function cellAt({ cells }: Row, place: number | undefined): string {
+  return place === undefined ? "" : unguarded(cells.at(place)?.trim() ?? "");
+}
+
+export const widthOf = ({ cells }: Row): number => cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+const filledCells = ({ cells }: Row): number => cells.filter((cell) => cell.trim()).length;
+
+function isBlank(row: Row): boolean {
+  const width = widthOf(row);
+  return !row.errors && (width === 0 || (width === 1 && CODE_FENCE.test(row.cells[0])));
 }
 
 /** Gives each column the first free cell that its headers match, as `headerKey` spells them. The best header comes first. */
@@ -56,41 +91,118 @@ export function hasHeader(file: SourceFile, layout: SheetLayout, rows = HEADER_W
   return bestDelimiter(file.head.trimStart(), (cells) => layout.findColumns(cells).size, rows).score > 0;
 }
 
-export async function* readSheet(file: SourceFile, layout: SheetLayout, warnings: Warnings): AsyncGenerator<SheetRow> {
+export async function openTable(file: SourceFile, layout: SheetLayout, warnings: Warnings): Promise<Table> {
   const score = (cells: string[]): number => layout.findColumns(cells).size;
-  const rows = file.isZip
-    ? await readWorkbookRows(file, score, layout.sheetName, warnings)
-    : readDelimited(file, score);
-  let header: (Row & { columns: Columns }) | undefined;
-  let isFirst = true;
-  for await (const row of rows) {
-    const { line, cells } = row;
-    const width = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
-    if (width === 0 || (width === 1 && CODE_FENCE.test(cells[0]))) continue;
-    if (!header && line > HEADER_WITHIN_ROWS) break;
-    // A title such as "Categories" passes for a header, until a fuller one follows it.
-    if (!header || (isFirst && header.columns.size === 1 && score(cells) > 1)) {
-      header = score(cells) > 0 ? { ...row, columns: layout.findColumns(cells) } : undefined;
-      continue;
-    }
-    if (isFirst) checkHeader(header, warnings);
-    isFirst = false;
-    if (width > header.cells.length) {
-      const counts = `The row has ${width} cells, and the header ${header.cells.length}.`;
-      throw refusalAt(line, `${counts} Put quotes around text that contains the separator.`);
-    }
-    const { columns } = header;
-    yield { line, columns, cell: (column) => unguarded(cells[columns.get(column) ?? -1]?.trim() ?? "") };
+  const searched = layout.headerRow ?? HEADER_WITHIN_ROWS;
+  const delimiter = file.isZip ? undefined : delimiterOf(file, searched === 0 ? () => 0 : score, searched || undefined);
+  const workbook = delimiter ? undefined : await chooseSheet(file, layout, warnings);
+  const source = delimiter ? readDelimited(file, delimiter, layout.keepsIndents) : undefined;
+  const start = workbook?.rows.filter((row) => !isBlank(row)) ?? [];
+  while (source && start.length < SAMPLE_ROWS) {
+    const next = await source.next();
+    if (next.done) break;
+    if (!isBlank(next.value)) start.push(next.value);
   }
-  if (!header) throw new Refusal("INVALID", `The file has no header row with ${layout.needs}.`);
+
+  async function* rows(header: Row | undefined, places: ReadonlySet<number>): AsyncGenerator<Row> {
+    for (const row of rowsBelow(header, start)) yield checked(row, header, places, warnings);
+    for await (const row of source ?? []) if (isData(row, header)) yield checked(row, header, places, warnings);
+  }
+  const close = async (): Promise<unknown> => source?.return(undefined);
+  return { sheet: workbook?.sheet, sheets: workbook?.sheets, delimiter, start, rows, close };
 }
 
-function checkHeader({ line, cells, columns }: Row & { columns: Columns }, warnings: Warnings): void {
-  const read = new Set(columns.values());
-  const ignored = cells.filter((cell, place) => cell.trim() && !read.has(place));
-  const twin = ignored.find((cell) =>
-    cells.some((other, place) => read.has(place) && other.trim().toLowerCase() === cell.trim().toLowerCase()),
+export function rowsBelow(header: Row | undefined, rows: Row[]): Row[] {
+  return rows.filter((row) => isData(row, header));
+}
+
+/** A header comes again where it is merged over two rows, or repeated for each printed page. */
+function isData(row: Row, header: Row | undefined): boolean {
+  if (!header) return !isBlank(row);
+  const isHeaderAgain = header.cells.length > 1 && header.cells.every((cell, place) => cell === row.cells[place]);
+  return row.line > header.line && !isHeaderAgain && !isBlank(row);
+}
+
+function checked(row: Row, header: Row | undefined, places: ReadonlySet<number>, warnings: Warnings): Row {
+  if (header && widthOf(row) > header.cells.length) {
+    const counts = `The row has ${widthOf(row)} cells, and the header ${header.cells.length}.`;
+    throw refusalAt(row.line, `${counts} Put quotes around text that contains the separator.`);
+  }
+  for (const { place, error } of row.errors ?? []) {
+    const column = header ? quoted(header.cells[place]) : place + 1;
+    if (places.has(place))
+      warnings.flaw(row.line, `The column ${column} has the error ${error}.`, "It counts as blank.");
+  }
+  return row;
+}
+
+/** The sheet named, or else the first of those with the fullest header. */
+async function chooseSheet(
+  file: SourceFile,
+  layout: SheetLayout,
+  warnings: Warnings,
+): Promise<{ sheet: string; sheets: string[]; rows: Row[] }> {
+  const all = await readWorkbook(file, warnings);
+  const scores = all.map(({ rows }) =>
+    Math.max(-1, ...rows.slice(0, HEADER_WITHIN_ROWS).map(({ cells }) => layout.findColumns(cells).size)),
   );
+  const chosen = layout.sheet
+    ? all.find(({ name }) => name === layout.sheet)
+    : all.at(scores.indexOf(Math.max(...scores)));
+  const others = all
+    .filter((sheet) => sheet !== chosen && sheet.rows.length > 0)
+    .map(({ name }) => quoted(name))
+    .join(", ");
+  if (!chosen)
+    throw new Refusal("INVALID", `The workbook has no sheet ${quoted(layout.sheet ?? "")}. It has: ${others}.`);
+  if (others && !layout.sheet)
+    warnings.note(
+      undefined,
+      `The sheet ${quoted(chosen.name)} is read. These are not kept: ${others}. The sheet option picks another.`,
+    );
+  return { sheet: chosen.name, sheets: all.map(({ name }) => name), rows: chosen.rows };
+}
+
+/** The row chosen, or else the first that the layout recognises and that is no title. */
+export function findHeader({ start }: Table, layout: SheetLayout): Row | undefined {
+  if (layout.headerRow === 0) return undefined;
+  if (layout.headerRow) {
+    const chosen = start.find(({ line }) => line === layout.headerRow);
+    if (!chosen) throw new Refusal("INVALID", `headerRow is ${layout.headerRow}, but that row is blank or missing.`);
+    return chosen;
+  }
+  const rows = start.filter(({ line }) => line <= HEADER_WITHIN_ROWS);
+  const scores = rows.map(({ cells }) => layout.findColumns(cells).size);
+  const first = scores.findIndex((score) => score > 0);
+  if (scores[first] !== 1) return first < 0 ? undefined : rows[first];
+  // A title such as "Categories" passes for a header, until a fuller one follows it.
+  const fuller = rows.find((row, index) => {
+    if (index <= first || scores[index] === 0) return false;
+    const widest = Math.max(...rows.slice(first, index).map(filledCells));
+    if (scores[index] === 1) return widest === 1 && filledCells(row) > 1;
+    return index === first + 1 || widest <= 2;
+  });
+  return fuller ?? rows[first];
+}
+
+/** Where no header is recognised: the first of the early rows with the most cells. */
+export function likeliestHeader({ start }: Table): Row | undefined {
+  const rows = start.slice(0, HEADER_WITHIN_ROWS);
+  const most = Math.max(...rows.map(filledCells));
+  return rows.find((row) => filledCells(row) === most);
+}
+
+export function noHeader({ needs, headerRow }: SheetLayout): Refusal {
+  return headerRow
+    ? refusalAt(headerRow, `This is no header row with ${needs}.`)
+    : new Refusal("INVALID", `The file has no header row with ${needs}.`);
+}
+
+/** Names the columns that are not at `places`, and refuses one that is called the same as one that is. */
+export function checkHeader({ line, cells }: Row, places: ReadonlySet<number>, warnings: Warnings): void {
+  const ignored = cells.filter((cell, place) => cell.trim() && !places.has(place));
+  const read = new Set([...places].map((place) => cells.at(place)?.trim().toLowerCase()));
+  const twin = ignored.find((cell) => read.has(cell.trim().toLowerCase()));
   if (twin) throw refusalAt(line, `Two columns are called ${quoted(twin)}. Rename or remove one.`);
   if (ignored.length > 0) warnings.note(line, `These columns are not kept: ${ignored.map(quoted).join(", ")}.`);
 }

@@ -1,9 +1,14 @@
 import { extname } from "node:path";
-import { Refusal } from "../common/refusal.js";
-import { refusalAt } from "./records.js";
+import { quoted, Refusal } from "../common/refusal.js";
+import { decoderFor, detectEncoding, ENCODING_ADVICE } from "./encodings.js";
+import { refusalAt, type Warnings } from "./records.js";
 
 const HEAD_BYTES = 65_536;
 const MAX_LINE_CHARACTERS = 2_000_000;
+// The first bytes of files that are no text.
+const ZIP = "504b0304";
+const GZIP = "1f8b";
+const OLD_OFFICE = "d0cf11e0";
 
 export type Bytes = AsyncIterable<Uint8Array>;
 
@@ -18,30 +23,48 @@ export class SourceFile {
   readonly extension: string;
   /** The start of the file as text. */
   readonly head: string;
+  /** The first text that could not be decoded, with what stands before it. */
+  #garbled?: string;
+  /** The first text outside ASCII, by which a user can tell whether the encoding is right. */
+  #telling?: string;
 
   private constructor(
     name: string,
     private readonly first: Buffer,
     private readonly rest: AsyncIterator<Uint8Array>,
+    /** Undefined for a ZIP or gzip file. */
+    readonly encoding: string | undefined,
+    private readonly isEncodingGuessed: boolean,
   ) {
     this.extension = extname(name).slice(1).toLowerCase();
-    this.head = new TextDecoder().decode(first.subarray(0, HEAD_BYTES));
+    this.head = encoding ? decoderFor(encoding).write(first.subarray(0, HEAD_BYTES)) : "";
   }
 
-  /** The first piece of `bytes` must be long enough to tell the format by. */
-  static async open(name: string, bytes: Bytes): Promise<SourceFile> {
+  /** The first piece of `bytes` must be long enough to tell the format and the encoding by. */
+  static async open(name: string, bytes: Bytes, chosenEncoding?: string): Promise<SourceFile> {
     const rest = bytes[Symbol.asyncIterator]();
-    const first = await rest.next();
-    if (first.done) throw new Refusal("INVALID", "The file is empty.");
-    return new SourceFile(name, Buffer.from(first.value), rest);
+    const piece = await rest.next();
+    if (piece.done) throw new Refusal("INVALID", "The file is empty.");
+    const first = Buffer.from(piece.value);
+    if (startsWith(first, ZIP) || startsWith(first, GZIP)) return new SourceFile(name, first, rest, undefined, false);
+    if (startsWith(first, OLD_OFFICE))
+      throw new Refusal("INVALID", "The file is an old XLS workbook, or has a password. Save it as plain XLSX or CSV.");
+    const encoding = chosenEncoding?.toLowerCase() || (await detectEncoding(first));
+    const file = new SourceFile(name, first, rest, encoding, !chosenEncoding && !encoding.startsWith("utf-"));
+    if (file.head.slice(0, 100).split("\0").length > 5)
+      throw new Refusal(
+        "INVALID",
+        `The file is not ${encoding} text, since it is full of NUL bytes. If it is UTF-16, import with encoding=utf-16.`,
+      );
+    return file;
   }
 
   get isZip(): boolean {
-    return this.head.startsWith("PK\x03\x04");
+    return startsWith(this.first, ZIP);
   }
 
   get isGzip(): boolean {
-    return this.first[0] === 0x1f && this.first[1] === 0x8b;
+    return startsWith(this.first, GZIP);
   }
 
   async *bytes(): AsyncGenerator<Uint8Array> {
@@ -51,22 +74,46 @@ export class SourceFile {
 
   /** Without a byte-order mark. */
   async *text(): AsyncGenerator<string> {
-    const decoder = new TextDecoder("utf-8", { fatal: true });
-    const decode = (chunk?: Uint8Array): string => {
-      try {
-        return decoder.decode(chunk, { stream: chunk !== undefined });
-      } catch {
-        throw new Refusal("INVALID", 'The file is not UTF-8 text or XLSX. Save it as UTF-8 (in Excel, "CSV UTF-8").');
-      }
+    if (!this.encoding) throw new Refusal("INVALID", "The file is compressed, and this format must be plain text.");
+    const decoder = decoderFor(this.encoding);
+    const noted = (text: string): string => {
+      this.#garbled ??= wordsAround(text, text.indexOf("\ufffd"));
+      if (this.isEncodingGuessed) this.#telling ??= wordsAround(text, text.search(/\P{ASCII}/u));
+      return text;
     };
-    for await (const chunk of this.bytes()) yield decode(chunk);
-    yield decode();
+    for await (const chunk of this.bytes()) yield noted(decoder.write(Buffer.from(chunk)));
+    yield noted(decoder.end() ?? "");
+  }
+
+  /** Once the text has been read: says so if its encoding was a guess, or did not fit. */
+  warnOfEncoding(warnings: Warnings): void {
+    if (this.#garbled)
+      warnings.flaw(
+        undefined,
+        `Some of the file is not valid ${this.encoding}, as in ${quoted(this.#garbled)}.`,
+        `Those characters are lost. To keep them, ${ENCODING_ADVICE}.`,
+      );
+    else if (this.#telling)
+      warnings.note(
+        undefined,
+        `The file is read as ${this.encoding}, which gives ${quoted(this.#telling)}. If that is wrong, ${ENCODING_ADVICE}.`,
+      );
   }
 
   /** The lines that are not blank, trimmed. */
   async *lines(): AsyncGenerator<Line> {
     for await (const { line, text } of splitLines(this.text())) if (text.trim()) yield { line, text: text.trim() };
   }
+}
+
+function startsWith(bytes: Buffer, hex: string): boolean {
+  return bytes.toString("hex", 0, hex.length / 2) === hex;
+}
+
+function wordsAround(text: string, index: number): string | undefined {
+  if (index < 0) return undefined;
+  const before = text.slice(Math.max(0, index - 20), index).replace(/.*[\r\n]/s, "");
+  return before + text.slice(index, index + 20).replace(/[\r\n].*/s, "");
 }
 
 export async function* splitLines(

@@ -1,43 +1,31 @@
+// The sheets of an XLSX file, as rows of text.
 import { unzipSync, zipSync } from "fflate";
-import readWorkbook from "read-excel-file/node";
-import { messageOf, quoted, Refusal } from "../common/refusal.js";
+import { formatValue } from "hucre";
+import { type CellStyle, type CellValue, type MergeRange, readXlsx, type Sheet } from "hucre/xlsx";
+import { messageOf, Refusal } from "../common/refusal.js";
 import type { Row } from "./delimited.js";
 import type { Warnings } from "./records.js";
 import { gather, type SourceFile } from "./source-file.js";
+import { rangeToRead } from "./workbook-extent.js";
 
 const MAX_UNPACKED_MB = 100;
-const SAMPLE_ROWS = 30;
+const ERROR = /^#(N\/A|(REF|VALUE|DIV\/0|NULL|NUM|SPILL|CALC|FIELD|BLOCKED|UNKNOWN)!|NAME\?)$/;
+/** Digits among fixed text, as in `00.00` or `"C-"000`. Amounts, with their currencies and thousands, are no codes. */
+const CODE_FORMAT = /^(?=.*0)([0#. -]|\\.|"[^"]*")+$/;
 
-/** The rows of an XLSX file: of the sheet named, or else the first of those in which `score` likes some early row best. */
-export async function readWorkbookRows(
-  file: SourceFile,
-  score: (cells: string[]) => number,
-  sheetName: string | undefined,
-  warnings: Warnings,
-): Promise<Row[]> {
-  const sheets = await readSheets(Buffer.concat(await gather(file.bytes(), "XLSX", MAX_UNPACKED_MB)));
-  const scores = sheets.map(({ rows }) => Math.max(0, ...rows.slice(0, SAMPLE_ROWS).map(({ cells }) => score(cells))));
-  const chosen = sheetName
-    ? sheets.find(({ name }) => name === sheetName)
-    : sheets.at(scores.indexOf(Math.max(...scores)));
-  const others = sheets
-    .filter((sheet) => sheet !== chosen && sheet.rows.length > 0)
-    .map(({ name }) => quoted(name))
-    .join(", ");
-  if (!chosen) throw new Refusal("INVALID", `The workbook has no sheet ${quoted(sheetName ?? "")}. It has: ${others}.`);
-  if (others && !sheetName)
-    warnings.note(undefined, `The sheet ${quoted(chosen.name)} is read. These are not kept: ${others}.`);
-  return chosen.rows;
+export interface Worksheet {
+  name: string;
+  /** Without the blank ones. */
+  rows: Row[];
 }
 
-async function readSheets(zip: Buffer): Promise<{ name: string; rows: Row[] }[]> {
+export async function readWorkbook(file: SourceFile, warnings: Warnings): Promise<Worksheet[]> {
+  const zip = Buffer.concat(await gather(file.bytes(), "XLSX", MAX_UNPACKED_MB));
   try {
-    // Numbers stay as written, so that a long code loses no digit.
-    const sheets = await readWorkbook(repacked(zip), { parseNumber: (digits) => digits, trim: false });
-    return sheets.map(({ sheet, data }) => ({
-      name: sheet,
-      rows: data.map((cells, index) => ({ line: index + 1, cells: cells.map(cellText) })),
-    }));
+    const parts = unpacked(zip);
+    const range = rangeToRead(Object.values(parts), warnings);
+    const { sheets } = await readXlsx(zipSync(parts, { level: 0 }), { range, readStyles: true });
+    return sheets.map((sheet) => ({ name: sheet.name, rows: rowsOf(sheet) }));
   } catch (error) {
     throw error instanceof Refusal
       ? error
@@ -45,17 +33,51 @@ async function readSheets(zip: Buffer): Promise<{ name: string; rows: Row[] }[]>
   }
 }
 
-function cellText(cell: unknown): string {
-  if (cell instanceof Date) return cell.toISOString().replace("T00:00:00.000Z", "");
-  const text = String((cell as string | boolean | null) ?? "");
-  // Excel stores 1.1 as 1.1000000000000001.
-  return /^-?\d+\.\d{14,}$/.test(text) ? String(Number(text)) : text;
+function rowsOf({ rows: values, cells: details, merges = [] }: Sheet): Row[] {
+  const grid = values.map((cells, row) =>
+    cells.map((value, column) => (value === null ? "" : cellText(value, details?.get(`${row},${column}`)?.style))),
+  );
+  const rows = grid.flatMap((cells, index): Row | [] => (cells.some(Boolean) ? { line: index + 1, cells } : []));
+  for (const merge of merges) fillDown(grid, merge);
+  for (const row of rows) {
+    for (const [place, cell] of row.cells.entries()) {
+      if (!ERROR.test(cell)) continue;
+      (row.errors ??= []).push({ place, error: cell });
+      row.cells[place] = "";
+    }
+  }
+  return rows;
+}
+
+/** A merged cell speaks for each of its rows. It does not for each of its columns, where it is a title or a wide label. */
+function fillDown(grid: string[][], { startRow, endRow, startCol }: MergeRange): void {
+  const text = grid.at(startRow)?.at(startCol);
+  if (!text) return;
+  for (let row = startRow + 1; row <= endRow && grid.at(row)?.[startCol] === ""; row++) grid[row][startCol] = text;
+}
+
+function cellText(value: CellValue, style: CellStyle | undefined): string {
+  if (value instanceof Date) return value.toISOString().replace("T00:00:00.000Z", "");
+  if (typeof value === "number") return numberText(value, style?.numFmt);
+  const indent = Math.min(style?.alignment?.indent ?? 0, 250);
+  return indent > 0 ? "\t".repeat(indent) + String(value) : String(value);
+}
+
+/** As the cell shows it, unless that rounds it: two codes must not become one. */
+function numberText(value: number, format = ""): string {
+  // Excel shows 15 digits, and stores 0.3 as 0.30000000000000004 after a sum.
+  const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+  if (format.length > 50 || !CODE_FORMAT.test(format)) return plain;
+  // The library would take a fixed dot, as in 00\.00\.00, for the decimal point.
+  const masked = format.replaceAll(/\\.|"[^"]*"/g, (fixed) => fixed.replaceAll(".", "·"));
+  const decimals = /\.([0#]*)/.exec(masked)?.[1].length ?? 0;
+  return Number(value.toFixed(decimals)) === Number(plain) ? formatValue(value, masked).replaceAll("·", ".") : plain;
 }
 
 /** Unpacks no more than the sizes that the archive declares, and no more than the limit, whatever it really holds. */
-function repacked(zip: Buffer): Buffer {
+function unpacked(zip: Buffer): Record<string, Uint8Array> {
   let size = 0;
-  const parts = unzipSync(zip, {
+  return unzipSync(zip, {
     filter({ name, originalSize }) {
       if (!/\.(xml|rels)$/.test(name)) return false;
       if ((size += originalSize) <= MAX_UNPACKED_MB * 2 ** 20) return true;
@@ -65,5 +87,4 @@ function repacked(zip: Buffer): Buffer {
       );
     },
   });
-  return Buffer.from(zipSync(parts, { level: 0 }));
 }

@@ -54,7 +54,7 @@ export class ImportScope {
 
 /** A sheet of ids and descriptions is a whole list of concepts only if those descriptions are, in the main, labels. */
 function addsDescriptions({ records, coverage }: TaxonomyFile): boolean {
-  if (!coverage.fallbackLabelHeader || coverage.parents !== "none") return false;
+  if (!coverage.fallbackLabelHeader || coverage.parents === "stated") return false;
   const labelled = records.filter(({ texts }) => texts.some(({ kind }) => kind === "PREFERRED_LABEL"));
   return 2 * labelled.length <= records.length;
 }

@@ -148,7 +148,7 @@ it("reports what an edited file no longer has, removes it only when asked, and c
   await api.import(graph, edited, { prune: true });
   expect(await api.edges(graph)).toEqual(["b>a"]);
   expect(await api.concept(graph, "b", "id label")).toEqual({ id, label: "Bee" });
-  expect((await api.import(graph, "id,label\na,A\nb,Bee")).report.warnings).toMatchObject([
+  expect((await api.import(graph, "id,parent,label\na,,A\nb,,Bee")).report.warnings).toMatchObject([
     { message: "The file lacks 1 edge of the graph. They stay: import with prune to remove them." },
   ]);
 });

@@ -57,7 +57,7 @@ describe("a flawed file", () => {
     [`${HEADER}a,,A,\nb,a,Nuts, bolts,screws`, {}, "Line 3: The row has 5 cells"],
     [`${HEADER}a,,A,\n,a,B,`, {}, "Line 3: The row has no id"],
     [`${HEADER}a,,A\0,`, {}, "Line 2: The label contains a NUL"],
-    [Buffer.from(`${HEADER}a,,Café,`, "latin1"), {}, "not UTF-8"],
+    [Buffer.from(`${HEADER}a,,Café,`, "latin1"), { encoding: "utf-8", strict: "true" }, "not valid utf-8"],
     ["x,y\n1,2", {}, "no header row"],
     ["", {}, "is empty"],
   ])("is refused whole, with the cause (%#)", async (file, options, cause) => {

@@ -8,8 +8,9 @@ import { Readable } from "node:stream";
 /** Reads a taxonomy without a server. `tree` has "Parent > Child" for each edge and the label of each root, sorted. */
 export async function readText(name, text, options = {}) {
   const warnings = new Warnings(options.strict);
-  const file = await SourceFile.open(name, Readable.from([Buffer.from(text)]));
+  const file = await SourceFile.open(name, Readable.from([Buffer.from(text)]), options.encoding);
   const { records, reading, coverage } = await readTaxonomy(file, ReadingOptions.parse(options), warnings);
+  file.warnOfEncoding(warnings);
   const labels = new Map(
     records.map(({ key, texts }) => [key, texts.find(({ kind }) => kind === "PREFERRED_LABEL")?.value ?? key]),
   );

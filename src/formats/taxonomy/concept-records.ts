@@ -38,7 +38,7 @@ export class ConceptRecords {
   addText(record: ConceptRecord, { kind, value: given, language: tag }: ConceptText, line: number | undefined): void {
     if (!given.trim()) return;
     const value = onLine(line, () => (kind.endsWith("_LABEL") ? cleanLabel(given) : (cleanDefinition(given) ?? "")));
-    const language = tag && this.#language(tag, line);
+    const language = tag && this.language(tag, line);
     const same = record.texts.filter((text) => text.kind === kind && text.language === (language || undefined));
     if (same.some((text) => text.value === value)) return;
     const demoted = same.length > 0 && DEMOTED[kind];
@@ -63,7 +63,8 @@ export class ConceptRecords {
     record.parents = record.parents.concat({ key, line });
   }
 
-  #language(tag: string, line: number | undefined): string | undefined {
+  /** The tag as texts are stored under it. */
+  language(tag: string, line: number | undefined): string | undefined {
     if (!this.#languages.has(tag)) {
       try {
         this.#languages.set(tag, Intl.getCanonicalLocales(tag.replaceAll("_", "-"))[0]);

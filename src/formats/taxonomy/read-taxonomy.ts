@@ -31,6 +31,12 @@ export async function readTaxonomy(
   options: ReadingOptions,
   warnings: Warnings,
 ): Promise<TaxonomyFile> {
+  const taxonomy = await readFormat(file, options, warnings);
+  if (file.encoding) taxonomy.reading.encoding = file.encoding;
+  return taxonomy;
+}
+
+async function readFormat(file: SourceFile, options: ReadingOptions, warnings: Warnings): Promise<TaxonomyFile> {
   const records = new ConceptRecords(warnings);
   const format = options.format ?? formatOf(file, options);
   if (format === "sheet") return readTaxonomySheet(file, records, options);

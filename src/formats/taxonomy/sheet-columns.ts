@@ -1,120 +1,192 @@
-// Which column of a taxonomy's sheet holds what.
-import { TEXT_KINDS, type TextKind } from "../../common/concept-texts.js";
+// Which column of a taxonomy's sheet holds what, by its header.
 import { quoted } from "../../common/refusal.js";
-import { type Columns, headerKey, matchColumns, type SheetLayout } from "../sheet.js";
+import type { Row } from "../delimited.js";
+import { headerKey, type SheetLayout } from "../sheet.js";
+import { type ColumnRole, KIND_OF_ROLE, type Role } from "./column-roles.js";
+import { bareLanguage, withLanguageAfter, withLanguageBefore } from "./header-languages.js";
 import type { ReadingOptions } from "./options.js";
-import { SKOS_TERMS } from "./vocabulary.js";
+import {
+  CHILD,
+  DESCRIPTION,
+  DESCRIPTIONS,
+  FOREIGN_LABEL,
+  HEADERS,
+  LAST_RESORT_LABELS,
+  TEXT_ROLE_OF_HEADER,
+} from "./sheet-headers.js";
+import { findLevels } from "./sheet-levels.js";
 
-const THING = "(category|concept|term|node|class|item|topic|taxonomy)";
-const PARENT = "(parent|broader)";
+/** No header is longer, and data is matched against the same patterns while the header is sought. */
+const MAX_HEADER_LENGTH = 200;
+const MAX_COLUMNS = 2000;
+const IS_DESCRIPTION = new RegExp(`^(category|concept|class|item)?${DESCRIPTION}$`, "u");
 
-const HEADERS = {
-  parent: [
-    new RegExp(`^${PARENT}${THING}?(unique|hs)?(id|code|key|uri|iri)s?$`),
-    new RegExp(`^${PARENT}s?${THING}?$`),
-    "上级",
-    "父级",
-  ],
-  parentLabel: [new RegExp(`^${PARENT}${THING}?(name|label|title)$`)],
-  id: [
-    "id",
-    "uniqueid",
-    "key",
-    "identifier",
-    new RegExp(`^(${THING}|child)(id|code|key)$`),
-    "code",
-    "uri",
-    "iri",
-    /^(?!parent|level|tier|lang).*code$/,
-    "编码",
-  ],
-  path: [new RegExp(`^(full)?${THING}?(path|breadcrumbs?|hierarchy)$`), "fullname", "路径"],
-  PREFERRED_LABEL: [
-    "label",
-    "name",
-    "preflabel",
-    "preferredlabel",
-    new RegExp(`^${THING}(name|label|title)$`),
-    "title",
-    "名称",
-  ],
-  child: [/^(child|narrower)(name|label)?$/],
-  DEFINITION: ["definition", "定义"],
-  synonyms: ["synonyms", "synonym", "altlabels", "alternativelabels", "aliases"],
-  deprecated: ["deprecated", "obsolete"],
-  replacedBy: ["replacedby"],
-};
+type Names = readonly (string | RegExp)[];
+const matches = (key: string, name: string | RegExp): boolean =>
+  typeof name === "string" ? key === name : name.test(key);
 
-const LEVEL = /^(?:tier|level|lvl|l|category|cat|categorylevel)(\d{1,3})(?:name|label|title)?$/;
+/** The roles of a sheet's columns. Where several hold labels, the first that was given its role names the concept. */
+export class SheetColumns {
+  readonly roles = new Map<number, ColumnRole>();
+  /** The header of a description that stands in for labels. */
+  fallbackLabelHeader?: string;
+  /** The headers of named levels, which could be something else. */
+  doubtfulLevels?: string[];
+  readonly keys: string[];
 
-/** The header under which a kind of text is exported. */
-export function textHeader(kind: TextKind, language: string | undefined): string {
-  return (kind === "PREFERRED_LABEL" ? "label" : SKOS_TERMS[kind]) + (language ? `@${language}` : "");
-}
-
-const KIND_OF_HEADER = new Map(
-  TEXT_KINDS.flatMap((kind) =>
-    [textHeader(kind, undefined), SKOS_TERMS[kind]].map((header) => [headerKey(header), kind] as const),
-  ),
-);
-
-/** Columns of text go by their kind, with `@` and a language if they have one. Levels go by `level` and their depth. */
-export function taxonomyLayout(options: ReadingOptions): SheetLayout {
-  const named: [string, string | undefined][] = [
-    ["id", options.idColumn],
-    ["parent", options.parentColumn],
-    ["PREFERRED_LABEL", options.labelColumn],
-    ["DEFINITION", options.definitionColumn],
-    ["path", options.pathColumn],
-    ...(options.levelColumns?.split(",") ?? []).map((header, depth): [string, string] => [`level${depth}`, header]),
-  ];
-  const chosen = named.flatMap(([column, header]) => (header ? [{ column, header }] : []));
-
-  function findColumns(cells: string[]): Columns {
-    const columns = matchColumns(
-      cells,
-      Object.fromEntries(chosen.map(({ column, header }) => [column, [headerKey(header)]])),
-    );
-    if (columns.size < chosen.length) return new Map();
-    const free = (): [number, string][] =>
-      [...cells.entries()].filter(([place]) => ![...columns.values()].includes(place));
-    for (const [place, cell] of free()) {
-      const [header, language] = cell.trim().split("@") as [string, string?];
-      const kind = KIND_OF_HEADER.get(headerKey(header));
-      const column = language ? `${kind}@${language}` : kind;
-      if (kind && column && !columns.has(column)) columns.set(column, place);
-    }
-    matchColumns(cells, HEADERS, columns);
-    if (!options.levelColumns) addLevels(columns, free());
-
-    const has = (start: string): boolean => [...columns.keys()].some((column) => column.startsWith(start));
-    const isLabelled = (): boolean => ["PREFERRED_LABEL", "child", "level", "path"].some(has);
-    if (!isLabelled())
-      matchColumns(
-        cells,
-        { PREFERRED_LABEL: [new RegExp(`^${THING}$`), /(name|label|title)$/, /description$/] },
-        columns,
-      );
-    matchColumns(cells, { DEFINITION: ["description", "desc"] }, columns);
-    return isLabelled() || (has("id") && has("parent")) ? columns : new Map<string, number>();
+  constructor(readonly headers: string[]) {
+    this.keys = headers.slice(0, MAX_COLUMNS).map((cell) => (cell.length > MAX_HEADER_LENGTH ? "" : headerKey(cell)));
   }
 
-  const needs =
-    chosen.length > 0
-      ? `the columns ${chosen.map(({ header }) => quoted(header)).join(", ")}, and one for labels`
-      : 'a column such as "label", "name", "path" or "Level 1". Name yours with labelColumn';
-  return { findColumns, needs, sheetName: options.sheet };
+  placesOf(role: Role): number[] {
+    return [...this.roles].flatMap(([place, column]) => (column.role === role ? place : []));
+  }
+
+  has(...roles: Role[]): boolean {
+    return [...this.roles.values()].some(({ role }) => roles.includes(role));
+  }
+
+  get isLabelled(): boolean {
+    return this.has("label", "level", "levelId", "path");
+  }
+
+  /** A sheet either names its concepts, or says something about ids. */
+  get isEnough(): boolean {
+    const facts: Role[] = ["parent", "synonyms", "deprecated", "replacedBy", ...KIND_OF_ROLE.keys()];
+    return this.isLabelled || (this.has("id") && this.has(...facts));
+  }
+
+  /** The headers with no role yet, by place. */
+  get free(): [number, string][] {
+    return this.keys.flatMap((key, place) => (key && !this.roles.has(place) ? [[place, this.headers[place]]] : []));
+  }
+
+  /** The first free column that has one of the names. The best name comes first. */
+  find(names: Names): number | undefined {
+    const places = names.map((name) =>
+      this.keys.findIndex((key, place) => key && !this.roles.has(place) && matches(key, name)),
+    );
+    return places.find((place) => place >= 0);
+  }
+
+  /** Unless the column has a role, or another has this one. */
+  give(place: number | undefined, column: ColumnRole): void {
+    const isTaken = [...this.roles.values()].some(
+      ({ role, language, level }) => role === column.role && language === column.language && level === column.level,
+    );
+    if (place !== undefined && !this.roles.has(place) && !isTaken) this.roles.set(place, column);
+  }
 }
 
-function addLevels(columns: Columns, cells: [number, string][]): void {
-  const numbered = cells.flatMap(([place, cell]) => {
-    const number = LEVEL.exec(headerKey(cell))?.[1];
-    return number ? { place, depth: Number(number) } : [];
+/** The columns that options name by their headers. */
+function namedColumns(options: ReadingOptions): { header: string; column: ColumnRole }[] {
+  const named: [string | undefined, ColumnRole][] = [
+    [options.idColumn, { role: "id" }],
+    [options.parentColumn, { role: "parent" }],
+    [options.labelColumn, { role: "label" }],
+    [options.definitionColumn, { role: "definition" }],
+    [options.pathColumn, { role: "path" }],
+  ];
+  options.levelColumns
+    ?.split(",")
+    .forEach((header, index) => named.push([header, { role: "level", level: index + 1 }]));
+  return named.flatMap(([header, column]) => (header ? { header, column } : []));
+}
+
+export function taxonomyLayout(options: ReadingOptions): SheetLayout {
+  const named = namedColumns(options).map(({ header }) => quoted(header));
+  return {
+    sheet: options.sheet,
+    headerRow: options.headerRow,
+    keepsIndents: options.hierarchy === "indentation",
+    needs:
+      named.length > 0
+        ? `the columns ${named.join(", ")}, and one for labels`
+        : 'a column such as "label", "name", "path" or "Level 1". Name yours with labelColumn, ' +
+          "or give each column a role, as in columns=id,label,parent. If there is no header, add headerRow=0",
+    findColumns(cells) {
+      const columns = recogniseColumns(cells, options);
+      return new Map(columns?.isEnough ? [...columns.roles.keys()].map((place) => [String(place), place]) : []);
+    },
+  };
+}
+
+/** Undefined when an option names a header that is not there. `rows` are some of the data, and `fixed` roles stand. */
+export function recogniseColumns(
+  headers: string[],
+  options: ReadingOptions,
+  rows: Row[] = [],
+  fixed: ReadonlyMap<number, ColumnRole> = new Map(),
+): SheetColumns | undefined {
+  const columns = new SheetColumns(headers);
+  for (const { header, column } of namedColumns(options)) {
+    const place = columns.find([headerKey(header)]);
+    if (place === undefined) return undefined;
+    columns.give(place, column);
+  }
+  for (const [place, column] of fixed) if (!columns.roles.has(place)) columns.roles.set(place, column);
+  for (const [place, header] of columns.free) {
+    const [name, language] = header.trim().split("@") as [string, string?];
+    const role = TEXT_ROLE_OF_HEADER.get(headerKey(name));
+    if (role) columns.give(place, language ? { role, language } : { role });
+  }
+  if (!columns.has("level", "levelId")) addLevels(columns, options, rows);
+  for (const [role, names] of Object.entries(HEADERS) as [Role, Names][]) columns.give(columns.find(names), { role });
+  const child = columns.find([CHILD]);
+  if (child !== undefined) columns.roles.set(child, { role: "label" });
+  addLabelsAndDefinitions(columns);
+  return columns;
+}
+
+function addLevels(columns: SheetColumns, { hierarchy }: ReadingOptions, rows: Row[]): void {
+  const mayHave = (role: "parent" | "parentLabel" | "path"): boolean =>
+    columns.has(role) || columns.find(HEADERS[role]) !== undefined;
+  const { roles, doubtful } = findLevels(columns.free, rows, {
+    mayBeNamed:
+      hierarchy === "levels" || !(hierarchy ?? (mayHave("parent") || mayHave("parentLabel") || mayHave("path"))),
+    hasLabels: columns.has("label") || columns.find(["name", "title", "description"]) !== undefined,
   });
-  const nested = cells.flatMap(([place, cell]) => {
-    const prefix = /^((?:sub)*)category$/.exec(headerKey(cell))?.[1];
-    return prefix === undefined ? [] : { place, depth: prefix.length };
-  });
-  const levels = numbered.length > 0 || nested.length < 2 ? numbered : nested;
-  levels.sort((a, b) => a.depth - b.depth).forEach(({ place }, depth) => columns.set(`level${depth}`, place));
+  for (const [place, column] of roles) columns.give(place, column);
+  columns.doubtfulLevels = doubtful;
+}
+
+/** The role of a header that may have a language beside it. */
+function localisableRole(key: string): Role | "description" | undefined {
+  const isAmong = (names: Names): boolean => names.some((name) => matches(key, name));
+  if (isAmong([...HEADERS.label, FOREIGN_LABEL, "term", "category"])) return "label";
+  if (isAmong(HEADERS.definition)) return "definition";
+  if (isAmong(HEADERS.synonyms)) return "synonyms";
+  return IS_DESCRIPTION.test(key) ? "description" : TEXT_ROLE_OF_HEADER.get(key);
+}
+
+function addLabelsAndDefinitions(columns: SheetColumns): void {
+  const isKnown = (key: string): boolean => localisableRole(key) !== undefined;
+  const localisedBy = (split: typeof withLanguageAfter): { place: number; key: string; language: string }[] =>
+    columns.free.flatMap(([place, header]) => {
+      const localised = split(header, isKnown);
+      return localised ? { ...localised, place } : [];
+    });
+  // One "IT name" may be about computers. Several such headers are about languages.
+  const before = localisedBy(withLanguageBefore);
+  const localised = [...localisedBy(withLanguageAfter), ...(before.length > 1 ? before : [])];
+  const descriptions = localised.filter(({ key }) => localisableRole(key) === "description");
+  for (const { place, key, language } of localised) {
+    const role = localisableRole(key);
+    if (role && role !== "description") columns.give(place, { role, language });
+  }
+
+  if (!columns.isLabelled) columns.give(columns.find([FOREIGN_LABEL, ...LAST_RESORT_LABELS]), { role: "label" });
+  if (!columns.isLabelled && columns.has("id")) {
+    for (const [place, header] of columns.free) {
+      const language = bareLanguage(header);
+      if (language) columns.give(place, { role: "label", language });
+    }
+  }
+  if (!columns.isLabelled) {
+    columns.give(columns.find(DESCRIPTIONS), { role: "label" });
+    for (const { place, language } of descriptions) columns.give(place, { role: "label", language });
+    columns.fallbackLabelHeader = columns.placesOf("label").map((place) => columns.headers[place].trim())[0];
+  }
+  columns.give(columns.find(["description", "desc", DESCRIPTIONS[1]]), { role: "definition" });
+  for (const { place, language } of descriptions) columns.give(place, { role: "definition", language });
 }

@@ -1,7 +1,7 @@
 import { range } from "../../common/collections.js";
 import { BYTE_ORDER_MARK, csvRows } from "../csv-output.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
-import { textHeader } from "./sheet-columns.js";
+import { textHeader } from "./sheet-headers.js";
 
 /** A column for each kind and language of text. A concept takes as many rows as it has parents, or texts in one column. */
 export async function* writeTaxonomySheet({

@@ -1,182 +1,148 @@
-// A taxonomy from a sheet: by parent ids, parent labels, one column for each level, or a column of paths.
-import { groupBy } from "../../common/collections.js";
-import { type ConceptText, TEXT_KINDS } from "../../common/concept-texts.js";
+// A taxonomy from a sheet: decide on a reading, then apply it to the rows.
 import { quoted, Refusal } from "../../common/refusal.js";
+import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
-import { type Columns, readSheet, type SheetRow } from "../sheet.js";
+import { cellAt, openTable, type Table } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
-import type { ReadingOptions } from "./options.js";
-import { addPaths, pathSplitter } from "./path-tree.js";
-import { FULL_COVERAGE, type TaxonomyFile } from "./reading.js";
+import type { Hierarchy, ReadingOptions } from "./options.js";
+import { addPaths, MAX_PATH_DEPTH } from "./path-tree.js";
+import { type Coverage, FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { taxonomyLayout } from "./sheet-columns.js";
-
-const LIST_SEPARATOR = /[;|\n；]/;
-/** What databases and spreadsheets write where there is no parent. */
-const NO_PARENT = /^(null|none|nan|n\/a|-|0|-1|\\N)$/i;
-const YES = /^(true|yes|y|x|1)$/i;
-
-const oneLine = (text: string): string => text.normalize().replaceAll(/\s+/g, " ");
-const labelOf = ({ texts, key }: ConceptRecord): string =>
-  texts.find(({ kind }) => kind === "PREFERRED_LABEL")?.value ?? key;
+import { SheetConcepts } from "./sheet-concepts.js";
+import { codesIn, depthsOf, type ShownHierarchy, shownHierarchy, statedHierarchy } from "./sheet-hierarchy.js";
+import { readByParents } from "./sheet-parents.js";
+import { readByLevels, readByPaths } from "./sheet-paths.js";
+import { placesToRead, readHead, readingOf, type SheetHead } from "./sheet-reading.js";
 
 export async function readTaxonomySheet(
   file: SourceFile,
   records: ConceptRecords,
   options: ReadingOptions,
 ): Promise<TaxonomyFile> {
-  let reader: RowReader | undefined;
-  for await (const row of readSheet(file, taxonomyLayout(options), records.warnings))
-    (reader ??= new RowReader(row.columns, records, options)).read(row);
-  reader?.finish();
-  if (!reader) throw new Refusal("INVALID", "The file has no concepts.");
-  return {
-    records: records.all,
-    reading: { format: "sheet" },
-    coverage: reader.namesParents ? FULL_COVERAGE : { parents: "none" },
-  };
+  const table = await openTable(file, taxonomyLayout(options), records.warnings);
+  let head: SheetHead | undefined;
+  try {
+    head = readHead(table, options, records.warnings);
+    if (head.refusal) throw head.refusal;
+    if (head.sample.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
+    const concepts = new SheetConcepts(head.columns, records);
+    const hierarchy = await readRows(table, head, concepts, options);
+    const reading = { ...readingOf(table, head), hierarchy };
+    return { records: records.all, reading, coverage: coverageOf(concepts, hierarchy, options) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { sheet, sheets } = table;
+    throw new ReadingRefusal(error, {
+      format: "sheet",
+      sheet,
+      sheets,
+      encoding: file.encoding,
+      ...(head && readingOf(table, head)),
+    });
+  } finally {
+    await table.close();
+  }
 }
 
-class RowReader {
-  readonly #texts: (Omit<ConceptText, "value"> & { column: string })[];
-  readonly #levels: string[];
-  readonly #byParents: boolean;
-  /** Paths can be read only once all are known. */
-  readonly #waiting: SheetRow[] = [];
-  /** The parent that the level columns name, beside that of the parent column. */
-  readonly #secondOpinions: { record: ConceptRecord; line: number; parent?: string }[] = [];
-  #lastLevels: string[] = [];
+async function readRows(
+  table: Table,
+  head: SheetHead,
+  concepts: SheetConcepts,
+  options: ReadingOptions,
+): Promise<Hierarchy> {
+  const { columns, records } = concepts;
+  const stated = statedHierarchy(columns, options.hierarchy, records.warnings);
+  // "Level" is a common header, and means nothing here beside a better source of parents.
+  if (stated && stated !== "depth")
+    for (const place of columns.placesOf("depth")) if (!head.chosen.has(place)) columns.roles.delete(place);
+  const source = table.rows(head.header, placesToRead(head, records.warnings));
+  if (stated === "parents") {
+    await readByParents(source, concepts);
+    return stated;
+  }
+  // The other hierarchies can be read only once all rows are known.
+  const rows: Row[] = [];
+  for await (const row of source) rows.push(row);
+  const { hierarchy, codes }: ShownHierarchy = stated
+    ? { hierarchy: stated, codes: stated === "codes" ? codesIn(rows, columns)[0] : undefined }
+    : shownHierarchy(rows, head, records.warnings);
+  if (hierarchy === "levels") readByLevels(rows, concepts, options);
+  else if (hierarchy === "path") readByPaths(rows, concepts, options);
+  else if (hierarchy === "depth" || hierarchy === "indentation")
+    readByDepths(rows, depthsOf(rows, columns, hierarchy), concepts, options);
+  else if (codes) readByCodes(rows, codes, concepts);
+  else for (const row of rows) concepts.add(row);
+  return hierarchy;
+}
 
-  constructor(
-    private readonly columns: Columns,
-    private readonly records: ConceptRecords,
-    private readonly options: ReadingOptions,
-  ) {
-    const names = [...columns.keys()];
-    this.#texts = names.flatMap((column) => {
-      const [name, language] = column.split("@");
-      const kind = name === "child" ? "PREFERRED_LABEL" : TEXT_KINDS.find((known) => known === name);
-      return kind ? { column, kind, language } : [];
+function readByCodes(
+  rows: Row[],
+  { place, parents }: NonNullable<ShownHierarchy["codes"]>,
+  concepts: SheetConcepts,
+): void {
+  const { columns, records } = concepts;
+  const isUnread = !columns.roles.has(place);
+  if (isUnread) columns.give(place, { role: "notation" });
+  const byCode = new Map<string, ConceptRecord>();
+  for (const row of rows) {
+    const record = concepts.add(row);
+    if (isUnread) records.addText(record, { kind: "NOTATION", value: cellAt(row, place) }, row.line);
+    byCode.set(cellAt(row, place), record);
+  }
+  for (const [code, parentCode] of parents) {
+    const [record, parent] = [byCode.get(code), byCode.get(parentCode)];
+    if (record && parent) records.addParent(record, parent.key, record.line);
+  }
+}
+
+/** A row goes under the nearest one above it that is less deep. */
+function readByDepths(rows: Row[], depths: number[], concepts: SheetConcepts, options: ReadingOptions): void {
+  const { records } = concepts;
+  const open: number[] = [];
+  const lineages = rows.map((row, index) => {
+    if (Number.isNaN(depths[index]))
+      throw refusalAt(row.line, `The depth ${quoted(concepts.cell(row, "depth"))} is not a whole number.`);
+    while (open.length > 0 && depths[open[open.length - 1]] >= depths[index]) open.pop();
+    if (open.push(index) > MAX_PATH_DEPTH)
+      throw refusalAt(row.line, `The row is past the limit of ${MAX_PATH_DEPTH} levels.`);
+    return [...open];
+  });
+  if (rows.every((row) => concepts.cell(row, "id"))) {
+    const added = rows.map((row) => concepts.add(row));
+    lineages.forEach((lineage, index) => {
+      const parent = lineage.at(-2);
+      if (parent !== undefined) records.addParent(added[index], added[parent].key, rows[index].line);
     });
-    this.#levels = names.filter((column) => column.startsWith("level"));
-    const hasPaths = this.#levels.length > 0 || columns.has("path");
-    this.#byParents =
-      !hasPaths ||
-      ((columns.has("parent") || columns.has("parentLabel")) &&
-        options.hierarchy !== "levels" &&
-        this.#texts.length > 0);
+    return;
   }
+  // A row with no id goes by its path.
+  const entries = rows.map((row, index) => ({
+    line: row.line,
+    id: concepts.cell(row, "id") || undefined,
+    path: lineages[index].map((above) => concepts.label(rows[above])),
+  }));
+  addPaths(records, entries, options).forEach((record, index) => concepts.describe(record, rows[index]));
+}
 
-  get namesParents(): boolean {
-    return !this.#byParents || this.columns.has("parent") || this.columns.has("parentLabel");
-  }
-
-  read(row: SheetRow): void {
-    if (!this.#byParents) return void this.#waiting.push(row);
-    const { line, cell } = row;
-    const key = this.columns.has("id") ? cell("id") : oneLine(this.#labelIn(row));
-    if (!key) throw refusalAt(line, `The row has no ${this.columns.has("id") ? "id" : "label"}.`);
-    const record = this.records.obtain(key, line);
-    this.#describe(record, row);
-    const parent = cell("parent") || cell("parentLabel");
-    if (parent) this.records.addParent(record, parent, line);
-    const levels = this.#levelsIn(row);
-    if (levels.length > 0)
-      this.#secondOpinions.push({
-        record,
-        line,
-        parent: levels.at(oneLine(levels[levels.length - 1]) === labelOf(record) ? -2 : -1),
-      });
-  }
-
-  finish(): void {
-    if (!this.#byParents) return this.#readPaths();
-    this.#resolveParents();
-    for (const { record, line, parent } of this.#secondOpinions) {
-      const byId = record.parents
-        .filter(({ key }) => key !== record.key && this.records.has(key))
-        .map(({ key }) => labelOf(this.records.obtain(key, line)));
-      if (byId.length === record.parents.length && (parent ? !byId.includes(oneLine(parent)) : byId.length > 0)) {
-        const [first, second] = [byId.at(0), parent].map((label) => (label ? `under ${quoted(label)}` : "at the top"));
-        this.records.warnings.flaw(
-          line,
-          `The parent id puts ${quoted(labelOf(record))} ${first}, but the level columns put it ${second}.`,
-          "The parent id wins.",
-        );
-      }
-    }
-  }
-
-  #labelIn({ cell }: SheetRow): string {
-    return this.#texts.map(({ kind, column }) => (kind === "PREFERRED_LABEL" ? cell(column) : "")).find(Boolean) ?? "";
-  }
-
-  /** As in an outline, blank cells to the left repeat the row above. */
-  #levelsIn({ cell }: SheetRow): string[] {
-    const cells = this.#levels.map(cell);
-    const first = Math.max(0, cells.findIndex(Boolean));
-    this.#lastLevels = [...this.#lastLevels.slice(0, first), ...cells.slice(first)];
-    return this.#lastLevels.filter(Boolean);
-  }
-
-  #describe(record: ConceptRecord, { line, cell }: SheetRow): void {
-    for (const { column, kind, language } of this.#texts)
-      this.records.addText(record, { kind, language, value: cell(column) }, line);
-    for (const value of cell("synonyms").split(LIST_SEPARATOR))
-      this.records.addText(record, { kind: "ALTERNATIVE_LABEL", value }, line);
-    if (this.columns.has("deprecated")) record.deprecated = record.deprecated === true || YES.test(cell("deprecated"));
-    if (cell("replacedBy")) Object.assign(record, { deprecated: true, replacedBy: cell("replacedBy") });
-  }
-
-  #readPaths(): void {
-    const split = pathSplitter(this.#waiting.map(({ cell }) => cell("path")));
-    const entries = this.#waiting.map((row) => {
-      const [path, label] = [
-        this.#levels.length > 0 ? this.#levelsIn(row) : split(row.cell("path")),
-        this.#labelIn(row),
-      ];
-      // The path may be that of the row's concept, or only of its parent.
-      if (label && oneLine(label) !== oneLine(path.at(-1) ?? "")) path.push(label);
-      if (path.length === 0) throw refusalAt(row.line, "The row has no label and no path.");
-      return { line: row.line, id: row.cell("id") || undefined, path };
-    });
-    addPaths(this.records, entries, this.options).forEach((record, index) =>
-      this.#describe(record, this.#waiting[index]),
-    );
-  }
-
-  /** A parent cell holds an id, a label, or a list of either. */
-  #resolveParents(): void {
-    const { records } = this;
-    let byLabel: Map<string, ConceptRecord[]> | undefined;
-    const holdsIds = this.columns.has("parent") || !this.columns.has("id");
-    const find = (text: string, line?: number): string | undefined => {
-      if (holdsIds && records.has(text)) return text;
-      const named =
-        (byLabel ??= groupBy(records.all, (record) => labelOf(record).toLowerCase())).get(
-          oneLine(text).toLowerCase(),
-        ) ?? [];
-      if (named.length <= 1) return named.at(0)?.key;
-      throw refusalAt(
-        line,
-        `The parent ${quoted(text)} could be the concept on line ${named[0].line} or that on line ${named[1].line}. Give its id.`,
-      );
-    };
-    for (const record of records.all.filter(
-      ({ parents }) => !holdsIds || parents.some(({ key }) => !records.has(key)),
-    )) {
-      record.parents = record.parents.flatMap(({ key: text, line }) => {
-        const whole = find(text, line);
-        if (!whole && NO_PARENT.test(text)) return [];
-        const keys = whole ? [whole] : text.split(/[;|,\n]/).map((part) => find(part.trim(), line));
-        if (keys.every((key) => key !== undefined)) return keys.map((key) => ({ key, line }));
-        // In a list of parents and children, a root has no row of its own.
-        if (this.columns.has("child") && !this.columns.has("id")) {
-          const root = Object.assign(records.obtain(text, line), { isOnlyMentioned: true });
-          records.addText(root, { kind: "PREFERRED_LABEL", value: text }, line);
-        }
-        return { key: text, line };
-      });
-    }
-  }
+/** A sheet that states both labels and parents is whole. Any other speaks only of its own columns. */
+function coverageOf(
+  { columns, records, texts }: SheetConcepts,
+  hierarchy: Hierarchy,
+  options: ReadingOptions,
+): Coverage {
+  const isGuessed = hierarchy === "codes" && options.hierarchy !== "codes";
+  const parents = hierarchy === "none" ? "none" : isGuessed ? "guessed" : "stated";
+  if (parents === "stated" && columns.isLabelled) return FULL_COVERAGE;
+  const { fallbackLabelHeader } = columns;
+  // Whether a description is a label or a definition differs from concept to concept, so neither can be missing.
+  const sure = texts.filter(({ kind }) => !fallbackLabelHeader || kind !== "PREFERRED_LABEL");
+  return {
+    parents,
+    textSlots: sure.map(({ kind, language }) =>
+      language ? { kind, language: records.language(language, undefined) } : { kind },
+    ),
+    ...(parents === "none" && !columns.has("label") && { updatesOnly: true }),
+    ...(fallbackLabelHeader && { fallbackLabelHeader }),
+  };
 }

@@ -1,0 +1,29 @@
+// Bytes to text. The libraries do all of the detecting and decoding.
+import type { Transform } from "node:stream";
+import { text } from "node:stream/consumers";
+import AutoDetectDecoderStream from "autodetect-decoder-stream";
+import iconv from "iconv-lite";
+import { quoted, Refusal } from "../common/refusal.js";
+
+/** The package has no types, and tells its choice only through this field. */
+const Detector = AutoDetectDecoderStream as new (options: {
+  consumeSize: number;
+}) => Transform & { _detectedEncoding: string };
+
+export const ENCODING_ADVICE = "name its encoding with the encoding option, as in encoding=windows-1252";
+
+/** In lower case. `start` is the first megabyte of a file. */
+export async function detectEncoding(start: Buffer): Promise<string> {
+  const detector = new Detector({ consumeSize: start.length });
+  await text(detector.end(start)).catch(() => {
+    throw new Refusal("INVALID", `The file's encoding cannot be read. Save it as UTF-8, or ${ENCODING_ADVICE}.`);
+  });
+  return detector._detectedEncoding.toLowerCase().replace("utf8", "utf-8");
+}
+
+/** It leaves out a byte-order mark. */
+export function decoderFor(encoding: string): iconv.DecoderStream {
+  const unknown = `The encoding ${quoted(encoding)} is not known. Some that are: utf-8, utf-16le, windows-1252, shift_jis.`;
+  if (!iconv.encodingExists(encoding)) throw new Refusal("INVALID", unknown);
+  return iconv.getDecoder(encoding);
+}

@@ -1,0 +1,143 @@
+// The hierarchy in codes such as 01, 01.1 and 01.1.1, or 1, 11 and 111, or 1000, 1100 and 1110.
+import { groupBy, range } from "../../common/collections.js";
+
+/** The share of the codes below the top whose parents must be listed. */
+const NEARLY_ALL = 0.8;
+const LAST_SEGMENT = /^(.+)[-._/: ]([^-._/: ]+)$/;
+const SECTION = /^[A-Z]{1,4}$/;
+const MAX_CODE_LENGTH = 100;
+
+export interface CodeTree {
+  /** By code. */
+  parents: Map<string, string>;
+  /** As opposed to running numbers, or ids that only happen to start alike. */
+  isConvincing: boolean;
+}
+
+/** `codes` are distinct, and in the order of the sheet. */
+export function codeTree(codes: readonly string[]): CodeTree {
+  const short = codes.filter((code) => code.length <= MAX_CODE_LENGTH);
+  const isSectioned = SECTION.test(codes[0]) && codes.filter((code) => /\d/.test(code)).length * 2 > codes.length;
+  const trees = [bySegments, byPrefixes, byPadding].map((read) =>
+    read(isSectioned ? short.filter((code) => !SECTION.test(code)) : short),
+  );
+  const best =
+    trees.find(({ isConvincing }) => isConvincing) ?? trees.find(({ parents }) => parents.size > 0) ?? trees[0];
+  // Sections may be all the hierarchy there is.
+  const hasOnlySections = isSectioned && !best.isConvincing && codes.filter((code) => SECTION.test(code)).length > 1;
+  const parents = hasOnlySections ? new Map<string, string>() : best.parents;
+  if (isSectioned) addSections(codes, parents);
+  const isConvincing =
+    best.isConvincing || (hasOnlySections && codes.every((code) => SECTION.test(code) || parents.has(code)));
+  // Words such as "tea" and "tea-towels" start alike by chance.
+  const areCodes = codes.filter((code) => /\d|^[^a-z]+$/.test(code)).length * 2 > codes.length;
+  return { parents, isConvincing: isConvincing && areCodes };
+}
+
+/** A letter heads the codes that start with it, or else those below it, as in A, 01, 01.1, B, 05. */
+function addSections(codes: readonly string[], parents: Map<string, string>): void {
+  const sections = new Set(codes.filter((code) => SECTION.test(code)));
+  const headsItsRows = codes.every((code, index) => !sections.has(code) || !sections.has(codes[index + 1]));
+  let open: string | undefined;
+  for (const code of codes) {
+    if (sections.has(code)) open = code;
+    else if (!parents.has(code)) {
+      const letters = /^[A-Z]*/.exec(code)?.[0] ?? "";
+      const section = sections.has(letters) ? letters : headsItsRows && open;
+      if (section) parents.set(code, section);
+    }
+  }
+}
+
+/** 1.10 follows 1.9 in an outline. But where there is no 01.9, the code 01.11 is below 01.1. */
+function bySegments(codes: readonly string[]): CodeTree {
+  const listed = new Map(codes.map((code) => [code.replace(/(\.0+)*\.?$/, ""), code] as const).reverse());
+  const split = [...listed].flatMap(([bare, code]) => {
+    const parts = LAST_SEGMENT.exec(bare);
+    return parts ? { bare, code, stem: parts[1], last: parts[2] } : [];
+  });
+  const shortened = split.filter(({ bare, stem }) => listed.has(stem) && listed.has(bare.slice(0, -1)));
+  const counting = shortened.filter(({ bare, last }) =>
+    listed.has(bare.slice(0, -last.length) + String(Number(last) - 1)),
+  );
+  const afterNine = counting.filter(({ bare, last }) => listed.has(`${bare.slice(0, -last.length)}10`));
+  const digitsNest =
+    shortened.length > 1 &&
+    afterNine.length * 2 < shortened.length &&
+    !shortened.every(({ last }) => last.endsWith("0"));
+  const parents = new Map<string, string>();
+  for (const { bare, code, stem } of split) {
+    const parent = (digitsNest ? listed.get(bare.slice(0, -1)) : undefined) ?? listed.get(stem);
+    if (parent) parents.set(code, parent);
+  }
+  // The first levels may have no separator, as in 01, 0101 and 0101.21.
+  const plain = byPrefixes([...listed.values()].filter((code) => !LAST_SEGMENT.test(code)));
+  const ownLinks = parents.size;
+  if (plain.isConvincing) for (const [code, parent] of plain.parents) parents.set(code, parent);
+  // The roots may have separators of their own, as "CAT-1" does.
+  const segments = (code: string): number => code.split(/[-._/: ]/).length;
+  const fewest = [...listed.keys()].reduce((least, bare) => Math.min(least, segments(bare)), Infinity);
+  const below = split.filter(({ bare }) => segments(bare) > fewest).length;
+  return { parents, isConvincing: ownLinks > 0 && ownLinks >= NEARLY_ALL * below };
+}
+
+function byPrefixes(codes: readonly string[]): CodeTree {
+  // A range such as 31-33 stands for each of its numbers.
+  const stems = codes.flatMap((code): [string, string][] => {
+    const [first, last] = /^([1-9]\d)-(\d\d)$/.exec(code)?.slice(1).map(Number) ?? [0, 0];
+    return last > first ? range(last - first + 1).map((step) => [String(first + step), code]) : [[code, code]];
+  });
+  const tree = byStems(new Map(stems));
+  return { ...tree, isConvincing: tree.isConvincing && !areRunning(codes) };
+}
+
+/** Zeros fill the codes up to one length. A check digit may follow, as in 03100000-2. */
+function byPadding(codes: readonly string[]): CodeTree {
+  const digits = codes.map((code) => code.replace(/(?<=^\d{6,})-\d$/, ""));
+  if (codes.length === 0 || !digits.every((code) => /^\d{3,}$/.test(code) && code.length === digits[0].length))
+    return { parents: new Map(), isConvincing: false };
+  // With two digits to a level, 10101511 is beside 10101510, and not below it.
+  const hasPairs =
+    digits[0].length >= 6 && digits.filter((code) => /^(\d\d)+0[1-9](\d\d)*$/.test(code)).length * 10 > codes.length;
+  const padding = hasPairs ? /(?<=.)(00)+$/ : /(?<=.)0+$/;
+  const tree = byStems(new Map(digits.map((code, index) => [code.replace(padding, ""), codes[index]])), true);
+  return { ...tree, isConvincing: tree.isConvincing && !areRunning(digits) };
+}
+
+/** The parent is the code whose stem is the longest start of one's own. */
+function byStems(codeOfStem: Map<string, string>, maySkipLevels = false): CodeTree {
+  const stems = [...codeOfStem.keys()];
+  const lengths = [...new Set(stems.map(({ length }) => length))].sort((a, b) => b - a);
+  const links = stems.flatMap((stem) => {
+    const shorter = lengths.filter((length) => length < stem.length);
+    const length = shorter.find((candidate) => codeOfStem.has(stem.slice(0, candidate)));
+    return length ? { stem, parent: stem.slice(0, length), isDirect: maySkipLevels || length === shorter[0] } : [];
+  });
+  const below = stems.filter(({ length }) => length > lengths[lengths.length - 1]).length;
+  // Children are numbered from the start, and chance matches are not.
+  const families = [...groupBy(links, ({ parent }) => parent).values()];
+  const fromTheStart = families.filter((children) => children.some(({ stem }) => /[01A]$/i.test(stem))).length;
+  return {
+    parents: new Map(links.map(({ stem, parent }) => [codeOfStem.get(stem) ?? stem, codeOfStem.get(parent) ?? parent])),
+    isConvincing:
+      links.length > 1 &&
+      links.filter(({ isDirect }) => isDirect).length >= NEARLY_ALL * below &&
+      fromTheStart * 2 >= families.length,
+  };
+}
+
+/** Numbers that count on, from 9 to 10 or from 190 to 200, perhaps after some letters and with some left out. */
+function areRunning(codes: readonly string[]): boolean {
+  const step = codes.every((code) => code.endsWith("0")) ? 10 : 1;
+  const numbers = new Set(codes.map((code) => Number(/\d+$/.exec(code)?.[0]) / step));
+  const prefixes = new Set(codes.map((code) => code.replace(/\d+$/, "")));
+  const listed = new Set(codes);
+  if (prefixes.size > 1) return [...prefixes].some((prefix) => listed.has(`${prefix}9`) && listed.has(`${prefix}10`));
+  const sorted = [...numbers].sort((a, b) => a - b);
+  // A last code such as 999 for "Other" must not hide that the rest are dense.
+  const most = sorted.slice(0, Math.ceil(0.9 * sorted.length));
+  const density = most.length / (most[most.length - 1] - most[0] + 1);
+  const tens = sorted.filter((number) => number % 10 === 0 && number > sorted[0]);
+  const carries = tens.filter((number) => numbers.has(number - 1)).length;
+  return density >= 0.7 || (density >= 0.3 && carries > 0 && carries * 4 >= tens.length);
+}

@@ -1,0 +1,65 @@
+// The language that a header names, as in "label-en_US", "Description_FR", "Name (German)" or "nameDe".
+import { headerKey } from "../sheet.js";
+
+const MAX_HEADER_LENGTH = 100;
+const SUFFIXES = [
+  /^(.+?)[\s_.:@([-]+([a-z]{2,3}(?:[_-][a-z]{4})?(?:[_-](?:[a-z]{2}|\d{3}))?)[)\]]?$/i,
+  /^(.+?)[\s_.:@([-]+(\p{L}+)[)\]]?$/u,
+  /^(.+[a-z])([A-Z][a-zA-Z])$/,
+];
+const PREFIX = /^(\p{L}+)[\s_.:-]+(.+)$/u;
+/** Most three-letter codes are ordinary words or abbreviations too. */
+const LONG_CODES = "eng deu ger fra fre spa ita por nld rus zho jpn kor ara swe".split(" ");
+
+let codes: Map<string, string> | undefined;
+
+/** By code, English name and own name. */
+function languageCodes(): Map<string, string> {
+  if (codes) return codes;
+  codes = new Map(LONG_CODES.map((code) => [code, Intl.getCanonicalLocales(code)[0]]));
+  const letters = "abcdefghijklmnopqrstuvwxyz".split("");
+  const english = new Intl.DisplayNames("en", { type: "language" });
+  for (const code of Intl.Collator.supportedLocalesOf(letters.flatMap((a) => letters.map((b) => a + b)))) {
+    const own = new Intl.DisplayNames(code, { type: "language" });
+    for (const name of [code, english.of(code), own.of(code)]) codes.set(headerKey(name ?? code), code);
+  }
+  // "Category ID" is not in Indonesian.
+  codes.delete("id");
+  return codes;
+}
+
+function languageOf(text: string): string | undefined {
+  const [first, ...rest] = text.split(/[_-]/);
+  const code = first.toLowerCase() === "id" && rest.length > 0 ? "id" : languageCodes().get(headerKey(first));
+  return code && Intl.getCanonicalLocales([code, ...rest].join("-"))[0];
+}
+
+export interface Localised {
+  /** The rest of the header, as `headerKey` spells it. */
+  key: string;
+  language: string;
+}
+
+/** `isKnown` says whether the rest of the header means anything. */
+export function withLanguageAfter(header: string, isKnown: (key: string) => boolean): Localised | undefined {
+  if (header.length > MAX_HEADER_LENGTH) return undefined;
+  for (const suffix of SUFFIXES) {
+    const parts = suffix.exec(header.trim());
+    const language = parts && isKnown(headerKey(parts[1])) && languageOf(parts[2]);
+    if (language) return { key: headerKey(parts[1]), language };
+  }
+  return undefined;
+}
+
+/** As in "English name" or "de_label". */
+export function withLanguageBefore(header: string, isKnown: (key: string) => boolean): Localised | undefined {
+  const parts = PREFIX.exec(header.trim());
+  const language = parts && isKnown(headerKey(parts[2])) && languageOf(parts[1]);
+  return language ? { key: headerKey(parts[2]), language } : undefined;
+}
+
+/** Of a header that is nothing but a language, such as "de", "pt_BR" or "French". */
+export function bareLanguage(header: string): string | undefined {
+  const isShaped = /^(\p{L}{2,20}|[a-z]{2}[_-][a-z]{2})$/iu.test(header.trim()) && !/^(no|nr)$/i.test(header.trim());
+  return isShaped ? languageOf(header.trim()) : undefined;
+}

@@ -1,0 +1,67 @@
+// What a row of a taxonomy's sheet says about its concept, apart from its place.
+import type { ConceptText } from "../../common/concept-texts.js";
+import type { Row } from "../delimited.js";
+import { type ConceptRecord, refusalAt } from "../records.js";
+import { cellAt } from "../sheet.js";
+import { KIND_OF_ROLE, type Role } from "./column-roles.js";
+import type { ConceptRecords } from "./concept-records.js";
+import type { SheetColumns } from "./sheet-columns.js";
+
+const LIST_SEPARATOR = /[;|\n；]/;
+const YES = /^(true|yes|y|x|1)$/i;
+
+export const oneLine = (text: string): string => text.normalize().replaceAll(/\s+/g, " ");
+
+type TextColumn = Omit<ConceptText, "value"> & { place: number; isList: boolean };
+
+export class SheetConcepts {
+  readonly texts: TextColumn[];
+  readonly #places: Partial<Record<Role, number>>;
+
+  constructor(
+    readonly columns: SheetColumns,
+    readonly records: ConceptRecords,
+  ) {
+    const roles = [...columns.roles];
+    this.#places = Object.fromEntries(roles.toReversed().map(([place, { role }]) => [role, place]));
+    this.texts = roles
+      .flatMap(([place, { role, language, level }]) => {
+        const kind = role === "synonyms" ? "ALTERNATIVE_LABEL" : KIND_OF_ROLE.get(role);
+        return kind && !level ? { place, kind, language, isList: role === "synonyms" } : [];
+      })
+      .sort((a, b) => Number(a.isList) - Number(b.isList));
+  }
+
+  /** Of the first column with the role. */
+  cell(row: Row, role: Role): string {
+    return cellAt(row, this.#places[role]);
+  }
+
+  /** The first that is not blank. */
+  label(row: Row): string {
+    const column = this.texts.find(({ kind, place }) => kind === "PREFERRED_LABEL" && cellAt(row, place));
+    return cellAt(row, column?.place);
+  }
+
+  /** The concept goes by its id, or in a sheet with no ids by its label. */
+  add(row: Row): ConceptRecord {
+    const hasIds = this.#places.id !== undefined;
+    const key = hasIds ? this.cell(row, "id") : oneLine(this.label(row));
+    if (!key) throw refusalAt(row.line, `The row has no ${hasIds ? "id" : "label"}.`);
+    const record = this.records.obtain(key, row.line);
+    this.describe(record, row);
+    return record;
+  }
+
+  describe(record: ConceptRecord, row: Row): void {
+    for (const { place, kind, language, isList } of this.texts) {
+      const cell = cellAt(row, place);
+      for (const value of isList ? cell.split(LIST_SEPARATOR) : [cell])
+        this.records.addText(record, { kind, language, value }, row.line);
+    }
+    if (this.#places.deprecated !== undefined)
+      record.deprecated = record.deprecated === true || YES.test(this.cell(row, "deprecated"));
+    const replacedBy = this.cell(row, "replacedBy");
+    if (replacedBy) Object.assign(record, { deprecated: true, replacedBy });
+  }
+}

@@ -1,0 +1,155 @@
+// Decides where a sheet's parents come from, and says so where another reading is possible.
+import { unique } from "../../common/collections.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import type { Row } from "../delimited.js";
+import type { Warnings } from "../records.js";
+import { cellAt, headerKey } from "../sheet.js";
+import { codeTree } from "./code-parents.js";
+import { KIND_OF_ROLE } from "./column-roles.js";
+import type { Hierarchy } from "./options.js";
+import type { SheetColumns } from "./sheet-columns.js";
+import { LEVEL_NAME } from "./sheet-headers.js";
+import type { SheetHead } from "./sheet-reading.js";
+
+const NEEDS: Record<Hierarchy, string> = {
+  parents: "a parent column",
+  levels: "level columns",
+  path: "a path column",
+  depth: "a depth column and labels",
+  codes: "an id column",
+  indentation: "a label column",
+  none: "an id or a label column",
+};
+
+/** The hierarchy that the user chose, or else the one that columns state. Undefined when only the values can show one. */
+export function statedHierarchy(
+  columns: SheetColumns,
+  chosen: Hierarchy | undefined,
+  warnings: Warnings,
+): Hierarchy | undefined {
+  const isPossible: Record<Hierarchy, boolean> = {
+    parents: columns.has("parent", "parentLabel") && columns.has("id", "label"),
+    levels: columns.has("level", "levelId"),
+    path: columns.has("path"),
+    depth: columns.has("depth") && columns.has("label"),
+    codes: columns.has("id"),
+    indentation: columns.has("label"),
+    none: columns.has("id", "label"),
+  };
+  if (chosen && isPossible[chosen]) return chosen;
+  const lack = chosen && `hierarchy=${chosen} needs ${NEEDS[chosen]}, which the sheet lacks.`;
+  // These two only say which wins where a sheet has both.
+  if (chosen === "parents" || chosen === "levels") warnings.note(undefined, `${lack} The option is left aside.`);
+  else if (lack) throw new Refusal("INVALID", `${lack} Give the columns their roles with the columns option.`);
+
+  const hasTexts = [...columns.roles.values()].some(({ role, level }) => KIND_OF_ROLE.has(role) && !level);
+  const byPaths = (["levels", "path"] as const).find((hierarchy) => isPossible[hierarchy]);
+  if (isPossible.parents && (!byPaths || (hasTexts && chosen !== "levels"))) return "parents";
+  if (columns.doubtfulLevels)
+    warnings.note(
+      undefined,
+      `The columns ${columns.doubtfulLevels.map(quoted).join(", ")} are read as levels, from the top down. ` +
+        "If they are not, name the levels with levelColumns, or import with hierarchy=none.",
+    );
+  return byPaths;
+}
+
+/** For each row, a number that grows with its depth. It is NaN where the cell shows none. */
+export function depthsOf(rows: Row[], columns: SheetColumns, hierarchy: "depth" | "indentation"): number[] {
+  if (hierarchy === "indentation") {
+    const [label] = columns.placesOf("label");
+    return rows.map(({ cells }) => /^\s*/.exec(cells[label] ?? "")?.[0].replaceAll("\t", "    ").length ?? 0);
+  }
+  const [place] = columns.placesOf("depth");
+  const values = rows.map((row) => cellAt(row, place));
+  // Names such as "Section" and "Division" come up from the top down.
+  const names = unique(values).filter((value) => LEVEL_NAME.test(headerKey(value)));
+  return values.map((value) =>
+    names.includes(value) ? names.indexOf(value) : Number(/^\p{L}*\s*(\d+)(\.0)?$/u.exec(value)?.[1]),
+  );
+}
+
+/** Whether the rows start at the top and go down one step at a time, as those of an outline do. */
+function formsOutline(depths: number[]): boolean {
+  const steps = unique(depths).sort((a, b) => a - b);
+  if (steps.length < 2 || steps.some(Number.isNaN) || depths[0] !== steps[0]) return false;
+  const rank = new Map(steps.map((depth, index) => [depth, index]));
+  const ranks = depths.map((depth) => rank.get(depth) ?? 0);
+  return ranks.filter((own, index) => own > ranks[index - 1] + 1).length <= 0.2 * ranks.length;
+}
+
+export interface ShownHierarchy {
+  hierarchy: Hierarchy;
+  /** Of `codes`: each code's parent, and the column that they are in. */
+  codes?: { place: number; parents: Map<string, string> };
+}
+
+/** The codes are the keys, unless those are running numbers beside a column of codes. */
+export function codesIn(rows: Row[], columns: SheetColumns): (ShownHierarchy["codes"] & { isConvincing: boolean })[] {
+  const places = [...columns.placesOf("id"), ...columns.placesOf("notation"), columns.find(["code"]) ?? []].flat();
+  return places
+    .map((place) => ({ place, ...codeTree(unique(rows.map((row) => cellAt(row, place)).filter(Boolean))) }))
+    .sort((a, b) => Number(b.isConvincing) - Number(a.isConvincing));
+}
+
+/** What all the rows of a sheet with no parents, levels or paths show. */
+export function shownHierarchy(rows: Row[], { columns, chosen }: SheetHead, warnings: Warnings): ShownHierarchy {
+  // Without labels, the sheet is about concepts that have their places already.
+  if (!columns.has("label")) return { hierarchy: "none" };
+  const note = (message: string): void => warnings.note(undefined, message);
+  const headerAt = (place: number): string => quoted(columns.headers[place].trim() || String(place + 1));
+  const codes = columns.has("id") ? codesIn(rows, columns).at(0) : undefined;
+  const depthPlace = columns.placesOf("depth").at(0);
+
+  if (depthPlace !== undefined) {
+    const depths = depthsOf(rows, columns, "depth");
+    const isSorted = depths.every((depth, index) => index === 0 || depth >= depths[index - 1]);
+    // Rows that are sorted by depth would all go under the last row of the level above.
+    const isSortedByDepth = isSorted && depths[1] === depths[0] && depths.at(-2) !== depths[0];
+    const isChosen = chosen.has(depthPlace);
+    const areCodesBetter = codes?.isConvincing && (isSorted || !followsOrder(rows, codes));
+    if (!areCodesBetter && (isChosen || (formsOutline(depths) && !isSortedByDepth))) {
+      if (!isChosen)
+        note(
+          `The column ${headerAt(depthPlace)} is read as the depth, so a row goes under the nearest one above it that is ` +
+            `less deep. For ${codes?.isConvincing ? "parents by the codes, import with hierarchy=codes, and for " : ""}a flat list, import with hierarchy=none.`,
+        );
+      return { hierarchy: "depth" };
+    }
+    if (!codes?.isConvincing && new Set(depths).size > 1)
+      note(
+        `The column ${headerAt(depthPlace)} is not read as the depth, since the rows are not in the order of a tree. ` +
+          "To put each row under the nearest less deep one above it, import with hierarchy=depth.",
+      );
+  }
+
+  const example = codes && [...codes.parents].at(0);
+  const link = example && `${quoted(example[0])} under ${quoted(example[1])}`;
+  if (codes?.isConvincing) {
+    note(
+      `The parents come from the codes in ${headerAt(codes.place)}, which put ${link}. For a flat list, import with hierarchy=none.`,
+    );
+    return { hierarchy: "codes", codes };
+  }
+  const indents = depthsOf(rows, columns, "indentation");
+  // A single space is a slip of the hand.
+  if (formsOutline(indents) && indents.filter((indent) => indent > indents[0] + 1).length * 3 >= rows.length) {
+    note("The parents come from the indentation of the labels. For a flat list, import with hierarchy=none.");
+    return { hierarchy: "indentation" };
+  }
+  if (codes && link && codes.parents.size * 2 > rows.length)
+    note(`The ids are read as plain ids, so the list is flat. To put ${link} and so on, import with hierarchy=codes.`);
+  return { hierarchy: "none" };
+}
+
+/** Whether each code's parent is the row above it or an ancestor of that row. */
+function followsOrder(rows: Row[], { place, parents }: NonNullable<ShownHierarchy["codes"]>): boolean {
+  const open: string[] = [];
+  return rows.every((row) => {
+    const code = cellAt(row, place);
+    const parent = parents.get(code);
+    open.length = parent ? open.lastIndexOf(parent) + 1 : 0;
+    open.push(code);
+    return !parent || open.length > 1;
+  });
+}

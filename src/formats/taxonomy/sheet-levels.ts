@@ -1,0 +1,148 @@
+// Finds the columns that stand for levels: numbered, as "Level 1 ID" is, or named, as "Segment" and "Family Title" are.
+import { groupBy } from "../../common/collections.js";
+import type { Row } from "../delimited.js";
+import { cellAt, headerKey } from "../sheet.js";
+import type { ColumnRole } from "./column-roles.js";
+import { withLanguageAfter } from "./header-languages.js";
+import { DEFINITION, DESCRIPTION, ID, LEVEL_NAME, NAME, NUMBER, NUMBERED_LEVEL } from "./sheet-headers.js";
+
+/** The share of a level's values that must have one parent. Some, such as "Other", have several. */
+const MOSTLY_NESTED = 0.7;
+const SUBCATEGORY = /^(sub)*category$/;
+
+const PARTS = Object.entries({
+  id: `(?:${ID}|${NUMBER})`,
+  name: NAME,
+  definition: DEFINITION,
+  description: DESCRIPTION,
+}).map(([part, words]) => ({ part, pattern: new RegExp(`^(.+?)${words}$|^${words}(?:de|du|dela)??(.+)$`, "u") }));
+
+/** "Family Title" has the stem "family" and the part "name". "Family" alone has no part. */
+interface LevelColumn {
+  place: number;
+  stem: string;
+  number?: number;
+  part?: string;
+  language?: string;
+}
+
+/** The columns of one level. */
+interface Level {
+  stem: string;
+  id?: LevelColumn;
+  names: LevelColumn[];
+  definitions: LevelColumn[];
+}
+
+export interface LevelRoles {
+  roles: [number, ColumnRole][];
+  /** The headers of levels that could be something else. */
+  doubtful?: string[];
+}
+
+function parseKey(key: string): Omit<LevelColumn, "place"> {
+  const spelled = key.replace(/^[一二三四五六七八九](?=级)/, (digit) =>
+    String("一二三四五六七八九".indexOf(digit) + 1),
+  );
+  const digits = /^\D*(\d{1,3})\D*$/.exec(spelled)?.[1];
+  const words = digits ? spelled.replace(digits, "") : spelled;
+  const number = digits ? Number(digits) : undefined;
+  if (NUMBERED_LEVEL.test(words) || LEVEL_NAME.test(words)) return { stem: words, number };
+  for (const { part, pattern } of PARTS) {
+    const found = pattern.exec(words);
+    if (found) return { stem: found.at(1) ?? found[2], number, part };
+  }
+  return { stem: words, number };
+}
+
+const isNumbered = ({ stem, number }: Omit<LevelColumn, "place">): boolean =>
+  number !== undefined && NUMBERED_LEVEL.test(stem);
+
+function parseHeader(header: string, place: number): LevelColumn {
+  const plain = parseKey(headerKey(header));
+  const isLevel = (parsed: typeof plain): boolean => isNumbered(parsed) || LEVEL_NAME.test(parsed.stem);
+  const localised = isLevel(plain) ? undefined : withLanguageAfter(header, (key) => isLevel(parseKey(key)));
+  return localised ? { ...parseKey(localised.key), language: localised.language, place } : { ...plain, place };
+}
+
+function holdsCodes(rows: Row[], { place }: LevelColumn): boolean {
+  const values = rows.map((row) => cellAt(row, place)).filter(Boolean);
+  return values.length > 0 && values.every((value) => /^(\S*\d\S*|[A-Z]{1,3})$/.test(value));
+}
+
+/** A bare "Family" holds ids beside "Family Title", and names beside "Family Code". */
+function levelOf(columns: LevelColumn[], rows: Row[]): Level {
+  const having = (part: string | undefined): LevelColumn[] => columns.filter((column) => column.part === part);
+  const [bare, named, described] = [having(undefined), having("name"), having("description")];
+  const isBareId = bare.length === 1 && (named.length > 0 || (described.length > 0 && holdsCodes(rows, bare[0])));
+  const id = having("id").at(0) ?? (isBareId ? bare[0] : undefined);
+  const names = [named, id === bare.at(0) ? [] : bare, id ? described : []].find(({ length }) => length > 0) ?? [];
+  const definitions = [...having("definition"), ...(names === described ? [] : described)];
+  const oneForEachLanguage = (all: LevelColumn[]): LevelColumn[] =>
+    all.filter((column) => column === all.find(({ language }) => language === column.language));
+  return { stem: columns[0].stem, id, names: oneForEachLanguage(names), definitions: oneForEachLanguage(definitions) };
+}
+
+function rolesOf(levels: Level[]): [number, ColumnRole][] {
+  return levels.flatMap(({ id, names, definitions }, index) => {
+    const as = (role: ColumnRole["role"], columns: LevelColumn[]): [number, ColumnRole][] =>
+      columns.map(({ place, language }) => [place, { role, level: index + 1, ...(language && { language }) }]);
+    return [...as("levelId", id ? [id] : []), ...as("level", names), ...as("definition", definitions)];
+  });
+}
+
+/**
+ * `free` are the headers with no role yet, by place. `rows` are some of those below, or none while the header is sought.
+ * Named levels are taken only if `mayBeNamed`, and if the sheet has its labels elsewhere, only if their values nest.
+ */
+export function findLevels(
+  free: [number, string][],
+  rows: Row[],
+  { mayBeNamed, hasLabels }: { mayBeNamed: boolean; hasLabels: boolean },
+): LevelRoles {
+  const columns = free.map(([place, header]) => parseHeader(header, place));
+  const levelsBy = (chosen: LevelColumn[], keyOf: (column: LevelColumn) => unknown): Level[] =>
+    [...groupBy(chosen, keyOf).values()].map((group) => levelOf(group, rows)).filter(({ names }) => names.length > 0);
+  const inOrder = columns.filter(isNumbered).sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
+  const numbered = levelsBy(inOrder, ({ number }) => number);
+  if (numbered.length > 0) return { roles: rolesOf(numbered) };
+
+  const candidates = levelsBy(columns, ({ stem, number }) => `${stem} ${number}`).filter(
+    ({ stem, id }) => LEVEL_NAME.test(stem) || (id && stem),
+  );
+  const subcategories = candidates
+    .filter(({ stem }) => SUBCATEGORY.test(stem))
+    .sort((a, b) => a.stem.length - b.stem.length);
+  const known = candidates.filter(({ stem }) => LEVEL_NAME.test(stem));
+  for (const levels of mayBeNamed ? [candidates, known] : []) {
+    const nested = levels.length > Math.max(1, subcategories.length) && inNestedOrder(levels, rows, hasLabels);
+    if (!nested) continue;
+    const headers = new Map(free);
+    const doubtful = nested.map(({ names }) => headers.get(names[0].place) ?? "");
+    return { roles: rolesOf(withoutLoneId(nested)), doubtful };
+  }
+  return { roles: subcategories.length > 1 ? rolesOf(withoutLoneId(subcategories)) : [] };
+}
+
+/** Beside "Category" and "Subcategory", a lone "Category ID" is that of the row. */
+function withoutLoneId(levels: Level[]): Level[] {
+  const ids = levels.filter(({ id }) => id);
+  return ids.length === 1 && ids[0].stem === "category" ? levels.map((level) => ({ ...level, id: undefined })) : levels;
+}
+
+/** From the top down. Undefined when the values speak against their being levels. */
+function inNestedOrder(levels: Level[], rows: Row[], hasLabels: boolean): Level[] | undefined {
+  if (rows.length === 0) return levels;
+  const areKnown = levels.every(({ stem }) => LEVEL_NAME.test(stem));
+  if (hasLabels && levels.some(({ names }) => holdsCodes(rows, names[0]))) return undefined;
+  const nests = (order: Level[]): boolean =>
+    order.slice(1).every((lower, index) => {
+      const places = [order[index], lower].map(({ names }) => names[0].place);
+      const pairs = rows.map((row) => places.map((place) => cellAt(row, place))).filter((pair) => pair.every(Boolean));
+      const parents = [...groupBy(pairs, ([, child]) => child).values()].map((own) => new Set(own.map(([up]) => up)));
+      return parents.filter(({ size }) => size === 1).length >= MOSTLY_NESTED * parents.length;
+    });
+  const distinct = ({ names }: Level): number => new Set(rows.map((row) => cellAt(row, names[0].place))).size;
+  if (!areKnown) return nests(levels) && distinct(levels[0]) < distinct(levels[levels.length - 1]) ? levels : undefined;
+  return [levels, levels.toReversed()].find(nests) ?? (hasLabels ? undefined : levels);
+}

@@ -1,0 +1,100 @@
+// A taxonomy from a sheet whose rows name their parents, by id or by label.
+import { groupBy } from "../../common/collections.js";
+import { quoted } from "../../common/refusal.js";
+import type { Row } from "../delimited.js";
+import { type ConceptRecord, refusalAt } from "../records.js";
+import { cellAt } from "../sheet.js";
+import { oneLine, type SheetConcepts } from "./sheet-concepts.js";
+import { CHILD } from "./sheet-headers.js";
+import { levelReader } from "./sheet-paths.js";
+
+/** What databases and spreadsheets write where there is no parent. */
+const NO_PARENT = /^(null|none|nan|n\/a|-|(0|-1)(\.0+)?|\\N)$/i;
+const WHOLE_NUMBER = /^0*(\d+?)([.,]0+)?$/;
+
+const labelOf = ({ texts, key }: ConceptRecord): string =>
+  texts.find(({ kind }) => kind === "PREFERRED_LABEL")?.value ?? key;
+
+export async function readByParents(rows: AsyncIterable<Row>, concepts: SheetConcepts): Promise<void> {
+  const { columns, records } = concepts;
+  const parentPlaces = columns.placesOf("parent");
+  const levelsIn = columns.has("level") ? levelReader(columns) : undefined;
+  /** The parent that the level columns name, beside that of the parent column. */
+  const secondOpinions: { record: ConceptRecord; line: number; parent?: string }[] = [];
+  for await (const row of rows) {
+    const record = concepts.add(row);
+    const named = parentPlaces.map((place) => cellAt(row, place)).filter(Boolean);
+    for (const parent of named.length > 0 ? named : [concepts.cell(row, "parentLabel")])
+      if (parent) records.addParent(record, parent, row.line);
+    const levels = levelsIn?.(row).map(({ name }) => oneLine(name));
+    if (levels?.length)
+      secondOpinions.push({ record, line: row.line, parent: levels.at(levels.at(-1) === labelOf(record) ? -2 : -1) });
+  }
+  resolveParents(concepts);
+
+  for (const { record, line, parent } of secondOpinions) {
+    const byId = record.parents
+      .filter(({ key }) => key !== record.key && records.has(key))
+      .map(({ key }) => labelOf(records.obtain(key, line)));
+    if (byId.length === record.parents.length && (parent ? !byId.includes(parent) : byId.length > 0)) {
+      const [first, second] = [byId.at(0), parent].map((label) => (label ? `under ${quoted(label)}` : "at the top"));
+      records.warnings.flaw(
+        line,
+        `The parent id puts ${quoted(labelOf(record))} ${first}, but the level columns put it ${second}.`,
+        "The parent id wins.",
+      );
+    }
+  }
+}
+
+/** A parent cell holds an id, a label, or a list of either. */
+function resolveParents({ columns, records }: SheetConcepts): void {
+  const holdsIds = columns.has("parent") || !columns.has("id");
+  // In a list of parents and children, a root has no row of its own.
+  const holdsPairs =
+    !columns.has("id") &&
+    columns.placesOf("label").some((place) => !columns.keys[place] || CHILD.test(columns.keys[place]));
+  let byLabel: Map<string, ConceptRecord[]> | undefined;
+  let byNumber: Map<string | undefined, ConceptRecord[]> | undefined;
+  const numberOf = (text: string): string | undefined => WHOLE_NUMBER.exec(text)?.[1];
+
+  function find(text: string, line?: number): string | undefined {
+    if (holdsIds && records.has(text)) return text;
+    byLabel ??= groupBy(records.all, (record) => labelOf(record).toLowerCase());
+    const named = byLabel.get(oneLine(text).toLowerCase()) ?? [];
+    if (named.length > 1)
+      throw refusalAt(
+        line,
+        `The parent ${quoted(text)} could be the concept on line ${named[0].line} or that on line ${named[1].line}. Give its id.`,
+      );
+    return named.at(0)?.key ?? (holdsIds ? findNumber(text) : undefined);
+  }
+
+  /** Data tools write 12 as 12.0 in a column that has blanks. That id may be in the graph rather than in the file. */
+  function findNumber(text: string): string | undefined {
+    const number = numberOf(text);
+    if (!number || NO_PARENT.test(text)) return number && text !== "0" && records.has("0") ? "0" : undefined;
+    byNumber ??= groupBy(records.all, ({ key }) => numberOf(key));
+    const equals = byNumber.get(number) ?? [];
+    const isFloat = /[.,]/.test(text);
+    if (equals.length === 1 && (isFloat || equals[0].key.includes("."))) return equals[0].key;
+    return isFloat && equals.length === 0 && hasOnlyWholeIds() ? text.replace(/[.,]0+$/, "") : undefined;
+  }
+
+  let areWhole: boolean | undefined;
+  const hasOnlyWholeIds = (): boolean => (areWhole ??= records.all.every(({ key }) => /^\d+$/.test(key)));
+
+  for (const record of records.all.filter(({ parents }) => !holdsIds || parents.some(({ key }) => !records.has(key)))) {
+    record.parents = record.parents.flatMap(({ key: text, line }) => {
+      const whole = find(text, line);
+      if (!whole && NO_PARENT.test(text)) return [];
+      const keys = whole ? [whole] : text.split(/[;|,\n]/).map((part) => find(part.trim(), line));
+      if (keys.every((key) => key !== undefined)) return keys.map((key) => ({ key, line }));
+      if (holdsPairs) {
+        const root = Object.assign(records.obtain(text, line), { isOnlyMentioned: true });
+        records.addText(root, { kind: "PREFERRED_LABEL", value: text }, line);
+      }
+      return { key: text, line };
+    });
+  }
+}

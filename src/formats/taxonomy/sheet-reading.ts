@@ -1,0 +1,147 @@
+// The first step of reading a taxonomy's sheet: decide on its header and the role of each column.
+import { range } from "../../common/collections.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import type { Row } from "../delimited.js";
+import type { Warnings } from "../records.js";
+import {
+  cellAt,
+  checkHeader,
+  findHeader,
+  likeliestHeader,
+  noHeader,
+  rowsBelow,
+  type Table,
+  widthOf,
+} from "../sheet.js";
+import { type ColumnRole, parseRole } from "./column-roles.js";
+import type { ReadingOptions } from "./options.js";
+import type { Reading } from "./reading.js";
+import { recogniseColumns, SheetColumns, taxonomyLayout } from "./sheet-columns.js";
+import { LOOSE_ID, PLAIN_ID } from "./sheet-headers.js";
+
+const SAMPLE_ROWS = 5000;
+const IGNORED: ColumnRole = { role: "ignored" };
+
+export interface SheetHead {
+  header?: Row;
+  columns: SheetColumns;
+  /** The first rows of data. */
+  sample: Row[];
+  /** The columns whose roles the user gave. */
+  chosen: ReadonlyMap<number, ColumnRole>;
+  /** Why the sheet cannot be read so. The columns are there all the same, for the user to correct. */
+  refusal?: Refusal;
+}
+
+export function readHead(table: Table, options: ReadingOptions, warnings: Warnings): SheetHead {
+  const layout = taxonomyLayout(options);
+  const roles = options.columns?.split(",").map(parseRole) ?? [];
+  const chosen = new Map(roles.flatMap((role, place) => (role ? [[place, role] as const] : [])));
+  const recognised = findHeader(table, layout);
+  const header = recognised ?? (options.headerRow === 0 ? undefined : likeliestHeader(table));
+  const sample = rowsBelow(header, table.start.slice(0, SAMPLE_ROWS));
+  const headers = header?.cells ?? range(Math.max(0, ...sample.map(widthOf))).map(() => "");
+  const columns = withDistinctKeys(headers, options, sample, chosen, warnings);
+  const head = { header, sample, chosen, columns: columns ?? new SheetColumns(headers) };
+
+  if (!columns || (chosen.size === 0 && !(recognised && columns.isEnough)))
+    return { ...head, refusal: noHeader(layout) };
+  const fault = faultOfChosen(columns);
+  if (fault) return { ...head, refusal: new Refusal("INVALID", `The columns option ${fault}.`) };
+  if (header && !recognised)
+    warnings.note(header.line, "This row is read as the header. If it is data, import with headerRow=0.");
+  return head;
+}
+
+function faultOfChosen(columns: SheetColumns): string | undefined {
+  const last = Math.max(...[...columns.roles].map(([place, { role }]) => (role === "ignored" ? 0 : place + 1)));
+  if (last > columns.headers.length) return `names column ${last}, but the sheet has ${columns.headers.length}`;
+  const repeated = (["id", "path", "depth"] as const).find((role) => columns.placesOf(role).length > 1);
+  if (repeated) return `gives the role ${repeated} to several columns`;
+  return columns.isEnough ? undefined : "needs a label, a path or levels, or an id and something to say about it";
+}
+
+/** Recognises the columns again without each would-be key whose values repeat. */
+function withDistinctKeys(
+  headers: string[],
+  options: ReadingOptions,
+  sample: Row[],
+  chosen: ReadonlyMap<number, ColumnRole>,
+  warnings: Warnings,
+): SheetColumns | undefined {
+  const fixed = new Map(chosen);
+  for (;;) {
+    const columns = recogniseColumns(headers, options, sample, fixed);
+    const place = columns?.placesOf("id").at(0);
+    if (!columns || place === undefined || chosen.has(place) || options.idColumn) return columns;
+    const objection = objectionToKey(columns, place, sample);
+    if (!objection) return columns;
+    warnings.note(
+      undefined,
+      `The column ${quoted(headers[place])} is not the key, because ${objection}. To make it so, name it with idColumn.`,
+    );
+    fixed.set(place, IGNORED);
+  }
+}
+
+/** A key comes again on each row of its concept, so only a value that stands beside different labels counts as repeating. */
+function objectionToKey(columns: SheetColumns, place: number, sample: Row[]): string | undefined {
+  const isLoose =
+    LOOSE_ID.test(columns.keys[place]) && !/^(category|concept|term|class)?code$/.test(columns.keys[place]);
+  const hasPaths = columns.has("level", "path");
+  if (isLoose && columns.has("levelId") && !columns.has("label")) return "the levels have ids of their own";
+  const keys = new Set(sample.map((row) => cellAt(row, place)));
+  const parents = sample.flatMap((row) => columns.placesOf("parent").map((parent) => cellAt(row, parent)));
+  if (parents.some((parent) => parent && keys.has(parent))) return undefined;
+  if (PLAIN_ID.test(columns.keys[place]) && (!hasPaths || columns.has("parent"))) return undefined;
+
+  const [labels, levels, paths] = [columns.placesOf("label"), columns.placesOf("level"), columns.placesOf("path")];
+  const labelOf = (row: Row): string =>
+    [...labels, ...levels.toReversed()].map((label) => cellAt(row, label)).find(Boolean) ??
+    cellAt(row, paths.at(0))
+      .split(/[>›»/]/)
+      .at(-1)
+      ?.trim() ??
+    "";
+  const firstLabels = new Map<string, string>();
+  const repeats: string[] = [];
+  for (const row of sample) {
+    const [key, label] = [cellAt(row, place), labelOf(row)];
+    if (!key || !label) continue;
+    if (!firstLabels.has(key)) firstLabels.set(key, label);
+    else if (firstLabels.get(key) !== label) repeats.push(key);
+  }
+  // A true key may have the odd duplicate, which gets a warning of its own.
+  const tolerated = isLoose ? (hasPaths ? 0 : 0.05) : 0.3;
+  if (repeats.length > tolerated * sample.length && (isLoose || hasPaths || repeats.length > 1))
+    return `values such as ${quoted(repeats[0])} repeat`;
+  return isLoose && !hasPaths && columns.isLabelled && keys.has("") ? "some rows have no value in it" : undefined;
+}
+
+/** The places of the columns that are read, after a warning about the others. */
+export function placesToRead({ header, columns, chosen }: SheetHead, warnings: Warnings): Set<number> {
+  const places = new Set([...columns.roles].flatMap(([place, { role }]) => (role === "ignored" ? [] : place)));
+  // What the user chose to ignore needs no warning.
+  if (header)
+    checkHeader(
+      { ...header, cells: header.cells.map((cell, place) => (chosen.has(place) ? "" : cell)) },
+      places,
+      warnings,
+    );
+  const unread = range(columns.headers.length).filter((place) => !places.has(place) && !chosen.has(place));
+  if (!header && unread.length > 0)
+    warnings.note(undefined, `These columns are not kept: ${unread.map((place) => place + 1).join(", ")}.`);
+  return places;
+}
+
+export function readingOf({ sheet, sheets }: Table, { header, columns, sample }: SheetHead): Reading {
+  const width = Math.max(header ? widthOf(header) : 0, ...sample.map(widthOf));
+  return {
+    format: "sheet",
+    ...(sheets && { sheet, sheets }),
+    headerRow: header?.line ?? 0,
+    columns: columns.headers
+      .slice(0, width)
+      .map((text, index) => ({ index, header: text.trim(), ...(columns.roles.get(index) ?? IGNORED) })),
+  };
+}
