@@ -105,6 +105,7 @@ const importing = program
   .option("--format <format>", `if it is not recognised: ${FORMATS.join(", ")}`)
   .option("--encoding <name>", "of a text file, such as windows-1252")
   .option("--identity <by>", "path or label: what makes two paths one concept")
+  .option("--path-separator <sign>", "> or /: what divides the labels of a path")
   .option("--hierarchy <source>", `where a sheet's parents come from: ${HIERARCHIES.join(", ")}`)
   .option("--defined-parents <how>", "read or ignore the parents that only the definition of an OWL or OBO class names")
   .option("--sheet <name>", "of a workbook")

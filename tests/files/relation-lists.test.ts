@@ -17,6 +17,7 @@ it.each([
   ["a.tsv", "1\t0\tGarden\n2\t1\tHoses\n3\t1\tSeeds", /id, parent, label/],
   ["a.tsv", "garden\tGarden\t\nhoses\tHoses\tgarden\nseeds\tSeeds\tgarden", /id, label, parent/],
   ["a.csv", "source,target\nHoses,Garden\nSeeds,Garden", /Column 2/],
+  ["a.tsv", "Our range\n\nHoses\tGarden\nSeeds\tGarden", /"Our range" is read as a heading/],
   ["a.bin", "Garden;A01\nHoses;A01.111\nSeeds;A01.236", /from the dots/],
   ["a.txt", "1. Garden\n1.1 Hoses\n1.2 Seeds", /from the dots/],
 ])("reads %s (%#), and says how", async (name, text, how) => {
@@ -40,9 +41,15 @@ it.each(["a.tsv", "upload"])("reads IRIs and labels from %s, and says nothing of
 });
 
 it("gives pairs of ids no labels, which would replace the real ones", async () => {
-  const { records, tree } = await readText("a.tsv", "<urn:b>\t<urn:a>\n<urn:c>\t<urn:a>");
+  const { records, tree, coverage } = await readText("a.tsv", "<urn:b>\t<urn:a>\n<urn:c>\t<urn:a>");
   expect(tree).toEqual(["urn:a", "urn:a > urn:b", "urn:a > urn:c"]);
   expect(records.flatMap(({ texts }) => texts)).toEqual([]);
+  expect(coverage.textSlots).toEqual([]);
+  expect(records.filter(({ isOnlyMentioned }) => isOnlyMentioned)).toMatchObject([{ key: "urn:a" }]);
+});
+
+it("refuses a text that runs over two lines, rather than make two concepts of it", async () => {
+  await expect(readText("a.tsv", 'A\tX\nB\tX\n"C\nD"\tX')).rejects.toThrow(/Line 3: A quote opens/);
 });
 
 it("reads several parents in a cell, tagged labels, and a relation that is an IRI", async () => {

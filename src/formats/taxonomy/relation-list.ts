@@ -7,11 +7,12 @@ import { type Line, type SourceFile, splitLines } from "../source-file.js";
 import { KIND_OF_ROLE, parseRole, type Role } from "./column-roles.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
-import { type Reading, ReadingRefusal, type TaxonomyFile } from "./reading.js";
+import { type Coverage, type Reading, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { type Guess, guessRoles, NO_PARENT, PARENT_SEPARATOR, parentCode } from "./relation-columns.js";
 
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 const SAMPLE_LINES = 300;
+const MAX_TITLE_LINES = 5;
 /** Headers that do not say which column holds what, or that sheets do not go by. */
 const VAGUE_HEADER =
   /^\??(source|target|from|to|subject|predicate|object|relation|s|p|o|term|hyponym|hypernym|(sub|super)class)$/i;
@@ -34,8 +35,12 @@ function cellsOf(text: string, separator: string): string[] {
   return values.slice(0, values.findLastIndex(Boolean) + 1);
 }
 
-function withoutHeader(rows: Row[]): Row[] {
-  return rows.at(0)?.cells.every((cell) => VAGUE_HEADER.test(cell)) ? rows.slice(1) : rows;
+/** Leaves out a vague header, and the lines of a title: those at the top with one cell that no row refers to. */
+function bodyOf(rows: Row[]): Row[] {
+  const isNamed = (cell: string): boolean => rows.some(({ cells }) => cells.length > 1 && cells.includes(cell));
+  const start = rows.slice(0, MAX_TITLE_LINES + 1).findIndex(({ cells }) => cells.length > 1 || isNamed(cells[0]));
+  const body = rows.slice(Math.max(start, 0));
+  return body.at(0)?.cells.every((cell) => VAGUE_HEADER.test(cell)) ? body.slice(1) : body;
 }
 
 /** The separator, and what the values show under it. */
@@ -46,7 +51,7 @@ function layoutOf({ head, extension }: SourceFile): { separator: string; guess: 
   if (lines.filter(({ text }) => /\s[>›»]\s|\p{L}>\p{L}/u.test(text)).length * 4 > lines.length) return undefined;
   for (const separator of SEPARATORS) {
     if (lines.filter(({ text }) => text.trim().includes(separator)).length * 2 <= lines.length) continue;
-    const rows = withoutHeader(lines.map(({ line, text }) => ({ line, cells: cellsOf(text, separator) })));
+    const rows = bodyOf(lines.map(({ line, text }) => ({ line, cells: cellsOf(text, separator) })));
     const guess = guessRoles(rows.map(({ cells }) => cells));
     // In plain text, "Apples, green" is one label.
     const isSeparator = separator === "\t" || (separator !== " " && ["csv", "tsv"].includes(extension));
@@ -69,9 +74,16 @@ export async function readRelationList(
   if (!layout)
     throw new Refusal("INVALID", "The values do not show what the columns hold. Give the file a header row.");
   const all: Row[] = [];
-  for await (const line of splitLines(file.text()))
-    if (isContent(line)) all.push({ line: line.line, cells: cellsOf(line.text, layout.separator) });
-  const rows = withoutHeader(all);
+  for await (const { line, text } of splitLines(file.text())) {
+    if (!isContent({ line, text })) continue;
+    const cells = cellsOf(text, layout.separator);
+    if (cells.some((cell) => /^"[^"]*$/.test(cell)))
+      throw refusalAt(line, "A quote opens here and does not close on this line. Give such a file a header row.");
+    all.push({ line, cells });
+  }
+  const rows = bodyOf(all);
+  if (rows.length < all.length)
+    records.warnings.note(all[0].line, `${quoted(all[0].cells.join(" "))} is read as a heading, not as a concept.`);
   // The start of a sorted file may be unlike the whole.
   const guess = guessRoles(rows.map(({ cells }) => cells)) ?? layout.guess;
   const chosen = options.columns?.split(",").map(parseRole) ?? [];
@@ -87,7 +99,14 @@ export async function readRelationList(
   }
   if (hierarchy === "codes") readCodes(rows, roles, records, options);
   else readRows(rows, roles, records);
-  return { records: records.all, reading, coverage: { parents: hierarchy === "none" ? "none" : "stated" } };
+  const parents = hierarchy === "none" ? "none" : "stated";
+  return { records: records.all, reading, coverage: { parents, textSlots: textSlotsOf(records) } };
+}
+
+/** A list speaks only of the texts that it has, so that `prune` with a list of id pairs removes no labels. */
+function textSlotsOf(records: ConceptRecords): Coverage["textSlots"] {
+  const slots = records.all.flatMap(({ texts }) => texts.map(({ kind, language }) => ({ kind, language })));
+  return [...new Map(slots.map((slot) => [`${slot.kind}@${slot.language ?? ""}`, slot])).values()];
 }
 
 /** The same columns, with the child's and the parent's exchanged. */
@@ -126,6 +145,7 @@ function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
     const cell = (role: Role): string => cells[roles.indexOf(role)] ?? "";
     const keyOf = (name: string): string => (hasIds ? name : onLine(line, () => cleanLabel(name)));
     const record = records.obtain(keyOf(cell(hasIds ? "id" : "label")), line);
+    record.isOnlyMentioned = false;
     for (const role of roles) {
       const kind = KIND_OF_ROLE.get(role);
       const [, value = cell(role), language] = (TAGGED_TEXT.exec(cell(role)) ?? []) as (string | undefined)[];
@@ -140,6 +160,7 @@ function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
     records.addParent(record, keyOf(parent), line);
     // In a list of pairs, a root has no row of its own.
     const above = records.obtain(keyOf(parent), line);
+    above.isOnlyMentioned ??= true;
     if (hasLabels) records.addText(above, { kind: "PREFERRED_LABEL", value: parent }, line);
   }
 }
