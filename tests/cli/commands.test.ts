@@ -85,6 +85,14 @@ describe("with a server running", () => {
     expect(await server.api.edges(graph)).toEqual(["food>fig", "food>veg"]);
   });
 
+  it("takes corrections of how a file is read, and shows the reading of a refused one", async () => {
+    const path = file("odd.csv", Buffer.from("Made in May\nAlpha,Beta,Gamma\n1,\xD7\xE0\xE9,x", "latin1"));
+    const args = ["import", "trial", path, "--dry-run", "--format", "sheet", "--header-row", "2"];
+    expect(await run(...args)).toMatchObject({ code: 1, output: expect.stringMatching(/Alpha.*--columns ignored/s) });
+    const { stdout } = await run(...args, "--encoding", "windows-1251", "--columns", "id,label", "--hierarchy", "none");
+    expect(stdout).toMatch(/encoding windows-1251, header row 2, hierarchy none.*--columns id,label,ignored.*Чай/s);
+  });
+
   it.each([
     [0, /--dry-run/, "import", "--help"],
     [1, /no graph with the key "none"/, "suggest", "none", "kiwi"],

@@ -61,9 +61,12 @@ describe("parents=replace", () => {
     expect(await api.edges(graph)).toEqual(SHOP_EDGES);
   });
 
-  it("leaves a concept in its place when the file has it only as another's parent", async () => {
+  it.each([
+    ["a sheet", "parent,child\nFruit,Kiwi", {}],
+    ["a list with no header", "Fruit\tKiwi", { format: "relations", columns: "parent,label" }],
+  ])("leaves a concept in its place when %s has it only as another's parent", async (_, file, options) => {
     const graph = await api.createGraph("parent,child\nFood,Fruit\nFood,Fish\nFish,Kiwi");
-    await reportOf(graph, "parent,child\nFruit,Kiwi", REPLACE);
+    await reportOf(graph, file, { ...REPLACE, ...options });
     expect(await api.edges(graph)).toEqual(["Food>Fish", "Food>Fruit", "Fruit>Kiwi"]);
   });
 

@@ -1,6 +1,7 @@
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
+import writeXlsxFile from "write-excel-file/node";
 import { checkAccessibility, press, useConsole } from "./use-console.js";
 
 const { api, settings } = useConsole();
@@ -112,4 +113,50 @@ test("checks the file again with a corrected format", async ({ page }) => {
   await press(page, "Undo my corrections");
   await expect(page.getByRole("alert")).toBeVisible();
   await expect(importButton(page)).toBeHidden();
+});
+
+test("lets the user say what the columns of a refused sheet hold", async ({ page }) => {
+  const graph = await openImport(page);
+  await choose(page, "Made in May\nAlpha,Beta,Gamma,Delta\nfood,,Essen,x\nfruit,food,Obst,y");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await page.getByLabel("Header row").fill("2");
+  await page.getByLabel("Header row").press("Enter");
+  await page.getByLabel("Role of Alpha").selectOption("id");
+  await page.getByLabel("Role of Beta").selectOption("parent");
+  await page.getByLabel("Role of Delta").selectOption("label");
+  await page.getByLabel("Role of Gamma").selectOption("label");
+  await expect(page.getByLabel("Role of Delta")).toHaveValue("ignored");
+  await page.getByLabel("Language of Gamma").fill("de");
+  await page.getByLabel("Language of Gamma").press("Enter");
+  await expect(page.getByRole("list", { name: "A sample of the tree" })).toContainText("Essen (1 child)");
+  await expect(page.getByLabel("Language of Gamma")).toBeFocused();
+  await checkAccessibility(page);
+  await confirm(page);
+  expect(String(await api.export(graph, "csv"))).toMatch(/label@de.*fruit,food,.*Obst/s);
+});
+
+test("checks the file again with another sheet, hierarchy or encoding", async ({ page }) => {
+  await openImport(page);
+  const tree = page.getByRole("list", { name: "A sample of the tree" });
+  const sheetOf = (sheet, csv) => ({ sheet, data: csv.split("\n").map((row) => row.split(",")) });
+  const sheets = [sheetOf("Shop", SHOP), sheetOf("Tools", "code,name\n1,Tools\n1.1,Saws\n1.2,Drills")];
+  await choose(page, await writeXlsxFile(sheets).toBuffer(), "shop.xlsx");
+  await expect(tree).toContainText("Food");
+  await page.getByRole("combobox", { name: /^Sheet/ }).selectOption("Tools");
+  await expect(tree).toContainText("Tools (2 children)");
+  await page.getByLabel("Parents come from").selectOption("none");
+  await expect(page.getByText("3 concepts at the top")).toBeVisible();
+
+  await choose(page, Buffer.from(`${HEADER}a,,\xD7\xE0\xE9`, "latin1"));
+  await page.getByLabel("Encoding").selectOption("windows-1251");
+  await expect(tree).toContainText("Чай");
+});
+
+test("shows the columns of a list with no header, and turns them round", async ({ page }) => {
+  await openImport(page);
+  await choose(page, "Fruit\tFood\nFish\tFood\nKiwi\tFruit\nFig\tFruit", "pairs.tsv");
+  await expect(page.getByText("1 concept at the top")).toBeVisible();
+  await page.getByLabel("Role of Column 1").selectOption("parent");
+  await page.getByLabel("Role of Column 2").selectOption("label");
+  await expect(page.getByText("3 concepts at the top")).toBeVisible();
 });
