@@ -1,5 +1,6 @@
 // What a taxonomy file speaks of. Where it is silent, the graph is neither changed nor said to be missing from it.
 import type { ConceptText } from "../common/concept-texts.js";
+import { baseLanguage } from "../common/text.js";
 import type { ConceptRecord } from "../formats/records.js";
 import type { TaxonomyFile } from "../formats/taxonomy/reading.js";
 import type { Concept } from "./concepts.js";
@@ -18,9 +19,13 @@ export class ImportScope {
   readonly #onlyUpdates: boolean;
 
   /** The file's texts must have been through `reconcileTexts`. */
-  constructor(private readonly file: TaxonomyFile) {
+  constructor(
+    private readonly file: TaxonomyFile,
+    graphLanguage: string,
+  ) {
     this.#hasLinks = file.records.some(({ parents }) => parents.length > 0);
-    this.#onlyUpdates = file.coverage.updatesOnly === true || addsDescriptions(file);
+    this.#onlyUpdates =
+      file.coverage.updatesOnly === true || addsDescriptions(file) || addsTranslations(file, graphLanguage);
   }
 
   /** Whether the file would list this concept, if it were meant to stay. */
@@ -57,4 +62,11 @@ function addsDescriptions({ records, coverage }: TaxonomyFile): boolean {
   if (!coverage.fallbackLabelHeader || coverage.parents === "stated") return false;
   const labelled = records.filter(({ texts }) => texts.some(({ kind }) => kind === "PREFERRED_LABEL"));
   return 2 * labelled.length <= records.length;
+}
+
+/** A sheet with no parents, and labels only in other languages than the graph's, need not list every concept. */
+function addsTranslations({ coverage }: TaxonomyFile, graphLanguage: string): boolean {
+  const labels = coverage.textSlots?.filter(({ kind }) => kind === "PREFERRED_LABEL") ?? [];
+  if (coverage.parents !== "none" || labels.length === 0) return false;
+  return labels.every(({ language }) => language && baseLanguage(language) !== baseLanguage(graphLanguage));
 }

@@ -34,7 +34,7 @@ export async function importTaxonomy(
   const unlisted = new Map(stored.map((concept) => [concept.key, concept]));
   const ids = new Map(stored.map(({ key, id }) => [key, id]));
   reconcileTexts(file, (key) => unlisted.get(key)?.texts, writer.graph.language, warnings);
-  const scope = new ImportScope(file);
+  const scope = new ImportScope(file, writer.graph.language);
   const records = recordsToImport(file, ids, warnings);
   const created: ConceptRecord[] = [];
   const matched: [ConceptRecord, StoredConcept][] = [];

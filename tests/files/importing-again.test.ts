@@ -102,6 +102,16 @@ describe("parents=replace", () => {
   });
 });
 
+it.each(["definition", "description", "exactMatch", "label@de"])("only adds a partial sheet's %s", async (header) => {
+  const graph = await api.createGraph(SHOP);
+  expect(await dryRun(graph, `id,${header}\nfruit,urn:sweet`, { ...REPLACE, prune: true })).toMatchObject({
+    created: { count: 0 },
+    changed: { examples: [{ key: "fruit", description: expect.stringMatching(/^gains the [^;]+$/) }] },
+    moved: { count: 0 },
+    removed: { count: 0 },
+  });
+});
+
 it("points out a renamed level once, and not a branch that is simply new", async () => {
   const paths = (level) => `Food > ${level} > Citrus > Lime\nFood > ${level} > Apple`;
   const graph = await api.createGraph();

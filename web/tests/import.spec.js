@@ -1,7 +1,7 @@
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import writeXlsxFile from "write-excel-file/node";
+import writeWorkbook from "write-excel-file/node";
 import { checkAccessibility, press, useConsole } from "./use-console.js";
 
 const { api, settings } = useConsole();
@@ -140,7 +140,7 @@ test("checks the file again with another sheet, hierarchy or encoding", async ({
   const tree = page.getByRole("list", { name: "A sample of the tree" });
   const sheetOf = (sheet, csv) => ({ sheet, data: csv.split("\n").map((row) => row.split(",")) });
   const sheets = [sheetOf("Shop", SHOP), sheetOf("Tools", "code,name\n1,Tools\n1.1,Saws\n1.2,Drills")];
-  await choose(page, await writeXlsxFile(sheets).toBuffer(), "shop.xlsx");
+  await choose(page, await writeWorkbook(sheets).toBuffer(), "shop.xlsx");
   await expect(tree).toContainText("Food");
   await page.getByRole("combobox", { name: /^Sheet/ }).selectOption("Tools");
   await expect(tree).toContainText("Tools (2 children)");
