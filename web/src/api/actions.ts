@@ -1,29 +1,39 @@
 import type { OperationVariables, TypedDocumentNode } from "@apollo/client";
 import { useState } from "react";
 import { client, refresh } from "./client";
+import { type Payload, reasonOf, Refused, RequestFailure } from "./failures";
 
-type Payload = { userErrors: { message: string }[] };
+const UNANSWERED = "No answer came from the server, so this may not have gone through. Check your connection.";
 
-/** Runs a mutation, and returns its payload. Its user errors are thrown, as one. */
+/** Runs a mutation, and returns its payload, user errors and all. For one that can succeed in part. */
+export async function attempt<Result extends Payload, Variables extends OperationVariables>(
+  mutation: TypedDocumentNode<{ result: Result }, Variables>,
+  variables: Variables,
+): Promise<Result> {
+  try {
+    const { result } = (await client.mutate({ mutation, variables })).data as { result: Result };
+    await refresh();
+    return result;
+  } catch (error) {
+    throw reasonOf(error) === "unanswered" ? new RequestFailure("unanswered", UNANSWERED) : error;
+  }
+}
+
+/** Runs a mutation, and returns its payload. Its user errors are thrown, as one `Refused`. */
 export async function commit<Result extends Payload, Variables extends OperationVariables>(
   mutation: TypedDocumentNode<{ result: Result }, Variables>,
   variables: Variables,
 ): Promise<Result> {
-  const { result } = (await client.mutate({ mutation, variables })).data as { result: Result };
-  await refresh();
-  if (result.userErrors.length > 0)
-    throw new Error(
-      result.userErrors
-        .slice(0, 3)
-        .map(({ message }) => message)
-        .join(" "),
-    );
+  const result = await attempt(mutation, variables);
+  if (result.userErrors.length > 0) throw new Refused(result);
   return result;
 }
 
 export interface Action {
   busy: boolean;
   error?: Error;
+  /** After a failure, runs the same work again. */
+  retry?: () => void;
   run: (work: () => Promise<unknown>) => void;
 }
 
@@ -34,7 +44,7 @@ export function useAction(): Action {
     setState({ busy: true });
     work().then(
       () => setState({ busy: false }),
-      (error: unknown) => setState({ busy: false, error: error as Error }),
+      (error: unknown) => setState({ busy: false, error: error as Error, retry: () => run(work) }),
     );
   }
   return { ...state, run };

@@ -4,54 +4,58 @@ import { relayStylePagination } from "@apollo/client/utilities";
 import { OperationTypeNode } from "graphql";
 import { CloseCode, createClient } from "graphql-ws";
 import { KINDS } from "../suggest/kinds";
+import { failureOf, overNetwork, RequestFailure } from "./failures";
+import { headers, keyProblem, turnedAway } from "./key";
 
 const RETRY_MS = 1000;
 /** Costly, and their answers should not shift under a person who is deciding on them. */
 const MODEL_QUERIES = new Set(["SuggestParents", "ExtractConcepts", "ExpandSet"]);
 
+/** Whether the server is out of reach. One that only wants a key is not. */
 export const isOffline = makeVar(false);
 /** Rises whenever what is on the screen may be out of date. */
 export const freshness = makeVar(0);
 
-/** Why the server wants a key, while it does. */
-export const keyRequest = makeVar<string | null>(null);
-
-export function headers(): Record<string, string> {
-  const key = localStorage.getItem("key");
-  return {
-    "taxograft-actor": encodeURIComponent(localStorage.getItem("actor") ?? ""),
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
-}
-
-/** Every HTTP request goes through here. A refusal is thrown with the server's message. */
+/** Every HTTP request goes through here. A failure is thrown as a `RequestFailure`. */
 export async function request(url: RequestInfo | URL, init: RequestInit = {}): Promise<Response> {
-  const response = await fetch(url, {
-    ...init,
-    headers: { ...headers(), ...(init.headers as Record<string, string>) },
-  });
+  const sent = { ...headers(), ...(init.headers as Record<string, string>) };
+  const response = await overNetwork(fetch(url, { ...init, headers: sent }));
   if (response.ok) return response;
-  const { errors } = (await response.json().catch(() => ({}))) as { errors?: { message: string }[] };
-  const message = errors?.[0].message ?? `The server answered with status ${response.status}.`;
-  if (response.status === 401) keyRequest(localStorage.getItem("key") ? message : "This server needs an API key.");
-  throw new Error(message);
+  const failure = await failureOf(response);
+  throw failure.reason === "key" ? new RequestFailure("key", turnedAway(sent.authorization, failure.message)) : failure;
 }
+
+/** Reads the body here, so that a connection that breaks halfway fails in the same words as one that never opened. */
+async function requestWhole(url: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+  const response = await request(url, init);
+  return new Response(await overNetwork(response.arrayBuffer()), { headers: response.headers });
+}
+
+let socketHeaders: Partial<Record<string, string>> = {};
+let hasMissedChanges = false;
 
 const socket = createClient({
   url: `${location.origin.replace(/^http/, "ws")}/graphql`,
-  connectionParams: headers,
+  connectionParams: () => (socketHeaders = headers()),
   lazy: false,
   retryAttempts: Infinity,
   shouldRetry: () => true,
-  retryWait: () => new Promise((resolve) => setTimeout(resolve, RETRY_MS)),
+  // There is no use in knocking again with a key that was turned away.
+  retryWait: () =>
+    new Promise((resolve) => {
+      if (keyProblem() === null) setTimeout(resolve, RETRY_MS);
+      else keyProblem.onNextChange(() => resolve());
+    }),
   on: {
     closed(event) {
       const { code, reason } = event as { code: CloseCode; reason: string };
-      if (code === CloseCode.Forbidden && localStorage.getItem("key")) keyRequest(reason);
-      isOffline(true);
+      if (code === CloseCode.Forbidden) turnedAway(socketHeaders.authorization, reason);
+      isOffline(code !== CloseCode.Forbidden);
+      hasMissedChanges = true;
     },
     connected() {
-      if (isOffline()) void refresh();
+      if (hasMissedChanges) void refresh();
+      hasMissedChanges = false;
       isOffline(false);
     },
   },
@@ -61,7 +65,7 @@ export const client = new ApolloClient({
   link: ApolloLink.split(
     ({ operationType }) => operationType === OperationTypeNode.SUBSCRIPTION,
     new GraphQLWsLink(socket),
-    new HttpLink({ uri: "/graphql", fetch: request }),
+    new HttpLink({ uri: "/graphql", fetch: requestWhole }),
   ),
   // A read after a change must not be answered by one that was already under way.
   queryDeduplication: false,

@@ -1,8 +1,9 @@
 import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
-import { commit, useAction } from "../api/actions";
-import { type ChangesFragment, GraphHistoryDocument, UndoDocument } from "../api/generated/graphql";
+import { useAction } from "../api/actions";
+import { type ChangesFragment, GraphHistoryDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
+import { undoWithWarning } from "../api/undo";
 import { when } from "../ui/format";
 import { Page } from "../ui/Shell";
 import { Empty, Failure, Pending } from "../ui/states";
@@ -51,7 +52,7 @@ export function ChangeList({
             <button
               aria-label={`Undo revision ${revision}`}
               disabled={busy}
-              onClick={() => run(() => commit(UndoDocument, { id }))}
+              onClick={() => run(() => undoWithWarning(id))}
             >
               Undo
             </button>

@@ -1,6 +1,8 @@
 import { useReactiveVar } from "@apollo/client/react";
 import type { ReactNode } from "react";
-import { keyRequest, refresh, request } from "../api/client";
+import { useAccess } from "../api/access";
+import { refresh, request } from "../api/client";
+import { forgetKey, isAskingForKey, keyProblem, storedKey, storeKey } from "../api/key";
 import { Field, type Fields, FormDialog } from "./forms";
 
 async function adopt(field: Fields): Promise<void> {
@@ -9,25 +11,30 @@ async function adopt(field: Fields): Promise<void> {
     method: "POST",
     headers: { "content-type": "application/json", authorization: `Bearer ${encodeURIComponent(key)}` },
     body: JSON.stringify({ query: "{ __typename }" }),
+  }).catch((failure: unknown) => {
+    // As a plain error, or it would offer to open this very prompt.
+    throw new Error((failure as Error).message);
   });
-  localStorage.setItem("key", key);
+  storeKey(key);
   await refresh();
-}
-
-function forget(): void {
-  localStorage.removeItem("key");
-  location.reload();
 }
 
 /** Asks for an API key when the server wants one. The screen behind it keeps what was typed. */
 export function KeyPrompt(): ReactNode {
-  const reason = useReactiveVar(keyRequest);
+  const problem = useReactiveVar(keyProblem);
+  const isAsking = useReactiveVar(isAskingForKey);
+  const { key } = useAccess();
   return (
     <>
-      {localStorage.getItem("key") && <button onClick={forget}>Forget key</button>}
-      {reason && (
-        <FormDialog title="Enter an API key" verb="Use key" submit={adopt} onClose={() => keyRequest(null)}>
-          <p>{reason} The key that you enter is kept in this browser.</p>
+      {problem && <button onClick={() => isAskingForKey(true)}>Enter a key</button>}
+      {storedKey() && (
+        <button title={key ? `The key “${key.name}”` : undefined} onClick={forgetKey}>
+          Forget key
+        </button>
+      )}
+      {isAsking && (
+        <FormDialog title="Enter an API key" verb="Use key" submit={adopt} onClose={() => isAskingForKey(false)}>
+          <p>{problem} The key that you enter is kept in this browser.</p>
           <Field label="API key">
             <input name="key" type="password" autoComplete="off" required />
           </Field>

@@ -1,14 +1,17 @@
 import { useReactiveVar } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link, Outlet } from "react-router";
-import { isOffline, keyRequest } from "../api/client";
+import { AccessProvider } from "../api/access";
+import { isOffline } from "../api/client";
+import { keyProblem } from "../api/key";
+import { Confirmation } from "./Confirmation";
 import { KeyPrompt } from "./KeyPrompt";
 
 export function Shell(): ReactNode {
   const isAway = useReactiveVar(isOffline);
-  const needsKey = useReactiveVar(keyRequest);
+  const needsKey = useReactiveVar(keyProblem);
   return (
-    <>
+    <AccessProvider>
       <header className="top">
         <Link to="/" className="brand">
           <img src="/icon.svg" alt="" width="24" height="24" />
@@ -28,7 +31,8 @@ export function Shell(): ReactNode {
         <KeyPrompt />
       </header>
       <Outlet />
-    </>
+      <Confirmation />
+    </AccessProvider>
   );
 }
 

@@ -1,4 +1,8 @@
-import type { ReactNode } from "react";
+import { useReactiveVar } from "@apollo/client/react";
+import type { MouseEvent, ReactNode } from "react";
+import { reasonOf } from "../api/failures";
+import { isAskingForKey, keyProblem } from "../api/key";
+import { focusAround } from "./focus";
 
 export function Loading({ children = "Loading…" }: { children?: string }): ReactNode {
   return (
@@ -8,25 +12,53 @@ export function Loading({ children = "Loading…" }: { children?: string }): Rea
   );
 }
 
-export function Failure({ error }: { error?: { message: string } | null }): ReactNode {
+interface FailureProps {
+  error?: { message: string } | null;
+  /** Offered unless the server has refused the request, and so would again. A form's own button does as well. */
+  retry?: () => void;
+}
+
+/** Says why something failed, and offers what can mend it. */
+export function Failure({ error, retry }: FailureProps): ReactNode {
+  const needsKey = useReactiveVar(keyProblem) !== null && reasonOf(error) === "key";
+  if (!error) return null;
+  function tryAgain({ currentTarget }: MouseEvent): void {
+    focusAround(currentTarget);
+    retry?.();
+  }
   return (
-    error && (
-      <p role="alert" className="failure">
-        {error.message}
-      </p>
-    )
+    <p role="alert" className="failure row">
+      <span className="grow">{error.message}</span>
+      {needsKey && (
+        <button type="button" onClick={() => isAskingForKey(true)}>
+          Enter a key
+        </button>
+      )}
+      {!needsKey && retry && reasonOf(error) !== "refused" && (
+        <button type="button" onClick={tryAgain}>
+          Retry
+        </button>
+      )}
+    </p>
   );
 }
 
+interface Query {
+  error?: Error;
+  loading: boolean;
+  data?: unknown;
+  refetch?: () => Promise<unknown>;
+}
+
+/** A query's error, if it has one, with a button that reads it again. */
+export function QueryFailure({ of: { error, refetch } }: { of: Query }): ReactNode {
+  // If it fails again, the query has the new error.
+  return <Failure error={error} retry={refetch && (() => void refetch().catch(() => undefined))} />;
+}
+
 /** What stands where a query's data would: its error, or that it is on its way. */
-export function Pending({
-  of,
-  children,
-}: {
-  of: { error?: Error; loading: boolean; data?: unknown };
-  children?: string;
-}): ReactNode {
-  return of.error ? <Failure error={of.error} /> : of.loading && !of.data && <Loading>{children}</Loading>;
+export function Pending({ of, children }: { of: Query; children?: string }): ReactNode {
+  return of.error ? <QueryFailure of={of} /> : of.loading && !of.data && <Loading>{children}</Loading>;
 }
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {

@@ -1,0 +1,59 @@
+// The ways in which a request fails, in words that a person can act on.
+
+/** `unanswered` and `busy` may pass by themselves. `key` passes with another key, and `refused` with another request. */
+type Reason = "unanswered" | "busy" | "key" | "refused";
+
+export class RequestFailure extends Error {
+  constructor(
+    readonly reason: Reason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Payload {
+  userErrors: { message: string }[];
+}
+
+/** More messages than this would bury the screen. */
+const SHOWN_ERRORS = 3;
+
+export function messagesOf({ userErrors }: Payload): string {
+  const shown = userErrors.slice(0, SHOWN_ERRORS).map(({ message }) => message);
+  const rest = userErrors.length - shown.length;
+  return [...shown, ...(rest > 0 ? [`And ${rest.toLocaleString()} more.`] : [])].join(" ");
+}
+
+/** A mutation's user errors, as one. Its payload has their codes, and whatever helps to recover. */
+export class Refused<Result extends Payload = Payload> extends Error {
+  constructor(readonly payload: Result) {
+    super(messagesOf(payload));
+  }
+}
+
+export const UNREACHABLE = "The server could not be reached. Check your connection, and try again.";
+
+export function reasonOf(error: unknown): Reason | undefined {
+  if (error instanceof Refused) return "refused";
+  return error instanceof RequestFailure ? error.reason : undefined;
+}
+
+/** A browser says no more of a broken connection than "Failed to fetch". */
+export async function overNetwork<T>(transfer: Promise<T>): Promise<T> {
+  try {
+    return await transfer;
+  } catch (error) {
+    throw error instanceof TypeError ? new RequestFailure("unanswered", UNREACHABLE) : error;
+  }
+}
+
+export async function failureOf(response: Response): Promise<RequestFailure> {
+  const { status } = response;
+  const { errors } = (await response.json().catch(() => ({}))) as { errors?: { message: string }[] };
+  const said = errors?.at(0)?.message;
+  // The server explains each of its errors, so this one is from a proxy that could not reach it.
+  if (!said && status >= 500) return new RequestFailure("unanswered", UNREACHABLE);
+  const reason = status === 401 ? "key" : status === 429 || status >= 500 ? "busy" : "refused";
+  return new RequestFailure(reason, said ?? `The server answered with status ${status}.`);
+}

@@ -1,0 +1,46 @@
+// The API key that this browser sends, and what the server thinks of it.
+import { makeVar } from "@apollo/client";
+
+/** Why the server turns this browser away, while it does. */
+export const keyProblem = makeVar<string | null>(null);
+export const isAskingForKey = makeVar(false);
+
+export function storedKey(): string | null {
+  return localStorage.getItem("key");
+}
+
+export function headers(): Record<string, string> {
+  const key = storedKey();
+  return {
+    "taxograft-actor": encodeURIComponent(localStorage.getItem("actor") ?? ""),
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+}
+
+/** Notes that the server turned away what was sent with `authorization`, and returns that in words for a person. */
+export function turnedAway(authorization: string | undefined, serverMessage: string): string {
+  const problem = authorization ? serverMessage : "This server needs an API key.";
+  // A key that is only being tried, or that has been replaced meanwhile, says nothing of the present one.
+  if (authorization !== headers().authorization) return problem;
+  // Ask once: someone who has closed the prompt may want to copy their work first.
+  if (keyProblem() === null) isAskingForKey(true);
+  keyProblem(problem);
+  return problem;
+}
+
+export function storeKey(key: string): void {
+  localStorage.setItem("key", key);
+  keyProblem(null);
+}
+
+export function forgetKey(): void {
+  localStorage.removeItem("key");
+  location.reload();
+}
+
+// A key that is entered in one tab serves the others too.
+window.addEventListener("storage", ({ key, newValue }) => {
+  if (key !== "key" || !newValue) return;
+  keyProblem(null);
+  isAskingForKey(false);
+});
