@@ -1,7 +1,11 @@
 import type { ComponentProps, ReactNode } from "react";
 
 /** A button that ignores presses while it is `inactive`. Unlike a disabled one, it keeps the focus meanwhile. */
-export function ActionButton({ inactive, onClick, ...rest }: ComponentProps<"button"> & { inactive?: boolean }): ReactNode {
+export function ActionButton({
+  inactive,
+  onClick,
+  ...rest
+}: ComponentProps<"button"> & { inactive?: boolean }): ReactNode {
   return (
     <button
       {...rest}
