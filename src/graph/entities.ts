@@ -11,7 +11,7 @@ import {
   ROWS_PER_STATEMENT,
   sql,
 } from "../db/database.js";
-import { requireConcept } from "./concepts.js";
+import { requireConcept, requireCurrent } from "./concepts.js";
 import { requireGraph } from "./graphs.js";
 import { insertMemberships } from "./memberships.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
@@ -109,8 +109,7 @@ export async function createEntity(
   const entity = { name: cleanLabel(input.name, "name"), description: cleanDescription(input.description) };
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
-    for (const [index, id] of input.conceptIds.entries())
-      await requireConcept(writer.tx, id, ["conceptIds", `${index}`], graph.id);
+    for (const [index, id] of input.conceptIds.entries()) await requireCurrent(writer, id, ["conceptIds", `${index}`]);
     const [entityId] = await insertEntities(writer, [entity]);
     await insertMemberships(
       writer,
@@ -177,7 +176,9 @@ export function setMembership(
   isMember: boolean,
 ): Promise<Written<{ entity: Entity }>> {
   return editEntity(author, link.entityId, async (writer, entity) => {
-    const concept = await requireConcept(writer.tx, link.conceptId, ["conceptId"], entity.graphId);
+    const concept = isMember
+      ? await requireCurrent(writer, link.conceptId, ["conceptId"])
+      : await requireConcept(writer.tx, link.conceptId, ["conceptId"], entity.graphId);
     if (isMember) await insertMemberships(writer, [{ ...link, origin: "EDITED" }]);
     else await writer.tx.membership.deleteMany({ where: link });
     writer.summarise(`${isMember ? "Linked" : "Unlinked"} ${quoted(entity.name)} and ${quoted(concept.label)}`);

@@ -47,3 +47,23 @@ it("searches names whatever their case and accents, and takes % as text", async 
   expect(await search("%")).toEqual(["100% Juice"]);
   expect(await search("壶")).toEqual(["茶壶"]);
 });
+
+it("refuses to link an entity to a merged or deprecated concept, and names the replacement", async () => {
+  const graph = await api.createGraph("id,label\nsofa,Sofas\ncouch,Couches\nstool,Stools");
+  const [sofa, couch, stool] = await Promise.all(["sofa", "couch", "stool"].map((key) => api.conceptId(graph, key)));
+  const { entity } = await api.commit("createEntity", { graph, name: "Klippan", conceptIds: [stool] }, "entity { id }");
+  await api.commit("mergeConcept", { conceptId: couch, intoId: sofa });
+  await api.commit("deprecateConcept", { conceptId: stool });
+
+  const replaced = [{ code: "INVALID", message: expect.stringContaining('replaced by "Sofas"') }];
+  expect((await api.mutate("linkEntity", { entityId: entity.id, conceptId: couch })).userErrors).toMatchObject(
+    replaced,
+  );
+  expect((await api.mutate("createEntity", { graph, name: "Ektorp", conceptIds: [couch] })).userErrors).toMatchObject(
+    replaced,
+  );
+  await api.commit("unlinkEntity", { entityId: entity.id, conceptId: stool });
+  expect((await api.mutate("linkEntity", { entityId: entity.id, conceptId: stool })).userErrors).toMatchObject([
+    { message: expect.stringContaining("deprecated") },
+  ]);
+});
