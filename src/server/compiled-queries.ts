@@ -1,4 +1,11 @@
-import { type DocumentNode, type FormattedExecutionResult, GraphQLError, type OperationDefinitionNode } from "graphql";
+import {
+  type DocumentNode,
+  type FormattedExecutionResult,
+  GraphQLError,
+  type OperationDefinitionNode,
+  BREAK,
+  visit,
+} from "graphql";
 import { type CompiledQuery, compileQuery, isCompiledQuery } from "graphql-jit";
 import { RecentlyUsed } from "../common/recently-used.js";
 import type { Context } from "../resolvers/context.js";
@@ -12,7 +19,7 @@ const CAPACITY = 200;
 
 /** Compiles a query to JavaScript once it has come a second time. */
 export class CompiledQueries {
-  readonly #queries = new RecentlyUsed<OperationDefinitionNode, CompiledQuery | "seen">(CAPACITY);
+  readonly #queries = new RecentlyUsed<OperationDefinitionNode, CompiledQuery | "seen" | "interpreted">(CAPACITY);
 
   /** Undefined if the query is left to the interpreter. */
   async execute(
@@ -22,17 +29,8 @@ export class CompiledQueries {
   ): Promise<FormattedExecutionResult | undefined> {
     // graphql-jit ignores the defaults of an input object's fields, and does not wait for type-graphql to resolve a type.
     if (measure.hasComplexTypes || measure.fields > MAX_FIELDS) return undefined;
-    let compiled = this.#queries.get(operation);
-    if (!compiled) return void this.#queries.set(operation, "seen");
-    if (compiled === "seen") {
-      const result = compileQuery(
-        needsOnlyOutlines(document) ? outlineSchema : schema,
-        document,
-        operation.name?.value,
-      );
-      if (!isCompiledQuery(result)) return undefined;
-      this.#queries.set(operation, (compiled = result));
-    }
+    const compiled = this.#compiled(document, operation);
+    if (!compiled) return undefined;
     const { data, errors } = await compiled.query(undefined, context, variables);
     if (!errors) return { data };
     return {
@@ -42,4 +40,29 @@ export class CompiledQueries {
       ),
     };
   }
+
+  #compiled(document: DocumentNode, operation: OperationDefinitionNode): CompiledQuery | undefined {
+    const known = this.#queries.get(operation);
+    const state = known === "seen" ? compile(document, operation) : (known ?? "seen");
+    if (state !== known) this.#queries.set(operation, state);
+    return typeof state === "string" ? undefined : state;
+  }
+}
+
+function compile(document: DocumentNode, operation: OperationDefinitionNode): CompiledQuery | "interpreted" {
+  if (hasDirectives(document)) return "interpreted";
+  const result = compileQuery(needsOnlyOutlines(document) ? outlineSchema : schema, document, operation.name?.value);
+  return isCompiledQuery(result) ? result : "interpreted";
+}
+
+/** graphql-jit loses fields where `@include` or `@skip` meets a fragment. */
+function hasDirectives(document: DocumentNode): boolean {
+  let found = false;
+  visit(document, {
+    Directive() {
+      found = true;
+      return BREAK;
+    },
+  });
+  return found;
 }
