@@ -1,7 +1,17 @@
 // npm run bench [-- NAME...]. Each ratio compares two measurements of one run.
 import { Skipped } from "./harness.js";
 
-const FILES = ["training", "extraction", "expansion", "reading", "serving", "placement", "import", "console"];
+const FILES = [
+  "training",
+  "extraction",
+  "expansion",
+  "reading",
+  "serving",
+  "placement",
+  "import",
+  "neighbours",
+  "console",
+];
 
 const benchmarks = Object.assign({}, ...(await Promise.all(FILES.map((file) => import(`./${file}.js`)))));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

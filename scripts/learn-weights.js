@@ -73,7 +73,7 @@ for (const path of paths) {
   intake.push(await intakeExamples(index, NO_DECISIONS, random));
 }
 
-write("intake", fitIntakeWeights(intake, { respelt: {}, renamed: {}, qualified: {}, foreign: {} }));
+write("intake", await fitIntakeWeights(intake, { respelt: {}, renamed: {}, qualified: {}, foreign: {} }));
 const reranker = new Reranker(FEATURES.length);
 await reranker.fit(placements, random, async () => undefined);
 const weights = Object.entries(reranker.parameters.values()).map(([name, values]) => [name, [...values]]);

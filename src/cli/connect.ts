@@ -55,5 +55,5 @@ async function startOwn(config: Config, teardown: Teardown): Promise<Address> {
   const { url, services, gate } = await startServer({ ...config, host: "127.0.0.1", port: 0 }, teardown, showDownload);
   // Only a command that waits for a job takes any: it would interrupt those of a deployment when it ends.
   let working: Promise<void> | undefined;
-  return { url, key: gate.ownerSecret, startWorker: () => (working ??= work(services, teardown)) };
+  return { url, key: gate.ownerSecret, startWorker: () => (working ??= work(services, config, teardown)) };
 }

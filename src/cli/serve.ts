@@ -17,7 +17,7 @@ export function serve(config: Config, { worker }: { worker: boolean }): Promise<
   return untilSignal(config, async (teardown, stopping) => {
     const server = await startServer(config, teardown, showDownload);
     const { url, services } = server;
-    if (worker) await work(services, teardown);
+    if (worker) await work(services, config, teardown);
     await announce(server);
     const sample = config.sample ? await requestSample(services) : undefined;
     log.info({ url }, "serving");
@@ -34,7 +34,7 @@ export function serve(config: Config, { worker }: { worker: boolean }): Promise<
 export function runWorker(config: Config, { port }: { port?: number }): Promise<void> {
   return untilSignal(config, async (teardown) => {
     const listener = port === undefined ? undefined : await listen({ ...config, port }, teardown, showDownload);
-    await work(listener?.services ?? (await openServices(config, teardown, showDownload)), teardown);
+    await work(listener?.services ?? (await openServices(config, teardown, showDownload)), config, teardown);
     log.info({ url: listener?.url }, "taking jobs");
     console.log(`The worker is ready.${listener ? `\n  Metrics   ${listener.url}/metrics` : ""}`);
   });

@@ -1,6 +1,8 @@
-/** A cache that keeps the values used last. */
+/** A cache that keeps the values used last. Unlike lru-cache, it can lend a value, which is then not dropped in use. */
 export class RecentlyUsed<K, V> {
   readonly #values = new Map<K, V>();
+  readonly #creations = new Map<K, Promise<V>>();
+  readonly #loans = new Set<{ key: K }>();
 
   constructor(
     private readonly capacity: number,
@@ -19,15 +21,32 @@ export class RecentlyUsed<K, V> {
   set(key: K, value: V): V {
     this.delete(key);
     this.#values.set(key, value);
-    for (const oldest of this.#values.keys()) {
-      if (this.#values.size <= this.capacity) break;
-      this.delete(oldest);
-    }
+    this.#trim();
     return value;
   }
 
+  /** Those who ask while it is being created get the same value. */
   async obtain(key: K, create: () => Promise<V>): Promise<V> {
-    return this.#values.has(key) ? (this.get(key) as V) : this.set(key, await create());
+    if (this.#values.has(key)) return this.get(key) as V;
+    const creation =
+      this.#creations.get(key) ??
+      create()
+        .then((value) => this.set(key, value))
+        .finally(() => this.#creations.delete(key));
+    this.#creations.set(key, creation);
+    return creation;
+  }
+
+  /** As `obtain`, but the value is kept until `use` has ended, even past the capacity. */
+  async lend<T>(key: K, create: () => Promise<V>, use: (value: V) => Promise<T>): Promise<T> {
+    const loan = { key };
+    this.#loans.add(loan);
+    try {
+      return await use(await this.obtain(key, create));
+    } finally {
+      this.#loans.delete(loan);
+      this.#trim();
+    }
   }
 
   delete(key: K): void {
@@ -35,5 +54,12 @@ export class RecentlyUsed<K, V> {
     if (value === undefined) return;
     this.#values.delete(key);
     this.onDrop?.(value);
+  }
+
+  #trim(): void {
+    for (const oldest of this.#values.keys()) {
+      if (this.#values.size <= this.capacity) break;
+      if (![...this.#loans].some(({ key }) => key === oldest)) this.delete(oldest);
+    }
   }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { PrismaPg } from "@prisma/adapter-pg";
 import { Prisma, PrismaClient } from "./generated/client.js";
+import type { Location } from "./location.js";
 import { createPool, fieldName } from "./pool.js";
 
 export type * from "./generated/client.js";
@@ -15,9 +16,9 @@ export const ROWS_PER_STATEMENT = 10_000;
 export const MANY_ROWS = 500;
 const HOUR_MS = 3_600_000;
 
-export function connect(url: string): Database {
-  const adapter = new PrismaPg(createPool(url, 20), { disposeExternalPool: true });
-  // Prisma's own five seconds would end a large import, or a write that waits behind one.
+export function connect(location: Location): Database {
+  const adapter = new PrismaPg(createPool(location, 20), { schema: location.schema, disposeExternalPool: true });
+  // Prisma's own five seconds would end a large import.
   return new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: HOUR_MS } });
 }
 

@@ -4,10 +4,16 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import pg from "pg";
-import { Refusal } from "../common/refusal.js";
+import { lock } from "proper-lockfile";
+import { log } from "../common/log.js";
+import { messageOf, Refusal } from "../common/refusal.js";
 import { PostgresPrograms } from "./postgres-programs.js";
 
 const USER = "taxograft";
+const START_SECONDS = 600;
+/** A lock that its holder has not refreshed for this long was left by a crash. */
+const ABANDONED_LOCK_MS = 15_000;
+const LOCK_RETRY_MS = 200;
 const IN_USE = "hashtext('taxograft:embedded')";
 
 export interface EmbeddedPostgres {
@@ -21,26 +27,50 @@ export async function startEmbeddedPostgres(home: string): Promise<EmbeddedPostg
   const folder = join(home, "postgres");
   mkdirSync(home, { recursive: true });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { cluster, client } = await oneAtATime(home, () => startOrJoin(folder));
+  return {
+    url: cluster.url(),
+    release: () =>
+      oneAtATime(home, async () => {
+        const othersRemain = await client
+          .query<{ last: boolean }>(`SELECT pg_try_advisory_lock(${IN_USE}) AS last`)
+          .then(
+            ({ rows }) => !rows[0].last,
+            () => false,
+          );
+        await client.end();
+        if (!othersRemain) await cluster.stop();
+      }),
+  };
+}
+
+async function startOrJoin(folder: string): Promise<{ cluster: Cluster; client: pg.Client }> {
   const cluster = new Cluster(folder, await PostgresPrograms.prepare(folder));
   await cluster.initialise();
-
-  // Every user holds a shared lock, which Postgres frees however that process ends.
   const client = await cluster.connect().catch(async () => {
     await cluster.start();
     return cluster.connect();
   });
+  // Every user holds a shared lock, which Postgres frees however that process ends.
   await client.query(`SELECT pg_advisory_lock_shared(${IN_USE})`);
-  return {
-    url: cluster.url(),
-    async release() {
-      const othersRemain = await client.query<{ last: boolean }>(`SELECT pg_try_advisory_lock(${IN_USE}) AS last`).then(
-        ({ rows }) => !rows[0].last,
-        () => false,
-      );
-      await client.end();
-      if (!othersRemain) await cluster.stop();
-    },
-  };
+  return { cluster, client };
+}
+
+/** Only one process at a time starts or stops the Postgres of a home. */
+async function oneAtATime<T>(home: string, work: () => Promise<T>): Promise<T> {
+  const unlock = await lock(home, {
+    lockfilePath: join(home, "postgres.lock"),
+    stale: ABANDONED_LOCK_MS,
+    retries: { retries: (START_SECONDS * 1000) / LOCK_RETRY_MS, factor: 1, minTimeout: LOCK_RETRY_MS },
+    onCompromised: (error) => log.warn({ err: error }, "lost the lock on the embedded Postgres"),
+  }).catch((error: unknown) => {
+    throw new Refusal("CONFLICT", `The Postgres in ${home} could not be locked: ${messageOf(error)}.`);
+  });
+  try {
+    return await work();
+  } finally {
+    await unlock().catch(() => undefined); // it was lost, which has been logged
+  }
 }
 
 class Cluster {
@@ -60,7 +90,7 @@ class Cluster {
   }
 
   async initialise(): Promise<void> {
-    if (existsSync(this.#data)) return;
+    if (existsSync(this.#data)) return this.#checkVersion();
     writeFileSync(this.#passwordFile, randomBytes(24).toString("hex"), { mode: 0o600 });
     this.programs.share(this.#passwordFile);
     // Renamed once whole, so an interrupted first start leaves nothing that looks like a database.
@@ -89,11 +119,32 @@ class Cluster {
   async start(): Promise<void> {
     const options = `-p ${await freePort()} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c shared_buffers=256MB`;
     try {
-      await this.programs.run("pg_ctl", ["start", "-D", this.#data, "-l", this.#logFile, "-t", "600", "-o", options]);
+      await this.programs.run("pg_ctl", [
+        "start",
+        "-D",
+        this.#data,
+        "-l",
+        this.#logFile,
+        "-t",
+        `${START_SECONDS}`,
+        "-o",
+        options,
+      ]);
     } catch {
       const lastLines = readFileSync(this.#logFile, "utf8").trim().split("\n").slice(-5).join("\n");
       throw new Refusal("INVALID", `The embedded Postgres did not start. From ${this.#logFile}:\n${lastLines}`);
     }
+  }
+
+  /** Postgres opens only the data of its own major version. */
+  #checkVersion(): void {
+    const stored = readFileSync(join(this.#data, "PG_VERSION"), "utf8").trim();
+    if (stored === this.programs.majorVersion) return;
+    throw new Refusal(
+      "INVALID",
+      `The data in ${this.#data} is from Postgres ${stored}, and the embedded one is ${this.programs.majorVersion}. ` +
+        'See "A new major version of the embedded Postgres" in the manual\'s page on deployment.',
+    );
   }
 
   async stop(): Promise<void> {

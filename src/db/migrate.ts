@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import pg from "pg";
 import { Refusal } from "../common/refusal.js";
+import { confirmLocation, enterSchema, locate, type Location } from "./location.js";
 
 const MIGRATIONS = new URL("../../prisma/migrations/", import.meta.url);
 
@@ -18,8 +19,8 @@ const HISTORY_TABLE = `
     applied_steps_count integer NOT NULL DEFAULT 0
   )`;
 
-/** Applies the missing migrations, each whole or not at all. Servers may start at the same moment. */
-export async function migrate(url: string): Promise<void> {
+/** Applies the missing migrations, each whole or not at all, and says where the tables are. Servers may start at the same moment. */
+export async function migrate(url: string): Promise<Location> {
   const names = readdirSync(MIGRATIONS, { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .map((entry) => entry.name)
@@ -28,6 +29,9 @@ export async function migrate(url: string): Promise<void> {
   await client.connect();
   try {
     await client.query("SELECT pg_advisory_lock(hashtext('taxograft:migrate'))");
+    const location = await locate(client, url);
+    await createSchema(client, location.schema);
+    await enterSchema(client, location.schema);
     await client.query(HISTORY_TABLE);
     const { rows } = await client.query<{ name: string }>(
       "SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL",
@@ -51,7 +55,15 @@ export async function migrate(url: string): Promise<void> {
       );
       await client.query("COMMIT");
     }
+    await confirmLocation(client, location);
+    return location;
   } finally {
     await client.end();
   }
+}
+
+/** Even with IF NOT EXISTS, Postgres would refuse a role that may not create schemas. */
+async function createSchema(client: pg.Client, schema: string): Promise<void> {
+  const { rows } = await client.query("SELECT FROM pg_namespace WHERE nspname = $1", [schema]);
+  if (rows.length === 0) await client.query(`CREATE SCHEMA ${pg.escapeIdentifier(schema)}`);
 }

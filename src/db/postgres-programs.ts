@@ -1,7 +1,8 @@
-import { execFile, execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, chownSync, cpSync, existsSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { promisify } from "node:util";
+import { text } from "node:stream/consumers";
 import { messageOf, Refusal } from "../common/refusal.js";
 
 interface Account {
@@ -13,6 +14,7 @@ interface Account {
 export class PostgresPrograms {
   private constructor(
     private readonly installation: string,
+    readonly majorVersion: string,
     private readonly folder: string,
     private readonly account?: Account,
   ) {}
@@ -20,21 +22,22 @@ export class PostgresPrograms {
   /** `folder` is where Postgres may write. */
   static async prepare(folder: string): Promise<PostgresPrograms> {
     const installation = await packagedInstallation();
-    if (process.getuid?.() !== 0) return new PostgresPrograms(installation, folder);
+    const { version } = JSON.parse(readFileSync(join(installation, "../package.json"), "utf8")) as { version: string };
+    const [major] = version.split(".");
+    if (process.getuid?.() !== 0) return new PostgresPrograms(installation, major, folder);
 
     const [uid, gid] = ["-u", "-g"].map((flag) => Number(execFileSync("id", [flag, "nobody"])));
     chmodSync(dirname(folder), 0o711);
     chownSync(folder, uid, gid);
     assertReachable(folder, { uid, gid });
     // The package may lie under root's home, which no other account can enter.
-    const { version } = JSON.parse(readFileSync(join(installation, "../package.json"), "utf8")) as { version: string };
     const copy = join(dirname(folder), `postgres-${version}`);
     if (!existsSync(copy)) {
       cpSync(installation, `${copy}.partial`, { recursive: true, verbatimSymlinks: true });
       execFileSync("chmod", ["-R", "a+rX", `${copy}.partial`]);
       renameSync(`${copy}.partial`, copy);
     }
-    return new PostgresPrograms(copy, folder, { uid, gid });
+    return new PostgresPrograms(copy, major, folder, { uid, gid });
   }
 
   /** Makes a file that we wrote readable by Postgres. */
@@ -43,11 +46,16 @@ export class PostgresPrograms {
   }
 
   async run(program: "initdb" | "pg_ctl", args: string[]): Promise<void> {
-    await promisify(execFile)(join(this.installation, "bin", program), args, {
+    // On Windows the server inherits the pipes of the pg_ctl that starts it, and they never close. It has its own log.
+    const errors = program === "pg_ctl" && args[0] !== "stop" ? "ignore" : "pipe";
+    const child = spawn(join(this.installation, "bin", program), args, {
       ...this.account,
       cwd: this.folder,
       env: { ...process.env, LC_ALL: "C" },
+      stdio: ["ignore", "ignore", errors],
     });
+    const [message] = await Promise.all([child.stderr ? text(child.stderr) : "", once(child, "exit")]);
+    if (child.exitCode !== 0) throw new Error(`${program} failed. ${message}`.trim());
   }
 }
 

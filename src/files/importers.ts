@@ -1,12 +1,7 @@
 import { orRefusal, Refusal } from "../common/refusal.js";
 import type { ModelKind } from "../db/database.js";
-import { readDocuments } from "../formats/documents.js";
-import { readEntities } from "../formats/entities.js";
-import type { ImportCounts, Warnings } from "../formats/records.js";
-import type { SourceFile } from "../formats/source-file.js";
-import { readTaxonomy } from "../formats/taxonomy/read-taxonomy.js";
-import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
-import { readTerms } from "../formats/terms.js";
+import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
+import { type Reading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { importDocuments } from "../graph/documents.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/import-preview.js";
 import { importTaxonomy } from "../graph/import-taxonomy.js";
@@ -15,12 +10,11 @@ import type { Jobs } from "../jobs/jobs.js";
 import { enqueueBulk, placementInput } from "../suggestions/bulk-requests.js";
 import { importEntities } from "./import-entities.js";
 import type { ImportOptions } from "./import-options.js";
+import type { Parsers, Upload } from "./parsing/parsers.js";
 import { storableReading } from "./storable-reading.js";
 
-export interface ImportRequest {
-  file: SourceFile;
-  options: ImportOptions;
-  warnings: Warnings;
+export interface ImportServices {
+  parsers: Parsers;
   jobs: Jobs;
 }
 
@@ -31,16 +25,18 @@ interface Importer {
   feeds?: ModelKind;
   tables: string[];
   /** Reads what it can before the graph is locked, and returns the step that writes. */
-  read(request: ImportRequest): Promise<(writer: Writer) => Promise<Imported>>;
+  read(upload: Upload, services: ImportServices): Promise<(writer: Writer) => Promise<Imported>>;
 }
 
 export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Importer> = {
   taxonomy: {
     feeds: "PARENT_RANKER",
     tables: ["concepts", "edges"],
-    async read({ file, options, warnings }) {
-      const taxonomy = await readTaxonomy(file, options, warnings);
-      const { reading, records } = taxonomy;
+    async read(upload, { parsers }) {
+      const { options, warnings } = upload;
+      const { records, taxonomy: about } = await parsers.readAll<ConceptRecord>(upload);
+      const taxonomy = { ...about, records } as TaxonomyFile;
+      const { reading } = taxonomy;
       return async (writer) => {
         const before = options.dryRun ? await taxonomyState(writer) : undefined;
         const counts = await orRefusal(() => importTaxonomy(writer, taxonomy, warnings, options));
@@ -53,21 +49,21 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
   entities: {
     feeds: "CONCEPT_EXTRACTOR",
     tables: ["entities", "memberships", "concepts", "suggestions"],
-    async read({ file, options, warnings }) {
-      const records = await readEntities(file, warnings, options);
+    async read(upload, { parsers }) {
+      const { records } = await parsers.readAll<EntityRecord>(upload);
       return (writer) => importEntities(writer, records);
     },
   },
   documents: {
     feeds: "SET_EXPANDER",
     tables: ["documents"],
-    read: ({ file, options, warnings }) =>
-      Promise.resolve((writer) => importDocuments(writer, readDocuments(file, warnings, options), warnings)),
+    read: (upload, { parsers }) =>
+      Promise.resolve((writer) => importDocuments(writer, parsers.stream<DocumentRecord>(upload), upload.warnings)),
   },
   terms: {
     tables: ["jobs"],
-    async read({ file, options, warnings, jobs }) {
-      const terms = await readTerms(file, warnings, options);
+    async read(upload, { parsers, jobs }) {
+      const { records: terms } = await parsers.readAll<TermRecord>(upload);
       const input = placementInput(terms);
       return async (writer) => ({
         created: terms.length,

@@ -2,16 +2,17 @@ import { type Credit, creditOf } from "../common/credit.js";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { type Job, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
-import { type Bytes, SourceFile } from "../formats/source-file.js";
+import { type Bytes, isGzip, SourceFile } from "../formats/source-file.js";
 import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { ImportPreview } from "../graph/import-preview.js";
+import { withGraphLock } from "../graph/lock.js";
 import { writeGraph } from "../graph/write.js";
-import { readUpload, storeUpload } from "../jobs/uploads.js";
+import { readUpload, startOfUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
 import type { ImportOptions } from "./import-options.js";
-import { IMPORTERS } from "./importers.js";
+import { IMPORTERS, type ImportServices } from "./importers.js";
 import { restoreArchive } from "./restore-archive.js";
 import { storableReading } from "./storable-reading.js";
 
@@ -44,23 +45,23 @@ export async function requestImport(
   });
 }
 
-export async function runImport(services: ModelServices, run: JobRun): Promise<void> {
+export async function runImport(services: ModelServices & ImportServices, run: JobRun): Promise<void> {
   const options = run.job.input as ImportOptions;
   const bytes = readUpload(services.db, run.job.id, (fraction) =>
     run.report({ stage: "reading", progress: fraction / 2 }),
   );
-  const file = await SourceFile.open(options.filename, bytes, options.encoding);
   const finish = async (tx: Queryable, output: ImportOutput): Promise<void> => {
     if (options.dryRun) throw new Rehearsed({ report: output.report });
     await run.succeed(tx, output);
   };
   try {
-    if (options.kind === "archive" || file.isGzip) {
-      await services.db.$transaction(async (tx) => {
+    if (options.kind === "archive" || isGzip(await startOfUpload(services.db, run.job.id))) {
+      const file = await SourceFile.open(options.filename, bytes);
+      await withGraphLock(services.db, run.job.graphId, async (tx) => {
         const created = await restoreArchive(tx, run.job.graphId, file);
         await finish(tx, { report: { created, updated: 0, unchanged: 0, warnings: [] } });
       });
-    } else await importFile(services, run, file, IMPORTERS[options.kind], finish);
+    } else await importFile(services, run, bytes, IMPORTERS[options.kind], finish);
   } catch (error) {
     if (error instanceof ReadingRefusal)
       await run.report({ stage: "reading", progress: 0, output: { refusedReading: storableReading(error.reading) } });
@@ -70,9 +71,9 @@ export async function runImport(services: ModelServices, run: JobRun): Promise<v
 }
 
 async function importFile(
-  services: ModelServices,
+  services: ModelServices & ImportServices,
   run: JobRun,
-  file: SourceFile,
+  bytes: Bytes,
   importer: (typeof IMPORTERS)["taxonomy"],
   finish: (tx: Queryable, output: ImportOutput) => Promise<void>,
 ): Promise<void> {
@@ -80,12 +81,11 @@ async function importFile(
   const caller = { ...services, ...creditOf(run.job) };
   const options = input as ImportOptions;
   const warnings = new Warnings(options.strict);
-  const write = await importer.read({ file, options, warnings, jobs: services.jobs });
+  const write = await importer.read({ bytes, options, warnings, signal: run.signal }, services);
 
   await run.report({ stage: "writing", progress: 0.5 });
   await writeGraph(caller, graphId, "IMPORT", async (writer) => {
     const { suggestionJobId, ...counts } = await write(writer);
-    file.warnOfEncoding(warnings);
     const removed = counts.missing?.removed ? counts.missing.concepts : 0;
     writer.summarise(
       `Imported ${quoted(options.filename)}: ${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`,

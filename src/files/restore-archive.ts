@@ -41,9 +41,9 @@ const Batch = z.object({
 
 type Row = Record<string, unknown>;
 
-/** Fills an empty graph, and returns its number of concepts. Every id is replaced, since this server has its own. */
+/** Fills an empty graph whose lock is held, and returns its number of concepts. Every id is replaced, since this server has its own. */
 export async function restoreArchive(tx: Queryable, graphId: number, file: SourceFile): Promise<number> {
-  const [graph] = await queryRows<Graph>(tx, sql`SELECT * FROM graphs WHERE id = ${graphId} FOR NO KEY UPDATE`);
+  const [graph] = await queryRows<Graph>(tx, sql`SELECT * FROM graphs WHERE id = ${graphId}`);
   const lines = readJsonLines(file);
   const header = Header.safeParse((await lines.next().catch(() => undefined))?.value).data;
   if (!header)

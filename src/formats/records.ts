@@ -75,6 +75,8 @@ export function onLine<T>(line: number | undefined, read: () => T): T {
   }
 }
 
+export type WarningsData = { listed: ImportWarning[]; unlisted: number };
+
 /** What a user should know about a file. */
 export class Warnings {
   readonly #listed: ImportWarning[] = [];
@@ -91,6 +93,16 @@ export class Warnings {
   note(line: number | undefined, message: string): void {
     if (this.#listed.length < MAX_LISTED_WARNINGS) this.#listed.push({ line, message });
     else this.#unlisted++;
+  }
+
+  /** For another process to `add`. */
+  toData(): WarningsData {
+    return { listed: this.#listed, unlisted: this.#unlisted };
+  }
+
+  add({ listed, unlisted }: WarningsData): void {
+    for (const { line, message } of listed) this.note(line, message);
+    this.#unlisted += unlisted;
   }
 
   list(): ImportWarning[] {

@@ -63,10 +63,6 @@ export class SourceFile {
     return startsWith(this.first, ZIP);
   }
 
-  get isGzip(): boolean {
-    return startsWith(this.first, GZIP);
-  }
-
   async *bytes(): AsyncGenerator<Uint8Array> {
     yield this.first;
     yield* { [Symbol.asyncIterator]: () => this.rest };
@@ -104,6 +100,10 @@ export class SourceFile {
   async *lines(): AsyncGenerator<Line> {
     for await (const { line, text } of splitLines(this.text())) if (text.trim()) yield { line, text: text.trim() };
   }
+}
+
+export function isGzip(start: Uint8Array): boolean {
+  return startsWith(Buffer.from(start), GZIP);
 }
 
 function startsWith(bytes: Buffer, hex: string): boolean {

@@ -1,6 +1,6 @@
 import { quoted, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import { type Document, jsonRows, type Queryable, sql } from "../db/database.js";
+import { type Document, jsonRows, type Queryable, raw, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import type { DocumentRecord, ImportCounts, Warnings } from "../formats/records.js";
 import { requireGraph } from "./graphs.js";
@@ -9,8 +9,12 @@ import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 const MAX_CORPUS_MB = 200;
 const BATCH = { documents: 5000, characters: 2_000_000 };
 
-export const documentsOfGraph: Listing<Document> = {
-  from: sql`documents AS item WHERE item.graph_id = owner.id`,
+/** A text can be a megabyte long, so it is read only for those who ask for it. */
+export type DocumentHeading = Omit<Document, "text">;
+export const DOCUMENT_HEADINGS = "(SELECT id, graph_id, key, title FROM documents)";
+
+export const documentsOfGraph: Listing<DocumentHeading> = {
+  from: sql`${raw(DOCUMENT_HEADINGS)} AS item WHERE item.graph_id = owner.id`,
   order: [],
 };
 

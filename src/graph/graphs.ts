@@ -3,6 +3,7 @@ import { canonicalLanguage } from "../common/text.js";
 import { type Database, type Graph, type Queryable, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { createCollation } from "./collation.js";
+import { withGraphLock } from "./lock.js";
 
 /** A key stands in URLs and on command lines as it is. */
 const GRAPH_KEY = /^[a-z0-9][\w.-]{0,63}$/i;
@@ -43,7 +44,7 @@ export function graphsFor(key: string | null): Listing<Graph> {
 /** Deletes all that the graph holds, its history included, so this cannot be undone. */
 export async function deleteGraph(db: Database, key: string): Promise<Graph> {
   const graph = await requireGraph(db, key);
-  await db.$transaction(async (tx) => {
+  await withGraphLock(db, graph.id, async (tx) => {
     await tx.graph.deleteMany({ where: { id: graph.id } });
     await tx.apiKey.updateMany({ where: { graph: key, revokedAt: null }, data: { revokedAt: new Date() } });
   });

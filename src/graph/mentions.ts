@@ -20,14 +20,13 @@ export function mentionsOfName(name: string): Listing<Mention> {
   return { from: sql`mentions AS item WHERE item.graph_id = owner.id AND item.name = ${name}`, order: [] };
 }
 
-/** Documents that were written after `revision`, while the mentions were being found, get none. */
+/** Call with the graph's lock. Documents that were written after `revision`, while the mentions were being found, get none. */
 export async function replaceMentions(
   tx: Queryable,
   graphId: number,
   revision: number,
   { names, numbers }: FoundMentions,
 ): Promise<void> {
-  await tx.$executeRaw`SELECT FROM graphs WHERE id = ${graphId} FOR NO KEY UPDATE`;
   await tx.$executeRaw`DELETE FROM mentions WHERE graph_id = ${graphId}`;
   for (let first = 0; 4 * first < numbers.length; first += MENTIONS_PER_STATEMENT) {
     const batch = numbers.subarray(4 * first, 4 * (first + MENTIONS_PER_STATEMENT));

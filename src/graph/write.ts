@@ -1,6 +1,6 @@
 import type { Credit } from "../common/credit.js";
-import { Refusal } from "../common/refusal.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
+import { withGraphLock } from "./lock.js";
 import { conceptsTouched, refreshRoots } from "./touched-concepts.js";
 
 export type ChangeKind = "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO";
@@ -28,9 +28,9 @@ export async function writeGraph<T extends object>(
   kind: ChangeKind,
   work: (writer: Writer) => Promise<T>,
 ): Promise<Written<T>> {
-  return db.$transaction(async (tx) => {
-    // Writers queue on this row, and each then reads what the last one committed: so racing edges make no cycle.
-    const locked = await queryRows<Graph & { changeId: string }>(
+  // Each writer reads what the last one committed, so racing edges make no cycle.
+  return withGraphLock(db, graphId, async (tx) => {
+    const [graph] = await queryRows<Graph & { changeId: string }>(
       tx,
       sql`
         WITH graph AS (UPDATE graphs SET revision = revision + 1 WHERE id = ${graphId} RETURNING *),
@@ -40,8 +40,6 @@ export async function writeGraph<T extends object>(
         )
         SELECT graph.*, set_config('taxograft.change_id', change.id::text, true) AS change_id FROM graph, change`,
     );
-    const graph = locked.at(0);
-    if (!graph) throw new Refusal("NOT_FOUND", "The graph has been deleted.");
     const changeId = Number(graph.changeId);
 
     let summary = "";

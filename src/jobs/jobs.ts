@@ -3,8 +3,18 @@ import { fromPrisma, PgBoss } from "pg-boss";
 import type { Credit } from "../common/credit.js";
 import { log } from "../common/log.js";
 import { Refusal } from "../common/refusal.js";
-import { type Database, type Job, type JobKind, type Prisma, type Queryable, sql } from "../db/database.js";
+import {
+  type Database,
+  type Job,
+  type JobKind,
+  type Prisma,
+  type Queryable,
+  queryRows,
+  raw,
+  sql,
+} from "../db/database.js";
 import type { Listing } from "../db/listing.js";
+import type { Location } from "../db/location.js";
 import type { Notifications } from "../db/notifications.js";
 
 /** A queue for each kind, so that an import never waits for a training. */
@@ -13,6 +23,13 @@ export const QUEUES: Record<JobKind, string> = { IMPORT: "import", TRAINING: "tr
 export const ABANDONED_QUEUE = "abandoned";
 
 const DELIVERY = { heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, deadLetter: ABANDONED_QUEUE };
+/** Ten years, where pg-boss would drop a waiting job after two weeks. */
+const KEPT_WAITING_SECONDS = 10 * 365 * 24 * 3600;
+
+/** Each deployment in one database has queues of its own. pg-boss takes only plain names of up to 50 characters. */
+function queueSchema(schema: string): string {
+  return schema === "public" ? "pgboss" : `pgboss_${schema.toLowerCase().replaceAll(/\W/g, "_").slice(0, 40)}`;
+}
 
 export interface Delivery {
   jobId: number;
@@ -38,12 +55,14 @@ export class Jobs {
   private constructor(
     readonly db: Database,
     readonly boss: PgBoss,
+    private readonly schema: string,
     private readonly notifications: Notifications,
   ) {}
 
-  static async start(db: Database, url: string, notifications: Notifications): Promise<Jobs> {
+  static async start(db: Database, { url, schema }: Location, notifications: Notifications): Promise<Jobs> {
     const boss = new PgBoss({
       connectionString: url,
+      schema: queueSchema(schema),
       max: 3,
       schedule: false,
       useListenNotify: true,
@@ -54,14 +73,28 @@ export class Jobs {
     await boss.start();
     await boss.createQueue(ABANDONED_QUEUE);
     for (const queue of Object.values(QUEUES)) await boss.createQueue(queue, { ...DELIVERY, notify: true });
-    return new Jobs(db, boss, notifications);
+    return new Jobs(db, boss, queueSchema(schema), notifications);
   }
 
   /** The job exists if and only if the transaction commits. */
   async enqueue(tx: Queryable, data: NewJob): Promise<Job> {
     const job = await tx.job.create({ data });
-    await this.boss.send(QUEUES[job.kind], { jobId: job.id } satisfies Delivery, { db: fromPrisma(tx) });
+    await this.#deliver(tx, job);
     return job;
+  }
+
+  /** Hands pg-boss the unfinished jobs that it no longer has, as those that an earlier release let it drop. */
+  async redeliverDropped(): Promise<void> {
+    await this.db.$transaction(async (tx) => {
+      await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('taxograft:redeliver'))`;
+      const dropped = await queryRows<Pick<Job, "id" | "kind" | "graphId">>(
+        tx,
+        sql`SELECT id, kind, graph_id FROM jobs WHERE status IN ('QUEUED', 'RUNNING') AND id NOT IN (
+          SELECT (data ->> 'jobId')::int FROM ${raw(this.schema)}.job WHERE state < 'completed' AND data ->> 'jobId' IS NOT NULL
+        ) ORDER BY id`,
+      );
+      for (const job of dropped) await this.#deliver(tx, job);
+    });
   }
 
   /** Cancelling twice is no error. The job's worker notices through `watch`. */
@@ -91,6 +124,11 @@ export class Jobs {
 
   async stop(): Promise<void> {
     await this.boss.stop({ timeout: 5000 });
+  }
+
+  async #deliver(tx: Queryable, { id, kind, graphId }: Pick<Job, "id" | "kind" | "graphId">): Promise<void> {
+    const options = { db: fromPrisma(tx), group: { id: String(graphId) }, retentionSeconds: KEPT_WAITING_SECONDS };
+    await this.boss.send(QUEUES[kind], { jobId: id } satisfies Delivery, options);
   }
 }
 

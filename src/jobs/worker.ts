@@ -4,6 +4,8 @@ import type { Job, JobKind, Prisma, Queryable } from "../db/database.js";
 import { ABANDONED_QUEUE, type Delivery, endJob, type Jobs, QUEUES } from "./jobs.js";
 
 const REPORT_INTERVAL_MS = 250;
+/** How many graphs a worker serves at once. Each has one job of a kind at a time, so that its jobs keep their order. */
+const GRAPHS_AT_ONCE: Record<JobKind, number> = { IMPORT: 2, SUGGESTION: 3, TRAINING: 1 };
 
 export interface JobReport {
   stage: string;
@@ -25,9 +27,11 @@ export type JobHandlers = Record<JobKind, (run: JobRun) => Promise<void>>;
 
 /** Takes jobs until `stopping` aborts. A job that is interrupted goes back to the queue. */
 export async function startWorker(jobs: Jobs, handlers: JobHandlers, stopping: AbortSignal): Promise<void> {
+  await jobs.redeliverDropped();
   const polling = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
   for (const [kind, queue] of Object.entries(QUEUES) as [JobKind, string][]) {
-    await jobs.boss.work<Delivery>(queue, polling, ([{ data }]) => attempt(jobs, data.jobId, handlers[kind], stopping));
+    const options = { ...polling, localConcurrency: GRAPHS_AT_ONCE[kind], localGroupConcurrency: 1 };
+    await jobs.boss.work<Delivery>(queue, options, ([{ data }]) => attempt(jobs, data.jobId, handlers[kind], stopping));
   }
   await jobs.boss.work<Delivery>(ABANDONED_QUEUE, async ([{ data }]) => {
     const error = "The job was interrupted too many times, by its worker stopping or losing the database.";

@@ -1,7 +1,4 @@
+import type { Asked } from "../processes/serve-tasks.js";
 import type { CheckpointSource } from "./encoder/checkpoint.js";
 
-/** What a task has beside its input. `caller` holds the functions that the asking process passed in. */
-export interface TaskContext<Calls> extends CheckpointSource {
-  caller: Calls;
-  signal: AbortSignal;
-}
+export type TaskContext<Calls> = Asked<Calls> & CheckpointSource;

@@ -92,7 +92,7 @@ export async function servingRanker({ db, models, signal }: Serving, graph: Grap
     model,
     ask: (task, input) =>
       models
-        .serving("PARENT_RANKER")
+        .serving("PARENT_RANKER", graph.id)
         .run<RankerTask>(task, { ...request, ...input } as TaskInput<typeof task>, calls, signal) as Promise<
         TaskOutput<typeof task>
       >,

@@ -1,11 +1,21 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import { sum } from "../common/collections.js";
+import { Queues } from "../common/queues.js";
 import { Refusal } from "../common/refusal.js";
 import type { ModelKind } from "../db/database.js";
 import type { CheckpointSource } from "../ml/encoder/checkpoint.js";
 import { ModelHost } from "../ml/host/model-host.js";
+import { BACKGROUND_NICENESS } from "../processes/task-process.js";
 import type { PretrainedChoices } from "./pretrained.js";
 
-/** Background work gives way to queries and to Postgres. */
-const BACKGROUND_NICENESS = 15;
+/** Each graph that is being answered has its model in memory. */
+const GRAPHS_AT_ONCE = 8;
+
+interface Serving {
+  host: ModelHost;
+  callsOfGraph: Queues<number>;
+  amongGraphs: LimitFunction;
+}
 
 /** The processes that models run in. */
 export class ModelRuntime {
@@ -14,21 +24,33 @@ export class ModelRuntime {
     private readonly source: CheckpointSource,
     private readonly maxWaiting: number,
     /** Each kind has a process of its own, so that a slow query of one holds up no other. */
-    readonly hosts = new Map<ModelKind, ModelHost>(),
+    private readonly byKind = new Map<ModelKind, Serving>(),
     /** By model: whether it matched its checksums when it was first used. */
     readonly intact = new Map<number, boolean>(),
   ) {}
 
-  serving(kind: ModelKind): ModelHost {
-    const host = this.hosts.get(kind) ?? new ModelHost(this.source);
-    this.hosts.set(kind, host);
-    if (host.waiting < this.maxWaiting) return host;
-    throw new Refusal("BUSY", `The model's queue is at its limit of ${this.maxWaiting} calls. Try again shortly.`);
+  /** One graph's calls run in order. Those of different graphs take turns. */
+  serving(kind: ModelKind, graphId: number): Pick<ModelHost, "run"> {
+    const serving = this.byKind.get(kind) ?? {
+      host: new ModelHost(this.source),
+      callsOfGraph: new Queues<number>(),
+      amongGraphs: pLimit(GRAPHS_AT_ONCE),
+    };
+    this.byKind.set(kind, serving);
+    const { host, callsOfGraph, amongGraphs } = serving;
+    if (callsOfGraph.lengthOf(graphId) >= this.maxWaiting)
+      throw new Refusal("BUSY", `The model's queue is at its limit of ${this.maxWaiting} calls. Try again shortly.`);
+    return { run: (...request) => callsOfGraph.run(graphId, () => amongGraphs(() => host.run(...request))) };
+  }
+
+  /** The number of calls that have not ended. */
+  get waiting(): number {
+    return sum([...this.byKind.values()].map(({ callsOfGraph }) => callsOfGraph.totalLength));
   }
 
   /** The same processes, for a job: it makes one call at a time, and can wait. */
   neverBusy(): ModelRuntime {
-    return new ModelRuntime(this.pretrained, this.source, Infinity, this.hosts, this.intact);
+    return new ModelRuntime(this.pretrained, this.source, Infinity, this.byKind, this.intact);
   }
 
   /** Lends a job a new process, which is killed when the job ends or is cancelled. */
@@ -46,6 +68,6 @@ export class ModelRuntime {
   }
 
   stop(): void {
-    for (const host of this.hosts.values()) host.stop();
+    for (const { host } of this.byKind.values()) host.stop();
   }
 }

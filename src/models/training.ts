@@ -1,5 +1,6 @@
 import type { Credit } from "../common/credit.js";
 import type { Database, Graph, Job, ModelKind, Queryable } from "../db/database.js";
+import { withGraphLock } from "../graph/lock.js";
 import type { Jobs } from "../jobs/jobs.js";
 import type { JobRun } from "../jobs/worker.js";
 import type { Evaluation } from "../ml/parents/train-ranker.js";
@@ -68,9 +69,11 @@ export async function runTraining({ db, models }: ModelServices, run: JobRun): P
     TRAINERS[kind].train({ ...training, host }),
   );
   await run.report({ stage: "saving", progress: 1 });
-  await db.$transaction(async (tx) => {
+  const save = async (tx: Queryable): Promise<void> => {
     await saveWith?.(tx);
     const { id: modelId } = await saveModel(tx, { graphId: graph.id, kind, graphRevision }, model);
     await run.succeed(tx, { epochs, modelId } satisfies TrainingOutput);
-  });
+  };
+  // Only what is saved beside the model can depend on the graph as it is now.
+  await (saveWith ? withGraphLock(db, graph.id, save) : db.$transaction(save));
 }

@@ -12,6 +12,10 @@ export interface Context extends Caller, Visitor {
   load: Loaders;
 }
 
-export function createContext(services: Services, visitor: Visitor, signal: AbortSignal): Context {
-  return { ...services, ...visitor, signal, load: new Loaders(services.db, services.reader) };
+/** Rows hold more than a query asks for, so a request may read more than it may answer. */
+const READ_PER_ANSWER_BYTE = 2;
+
+export function createContext(services: Services, visitor: Visitor, signal: AbortSignal, answerBytes: number): Context {
+  const load = new Loaders(services.db, services.reader, READ_PER_ANSWER_BYTE * answerBytes);
+  return { ...services, ...visitor, signal, load };
 }

@@ -1,8 +1,8 @@
 import { Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
 import { rowIds } from "../common/global-id.js";
 import { spanOf, type TextSpan } from "../common/names.js";
-import type { Document as Row, Entity as EntityRow, Graph as GraphRow, Mention as MentionRow } from "../db/database.js";
-import { deleteDocuments, documentsOfGraph } from "../graph/documents.js";
+import type { Entity as EntityRow, Graph as GraphRow, Mention as MentionRow } from "../db/database.js";
+import { deleteDocuments, type DocumentHeading as Row, documentsOfGraph } from "../graph/documents.js";
 import { mentionsInDocument, mentionsOfName } from "../graph/mentions.js";
 import { First10, First20, First50, type PageArgs } from "../schema/common.js";
 import * as types from "../schema/document.js";
@@ -16,6 +16,11 @@ const CONTEXT_CHARACTERS = 120;
 
 @Resolver(() => types.Document)
 export class DocumentResolver {
+  @FieldResolver(() => String)
+  text(@Root() document: Row, @Ctx() { load }: Context): Promise<string> {
+    return load.documentText(document.id);
+  }
+
   @FieldResolver(() => types.MentionConnection)
   mentions(
     @Root() document: Row,
@@ -36,10 +41,6 @@ export class DocumentResolver {
   }
 }
 
-async function textAround(mention: MentionRow, { load }: Context): Promise<string> {
-  return (await load.document(mention.documentId))?.text ?? "";
-}
-
 /** Cutting a text may split a surrogate pair. */
 function withoutHalves(text: string): string {
   return text.replaceAll(/\p{Surrogate}/gu, "");
@@ -54,18 +55,20 @@ export class MentionResolver {
 
   @FieldResolver(() => Span, { description: "In the document's text." })
   async span(@Root() mention: MentionRow, @Ctx() context: Context): Promise<TextSpan> {
-    return spanOf(await textAround(mention, context), mention);
+    return spanOf(await context.load.documentText(mention.documentId), mention);
   }
 
   @FieldResolver(() => String, { description: `Up to ${CONTEXT_CHARACTERS} characters that lead up to the span.` })
   async before(@Root() mention: MentionRow, @Ctx() context: Context): Promise<string> {
-    const text = await textAround(mention, context);
+    const text = await context.load.documentText(mention.documentId);
     return withoutHalves(text.slice(Math.max(0, mention.start - CONTEXT_CHARACTERS), mention.start));
   }
 
   @FieldResolver(() => String, { description: `Up to ${CONTEXT_CHARACTERS} characters that follow the span.` })
   async after(@Root() mention: MentionRow, @Ctx() context: Context): Promise<string> {
-    return withoutHalves((await textAround(mention, context)).slice(mention.end, mention.end + CONTEXT_CHARACTERS));
+    return withoutHalves(
+      (await context.load.documentText(mention.documentId)).slice(mention.end, mention.end + CONTEXT_CHARACTERS),
+    );
   }
 }
 

@@ -3,20 +3,11 @@ import { groupBy, unique } from "../common/collections.js";
 import { foldName } from "../common/names.js";
 import { Refusal } from "../common/refusal.js";
 import { isStorable } from "../common/text.js";
-import {
-  type Change,
-  type Database,
-  type Document,
-  type Edge,
-  type Entity,
-  type Graph,
-  type Job,
-  raw,
-  sql,
-} from "../db/database.js";
+import { type Change, type Database, type Edge, type Entity, type Graph, type Job, raw, sql } from "../db/database.js";
 import { countRows, type Listing, type Page, type PageRequest, readPages } from "../db/listing.js";
-import type { Reader } from "../db/reader.js";
+import type { Allowance, Reader } from "../db/reader.js";
 import { type Concept, conceptsById, conceptsNamed } from "../graph/concepts.js";
+import { DOCUMENT_HEADINGS, type DocumentHeading } from "../graph/documents.js";
 import { Ancestry } from "../graph/edges.js";
 import type { Model } from "../models/store.js";
 import { storedAbout, type StoredSuggestion } from "../suggestions/decisions.js";
@@ -30,7 +21,7 @@ interface Rows {
   Concept: Concept;
   Edge: Edge;
   Entity: Entity;
-  Document: Document;
+  Document: DocumentHeading;
   Change: Change;
   Job: Job;
   Model: Model;
@@ -42,7 +33,7 @@ const TABLES: Record<keyof Rows, string> = {
   Concept: "concepts",
   Edge: "edges",
   Entity: "entities",
-  Document: "documents",
+  Document: `${DOCUMENT_HEADINGS} AS documents`,
   Change: "changes",
   Job: "jobs",
   Model: "models",
@@ -60,7 +51,7 @@ export class Loaders {
   readonly graph = (id: Id): Promise<Graph | null> => this.row("Graph", id);
   readonly concept = (id: Id): Promise<Concept | null> => this.row("Concept", id);
   readonly entity = (id: Id): Promise<Entity | null> => this.row("Entity", id);
-  readonly document = (id: Id): Promise<Document | null> => this.row("Document", id);
+  readonly document = (id: Id): Promise<DocumentHeading | null> => this.row("Document", id);
   readonly change = (id: Id): Promise<Change | null> => this.row("Change", id);
   readonly job = (id: Id): Promise<Job | null> => this.row("Job", id);
   readonly model = (id: Id): Promise<Model | null> => this.row("Model", id);
@@ -68,6 +59,8 @@ export class Loaders {
   /** How much of each row a page is read with. */
   detail: "whole" | "outline" = "whole";
 
+  private readonly reader: Reader;
+  readonly #allowance: Allowance;
   readonly #languages = new Map<number, string>();
   readonly #batches = new Map<string, unknown>();
   readonly #listingNumbers = new WeakMap<Listing<unknown>, number>();
@@ -75,8 +68,17 @@ export class Loaders {
 
   constructor(
     private readonly db: Database,
-    private readonly reader: Reader,
-  ) {}
+    reader: Reader,
+    private readonly maxBytes: number,
+  ) {
+    this.#allowance = { bytesLeft: maxBytes };
+    this.reader = reader.within(this.#allowance);
+  }
+
+  /** Each event of a subscription is an answer of its own. */
+  renewAllowance(): void {
+    this.#allowance.bytesLeft = this.maxBytes;
+  }
 
   row<Type extends keyof Rows>(type: Type, id: Id): Promise<Rows[Type] | null> {
     if (id == null) return Promise.resolve(null);
@@ -86,6 +88,17 @@ export class Loaders {
       );
       const byId = new Map(rows.map((row) => [row.id, row]));
       return ids.map((id) => byId.get(id) ?? null);
+    });
+  }
+
+  /** Empty if the document has gone meanwhile. */
+  documentText(documentId: number): Promise<string> {
+    return this.batched(["text"], documentId, async (ids) => {
+      const rows = await this.reader.rows<{ id: number; text: string }>(
+        sql`SELECT id, text FROM documents WHERE id = ANY(${unique(ids)}::int[])`,
+      );
+      const byId = new Map(rows.map(({ id, text }) => [id, text]));
+      return ids.map((id) => byId.get(id) ?? "");
     });
   }
 

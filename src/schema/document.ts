@@ -6,7 +6,6 @@ import { connectionOf, Node } from "./common.js";
 export class Document {
   @Field(() => String, { description: "Its id in the file, or else a hash of its text." }) key!: string;
   @Field(() => String, { nullable: true }) title?: string;
-  @Field(() => String) text!: string;
 }
 
 export const DocumentConnection = connectionOf("Document", () => Document);

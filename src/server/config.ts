@@ -9,10 +9,12 @@ export interface Limits {
   depth: number;
   cost: number;
   messageBytes: number;
+  answerBytes: number;
   operationsPerSocket: number;
   socketsPerKey: number;
   requestsPerMinute: number;
   modelQueue: number;
+  parserMegabytes: number;
 }
 
 export interface Config {
@@ -57,10 +59,12 @@ const Environment = z.object({
   TAXOGRAFT_MAX_DEPTH: limit.max(100).default(20),
   TAXOGRAFT_MAX_COST: limit.default(1_000_000),
   TAXOGRAFT_MAX_MESSAGE_MB: limit.max(256).default(8),
+  TAXOGRAFT_MAX_ANSWER_MB: limit.max(256).default(64),
   TAXOGRAFT_MAX_SUBSCRIPTIONS: limit.default(100),
   TAXOGRAFT_MAX_SOCKETS: limit.default(1000),
   TAXOGRAFT_MAX_REQUESTS_PER_MINUTE: limit.default(6000),
   TAXOGRAFT_MAX_MODEL_QUEUE: limit.default(64),
+  TAXOGRAFT_MAX_PARSER_MB: limit.min(64).default(2048),
   PORT: z.coerce.number().int().min(0).max(65535).default(4000),
   DATABASE_URL: z.string().optional(),
   // Under root, Postgres runs as another user, who cannot enter root's home.
@@ -92,10 +96,12 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
       depth: env.TAXOGRAFT_MAX_DEPTH,
       cost: env.TAXOGRAFT_MAX_COST,
       messageBytes: env.TAXOGRAFT_MAX_MESSAGE_MB * 2 ** 20,
+      answerBytes: env.TAXOGRAFT_MAX_ANSWER_MB * 2 ** 20,
       operationsPerSocket: env.TAXOGRAFT_MAX_SUBSCRIPTIONS,
       socketsPerKey: env.TAXOGRAFT_MAX_SOCKETS,
       requestsPerMinute: env.TAXOGRAFT_MAX_REQUESTS_PER_MINUTE,
       modelQueue: env.TAXOGRAFT_MAX_MODEL_QUEUE,
+      parserMegabytes: env.TAXOGRAFT_MAX_PARSER_MB,
     },
     key: env.TAXOGRAFT_KEY,
     logLevel: env.TAXOGRAFT_LOG_LEVEL,

@@ -11,6 +11,7 @@ import { Refusal } from "../common/refusal.js";
 import { type Context, createContext } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
 import { needsOnlyOutlines } from "../resolvers/lookahead.js";
+import { refusalOfAnswer } from "./answer-size.js";
 import { CompiledQueries } from "./compiled-queries.js";
 import type { Limits } from "./config.js";
 import { checkDocumentSize } from "./document-size.js";
@@ -45,7 +46,8 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
     async (request, response, next) => {
       const gone = new AbortController();
       response.on("close", () => response.writableFinished || gone.abort());
-      response.locals.context = createContext(services, await gate.admit(request.headers), gone.signal);
+      const visitor = await gate.admit(request.headers);
+      response.locals.context = createContext(services, visitor, gone.signal, config.limits.answerBytes);
       next();
     },
     readBody,
@@ -62,7 +64,7 @@ function queryOf(request: Request): string {
   return typeof query === "string" ? query : "";
 }
 
-/** Checks each operation's cost, and runs the queries that repeat as compiled code. */
+/** Checks each operation's cost and the size of its answer, and runs the queries that repeat as compiled code. */
 function execution(limits: Limits): ApolloServerPlugin<Context> {
   const compiled = new CompiledQueries();
   return {
@@ -89,8 +91,10 @@ function execution(limits: Limits): ApolloServerPlugin<Context> {
           );
           return singleResult ? { http: { headers: new HeaderMap() }, body: { kind: "single", singleResult } } : null;
         },
-        // GraphQL over HTTP: under plain JSON, a well-formed request gets a 200 whatever is wrong with its query.
         willSendResponse({ request, response: { http, body } }) {
+          if (body.kind === "single")
+            body.singleResult = refusalOfAnswer(body.singleResult, limits) ?? body.singleResult;
+          // GraphQL over HTTP: under plain JSON, a well-formed request gets a 200 whatever is wrong with its query.
           const code = body.kind === "single" && body.singleResult.errors?.[0].extensions?.code;
           const isPlainJson = !request.http?.headers.get("accept")?.includes(GRAPHQL_RESPONSE);
           if (isPlainJson && REQUEST_ERRORS.has(code as string)) http.status = 200;

@@ -10,8 +10,9 @@ import {
 import { CloseCode, makeServer, type Server as Protocol, type SubscribePayload } from "graphql-ws";
 import { groupBy } from "../common/collections.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
-import { createContext } from "../resolvers/context.js";
+import { type Context, createContext } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
+import { refusalOfAnswer } from "./answer-size.js";
 import { checkDocumentSize } from "./document-size.js";
 import { formatGraphQLError } from "./errors.js";
 import { checkCost } from "./operation-cost.js";
@@ -67,10 +68,12 @@ function speakGraphQL(sessions: Set<Session>, site: Site): Protocol<Session> {
     },
     onSubscribe: ({ extra }, id, payload) =>
       prepare(extra, id, payload, site).catch((error: unknown) => [asGraphQLError(error)]),
-    async onNext({ extra }, _id, _request, _args, { data, errors }) {
+    async onNext({ extra }, _id, _request, { contextValue }, { data, errors }) {
       // Nothing that happened after a revocation goes out, however late its notification comes.
       await recheck([extra], site);
-      return errors && { data, errors: format(errors) };
+      (contextValue as Context).load.renewAllowance();
+      const answer = errors ? { data, errors: format(errors) } : { data };
+      return refusalOfAnswer(answer, config.limits) ?? answer;
     },
     onError({ extra }, id, _request, errors) {
       end(extra, id);
@@ -95,7 +98,7 @@ async function prepare(
     throw new Refusal("BUSY", `The socket is at its limit of ${limits.operationsPerSocket} subscriptions.`);
   const ended = new AbortController();
   operations.set(id, ended);
-  const contextValue = createContext(services, await gate.admit(headers), ended.signal);
+  const contextValue = createContext(services, await gate.admit(headers), ended.signal, limits.answerBytes);
   checkDocumentSize(query);
   const document = parse(query);
   const errors = validate(schema, document);

@@ -21,6 +21,8 @@ import type { Teardown } from "./teardown.js";
 const DRAIN_MS = 10_000;
 /** Long enough to upload the largest file. */
 const REQUEST_TIMEOUT_MS = 3_600_000;
+/** A proxy must be the one to close an idle connection, or it may reuse one that is closing. Google's wait ten minutes. */
+const KEEP_ALIVE_MS = 620_000;
 
 export interface RunningServer extends Site {
   url: string;
@@ -50,7 +52,7 @@ export async function listen(
         : new Refusal("BUSY", "The server is starting.");
     })
     .use(httpErrors);
-  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, app);
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS }, app);
   const bindOnce = async (): Promise<void> => {
     if (!server.listening) await bind(server, config);
   };

@@ -33,9 +33,7 @@ export class Metrics {
 
   watch({ db, models }: Services): void {
     collectDefaultMetrics({ register: this.#registry });
-    this.gauge("model_calls", "Model calls running or waiting in this process", () =>
-      [...models.hosts.values()].reduce((total, { waiting }) => total + waiting, 0),
-    );
+    this.gauge("model_calls", "Model calls running or waiting in this process", () => models.waiting);
     new Gauge({
       name: "taxograft_jobs",
       help: "The jobs of the whole deployment",

@@ -6,6 +6,7 @@ import { migrate } from "../db/migrate.js";
 import { Notifications } from "../db/notifications.js";
 import { Reader } from "../db/reader.js";
 import { runImport } from "../files/imports.js";
+import { Parsers } from "../files/parsing/parsers.js";
 import { NameLists } from "../graph/search/name-list.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
@@ -24,18 +25,18 @@ export async function openServices(
   onDownload?: (download: Download) => void,
 ): Promise<Services> {
   const url = config.databaseUrl ?? (await embeddedUrl(config.home, teardown));
-  await migrate(url).catch((error: unknown) => {
+  const location = await migrate(url).catch((error: unknown) => {
     throw error instanceof Refusal
       ? error
       : new Refusal("INVALID", `The database cannot be used: ${messageOf(error)}.`);
   });
-  const db = connect(url);
+  const db = connect(location);
   teardown.add(() => db.$disconnect());
-  const reader = new Reader(url);
+  const reader = Reader.open(location);
   teardown.add(() => reader.close());
   const notifications = new Notifications(url);
   teardown.add(() => notifications.close());
-  const jobs = await Jobs.start(db, url, notifications);
+  const jobs = await Jobs.start(db, location, notifications);
   teardown.add(() => jobs.stop());
   const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload }, config.limits.modelQueue);
   teardown.add(() => models.stop());
@@ -50,9 +51,11 @@ async function embeddedUrl(home: string, teardown: Teardown): Promise<string> {
 }
 
 /** Makes this process take jobs. */
-export async function work(services: Services, teardown: Teardown): Promise<void> {
+export async function work(services: Services, { limits }: Config, teardown: Teardown): Promise<void> {
+  const parsers = new Parsers(limits.parserMegabytes);
+  teardown.add(() => parsers.stop());
   const handlers: JobHandlers = {
-    IMPORT: (run) => runImport(services, run),
+    IMPORT: (run) => runImport({ ...services, parsers }, run),
     TRAINING: (run) => runTraining(services, run),
     SUGGESTION: (run) => runBulk(services, run),
   };

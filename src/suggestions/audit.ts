@@ -34,7 +34,7 @@ export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number
     return [];
   });
   const judging = (): Promise<Move[]> =>
-    caller.models.serving("PARENT_RANKER").run("possibleMoves", evidence, {}, caller.signal);
+    caller.models.serving("PARENT_RANKER", graph.id).run("possibleMoves", evidence, {}, caller.signal);
   return {
     steps: [...weighing, judging],
     async conclude(possible, writer) {

@@ -46,7 +46,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
   const set = concept ? { conceptId: concept.id } : { seedsHash: digest(unique(members.map(foldName)).sort()) };
 
   const model = await servingModel({ db, models }, graph.id, "SET_EXPANDER");
-  const found = await models.serving("SET_EXPANDER").run(
+  const found = await models.serving("SET_EXPANDER", graph.id).run(
     "expandSet",
     {
       cacheKey: `${graph.id}:${model?.id}`,

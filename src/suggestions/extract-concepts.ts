@@ -50,7 +50,7 @@ export async function extractFrom(
   const language = supportedLanguage(graph.language, "extraction");
   const model = await servingModel({ db, models }, graph.id, "CONCEPT_EXTRACTOR");
   const pairs = stages.pruner ? await exclusivePairsOf(db, graph.id) : undefined;
-  const found = await models.serving("CONCEPT_EXTRACTOR").run(
+  const found = await models.serving("CONCEPT_EXTRACTOR", graph.id).run(
     "extractConcepts",
     {
       name,

@@ -29,7 +29,9 @@ export async function placementPlan(
   const concepts = [...(await conceptsById(caller.db, input.conceptIds)).values()];
   const terms = [...input.terms, ...concepts.map((concept) => termOfConcept(concept, graph))];
   const labels = input.terms.map(({ label }) => label);
-  const groups = await caller.models.serving("PARENT_RANKER").run("groupSpellings", labels, {}, caller.signal);
+  const groups = await caller.models
+    .serving("PARENT_RANKER", graph.id)
+    .run("groupSpellings", labels, {}, caller.signal);
   const groupOfLabel = new Map(groups.flatMap((places) => places.map((place) => [labels[place], places])));
   return {
     steps: [...chunks(terms, TERMS_PER_STEP)].map(

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
@@ -63,4 +63,22 @@ it("names a port in use or a wrong setting, and leaves the running server alone"
   }
   expect(await (await start()).stop()).toBe(0);
   await api.http.get("/health/ready").expect(200);
+});
+
+it("starts twice at once on a new home, with one Postgres between them", async () => {
+  const { start, postgresPid } = newHome();
+  const [first, second] = await Promise.all([start(), start()]);
+  const graph = await first.api.createGraph(GROCERIES);
+  expect((await second.api.graph(graph)).conceptCount).toBe(44);
+  expect(await Promise.all([first.stop(), second.stop()])).toEqual([0, 0]);
+  expect(postgresPid()).toBe(false);
+});
+
+it("says what to do about data from another major version of Postgres", async () => {
+  const { home } = newHome();
+  mkdirSync(join(home, "postgres/data"), { recursive: true });
+  writeFileSync(join(home, "postgres/data/PG_VERSION"), "16\n");
+  const run = taxograft(["serve"], { TAXOGRAFT_HOME: home });
+  expect(await run.exited).toBe(1);
+  expect(run.output).toContain("is from Postgres 16");
 });

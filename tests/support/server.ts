@@ -29,8 +29,8 @@ export function useServer(environment = {}, databaseOptions = "") {
       ...environment,
     });
     const { url, services } = await startServer(config, teardown);
-    await work(services, teardown);
-    Object.assign(api, { url, services });
+    await work(services, config, teardown);
+    Object.assign(api, { url, services, databaseUrl: config.databaseUrl });
   });
   afterAll(() => teardown.run());
   return api;

@@ -30,6 +30,8 @@ export interface ExtractionCalls {
   lookUp(foldedPhrases: string[]): Promise<Map<string, PhraseRecord>>;
 }
 
+type ExtractedSpan = Stretch & { confidence: number };
+
 const encoders = new RecentlyUsed<string, PassageEncoder>(2);
 const models = new RecentlyUsed<number | null, ExtractorModel | null>(8, (model) => model?.reader.parameters.dispose());
 
@@ -37,17 +39,25 @@ const models = new RecentlyUsed<number | null, ExtractorModel | null>(8, (model)
 export async function extractConcepts(
   request: ExtractionRequest,
   context: TaskContext<ExtractionCalls>,
-): Promise<(Stretch & { confidence: number })[]> {
+): Promise<ExtractedSpan[]> {
   const { caller } = context;
   await startBackend();
   const encoder = await encoders.obtain(`${request.language}:${request.encoder}`, async () =>
     PassageEncoder.load(request.encoder, await loadLanguage(request.language), context),
   );
-  const model = await models.obtain(request.modelId, async () => {
+  const load = async (): Promise<ExtractorModel | null> => {
     const stored = await caller.loadModel();
     return stored && readExtractor(stored.parts, encoder.width);
-  });
+  };
+  return models.lend(request.modelId, load, (model) => extractWith(encoder, model, request, caller));
+}
 
+async function extractWith(
+  encoder: PassageEncoder,
+  model: ExtractorModel | null,
+  request: ExtractionRequest,
+  caller: ExtractionCalls,
+): Promise<ExtractedSpan[]> {
   const passage = await encoder.encode(request.name, request.description);
   const candidates = candidatesOf(passage, model?.reader);
   let scores = candidates.map(({ confidence }) => Math.min(1, confidence / 2));

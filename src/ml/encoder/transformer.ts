@@ -1,5 +1,6 @@
 import { chunks, groupBy, range } from "../../common/collections.js";
 import { messageOf, Refusal } from "../../common/refusal.js";
+import { giveWay } from "../../processes/turns.js";
 import { addInto, rowsOf } from "../vectors.js";
 import { checkpointFolder, type CheckpointSource } from "./checkpoint.js";
 import { INPUT } from "./onnx-graph.js";
@@ -61,6 +62,7 @@ export class Transformer {
     for (const [length, indices] of groupBy(range(sequences.length), (index) => sequences[index].ids.length)) {
       const bias = this.#relativeBias && { [RELATIVE_BIAS]: attentionBias(this.#relativeBias, length) };
       for (const batch of chunks(indices, Math.ceil(TOKENS_PER_RUN / length))) {
+        await giveWay();
         const embeddings = new Float32Array(batch.length * length * this.width);
         rowsOf(embeddings, length * this.width).forEach((target, row) => this.#embed(sequences[batch[row]], target));
         const output = await this.session({

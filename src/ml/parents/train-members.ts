@@ -1,5 +1,6 @@
 // Fitting a ranker's ensemble to leaves that are hidden and looked for again.
 import { range, sum } from "../../common/collections.js";
+import { mapInTurns } from "../../processes/turns.js";
 import { crossCalibrated, fitCalibration, UNCORRECTED } from "../probability/calibration.js";
 import type { Random } from "../random.js";
 import { topIndices } from "../vectors.js";
@@ -55,7 +56,7 @@ export async function trainRerankers(
     const training = folds.filter((other) => other !== fold).flat();
     await reranker.fit(training, random, (fraction) => report((index + fraction) / FOLDS));
     const networkWeight = fold === unseen ? bestNetworkWeight(reranker, fold) : 0;
-    const { members, placements } = calibrate({ reranker, networkWeight }, fold);
+    const { members, placements } = await calibrate({ reranker, networkWeight }, fold);
     ensemble.members.push(...members);
     ensemble.placements.push(...placements);
   }
@@ -63,8 +64,8 @@ export async function trainRerankers(
 }
 
 /** An ensemble of one. Its scorer must not have trained on the examples. */
-export function calibrate(scorer: Omit<Member, "calibration">, unseen: readonly Example[]): Ensemble {
-  const placements = unseen.map((example) =>
+export async function calibrate(scorer: Omit<Member, "calibration">, unseen: readonly Example[]): Promise<Ensemble> {
+  const placements = await mapInTurns(unseen, (example) =>
     placementOf(scoreParents([{ ...scorer, calibration: UNCORRECTED }], example), example.leaf.parents),
   );
   const answers = answersOf(placements);

@@ -74,13 +74,13 @@ export async function trainParentRanker(
   const unseen = heldOut.map(({ id }) => taxonomy.node(id) as TaxonomyNode);
   const { placements, ...ensemble } = settings.reranker
     ? await stackOn(index, unseen, settings, random, during("calibrating", DONE.network, 1))
-    : calibrate({ networkWeight: 1 }, [...examplesOf(unseen, { index })]);
+    : await calibrate({ networkWeight: 1 }, [...examplesOf(unseen, { index })]);
   index.dispose();
 
   const names = new NameIndex(taxonomy, terms.quick);
   await names.update(concepts);
   const { decisions } = training;
-  const intake = trainIntake(await intakeExamples(names, decisions, random), decisions.dismissed);
+  const intake = await trainIntake(await intakeExamples(names, decisions, random), decisions.dismissed);
   return {
     manifest: {
       formatVersion: FORMAT_VERSION,

@@ -2,6 +2,7 @@
 // With one option it is logistic regression.
 import { Matrix, solve } from "ml-matrix";
 import { sum } from "../../common/collections.js";
+import { mapInTurns } from "../../processes/turns.js";
 
 const MAX_STEPS = 100;
 const MAX_HALVINGS = 30;
@@ -38,8 +39,18 @@ export function asLikelihoodRatio(positive: readonly Choice[], negative: readonl
   return [...positive, ...negative].map((choice) => ({ ...choice, offset }));
 }
 
-/** The most probable weights, by Newton's method. A step is halved until it lowers the loss, so the fit cannot diverge. */
+/** The most probable weights. */
 export function fitChoices(choices: readonly Choice[], prior: Prior): number[] {
+  return [...newtonSteps(choices, prior)].at(-1) ?? prior.mean;
+}
+
+/** The same, for a fit that is large enough to hold up other tasks. */
+export async function fitChoicesInTurns(choices: readonly Choice[], prior: Prior): Promise<number[]> {
+  return (await mapInTurns(newtonSteps(choices, prior), (weights) => weights)).at(-1) ?? prior.mean;
+}
+
+/** The weights after each step of Newton's method. A step is halved until it lowers the loss, so the fit cannot diverge. */
+function* newtonSteps(choices: readonly Choice[], prior: Prior): Generator<number[]> {
   let weights = prior.mean;
   let loss = lossAt(weights, choices, prior);
   for (let step = 0; step < MAX_STEPS; step++) {
@@ -50,9 +61,9 @@ export function fitChoices(choices: readonly Choice[], prior: Prior): number[] {
       const trialLoss = lossAt(trial, choices, prior);
       if (trialLoss < loss) [weights, loss] = [trial, trialLoss];
     }
-    if (from.loss - loss < NEGLIGIBLE_GAIN) break;
+    yield weights;
+    if (from.loss - loss < NEGLIGIBLE_GAIN) return;
   }
-  return weights;
 }
 
 function logTotal(scores: readonly number[]): number {

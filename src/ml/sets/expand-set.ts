@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { unique } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { RecentlyUsed } from "../../common/recently-used.js";
 import { quoted, Refusal } from "../../common/refusal.js";
+import { giveWay } from "../../processes/turns.js";
 import type { TaskContext } from "../task.js";
 import { readJsonPart, type TrainedModel } from "../trained-model.js";
 import { type CandidateEntity, CandidatePool, type IndexedName } from "./candidates.js";
@@ -64,8 +64,10 @@ export async function expandSet(
   request: ExpansionRequest,
   context: TaskContext<ExpansionCalls>,
 ): Promise<{ className?: string; negativeClassNames: string[]; members: Member[]; seeds: Member[] }> {
-  // The message that aborts a task arrives only when the event loop turns.
-  const checkpoint = async (): Promise<void> => nextTurn(undefined, { signal: context.signal });
+  const checkpoint = async (): Promise<void> => {
+    await giveWay(); // which also lets in the message that aborts a task
+    context.signal.throwIfAborted();
+  };
   const expander = await expanders.obtain(request.cacheKey, () => loadExpander(request, context));
   if (expander.current?.revision !== request.revision) {
     const candidates = await candidatesOf(expander, await context.caller.loadEntities(), checkpoint);

@@ -1,4 +1,5 @@
 // Examples of each cause, from the graph itself and from what people decided.
+import { giveWay, mapInTurns } from "../../../processes/turns.js";
 import type { Choice } from "../../probability/choice-model.js";
 import type { Random } from "../../random.js";
 import { dot } from "../../vectors.js";
@@ -66,6 +67,7 @@ export async function intakeExamples(
     const around = hiding(leaf)(labelOf(leaf));
     unmatched.push({ options: matchesOf(around).map(({ features }) => features), right: [] });
     atHome.push(strangeness(around, false));
+    await giveWay();
   }
   for (const term of await encode(decisions.kept)) atHome.push(strangeness(asItCame(term), false));
   (await encode(decisions.rejectedSynonyms.map(({ label }) => label))).forEach((term, place) => {
@@ -75,11 +77,10 @@ export async function intakeExamples(
   });
 
   const originals = random.sample(nodes, MOST.respellings);
-  const respelt = (await encode(originals.map(({ label }) => respell(label, random)))).flatMap((term, place) =>
-    naming(index.without([])(term), originals[place].id),
-  );
+  const respellings = await encode(originals.map(({ label }) => respell(label, random)));
+  const respelt = await mapInTurns(respellings, (term, place) => naming(index.without([])(term), originals[place].id));
   const synonyms = nodes.flatMap(({ id }) => otherNames(index.namesOf(id)));
-  const renamed = random.sample(synonyms, MOST.synonyms).flatMap((synonym) => {
+  const renamed = await mapInTurns(random.sample(synonyms, MOST.synonyms), (synonym) => {
     // Synonyms are often entered as a cluster of variants, which would give each other away.
     const [, ...others] = index.namesOf(synonym.conceptId);
     const cluster = others.filter(
@@ -89,20 +90,26 @@ export async function intakeExamples(
   });
 
   const qualifiedLabels = qualify(index, MOST.qualified, random);
-  const qualified = (await encode(qualifiedLabels.map(({ text }) => text))).map((term, place) =>
+  const qualified = await mapInTurns(await encode(qualifiedLabels.map(({ text }) => text)), (term, place) =>
     strangeness(index.without(qualifiedLabels[place].hiddenNames)(term), true),
   );
 
-  const exiles = branchesOf(nodes).flatMap(({ top, leaves }) => {
+  const exiles: Choice[] = [];
+  for (const { top, leaves } of branchesOf(nodes)) {
     const search = hiding(top);
     // A large branch gives more examples, but does not drown the others.
     const sample = random
       .sample(leaves, Math.ceil(8 + 3 * Math.sqrt(leaves.length)))
       .slice(0, MOST.leaves / MOST.branches);
-    return sample.map((leaf) => strangeness(search(labelOf(leaf)), true));
-  });
+    exiles.push(...(await mapInTurns(sample, (leaf) => strangeness(search(labelOf(leaf)), true))));
+  }
   return {
-    positive: { respelt, renamed, qualified, foreign: dismissed.map((term) => strangeness(asItCame(term), true)) },
+    positive: {
+      respelt: respelt.flat(),
+      renamed: renamed.flat(),
+      qualified,
+      foreign: dismissed.map((term) => strangeness(asItCame(term), true)),
+    },
     negative: { respelt: unmatched, renamed: unmatched, qualified: atHome, foreign: atHome },
     exiles,
   };

@@ -1,5 +1,6 @@
 // Every label and synonym of a taxonomy, searched by meaning and by spelling.
 import { append, unique } from "../../../common/collections.js";
+import { mapInTurns } from "../../../processes/turns.js";
 import type { TextVectors } from "../../encoder/text-vectors.js";
 import { dot, topIndices } from "../../vectors.js";
 import { SignIndex } from "../taxonomy/sign-index.js";
@@ -72,7 +73,7 @@ export class NameIndex {
       "remember",
     );
     for (const id of [...removedIds, ...concepts.map(({ id }) => id)]) this.#remove(id);
-    names.forEach((name, index) => this.#add(name, owned[index].id));
+    await mapInTurns(names, (name, index) => this.#add(name, owned[index].id));
   }
 
   /** A search of the index as it would be without some names. */

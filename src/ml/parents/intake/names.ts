@@ -1,3 +1,4 @@
+import { mapInTurns } from "../../../processes/turns.js";
 import type { TextVectors } from "../../encoder/text-vectors.js";
 import { type Wording, wordingOf } from "../taxonomy/wording.js";
 import { type Spelling, spellingOf } from "./spelling.js";
@@ -22,9 +23,9 @@ export async function encodeNames(
 ): Promise<Name[]> {
   const vectors = await encoder[keeping](texts);
   const headVectors = await encoder[keeping](
-    texts.map((text) => spellingOf(text.replace(QUALIFIER, "")).words.at(-1) ?? text),
+    await mapInTurns(texts, (text) => spellingOf(text.replace(QUALIFIER, "")).words.at(-1) ?? text),
   );
-  return texts.map((text, index) => ({
+  return mapInTurns(texts, (text, index) => ({
     text,
     spelling: spellingOf(text),
     wording: wordingOf({ label: text }),

@@ -1,5 +1,5 @@
 import { mean, sum } from "../../../common/collections.js";
-import { asLikelihoodRatio, type Choice, fitChoices, scoreOption } from "../../probability/choice-model.js";
+import { asLikelihoodRatio, type Choice, fitChoicesInTurns, scoreOption } from "../../probability/choice-model.js";
 import type { IntakeExamples } from "./examples.js";
 import { FEATURES_OF, type IntakeModel, type IntakeWeights, type RivalCause, weightsInOrder } from "./intake-model.js";
 import USUAL_WEIGHTS from "./usual-weights.json" with { type: "json" };
@@ -9,8 +9,8 @@ const PRIOR_STRENGTH = 0.5;
 const FOREIGN_SHARE_OF_EXILES = 2 / 3;
 
 /** Starts from weights that suit taxonomies at large, and keeps them where the graph has no examples. */
-export function trainIntake(examples: IntakeExamples, dismissed: string[]): IntakeModel {
-  const weights = fitIntakeWeights([examples], USUAL_WEIGHTS);
+export async function trainIntake(examples: IntakeExamples, dismissed: string[]): Promise<IntakeModel> {
+  const weights = await fitIntakeWeights([examples], USUAL_WEIGHTS);
   for (const cause of ["renamed", "foreign"] as const) {
     const excess = meanRatio(weightsInOrder(weights, cause), examples.negative[cause]);
     weights[cause].constant = (weights[cause].constant ?? 0) - Math.log(Math.max(1, excess));
@@ -23,36 +23,32 @@ function meanRatio(weights: number[], newTerms: readonly Choice[]): number {
   return mean(newTerms.map(({ options }) => sum(options.map((features) => Math.exp(scoreOption(weights, features))))));
 }
 
-export function fitIntakeWeights(graphs: readonly IntakeExamples[], prior: IntakeWeights): IntakeWeights {
-  const fit = (cause: RivalCause, positiveOf: (examples: IntakeExamples) => Choice[]): number[] =>
-    fitChoices(
+export async function fitIntakeWeights(
+  graphs: readonly IntakeExamples[],
+  prior: IntakeWeights,
+): Promise<IntakeWeights> {
+  const fit = (cause: RivalCause, positiveOf: (examples: IntakeExamples) => Choice[]): Promise<number[]> =>
+    fitChoicesInTurns(
       graphs.flatMap((examples) => asLikelihoodRatio(positiveOf(examples), examples.negative[cause])),
       { mean: weightsInOrder(prior, cause), strength: PRIOR_STRENGTH },
     );
-  const named = (cause: RivalCause, weights: number[]): Record<string, number> =>
-    Object.fromEntries(FEATURES_OF[cause].map((name, index) => [name, weights[index]]));
-
-  const rough = fit("foreign", ({ exiles }) => exiles);
+  const rough = await fit("foreign", ({ exiles }) => exiles);
   const strangest = (exiles: readonly Choice[]): Choice[] =>
     exiles
       .toSorted((a, b) => scoreOption(rough, b.options[0]) - scoreOption(rough, a.options[0]))
       .slice(0, Math.ceil(FOREIGN_SHARE_OF_EXILES * exiles.length));
+
+  const namedWeights = async (cause: RivalCause): Promise<Record<string, number>> => {
+    const weights = await fit(cause, ({ positive, exiles }) => [
+      ...positive[cause],
+      ...(cause === "foreign" ? strangest(exiles) : []),
+    ]);
+    return Object.fromEntries(FEATURES_OF[cause].map((name, index) => [name, weights[index]]));
+  };
   return {
-    respelt: named(
-      "respelt",
-      fit("respelt", ({ positive }) => positive.respelt),
-    ),
-    renamed: named(
-      "renamed",
-      fit("renamed", ({ positive }) => positive.renamed),
-    ),
-    qualified: named(
-      "qualified",
-      fit("qualified", ({ positive }) => positive.qualified),
-    ),
-    foreign: named(
-      "foreign",
-      fit("foreign", ({ positive, exiles }) => [...positive.foreign, ...strangest(exiles)]),
-    ),
+    respelt: await namedWeights("respelt"),
+    renamed: await namedWeights("renamed"),
+    qualified: await namedWeights("qualified"),
+    foreign: await namedWeights("foreign"),
   };
 }

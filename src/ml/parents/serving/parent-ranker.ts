@@ -1,3 +1,5 @@
+import { chunks } from "../../../common/collections.js";
+import { mapInTurns } from "../../../processes/turns.js";
 import type { CheckpointSource } from "../../encoder/checkpoint.js";
 import { Random } from "../../random.js";
 import type { TrainedModel } from "../../trained-model.js";
@@ -20,6 +22,9 @@ import { type ConceptData, selfAndDescendants, Taxonomy, type TaxonomyNode } fro
 import { type Term, TermEncoder } from "../taxonomy/terms.js";
 import { untrainedMembers, usualReranker, whileSimilar } from "./self-fit.js";
 
+/** How many concepts are indexed before other tasks get a turn. */
+const CONCEPTS_PER_TURN = 128;
+
 export interface TaxonomyEdits {
   revision: number;
   concepts: ConceptData[];
@@ -37,7 +42,7 @@ export class ParentRanker {
   readonly #names: NameIndex;
   /** Edits that the names have yet to follow, a removal as undefined. Only intake needs the synonyms encoded. */
   readonly #unnamed = new Map<number, ConceptData | undefined>();
-  readonly #members: () => Member[];
+  readonly #members: () => Promise<Member[]>;
   readonly #parameters: Parameters[];
   readonly #intake: () => Promise<IntakeModel>;
 
@@ -52,7 +57,7 @@ export class ParentRanker {
         index: new AnchorIndex(taxonomy, network),
         reranking: reranking && { ...reranking, signals: new Signals(taxonomy, reranking.regression) },
       };
-      this.#members = () => members;
+      this.#members = () => Promise.resolve(members);
       this.#parameters = [network.parameters, ...members.flatMap(({ reranker }) => reranker?.parameters ?? [])];
     } else {
       const { reranker, featureNames } = usualReranker();
@@ -83,8 +88,10 @@ export class ParentRanker {
     for (const concept of concepts) this.#unnamed.set(concept.id, concept);
     const removed = this.#nodes(removedIds);
     const touched = this.taxonomy.update(encoded, removedIds);
-    this.#source.index?.refresh(touched);
-    this.#source.reranking?.signals.refresh([...removed, ...this.#nodes(concepts.map(({ id }) => id))]);
+    const { index, reranking } = this.#source;
+    const edited = [...removed, ...this.#nodes(concepts.map(({ id }) => id))].sort((a, b) => a.slot - b.slot);
+    await mapInTurns(chunks([...touched], CONCEPTS_PER_TURN), (nodes) => index?.refresh(nodes));
+    await mapInTurns(chunks(edited, CONCEPTS_PER_TURN), (nodes) => reranking?.signals.refresh(nodes));
     this.revision = revision;
   }
 
@@ -99,12 +106,12 @@ export class ParentRanker {
       node: term.conceptId === undefined ? undefined : this.taxonomy.node(term.conceptId),
       barred: this.#nodes(term.rejectedIds),
     }));
-    return this.score(queries).map((ranking) => ranking.filter(({ anchor }) => within?.has(anchor) ?? true));
+    return (await this.score(queries)).map((ranking) => ranking.filter(({ anchor }) => within?.has(anchor) ?? true));
   }
 
-  score(queries: readonly Query[]): RankedAnchor[][] {
-    const members = this.#members();
-    return Array.from(candidatesFor(queries, this.#source), (candidates) => scoreParents(members, candidates));
+  async score(queries: readonly Query[]): Promise<RankedAnchor[][]> {
+    const members = await this.#members();
+    return mapInTurns(candidatesFor(queries, this.#source), (candidates) => scoreParents(members, candidates));
   }
 
   /** Whether each term is in the graph already, or foreign to it. A concept is compared with the others only. */
@@ -119,7 +126,7 @@ export class ParentRanker {
       this.terms.quick,
       "once",
     );
-    return terms.map(({ conceptId }, index) => {
+    return mapInTurns(terms, ({ conceptId }, index) => {
       const search = this.#names.without(conceptId === undefined ? [] : this.#names.namesOf(conceptId));
       return evidenceOf(search(names[index]), model, dismissed);
     });
@@ -130,7 +137,7 @@ export class ParentRanker {
     const vectors = await this.terms.quick.once(
       searches.map(({ label, definition }) => (definition ? `${label}: ${definition}` : label)),
     );
-    return searches.map(({ conceptId, parentId }, index) => {
+    return mapInTurns(searches, ({ conceptId, parentId }, index) => {
       const nodes = parentId === undefined ? this.taxonomy.nodes : (this.taxonomy.node(parentId)?.children ?? []);
       const cosines = nodes.map((node) =>
         this.taxonomy.removed.has(node) || node.id === conceptId ? -Infinity : dot(node.vector, vectors[index]),

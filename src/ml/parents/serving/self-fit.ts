@@ -1,4 +1,5 @@
 // What a ranker fits for itself, in a few seconds, where no training has stored it.
+import { mapInTurns } from "../../../processes/turns.js";
 import { Random } from "../../random.js";
 import type { CandidateSource } from "../candidates.js";
 import { Reranker } from "../reranker/reranker.js";
@@ -34,9 +35,14 @@ export function usualReranker(): { reranker: Reranker; featureNames: string[] } 
 }
 
 /** That reranker has seen no leaf, so any can calibrate it. It then errs low, and more so the fewer they are. */
-export function untrainedMembers(reranker: Reranker, taxonomy: Taxonomy, source: CandidateSource): Member[] {
+export async function untrainedMembers(
+  reranker: Reranker,
+  taxonomy: Taxonomy,
+  source: CandidateSource,
+): Promise<Member[]> {
   const leaves = new Random(1).sample(taxonomy.nodes.filter(isPlacedLeaf), CALIBRATING_LEAVES);
-  const [member] = calibrate({ reranker, networkWeight: 0 }, [...examplesOf(leaves, source)]).members;
+  const examples = await mapInTurns(examplesOf(leaves, source), (example) => example);
+  const [member] = (await calibrate({ reranker, networkWeight: 0 }, examples)).members;
   const { slope, offset } = member.calibration;
   const aboutTheStandardError = 3 / Math.sqrt(4 + leaves.length);
   return [{ ...member, calibration: { slope, offset: offset - CAUTION - aboutTheStandardError } }];

@@ -36,32 +36,33 @@ export async function rankParents(
   request: RankerRequest & { terms: TermToPlace[]; limit: number; subtreeId?: number },
   context: TaskContext<RankingCalls>,
 ): Promise<RankedParent[][]> {
-  const rankings = await (await currentRanker(request, context)).rank(request.terms, request.subtreeId);
+  const rankings = await withRanker(request, context, (ranker) => ranker.rank(request.terms, request.subtreeId));
   return rankings.map((ranking) =>
     ranking.slice(0, request.limit).map(({ anchor, confidence }) => ({ parentId: anchor.id, confidence })),
   );
 }
 
-export async function weighTerms(
+export function weighTerms(
   request: RankerRequest & { terms: readonly TermOrConcept[] },
   context: TaskContext<RankingCalls>,
 ): Promise<Evidence[]> {
-  return (await currentRanker(request, context)).weigh(request.terms);
+  return withRanker(request, context, (ranker) => ranker.weigh(request.terms));
 }
 
 /** The edges from each concept to its parents. */
-export async function weighEdges(
+export function weighEdges(
   request: RankerRequest & { conceptIds: number[] },
   context: TaskContext<RankingCalls>,
 ): Promise<ConceptEvidence[]> {
-  const ranker = await currentRanker(request, context);
+  return withRanker(request, context, (ranker) => edgeEvidence(ranker, request.conceptIds));
+}
+
+async function edgeEvidence(ranker: ParentRanker, conceptIds: readonly number[]): Promise<ConceptEvidence[]> {
   const { taxonomy } = ranker;
-  const placed = request.conceptIds
-    .flatMap((id) => taxonomy.node(id) ?? [])
-    .filter(({ parents }) => parents.length > 0);
+  const placed = conceptIds.flatMap((id) => taxonomy.node(id) ?? []).filter(({ parents }) => parents.length > 0);
   const inner = taxonomy.nodes.filter(isInner);
   const wrong = placed.map((node) => wrongParents(node, inner, new Random(node.slot)));
-  const rankings = ranker.score(
+  const rankings = await ranker.score(
     placed.map((node, index) => ({
       ...queryFor(node),
       forced: [...node.parents, ...wrong[index].map(([, parent]) => parent)],
@@ -72,20 +73,25 @@ export async function weighEdges(
   );
 }
 
-export async function closestConcepts(
+export function closestConcepts(
   request: RankerRequest & { searches: Parameters<ParentRanker["closest"]>[0]; limit: number },
   context: TaskContext<RankingCalls>,
 ): Promise<number[][]> {
-  return (await currentRanker(request, context)).closest(request.searches, request.limit);
+  return withRanker(request, context, (ranker) => ranker.closest(request.searches, request.limit));
 }
 
-async function currentRanker(request: RankerRequest, context: TaskContext<RankingCalls>): Promise<ParentRanker> {
+/** Lends the graph's ranker, brought up to the request's revision. */
+async function withRanker<T>(
+  request: RankerRequest,
+  context: TaskContext<RankingCalls>,
+  use: (ranker: ParentRanker) => Promise<T>,
+): Promise<T> {
   const { caller } = context;
   await startBackend();
-  const ranker = await rankers.obtain(request.cacheKey, async () =>
-    ParentRanker.load(await caller.loadModel(), request.encoder, context),
-  );
-  if (ranker.revision === null || ranker.revision < request.revision)
-    await ranker.follow(await caller.loadEdits(ranker.revision));
-  return ranker;
+  const load = async (): Promise<ParentRanker> => ParentRanker.load(await caller.loadModel(), request.encoder, context);
+  return rankers.lend(request.cacheKey, load, async (ranker) => {
+    if (ranker.revision === null || ranker.revision < request.revision)
+      await ranker.follow(await caller.loadEdits(ranker.revision));
+    return use(ranker);
+  });
 }

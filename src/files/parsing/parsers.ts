@@ -1,0 +1,119 @@
+// Files are parsed in child processes, so that no file can stall the server or use up its memory.
+import { PassThrough } from "node:stream";
+import { Refusal, type RefusalCode } from "../../common/refusal.js";
+import type { Warnings, WarningsData } from "../../formats/records.js";
+import type { Bytes } from "../../formats/source-file.js";
+import { type Reading, ReadingRefusal, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
+import { BACKGROUND_NICENESS, TaskProcess } from "../../processes/task-process.js";
+import type { ImportOptions } from "../import-options.js";
+
+/** A preview is often followed by another, so a process is kept for this long. Ending it gives its memory back. */
+const SPARE_MS = 30_000;
+const MAX_RECORDS_OF_SPARE = 20_000;
+
+export interface Upload {
+  bytes: Bytes;
+  options: ImportOptions;
+  /** Gains what the parser has to say, once all the records have been taken. */
+  warnings: Warnings;
+  signal: AbortSignal;
+}
+
+export interface ParsingCalls {
+  nextBytes(): Promise<Uint8Array | undefined>;
+  take(records: readonly object[]): Promise<void>;
+}
+
+export interface Parsed {
+  taxonomy?: Omit<TaxonomyFile, "records">;
+  warnings?: WarningsData;
+  refused?: { code: RefusalCode; message: string; reading: Reading };
+}
+
+export class Parsers {
+  #spare: { process: TaskProcess; expiry: NodeJS.Timeout } | undefined;
+
+  constructor(private readonly heapMegabytes: number) {}
+
+  /** `Item` is the type of record that the upload's kind of file holds. */
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows the kind
+  async readAll<Item>(upload: Upload): Promise<{ records: Item[] } & Pick<Parsed, "taxonomy">> {
+    const records: Item[] = [];
+    const taxonomy = await this.#parse(upload, (batch) => {
+      records.push(...(batch as Item[]));
+      return Promise.resolve();
+    });
+    return { records, taxonomy };
+  }
+
+  /** The parser waits while the records are being used. */
+  async *stream<Item>(upload: Upload): AsyncGenerator<Item> {
+    const batches = new PassThrough({ objectMode: true, highWaterMark: 1 });
+    const abandoned = new AbortController();
+    const parsing = this.#parse(
+      { ...upload, signal: AbortSignal.any([upload.signal, abandoned.signal]) },
+      (batch) => new Promise((taken) => batches.write(batch, () => taken())),
+    ).then(
+      () => batches.end(),
+      (error: unknown) => batches.destroy(error as Error),
+    );
+    try {
+      for await (const batch of batches) yield* batch as Item[];
+    } finally {
+      abandoned.abort();
+      await parsing;
+    }
+  }
+
+  stop(): void {
+    this.#takeSpare()?.stop();
+  }
+
+  async #parse({ bytes, options, warnings, signal }: Upload, take: ParsingCalls["take"]): Promise<Parsed["taxonomy"]> {
+    const process = this.#takeSpare() ?? this.#newProcess();
+    const pieces = bytes[Symbol.asyncIterator]();
+    let count = 0;
+    const calls: ParsingCalls = {
+      nextBytes: async () => (await pieces.next()).value as Uint8Array | undefined,
+      take(records) {
+        count += records.length;
+        return take(records);
+      },
+    };
+    const stop = (): void => process.stop();
+    signal.addEventListener("abort", stop);
+    try {
+      const parsed = (await process.run(options, calls, signal)) as Parsed;
+      const { refused } = parsed;
+      if (refused) throw new ReadingRefusal(new Refusal(refused.code, refused.message), refused.reading);
+      if (parsed.warnings) warnings.add(parsed.warnings);
+      return parsed.taxonomy;
+    } finally {
+      signal.removeEventListener("abort", stop);
+      if (this.#spare || signal.aborted || count > MAX_RECORDS_OF_SPARE) stop();
+      else this.#spare = { process, expiry: setTimeout(() => this.stop(), SPARE_MS).unref() };
+    }
+  }
+
+  #takeSpare(): TaskProcess | undefined {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    clearTimeout(spare?.expiry);
+    return spare?.process;
+  }
+
+  #newProcess(): TaskProcess {
+    const { heapMegabytes } = this;
+    const advice = "Split the file, save it as CSV or Turtle, or raise TAXOGRAFT_MAX_PARSER_MB";
+    return new TaskProcess({
+      entry: "files/parsing/child.js",
+      niceness: BACKGROUND_NICENESS,
+      heapMegabytes,
+      onLost: (cause) =>
+        new Refusal(
+          "TOO_LARGE",
+          `The process that read the file ended (${cause}), most likely at its limit of ${heapMegabytes} MB of memory. ${advice}.`,
+        ),
+    });
+  }
+}
