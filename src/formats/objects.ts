@@ -99,24 +99,19 @@ export async function* readObjects<Field extends string>(
     return;
   }
   const layout = layoutOf(headers, choices);
-  const table = await openTable(file, layout, warnings);
+  // Without a header, the cells of a row may have to be joined again just as they were.
+  const table = await openTable(file, { ...layout, keepsIndents: !hasHeader(file, layout) }, warnings);
   try {
     const { header, columns, joinsCells } = plan(table, layout);
     const places = new Set(columns.values());
     if (header) checkHeader(header, places, warnings);
     for await (const row of table.rows(header, places)) {
-      const read = joinsCells ? joined(row, table.delimiter) : row;
+      const read = joinsCells ? { ...row, cells: [row.cells.join(table.delimiter)] } : row;
       yield new Fields(row.line, (field) => cellAt(read, columns.get(field)));
     }
   } finally {
     await table.close();
   }
-}
-
-/** The space after a comma is lost in parsing. */
-function joined({ line, cells }: Row, delimiter = ""): Row {
-  const texts = cells.map((cell) => cell.trim()).filter(Boolean);
-  return { line, cells: [texts.join(`${delimiter} `)] };
 }
 
 async function* readJsonLines<Field extends string>(

@@ -8,8 +8,8 @@ import { readWorkbook } from "./workbook.js";
 
 const HEADER_WITHIN_ROWS = 30;
 const SAMPLE_ROWS = 5000;
-/** Around a table that was copied out of Markdown. */
-const CODE_FENCE = /^```\w*$/;
+/** Around a table that was copied out of Markdown, or above one to tell Excel its separator. */
+const MARKUP = /^(```\w*|sep=.?)$/;
 
 /** By what it holds: the place of a column. */
 export type Columns = Map<string, number>;
@@ -65,7 +65,7 @@ const filledCells = ({ cells }: Row): number => cells.filter((cell) => cell.trim
 
 function isBlank(row: Row): boolean {
   const width = widthOf(row);
-  return !row.errors && (width === 0 || (width === 1 && CODE_FENCE.test(row.cells[0])));
+  return !row.errors && (width === 0 || (width === 1 && MARKUP.test(row.cells[0])));
 }
 
 /** Gives each column the first free cell that its headers match, as `headerKey` spells them. The best header comes first. */

@@ -37,6 +37,12 @@ describe("a partial sheet", () => {
     expect(await exported(graph)).toMatch(/a,,Garden,Outside\s+b,a,Hoses,Long tubes/);
   });
 
+  it("prunes no concept when its ids happen to be codes", async () => {
+    const graph = await api.createGraph("id,label\n01,Garden\n01.1,Hoses\n02,Kitchen");
+    await load(graph, "id,description\n01,Outside\n01.1,Tubes", { prune: true });
+    expect(await api.graph(graph)).toMatchObject({ conceptCount: 3, edgeCount: 1 });
+  });
+
   it("creates no concept without a label", async () => {
     const graph = await api.createGraph(TREE);
     expect(await load(graph, "id,definition\nb,Long\nz,Lost")).toMatchObject({ created: 0, warnings: [{ line: 3 }] });
@@ -74,6 +80,7 @@ it.each([
   ['Hoses\n"Nuts, bolts"', ["Hoses", "Nuts, bolts"], /no header/],
   ["Hoses\nNuts, bolts\nRakes", ["Hoses", "Nuts, bolts", "Rakes"], /Each line is one term/],
   ["Hoses;Long, soft tubes\nRakes;Tools", ["Hoses: Long, soft tubes", "Rakes: Tools"], /column 2 their definitions/],
+  ["sep=,\nHoses\n1,000 nails\nRakes", ["Hoses", "1,000 nails", "Rakes"], /Each line is one term/],
   ["1,Hoses\n2,Rakes", ["Hoses", "Rakes"], /Column 2 holds the terms/],
   ["Author\nYear\nPages\nTitle\nIssue", ["Author", "Year", "Pages", "Title", "Issue"], /no header/],
   ["Author\nTitle\nIssue", ["Issue"], /headerRow=0/],

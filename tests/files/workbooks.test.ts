@@ -43,6 +43,18 @@ it.each([
   expect(records[0].key).toBe(key);
 });
 
+it("finds a parent whose cell has another format than its code", async () => {
+  const code = (value, format) => ({ value, type: Number, format });
+  const { tree } = await read([
+    ["code", "label", "parent"],
+    [code(1, "00"), "Farming", null],
+    [code(1.1, "00.0"), "Grain", 1],
+    [code(1.1, "00.00"), "Nuts", 1],
+    [code(1.11, "00.00"), "Rye", 1.1],
+  ]);
+  expect(tree).toEqual(["Farming", "Farming > Grain", "Farming > Nuts", "Grain > Rye"]);
+});
+
 it("repeats a merged cell down its rows, but not across its columns", async () => {
   expect((await readImportCase("merged-parent.xlsx")).tree).toContain("Garden > Spades");
   const { tree } = await read([

@@ -34,6 +34,12 @@ export function codeTree(codes: readonly string[]): CodeTree {
   return { parents, isConvincing: isConvincing && areCodes };
 }
 
+/** Whether the first codes of a long sheet make it worth looking at the rest. */
+export function mayFormTree(firstCodes: readonly string[]): boolean {
+  const { parents, isConvincing } = codeTree(firstCodes);
+  return isConvincing || (parents.size > 0 && !areRunning(firstCodes));
+}
+
 /** A letter heads the codes that start with it, or else those below it, as in A, 01, 01.1, B, 05. */
 function addSections(codes: readonly string[], parents: Map<string, string>): void {
   const sections = new Set(codes.filter((code) => SECTION.test(code)));

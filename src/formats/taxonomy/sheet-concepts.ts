@@ -1,10 +1,12 @@
-// What a row of a taxonomy's sheet says about its concept, apart from its place.
+// What a row of a taxonomy's sheet says about its concept.
 import type { ConceptText } from "../../common/concept-texts.js";
 import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
 import { cellAt } from "../sheet.js";
 import { KIND_OF_ROLE, type Role } from "./column-roles.js";
 import type { ConceptRecords } from "./concept-records.js";
+import type { ReadingOptions } from "./options.js";
+import { addPaths, type PathEntry } from "./path-tree.js";
 import type { SheetColumns } from "./sheet-columns.js";
 
 const LIST_SEPARATOR = /[;|\n；]/;
@@ -51,6 +53,19 @@ export class SheetConcepts {
     const record = this.records.obtain(key, row.line);
     this.describe(record, row);
     return record;
+  }
+
+  /** `labels` may be the path of the row's concept, or only of its parent. */
+  entry(row: Row, labels: string[]): PathEntry {
+    const label = this.label(row);
+    const path = label && oneLine(label) !== oneLine(labels.at(-1) ?? "") ? [...labels, label] : labels;
+    if (path.length === 0) throw refusalAt(row.line, "The row has no label and no path.");
+    return { line: row.line, id: this.cell(row, "id") || undefined, path };
+  }
+
+  /** Each row has the entry of the same index. */
+  addAtPaths(rows: Row[], entries: PathEntry[], options: ReadingOptions): void {
+    addPaths(this.records, entries, options).forEach((record, index) => this.describe(record, rows[index]));
   }
 
   describe(record: ConceptRecord, row: Row): void {

@@ -4,15 +4,16 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import type { Warnings } from "../records.js";
 import { cellAt, headerKey } from "../sheet.js";
-import { codeTree } from "./code-parents.js";
+import { type CodeTree, codeTree, mayFormTree } from "./code-parents.js";
 import { KIND_OF_ROLE } from "./column-roles.js";
 import type { Hierarchy } from "./options.js";
 import type { SheetColumns } from "./sheet-columns.js";
 import { LEVEL_NAME } from "./sheet-headers.js";
 import type { SheetHead } from "./sheet-reading.js";
 
+const FOR_A_FLAT_LIST = "For a flat list, import with hierarchy=none.";
 const NEEDS: Record<Hierarchy, string> = {
-  parents: "a parent column",
+  parents: "a parent column and a label column",
   levels: "level columns",
   path: "a path column",
   depth: "a depth column and labels",
@@ -28,7 +29,7 @@ export function statedHierarchy(
   warnings: Warnings,
 ): Hierarchy | undefined {
   const isPossible: Record<Hierarchy, boolean> = {
-    parents: columns.has("parent", "parentLabel") && columns.has("id", "label"),
+    parents: columns.has("parent", "parentLabel") && (columns.has("label") || !columns.isLabelled),
     levels: columns.has("level", "levelId"),
     path: columns.has("path"),
     depth: columns.has("depth") && columns.has("label"),
@@ -78,72 +79,92 @@ function formsOutline(depths: number[]): boolean {
   return ranks.filter((own, index) => own > ranks[index - 1] + 1).length <= 0.2 * ranks.length;
 }
 
+export interface Codes extends CodeTree {
+  /** Of their column. */
+  place: number;
+}
+
 export interface ShownHierarchy {
   hierarchy: Hierarchy;
-  /** Of `codes`: each code's parent, and the column that they are in. */
-  codes?: { place: number; parents: Map<string, string> };
+  codes?: Codes;
 }
 
-/** The codes are the keys, unless those are running numbers beside a column of codes. */
-export function codesIn(rows: Row[], columns: SheetColumns): (ShownHierarchy["codes"] & { isConvincing: boolean })[] {
-  const places = [...columns.placesOf("id"), ...columns.placesOf("notation"), columns.find(["code"]) ?? []].flat();
-  return places
-    .map((place) => ({ place, ...codeTree(unique(rows.map((row) => cellAt(row, place)).filter(Boolean))) }))
-    .sort((a, b) => Number(b.isConvincing) - Number(a.isConvincing));
+/** The keys, or a column of codes beside them. */
+function codePlaces(columns: SheetColumns): number[] {
+  return [columns.placesOf("id"), columns.placesOf("notation"), columns.find(["code"]) ?? []].flat();
 }
 
-/** What all the rows of a sheet with no parents, levels or paths show. */
-export function shownHierarchy(rows: Row[], { columns, chosen }: SheetHead, warnings: Warnings): ShownHierarchy {
+function valuesAt(rows: Row[], place: number): string[] {
+  return unique(rows.map((row) => cellAt(row, place)).filter(Boolean));
+}
+
+/** Of the first column whose codes form a tree, or else of the keys. */
+export function codesIn(rows: Row[], columns: SheetColumns): Codes {
+  const all = codePlaces(columns).map((place) => ({ place, ...codeTree(valuesAt(rows, place)) }));
+  return all.find(({ isConvincing }) => isConvincing) ?? all[0];
+}
+
+/** What the rows of a sheet with no parents, levels or paths show. */
+export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings): ShownHierarchy {
+  const { columns, sample } = head;
   // Without labels, the sheet is about concepts that have their places already.
   if (!columns.has("label")) return { hierarchy: "none" };
   const note = (message: string): void => warnings.note(undefined, message);
-  const headerAt = (place: number): string => quoted(columns.headers[place].trim() || String(place + 1));
-  const codes = columns.has("id") ? codesIn(rows, columns).at(0) : undefined;
-  const depthPlace = columns.placesOf("depth").at(0);
+  const judged = codePlaces(columns).some((place) => mayFormTree(valuesAt(sample, place))) ? rows : sample;
+  const codes = columns.has("id") ? codesIn(judged, columns) : undefined;
+  if (showsDepths(rows, head, codes?.isConvincing ? codes : undefined, note)) return { hierarchy: "depth" };
 
-  if (depthPlace !== undefined) {
-    const depths = depthsOf(rows, columns, "depth");
-    const isSorted = depths.every((depth, index) => index === 0 || depth >= depths[index - 1]);
-    // Rows that are sorted by depth would all go under the last row of the level above.
-    const isSortedByDepth = isSorted && depths[1] === depths[0] && depths.at(-2) !== depths[0];
-    const isChosen = chosen.has(depthPlace);
-    const areCodesBetter = codes?.isConvincing && (isSorted || !followsOrder(rows, codes));
-    if (!areCodesBetter && (isChosen || (formsOutline(depths) && !isSortedByDepth))) {
-      if (!isChosen)
-        note(
-          `The column ${headerAt(depthPlace)} is read as the depth, so a row goes under the nearest one above it that is ` +
-            `less deep. For ${codes?.isConvincing ? "parents by the codes, import with hierarchy=codes, and for " : ""}a flat list, import with hierarchy=none.`,
-        );
-      return { hierarchy: "depth" };
-    }
-    if (!codes?.isConvincing && new Set(depths).size > 1)
-      note(
-        `The column ${headerAt(depthPlace)} is not read as the depth, since the rows are not in the order of a tree. ` +
-          "To put each row under the nearest less deep one above it, import with hierarchy=depth.",
-      );
-  }
-
-  const example = codes && [...codes.parents].at(0);
-  const link = example && `${quoted(example[0])} under ${quoted(example[1])}`;
+  const link = codes?.parents.entries().next().value?.map(quoted).join(" under ");
   if (codes?.isConvincing) {
-    note(
-      `The parents come from the codes in ${headerAt(codes.place)}, which put ${link}. For a flat list, import with hierarchy=none.`,
-    );
+    note(`The parents come from the codes in ${columnName(columns, codes.place)}, which put ${link}. ${FOR_A_FLAT_LIST}`);
     return { hierarchy: "codes", codes };
   }
-  const indents = depthsOf(rows, columns, "indentation");
+  const indents = depthsOf(sample, columns, "indentation");
   // A single space is a slip of the hand.
-  if (formsOutline(indents) && indents.filter((indent) => indent > indents[0] + 1).length * 3 >= rows.length) {
-    note("The parents come from the indentation of the labels. For a flat list, import with hierarchy=none.");
+  if (formsOutline(indents) && indents.filter((indent) => indent > indents[0] + 1).length * 3 >= sample.length) {
+    note(`The parents come from the indentation of the labels. ${FOR_A_FLAT_LIST}`);
     return { hierarchy: "indentation" };
   }
-  if (codes && link && codes.parents.size * 2 > rows.length)
+  if (codes && codes.parents.size * 2 > judged.length)
     note(`The ids are read as plain ids, so the list is flat. To put ${link} and so on, import with hierarchy=codes.`);
   return { hierarchy: "none" };
 }
 
+function columnName({ headers }: SheetColumns, place: number): string {
+  return `column ${headers[place].trim() ? quoted(headers[place].trim()) : place + 1}`;
+}
+
+/** A column called "Level" may as well hold a difficulty, or the depths of rows that are sorted some other way. */
+function showsDepths(
+  rows: Row[],
+  { columns, chosen }: SheetHead,
+  codes: Codes | undefined,
+  note: (message: string) => void,
+): boolean {
+  const place = columns.placesOf("depth").at(0);
+  if (place === undefined) return false;
+  const depths = depthsOf(rows, columns, "depth");
+  const neverRises = depths.every((depth, index) => index === 0 || depth >= depths[index - 1]);
+  if (codes && (neverRises || !followsOrder(rows, codes))) return false;
+  if (chosen.has(place)) return true;
+  // Rows that are sorted by depth would all go under the last row of the level above.
+  const isSortedByDepth = neverRises && depths[1] === depths[0] && depths.at(-2) !== depths[0];
+  const rule = "each row under the nearest less deep one above it";
+  if (formsOutline(depths) && !isSortedByDepth) {
+    const byCodes = codes ? " For parents by the codes, import with hierarchy=codes." : "";
+    note(`The ${columnName(columns, place)} is read as the depth, which puts ${rule}. ${FOR_A_FLAT_LIST}${byCodes}`);
+    return true;
+  }
+  if (!codes && new Set(depths).size > 1)
+    note(
+      `The ${columnName(columns, place)} is not read as the depth, since the rows are not in the order of a tree. ` +
+        `To put ${rule}, import with hierarchy=depth.`,
+    );
+  return false;
+}
+
 /** Whether each code's parent is the row above it or an ancestor of that row. */
-function followsOrder(rows: Row[], { place, parents }: NonNullable<ShownHierarchy["codes"]>): boolean {
+function followsOrder(rows: Row[], { place, parents }: Codes): boolean {
   const open: string[] = [];
   return rows.every((row) => {
     const code = cellAt(row, place);

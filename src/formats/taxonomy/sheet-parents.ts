@@ -4,18 +4,20 @@ import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
 import { cellAt } from "../sheet.js";
+import type { ConceptRecords } from "./concept-records.js";
 import { oneLine, type SheetConcepts } from "./sheet-concepts.js";
 import { CHILD } from "./sheet-headers.js";
-import { levelReader } from "./sheet-paths.js";
+import { levelReader } from "./sheet-level-rows.js";
 
 /** What databases and spreadsheets write where there is no parent. */
 const NO_PARENT = /^(null|none|nan|n\/a|-|(0|-1)(\.0+)?|\\N)$/i;
-const WHOLE_NUMBER = /^0*(\d+?)([.,]0+)?$/;
+const NUMBER = /^\d{1,15}([.,]\d+)?$/;
+const ZERO_DECIMALS = /[.,]0+$/;
 
 const labelOf = ({ texts, key }: ConceptRecord): string =>
   texts.find(({ kind }) => kind === "PREFERRED_LABEL")?.value ?? key;
 
-export async function readByParents(rows: AsyncIterable<Row>, concepts: SheetConcepts): Promise<void> {
+export async function readByParents(rows: AsyncIterable<Row>, concepts: SheetConcepts, isWorkbook: boolean): Promise<void> {
   const { columns, records } = concepts;
   const parentPlaces = columns.placesOf("parent");
   const levelsIn = columns.has("level") ? levelReader(columns) : undefined;
@@ -30,7 +32,7 @@ export async function readByParents(rows: AsyncIterable<Row>, concepts: SheetCon
     if (levels?.length)
       secondOpinions.push({ record, line: row.line, parent: levels.at(levels.at(-1) === labelOf(record) ? -2 : -1) });
   }
-  resolveParents(concepts);
+  resolveParents(concepts, isWorkbook);
 
   for (const { record, line, parent } of secondOpinions) {
     const byId = record.parents
@@ -48,15 +50,14 @@ export async function readByParents(rows: AsyncIterable<Row>, concepts: SheetCon
 }
 
 /** A parent cell holds an id, a label, or a list of either. */
-function resolveParents({ columns, records }: SheetConcepts): void {
+function resolveParents({ columns, records }: SheetConcepts, isWorkbook: boolean): void {
   const holdsIds = columns.has("parent") || !columns.has("id");
   // In a list of parents and children, a root has no row of its own.
   const holdsPairs =
     !columns.has("id") &&
     columns.placesOf("label").some((place) => !columns.keys[place] || CHILD.test(columns.keys[place]));
   let byLabel: Map<string, ConceptRecord[]> | undefined;
-  let byNumber: Map<string | undefined, ConceptRecord[]> | undefined;
-  const numberOf = (text: string): string | undefined => WHOLE_NUMBER.exec(text)?.[1];
+  const findNumber = numberFinder(records, isWorkbook);
 
   function find(text: string, line?: number): string | undefined {
     if (holdsIds && records.has(text)) return text;
@@ -69,20 +70,6 @@ function resolveParents({ columns, records }: SheetConcepts): void {
       );
     return named.at(0)?.key ?? (holdsIds ? findNumber(text) : undefined);
   }
-
-  /** Data tools write 12 as 12.0 in a column that has blanks. That id may be in the graph rather than in the file. */
-  function findNumber(text: string): string | undefined {
-    const number = numberOf(text);
-    if (!number || NO_PARENT.test(text)) return number && text !== "0" && records.has("0") ? "0" : undefined;
-    byNumber ??= groupBy(records.all, ({ key }) => numberOf(key));
-    const equals = byNumber.get(number) ?? [];
-    const isFloat = /[.,]/.test(text);
-    if (equals.length === 1 && (isFloat || equals[0].key.includes("."))) return equals[0].key;
-    return isFloat && equals.length === 0 && hasOnlyWholeIds() ? text.replace(/[.,]0+$/, "") : undefined;
-  }
-
-  let areWhole: boolean | undefined;
-  const hasOnlyWholeIds = (): boolean => (areWhole ??= records.all.every(({ key }) => /^\d+$/.test(key)));
 
   for (const record of records.all.filter(({ parents }) => !holdsIds || parents.some(({ key }) => !records.has(key)))) {
     record.parents = record.parents.flatMap(({ key: text, line }) => {
@@ -97,4 +84,26 @@ function resolveParents({ columns, records }: SheetConcepts): void {
       return { key: text, line };
     });
   }
+}
+
+/**
+ * Finds the id that is the same number as a parent. Data tools write 12 as 12.0 in a column that has blanks, and in a
+ * workbook the two columns may have different formats.
+ */
+function numberFinder(records: ConceptRecords, isWorkbook: boolean): (text: string) => string | undefined {
+  const valueOf = (text: string): number => (NUMBER.test(text) ? Number(text.replace(",", ".")) : NaN);
+  let byValue: Map<number, string[]> | undefined;
+  let areWhole: boolean | undefined;
+  return (text) => {
+    if (!NUMBER.test(text) || text === "0") return undefined;
+    byValue ??= groupBy(records.all.map(({ key }) => key), valueOf);
+    const whole = text.replace(ZERO_DECIMALS, "");
+    const equals = (byValue.get(valueOf(text)) ?? []).filter(
+      (key) => isWorkbook || whole !== text || ZERO_DECIMALS.test(key),
+    );
+    if (equals.length > 0) return equals.length === 1 ? equals[0] : equals.find((key) => key.replace(/^0+/, "") === whole);
+    // The parent may be in the graph rather than in the file.
+    areWhole ??= records.all.every(({ key }) => /^\d+$/.test(key));
+    return areWhole && whole !== text && !NO_PARENT.test(text) ? whole : undefined;
+  };
 }

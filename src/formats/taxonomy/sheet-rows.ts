@@ -6,13 +6,14 @@ import { cellAt, openTable, type Table } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { Hierarchy, ReadingOptions } from "./options.js";
-import { addPaths, MAX_PATH_DEPTH } from "./path-tree.js";
+import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { type Coverage, FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
-import { codesIn, depthsOf, type ShownHierarchy, shownHierarchy, statedHierarchy } from "./sheet-hierarchy.js";
+import { type Codes, codesIn, depthsOf, type ShownHierarchy, shownHierarchy, statedHierarchy } from "./sheet-hierarchy.js";
+import { readByLevels } from "./sheet-level-rows.js";
 import { readByParents } from "./sheet-parents.js";
-import { readByLevels, readByPaths } from "./sheet-paths.js";
+import { readByPaths } from "./sheet-paths.js";
 import { placesToRead, readHead, readingOf, type SheetHead } from "./sheet-reading.js";
 
 export async function readTaxonomySheet(
@@ -58,14 +59,14 @@ async function readRows(
     for (const place of columns.placesOf("depth")) if (!head.chosen.has(place)) columns.roles.delete(place);
   const source = table.rows(head.header, placesToRead(head, records.warnings));
   if (stated === "parents") {
-    await readByParents(source, concepts);
+    await readByParents(source, concepts, table.sheet !== undefined);
     return stated;
   }
   // The other hierarchies can be read only once all rows are known.
   const rows: Row[] = [];
   for await (const row of source) rows.push(row);
   const { hierarchy, codes }: ShownHierarchy = stated
-    ? { hierarchy: stated, codes: stated === "codes" ? codesIn(rows, columns)[0] : undefined }
+    ? { hierarchy: stated, codes: stated === "codes" ? codesIn(rows, columns) : undefined }
     : shownHierarchy(rows, head, records.warnings);
   if (hierarchy === "levels") readByLevels(rows, concepts, options);
   else if (hierarchy === "path") readByPaths(rows, concepts, options);
@@ -78,7 +79,7 @@ async function readRows(
 
 function readByCodes(
   rows: Row[],
-  { place, parents }: NonNullable<ShownHierarchy["codes"]>,
+  { place, parents }: Codes,
   concepts: SheetConcepts,
 ): void {
   const { columns, records } = concepts;
@@ -122,7 +123,7 @@ function readByDepths(rows: Row[], depths: number[], concepts: SheetConcepts, op
     id: concepts.cell(row, "id") || undefined,
     path: lineages[index].map((above) => concepts.label(rows[above])),
   }));
-  addPaths(records, entries, options).forEach((record, index) => concepts.describe(record, rows[index]));
+  concepts.addAtPaths(rows, entries, options);
 }
 
 /** A sheet that states both labels and parents is whole. Any other speaks only of its own columns. */
