@@ -44,6 +44,8 @@ it.each([
   "Kategorie-ID;Kategoriename;Eltern-ID\n1;Garden;0\n2;Hoses;1\n3;Rakes;1",
   "Код;Название;Код родителя\n1;Garden;\n2;Hoses;1\n3;Rakes;1",
   "编码,名称,上级编码\n1,Garden,\n2,Hoses,1\n3,Rakes,1",
+  "Nr.;Bezeichnung;Übergeordnete Nr.\n1;Garden;\n2;Hoses;1\n3;Rakes;1",
+  "Segment,Family,Name\nGarden,Hoses,Hoses\nGarden,Rakes,Rakes",
   "id_category,name,id_parent\n1,Garden,\n2,Hoses,1\n3,Rakes,1",
   "一级分类,二级分类\nGarden,Hoses\nGarden,Rakes",
   "Catégorie;Sous-catégorie\nGarden;Hoses\nGarden;Rakes",
@@ -80,6 +82,7 @@ describe("codes", () => {
     ["1.0 1.1 1.2 2.0", "1.0>1.1 1.0>1.2"],
     ["01 01.1 01.2 01.10", "01>01.1 01>01.2 01>01.10"],
     ["A 01 01.1 01.11 01.12 B 05 05.1 05.10", "A>01 01>01.1 01.1>01.11 01.1>01.12 B>05 05>05.1 05.1>05.10"],
+    ["01 0101 02", "01>0101"],
     ["01 0101 010121 0102", "01>0101 0101>010121 01>0102"],
     ["01 0101 0102 0101.21", "01>0101 01>0102 0101>0101.21"],
     ["A A01 A02 B B01", "A>A01 A>A02 B>B01"],
@@ -174,6 +177,7 @@ it.each([
   ["id,Name (German),name[pt-BR],nameFr,Description (de)", "id,label@de,label@pt-BR,label@fr,definition@de"],
   ["id,English name,French name", "id,label@en,label@fr"],
   ["id,name,name_old,label_id,synonyms_de", "id,label,ignored,ignored,synonyms@de"],
+  ["id,Product name,Nom", "id,label,ignored"],
   ["id,name,parent,level", "id,label,parent,ignored"],
   ["id,name,Owner ID,Owner Name", "id,label,ignored,ignored"],
   ["Class ID,Class Name,Parent Class ID,Group ID,Group Name", "id,label,parent,ignored,ignored"],
@@ -189,6 +193,12 @@ it("takes no attributes for levels or depths", async () => {
     ["A", "B", "C"],
   ]);
   expect(skills.notes).toContain("hierarchy=depth");
+});
+
+it("leaves a list flat whose levels follow its labels, and says how to use them", async () => {
+  const text = "id,name,Group,Class\n1,A,g,x\n2,B,g,y";
+  expect(await read(text)).toMatchObject({ tree: ["A", "B"], notes: expect.stringContaining("hierarchy=levels") });
+  expect((await read(text, { hierarchy: "levels" })).tree).toContain("x > A");
 });
 
 it("keeps a slash that the label column shows to be part of a label", async () => {

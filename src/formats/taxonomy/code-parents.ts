@@ -126,7 +126,7 @@ function byStems(codeOfStem: Map<string, string>, maySkipLevels = false): CodeTr
   return {
     parents: new Map(links.map(({ stem, parent }) => [codeOfStem.get(stem) ?? stem, codeOfStem.get(parent) ?? parent])),
     isConvincing:
-      links.length > 1 &&
+      (links.length > 1 || links.some(({ stem }) => stem.startsWith("0"))) &&
       links.filter(({ isDirect }) => isDirect).length >= NEARLY_ALL * below &&
       fromTheStart * 2 >= families.length,
   };

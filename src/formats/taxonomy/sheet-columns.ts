@@ -12,6 +12,7 @@ import {
   FOREIGN_LABEL,
   HEADERS,
   LAST_RESORT_LABELS,
+  NUMBER,
   TEXT_ROLE_OF_HEADER,
 } from "./sheet-headers.js";
 import { findLevels } from "./sheet-levels.js";
@@ -20,6 +21,8 @@ import { findLevels } from "./sheet-levels.js";
 const MAX_HEADER_LENGTH = 200;
 const MAX_COLUMNS = 2000;
 const IS_DESCRIPTION = new RegExp(`^(category|concept|class|item)?${DESCRIPTION}$`, "u");
+const IS_NUMBER = new RegExp(`^${NUMBER}$`);
+const HAS_NUMBER = new RegExp(`^${NUMBER}|${NUMBER}$`);
 
 type Names = readonly (string | RegExp)[];
 const matches = (key: string, name: string | RegExp): boolean =>
@@ -32,6 +35,8 @@ export class SheetColumns {
   fallbackLabelHeader?: string;
   /** The headers of named levels, which could be something else. */
   doubtfulLevels?: string[];
+  /** The headers of columns that could be levels, but are not read so. */
+  possibleLevels?: string[];
   readonly keys: string[];
 
   constructor(readonly headers: string[]) {
@@ -132,6 +137,9 @@ export function recogniseColumns(
   }
   if (!columns.has("level", "levelId")) addLevels(columns, options, rows);
   for (const [role, names] of Object.entries(HEADERS) as [Role, Names][]) columns.give(columns.find(names), { role });
+  // "No." mostly counts the rows. Beside "Parent No." it is the id.
+  if (columns.placesOf("parent").some((place) => HAS_NUMBER.test(columns.keys[place])))
+    columns.give(columns.find([IS_NUMBER]), { role: "id" });
   const child = columns.find([CHILD]);
   if (child !== undefined) columns.roles.set(child, { role: "label" });
   addLabelsAndDefinitions(columns);
@@ -141,13 +149,18 @@ export function recogniseColumns(
 function addLevels(columns: SheetColumns, { hierarchy }: ReadingOptions, rows: Row[]): void {
   const mayHave = (role: "parent" | "parentLabel" | "path"): boolean =>
     columns.has(role) || columns.find(HEADERS[role]) !== undefined;
-  const { roles, doubtful } = findLevels(columns.free, rows, {
-    mayBeNamed:
-      hierarchy === "levels" || !(hierarchy ?? (mayHave("parent") || mayHave("parentLabel") || mayHave("path"))),
-    hasLabels: columns.has("label") || columns.find(["name", "title", "description"]) !== undefined,
-  });
-  for (const [place, column] of roles) columns.give(place, column);
-  columns.doubtfulLevels = doubtful;
+  const labelPlace = columns.placesOf("label").at(0) ?? columns.find(["name", "title"]);
+  const hasLabels = labelPlace !== undefined || columns.find(["description"]) !== undefined;
+  const hasOtherHierarchy = hierarchy !== undefined || mayHave("parent") || mayHave("parentLabel") || mayHave("path");
+  const mayBeNamed = hierarchy === "levels" || !hasOtherHierarchy;
+  let found = findLevels(columns.free, rows, { mayBeNamed, hasLabels });
+  // Columns such as "Group" and "Class" that follow the label are more often attributes of the row.
+  if (found.doubtful && !hierarchy && found.roles.every(([place]) => place > (labelPlace ?? Infinity))) {
+    columns.possibleLevels = found.doubtful;
+    found = findLevels(columns.free, rows, { mayBeNamed: false, hasLabels });
+  }
+  for (const [place, column] of found.roles) columns.give(place, column);
+  columns.doubtfulLevels = found.doubtful;
 }
 
 /** The role of a header that may have a language beside it. */
@@ -175,7 +188,7 @@ function addLabelsAndDefinitions(columns: SheetColumns): void {
     if (role && role !== "description") columns.give(place, { role, language });
   }
 
-  if (!columns.isLabelled) columns.give(columns.find([FOREIGN_LABEL, ...LAST_RESORT_LABELS]), { role: "label" });
+  if (!columns.isLabelled) columns.give(columns.find(LAST_RESORT_LABELS), { role: "label" });
   if (!columns.isLabelled && columns.has("id")) {
     for (const [place, header] of columns.free) {
       const language = bareLanguage(header);

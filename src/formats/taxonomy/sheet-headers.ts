@@ -36,7 +36,7 @@ export const LEVEL = anyOf("level tier lvl ebene stufe niveau nivel livello niv�
 export const LEVEL_NAME = whole(
   `(?:sub|unter|sous|sotto|под|子|main|top|haupt|super|major|minor)*(?:${FOREIGN_THING}|${anyOf(`category segment family class
     commodity brick department section division group sector industry industrygroup chapter heading domain discipline field
-    theme topic kingdom phylum order genus species continent region country state province city unitgroup
+    area theme topic kingdom phylum order genus species continent region country state province city unitgroup
     bereich gruppe warengruppe klasse abschnitt abteilung familie rayon famille groupe classe familia grupo clase sección
     departamento famiglia gruppo groep раздел группа класс 大类 中类 小类 大分類 中分類 小分類`)})`,
 );
@@ -91,7 +91,7 @@ export const HEADERS = {
 
 export const FOREIGN_LABEL = whole(`${NAME}${ANY_THING}?|${ANY_THING}${NAME}`);
 /** For want of any in `HEADERS`. */
-export const LAST_RESORT_LABELS = [whole(THING), /(name|label|title)$/, whole(FOREIGN_THING)];
+export const LAST_RESORT_LABELS = [whole(THING), /(name|label|title)$/, FOREIGN_LABEL, whole(FOREIGN_THING)];
 export const DESCRIPTIONS = [/description$/, whole(DESCRIPTION)];
 
 /** The header under which a kind of text is exported. */

@@ -52,6 +52,12 @@ export function statedHierarchy(
       `The columns ${columns.doubtfulLevels.map(quoted).join(", ")} are read as levels, from the top down. ` +
         "If they are not, name the levels with levelColumns, or import with hierarchy=none.",
     );
+  if (columns.possibleLevels)
+    warnings.note(
+      undefined,
+      `The columns ${columns.possibleLevels.map(quoted).join(", ")} could be the levels above each row. ` +
+        "To read them so, import with hierarchy=levels.",
+    );
   return byPaths;
 }
 
@@ -116,7 +122,9 @@ export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings)
 
   const link = codes?.parents.entries().next().value?.map(quoted).join(" under ");
   if (codes?.isConvincing) {
-    note(`The parents come from the codes in ${columnName(columns, codes.place)}, which put ${link}. ${FOR_A_FLAT_LIST}`);
+    note(
+      `The parents come from the codes in ${columnName(columns, codes.place)}, which put ${link}. ${FOR_A_FLAT_LIST}`,
+    );
     return { hierarchy: "codes", codes };
   }
   const indents = depthsOf(sample, columns, "indentation");

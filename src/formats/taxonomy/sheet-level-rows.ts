@@ -52,7 +52,9 @@ export function readByLevels(rows: Row[], concepts: SheetConcepts, options: Read
   const stepsOfRows = rows.map(levelReader(columns));
   const namesOf = (steps: Step[]): string[] => steps.map(({ name }) => name);
   const entries = rows.map((row, index) => concepts.entry(row, namesOf(stepsOfRows[index])));
-  const hasOnlyNames = [...columns.roles.values()].every(({ role, level, language }) => !level || (role === "level" && !language));
+  const hasOnlyNames = [...columns.roles.values()].every(
+    ({ role, level, language }) => !level || (role === "level" && !language),
+  );
   if (hasOnlyNames) return concepts.addAtPaths(rows, entries, options);
 
   // Each step gets an entry too, for its id and its texts. An id column wins over the id of a level.

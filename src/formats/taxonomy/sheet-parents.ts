@@ -17,7 +17,11 @@ const ZERO_DECIMALS = /[.,]0+$/;
 const labelOf = ({ texts, key }: ConceptRecord): string =>
   texts.find(({ kind }) => kind === "PREFERRED_LABEL")?.value ?? key;
 
-export async function readByParents(rows: AsyncIterable<Row>, concepts: SheetConcepts, isWorkbook: boolean): Promise<void> {
+export async function readByParents(
+  rows: AsyncIterable<Row>,
+  concepts: SheetConcepts,
+  isWorkbook: boolean,
+): Promise<void> {
   const { columns, records } = concepts;
   const parentPlaces = columns.placesOf("parent");
   const levelsIn = columns.has("level") ? levelReader(columns) : undefined;
@@ -96,12 +100,16 @@ function numberFinder(records: ConceptRecords, isWorkbook: boolean): (text: stri
   let areWhole: boolean | undefined;
   return (text) => {
     if (!NUMBER.test(text) || text === "0") return undefined;
-    byValue ??= groupBy(records.all.map(({ key }) => key), valueOf);
+    byValue ??= groupBy(
+      records.all.map(({ key }) => key),
+      valueOf,
+    );
     const whole = text.replace(ZERO_DECIMALS, "");
     const equals = (byValue.get(valueOf(text)) ?? []).filter(
       (key) => isWorkbook || whole !== text || ZERO_DECIMALS.test(key),
     );
-    if (equals.length > 0) return equals.length === 1 ? equals[0] : equals.find((key) => key.replace(/^0+/, "") === whole);
+    if (equals.length > 0)
+      return equals.length === 1 ? equals[0] : equals.find((key) => key.replace(/^0+/, "") === whole);
     // The parent may be in the graph rather than in the file.
     areWhole ??= records.all.every(({ key }) => /^\d+$/.test(key));
     return areWhole && whole !== text && !NO_PARENT.test(text) ? whole : undefined;

@@ -10,7 +10,14 @@ import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { type Coverage, FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
-import { type Codes, codesIn, depthsOf, type ShownHierarchy, shownHierarchy, statedHierarchy } from "./sheet-hierarchy.js";
+import {
+  type Codes,
+  codesIn,
+  depthsOf,
+  type ShownHierarchy,
+  shownHierarchy,
+  statedHierarchy,
+} from "./sheet-hierarchy.js";
 import { readByLevels } from "./sheet-level-rows.js";
 import { readByParents } from "./sheet-parents.js";
 import { readByPaths } from "./sheet-paths.js";
@@ -77,11 +84,7 @@ async function readRows(
   return hierarchy;
 }
 
-function readByCodes(
-  rows: Row[],
-  { place, parents }: Codes,
-  concepts: SheetConcepts,
-): void {
+function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConcepts): void {
   const { columns, records } = concepts;
   const isUnread = !columns.roles.has(place);
   if (isUnread) columns.give(place, { role: "notation" });
