@@ -1,11 +1,11 @@
-// Edits to what a concept says, and to whether it is in use.
+// Edits to what a concept says.
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../common/collections.js";
 import { bestText, type ConceptText, distinctTexts, type TextKind } from "../common/concept-texts.js";
 import { foldName } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { baseLanguage, canonicalLanguage, cleanDefinition, cleanLabel } from "../common/text.js";
-import { type Concept, conceptsById, foldedNames, replaceTexts, requireConcept, requireCurrent } from "./concepts.js";
+import { type Concept, conceptsById, foldedNames, replaceTexts, requireConcept } from "./concepts.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
 export interface ConceptEdit {
@@ -43,15 +43,19 @@ export async function editConcept(
 }
 
 export function updateConcept(author: Author, edit: TextEdit): Promise<EditedConcept> {
-  return editConcept(author, edit, async (writer, concept) => {
-    const texts = editedTexts(concept.texts, edit, writer.graph.language);
-    if (isDeepStrictEqual(texts, concept.texts)) return;
-    await replaceTexts(writer, [{ ...concept, texts }]);
-    const { label } = await requireConcept(writer.tx, concept.id, []);
-    writer.summarise(
-      label === concept.label ? `Edited ${quoted(label)}` : `Renamed ${quoted(concept.label)} to ${quoted(label)}`,
-    );
-  });
+  return editConcept(author, edit, (writer, concept) =>
+    saveTexts(writer, concept, editedTexts(concept.texts, edit, writer.graph.language)),
+  );
+}
+
+/** Writes nothing if the texts are those that the concept has. */
+export async function saveTexts(writer: Writer, concept: Concept, texts: ConceptText[]): Promise<void> {
+  if (isDeepStrictEqual(texts, concept.texts)) return;
+  await replaceTexts(writer, [{ ...concept, texts }]);
+  const { label } = await requireConcept(writer.tx, concept.id, []);
+  writer.summarise(
+    label === concept.label ? `Edited ${quoted(label)}` : `Renamed ${quoted(concept.label)} to ${quoted(label)}`,
+  );
 }
 
 /** Gives many concepts more synonyms, as `updateConcept` would, but passes over the names that they go by already. */
@@ -93,40 +97,16 @@ function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: strin
     throw new Refusal("INVALID", "A concept's last label cannot be removed.", ["label"]);
   }
 
-  const removed = new Set(edit.removeSynonyms?.map((synonym) => cleanLabel(synonym, "synonym")));
-  texts = texts.filter(
-    ({ kind, value, language }) =>
-      !(kind === "ALTERNATIVE_LABEL" && removed.has(value) && (!given || language === given)),
-  );
+  for (const synonym of edit.removeSynonyms ?? []) {
+    const value = cleanLabel(synonym, "synonym");
+    const named = texts.filter((text) => text.kind === "ALTERNATIVE_LABEL" && text.value === value);
+    const own = named.filter(({ language }) =>
+      given ? language === given : baseLanguage(language ?? graphLanguage) === baseLanguage(graphLanguage),
+    );
+    // With no language given, a word that only other languages have can mean nothing but theirs.
+    const removed = given || own.length > 0 ? own : named;
+    texts = texts.filter((text) => !removed.includes(text));
+  }
   const added = (edit.addSynonyms ?? []).map((synonym) => textOf("ALTERNATIVE_LABEL", cleanLabel(synonym, "synonym")));
   return distinctTexts([...texts, ...added]);
-}
-
-/** A deprecated concept keeps its key and edges, but is left out of lists, searches and suggestions. */
-export function deprecateConcept(
-  author: Author,
-  edit: ConceptEdit & { replacementId?: number },
-): Promise<EditedConcept> {
-  return editConcept(author, edit, async (writer, concept) => {
-    const { replacementId = null } = edit;
-    if (replacementId === concept.id)
-      throw new Refusal("INVALID", "A concept cannot replace itself.", ["replacementId"]);
-    if (replacementId) await requireCurrent(writer, replacementId, ["replacementId"]);
-    if (concept.deprecated && concept.replacedById === replacementId) return;
-    await writer.tx.concept.update({
-      where: { id: concept.id },
-      data: { deprecated: true, replacedById: replacementId },
-    });
-    writer.summarise(`Deprecated ${quoted(concept.label)}`);
-  });
-}
-
-export function reinstateConcept(author: Author, edit: ConceptEdit): Promise<EditedConcept> {
-  return editConcept(author, edit, async (writer, { id, label }) => {
-    await writer.tx.concept.updateMany({
-      where: { id, deprecated: true },
-      data: { deprecated: false, replacedById: null },
-    });
-    writer.summarise(`Reinstated ${quoted(label)}`);
-  });
 }

@@ -76,15 +76,23 @@ export function idsBelow(start: Sql): Sql {
   return idsReached(start, "parent_id", "child_id");
 }
 
+/** A condition on a row of `edges`. */
+export const PARENT_IN_USE = sql`NOT (SELECT deprecated FROM concepts WHERE id = parent_id)`;
+
 /** All that lies above some concepts, read once, so that many new edges under them can be checked in memory. */
 export class Ancestry {
   readonly #parents = new Map<number, number[]>();
 
-  static async above(db: Queryable, conceptIds: readonly number[]): Promise<Ancestry> {
+  static async above(
+    db: Queryable,
+    conceptIds: readonly number[],
+    { includeDeprecated = true } = {},
+  ): Promise<Ancestry> {
+    const counts = includeDeprecated ? sql`true` : PARENT_IN_USE;
     const above = idsAbove(sql`unnest(${conceptIds}::int[])`);
     const links = await queryRows<Link>(
       db,
-      sql`SELECT parent_id, child_id FROM edges WHERE child_id = ANY(ARRAY(${above})) ORDER BY id`,
+      sql`SELECT parent_id, child_id FROM edges WHERE child_id = ANY(ARRAY(${above})) AND ${counts} ORDER BY id`,
     );
     const ancestry = new Ancestry();
     for (const link of links) ancestry.add(link);

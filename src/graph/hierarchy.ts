@@ -5,7 +5,16 @@ import { counted } from "../common/text.js";
 import { type Edge, queryRows, sql } from "../db/database.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
 import { type Concept, requireConcept, requireCurrent } from "./concepts.js";
-import { Ancestry, deleteEdges, edgesAround, findEdges, idsBelow, insertEdges, type Link } from "./edges.js";
+import {
+  Ancestry,
+  deleteEdges,
+  edgesAround,
+  findEdges,
+  idsBelow,
+  insertEdges,
+  type Link,
+  PARENT_IN_USE,
+} from "./edges.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
 export type ChildHandling = "REATTACH" | "DETACH" | "DELETE";
@@ -93,11 +102,16 @@ export function deleteConcept(
   });
 }
 
-/** The concept, and those below it that have no parent elsewhere. */
-async function heldOnlyBy({ tx }: Writer, conceptId: number): Promise<number[]> {
+/** The concept, and those below it that have no parent elsewhere. Deprecated parents count unless told otherwise. */
+export async function heldOnlyBy(
+  { tx }: Writer,
+  conceptId: number,
+  { includeDeprecated = true } = {},
+): Promise<number[]> {
+  const counts = includeDeprecated ? sql`true` : sql`(parent_id = ${conceptId} OR ${PARENT_IN_USE})`;
   const links = await queryRows<Link>(
     tx,
-    sql`SELECT parent_id, child_id FROM edges WHERE child_id IN (${idsBelow(sql`${conceptId}::int`)})`,
+    sql`SELECT parent_id, child_id FROM edges WHERE child_id IN (${idsBelow(sql`${conceptId}::int`)}) AND ${counts}`,
   );
   const [byParent, byChild] = [groupBy(links, (link) => link.parentId), groupBy(links, (link) => link.childId)];
   const held = new Set([conceptId]);

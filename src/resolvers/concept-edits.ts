@@ -1,9 +1,11 @@
 import { Ctx, Mutation, Resolver } from "type-graphql";
 import { optionalRowId, rowId, rowIds } from "../common/global-id.js";
-import { deprecateConcept, reinstateConcept, updateConcept } from "../graph/concept-edits.js";
+import { updateConcept } from "../graph/concept-edits.js";
 import { createConcept } from "../graph/concepts.js";
+import { deprecateConcept, reinstateConcept } from "../graph/deprecation.js";
 import { deleteConcept, moveConcept } from "../graph/hierarchy.js";
 import { mergeConcept } from "../graph/merge.js";
+import { setConceptTexts } from "../graph/set-texts.js";
 import { CreateConceptInput, CreateConceptPayload } from "../schema/concept.js";
 import * as types from "../schema/concept-edits.js";
 import type { Context } from "./context.js";
@@ -31,6 +33,16 @@ export class ConceptEditResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     return payload(() => updateConcept(context, editOf(input)));
+  }
+
+  @Mutation(() => types.ConceptPayload, {
+    description: "Replaces `Concept.texts`: the labels, definitions and notes in every language, as one change.",
+  })
+  setConceptTexts(
+    @Input(types.SetConceptTextsInput) input: types.SetConceptTextsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => setConceptTexts(context, editOf(input)));
   }
 
   @Mutation(() => types.ConceptPayload)

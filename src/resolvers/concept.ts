@@ -116,9 +116,14 @@ export class ConceptPlaceResolver {
   paths(
     @Root() concept: Row,
     @Arg("limit", () => Int, { defaultValue: 10 }) limit: number,
+    @Arg("includeDeprecated", () => Boolean, {
+      defaultValue: true,
+      description: "False gives the paths as the tree shows them, where nothing is below a deprecated concept.",
+    })
+    includeDeprecated: boolean,
     @Ctx() { load }: Context,
   ): Promise<Row[][]> {
-    return load.paths(concept.id, checkedRange(limit, "limit", 1, MAX_PATHS));
+    return load.paths(concept.id, checkedRange(limit, "limit", 1, MAX_PATHS), includeDeprecated);
   }
 
   @FieldResolver(() => EdgeConnection)

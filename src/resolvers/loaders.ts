@@ -149,9 +149,9 @@ export class Loaders {
     return (loader as DataLoader<Key, Value>).load(id);
   }
 
-  paths(conceptId: number, limit: number): Promise<Concept[][]> {
-    return this.batched(["paths", limit], conceptId, async (ids) => {
-      const ancestry = await Ancestry.above(this.db, ids);
+  paths(conceptId: number, limit: number, includeDeprecated = true): Promise<Concept[][]> {
+    return this.batched(["paths", limit, includeDeprecated], conceptId, async (ids) => {
+      const ancestry = await Ancestry.above(this.db, ids, { includeDeprecated });
       // No query's cost can tell how deep a graph is, so the length of paths is limited here.
       let length = 0;
       const paths = ids.map((id) => {

@@ -1,12 +1,20 @@
 import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
+import type { TextKind as Kind } from "../common/concept-texts.js";
 import { ChangePayload } from "./change.js";
 import { enumType } from "./common.js";
-import { Concept } from "./concept.js";
+import { Concept, TextKind } from "./concept.js";
 
 const ChildHandling = enumType("ChildHandling", {
   REATTACH: "They go under the deleted concept's parents.",
   DETACH: "They lose this parent, and become roots if it was their only one.",
   DELETE: "Everything below is deleted too, except what has a parent elsewhere.",
+});
+
+const ChildrenOfDeprecated = enumType("ChildrenOfDeprecated", {
+  KEEP: "They keep this parent. Those with no other show as roots until it is reinstated.",
+  REATTACH: "They move up to its parents.",
+  TO_REPLACEMENT: "They move to its replacement. One that is the replacement, or is above it, moves up instead.",
+  DEPRECATE: "Everything below is deprecated too, except what has a parent in use elsewhere.",
 });
 
 @InputType()
@@ -33,6 +41,19 @@ export class UpdateConceptInput extends ConceptEditInput {
 }
 
 @InputType()
+class ConceptTextInput {
+  @Field(() => TextKind) kind!: Kind;
+  @Field(() => String) value!: string;
+  @Field(() => String, { nullable: true, description: "BCP 47. Null for untagged text." }) language?: string | null;
+}
+
+@InputType()
+export class SetConceptTextsInput extends ConceptEditInput {
+  @Field(() => [ConceptTextInput], { description: "All of them: one that is left out is removed." })
+  texts!: ConceptTextInput[];
+}
+
+@InputType()
 export class MoveConceptInput extends ConceptEditInput {
   @Field(() => ID, { nullable: true, description: "The new parent. Null for none." }) parentId?: string | null;
   @Field(() => ID, { nullable: true, description: "The parent to leave. Default: all of them." }) fromParentId?:
@@ -47,6 +68,8 @@ export class MergeConceptInput extends ConceptEditInput {
 @InputType()
 export class DeprecateConceptInput extends ConceptEditInput {
   @Field(() => ID, { nullable: true }) replacementId?: string | null;
+  @Field(() => ChildrenOfDeprecated, { nullable: true, description: "Default: `KEEP`." })
+  children?: keyof typeof ChildrenOfDeprecated | null;
 }
 
 @InputType()

@@ -3,7 +3,7 @@ import { TEXT_KINDS } from "../common/concept-texts.js";
 import { ChangePayload } from "./change.js";
 import { connectionOf, enumType, First50, Node } from "./common.js";
 
-const TextKind = enumType("TextKind", Object.fromEntries(TEXT_KINDS.map((kind) => [kind, null])));
+export const TextKind = enumType("TextKind", Object.fromEntries(TEXT_KINDS.map((kind) => [kind, null])));
 
 @ObjectType({
   description: "A label, a note, a notation, or the IRI of a related concept. The kinds are those of SKOS.",
