@@ -1,11 +1,12 @@
 import { skipToken, useQuery } from "@apollo/client/react";
-import { type ReactNode, useDeferredValue, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { Link } from "react-router";
 import { type NamedFragment, SearchDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { percent } from "./format";
-import { Field } from "./forms";
-import { Failure } from "./states";
+import { Field, useHoldSubmit } from "./forms";
+import { Loading, Pending } from "./states";
+import { useSettled } from "./useSettled";
 
 export function ConceptLink({ concept }: { concept: NamedFragment }): ReactNode {
   return <Link to={graphPath(useGraphKey(), `browse/${concept.id}`)}>{concept.label}</Link>;
@@ -38,46 +39,92 @@ export function Confidence({ value }: { value: number }): ReactNode {
   );
 }
 
-/** A search whose matches are the radio buttons of the form field `name`. The first is chosen until another is. */
-export function ConceptPicker({
-  name,
-  label,
-  offered = [],
-}: {
+interface ConceptPickerProps {
   name: string;
   label: string;
+  /** The paths to the concepts that are listed until something is typed. */
   offered?: NamedFragment[][];
-}): ReactNode {
+  /** Whether a match may be picked, given its path from a root. Others are not listed. */
+  accepts?: (path: NamedFragment[]) => boolean;
+}
+
+const idOf = (path: NamedFragment[]): string => path[path.length - 1].id;
+
+/**
+ * A search whose matches are the radio buttons of the form field `name`. The first is chosen until another is. What is
+ * typed is never dropped: the form waits for the matches, and is not submitted if there are none.
+ */
+export function ConceptPicker({ name, label, offered = [], accepts = () => true }: ConceptPickerProps): ReactNode {
   const graph = useGraphKey();
   const [typed, setTyped] = useState("");
-  const text = useDeferredValue(typed.trim());
-  const { data, error } = useQuery(
+  const [chosen, choose] = useState<string>();
+  const text = typed.trim();
+  const settled = useSettled(text);
+  const query = useQuery(
     SearchDocument,
-    text ? { variables: { graph, text }, fetchPolicy: "network-only" } : skipToken,
+    settled ? { variables: { graph, text: settled }, fetchPolicy: "network-only" } : skipToken,
   );
-  const paths = text ? (data?.graph?.search.nodes.map(({ paths }) => paths[0]) ?? []) : offered;
+  const found = text === settled ? query.data?.graph?.search.nodes.map(({ paths }) => paths[0]) : undefined;
+  const isSearching = Boolean(text) && !found && (text !== settled || !query.error);
+  const paths = (text ? (found ?? []) : offered).filter(accepts);
+  const at = chosen ? paths.findIndex((path) => idOf(path) === chosen) : 0;
+
+  const input = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const isUnmatched = Boolean(text) && !isSearching && !(at in paths);
+  useEffect(() => {
+    input.current?.setCustomValidity(isUnmatched ? "Choose one of the matches, or clear this field." : "");
+  }, [isUnmatched]);
+  useHoldSubmit(isSearching);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    if (!(at + step in paths)) return;
+    choose(idOf(paths[at + step]));
+    list.current?.children[at + step].scrollIntoView({ block: "nearest" });
+  }
+
   return (
     <>
       <Field label={label}>
         <input
+          ref={input}
           type="search"
           placeholder="Search concepts"
           maxLength={200}
           value={typed}
-          onChange={({ target }) => setTyped(target.value)}
+          onKeyDown={onKeyDown}
+          onChange={({ target }) => {
+            setTyped(target.value);
+            choose(undefined);
+          }}
         />
       </Field>
-      <Failure error={error} />
-      <div role="radiogroup" aria-label="Matches" className="choices" key={text}>
-        {paths.map((path, index) => (
-          <label key={path[path.length - 1].id}>
-            <input type="radio" name={name} value={path[path.length - 1].id} defaultChecked={index === 0} />
-            <span>
-              {path[path.length - 1].label} <small>{pathText(path.slice(0, -1))}</small>
-            </span>
-          </label>
-        ))}
-        {text && data && paths.length === 0 && <p className="muted">No concept matches.</p>}
+      <div className="choices">
+        <div ref={list} role="radiogroup" aria-label="Matches" aria-busy={isSearching}>
+          {paths.map((path, index) => (
+            <label key={idOf(path)}>
+              <input
+                type="radio"
+                name={name}
+                value={idOf(path)}
+                checked={index === at}
+                onChange={() => choose(idOf(path))}
+              />
+              <span className="grow">
+                {path[path.length - 1].label} <small>{pathText(path.slice(0, -1))}</small>
+              </span>
+            </label>
+          ))}
+        </div>
+        {isSearching ? <Loading>Searching…</Loading> : text && <Pending of={query} />}
+        {text && found && paths.length === 0 && (
+          <p role="status" className="muted">
+            {found.length === 0 ? "No concept matches." : "No concept that can be chosen here matches."}
+          </p>
+        )}
       </div>
     </>
   );

@@ -5,3 +5,11 @@ export function focusAround(control: Element): void {
   if (!holder.hasAttribute("tabindex")) holder.tabIndex = -1;
   holder.focus({ preventScroll: true });
 }
+
+/** If what had the focus has left the page, gives it to the page's heading, so that Tab goes on from there. */
+export function rescueFocus(): void {
+  const heading = document.querySelector<HTMLElement>("main h1");
+  if (!heading || document.activeElement !== document.body) return;
+  heading.tabIndex = -1;
+  heading.focus({ preventScroll: true });
+}
