@@ -7,6 +7,7 @@ import { readConfig } from "../server/config.js";
 import { type Client, requireFile } from "./client.js";
 import { withClient } from "./connect.js";
 import { importFile, type ImportFlags } from "./file-commands.js";
+import { type HistoryFlags, listChanges, showChange, undoRevision } from "./history-command.js";
 import { createKey, listKeys, revokeKey } from "./key-commands.js";
 import { evaluate, expand, extract, MODEL_KINDS, suggest, train } from "./model-commands.js";
 import { printable, type Result } from "./output.js";
@@ -176,6 +177,25 @@ program
   .command("audit <graph>")
   .description("queue a move for each concept that looks misplaced")
   .action((graph: string) => run((client) => audit(client, graph)));
+
+program
+  .command("history <graph>")
+  .description("list a graph's changes, newest first, or show what one of them touched")
+  .argument("[revision]", "the change to show, before and after", wholeNumber)
+  .option("--search <text>", "only changes whose summary, author or key has this text, or that touched this concept")
+  .option("--limit <count>", "at most 1000", wholeNumber, 20)
+  .option("--after <cursor>", "go on from where the last page ended")
+  .action((graph: string, revision: number | undefined, flags: HistoryFlags) =>
+    run((client) =>
+      revision === undefined ? listChanges(client, graph, flags) : showChange(client, graph, revision, flags),
+    ),
+  );
+
+program
+  .command("undo <graph>")
+  .description("take a whole change back, as a new change")
+  .argument("<revision>", "as `history` lists it", wholeNumber)
+  .action((graph: string, revision: number) => run((client) => undoRevision(client, graph, revision)));
 
 program
   .command("extract <graph> <name> <description>")

@@ -1,7 +1,10 @@
 // Reading a graph's history.
-import { type Change, type Database, type Queryable, type Sql, sql } from "../db/database.js";
+import { foldName } from "../common/names.js";
+import { checkedText, MAX_LENGTH } from "../common/text.js";
+import { type Change, type Database, type Queryable, raw, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import type { Notifications } from "../db/notifications.js";
+import type { Reader } from "../db/reader.js";
 import { byLabel } from "./concept-lists.js";
 
 const CHANGES_PER_READ = 100;
@@ -11,6 +14,42 @@ function newestFirst(from: Sql): Listing<Change> {
 }
 
 export const changesOfGraph = newestFirst(sql`changes AS item WHERE item.graph_id = owner.id`);
+
+/**
+ * The changes whose summary, author or key has the text in it, or whose revision it is. Also those that touched a
+ * concept, an entity or a suggestion that has the text as its whole name now.
+ */
+export function changesMatching(search: string): Listing<Change> {
+  const text = checkedText(search, "search", MAX_LENGTH.label).trim();
+  const folded = foldName(text);
+  const wrote = (table: string): Sql => sql`
+    table_name = ${table} AND row_ids && ARRAY(SELECT id FROM ${raw(table)} WHERE graph_id = owner.id AND folded = ${folded})`;
+  return newestFirst(sql`changes AS item WHERE item.graph_id = owner.id AND (
+    concat_ws(chr(10), item.summary, item.actor, item.api_key) COLLATE "und-x-icu" ILIKE ${`%${text.replaceAll(/[\\%_]/g, "\\$&")}%`}
+    OR item.revision::text = ${text}
+    OR EXISTS (
+      SELECT FROM change_effects WHERE change_id = item.id AND (
+        concept_ids && ARRAY(SELECT id FROM concepts WHERE graph_id = owner.id AND names @> ARRAY[${folded}::text])
+        OR ${wrote("entities")} OR ${wrote("suggestions")}
+      )
+    )
+  )`);
+}
+
+/** For each change, the undoing that holds: one that has not been undone in its turn. */
+export async function undoingsOf(reader: Reader, changeIds: readonly number[]): Promise<(Change | undefined)[]> {
+  const undoings = await reader.rows<Change>(sql`
+    WITH RECURSIVE undoings AS (
+      SELECT * FROM changes WHERE undoes_id = ANY(${changeIds}::int[])
+      UNION
+      SELECT changes.* FROM undoings JOIN changes ON changes.undoes_id = undoings.id
+    )
+    SELECT * FROM undoings ORDER BY revision DESC`);
+  // Newest first, so each one's own fate is known when its turn comes.
+  const undoneBy = new Map<number | null, Change>();
+  for (const undoing of undoings) if (!undoneBy.has(undoing.id)) undoneBy.set(undoing.undoesId, undoing);
+  return changeIds.map((id) => undoneBy.get(id));
+}
 
 export const changesOfConcept = newestFirst(
   sql`changes AS item WHERE item.id IN (SELECT change_id FROM change_effects WHERE concept_ids @> ARRAY[owner.id])`,

@@ -1,7 +1,14 @@
-import { Args, Ctx, FieldResolver, Mutation, Resolver, Root, Subscription } from "type-graphql";
+import { Arg, Args, Ctx, FieldResolver, Int, Mutation, Resolver, Root, Subscription } from "type-graphql";
 import { rowId } from "../common/global-id.js";
 import type { Change as Row, Graph as GraphRow } from "../db/database.js";
-import { changesOfConcept, changesOfGraph, conceptsOfChange, watchChanges } from "../graph/changes.js";
+import {
+  changesMatching,
+  changesOfConcept,
+  changesOfGraph,
+  conceptsOfChange,
+  undoingsOf,
+  watchChanges,
+} from "../graph/changes.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
 import { undoChange } from "../graph/undo.js";
@@ -22,6 +29,14 @@ export class ChangeResolver {
   @FieldResolver(() => Change, { nullable: true, description: "The change that this one takes back." })
   undoes(@Root() change: Row, @Ctx() { load }: Context): Promise<Row | null> {
     return load.change(change.undoesId);
+  }
+
+  @FieldResolver(() => Change, {
+    nullable: true,
+    description: "The change that takes this one back. Null again once that has been undone itself.",
+  })
+  undoneBy(@Root() change: Row, @Ctx() { load, reader }: Context): Promise<Row | undefined> {
+    return load.batched(["undoings"], change.id, (ids) => undoingsOf(reader, ids));
   }
 
   @FieldResolver(() => ConceptConnection, { description: "The concepts that it touched, as they are now." })
@@ -62,8 +77,27 @@ export class ChangeResolver {
 @Resolver(() => Graph)
 export class GraphHistoryResolver {
   @FieldResolver(() => ChangeConnection, { description: "Newest first." })
-  changes(@Root() graph: GraphRow, @Args(() => First20) page: PageArgs, @Ctx() context: Context): Connection<Row> {
-    return new Connection(context, changesOfGraph, graph.id, page);
+  changes(
+    @Root() graph: GraphRow,
+    @Arg("search", () => String, {
+      nullable: true,
+      description:
+        "Part of a summary, an author or a key's name; a revision; or the whole name of a concept, an entity or a term that was touched.",
+    })
+    search: string | null | undefined,
+    @Args(() => First20) page: PageArgs,
+    @Ctx() context: Context,
+  ): Connection<Row> {
+    return new Connection(context, search?.trim() ? changesMatching(search) : changesOfGraph, graph.id, page);
+  }
+
+  @FieldResolver(() => Change, { nullable: true, description: "The change that made a revision." })
+  change(
+    @Root() graph: GraphRow,
+    @Arg("revision", () => Int) revision: number,
+    @Ctx() { db }: Context,
+  ): Promise<Row | null> {
+    return db.change.findUnique({ where: { graphId_revision: { graphId: graph.id, revision } } });
   }
 }
 

@@ -11,6 +11,7 @@ import { callFieldResolversDirectly } from "./direct-calls.js";
 import * as dismissal from "./dismissal.js";
 import * as document from "./document.js";
 import * as edge from "./edge.js";
+import * as effect from "./effect.js";
 import * as entity from "./entity.js";
 import * as expansion from "./expansion.js";
 import * as extraction from "./extraction.js";
@@ -36,6 +37,7 @@ const MODULES: Record<string, ClassType>[] = [
   dismissal,
   document,
   edge,
+  effect,
   entity,
   expansion,
   extraction,

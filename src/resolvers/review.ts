@@ -1,8 +1,11 @@
 import { Arg, Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
 import { optionalRowId } from "../common/global-id.js";
-import type { Change as ChangeRow, Graph as GraphRow, Job as JobRow } from "../db/database.js";
+import type { Change as ChangeRow, Entity as EntityRow, Graph as GraphRow, Job as JobRow } from "../db/database.js";
+import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { Change } from "../schema/change.js";
 import { First50, type PageArgs } from "../schema/common.js";
+import { Concept } from "../schema/concept.js";
+import { Entity } from "../schema/entity.js";
 import { Graph } from "../schema/graph.js";
 import { Job } from "../schema/job.js";
 import * as types from "../schema/review.js";
@@ -79,5 +82,26 @@ export class ReviewResolver {
   @FieldResolver(() => Change, { nullable: true, description: "The change that holds the last decision." })
   change(@Root() row: StoredSuggestion, @Ctx() { load }: Context): Promise<ChangeRow | null> {
     return load.change(row.changeId);
+  }
+
+  @FieldResolver(() => Concept, {
+    nullable: true,
+    description: "The concept that approval made, placed, named or gave an entity to, as it is now.",
+  })
+  concept(@Root() row: StoredSuggestion, @Ctx() { load }: Context): Promise<ConceptRow | null> {
+    return load.concept(row.outcome?.conceptId);
+  }
+
+  @FieldResolver(() => Entity, {
+    nullable: true,
+    description: "The entity that approval made an instance of `concept`.",
+  })
+  entity(@Root() row: StoredSuggestion, @Ctx() { load }: Context): Promise<EntityRow | null> {
+    return load.entity(row.outcome?.entityId);
+  }
+
+  @FieldResolver(() => String, { nullable: true, description: "The synonym that approval gave `concept`." })
+  synonym(@Root() row: StoredSuggestion): string | undefined {
+    return row.outcome?.synonym;
   }
 }

@@ -12,7 +12,7 @@ import {
 } from "../schema/suggestion.js";
 import { approveSuggestions } from "../suggestions/approve.js";
 import type { StoredSuggestion } from "../suggestions/decisions.js";
-import { identityOf, type Suggestion as Row } from "../suggestions/proposal.js";
+import { formsOf, identityOf, type Suggestion as Row } from "../suggestions/proposal.js";
 import { rejectSuggestions } from "../suggestions/reject.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
@@ -31,8 +31,14 @@ export class SuggestionResolver {
 
   @FieldResolver(() => Review, { nullable: true, description: "Null if it was never queued or decided on." })
   async review(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion | undefined> {
-    const { fingerprint } = identityOf(suggestion.proposal);
-    return (await load.storedAbout(suggestion)).find((stored) => stored.fingerprint === fingerprint);
+    for (const proposal of formsOf(suggestion.proposal)) {
+      const { fingerprint } = identityOf(proposal);
+      const found = (await load.storedAbout({ ...suggestion, proposal })).find(
+        (one) => one.fingerprint === fingerprint,
+      );
+      if (found) return found;
+    }
+    return undefined;
   }
 
   @FieldResolver(() => [Suggestion], {

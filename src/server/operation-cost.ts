@@ -25,6 +25,7 @@ import type { Limits } from "./config.js";
 
 const MODEL_CALL = 50_000;
 const MUTATION = 5000;
+const HISTORY_SEARCH = 5000;
 const SURCHARGES: Partial<Record<string, number>> = {
   "Query.suggestParents": MODEL_CALL,
   "Query.extractConcepts": MODEL_CALL,
@@ -36,6 +37,8 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "Suggestion.rivals": 10,
   "Graph.search": 5000,
   "Graph.approvalPreview": 5000,
+  "Change.effects": 5000,
+  "Change.extent": 500,
   "Model.drift": 1000,
   "Concept.descendants": 100,
   "Concept.ancestors": 10,
@@ -127,11 +130,8 @@ class Meter {
     if (!node.selectionSet) return { ...NOTHING, cost: own, depth: 1, fields: 1 };
 
     const field = [SchemaMetaFieldDef, TypeMetaFieldDef].find((meta) => meta.name === name) ?? parent.getFields()[name];
-    const args: { first?: number; limit?: number; mode?: string; input?: { limit?: number } } = getArgumentValues(
-      field,
-      node,
-      this.variables,
-    );
+    const args: { first?: number; limit?: number; mode?: string; search?: string; input?: { limit?: number } } =
+      getArgumentValues(field, node, this.variables);
     // A size out of range is refused later. Here, a negative one must not cancel other costs.
     const asked = args.first ?? args.limit ?? args.input?.limit;
     const size = asked === undefined ? undefined : Math.min(Math.max(asked, 1), MAX_PAGE_SIZE);
@@ -141,7 +141,9 @@ class Meter {
     const type = getNamedType(field.type);
     const inner = this.selections(node.selectionSet, type, (isListType(outer) ? undefined : size) ?? USUAL_LIST_SIZE);
     return {
-      cost: (args.mode === "MEANING" ? MODEL_CALL : own) + count * inner.cost,
+      cost:
+        (args.mode === "MEANING" ? MODEL_CALL : name === "changes" && args.search ? HISTORY_SEARCH : own) +
+        count * inner.cost,
       depth: 1 + inner.depth,
       fields: 1 + inner.fields,
       hasComplexTypes:

@@ -25,3 +25,9 @@ export interface Suggestion<P extends Proposal = Proposal> extends Proposed<P> {
 export function identityOf(proposal: Proposal): Identity {
   return handlerOf(proposal).identity(proposal);
 }
+
+/** A proposal, and then the form that it had earlier, under which a decision on it may be stored. */
+export function formsOf(proposal: Proposal): Proposal[] {
+  const former = handlerOf(proposal).formerly?.(proposal);
+  return former ? [proposal, former] : [proposal];
+}

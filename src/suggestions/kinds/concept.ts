@@ -27,6 +27,8 @@ export const conceptHandler: KindHandler<ConceptProposal> = {
     const folded = foldName(span.text);
     return { subject, fingerprint: digest(subject, folded), folded };
   },
+  // The first approval stores the entity, which gives all the spans of its description another subject.
+  formerly: (proposal) => (proposal.entityId ? { ...proposal, entityId: undefined } : undefined),
   idFields: { entityId: "entities" },
   concernedConcept: sql`item.outcome ->> 'conceptId'`,
   // It is in a subtree if its entity is, or the concept that its span names.

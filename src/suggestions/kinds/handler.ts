@@ -17,6 +17,8 @@ export interface Amendments {
 
 export interface KindHandler<P extends Proposal> {
   identity(proposal: P): Identity;
+  /** The same proposal as it was made earlier, if it had another identity then. */
+  formerly?(proposal: P): P | undefined;
   /** Absent if the proposals about one subject do not compete. */
   rivalry?: Rivalry<P>;
   /** By field of the proposal: the table whose ids it holds. */

@@ -1,7 +1,7 @@
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { sql } from "../../db/database.js";
-import { fatesOf, obtainConcepts, requireCurrent } from "../../graph/concepts.js";
+import { type Queryable, sql } from "../../db/database.js";
+import { conceptsById, fatesOf, foldedNames, obtainConcepts, requireCurrent } from "../../graph/concepts.js";
 import { entitiesById, obtainEntities } from "../../graph/entities.js";
 import { insertMemberships } from "../../graph/memberships.js";
 import type { Writer } from "../../graph/write.js";
@@ -31,13 +31,26 @@ export const memberHandler: KindHandler<MemberProposal> = {
   concernedConcept: sql`coalesce(item.outcome ->> 'conceptId', item.proposal ->> 'conceptId')`,
   words: ({ name, className }, conceptLabel) => ({ subject: name, suggestion: conceptLabel ?? className }),
   commit: approveMembers,
-  // A member that was approved for one concept can still join another.
-  standing: (db, approvals, { conceptId }) =>
-    stillMembers(
-      db,
-      approvals.filter(({ outcome }) => !conceptId || conceptId === outcome.conceptId),
-    ),
+  standing: async (db, approvals, amendments) => stillMembers(db, await forSameClass(db, approvals, amendments)),
 };
+
+/** A member that was approved for one concept can still join another, given by its id or by its label. */
+async function forSameClass(
+  db: Queryable,
+  approvals: readonly Approved<MemberProposal>[],
+  { conceptId, label }: Amendments,
+): Promise<readonly Approved<MemberProposal>[]> {
+  if (conceptId) return approvals.filter(({ outcome }) => outcome.conceptId === conceptId);
+  if (!label) return approvals;
+  const classes = await conceptsById(
+    db,
+    approvals.flatMap(({ outcome }) => outcome.conceptId ?? []),
+  );
+  return approvals.filter(({ outcome }) => {
+    const joined = classes.get(outcome.conceptId ?? 0);
+    return joined && foldedNames(joined).includes(foldName(label));
+  });
+}
 
 /** Makes each member an instance of the concept given, else the expanded one, else one named after the class. */
 async function approveMembers(

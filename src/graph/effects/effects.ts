@@ -1,0 +1,123 @@
+// What a change did to each row that it wrote, in words: before and after.
+import { groupBy, unique } from "../../common/collections.js";
+import { type Change, sql } from "../../db/database.js";
+import type { Listing } from "../../db/listing.js";
+import type { Reader } from "../../db/reader.js";
+import { type Image, rowsAt } from "./past-rows.js";
+import type { Fact, Portrayer, Reference } from "./portraits.js";
+
+/** By table, in the order in which a change's effects are listed. */
+const KINDS = {
+  concepts: "CONCEPT",
+  edges: "EDGE",
+  entities: "ENTITY",
+  memberships: "MEMBERSHIP",
+  exclusive_pairs: "EXCLUSIVE_PAIR",
+  documents: "DOCUMENT",
+  suggestions: "SUGGESTION",
+} as const;
+
+type Table = keyof typeof KINDS;
+export type EffectKind = (typeof KINDS)[Table];
+const TABLES = Object.keys(KINDS) as Table[];
+
+/** A row that a change wrote. */
+export interface WrittenRow {
+  changeId: number;
+  tableName: Table;
+  id: number;
+}
+
+export interface Difference {
+  name: string;
+  language?: string;
+  before: string[];
+  after: string[];
+}
+
+export interface Effect {
+  action: "CREATED" | "UPDATED" | "DELETED";
+  title: string;
+  differences: Difference[];
+}
+
+export function kindOf({ tableName }: Pick<WrittenRow, "tableName">): EffectKind {
+  return KINDS[tableName];
+}
+
+export const rowsOfChange: Listing<WrittenRow> = {
+  from: sql`(
+    SELECT DISTINCT change_id, table_name, unnest(row_ids) AS id FROM change_effects WHERE change_id = owner.id
+  ) AS item WHERE item.table_name = ANY(${TABLES}::text[])`,
+  order: [{ value: sql`array_position(${TABLES}::text[], item.table_name)`, type: "int" }],
+};
+
+/** For each change, how many rows of each kind it wrote. */
+export async function extentsOf(
+  reader: Reader,
+  changeIds: readonly number[],
+): Promise<{ kind: EffectKind; count: number }[][]> {
+  const counts = await reader.rows<Omit<WrittenRow, "id"> & { count: number }>(sql`
+    SELECT change_id, table_name, count(DISTINCT row_id)::int AS count
+    FROM change_effects, unnest(row_ids) AS row_id
+    WHERE change_id = ANY(${changeIds}::int[]) AND table_name = ANY(${TABLES}::text[])
+    GROUP BY change_id, table_name ORDER BY array_position(${TABLES}::text[], table_name)`);
+  const byChange = groupBy(counts, ({ changeId }) => changeId);
+  return changeIds.map((id) => (byChange.get(id) ?? []).map((row) => ({ kind: kindOf(row), count: row.count })));
+}
+
+/** The effects of one change on some rows of one table, in the order of `ids`. */
+export async function effectsOn(
+  reader: Reader,
+  { graphId, revision }: Change,
+  table: string,
+  ids: readonly number[],
+  portrayer: Portrayer,
+): Promise<Effect[]> {
+  const portraitsAt = (moment: number): Promise<Portraits> =>
+    portraitsOf(reader, { graphId, revision: moment }, table, ids, portrayer);
+  const [earlier, later] = [await portraitsAt(revision - 1), await portraitsAt(revision)];
+  return ids.map((id) => {
+    const [before, after] = [earlier.get(id), later.get(id)];
+    return {
+      // One that the change both made and removed counts as deleted.
+      action: !after ? "DELETED" : before ? "UPDATED" : "CREATED",
+      title: (after ?? before)?.title ?? "(made and removed by this change)",
+      differences: differencesOf(before?.facts ?? [], after?.facts ?? []),
+    };
+  });
+}
+
+type Portraits = Map<number, ReturnType<Portrayer["portray"]>>;
+
+async function portraitsOf(
+  reader: Reader,
+  moment: { graphId: number; revision: number },
+  table: string,
+  ids: readonly number[],
+  portrayer: Portrayer,
+): Promise<Portraits> {
+  const rows = await rowsAt(reader, moment, table, ids);
+  const referencesOf = (row: Image): Reference[] => portrayer.references?.(row) ?? [];
+  const references = [...rows.values()].flatMap(referencesOf);
+  const referred = (wanted: Reference[0]): Promise<Map<number, Image>> =>
+    rowsAt(reader, moment, wanted, unique(references.flatMap(([other, id]) => (other === wanted && id ? id : []))));
+  const [concepts, entities] = [await referred("concepts"), await referred("entities")];
+  const nameOf = ([other, id]: Reference): string | undefined =>
+    (other === "concepts" ? concepts.get(id ?? 0)?.label : entities.get(id ?? 0)?.name) as string | undefined;
+  return new Map([...rows].map(([id, row]) => [id, portrayer.portray(row, referencesOf(row).map(nameOf))]));
+}
+
+function differencesOf(before: readonly Fact[], after: readonly Fact[]): Difference[] {
+  const keyOf = ({ name, language }: Fact): string => JSON.stringify([name, language]);
+  const [old, fresh] = [groupBy(before, keyOf), groupBy(after, keyOf)];
+  const valuesOf = (facts: Fact[] = []): string[] => facts.flatMap(({ value }) => value ?? []);
+  return [...groupBy([...after, ...before], keyOf)]
+    .map(([key, [{ name, language }]]) => ({
+      name,
+      language,
+      before: valuesOf(old.get(key)),
+      after: valuesOf(fresh.get(key)),
+    }))
+    .filter((both) => JSON.stringify(both.before.toSorted()) !== JSON.stringify(both.after.toSorted()));
+}

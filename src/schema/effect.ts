@@ -1,0 +1,33 @@
+import { Field, Int, ObjectType } from "type-graphql";
+import { connectionOf, enumType } from "./common.js";
+
+export const EffectKind = enumType("EffectKind", {
+  CONCEPT: null,
+  EDGE: null,
+  ENTITY: null,
+  MEMBERSHIP: null,
+  EXCLUSIVE_PAIR: null,
+  DOCUMENT: null,
+  SUGGESTION: null,
+});
+
+export const EffectAction = enumType("EffectAction", { CREATED: null, UPDATED: null, DELETED: null });
+
+@ObjectType({ description: "What a change did to one thing. Names are as they were at the time." })
+export class Effect {}
+
+export const EffectConnection = connectionOf("Effect", () => Effect);
+
+@ObjectType({ description: "All the values of one field in one language, on either side of a change." })
+export class Difference {
+  @Field(() => String, { description: 'For people, such as "label", "synonym" or "parent".' }) name!: string;
+  @Field(() => String, { nullable: true }) language?: string;
+  @Field(() => [String]) before!: string[];
+  @Field(() => [String]) after!: string[];
+}
+
+@ObjectType()
+export class EffectCount {
+  @Field(() => EffectKind) kind!: string;
+  @Field(() => Int) count!: number;
+}

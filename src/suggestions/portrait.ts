@@ -1,0 +1,21 @@
+import type { Portrayer } from "../graph/effects/portraits.js";
+import { handlerOf, type Proposal } from "./kinds/registry.js";
+
+/** A suggestion, as the history shows it. */
+export const suggestionPortrayer: Portrayer<{ proposal: Proposal; status: string; reason: string | null }> = {
+  references({ proposal }) {
+    const [field] = Object.entries(handlerOf(proposal).idFields).find(([, table]) => table === "concepts") ?? [];
+    return field ? [["concepts", (proposal as Record<string, unknown>)[field] as number | undefined]] : [];
+  },
+  portray({ proposal, status, reason }, [conceptLabel]) {
+    const { subject, suggestion } = handlerOf(proposal).words(proposal, conceptLabel);
+    const kind = proposal.kind.toLowerCase();
+    return {
+      title: `${subject} (${suggestion ? `${kind}: ${suggestion}` : kind})`,
+      facts: [
+        { name: "status", value: status.toLowerCase() },
+        { name: "reason", value: reason },
+      ],
+    };
+  },
+};
