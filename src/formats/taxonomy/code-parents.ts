@@ -57,7 +57,13 @@ function addSections(codes: readonly string[], parents: Map<string, string>): vo
 
 /** 1.10 follows 1.9 in an outline. But where there is no 01.9, the code 01.11 is below 01.1. */
 function bySegments(codes: readonly string[]): CodeTree {
-  const listed = new Map(codes.map((code) => [code.replace(/(\.0+)*\.?$/, ""), code] as const).reverse());
+  const written = new Set(codes.map((code) => code.replace(/\.$/, "")));
+  // 1.0 stands for 1, unless 1 is listed too: then it is a child of that.
+  const unpadded = (code: string): string => {
+    const shorter = code.replace(/\.0+$/, "");
+    return shorter === code || written.has(shorter) ? code : unpadded(shorter);
+  };
+  const listed = new Map(codes.map((code) => [unpadded(code.replace(/\.$/, "")), code] as const).reverse());
   const split = [...listed].flatMap(([bare, code]) => {
     const parts = LAST_SEGMENT.exec(bare);
     return parts ? { bare, code, stem: parts[1], last: parts[2] } : [];
@@ -73,7 +79,7 @@ function bySegments(codes: readonly string[]): CodeTree {
     !shortened.every(({ last }) => last.endsWith("0"));
   const parents = new Map<string, string>();
   for (const { bare, code, stem } of split) {
-    const parent = (digitsNest ? listed.get(bare.slice(0, -1)) : undefined) ?? listed.get(stem);
+    const parent = (digitsNest ? listed.get(bare.slice(0, -1)) : undefined) ?? listed.get(unpadded(stem));
     if (parent) parents.set(code, parent);
   }
   // The first levels may have no separator, as in 01, 0101 and 0101.21.
