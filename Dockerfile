@@ -11,6 +11,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/prisma prisma
 COPY --from=build /app/dist dist
+COPY --from=build /app/dist-vendor dist-vendor
 COPY --from=build /app/dist-web dist-web
 RUN install -d -o node -g node /data
 USER node

@@ -33,7 +33,7 @@ const importDirection = Object.entries(LAYERS).map(([layer, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ["dist", "dist-web", "**/generated"] },
+  { ignores: ["dist", "dist-web", "dist-vendor", "**/generated"] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { checkpointFolder } from "../dist/ml/encoder/checkpoint.js";
+import { checkpointFolder } from "../dist/ml/hub/checkpoint.js";
 import { Transformer } from "../dist/ml/encoder/transformer.js";
 import { readerFor } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";

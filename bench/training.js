@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { trainingBatches } from "../dist/ml/parents/taxoexpan/self-supervision.js";
 import { DEFAULT_TAXOEXPAN } from "../dist/ml/parents/settings.js";
 import { TaxoExpan } from "../dist/ml/parents/taxoexpan/taxoexpan.js";
@@ -19,7 +19,7 @@ const TREE =
   "roots(first: 10) { nodes { label children(first: 10) { nodes { label children(first: 10) { nodes { label } } } } } }";
 
 export async function batching() {
-  console.log(`  backend: ${await startBackend()}`);
+  console.log(`  backend: ${(await startBackend()).name}`);
   const random = new Random(1);
   // The values of the vectors do not affect the time.
   const vector = () => normalise(new Float32Array(WIDTH).map(() => random.normal()));

@@ -43,9 +43,14 @@ step(
   },
 );
 
+step("Copying from large packages", ["scripts/vendor.js", "package-lock.json"], "dist-vendor/.copied", () => {
+  run("node scripts/vendor.js");
+});
+
 step("Compiling", ["src", "prisma/schema.prisma", "tsconfig.json", "package-lock.json"], "dist/.compiled", () => {
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
+  run("node scripts/bundle-prisma.js");
   chmodSync("dist/cli/main.js", 0o755);
 });
 

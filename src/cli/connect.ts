@@ -5,6 +5,7 @@ import type { RunningServer } from "../server/listener.js";
 import { Teardown } from "../server/teardown.js";
 import { type Address, Client } from "./client.js";
 import { showDownload } from "./progress.js";
+import { tuneForJobs } from "./v8-flags.js";
 
 function addressFile({ home }: Config): string {
   return join(home, "server.json");
@@ -53,6 +54,7 @@ export async function withClient(
 async function startOwn(config: Config, teardown: Teardown): Promise<Address> {
   const [{ startServer }, { work }] = [await import("../server/server.js"), await import("../server/services.js")];
   const { url, services, gate } = await startServer({ ...config, host: "127.0.0.1", port: 0 }, teardown, showDownload);
+  tuneForJobs();
   // Only a command that waits for a job takes any: it would interrupt those of a deployment when it ends.
   let working: Promise<void> | undefined;
   return { url, key: gate.ownerSecret, startWorker: () => (working ??= work(services, config, teardown)) };

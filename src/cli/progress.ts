@@ -1,5 +1,5 @@
 import type { Job } from "../db/database.js";
-import type { Download } from "../ml/encoder/checkpoint.js";
+import type { Download } from "../ml/hub/hub.js";
 import type { TrainingOutput } from "../models/training.js";
 
 const BAR_WIDTH = 24;

@@ -1,5 +1,5 @@
-import { setFlagsFromString } from "node:v8";
 import { log } from "../common/log.js";
+import type { ModelRuntime } from "../models/runtime.js";
 import type { Config } from "../server/config.js";
 import { listen } from "../server/listener.js";
 import { startServer } from "../server/server.js";
@@ -8,12 +8,13 @@ import { Teardown } from "../server/teardown.js";
 import { announce } from "./connect.js";
 import { showDownload } from "./progress.js";
 import { followSample, requestSample } from "./sample.js";
+import { tuneForJobs, tuneForRequests } from "./v8-flags.js";
 
 const SUPPORTED_NODE = "22.12";
 
 export function serve(config: Config, { worker }: { worker: boolean }): Promise<void> {
-  // On few cores, the collector's helper threads wait behind Postgres, and the event loop waits for them.
-  setFlagsFromString("--no-parallel-scavenge");
+  tuneForRequests();
+  if (worker) tuneForJobs();
   return untilSignal(config, async (teardown, stopping) => {
     const server = await startServer(config, teardown, showDownload);
     const { url, services } = server;
@@ -26,18 +27,32 @@ export function serve(config: Config, { worker }: { worker: boolean }): Promise<
   GraphiQL  ${url}/graphiql
   API       ${url}/graphql
   Data      ${config.databaseUrl ? "the database at DATABASE_URL" : config.home}`);
+    void logBackends(services.models, stopping);
     if (sample) await followSample(services, sample, stopping);
   });
 }
 
 /** With a port, a worker answers the health routes and the metrics. */
 export function runWorker(config: Config, { port }: { port?: number }): Promise<void> {
-  return untilSignal(config, async (teardown) => {
+  tuneForJobs();
+  return untilSignal(config, async (teardown, stopping) => {
     const listener = port === undefined ? undefined : await listen({ ...config, port }, teardown, showDownload);
-    await work(listener?.services ?? (await openServices(config, teardown, showDownload)), config, teardown);
+    const services = listener?.services ?? (await openServices(config, teardown, showDownload));
+    await work(services, config, teardown);
     log.info({ url: listener?.url }, "taking jobs");
     console.log(`The worker is ready.${listener ? `\n  Metrics   ${listener.url}/metrics` : ""}`);
+    void logBackends(services.models, stopping);
   });
+}
+
+/** Only trying a backend tells whether it works. That takes a process of its own, which the start does not wait for. */
+async function logBackends(models: ModelRuntime, stopping: AbortSignal): Promise<void> {
+  if (!log.isLevelEnabled("info")) return;
+  try {
+    log.info(await models.inBackground(stopping, (host) => host.run("describeBackends", {}, {})), "model backends");
+  } catch (error) {
+    if (!stopping.aborted) log.error({ err: error }, "models cannot run");
+  }
 }
 
 /** Runs until a signal comes, and then stops all that it started. */

@@ -3,7 +3,7 @@ import { sum } from "../common/collections.js";
 import { Queues } from "../common/queues.js";
 import { Refusal } from "../common/refusal.js";
 import type { ModelKind } from "../db/database.js";
-import type { CheckpointSource } from "../ml/encoder/checkpoint.js";
+import type { CheckpointSource } from "../ml/hub/hub.js";
 import { ModelHost } from "../ml/host/model-host.js";
 import { BACKGROUND_NICENESS } from "../processes/task-process.js";
 import type { PretrainedChoices } from "./pretrained.js";

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { Refusal } from "../common/refusal.js";
-import type { Hub } from "../ml/encoder/checkpoint.js";
+import type { Hub } from "../ml/hub/hub.js";
 import type { PretrainedChoices } from "../models/pretrained.js";
 
 export interface Limits {
@@ -70,13 +70,20 @@ const Environment = z.object({
   // Under root, Postgres runs as another user, who cannot enter root's home.
   TAXOGRAFT_HOME: z.string().default(process.getuid?.() === 0 ? "/var/lib/taxograft" : join(homedir(), ".taxograft")),
   TAXOGRAFT_SAMPLE: z.stringbool().default(true),
-  TAXOGRAFT_MODEL_CACHE: z.string().default(join(homedir(), ".cache", "taxograft", "models")),
+  TAXOGRAFT_MODEL_CACHE: z.string().optional(),
   TAXOGRAFT_ENCODER: modelName,
   TAXOGRAFT_STRONG_ENCODER: modelName,
   TAXOGRAFT_READER: modelName,
   TAXOGRAFT_MASKED_MODEL: modelName,
   HF_ENDPOINT: z.url().default("https://huggingface.co"),
   HF_TOKEN: z.string().optional(),
+  HF_HOME: z.string().optional(),
+  HF_HUB_CACHE: z.string().optional(),
+  // As Hugging Face's own tools read it: any other value means no.
+  HF_HUB_OFFLINE: z
+    .string()
+    .transform((value) => /^(1|on|yes|true)$/i.test(value))
+    .optional(),
 });
 
 export function readConfig(environment: NodeJS.ProcessEnv): Config {
@@ -108,12 +115,25 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
     home: resolve(env.TAXOGRAFT_HOME),
     databaseUrl: env.DATABASE_URL,
     sample: env.TAXOGRAFT_SAMPLE,
-    hub: { url: env.HF_ENDPOINT.replace(/\/$/, ""), token: env.HF_TOKEN, cache: resolve(env.TAXOGRAFT_MODEL_CACHE) },
+    hub: hubOf(env),
     pretrained: {
       encoder: env.TAXOGRAFT_ENCODER,
       strongEncoder: env.TAXOGRAFT_STRONG_ENCODER,
       reader: env.TAXOGRAFT_READER,
       maskedModel: env.TAXOGRAFT_MASKED_MODEL,
     },
+  };
+}
+
+function hubOf(env: z.output<typeof Environment>): Hub {
+  const usualCache = join(homedir(), ".cache", "taxograft", "models");
+  return {
+    url: env.HF_ENDPOINT.replace(/\/$/, ""),
+    token: env.HF_TOKEN,
+    offline: env.HF_HUB_OFFLINE,
+    cache: resolve(env.TAXOGRAFT_MODEL_CACHE ?? (env.HF_HOME ? join(env.HF_HOME, "taxograft") : usualCache)),
+    // What was downloaded before HF_HOME was set, or followed, stays in use.
+    formerCache: env.TAXOGRAFT_MODEL_CACHE ? undefined : usualCache,
+    sharedCache: resolve(env.HF_HUB_CACHE ?? join(env.HF_HOME ?? join(homedir(), ".cache", "huggingface"), "hub")),
   };
 }

@@ -7,7 +7,7 @@ import { hasKeys } from "../access/keys.js";
 import { requireScope } from "../access/permissions.js";
 import { messageOf, Refusal } from "../common/refusal.js";
 import { sql } from "../db/database.js";
-import type { Download } from "../ml/encoder/checkpoint.js";
+import type { Download } from "../ml/hub/hub.js";
 import type { Services } from "../suggestions/services.js";
 import type { Config } from "./config.js";
 import { httpErrors } from "./errors.js";

@@ -1,4 +1,4 @@
-import type { Download } from "../ml/encoder/checkpoint.js";
+import type { Download } from "../ml/hub/hub.js";
 import type { Config } from "./config.js";
 import { webConsole } from "./console.js";
 import { fileRoutes } from "./file-routes.js";

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { messageOf, Refusal } from "../common/refusal.js";
 import { connect } from "../db/database.js";
 import { startEmbeddedPostgres } from "../db/embedded-postgres.js";
@@ -10,7 +9,7 @@ import { Parsers } from "../files/parsing/parsers.js";
 import { NameLists } from "../graph/search/name-list.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
-import type { Download } from "../ml/encoder/checkpoint.js";
+import type { Download } from "../ml/hub/hub.js";
 import { ModelRuntime } from "../models/runtime.js";
 import { runTraining } from "../models/training.js";
 import { runBulk } from "../suggestions/bulk-jobs.js";
@@ -59,9 +58,6 @@ export async function work(services: Services, { limits }: Config, teardown: Tea
     TRAINING: (run) => runTraining(services, run),
     SUGGESTION: (run) => runBulk(services, run),
   };
-  // Left to itself, V8 lets a large import's heap grow to four times what it holds. Outside jobs too, this keeps
-  // memory flat, for up to a tenth of the speed of reads.
-  setFlagsFromString("--heap-growing-percent=30");
   const stopping = new AbortController();
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);

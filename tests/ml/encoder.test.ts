@@ -1,12 +1,13 @@
-import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { checkpointFolder } from "../../src/ml/encoder/checkpoint.js";
+import { checkpointFolder } from "../../src/ml/hub/checkpoint.js";
 import { SentenceEncoder } from "../../src/ml/encoder/sentence-encoder.js";
+import { TextVectors } from "../../src/ml/encoder/text-vectors.js";
+import { Tokenizer } from "../../src/ml/encoder/tokenizer.js";
 import { Transformer } from "../../src/ml/encoder/transformer.js";
+import { CHECKPOINT_FILES } from "../../src/ml/hub/model-files.js";
 import { dot, meanDirection, normalise } from "../../src/ml/vectors.js";
 import { readConfig } from "../../src/server/config.js";
 // Mean-pooled hidden states from PyTorch and Hugging Face's transformers, times 10,000.
@@ -19,13 +20,6 @@ function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "taxograft-models-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
-}
-
-async function mockHub(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, cache: scratch() };
 }
 
 describe("the sentence encoder", () => {
@@ -45,6 +39,11 @@ describe("the sentence encoder", () => {
     expect(dot(exact, together[0])).toBeGreaterThan(0.99);
   });
 
+  it("turns ONNX Runtime's telemetry off", async () => {
+    await SentenceEncoder.load(MINILM, source);
+    expect(process.env.ORT_DISABLE_TELEMETRY).toBe("1");
+  });
+
   it("loads from a folder, and reads text past the model's length", async () => {
     const encoder = await SentenceEncoder.load(await checkpointFolder(MINILM, source), source);
     const [vector] = await encoder.encode(["word ".repeat(2000)]);
@@ -52,27 +51,42 @@ describe("the sentence encoder", () => {
   });
 });
 
-describe("getting a model", () => {
-  it("downloads each file once, with progress", async () => {
-    const requests = [];
-    const hub = await mockHub((request, response) => response.end(String(requests.push(request.url))));
-    const fractions = [];
-    const onDownload = ({ fraction }) => fractions.push(fraction);
-    const folder = await checkpointFolder("some/model", { hub, onDownload });
-    await checkpointFolder("some/model", { hub, onDownload });
-    expect(requests).toHaveLength(3);
-    expect(requests[0]).toBe("/some/model/resolve/main/config.json");
-    expect(readFileSync(join(folder, "config.json"), "utf8")).toBe("1");
-    expect(fractions).toEqual([1]);
+describe("a custom encoder", () => {
+  const MODULES = ["Transformer", "Pooling"].map((name) => ({ type: `sentence_transformers.models.${name}` }));
+
+  /** MiniLM's weights, with another way to pool. */
+  async function encoderWith(pooling, modules = MODULES) {
+    const [folder, original] = [scratch(), await checkpointFolder(MINILM, source)];
+    for (const file of Object.values(CHECKPOINT_FILES)) symlinkSync(join(original, file), join(folder, file));
+    mkdirSync(join(folder, "1_Pooling"));
+    writeFileSync(join(folder, "1_Pooling/config.json"), JSON.stringify(pooling));
+    writeFileSync(join(folder, "modules.json"), JSON.stringify(modules));
+    return SentenceEncoder.load(folder, source);
+  }
+
+  it("pools in its own way, except for a model that was trained on its mean", async () => {
+    const transformer = await Transformer.load(MINILM, source, { precision: "fp32" });
+    const [states] = await transformer.encode(await transformer.tokenizer.sequences(["sushi bar"], 128), (all) => all);
+    const encoder = await encoderWith({ pooling_mode_cls_token: true, pooling_mode_mean_tokens: false });
+    const sushiBar = async (parts) => (await new TextVectors(encoder, parts).once(["sushi bar"]))[0];
+    const parts = new TextVectors(encoder).toParts();
+    expect(dot(await sushiBar(parts), normalise(states[0].slice()))).toBeCloseTo(1, 4);
+    delete parts["vectors/pooling"];
+    expect(dot(await sushiBar(parts), meanDirection(states))).toBeCloseTo(1, 4);
   });
 
-  it("keeps nothing of a download that breaks off, and says where to put the files", async () => {
-    const hub = await mockHub((_, response) => {
-      response.writeHead(200, { "content-length": 100 }).write("half", () => response.destroy());
-    });
-    const folder = join(hub.cache, "some/model");
-    await expect(checkpointFolder("some/model", { hub })).rejects.toThrow(`model.safetensors in ${folder}`);
-    expect(readdirSync(folder)).toEqual([]);
+  it.each([
+    ["a Dense module", { pooling_mode: "mean" }, [...MODULES, { type: "sentence_transformers.models.Dense" }]],
+    ["pools by cls and max", { pooling_mode_cls_token: true, pooling_mode_max_tokens: true }, MODULES],
+  ])("is refused if it has %s", async (fault, pooling, modules) => {
+    await expect((await encoderWith(pooling, modules)).encode(["sushi"])).rejects.toThrow(fault);
+  });
+
+  it("gets its own special tokens, though its vocabulary has BERT's too", async () => {
+    const tokenizer = new Tokenizer(await checkpointFolder("sentence-transformers/all-mpnet-base-v2", source));
+    const { opening, between, closing } = await tokenizer.frame(2);
+    const tokens = [...opening, tokenizer.maskId(), ...between, ...closing].map((id) => tokenizer.tokenOf(id));
+    expect(tokens).toEqual(["<s>", "<mask>", "</s>", "</s>", "</s>"]);
   });
 
   it("names what a folder lacks, and what is wrong with its files", async () => {

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,6 +13,11 @@ const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|lifecycle|package)/.test(name)),
 );
 const npm = async (cwd, ...args) => (await promisify(execFile)("npm", args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
+
+function bytesIn(folder) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.reduce((total, { parentPath, name }) => total + statSync(join(parentPath, name)).size, 0);
+}
 
 const SOURCES = {
   "npm pack": async (folder) =>
@@ -32,6 +37,10 @@ it.each(Object.keys(SOURCES))(
     await npm(app, "install", "--no-audit", "--no-fund", await SOURCES[source](folder));
     expect(["vite", "vitest", "eslint"].filter((name) => existsSync(join(app, "node_modules", name)))).toEqual([]);
 
+    // Where tfjs-node's download of libtensorflow succeeds, it brings far more than all the rest.
+    if (!existsSync(join(app, "node_modules/@tensorflow/tfjs-node")))
+      expect(bytesIn(join(app, "node_modules"))).toBeLessThan(700e6);
+
     const { api, stop } = await serve(
       { TAXOGRAFT_HOME: join(folder, "home") },
       { cwd: app, main: join(app, "node_modules/.bin/taxograft") },
@@ -45,6 +54,7 @@ it.each(Object.keys(SOURCES))(
     const { text } = await api.http.get("/").expect(200);
     await api.http.get(/\/assets\/[\w-]+\.js/.exec(text)[0]).expect(200);
     await api.http.get("/graphiql").expect(200);
+    await api.http.get("/graphiql/static/ruru.js").expect(200);
   },
   900_000,
 );

@@ -1,6 +1,6 @@
 // A description as the frozen encoder reads it: `[CLS] question [SEP] description [SEP]`, in windows.
 import { foldUnits, NameFinder } from "../../common/names.js";
-import type { CheckpointSource } from "../encoder/checkpoint.js";
+import type { CheckpointSource } from "../hub/hub.js";
 import type { PretrainedWeights } from "../encoder/pretrained-weights.js";
 import type { Token } from "../encoder/tokenizer.js";
 import { Transformer } from "../encoder/transformer.js";
@@ -103,22 +103,19 @@ export class PassageEncoder {
   async #readInWindows(name: string, tokens: Token[]): Promise<Float32Array[]> {
     const { tokenizer } = this.transformer;
     const question = (await tokenizer.tokens(this.language.question(name))).slice(0, MAX_QUESTION_TOKENS);
-    const opening = [tokenizer.idOf("[CLS]"), ...question.map(({ id }) => id), tokenizer.idOf("[SEP]")];
-    const room = WINDOW - opening.length - 1;
+    const frame = await tokenizer.frame(2);
+    const opening = [...frame.opening, ...question.map(({ id }) => id), ...frame.between];
+    const room = WINDOW - opening.length - frame.closing.length;
     const margin = (room - STRIDE) >> 1;
     const count = 1 + Math.max(0, Math.ceil((tokens.length - room) / STRIDE));
     const windows = Array.from({ length: count }, (_, index) => ({
-      ids: [
-        ...opening,
-        ...tokens.slice(index * STRIDE, index * STRIDE + room).map(({ id }) => id),
-        tokenizer.idOf("[SEP]"),
-      ],
+      ids: [...opening, ...tokens.slice(index * STRIDE, index * STRIDE + room).map(({ id }) => id), ...frame.closing],
       secondFrom: opening.length,
     }));
     const kept = await this.transformer.encode(windows, (states, index) =>
       states.slice(
         opening.length + (index > 0 ? margin : 0),
-        index < count - 1 ? opening.length + margin + STRIDE : -1,
+        index < count - 1 ? opening.length + margin + STRIDE : -frame.closing.length,
       ),
     );
     return kept.flat();

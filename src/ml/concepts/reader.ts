@@ -1,6 +1,6 @@
 // MRC-CE's extractor (Yuan et al., ISWC 2021): a pointer head and a span head, above the frozen encoder.
 // Shapes: U units, S spans, H the hidden width.
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { range } from "../../common/collections.js";
 import { TAGS } from "../language/language.js";
 import { Random } from "../random.js";

@@ -38,7 +38,7 @@ export async function trainConceptExtractor(
   const { caller } = context;
   const random = new Random(settings.seed);
   const { forReader, forSelector } = divide(training.entities, training.language, random);
-  const backend = await startBackend();
+  const { name: backend } = await startBackend();
   const encoder = await PassageEncoder.load(training.encoder, await loadLanguage(training.language), context);
 
   const passages: Passage[] = [];

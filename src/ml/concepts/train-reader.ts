@@ -1,4 +1,4 @@
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { chunks, mean, range, unique } from "../../common/collections.js";
 import { NameFinder } from "../../common/names.js";
 import { phraseStarts } from "../language/language.js";

@@ -1,7 +1,7 @@
 import { RecentlyUsed } from "../../common/recently-used.js";
 import { Refusal } from "../../common/refusal.js";
 import { rowsOf, stack, topIndices } from "../vectors.js";
-import type { CheckpointSource } from "./checkpoint.js";
+import type { CheckpointSource } from "../hub/hub.js";
 import { INPUT, OnnxGraph } from "./onnx-graph.js";
 import { type OnnxSession, openSession } from "./onnx-session.js";
 import type { PretrainedWeights } from "./pretrained-weights.js";
@@ -48,13 +48,14 @@ export class MaskedModel {
   /** The last hidden vector at each gap, reading at most `reach` tokens on either side. */
   async vectors(clozes: readonly Cloze[], reach = 64): Promise<Float32Array[]> {
     const { tokenizer } = this.transformer;
-    const [open, mask, close] = (["[CLS]", "[MASK]", "[SEP]"] as const).map((token) => tokenizer.idOf(token));
+    const { opening, closing } = await tokenizer.frame(1);
+    const mask = tokenizer.maskId();
     const sides = await tokenizer.ids(clozes.flatMap(({ before, after }) => [before, after]));
     const sequences = clozes.map(({ masks = 1 }, index) => {
       const [before, after] = [sides[2 * index].slice(-reach), sides[2 * index + 1].slice(0, reach)];
       return {
-        ids: [open, ...before, ...new Array<number>(masks).fill(mask), ...after, close],
-        gap: before.length + 1,
+        ids: [...opening, ...before, ...new Array<number>(masks).fill(mask), ...after, ...closing],
+        gap: opening.length + before.length,
       };
     });
     return this.transformer.encode(sequences, (states, index) => states[sequences[index].gap].slice());

@@ -1,15 +1,12 @@
 import { availableParallelism } from "node:os";
-import type * as OnnxRuntime from "onnxruntime-web";
 import { OUTPUT } from "./onnx-graph.js";
+import { loadOnnxRuntime } from "./onnx-runtime.js";
 import type { Weight } from "./safetensors.js";
 
 export type OnnxSession = (inputs: Record<string, Weight>) => Promise<Float32Array>;
 
-// Named in a variable, so that the project compiles where this optional package did not install.
-const NATIVE_RUNTIME = "onnxruntime-node";
-
 export async function openSession(model: Uint8Array): Promise<OnnxSession> {
-  const runtime = (await import(NATIVE_RUNTIME).catch(() => import("onnxruntime-web"))) as typeof OnnxRuntime;
+  const { runtime } = await loadOnnxRuntime();
   const session = await runtime.InferenceSession.create(model, {
     intraOpNumThreads: Math.min(8, availableParallelism()),
     // Input shapes vary from run to run, so a memory plan for each would only pile up.

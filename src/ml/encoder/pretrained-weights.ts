@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { CHECKPOINT_FILES } from "./checkpoint.js";
+import { CHECKPOINT_FILES } from "../hub/model-files.js";
 import { Safetensors, type Weight } from "./safetensors.js";
 
 /** A dense layer, whose weight is [outputs, inputs], or a layer norm. */

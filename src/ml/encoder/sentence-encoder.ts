@@ -1,7 +1,7 @@
 import { chunks } from "../../common/collections.js";
 import { RecentlyUsed } from "../../common/recently-used.js";
-import { meanDirection } from "../vectors.js";
-import type { CheckpointSource } from "./checkpoint.js";
+import type { CheckpointSource } from "../hub/hub.js";
+import { type Pooling, poolingOf, POOLINGS } from "./pooling.js";
 import { Transformer } from "./transformer.js";
 import type { Precision } from "./transformer-graph.js";
 
@@ -10,7 +10,7 @@ const TEXTS_PER_STEP = 1024;
 
 const loaded = new RecentlyUsed<string, SentenceEncoder>(4);
 
-/** Turns texts into vectors of length 1, by mean pooling as sentence-transformers does. */
+/** Turns texts into vectors of length 1, as sentence-transformers does. */
 export class SentenceEncoder {
   private constructor(private readonly transformer: Transformer) {}
 
@@ -25,11 +25,20 @@ export class SentenceEncoder {
     return this.transformer.width;
   }
 
-  async encode(texts: readonly string[], onProgress?: (fraction: number) => Promise<void>): Promise<Float32Array[]> {
+  /** Refuses a model whose own way to pool is not supported. */
+  ownPooling(): Pooling {
+    return poolingOf(this.transformer.folder);
+  }
+
+  async encode(
+    texts: readonly string[],
+    onProgress?: (fraction: number) => Promise<void>,
+    pooling = this.ownPooling(),
+  ): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
     for (const step of chunks(texts, TEXTS_PER_STEP)) {
       const sequences = await this.transformer.tokenizer.sequences(step, MAX_TOKENS);
-      vectors.push(...(await this.transformer.encode(sequences, meanDirection)));
+      vectors.push(...(await this.transformer.encode(sequences, POOLINGS[pooling])));
       await onProgress?.(vectors.length / texts.length);
     }
     return vectors;

@@ -1,6 +1,7 @@
 import { unique } from "../../common/collections.js";
 import { bufferOf, bytesOf, jsonPart, readJsonPart, type TrainedModel } from "../trained-model.js";
 import { addInto, meanOf, normalise, rowsOf } from "../vectors.js";
+import type { Pooling } from "./pooling.js";
 import type { SentenceEncoder } from "./sentence-encoder.js";
 
 const INT16_SCALE = 32767;
@@ -8,6 +9,7 @@ const INT16_SCALE = 32767;
 /** Sentence vectors that are computed once, and stored with a model so that serving starts without encoding. */
 export class TextVectors {
   readonly #known = new Map<string, Float32Array>();
+  readonly #pooling: Pooling;
   #centre: Float32Array | undefined;
 
   constructor(
@@ -16,8 +18,9 @@ export class TextVectors {
     /** `name` is what its parts are called. Centred vectors lose what the first texts given have in common. */
     private readonly options = { name: "vectors", centred: false },
   ) {
-    if (!parts) return;
     const { name, centred } = options;
+    this.#pooling = parts ? storedPooling(parts, name) : encoder.ownPooling();
+    if (!parts) return;
     if (centred) this.#centre = new Float32Array(bufferOf(parts[`${name}/centre`]));
     const stored = new Int16Array(bufferOf(parts[`${name}/values`]));
     const values = new Float32Array(stored.length);
@@ -49,6 +52,7 @@ export class TextVectors {
     return {
       [`${name}/texts`]: jsonPart([...this.#known.keys()]),
       [`${name}/values`]: bytesOf(values),
+      [`${name}/pooling`]: jsonPart(this.#pooling),
       ...(this.#centre && { [`${name}/centre`]: bytesOf(this.#centre) }),
     };
   }
@@ -59,11 +63,16 @@ export class TextVectors {
     onProgress?: (fraction: number) => Promise<void>,
   ): Promise<Float32Array[]> {
     const missing = unique(texts.filter((text) => !this.#known.has(text)));
-    const vectors = await this.encoder.encode(missing, onProgress);
+    const vectors = await this.encoder.encode(missing, onProgress, this.#pooling);
     vectors.forEach((vector, index) => {
       if (this.options.centred) normalise(addInto(vector, (this.#centre ??= meanOf(vectors)), -1));
       store.set(missing[index], vector);
     });
     return texts.map((text) => (this.#known.get(text) ?? store.get(text)) as Float32Array);
   }
+}
+
+/** New vectors must be made as the stored ones were. Those that do not say how were pooled by the mean. */
+function storedPooling(parts: TrainedModel["parts"], name: string): Pooling {
+  return `${name}/pooling` in parts ? (readJsonPart(parts[`${name}/pooling`]) as Pooling) : "mean";
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import tokenizers from "tokenizers";
 import type { Stretch } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
-import { CHECKPOINT_FILES } from "./checkpoint.js";
+import { CHECKPOINT_FILES } from "../hub/model-files.js";
 
 /** The input of a transformer, special tokens included. */
 export interface Sequence {
@@ -15,7 +15,10 @@ export interface Token extends Stretch {
   id: number;
 }
 
+export type Frame = Record<"opening" | "between" | "closing", number[]>;
+
 export class Tokenizer {
+  readonly #frames: Partial<Record<1 | 2, Promise<Frame>>> = {};
   readonly #native: tokenizers.Tokenizer;
 
   constructor(folder: string) {
@@ -24,9 +27,27 @@ export class Tokenizer {
     this.#native.disableTruncation();
   }
 
-  idOf(token: "[CLS]" | "[SEP]" | "[MASK]"): number {
-    const id = this.#native.tokenToId(token);
-    if (id === null) throw new Refusal("MODEL_UNAVAILABLE", `The pretrained model's vocabulary lacks ${token}.`);
+  /** The model's own special tokens around one text, or around a pair and between its texts. */
+  frame(texts: 1 | 2): Promise<Frame> {
+    return (this.#frames[texts] ??= this.#readFrame(texts));
+  }
+
+  async #readFrame(texts: 1 | 2): Promise<Frame> {
+    const encoding = await this.#native.encode("a", texts === 2 ? "a" : null);
+    const [ids, isSpecial] = [encoding.getIds(), encoding.getSpecialTokensMask()];
+    const [first, last] = [isSpecial.indexOf(0), isSpecial.lastIndexOf(0)];
+    const frame = {
+      opening: ids.slice(0, first),
+      between: ids.filter((_, place) => isSpecial[place] && first < place && place < last),
+      closing: ids.slice(last + 1),
+    };
+    if (frame.opening.length > 0 && frame.closing.length > 0) return frame;
+    throw new Refusal("MODEL_UNAVAILABLE", "The pretrained model's tokenizer puts no special tokens around a text.");
+  }
+
+  maskId(): number {
+    const id = this.#native.tokenToId("<mask>") ?? this.#native.tokenToId("[MASK]");
+    if (id === null) throw new Refusal("MODEL_UNAVAILABLE", "The pretrained model has neither [MASK] nor <mask>.");
     return id;
   }
 

@@ -2,7 +2,8 @@ import { chunks, groupBy, range } from "../../common/collections.js";
 import { messageOf, Refusal } from "../../common/refusal.js";
 import { giveWay } from "../../processes/turns.js";
 import { addInto, rowsOf } from "../vectors.js";
-import { checkpointFolder, type CheckpointSource } from "./checkpoint.js";
+import { checkpointFolder } from "../hub/checkpoint.js";
+import type { CheckpointSource } from "../hub/hub.js";
 import { INPUT } from "./onnx-graph.js";
 import { type OnnxSession, openSession } from "./onnx-session.js";
 import { PretrainedWeights } from "./pretrained-weights.js";
@@ -30,7 +31,7 @@ export class Transformer {
   readonly #relativeBias: Weight | undefined;
 
   private constructor(
-    private readonly folder: string,
+    readonly folder: string,
     readonly weights: PretrainedWeights,
     readonly tokenizer: Tokenizer,
     private readonly session: OnnxSession,
@@ -80,10 +81,12 @@ export class Transformer {
   }
 
   #embed({ ids, secondFrom = Infinity }: Sequence, target: Float32Array): void {
+    // XLM-RoBERTa has one type for both texts.
+    const secondType = this.#tokenTypes?.length === 1 ? 0 : 1;
     rowsOf(target, this.width).forEach((embedding, position) => {
       this.weights.readRow(WORD_EMBEDDINGS, ids[position], embedding);
       addInto(embedding, this.#positions[position]);
-      if (this.#tokenTypes) addInto(embedding, this.#tokenTypes[position < secondFrom ? 0 : 1]);
+      if (this.#tokenTypes) addInto(embedding, this.#tokenTypes[position < secondFrom ? 0 : secondType]);
     });
   }
 }

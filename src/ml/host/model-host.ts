@@ -1,6 +1,6 @@
 import { Refusal } from "../../common/refusal.js";
 import { TaskProcess } from "../../processes/task-process.js";
-import type { CheckpointSource, Download, Hub } from "../encoder/checkpoint.js";
+import type { CheckpointSource, Download, Hub } from "../hub/hub.js";
 import type { TaskCalls, TaskInput, TaskName, TaskOutput } from "./tasks.js";
 
 export interface ModelRequest {

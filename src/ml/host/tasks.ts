@@ -12,6 +12,7 @@ export const TASKS = {
   trainConceptExtractor: async () => (await import("../concepts/train-extractor.js")).trainConceptExtractor,
   expandSet: async () => (await import("../sets/expand-set.js")).expandSet,
   indexCorpus: async () => (await import("../sets/index-corpus.js")).indexCorpus,
+  describeBackends: async () => (await import("./backends.js")).describeBackends,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -52,7 +52,7 @@ export async function trainParentRanker(
     (stage: TrainingProgress["stage"], from: number, to: number) =>
     (fraction: number, epoch?: TrainingProgress["epoch"]) =>
       context.caller.report({ stage, progress: from + (to - from) * fraction, epoch });
-  const backend = await startBackend();
+  const { name: backend } = await startBackend();
   const terms = await TermEncoder.load({ encoder, ...settings }, context);
   const encoded = await terms.encode(concepts, "remember", during("encoding", 0, DONE.encoding));
   const taxonomyOf = (placed: (ConceptData & EncodedTerm)[]): Taxonomy => {

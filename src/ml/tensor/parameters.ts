@@ -1,4 +1,4 @@
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { Refusal } from "../../common/refusal.js";
 import type { Random } from "../random.js";
 

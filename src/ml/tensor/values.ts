@@ -1,4 +1,4 @@
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 
 /** An array returned from `tf.tidy` is searched for tensors number by number, so this reads it outside. */
 export function valuesOf(compute: () => tf.Tensor): Float32Array {

@@ -1,5 +1,5 @@
 // Kernels that TensorFlow.js's WASM backend lacks, or runs too slowly to train with.
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
 
 type Inputs = Record<string, tf.TensorInfo>;

@@ -1,7 +1,7 @@
 // A ridge regression from a concept's vector to its parents', in closed form, so that any one concept can be left out exactly.
 // Shapes: N concepts, D the width of a vector, X the vectors with a 1 added for the intercept, P the means of their parents'.
 import { crc32 } from "node:zlib";
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { chunks } from "../../../common/collections.js";
 import { valuesOf } from "../../tensor/values.js";
 import { bufferOf, readWeightParts, type TrainedModel } from "../../trained-model.js";

@@ -1,6 +1,6 @@
 // A listwise ranker over a shortlist's features: a linear term, and one hidden layer for their interactions.
 // Shapes: Q queries, K anchors of each, F features, H the hidden width.
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { chunks, range } from "../../../common/collections.js";
 import { Random } from "../../random.js";
 import { Parameters } from "../../tensor/parameters.js";

@@ -1,6 +1,6 @@
 import { chunks } from "../../../common/collections.js";
 import { mapInTurns } from "../../../processes/turns.js";
-import type { CheckpointSource } from "../../encoder/checkpoint.js";
+import type { CheckpointSource } from "../../hub/hub.js";
 import { Random } from "../../random.js";
 import type { TrainedModel } from "../../trained-model.js";
 import { dot, topIndices } from "../../vectors.js";

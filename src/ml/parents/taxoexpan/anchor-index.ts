@@ -1,4 +1,4 @@
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { chunks } from "../../../common/collections.js";
 import { valuesOf } from "../../tensor/values.js";
 import { rowsOf, stack } from "../../vectors.js";

@@ -1,6 +1,6 @@
 // TaxoExpan (Shen et al., WWW 2020): a graph network reads an anchor's egonet, and a matcher scores a query against it.
 // Shapes: C distinct concepts, N nodes, E edges, A anchors, Q queries, D the encoder's width.
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { Random } from "../../random.js";
 import { Parameters } from "../../tensor/parameters.js";
 import { stack } from "../../vectors.js";

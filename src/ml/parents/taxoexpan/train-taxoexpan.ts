@@ -1,4 +1,4 @@
-import * as tf from "@tensorflow/tfjs";
+import * as tf from "@tensorflow/tfjs-core";
 import { mean } from "../../../common/collections.js";
 import { Random } from "../../random.js";
 import { dropout } from "../../tensor/parameters.js";

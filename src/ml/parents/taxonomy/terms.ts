@@ -1,4 +1,4 @@
-import type { CheckpointSource } from "../../encoder/checkpoint.js";
+import type { CheckpointSource } from "../../hub/hub.js";
 import { SentenceEncoder } from "../../encoder/sentence-encoder.js";
 import { TextVectors } from "../../encoder/text-vectors.js";
 import type { TrainedModel } from "../../trained-model.js";
