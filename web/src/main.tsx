@@ -17,6 +17,7 @@ import { Shell } from "./ui/Shell";
 import { Empty } from "./ui/states";
 import "./ui/base.css";
 import "./ui/screens.css";
+import "./browse/browse.css";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -267,7 +267,7 @@ test("browses and edits, with a label made of HTML", async ({ page }) => {
   await expect(page.getByRole("heading", { name: "fruit" })).toBeVisible();
   await edit("Add a child", "Label", "fig", "Add");
   await expect(page.getByRole("heading", { name: "fig" })).toBeVisible();
-  await edit("Rename", "Label", html, "Save");
+  await edit("Edit labels and notes", "Label", html, "Save");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(html);
   await expect(page.getByRole("treeitem", { name: html })).toBeVisible();
   await expect(page.locator("main img, main b")).toHaveCount(0);

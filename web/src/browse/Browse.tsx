@@ -1,75 +1,91 @@
 import { skipToken, useQuery } from "@apollo/client/react";
-import { type ReactNode, useState } from "react";
-import { Link, useParams, useSearchParams } from "react-router";
+import { type ReactNode, useEffect, useState } from "react";
+import { Link, useLocation, useParams } from "react-router";
+import { useAccess } from "../api/access";
 import { ConceptPageDocument, GraphSummaryDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
+import { rescueFocus } from "../ui/focus";
 import { Page } from "../ui/Shell";
 import { Empty, Pending } from "../ui/states";
-import { AddConcept } from "./ConceptEdits";
 import { ConceptPage } from "./ConceptPage";
-import { Matches } from "./Matches";
-import { Tree } from "./Tree";
+import { type EditRequest, OpenEdit, StartEdit } from "./edits/ConceptEdits";
+import { Finder } from "./Finder";
 
 export function Browse(): ReactNode {
   const graph = useGraphKey();
-  const { conceptId: id } = useParams();
-  const [params, setParams] = useSearchParams();
-  const [isAdding, setAdding] = useState(false);
   const summary = useQuery(GraphSummaryDocument, { variables: { graph } }).data?.graph;
-  const query = useQuery(ConceptPageDocument, id ? { variables: { id }, fetchPolicy: "cache-and-network" } : skipToken);
-  const concept = id && query.data?.node?.__typename === "Concept" ? query.data.node : undefined;
-  const [text, byMeaning] = [params.get("q") ?? "", params.has("meaning")];
-  const search = (q: string, meaning: boolean): void =>
-    setParams({ ...(q && { q }), ...(meaning && { meaning: "1" }) }, { replace: true });
-  const adding = isAdding && <AddConcept onClose={() => setAdding(false)} />;
+  // Kept up here, so that a dialog and its text outlive the page that opened it.
+  const [request, setRequest] = useState<EditRequest>();
+  const addRoot = useAccess().canEdit ? () => setRequest({ name: "Add a root" }) : undefined;
+  return (
+    <StartEdit value={setRequest}>
+      {summary?.conceptCount === 0 ? <NoConcepts addRoot={addRoot} /> : <Concepts addRoot={addRoot} />}
+      {request && <OpenEdit request={request} onClose={() => setRequest(undefined)} />}
+    </StartEdit>
+  );
+}
 
-  if (summary?.conceptCount === 0) {
-    return (
-      <Page title="Browse">
-        <Empty title="This graph has no concepts yet">
-          <Link className="button primary" to={graphPath(graph, "files")}>
-            Import a taxonomy
-          </Link>{" "}
-          <button onClick={() => setAdding(true)}>Add a concept</button>
-        </Empty>
-        {adding}
-      </Page>
-    );
-  }
+function NoConcepts({ addRoot }: { addRoot?: () => void }): ReactNode {
+  const graph = useGraphKey();
+  return (
+    <Page title="Browse">
+      <Empty title="This graph has no concepts yet">
+        {addRoot && (
+          <>
+            <Link className="button primary" to={graphPath(graph, "files")}>
+              Import a taxonomy
+            </Link>{" "}
+            <button onClick={addRoot}>Add a concept</button>
+          </>
+        )}
+      </Empty>
+    </Page>
+  );
+}
+
+function Concepts({ addRoot }: { addRoot?: () => void }): ReactNode {
+  const graph = useGraphKey();
+  const { conceptId: id } = useParams();
+  const query = useQuery(ConceptPageDocument, id ? { variables: { id }, fetchPolicy: "cache-and-network" } : skipToken);
+  const found = id && query.data?.node?.__typename === "Concept" ? query.data.node : undefined;
+  const concept = found?.graph.key === graph ? found : undefined;
+  const isMissing = !found && !query.error && (!id || !query.loading || Boolean(query.data));
+
+  const visit = useLocation().key;
+  useEffect(() => {
+    // A page that has just been loaded leaves the focus where the browser put it.
+    if (visit !== "default") rescueFocus();
+  }, [visit, concept?.id, concept?.version]);
+
   return (
     <main className="browse">
       <title>{`${concept?.label ?? "Browse"} · Taxograft`}</title>
-      <div className="finder">
-        <input
-          key={id}
-          type="search"
-          aria-label="Search concepts"
-          placeholder="Search concepts"
-          maxLength={200}
-          defaultValue={text}
-          onChange={({ target }) => search(target.value, byMeaning)}
-        />
-        <div className="row">
-          <label className="check grow">
-            <input type="checkbox" checked={byMeaning} onChange={({ target }) => search(text, target.checked)} />
-            By meaning
-          </label>
-          <button onClick={() => setAdding(true)}>Add a root</button>
-        </div>
-        {text.trim() ? (
-          <Matches text={text} mode={byMeaning ? "MEANING" : "TEXT"} open={concept} />
-        ) : (
-          <Tree trail={concept?.paths[0].map((step) => step.id) ?? []} />
-        )}
-      </div>
+      <Finder open={concept} isReading={query.loading} addRoot={addRoot} />
       <div className="page">
         <Pending of={query} />
         {concept && <ConceptPage key={concept.id} concept={concept} />}
-        {!concept && !query.loading && !query.error && (
-          <Empty title={id ? "This concept no longer exists" : "Choose a concept"}>Open the tree, or search it.</Empty>
+        {found && !concept && (
+          <NoConcept title="This concept is in another graph">
+            <Link to={graphPath(found.graph.key, `browse/${found.id}`)}>Open it in “{found.graph.key}”</Link>
+          </NoConcept>
+        )}
+        {isMissing && !id && <NoConcept title="Choose a concept">Open the tree, or search it.</NoConcept>}
+        {isMissing && id && (
+          <NoConcept title="This concept no longer exists">
+            If it was deleted, <Link to={graphPath(graph, "history")}>History</Link> says when and by whom.
+          </NoConcept>
         )}
       </div>
-      {adding}
     </main>
+  );
+}
+
+/** Like `Empty`, but with the heading that the page would otherwise lack. */
+function NoConcept({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="empty">
+      <h1>{title}</h1>
+      <p className="muted">{children}</p>
+    </div>
   );
 }

@@ -1,25 +1,33 @@
 import { useQuery } from "@apollo/client/react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "react-router";
+import { useAction } from "../api/actions";
 import { type ConceptDetailsFragment, ConceptEntitiesDocument, ConceptHistoryDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { ChangeList } from "../graphs/History";
+import { ActionButton } from "../ui/ActionButton";
 import { Breadcrumbs, ConceptLink } from "../ui/concepts";
-import { Pending } from "../ui/states";
-import { ConceptEdits } from "./ConceptEdits";
+import { Failure, Pending } from "../ui/states";
+import { ConceptEdits, ParentEdits } from "./edits/ConceptEdits";
 import { Neighbourhood } from "./Neighbourhood";
+import { kindName } from "./text-names";
 
 const FRESH_PAGES = { fetchPolicy: "network-only", nextFetchPolicy: "cache-first" } as const;
 
 export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
   const { id, key, label, definition, deprecated, replacedBy, paths, texts } = concept;
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    // The link that led here may have been far down the last page.
+    heading.current?.scrollIntoView({ block: "nearest" });
+  }, []);
   return (
     <>
       <div>
         {paths.map((path, index) => (
           <Breadcrumbs key={index} path={path.slice(0, -1)} />
         ))}
-        <h1>
+        <h1 ref={heading}>
           {label} {deprecated && <span className="badge warn">deprecated</span>}
         </h1>
         {replacedBy && (
@@ -27,23 +35,24 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
             Replaced by <ConceptLink concept={replacedBy} />.
           </p>
         )}
-        {definition && <p className="muted">{definition}</p>}
+        {definition && <p className="muted definition">{definition}</p>}
       </div>
       <ConceptEdits concept={concept} />
-      <section className="card stack">
+      <section className="card stack neighbours">
         <h2>Neighbourhood</h2>
         <Neighbourhood concept={concept} />
+        <ParentEdits concept={concept} />
       </section>
       <div className="columns">
         <section className="card stack">
           <h2>Labels and notes</h2>
           <dl className="texts">
-            <dt>key</dt>
+            <dt>Key</dt>
             <dd>
               <code>{key}</code>
             </dd>
             {texts.flatMap(({ kind, value, language }, index) => [
-              <dt key={`kind${index}`}>{kind.toLowerCase().replaceAll("_", " ")}</dt>,
+              <dt key={`kind${index}`}>{kindName(kind)}</dt>,
               <dd key={index} lang={language ?? undefined}>
                 {value} {language && <span className="badge">{language}</span>}
               </dd>,
@@ -60,6 +69,7 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
 function Entities({ id }: { id: string }): ReactNode {
   const graph = useGraphKey();
   const query = useQuery(ConceptEntitiesDocument, { variables: { id }, ...FRESH_PAGES });
+  const { run, busy, error } = useAction();
   const entities = query.data?.node?.__typename === "Concept" ? query.data.node.entities : undefined;
   return (
     <section className="card stack">
@@ -77,10 +87,14 @@ function Entities({ id }: { id: string }): ReactNode {
         ))}
       </ul>
       {entities?.pageInfo.hasNextPage && (
-        <button onClick={() => void query.fetchMore({ variables: { after: entities.pageInfo.endCursor } })}>
+        <ActionButton
+          inactive={busy}
+          onClick={() => run(() => query.fetchMore({ variables: { after: entities.pageInfo.endCursor } }))}
+        >
           Show more
-        </button>
+        </ActionButton>
       )}
+      <Failure error={error} />
     </section>
   );
 }

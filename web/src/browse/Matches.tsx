@@ -1,68 +1,136 @@
 import { useQuery } from "@apollo/client/react";
-import { type ReactNode, useState } from "react";
-import { Link } from "react-router";
-import { MatchesDocument, type MatchKind, type NamedFragment, type SearchMode } from "../api/generated/graphql";
-import { graphPath, useGraphKey } from "../api/routes";
-import { pathText } from "../ui/concepts";
-import { Pending } from "../ui/states";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { MatchesDocument, type NamedFragment, type SearchMode } from "../api/generated/graphql";
+import { useGraphKey } from "../api/routes";
+import { counted } from "../ui/format";
+import { Loading, QueryFailure } from "../ui/states";
+import { useSettled } from "../ui/useSettled";
+import { MatchRows, type Search } from "./MatchRows";
 
-const KIND_NAMES: Record<MatchKind, string> = {
-  KEY: "Key",
-  NOTATION: "Notation",
-  PREFERRED_LABEL: "Label",
-  ALTERNATIVE_LABEL: "Synonym",
-  HIDDEN_LABEL: "Hidden label",
-};
+const FIRST_PAGE = 20;
+
+/** What is to be done with the first match, as soon as there is one. */
+export type Wish = "open" | "focus";
+
+interface ResultsProps {
+  wish?: Wish;
+  onWishEnded: () => void;
+  /** Called for Up on the first match, and for Escape. */
+  onLeave: () => void;
+}
+
+interface MatchesProps extends ResultsProps {
+  text: string;
+  mode: SearchMode;
+  open?: NamedFragment;
+}
 
 /** A search's filters and results. It can be kept to the branch of the concept that is open. */
-export function Matches({ text, mode, open }: { text: string; mode: SearchMode; open?: NamedFragment }): ReactNode {
+export function Matches({ text, mode, open, ...rest }: MatchesProps): ReactNode {
   const graph = useGraphKey();
   const [language, setLanguage] = useState("");
-  const [isWithin, setWithin] = useState(false);
-  const variables = {
+  const [withDeprecated, setWithDeprecated] = useState(false);
+  const [withinId, setWithinId] = useState<string>();
+  const settled = useSettled(text);
+  if (!text) return null;
+
+  const isByText = mode === "TEXT";
+  const search = {
     graph,
-    text,
+    text: settled,
     mode,
     // A tag is looked up once enough of it has been typed.
-    language: mode === "TEXT" ? /^[a-z]{2,3}\b/i.exec(language.trim())?.[0] : undefined,
-    subtreeId: isWithin ? open?.id : undefined,
+    language: isByText ? /^[a-z]{2,3}\b/i.exec(language.trim())?.[0] : undefined,
+    subtreeId: withinId === open?.id ? withinId : undefined,
+    includeDeprecated: isByText && withDeprecated,
   };
-  const query = useQuery(MatchesDocument, { variables, fetchPolicy: "network-only" });
-  const edges = query.error ? undefined : (query.data ?? query.previousData)?.graph?.search.edges;
   return (
     <>
-      {mode === "TEXT" && (
-        <input
-          aria-label="Only in this language"
-          placeholder="Any language, or a tag such as de"
-          value={language}
-          onChange={({ target }) => setLanguage(target.value)}
-        />
+      <div className="filters">
+        {isByText && (
+          <div className="row">
+            <label className="check grow">
+              <input
+                type="checkbox"
+                checked={withDeprecated}
+                onChange={({ target }) => setWithDeprecated(target.checked)}
+              />
+              Deprecated too
+            </label>
+            <label className="check">
+              Language
+              <input placeholder="any" value={language} onChange={({ target }) => setLanguage(target.value)} />
+            </label>
+          </div>
+        )}
+        {isByText && language.trim().length > 1 && !search.language && (
+          <small>Give the language as a tag, such as de. Until then, all are searched.</small>
+        )}
+        {open && (
+          <label className="check">
+            <input
+              type="checkbox"
+              checked={withinId === open.id}
+              onChange={({ target }) => setWithinId(target.checked ? open.id : undefined)}
+            />
+            <span className="clipped">Only within {open.label}</span>
+          </label>
+        )}
+      </div>
+      {settled ? <Results search={search} isTyping={settled !== text} {...rest} /> : <Loading>Searching…</Loading>}
+    </>
+  );
+}
+
+function Results(props: ResultsProps & { search: Search; isTyping: boolean }): ReactNode {
+  const { search, isTyping, wish, onWishEnded, onLeave } = props;
+  const query = useQuery(MatchesDocument, { variables: { ...search, first: FIRST_PAGE }, fetchPolicy: "network-only" });
+  const isSearching = isTyping || (!query.data && !query.error);
+  // The last search's matches stay, dimmed, so that the list does not blink at each key.
+  const page = query.error ? undefined : (query.data ?? query.previousData)?.graph?.search;
+
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    if (!wish || isSearching) return;
+    const first = list.current?.querySelector("a");
+    if (wish === "open") first?.click();
+    else first?.focus();
+    onWishEnded();
+  }, [wish, isSearching, onWishEnded]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("a, button")];
+    const at = stops.indexOf(event.target as HTMLElement);
+    if (event.key === "Escape" || (event.key === "ArrowUp" && at <= 0)) onLeave();
+    else if (event.key === "ArrowUp") stops[at - 1].focus();
+    else if (event.key === "ArrowDown") stops.at(at + 1)?.focus();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <>
+      {isSearching ? <Loading>Searching…</Loading> : <QueryFailure of={query} />}
+      {!isSearching && page && (
+        <p role="status" className="muted">
+          {countText(page.totalCount, search.mode)}
+        </p>
       )}
-      {open && (
-        <label className="check">
-          <input type="checkbox" checked={isWithin} onChange={({ target }) => setWithin(target.checked)} />
-          Only within {open.label}
-        </label>
-      )}
-      {!edges && <Pending of={query} />}
-      {edges?.length === 0 && <p className="muted">No concept matches.</p>}
-      <ul className="matches">
-        {edges?.map(({ match, node: { id, label, paths } }) => (
-          <li key={id}>
-            <Link to={graphPath(graph, `browse/${id}`)}>
-              {label}
-              {match && match.value !== label && (
-                <small>
-                  {KIND_NAMES[match.kind]}
-                  {match.language && ` (${match.language})`}: {match.value}
-                </small>
-              )}
-              <small>{pathText(paths[0].slice(0, -1))}</small>
-            </Link>
-          </li>
-        ))}
+      <ul
+        key={JSON.stringify(search)}
+        ref={list}
+        className="matches"
+        aria-label="Matches"
+        aria-busy={isSearching}
+        onKeyDown={onKeyDown}
+      >
+        {page && <MatchRows page={page} search={search} />}
       </ul>
     </>
   );
+}
+
+function countText(count: number, mode: SearchMode): string {
+  if (count === 0) return "No concept matches.";
+  return mode === "MEANING" ? `The closest ${counted(count, "concept")}` : counted(count, "match", "matches");
 }

@@ -1,58 +1,41 @@
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import type { ConceptDetailsFragment } from "../api/generated/graphql";
-import { graphPath, useGraphKey } from "../api/routes";
-import { shortened } from "../ui/format";
+import { ConceptLink } from "../ui/concepts";
 
-const BOX = { width: 210, height: 28, gapX: 60, gapY: 8 };
-
-type Box = { id?: string; label: string };
-
-/** The parents to the left, and the children to the right. */
+/** The parents to the left and the children to the right, or above and below where there is no room. */
 export function Neighbourhood({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
-  const graph = useGraphKey();
-  const unshown = concept.childCount - concept.children.nodes.length;
-  const columns: Box[][] = [
-    concept.parents.nodes,
-    [{ label: concept.label }],
-    [...concept.children.nodes, ...(unshown > 0 ? [{ label: `and ${unshown} more` }] : [])],
-  ];
-  const step = BOX.height + BOX.gapY;
-  const height = step * Math.max(...columns.map(({ length }) => length));
-  const left = (column: number): number => 1 + column * (BOX.width + BOX.gapX);
-
+  const { label, parents, children, childCount } = concept;
+  const unshown = childCount - children.nodes.length;
   return (
-    <svg
-      className="neighbourhood"
-      viewBox={`0 0 ${left(3) - BOX.gapX + 1} ${height}`}
-      role="group"
-      aria-label="Parents and children"
-    >
-      {columns.flatMap((boxes, column) =>
-        boxes.map(({ id, label }, row) => {
-          const [x, y] = [left(column), height / 2 + step * (row - (boxes.length - 1) / 2)];
-          const [from, to] = column === 0 ? [x + BOX.width, left(1)] : [x, left(1) + BOX.width];
-          const box = (
-            <g className={column === 1 ? "self" : id ? "other" : "rest"}>
-              <title>{label}</title>
-              <rect x={x} y={y - BOX.height / 2} width={BOX.width} height={BOX.height} rx="7" />
-              <text x={x + BOX.width / 2} y={y}>
-                {shortened(label, /[\u3000-\u9fff]/.test(label) ? 15 : 29)}
-              </text>
-            </g>
-          );
-          return (
-            <g key={`${column} ${row}`}>
-              {column !== 1 && (
-                <path
-                  d={`M${from} ${y}C${(from + to) / 2} ${y} ${(from + to) / 2} ${height / 2} ${to} ${height / 2}`}
-                />
-              )}
-              {id ? <Link to={graphPath(graph, `browse/${id}`)}>{box}</Link> : box}
-            </g>
-          );
-        }),
+    <div className="neighbourhood" role="group" aria-label="Parents and children">
+      {parents.nodes.length > 0 && (
+        <ul className="parents" aria-label="Parents">
+          {parents.nodes.map((parent) => (
+            <li key={parent.id}>
+              <span>
+                <ConceptLink concept={parent} /> {parent.deprecated && <span className="badge warn">deprecated</span>}
+              </span>
+            </li>
+          ))}
+        </ul>
       )}
-    </svg>
+      <p className="self">{label}</p>
+      {childCount > 0 && (
+        <ul className="children" aria-label="Children">
+          {children.nodes.map((child) => (
+            <li key={child.id}>
+              <span>
+                <ConceptLink concept={child} />
+              </span>
+            </li>
+          ))}
+          {unshown > 0 && (
+            <li>
+              <span className="rest">and {unshown.toLocaleString()} more</span>
+            </li>
+          )}
+        </ul>
+      )}
+    </div>
   );
 }

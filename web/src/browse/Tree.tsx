@@ -1,88 +1,97 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { useNavigate } from "react-router";
+import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
+import { useLocation, useNavigate, useParams } from "react-router";
+import { refresh } from "../api/client";
 import { graphPath, useGraphKey } from "../api/routes";
 import { Failure, Loading } from "../ui/states";
-import { type Branch, TOP, useBranches } from "./useBranches";
+import { pathOf, type Row, ROW_HEIGHT, rowsOf, useSteadyRows } from "./tree-rows";
+import { TOP, useBranches, type Wanted } from "./useBranches";
 
-const ROW_HEIGHT = 30;
 const INDENT = 16;
 
-interface Row {
-  concept: Branch["nodes"][number];
-  /** The ids from the root down. A concept with two parents has two rows. */
-  path: string;
-  depth: number;
-  /** Set on the last row read of a branch that has more. */
-  continues?: string;
+interface TreeProps {
+  /** The ids from a root down to the selected concept, once they are known. */
+  trail: string[];
+  scroller: RefObject<HTMLDivElement | null>;
 }
 
-function rowsOf(
-  branches: ReadonlyMap<string, Branch>,
-  open: ReadonlySet<string>,
-  parentId = TOP,
-  above = "",
-  depth = 0,
-): Row[] {
-  const { nodes = [], hasMore } = branches.get(parentId) ?? {};
-  return nodes.flatMap((concept, index) => {
-    const path = `${above}/${concept.id}`;
-    const row = { concept, path, depth, continues: hasMore && index === nodes.length - 1 ? parentId : undefined };
-    return [row, ...(open.has(path) ? rowsOf(branches, open, concept.id, path, depth + 1) : [])];
-  });
-}
-
-/** Reads a branch when it is opened, and draws only the rows in view. `trail` leads to the selected concept. */
-export function Tree({ trail }: { trail: string[] }): ReactNode {
+/** Reads a branch when it is opened, and draws only the rows in view. It scrolls only to follow its own user. */
+export function Tree({ trail, scroller }: TreeProps): ReactNode {
   const graph = useGraphKey();
   const navigate = useNavigate();
+  const { conceptId } = useParams();
   const [open, setOpen] = useState<ReadonlySet<string>>(new Set());
-  const [wanted, setWanted] = useState<ReadonlyMap<string, number>>(new Map([[TOP, 1]]));
+  const [wanted, setWanted] = useState<Wanted>({ pages: new Map([[TOP, 1]]), sought: [] });
   const [cursor, setCursor] = useState("");
-  const { branches, error } = useBranches(graph, wanted);
-  const rows = rowsOf(branches, open);
-  const scroller = useRef<HTMLDivElement>(null);
+  const { branches, isCurrent, error } = useBranches(graph, wanted);
+  const rows = useMemo(() => rowsOf(branches, open), [branches, open]);
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 8,
   });
+  useSteadyRows(scroller, rows);
 
   function unfold(paths: string[]): void {
+    const firstPages = paths.map((path) => [path.slice(path.lastIndexOf("/") + 1), 1] as const);
     setOpen((old) => new Set([...old, ...paths]));
-    setWanted((old) => new Map([...paths.map((path) => [path.slice(path.lastIndexOf("/") + 1), 1] as const), ...old]));
+    setWanted((old) => ({ ...old, pages: new Map([...firstPages, ...old.pages]) }));
   }
   const fold = (path: string): void => setOpen((old) => new Set([...old].filter((other) => other !== path)));
 
-  const selected = trail.map((id) => `/${id}`).join("");
+  // Each visit to a concept seeks its row once, unless it began at a row, which is in view already.
+  const visit = useLocation().key;
+  const [soughtVisit, beganHere] = [useRef<string>(undefined), useRef(false)];
   useEffect(() => {
-    const ids = selected.split("/");
-    unfold(ids.slice(1, -1).map((_, index) => ids.slice(0, index + 2).join("/")));
-    setCursor(selected);
-  }, [selected]);
-
-  const at = rows.findIndex(({ path }) => path === cursor);
+    if (soughtVisit.current === visit || (trail.length === 0 && !beganHere.current)) return;
+    soughtVisit.current = visit;
+    if (!beganHere.current) {
+      unfold(trail.slice(0, -1).map((_, index) => pathOf(trail.slice(0, index + 1))));
+      setWanted((old) => ({ ...old, sought: trail }));
+      setCursor(pathOf(trail));
+    }
+    beganHere.current = false;
+  }, [visit, trail, soughtVisit, beganHere]);
   useEffect(() => {
-    if (at >= 0) list.scrollToIndex(at);
-  }, [list, at]);
+    if (wanted.sought.length === 0 || !isCurrent) return;
+    const index = rows.findIndex(({ path }) => path === pathOf(wanted.sought));
+    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
+    if (index >= 0) list.scrollToIndex(index, { align: index < startIndex || index > endIndex ? "center" : "auto" });
+    setWanted((old) => ({ ...old, sought: [] }));
+  }, [wanted, isCurrent, rows, list]);
 
   const visible = list.getVirtualItems();
   const unfinished = visible.map(({ index }) => rows[index].continues).find((id) => id !== undefined);
+  const pageCount = unfinished === undefined ? 0 : (branches.get(unfinished)?.pageCount ?? 0);
   useEffect(() => {
-    if (unfinished !== undefined) setWanted((old) => new Map(old).set(unfinished, (old.get(unfinished) ?? 1) + 1));
-  }, [unfinished]);
+    if (unfinished === undefined) return;
+    setWanted((old) => ({ ...old, pages: new Map(old.pages).set(unfinished, pageCount + 1) }));
+  }, [unfinished, pageCount]);
 
-  const select = ({ concept }: Row): void => void navigate(graphPath(graph, `browse/${concept.id}`));
+  function select({ concept, path }: Row): void {
+    beganHere.current = true;
+    setCursor(path);
+    void navigate(graphPath(graph, `browse/${concept.id}`));
+  }
+  const at = rows.findIndex(({ path }) => path === cursor);
+  function moveTo(index: number): void {
+    if (!(index in rows)) return;
+    setCursor(rows[index].path);
+    list.scrollToIndex(index);
+  }
   function onKeyDown(event: KeyboardEvent): void {
     const row = rows.at(Math.max(0, at));
-    if (!row) return;
+    if (!row || event.altKey) return;
+    const parentPath = row.path.slice(0, row.path.lastIndexOf("/"));
+    const isOpen = open.has(row.path) && row.concept.childCount > 0;
     const keys: Record<string, (() => void) | undefined> = {
-      ArrowDown: () => setCursor(rows[Math.min(rows.length - 1, at + 1)].path),
-      ArrowUp: () => setCursor(rows[Math.max(0, at - 1)].path),
+      ArrowDown: () => moveTo(at + 1),
+      ArrowUp: () => moveTo(Math.max(0, at - 1)),
+      Home: () => moveTo(0),
+      End: () => moveTo(rows.length - 1),
       ArrowRight: () => unfold([row.path]),
-      ArrowLeft: () =>
-        open.has(row.path) ? fold(row.path) : setCursor(row.path.slice(0, row.path.lastIndexOf("/")) || row.path),
+      ArrowLeft: () => (isOpen ? fold(row.path) : moveTo(rows.findIndex(({ path }) => path === parentPath))),
       Enter: () => select(row),
     };
     if (keys[event.key]) event.preventDefault();
@@ -91,7 +100,7 @@ export function Tree({ trail }: { trail: string[] }): ReactNode {
 
   return (
     <>
-      <Failure error={error} />
+      <Failure error={error} retry={() => void refresh()} />
       {branches.size === 0 && !error && <Loading />}
       <div
         ref={scroller}
@@ -114,7 +123,7 @@ export function Tree({ trail }: { trail: string[] }): ReactNode {
                 role="treeitem"
                 aria-level={depth + 1}
                 aria-expanded={concept.childCount > 0 ? isOpen : undefined}
-                aria-selected={concept.id === trail.at(-1)}
+                aria-selected={concept.id === conceptId}
                 data-cursor={index === at}
                 style={{ top: start, height: ROW_HEIGHT, paddingLeft: INDENT * depth }}
                 onClick={() => {
@@ -126,6 +135,7 @@ export function Tree({ trail }: { trail: string[] }): ReactNode {
                   className="twisty"
                   onClick={(event) => {
                     event.stopPropagation();
+                    setCursor(path);
                     if (isOpen) fold(path);
                     else unfold([path]);
                   }}

@@ -5,7 +5,7 @@ import { GraphSummaryDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { counted } from "../ui/format";
 import { Empty, Pending } from "../ui/states";
-import { FollowChanges } from "./FollowChanges";
+import { AwaitGraph, FollowChanges } from "./FollowChanges";
 
 const PAGES = {
   browse: "Browse",
@@ -29,6 +29,7 @@ export function GraphLayout(): ReactNode {
         <Empty title={`There is no graph “${key}”`}>
           <Link to="/">See all graphs</Link>
         </Empty>
+        <AwaitGraph />
       </main>
     );
   if (!graph)

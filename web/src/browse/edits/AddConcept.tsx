@@ -1,0 +1,72 @@
+import { type ReactNode, useRef, useState } from "react";
+import { useNavigate } from "react-router";
+import { commit } from "../../api/actions";
+import { client } from "../../api/client";
+import { ConceptByKeyDocument, CreateConceptDocument, UpdateConceptDocument } from "../../api/generated/graphql";
+import { graphPath, useGraphKey } from "../../api/routes";
+import { Field, type Fields, FormDialog } from "../../ui/forms";
+import { Fate } from "./Meanwhile";
+import { Namesake } from "./Namesake";
+import type { Edit } from "./useEdit";
+
+export function AddChild({ edit }: { edit: Edit }): ReactNode {
+  return <AddConcept under={edit} onClose={edit.close} />;
+}
+
+export function AddRoot({ onClose }: { onClose: () => void }): ReactNode {
+  return <AddConcept onClose={onClose} />;
+}
+
+function AddConcept({ under, onClose }: { under?: Edit; onClose: () => void }): ReactNode {
+  const graph = useGraphKey();
+  const navigate = useNavigate();
+  const parent = under?.concept;
+  const [typedLabel, setTypedLabel] = useState("");
+  // Every try sends the same key, which the server gives to one concept only.
+  const [key] = useState(randomKey);
+  const hasTried = useRef(false);
+
+  async function submit(field: Fields): Promise<void> {
+    const texts = { label: field("label"), definition: field("definition") };
+    let conceptId = hasTried.current ? await idOfKey(graph, key) : undefined;
+    hasTried.current = true;
+    // An earlier try went through, though its answer was lost. What was typed may have been corrected since.
+    if (conceptId) await commit(UpdateConceptDocument, { input: { conceptId, ...texts } });
+    else {
+      const input = { graph, key, ...texts, parentIds: parent && [parent.id] };
+      conceptId = (await commit(CreateConceptDocument, { input })).concept?.id;
+    }
+    await navigate(graphPath(graph, `browse/${conceptId}`));
+  }
+
+  return (
+    <FormDialog
+      title={parent ? `Add a concept under “${parent.label}”` : "Add a root"}
+      verb="Add"
+      disabled={Boolean(under?.fate)}
+      submit={submit}
+      onClose={onClose}
+    >
+      {under && <Fate edit={under} />}
+      <Field label="Label">
+        <input name="label" required autoComplete="off" onChange={({ target }) => setTypedLabel(target.value)} />
+      </Field>
+      <Namesake label={typedLabel} parent={parent} ownKey={key} />
+      <Field label="Definition">
+        <textarea name="definition" rows={3} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+async function idOfKey(graph: string, key: string): Promise<string | undefined> {
+  const variables = { graph, key };
+  const { data } = await client.query({ query: ConceptByKeyDocument, variables, fetchPolicy: "no-cache" });
+  return data?.graph?.concept?.id;
+}
+
+/** A UUID, like the keys that the server makes. A page served over plain HTTP has no `crypto.randomUUID`. */
+function randomKey(): string {
+  const digit = (): number => crypto.getRandomValues(new Uint8Array(1))[0] % 16;
+  return "xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx".replaceAll("x", () => digit().toString(16));
+}

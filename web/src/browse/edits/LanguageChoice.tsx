@@ -1,0 +1,58 @@
+import { type ReactNode, useState } from "react";
+import { Field } from "../../ui/forms";
+import { languageName, languageTag } from "../text-names";
+
+/** No tag can be this. */
+const ANOTHER = "*";
+
+interface LanguageChoiceProps {
+  /** The languages of the stored texts, and those of the unsaved edits. */
+  used: string[];
+  edited: string[];
+  /** Undefined while another language is wanted, but no tag has been typed. */
+  value?: string;
+  onChange: (language?: string) => void;
+}
+
+export function LanguageChoice({ used, edited, value, onChange }: LanguageChoiceProps): ReactNode {
+  const [isAnother, setAnother] = useState(false);
+  const listed = [...new Set(["", ...used, ...edited, ...(isAnother ? [] : [value ?? ""])])].sort();
+  const others = [...new Set(used)].filter((tag) => tag !== value);
+  return (
+    <div>
+      <div className="row">
+        <Field label="Language">
+          <select
+            value={isAnother ? ANOTHER : value}
+            onChange={({ target }) => {
+              setAnother(target.value === ANOTHER);
+              onChange(target.value === ANOTHER ? undefined : target.value);
+            }}
+          >
+            {listed.map((tag) => (
+              <option key={tag} value={tag}>
+                {languageName(tag) + (edited.includes(tag) ? ", edited" : "")}
+              </option>
+            ))}
+            <option value={ANOTHER}>Another language…</option>
+          </select>
+        </Field>
+        {isAnother && (
+          <Field label="Its tag, such as de or pt-BR">
+            <input
+              autoComplete="off"
+              autoCapitalize="none"
+              onChange={({ target }) => onChange(languageTag(target.value))}
+              // Enter would save, with nothing typed in that language yet.
+              onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+            />
+          </Field>
+        )}
+      </div>
+      <small>
+        {isAnother && value !== undefined && `You are writing in ${languageName(value)}. `}
+        {others.length > 0 && `It also has texts in: ${others.map(languageName).join(", ")}.`}
+      </small>
+    </div>
+  );
+}

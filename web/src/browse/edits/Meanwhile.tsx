@@ -1,0 +1,50 @@
+// What other people have done to a concept since a dialog opened on it.
+import { useQuery } from "@apollo/client/react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { LatestChangesDocument } from "../../api/generated/graphql";
+import { when } from "../../ui/format";
+import { QueryFailure } from "../../ui/states";
+import type { Edit } from "./useEdit";
+
+/** Says who made which changes. `children` offers what can be done about them. */
+export function Meanwhile({ edit, title, children }: { edit: Edit; title: string; children: ReactNode }): ReactNode {
+  const { opened, concept } = edit;
+  const query = useQuery(LatestChangesDocument, { variables: { id: opened.id }, fetchPolicy: "no-cache" });
+  const node = query.data?.node;
+  const latest = node?.__typename === "Concept" ? node.changes.nodes : [];
+  // The revision may have been read a moment after the concept, so the newest change is shown in any case.
+  const changes = latest.filter(({ revision }, index) => index === 0 || revision > opened.graph.revision);
+
+  const notice = useRef<HTMLElement>(null);
+  useEffect(() => {
+    notice.current?.scrollIntoView({ block: "nearest" });
+  }, [concept.version]);
+
+  return (
+    <section ref={notice} className="notice meanwhile" aria-label="Changed meanwhile">
+      <h3 aria-live="assertive">{title}</h3>
+      <QueryFailure of={query} />
+      <ul>
+        {changes.map(({ id, actor, summary, createdAt }) => (
+          <li key={id}>
+            <strong>{actor ?? "Someone"}</strong>, {when(createdAt)}: {summary}
+          </li>
+        ))}
+      </ul>
+      {children}
+    </section>
+  );
+}
+
+/** Says that the concept has been taken out of use, if it has. */
+export function Fate({ edit }: { edit: Edit }): ReactNode {
+  const { fate, concept } = edit;
+  if (!fate) return null;
+  const successor =
+    fate === "deprecated" && concept.replacedBy ? `, and replaced by “${concept.replacedBy.label}”` : "";
+  return (
+    <Meanwhile key={fate} edit={edit} title={`“${concept.label}” has been ${fate}${successor}`}>
+      <p>What you typed stays here for you to copy. If that change is undone in History, you can go on.</p>
+    </Meanwhile>
+  );
+}

@@ -1,0 +1,50 @@
+import { skipToken, useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { type NamedFragment, NamesakesDocument } from "../../api/generated/graphql";
+import { useGraphKey } from "../../api/routes";
+import { useHoldSubmit } from "../../ui/forms";
+import { useSettled } from "../../ui/useSettled";
+
+const MAX_SEARCH_LENGTH = 200;
+
+interface NamesakeProps {
+  label: string;
+  /** Absent for a root. */
+  parent?: NamedFragment;
+  /** The key of the concept being added, which exists already after a lost answer. */
+  ownKey: string;
+}
+
+/** Warns if a sibling goes by the name, whatever its case and accents. The form then needs a tick to go ahead. */
+export function Namesake({ label, parent, ownKey }: NamesakeProps): ReactNode {
+  const graph = useGraphKey();
+  const name = label.trim().replaceAll(/\s+/g, " ");
+  const text = useSettled(name);
+  const isAsked = text.length > 0 && text.length <= MAX_SEARCH_LENGTH;
+  const { data, error } = useQuery(
+    NamesakesDocument,
+    isAsked ? { variables: { graph, text, subtreeId: parent?.id }, fetchPolicy: "no-cache" } : skipToken,
+  );
+  // It is only a warning, so a failed search holds nothing up.
+  useHoldSubmit(text !== name || (isAsked && !data && !error));
+
+  const isName = (other = ""): boolean => other.localeCompare(name, undefined, { sensitivity: "base" }) === 0;
+  const sibling = data?.graph?.search.edges.find(({ match, node }) => {
+    const parents = node.parents.nodes.filter(({ deprecated }) => !deprecated);
+    const isSibling = parent ? parents.some(({ id }) => id === parent.id) : parents.length === 0;
+    return isSibling && node.key !== ownKey && (isName(node.label) || isName(match?.value));
+  })?.node;
+  if (!name || !sibling) return null;
+  return (
+    <div className="notice">
+      <p role="alert">
+        {parent ? `“${parent.label}” already has the child` : "There is already the root"} “{sibling.label}”
+        {isName(sibling.label) ? "." : `, which is also called “${name}”.`}
+      </p>
+      <label className="check">
+        <input type="checkbox" required />
+        Add another all the same
+      </label>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { type ReactNode, useState } from "react";
+import type { TextKind } from "../../api/generated/graphql";
+import { Field } from "../../ui/forms";
+import { kindName } from "../text-names";
+
+const ALWAYS_SHOWN: TextKind[] = ["PREFERRED_LABEL", "DEFINITION", "ALTERNATIVE_LABEL"];
+const ON_REQUEST: TextKind[] = [
+  "NOTE",
+  "SCOPE_NOTE",
+  "EXAMPLE",
+  "HISTORY_NOTE",
+  "EDITORIAL_NOTE",
+  "CHANGE_NOTE",
+  "HIDDEN_LABEL",
+  "NOTATION",
+];
+/** Short, and often many, so they share one box. */
+const ONE_TO_A_LINE: TextKind[] = ["ALTERNATIVE_LABEL", "HIDDEN_LABEL", "NOTATION"];
+
+interface TextFieldsProps {
+  language: string;
+  valuesOf: (kind: TextKind) => string[];
+  onChange: (kind: TextKind, values: string[]) => void;
+}
+
+/** The boxes for a concept's texts in one language. Emptying one removes its text. */
+export function TextFields({ language, valuesOf, onChange }: TextFieldsProps): ReactNode {
+  const [extra, setExtra] = useState(ON_REQUEST[0]);
+  const [added, setAdded] = useState<TextKind>();
+  function add(): void {
+    setAdded(extra);
+    onChange(extra, [...valuesOf(extra), ""]);
+  }
+
+  function boxesOf(kind: TextKind): ReactNode {
+    const values = valuesOf(kind).length === 0 && ALWAYS_SHOWN.includes(kind) ? [""] : valuesOf(kind);
+    const shared = { lang: language || undefined, dir: "auto", autoFocus: kind === added };
+    if (values.length > 0 && ONE_TO_A_LINE.includes(kind)) {
+      return (
+        <Field key={kind} label={`${kindName(kind)}s, one on each line`}>
+          <textarea
+            {...shared}
+            value={values.join("\n")}
+            onChange={({ target }) => onChange(kind, target.value.split("\n"))}
+          />
+        </Field>
+      );
+    }
+    const Box = kind === "PREFERRED_LABEL" ? "input" : "textarea";
+    return values.map((value, index) => (
+      <Field key={`${kind} ${index}`} label={kindName(kind)}>
+        <Box
+          {...shared}
+          data-autofocus={kind === "PREFERRED_LABEL" || undefined}
+          value={value}
+          onChange={({ target }) => onChange(kind, values.with(index, target.value))}
+        />
+      </Field>
+    ));
+  }
+
+  return (
+    <div className="stack text-fields">
+      {[...ALWAYS_SHOWN, ...ON_REQUEST].map(boxesOf)}
+      <div className="row">
+        <select aria-label="Kind of field" value={extra} onChange={({ target }) => setExtra(target.value as TextKind)}>
+          {ON_REQUEST.map((kind) => (
+            <option key={kind} value={kind}>
+              {kindName(kind)}
+            </option>
+          ))}
+        </select>
+        <button type="button" onClick={add}>
+          Add this field
+        </button>
+      </div>
+    </div>
+  );
+}

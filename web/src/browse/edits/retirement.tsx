@@ -1,0 +1,117 @@
+// The dialogs that take a concept out of use.
+import { useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { commit } from "../../api/actions";
+import * as api from "../../api/generated/graphql";
+import { ConceptPicker, picked } from "../../ui/concepts";
+import { counted } from "../../ui/format";
+import { Choice, type Option } from "../../ui/forms";
+import { EditDialog } from "./EditDialog";
+import { namesOf } from "./parents";
+import type { Edit } from "./useEdit";
+
+type Concept = api.ConceptDetailsFragment;
+
+const isOtherThan = (concept: Concept) => (path: api.NamedFragment[]) => path.at(-1)?.id !== concept.id;
+const parentsInUse = ({ parents }: Concept): api.NamedFragment[] => parents.nodes.filter((one) => !one.deprecated);
+
+export function Merge({ edit }: { edit: Edit }): ReactNode {
+  const { concept } = edit;
+  return (
+    <EditDialog
+      edit={edit}
+      title={`Merge “${concept.label}”`}
+      verb="Merge"
+      submit={(base, field) => commit(api.MergeConceptDocument, { input: { ...base, intoId: picked(field("into")) } })}
+      next={(field) => field("into")}
+    >
+      <p className="muted">The other concept gains its labels, parents, children and entities.</p>
+      <ConceptPicker name="into" label="Merge into" accepts={isOtherThan(concept)} />
+    </EditDialog>
+  );
+}
+
+export function Deprecate({ edit }: { edit: Edit }): ReactNode {
+  const { concept } = edit;
+  const wholeBranch = useBranchHint(concept);
+  return (
+    <EditDialog
+      edit={edit}
+      title={`Deprecate “${concept.label}”`}
+      verb="Deprecate"
+      submit={(base, field) => {
+        const children = (field("children") || "KEEP") as api.ChildrenOfDeprecated;
+        const replacementId = field("replacement") || null;
+        return commit(api.DeprecateConceptDocument, { input: { ...base, children, replacementId } });
+      }}
+    >
+      <p className="muted">It leaves the tree, searches and suggestions. Its key still resolves.</p>
+      <ChildrenChoice
+        concept={concept}
+        options={[
+          movingUp(concept),
+          { value: "TO_REPLACEMENT", label: "Move them to the replacement" },
+          { value: "DEPRECATE", label: "Deprecate the whole branch", hint: wholeBranch },
+          {
+            value: "KEEP",
+            label: "Leave them",
+            hint: "Those with no other parent show as roots until it is reinstated.",
+          },
+        ]}
+      />
+      <ConceptPicker name="replacement" label="Replaced by (optional)" accepts={isOtherThan(concept)} />
+    </EditDialog>
+  );
+}
+
+export function Delete({ edit }: { edit: Edit }): ReactNode {
+  const { concept } = edit;
+  const wholeBranch = useBranchHint(concept);
+  const parent = parentsInUse(concept).at(0);
+  const detaching = { value: "DETACH", label: "Make them roots", hint: "Those with another parent stay there." };
+  return (
+    <EditDialog
+      edit={edit}
+      title={`Delete “${concept.label}”`}
+      verb="Delete"
+      danger
+      submit={(base, field) => {
+        // With no choice on the screen, any children are deprecated ones, or have only just been added.
+        const children = (field("children") || "REATTACH") as api.ChildHandling;
+        return commit(api.DeleteConceptDocument, { input: { ...base, children } });
+      }}
+      next={() => parent?.id ?? ""}
+    >
+      <p className="muted">
+        Its key stops resolving, and its entities lose it. If other systems use the key, deprecate it instead. A
+        deletion can be undone in History.
+      </p>
+      <ChildrenChoice
+        concept={concept}
+        options={[
+          movingUp(concept),
+          ...(parent ? [detaching] : []),
+          { value: "DELETE", label: "Delete the whole branch", hint: wholeBranch },
+        ]}
+      />
+    </EditDialog>
+  );
+}
+
+/** It has no default: what becomes of a branch is worth a decision. */
+function ChildrenChoice({ concept, options }: { concept: Concept; options: Option[] }): ReactNode {
+  if (concept.childCount === 0) return null;
+  const label = `What becomes of its ${counted(concept.childCount, "child", "children")}?`;
+  return <Choice name="children" label={label} options={options} />;
+}
+
+function movingUp(concept: Concept): Option {
+  const parents = parentsInUse(concept);
+  return { value: "REATTACH", label: parents.length > 0 ? `Move them up to ${namesOf(parents)}` : "Make them roots" };
+}
+
+function useBranchHint({ id }: Concept): string {
+  const node = useQuery(api.BranchSizeDocument, { variables: { id }, fetchPolicy: "no-cache" }).data?.node;
+  const size = node?.__typename === "Concept" ? `the ${counted(node.descendants.totalCount, "concept")}` : "all";
+  return `That is ${size} below it, except any with a parent elsewhere.`;
+}

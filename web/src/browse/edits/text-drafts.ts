@@ -1,0 +1,71 @@
+// Unsaved edits to a concept's texts. Each is to one slot, so that edits to different slots never clash.
+import type { ConceptDetailsFragment, ConceptTextInput, TextKind } from "../../api/generated/graphql";
+
+type Texts = ConceptDetailsFragment["texts"];
+
+/** The texts of one kind in one language. The empty language is that of untagged text. */
+export interface Slot {
+  kind: TextKind;
+  language: string;
+}
+
+export interface Draft extends Slot {
+  /** What the slot held when the typing began. */
+  from: string[];
+  /** As typed, blanks and all. */
+  values: string[];
+}
+
+export function isIn(slot: Slot, { kind, language }: Pick<ConceptTextInput, "kind" | "language">): boolean {
+  return kind === slot.kind && (language ?? "") === slot.language;
+}
+
+export function valuesIn(texts: Texts, slot: Slot): string[] {
+  return texts.filter((text) => isIn(slot, text)).map(({ value }) => value);
+}
+
+export function areSame(some: string[], others: string[]): boolean {
+  return some.length === others.length && some.every((value, index) => value === others[index]);
+}
+
+export function tidied(values: string[]): string[] {
+  return values.map((value) => value.trim()).filter(Boolean);
+}
+
+export function isChange({ from, values }: Draft): boolean {
+  return !areSame(tidied(values), tidied(from));
+}
+
+/** Whether someone else has changed the same slot, to something else. */
+export function clashes(draft: Draft, texts: Texts): boolean {
+  const theirs = valuesIn(texts, draft);
+  return isChange(draft) && !areSame(theirs, draft.from) && !areSame(theirs, tidied(draft.values));
+}
+
+/** Their values, with the draft's additions and without its removals. */
+export function combined({ from, values }: Draft, theirs: string[]): string[] {
+  const mine = tidied(values);
+  const kept = theirs.filter((value) => mine.includes(value) || !from.includes(value));
+  return [...new Set([...kept, ...mine.filter((value) => !from.includes(value))])];
+}
+
+/** The slots that differ between two states of a concept. */
+export function changedSlots(before: Texts, after: Texts): Slot[] {
+  const slots = [...before, ...after].map(({ kind, language }) => ({ kind, language: language ?? "" }));
+  return slots.filter(
+    (slot, index) =>
+      slots.findIndex((other) => isIn(slot, other)) === index &&
+      !areSame(valuesIn(before, slot), valuesIn(after, slot)),
+  );
+}
+
+/** All the texts to save. A slot keeps its place among the others. */
+export function withDrafts(texts: Texts, drafts: Draft[]): ConceptTextInput[] {
+  let all: ConceptTextInput[] = texts.map(({ kind, value, language }) => ({ kind, value, language }));
+  for (const draft of drafts.filter(isChange)) {
+    const place = all.findIndex((text) => isIn(draft, text));
+    const typed = tidied(draft.values).map((value) => ({ kind: draft.kind, value, language: draft.language || null }));
+    all = all.filter((text) => !isIn(draft, text)).toSpliced(place < 0 ? all.length : place, 0, ...typed);
+  }
+  return all;
+}
