@@ -9,11 +9,13 @@ import { withClient } from "./connect.js";
 import { importFile, type ImportFlags } from "./file-commands.js";
 import { type HistoryFlags, listChanges, showChange, undoRevision } from "./history-command.js";
 import { createKey, listKeys, revokeKey } from "./key-commands.js";
+import { changeLanguage } from "./language-command.js";
 import { evaluate, expand, extract, MODEL_KINDS, suggest, train } from "./model-commands.js";
 import { printable, type Result } from "./output.js";
 import { approve, audit, review } from "./review-commands.js";
 import { search, type SearchFlags } from "./search-command.js";
 import { SUGGESTION_KINDS } from "./suggestion-kinds.js";
+import { deleteVersions, listVersions } from "./version-commands.js";
 
 const EXIT = { refused: 1, usage: 2, unavailable: 3, interrupted: 130 };
 
@@ -135,6 +137,24 @@ program
   .option("--under <key>", "only this concept and those below it")
   .option("--limit <count>", "at most 1000", wholeNumber, 20)
   .action((graph: string, text: string, flags: SearchFlags) => run((client) => search(client, graph, text, flags)));
+
+program
+  .command("language <graph> <tag>")
+  .description("change a graph's language, which chooses its labels, their order and its models")
+  .action((graph: string, tag: string) => run((client) => changeLanguage(client, graph, tag)));
+
+const models = program.command("models").description("manage the versions of trained models");
+models
+  .command("list <graph>")
+  .description("list the versions, newest first")
+  .action((graph: string) => run((client) => listVersions(client, graph)));
+models
+  .command("delete <graph> <versions...>")
+  .description("delete versions that are not in use, which cannot be undone")
+  .addOption(new Option("--kind <kind>", "of the model").choices(Object.keys(MODEL_KINDS)).default("parents"))
+  .action((graph: string, versions: string[], flags: Parameters<typeof deleteVersions>[3]) =>
+    run((client) => deleteVersions(client, graph, versions, flags)),
+  );
 
 program
   .command("train <graph>")

@@ -1,4 +1,4 @@
-import { baseLanguage } from "./text.js";
+import { baseLanguage, fitOf } from "./languages.js";
 
 export const TEXT_KINDS = [
   ...(["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL", "DEFINITION", "NOTATION"] as const),
@@ -19,7 +19,8 @@ export type ConceptText = {
 
 /**
  * The text of a kind that best suits the wanted languages, taken in order: the very tag, a shorter form of it, then
- * another region of it. Untagged text comes after the first language, and anything at all after the last.
+ * another region with the same script. Untagged text comes after the first language. After the last comes another
+ * script of it, and then anything at all.
  */
 export function bestText(
   texts: readonly ConceptText[],
@@ -30,15 +31,13 @@ export function bestText(
   if (candidates.length <= 1) return candidates[0];
   const tagOf = ({ language = "" }: ConceptText): string => language.toLowerCase();
   const byTag = candidates.toSorted((a, b) => tagOf(a).localeCompare(tagOf(b), "en"));
-  for (const tag of wanted.map((language) => language.toLowerCase())) {
-    const found =
-      byTag.find((text) => tagOf(text) === tag) ??
-      byTag.findLast((text) => tag.startsWith(`${tagOf(text)}-`)) ??
-      byTag.find((text) => baseLanguage(tagOf(text)) === baseLanguage(tag)) ??
-      byTag.find((text) => !text.language);
+  for (const tag of wanted) {
+    const fits = byTag.map(({ language }) => (language ? fitOf(language, tag) : 0));
+    const bestFit = Math.max(...fits);
+    const found = bestFit > 0 ? byTag[fits.indexOf(bestFit)] : byTag.find((text) => !text.language);
     if (found) return found;
   }
-  return byTag[0];
+  return byTag.find((text) => baseLanguage(tagOf(text)) === baseLanguage(wanted.at(-1) ?? "")) ?? byTag[0];
 }
 
 /** The values of some kinds that are in a language, in any region of it, or untagged. */

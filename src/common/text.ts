@@ -1,4 +1,4 @@
-import { quoted, Refusal } from "./refusal.js";
+import { Refusal } from "./refusal.js";
 
 /** In UTF-16 units. A key of this length still fits in a B-tree entry. */
 export const MAX_LENGTH = { key: 800, label: 2000, definition: 20_000, document: 1_000_000 };
@@ -30,18 +30,6 @@ export function cleanKey(key: string): string {
 export function cleanDefinition(definition: string | null | undefined): string | undefined {
   if (!definition?.trim()) return undefined;
   return checkedText(definition, "definition", MAX_LENGTH.definition).trim().replaceAll("\r\n", "\n");
-}
-
-export function canonicalLanguage(tag: string): string {
-  try {
-    return Intl.getCanonicalLocales(tag)[0];
-  } catch {
-    throw new Refusal("INVALID", `${quoted(tag)} is not a BCP 47 language tag, such as "en" or "pt-BR".`, ["language"]);
-  }
-}
-
-export function baseLanguage(tag: string): string {
-  return tag.split("-")[0].toLowerCase();
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

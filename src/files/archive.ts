@@ -5,7 +5,7 @@ import { HISTORY_TABLES } from "../graph/history-tables.js";
 export const ARCHIVE_FORMAT = "taxograft-archive";
 /**
  * Rows are in the database's own columns, so a migration that changes those must raise this, and upgrade older archives.
- * Version 1 needs no upgrade: it only lacks `suggestions.calibrated`, which restores as null.
+ * Version 1 needs no upgrade: it only lacks nullable columns, which restore as null.
  */
 export const ARCHIVE_VERSION = 2;
 

@@ -2,7 +2,7 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
 import { messageOf, quoted, Refusal } from "../common/refusal.js";
-import { canonicalLanguage } from "../common/text.js";
+import { canonicalLanguage } from "../common/languages.js";
 import {
   type Graph,
   jsonRows,
@@ -63,7 +63,9 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
       `An archive restores into a new graph, and ${quoted(graph.key)} has been written to.`,
     );
 
-  const language = canonicalLanguage(header.graph.language);
+  // A graph could once have a word, such as "english", for its language.
+  const given = header.graph.language;
+  const language = /^[a-z]{5,8}(-[a-z]{2})?$/i.test(given) ? given : canonicalLanguage(given);
   const restorer = new Restorer(tx, graphId);
   try {
     for await (const line of lines) await restorer.take(Batch.parse(line));

@@ -4,7 +4,8 @@ import { groupBy } from "../common/collections.js";
 import { bestText, type ConceptText, distinctTexts, type TextKind } from "../common/concept-texts.js";
 import { foldName } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
-import { baseLanguage, canonicalLanguage, cleanDefinition, cleanLabel } from "../common/text.js";
+import { baseLanguage, canonicalLanguage, fitOf } from "../common/languages.js";
+import { cleanDefinition, cleanLabel } from "../common/text.js";
 import { type Concept, conceptsById, foldedNames, replaceTexts, requireConcept } from "./concepts.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
@@ -78,12 +79,13 @@ export async function addSynonyms(
 }
 
 function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: string): ConceptText[] {
-  const given = edit.language ? canonicalLanguage(edit.language) : undefined;
+  const inUse = [graphLanguage, ...stored.map(({ language }) => language)];
+  const given = edit.language ? canonicalLanguage(edit.language, inUse) : undefined;
   let texts = stored;
   /** With no language given, an edit goes where the text that readers see is, unless that is a foreign fallback. */
   const textOf = (kind: TextKind, value: string): ConceptText => {
     const served = bestText(stored, kind, [graphLanguage])?.language;
-    const language = given ?? (served && baseLanguage(served) === baseLanguage(graphLanguage) ? served : undefined);
+    const language = given ?? (served && fitOf(served, graphLanguage) > 0 ? served : undefined);
     return { kind, value, ...(language && { language }) };
   };
   const replace = (kind: TextKind, value: string | undefined): void => {

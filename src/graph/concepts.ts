@@ -68,7 +68,7 @@ export async function fatesOf(db: Queryable, ids: readonly number[]): Promise<(i
 }
 
 /** A concept with no label goes by the end of its key. */
-function defaultLabel(key: string, texts: readonly ConceptText[], language: string): string {
+export function defaultLabel(key: string, texts: readonly ConceptText[], language: string): string {
   return bestText(texts, "PREFERRED_LABEL", [language])?.value ?? /[^/#]+(?=[/#]*$)/.exec(key)?.[0] ?? key;
 }
 

@@ -1,5 +1,5 @@
 import { quoted, Refusal } from "../common/refusal.js";
-import { canonicalLanguage } from "../common/text.js";
+import { canonicalLanguage } from "../common/languages.js";
 import { type Database, type Graph, type Queryable, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { createCollation } from "./collation.js";

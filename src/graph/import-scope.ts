@@ -1,6 +1,6 @@
 // What a taxonomy file speaks of. Where it is silent, the graph is neither changed nor said to be missing from it.
 import type { ConceptText } from "../common/concept-texts.js";
-import { baseLanguage } from "../common/text.js";
+import { baseLanguage } from "../common/languages.js";
 import type { ConceptRecord } from "../formats/records.js";
 import type { TaxonomyFile } from "../formats/taxonomy/reading.js";
 import type { Concept } from "./concepts.js";

@@ -1,6 +1,7 @@
 import { type ConceptText, distinctTexts, type TextKind } from "../common/concept-texts.js";
 import { quoted, Refusal } from "../common/refusal.js";
-import { canonicalLanguage, checkedText, cleanLabel, MAX_LENGTH } from "../common/text.js";
+import { canonicalLanguage } from "../common/languages.js";
+import { checkedText, cleanLabel, MAX_LENGTH } from "../common/text.js";
 import { type ConceptEdit, editConcept, type EditedConcept, saveTexts } from "./concept-edits.js";
 import type { Author } from "./write.js";
 
@@ -17,7 +18,10 @@ const PROSE = /^(DEFINITION|EXAMPLE|(\w+_)?NOTE)$/;
 export function setConceptTexts(author: Author, edit: ConceptEdit & { texts: GivenText[] }): Promise<EditedConcept> {
   return editConcept(author, edit, async (writer, concept) => {
     const stored = new Map(concept.texts.map((text) => [identityOf(text), text]));
-    const texts = distinctTexts(edit.texts.map((text, index) => stored.get(identityOf(text)) ?? cleaned(text, index)));
+    const inUse = [writer.graph.language, ...concept.texts.map(({ language }) => language)];
+    const texts = distinctTexts(
+      edit.texts.map((text, index) => stored.get(identityOf(text)) ?? cleaned(text, index, inUse)),
+    );
     for (const added of texts.filter((text) => !stored.has(identityOf(text)))) refuseSecond(added, texts);
     const hasLabel = (all: ConceptText[]): boolean => all.some(({ kind }) => kind === "PREFERRED_LABEL");
     if (hasLabel(concept.texts) && !hasLabel(texts))
@@ -30,14 +34,14 @@ function identityOf({ kind, language, value }: GivenText): string {
   return `${kind} ${language ?? ""} ${value}`;
 }
 
-function cleaned({ kind, value, language }: GivenText, index: number): ConceptText {
+function cleaned({ kind, value, language }: GivenText, index: number, inUse: (string | undefined)[]): ConceptText {
   try {
     return {
       kind,
       value: PROSE.test(kind)
         ? checkedText(value, "text", MAX_LENGTH.definition).trim().replaceAll("\r\n", "\n")
         : cleanLabel(value, kind.endsWith("_LABEL") ? "label" : "text"),
-      ...(language && { language: canonicalLanguage(language) }),
+      ...(language && { language: canonicalLanguage(language, inUse) }),
     };
   } catch (error) {
     throw error instanceof Refusal ? error.at("texts", index) : error;

@@ -4,13 +4,16 @@ import { type Change, columnsOf, join, queryRows, raw, type Sql, sql } from "../
 import { cycleClosers } from "./acyclic.js";
 import { Ancestry, idsAbove, idsBelow, type Link } from "./edges.js";
 import { HISTORY_TABLES, type HistoryTable } from "./history-tables.js";
+import { undoLanguage } from "./language.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
 export async function undoChange(author: Author, changeId: number): Promise<Written<object>> {
   const change = await author.db.change.findUnique({ where: { id: changeId } });
   if (!change) throw new Refusal("NOT_FOUND", "There is no such change.", ["changeId"]);
   return writeGraph(author, change.graphId, "UNDO", async (writer) => {
-    await new Undoing(writer, change, await changesInForce(writer, change)).run();
+    const laterIds = await changesInForce(writer, change);
+    await new Undoing(writer, change, laterIds).run();
+    await undoLanguage(writer, change, laterIds);
     await writer.tx.change.update({ where: { id: writer.changeId }, data: { undoesId: changeId } });
     writer.summarise(
       `Undid revision ${change.revision}: ${change.summary.replace(/^Undid (revision \d+): .*/, "the undoing of $1")}`,

@@ -46,7 +46,7 @@ export async function writeGraph<T extends object>(
     const result = await work({ tx, graph, actor, apiKey, changeId, summarise: (text) => (summary = text) });
 
     const kept = await tx.change.updateManyAndReturn({
-      where: { id: changeId, effects: { some: {} } },
+      where: { id: changeId, OR: [{ effects: { some: {} } }, { formerLanguage: { not: null } }] },
       data: { summary },
     });
     if (kept.length === 0) {

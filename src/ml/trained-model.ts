@@ -21,8 +21,10 @@ export type PrecisionAt = {
   coverage: number;
 };
 
+/** The format that each kind is written in. It rises when the layout of the settings or parts changes, and older ones must still load. */
+export const FORMAT_VERSIONS = { PARENT_RANKER: 2, CONCEPT_EXTRACTOR: 1, SET_EXPANDER: 1 };
+
 export interface Manifest<Settings> {
-  /** Rises when the layout of this kind's settings or parts changes. */
   formatVersion: number;
   /** The pretrained model that it is built on. */
   encoder: string;

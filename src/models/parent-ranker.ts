@@ -80,7 +80,7 @@ export interface ServingRanker {
 export async function servingRanker({ db, models, signal }: Serving, graph: Graph): Promise<ServingRanker> {
   const model = await servingModel({ db, models }, graph.id, "PARENT_RANKER");
   const request: RankerRequest = {
-    cacheKey: `${graph.id}:${model?.id}`,
+    cacheKey: `${graph.id}:${graph.language}:${model?.id}`,
     revision: graph.revision,
     encoder: sentenceEncoderFor(graph.language, models.pretrained),
   };

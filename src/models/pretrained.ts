@@ -1,5 +1,5 @@
 import { Refusal } from "../common/refusal.js";
-import { baseLanguage } from "../common/text.js";
+import { baseLanguage } from "../common/languages.js";
 import { isSupported, type SupportedLanguage } from "../ml/language/supported.js";
 
 /** The pretrained models that a deployment builds on: each a name on the hub, or the absolute path of a folder. */

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "../common/collections.js";
+import { baseLanguage } from "../common/languages.js";
 import { log } from "../common/log.js";
-import { Refusal } from "../common/refusal.js";
+import { Refusal, type RefusalCode } from "../common/refusal.js";
 import { type Model as ModelRow, type ModelKind, type Prisma, type Queryable, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
-import type { Manifest, TrainedModel } from "../ml/trained-model.js";
+import { FORMAT_VERSIONS, type Manifest, type TrainedModel } from "../ml/trained-model.js";
 
 const CHUNK_BYTES = 4 << 20;
 
@@ -14,21 +15,31 @@ function sha256(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
 
-function asModel(row: ModelRow): Model {
+export function asModel(row: ModelRow): Model {
   return row as unknown as Model;
+}
+
+/** Until the transaction ends, no other adds, activates or deletes a version of the graph's models. */
+export async function lockModels(tx: Queryable, graphId: number): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('taxograft:models'), ${graphId})`;
 }
 
 /** Stores the next version. It serves as soon as the transaction commits, and the previous one until then. */
 export async function saveModel(
   tx: Queryable,
-  about: { graphId: number; kind: ModelKind; graphRevision: number },
+  about: { graphId: number; kind: ModelKind; graphRevision: number; language: string },
   { manifest, parts }: TrainedModel,
 ): Promise<Model> {
   const { graphId, kind } = about;
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('taxograft:models'), ${graphId})`;
+  await lockModels(tx, graphId);
   const { _max: latest } = await tx.model.aggregate({ where: { graphId, kind }, _max: { version: true } });
   const model = await tx.model.create({
-    data: { ...about, version: (latest.version ?? 0) + 1, manifest: manifest as unknown as Prisma.InputJsonObject },
+    data: {
+      ...about,
+      language: baseLanguage(about.language),
+      version: (latest.version ?? 0) + 1,
+      manifest: manifest as unknown as Prisma.InputJsonObject,
+    },
   });
   for (const [part, whole] of Object.entries(parts)) {
     for (let position = 0; position === 0 || position * CHUNK_BYTES < whole.length; position++) {
@@ -39,14 +50,18 @@ export async function saveModel(
   return asModel(model);
 }
 
+/** Of the versions for the graph's language, the one that was activated last. */
 export async function activeModel(
   db: Queryable,
   graphId: number,
   kind: ModelKind,
   except: number[] = [],
 ): Promise<Model | null> {
+  const graph = await db.graph.findUnique({ where: { id: graphId }, select: { language: true } });
+  if (!graph) return null;
+  const inLanguage = [{ language: null }, { language: baseLanguage(graph.language) }];
   const model = await db.model.findFirst({
-    where: { graphId, kind, id: { notIn: except } },
+    where: { graphId, kind, id: { notIn: except }, deletedAt: null, OR: inLanguage },
     orderBy: [{ activatedAt: "desc" }, { id: "desc" }],
   });
   return model && asModel(model);
@@ -77,26 +92,32 @@ async function isIntact(db: Queryable, { id, graphId, kind, version }: Model): P
 
 export function modelsOfGraph(kind?: ModelKind | null): Listing<Model> {
   return {
-    from: sql`models AS item WHERE item.graph_id = owner.id AND ${kind ? sql`item.kind = ${kind}::model_kind` : sql`true`}`,
+    from: sql`models AS item WHERE item.graph_id = owner.id AND item.deleted_at IS NULL
+      AND ${kind ? sql`item.kind = ${kind}::model_kind` : sql`true`}`,
     order: [{ value: sql`-item.id`, type: "int" }],
   };
 }
 
-/** Makes a version the one that serves, until the next training. */
-export async function activateModel(db: Queryable, id: number): Promise<Model> {
-  const activated = await db.model.updateManyAndReturn({ where: { id }, data: { activatedAt: new Date() } });
-  if (activated.length === 0) throw new Refusal("NOT_FOUND", "There is no such model.", ["modelId"]);
-  return asModel(activated[0]);
+/** A newer release may have stored it, in a database or an archive. */
+export function requireKnownFormat({ kind, version, manifest: { formatVersion } }: Model, code: RefusalCode): void {
+  if (formatVersion <= FORMAT_VERSIONS[kind]) return;
+  throw new Refusal(
+    code,
+    `Version ${version} of the model is in format ${formatVersion}, and this release reads up to ${FORMAT_VERSIONS[kind]}. ` +
+      "Upgrade Taxograft, activate another version, or train again.",
+  );
 }
 
 export async function loadModel<Settings>(db: Queryable, model: Model | null): Promise<TrainedModel<Settings> | null> {
   if (!model) return null;
+  requireKnownFormat(model, "MODEL_UNAVAILABLE");
   const modelId = model.id;
   const listed = await db.modelChunk.findMany({
     where: { modelId },
     omit: { bytes: true },
     orderBy: { position: "asc" },
   });
+  if (listed.length === 0) throw new Refusal("MODEL_UNAVAILABLE", `Version ${model.version} has been deleted.`);
   const parts: TrainedModel["parts"] = {};
   for (const [part, chunks] of groupBy(listed, (chunk) => chunk.part)) {
     const pieces: Uint8Array[] = [];

@@ -71,7 +71,8 @@ export async function runTraining({ db, models }: ModelServices, run: JobRun): P
   await run.report({ stage: "saving", progress: 1 });
   const save = async (tx: Queryable): Promise<void> => {
     await saveWith?.(tx);
-    const { id: modelId } = await saveModel(tx, { graphId: graph.id, kind, graphRevision }, model);
+    const about = { graphId: graph.id, kind, graphRevision, language: graph.language };
+    const { id: modelId } = await saveModel(tx, about, model);
     await run.succeed(tx, { epochs, modelId } satisfies TrainingOutput);
   };
   // Only what is saved beside the model can depend on the graph as it is now.

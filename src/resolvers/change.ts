@@ -59,7 +59,8 @@ export class ChangeResolver {
 
   @Mutation(() => UndoChangePayload, { description: "Takes any change back, as a new change." })
   undoChange(@Input(UndoChangeInput) input: UndoChangeInput, @Ctx() context: Context): Promise<MutationPayload> {
-    return payload(() => undoChange(context, rowId("Change", input.changeId, "changeId")));
+    const undoing = payload(() => undoChange(context, rowId("Change", input.changeId, "changeId")));
+    return undoing.finally(() => context.load.forgetLanguages());
   }
 
   @Subscription(() => Change, {

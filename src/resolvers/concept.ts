@@ -1,6 +1,7 @@
 import { Arg, Args, Ctx, FieldResolver, Int, Resolver, Root } from "type-graphql";
 import { bestText, type ConceptText, type TextKind } from "../common/concept-texts.js";
-import { baseLanguage, checkedRange } from "../common/text.js";
+import { fitOf } from "../common/languages.js";
+import { checkedRange } from "../common/text.js";
 import type { Edge as EdgeRow, Graph as GraphRow } from "../db/database.js";
 import * as lists from "../graph/concept-lists.js";
 import type { Concept as Row } from "../graph/concepts.js";
@@ -28,7 +29,8 @@ async function textOf(
 @Resolver(() => Concept)
 export class ConceptTextResolver {
   @FieldResolver(() => String, {
-    description: "Falls back by BCP 47: to a shorter tag, another region, untagged text, then the graph's language.",
+    description:
+      "Falls back by BCP 47: to a shorter tag, another region with the same script, untagged text, then the graph's language.",
   })
   label(@Root() concept: Row, @LanguageArg() language: Language, @Ctx() context: Context): string | Promise<string> {
     if (!language) return concept.label;
@@ -57,12 +59,12 @@ export class ConceptTextResolver {
   }
 
   @FieldResolver(() => [String], {
-    description: "The alternative labels in any region of the language, and the untagged ones.",
+    description: "The alternative labels in any region of the language with the same script, and the untagged ones.",
   })
   async synonyms(@Root() concept: Row, @LanguageArg() language: Language, @Ctx() { load }: Context): Promise<string[]> {
-    const wanted = baseLanguage(language ?? (await load.language(concept.graphId)));
+    const wanted = language ?? (await load.language(concept.graphId));
     return concept.texts
-      .filter((text) => text.kind === "ALTERNATIVE_LABEL" && baseLanguage(text.language ?? wanted) === wanted)
+      .filter((text) => text.kind === "ALTERNATIVE_LABEL" && fitOf(text.language ?? wanted, wanted) > 0)
       .map(({ value }) => value);
   }
 }

@@ -4,7 +4,9 @@ import type { Graph as GraphRow, Job as JobRow } from "../db/database.js";
 import { conceptsOfGraph, rootsOfGraph } from "../graph/concept-lists.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { createGraph, deleteGraph, graphsFor } from "../graph/graphs.js";
+import { changeLanguage } from "../graph/language.js";
 import { jobsOfGraph } from "../jobs/jobs.js";
+import { ChangeGraphLanguageInput, ChangeGraphLanguagePayload } from "../schema/language.js";
 import { First20, First50, type PageArgs } from "../schema/common.js";
 import { Concept, ConceptConnection, ConceptListArgs } from "../schema/concept.js";
 import {
@@ -73,6 +75,18 @@ export class GraphResolver {
   ): Promise<MutationPayload> {
     requireScope(principal, null);
     return payload(async () => ({ graph: await createGraph(db, input) }));
+  }
+
+  @Mutation(() => ChangeGraphLanguagePayload, {
+    description:
+      "Changes the default labels, the sort order and the default models, but no text. A trained model serves only in its own language. This can be undone.",
+  })
+  changeGraphLanguage(
+    @Input(ChangeGraphLanguageInput) input: ChangeGraphLanguageInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    const changing = payload(() => changeLanguage(context, input.graph, input.language));
+    return changing.finally(() => context.load.forgetLanguages());
   }
 
   @Needs("ADMIN")

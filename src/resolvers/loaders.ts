@@ -78,6 +78,7 @@ export class Loaders {
   /** Each event of a subscription is an answer of its own. */
   renewAllowance(): void {
     this.#allowance.bytesLeft = this.maxBytes;
+    this.forgetLanguages();
   }
 
   row<Type extends keyof Rows>(type: Type, id: Id): Promise<Rows[Type] | null> {
@@ -119,7 +120,12 @@ export class Loaders {
     });
   }
 
-  /** A graph's language never changes. */
+  /** For a mutation that may have changed one. */
+  forgetLanguages(): void {
+    this.#languages.clear();
+  }
+
+  /** Remembered for the length of one answer, since every list in a tree needs it. */
   language(graphId: number): string | Promise<string> {
     return (
       this.#languages.get(graphId) ??

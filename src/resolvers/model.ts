@@ -1,14 +1,18 @@
 import { GraphQLJSONObject } from "graphql-scalars";
 import { Arg, Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
 import { rowId } from "../common/global-id.js";
+import { baseLanguage } from "../common/languages.js";
 import type { Graph as GraphRow, ModelKind as Kind } from "../db/database.js";
 import { driftSince } from "../graph/changes.js";
-import { activateModel, activeModel, type Model as Row, modelsOfGraph } from "../models/store.js";
+import { activeModel, type Model as Row, modelsOfGraph } from "../models/store.js";
+import { activateModel, deleteModel } from "../models/versions.js";
 import { First20, type PageArgs } from "../schema/common.js";
 import { Graph } from "../schema/graph.js";
 import {
   ActivateModelInput,
   ActivateModelPayload,
+  DeleteModelInput,
+  DeleteModelPayload,
   Drift,
   FeatureImportance,
   IndexFigures,
@@ -20,6 +24,7 @@ import {
 } from "../schema/model.js";
 import { Connection } from "./connection.js";
 import type { Context } from "./context.js";
+import { Needs } from "./guard.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 
 @Resolver(() => Model)
@@ -56,6 +61,13 @@ export class ModelResolver {
     return model.manifest.backend;
   }
 
+  @FieldResolver(() => String, {
+    description: "The language that it was trained for, without script or region. It serves in no other.",
+  })
+  async language(@Root() model: Row, @Ctx() { load }: Context): Promise<string> {
+    return model.language ?? baseLanguage(await load.language(model.graphId));
+  }
+
   @FieldResolver(() => GraphQLJSONObject, { description: "The training options, defaults and seed included." })
   settings(@Root() model: Row): unknown {
     return model.manifest.settings;
@@ -79,6 +91,12 @@ export class ModelResolver {
     @Ctx() { db }: Context,
   ): Promise<MutationPayload> {
     return payload(async () => ({ model: await activateModel(db, rowId("Model", input.modelId, "modelId")) }));
+  }
+
+  @Needs("ADMIN")
+  @Mutation(() => DeleteModelPayload, { description: "Deletes a version that is not in use. This cannot be undone." })
+  deleteModel(@Input(DeleteModelInput) input: DeleteModelInput, @Ctx() { db }: Context): Promise<MutationPayload> {
+    return payload(async () => ({ model: await deleteModel(db, rowId("Model", input.modelId, "modelId")) }));
   }
 }
 

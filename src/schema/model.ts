@@ -71,6 +71,11 @@ export class Model {
   @Field(() => Int, { description: "Counts from 1 for each graph and kind." }) version!: number;
   @Field(() => Int, { description: "The revision of the graph that it learnt from." }) graphRevision!: number;
   @Field(() => GraphQLISODateTime) createdAt!: Date;
+  @Field(() => GraphQLISODateTime, {
+    nullable: true,
+    description: "Set on a deleted version, which is not listed, but is still named by what it suggested.",
+  })
+  deletedAt?: Date | null;
 }
 
 export const ModelConnection = connectionOf("Model", () => Model);
@@ -93,5 +98,15 @@ export class ActivateModelInput {
 
 @ObjectType()
 export class ActivateModelPayload extends Payload {
+  @Field(() => Model, { nullable: true }) model?: Model;
+}
+
+@InputType()
+export class DeleteModelInput {
+  @Field(() => ID) modelId!: string;
+}
+
+@ObjectType()
+export class DeleteModelPayload extends Payload {
   @Field(() => Model, { nullable: true }) model?: Model;
 }

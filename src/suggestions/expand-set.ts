@@ -49,7 +49,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
   const found = await models.serving("SET_EXPANDER", graph.id).run(
     "expandSet",
     {
-      cacheKey: `${graph.id}:${model?.id}`,
+      cacheKey: `${graph.id}:${graph.language}:${model?.id}`,
       revision: graph.revision,
       ...expanderModels(language, models.pretrained),
       seeds: members.slice(0, MAX_SEEDS),

@@ -1,5 +1,6 @@
 // Gathers what a file says about each concept, over however many rows or triples it says it.
 import type { ConceptText, TextKind } from "../../common/concept-texts.js";
+import { notATag, parseLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanDefinition, cleanKey, cleanLabel } from "../../common/text.js";
 import { type ConceptRecord, onLine, type Warnings } from "../records.js";
@@ -66,18 +67,21 @@ export class ConceptRecords {
   /** The tag as texts are stored under it. */
   language(tag: string, line: number | undefined): string | undefined {
     if (!this.#languages.has(tag)) {
-      try {
-        this.#languages.set(tag, Intl.getCanonicalLocales(tag.replaceAll("_", "-"))[0]);
-      } catch {
-        const isWritable = /^[a-z]+(-[a-z\d]+)*$/i.test(tag);
-        this.warnings.flaw(
-          line,
-          `${quoted(tag)} is not a BCP 47 language tag.`,
-          isWritable ? "It is kept as it is." : "Its texts are kept untagged.",
-        );
-        this.#languages.set(tag, isWritable ? tag.toLowerCase() : undefined);
-      }
+      const hyphenated = tag.replaceAll("_", "-");
+      const stored = storedForm(hyphenated) ?? (/^[a-z]+(-[a-z\d]+)*$/i.test(tag) ? tag.toLowerCase() : undefined);
+      if (!parseLanguage(hyphenated))
+        this.warnings.flaw(line, notATag(tag), stored ? "It is kept as it is." : "Its texts are kept untagged.");
+      this.#languages.set(tag, stored);
     }
     return this.#languages.get(tag);
+  }
+}
+
+/** Unlike `parseLanguage`, this leaves zh-yue alone, so that importing a file again finds the texts that it stored. */
+function storedForm(tag: string): string | undefined {
+  try {
+    return new Intl.Locale(tag).toString();
+  } catch {
+    return undefined;
   }
 }

@@ -1,7 +1,8 @@
 // What a sheet means by a label or a definition can depend on what the concept has already.
 import { bestText, type ConceptText, distinctTexts, type TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
-import { baseLanguage, counted } from "../../common/text.js";
+import { fitOf } from "../../common/languages.js";
+import { counted } from "../../common/text.js";
 import type { ConceptRecord, Warnings } from "../records.js";
 import { DEMOTED } from "./concept-records.js";
 import type { TaxonomyFile } from "./reading.js";
@@ -48,7 +49,7 @@ function turnLabelsIntoDefinitions(record: ConceptRecord, stored: readonly Conce
 function adoptShownLanguage(record: ConceptRecord, stored: readonly ConceptText[], graphLanguage: string): void {
   for (const plain of record.texts.filter(({ kind, language }) => DEMOTED[kind] && !language)) {
     const language = bestText(stored, plain.kind, [graphLanguage])?.language;
-    if (!language || baseLanguage(language) !== baseLanguage(graphLanguage)) continue;
+    if (!language || fitOf(language, graphLanguage) === 0) continue;
     if (stored.some((text) => inSlot(text, plain))) continue;
     const tagged = { ...plain, language };
     const given = record.texts.find((text) => inSlot(text, tagged));

@@ -1,6 +1,7 @@
 import { unique } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
-import { canonicalLanguage, checkedText } from "../../common/text.js";
+import { canonicalLanguage } from "../../common/languages.js";
+import { checkedText } from "../../common/text.js";
 import { type Graph, join, type Sql, sql } from "../../db/database.js";
 import type { Listing, SortKey } from "../../db/listing.js";
 import type { Reader } from "../../db/reader.js";
@@ -41,7 +42,7 @@ export async function conceptsMatching(
     sql`concepts AS item WHERE item.graph_id = ${graph.id} AND ${inUse(search)} AND ${inSubtree(search)} AND (${condition})`;
   if (!search.text.trim()) return { from: among(sql`false`), order: [] };
   const typed = typedOf(checkedText(search.text, "text", MAX_SEARCH_LENGTH));
-  const language = search.language ? canonicalLanguage(search.language) : undefined;
+  const language = search.language ? canonicalLanguage(search.language, [graph.language]) : undefined;
   const isWanted = (name: ListedName): boolean => !language || isInLanguage(name, language, graph.language);
   const byWords = async (words: Typed): Promise<Way> =>
     language ? byListedWords(words, await nameLists.of(graph), isWanted) : byIndexedWords(words);

@@ -1,7 +1,7 @@
 // How a name is compared with what was typed.
 import type { ConceptText } from "../../common/concept-texts.js";
 import { spacedName } from "../../common/names.js";
-import { baseLanguage } from "../../common/text.js";
+import { baseLanguage } from "../../common/languages.js";
 
 export const MAX_EDITS = 2;
 const MAX_WORDS = 12;

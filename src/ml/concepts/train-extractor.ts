@@ -5,7 +5,7 @@ import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
-import type { Figures, TrainedModel, TrainingCalls } from "../trained-model.js";
+import { FORMAT_VERSIONS, type Figures, type TrainedModel, type TrainingCalls } from "../trained-model.js";
 import { candidatesOf } from "./candidates.js";
 import { bestThreshold, extractionFigures, reportableFigures } from "./evaluation.js";
 import { divide, type HeldOut, holdOut, type LabelledEntity } from "./examples.js";
@@ -17,7 +17,6 @@ import { featureNames, featuresOf, type PhraseRecord } from "./selector.js";
 import type { ExtractorSettings } from "./settings.js";
 import { labelPassage, readerEpochs, type ReaderExample } from "./train-reader.js";
 
-const FORMAT_VERSION = 1;
 const PATIENCE = 2;
 const SHARE = { encoding: 0.85, training: 0.12 };
 
@@ -69,7 +68,7 @@ export async function trainConceptExtractor(
   }));
   return {
     manifest: {
-      formatVersion: FORMAT_VERSION,
+      formatVersion: FORMAT_VERSIONS.CONCEPT_EXTRACTOR,
       encoder: training.encoder,
       backend,
       settings,

@@ -9,8 +9,6 @@ import type { Member } from "./scoring.js";
 import type { RankerSettings } from "./settings.js";
 import { TaxoExpan } from "./taxoexpan/taxoexpan.js";
 
-export const FORMAT_VERSION = 2;
-
 export interface StoredRanker {
   network: TaxoExpan;
   members: Member[];

@@ -3,7 +3,14 @@ import { precisionCurve } from "../probability/calibration.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
-import type { Figures, PrecisionAt, TrainedModel, TrainingCalls, TrainingProgress } from "../trained-model.js";
+import {
+  FORMAT_VERSIONS,
+  type Figures,
+  type PrecisionAt,
+  type TrainedModel,
+  type TrainingCalls,
+  type TrainingProgress,
+} from "../trained-model.js";
 import { answersOf, holdOutLeaves, leavesOf, placementFigures, placementOf } from "./evaluation.js";
 import { type IntakeDecisions, intakeExamples } from "./intake/examples.js";
 import { NameIndex } from "./intake/name-index.js";
@@ -13,7 +20,7 @@ import { fitRegression } from "./reranker/parent-regression.js";
 import { Signals } from "./reranker/signals.js";
 import { ParentRanker } from "./serving/parent-ranker.js";
 import { MIN_TRAINING_LEAVES, type RankerSettings } from "./settings.js";
-import { FORMAT_VERSION, rankerParts, type StoredRanker } from "./stored-ranker.js";
+import { rankerParts, type StoredRanker } from "./stored-ranker.js";
 import { AnchorIndex } from "./taxoexpan/anchor-index.js";
 import { trainTaxoExpan } from "./taxoexpan/train-taxoexpan.js";
 import { type ConceptData, isPlacedLeaf, Taxonomy, type TaxonomyNode } from "./taxonomy/taxonomy.js";
@@ -83,7 +90,7 @@ export async function trainParentRanker(
   const intake = await trainIntake(await intakeExamples(names, decisions, random), decisions.dismissed);
   return {
     manifest: {
-      formatVersion: FORMAT_VERSION,
+      formatVersion: FORMAT_VERSIONS.PARENT_RANKER,
       encoder,
       backend,
       settings,

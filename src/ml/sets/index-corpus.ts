@@ -1,6 +1,6 @@
 import { foldName } from "../../common/names.js";
 import type { TaskContext } from "../task.js";
-import { type Figures, jsonPart, type TrainedModel, type TrainingCalls } from "../trained-model.js";
+import { FORMAT_VERSIONS, type Figures, jsonPart, type TrainedModel, type TrainingCalls } from "../trained-model.js";
 import { type CandidateEntity, type IndexedName, ownText } from "./candidates.js";
 import { type CorpusDocument, CorpusSurvey } from "./corpus-survey.js";
 import { Encoders, type ExpanderModels } from "./encoders.js";
@@ -8,7 +8,6 @@ import { clozeKey } from "./mask-vectors.js";
 import { PhraseMiner } from "./mining.js";
 import { type IndexSettings, MAX_CANDIDATES } from "./settings.js";
 
-const FORMAT_VERSION = 1;
 const MAX_MINED = 10_000;
 /** Bounds the time and the size of an index: with very many names, each keeps fewer mentions. */
 const MAX_WINDOWS = 250_000;
@@ -96,7 +95,7 @@ export async function indexCorpus(
   return {
     model: {
       manifest: {
-        formatVersion: FORMAT_VERSION,
+        formatVersion: FORMAT_VERSIONS.SET_EXPANDER,
         encoder: models.maskedModel,
         backend: "onnx",
         settings: { ...settings, ...models },

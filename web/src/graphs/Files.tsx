@@ -7,6 +7,7 @@ import { useGraphKey } from "../api/routes";
 import { Field, type Fields, FormDialog } from "../ui/forms";
 import { Page } from "../ui/Shell";
 import { Failure } from "../ui/states";
+import { ChangeLanguage } from "./ChangeLanguage";
 import { Import } from "./Import";
 
 const EXPORTS = {
@@ -62,6 +63,7 @@ export function Files(): ReactNode {
         </div>
         <Failure error={exporting.error} />
       </section>
+      <ChangeLanguage />
       {isDeleting && (
         <FormDialog title="Delete this graph" verb="Delete" submit={remove} onClose={() => setDeleting(false)}>
           <p>Its history and models go too. This cannot be undone.</p>

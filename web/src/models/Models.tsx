@@ -8,6 +8,7 @@ import { isActive, JobProgress } from "../ui/jobs";
 import { Page } from "../ui/Shell";
 import { Failure, Pending } from "../ui/states";
 import { Curve, ValidationCurve } from "./Curve";
+import { DeleteVersion } from "./DeleteVersion";
 
 /** Trainings that others start are no change to the graph, so nothing announces them. */
 const POLL_MS = 5000;
@@ -136,6 +137,7 @@ function Model({ kind, title, purpose, figures, jobId }: Kind & { jobId?: string
                       Use this
                     </button>
                   )}
+                  <DeleteVersion version={version} />
                 </td>
               </tr>
             ))}

@@ -1,0 +1,59 @@
+import { quoted, Refusal } from "../common/refusal.js";
+import { counted } from "../common/text.js";
+import type { Client } from "./client.js";
+import { MODEL_KINDS } from "./model-commands.js";
+import { type Result, table } from "./output.js";
+
+type KindFlag = keyof typeof MODEL_KINDS;
+
+interface Version {
+  id: string;
+  kind: string;
+  version: number;
+  language: string;
+  createdAt: string;
+  active: boolean;
+}
+
+const VERSIONS = `query ($graph: String!, $kind: ModelKind) {
+  graph(key: $graph) { models(kind: $kind, first: 1000) { nodes { id kind version language createdAt active } } }
+}`;
+
+async function versionsOf(client: Client, graph: string, kind?: KindFlag): Promise<Version[]> {
+  const answer = await client.query<{ models: { nodes: Version[] } } | null>(VERSIONS, {
+    graph,
+    kind: kind && MODEL_KINDS[kind],
+  });
+  if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
+  return answer.models.nodes;
+}
+
+export async function listVersions(client: Client, graph: string): Promise<Result> {
+  const versions = await versionsOf(client, graph);
+  const rows = versions.map(({ kind, version, language, createdAt, active }) => [
+    Object.entries(MODEL_KINDS).find(([, name]) => name === kind)?.[0],
+    version,
+    language,
+    createdAt,
+    active ? "in use" : "",
+  ]);
+  return { json: versions, text: table(["kind", "version", "language", "trained", "status"], rows) };
+}
+
+/** Deletes none unless all of the versions exist and are out of use. */
+export async function deleteVersions(
+  client: Client,
+  graph: string,
+  numbers: string[],
+  { kind }: { kind: KindFlag },
+): Promise<Result> {
+  const versions = await versionsOf(client, graph, kind);
+  const chosen = [...new Set(numbers)].map((number) => {
+    const found = versions.find(({ version }) => String(version) === number);
+    if (!found) throw new Refusal("NOT_FOUND", `The ${kind} model has no version ${quoted(number)}.`);
+    if (found.active) throw new Refusal("CONFLICT", `Version ${number} is in use. Activate or train another first.`);
+    return found;
+  });
+  for (const { id } of chosen) await client.mutate("deleteModel", { modelId: id });
+  return { json: chosen, text: `Deleted ${counted(chosen.length, "version")}.` };
+}

@@ -1,0 +1,40 @@
+// Choosing which version of a model serves, and deleting the others.
+import { baseLanguage } from "../common/languages.js";
+import { Refusal } from "../common/refusal.js";
+import type { Database, Queryable } from "../db/database.js";
+import { activeModel, asModel, lockModels, type Model, requireKnownFormat } from "./store.js";
+
+/** Makes a version the one that serves, until the next training. */
+export function activateModel(db: Database, id: number): Promise<Model> {
+  return db.$transaction(async (tx) => {
+    const model = await lockedModel(tx, id);
+    requireKnownFormat(model, "CONFLICT");
+    const { language } = await tx.graph.findUniqueOrThrow({ where: { id: model.graphId } });
+    if (model.language !== null && model.language !== baseLanguage(language)) {
+      const message = `Version ${model.version} was trained for "${model.language}", and the graph's language is now "${language}".`;
+      throw new Refusal("CONFLICT", message, ["modelId"]);
+    }
+    return asModel(await tx.model.update({ where: { id }, data: { activatedAt: new Date() } }));
+  });
+}
+
+/** Deletes a version's weights. Its row stays, since edges, suggestions and the history say which model proposed them. */
+export function deleteModel(db: Database, id: number): Promise<Model> {
+  return db.$transaction(async (tx) => {
+    const { graphId, kind, version } = await lockedModel(tx, id);
+    if ((await activeModel(tx, graphId, kind))?.id === id)
+      throw new Refusal("CONFLICT", `Version ${version} is in use. Activate or train another first.`, ["modelId"]);
+    await tx.modelChunk.deleteMany({ where: { modelId: id } });
+    return asModel(await tx.model.update({ where: { id }, data: { deletedAt: new Date() } }));
+  });
+}
+
+/** Read under the lock, so that no version is activated and deleted at once. */
+async function lockedModel(tx: Queryable, id: number): Promise<Model> {
+  const owner = await tx.model.findUnique({ where: { id }, select: { graphId: true } });
+  if (owner) await lockModels(tx, owner.graphId);
+  const model = await tx.model.findUnique({ where: { id } });
+  if (!model) throw new Refusal("NOT_FOUND", "There is no such model.", ["modelId"]);
+  if (model.deletedAt) throw new Refusal("NOT_FOUND", `Version ${model.version} has been deleted.`, ["modelId"]);
+  return asModel(model);
+}
