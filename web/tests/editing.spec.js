@@ -171,6 +171,25 @@ test.describe("with someone else editing", () => {
     expect(await api.concept(graph, "lamp", "label definition")).toEqual({ label: "Light", definition: "Gives light" });
   });
 
+  test("keeps the text through a time when no request is answered", async ({ page }) => {
+    const { graph, id } = await openConcept(api, page, "lamp");
+    const dialog = await openDialog(page, "Edit labels and notes");
+    await box(dialog, "Definition").fill("Mine");
+    await page.route("**/graphql", (route) => route.abort());
+    await press(dialog, "Save");
+    await expect(dialog.getByRole("alert")).toContainText("No answer");
+    // The socket tells of this edit, but reading the page again fails.
+    await bo().commit("updateConcept", { conceptId: id.lamp, label: "Luminaire" });
+    await expect(page.locator("main .failure").first()).toBeAttached();
+    await page.unrouteAll();
+
+    await press(dialog, "Save");
+    await expect(dialog.getByRole("alert")).toContainText("Nothing was saved");
+    await expect(box(dialog, "Label")).toHaveValue("Luminaire");
+    await submit(dialog, "Save");
+    expect(await api.concept(graph, "lamp", "label definition")).toEqual({ label: "Luminaire", definition: "Mine" });
+  });
+
   test("shows who changed what, and offers a choice", async ({ page }) => {
     const { graph, id } = await openConcept(api, page, "lamp");
     const dialog = await openDialog(page, "Edit labels and notes");

@@ -17,10 +17,12 @@ export function Browse(): ReactNode {
   // Kept up here, so that a dialog and its text outlive the page that opened it.
   const [request, setRequest] = useState<EditRequest>();
   const addRoot = useAccess().canEdit ? () => setRequest({ name: "Add a root" }) : undefined;
+  // A slow save may end after its dialog was cancelled, and must not close the next one.
+  const close = (): void => setRequest((open) => (open === request ? undefined : open));
   return (
     <StartEdit value={setRequest}>
       {summary?.conceptCount === 0 ? <NoConcepts addRoot={addRoot} /> : <Concepts addRoot={addRoot} />}
-      {request && <OpenEdit request={request} onClose={() => setRequest(undefined)} />}
+      {request && <OpenEdit request={request} onClose={close} />}
     </StartEdit>
   );
 }

@@ -25,7 +25,10 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
     <>
       <div>
         {paths.map((path, index) => (
-          <Breadcrumbs key={index} path={path.slice(0, -1)} />
+          <div key={index} className="path">
+            {index > 0 && <span className="muted">and</span>}
+            <Breadcrumbs path={path.slice(0, -1)} />
+          </div>
         ))}
         <h1 ref={heading}>
           {label} {deprecated && <span className="badge warn">deprecated</span>}
@@ -40,8 +43,8 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
       <ConceptEdits concept={concept} />
       <section className="card stack neighbours">
         <h2>Neighbourhood</h2>
-        <Neighbourhood concept={concept} />
         <ParentEdits concept={concept} />
+        <Neighbourhood concept={concept} />
       </section>
       <div className="columns">
         <section className="card stack">

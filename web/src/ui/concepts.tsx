@@ -1,5 +1,5 @@
 import { skipToken, useQuery } from "@apollo/client/react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { Link } from "react-router";
 import { type NamedFragment, SearchDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
@@ -72,7 +72,7 @@ export function ConceptPicker({ name, label, offered = [], accepts = () => true 
   const input = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLDivElement>(null);
   const isUnmatched = Boolean(text) && !isSearching && !(at in paths);
-  useEffect(() => {
+  useLayoutEffect(() => {
     input.current?.setCustomValidity(isUnmatched ? "Choose one of the matches, or clear this field." : "");
   }, [isUnmatched]);
   useHoldSubmit(isSearching);

@@ -1,4 +1,14 @@
-import { createContext, type ReactNode, type SyntheticEvent, use, useEffect, useRef, useState } from "react";
+import {
+  createContext,
+  type ReactNode,
+  type SyntheticEvent,
+  use,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { flushSync } from "react-dom";
 import { useAction } from "../api/actions";
 import { Dialog } from "./Dialog";
@@ -6,17 +16,13 @@ import { Failure } from "./states";
 
 export type Fields = (name: string) => string;
 
-/** Changes the number of fields that the form around them is waiting for. */
-const Holds = createContext<((change: (count: number) => number) => void) | undefined>(undefined);
+/** Makes the form around a field wait, until the returned function is called. */
+const Hold = createContext<(() => () => void) | undefined>(undefined);
 
 /** For a field that is looking something up. A submission made meanwhile waits, and goes ahead once it has its answer. */
 export function useHoldSubmit(isBusy: boolean): void {
-  const setHolds = use(Holds);
-  useEffect(() => {
-    if (!isBusy) return;
-    setHolds?.((count) => count + 1);
-    return () => setHolds?.((count) => count - 1);
-  }, [isBusy, setHolds]);
+  const hold = use(Hold);
+  useLayoutEffect(() => (isBusy ? hold?.() : undefined), [isBusy, hold]);
 }
 
 interface FormProps {
@@ -28,14 +34,21 @@ interface FormProps {
 
 export function Form({ onSubmit, onInput, className = "stack", children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
-  const [holds, setHolds] = useState(0);
+  // Not state, because Enter can follow the last letter sooner than a render does.
+  const holds = useRef(0);
   const isHeld = useRef(false);
-  useEffect(() => {
-    if (holds === 0 && isHeld.current) {
-      isHeld.current = false;
-      form.current?.requestSubmit();
-    }
-  }, [holds]);
+  const hold = useCallback(() => {
+    holds.current++;
+    return () => {
+      holds.current--;
+      // Once the field has shown its answer, and has said whether that will do.
+      queueMicrotask(() => {
+        if (holds.current > 0 || !isHeld.current) return;
+        isHeld.current = false;
+        form.current?.requestSubmit();
+      });
+    };
+  }, []);
   return (
     <form
       ref={form}
@@ -48,13 +61,13 @@ export function Form({ onSubmit, onInput, className = "stack", children }: FormP
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        isHeld.current = holds > 0;
+        isHeld.current = holds.current > 0;
         if (isHeld.current) return;
         const values = new FormData(event.currentTarget);
         onSubmit((name) => ((values.get(name) as string | null) ?? "").replaceAll("\r\n", "\n"));
       }}
     >
-      <Holds value={setHolds}>{children}</Holds>
+      <Hold value={hold}>{children}</Hold>
     </form>
   );
 }
@@ -103,6 +116,8 @@ export function Choice({
 
 /** Searches, keys and choices are quickly made again. Text that was written is not. */
 const WRITTEN = "textarea, input:not([type]), input[type=text]";
+
+const focusInPlace = (button: HTMLElement | null): void => button?.focus({ preventScroll: true });
 
 export interface FormDialogProps {
   title: string;
@@ -157,7 +172,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
           {interrupted && (
             <div role="alert" className="row end notice">
               <span className="grow">Discard what you typed?</span>
-              <button type="button" autoFocus onClick={resume}>
+              <button type="button" ref={focusInPlace} onClick={resume}>
                 Keep editing
               </button>
               <button type="button" className="danger" onClick={onClose}>
