@@ -7,7 +7,7 @@ import { Browse } from "./browse/Browse";
 import { Files } from "./graphs/Files";
 import { GraphLayout } from "./graphs/GraphLayout";
 import { Graphs } from "./graphs/Graphs";
-import { History } from "./graphs/History";
+import { History } from "./history/History";
 import { Models } from "./models/Models";
 import { Review } from "./review/Review";
 import { Expand } from "./suggest/Expand";
@@ -18,6 +18,8 @@ import { Empty } from "./ui/states";
 import "./ui/base.css";
 import "./ui/screens.css";
 import "./browse/browse.css";
+import "./history/history.css";
+import "./models/models.css";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

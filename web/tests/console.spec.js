@@ -1,12 +1,10 @@
 import { expect, test } from "@playwright/test";
-import { readConfig } from "../../src/server/config.ts";
-import { openServices } from "../../src/server/services.ts";
-import { Teardown } from "../../src/server/teardown.ts";
 import { ATLAS_DOCUMENTS, ATLAS_ENTITIES } from "../../tests/support/atlas.ts";
 import { BIOGRAPHIES, GOOGLE } from "../../tests/support/biographies.ts";
 import { GROCERIES } from "../../tests/support/groceries.js";
 import { serve } from "../../tests/support/process.js";
-import { groceryQueue, listQueue } from "../../tests/support/queued.ts";
+import { listQueue } from "../../tests/support/queued.ts";
+import { graphWithQueue } from "./queue.js";
 import { checkAccessibility, press, useConsole } from "./use-console.js";
 
 const site = useConsole();
@@ -15,19 +13,6 @@ const { api, settings } = site;
 const open = (page, graph, view) => page.goto(`${api.url}/g/${graph}/${view}`);
 const go = (page, name) => page.getByRole("navigation").getByRole("link", { name }).click();
 const conceptCount = async (graph) => (await api.graph(graph)).conceptCount;
-
-/** A graph of groceries whose queue holds what `suggestionsOf` returns, whatever a model would think. */
-async function graphWithQueue(suggestionsOf) {
-  const teardown = new Teardown();
-  try {
-    const services = await openServices(readConfig(settings), teardown);
-    const groceries = await groceryQueue(Object.assign(api.as("A test"), { services }));
-    await groceries.queue(...suggestionsOf(groceries));
-    return groceries.graph;
-  } finally {
-    await teardown.run();
-  }
-}
 
 test("import, train, place, approve and undo", async ({ page }) => {
   expect((await page.goto(api.url)).headers()["content-security-policy"]).toContain("default-src 'self'");
@@ -52,6 +37,7 @@ test("import, train, place, approve and undo", async ({ page }) => {
   await press(placement, "Train");
   await expect(placement.getByRole("button", { name: "Use this" })).toBeVisible();
   await expect(placement.getByRole("img", { name: /^Loss/ })).toBeVisible();
+  await expect(placement.getByText("How often the first parent that it suggests is a right one")).toBeVisible();
   await checkAccessibility(page);
 
   await go(page, "Place");
@@ -122,7 +108,7 @@ test("shows a term's three answers, and approves a synonym", async ({ page }) =>
 });
 
 test("reviews a list whose terms are new, already there and not ours", async ({ page }) => {
-  const graph = await graphWithQueue(({ parent, synonym, dismissal }) => [
+  const graph = await graphWithQueue(site, ({ parent, synonym, dismissal }) => [
     synonym("Bananas", "banana", 0.9),
     parent("Bananas", "fruit", 0.05),
     synonym("Cherries", "cherry", 0.8),
@@ -158,7 +144,7 @@ test("reviews a list whose terms are new, already there and not ours", async ({ 
 });
 
 test("overrules a term's surest answer with another, or with a parent of one's own", async ({ page }) => {
-  const graph = await graphWithQueue(({ parent, synonym, dismissal }) => [
+  const graph = await graphWithQueue(site, ({ parent, synonym, dismissal }) => [
     dismissal("courgette", 0.5),
     parent("courgette", "vegetable", 0.3),
     synonym("courgette", "leek", 0.1),
@@ -205,11 +191,11 @@ test("says why an extractor that has seen no rejection has no precision", async 
   await open(page, graph, "models");
   const extraction = page.getByRole("region", { name: "Extraction" });
   await expect(extraction.getByRole("cell", { name: "unknown" })).toHaveCount(2);
-  await expect(extraction.getByText("no held-out span was rejected")).toBeVisible();
-  await expect(extraction.getByRole("img", { name: /validation recall/ })).toBeVisible();
+  await expect(extraction.getByText("unknown until some of its suggestions have been rejected")).toBeVisible();
+  await expect(extraction.getByRole("img", { name: /^Recall of/ })).toBeVisible();
 });
 
-test("extracts nested spans", async ({ page }) => {
+test("extracts nested spans, and keeps the decisions and the entity when it extracts again", async ({ page }) => {
   const graph = await api.createGraph();
   await open(page, graph, "extract");
   await page.getByLabel("Name", { exact: true }).fill(GOOGLE.name);
@@ -220,11 +206,23 @@ test("extracts nested spans", async ({ page }) => {
   await press(page, "Approve technology company");
   await expect(page.getByText("Approved")).toBeVisible();
   await checkAccessibility(page);
-  const { entities } = await api.graph(graph, "entities { nodes { concepts { nodes { label } } } }");
-  expect(entities.nodes).toEqual([{ concepts: { nodes: [{ label: "technology company" }] } }]);
+
+  await page.reload();
+  await expect(page.getByText("Approved")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Approve company" })).toBeHidden();
+  await page.getByLabel("Description").fill(`${GOOGLE.description} It is large.`);
+  await press(page, "Extract concepts");
+  await expect(page.getByRole("group", { name: "Which entity" })).toContainText("with another description");
+  await expect(page.getByRole("button", { name: /^Approve/ })).toHaveCount(0);
+  await press(page, "Replace this description");
+  await expect(page.getByText("Approved")).toBeVisible();
+  await press(page, "Approve multinational technology company");
+  await expect(page.getByText("Approved")).toHaveCount(2);
+  const { entities } = await api.graph(graph, "entities { nodes { concepts { totalCount } } }");
+  expect(entities.nodes).toEqual([{ concepts: { totalCount: 2 } }]);
 });
 
-test("expands a set, excludes a member, and commits", async ({ page }) => {
+test("expands a set, excludes a member, and adds the ticked to two classes", async ({ page }) => {
   const graph = await api.createGraph();
   await api.importLines(graph, "entities", ATLAS_ENTITIES);
   await api.importLines(graph, "documents", ATLAS_DOCUMENTS);
@@ -236,19 +234,22 @@ test("expands a set, excludes a member, and commits", async ({ page }) => {
   }
   await press(page, "Expand");
   await expect(page.getByRole("heading", { name: /states$/ })).toBeVisible();
-  await page.getByRole("checkbox", { name: "Utah" }).uncheck();
-  await press(page, "Exclude the unticked and run again");
+  await expect(page.getByRole("checkbox", { checked: true })).toHaveCount(0);
+  await page.getByRole("checkbox", { name: "Kansas" }).check();
+  await press(page, "Exclude Utah");
   await expect(page.getByRole("checkbox", { name: "Utah" })).toHaveCount(0);
-  await page.getByLabel("Concept to add them to").fill("state");
-  await page.getByRole("button", { name: /^Commit/ }).click();
-  await expect(page.getByText(/^Committed/)).toBeVisible();
+  async function addTo(label, outcome) {
+    await page.getByLabel("Concept to add them to").fill(label);
+    await press(page, "Add 3 seeds and 1 ticked");
+    await expect(page.getByText(outcome)).toBeVisible();
+  }
+  await addTo("state", "Added 4 members to “state”.");
+  await addTo("place", "Added 4 members to “place”.");
+  await addTo("state", "Added 0 members to “state”. 4 were members already.");
   await checkAccessibility(page);
-  const [{ label, entities }] = (await api.graph(graph, "concepts { nodes { label entities { nodes { name } } } }"))
-    .concepts.nodes;
-  expect([
-    label,
-    ...["Ohio", "Kansas", "Utah"].map((name) => entities.nodes.some((entity) => entity.name === name)),
-  ]).toEqual(["state", true, true, false]);
+  const { concepts } = await api.graph(graph, "concepts { nodes { label entities { nodes { name } } } }");
+  const entities = { nodes: ["Iowa", "Kansas", "Ohio", "Texas"].map((name) => ({ name })) };
+  expect(concepts.nodes).toEqual(["place", "state"].map((label) => ({ label, entities })));
 });
 
 test("browses and edits, with a label made of HTML", async ({ page }) => {
@@ -329,25 +330,4 @@ test("shows a change made between its first read and its subscription", async ({
   await api.commit("createConcept", { graph, label: "in between" });
   release();
   await expect(page.getByRole("treeitem", { name: "in between" })).toBeVisible();
-});
-
-// Last, because a key closes the server to the other tests.
-test("asks for a key, and then exports and follows changes with it", async ({ page }) => {
-  const graph = await api.createGraph(GROCERIES);
-  const { secret } = await api.commit("createApiKey", { name: "console", role: "EDITOR" }, "secret");
-  await open(page, graph, "files");
-  await page.getByLabel("API key", { exact: true }).fill("tg_wrong");
-  await press(page, "Use key");
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("unknown");
-  await checkAccessibility(page);
-  await page.getByLabel("API key", { exact: true }).fill(secret);
-  await press(page, "Use key");
-
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "CSV")]);
-  expect(download.suggestedFilename()).toBe(`${graph}.csv`);
-  await go(page, "History");
-  await expect(page.getByText("Revision 1")).toBeVisible();
-  await expect(page.getByText("The server is away")).toBeHidden();
-  await api.withKey(secret).commit("createConcept", { graph, label: "toys" });
-  await expect(page.getByText(/Revision 2 .* console/)).toBeVisible();
 });

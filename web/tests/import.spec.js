@@ -26,6 +26,7 @@ async function confirm(page) {
 
 /** As from a file manager: the input gets no click, and the browser says nothing if it holds that file already. */
 async function drop(page, path) {
+  test.skip(page.context().browser().browserType().name() !== "chromium", "Only Chromium can be told to drag a file.");
   const { x, y } = await fileInput(page).boundingBox();
   const browser = await page.context().newCDPSession(page);
   const data = { items: [], files: [path], dragOperationsMask: 1 };

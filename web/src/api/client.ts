@@ -1,4 +1,12 @@
-import { ApolloClient, ApolloLink, HttpLink, InMemoryCache, makeVar } from "@apollo/client";
+import {
+  ApolloClient,
+  ApolloLink,
+  HttpLink,
+  InMemoryCache,
+  makeVar,
+  type OperationVariables,
+  type TypedDocumentNode,
+} from "@apollo/client";
 import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { relayStylePagination } from "@apollo/client/utilities";
 import { OperationTypeNode } from "graphql";
@@ -8,8 +16,11 @@ import { failureOf, overNetwork, RequestFailure } from "./failures";
 import { headers, keyProblem, turnedAway } from "./key";
 
 const RETRY_MS = 1000;
-/** Costly, and their answers should not shift under a person who is deciding on them. */
-const MODEL_QUERIES = new Set(["SuggestParents", "ExtractConcepts", "ExpandSet"]);
+/**
+ * Not read again after a change. The models' answers are costly, and should not shift under a person who is deciding on
+ * them. What a change did stays the same.
+ */
+const READ_ONCE = new Set(["SuggestParents", "ExtractConcepts", "ExpandSet", "ChangeEffects"]);
 
 /** Whether the server is out of reach. One that only wants a key is not. */
 export const isOffline = makeVar(false);
@@ -75,8 +86,7 @@ export const client = new ApolloClient({
       Job: ["ImportJob", "TrainingJob", "SuggestionJob"],
     },
     typePolicies: {
-      Graph: { fields: { changes: relayStylePagination() } },
-      Concept: { fields: { changes: relayStylePagination(), entities: relayStylePagination() } },
+      Concept: { fields: { entities: relayStylePagination() } },
       // An id names a proposal. Its confidence is that of the query or the job that made it.
       Suggestion: { keyFields: false },
       ValidationFigures: { merge: true },
@@ -84,10 +94,18 @@ export const client = new ApolloClient({
   }),
 });
 
+/** A read that no screen follows, and that the cache takes no part in. */
+export async function readOnce<Data, Variables extends OperationVariables>(
+  query: TypedDocumentNode<Data, Variables>,
+  variables: Variables,
+): Promise<Data> {
+  return (await client.query({ query, variables, fetchPolicy: "no-cache" })).data as Data;
+}
+
 /** Reads again all that is on the screen. A failure shows in the query that it is about. */
 export async function refresh(): Promise<void> {
   freshness(freshness() + 1);
   await client
-    .refetchQueries({ include: "active", onQueryUpdated: ({ queryName }) => !MODEL_QUERIES.has(queryName ?? "") })
+    .refetchQueries({ include: "active", onQueryUpdated: ({ queryName }) => !READ_ONCE.has(queryName ?? "") })
     .catch(() => undefined);
 }

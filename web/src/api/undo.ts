@@ -1,13 +1,15 @@
 // Every undo in the console goes through here.
+import { extentText } from "../history/extent";
 import { confirmed } from "../ui/Confirmation";
-import { counted } from "../ui/format";
 import { attempt } from "./actions";
-import { client } from "./client";
+import { readOnce } from "./client";
 import { Refused } from "./failures";
 import { ChangeExtentDocument, UndoDocument } from "./generated/graphql";
 
-/** One edit touches a concept, its parents and a few children. */
-const FEW = 10;
+/** One edit writes about this many things of a kind, at most. */
+const FEW = 3;
+/** One decision also settles its term's other answers. */
+const ONE_TERM = 10;
 
 /** For a change that the person has just made, and so knows. It is safe to repeat after a lost answer. */
 export async function undo(changeId: string): Promise<void> {
@@ -18,17 +20,14 @@ export async function undo(changeId: string): Promise<void> {
 
 /** For a change that is picked from a list, whose line does not show how far it reaches. False if the person backs out. */
 export async function undoWithWarning(changeId: string): Promise<boolean> {
-  const { data } = await client.query({
-    query: ChangeExtentDocument,
-    variables: { id: changeId },
-    fetchPolicy: "no-cache",
-  });
-  const change = data?.node?.__typename === "Change" ? data.node : undefined;
-  if (change && (change.kind === "IMPORT" || change.concepts.totalCount > FEW)) {
+  const { node } = await readOnce(ChangeExtentDocument, { id: changeId });
+  const change = node?.__typename === "Change" ? node : undefined;
+  const isWide = change?.extent.some(({ kind, count }) => count > (kind === "SUGGESTION" ? ONE_TERM : FEW));
+  if (change && (change.kind === "IMPORT" || isWide)) {
     const whole = change.kind === "IMPORT" ? "the whole import" : "the whole change";
     const isSure = await confirmed({
       title: `Undo ${whole}?`,
-      text: `${change.summary}. It touched ${counted(change.concepts.totalCount, "concept")}, and all of that is taken back.`,
+      text: `${change.summary}. It touched ${extentText(change.extent)}, and all of that is taken back. You can undo the undo in History.`,
       verb: `Undo ${whole}`,
     });
     if (!isSure) return false;

@@ -2,9 +2,9 @@ import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "react-router";
 import { useAction } from "../api/actions";
-import { type ConceptDetailsFragment, ConceptEntitiesDocument, ConceptHistoryDocument } from "../api/generated/graphql";
+import { type ConceptDetailsFragment, ConceptEntitiesDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
-import { ChangeList } from "../graphs/History";
+import { ConceptChanges } from "../history/History";
 import { ActionButton } from "../ui/ActionButton";
 import { Breadcrumbs, ConceptLink } from "../ui/concepts";
 import { Failure, Pending } from "../ui/states";
@@ -103,15 +103,10 @@ function Entities({ id }: { id: string }): ReactNode {
 }
 
 function Changes({ id }: { id: string }): ReactNode {
-  const query = useQuery(ConceptHistoryDocument, { variables: { id }, ...FRESH_PAGES });
-  const node = query.data?.node;
   return (
     <section className="card stack">
       <h2>History</h2>
-      <Pending of={query} />
-      {node?.__typename === "Concept" && (
-        <ChangeList changes={node.changes} more={(after) => query.fetchMore({ variables: { after } })} />
-      )}
+      <ConceptChanges id={id} />
     </section>
   );
 }

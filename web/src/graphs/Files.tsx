@@ -1,9 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
+import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { request } from "../api/client";
+import { overNetwork } from "../api/failures";
 import { DeleteGraphDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
+import { ActionButton } from "../ui/ActionButton";
 import { Field, type Fields, FormDialog } from "../ui/forms";
 import { Page } from "../ui/Shell";
 import { Failure } from "../ui/states";
@@ -24,7 +27,7 @@ async function download(graph: string, format: string): Promise<void> {
   const response = await request(`/graphs/${graph}/export?format=${format}`);
   const link = document.createElement("a");
   link.download = /filename="?([^";]+)/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? graph;
-  link.href = URL.createObjectURL(await response.blob());
+  link.href = URL.createObjectURL(await overNetwork(response.blob()));
   link.click();
   URL.revokeObjectURL(link.href);
 }
@@ -32,6 +35,7 @@ async function download(graph: string, format: string): Promise<void> {
 export function Files(): ReactNode {
   const graph = useGraphKey();
   const navigate = useNavigate();
+  const { canEdit, canDeleteGraphs } = useAccess();
   const exporting = useAction();
   const [isDeleting, setDeleting] = useState(false);
 
@@ -43,29 +47,35 @@ export function Files(): ReactNode {
 
   return (
     <Page
-      title="Import and export"
-      lead="Importing a file again updates the graph by key, and makes no copies."
+      title={canEdit ? "Import and export" : "Export"}
+      lead={canEdit ? "Importing a file again updates the graph by key, and makes no copies." : undefined}
       actions={
-        <button className="danger" onClick={() => setDeleting(true)}>
-          Delete graph
-        </button>
+        canDeleteGraphs && (
+          <button className="danger" onClick={() => setDeleting(true)}>
+            Delete graph
+          </button>
+        )
       }
     >
-      <Import key={graph} />
+      {canEdit && <Import key={graph} />}
       <section className="card stack">
         <h2>Export</h2>
         <div className="row">
           {Object.entries(EXPORTS).map(([format, title]) => (
-            <button key={format} disabled={exporting.busy} onClick={() => exporting.run(() => download(graph, format))}>
+            <ActionButton
+              key={format}
+              inactive={exporting.busy}
+              onClick={() => exporting.run(() => download(graph, format))}
+            >
               {title}
-            </button>
+            </ActionButton>
           ))}
         </div>
-        <Failure error={exporting.error} />
+        <Failure error={exporting.error} retry={exporting.retry} />
       </section>
       <ChangeLanguage />
       {isDeleting && (
-        <FormDialog title="Delete this graph" verb="Delete" submit={remove} onClose={() => setDeleting(false)}>
+        <FormDialog title="Delete this graph" verb="Delete" danger submit={remove} onClose={() => setDeleting(false)}>
           <p>Its history and models go too. This cannot be undone.</p>
           <Field label={`Type “${graph}” to confirm`}>
             <input name="key" autoComplete="off" />

@@ -1,6 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link, NavLink, Outlet } from "react-router";
+import { useAccess } from "../api/access";
 import { GraphSummaryDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { counted } from "../ui/format";
@@ -21,6 +22,7 @@ const PAGES = {
 export function GraphLayout(): ReactNode {
   const key = useGraphKey();
   const query = useQuery(GraphSummaryDocument, { variables: { graph: key }, fetchPolicy: "cache-and-network" });
+  const { canEdit } = useAccess();
   const graph = query.data?.graph;
 
   if (graph === null)
@@ -48,7 +50,7 @@ export function GraphLayout(): ReactNode {
         </p>
         {Object.entries(PAGES).map(([page, title]) => (
           <NavLink key={page} to={page}>
-            {title}
+            {page === "files" && !canEdit ? "Export" : title}
             {page === "review" && waiting > 0 && <span className="badge">{waiting.toLocaleString()}</span>}
           </NavLink>
         ))}

@@ -1,6 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
+import { useAccess } from "../api/access";
 import { commit } from "../api/actions";
 import { CreateGraphDocument, GraphsDocument } from "../api/generated/graphql";
 import { graphPath, useUrlState } from "../api/routes";
@@ -16,6 +17,7 @@ export function Graphs(): ReactNode {
     fetchPolicy: "cache-and-network",
   });
   const [isCreating, setCreating] = useState(false);
+  const { canCreateGraphs } = useAccess();
   const navigate = useNavigate();
   const graphs = query.data?.graphs;
 
@@ -30,14 +32,18 @@ export function Graphs(): ReactNode {
       title="Graphs"
       lead="Each holds a taxonomy, its entities and documents, and the models that grow it."
       actions={
-        <button className="primary" onClick={() => setCreating(true)}>
-          New graph
-        </button>
+        canCreateGraphs && (
+          <button className="primary" onClick={() => setCreating(true)}>
+            New graph
+          </button>
+        )
       }
     >
       <Pending of={query} />
       {graphs?.nodes.length === 0 && (
-        <Empty title="No graphs yet">Create one, and import the file that you already have.</Empty>
+        <Empty title="No graphs yet">
+          {canCreateGraphs && "Create one, and import the file that you already have."}
+        </Empty>
       )}
       <ul className="tiles">
         {graphs?.nodes.map(({ id, key, language, conceptCount, edgeCount }) => (

@@ -5,9 +5,9 @@ const PLOT = { left: 44, right: 390, top: 10, bottom: 110 };
 
 /** In order of preference. An extractor has no F1 until some of its suggestions have been rejected. */
 const VALIDATION_TITLES = [
-  ["mrr", "TaxoExpan's validation MRR"],
-  ["f1", "The reader's validation F1"],
-  ["recall", "The reader's validation recall"],
+  ["mrr", "Ranking score of its first stage alone (higher is better)"],
+  ["f1", "F1 of its first stage alone (higher is better)"],
+  ["recall", "Recall of its first stage alone (higher is better)"],
 ] as const;
 
 type Epochs = TrainingStatusSubscription["trainingStatus"]["epochs"];

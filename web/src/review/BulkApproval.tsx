@@ -1,6 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
-import { commit } from "../api/actions";
+import { attempt } from "../api/actions";
+import { messagesOf, Refused } from "../api/failures";
 import {
   type PreviewFragment,
   ApprovalPreviewDocument,
@@ -11,29 +12,38 @@ import { useGraphKey } from "../api/routes";
 import { KINDS } from "../suggest/kinds";
 import { counted, percent } from "../ui/format";
 import { Field, FormDialog } from "../ui/forms";
-import { Failure, Loading } from "../ui/states";
+import { Loading, QueryFailure } from "../ui/states";
+import type { News, Track } from "./useDecisions";
 
 interface BulkApprovalProps {
   filter: QueueFilter;
-  onApproved: (changeId?: string) => void;
+  /** Whether the reviewer has corrected labels that are not approved yet. */
+  hasCorrections: boolean;
+  track: Track;
+  onDone: (news: News) => void;
   onClose: () => void;
 }
 
-export function BulkApproval({ filter: shown, onApproved, onClose }: BulkApprovalProps): ReactNode {
+export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onClose }: BulkApprovalProps): ReactNode {
   const graph = useGraphKey();
-  const [minConfidence, setMinConfidence] = useState(0.9);
+  const least = shown.minConfidence ?? 0;
+  const [minConfidence, setMinConfidence] = useState(Math.max(least, 0.9));
   const filter = { ...shown, minConfidence };
-  const { data, error } = useQuery(ApprovalPreviewDocument, {
+  const query = useQuery(ApprovalPreviewDocument, {
     variables: { graph, filter },
     fetchPolicy: "network-only",
   });
-  const preview = data?.graph?.approvalPreview;
+  const preview = query.data?.graph?.approvalPreview;
 
   async function approve(): Promise<void> {
     if (!preview) throw new Error("Wait for the count first.");
-    onApproved(
-      (await commit(ApproveAboveDocument, { input: { graph, filter, expectedCount: preview.count } })).change?.id,
-    );
+    const input = { graph, filter, expectedCount: preview.count };
+    const result = await track("the bulk approval", () => attempt(ApproveAboveDocument, { input }));
+    // With a count, the errors are those of single suggestions, and the rest went through.
+    if (result.approvedCount == null) throw new Refused(result);
+    const [approved, refused] = [result.approvedCount, result.userErrors.length];
+    const refusals = refused > 0 ? `, ${refused.toLocaleString()} refused. ${messagesOf(result)}` : ".";
+    onDone({ text: `${approved.toLocaleString()} approved${refusals}`, isMixed: refused > 0 });
   }
 
   return (
@@ -47,18 +57,21 @@ export function BulkApproval({ filter: shown, onApproved, onClose }: BulkApprova
       <Field label={`Confidence of at least ${percent(minConfidence)}`}>
         <input
           type="range"
-          min={0}
+          min={least}
           max={1}
           step={0.01}
           value={minConfidence}
           onChange={({ target }) => setMinConfidence(target.valueAsNumber)}
         />
       </Field>
-      <Failure error={error} />
+      <QueryFailure of={query} />
       <div className="stack preview" aria-live="polite">
-        {preview ? <Preview {...preview} /> : !error && <Loading>Counting…</Loading>}
+        {preview ? <Preview {...preview} /> : !query.error && <Loading>Counting…</Loading>}
       </div>
-      <p className="muted">The filters apply. It is one change, which you can undo.</p>
+      {hasCorrections && (
+        <p className="notice">Labels that you have corrected are not used. Approve those terms first.</p>
+      )}
+      <p className="muted">It takes pending suggestions that the filters show. It is one change, which you can undo.</p>
     </FormDialog>
   );
 }

@@ -1,19 +1,22 @@
 import type { ReactNode } from "react";
 import { commit } from "../api/actions";
-import { ApproveDocument, type QueuedFragment } from "../api/generated/graphql";
+import { ApproveDocument } from "../api/generated/graphql";
 import { ConceptPicker, picked } from "../ui/concepts";
 import { type Fields, FormDialog } from "../ui/forms";
-
-export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
+import type { Track } from "./useDecisions";
+import type { QueuedTerm } from "./words";
 
 interface ChooseParentProps {
   item: QueuedTerm;
-  onApproved: (changeId?: string) => void;
+  /** The reviewer's correction of the term. */
+  label?: string;
+  track: Track;
   onClose: () => void;
 }
 
 /** Places a term under a parent of the reviewer's choice, whatever the model answered. */
-export function ChooseParent({ item, onApproved, onClose }: ChooseParentProps): ReactNode {
+export function ChooseParent({ item, label, track, onClose }: ChooseParentProps): ReactNode {
+  const term = `“${label ?? item.label}”`;
   const offered = item.rivals
     .filter((rival) => rival.__typename === "ParentSuggestion")
     .filter(({ path }) => path.length > 0);
@@ -21,10 +24,11 @@ export function ChooseParent({ item, onApproved, onClose }: ChooseParentProps): 
     const parentId = picked(field("parent"));
     // A parent that the model also suggested keeps its own suggestion, and so its model.
     const { id } = offered.find(({ path }) => path.at(-1)?.id === parentId) ?? item;
-    onApproved((await commit(ApproveDocument, { input: { ids: [id], parentId } })).change?.id);
+    const input = { ids: [id], parentId, label };
+    await track(`approving ${term}`, () => commit(ApproveDocument, { input }), item.id);
   }
   return (
-    <FormDialog title={`Choose a parent for “${item.label}”`} verb="Approve" submit={approve} onClose={onClose}>
+    <FormDialog title={`Choose a parent for ${term}`} verb="Approve" submit={approve} onClose={onClose}>
       <ConceptPicker name="parent" label="Parent" offered={offered.map(({ path }) => path)} />
     </FormDialog>
   );

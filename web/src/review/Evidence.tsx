@@ -16,7 +16,9 @@ export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
     ));
   }
   if (item.__typename === "ConceptSuggestion") {
-    const [text, { start, end }] = [item.entity?.description ?? "", item.span];
+    const [text, { start, end }] = [(item.entity ?? item.review?.entity)?.description ?? "", item.span];
+    // The description may have been edited since.
+    if (text.slice(start, end) !== item.span.text) return <p>It was found as “{item.span.text}”.</p>;
     return (
       <p>
         {text.slice(Math.max(0, start - CONTEXT_CHARACTERS), start)}
@@ -25,6 +27,8 @@ export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
       </p>
     );
   }
+  // All that follows is about the graph as it is before an approval.
+  if (item.review?.status !== "PENDING") return item.definition && <p className="muted">{item.definition}</p>;
   const placement = item.__typename === "ParentSuggestion" ? item : undefined;
   return (
     <>

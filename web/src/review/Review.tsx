@@ -1,133 +1,112 @@
 import { useQuery } from "@apollo/client/react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
-import {
-  ApproveDocument,
-  AuditEdgesDocument,
-  QueueDocument,
-  RejectDocument,
-  ReopenDocument,
-} from "../api/generated/graphql";
+import { reasonOf } from "../api/failures";
+import { AuditEdgesDocument, QueueDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
-import { claimOf } from "../suggest/kinds";
-import { Confidence } from "../ui/concepts";
+import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Shell";
 import { Empty, Failure, Pending } from "../ui/states";
 import { BulkApproval } from "./BulkApproval";
-import { ChooseParent, type QueuedTerm } from "./ChooseParent";
-import { Evidence } from "./Evidence";
+import { Current } from "./Current";
 import { Filters, queueView } from "./Filters";
-import { Rivals } from "./Rivals";
+import { KnownConfidence } from "./Rivals";
+import { useCursor } from "./useCursor";
+import { useDeciding } from "./useDeciding";
 import { useDecisions } from "./useDecisions";
-import { type Commands, useKeys } from "./useKeys";
-
-const STEPS = ["k", "j"];
+import { useKeys } from "./useKeys";
+import { lineOf } from "./words";
 
 export function Review(): ReactNode {
   const graph = useGraphKey();
+  const { canEdit } = useAccess();
   const [params, change] = useUrlState();
-  const audit = useAction();
   const view = queueView(params);
   const query = useQuery(QueueDocument, { variables: { graph, ...view }, fetchPolicy: "no-cache" });
-  const queue = (query.data ?? query.previousData)?.graph?.reviewQueue;
-  const { sending, error, canUndo, decide, remember, undo } = useDecisions();
-  const [isBulk, setBulk] = useState(false);
-  const [choosingFor, chooseFor] = useState<QueuedTerm>();
-  const [auditId, setAuditId] = useState<string>();
+  // The rows of another filter may bridge the wait, but must not stand in for an answer that never came.
+  const queue = (query.data ?? (query.error ? undefined : query.previousData))?.graph?.reviewQueue;
 
-  // The cursor follows its row while others' changes arrive, and takes the next when that row goes.
-  const [cursor, setCursor] = useState({ id: "", index: 0 });
+  const audit = useAction();
+  const [auditId, setAuditId] = useState<string>();
+  const [isBulk, setBulk] = useState(false);
+
+  const decisions = useDecisions((rowId) => cursor.returnTo(rowId));
+  const { sending, setback, news, latest, undo } = decisions;
+  const { correctionOf, commandsFor, approve, dialog } = useDeciding(decisions);
   const items = queue?.nodes.filter(({ id }) => !sending.includes(id)) ?? [];
-  const found = items.findIndex(({ id }) => id === cursor.id);
-  const at = found >= 0 ? found : Math.min(cursor.index, items.length - 1);
-  const item = items.at(at);
-  if (item && (item.id !== cursor.id || at !== cursor.index)) setCursor({ id: item.id, index: at });
-  useEffect(() => {
-    document.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
-  }, [cursor.id]);
+  const cursor = useCursor(items.map(({ id }) => id));
+  const item = items.at(cursor.at);
 
   function moveTo(index: number): void {
-    if (index >= 0 && index < items.length) return setCursor({ id: items[index].id, index });
+    if (index >= 0 && index < items.length) return cursor.moveTo(index);
     if (index < 0 || !queue?.pageInfo.hasNextPage) return;
     change({ after: queue.pageInfo.endCursor ?? null });
-    setCursor({ id: "", index: 0 });
+    cursor.moveTo(0);
   }
-  const pending = item?.review?.status === "PENDING" && item;
-  /** Approves a row, or one of its rivals in its stead. */
-  function approve(rowId: string, id = rowId): void {
-    decide(rowId, () => commit(ApproveDocument, { input: { ids: [id] } }));
-  }
-  const commands: Commands = {
-    a: pending && { title: "Approve", act: () => approve(pending.id) },
-    r: pending && {
-      title: "Reject",
-      act: () => decide(pending.id, () => commit(RejectDocument, { input: { ids: [pending.id] } })),
-    },
-    p: pending && "label" in pending && { title: "Choose a parent", act: () => chooseFor(pending) },
-    o: item &&
-      !pending &&
-      item.review?.status !== "APPROVED" && {
-        title: "Reopen",
-        act: () => decide(item.id, () => commit(ReopenDocument, { ids: [item.id] })),
-      },
-    j: { title: "Next", act: () => moveTo(at + 1) },
-    k: { title: "Previous", act: () => moveTo(at - 1) },
-    u: { act: undo },
-    b: { act: () => setBulk(true) },
-  };
-  useKeys(commands);
+  // Only what is pending can be approved in bulk, so it is offered only beside that list.
+  const isPending = view.filter.status === "PENDING";
+  useKeys({ u: { act: undo }, b: canEdit && isPending && { act: () => setBulk(true) } });
 
-  function buttonFor(key: string): ReactNode {
-    const command = commands[key];
-    if (!command || !command.title) return null;
-    return (
-      <button key={key} className={key === "a" ? "primary" : ""} onClick={command.act}>
-        {command.title} <kbd>{key}</kbd>
-      </button>
-    );
-  }
-
-  const actions = (
+  const actions = canEdit && (
     <>
-      <button
-        disabled={audit.busy}
+      <ActionButton
+        inactive={audit.busy}
         onClick={() => audit.run(async () => setAuditId((await commit(AuditEdgesDocument, { graph })).job?.id))}
       >
         Audit edges
-      </button>
-      <button disabled={!canUndo} onClick={undo}>
+      </ActionButton>
+      <ActionButton inactive={!latest} title={latest && `Undo ${latest.words}`} onClick={undo}>
         Undo <kbd>u</kbd>
-      </button>
-      <button onClick={() => setBulk(true)}>
-        Approve in bulk <kbd>b</kbd>
-      </button>
+      </ActionButton>
+      {isPending && (
+        <button onClick={() => setBulk(true)}>
+          Approve in bulk <kbd>b</kbd>
+        </button>
+      )}
     </>
   );
   return (
     <Page title="Review" lead={queue && counted(queue.totalCount, "suggestion")} actions={actions}>
       <Filters />
-      <Failure error={error ?? audit.error} />
+      <Failure error={audit.error} retry={audit.retry} />
+      {setback && (
+        <Failure error={setback.error} retry={setback.retry} lead={`There is a problem with ${setback.words}.`}>
+          {setback.skip && reasonOf(setback.error) === "refused" && (
+            <button onClick={setback.skip}>Let it stand</button>
+          )}
+        </Failure>
+      )}
+      {news && (
+        <p role="status" className={news.isMixed ? "notice" : "success"}>
+          {news.text}
+        </p>
+      )}
       {auditId && <QueueingJob key={auditId} id={auditId} />}
       {(!queue || query.error) && <Pending of={query} />}
       {view.after && <button onClick={() => change({ after: null })}>Back to the top of the queue</button>}
       {queue?.nodes.length === 0 && (
         <Empty title="Nothing to review here">
-          <Link to={graphPath(graph, "place")}>Place a list of terms</Link>, or audit the edges, to fill the queue.
+          {canEdit && isPending && (
+            <>
+              <Link to={graphPath(graph, "place")}>Place a list of terms</Link>, or audit the edges, to fill the queue.
+            </>
+          )}
         </Empty>
       )}
       {item && (
         <div className="review">
           <ol className="card rows queue" aria-label="Queue" tabIndex={0}>
             {items.map((row, index) => (
-              <li key={row.id} aria-current={index === at} onClick={() => moveTo(index)}>
+              <li key={row.id} aria-current={index === cursor.at} onClick={() => moveTo(index)}>
                 <span className="grow">
-                  {claimOf(row)[0]}
-                  <small>{claimOf(row)[1]}</small>
+                  {correctionOf(row) ?? lineOf(row)[0]}
+                  <small>{lineOf(row)[1]}</small>
                 </span>
-                <Confidence value={row.confidence} />
+                <KnownConfidence value={row.confidence} />
               </li>
             ))}
             {queue?.pageInfo.hasNextPage && (
@@ -136,29 +115,28 @@ export function Review(): ReactNode {
               </li>
             )}
           </ol>
-          <section className="card stack" aria-label="Current suggestion">
-            <h2 aria-live="polite">
-              {claimOf(item)[0]} <span className="muted">{claimOf(item)[1]}</span>
-            </h2>
-            <div className="row">
-              {Object.keys(commands)
-                .filter((key) => !STEPS.includes(key))
-                .map(buttonFor)}
-            </div>
-            {!pending && (
-              <p className="notice">
-                This was {item.review?.status.toLowerCase()}
-                {item.review?.decidedBy && ` by ${item.review.decidedBy}`}. {item.review?.reason}
-              </p>
-            )}
-            <Evidence item={item} />
-            {pending && <Rivals rivals={pending.rivals} onPick={(id) => approve(pending.id, id)} />}
-            <div className="row end steps">{STEPS.map(buttonFor)}</div>
-          </section>
+          <Current
+            item={item}
+            label={correctionOf(item)}
+            commands={{
+              ...(canEdit && commandsFor(item)),
+              j: { title: "Next", act: () => moveTo(cursor.at + 1) },
+              k: { title: "Previous", act: () => moveTo(cursor.at - 1) },
+            }}
+            onPick={canEdit ? (id) => approve(item, id) : undefined}
+          />
         </div>
       )}
-      {isBulk && <BulkApproval filter={view.filter} onApproved={remember} onClose={() => setBulk(false)} />}
-      {choosingFor && <ChooseParent item={choosingFor} onApproved={remember} onClose={() => chooseFor(undefined)} />}
+      {dialog}
+      {isBulk && (
+        <BulkApproval
+          filter={view.filter}
+          hasCorrections={items.some(correctionOf)}
+          track={decisions.track}
+          onDone={decisions.setNews}
+          onClose={() => setBulk(false)}
+        />
+      )}
     </Page>
   );
 }

@@ -7,10 +7,15 @@ import { type Commands, useKeys } from "./useKeys";
 /** There are only so many digits. */
 const KEYED_RIVALS = 9;
 
-/** A term's other answers. Each can be approved instead, by its button or its digit. */
-export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick: (id: string) => void }): ReactNode {
+/** A suggestion that was decided on without being queued, or that a reviewer made, is stored with no confidence. */
+export function KnownConfidence({ value }: { value: number }): ReactNode {
+  return value > 0 && <Confidence value={value} />;
+}
+
+/** A term's other answers. With `onPick`, each can be approved instead, by its button or its digit. */
+export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick?: (id: string) => void }): ReactNode {
   const commands: Commands = Object.fromEntries(
-    rivals.slice(0, KEYED_RIVALS).map(({ id }, index) => [index + 1, { act: () => onPick(id) }]),
+    rivals.slice(0, KEYED_RIVALS).map(({ id }, index) => [index + 1, onPick && { act: () => onPick(id) }]),
   );
   useKeys(commands);
   if (rivals.length === 0) return null;
@@ -21,10 +26,12 @@ export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick: (i
         {rivals.map((rival, index) => (
           <li key={rival.id}>
             <span className="grow">{claimOf(rival, pathText)[1]}</span>
-            <Confidence value={rival.confidence} />
-            <button aria-label={`Approve ${claimOf(rival)[1]}`} onClick={() => onPick(rival.id)}>
-              Approve {index < KEYED_RIVALS && <kbd>{index + 1}</kbd>}
-            </button>
+            <KnownConfidence value={rival.confidence} />
+            {onPick && (
+              <button aria-label={`Approve ${claimOf(rival)[1]}`} onClick={() => onPick(rival.id)}>
+                Approve {index < KEYED_RIVALS && <kbd>{index + 1}</kbd>}
+              </button>
+            )}
           </li>
         ))}
       </ol>

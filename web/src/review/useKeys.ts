@@ -1,10 +1,11 @@
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 
 export type Commands = Record<string, { title?: string; act: () => void } | false | undefined>;
 
 /** Runs a command by its key, unless the key is meant for a field or a dialog. */
 export function useKeys(commands: Commands): void {
-  useEffect(() => {
+  // Not after the paint: a key that comes right behind another must act on the new row.
+  useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       const command = commands[{ ArrowDown: "j", ArrowUp: "k" }[event.key] ?? event.key];
       if (
@@ -12,7 +13,8 @@ export function useKeys(commands: Commands): void {
         event.ctrlKey ||
         event.metaKey ||
         event.altKey ||
-        (event.target as Element).closest("input, select, textarea, dialog")
+        (event.target as Element).closest("input, select, textarea") ||
+        document.querySelector("dialog[open]")
       )
         return;
       event.preventDefault();

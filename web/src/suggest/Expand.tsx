@@ -1,19 +1,13 @@
 import { skipToken, useQuery } from "@apollo/client/react";
 import { type ReactNode, useDeferredValue, useState } from "react";
 import { Link } from "react-router";
-import { commit, useAction } from "../api/actions";
-import {
-  ApproveDocument,
-  EntityNamesDocument,
-  ExpandSetDocument,
-  type ExpansionFragment,
-} from "../api/generated/graphql";
+import { useAccess } from "../api/access";
+import { EntityNamesDocument, ExpandSetDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
-import { Confidence } from "../ui/concepts";
-import { counted } from "../ui/format";
 import { Field, Form } from "../ui/forms";
 import { Page } from "../ui/Shell";
-import { Empty, Failure, Pending } from "../ui/states";
+import { Empty, Pending } from "../ui/states";
+import { Members } from "./Members";
 
 const LIMIT = 30;
 
@@ -24,7 +18,14 @@ export function Expand(): ReactNode {
   const input = { graph, exclude, limit: LIMIT, ...(conceptId ? { conceptId } : { seeds }) };
   const isAsked = conceptId !== null || seeds.length > 0;
   const query = useQuery(ExpandSetDocument, isAsked ? { variables: { input }, fetchPolicy: "no-cache" } : skipToken);
-  const expansion = isAsked ? query.data?.expandSet : undefined;
+  const { canEdit } = useAccess();
+
+  // A set's last answer stays while an exclusion runs it again, and so do the ticks on it.
+  const set = JSON.stringify([conceptId, seeds]);
+  const answer = isAsked ? query.data?.expandSet : undefined;
+  const [last, setLast] = useState({ set, answer });
+  if (answer && (answer !== last.answer || set !== last.set)) setLast({ set, answer });
+  const expansion = answer ?? (last.set === set ? last.answer : undefined);
 
   return (
     <Page title="Expand" lead="Grow a few entities into their class.">
@@ -42,15 +43,23 @@ export function Expand(): ReactNode {
       <Pending of={query}>Growing the set…</Pending>
       {!isAsked && (
         <Empty title="Start with about three seeds">
-          They are entities, or names in the documents that you <Link to={graphPath(graph, "files")}>import</Link>.
+          They are entities, or names in the documents
+          {canEdit && (
+            <>
+              {" "}
+              that you <Link to={graphPath(graph, "files")}>import</Link>
+            </>
+          )}
+          .
         </Empty>
       )}
       {expansion && (
         <Members
-          key={params.toString()}
-          expansion={expansion}
+          key={set}
+          expansion={{ ...expansion, suggestions: expansion.suggestions.filter(({ name }) => !exclude.includes(name)) }}
           isOfConcept={conceptId !== null}
-          onExclude={(names) => change({ exclude: [...exclude, ...names] })}
+          isGrowing={!answer}
+          onExclude={(name) => change({ exclude: [...exclude, name] })}
         />
       )}
     </Page>
@@ -119,82 +128,5 @@ function SeedPicker({ initial, onExpand }: { initial: string[]; onExpand: (seeds
       </Form>
       {seeds.length > 0 && <Chips title="Seeds" names={seeds} onChange={setSeeds} />}
     </>
-  );
-}
-
-function Members({
-  expansion,
-  isOfConcept,
-  onExclude,
-}: {
-  expansion: ExpansionFragment;
-  isOfConcept: boolean;
-  onExclude: (names: string[]) => void;
-}): ReactNode {
-  const { className, negativeClassNames, seeds, suggestions } = expansion;
-  const [unticked, setUnticked] = useState<string[]>([]);
-  const [isCommitted, setCommitted] = useState(false);
-  const { run, busy, error } = useAction();
-  const ids = [...seeds, ...suggestions.filter(({ name }) => !unticked.includes(name))].map(({ id }) => id);
-  if (suggestions.length === 0) return <Empty title="No more members were found" />;
-  return (
-    <section className="card stack" aria-label="Members">
-      <div>
-        <h2>{className ?? "An unnamed class"}</h2>
-        {negativeClassNames.length > 0 && <p className="muted">Not: {negativeClassNames.join(", ")}</p>}
-      </div>
-      <Form
-        className="row bottom"
-        onSubmit={(field) =>
-          run(() =>
-            commit(ApproveDocument, { input: { ids, label: field("label") || null } }).then(() => setCommitted(true)),
-          )
-        }
-      >
-        {!isOfConcept && (
-          <Field label="Concept to add them to">
-            <input name="label" required defaultValue={className ?? ""} />
-          </Field>
-        )}
-        <button type="button" disabled={unticked.length === 0} onClick={() => onExclude(unticked)}>
-          Exclude the unticked and run again
-        </button>
-        <button className="primary" disabled={busy || isCommitted}>
-          Commit {counted(ids.length, "member")}
-        </button>
-      </Form>
-      <Failure error={error} />
-      {isCommitted && (
-        <p role="status" className="success">
-          Committed {counted(ids.length, "member")}.
-        </p>
-      )}
-      <ol className="rows">
-        {suggestions.map(({ id, name, confidence, entity, mentions }) => (
-          <li key={id}>
-            <input
-              type="checkbox"
-              aria-label={name}
-              disabled={isCommitted}
-              checked={!unticked.includes(name)}
-              onChange={({ target }) =>
-                setUnticked(target.checked ? unticked.filter((other) => other !== name) : [...unticked, name])
-              }
-            />
-            <span className="grow">
-              {name} {!entity && <span className="badge">mined</span>}
-              {mentions.nodes.map(({ before, span, after }, index) => (
-                <small key={index}>
-                  {before}
-                  <mark>{span.text}</mark>
-                  {after} ({counted(mentions.totalCount, "mention")})
-                </small>
-              ))}
-            </span>
-            <Confidence value={confidence} />
-          </li>
-        ))}
-      </ol>
-    </section>
   );
 }

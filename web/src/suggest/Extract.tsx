@@ -1,23 +1,23 @@
 import { skipToken, useQuery } from "@apollo/client/react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode } from "react";
 import { useLocation, useNavigate } from "react-router";
+import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
-import { EntityDocument, ExtractConceptsDocument, ExtractFromEntitiesDocument } from "../api/generated/graphql";
+import { EntityDocument, ExtractFromEntitiesDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
-import { ConceptLink, Confidence } from "../ui/concepts";
+import { ActionButton } from "../ui/ActionButton";
 import { Field, Form } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Shell";
-import { Empty, Failure, Pending } from "../ui/states";
-import { Decision } from "./Decision";
-
-type Stretch = { start: number; end: number };
+import { Failure, QueryFailure } from "../ui/states";
+import { Spans } from "./Spans";
 
 export function Extract(): ReactNode {
   const graph = useGraphKey();
   const [params, change] = useUrlState();
   const navigate = useNavigate();
-  const { run, busy, error } = useAction();
+  const { canEdit } = useAccess();
+  const { run, busy, error, retry } = useAction();
   const [entityId, jobId] = [params.get("entity"), params.get("job")];
   const stored = useQuery(EntityDocument, entityId ? { variables: { id: entityId } } : skipToken);
   const entity = entityId && stored.data?.node?.__typename === "Entity" ? stored.data.node : undefined;
@@ -32,12 +32,15 @@ export function Extract(): ReactNode {
       title="Extract"
       lead="Find an entity's concepts in its description."
       actions={
-        <button disabled={busy} onClick={extractAll}>
-          Queue for all entities
-        </button>
+        canEdit && (
+          <ActionButton inactive={busy} onClick={extractAll}>
+            Queue for all entities
+          </ActionButton>
+        )
       }
     >
-      <Failure error={error ?? stored.error} />
+      <Failure error={error} retry={retry} />
+      <QueryFailure of={stored} />
       {jobId && <QueueingJob key={jobId} id={jobId} />}
       <Form
         key={`${name} ${description}`}
@@ -64,73 +67,7 @@ export function Extract(): ReactNode {
           <button className="primary">Extract concepts</button>
         </div>
       </Form>
-      {name && description && <Spans name={name} description={description} />}
+      {name && description && <Spans key={JSON.stringify([name, description])} name={name} description={description} />}
     </Page>
-  );
-}
-
-function Spans({ name, description }: { name: string; description: string }): ReactNode {
-  const query = useQuery(ExtractConceptsDocument, {
-    variables: { input: { graph: useGraphKey(), name, description } },
-    fetchPolicy: "no-cache",
-  });
-  const [pointed, point] = useState<Stretch>();
-  const suggestions = query.data?.extractConcepts?.suggestions;
-  if (!suggestions) return <Pending of={query}>Reading the description…</Pending>;
-  if (suggestions.length === 0)
-    return <Empty title="No concept was found">A description that says what the entity is works best.</Empty>;
-  return (
-    <section className="card stack" aria-label="Extracted concepts">
-      <Highlighted text={description} spans={suggestions.map(({ span }) => span)} pointed={pointed} />
-      <ol className="rows">
-        {suggestions.map(({ id, span, confidence, concept, review }) => (
-          <li
-            key={id}
-            onMouseEnter={() => point(span)}
-            onFocus={() => point(span)}
-            onMouseLeave={() => point(undefined)}
-          >
-            <span className="grow">
-              {span.text}
-              <small>
-                {concept ? (
-                  <>
-                    Known as <ConceptLink concept={concept} />
-                  </>
-                ) : (
-                  "A new concept"
-                )}
-              </small>
-            </span>
-            <Confidence value={confidence} />
-            {review?.status === "APPROVED" ? (
-              <span className="badge good">Approved</span>
-            ) : (
-              <Decision id={id} about={span.text} description={description} />
-            )}
-          </li>
-        ))}
-      </ol>
-    </section>
-  );
-}
-
-/** The text is cut wherever a span starts or ends. A piece is darker the more spans it is in. */
-function Highlighted({ text, spans, pointed }: { text: string; spans: Stretch[]; pointed?: Stretch }): ReactNode {
-  const cuts = [...new Set([0, text.length, ...spans.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
-  return (
-    <p className="passage">
-      {cuts.slice(0, -1).map((from, index) => {
-        const covers = (span?: Stretch): boolean => span !== undefined && span.start <= from && from < span.end;
-        const [depth, piece] = [spans.filter(covers).length, text.slice(from, cuts[index + 1])];
-        return depth === 0 ? (
-          piece
-        ) : (
-          <mark key={from} data-depth={Math.min(depth, 4)} data-pointed={covers(pointed)}>
-            {piece}
-          </mark>
-        );
-      })}
-    </p>
   );
 }

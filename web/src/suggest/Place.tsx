@@ -1,16 +1,21 @@
 import type { ReactNode } from "react";
+import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { PlaceTermsDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
+import { ActionButton } from "../ui/ActionButton";
 import { Field, type Fields, Form } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Shell";
 import { Failure } from "../ui/states";
 import { Ranking } from "./Ranking";
 
+const ONE_AT_A_TIME = "A list would go to the review queue, and your key can only read. Ask for one term at a time.";
+
 export function Place(): ReactNode {
   const graph = useGraphKey();
   const [params, change] = useUrlState();
+  const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
   const [label, definition, jobId] = ["term", "definition", "job"].map((name) => params.get(name));
 
@@ -22,7 +27,12 @@ export function Place(): ReactNode {
       .map((line) => line.split("\t"))
       .map((cells) => ({ label: cells[0], definition: cells.at(1) }));
     if (terms.length === 1)
-      return change({ term: terms[0].label.trim(), definition: terms[0].definition ?? field("definition"), job: null });
+      return run(() =>
+        Promise.resolve(
+          change({ term: terms[0].label.trim(), definition: terms[0].definition ?? field("definition"), job: null }),
+        ),
+      );
+    if (!canEdit) return run(() => Promise.reject(new Error(ONE_AT_A_TIME)));
     run(async () =>
       change({
         term: null,
@@ -35,10 +45,10 @@ export function Place(): ReactNode {
   return (
     <Page
       title="Place"
-      lead="Find out whether a term is new, already there or not ours. A list goes to the review queue."
+      lead={`Find out whether a term is new, already there or not ours.${canEdit ? " A list goes to the review queue." : ""}`}
     >
       <Form key={label} className="card row bottom" onSubmit={submit}>
-        <Field label="A term, or one on each line">
+        <Field label={canEdit ? "A term, or one on each line" : "A term"}>
           <textarea
             name="terms"
             required
@@ -60,13 +70,13 @@ export function Place(): ReactNode {
         <Field label="Its definition (optional)">
           <textarea name="definition" rows={2} defaultValue={definition ?? ""} />
         </Field>
-        <button className="primary" disabled={busy}>
+        <ActionButton className="primary" inactive={busy}>
           Suggest
-        </button>
+        </ActionButton>
       </Form>
       <Failure error={error} />
       {jobId && <QueueingJob key={jobId} id={jobId} />}
-      {label && <Ranking label={label} definition={definition} />}
+      {label && <Ranking key={label} label={label} definition={definition} />}
     </Page>
   );
 }

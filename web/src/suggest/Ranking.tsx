@@ -1,9 +1,11 @@
 import { useQuery } from "@apollo/client/react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import { useAccess } from "../api/access";
 import { SuggestParentsDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { Confidence } from "../ui/concepts";
+import { Field } from "../ui/forms";
 import { Empty, Pending } from "../ui/states";
 import { Decision } from "./Decision";
 import { claimOf, VERDICTS } from "./kinds";
@@ -13,13 +15,20 @@ import { Duplicates, TermAnswer } from "./TermAnswer";
 export function Ranking(term: { label: string; definition: string | null }): ReactNode {
   const graph = useGraphKey();
   const query = useQuery(SuggestParentsDocument, { variables: { input: { graph, ...term } }, fetchPolicy: "no-cache" });
+  const { canEdit } = useAccess();
+  const [typed, setTyped] = useState(term.label);
+  const correction = typed.trim() && typed.trim() !== term.label ? typed.trim() : undefined;
   const ranking = query.data?.suggestParents;
   if (!ranking) return <Pending of={query}>Finding its place…</Pending>;
   const { model, novelty, suggestions, synonyms, dismissal } = ranking;
   if (suggestions.length === 0 && synonyms.length === 0)
     return (
       <Empty title="There is nowhere to put it">
-        <Link to={graphPath(graph, "files")}>Import a taxonomy</Link> first.
+        {canEdit && (
+          <>
+            <Link to={graphPath(graph, "files")}>Import a taxonomy</Link> first.
+          </>
+        )}
       </Empty>
     );
 
@@ -33,17 +42,23 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
     <>
       {!model && (
         <p className="notice">
-          No model has been trained, so these are rough. <Link to={graphPath(graph, "models")}>Train one</Link>.
+          No model has been trained, so these are rough.{" "}
+          {canEdit && <Link to={graphPath(graph, "models")}>Train one.</Link>}
         </p>
       )}
       <Duplicates concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOffered(concept)) ?? []} />
+      {canEdit && (
+        <Field label="Label to approve it with">
+          <input value={typed} placeholder={term.label} onChange={({ target }) => setTyped(target.value)} />
+        </Field>
+      )}
       <ol className="card rows answers" aria-label="Answers">
         {answers.map((answer) => (
           <li key={answer.id}>
             <span className="badge">{VERDICTS[answer.__typename]}</span>
-            <TermAnswer answer={answer} />
+            <TermAnswer answer={{ ...answer, label: correction ?? answer.label }} />
             <Confidence value={answer.confidence} />
-            <Decision id={answer.id} about={claimOf(answer)[1]} />
+            <Decision id={answer.id} label={correction} about={claimOf(answer)[1]} />
           </li>
         ))}
       </ol>

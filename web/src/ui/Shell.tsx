@@ -1,15 +1,26 @@
 import { useReactiveVar } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link, Outlet } from "react-router";
-import { AccessProvider } from "../api/access";
+import { AccessProvider, useAccess } from "../api/access";
 import { isOffline } from "../api/client";
 import { keyProblem } from "../api/key";
 import { Confirmation } from "./Confirmation";
 import { KeyPrompt } from "./KeyPrompt";
+import { useFocusRescue } from "./useFocusRescue";
 
-export function Shell(): ReactNode {
+/** What keeps this browser from writing, if anything does. */
+function Standing(): ReactNode {
   const isAway = useReactiveVar(isOffline);
   const needsKey = useReactiveVar(keyProblem);
+  const { key } = useAccess();
+  // The prompt's own button says that a key is needed.
+  if (needsKey) return null;
+  if (isAway) return <span className="badge warn">The server is away. Reconnecting…</span>;
+  return key?.role === "READER" && <span className="badge">Read only</span>;
+}
+
+export function Shell(): ReactNode {
+  useFocusRescue();
   return (
     <AccessProvider>
       <header className="top">
@@ -18,7 +29,7 @@ export function Shell(): ReactNode {
           Taxograft
         </Link>
         <span role="status" className="grow">
-          {isAway && !needsKey && <span className="badge warn">The server is away. Reconnecting…</span>}
+          <Standing />
         </span>
         <a href="/graphiql">GraphiQL</a>
         <input

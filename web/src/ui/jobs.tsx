@@ -1,6 +1,7 @@
 import { useSubscription } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import {
   CancelJobDocument,
@@ -17,7 +18,8 @@ export function isActive({ status }: JobStateFragment): boolean {
 }
 
 export function JobProgress({ job, title }: { job: JobStateFragment; title: string }): ReactNode {
-  const { run, error } = useAction();
+  const { canEdit } = useAccess();
+  const { run, error, retry } = useAction();
   if (job.status === "FAILED") return <Failure error={{ message: job.error ?? "" }} />;
   if (job.status === "CANCELLED")
     return (
@@ -32,8 +34,8 @@ export function JobProgress({ job, title }: { job: JobStateFragment; title: stri
         {title}: {job.stage ?? "waiting"}
       </span>
       <progress className="grow" aria-label={title} value={job.progress} />
-      <button onClick={() => run(() => commit(CancelJobDocument, { id: job.id }))}>Cancel</button>
-      <Failure error={error} />
+      {canEdit && <button onClick={() => run(() => commit(CancelJobDocument, { id: job.id }))}>Cancel</button>}
+      <Failure error={error} retry={retry} />
     </div>
   );
 }
@@ -48,8 +50,9 @@ export function WatchedJob({
   title: string;
   children: (job: JobStatusSubscription["jobStatus"]) => ReactNode;
 }): ReactNode {
-  const { data, error } = useSubscription(JobStatusDocument, { variables: { id } });
-  if (!data) return error ? <Failure error={error} /> : <Loading />;
+  const { data, error, restart } = useSubscription(JobStatusDocument, { variables: { id } });
+  if (error) return <Failure error={error} retry={restart} />;
+  if (!data) return <Loading />;
   return data.jobStatus.status === "SUCCEEDED" ? (
     children(data.jobStatus)
   ) : (

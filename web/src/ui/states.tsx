@@ -1,8 +1,7 @@
 import { useReactiveVar } from "@apollo/client/react";
-import type { MouseEvent, ReactNode } from "react";
+import type { ReactNode } from "react";
 import { reasonOf } from "../api/failures";
 import { isAskingForKey, keyProblem } from "../api/key";
-import { focusAround } from "./focus";
 
 export function Loading({ children = "Loading…" }: { children?: string }): ReactNode {
   return (
@@ -16,29 +15,32 @@ interface FailureProps {
   error?: { message: string } | null;
   /** Offered unless the server has refused the request, and so would again. A form's own button does as well. */
   retry?: () => void;
+  /** Says what failed, where the place of the message does not. */
+  lead?: string;
+  /** More buttons. */
+  children?: ReactNode;
 }
 
 /** Says why something failed, and offers what can mend it. */
-export function Failure({ error, retry }: FailureProps): ReactNode {
+export function Failure({ error, retry, lead, children }: FailureProps): ReactNode {
   const needsKey = useReactiveVar(keyProblem) !== null && reasonOf(error) === "key";
   if (!error) return null;
-  function tryAgain({ currentTarget }: MouseEvent): void {
-    focusAround(currentTarget);
-    retry?.();
-  }
   return (
     <p role="alert" className="failure row">
-      <span className="grow">{error.message}</span>
+      <span className="grow">
+        {lead} {error.message}
+      </span>
       {needsKey && (
         <button type="button" onClick={() => isAskingForKey(true)}>
           Enter a key
         </button>
       )}
       {!needsKey && retry && reasonOf(error) !== "refused" && (
-        <button type="button" onClick={tryAgain}>
+        <button type="button" onClick={retry}>
           Retry
         </button>
       )}
+      {children}
     </p>
   );
 }

@@ -1,0 +1,62 @@
+import type { ReactNode } from "react";
+import type { VersionFragment } from "../api/generated/graphql";
+import { counted, percent } from "../ui/format";
+import type { Figure } from "./kinds";
+
+/** The figures of the version in use, each with what it means. */
+export function Figures({ figures, version }: { figures: Figure[]; version: VersionFragment }): ReactNode {
+  const { examples } = version.validation;
+  return (
+    <>
+      <dl className="explained">
+        {figures.map(({ name, term, meaning, read }) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>
+              <b>{read(version)}</b>
+              <small>
+                {meaning} {term && `It is also called ${term}.`}
+              </small>
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {examples != null && (
+        <p className="muted">
+          This was measured on {counted(examples, "example")} kept out of its training. The fewer they are, the rougher
+          the figures.
+        </p>
+      )}
+    </>
+  );
+}
+
+/** What a bulk approval can expect. */
+export function Thresholds({ version }: { version: VersionFragment }): ReactNode {
+  const thresholds = version.thresholds.filter(({ threshold }) => threshold >= 0.5);
+  if (thresholds.length === 0) return null;
+  return (
+    <div>
+      <h3>Approving in bulk</h3>
+      <p className="muted">A higher bar approves fewer terms, and more of those are right.</p>
+      <table>
+        <thead>
+          <tr>
+            <th>From a confidence of</th>
+            <th>Terms approved</th>
+            <th>Of those, right</th>
+          </tr>
+        </thead>
+        <tbody>
+          {thresholds.map(({ threshold, coverage, precision }) => (
+            <tr key={threshold}>
+              <th scope="row">{percent(threshold)}</th>
+              <td>{percent(coverage)}</td>
+              <td>{percent(precision)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+// The console's words for each kind of model, and for its figures.
+import type { ModelKind, VersionFragment } from "../api/generated/graphql";
+import { percent } from "../ui/format";
+
+export interface Figure {
+  name: string;
+  /** What it is called in papers and on the command line. */
+  term?: string;
+  meaning: string;
+  read: (version: VersionFragment) => string | undefined;
+}
+
+export interface Kind {
+  kind: ModelKind;
+  title: string;
+  purpose: string;
+  figures: Figure[];
+}
+
+const share = (value?: number | null): string => (value == null ? "unknown" : percent(value));
+const score = (value?: number | null): string => value?.toFixed(2) ?? "unknown";
+
+export const KINDS: Kind[] = [
+  {
+    kind: "PARENT_RANKER",
+    title: "Placement",
+    purpose: "Learns from the taxonomy's edges.",
+    figures: [
+      {
+        name: "Right first time",
+        term: "Hit@1",
+        meaning: "How often the first parent that it suggests is a right one.",
+        read: ({ validation }) => share(validation.hit1),
+      },
+      {
+        name: "Right within five",
+        term: "Hit@5",
+        meaning: "How often a right parent is among the first five.",
+        read: ({ validation }) => share(validation.hit5),
+      },
+      {
+        name: "Ranking score",
+        term: "MRR",
+        meaning: "A right parent scores 1 in first place, a half in second, a third in third. This is the average.",
+        read: ({ validation }) => score(validation.mrr),
+      },
+      {
+        name: "Confidence is off by",
+        term: "calibration error",
+        meaning: "The usual gap between how sure it says it is and how often it is right. Lower is better.",
+        read: ({ validation: { calibrationError: gap } }) =>
+          gap == null ? "unknown" : `${(100 * gap).toFixed(1)} points`,
+      },
+    ],
+  },
+  {
+    kind: "CONCEPT_EXTRACTOR",
+    title: "Extraction",
+    purpose: "Learns from entities' concepts, and from your decisions.",
+    figures: [
+      {
+        name: "Right when it suggests",
+        term: "precision",
+        meaning: "Of its suggestions that someone has judged, the share that was right.",
+        read: ({ validation }) => share(validation.precision),
+      },
+      {
+        name: "Concepts found",
+        term: "recall",
+        meaning: "Of the concepts that the entities are known to have, the share that it found.",
+        read: ({ validation }) => share(validation.recall),
+      },
+      {
+        name: "Both together",
+        term: "F1",
+        meaning: "One score from 0 to 1, which is high only if both of those are.",
+        read: ({ validation }) => score(validation.f1),
+      },
+    ],
+  },
+  {
+    kind: "SET_EXPANDER",
+    title: "Expansion",
+    purpose: "Indexes the documents. Only what is new is encoded again.",
+    figures: [
+      {
+        name: "Documents",
+        meaning: "The documents that it has read.",
+        read: ({ index }) => index?.documents.toLocaleString(),
+      },
+      {
+        name: "Mentions",
+        meaning: "The places in them where a name stands. It compares names by the words around these.",
+        read: ({ index }) => index?.mentions.toLocaleString(),
+      },
+      {
+        name: "Names",
+        meaning: "The entities, and the other names in the documents, that it can suggest.",
+        read: ({ index }) => index?.candidates.toLocaleString(),
+      },
+    ],
+  },
+];

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import type { QueuedFragment } from "../api/generated/graphql";
+import { Evidence } from "./Evidence";
+import { Rivals } from "./Rivals";
+import { type Commands, useKeys } from "./useKeys";
+import { Verdict } from "./Verdict";
+import { lineOf } from "./words";
+
+const STEPS = ["k", "j"];
+
+interface CurrentProps {
+  item: QueuedFragment;
+  /** The reviewer's correction of the term. */
+  label?: string;
+  commands: Commands;
+  /** Absent if another answer cannot be approved. */
+  onPick?: (rivalId: string) => void;
+}
+
+/** The suggestion under the cursor, with its evidence and a button for each command. */
+export function Current({ item, label, commands, onPick }: CurrentProps): ReactNode {
+  useKeys(commands);
+  const isPending = item.review?.status === "PENDING";
+  const [subject, claim] = lineOf(item);
+
+  function buttonFor(key: string): ReactNode {
+    const command = commands[key];
+    if (!command || !command.title) return null;
+    return (
+      <button key={key} className={key === "a" ? "primary" : ""} onClick={command.act}>
+        {command.title} <kbd>{key}</kbd>
+      </button>
+    );
+  }
+
+  return (
+    <section className="card stack" aria-label="Current suggestion">
+      <h2 aria-live="polite">
+        {label ?? subject} <span className="muted">{claim}</span>
+      </h2>
+      <div className="row commands">
+        {Object.keys(commands)
+          .filter((key) => !STEPS.includes(key))
+          .map(buttonFor)}
+      </div>
+      {label && <p className="notice">It was listed as “{subject}”. Your correction is saved when you approve.</p>}
+      {!isPending && <Verdict item={item} />}
+      <Evidence item={label && "label" in item ? { ...item, label } : item} />
+      {isPending && <Rivals rivals={item.rivals} onPick={onPick} />}
+      <div className="row end steps">{STEPS.map(buttonFor)}</div>
+    </section>
+  );
+}

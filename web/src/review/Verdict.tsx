@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import type { NamedFragment, QueuedFragment } from "../api/generated/graphql";
+import { ConceptLink } from "../ui/concepts";
+import { when } from "../ui/format";
+
+/** Who decided on a suggestion, and what came of it. */
+export function Verdict({ item }: { item: QueuedFragment }): ReactNode {
+  if (!item.review) return null;
+  const { status, decidedBy, decidedAt, reason } = item.review;
+  return (
+    <>
+      <p className="notice">
+        This was {status.toLowerCase()}
+        {decidedBy && ` by ${decidedBy}`}
+        {decidedAt && ` on ${when(decidedAt)}`}. {status === "SUPERSEDED" && "Another answer was approved. "}
+        {reason}
+      </p>
+      {status === "APPROVED" && <p>{outcomeOf(item, item.review)}</p>}
+    </>
+  );
+}
+
+function linkTo(concept?: NamedFragment | null): ReactNode {
+  return concept ? <ConceptLink concept={concept} /> : "a concept that has been deleted since";
+}
+
+function outcomeOf(
+  item: QueuedFragment,
+  { concept, entity, synonym }: NonNullable<QueuedFragment["review"]>,
+): ReactNode {
+  switch (item.__typename) {
+    case "ParentSuggestion":
+      return item.replacesParent ? (
+        <>
+          It moved {linkTo(concept)} from {linkTo(item.replacesParent)} to {linkTo(item.path.at(-1))}.
+        </>
+      ) : (
+        <>
+          It put {linkTo(concept)} under {linkTo(item.path.at(-1))}.
+        </>
+      );
+    case "SynonymSuggestion":
+      return (
+        <>
+          It made “{synonym ?? item.label}” a name of {linkTo(concept)}.
+        </>
+      );
+    case "DismissalSuggestion":
+      return "The term was set aside, and nothing was added to the graph.";
+    case "ConceptSuggestion":
+    case "MemberSuggestion":
+      return (
+        <>
+          It made {entity?.name ?? "an entity that has been deleted since"} an instance of {linkTo(concept)}.
+        </>
+      );
+  }
+}

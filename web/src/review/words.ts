@@ -1,0 +1,29 @@
+import type { QueuedFragment } from "../api/generated/graphql";
+import { claimOf } from "../suggest/kinds";
+
+export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
+
+/** A term whose label a reviewer may correct. A concept that is being moved is renamed on its own page. */
+export function isNewTerm(item: QueuedFragment): item is QueuedTerm {
+  return "label" in item && !(item.__typename === "ParentSuggestion" && item.concept);
+}
+
+/** A suggestion in a line. An approved one is told by what came of it, since the reviewer may have corrected it. */
+export function lineOf(item: QueuedFragment): [subject: string, claim: string] {
+  const [subject, claim] = claimOf(item);
+  if (item.review?.status !== "APPROVED") return [subject, claim];
+  const { concept, entity, synonym } = item.review;
+  const label = concept?.label ?? "a deleted concept";
+  switch (item.__typename) {
+    case "ParentSuggestion":
+      return [concept?.label ?? subject, claim];
+    case "SynonymSuggestion":
+      return [synonym ?? subject, claim];
+    case "DismissalSuggestion":
+      return [subject, claim];
+    case "ConceptSuggestion":
+      return [entity?.name ?? "A deleted entity", `instance of ${label}`];
+    case "MemberSuggestion":
+      return [entity?.name ?? subject, `one of ${label}`];
+  }
+}

@@ -1,0 +1,127 @@
+import { type ReactNode, useState } from "react";
+import { useAccess } from "../api/access";
+import { attempt, useAction } from "../api/actions";
+import { messagesOf, Refused } from "../api/failures";
+import { AddMembersDocument, type ExpansionFragment } from "../api/generated/graphql";
+import { undo } from "../api/undo";
+import { ActionButton } from "../ui/ActionButton";
+import { Confidence } from "../ui/concepts";
+import { counted } from "../ui/format";
+import { Field, type Fields, Form } from "../ui/forms";
+import { Empty, Failure } from "../ui/states";
+
+interface MembersProps {
+  expansion: ExpansionFragment;
+  /** Whether it grows a concept's entities, and so needs no class of its own. */
+  isOfConcept: boolean;
+  isGrowing: boolean;
+  onExclude: (name: string) => void;
+}
+
+/** The candidates of a set. None is ticked at first, since the list goes on well past the end of most classes. */
+export function Members({ expansion, isOfConcept, isGrowing, onExclude }: MembersProps): ReactNode {
+  const { className, negativeClassNames, seeds, suggestions } = expansion;
+  const { canEdit } = useAccess();
+  // By name, so that the ticks outlast an exclusion, which gives new ids.
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [label, setLabel] = useState<string>();
+  const [outcome, setOutcome] = useState<{ text: string; isMixed: boolean; changeId?: string }>();
+  const { run, busy, error } = useAction();
+  const chosen = suggestions.filter(({ name }) => ticked.includes(name));
+  const ids = [...seeds, ...chosen].map(({ id }) => id);
+  const hasAll = chosen.length === suggestions.length;
+
+  async function add(field: Fields): Promise<void> {
+    setOutcome(undefined);
+    const label = isOfConcept ? null : field("label");
+    const result = await attempt(AddMembersDocument, { input: { ids, label } });
+    const { change, entities, userErrors } = result;
+    if (entities.length === 0) throw new Refused(result);
+    // Counted by the server, from what it wrote.
+    const added = change?.extent.find(({ kind }) => kind === "MEMBERSHIP")?.count ?? 0;
+    const known = entities.length - added;
+    const text = [
+      `Added ${counted(added, "member")} to ${label ? `“${label.trim()}”` : "the concept"}.`,
+      known > 0 && `${counted(known, "was a member", "were members")} already.`,
+      userErrors.length > 0 && `${userErrors.length} refused: ${messagesOf(result)}`,
+    ];
+    setOutcome({ text: text.filter(Boolean).join(" "), isMixed: userErrors.length > 0, changeId: change?.id });
+  }
+
+  if (suggestions.length === 0) return <Empty title="No more members were found" />;
+  const changeId = outcome?.changeId;
+  return (
+    <section className="card stack" aria-label="Members" aria-busy={isGrowing}>
+      <div>
+        <h2>{className ?? "An unnamed class"}</h2>
+        {negativeClassNames.length > 0 && <p className="muted">Not: {negativeClassNames.join(", ")}</p>}
+      </div>
+      {canEdit && (
+        <Form className="row bottom" onSubmit={(field) => run(() => add(field))}>
+          {!isOfConcept && (
+            <Field label="Concept to add them to">
+              <input
+                name="label"
+                required
+                value={label ?? className ?? ""}
+                onChange={({ target }) => setLabel(target.value)}
+              />
+            </Field>
+          )}
+          <button type="button" onClick={() => setTicked(hasAll ? [] : suggestions.map(({ name }) => name))}>
+            {hasAll ? "Untick all" : "Tick all"}
+          </button>
+          <ActionButton className="primary" inactive={busy || isGrowing || ids.length === 0}>
+            Add {seeds.length > 0 && `${counted(seeds.length, "seed")} and `}
+            {chosen.length} ticked
+          </ActionButton>
+        </Form>
+      )}
+      <Failure error={error} />
+      {outcome && (
+        <p role="status" className={outcome.isMixed ? "notice row" : "success row"}>
+          <span className="grow">{outcome.text}</span>
+          {changeId && (
+            <ActionButton inactive={busy} onClick={() => run(() => undo(changeId).then(() => setOutcome(undefined)))}>
+              Undo
+            </ActionButton>
+          )}
+        </p>
+      )}
+      <ol className="rows">
+        {suggestions.map(({ name, confidence, entity, mentions }) => (
+          <li key={name}>
+            {canEdit && (
+              <input
+                type="checkbox"
+                aria-label={name}
+                checked={ticked.includes(name)}
+                onChange={({ target }) =>
+                  setTicked(target.checked ? [...ticked, name] : ticked.filter((other) => other !== name))
+                }
+              />
+            )}
+            <span className="grow">
+              {name} {!entity && <span className="badge">mined</span>}
+              {mentions.nodes.map(({ before, span, after }, index) => (
+                <small key={index}>
+                  {before}
+                  <mark>{span.text}</mark>
+                  {after} ({counted(mentions.totalCount, "mention")})
+                </small>
+              ))}
+            </span>
+            <Confidence value={confidence} />
+            <button aria-label={`Exclude ${name}`} onClick={() => onExclude(name)}>
+              Exclude
+            </button>
+          </li>
+        ))}
+      </ol>
+      <p className="muted">
+        Each figure is a likeness to the members above it, and not a probability. Excluding a name also pushes away
+        those that resemble it.
+      </p>
+    </section>
+  );
+}

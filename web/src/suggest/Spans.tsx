@@ -1,0 +1,135 @@
+import { useQuery } from "@apollo/client/react";
+import { type ReactNode, useState } from "react";
+import { useAccess } from "../api/access";
+import { commit, useAction } from "../api/actions";
+import {
+  DescribeEntityDocument,
+  ExtractConceptsDocument,
+  type NamedEntityFragment,
+  EntitiesNamedDocument,
+} from "../api/generated/graphql";
+import { useGraphKey } from "../api/routes";
+import { ActionButton } from "../ui/ActionButton";
+import { ConceptLink, Confidence } from "../ui/concepts";
+import { shortened } from "../ui/format";
+import { Empty, Failure, Pending } from "../ui/states";
+import { Decision } from "./Decision";
+
+type Stretch = { start: number; end: number };
+
+/** The server keeps a name on one line, with single spaces. */
+const tidied = (name: string): string => name.normalize().trim().replaceAll(/\s+/g, " ");
+
+/** The concepts in one description. Give it a `key`, since its choices hold for that description only. */
+export function Spans({ name, description }: { name: string; description: string }): ReactNode {
+  const graph = useGraphKey();
+  const { canEdit } = useAccess();
+  const query = useQuery(ExtractConceptsDocument, {
+    variables: { input: { graph, name, description } },
+    fetchPolicy: "no-cache",
+  });
+  // Apart from the model's answer, because this is read again after each change.
+  const stored = useQuery(EntitiesNamedDocument, { variables: { graph, name }, fetchPolicy: "no-cache" });
+  const [isAnother, setAnother] = useState(false);
+  const [pointed, point] = useState<Stretch>();
+
+  const suggestions = query.data?.extractConcepts?.suggestions;
+  const namesakes = stored.data?.graph?.entities.nodes.filter((entity) => entity.name === tidied(name));
+  if (!suggestions) return <Pending of={query}>Reading the description…</Pending>;
+  if (!namesakes) return <Pending of={stored} />;
+  if (suggestions.length === 0)
+    return <Empty title="No concept was found">A description that says what the entity is works best.</Empty>;
+
+  // An entity with no description takes this one. One with another would get a twin, unless the person says which is meant.
+  const entity =
+    namesakes.find((other) => other.description === description) ?? namesakes.find((other) => !other.description);
+  const mustChoose = canEdit && !entity && namesakes.length > 0 && !isAnother;
+  const ownIds = entity?.concepts.nodes.map(({ id }) => id) ?? [];
+  return (
+    <section className="card stack" aria-label="Extracted concepts">
+      {mustChoose && <Namesakes namesakes={namesakes} description={description} onAnother={() => setAnother(true)} />}
+      <Highlighted text={description} spans={suggestions.map(({ span }) => span)} pointed={pointed} />
+      <ol className="rows">
+        {suggestions.map(({ id, span, confidence, concept }) => (
+          <li
+            key={id}
+            onMouseEnter={() => point(span)}
+            onFocus={() => point(span)}
+            onMouseLeave={() => point(undefined)}
+          >
+            <span className="grow">
+              {span.text}
+              <small>
+                {concept ? (
+                  <>
+                    Known as <ConceptLink concept={concept} />
+                  </>
+                ) : (
+                  "A new concept"
+                )}
+              </small>
+            </span>
+            <Confidence value={confidence} />
+            {!mustChoose && (
+              <Decision
+                id={id}
+                about={span.text}
+                description={description}
+                isInGraph={ownIds.includes(concept?.id ?? "")}
+              />
+            )}
+          </li>
+        ))}
+      </ol>
+      <p className="muted">A span that has been rejected is not suggested again.</p>
+    </section>
+  );
+}
+
+interface NamesakesProps {
+  namesakes: NamedEntityFragment[];
+  description: string;
+  onAnother: () => void;
+}
+
+function Namesakes({ namesakes, description, onAnother }: NamesakesProps): ReactNode {
+  const { run, busy, error, retry } = useAction();
+  const { name } = namesakes[0];
+  return (
+    <div className="notice stack" role="group" aria-label="Which entity">
+      <p>The graph has “{name}” already, with another description. Say which entity is meant, and then decide.</p>
+      {namesakes.map(({ id, description: old }) => (
+        <div key={id} className="row">
+          <q className="grow">{shortened(old ?? "", 200)}</q>
+          <ActionButton inactive={busy} onClick={() => run(() => commit(DescribeEntityDocument, { id, description }))}>
+            Replace this description
+          </ActionButton>
+        </div>
+      ))}
+      <div className="row end">
+        <button onClick={onAnother}>Add a second entity</button>
+      </div>
+      <Failure error={error} retry={retry} />
+    </div>
+  );
+}
+
+/** The text is cut wherever a span starts or ends. A piece is darker the more spans it is in. */
+function Highlighted({ text, spans, pointed }: { text: string; spans: Stretch[]; pointed?: Stretch }): ReactNode {
+  const cuts = [...new Set([0, text.length, ...spans.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  return (
+    <p className="passage">
+      {cuts.slice(0, -1).map((from, index) => {
+        const covers = (span?: Stretch): boolean => span !== undefined && span.start <= from && from < span.end;
+        const [depth, piece] = [spans.filter(covers).length, text.slice(from, cuts[index + 1])];
+        return depth === 0 ? (
+          piece
+        ) : (
+          <mark key={from} data-depth={Math.min(depth, 4)} data-pointed={covers(pointed)}>
+            {piece}
+          </mark>
+        );
+      })}
+    </p>
+  );
+}
