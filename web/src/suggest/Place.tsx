@@ -76,7 +76,7 @@ export function Place(): ReactNode {
       </Form>
       <Failure error={error} />
       {jobId && <QueueingJob key={jobId} id={jobId} />}
-      {label && <Ranking key={label} label={label} definition={definition} />}
+      {label && <Ranking key={`answers for ${label}`} label={label} definition={definition} />}
     </Page>
   );
 }
