@@ -45,6 +45,14 @@ describe("a tag", () => {
     expect((await create("pt_br")).userErrors[0].message).toContain('Did you mean "pt-BR"?');
   });
 
+  it("in a file gets a warning if it is a name, and none if it is zh-yue", async () => {
+    const file =
+      '<x:a> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <x:b> ; <http://www.w3.org/2000/01/rdf-schema#label> "Tea"@English, "茶"@zh-yue .';
+    const { report } = succeeded(await api.import(await api.createGraph(), file, { filename: "file.ttl" }));
+    const warnings = report.warnings.map(({ message }) => message).filter((message) => message.includes("BCP 47"));
+    expect(warnings).toEqual([expect.stringContaining('Did you mean "en"?')]);
+  });
+
   it("keeps synonyms to its script", async () => {
     const graph = await graphWith("en", { a: '"Software"@en ; skos:altLabel "软件"@zh, "軟體"@zh-Hant' });
     expect(await api.concept(graph, "x:a", 'synonyms(language: "zh-TW")')).toEqual({ synonyms: ["軟體"] });
