@@ -9,7 +9,8 @@ export function focusAround(control: Element): void {
 /** If what had the focus has left the page, gives it to the page's heading, so that Tab goes on from there. */
 export function rescueFocus(): void {
   const heading = document.querySelector<HTMLElement>("main h1");
-  if (!heading || document.activeElement !== document.body) return;
+  // `useFocusRescue` may have parked it on the page as a whole, while the heading was still on its way.
+  if (!heading || !document.activeElement?.matches("body, main")) return;
   heading.tabIndex = -1;
   heading.focus({ preventScroll: true });
 }
