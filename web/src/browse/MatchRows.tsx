@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { MatchesDocument, type MatchesQueryVariables, type MatchPageFragment } from "../api/generated/graphql";
 import { graphPath } from "../api/routes";
 import { pathText } from "../ui/concepts";
+import { isFocusLost } from "../ui/focus";
 import { Pending } from "../ui/states";
 import { kindName } from "./text-names";
 
@@ -13,7 +14,7 @@ export type Search = Omit<MatchesQueryVariables, "first" | "after">;
 
 /** Takes the focus that "Show more" left behind. */
 function takeFocus(link: HTMLElement | null): void {
-  if (document.activeElement === document.body) link?.focus();
+  if (isFocusLost()) link?.focus();
 }
 
 /** One page of matches, and then the next on request. Each page has its own query, so all stay when the graph changes. */

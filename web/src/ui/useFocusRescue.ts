@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { parkFocus } from "./focus";
 
 const HOLDERS = "li, section, dialog, main";
 
@@ -20,8 +21,7 @@ export function useFocusRescue(): void {
     function rescue(): void {
       if (!focused || focused.isConnected || document.activeElement !== document.body) return;
       const holder = holders.find(({ isConnected }) => isConnected) ?? document.querySelector("main");
-      if (holder && !holder.hasAttribute("tabindex")) holder.tabIndex = -1;
-      holder?.focus({ preventScroll: true });
+      if (holder) parkFocus(holder);
     }
 
     // A frame later, so that a screen that knows a better place has its turn first.
