@@ -12,7 +12,7 @@ const LAYERS = {
   formats: ["common"],
   ml: ["common", "processes"],
   schema: ["common"],
-  graph: ["common", "db", "formats"],
+  graph: ["common", "processes", "db", "formats"],
   access: ["common", "db", "graph"],
   jobs: ["common", "db"],
   models: ["common", "processes", "db", "graph", "jobs", "ml"],

@@ -13,6 +13,7 @@ import {
   ROWS_PER_STATEMENT,
   sql,
 } from "../db/database.js";
+import { mapInTurns } from "../processes/turns.js";
 import { insertEdges } from "./edges.js";
 import { requireGraph } from "./graphs.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
@@ -93,7 +94,10 @@ function derived(
 export async function insertConcepts({ tx, graph }: Writer, concepts: readonly NewConcept[]): Promise<number[]> {
   const ids: number[] = [];
   for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
-    const rows = batch.map(({ key = randomUUID(), texts }) => ({ key, ...derived(key, texts, graph.language) }));
+    const rows = await mapInTurns(batch, ({ key = randomUUID(), texts }) => ({
+      key,
+      ...derived(key, texts, graph.language),
+    }));
     const inserted = await tx.$queryRaw<{ id: number }[]>`
       INSERT INTO concepts (graph_id, key, label, texts, names, words)
       SELECT ${graph.id}, * FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[], words text")}
@@ -109,7 +113,7 @@ export async function replaceTexts(
   concepts: readonly Pick<Concept, "id" | "key" | "texts">[],
 ): Promise<void> {
   for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
-    const rows = batch.map(({ id, key, texts }) => ({ id, ...derived(key, texts, graph.language) }));
+    const rows = await mapInTurns(batch, ({ id, key, texts }) => ({ id, ...derived(key, texts, graph.language) }));
     await tx.$executeRaw`
       UPDATE concepts SET (label, texts, names, words) = (given.label, given.texts, given.names, given.words)
       FROM ${jsonRows(rows, "id int, label text, texts jsonb, names text[], words text")} WHERE concepts.id = given.id`;

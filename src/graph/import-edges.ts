@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { chunks, groupBy } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import { readAll, ROWS_PER_STATEMENT, sql } from "../db/database.js";
 import type { ConceptRecord, Warnings } from "../formats/records.js";
 import type { Coverage } from "../formats/taxonomy/reading.js";
+import { giveWay } from "../processes/turns.js";
 import { cycleClosers } from "./acyclic.js";
 import { deleteEdges, insertEdges, type Link } from "./edges.js";
 import type { ImportRules, ImportScope } from "./import-scope.js";
@@ -50,8 +50,8 @@ export async function importEdges(
   const links: FileLink[] = [];
   const unlisted: Link[] = [];
   const outgoing = new Set<Link>();
-  for (const [index, child] of records.entries()) {
-    if (index % ROWS_PER_STATEMENT === 0) await nextTurn();
+  for (const child of records) {
+    await giveWay();
     const childId = ids.get(child.key) ?? 0;
     const stored = existingAbove.get(childId) ?? [];
     if (parentCoverage === "guessed" && stored.length > 0) continue;
@@ -74,7 +74,7 @@ export async function importEdges(
 
   // Cycles are judged without the outgoing edges, so that an edge can be turned round.
   links.sort((a, b) => (a.parent.line ?? 0) - (b.parent.line ?? 0));
-  await nextTurn();
+  await giveWay();
   const staying = existing.filter((link) => !outgoing.has(link));
   const closers = cycleClosers(staying, links);
   for (const link of closers) skip(link, `under ${quoted(link.parent.key)} would close a cycle`);

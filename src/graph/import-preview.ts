@@ -1,10 +1,9 @@
 // What a dry run would do to a taxonomy. It compares the graph before and after the real import, so it cannot disagree with it.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { append, reachable } from "../common/collections.js";
 import type { ConceptText } from "../common/concept-texts.js";
 import { quoted } from "../common/refusal.js";
-import { ROWS_PER_STATEMENT } from "../db/database.js";
 import type { ConceptRecord } from "../formats/records.js";
+import { giveWay } from "../processes/turns.js";
 import { edgesOfGraph } from "./import-edges.js";
 import type { StoredConcept } from "./import-scope.js";
 import { conceptsOfGraph } from "./import-taxonomy.js";
@@ -45,9 +44,8 @@ export async function previewOf(
   const count = (kind: ConceptChanges, { key, label }: StoredConcept, describe: () => string): void => {
     if (++kind.count <= MAX_EXAMPLES) kind.examples.push({ key, label, description: describe() });
   };
-  let compared = 0;
   for (const [id, concept] of after.concepts) {
-    if (++compared % ROWS_PER_STATEMENT === 0) await nextTurn();
+    await giveWay();
     const former = before.concepts.get(id);
     if (!former) {
       count(changes.created, concept, () => placeOf(id, after));
@@ -60,7 +58,7 @@ export async function previewOf(
   }
   for (const [id, concept] of before.concepts)
     if (!after.concepts.has(id)) count(changes.removed, concept, () => `was ${placeOf(id, before)}`);
-  await nextTurn();
+  await giveWay();
   return { ...changes, ...sampleTree(before, after, records) };
 }
 

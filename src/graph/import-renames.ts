@@ -1,9 +1,8 @@
 // Where a path is the key, renaming or moving a level gives it and all below it new keys, and so copies its branch.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { append } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
-import { ROWS_PER_STATEMENT } from "../db/database.js";
 import type { ConceptRecord, Warnings } from "../formats/records.js";
+import { giveWay } from "../processes/turns.js";
 import { edgesOfGraph, labelOfRecord } from "./import-edges.js";
 import type { StoredConcept } from "./import-scope.js";
 import type { Writer } from "./write.js";
@@ -64,8 +63,8 @@ async function findOriginals(
     childCounts.set(parent, (childCounts.get(parent) ?? 0) + 1);
   }
 
-  for (const [index, [key, childLabels]] of [...newChildLabels].entries()) {
-    if (index % ROWS_PER_STATEMENT === 0) await nextTurn();
+  for (const [key, childLabels] of newChildLabels) {
+    await giveWay();
     const sharedCounts = new Map<StoredConcept, number>();
     for (const label of new Set(childLabels)) {
       const parents = absentAboveLabel.get(label) ?? [];

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type ConceptText, distinctTexts } from "../common/concept-texts.js";
 import { quoted } from "../common/refusal.js";
@@ -7,6 +6,7 @@ import { jsonRows, readAll, sql } from "../db/database.js";
 import { type ConceptRecord, type ImportCounts, refusalAt, type Warnings } from "../formats/records.js";
 import type { TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { reconcileTexts } from "../formats/taxonomy/reconcile-texts.js";
+import { giveWay } from "../processes/turns.js";
 import { insertConcepts, replaceTexts } from "./concepts.js";
 import { importEdges } from "./import-edges.js";
 import { pointOutRenames } from "./import-renames.js";
@@ -128,8 +128,8 @@ async function importTexts(
 ): Promise<{ ids: number[]; missing: number }> {
   const reworded: StoredConcept[] = [];
   let missing = 0;
-  for (const [index, [{ texts: given }, concept]] of matched.entries()) {
-    if (index % 10_000 === 0) await nextTurn();
+  for (const [{ texts: given }, concept] of matched) {
+    await giveWay();
     const isGiven = (text: ConceptText): boolean => given.some((other) => isDeepStrictEqual(other, text));
     const isReplaced = ({ kind, language }: ConceptText): boolean =>
       (kind === "PREFERRED_LABEL" || kind === "DEFINITION") &&

@@ -1,4 +1,4 @@
-// Tasks share a process by taking turns. Long work calls `giveWay` between its steps, and young tasks then go first.
+// Long work calls `giveWay` between its steps, so that the rest of its process gets a turn. Young tasks then go first.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
