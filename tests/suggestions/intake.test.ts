@@ -149,3 +149,23 @@ it("does not call a term foreign to a graph that has next to nothing", async () 
   const graph = await api.createGraph("id,parent,label\nhome,,Home\nkitchen,home,Kitchen");
   expect((await ask(graph, { label: "Bath Towels" })).dismissal.confidence).toBeLessThan(0.3);
 });
+
+it("learns from the graph's synonyms which words stand for each other", async () => {
+  const asSynonym = async (graph) =>
+    (await ask(graph, { label: "Pot Toppers" })).synonyms.find(({ target }) => target.key === "Pot Lids")?.confidence ??
+    0;
+  const lids = ["Jar", "Bin", "Mug", "Wok", "Bucket"].map((thing) => `${thing} Lids`);
+  const graphWith = (synonymOf) =>
+    api.createGraph(
+      [
+        "id,parent,label,synonyms",
+        ...HOUSEWARES.split("\n")
+          .slice(1)
+          .map((row) => `${row},`),
+        ...lids.map((label) => `${label},Home,${label},${synonymOf(label)}`),
+      ].join("\n"),
+    );
+  const plain = await asSynonym(await graphWith((label) => label.replace("Lids", "Covers")));
+  const reworded = await asSynonym(await graphWith((label) => label.replace("Lids", "Toppers")));
+  expect(reworded).toBeGreaterThan(Math.max(0.2, 2 * plain));
+});

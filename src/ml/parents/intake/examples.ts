@@ -5,19 +5,22 @@ import type { Random } from "../../random.js";
 import { dot } from "../../vectors.js";
 import { selfAndDescendants, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 import { TaxonomyView } from "../taxonomy/view.js";
-import { matchesOf, strangenessOf } from "./features.js";
 import type { RivalCause } from "./intake-model.js";
+import { matchesOf } from "./matches.js";
 import type { IndexedName, NameIndex, Surroundings } from "./name-index.js";
 import { encodeNames, type Name } from "./names.js";
 import { qualify } from "./qualify.js";
 import { respell } from "./respell.js";
 import { isSameSpelling } from "./spelling.js";
+import { strangenessOf } from "./strangeness.js";
 
-const MOST = { leaves: 1200, respellings: 400, synonyms: 600, qualified: 300, branches: 12 };
+const MOST = { leaves: 1200, respellings: 400, synonyms: 1000, qualified: 300, branches: 12 };
 /** What is left without a branch must still be the same taxonomy. */
 const LARGEST_BRANCH_SHARE = 0.4;
 const SMALLEST_BRANCH = 5;
 const VARIANT_COSINE = 0.85;
+/** Most concepts have only their label, so this share of synonyms is learnt as if it were its concept's first. */
+const SHARE_OF_FIRST_SYNONYMS = 0.6;
 
 /** What people decided about terms. Approved parents and synonyms are not here, since they are part of the graph. */
 export interface IntakeDecisions {
@@ -86,7 +89,8 @@ export async function intakeExamples(
     const cluster = others.filter(
       (other) => isVariant(other, synonym) || dot(other.vector, synonym.vector) > VARIANT_COSINE,
     );
-    return naming(index.without(cluster)(synonym), synonym.conceptId);
+    const hidden = random.next() < SHARE_OF_FIRST_SYNONYMS ? others : cluster;
+    return naming(index.without(hidden)(synonym), synonym.conceptId);
   });
 
   const qualifiedLabels = qualify(index, MOST.qualified, random);

@@ -1,8 +1,9 @@
 // Whether a term is new, already there or not ours: small models, each of one cause against "new".
 import { scoreOption } from "../../probability/choice-model.js";
-import { MATCH_FEATURES, matchesOf, STRANGENESS_FEATURES, strangenessOf } from "./features.js";
+import { MATCH_FEATURES, matchesOf } from "./matches.js";
 import type { Surroundings } from "./name-index.js";
 import type { Name } from "./names.js";
+import { STRANGENESS_FEATURES, strangenessOf } from "./strangeness.js";
 import { type Evidence, NO_EVIDENCE } from "./verdicts.js";
 
 export const FEATURES_OF = {

@@ -8,6 +8,7 @@ import type { ConceptData, Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.j
 import { type TokenCounts, TokenSpace } from "../taxonomy/token-space.js";
 import { characterGrams } from "../taxonomy/wording.js";
 import { encodeNames, type Name } from "./names.js";
+import { Rewordings } from "./rewordings.js";
 import { type Spelling, spellingKeys } from "./spelling.js";
 
 const ROUGH_NEIGHBOURS = 100;
@@ -32,6 +33,8 @@ export interface Surroundings {
   heads: TokenCounts;
   /** Whether some name has just these stems. */
   isName: (stems: readonly string[]) => boolean;
+  /** How many concepts, beside one, have names with one word for the other. */
+  rewordings: (word: string, other: string, besideId: number) => number;
   conceptOf: (id: number) => { node: TaxonomyNode; names: IndexedName[]; childCount: number };
 }
 
@@ -40,6 +43,7 @@ export class NameIndex {
   readonly #vacant: number[] = [];
   readonly #byConcept = new Map<number, IndexedName[]>();
   readonly #byKey = new Map<string, IndexedName[]>();
+  readonly #rewordings = new Rewordings();
   readonly #signs = new SignIndex();
   readonly #grams = new TokenSpace(characterGrams);
   readonly #words = new TokenSpace(({ label }) => unique(label));
@@ -74,6 +78,7 @@ export class NameIndex {
     );
     for (const id of [...removedIds, ...concepts.map(({ id }) => id)]) this.#remove(id);
     await mapInTurns(names, (name, index) => this.#add(name, owned[index].id));
+    await mapInTurns(concepts, ({ id }) => this.#rewordings.add(id, this.namesOf(id)));
   }
 
   /** A search of the index as it would be without some names. */
@@ -94,6 +99,9 @@ export class NameIndex {
       return { node, names: visible(this.namesOf(id)), childCount: children.length };
     };
     const isName = (stems: readonly string[]): boolean => visible(this.#byKey.get(stemsKey(stems))).length > 0;
+    const hiddenIds = new Set(hiddenNames.map(({ conceptId }) => conceptId));
+    const rewordings: Surroundings["rewordings"] = (word, other, besideId) =>
+      this.#rewordings.count(word, other, new Set([...hiddenIds, besideId]));
     return (term) => {
       const byMeaning = best(this.#signs.agreement(term.vector), ROUGH_NEIGHBOURS)
         .map((name) => ({ name, cosine: dot(term.vector, name.vector) }))
@@ -105,7 +113,7 @@ export class NameIndex {
       );
       const byGrams = best(this.#sharedGrams(term, grams), NEIGHBOURS_BY_GRAMS);
       const bySpelling = unique([...byKey, ...byGrams.sort((a, b) => gramCosine(b) - gramCosine(a))]);
-      return { term, byMeaning, bySpelling, gramCosine, words, heads, isName, conceptOf };
+      return { term, byMeaning, bySpelling, gramCosine, words, heads, isName, rewordings, conceptOf };
     };
   }
 
@@ -120,6 +128,7 @@ export class NameIndex {
   }
 
   #remove(conceptId: number): void {
+    this.#rewordings.remove(conceptId, this.namesOf(conceptId));
     for (const name of this.namesOf(conceptId)) {
       for (const key of storedKeysOf(name.spelling))
         this.#byKey.set(key, this.#byKey.get(key)?.filter((other) => other !== name) ?? []);
