@@ -40,7 +40,15 @@ export function fitCalibration(answers: readonly Answer[]): Calibration {
     right: isRight ? [0] : [],
   }));
   const [slope, offset] = fitChoices(choices, CAUTIOUS_PRIOR);
-  return { slope: Math.max(LEAST_SLOPE, slope), offset };
+  if (slope >= LEAST_SLOPE) return { slope, offset };
+  // That offset made up for the slope that it was fitted with, so it is fitted again.
+  const flattened = choices.map(({ options: [[odds]], right }) => ({
+    options: [[1]],
+    right,
+    offset: LEAST_SLOPE * odds,
+  }));
+  const [refitted] = fitChoices(flattened, { ...CAUTIOUS_PRIOR, mean: CAUTIOUS_PRIOR.mean.slice(1) });
+  return { slope: LEAST_SLOPE, offset: refitted };
 }
 
 /** For measuring: each answer's confidence under a calibration that was fitted on the other half of them. */
