@@ -151,3 +151,9 @@ describe.each([
     await fc.assert(property, { ...SEEDED, numRuns: 200 });
   });
 });
+
+it("puts the word that is being typed before a name that is two slips away", async () => {
+  const shop = await api.createGraph("id,label\n1,Apples\n2,Appliance Dollies\n3,Kitchen Appliances");
+  const { search } = await api.graph(shop, 'search(text: "applia") { nodes { label } }');
+  expect(search.nodes.map(({ label }) => label)).toEqual(["Appliance Dollies", "Apples", "Kitchen Appliances"]);
+});

@@ -59,7 +59,12 @@ export async function conceptsMatching(
     const near = [...(await nameLists.of(graph)).near(typed)].filter(isWanted);
     const isSpeltRight = hasMatches && near.some(({ spaced }) => spaced.startsWith(typed.spaced));
     const closest = isSpeltRight ? [] : closestFirst(near, typed).slice(0, MAX_NEAR);
-    if (closest.length > 0) ways.unshift(byNearNames(closest));
+    if (closest.length > 0) {
+      // "applia" is more likely the start of "Appliances" than a slip for "Apples", so the best word match stays first.
+      const bestMatch = sql`SELECT item.id FROM ${among(asTyped.finds)} ORDER BY ${asTyped.rank}, length(item.label), item.id LIMIT 1`;
+      const leading = hasMatches ? await reader.rows<{ id: number }>(bestMatch) : [];
+      ways.unshift(byOrder([...leading.map(({ id }) => id), ...closest.map(({ conceptId }) => conceptId)]));
+    }
     if (!hasMatches && closest.length > 0) ways.push(await byWords(typedOf(closest[0].spaced)));
     else if (!hasMatches && !language) ways.push(byTrigrams(typed));
   }
@@ -124,11 +129,11 @@ function byCodes(ids: readonly number[]): Way {
 }
 
 /** In the order given, ahead of all that only share words. */
-function byNearNames(names: readonly ListedName[]): Way {
-  const ids = unique(names.map(({ conceptId }) => conceptId));
+function byOrder(conceptIds: readonly number[]): Way {
+  const ids = unique(conceptIds);
   return {
     finds: sql`item.id = ANY(${ids}::int[])`,
-    rank: sql`array_position(${ids}::int[], item.id)::float8 / ${MAX_NEAR + 1}`,
+    rank: sql`array_position(${ids}::int[], item.id)::float8 / ${MAX_NEAR + 2}`,
   };
 }
 
