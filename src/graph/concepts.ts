@@ -93,17 +93,23 @@ function derived(
 /** Returns the new ids, in order. */
 export async function insertConcepts({ tx, graph }: Writer, concepts: readonly NewConcept[]): Promise<number[]> {
   const ids: number[] = [];
-  for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
-    const rows = await mapInTurns(batch, ({ key = randomUUID(), texts }) => ({
-      key,
-      ...derived(key, texts, graph.language),
-    }));
+  const insert = async (rows: readonly object[]): Promise<void> => {
+    if (rows.length === 0) return;
     const inserted = await tx.$queryRaw<{ id: number }[]>`
       INSERT INTO concepts (graph_id, key, label, texts, names, words)
       SELECT ${graph.id}, * FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[], words text")}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
-  }
+  };
+  const rowOf = ({ key = randomUUID(), texts }: NewConcept): object => ({
+    key,
+    ...derived(key, texts, graph.language),
+  });
+  // Each batch is prepared while Postgres inserts the one before.
+  let prepared: object[] = [];
+  for (const batch of chunks(concepts, ROWS_PER_STATEMENT))
+    [, prepared] = await Promise.all([insert(prepared), mapInTurns(batch, rowOf)]);
+  await insert(prepared);
   await replanAfter(tx, ids.length);
   return ids;
 }

@@ -47,15 +47,22 @@ export async function conceptsMatching(
   const byWords = async (words: Typed): Promise<Way> =>
     language ? byListedWords(words, await nameLists.of(graph), isWanted) : byIndexedWords(words);
 
+  const mayBeMistyped = typed.letters.length >= SHORTEST_DOUBTED;
   const asTyped = await byWords(typed);
-  const [{ hasMatches, coded }] = await reader.rows<{ hasMatches: boolean; coded: number[] }>(sql`
-    WITH matches AS MATERIALIZED (SELECT FROM ${among(asTyped.finds)})
-    SELECT EXISTS (SELECT FROM matches) AS has_matches, ARRAY(${idsWithCode(graph, search.text)}) AS coded`);
+  const [{ hasMatches, isName, coded }] = await reader.rows<{
+    hasMatches: boolean;
+    isName: boolean;
+    coded: number[];
+  }>(sql`
+    WITH matches AS MATERIALIZED (SELECT item.names FROM ${among(asTyped.finds)})
+    SELECT EXISTS (SELECT FROM matches) AS has_matches,
+      EXISTS (SELECT FROM matches WHERE ${mayBeMistyped} AND ${foldName(typed.spaced)} = ANY(names)) AS is_name,
+      ARRAY(${idsWithCode(graph, search.text)}) AS coded`);
   const ways: Way[] = [];
   if (coded.length > 0) ways.push(byCodes(coded));
   if (hasMatches) ways.push(asTyped);
 
-  if (coded.length === 0 && (!hasMatches || typed.letters.length >= SHORTEST_DOUBTED)) {
+  if (coded.length === 0 && !isName && (!hasMatches || mayBeMistyped)) {
     const near = [...(await nameLists.of(graph)).near(typed)].filter(isWanted);
     const isSpeltRight = hasMatches && near.some(({ spaced }) => spaced.startsWith(typed.spaced));
     const closest = isSpeltRight ? [] : closestFirst(near, typed).slice(0, MAX_NEAR);
