@@ -6,6 +6,7 @@ import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
 import { readConfig } from "../server/config.js";
 import { type Client, requireFile } from "./client.js";
 import { withClient } from "./connect.js";
+import { type EntityFlags, listEntities } from "./entity-command.js";
 import { importFile, type ImportFlags } from "./file-commands.js";
 import { type HistoryFlags, listChanges, showChange, undoRevision } from "./history-command.js";
 import { createKey, listKeys, revokeKey } from "./key-commands.js";
@@ -104,6 +105,12 @@ const importing = program
       "add the file's parents to those of a concept (the default), or replace them",
     ).choices(["add", "replace"]),
   )
+  .addOption(
+    new Option(
+      "--links <how>",
+      "replace the concepts of an entity that is found by its key (the default), or add to them",
+    ).choices(["add", "replace"]),
+  )
   .option("--no-train", "do not train afterwards")
   .option("--format <format>", `if it is not recognised: ${FORMATS.join(", ")}`)
   .option("--encoding <name>", "of a text file, such as windows-1252")
@@ -119,12 +126,13 @@ const importing = program
     await requireFile(file);
     await run((client) => importFile(client, graph, file, flags));
   });
-for (const column of ["id", "parent", "label", "definition", "path"]) importing.option(`--${column}-column <header>`);
+for (const column of ["id", "parent", "label", "definition", "path", "concept"])
+  importing.option(`--${column}-column <header>`);
 
 program
   .command("export <graph>")
   .description("export a graph")
-  .option("--format <format>", "csv, paths, turtle, jsonld, queue or archive", "csv")
+  .option("--format <format>", "csv, paths, turtle, jsonld, entities, queue or archive", "csv")
   .option("-o, --output <file>", "default: standard output")
   .action((graph: string, { format, output }: { format: string; output?: string }) =>
     run((client) => client.download(graph, format, output).then(() => undefined)),
@@ -137,6 +145,17 @@ program
   .option("--under <key>", "only this concept and those below it")
   .option("--limit <count>", "at most 1000", wholeNumber, 20)
   .action((graph: string, text: string, flags: SearchFlags) => run((client) => search(client, graph, text, flags)));
+
+program
+  .command("entities <graph>")
+  .description("list entities, with their keys and concepts")
+  .argument("[text]", "part of a name or a key")
+  .option("--unfiled", "only those that have no concept")
+  .option("--limit <count>", "at most 1000", wholeNumber, 20)
+  .option("--after <cursor>", "go on from where the last page ended")
+  .action((graph: string, search: string | undefined, flags: EntityFlags) =>
+    run((client) => listEntities(client, graph, { search, ...flags })),
+  );
 
 program
   .command("language <graph> <tag>")

@@ -5,9 +5,9 @@ import { HISTORY_TABLES } from "../graph/history-tables.js";
 export const ARCHIVE_FORMAT = "taxograft-archive";
 /**
  * Rows are in the database's own columns, so a migration that changes those must raise this, and upgrade older archives.
- * Version 1 needs no upgrade: it only lacks nullable columns, which restore as null.
+ * Versions 1 and 2 need no upgrade: they only lack nullable columns, which restore as null.
  */
-export const ARCHIVE_VERSION = 2;
+export const ARCHIVE_VERSION = 3;
 
 export interface ArchivedTable {
   name: string;

@@ -11,6 +11,7 @@ import { exportedTaxonomy } from "../graph/export-taxonomy.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { Services } from "../suggestions/services.js";
 import { writeArchive } from "./archive.js";
+import { writeEntitySheet } from "./entity-sheet.js";
 import { writeQueueSheet } from "./queue-sheet.js";
 
 type Write = (tx: Queryable, graph: Graph, services: Services) => AsyncGenerator<string>;
@@ -26,6 +27,7 @@ const EXPORTS = new Map<string, { extension: string; type: string; write: Write 
   ["paths", { extension: "txt", type: "text/plain", write: ofTaxonomy(writePathList) }],
   ["turtle", { extension: "ttl", type: "text/turtle", write: ofTaxonomy(writeTurtle) }],
   ["jsonld", { extension: "jsonld", type: "application/ld+json", write: ofTaxonomy(writeJsonLd) }],
+  ["entities", { extension: "entities.csv", type: "text/csv", write: writeEntitySheet }],
   ["queue", { extension: "queue.csv", type: "text/csv", write: writeQueueSheet }],
   ["archive", { extension: "taxograft.gz", type: "application/gzip", write: writeArchive }],
 ]);

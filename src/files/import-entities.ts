@@ -1,30 +1,38 @@
+import { unique } from "../common/collections.js";
 import { locateName } from "../common/names.js";
 import type { EntityRecord, ImportCounts } from "../formats/records.js";
-import { obtainConcepts } from "../graph/concepts.js";
-import { obtainEntities } from "../graph/entities.js";
-import { insertMemberships } from "../graph/memberships.js";
 import type { Writer } from "../graph/write.js";
 import { type Approved, type Item, itemOf, recordDecisions, storedAbout } from "../suggestions/decisions.js";
 import { type ConceptProposal, digest } from "../suggestions/proposal.js";
+import { type Link, linkEntities } from "./link-entities.js";
+import { type MatchedRow, matchEntities } from "./match-entities.js";
+import type { Upload } from "./parsing/parsers.js";
 
-/** Creates the entities and their concepts where they are new, and keeps each reviewed row as decisions. */
-export async function importEntities(writer: Writer, records: readonly EntityRecord[]): Promise<ImportCounts> {
-  const { ids, created, described } = await obtainEntities(writer, records);
-  const conceptIdOf = await obtainConcepts(
-    writer,
-    records.flatMap(({ concepts }) => concepts),
-  );
-  const linked = await insertMemberships(
-    writer,
-    records.flatMap(({ concepts }, row) =>
-      concepts.map((label) => ({ entityId: ids[row], conceptId: conceptIdOf(label), origin: "IMPORTED" as const })),
-    ),
-  );
+/** Creates or updates the entities, files them under their concepts, and keeps each reviewed row as decisions. */
+export async function importEntities(
+  writer: Writer,
+  records: readonly EntityRecord[],
+  { options, warnings }: Pick<Upload, "options" | "warnings">,
+): Promise<ImportCounts> {
+  const matches = await matchEntities(writer, records, warnings);
+  const { links, changed: relinked } = await linkEntities(writer, matches, options, warnings);
+  const { rows, created, changed } = matches;
+  const decided = await recordReviews(writer, rows, links);
 
+  const existing = unique(rows.map(({ entityId }) => entityId)).filter((id) => !created.has(id));
+  const updated = existing.filter((id) => changed.has(id) || relinked.has(id) || decided.has(id)).length;
+  return { created: created.size, updated, unchanged: existing.length - updated };
+}
+
+/** Returns the ids of the entities that have new decisions. */
+async function recordReviews(
+  writer: Writer,
+  rows: readonly MatchedRow[],
+  links: readonly Link[][],
+): Promise<Set<number | undefined>> {
   const [approved, rejected] = [new Map<string, Approved<ConceptProposal>>(), new Map<string, Item<ConceptProposal>>()];
-  records.forEach(({ name, description = "", concepts, rejectedConcepts }, row) => {
+  rows.forEach(({ entityId, name, description = "", rejectedConcepts }, row) => {
     if (!rejectedConcepts) return;
-    const entityId = ids[row];
     const decisionOn = (text: string): Item<ConceptProposal> => {
       // A phrase that the description lacks is still remembered, with an empty span.
       const span = locateName(text, description) ?? { start: 0, end: 0, text };
@@ -32,9 +40,9 @@ export async function importEntities(writer: Writer, records: readonly EntityRec
       return itemOf({ graphId: writer.graph.id, modelId: null, proposal });
     };
     for (const item of rejectedConcepts.map(decisionOn)) rejected.set(item.fingerprint, item);
-    for (const label of concepts) {
-      const item = decisionOn(label);
-      approved.set(item.fingerprint, { ...item, outcome: { entityId, conceptId: conceptIdOf(label) } });
+    for (const { conceptId, phrase } of links[row]) {
+      const item = decisionOn(phrase);
+      approved.set(item.fingerprint, { ...item, outcome: { entityId, conceptId } });
     }
   });
   for (const fingerprint of approved.keys()) rejected.delete(fingerprint);
@@ -48,8 +56,5 @@ export async function importEntities(writer: Writer, records: readonly EntityRec
   await recordDecisions(writer, "APPROVED", newlyApproved);
   await recordDecisions(writer, "REJECTED", newlyRejected);
 
-  const decided = new Set([...newlyApproved, ...newlyRejected].map(({ proposal }) => proposal.entityId));
-  const existing = [...new Set(ids)].filter((id) => !created.has(id));
-  const updated = existing.filter((id) => described.has(id) || linked.has(id) || decided.has(id)).length;
-  return { created: created.size, updated, unchanged: existing.length - updated };
+  return new Set([...newlyApproved, ...newlyRejected].map(({ proposal }) => proposal.entityId));
 }

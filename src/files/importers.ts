@@ -51,7 +51,7 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     tables: ["entities", "memberships", "concepts", "suggestions"],
     async read(upload, { parsers }) {
       const { records } = await parsers.readAll<EntityRecord>(upload);
-      return (writer) => importEntities(writer, records);
+      return (writer) => importEntities(writer, records, upload);
     },
   },
   documents: {

@@ -1,34 +1,90 @@
-import { checkedDescription, cleanLabel } from "../common/text.js";
-import { type Headers, readObjects } from "./objects.js";
+import { quoted, Refusal } from "../common/refusal.js";
+import { checkedDescription, checkedText, cleanKey, cleanLabel, MAX_LENGTH } from "../common/text.js";
+import { joinRowsByKey } from "./entity-keys.js";
+import { type Fields, type Headers, readObjects } from "./objects.js";
 import { type EntityRecord, onLine, type Warnings } from "./records.js";
-import type { SheetChoices } from "./sheet.js";
+import { headerKey, type SheetChoices } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 
-const HEADERS: Headers<keyof EntityRecord> = {
-  name: ["name", "entity", "entityname", "label", "title"],
-  description: ["description", "abstract", "summary"],
-  concepts: ["concepts", "concept"],
+type Field = "name" | "key" | "description" | "concepts" | "rejectedConcepts";
+
+/** The headers that the user names, in place of those that are recognised. An empty one names no column. */
+export interface EntityChoices extends SheetChoices {
+  idColumn?: string;
+  labelColumn?: string;
+  definitionColumn?: string;
+  conceptColumn?: string;
+}
+
+const words = (list: string): string[] => list.trim().split(/\s+/);
+
+/** A shop's own columns may mean something else than ours, so they are read with more caution. */
+const SHOP_KEYS = words(`
+  handle urlhandle sku productsku itemsku sellersku id entityid productid itemid productcode itemcode itemnumber
+  articlenumber variantsku asin gtin ean upc 货号 商品编号 商品编码 编号`);
+const SHOP_CATEGORIES = words(`
+  category categories productcategory categorypath categoryid categoryname googleproductcategory producttype
+  分类 类目 商品分类`);
+
+const HEADERS: Headers<Field> = {
+  name: words(`
+    name entity entityname label title productname producttitle itemname itemtitle jobtitle product item
+    名称 商品名称 标题`),
+  key: ["key", ...SHOP_KEYS],
+  description: words(`
+    description abstract summary productdescription itemdescription longdescription bodyhtml shortdescription
+    描述 商品描述`),
+  concepts: ["concepts", "concept", ...SHOP_CATEGORIES],
   rejectedConcepts: ["rejectedconcepts"],
 };
 
+/** One record for each row, except that rows with one key make one record. */
 export async function readEntities(
   file: SourceFile,
   warnings: Warnings,
-  choices: SheetChoices,
+  choices: EntityChoices,
 ): Promise<EntityRecord[]> {
-  const records: EntityRecord[] = [];
-  for await (const row of readObjects(file, HEADERS, warnings, choices)) {
-    const [name, description] = [row.text("name"), row.text("description")];
-    const [concepts = [], rejected] = [row.list("concepts"), row.list("rejectedConcepts")];
-    const clean = (label: string): string => cleanLabel(label, "concept");
-    records.push(
-      onLine(row.line, () => ({
-        name: cleanLabel(name ?? "", "name"),
-        description: description && checkedDescription(description.replaceAll("\r\n", "\n")),
-        concepts: concepts.map(clean),
-        rejectedConcepts: rejected?.map(clean),
-      })),
-    );
+  const { labelColumn: name, idColumn: key, definitionColumn: description, conceptColumn: concepts } = choices;
+  const named = new Map<Field, string>();
+  const headers = { ...HEADERS };
+  for (const [field, header] of Object.entries({ name, key, description, concepts }) as [Field, string?][]) {
+    if (header) named.set(field, header);
+    if (header !== undefined) headers[field] = header ? [headerKey(header)] : [];
   }
-  return records;
+
+  const rows: EntityRecord[] = [];
+  const unseen = new Map(named);
+  for await (const row of readObjects(file, headers, warnings, { ...choices, standIn: "key" })) {
+    for (const field of unseen.keys()) if (row.header(field)) unseen.delete(field);
+    rows.push(readRow(row, named));
+  }
+  for (const header of rows.length > 0 ? unseen.values() : [])
+    throw new Refusal("INVALID", `The file has no column ${quoted(header)}.`);
+  return joinRowsByKey(rows, warnings);
+}
+
+function readRow(row: Fields<Field>, named: ReadonlyMap<Field, string>): EntityRecord {
+  const shopHeader = (field: Field, headers: string[]): string | undefined => {
+    const header = row.header(field);
+    return header && !named.has(field) && headers.includes(headerKey(header)) ? header : undefined;
+  };
+  const [guessedKeyHeader, categoryHeader] = [shopHeader("key", SHOP_KEYS), shopHeader("concepts", SHOP_CATEGORIES)];
+  const key = guessedKeyHeader && row.isNested("key") ? undefined : row.text("key");
+  const concepts = categoryHeader && row.isNested("concepts") ? undefined : row.list("concepts");
+  const [name, description, rejected] = [row.text("name"), row.text("description"), row.list("rejectedConcepts")];
+  return onLine(row.line, () => ({
+    line: row.line,
+    key: key && cleanKey(key),
+    name: key && !name ? undefined : cleanLabel(name ?? "", "name"),
+    description: description && checkedDescription(description.replaceAll("\r\n", "\n")),
+    concepts: concepts?.map(cleanReference),
+    rejectedConcepts: rejected?.map((label) => cleanLabel(label, "concept")),
+    guessedKeyHeader,
+    isFromCategories: Boolean(categoryHeader),
+  }));
+}
+
+/** It may be a key, so the spaces and accents inside it stay as they are. */
+function cleanReference(reference: string): string {
+  return checkedText(reference, "concept", MAX_LENGTH.label).trim();
 }

@@ -19,47 +19,73 @@ import {
 import type { SourceFile } from "./source-file.js";
 
 const LISTED_FIELDS = 20;
+const JSON_LIST = /^\[\s*(".*")?\s*\]$/s;
+const LIST_SEPARATOR = /[;|\n；]/;
 
 /** One row, whose fields are checked as they are read. */
 export class Fields<Field extends string> {
   constructor(
     readonly line: number,
     private readonly read: (field: Field) => unknown,
+    /** What the file calls a field, if it has it. */
+    readonly header: (field: Field) => string | undefined,
   ) {}
+
+  /** Whether it is a piece of JSON that is neither text nor a list of texts. */
+  isNested(field: Field): boolean {
+    return ![this.read(field) ?? ""].flat().every(isText);
+  }
 
   /** Undefined when the field is missing or blank. */
   text(field: Field): string | undefined {
     const value = this.read(field) ?? "";
-    if (typeof value !== "string" && typeof value !== "number") throw refusalAt(this.line, `"${field}" must be text.`);
+    if (!isText(value)) throw refusalAt(this.line, `"${field}" must be text.`);
     return String(value).trim() ? String(value) : undefined;
   }
 
   /** A JSON array, or text with semicolons, bars or line breaks between the items. */
   list(field: Field): string[] | undefined {
     let value: unknown = this.read(field) ?? "";
-    if (typeof value === "string") {
-      if (!value.trim()) return undefined;
-      value = /^\[\s*(".*")?\s*\]$/s.test(value) ? parseJson(this.line, value) : value.split(/[;|\n；]/);
+    if (isText(value)) {
+      const text = String(value);
+      if (!text.trim()) return undefined;
+      value = JSON_LIST.test(text) ? parseJson(this.line, text) : text.split(LIST_SEPARATOR);
     }
-    if (!Array.isArray(value) || !value.every((item) => typeof item === "string")) {
+    if (!Array.isArray(value) || !value.every(isText)) {
       throw refusalAt(this.line, `"${field}" must be a list of texts.`);
     }
-    return value.filter((item) => item.trim());
+    return value.map(String).filter((item) => item.trim());
   }
+}
+
+function isText(value: unknown): value is string | number {
+  return typeof value === "string" || typeof value === "number";
+}
+
+/** A cell that `Fields.list` reads as these items. */
+export function listCell(items: readonly string[]): string {
+  const plain = items.join("; ");
+  return JSON_LIST.test(plain) || items.some((item) => LIST_SEPARATOR.test(item)) ? JSON.stringify(items) : plain;
 }
 
 /** By field: the headers that it goes by, best first, as `headerKey` spells them. The first field is required. */
 export type Headers<Field extends string> = Record<Field, string[]>;
 
-function layoutOf(headers: Headers<string>, { sheet, headerRow }: SheetChoices = {}): SheetLayout {
-  const [[required, [name]]] = Object.entries(headers);
+interface ObjectChoices extends SheetChoices {
+  /** A field that will do in place of the required one, if the header has some other field too. */
+  standIn?: string;
+}
+
+function layoutOf(headers: Headers<string>, { sheet, headerRow, standIn }: ObjectChoices = {}): SheetLayout {
+  const [[required, [name = required]]] = Object.entries(headers);
   return {
     sheet,
     headerRow,
     needs: `the column ${quoted(name)}`,
     findColumns(cells) {
       const columns = matchColumns(cells, headers);
-      return columns.has(required) ? columns : new Map<string, number>();
+      const hasStandIn = standIn !== undefined && columns.has(standIn) && columns.size > 1;
+      return columns.has(required) || hasStandIn ? columns : new Map<string, number>();
     },
   };
 }
@@ -89,7 +115,7 @@ export async function* readObjects<Field extends string>(
   file: SourceFile,
   headers: Headers<Field>,
   warnings: Warnings,
-  choices: SheetChoices,
+  choices: ObjectChoices,
   plan = planByHeader,
 ): AsyncGenerator<Fields<Field>> {
   if (/^\s*\[\s*\{/.test(file.head))
@@ -105,9 +131,10 @@ export async function* readObjects<Field extends string>(
     const { header, columns, joinsCells } = plan(table, layout);
     const places = new Set(columns.values());
     if (header) checkHeader(header, places, warnings);
+    const headerOf = (field: Field): string | undefined => (header && cellAt(header, columns.get(field))) || undefined;
     for await (const row of table.rows(header, places)) {
       const read = joinsCells ? { ...row, cells: [row.cells.join(table.delimiter)] } : row;
-      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)));
+      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)), headerOf);
     }
   } finally {
     await table.close();
@@ -128,14 +155,19 @@ async function* readJsonLines<Field extends string>(
     const rest = new Map(
       Object.entries(object).map(([key, value]: [string, unknown]) => [headerKey(key), { key, value }]),
     );
-    const values: Partial<Record<Field, unknown>> = {};
+    const found: Partial<Record<Field, { key: string; value: unknown }>> = {};
     for (const field of fields) {
-      const name = headers[field].find((candidate) => rest.has(candidate)) ?? "";
-      values[field] = name && rest.get(name)?.value;
+      const name = headers[field].find((candidate) => rest.has(candidate));
+      if (name === undefined) continue;
+      found[field] = rest.get(name);
       rest.delete(name);
     }
     for (const { key } of rest.values()) if (ignored.size < LISTED_FIELDS) ignored.add(key);
-    yield new Fields(line, (field) => values[field]);
+    yield new Fields(
+      line,
+      (field) => found[field]?.value,
+      (field) => found[field]?.key,
+    );
   }
   if (ignored.size > 0) warnings.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
 }

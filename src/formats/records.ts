@@ -36,9 +36,17 @@ export interface ExportedTaxonomy {
 export type TermRecord = { label: string; definition?: string };
 
 export interface EntityRecord {
-  name: string;
+  line: number;
+  key?: string;
+  /** Only a row with a key may lack it. */
+  name?: string;
   description?: string;
-  concepts: string[];
+  /** Keys, paths or labels. Undefined where the row says nothing of them. */
+  concepts?: string[];
+  /** The header, such as "SKU", of a column that was taken for the keys without being called that. */
+  guessedKeyHeader?: string;
+  /** The concepts are from a column such as "Category", which need not be meant for this graph. */
+  isFromCategories?: boolean;
   /** Present when people decided on this entity's concepts, even if they rejected none. */
   rejectedConcepts?: string[];
 }

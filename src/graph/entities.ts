@@ -1,22 +1,23 @@
 import { chunks, groupBy } from "../common/collections.js";
 import { foldName, locateName, type TextSpan } from "../common/names.js";
-import { quoted, Refusal } from "../common/refusal.js";
-import { checkedDescription, cleanLabel } from "../common/text.js";
+import { Refusal } from "../common/refusal.js";
+import { isStorable } from "../common/text.js";
 import {
   type Entity,
   jsonRows,
+  type Membership,
   type Queryable,
   queryRows,
+  readAll,
   replanAfter,
   ROWS_PER_STATEMENT,
   sql,
 } from "../db/database.js";
-import { requireConcept, requireCurrent } from "./concepts.js";
-import { requireGraph } from "./graphs.js";
-import { insertMemberships } from "./memberships.js";
-import { type Author, writeGraph, type Writer, type Written } from "./write.js";
+import { mapInTurns } from "../processes/turns.js";
+import type { Writer } from "./write.js";
 
 export interface NewEntity {
+  key?: string | null;
   name: string;
   description?: string | null;
 }
@@ -24,6 +25,19 @@ export interface NewEntity {
 export async function entitiesById(db: Queryable, ids: readonly number[]): Promise<Map<number, Entity>> {
   const rows = await queryRows<Entity>(db, sql`SELECT * FROM entities WHERE id = ANY(${ids}::int[])`);
   return new Map(rows.map((entity) => [entity.id, entity]));
+}
+
+export async function entitiesByKey(
+  db: Queryable,
+  graphId: number,
+  keys: readonly string[],
+): Promise<Map<string, Entity>> {
+  const found = new Map<string, Entity>();
+  for (const batch of chunks(keys.filter(isStorable), ROWS_PER_STATEMENT)) {
+    const query = sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND key = ANY(${batch}::text[])`;
+    for (const entity of await queryRows<Entity & { key: string }>(db, query)) found.set(entity.key, entity);
+  }
+  return found;
 }
 
 /** By folded name, oldest first. */
@@ -34,7 +48,7 @@ export async function entitiesNamed(
 ): Promise<Map<string, Entity[]>> {
   const rows = await queryRows<Entity>(
     db,
-    sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND folded = ANY(${names.map(foldName)}::text[]) ORDER BY id`,
+    sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND folded = ANY(${await mapInTurns(names, foldName)}::text[]) ORDER BY id`,
   );
   return groupBy(rows, ({ folded }) => folded);
 }
@@ -46,19 +60,60 @@ export async function requireEntity(db: Queryable, id: number, field: string[], 
   return entity;
 }
 
+const COLUMNS = "key text, name text, folded text, description text";
+
+function columnsOfEntity({ key, name, description }: NewEntity): object {
+  return { key, name, folded: foldName(name), description };
+}
+
 /** Returns the new ids, in order. */
-async function insertEntities({ tx, graph }: Writer, entities: readonly NewEntity[]): Promise<number[]> {
+export async function insertEntities({ tx, graph }: Writer, entities: readonly NewEntity[]): Promise<number[]> {
   const ids: number[] = [];
   for (const batch of chunks(entities, ROWS_PER_STATEMENT)) {
-    const rows = batch.map(({ name, description }) => ({ name, folded: foldName(name), description }));
+    const rows = await mapInTurns(batch, columnsOfEntity);
     const inserted = await tx.$queryRaw<{ id: number }[]>`
-      INSERT INTO entities (graph_id, name, folded, description)
-      SELECT ${graph.id}, * FROM ${jsonRows(rows, "name text, folded text, description text")}
+      INSERT INTO entities (graph_id, key, name, folded, description)
+      SELECT ${graph.id}, * FROM ${jsonRows(rows, COLUMNS)}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   }
   await replanAfter(tx, ids.length);
   return ids;
+}
+
+/** Writes those that differ from what they were, and returns their ids. */
+export async function rewriteEntities(
+  writer: Writer,
+  edits: readonly { before: Entity; after: Entity }[],
+): Promise<number[]> {
+  const fields = ["key", "name", "description"] as const;
+  const changed = edits.filter(({ before, after }) => fields.some((field) => before[field] !== after[field]));
+  for (const batch of chunks(changed, ROWS_PER_STATEMENT)) {
+    const rows = await mapInTurns(batch, ({ after }) => ({ id: after.id, ...columnsOfEntity(after) }));
+    await writer.tx.$executeRaw`
+      UPDATE entities SET (key, name, folded, description) = (given.key, given.name, given.folded, given.description)
+      FROM ${jsonRows(rows, `id int, ${COLUMNS}`)} WHERE entities.id = given.id`;
+    await reanchorSpans(
+      writer,
+      batch.flatMap(({ before, after }) => (before.description === after.description ? [] : after)),
+    );
+  }
+  return changed.map(({ after }) => after.id);
+}
+
+/** Evidence follows its words into the new description, and is dropped if they are gone. */
+async function reanchorSpans({ tx }: Writer, entities: readonly Entity[]): Promise<void> {
+  const descriptions = new Map(entities.map(({ id, description }) => [id, description]));
+  const memberships = await readAll<Membership>(
+    tx,
+    sql`SELECT * FROM memberships WHERE entity_id = ANY(${[...descriptions.keys()]}::int[]) AND span IS NOT NULL`,
+  );
+  const rows = await mapInTurns(memberships, ({ id, entityId, span }) => ({
+    id,
+    span: span && locateName((span as TextSpan).text, descriptions.get(entityId) ?? ""),
+  }));
+  await tx.$executeRaw`
+    UPDATE memberships SET span = given.span FROM ${jsonRows(rows, "id int, span jsonb")} WHERE memberships.id = given.id`;
 }
 
 /**
@@ -96,92 +151,4 @@ export async function obtainEntities(
   missing.forEach((entity, index) => (entity.id = created[index]));
   const idOf = ({ id }: Known): number => id as number;
   return { ids: matches.map(idOf), created: new Set(created), described: new Set(described.map(idOf)) };
-}
-
-function cleanDescription(description: string | null | undefined): string | null {
-  return description?.trim() ? checkedDescription(description) : null;
-}
-
-export async function createEntity(
-  author: Author,
-  input: NewEntity & { graph: string; conceptIds: number[] },
-): Promise<Written<{ entity: Entity }>> {
-  const entity = { name: cleanLabel(input.name, "name"), description: cleanDescription(input.description) };
-  const graph = await requireGraph(author.db, input.graph);
-  return writeGraph(author, graph.id, "EDIT", async (writer) => {
-    for (const [index, id] of input.conceptIds.entries()) await requireCurrent(writer, id, ["conceptIds", `${index}`]);
-    const [entityId] = await insertEntities(writer, [entity]);
-    await insertMemberships(
-      writer,
-      input.conceptIds.map((conceptId) => ({ entityId, conceptId, origin: "EDITED" })),
-    );
-    writer.summarise(`Created the entity ${quoted(entity.name)}`);
-    return { entity: await requireEntity(writer.tx, entityId, []) };
-  });
-}
-
-/** Runs an edit of one entity, which is read again once the graph is locked. */
-async function editEntity<T extends object>(
-  author: Author,
-  entityId: number,
-  edit: (writer: Writer, entity: Entity) => Promise<T>,
-): Promise<Written<T>> {
-  const { graphId } = await requireEntity(author.db, entityId, ["entityId"]);
-  return writeGraph(author, graphId, "EDIT", async (writer) =>
-    edit(writer, await requireEntity(writer.tx, entityId, ["entityId"])),
-  );
-}
-
-/** A field that is left out stays. A null description is removed. */
-export function updateEntity(
-  author: Author,
-  input: { entityId: number; name?: string | null; description?: string | null },
-): Promise<Written<{ entity: Entity }>> {
-  return editEntity(author, input.entityId, async (writer, before) => {
-    const name = input.name == null ? before.name : cleanLabel(input.name, "name");
-    const description = input.description === undefined ? before.description : cleanDescription(input.description);
-    if (name === before.name && description === before.description) return { entity: before };
-    const entity = await writer.tx.entity.update({
-      where: { id: before.id },
-      data: { name, folded: foldName(name), description },
-    });
-    if (description !== before.description) await reanchorSpans(writer, entity);
-    writer.summarise(`Edited the entity ${quoted(name)}`);
-    return { entity };
-  });
-}
-
-/** Evidence follows its words into the new description, and is dropped if they are gone. */
-async function reanchorSpans({ tx }: Writer, { id: entityId, description }: Entity): Promise<void> {
-  const memberships = await tx.membership.findMany({ where: { entityId } });
-  const rows = memberships.flatMap(({ id, span }) =>
-    span ? { id, span: locateName((span as TextSpan).text, description ?? "") } : [],
-  );
-  await tx.$executeRaw`
-    UPDATE memberships SET span = given.span FROM ${jsonRows(rows, "id int, span jsonb")} WHERE memberships.id = given.id`;
-}
-
-export function deleteEntity(author: Author, entityId: number): Promise<Written<object>> {
-  return editEntity(author, entityId, async (writer, entity) => {
-    await writer.tx.entity.delete({ where: { id: entityId } });
-    writer.summarise(`Deleted the entity ${quoted(entity.name)}`);
-    return {};
-  });
-}
-
-/** Makes the entity an instance of the concept, or ends that. Doing either twice changes nothing. */
-export function setMembership(
-  author: Author,
-  link: { entityId: number; conceptId: number },
-  isMember: boolean,
-): Promise<Written<{ entity: Entity }>> {
-  return editEntity(author, link.entityId, async (writer, entity) => {
-    const concept = isMember
-      ? await requireCurrent(writer, link.conceptId, ["conceptId"])
-      : await requireConcept(writer.tx, link.conceptId, ["conceptId"], entity.graphId);
-    if (isMember) await insertMemberships(writer, [{ ...link, origin: "EDITED" }]);
-    else await writer.tx.membership.deleteMany({ where: link });
-    writer.summarise(`${isMember ? "Linked" : "Unlinked"} ${quoted(entity.name)} and ${quoted(concept.label)}`);
-    return { entity };
-  });
 }

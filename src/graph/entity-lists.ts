@@ -1,7 +1,7 @@
 // The paged lists that involve entities. Each is sorted in the graph's language.
 import { foldName } from "../common/names.js";
 import { checkedText, MAX_LENGTH } from "../common/text.js";
-import { type Entity, type Membership, type Sql, sql } from "../db/database.js";
+import { empty, type Entity, type Membership, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { alphabetically } from "./collation.js";
 import { byLabel } from "./concept-lists.js";
@@ -10,8 +10,6 @@ import { idsBelow } from "./edges.js";
 function byName(from: Sql): (language: string) => Listing<Entity> {
   return (language) => ({ from, order: [alphabetically(sql`item.name`, language)] });
 }
-
-export const entitiesOfGraph = byName(sql`entities AS item WHERE item.graph_id = owner.id`);
 
 export const entitiesOfConcept = byName(
   sql`memberships JOIN entities AS item ON item.id = memberships.entity_id WHERE memberships.concept_id = owner.id`,
@@ -32,13 +30,30 @@ export function membershipsOfEntity(language: string): Listing<Membership> {
   };
 }
 
-/** Entities whose name contains the text, ignoring case and accents. Those that start with it come first. */
-export function entitiesMatching(text: string, language: string): Listing<Entity> {
-  const folded = foldName(checkedText(text, "search", MAX_LENGTH.label));
+/** SQL for whether the entity `item` has no concept. */
+export const IS_UNFILED = sql`NOT EXISTS (SELECT FROM memberships WHERE entity_id = item.id)`;
+
+export interface EntityFilter {
+  search?: string | null;
+  unfiled?: boolean | null;
+}
+
+/**
+ * A search finds the entities whose name or key contains the text, ignoring case, and in names accents too. The one with
+ * that very key comes first, and then the names that start with it.
+ */
+export function entitiesOfGraph(language: string, { search, unfiled }: EntityFilter): Listing<Entity> {
+  const from = sql`entities AS item WHERE item.graph_id = owner.id ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
+  if (!search?.trim()) return byName(from)(language);
+  const text = checkedText(search, "search", MAX_LENGTH.label).trim();
+  const inName = sql`strpos(item.folded, ${foldName(text)})`;
   return {
-    from: sql`entities AS item WHERE item.graph_id = owner.id AND strpos(item.folded, ${folded}) > 0`,
+    from: sql`${from} AND (${inName} > 0 OR strpos(lower(item.key), lower(${text})) > 0)`,
     order: [
-      { value: sql`least(strpos(item.folded, ${folded}), 2)`, type: "int" },
+      {
+        value: sql`CASE WHEN lower(item.key) = lower(${text}) THEN 0 WHEN ${inName} = 1 THEN 1 ELSE 2 END`,
+        type: "int",
+      },
       alphabetically(sql`item.name`, language),
     ],
   };

@@ -13,7 +13,7 @@ export interface HistoryTable {
 export const HISTORY_TABLES: HistoryTable[] = [
   { name: "concepts", unique: ["graph_id", "key"], references: { replaced_by_id: "concepts" } },
   { name: "edges", unique: ["child_id", "parent_id"], references: { parent_id: "concepts", child_id: "concepts" } },
-  { name: "entities" },
+  { name: "entities", unique: ["graph_id", "key"] },
   {
     name: "memberships",
     unique: ["entity_id", "concept_id"],

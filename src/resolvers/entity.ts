@@ -2,10 +2,9 @@ import { Arg, Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-gr
 import { rowId, rowIds } from "../common/global-id.js";
 import type { Entity as Row, Graph as GraphRow, Membership as MembershipRow } from "../db/database.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
-import { createEntity, deleteEntity, setMembership, updateEntity } from "../graph/entities.js";
+import { createEntity, deleteEntity, setMembership, updateEntity } from "../graph/entity-edits.js";
 import {
   conceptsOfEntity,
-  entitiesMatching,
   entitiesOfConcept,
   entitiesOfGraph,
   entitiesOfSubtree,
@@ -60,7 +59,13 @@ export class EntityResolver {
     @Input(types.UpdateEntityInput) input: types.UpdateEntityInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(() => updateEntity(context, { ...input, entityId: rowId("Entity", input.entityId, "entityId") }));
+    return payload(() =>
+      updateEntity(context, {
+        ...input,
+        entityId: rowId("Entity", input.entityId, "entityId"),
+        conceptIds: input.conceptIds ? rowIds("Concept", input.conceptIds, "conceptIds") : undefined,
+      }),
+    );
   }
 
   @Mutation(() => types.DeleteEntityPayload)
@@ -103,19 +108,29 @@ export class MembershipResolver {
 
 @Resolver(() => Graph)
 export class GraphEntitiesResolver {
+  @FieldResolver(() => types.Entity, { nullable: true })
+  entity(
+    @Root() graph: GraphRow,
+    @Arg("key", () => String) key: string,
+    @Ctx() { load }: Context,
+  ): Promise<Row | undefined> {
+    return load.rowByKey("Entity", graph.id, key);
+  }
+
   @FieldResolver(() => types.EntityConnection)
   entities(
     @Root() graph: GraphRow,
     @Arg("search", () => String, {
       nullable: true,
-      description: "Part of the name, in any case and with or without accents.",
+      description: "Part of the name or the key, in any case. In a name, accents do not matter.",
     })
     search: string | null | undefined,
+    @Arg("unfiled", () => Boolean, { defaultValue: false, description: "Only those that have no concept." })
+    unfiled: boolean,
     @Args(() => First50) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<Row> {
-    const listing = search?.trim() ? entitiesMatching(search, graph.language) : entitiesOfGraph(graph.language);
-    return new Connection(context, listing, graph.id, page);
+    return new Connection(context, entitiesOfGraph(graph.language, { search, unfiled }), graph.id, page);
   }
 }
 

@@ -42,7 +42,7 @@ export class GraphResolver {
     @Arg("key", () => String) key: string,
     @Ctx() { load }: Context,
   ): Promise<ConceptRow | undefined> {
-    return load.conceptByKey(graph.id, key);
+    return load.rowByKey("Concept", graph.id, key);
   }
 
   @FieldResolver(() => ConceptConnection)

@@ -110,12 +110,16 @@ export class Loaders {
     return graph;
   }
 
-  conceptByKey(graphId: number, key: string): Promise<Concept | undefined> {
-    return this.batched(["key", graphId], key, async (keys) => {
-      const found = await this.reader.rows<Concept>(
-        sql`SELECT * FROM concepts WHERE graph_id = ${graphId} AND key = ANY(${keys.filter(isStorable)}::text[])`,
+  rowByKey<Type extends "Concept" | "Entity">(
+    type: Type,
+    graphId: number,
+    key: string,
+  ): Promise<Rows[Type] | undefined> {
+    return this.batched(["key", type, graphId], key, async (keys) => {
+      const found = await this.reader.rows<Rows[Type]>(
+        sql`SELECT * FROM ${raw(TABLES[type])} WHERE graph_id = ${graphId} AND key = ANY(${keys.filter(isStorable)}::text[])`,
       );
-      const byKey = new Map(found.map((concept) => [concept.key, concept]));
+      const byKey = new Map(found.map((row) => [row.key, row]));
       return keys.map((key) => byKey.get(key));
     });
   }

@@ -5,6 +5,7 @@ import { EdgeOrigin } from "./edge.js";
 
 @ObjectType({ implements: Node, description: "An instance of concepts: Google, of `search engine company`." })
 export class Entity {
+  @Field(() => String, { nullable: true, description: "The user's own identifier, such as a SKU." }) key?: string;
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) description?: string;
 }
@@ -35,6 +36,7 @@ export const MembershipConnection = connectionOf("Membership", () => Membership)
 @InputType()
 export class CreateEntityInput {
   @Field(() => String) graph!: string;
+  @Field(() => String, { nullable: true, description: "Unique among the graph's entities." }) key?: string | null;
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) description?: string | null;
   @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
@@ -49,6 +51,9 @@ abstract class EntityInput {
 export class UpdateEntityInput extends EntityInput {
   @Field(() => String, { nullable: true }) name?: string | null;
   @Field(() => String, { nullable: true, description: "Null removes it." }) description?: string | null;
+  @Field(() => String, { nullable: true, description: "Null removes it." }) key?: string | null;
+  @Field(() => [ID], { nullable: true, description: "All its concepts. The links to any others are removed." })
+  conceptIds?: string[] | null;
 }
 
 @InputType()

@@ -51,7 +51,7 @@ it("reads a sheet as the same rows, and adds only what is new", async () => {
 it.each([
   ['{"name": "A"}\n\n{"name": "B"', "Line 3: This is not valid JSON"],
   ['{"name": "A"}\n{"description": "B"}', "Line 2: The name is empty"],
-  ['{"name": "A", "concepts": [1]}', 'Line 1: "concepts" must be a list'],
+  ['{"name": "A", "concepts": [{}]}', 'Line 1: "concepts" must be a list'],
   ['{"name": "A"}\n[]', "Line 2: The line is not a JSON object"],
   ['[{"name": "A"}]', "Save it as JSON Lines"],
 ])("refuses %s whole", async (file, cause) => {

@@ -213,7 +213,7 @@ describe("an archive", () => {
     expect((await api.import(graph, archive)).error).toMatch(/restores into a new graph/);
     expect((await api.import(empty, archive.subarray(0, -40))).error).toMatch(/damaged|not a Taxograft archive/);
     expect(
-      (await api.import(empty, gzipSync(String(gunzipSync(archive)).replace('"version":2', '"version":9')))).error,
+      (await api.import(empty, gzipSync(String(gunzipSync(archive)).replace(/"version":\d+/, '"version":9')))).error,
     ).toMatch(/version 9/);
     expect(await api.graph(empty)).toEqual({ conceptCount: 0, edgeCount: 0, revision: 0 });
   });

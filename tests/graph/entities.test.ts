@@ -67,3 +67,44 @@ it("refuses to link an entity to a merged or deprecated concept, and names the r
     { message: expect.stringContaining("deprecated") },
   ]);
 });
+
+it("keeps keys unique in a graph, also against undoing", async () => {
+  const [graph, other] = [await api.createGraph(), await api.createGraph()];
+  const create = (input) => api.mutate("createEntity", { graph, key: "A-1", ...input }, "entity { id key }");
+  const holder = async () => (await api.graph(graph, 'entity(key: "A-1") { name }')).entity?.name;
+  const { entity } = await create({ name: "Mug", key: " A-1 " });
+  expect((await create({ name: "Cup" })).userErrors).toMatchObject([{ code: "DUPLICATE", field: ["input", "key"] }]);
+  expect((await create({ name: "Cup", graph: other })).entity.key).toBe("A-1");
+  await api.commit("updateEntity", { entityId: entity.id, name: "Big mug" });
+  expect(await holder()).toBe("Big mug");
+
+  const freed = await api.commit("updateEntity", { entityId: entity.id, key: null }, "change { id }");
+  expect(await holder()).toBeUndefined();
+  const taken = await api.commit("createEntity", { graph, key: "A-1", name: "Cup" }, "change { id }");
+  expect((await api.mutate("undoChange", { changeId: freed.change.id })).userErrors).toMatchObject([
+    { code: "CONFLICT", message: expect.stringContaining('Created the entity "Cup"') },
+  ]);
+  for (const { change } of [taken, freed]) await api.commit("undoChange", { changeId: change.id });
+  expect(await holder()).toBe("Big mug");
+});
+
+it("sets an entity's concepts in one change, and lists by key and by having none", async () => {
+  const graph = await api.createGraph("id,label\nm,Mugs\nc,Cups");
+  await api.importLines(graph, "entities", [
+    { key: "AB-12", name: "Amber mug", concepts: ["m"] },
+    { key: "AB-1", name: "Zinc cup" },
+    { name: "Absinthe glass" },
+  ]);
+  const names = async (args) =>
+    (await api.graph(graph, `entities(${args}) { nodes { name } }`)).entities.nodes.map(({ name }) => name);
+  expect(await names('search: "ab-1"')).toEqual(["Zinc cup", "Amber mug"]);
+  expect(await names('search: "ab", unfiled: true')).toEqual(["Absinthe glass", "Zinc cup"]);
+
+  const entityId = (await api.graph(graph, 'entity(key: "AB-12") { id }')).entity.id;
+  const file = (conceptIds) => api.commit("updateEntity", { entityId, conceptIds }, `${ENTITY} change { id }`);
+  const cups = await api.conceptId(graph, "c");
+  expect((await file([cups])).entity.concepts.nodes).toEqual([{ key: "c" }]);
+  expect((await file([cups])).change).toBeNull();
+  await file([]);
+  expect(await names("unfiled: true")).toHaveLength(3);
+});

@@ -63,12 +63,13 @@ const edges: Portrayer<{ child_id: number; parent_id: number; origin: string }> 
   }),
 };
 
-const entities: Portrayer<{ name: string; description: string | null }> = {
-  portray: ({ name, description }) => ({
+const entities: Portrayer<{ key?: string | null; name: string; description: string | null }> = {
+  portray: ({ key, name, description }) => ({
     title: name,
     facts: [
       { name: "name", value: name },
       { name: "description", value: description },
+      { name: "key", value: key },
     ],
   }),
 };

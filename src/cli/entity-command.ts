@@ -1,0 +1,36 @@
+import { quoted, Refusal } from "../common/refusal.js";
+import type { Client } from "./client.js";
+import { type Result, table } from "./output.js";
+
+export interface EntityFlags {
+  search?: string;
+  unfiled?: boolean;
+  limit: number;
+  after?: string;
+}
+
+interface Entities {
+  totalCount: number;
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  nodes: { key: string | null; name: string; concepts: { nodes: { label: string }[] } }[];
+}
+
+const ENTITIES = `query ($graph: String!, $search: String, $unfiled: Boolean! = false, $limit: Int!, $after: String) {
+  graph(key: $graph) {
+    entities(search: $search, unfiled: $unfiled, first: $limit, after: $after) {
+      totalCount
+      pageInfo { hasNextPage endCursor }
+      nodes { id key name description concepts { nodes { key label } } }
+    }
+  }
+}`;
+
+export async function listEntities(client: Client, graph: string, flags: EntityFlags): Promise<Result> {
+  const answer = await client.query<{ entities: Entities } | null>(ENTITIES, { graph, ...flags });
+  if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
+  const { totalCount, pageInfo, nodes } = answer.entities;
+  const rows = nodes.map(({ key, name, concepts }) => [key, name, concepts.nodes.map(({ label }) => label).join("; ")]);
+  const more = pageInfo.hasNextPage ? ` For more, add --after ${pageInfo.endCursor}` : "";
+  const listing = `${table(["key", "name", "concepts"], rows)}\n${rows.length} of ${totalCount}.${more}`;
+  return { json: answer.entities, text: totalCount > 0 ? listing : "No entity matches." };
+}

@@ -1,0 +1,126 @@
+// Files the entities of an import under the concepts that their rows name.
+import { append, groupBy, memoised, unique } from "../common/collections.js";
+import { quoted } from "../common/refusal.js";
+import { counted } from "../common/text.js";
+import { type Membership, readAll, sql } from "../db/database.js";
+import type { Warnings } from "../formats/records.js";
+import { ConceptReferences, type Meaning, type Referent } from "../graph/concept-references.js";
+import { obtainConcepts } from "../graph/concepts.js";
+import { insertMemberships } from "../graph/memberships.js";
+import type { Writer } from "../graph/write.js";
+import { giveWay } from "../processes/turns.js";
+import type { ImportOptions } from "./import-options.js";
+import type { MatchedRow, Matches } from "./match-entities.js";
+
+const LISTED_RIVALS = 5;
+
+export interface Link {
+  entityId: number;
+  conceptId: number;
+  /** The concept in words, where the row may have given a key or a path. */
+  phrase: string;
+}
+
+type StoredLink = Pick<Membership, "id" | "entityId" | "conceptId">;
+
+/** Returns each row's links, and the ids of the entities whose links changed. */
+export async function linkEntities(
+  writer: Writer,
+  { rows, created }: Matches,
+  { links: handling }: Pick<ImportOptions, "links">,
+  warnings: Warnings,
+): Promise<{ links: Link[][]; changed: Set<number> }> {
+  const { tx, graph } = writer;
+  const texts = unique(rows.flatMap(({ concepts = [] }) => concepts));
+  const references = await ConceptReferences.load(tx, graph.id, [...texts, ...texts.flatMap(commaSeparated)]);
+  const meaningOf = memoised((text: string) => references.meaningOf(text));
+  /** Some shops put commas between categories, and many labels have a comma in them. */
+  const partsOf = memoised((text: string): string[] => {
+    const isKnown = (part: string): boolean => meaningOf(part).concepts.length > 0;
+    return !isKnown(text) && commaSeparated(text).every(isKnown) ? commaSeparated(text) : [text];
+  });
+  const textsOf = ({ concepts = [] }: MatchedRow): string[] => concepts.flatMap(partsOf);
+  const isNewLabel = (text: string): boolean =>
+    meaningOf(text).form === "label" && meaningOf(text).concepts.length === 0;
+  const newLabels = new Set(rows.flatMap((row) => (row.isFromCategories ? [] : textsOf(row).filter(isNewLabel))));
+  const newIdOf = memoised(await obtainConcepts(writer, [...newLabels]));
+
+  const oldIds = rows.flatMap(({ entityId, concepts }) => (concepts && !created.has(entityId) ? entityId : []));
+  const stored = groupBy(
+    await readAll<StoredLink>(
+      tx,
+      sql`SELECT id, entity_id, concept_id FROM memberships WHERE entity_id = ANY(${oldIds}::int[])`,
+    ),
+    ({ entityId }) => entityId,
+  );
+
+  const links: Link[][] = [];
+  const outdated: StoredLink[] = [];
+  const unresolved = new Map<string, MatchedRow[]>();
+  const replaced = new Map<string, MatchedRow[]>();
+  for (const row of rows) {
+    const { entityId } = row;
+    const had = stored.get(entityId) ?? [];
+    const own = textsOf(row).flatMap((text): Link | [] => {
+      if (newLabels.has(text)) return { entityId, conceptId: newIdOf(text), phrase: text };
+      const { form, concepts } = meaningOf(text);
+      // A link that the entity has settles what is meant, even if its concept has been deprecated since.
+      const linked = concepts.find(({ id }) => had.some(({ conceptId }) => conceptId === id));
+      const concept = linked ?? soleSuccessor(concepts, references);
+      if (!concept || !concepts.includes(concept)) append(concept ? replaced : unresolved, text, row);
+      return concept ? { entityId, conceptId: concept.id, phrase: form === "label" ? text : concept.label } : [];
+    });
+    links.push(own);
+    // A slip in the file must not cost an entity the concepts that it has.
+    const isComplete = row.concepts && own.length === textsOf(row).length;
+    if (handling === "replace" && row.isKnownByKey && isComplete)
+      outdated.push(...had.filter((old) => !own.some(({ conceptId }) => conceptId === old.conceptId)));
+    await giveWay();
+  }
+
+  for (const [text, affected] of unresolved) warnOfUnresolved(text, meaningOf(text), affected, warnings);
+  for (const [text, [{ line }]] of replaced) {
+    const { label } = soleSuccessor(meaningOf(text).concepts, references) as Referent;
+    warnings.note(line, `The concept ${quoted(text)} has been replaced by ${quoted(label)}, which is linked instead.`);
+  }
+  if (outdated.length > 0) {
+    await tx.$executeRaw`DELETE FROM memberships WHERE id = ANY(${outdated.map(({ id }) => id)}::int[])`;
+    const lost = counted(outdated.length, "link");
+    warnings.note(undefined, `Entities lose ${lost} to concepts that their rows do not name. links=add keeps them.`);
+  }
+  const changed = await insertMemberships(
+    writer,
+    links.flat().map(({ entityId, conceptId }) => ({ entityId, conceptId, origin: "IMPORTED" })),
+  );
+  for (const { entityId } of outdated) changed.add(entityId);
+  return { links, changed };
+}
+
+function commaSeparated(text: string): string[] {
+  return text.split(",").map((part) => part.trim());
+}
+
+function soleSuccessor(concepts: readonly Referent[], references: ConceptReferences): Referent | undefined {
+  const successors = unique(concepts.map((concept) => references.successorOf(concept)));
+  return successors.length === 1 ? successors[0] : undefined;
+}
+
+/** Once for each text, at the first of its rows. */
+function warnOfUnresolved(text: string, meaning: Meaning, rows: readonly MatchedRow[], warnings: Warnings): void {
+  const [{ line, isFromCategories }] = rows;
+  const problem = problemOf(text, meaning);
+  const remedy = rows.length > 1 ? `It is not linked, in ${rows.length} rows.` : "It is not linked.";
+  if (isFromCategories) warnings.note(line, `${problem} ${remedy}`);
+  else warnings.flaw(line, problem, remedy);
+}
+
+function problemOf(text: string, { form, concepts }: Meaning): string {
+  if (concepts.length === 1) return `The concept ${quoted(text)} has been deprecated.`;
+  if (concepts.length > 1) {
+    const keys = concepts.slice(0, LISTED_RIVALS).map(({ key }) => quoted(key));
+    const others = concepts.length > LISTED_RIVALS ? " and others" : "";
+    return `${quoted(text)} is ambiguous: it could be the concepts ${keys.join(", ")}${others}. Give a key or a whole path.`;
+  }
+  const hint = form === "label" ? ', and only a column called "concepts" creates one' : "";
+  return `No concept has the ${form} ${quoted(text)}${hint}.`;
+}

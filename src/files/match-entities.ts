@@ -1,0 +1,181 @@
+// Which entity each row of a file is about.
+import { groupBy } from "../common/collections.js";
+import { unitsOf } from "../common/names.js";
+import { quoted } from "../common/refusal.js";
+import type { Entity } from "../db/database.js";
+import { withoutKeys } from "../formats/entity-keys.js";
+import type { EntityRecord, Warnings } from "../formats/records.js";
+import { headerKey } from "../formats/sheet.js";
+import { entitiesByKey, entitiesNamed, insertEntities, obtainEntities, rewriteEntities } from "../graph/entities.js";
+import type { Writer } from "../graph/write.js";
+
+/** A row, and the entity that it has made or brought up to date. */
+export interface MatchedRow extends EntityRecord {
+  entityId: number;
+  name: string;
+  /** The graph had the key before. */
+  isKnownByKey?: boolean;
+}
+
+export interface Matches {
+  rows: MatchedRow[];
+  created: Set<number>;
+  changed: Set<number>;
+}
+
+type NamedRecord = EntityRecord & { name: string };
+
+/** Creates the entities that are new, and gives the others their rows' keys, names and descriptions. */
+export async function matchEntities(
+  writer: Writer,
+  given: readonly EntityRecord[],
+  warnings: Warnings,
+): Promise<Matches> {
+  const { tx, graph } = writer;
+  const stored = await entitiesByKey(
+    tx,
+    graph.id,
+    given.flatMap(({ key }) => key ?? []),
+  );
+  const records = withoutRowNumbers(given, stored, warnings);
+
+  const known: [EntityRecord, Entity][] = [];
+  const others: NamedRecord[] = [];
+  for (const record of records) {
+    const entity = record.key && stored.get(record.key);
+    if (entity) known.push([record, entity]);
+    else if (record.name) others.push(record as NamedRecord);
+    else
+      warnings.flaw(
+        record.line,
+        `The row has no name, and no entity has the key ${quoted(record.key ?? "")}.`,
+        "It is left out.",
+      );
+  }
+  const namesakes = [
+    ...(
+      await entitiesNamed(
+        tx,
+        graph.id,
+        others.map(({ name }) => name),
+      )
+    ).values(),
+  ].flat();
+  const keyless = new KeylessEntities(namesakes.filter(({ key }) => key === null));
+
+  const rows: MatchedRow[] = [];
+  const byName: NamedRecord[] = [];
+  for (const record of others.filter(({ key }) => !key)) {
+    const twin = keyless.takeTwin(record);
+    if (twin) rows.push({ ...record, entityId: twin.id });
+    else byName.push(record);
+  }
+  const { ids, created, described } = await obtainEntities(writer, byName);
+  byName.forEach((record, index) => rows.push({ ...record, entityId: ids[index] }));
+  keyless.withhold(ids);
+
+  // An entity that was imported before it had a key gets one, so that adding keys to a file makes no copies.
+  const unmatched: NamedRecord[] = [];
+  for (const record of others.filter(({ key }) => key)) {
+    const twin = keyless.takeTwin(record);
+    if (twin) known.push([record, twin]);
+    else unmatched.push(record);
+  }
+  const fresh: NamedRecord[] = [];
+  for (const record of unmatched) {
+    const namesake = keyless.takeNamesake(record);
+    if (namesake) known.push([record, namesake]);
+    else fresh.push(record);
+  }
+  (await insertEntities(writer, fresh)).forEach((entityId, index) => {
+    created.add(entityId);
+    rows.push({ ...fresh[index], entityId });
+  });
+
+  const edits = known.map(([record, before]) => {
+    const after = updated(before, record);
+    const { id: entityId, name, description } = after;
+    rows.push({ ...record, entityId, name, description: description ?? undefined, isKnownByKey: before.key !== null });
+    return { before, after };
+  });
+  const changed = new Set([...described, ...(await rewriteEntities(writer, edits))]);
+  return { rows: rows.sort((a, b) => a.line - b.line), created, changed };
+}
+
+/** What a row leaves blank stays as it is. */
+function updated(entity: Entity, { key, name, description }: EntityRecord): Entity {
+  const isNew = description !== undefined && asInSheet(description) !== asInSheet(entity.description);
+  return {
+    ...entity,
+    key: key ?? null,
+    name: name ?? entity.name,
+    description: isNew ? description : entity.description,
+  };
+}
+
+/** A sheet keeps neither the spaces around a text nor its kind of line break. */
+function asInSheet(description: string | null | undefined): string {
+  return description?.trim().replaceAll("\r\n", "\n") ?? "";
+}
+
+/** Files that each number their rows from 1 under "id" must not overwrite one another's entities. */
+function withoutRowNumbers(
+  records: readonly EntityRecord[],
+  stored: ReadonlyMap<string, Entity>,
+  warnings: Warnings,
+): readonly EntityRecord[] {
+  const known = records.filter(({ key }) => key && stored.has(key));
+  const storedName = ({ key }: EntityRecord): string => stored.get(key ?? "")?.name ?? "";
+  const strangers = known.filter(
+    (record) =>
+      record.guessedKeyHeader &&
+      record.name &&
+      record.name !== storedName(record) &&
+      headerKey(record.guessedKeyHeader) === "id" &&
+      /^\d+$/.test(record.key ?? "") &&
+      !shareWords(record.name, storedName(record)),
+  );
+  if (strangers.length * 2 <= known.length) return records;
+  const [example] = strangers;
+  const reason = `its numbers belong to other entities: ${example.key} is ${quoted(storedName(example))}`;
+  return withoutKeys(records, example, reason, warnings);
+}
+
+function shareWords(first: string, second: string): boolean {
+  const words = new Set(unitsOf(first).map(({ folded }) => folded));
+  return unitsOf(second).some(({ folded }) => /\p{L}/u.test(folded) && words.has(folded));
+}
+
+/** Hands out each stored entity without a key once, oldest first, so that equal rows get an entity each. */
+class KeylessEntities {
+  readonly #byName: Map<string, Entity[]>;
+  readonly #byTexts: Map<string, Entity[]>;
+  readonly #taken = new Set<number>();
+
+  constructor(entities: readonly Entity[]) {
+    const newestFirst = entities.toReversed();
+    this.#byName = groupBy(newestFirst, ({ name }) => name);
+    this.#byTexts = groupBy(newestFirst, ({ name, description }) => `${name}\n${asInSheet(description)}`);
+  }
+
+  /** One with the same name and description. */
+  takeTwin({ name, description }: Pick<NamedRecord, "name" | "description">): Entity | undefined {
+    return this.#take(this.#byTexts.get(`${name}\n${asInSheet(description)}`));
+  }
+
+  /** One with the same name, where it or the row has no description. */
+  takeNamesake({ name, description }: NamedRecord): Entity | undefined {
+    return description ? this.takeTwin({ name }) : this.#take(this.#byName.get(name));
+  }
+
+  withhold(ids: readonly number[]): void {
+    for (const id of ids) this.#taken.add(id);
+  }
+
+  #take(stack: Entity[] = []): Entity | undefined {
+    let entity = stack.pop();
+    while (entity && this.#taken.has(entity.id)) entity = stack.pop();
+    if (entity) this.#taken.add(entity.id);
+    return entity;
+  }
+}
