@@ -4,6 +4,7 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter, Link, Navigate, Route, Routes } from "react-router";
 import { client } from "./api/client";
 import { Browse } from "./browse/Browse";
+import { Entities } from "./entities/Entities";
 import { Files } from "./graphs/Files";
 import { GraphLayout } from "./graphs/GraphLayout";
 import { Graphs } from "./graphs/Graphs";
@@ -18,6 +19,7 @@ import { Empty } from "./ui/states";
 import "./ui/base.css";
 import "./ui/screens.css";
 import "./browse/browse.css";
+import "./entities/entities.css";
 import "./history/history.css";
 import "./models/models.css";
 
@@ -31,6 +33,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
             <Route path="g/:graph" element={<GraphLayout />}>
               <Route index element={<Navigate to="browse" replace />} />
               <Route path="browse/:conceptId?" element={<Browse />} />
+              <Route path="entities" element={<Entities />} />
               <Route path="place" element={<Place />} />
               <Route path="extract" element={<Extract />} />
               <Route path="expand" element={<Expand />} />

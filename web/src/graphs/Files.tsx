@@ -2,8 +2,7 @@ import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
-import { request } from "../api/client";
-import { overNetwork } from "../api/failures";
+import { download } from "../api/download";
 import { DeleteGraphDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
@@ -18,19 +17,10 @@ const EXPORTS = {
   paths: "Paths",
   turtle: "SKOS Turtle",
   jsonld: "SKOS JSON-LD",
+  entities: "Entities",
   queue: "Review queue",
   archive: "Whole archive",
 };
-
-/** A plain link could not send the API key. */
-async function download(graph: string, format: string): Promise<void> {
-  const response = await request(`/graphs/${graph}/export?format=${format}`);
-  const link = document.createElement("a");
-  link.download = /filename="?([^";]+)/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? graph;
-  link.href = URL.createObjectURL(await overNetwork(response.blob()));
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
 
 export function Files(): ReactNode {
   const graph = useGraphKey();

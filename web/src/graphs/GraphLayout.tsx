@@ -10,6 +10,7 @@ import { AwaitGraph, FollowChanges } from "./FollowChanges";
 
 const PAGES = {
   browse: "Browse",
+  entities: "Entities",
   place: "Place",
   extract: "Extract",
   expand: "Expand",

@@ -9,7 +9,8 @@ import { IMPORT_KINDS, NO_UPLOAD, sendUpload, type Upload } from "./upload";
 export function Import(): ReactNode {
   const graph = useGraphKey();
   const [params, changeUrl] = useUrlState();
-  const [upload, setUpload] = useState(NO_UPLOAD);
+  const isAboutEntities = params.get("kind") === "entities";
+  const [upload, setUpload] = useState<Upload>({ ...NO_UPLOAD, kind: isAboutEntities ? "entities" : "taxonomy" });
   /** Each file that is chosen gets a trial of its own, which remembers nothing of the last. */
   const [filesChosen, setFilesChosen] = useState(0);
   const jobId = params.get("job");
@@ -26,7 +27,10 @@ export function Import(): ReactNode {
   }
 
   async function confirm(): Promise<void> {
-    changeUrl({ job: await sendUpload(graph, upload, { dryRun: false }) });
+    changeUrl({
+      job: await sendUpload(graph, upload, { dryRun: false }),
+      kind: upload.kind === "entities" ? upload.kind : null,
+    });
     setUpload((current) => (current.file === upload.file ? { ...NO_UPLOAD, kind: current.kind } : current));
   }
 
@@ -66,6 +70,16 @@ export function Import(): ReactNode {
             </label>
           </>
         )}
+        {upload.kind === "entities" && (
+          <label className="check">
+            <input
+              type="checkbox"
+              checked={upload.replacesLinks}
+              onChange={({ target }) => change({ replacesLinks: target.checked })}
+            />
+            Replace the concepts of entities that are found by key
+          </label>
+        )}
       </div>
       <label className="drop">
         <input type="file" onChange={({ target }) => choose(target)} />
@@ -78,7 +92,7 @@ export function Import(): ReactNode {
       {upload.file ? (
         <ImportTrial key={`${filesChosen} ${upload.kind}`} upload={upload} onChange={change} confirm={confirm} />
       ) : (
-        jobId && <ImportOutcome key={jobId} jobId={jobId} />
+        jobId && <ImportOutcome key={jobId} jobId={jobId} isAboutEntities={isAboutEntities} />
       )}
     </section>
   );

@@ -5,7 +5,7 @@ import { QueueingJob, WatchedJob } from "../ui/jobs";
 import { ImportFigures, ImportWarnings } from "./ImportFigures";
 
 /** Follows an import that was confirmed, and the job that comes after it. */
-export function ImportOutcome({ jobId }: { jobId: string }): ReactNode {
+export function ImportOutcome({ jobId, isAboutEntities }: { jobId: string; isAboutEntities: boolean }): ReactNode {
   const graph = useGraphKey();
   return (
     <WatchedJob id={jobId} title="Importing">
@@ -17,7 +17,12 @@ export function ImportOutcome({ jobId }: { jobId: string }): ReactNode {
             <ImportWarnings warnings={job.report.warnings} />
             {!job.dryRun && (
               <p role="status" className="success">
-                Imported. <Link to={graphPath(graph)}>Browse the graph</Link>
+                Imported.{" "}
+                {isAboutEntities ? (
+                  <Link to={graphPath(graph, "entities")}>See the entities</Link>
+                ) : (
+                  <Link to={graphPath(graph)}>Browse the graph</Link>
+                )}
               </p>
             )}
             {job.trainingJob && (

@@ -33,7 +33,7 @@ export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
     <>
       {upload.kind !== "archive" && (
         <ReadingForm
-          isTaxonomy={upload.kind === "taxonomy"}
+          kind={upload.kind}
           reading={reading}
           corrections={upload.corrections}
           onCorrect={(corrections) => onChange({ corrections })}

@@ -4,10 +4,10 @@ import { Field } from "../ui/forms";
 import { ColumnRoles } from "./ColumnRoles";
 import { ENCODINGS, FORMATS, HIERARCHIES, IDENTITIES } from "./reading-choices";
 import { Choice, TypedChoice } from "./reading-inputs";
-import type { Corrections } from "./upload";
+import { type Corrections, ENTITY_COLUMNS, type EntityColumn, type Upload } from "./upload";
 
 interface Props {
-  isTaxonomy: boolean;
+  kind: Upload["kind"];
   /** Undefined until the server has said, and when it could not tell the format. */
   reading?: ReadingFragment;
   corrections: Corrections;
@@ -15,7 +15,7 @@ interface Props {
 }
 
 /** Shows how a file was read. Correcting a choice drops the corrections that depended on it. */
-export function ReadingForm({ isTaxonomy, reading, corrections, onCorrect }: Props): ReactNode {
+export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): ReactNode {
   const { encoding, format, sheet, headerRow } = corrections;
   const shownFormat = format ?? reading?.format;
   const shownHierarchy = corrections.hierarchy ?? reading?.hierarchy;
@@ -38,7 +38,7 @@ export function ReadingForm({ isTaxonomy, reading, corrections, onCorrect }: Pro
       <summary>How the file is read</summary>
       <div className="stack">
         <div className="row bottom">
-          {isTaxonomy && (
+          {kind === "taxonomy" && (
             <Field label="Format">
               <Choice choices={FORMATS} value={shownFormat} onChoose={(format) => onCorrect({ encoding, format })} />
             </Field>
@@ -81,6 +81,16 @@ export function ReadingForm({ isTaxonomy, reading, corrections, onCorrect }: Pro
               </Field>
             </>
           )}
+          {kind === "entities" &&
+            (Object.keys(ENTITY_COLUMNS) as EntityColumn[]).map((option) => (
+              <Field key={option} label={ENTITY_COLUMNS[option]}>
+                <TypedChoice
+                  placeholder="Automatic"
+                  value={corrections[option] ?? ""}
+                  onDone={(header) => onCorrect({ ...corrections, [option]: header })}
+                />
+              </Field>
+            ))}
           {hasPaths && (
             <Field label="One concept for each">
               <Choice

@@ -2,15 +2,27 @@ import { request } from "../api/client";
 
 export const IMPORT_KINDS = {
   taxonomy: { title: "Taxonomy", hint: "CSV, XLSX, paths, an outline, JSON, SKOS, OWL or OBO" },
-  entities: { title: "Entities", hint: "A sheet or JSON Lines, with a name and a description" },
+  entities: {
+    title: "Entities",
+    hint: "A sheet or JSON Lines, with names, and perhaps keys, descriptions and concepts",
+  },
   documents: { title: "Documents", hint: "Plain text, a sheet or JSON Lines" },
   terms: { title: "Terms to place", hint: "A sheet, or a term on each line" },
   archive: { title: "Archive", hint: "A whole graph, into an empty one" },
 };
 
+/** By option: the column of a file of entities whose header it gives. */
+export const ENTITY_COLUMNS = {
+  idColumn: "Key column",
+  labelColumn: "Name column",
+  definitionColumn: "Description column",
+  conceptColumn: "Concept column",
+};
+export type EntityColumn = keyof typeof ENTITY_COLUMNS;
+
 /** The import's options that say how to read a file. One that is blank is left to the server. */
 export type Corrections = Partial<
-  Record<"format" | "encoding" | "sheet" | "headerRow" | "hierarchy" | "identity" | "columns", string>
+  Record<"format" | "encoding" | "sheet" | "headerRow" | "hierarchy" | "identity" | "columns" | EntityColumn, string>
 >;
 
 export interface Upload {
@@ -18,15 +30,22 @@ export interface Upload {
   kind: keyof typeof IMPORT_KINDS;
   prune: boolean;
   replacesParents: boolean;
+  replacesLinks: boolean;
   corrections: Corrections;
 }
 
-export const NO_UPLOAD: Upload = { kind: "taxonomy", prune: false, replacesParents: true, corrections: {} };
+export const NO_UPLOAD: Upload = {
+  kind: "taxonomy",
+  prune: false,
+  replacesParents: true,
+  replacesLinks: true,
+  corrections: {},
+};
 
 /** Returns the id of the import's job. */
 export async function sendUpload(
   graph: string,
-  { file, kind, prune, replacesParents, corrections }: Upload,
+  { file, kind, prune, replacesParents, replacesLinks, corrections }: Upload,
   { dryRun, signal }: { dryRun: boolean; signal?: AbortSignal },
 ): Promise<string> {
   const options = new URLSearchParams({
@@ -34,6 +53,7 @@ export async function sendUpload(
     filename: file?.name ?? "",
     dryRun: `${dryRun}`,
     ...(kind === "taxonomy" && { prune: `${prune}`, parents: replacesParents ? "replace" : "add" }),
+    ...(kind === "entities" && { links: replacesLinks ? "replace" : "add" }),
     ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),
   });
   try {

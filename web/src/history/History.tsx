@@ -1,10 +1,10 @@
-import { type ReactNode, useCallback, useEffect, useRef } from "react";
+import { type ReactNode, useCallback } from "react";
 import { readOnce } from "../api/client";
 import { ChangesOfConceptDocument, ChangesOfGraphDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
-import { Form } from "../ui/forms";
+import { SearchForm } from "../ui/SearchForm";
 import { Page } from "../ui/Shell";
 import { Pending } from "../ui/states";
 import { ChangeItem } from "./ChangeItem";
@@ -18,27 +18,15 @@ export function History(): ReactNode {
     async (page) => (await readOnce(ChangesOfGraphDocument, { graph, search, ...page })).graph?.changes,
     [graph, search],
   );
-  // The back button changes the search too, and the field must follow it.
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    if (input.current) input.current.value = search ?? "";
-  }, [search]);
 
   return (
     <Page title="History" lead="Every write is a change. Open one to see what it touched, before and after.">
-      <Form className="row" onSubmit={(field) => change({ search: field("search").trim() })}>
-        <input
-          ref={input}
-          name="search"
-          type="search"
-          className="grow"
-          aria-label="Search the history"
-          placeholder="A concept, a person, a key or a revision"
-          maxLength={200}
-          onChange={({ target }) => target.value === "" && search && change({ search: null })}
-        />
-        <button>Search</button>
-      </Form>
+      <SearchForm
+        label="Search the history"
+        placeholder="A concept, a person, a key or a revision"
+        search={search}
+        onSearch={(search) => change({ search })}
+      />
       <section className="card stack" aria-label="Changes">
         <ChangeList key={search} read={read} pageSize={20} none={search ? "No change matches." : undefined} />
       </section>

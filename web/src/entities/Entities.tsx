@@ -1,0 +1,106 @@
+import { useQuery } from "@apollo/client/react";
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
+import { useAccess } from "../api/access";
+import { useAction } from "../api/actions";
+import { download } from "../api/download";
+import { EntitiesDocument, type WholeEntityFragment } from "../api/generated/graphql";
+import { graphPath, useGraphKey, useUrlState } from "../api/routes";
+import { ActionButton } from "../ui/ActionButton";
+import { counted } from "../ui/format";
+import { SearchForm } from "../ui/SearchForm";
+import { Page } from "../ui/Shell";
+import { Empty, Failure, Pending } from "../ui/states";
+import { EntityDialog } from "./EntityDialog";
+import { EntityRow } from "./EntityRow";
+import { type MadeChange, Undoable } from "./Undoable";
+
+export function Entities(): ReactNode {
+  const graph = useGraphKey();
+  const { canEdit } = useAccess();
+  const [params, change] = useUrlState();
+  const view = { search: params.get("search"), unfiled: params.has("unfiled"), after: params.get("after") };
+  const query = useQuery(EntitiesDocument, { variables: { graph, ...view }, fetchPolicy: "no-cache" });
+  const page = (query.data ?? (query.error ? undefined : query.previousData))?.graph?.entities;
+  const exporting = useAction();
+  /** With no entity, the dialog adds one. */
+  const [editing, setEditing] = useState<{ entity?: WholeEntityFragment }>();
+  const [latest, setLatest] = useState<MadeChange>();
+
+  function turnTo(after: string | null): void {
+    change({ after });
+    document.querySelector("main h1")?.scrollIntoView({ block: "end" });
+  }
+
+  const actions = (
+    <>
+      <ActionButton inactive={exporting.busy} onClick={() => exporting.run(() => download(graph, "entities"))}>
+        Export all
+      </ActionButton>
+      {canEdit && (
+        <>
+          <Link className="button" to={graphPath(graph, "files?kind=entities")}>
+            Import
+          </Link>
+          <button className="primary" onClick={() => setEditing({})}>
+            Add an entity
+          </button>
+        </>
+      )}
+    </>
+  );
+  return (
+    <Page title="Entities" lead="The things that are filed under the concepts, such as products." actions={actions}>
+      <Failure error={exporting.error} retry={exporting.retry} />
+      <SearchForm
+        label="Search the entities"
+        placeholder="A name or a key"
+        search={view.search}
+        onSearch={(search) => change({ search, after: null })}
+      >
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={view.unfiled}
+            onChange={({ target }) => change({ unfiled: target.checked ? "true" : null, after: null })}
+          />
+          Unfiled only
+        </label>
+      </SearchForm>
+      {(!page || query.error) && <Pending of={query} />}
+      {page?.totalCount === 0 && <None {...view} />}
+      {page && page.totalCount > 0 && (
+        <>
+          <p role="status" className="muted">
+            {counted(page.totalCount, "entity", "entities")}
+          </p>
+          <ul className="card rows entities" aria-label="Entities" hidden={page.nodes.length === 0}>
+            {page.nodes.map((entity) => (
+              <EntityRow
+                key={entity.id}
+                entity={entity}
+                onEdit={(entity) => setEditing({ entity })}
+                onChanged={setLatest}
+              />
+            ))}
+          </ul>
+          <div className="row end">
+            {view.after && <button onClick={() => turnTo(null)}>First page</button>}
+            {page.pageInfo.hasNextPage && (
+              <button onClick={() => turnTo(page.pageInfo.endCursor ?? null)}>Next page</button>
+            )}
+          </div>
+        </>
+      )}
+      {latest && <Undoable key={latest.id} change={latest} onGone={() => setLatest(undefined)} />}
+      {editing && <EntityDialog {...editing} onChanged={setLatest} onClose={() => setEditing(undefined)} />}
+    </Page>
+  );
+}
+
+function None({ search, unfiled }: { search: string | null; unfiled: boolean }): ReactNode {
+  const { canEdit } = useAccess();
+  if (search) return <Empty title="No entity matches" />;
+  if (unfiled) return <Empty title="No entity is unfiled" />;
+  return <Empty title="There are no entities yet">{canEdit && "Import a sheet of them, or add one."}</Empty>;
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { useAccess } from "../api/access";
+import { commit, useAction } from "../api/actions";
+import { readOnce } from "../api/client";
+import {
+  DeleteEntityDocument,
+  type ListedEntityFragment,
+  WholeEntityDocument,
+  type WholeEntityFragment,
+} from "../api/generated/graphql";
+import { ActionButton } from "../ui/ActionButton";
+import { ConceptLink } from "../ui/concepts";
+import { shortened } from "../ui/format";
+import { Failure } from "../ui/states";
+import type { MadeChange } from "./Undoable";
+
+const DESCRIPTION_CHARACTERS = 160;
+
+interface EntityRowProps {
+  entity: ListedEntityFragment;
+  /** Gets the entity as it is now, with all its concepts. */
+  onEdit: (entity: WholeEntityFragment) => void;
+  onChanged: (change?: MadeChange) => void;
+}
+
+export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactNode {
+  const { id, key, name, description, concepts } = entity;
+  const { canEdit } = useAccess();
+  const { run, busy, error, retry } = useAction();
+  const unlisted = concepts.totalCount - concepts.nodes.length;
+  const about = key ? `${name}, ${key}` : name;
+
+  async function edit(): Promise<void> {
+    const { node } = await readOnce(WholeEntityDocument, { id });
+    if (node?.__typename !== "Entity") throw new Error("This entity has been deleted.");
+    onEdit(node);
+  }
+  async function remove(): Promise<void> {
+    onChanged((await commit(DeleteEntityDocument, { id })).change ?? undefined);
+  }
+
+  return (
+    <li>
+      <div className="grow">
+        <b>{name}</b> {key && <code className="muted">{key}</code>}
+        {description && <small>{shortened(description, DESCRIPTION_CHARACTERS)}</small>}
+      </div>
+      <ul className="chips">
+        {concepts.nodes.map((concept) => (
+          <li key={concept.id}>
+            <ConceptLink concept={concept} />
+          </li>
+        ))}
+        {unlisted > 0 && <li>and {unlisted.toLocaleString()} more</li>}
+        {concepts.totalCount === 0 && <li className="unfiled">Unfiled</li>}
+      </ul>
+      {canEdit && (
+        <div className="row">
+          <ActionButton aria-label={`Edit ${about}`} inactive={busy} onClick={() => run(edit)}>
+            Edit
+          </ActionButton>
+          <ActionButton
+            className="danger"
+            aria-label={`Delete ${about}`}
+            inactive={busy}
+            // The next row takes this one's place, and must not get the second half of a double click.
+            onClick={({ detail }) => detail > 1 || run(remove)}
+          >
+            Delete
+          </ActionButton>
+        </div>
+      )}
+      <Failure error={error} retry={retry} />
+    </li>
+  );
+}
