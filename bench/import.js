@@ -40,6 +40,25 @@ export async function importing() {
   });
 }
 
+export async function catalogue() {
+  const taxonomy = toCsv(syntheticTaxonomy(100_000));
+  await withServer(async ({ api }) => {
+    let graph;
+    const taxonomySeconds = await seconds(async () => (graph = await api.createGraph(taxonomy)));
+    const { nodes } = (await api.graph(graph, "concepts(first: 1000) { nodes { key } }")).concepts;
+    for (const [edition, name] of ["importing 100,000 entities", "changing them all by key"].entries()) {
+      const rows = Array.from({ length: 100_000 }, (_, row) => ({
+        key: `sku-${row}`,
+        name: `Product ${row}`,
+        description: `Edition ${edition}`,
+        concepts: [nodes[(row + edition) % nodes.length].key],
+      }));
+      const elapsed = await seconds(() => api.importLines(graph, "entities", rows));
+      report(`${name}, over importing as many concepts`, elapsed / taxonomySeconds, { atMost: 2 });
+    }
+  });
+}
+
 async function copySeconds(home, including) {
   const postgres = await startEmbeddedPostgres(home);
   const client = new pg.Client(postgres.url);

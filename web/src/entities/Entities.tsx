@@ -33,7 +33,7 @@ export function Entities(): ReactNode {
   }
 
   const actions = (
-    <>
+    <div className="row">
       <ActionButton inactive={exporting.busy} onClick={() => exporting.run(() => download(graph, "entities"))}>
         Export all
       </ActionButton>
@@ -47,7 +47,7 @@ export function Entities(): ReactNode {
           </button>
         </>
       )}
-    </>
+    </div>
   );
   return (
     <Page title="Entities" lead="The things that are filed under the concepts, such as products." actions={actions}>

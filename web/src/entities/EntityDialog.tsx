@@ -48,14 +48,12 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
       submit={save}
       onClose={onClose}
     >
-      <div className="row">
-        <Field label="Name">
-          <input name="name" required defaultValue={entity?.name} />
-        </Field>
-        <Field label="Key, such as a SKU (optional)">
-          <input name="key" autoComplete="off" defaultValue={entity?.key ?? ""} />
-        </Field>
-      </div>
+      <Field label="Name">
+        <input name="name" required defaultValue={entity?.name} />
+      </Field>
+      <Field label="Key, such as a SKU (optional)">
+        <input name="key" autoComplete="off" defaultValue={entity?.key ?? ""} />
+      </Field>
       <Field label="Description (optional)">
         <textarea name="description" rows={4} defaultValue={entity?.description ?? ""} />
       </Field>

@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { GROCERIES } from "../../tests/support/groceries.js";
+import { checkAccessibility, press, useConsole } from "./use-console.js";
+
+const { api } = useConsole();
+const rows = (page) => page.locator(".entities > li");
+
+test("imports, finds, edits, deletes and exports entities", async ({ page }) => {
+  const graph = await api.createGraph(GROCERIES);
+  await page.goto(`${api.url}/g/${graph}/entities`);
+  await page.getByRole("link", { name: "Import", exact: true }).click();
+  const buffer = Buffer.from("Ref,Title,Category\nT-1,<b>Sencha</b>,tea\nT-2,Cox,");
+  await page.locator("input[type=file]").setInputFiles({ name: "shop.csv", mimeType: "text/csv", buffer });
+  await expect(page.getByRole("list", { name: "Warnings" })).toContainText('"Ref"');
+  await page.getByLabel("Key column").fill("Ref");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("list", { name: "Warnings" })).toHaveCount(0);
+  await press(page, "Import");
+  await page.getByRole("link", { name: "See the entities" }).click();
+  await expect(rows(page)).toHaveText([/<b>Sencha<\/b> T-1tea/, /Cox T-2Unfiled/]);
+  await page.getByLabel("Unfiled only").click();
+  await expect(rows(page)).toHaveText([/Cox/]);
+
+  await press(page, "Edit Cox, T-2");
+  await page.getByLabel(/^Key/).fill("T-1");
+  await page.getByLabel("File it under").fill("apple");
+  await press(page, "Save");
+  await expect(page.getByRole("alert")).toContainText("already belongs to");
+  // Someone else's edit of another field survives.
+  const entityId = (await api.graph(graph, 'entity(key: "T-2") { id }')).entity.id;
+  await api.commit("updateEntity", { entityId, description: "Crisp." });
+  await page.getByLabel(/^Key/).fill("A-1");
+  await press(page, "Save");
+  await expect(page.getByText("No entity is unfiled")).toBeVisible();
+
+  await page.getByLabel("Unfiled only").click();
+  await expect(rows(page)).toHaveCount(2);
+  await page.getByRole("searchbox").fill("a-1");
+  await page.keyboard.press("Enter");
+  await expect(rows(page)).toHaveText([/Cox A-1Crisp\.apple/]);
+  await press(page, "Delete Cox, A-1");
+  await expect(page.getByText("No entity matches")).toBeVisible();
+  await press(page, "Undo");
+  await expect(rows(page)).toHaveCount(1);
+  await checkAccessibility(page);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export all")]);
+  expect(readFileSync(await download.path(), "utf8")).toContain("A-1,Cox,Crisp.,apple,apple");
+});
