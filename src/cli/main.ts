@@ -237,10 +237,10 @@ program
   .action((graph: string, revision: number) => run((client) => undoRevision(client, graph, revision)));
 
 program
-  .command("extract <graph> <name> <description>")
-  .description("find an entity's concepts in its description")
-  .action((graph: string, name: string, description: string) =>
-    run((client) => extract(client, { graph, name, description })),
+  .command("extract <graph> <name> [description]")
+  .description("find an entity's concepts in its description, or else in its name")
+  .action((graph: string, name: string, description: string | undefined) =>
+    run((client) => extract(client, { graph, name, description: description ?? name })),
   );
 
 program

@@ -1,6 +1,6 @@
 import type { PrecisionAt } from "../ml/trained-model.js";
 import type { Client } from "./client.js";
-import { figuresTable, type Result, table } from "./output.js";
+import { figuresTable, printable, type Result, table } from "./output.js";
 import { type Claim, type Labelled, wordsOf } from "./suggestion-kinds.js";
 
 export const MODEL_KINDS = { parents: "PARENT_RANKER", concepts: "CONCEPT_EXTRACTOR", sets: "SET_EXPANDER" };
@@ -81,18 +81,16 @@ export async function extract(
   client: Client,
   input: { graph: string; name: string; description: string },
 ): Promise<Result> {
-  const fields = "suggestions { id confidence span { start end text } concept { key } }";
-  const answer = await client.ask<Suggestions<{ span: { text: string }; concept: { key: string } | null }>>(
-    "extractConcepts",
-    input,
-    fields,
-  );
+  const fields = "suggestions { id confidence span { start end text } concept { key } } warnings";
+  type Found = { span: { text: string }; concept: { key: string } | null };
+  const answer = await client.ask<Suggestions<Found> & { warnings: string[] }>("extractConcepts", input, fields);
   const rows = answer.suggestions.map(({ confidence, span, concept }) => [
     confidence,
     span.text,
     concept?.key ?? "new",
   ]);
-  return { json: answer, text: table(["confidence", "concept", "key"], rows) };
+  const warnings = answer.warnings.map((warning) => `Warning: ${printable(warning)}`);
+  return { json: answer, text: [table(["confidence", "concept", "key"], rows), ...warnings].join("\n") };
 }
 
 export async function expand(client: Client, input: { graph: string; seeds: string[] }): Promise<Result> {

@@ -52,7 +52,7 @@ export function spacedName(name: string): string {
     .join(" ");
 }
 
-export function foldUnits(units: readonly Unit[]): string {
+export function foldUnits(units: readonly Pick<Unit, "folded">[]): string {
   const folded = units.map((unit) => unit.folded).join(" ");
   return folded.replaceAll(UNSPACED_GAP, "").slice(0, MAX_FOLDED_LENGTH).toWellFormed();
 }

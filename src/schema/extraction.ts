@@ -8,7 +8,11 @@ import { Suggestion } from "./suggestion.js";
 export class ExtractConceptsInput {
   @Field(() => String) graph!: string;
   @Field(() => String, { nullable: true }) name?: string | null;
-  @Field(() => String, { nullable: true, description: "At most 20,000 characters." }) description?: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: "At most 20,000 characters. For an item that has only a title, give the name again.",
+  })
+  description?: string | null;
   @Field(() => ID, { nullable: true }) entityId?: string | null;
   @Field(() => Boolean, {
     defaultValue: true,
@@ -25,6 +29,8 @@ export class ConceptSuggestion {}
 export class ConceptExtraction {
   @Field(() => [ConceptSuggestion]) suggestions!: ConceptSuggestion[];
   @Field(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." }) model?: Model;
+  @Field(() => [String], { description: "Why the description was not read: it is not in the graph's language." })
+  warnings!: string[];
 }
 
 @ObjectType({ description: "Two concepts that are never extracted together, in lower case and without accents." })

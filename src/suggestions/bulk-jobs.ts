@@ -81,7 +81,8 @@ async function extractionSteps(caller: Caller, graph: Graph, chosenIds: number[]
     const entity = (await entitiesById(db, [entityId])).get(entityId);
     if (!entity?.description) return [];
     const described = { entityId, name: entity.name, description: entity.description };
-    const { suggestions } = await extractFrom(caller, graph, described, { selector: true, pruner: true });
+    const { suggestions, warnings } = await extractFrom(caller, graph, described, { selector: true, pruner: true });
+    if (warnings.length > 0) throw new Refusal("INVALID", warnings.join(" "));
     const own = await db.concept.findMany({ where: { memberships: { some: { entityId } } } });
     const known = new Set(own.flatMap(({ names }) => names));
     return suggestions.filter(({ proposal }) => !known.has(identityOf(proposal).folded));

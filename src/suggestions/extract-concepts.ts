@@ -5,6 +5,7 @@ import type { Graph, Queryable } from "../db/database.js";
 import { entitiesNamed, requireEntity } from "../graph/entities.js";
 import { exclusivePairsOf } from "../graph/exclusive-pairs.js";
 import { requireGraph } from "../graph/graphs.js";
+import { isTitleOnly } from "../ml/concepts/item.js";
 import { phraseRecords } from "../models/extraction-examples.js";
 import { readerFor, supportedLanguage } from "../models/pretrained.js";
 import { loadModel, type Model, servingModel } from "../models/store.js";
@@ -33,6 +34,7 @@ export interface Described {
 export interface ConceptExtraction {
   model: Model | null;
   suggestions: Suggestion<ConceptProposal>[];
+  warnings: string[];
 }
 
 export async function extractConcepts(caller: Caller, query: ExtractionQuery): Promise<ConceptExtraction> {
@@ -48,9 +50,12 @@ export async function extractFrom(
 ): Promise<ConceptExtraction> {
   const { db, models, signal } = caller;
   const language = supportedLanguage(graph.language, "extraction");
-  const model = await servingModel({ db, models }, graph.id, "CONCEPT_EXTRACTOR");
+  // A trained model has learnt from prose, and is no use on a bare title.
+  const model = isTitleOnly(name, description)
+    ? null
+    : await servingModel({ db, models }, graph.id, "CONCEPT_EXTRACTOR");
   const pairs = stages.pruner ? await exclusivePairsOf(db, graph.id) : undefined;
-  const found = await models.serving("CONCEPT_EXTRACTOR", graph.id).run(
+  const { spans, isForeign } = await models.serving("CONCEPT_EXTRACTOR", graph.id).run(
     "extractConcepts",
     {
       name,
@@ -72,7 +77,7 @@ export async function extractFrom(
   const rejected = new Set(
     (await rejectedAbout(db, graph.id, [subject, { ...subject, entityId: undefined }])).map(({ folded }) => folded),
   );
-  const suggestions = found
+  const suggestions = spans
     .map((stretch) => ({
       graphId: graph.id,
       modelId: model?.id ?? null,
@@ -80,7 +85,12 @@ export async function extractFrom(
       confidence: stretch.confidence,
     }))
     .filter(({ proposal }) => !rejected.has(foldName(proposal.span.text)));
-  return { model, suggestions };
+  return { model, suggestions, warnings: isForeign ? [foreignTextWarning(name, language)] : [] };
+}
+
+function foreignTextWarning(name: string, language: string): string {
+  const inWords = new Intl.DisplayNames("en", { type: "language" }).of(language);
+  return `The description of ${quoted(name)} does not seem to be in ${inWords}, the graph's language, so nothing was extracted from it.`;
 }
 
 async function describedBy(db: Queryable, graph: Graph, query: ExtractionQuery): Promise<Described> {

@@ -34,6 +34,10 @@ describe("with a server running", () => {
     expect((await run("suggest", "shop", "sardine")).stdout).toMatch(/0\.\d{3} .*food > fish/);
     const { suggestions } = await json("extract", "shop", GOOGLE.name, GOOGLE.description);
     expect(suggestions.map(({ span }) => span.text)).toContain("company");
+    expect((await run("extract", "shop", "Acme Garden Hose, 20 m")).stdout).toMatch(/0\.\d{3} .*Garden Hose/);
+    expect((await run("extract", "shop", "Topf", "Ein Kochtopf aus Edelstahl mit Deckel.")).stdout).toMatch(
+      /Warning: .*not seem to be in English/,
+    );
     await run(
       "import",
       "atlas",

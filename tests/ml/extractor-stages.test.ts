@@ -1,21 +1,20 @@
 import { describe, expect, it } from "vitest";
 import { NameFinder } from "../../src/common/names.js";
-import { foldSpan } from "../../src/ml/concepts/passage.js";
+import { foldSpan, readItem } from "../../src/ml/concepts/item.js";
 import { prune } from "../../src/ml/concepts/pruner.js";
 import { predict, trainForest } from "../../src/ml/forest.js";
 import { chinese } from "../../src/ml/language/chinese.js";
 import { english } from "../../src/ml/language/english.js";
-import { taggedUnits } from "../../src/ml/language/language.js";
 import { Random } from "../../src/ml/random.js";
 
 describe("the pruner", () => {
   function kept(text, phrases, { language = english, pairs = [] } = {}) {
-    const passage = { units: taggedUnits(text, language) };
+    const passage = readItem("X", text, language);
     const candidates = phrases.map((phrase) => {
       const [span] = new NameFinder([[phrase, phrase]]).matches(passage.units);
       return { ...span, phrase, folded: foldSpan(passage, span), endProbability: 0.1 };
     });
-    return prune(passage, candidates, language, pairs).map(({ phrase }) => phrase);
+    return prune(passage, candidates, pairs).map(({ phrase }) => phrase);
   }
 
   it("drops the bare half of an exclusive pair", () => {

@@ -33,6 +33,50 @@ describe("on a new graph", () => {
     expect(textsOf(suggestions)).toEqual(["小说", "历史小说"]);
   });
 
+  it("reads a shop's listing by the item's name", async () => {
+    const listing = {
+      name: "Harbour Seals Big Crest Lunch Cooler - Teal",
+      description:
+        "Show your pride at work! A zip pocket and a shoulder strap make this lunch cooler the perfect choice for fans.",
+    };
+    expect(textsOf(await extract({ graph: await api.createGraph(), ...listing }))).toEqual(["cooler", "lunch cooler"]);
+  });
+
+  it("is surer of what the graph has a label for, in the plural too", async () => {
+    const listing = { name: "Breeze 40", description: "Sleep well in summer with this quiet tower fan." };
+    const confidenceIn = async (csv) =>
+      named(await extract({ graph: await api.createGraph(csv), ...listing }), "tower fan")?.confidence ?? 0;
+    expect(await confidenceIn("id,label\nt,Tower Fans")).toBeGreaterThan((await confidenceIn()) + 0.1);
+  });
+
+  it("gives the head phrase of a bare title", async () => {
+    const [graph, title] = [await api.createGraph(), "Delivery Driver - Leeds (Part Time)"];
+    expect(textsOf(await extract({ graph, name: title, description: title }))).toEqual(["Driver", "Delivery Driver"]);
+  });
+
+  it.each([
+    ["en", "Paracetamol", "It is not an NSAID.", []],
+    ["en", "Paracetamol", "Paracetamol is not an NSAID but a painkiller.", ["painkiller"]],
+    ["zh", "安宁", "安宁不是抗生素，而是一种药物。", ["药物"]],
+  ])("does not offer what the text denies (%#)", async (language, name, description, expected) => {
+    const graph = await api.createGraph(undefined, language);
+    expect(textsOf(await extract({ graph, name, description }))).toEqual(expected);
+  });
+
+  it("warns of text in another language, also in a bulk job", async () => {
+    const graph = await api.createGraph();
+    const entity = { name: "Rhein", description: "Der Rhein ist ein Fluss in Europa." };
+    const warnings = [expect.stringMatching(/Rhein.* does not seem to be in English/)];
+    const ask = (input) => api.ask("extractConcepts", { graph, ...input }, "suggestions { id } warnings");
+    expect(await ask(entity)).toEqual({ suggestions: [], warnings });
+    expect((await ask(GOOGLE)).warnings).toEqual([]);
+
+    await api.commit("createEntity", { graph, ...entity });
+    const { job } = await api.commit("extractFromEntities", { graph }, "job { id }");
+    await api.ended(job.id);
+    expect(await api.job(job.id, "... on SuggestionJob { warnings }")).toMatchObject({ warnings });
+  });
+
   it("reads a long description to its end", async () => {
     const description = `${"Rain fell on the hills, and the roads stayed closed. ".repeat(60)}Zorblax is a board game.`;
     expect(textsOf(await extract({ graph: await api.createGraph(), name: "Zorblax", description }))).toContain(
@@ -192,6 +236,23 @@ describe("training", () => {
     expect(validation.recall).toBeGreaterThan(0.9);
     expect(featureImportances.reduce((total, { importance }) => total + importance, 0)).toBeCloseTo(1);
     expect(textsOf(await extract({ graph, ...query })).toSorted()).toEqual(["Danish engineer", "engineer"]);
+  });
+
+  it("does not offer what the text denies, or only relates to the entity", async () => {
+    for (const words of ["was not a Danish painter", "was a model for a Danish painter"]) {
+      const texts = textsOf(await extract({ graph, name: query.name, description: `${query.name} ${words}.` }));
+      expect(texts.filter((text) => text.endsWith("painter"))).toEqual([]);
+    }
+  });
+
+  it("still gives the head phrase of a bare title", async () => {
+    const title = { graph, name: "Garden Hose 20 m", description: "Garden Hose 20 m" };
+    const { model, suggestions } = await api.ask(
+      "extractConcepts",
+      title,
+      "model { id } suggestions { span { text } }",
+    );
+    expect([model, textsOf(suggestions)]).toEqual([null, ["Hose", "Garden Hose"]]);
   });
 
   it("gives no precision or F1 while nothing has been rejected", async () => {

@@ -222,6 +222,16 @@ test("extracts nested spans, and keeps the decisions and the entity when it extr
   expect(entities.nodes).toEqual([{ concepts: { totalCount: 2 } }]);
 });
 
+test("extracts from a bare title, and warns of a description in another language", async ({ page }) => {
+  await open(page, await api.createGraph(), "extract");
+  await page.getByLabel("Name", { exact: true }).fill("Acme Garden Hose, 20 m");
+  await press(page, "Extract concepts");
+  await expect(page.getByRole("button", { name: "Approve Garden Hose" })).toBeVisible();
+  await page.getByLabel("Description").fill("Ein Schlauch für den Garten, mit einer Düse aus Messing.");
+  await press(page, "Extract concepts");
+  await expect(page.getByText("does not seem to be in English")).toBeVisible();
+});
+
 test("expands a set, excludes a member, and adds the ticked to two classes", async ({ page }) => {
   const graph = await api.createGraph();
   await api.importLines(graph, "entities", ATLAS_ENTITIES);

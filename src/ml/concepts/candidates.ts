@@ -1,8 +1,9 @@
-import { groupBy } from "../../common/collections.js";
 import { phraseStarts } from "../language/language.js";
 import { topIndices } from "../vectors.js";
-import { contains, foldSpan, type Passage, type Pointer, type Span } from "./passage.js";
+import { contains, distinctPhrases, foldSpan, type Span } from "./item.js";
+import type { Passage, Pointer } from "./passage.js";
 import type { Reader } from "./reader.js";
+import { Guesser } from "./untrained/guess.js";
 
 const KEPT_SPANS = 20;
 const MAX_SPAN_UNITS = 30;
@@ -17,13 +18,13 @@ export interface Candidate extends Span {
   spanProbability: number;
   /** The sum of the start and end probabilities. */
   confidence: number;
+  isDisowned: boolean;
 }
 
-/** The spans worth judging, each phrase once, surest first. With no reader, the untrained pointer proposes them. */
-export function candidatesOf(passage: Passage, reader: Reader | undefined): Candidate[] {
+/** The spans worth judging, each phrase once, surest first. */
+export function candidatesOf(passage: Passage, reader: Reader): Candidate[] {
   if (passage.units.length === 0) return [];
   const { prior } = passage;
-  if (!reader) return describe(passage, prior, headedPhrases(passage, prior.end), []);
   return reader.read(passage, (reading) => {
     const heads = reading.end.map((probability, index) => Math.max(probability, prior.end[index] / 4));
     const spans = [...surestSpans(reading), ...headedPhrases(passage, heads)];
@@ -58,16 +59,18 @@ function describe(
   spans: Span[],
   spanProbabilities: ArrayLike<number>,
 ): Candidate[] {
+  const guesser = new Guesser(passage);
   const candidates = spans
     .map((span, index) => ({
       ...span,
       folded: foldSpan(passage, span),
       startProbability: start[span.first],
       endProbability: end[span.last],
-      spanProbability: index < spanProbabilities.length ? spanProbabilities[index] : 0,
+      spanProbability: spanProbabilities[index],
       confidence: start[span.first] + end[span.last],
+      isDisowned: guesser.isDisowned(span),
     }))
     .filter((span) => !passage.nameSpans.some((name) => contains(span, name)))
     .sort((a, b) => b.confidence - a.confidence);
-  return [...groupBy(candidates, ({ folded }) => folded).values()].map(([surest]) => surest);
+  return distinctPhrases(candidates);
 }

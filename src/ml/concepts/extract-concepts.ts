@@ -1,17 +1,21 @@
 import type { Stretch } from "../../common/names.js";
 import { RecentlyUsed } from "../../common/recently-used.js";
 import { predict } from "../forest.js";
+import type { Language } from "../language/language.js";
 import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
 import type { TrainedModel } from "../trained-model.js";
 import { candidatesOf } from "./candidates.js";
 import { type ExtractorModel, readExtractor } from "./extractor-model.js";
-import { PassageEncoder } from "./passage.js";
-import { type ExclusivePair, prune } from "./pruner.js";
-import { featuresOf, type PhraseRecord } from "./selector.js";
+import { isTitleOnly, type Item, readItem } from "./item.js";
+import { type Passage, PassageEncoder } from "./passage.js";
+import { type ExclusivePair, prune, type ScoredSpan } from "./pruner.js";
+import { featuresOf, type Lexicon, type PhraseRecord } from "./selector.js";
+import { Guesser, phrasesToLookUp } from "./untrained/guess.js";
 
-const UNTRAINED_THRESHOLD = 0.4;
+const UNTRAINED_THRESHOLD = 0.35;
+const LEAST_TITLE_HEAD = 0.1;
 
 export interface ExtractionRequest {
   name: string;
@@ -30,58 +34,103 @@ export interface ExtractionCalls {
   lookUp(foldedPhrases: string[]): Promise<Map<string, PhraseRecord>>;
 }
 
-type ExtractedSpan = Stretch & { confidence: number };
+export interface Extraction {
+  /** Surest first. */
+  spans: (Stretch & { confidence: number })[];
+  /** The description is not in the graph's language, so it was not read. */
+  isForeign: boolean;
+}
 
 const encoders = new RecentlyUsed<string, PassageEncoder>(2);
 const models = new RecentlyUsed<number | null, ExtractorModel | null>(8, (model) => model?.reader.parameters.dispose());
 
-/** The spans of the description that are concepts of the entity, surest first. */
+/** The spans of the description that are concepts of the entity. */
 export async function extractConcepts(
   request: ExtractionRequest,
   context: TaskContext<ExtractionCalls>,
-): Promise<ExtractedSpan[]> {
+): Promise<Extraction> {
+  const { name, description, exclusivePairs } = request;
+  const language = await loadLanguage(request.language);
+  if (!language.wording.couldBeThisLanguage(description)) return { spans: [], isForeign: true };
+
+  const { item, selected } = isTitleOnly(name, description)
+    ? await selectFromTitle(readItem(description, description, language), context.caller)
+    : await selectFromProse(request, language, context);
+  selected.sort((a, b) => b.score - a.score);
+  const spans = (exclusivePairs ? prune(item, selected, exclusivePairs) : selected).map(({ first, last, score }) => ({
+    start: item.units[first].start,
+    end: item.units[last].end,
+    confidence: score,
+  }));
+  return { spans, isForeign: false };
+}
+
+interface Selected {
+  item: Item;
+  selected: ScoredSpan[];
+}
+
+/** A title has one head, which is given even if it is in doubt. No encoder is needed. */
+async function selectFromTitle(item: Item, caller: ExtractionCalls): Promise<Selected> {
+  const guesses = (await guesserFor(item, caller)).fromTitle();
+  const isLikely = ({ score, endProbability }: ScoredSpan): boolean =>
+    endProbability >= LEAST_TITLE_HEAD && score >= UNTRAINED_THRESHOLD * endProbability;
+  return { item, selected: guesses.filter(isLikely) };
+}
+
+async function selectFromProse(
+  request: ExtractionRequest,
+  language: Language,
+  context: TaskContext<ExtractionCalls>,
+): Promise<Selected> {
   const { caller } = context;
   await startBackend();
-  const encoder = await encoders.obtain(`${request.language}:${request.encoder}`, async () =>
-    PassageEncoder.load(request.encoder, await loadLanguage(request.language), context),
+  const encoder = await encoders.obtain(`${request.language}:${request.encoder}`, () =>
+    PassageEncoder.load(request.encoder, language, context),
   );
   const load = async (): Promise<ExtractorModel | null> => {
     const stored = await caller.loadModel();
     return stored && readExtractor(stored.parts, encoder.width);
   };
-  return models.lend(request.modelId, load, (model) => extractWith(encoder, model, request, caller));
+  return models.lend(request.modelId, load, async (model) => {
+    const item = await encoder.encode(request.name, request.description);
+    const selected = await (model
+      ? selectTrained(item, model, request.selector, caller)
+      : selectUntrained(item, caller));
+    return { item, selected };
+  });
 }
 
-async function extractWith(
-  encoder: PassageEncoder,
-  model: ExtractorModel | null,
-  request: ExtractionRequest,
+async function selectUntrained(passage: Passage, caller: ExtractionCalls): Promise<ScoredSpan[]> {
+  const guesses = (await guesserFor(passage, caller)).fromDescription(passage.answers);
+  return guesses.filter(({ score }) => score >= UNTRAINED_THRESHOLD);
+}
+
+async function guesserFor(item: Item, caller: ExtractionCalls): Promise<Guesser> {
+  const records = [...(await caller.lookUp(phrasesToLookUp(item)))];
+  return new Guesser(item, new Set(records.filter(([, { uses }]) => uses > 0).map(([phrase]) => phrase)));
+}
+
+async function selectTrained(
+  passage: Passage,
+  { reader, selection }: ExtractorModel,
+  usesSelector: boolean,
   caller: ExtractionCalls,
-): Promise<ExtractedSpan[]> {
-  const passage = await encoder.encode(request.name, request.description);
-  const candidates = candidatesOf(passage, model?.reader);
-  let scores = candidates.map(({ confidence }) => Math.min(1, confidence / 2));
-  let threshold = model?.selection.thresholds.reader ?? UNTRAINED_THRESHOLD;
-  if (model && request.selector) {
-    const { featureNames, trees, thresholds } = model.selection;
-    const phrases = await caller.lookUp(candidates.map(({ folded }) => folded));
-    const features = featuresOf(
-      featureNames,
-      passage,
-      candidates,
-      (folded) => phrases.get(folded) ?? { uses: 0, rejections: 0 },
+): Promise<ScoredSpan[]> {
+  const { featureNames, trees, thresholds } = selection;
+  const candidates = candidatesOf(passage, reader);
+  const above = (threshold: number, scores: number[]): ScoredSpan[] =>
+    candidates.map((span, index) => ({ ...span, score: scores[index] })).filter(({ score }) => score >= threshold);
+  if (!usesSelector)
+    return above(
+      thresholds.reader,
+      candidates.map(({ confidence }) => confidence / 2),
     );
-    scores = features.map((row) => predict(trees, row));
-    threshold = thresholds.selector;
-  }
-  const selected = candidates
-    .map((candidate, index) => ({ ...candidate, score: scores[index] }))
-    .filter(({ score }) => score >= threshold)
-    .sort((a, b) => b.score - a.score);
-  const kept = request.exclusivePairs ? prune(passage, selected, encoder.language, request.exclusivePairs) : selected;
-  return kept.map(({ first, last, score }) => ({
-    start: passage.units[first].start,
-    end: passage.units[last].end,
-    confidence: score,
-  }));
+
+  const phrases = await caller.lookUp(candidates.map(({ folded }) => folded));
+  const lexicon: Lexicon = (folded) => phrases.get(folded) ?? { uses: 0, rejections: 0 };
+  return above(
+    thresholds.selector,
+    featuresOf(featureNames, passage, candidates, lexicon).map((row) => predict(trees, row)),
+  );
 }

@@ -1,28 +1,22 @@
 // A description as the frozen encoder reads it: `[CLS] question [SEP] description [SEP]`, in windows.
-import { foldUnits, NameFinder } from "../../common/names.js";
 import type { CheckpointSource } from "../hub/hub.js";
 import type { PretrainedWeights } from "../encoder/pretrained-weights.js";
 import type { Token } from "../encoder/tokenizer.js";
 import { Transformer } from "../encoder/transformer.js";
-import { headAfter, type Language, phraseStarts, type TaggedUnit, taggedUnits } from "../language/language.js";
+import { headAfter, type Language, phraseStarts, type TaggedUnit } from "../language/language.js";
 import { addInto, dot, rowsOf, softmax } from "../vectors.js";
+import { type Item, readItem } from "./item.js";
 
 const WINDOW = 256;
 const STRIDE = 128;
 const MAX_QUESTION_TOKENS = 48;
 const ANSWER_HEAD = "qa_outputs";
-/** How sure the untrained pointer is of a noun that the sentence's form points at, and of each longer phrase. */
+/** How sure the prior is of a noun that the sentence's form points at, and of each longer phrase. */
 const DEFINING_HEAD = 0.7;
 const LONGER_PHRASE = 0.85;
 
 /** States are kept as whole multiples of this, in 16 bits, which halves the memory of a training. */
 export const STATE_STEP = 1 / 1024;
-
-/** The units `first` to `last`, inclusive. */
-export interface Span {
-  first: number;
-  last: number;
-}
 
 /** For each unit, the probability that a concept starts there, and that one ends there. */
 export interface Pointer {
@@ -30,22 +24,13 @@ export interface Pointer {
   end: Float32Array;
 }
 
-export interface Passage {
-  units: TaggedUnit[];
-  /** Where the entity's own name stands. */
-  nameSpans: Span[];
+export interface Passage extends Item {
   /** [units, width] */
   states: Int16Array;
-  /** What is known without training. */
+  /** For each unit, the probability that it heads the encoder's own answer. All 0 if the encoder answers no questions. */
+  answers: Float32Array;
+  /** Where the reader starts from. */
   prior: Pointer;
-}
-
-export function foldSpan({ units }: Pick<Passage, "units">, { first, last }: Span): string {
-  return foldUnits(units.slice(first, last + 1));
-}
-
-export function contains(outer: Span, inner: Span): boolean {
-  return outer.first <= inner.first && inner.last <= outer.last;
 }
 
 export class PassageEncoder {
@@ -74,8 +59,19 @@ export class PassageEncoder {
   }
 
   async encode(name: string, description: string): Promise<Passage> {
+    const item = readItem(name, description, this.language);
+    const { states, answerLogits } = await this.readUnits(name, description, item.units);
+    const answers = this.#answers(item.units, answerLogits);
+    return { ...item, states, answers, prior: this.#prior(item.units, answers) };
+  }
+
+  /** Each unit's state is the mean of its tokens'. */
+  private async readUnits(
+    name: string,
+    description: string,
+    units: readonly TaggedUnit[],
+  ): Promise<{ states: Int16Array; answerLogits: Float32Array }> {
     const { width } = this;
-    const units = taggedUnits(description, this.language);
     const tokens = await this.transformer.tokenizer.tokens(description);
     const tokenStates = await this.#readInWindows(name, tokens);
 
@@ -95,8 +91,7 @@ export class PassageEncoder {
         states[index * width + column] = Math.max(-32767, Math.min(32767, mean[column]));
       if (this.#answerStart && own.length > 0) answerLogits[index] = dot(this.#answerStart, own[0].subarray(width));
     });
-    const nameSpans = [...new NameFinder([[name, name]]).matches(units)];
-    return { units, nameSpans, states, prior: this.#prior(units, answerLogits) };
+    return { states, answerLogits };
   }
 
   /** One state for each token, from the window in which it has the most context. */
@@ -121,15 +116,19 @@ export class PassageEncoder {
     return kept.flat();
   }
 
+  #answers(units: readonly TaggedUnit[], answerLogits: Float32Array): Float32Array {
+    const answers = new Float32Array(units.length);
+    if (!this.#answerStart) return answers;
+    softmax(answerLogits).forEach((probability, index) => {
+      const head = probability > 0.01 ? headAfter(units, index) : undefined;
+      if (head !== undefined) answers[head] += probability;
+    });
+    return answers;
+  }
+
   /** Points at the noun that heads the encoder's answer, at those that the grammar defines by, and at their phrases. */
-  #prior(units: TaggedUnit[], answerLogits: Float32Array): Pointer {
-    const [start, end] = [new Float32Array(units.length), new Float32Array(units.length)];
-    if (this.#answerStart) {
-      softmax(answerLogits).forEach((probability, index) => {
-        const head = probability > 0.01 ? headAfter(units, index) : undefined;
-        if (head !== undefined) end[head] += probability;
-      });
-    }
+  #prior(units: readonly TaggedUnit[], answers: Float32Array): Pointer {
+    const [start, end] = [new Float32Array(units.length), answers.slice()];
     for (const head of this.language.definingHeads(units)) end[head] += (1 - end[head]) * DEFINING_HEAD;
     end.forEach((probability, head) => {
       if (probability === 0) return;

@@ -5,7 +5,8 @@ import { range } from "../../common/collections.js";
 import { TAGS } from "../language/language.js";
 import { Random } from "../random.js";
 import { Parameters } from "../tensor/parameters.js";
-import { contains, type Passage, type Pointer, type Span, STATE_STEP } from "./passage.js";
+import { contains, type Span } from "./item.js";
+import { type Passage, type Pointer, STATE_STEP } from "./passage.js";
 
 const HIDDEN = 128;
 const LENGTHS = 12;

@@ -2,7 +2,8 @@
 import { range } from "../../common/collections.js";
 import { phraseStarts, TAGS } from "../language/language.js";
 import type { Candidate } from "./candidates.js";
-import { contains, type Passage } from "./passage.js";
+import { contains } from "./item.js";
+import type { Passage } from "./passage.js";
 import type { ExtractorSettings } from "./settings.js";
 
 /** What the graph knows of a phrase, apart from the entity at hand. */

@@ -1,6 +1,5 @@
 import { sum } from "../../common/collections.js";
 import { predict, trainForest } from "../forest.js";
-import type { Language } from "../language/language.js";
 import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
@@ -54,13 +53,7 @@ export async function trainConceptExtractor(
   const reader = new Reader(encoder.width, settings.seed);
   const readerThreshold = await fitReader(reader, examples, heldOut, settings.maxEpochs, random, caller);
   await caller.report({ stage: "calibrating", progress: SHARE.encoding + SHARE.training });
-  const { threshold, importances, validation, ...forest } = fitSelector(
-    reader,
-    heldOut,
-    encoder.language,
-    settings,
-    random,
-  );
+  const { threshold, importances, validation, ...forest } = fitSelector(reader, heldOut, settings, random);
 
   const featureImportances = forest.featureNames.map((feature, index) => ({
     feature,
@@ -120,7 +113,6 @@ async function fitReader(
 function fitSelector(
   reader: Reader,
   heldOut: readonly HeldOut[],
-  language: Language,
   settings: ExtractorSettings,
   random: Random,
 ): Omit<Selection, "thresholds"> & { threshold: number; importances: number[]; validation: Figures } {
@@ -141,7 +133,6 @@ function fitSelector(
     prune(
       heldOut[index].passage,
       group.filter(({ score }) => score >= threshold),
-      language,
       [],
     ),
   );

@@ -4,7 +4,8 @@ import { NameFinder } from "../../common/names.js";
 import { phraseStarts } from "../language/language.js";
 import type { Random } from "../random.js";
 import { dropout } from "../tensor/parameters.js";
-import { contains, type Passage, type Span } from "./passage.js";
+import { contains, type Span } from "./item.js";
+import type { Passage } from "./passage.js";
 import type { Reader, UnitRef } from "./reader.js";
 
 /** The loss is α·start + β·end + (1 − α − β)·span. */

@@ -1,5 +1,6 @@
 import { Jieba } from "@node-rs/jieba";
 import { dict } from "@node-rs/jieba/dict.js";
+import { CHINESE_WORDS, chinesePredicates, chineseScopes, couldBeChinese } from "./chinese-wording.js";
 import { isNominal, type Language, locateWords, type Tag } from "./language.js";
 
 const jieba = Jieba.withDict(dict);
@@ -22,6 +23,7 @@ function tagOf(word: string, tag: string): Tag {
 }
 
 export const chinese: Language = {
+  code: "zh",
   words: (text) =>
     locateWords(
       text,
@@ -45,6 +47,15 @@ export const chinese: Language = {
       clauseStart = end + 1;
     }
     return heads;
+  },
+  wording: {
+    ...CHINESE_WORDS,
+    couldBeThisLanguage: couldBeChinese,
+    scopes: chineseScopes,
+    predicates: chinesePredicates,
+    usualTag: (word) => chinese.words(word).at(-1)?.tag ?? "NAME",
+    stem: (word) => Array.from(word).slice(-2).join(""),
+    forms: (phrase) => [phrase],
   },
   privatives: ["副", "非", "伪"],
   hearstPatterns: ["X等Y。", "Y，例如X。", "X或其他Y。", "X和其他Y。", "Y，包括X。", "Y，尤其是X。"],

@@ -1,6 +1,9 @@
 import model from "wink-eng-lite-web-model";
 import winkNLP from "wink-nlp";
-import { headAfter, type Language, locateWords, type Tag, type TaggedUnit } from "./language.js";
+import { couldBeEnglish } from "./english-detection.js";
+import { EMPTY_HEADS, englishScopes } from "./english-scopes.js";
+import { ENGLISH_WORDS, englishForms, englishStem } from "./english-wording.js";
+import { headAfter, isHyphen, type Language, locateWords, type Tag, type TaggedUnit } from "./language.js";
 
 const nlp = winkNLP(model, ["pos"]);
 
@@ -17,8 +20,10 @@ const TAG_OF: Record<string, Tag | undefined> = {
 };
 
 const COPULAS = new Set(["is", "are", "was", "were"]);
-/** "A type of bird" is a bird. */
-const EMPTY_HEADS = new Set(["type", "kind", "form", "sort", "variety", "species", "member", "class", "group"]);
+const BEFORE_A_NOUN = new Set(["a", "an", "the", "our", "your", "and", "both", "one", "'", "s"]);
+
+const dictionary = nlp.readDoc("");
+const isKnown = (word: string): boolean => !dictionary.isOOV(word);
 
 /** The heads of the list that starts at `start`: "a singer, songwriter and actor". */
 function listedHeads(units: readonly TaggedUnit[], start: number): number[] {
@@ -31,7 +36,30 @@ function listedHeads(units: readonly TaggedUnit[], start: number): number[] {
   return joined && goesOn ? [head, ...listedHeads(units, head + 2)] : [head];
 }
 
+/** In "is not a drug but a vitamin", what counts follows the "but". */
+function predicateHeads(units: readonly TaggedUnit[], copula: number): number[] {
+  const rest = units.slice(copula + 1, copula + 61);
+  const sentence = rest.slice(0, rest.findIndex(({ folded }) => folded === ".") + 1 || undefined);
+  const isDenial = ["not", "'"].includes(sentence.at(0)?.folded ?? "");
+  const contrast = isDenial ? sentence.findIndex(({ folded }) => folded === "but") : -1;
+  return [0, ...(contrast < 0 ? [] : [contrast + 1])]
+    .filter((start) => opensNounPhrase(rest, start))
+    .flatMap((start) => listedHeads(rest, start).map((head) => copula + 1 + head));
+}
+
+/** "Is *a tool*" and "is *one of the tools*" do. "Is ideal for tools" and "is sold in shops" do not. */
+function opensNounPhrase(units: readonly TaggedUnit[], start: number): boolean {
+  const before = units.slice(start, headAfter(units, start));
+  const leadsAway = ({ folded, tag }: TaggedUnit, offset: number): boolean =>
+    tag === "FUNCTION" &&
+    !BEFORE_A_NOUN.has(folded) &&
+    before[offset - 1]?.folded !== "one" &&
+    !isHyphen(before, offset - 1);
+  return before.at(0)?.tag !== "VERB" && !before.some(leadsAway);
+}
+
 export const english: Language = {
+  code: "en",
   words(text) {
     const tokens = nlp.readDoc(text).tokens();
     // eslint-disable-next-line @typescript-eslint/unbound-method -- wink-nlp tells its helpers apart by identity
@@ -45,6 +73,21 @@ export const english: Language = {
   definingHeads(units) {
     const copula = units.findIndex(({ folded }) => COPULAS.has(folded));
     return copula < 0 ? [] : listedHeads(units.slice(0, copula + 60), copula + 1);
+  },
+  wording: {
+    ...ENGLISH_WORDS,
+    couldBeThisLanguage: (text) => couldBeEnglish(text, (word) => isKnown(word) || isKnown(englishStem(word))),
+    scopes: englishScopes,
+    predicates: (units) =>
+      units.flatMap(({ folded }, copula) =>
+        COPULAS.has(folded.replace(/n$/, "")) ? { copula, heads: predicateHeads(units, copula) } : [],
+      ),
+    usualTag(word) {
+      const known = [word.slice(word.lastIndexOf(" ") + 1), englishStem(word)].find(isKnown);
+      return known ? (english.words(known).at(0)?.tag ?? "NAME") : "NAME";
+    },
+    stem: englishStem,
+    forms: englishForms,
   },
   privatives: ["vice", "deputy", "assistant", "non", "anti", "pseudo"],
   hearstPatterns: [

@@ -1,4 +1,5 @@
 import { type Stretch, type Unit, unitsOf } from "../../common/names.js";
+import type { Wording } from "./wording.js";
 
 export const TAGS = ["NOUN", "NAME", "ADJECTIVE", "NUMBER", "VERB", "ADVERB", "FUNCTION", "PUNCTUATION"] as const;
 export type Tag = (typeof TAGS)[number];
@@ -16,11 +17,13 @@ export interface TaggedUnit extends Unit {
 
 /** What the methods need to know about a language. */
 export interface Language {
+  code: "en" | "zh";
   words(text: string): Word[];
   /** What the reader is asked about an entity. */
   question(name: string): string;
   /** Where the nouns end that a definition gives its subject: "X is a singer and *actor*". */
   definingHeads(units: readonly TaggedUnit[]): number[];
+  wording: Wording;
   /** Folded words that make a concept exclude the bare one: a vice president is no president. */
   privatives: readonly string[];
   /** Hearst patterns, in which Y stands for a class and X for some of its members. */

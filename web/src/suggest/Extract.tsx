@@ -30,7 +30,7 @@ export function Extract(): ReactNode {
   return (
     <Page
       title="Extract"
-      lead="Find an entity's concepts in its description."
+      lead="Find an entity's concepts in its description. With no description, the name is read as a title."
       actions={
         canEdit && (
           <ActionButton inactive={busy} onClick={extractAll}>
@@ -47,7 +47,10 @@ export function Extract(): ReactNode {
         className="card stack"
         onSubmit={(field) =>
           void navigate({
-            hash: new URLSearchParams({ name: field("name"), description: field("description") }).toString(),
+            hash: new URLSearchParams({
+              name: field("name"),
+              description: field("description").trim() ? field("description") : field("name"),
+            }).toString(),
           })
         }
       >
@@ -57,7 +60,6 @@ export function Extract(): ReactNode {
         <Field label="Description">
           <textarea
             name="description"
-            required
             rows={4}
             placeholder="Google is an American multinational technology company…"
             defaultValue={description ?? ""}

@@ -37,6 +37,8 @@ export function Spans({ name, description }: { name: string; description: string
   const namesakes = stored.data?.graph?.entities.nodes.filter((entity) => entity.name === tidied(name));
   if (!suggestions) return <Pending of={query}>Reading the description…</Pending>;
   if (!namesakes) return <Pending of={stored} />;
+  const warnings = query.data?.extractConcepts?.warnings ?? [];
+  if (warnings.length > 0) return <Empty title="The description was not read">{warnings.join(" ")}</Empty>;
   if (suggestions.length === 0)
     return <Empty title="No concept was found">A description that says what the entity is works best.</Empty>;
 

@@ -1,0 +1,36 @@
+// What the untrained extractor's three small models have in common.
+import type { Wording } from "../../language/wording.js";
+import type { Word } from "../item.js";
+
+const MAX_MODIFIERS = 5;
+
+/** By name, so that a model's features and its weights are read side by side. */
+export type Evidence = Record<string, number | boolean>;
+export type Weights = Record<string, number | undefined>;
+
+/** Whether the graph has a concept by this folded name, in the singular or the plural. */
+export type IsLabel = (phrase: string) => boolean;
+
+export function logOdds(evidence: Evidence, weights: Weights): number {
+  return Object.entries(evidence).reduce((total, [name, value]) => total + Number(value) * (weights[name] ?? 0), 0);
+}
+
+export function probability(evidence: Evidence, weights: Weights): number {
+  return 1 / (1 + Math.exp(-logOdds(evidence, weights)));
+}
+
+export function isContentWord(word: Word | undefined): word is Word {
+  return word !== undefined && word.tag !== "PUNCTUATION" && (word.tag !== "FUNCTION" || word.usualTag === "NOUN");
+}
+
+export function isAttribute(word: Word, { attributes }: Wording): boolean {
+  return attributes.has(word.folded.replaceAll(" ' ", "")) || attributes.has(word.folded.split(" ").at(-1) ?? "");
+}
+
+/** The runs of words that end at `head` and could be noun phrases, shortest first. */
+export function phrasesEndingAt(words: readonly Word[], head: number): Word[][] {
+  const phrases = [[words[head]]];
+  for (let start = head - 1; start >= head - MAX_MODIFIERS && isContentWord(words[start]); start--)
+    phrases.push(words.slice(start, head + 1));
+  return phrases;
+}

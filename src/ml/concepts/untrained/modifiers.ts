@@ -1,0 +1,47 @@
+// Which modifiers of a right head make a finer concept: "*wall* clock", but neither "*great* clock" nor "*Acme* clock".
+import { foldUnits } from "../../../common/names.js";
+import { type Item, type Word } from "../item.js";
+import { type Evidence, isAttribute, isContentWord, type IsLabel } from "./evidence.js";
+import type { Mention } from "./heads.js";
+
+/** `phrase` has at least two words, and ends at the mention. A title has no mention of its own to go by. */
+export function modifierEvidence(
+  item: Item,
+  phrase: readonly Word[],
+  place: Mention | number,
+  isLabel: IsLabel,
+): Evidence {
+  const { wording } = item.language;
+  const mention = typeof place === "number" ? undefined : place;
+  const start = (typeof place === "number" ? place : place.index) - phrase.length + 1;
+  const [first, head] = [phrase[0], phrase[phrase.length - 1]];
+  const modifiers = phrase.slice(0, -1);
+  const before = start > 0 ? item.words[start - 1] : undefined;
+  const isParticiple = ({ folded }: Word): boolean => /..(ed|ing)$/.test(folded);
+  const name = ` ${item.nameWords.map(({ stem }) => stem).join(" ")} `;
+  return {
+    bias: 1,
+    modifiers: Math.log(modifiers.length),
+    isInTitle: !mention,
+    modifiersInTitle: mention ? 0 : Math.log(modifiers.length),
+    modifiersOfPredicate: mention?.isPredicate ? Math.log(modifiers.length) : 0,
+    isPredicate: mention?.isPredicate ?? false,
+    isPointedAt: mention?.isPointedAt ?? false,
+    isInName: mention !== undefined && name.includes(` ${phrase.map(({ stem }) => stem).join(" ")} `),
+    firstIsNoun: first.usualTag === "NOUN",
+    firstIsAdjective: first.usualTag === "ADJECTIVE",
+    firstIsAdverb: first.tag === "ADVERB",
+    firstIsParticiple: isParticiple(first),
+    firstIsAttribute: isAttribute(first, wording),
+    opensName: first.stem === item.nameWords.at(0)?.stem,
+    leavesAdjectiveBehind: before?.usualTag === "ADJECTIVE" && first.usualTag !== "ADJECTIVE",
+    isWholePhrase: !isContentWord(before),
+    hasPraise: modifiers.some(({ folded }) => wording.praise.has(folded)),
+    hasDigit: modifiers.some(({ hasDigit }) => hasDigit),
+    hasUnknownWord: modifiers.some(({ usualTag }) => usualTag === "NAME"),
+    hasVerb: mention !== undefined && modifiers.some((word) => word.tag === "VERB" && !isParticiple(word)),
+    hasProperName:
+      !head.isCapitalised && modifiers.some(({ isCapitalised, tag }) => isCapitalised && tag !== "ADJECTIVE"),
+    isLabel: isLabel(foldUnits(phrase)),
+  };
+}
