@@ -19,7 +19,7 @@ export function probability(evidence: Evidence, weights: Weights): number {
   return 1 / (1 + Math.exp(-logOdds(evidence, weights)));
 }
 
-export function isContentWord(word: Word | undefined): word is Word {
+export function isContentWord(word: Word | undefined): boolean {
   return word !== undefined && word.tag !== "PUNCTUATION" && (word.tag !== "FUNCTION" || word.usualTag === "NOUN");
 }
 

@@ -87,7 +87,7 @@ function mentionsOf(item: Item, asNameHead: (stem: string) => number): Mention[]
   const { wording } = item.language;
   const predicates = predicatesOfItem(item);
   // A tagger takes many a noun for a verb, "this wall *mount*", but not the name's own.
-  const isNoun = (word: Word | undefined): boolean =>
+  const isNoun = (word: Word): boolean =>
     isContentWord(word) && !word.hasDigit && (isNominal(units[word.last]) || asNameHead(word.stem) > 0.3);
   const namePairs = new Set(item.nameWords.slice(1).map((word, index) => `${item.nameWords[index].stem} ${word.stem}`));
   const goesOnInName = (index: number): boolean =>
