@@ -109,32 +109,38 @@ export class Client {
 
   /** Returns the import's job id. */
   async upload(graph: string, path: string, options: Record<string, string>): Promise<string> {
-    const search = new URLSearchParams({ filename: basename(path), ...options });
-    const request = { method: "POST", body: await openAsBlob(path) };
-    const response = await this.#fetch(
-      `/graphs/${encodeURIComponent(graph)}/imports?${search.toString()}`,
-      request,
-      "application/octet-stream",
-    );
+    const response = await this.#sendFile(graph, "imports", path, options);
     return ((await response.json()) as { jobId: string }).jobId;
   }
 
-  /** An existing file is replaced only once the export is whole. */
+  /** Saves the sheet that comes back, and returns the warnings about how the file was read. */
+  async classifySheet(
+    graph: string,
+    path: string,
+    options: Record<string, string>,
+    output: string | undefined,
+  ): Promise<string[]> {
+    const response = await this.#sendFile(graph, "classifications", path, options);
+    await save(response, output);
+    return JSON.parse(decodeURIComponent(response.headers.get("taxograft-warnings") ?? "[]")) as string[];
+  }
+
   async download(graph: string, format: string, path: string | undefined): Promise<void> {
     const response = await this.#fetch(
       `/graphs/${encodeURIComponent(graph)}/export?format=${encodeURIComponent(format)}`,
       {},
     );
-    const body = response.body as AsyncIterable<Uint8Array>;
-    if (!path) return pipeline(body, process.stdout, { end: false });
-    const partial = `${path}.partial`;
-    try {
-      await pipeline(body, createWriteStream(partial));
-      await rename(partial, path);
-    } catch (error) {
-      await rm(partial, { force: true });
-      throw new Refusal("INVALID", `The export could not be saved as ${path}: ${messageOf(error)}.`);
-    }
+    await save(response, path);
+  }
+
+  async #sendFile(graph: string, route: string, path: string, options: Record<string, string>): Promise<Response> {
+    const search = new URLSearchParams({ filename: basename(path), ...options });
+    const request = { method: "POST", body: await openAsBlob(path) };
+    return this.#fetch(
+      `/graphs/${encodeURIComponent(graph)}/${route}?${search.toString()}`,
+      request,
+      "application/octet-stream",
+    );
   }
 
   async #fetch(path: string, request: RequestInit, type?: string): Promise<Response> {
@@ -155,6 +161,20 @@ export class Client {
     );
     if (!response.ok) throw refusalOf((await response.json().catch(() => ({}))) as Answer);
     return response;
+  }
+}
+
+/** An existing file is replaced only once the answer is whole. With no path, it goes to standard output. */
+async function save(response: Response, path: string | undefined): Promise<void> {
+  const body = response.body as AsyncIterable<Uint8Array>;
+  if (!path) return pipeline(body, process.stdout, { end: false });
+  const partial = `${path}.partial`;
+  try {
+    await pipeline(body, createWriteStream(partial));
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw new Refusal("INVALID", `The export could not be saved as ${path}: ${messageOf(error)}.`);
   }
 }
 

@@ -12,6 +12,7 @@ export type ImportFlags = Record<string, string | boolean> & { language: string 
 interface ImportedJob {
   report: NonNullable<ImportOutput["report"]>;
   trainingJob: { id: string } | null;
+  classifierJob: { id: string } | null;
   suggestionJob: { id: string } | null;
 }
 
@@ -20,7 +21,7 @@ const importedFields = (isDryRun: boolean): string => `... on ImportJob {
     created updated unchanged missing { concepts edges texts removed } warnings { line message }
     ${isDryRun ? `reading { ${READING_FIELDS} } preview { ${PREVIEW_FIELDS} }` : ""}
   }
-  trainingJob { id } suggestionJob { id }
+  trainingJob { id } classifierJob { id } suggestionJob { id }
 }`;
 
 /** Creates the graph if there is none, and takes it away again if nothing comes of the import. */
@@ -45,7 +46,7 @@ export async function importFile(
     if (isNew && (!job || flags.dryRun)) await deleteIfUnused(client, graph);
   }
 
-  const { report, trainingJob, suggestionJob } = job;
+  const { report, trainingJob, classifierJob, suggestionJob } = job;
   const lines = [
     ...(report.reading ? [readingText(report.reading), ""] : []),
     ...(report.preview ? [previewText(report.preview), ""] : []),
@@ -57,11 +58,16 @@ export async function importFile(
       ? `${counted(report.created, "term")} read.`
       : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
   lines.push(flags.dryRun ? `Dry run: ${counts}` : counts);
+  const classifier = classifierJob && (await followTraining(client, classifierJob.id));
   const training = trainingJob && (await followTraining(client, trainingJob.id));
   const placement = suggestionJob && (await followPlacement(client, graph, suggestionJob.id));
+  if (classifier) lines.push(`The classifier: ${classifier.text}`);
   if (training) lines.push(training.text);
   if (placement) lines.push(placement.text);
-  return { json: { ...report, model: training?.json, ...placement?.json }, text: lines.join("\n") };
+  return {
+    json: { ...report, model: training?.json, classifier: classifier?.json, ...placement?.json },
+    text: lines.join("\n"),
+  };
 }
 
 /** Adds how the file was being read, which may be what is wrong. */

@@ -4,6 +4,7 @@ import { Refusal } from "../common/refusal.js";
 import { IMPORT_KINDS } from "../files/import-options.js";
 import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
 import { readConfig } from "../server/config.js";
+import { classifyFile, type ClassifyFlags, classifyItem, fileEntities } from "./classify-commands.js";
 import { type Client, requireFile } from "./client.js";
 import { withClient } from "./connect.js";
 import { type EntityFlags, listEntities } from "./entity-command.js";
@@ -179,7 +180,9 @@ program
   .command("train <graph>")
   .description("train a model, and print its validation figures")
   .addOption(
-    new Option("--kind <kind>", "for suggest, extract or expand").choices(Object.keys(MODEL_KINDS)).default("parents"),
+    new Option("--kind <kind>", "for suggest, extract, expand or classify")
+      .choices(Object.keys(MODEL_KINDS))
+      .default("parents"),
   )
   .action((graph: string, flags: Parameters<typeof train>[2]) => run((client) => train(client, graph, flags)));
 
@@ -235,6 +238,36 @@ program
   .description("take a whole change back, as a new change")
   .argument("<revision>", "as `history` lists it", wholeNumber)
   .action((graph: string, revision: number) => run((client) => undoRevision(client, graph, revision)));
+
+program
+  .command("classify <graph> [file]")
+  .description("write a sheet of items back with a concept and a confidence for each, or classify one item")
+  .option("-o, --output <file>", "default: standard output")
+  .addOption(new Option("--name <name>", "of one item, in place of a file").conflicts("output"))
+  .option("--description <text>", "of that item")
+  .option("--limit <count>", "of concepts for each item (default: 1 in a sheet, else 5)", wholeNumber)
+  .option("--under <key>", "only this concept and those below it")
+  .option("--label-column <header>", "that holds the names")
+  .option("--definition-column <header>", "that holds the descriptions")
+  .option("--encoding <name>", "of a text file, such as windows-1252")
+  .option("--sheet <name>", "of a workbook")
+  .option("--header-row <number>", "from 1")
+  .action(async (graph: string, file: string | undefined, flags: ClassifyFlags, command: Command) => {
+    if ((file === undefined) === (flags.name === undefined)) command.error("error: give either a file or --name");
+    if (file === undefined) return run((client) => classifyItem(client, graph, flags));
+    await requireFile(file);
+    return run((client) => classifyFile(client, graph, file, flags));
+  });
+
+program
+  .command("file <graph>")
+  .description("queue concepts for the entities that have none")
+  .option("--above <confidence>", "then approve those with at least this confidence", confidence)
+  .option("--under <key>", "only this concept and those below it")
+  .option("--no-new-concepts", "suggest no new concept for the entities that fit none")
+  .action((graph: string, flags: Parameters<typeof fileEntities>[2]) =>
+    run((client) => fileEntities(client, graph, flags)),
+  );
 
 program
   .command("extract <graph> <name> [description]")

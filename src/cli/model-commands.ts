@@ -3,7 +3,12 @@ import type { Client } from "./client.js";
 import { figuresTable, printable, type Result, table } from "./output.js";
 import { type Claim, type Labelled, wordsOf } from "./suggestion-kinds.js";
 
-export const MODEL_KINDS = { parents: "PARENT_RANKER", concepts: "CONCEPT_EXTRACTOR", sets: "SET_EXPANDER" };
+export const MODEL_KINDS = {
+  parents: "PARENT_RANKER",
+  concepts: "CONCEPT_EXTRACTOR",
+  sets: "SET_EXPANDER",
+  classes: "CLASSIFIER",
+};
 
 type Figures = Record<string, number | null>;
 type Started = { job: { id: string } };

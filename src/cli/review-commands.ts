@@ -41,13 +41,17 @@ async function previewOf(client: Client, graph: string, flags: QueueFlags): Prom
   return answer.approvalPreview;
 }
 
-async function followQueueing(client: Client, title: string, jobId: string): Promise<Queued> {
+export async function followQueueing(client: Client, title: string, jobId: string): Promise<Queued> {
   const fields = "... on SuggestionJob { suggestionCount warnings }";
   const { suggestionCount, warnings } = await client.follow<Queued>(title, jobId, fields);
   return { suggestionJobId: jobId, suggestionCount, warnings };
 }
 
-function queuedLines(graph: string, { suggestionJobId, suggestionCount, warnings }: Queued, noun: string): string[] {
+export function queuedLines(
+  graph: string,
+  { suggestionJobId, suggestionCount, warnings }: Queued,
+  noun: string,
+): string[] {
   const lines = [...warnings, `Queued ${counted(suggestionCount, noun)} for review.`];
   if (suggestionCount > 0) lines.push(`To see them: taxograft review ${graph} --job ${suggestionJobId}`);
   return lines;

@@ -8,6 +8,7 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: 
   DISMISSAL: { flag: "dismissal", approval: "not ours: set aside" },
   CONCEPT: { flag: "concept", approval: "extracted concepts: linked to their entities" },
   MEMBER: { flag: "member", approval: "set members: added to their concepts" },
+  FILING: { flag: "filing", approval: "items: filed under a concept" },
 };
 
 export interface Labelled {
@@ -19,7 +20,8 @@ export type Claim =
   | { __typename: "SynonymSuggestion"; label: string; path: Labelled[] }
   | { __typename: "DismissalSuggestion"; label: string }
   | { __typename: "ConceptSuggestion"; entity: { name: string } | null; span: { text: string } }
-  | { __typename: "MemberSuggestion"; name: string; className: string | null; concept: Labelled | null };
+  | { __typename: "MemberSuggestion"; name: string; className: string | null; concept: Labelled | null }
+  | { __typename: "FilingSuggestion"; name: string; path: Labelled[] };
 
 /** The selection that reads a `Claim`. */
 export const CLAIM = `__typename
@@ -27,7 +29,8 @@ export const CLAIM = `__typename
   ... on SynonymSuggestion { label spellings path { key label } }
   ... on DismissalSuggestion { label spellings }
   ... on ConceptSuggestion { entity { name } span { text } }
-  ... on MemberSuggestion { name className concept { key label } }`;
+  ... on MemberSuggestion { name className concept { key label } }
+  ... on FilingSuggestion { name entity { key } path { key label } }`;
 
 /** What a suggestion is about, and what it says of that. */
 export function wordsOf(claim: Claim): [subject: string, answer: string] {
@@ -44,9 +47,11 @@ export function wordsOf(claim: Claim): [subject: string, answer: string] {
       return [claim.entity?.name ?? "an entity that is not stored", `instance of ${claim.span.text}`];
     case "MemberSuggestion":
       return [claim.name, `one of ${claim.concept?.label ?? claim.className ?? "a set"}`];
+    case "FilingSuggestion":
+      return [claim.name, `file under ${pathText(claim.path)}`];
   }
 }
 
-function pathText(path: Labelled[]): string {
+export function pathText(path: Labelled[]): string {
   return path.map(({ label }) => label).join(" > ") || "a deleted concept";
 }

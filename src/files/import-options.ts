@@ -21,18 +21,24 @@ const ImportOptions = z
     links: z.enum(["add", "replace"]).default("replace"),
   })
   .refine(({ kind, parents }) => kind === "taxonomy" || parents === "add", "parents applies to taxonomies only")
-  .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only")
-  .refine(
-    (options) => Object.values(options).every((value) => isStorable(String(value))),
-    "one contains a NUL character",
-  );
+  .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only");
 
 export type ImportOptions = z.output<typeof ImportOptions>;
 
 /** `parameters` are text, as in a URL. */
 export function importOptions(parameters: unknown): ImportOptions {
-  const options = ImportOptions.safeParse(parameters);
+  return checkedOptions(ImportOptions, parameters, "import");
+}
+
+export function checkedOptions<Options extends object>(
+  schema: z.ZodType<Options>,
+  parameters: unknown,
+  of: string,
+): Options {
+  const isStorableThroughout = (options: Options): boolean =>
+    Object.values(options).every((value) => isStorable(String(value)));
+  const options = schema.refine(isStorableThroughout, "one contains a NUL character").safeParse(parameters);
   if (options.success) return options.data;
   const faults = options.error.issues.map(({ path, message }) => [...path, message].join(": "));
-  throw new Refusal("INVALID", `The import's options are wrong. ${faults.join("; ")}.`);
+  throw new Refusal("INVALID", `The ${of}'s options are wrong. ${faults.join("; ")}.`);
 }

@@ -1,13 +1,13 @@
 import { type Credit, creditOf } from "../common/credit.js";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
-import { type Job, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
+import { type Job, type ModelKind, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
 import { type Bytes, isGzip, SourceFile } from "../formats/source-file.js";
 import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { ImportPreview } from "../graph/import-preview.js";
 import { withGraphLock } from "../graph/lock.js";
-import { writeGraph } from "../graph/write.js";
+import { writeGraph, type Writer } from "../graph/write.js";
 import { readUpload, startOfUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
@@ -20,6 +20,7 @@ export type ImportOutput = {
   report?: ImportCounts & { warnings: ImportWarning[]; reading?: Reading; preview?: ImportPreview };
   refusedReading?: Reading;
   trainingJobId?: number;
+  classifierJobId?: number;
   suggestionJobId?: number;
 };
 
@@ -70,6 +71,16 @@ export async function runImport(services: ModelServices & ImportServices, run: J
   }
 }
 
+/** Returns the job's id, unless there is too little to train on, which is no fault of the file. */
+async function queueTraining(
+  caller: ModelServices & Credit,
+  { tx, graph }: Writer,
+  kind: ModelKind,
+): Promise<number | undefined> {
+  const training = await orRefusal(() => requestTraining(caller, tx, graph, { kind, options: {} }));
+  return training instanceof Refusal ? undefined : training.id;
+}
+
 async function importFile(
   services: ModelServices & ImportServices,
   run: JobRun,
@@ -94,9 +105,10 @@ async function importFile(
     if (counts.created >= MANY_ROWS && !options.dryRun) await refreshStatistics(writer.tx, importer.tables);
     const { feeds: kind } = importer;
     if (kind && options.train && counts.created + counts.updated + removed > 0) {
-      const training = await orRefusal(() => requestTraining(caller, writer.tx, writer.graph, { kind, options: {} }));
-      // Having too little to train on is no fault of the file.
-      if (!(training instanceof Refusal)) output.trainingJobId = training.id;
+      // The classifier goes first, as the quicker. With no hierarchy, the concepts are only what the rows were tagged with.
+      if (options.kind === "entities" && writer.graph.edgeCount > 0)
+        output.classifierJobId = await queueTraining(caller, writer, "CLASSIFIER");
+      output.trainingJobId = await queueTraining(caller, writer, kind);
     }
     await finish(writer.tx, output);
     return {};

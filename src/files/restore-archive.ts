@@ -141,7 +141,9 @@ class Restorer {
 
   #withIds(row: Row, tables: Record<string, string>): Row {
     const fields = Object.entries(tables).filter(([field]) => row[field] != null);
-    return { ...row, ...Object.fromEntries(fields.map(([field, table]) => [field, this.#id(table, row[field])])) };
+    const renumbered = (table: string, ids: unknown): unknown =>
+      Array.isArray(ids) ? ids.map((id) => this.#id(table, id)) : this.#id(table, ids);
+    return { ...row, ...Object.fromEntries(fields.map(([field, table]) => [field, renumbered(table, row[field])])) };
   }
 
   #renumbered(table: string, given: Row): Row {

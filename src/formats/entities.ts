@@ -38,23 +38,28 @@ const HEADERS: Headers<Field> = {
   rejectedConcepts: ["rejectedconcepts"],
 };
 
+function chosenHeaders(choices: EntityChoices): Map<Field, string> {
+  const { labelColumn: name, idColumn: key, definitionColumn: description, conceptColumn: concepts } = choices;
+  const given = Object.entries({ name, key, description, concepts }).filter(([, header]) => header !== undefined);
+  return new Map(given as [Field, string][]);
+}
+
+export function entityHeaders(choices: EntityChoices): Headers<Field> {
+  const headers = { ...HEADERS };
+  for (const [field, header] of chosenHeaders(choices)) headers[field] = header ? [headerKey(header)] : [];
+  return headers;
+}
+
 /** One record for each row, except that rows with one key make one record. */
 export async function readEntities(
   file: SourceFile,
   warnings: Warnings,
   choices: EntityChoices,
 ): Promise<EntityRecord[]> {
-  const { labelColumn: name, idColumn: key, definitionColumn: description, conceptColumn: concepts } = choices;
-  const named = new Map<Field, string>();
-  const headers = { ...HEADERS };
-  for (const [field, header] of Object.entries({ name, key, description, concepts }) as [Field, string?][]) {
-    if (header) named.set(field, header);
-    if (header !== undefined) headers[field] = header ? [headerKey(header)] : [];
-  }
-
+  const named = new Map([...chosenHeaders(choices)].filter(([, header]) => header));
   const rows: EntityRecord[] = [];
   const unseen = new Map(named);
-  for await (const row of readObjects(file, headers, warnings, { ...choices, standIn: "key" })) {
+  for await (const row of readObjects(file, entityHeaders(choices), warnings, { ...choices, standIn: "key" })) {
     for (const field of unseen.keys()) if (row.header(field)) unseen.delete(field);
     rows.push(readRow(row, named));
   }

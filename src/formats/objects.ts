@@ -1,5 +1,6 @@
 // Rows with named fields, from JSON Lines or from a sheet.
 import { messageOf, quoted } from "../common/refusal.js";
+import { unguarded } from "./csv-output.js";
 import type { Row } from "./delimited.js";
 import { refusalAt, type Warnings } from "./records.js";
 import {
@@ -29,6 +30,8 @@ export class Fields<Field extends string> {
     private readonly read: (field: Field) => unknown,
     /** What the file calls a field, if it has it. */
     readonly header: (field: Field) => string | undefined,
+    /** All the row's cells, under all the headers that the file has had so far. */
+    readonly whole: () => { headers: string[]; cells: string[] },
   ) {}
 
   /** Whether it is a piece of JSON that is neither text nor a list of texts. */
@@ -74,6 +77,8 @@ export type Headers<Field extends string> = Record<Field, string[]>;
 interface ObjectChoices extends SheetChoices {
   /** A field that will do in place of the required one, if the header has some other field too. */
   standIn?: string;
+  /** The other columns are used too, so there is no warning that they are not kept. */
+  keepsAll?: boolean;
 }
 
 function layoutOf(headers: Headers<string>, { sheet, headerRow, standIn }: ObjectChoices = {}): SheetLayout {
@@ -121,7 +126,7 @@ export async function* readObjects<Field extends string>(
   if (/^\s*\[\s*\{/.test(file.head))
     throw refusalAt(1, "The file is one JSON array. Save it as JSON Lines, with one object on each line.");
   if (file.head.trimStart().startsWith("{")) {
-    yield* readJsonLines(file, headers, warnings);
+    yield* readJsonLines(file, headers, choices.keepsAll ? undefined : warnings);
     return;
   }
   const layout = layoutOf(headers, choices);
@@ -130,11 +135,12 @@ export async function* readObjects<Field extends string>(
   try {
     const { header, columns, joinsCells } = plan(table, layout);
     const places = new Set(columns.values());
-    if (header) checkHeader(header, places, warnings);
+    if (header && !choices.keepsAll) checkHeader(header, places, warnings);
     const headerOf = (field: Field): string | undefined => (header && cellAt(header, columns.get(field))) || undefined;
     for await (const row of table.rows(header, places)) {
       const read = joinsCells ? { ...row, cells: [row.cells.join(table.delimiter)] } : row;
-      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)), headerOf);
+      const whole = () => ({ headers: header?.cells ?? [], cells: row.cells.map(unguarded) });
+      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)), headerOf, whole);
     }
   } finally {
     await table.close();
@@ -144,8 +150,9 @@ export async function* readObjects<Field extends string>(
 async function* readJsonLines<Field extends string>(
   file: SourceFile,
   headers: Headers<Field>,
-  warnings: Warnings,
+  warnings: Warnings | undefined,
 ): AsyncGenerator<Fields<Field>> {
+  const seenKeys = new Set<string>();
   const fields = Object.keys(headers) as Field[];
   const ignored = new Set<string>();
   for await (const { line, text: json } of file.lines()) {
@@ -167,9 +174,17 @@ async function* readJsonLines<Field extends string>(
       line,
       (field) => found[field]?.value,
       (field) => found[field]?.key,
+      () => asCells(object, seenKeys),
     );
   }
-  if (ignored.size > 0) warnings.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
+  if (ignored.size > 0) warnings?.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
+}
+
+function asCells(object: object, seenKeys: Set<string>): { headers: string[]; cells: string[] } {
+  const values = new Map<string, unknown>(Object.entries(object));
+  for (const key of values.keys()) seenKeys.add(key);
+  const cellOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+  return { headers: [...seenKeys], cells: [...seenKeys].map((key) => cellOf(values.get(key) ?? "")) };
 }
 
 export function parseJson(line: number, json: string): unknown {

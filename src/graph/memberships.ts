@@ -38,6 +38,13 @@ export async function insertMemberships(
   return changed;
 }
 
+/** Those of the entities that have a concept. */
+export async function filedAmong(db: Queryable, entityIds: readonly number[]): Promise<Set<number>> {
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT entity_id AS id FROM memberships WHERE entity_id = ANY(${entityIds}::int[])`;
+  return new Set(rows.map(({ id }) => id));
+}
+
 export function findMemberships(
   db: Queryable,
   links: readonly { entityId?: number; conceptId?: number }[],

@@ -7,6 +7,7 @@ const NAME_KINDS = ["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL"] as c
 
 export interface PlacedConcept {
   id: number;
+  key: string;
   label: string;
   definition: string | null;
   /** Its other names in the graph's language. */
@@ -31,12 +32,13 @@ export function taxonomyEdits(db: Database, graphId: number, since: number | nul
     const rows = await queryRows<Concept & { parentIds: number[] }>(
       tx,
       sql`
-        SELECT id, label, texts, ARRAY(SELECT parent_id FROM edges WHERE child_id = concepts.id ORDER BY 1) AS parent_ids
+        SELECT id, key, label, texts, ARRAY(SELECT parent_id FROM edges WHERE child_id = concepts.id ORDER BY 1) AS parent_ids
         FROM concepts WHERE NOT deprecated AND ${touchedIds ? sql`id = ANY(${touchedIds}::int[])` : sql`graph_id = ${graphId}`}
         ORDER BY id`,
     );
-    const concepts = rows.map(({ id, label, texts, parentIds }) => ({
+    const concepts = rows.map(({ id, key, label, texts, parentIds }) => ({
       id,
+      key,
       label,
       definition: bestText(texts, "DEFINITION", [language])?.value ?? null,
       synonyms: textsIn(texts, NAME_KINDS, language).filter((name) => name !== label),

@@ -5,6 +5,7 @@ import type { Jobs } from "../jobs/jobs.js";
 import type { JobRun } from "../jobs/worker.js";
 import type { Evaluation } from "../ml/parents/train-ranker.js";
 import type { TrainingCalls, TrainingProgress } from "../ml/trained-model.js";
+import { classifierTrainer } from "./classifier.js";
 import { conceptExtractorTrainer } from "./concept-extractor.js";
 import { evaluateRanker, parentRankerTrainer } from "./parent-ranker.js";
 import type { ModelRuntime } from "./runtime.js";
@@ -34,6 +35,7 @@ const TRAINERS: Record<ModelKind, Trainer<object>> = {
   PARENT_RANKER: parentRankerTrainer,
   CONCEPT_EXTRACTOR: conceptExtractorTrainer,
   SET_EXPANDER: setExpanderTrainer,
+  CLASSIFIER: classifierTrainer,
 };
 
 /** Queues a training, or returns the same one if it is still waiting. */

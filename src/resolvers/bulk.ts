@@ -52,6 +52,25 @@ export class BulkResolver {
     );
   }
 
+  @Mutation(() => types.SuggestionJobPayload, {
+    description: "Queues concepts for entities. An entity's concepts compete, and `approveAbove` takes its surest.",
+  })
+  classifyEntities(
+    @Input(types.ClassifyEntitiesInput) input: types.ClassifyEntitiesInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    const { graph, entityIds: ids, subtreeId, alternatives, newConcepts } = input;
+    return payload(() =>
+      requestBulk(context, graph, {
+        method: "CLASSIFY",
+        entityIds: ids ? rowIds("Entity", ids, "entityIds") : undefined,
+        subtreeId: optionalRowId("Concept", subtreeId, "subtreeId"),
+        alternatives,
+        newConcepts,
+      }),
+    );
+  }
+
   @Mutation(() => types.SuggestionJobPayload, { description: "Queues more entities for each of some concepts." })
   expandConcepts(
     @Input(types.ExpandConceptsInput) input: types.ExpandConceptsInput,

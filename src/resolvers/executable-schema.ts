@@ -5,6 +5,7 @@ import { ImportJob } from "../schema/job.js";
 import * as apiKey from "./api-key.js";
 import * as bulk from "./bulk.js";
 import * as change from "./change.js";
+import * as classification from "./classification.js";
 import * as concept from "./concept.js";
 import * as conceptEdits from "./concept-edits.js";
 import { callFieldResolversDirectly } from "./direct-calls.js";
@@ -32,6 +33,7 @@ const MODULES: Record<string, ClassType>[] = [
   apiKey,
   bulk,
   change,
+  classification,
   concept,
   conceptEdits,
   dismissal,

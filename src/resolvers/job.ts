@@ -83,6 +83,14 @@ export class ImportJobResolver {
     return load.job((job.output as ImportOutput).trainingJobId);
   }
 
+  @FieldResolver(() => TrainingJob, {
+    nullable: true,
+    description: "For entities in a graph that has edges: the training of the classifier, which also follows.",
+  })
+  classifierJob(@Root() job: Row, @Ctx() { load }: Context): Promise<Row | null> {
+    return load.job((job.output as ImportOutput).classifierJobId);
+  }
+
   @FieldResolver(() => SuggestionJob, { nullable: true, description: "For a list of terms: the job that places them." })
   suggestionJob(@Root() job: Row, @Ctx() { load }: Context): Promise<Row | null> {
     return load.job((job.output as ImportOutput).suggestionJobId);

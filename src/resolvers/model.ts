@@ -34,7 +34,7 @@ export class ModelResolver {
     return model.manifest.validation;
   }
 
-  @FieldResolver(() => [PrecisionAt], { description: "For a parent ranker, on its validation leaves." })
+  @FieldResolver(() => [PrecisionAt], { description: "For a parent ranker or a classifier, on what it held out." })
   thresholds(@Root() model: Row): PrecisionAt[] {
     return model.manifest.thresholds ?? [];
   }

@@ -2,9 +2,11 @@ import { Arg, Ctx, FieldResolver, Int, Query, Resolver, Root } from "type-graphq
 import { optionalRowId } from "../common/global-id.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import { checkedRange } from "../common/text.js";
+import type { Entity as EntityRow } from "../db/database.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { closestConcepts } from "../models/parent-ranker.js";
 import { Concept } from "../schema/concept.js";
+import { Entity } from "../schema/entity.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/placement.js";
 import type { ParentProposal, Proposed, Suggestion } from "../suggestions/proposal.js";
 import { likelyNamedConcepts, suggestParents } from "../suggestions/suggest-parents.js";
@@ -110,6 +112,15 @@ export class PlacementResolver {
     const otherIds = likelyIds.filter((id) => !namesakes.some((namesake) => namesake.id === id));
     const others = (await Promise.all(otherIds.map(load.concept))).filter((concept) => concept !== null);
     return [...namesakes, ...others].filter(({ id }) => id !== conceptId);
+  }
+
+  @FieldResolver(() => [Entity], {
+    description:
+      "For a concept that `classifyEntities` found missing: the entities that showed it. Approval files those that are still unfiled under it.",
+  })
+  async entities(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<EntityRow[]> {
+    const entities = await Promise.all((proposal.entityIds ?? []).map((id) => load.entity(id)));
+    return entities.filter((entity) => entity !== null);
   }
 
   @FieldResolver(() => [ParentSuggestion], {

@@ -21,6 +21,7 @@ const OPTIONS_FIELD: Record<Kind, string> = {
   PARENT_RANKER: "parentRanker",
   CONCEPT_EXTRACTOR: "conceptExtractor",
   SET_EXPANDER: "setExpander",
+  CLASSIFIER: "classifier",
 };
 
 /** The options for the kind, without those left out or null. */

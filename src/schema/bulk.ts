@@ -2,7 +2,13 @@ import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
 import { enumType, Payload } from "./common.js";
 import { Job } from "./job.js";
 
-export const SuggestionMethod = enumType("SuggestionMethod", { PLACE: null, EXTRACT: null, EXPAND: null, AUDIT: null });
+export const SuggestionMethod = enumType("SuggestionMethod", {
+  PLACE: null,
+  EXTRACT: null,
+  EXPAND: null,
+  AUDIT: null,
+  CLASSIFY: null,
+});
 
 @ObjectType({ implements: Job, description: "Fills the review queue, all at once when it succeeds." })
 export class SuggestionJob {}
@@ -39,6 +45,22 @@ export class ExpandConceptsInput {
   @Field(() => String) graph!: string;
   @Field(() => [ID]) conceptIds!: string[];
   @Field(() => Int, { defaultValue: 50, description: "For each concept. At most 200." }) limit!: number;
+}
+
+@InputType()
+export class ClassifyEntitiesInput {
+  @Field(() => String) graph!: string;
+  @Field(() => [ID], { nullable: true, description: "Default: every entity that has no concept." }) entityIds?:
+    string[] | null;
+  @Field(() => ID, { nullable: true, description: "Keeps the suggestions to this concept and those below it." })
+  subtreeId?: string | null;
+  @Field(() => Int, { defaultValue: 3, description: "How many concepts to queue for each. At most 10." })
+  alternatives!: number;
+  @Field(() => Boolean, {
+    defaultValue: true,
+    description: "Whether to group the entities that fit no concept well, and to suggest a new concept for each group.",
+  })
+  newConcepts!: boolean;
 }
 
 @InputType()

@@ -5,12 +5,13 @@ export const ModelKind = enumType("ModelKind", {
   PARENT_RANKER: null,
   CONCEPT_EXTRACTOR: null,
   SET_EXPANDER: "Its training is the indexing of the graph's documents.",
+  CLASSIFIER: null,
 });
 
 @ObjectType({ description: "Measured on examples held out of training. Each kind of model fills its own fields." })
 export class ValidationFigures {
   @Field(() => Int, { nullable: true }) examples?: number;
-  @Field(() => Float, { nullable: true, description: "Share of leaves whose first suggestion is a right parent." })
+  @Field(() => Float, { nullable: true, description: "Share of leaves, or of items, whose first suggestion is right." })
   hit1?: number;
   @Field(() => Float, { nullable: true }) hit5?: number;
   @Field(() => Float, {

@@ -9,13 +9,14 @@ export const SuggestionKind = enumType("SuggestionKind", {
   DISMISSAL: null,
   CONCEPT: null,
   MEMBER: null,
+  FILING: null,
 });
 
 export const ReviewStatus = enumType("ReviewStatus", {
   PENDING: null,
   APPROVED: null,
   REJECTED: null,
-  SUPERSEDED: "Another answer was approved for the same term.",
+  SUPERSEDED: "Another answer was approved for the same term or item.",
 });
 
 export const QueueOrder = enumType("QueueOrder", {

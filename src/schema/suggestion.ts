@@ -9,6 +9,7 @@ const TYPE_OF_KIND: Record<string, string> = {
   DISMISSAL: "DismissalSuggestion",
   CONCEPT: "ConceptSuggestion",
   MEMBER: "MemberSuggestion",
+  FILING: "FilingSuggestion",
 };
 
 @InterfaceType({
@@ -30,7 +31,8 @@ export class ApproveSuggestionsInput {
   ids!: string[];
   @Field(() => ID, {
     nullable: true,
-    description: "For members: the concept they join. Default: the expanded concept, else the class name's.",
+    description:
+      "For members: the concept they join, by default the expanded one, else the class name's. For filings: another concept than the suggested one.",
   })
   conceptId?: string | null;
   @Field(() => ID, {
@@ -46,7 +48,7 @@ export class ApproveSuggestionsInput {
   label?: string | null;
   @Field(() => String, {
     nullable: true,
-    description: "For concepts extracted from a description that is not stored yet: that text again.",
+    description: "For an extracted concept or a filing whose description is not stored yet: that text again.",
   })
   description?: string | null;
 }
@@ -64,7 +66,7 @@ export class RejectSuggestionsInput {
   @Field(() => String, {
     nullable: true,
     description:
-      "For concepts extracted from a description that is not stored: that text again, so that training can learn from it.",
+      "For an extracted concept or a filing whose description is not stored: that text again, so that training can learn from it.",
   })
   description?: string | null;
 }

@@ -78,12 +78,18 @@ export class SetExpanderOptions {
 }
 
 @InputType()
+export class ClassifierOptions {
+  @Field(() => Int, { nullable: true }) seed?: number;
+}
+
+@InputType()
 export class TrainModelInput {
   @Field(() => String) graph!: string;
   @Field(() => ModelKind) kind!: keyof typeof ModelKind;
   @Field(() => ParentRankerOptions, { nullable: true }) parentRanker?: ParentRankerOptions | null;
   @Field(() => ConceptExtractorOptions, { nullable: true }) conceptExtractor?: ConceptExtractorOptions | null;
   @Field(() => SetExpanderOptions, { nullable: true }) setExpander?: SetExpanderOptions | null;
+  @Field(() => ClassifierOptions, { nullable: true }) classifier?: ClassifierOptions | null;
 }
 
 @InputType()

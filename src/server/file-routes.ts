@@ -1,21 +1,28 @@
+import { pipeline } from "node:stream/promises";
 import { type Request, type RequestHandler, type Response, Router } from "express";
 import { requireRole, requireScope } from "../access/permissions.js";
 import type { Credit } from "../common/credit.js";
 import { globalId } from "../common/global-id.js";
 import { Refusal } from "../common/refusal.js";
 import type { Role } from "../db/database.js";
+import { classifySheet } from "../files/classify-sheet.js";
 import { exportGraph } from "../files/exports.js";
 import { importOptions } from "../files/import-options.js";
 import { requestImport } from "../files/imports.js";
+import { Parsers } from "../files/parsing/parsers.js";
 import type { Services } from "../suggestions/services.js";
 import type { Site } from "./site.js";
 
-const MAX_UPLOAD_MB = { archive: 2048, other: 256 };
+const MAX_UPLOAD_MB = { archive: 2048, items: 64, other: 256 };
 /** Each holds a database connection for as long as its client takes. */
 const MAX_TRANSFERS = 10;
 const STALLED_MS = 120_000;
+/** Proxies refuse a long header. */
+const MAX_HEADER_WARNINGS = 3;
 
-export function fileRoutes({ services, gate }: Site): Router {
+export function fileRoutes({ services, gate, config, teardown }: Site): Router {
+  const parsers = new Parsers(config.limits.parserMegabytes);
+  teardown.add(() => parsers.stop());
   let transfers = 0;
   const transfer =
     (role: Role, action: string, handle: Transfer): RequestHandler<{ key: string }> =>
@@ -27,18 +34,22 @@ export function fileRoutes({ services, gate }: Site): Router {
         throw new Refusal("BUSY", `The server is at its limit of ${MAX_TRANSFERS} uploads and exports at once.`);
       transfers++;
       response.setTimeout(STALLED_MS);
-      await handle({ ...services, ...visitor }, request, response).finally(() => transfers--);
+      await handle({ ...services, ...visitor, parsers }, request, response).finally(() => transfers--);
     };
   return Router()
     .post("/graphs/:key/imports", transfer("EDITOR", "Importing", receiveImport))
+    .post("/graphs/:key/classifications", transfer("EDITOR", "Classifying a sheet", sendClassified))
     .get("/graphs/:key/export", transfer("READER", "Exporting", sendExport));
 }
 
-type Transfer = (caller: Services & Credit, request: Request<{ key: string }>, response: Response) => Promise<void>;
+type Transfer = (
+  caller: Services & Credit & { parsers: Parsers },
+  request: Request<{ key: string }>,
+  response: Response,
+) => Promise<void>;
 
 const receiveImport: Transfer = async (caller, request, response) => {
-  if (request.is("multipart"))
-    throw new Refusal("INVALID", "Send the file itself as the body, not a form: with curl, use --data-binary.");
+  refuseForm(request);
   const options = importOptions(request.query);
   const body = limitedBody(request, MAX_UPLOAD_MB[options.kind === "archive" ? "archive" : "other"]);
   const job = await requestImport(caller, request.params.key, options, body);
@@ -51,6 +62,28 @@ const sendExport: Transfer = (caller, request, response) => {
     response.attachment(name).type(type).set("x-content-type-options", "nosniff"),
   );
 };
+
+const sendClassified: Transfer = async (caller, request, response) => {
+  refuseForm(request);
+  const abandoned = new AbortController();
+  response.once("close", () => abandoned.abort());
+  const body = limitedBody(request, MAX_UPLOAD_MB.items);
+  const asker = { ...caller, signal: abandoned.signal };
+  const { filename, warnings, pieces } = await classifySheet(asker, request.params.key, request.query, body);
+  // An untrained classifier encodes the whole taxonomy first. Until its first rows are ready, a refusal can be answered.
+  response.setTimeout(0);
+  const first = await pieces.next();
+  response.setTimeout(STALLED_MS);
+  response.attachment(filename).type("text/csv").set("x-content-type-options", "nosniff");
+  response.set("taxograft-warnings", encodeURIComponent(JSON.stringify(warnings.slice(0, MAX_HEADER_WARNINGS))));
+  response.write(first.value);
+  await pipeline(pieces, response);
+};
+
+function refuseForm(request: Request): void {
+  if (request.is("multipart"))
+    throw new Refusal("INVALID", "Send the file itself as the body, not a form: with curl, use --data-binary.");
+}
 
 async function* limitedBody(request: Request, megabytes: number): AsyncGenerator<Uint8Array> {
   const check = (bytes: number): void => {

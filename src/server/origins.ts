@@ -28,7 +28,7 @@ export function crossOrigin(allowed: string[] | undefined): RequestHandler {
       response.set({
         "access-control-allow-origin": origin,
         "access-control-allow-headers": request.get("access-control-request-headers") ?? "content-type",
-        "access-control-expose-headers": "retry-after, content-disposition",
+        "access-control-expose-headers": "retry-after, content-disposition, taxograft-warnings",
         "access-control-max-age": "600",
       });
     }

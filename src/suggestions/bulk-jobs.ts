@@ -11,6 +11,7 @@ import type { BulkPlan } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
 import { expandSet } from "./expand-set.js";
 import { extractFrom } from "./extract-concepts.js";
+import { filingPlan } from "./file-entities.js";
 import { placementPlan } from "./place-terms.js";
 import { identityOf, type Suggestion } from "./proposal.js";
 import { queueSuggestions } from "./queue.js";
@@ -53,6 +54,8 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput): Promise<B
       return placementPlan(caller, graph, input);
     case "AUDIT":
       return auditPlan(caller, graph, input.subtreeId);
+    case "CLASSIFY":
+      return filingPlan(caller, graph, input);
     case "EXTRACT":
       return stepByStep(await extractionSteps(caller, graph, input.entityIds));
     case "EXPAND":

@@ -23,7 +23,8 @@ export type BulkInput =
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
-  | { method: "AUDIT"; subtreeId?: number };
+  | { method: "AUDIT"; subtreeId?: number }
+  | { method: "CLASSIFY"; entityIds?: number[]; subtreeId?: number; alternatives: number; newConcepts: boolean };
 
 function checkCount(count: number, most: number, field: string): void {
   if (count < 1 || count > most)
@@ -79,6 +80,7 @@ async function check(db: Queryable, graph: Graph, input: BulkInput): Promise<voi
     checkCount(input.conceptIds.length, MAX_EXPANDED, "conceptIds");
     checkedRange(input.limit, "limit", 1, MAX_MEMBERS);
   }
+  if (input.method === "CLASSIFY") checkedRange(input.alternatives, "alternatives", 1, MAX_ALTERNATIVES);
   if ("entityIds" in input && input.entityIds) {
     checkCount(input.entityIds.length, MAX_TERMS, "entityIds");
     requireAll(input.entityIds, await db.entity.findMany(among(input.entityIds)), "entityIds");

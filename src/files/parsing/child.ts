@@ -2,26 +2,26 @@
 import { chunks } from "../../common/collections.js";
 import { readDocuments } from "../../formats/documents.js";
 import { readEntities } from "../../formats/entities.js";
+import { readItemSheet } from "../../formats/items.js";
 import { Warnings } from "../../formats/records.js";
 import { SourceFile } from "../../formats/source-file.js";
 import { readTaxonomy } from "../../formats/taxonomy/read-taxonomy.js";
 import { ReadingRefusal } from "../../formats/taxonomy/reading.js";
 import { readTerms } from "../../formats/terms.js";
 import { type Asked, serveTasks } from "../../processes/serve-tasks.js";
-import type { ImportOptions } from "../import-options.js";
-import type { Parsed, ParsingCalls } from "./parsers.js";
+import type { Parsed, ParsingCalls, ParsingOptions, Surroundings } from "./parsers.js";
 
 /** The parent takes in one batch at a time, and answers requests between them. */
 const RECORDS_PER_BATCH = 2000;
 const CHARACTERS_PER_BATCH = 1_000_000;
 
-serveTasks(async (options: ImportOptions, { caller }: Asked<ParsingCalls>): Promise<Parsed> => {
-  const warnings = new Warnings(options.strict);
+serveTasks(async (options: ParsingOptions, { caller }: Asked<ParsingCalls>): Promise<Parsed> => {
+  const warnings = new Warnings(options.strict ?? false);
   const file = await SourceFile.open(options.filename, bytesFrom(caller), options.encoding);
   try {
-    const taxonomy = await sendRecords(file, options, warnings, caller);
+    const surroundings = await sendRecords(file, options, warnings, caller);
     file.warnOfEncoding(warnings);
-    return { taxonomy, warnings: warnings.toData() };
+    return { surroundings, warnings: warnings.toData() };
   } catch (error) {
     if (!(error instanceof ReadingRefusal)) throw error;
     return { refused: { code: error.code, message: error.message, reading: error.reading } };
@@ -32,25 +32,29 @@ async function* bytesFrom(caller: ParsingCalls): AsyncGenerator<Uint8Array> {
   for (let bytes = await caller.nextBytes(); bytes; bytes = await caller.nextBytes()) yield bytes;
 }
 
-/** Returns what a taxonomy file says beside its records. */
 async function sendRecords(
   file: SourceFile,
-  options: ImportOptions,
+  options: ParsingOptions,
   warnings: Warnings,
   caller: ParsingCalls,
-): Promise<Parsed["taxonomy"]> {
+): Promise<Surroundings> {
   const sendAll = async (records: readonly object[]): Promise<void> => {
     for (const batch of chunks(records, RECORDS_PER_BATCH)) await caller.take(batch);
   };
   if (options.kind === "taxonomy") {
     const { records, ...taxonomy } = await readTaxonomy(file, options, warnings);
     await sendAll(records);
-    return taxonomy;
+    return { taxonomy };
+  }
+  if (options.kind === "items") {
+    const { headers, rows } = await readItemSheet(file, warnings, options);
+    await sendAll(rows);
+    return { headers };
   }
   if (options.kind === "entities") await sendAll(await readEntities(file, warnings, options));
   else if (options.kind === "terms") await sendAll(await readTerms(file, warnings, options));
   else await sendDocuments(readDocuments(file, warnings, options), caller);
-  return undefined;
+  return {};
 }
 
 /** As they are read, so that a corpus is never in memory whole. */

@@ -11,9 +11,13 @@ import type { ImportOptions } from "../import-options.js";
 const SPARE_MS = 30_000;
 const MAX_RECORDS_OF_SPARE = 20_000;
 
-export interface Upload {
+/** Beside the imports, there is the sheet of items to be classified. */
+export type ParsingOptions =
+  ImportOptions | (Partial<Omit<ImportOptions, "kind">> & { kind: "items"; filename: string });
+
+export interface Upload<Options = ImportOptions> {
   bytes: Bytes;
-  options: ImportOptions;
+  options: Options;
   /** Gains what the parser has to say, once all the records have been taken. */
   warnings: Warnings;
   signal: AbortSignal;
@@ -24,8 +28,15 @@ export interface ParsingCalls {
   take(records: readonly object[]): Promise<void>;
 }
 
-export interface Parsed {
+/** What a file says beside its records. */
+export interface Surroundings {
   taxonomy?: Omit<TaxonomyFile, "records">;
+  /** Of a sheet of items. */
+  headers?: string[];
+}
+
+export interface Parsed {
+  surroundings?: Surroundings;
   warnings?: WarningsData;
   refused?: { code: RefusalCode; message: string; reading: Reading };
 }
@@ -37,13 +48,13 @@ export class Parsers {
 
   /** `Item` is the type of record that the upload's kind of file holds. */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows the kind
-  async readAll<Item>(upload: Upload): Promise<{ records: Item[] } & Pick<Parsed, "taxonomy">> {
+  async readAll<Item>(upload: Upload<ParsingOptions>): Promise<{ records: Item[] } & Surroundings> {
     const records: Item[] = [];
-    const taxonomy = await this.#parse(upload, (batch) => {
+    const surroundings = await this.#parse(upload, (batch) => {
       records.push(...(batch as Item[]));
       return Promise.resolve();
     });
-    return { records, taxonomy };
+    return { records, ...surroundings };
   }
 
   /** The parser waits while the records are being used. */
@@ -69,7 +80,10 @@ export class Parsers {
     this.#takeSpare()?.stop();
   }
 
-  async #parse({ bytes, options, warnings, signal }: Upload, take: ParsingCalls["take"]): Promise<Parsed["taxonomy"]> {
+  async #parse(
+    { bytes, options, warnings, signal }: Upload<ParsingOptions>,
+    take: ParsingCalls["take"],
+  ): Promise<Surroundings | undefined> {
     const process = this.#takeSpare() ?? this.#newProcess();
     const pieces = bytes[Symbol.asyncIterator]();
     let count = 0;
@@ -87,7 +101,7 @@ export class Parsers {
       const { refused } = parsed;
       if (refused) throw new ReadingRefusal(new Refusal(refused.code, refused.message), refused.reading);
       if (parsed.warnings) warnings.add(parsed.warnings);
-      return parsed.taxonomy;
+      return parsed.surroundings;
     } finally {
       signal.removeEventListener("abort", stop);
       if (this.#spare || signal.aborted || count > MAX_RECORDS_OF_SPARE) stop();

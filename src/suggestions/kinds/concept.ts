@@ -2,22 +2,16 @@ import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { sql } from "../../db/database.js";
 import { obtainConcepts } from "../../graph/concepts.js";
-import { entitiesById, entitiesNamed, type NewEntity, obtainEntities } from "../../graph/entities.js";
 import { insertMemberships } from "../../graph/memberships.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";
+import { type AboutEntity, findProposedEntities, storeNewEntities, unstoredText } from "./about-entity.js";
 import type { Amendments, KindHandler } from "./handler.js";
 import { stillMembers } from "./membership.js";
 
-/** Make a span of an entity's description one of its concepts. Without `entityId`, that entity is not stored yet. */
-export type ConceptProposal = {
-  kind: "CONCEPT";
-  name: string;
-  descriptionHash: string;
-  entityId?: number;
-  span: TextSpan;
-};
+/** Make a span of an entity's description one of its concepts. */
+export type ConceptProposal = AboutEntity & { kind: "CONCEPT"; span: TextSpan };
 
 type Extraction = Item<ConceptProposal>;
 
@@ -38,8 +32,7 @@ export const conceptHandler: KindHandler<ConceptProposal> = {
   words: ({ name, span }) => ({ subject: name, suggestion: span.text }),
   commit: approveConcepts,
   standing: stillMembers,
-  rejectedText: ({ entityId, descriptionHash }, description) =>
-    !entityId && descriptionHash === digest(description) ? description : undefined,
+  rejectedText: unstoredText,
 };
 
 /** Links each entity to the concept that its span names, creating either if need be, and keeps the span as evidence. */
@@ -48,29 +41,7 @@ async function approveConcepts(
   items: readonly Extraction[],
   { description, label }: Amendments,
 ): Promise<(Approved<ConceptProposal> | Refusal)[]> {
-  const { tx, graph } = writer;
-  const byId = await entitiesById(
-    tx,
-    items.flatMap(({ proposal }) => proposal.entityId ?? []),
-  );
-  const unstoredNames = items.flatMap(({ proposal }) => (proposal.entityId ? [] : proposal.name));
-  const namesakes = [...(await entitiesNamed(tx, graph.id, unstoredNames)).values()].flat();
-
-  function entityOf({
-    proposal: { entityId, name, descriptionHash },
-    field,
-  }: Extraction): (NewEntity & { id?: number }) | Refusal {
-    if (entityId)
-      return byId.get(entityId) ?? new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, field);
-    const candidates = [...namesakes, { name, description }];
-    const entity = candidates.find((other) => other.name === name && digest(other.description) === descriptionHash);
-    const problem = description == null ? "is not stored, so give it again as `description`" : "is not the one given";
-    return (
-      entity ??
-      new Refusal("INVALID", `The description of ${quoted(name)} that this suggestion is from ${problem}.`, field)
-    );
-  }
-
+  const entityOf = await findProposedEntities(writer, items, description);
   const checked = items.map((item) => {
     const entity = entityOf(item);
     if (entity instanceof Refusal) return entity;
@@ -82,20 +53,18 @@ async function approveConcepts(
   });
   const accepted = checked.flatMap((result) => (result instanceof Refusal ? [] : result));
 
-  const unstored = accepted.filter(({ entity }) => !entity.id);
-  const { ids } = await obtainEntities(
+  const entityIds = await storeNewEntities(
     writer,
-    unstored.map(({ entity }) => entity),
+    accepted.map(({ entity }) => entity),
   );
-  unstored.forEach(({ entity }, index) => (entity.id = ids[index]));
   const conceptIdOf = await obtainConcepts(
     writer,
     accepted.map(({ span }) => label ?? span.text),
   );
-  const approved = accepted.map(({ item, entity, span }) => ({
+  const approved = accepted.map(({ item, span }, index) => ({
     ...item,
     span,
-    outcome: { entityId: entity.id as number, conceptId: conceptIdOf(label ?? span.text) },
+    outcome: { entityId: entityIds[index], conceptId: conceptIdOf(label ?? span.text) },
   }));
   await insertMemberships(
     writer,

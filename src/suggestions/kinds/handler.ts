@@ -21,7 +21,7 @@ export interface KindHandler<P extends Proposal> {
   formerly?(proposal: P): P | undefined;
   /** Absent if the proposals about one subject do not compete. */
   rivalry?: Rivalry<P>;
-  /** By field of the proposal: the table whose ids it holds. */
+  /** By field of the proposal: the table whose id, or list of ids, it holds. */
   idFields: Record<string, "concepts" | "entities">;
 
   /** SQL for the id of the concept that the row `item` concerns. */

@@ -4,7 +4,9 @@ import { type Queryable, sql } from "../../db/database.js";
 import { addSynonyms } from "../../graph/concept-edits.js";
 import { type Concept, conceptsById, fatesOf, insertConcepts } from "../../graph/concepts.js";
 import { Ancestry, deleteEdges, findEdges, insertEdges, type Link } from "../../graph/edges.js";
+import { entitiesById } from "../../graph/entities.js";
 import { cycleRefusal } from "../../graph/hierarchy.js";
+import { filedAmong, insertMemberships } from "../../graph/memberships.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import type { Amendments, KindHandler } from "./handler.js";
@@ -17,6 +19,8 @@ export type ParentProposal = ListedTerm & {
   conceptId?: number;
   /** Makes it a move: the edge to this parent is removed. */
   replacesParentId?: number;
+  /** Entities that showed the need for the new concept. Those that are still unfiled go under it. */
+  entityIds?: number[];
   chosenByReviewer?: boolean;
 };
 
@@ -32,7 +36,7 @@ export const parentHandler: KindHandler<ParentProposal> = {
     settling: stillConcepts,
     approvedAs: "a new concept",
   },
-  idFields: { parentId: "concepts", conceptId: "concepts", replacesParentId: "concepts" },
+  idFields: { parentId: "concepts", conceptId: "concepts", replacesParentId: "concepts", entityIds: "entities" },
   concernedConcept: sql`item.proposal ->> 'parentId'`,
   words: ({ label }, parentLabel) => ({ subject: label, suggestion: parentLabel }),
   amended: (proposal, { parentId }) =>
@@ -106,7 +110,33 @@ async function approveParents(
       modelId,
     })),
   );
+  await fileItems(writer, approved);
   return [...approved, ...refusals];
+}
+
+async function fileItems(
+  writer: Writer,
+  approved: readonly (Placed & { outcome: { conceptId: number } })[],
+): Promise<void> {
+  const memberships = approved.flatMap(({ proposal: { entityIds = [] }, outcome: { conceptId }, modelId }) =>
+    entityIds.map((entityId) => ({ entityId, conceptId, modelId, origin: "SUGGESTED" as const })),
+  );
+  if (memberships.length === 0) return;
+  const entityIds = memberships.map(({ entityId }) => entityId);
+  const present = await entitiesById(writer.tx, entityIds);
+  const filed = await filedAmong(writer.tx, entityIds);
+  await insertMemberships(
+    writer,
+    memberships.filter(({ entityId }) => present.has(entityId) && !filed.has(entityId)),
+  );
+  await withdrawFilings(writer, entityIds);
+}
+
+/** The entities are filed now, so what was suggested for them no longer waits for review. */
+async function withdrawFilings({ tx, graph }: Writer, entityIds: readonly number[]): Promise<void> {
+  await tx.$executeRaw`
+    DELETE FROM suggestions WHERE graph_id = ${graph.id} AND kind = 'FILING' AND status = 'PENDING'
+      AND (proposal ->> 'entityId')::int = ANY(${entityIds}::int[])`;
 }
 
 /** Sets aside those that edits have overtaken, or that would close a cycle. A term that is not a concept yet has no `childId`. */

@@ -1,15 +1,19 @@
 import { type ConceptProposal, conceptHandler } from "./concept.js";
 import { type DismissalProposal, dismissalHandler } from "./dismissal.js";
+import { type FilingProposal, filingHandler } from "./filing.js";
 import type { KindHandler } from "./handler.js";
 import { type MemberProposal, memberHandler } from "./member.js";
 import { type ParentProposal, parentHandler } from "./parent.js";
 import { type SynonymProposal, synonymHandler } from "./synonym.js";
 
-export type Proposal = ParentProposal | SynonymProposal | DismissalProposal | ConceptProposal | MemberProposal;
+export type Proposal =
+  ParentProposal | SynonymProposal | DismissalProposal | ConceptProposal | MemberProposal | FilingProposal;
 export type Kind = Proposal["kind"];
 
 /** In the order in which one approval commits them. */
 const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
+  // A new concept takes only those of its items that no other approval has filed.
+  FILING: filingHandler,
   PARENT: parentHandler,
   SYNONYM: synonymHandler,
   DISMISSAL: dismissalHandler,

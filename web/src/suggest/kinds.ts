@@ -42,6 +42,11 @@ export const KINDS: Record<SuggestionKind, KindWords> = {
     title: "Set members",
     approval: ["member joins its set", "members join their sets"],
   },
+  FILING: {
+    typename: "FilingSuggestion",
+    title: "Items to file",
+    approval: ["item is filed under a concept", "items are filed under a concept"],
+  },
 };
 
 export const DISMISSAL_EFFECT = "It does not belong in this graph. Approving records that, and adds nothing.";
@@ -63,5 +68,7 @@ export function claimOf(
       return [item.entity?.name ?? "An entity that is not stored", `instance of ${item.span.text}`];
     case "MemberSuggestion":
       return [item.name, `one of ${item.concept?.label ?? item.className ?? "a set"}`];
+    case "FilingSuggestion":
+      return [item.name, `file under ${target(item.path)}`];
   }
 }

@@ -1,0 +1,2 @@
+ALTER TYPE "suggestion_kind" ADD VALUE 'FILING';
+ALTER TYPE "model_kind" ADD VALUE 'CLASSIFIER';

@@ -1,0 +1,111 @@
+import { append, reachable, unique } from "../../common/collections.js";
+import { SentenceEncoder } from "../encoder/sentence-encoder.js";
+import { TextVectors } from "../encoder/text-vectors.js";
+import type { CheckpointSource } from "../hub/hub.js";
+import type { TrainedModel } from "../trained-model.js";
+import { type Concept, type ConceptProfiles, profileConcepts } from "./concept-profiles.js";
+import { encodeItems, type Item } from "./items.js";
+import type { Lessons } from "./lessons.js";
+import {
+  type Examiner,
+  examinerOf,
+  featuresOf,
+  probabilitiesOf,
+  roughScores,
+  shortlistOf,
+  USUAL_WEIGHTS,
+  type Weights,
+} from "./scoring.js";
+import { readClassifier } from "./stored-classifier.js";
+
+export interface Query extends Item {
+  /** Concepts that people have turned down for it. */
+  rejectedIds?: number[];
+}
+
+export interface RankedConcept {
+  conceptId: number;
+  confidence: number;
+}
+
+export interface ConceptEdits {
+  revision: number;
+  concepts: Concept[];
+  removedIds: number[];
+}
+
+interface Prepared {
+  taxonomy: ConceptProfiles;
+  examine: Examiner;
+  slotOfId: Map<number, number>;
+}
+
+/** Ranks a graph's concepts for items, and follows the edits to the graph. */
+export class Classifier {
+  /** Null until it has seen the graph. */
+  revision: number | null = null;
+  readonly #concepts = new Map<number, Concept>();
+  #prepared: Prepared | undefined;
+
+  private constructor(
+    private readonly vectors: TextVectors,
+    private readonly weights: Weights,
+    private readonly lessons?: Lessons,
+  ) {}
+
+  /** With no model, it goes by the taxonomy alone. */
+  static async load(model: TrainedModel | null, encoderName: string, source: CheckpointSource): Promise<Classifier> {
+    const encoder = await SentenceEncoder.load(encoderName, source);
+    const vectors = new TextVectors(encoder, model?.parts);
+    if (!model) return new Classifier(vectors, USUAL_WEIGHTS);
+    const { weights, lessons } = readClassifier(model.parts);
+    return new Classifier(vectors, weights, lessons);
+  }
+
+  follow({ revision, concepts, removedIds }: ConceptEdits): void {
+    for (const id of removedIds) this.#concepts.delete(id);
+    for (const concept of concepts) this.#concepts.set(concept.id, concept);
+    if (concepts.length + removedIds.length > 0) this.#prepared = undefined;
+    this.revision = revision;
+  }
+
+  /** A subtree only narrows what is shown: the concepts outside it still compete, so it makes no answer surer. */
+  async rank(queries: readonly Query[], limit: number, subtreeId?: number): Promise<RankedConcept[][]> {
+    const { taxonomy, examine, slotOfId } = await this.#prepare();
+    const { concepts } = taxonomy;
+    const subtree = subtreeId === undefined ? undefined : this.#idsBelow(subtreeId);
+    const isShown = (slot: number): boolean => subtree?.has(concepts[slot].id) ?? true;
+    const rankings: RankedConcept[][] = [];
+    for await (const signals of examine(await encodeItems(queries, this.vectors.encoder))) {
+      const scores = roughScores(signals, concepts.length);
+      for (const slot of queries[rankings.length].rejectedIds?.flatMap((id) => slotOfId.get(id) ?? []) ?? [])
+        scores[slot] = -Infinity;
+      const inSubtree = subtree && shortlistOf(scores.map((score, slot) => (isShown(slot) ? score : -Infinity)));
+      const slots = unique([...shortlistOf(scores), ...(inSubtree ?? [])]);
+      const options = slots.map((slot) => featuresOf(signals, slot));
+      const ranking = probabilitiesOf(options, this.weights)
+        .flatMap((confidence, place) =>
+          isShown(slots[place]) ? { conceptId: concepts[slots[place]].id, confidence } : [],
+        )
+        .sort((a, b) => b.confidence - a.confidence);
+      rankings.push(ranking.slice(0, limit));
+    }
+    return rankings;
+  }
+
+  /** Only the texts that are new are encoded. */
+  async #prepare(): Promise<Prepared> {
+    if (this.#prepared) return this.#prepared;
+    const concepts = [...this.#concepts.values()].sort((a, b) => a.id - b.id);
+    const taxonomy = await profileConcepts(concepts, this.vectors);
+    const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
+    return (this.#prepared = { taxonomy, slotOfId, examine: await examinerOf(taxonomy, this.lessons) });
+  }
+
+  #idsBelow(topId: number): Set<number> {
+    const children = new Map<number, number[]>();
+    for (const { id, parentIds } of this.#concepts.values())
+      for (const parentId of parentIds) append(children, parentId, id);
+    return reachable([topId], (id) => children.get(id) ?? []);
+  }
+}

@@ -1,0 +1,51 @@
+import { unique } from "../../common/collections.js";
+import { mapInTurns } from "../../processes/turns.js";
+import type { SentenceEncoder } from "../encoder/sentence-encoder.js";
+import { addInto, normalise } from "../vectors.js";
+import { descriptionGrams, type Grams, nameGrams } from "./ngrams.js";
+import { ENCODED_LENGTH } from "./settings.js";
+
+/** Beside a name's 1. The two are encoded apart, or a long description would drown the name. */
+const DESCRIPTION_WEIGHT = 0.7;
+
+export interface Item {
+  name: string;
+  description: string | null;
+}
+
+/** All that the classifier sees of an item. */
+export interface EncodedItem {
+  /** Of its name and description together, with length 1. */
+  vector: Float32Array;
+  nameGrams: Grams;
+  descriptionGrams: Grams;
+}
+
+export function openingOf(text: string): string {
+  return text.slice(0, ENCODED_LENGTH).toWellFormed();
+}
+
+/** A shop's descriptions are often HTML. */
+function plainText(description: string | null): string {
+  return (description ?? "")
+    .replaceAll(/<\/?[a-z][^<>]*>|&#?\w+;|\s+/gi, " ")
+    .replaceAll(/ +/g, " ")
+    .trim();
+}
+
+export async function encodeItems(items: readonly Item[], encoder: SentenceEncoder): Promise<EncodedItem[]> {
+  const names = items.map(({ name }) => openingOf(name));
+  const descriptions = items.map(({ description }) => plainText(description));
+  const texts = unique([...names, ...descriptions.filter(Boolean).map(openingOf)]);
+  const vectors = await encoder.encode(texts);
+  const vectorOf = new Map(texts.map((text, index) => [text, vectors[index]]));
+  return mapInTurns(descriptions, (description, index) => {
+    const vector = (vectorOf.get(names[index]) as Float32Array).slice();
+    if (description) addInto(vector, vectorOf.get(openingOf(description)) as Float32Array, DESCRIPTION_WEIGHT);
+    return {
+      vector: normalise(vector),
+      nameGrams: nameGrams(names[index]),
+      descriptionGrams: descriptionGrams(description),
+    };
+  });
+}

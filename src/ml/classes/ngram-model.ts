@@ -1,0 +1,65 @@
+// Softmax regression over the n-grams of an item's name and description.
+import { range } from "../../common/collections.js";
+import { giveWay } from "../../processes/turns.js";
+import type { Random } from "../random.js";
+import { softmax } from "../vectors.js";
+import type { EncodedItem } from "./items.js";
+import { Rarity, type SparseVector } from "./ngrams.js";
+import { SparseTable } from "./sparse-table.js";
+
+const EPOCHS = 4;
+const LEARNING_RATE = 3;
+
+/** A class is a concept that has examples. Classes are numbered from 0. */
+export interface Example extends EncodedItem {
+  classes: number[];
+}
+
+export interface NgramModel {
+  rarity: Rarity;
+  /**
+   * A row for each class. It has a weight only for the n-grams that its own examples have, so the table grows with the
+   * examples, and not with the classes times the vocabulary.
+   */
+  weights: SparseTable;
+}
+
+function vectorOf({ nameGrams, descriptionGrams }: EncodedItem, rarity: Rarity): SparseVector {
+  const buckets = new Int32Array(nameGrams.length + descriptionGrams.length);
+  const values = new Float32Array(buckets.length);
+  buckets.set(nameGrams);
+  buckets.set(descriptionGrams, nameGrams.length);
+  values.set(rarity.vectorOf(nameGrams).values);
+  values.set(rarity.vectorOf(descriptionGrams).values, nameGrams.length);
+  return { buckets, values };
+}
+
+/** For each class, its log odds but for a constant. */
+export function ngramScores({ rarity, weights }: NgramModel, item: EncodedItem): Float32Array {
+  return weights.times(vectorOf(item, rarity));
+}
+
+/** By stochastic gradient descent. */
+export async function trainNgramModel(
+  examples: readonly Example[],
+  classCount: number,
+  random: Random,
+): Promise<NgramModel> {
+  const rarity = Rarity.among(examples.flatMap(({ nameGrams, descriptionGrams }) => [nameGrams, descriptionGrams]));
+  const rows = examples.map((example) => ({ classes: example.classes, vector: vectorOf(example, rarity) }));
+  const byClass = range(classCount).map((): SparseVector[] => []);
+  for (const { classes, vector } of rows) for (const own of classes) byClass[own].push(vector);
+  const weights = SparseTable.of(byClass);
+  weights.values.fill(0);
+
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    for (const { classes, vector } of random.shuffled(rows)) {
+      const steps = softmax(weights.times(vector));
+      for (let row = 0; row < classCount; row++) steps[row] *= -LEARNING_RATE;
+      for (const own of classes) steps[own] += LEARNING_RATE / classes.length;
+      weights.add(vector, steps);
+      await giveWay();
+    }
+  }
+  return { rarity, weights };
+}

@@ -1,0 +1,124 @@
+// How far to trust each signal. That is learnt on items which the lessons behind the signals did not include.
+import { mean } from "../../common/collections.js";
+import { calibrationError, precisionCurve } from "../probability/calibration.js";
+import { type Choice, fitChoices } from "../probability/choice-model.js";
+import type { Random } from "../random.js";
+import type { Figures, PrecisionAt } from "../trained-model.js";
+import { normalise, topIndices } from "../vectors.js";
+import type { ConceptProfiles } from "./concept-profiles.js";
+import { learn, type Material } from "./lessons.js";
+import type { Example } from "./ngram-model.js";
+import {
+  examinerOf,
+  featuresOf,
+  probabilitiesOf,
+  roughScores,
+  shortlistOf,
+  USUAL_WEIGHTS,
+  type Weights,
+} from "./scoring.js";
+import { EXAMPLE_SIGNALS, type Signals } from "./signals.js";
+
+export const FOLDS = 5;
+const MAX_HELD_OUT = 2000;
+/** Another fold costs another training, which is not worth it past this many items. */
+const ENOUGH_HELD_OUT = 1000;
+/**
+ * The filed items seldom show what later ones will: a concept with no examples, and an item that has no concept here.
+ * So one held-out item in this many is tried again as each of those.
+ */
+const ONE_WITHOUT_EXAMPLES_IN = 10;
+const ONE_FOREIGN_IN = 30;
+const PRIOR = { mean: USUAL_WEIGHTS, strength: 0.2 };
+
+export interface FoldedExample extends Example {
+  fold: number;
+  /** An earlier model was sure of it, perhaps wrongly, so it teaches but is no test. */
+  isSuggested: boolean;
+}
+
+interface FoldedMaterial extends Material {
+  filed: readonly FoldedExample[];
+  rejected: readonly FoldedExample[];
+  /** By class: its concept's slot. */
+  classSlots: number[];
+}
+
+/** One held-out item: as it is, and then perhaps as it would be in other circumstances. */
+type Trial = [Choice, ...Choice[]];
+
+export async function heldOutChoices(
+  material: FoldedMaterial,
+  taxonomy: ConceptProfiles,
+  random: Random,
+): Promise<Trial[]> {
+  const trials: Trial[] = [];
+  for (let fold = 0; fold < FOLDS && trials.length < ENOUGH_HELD_OUT; fold++) {
+    const isOutside = (example: FoldedExample): boolean => example.fold !== fold;
+    const filed = material.filed.filter(isOutside);
+    const tests = material.filed.filter((example) => !isOutside(example) && !example.isSuggested);
+    if (filed.length === 0 || tests.length === 0) continue;
+    const lessons = await learn({ ...material, filed, rejected: material.rejected.filter(isOutside) }, random);
+    const examine = await examinerOf(taxonomy, lessons);
+    const heldOut = random.sample(tests, MAX_HELD_OUT - trials.length);
+    let place = 0;
+    for await (const signals of examine(heldOut)) {
+      const rightSlots = heldOut[place++].classes.map((own) => material.classSlots[own]);
+      trials.push(trialOf(signals, rightSlots, taxonomy.concepts.length, trials.length));
+    }
+  }
+  return trials;
+}
+
+function trialOf(signals: Signals, rightSlots: number[], slotCount: number, serial: number): Trial {
+  const choiceAmong = (seen: Signals, absentSlots: number[] = []): Choice => {
+    const scores = roughScores(seen, slotCount);
+    for (const slot of absentSlots) scores[slot] = -Infinity;
+    const slots = shortlistOf(scores);
+    return {
+      options: slots.map((slot) => featuresOf(seen, slot)),
+      right: slots.flatMap((slot, place) => (rightSlots.includes(slot) ? place : [])),
+    };
+  };
+  const trial: Trial = [choiceAmong(signals)];
+  if (serial % ONE_WITHOUT_EXAMPLES_IN === 0) trial.push(choiceAmong(withoutExamples(signals, rightSlots)));
+  if (serial % ONE_FOREIGN_IN === 1) trial.push(choiceAmong(withoutExamples(signals, rightSlots), rightSlots));
+  return trial;
+}
+
+function withoutExamples(signals: Signals, slots: readonly number[]): Signals {
+  const hidden = { ...signals };
+  for (const signal of EXAMPLE_SIGNALS)
+    hidden[signal] = signals[signal]?.map((value, slot) => (slots.includes(slot) ? 0 : value));
+  // The other concepts' shares grow when one has none.
+  return { ...hidden, ngramShare: hidden.ngrams && normalise(hidden.ngrams.slice()) };
+}
+
+/** The figures are of each half of the items, under weights that were fitted on the other half. */
+export function fitWeights(trials: readonly Trial[]): {
+  weights: Weights;
+  validation: Figures;
+  thresholds: PrecisionAt[];
+} {
+  const halves = [0, 1].map((half) => trials.filter((_, index) => index % 2 === half));
+  const fits = halves.map((half) => fitChoices(half.flat(), PRIOR));
+  const answers = halves.flatMap((half, index) =>
+    half.map(([{ options, right }]) => {
+      const probabilities = probabilitiesOf(options, fits[1 - index]);
+      const order = topIndices(probabilities, probabilities.length);
+      const rank = order.findIndex((place) => right.includes(place)) + 1;
+      return { rank, isRight: rank === 1, confidence: probabilities[order[0]] };
+    }),
+  );
+  const figures = {
+    hit1: mean(answers.map(({ isRight }) => Number(isRight))),
+    hit5: mean(answers.map(({ rank }) => Number(rank >= 1 && rank <= 5))),
+    mrr: mean(answers.map(({ rank }) => rank && 1 / rank)),
+    calibrationError: calibrationError(answers),
+  };
+  return {
+    weights: fitChoices(trials.flat(), PRIOR),
+    validation: { examples: answers.length, ...(answers.length > 0 && figures) },
+    thresholds: precisionCurve(answers),
+  };
+}

@@ -1,0 +1,60 @@
+// A trained classifier as named parts, and back.
+import { deflateSync, inflateSync } from "node:zlib";
+import { bufferOf, bytesOf, jsonPart, readJsonPart, type TrainedModel } from "../trained-model.js";
+import type { Exemplars, Lessons } from "./lessons.js";
+import { Rarity } from "./ngrams.js";
+import type { Weights } from "./scoring.js";
+import { SparseTable } from "./sparse-table.js";
+
+/** No number in a vector of length 1 is beyond 1, so 16 bits hold it well. */
+const INT16_SCALE = 32767;
+
+type Parts = TrainedModel["parts"];
+
+function exemplarParts(name: string, { vectors, classes }: Exemplars): Parts {
+  const scaled = new Int16Array(vectors.length);
+  for (let index = 0; index < vectors.length; index++) scaled[index] = Math.round(vectors[index] * INT16_SCALE);
+  return { [`${name}/vectors`]: bytesOf(scaled), [`${name}/classes`]: bytesOf(classes) };
+}
+
+function readExemplars(name: string, parts: Parts): Exemplars {
+  const vectors = new Float32Array(new Int16Array(bufferOf(parts[`${name}/vectors`])));
+  for (let index = 0; index < vectors.length; index++) vectors[index] /= INT16_SCALE;
+  return { vectors, classes: new Int32Array(bufferOf(parts[`${name}/classes`])) };
+}
+
+export function classifierParts(weights: Weights, { keys, ngrams, whitening, filed, rejected }: Lessons): Parts {
+  return {
+    weights: jsonPart(weights),
+    keys: jsonPart(keys),
+    // These two have a number for every bucket, and most buckets are empty.
+    "ngrams/rarity": deflateSync(bytesOf(ngrams.rarity.byBucket), { level: 1 }),
+    "ngrams/starts": deflateSync(bytesOf(ngrams.weights.starts), { level: 1 }),
+    "ngrams/rows": bytesOf(ngrams.weights.rows),
+    "ngrams/values": bytesOf(ngrams.weights.values),
+    "whitening/centre": bytesOf(whitening.centre),
+    "whitening/matrix": bytesOf(whitening.matrix),
+    ...exemplarParts("filed", filed),
+    ...exemplarParts("rejected", rejected),
+  };
+}
+
+export function readClassifier(parts: Parts): { weights: Weights; lessons: Lessons } {
+  const floats = (part: Uint8Array): Float32Array => new Float32Array(bufferOf(part));
+  const integers = (part: Uint8Array): Int32Array => new Int32Array(bufferOf(part));
+  const keys = readJsonPart(parts.keys) as string[];
+  const starts = integers(inflateSync(parts["ngrams/starts"]));
+  return {
+    weights: readJsonPart(parts.weights) as Weights,
+    lessons: {
+      keys,
+      ngrams: {
+        rarity: new Rarity(floats(inflateSync(parts["ngrams/rarity"]))),
+        weights: new SparseTable(keys.length, starts, integers(parts["ngrams/rows"]), floats(parts["ngrams/values"])),
+      },
+      whitening: { centre: floats(parts["whitening/centre"]), matrix: floats(parts["whitening/matrix"]) },
+      filed: readExemplars("filed", parts),
+      rejected: readExemplars("rejected", parts),
+    },
+  };
+}

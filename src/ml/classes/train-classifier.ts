@@ -1,0 +1,103 @@
+import { chunks, unique } from "../../common/collections.js";
+import { foldName } from "../../common/names.js";
+import { Refusal } from "../../common/refusal.js";
+import { SentenceEncoder } from "../encoder/sentence-encoder.js";
+import { TextVectors } from "../encoder/text-vectors.js";
+import { Random } from "../random.js";
+import type { TaskContext } from "../task.js";
+import { FORMAT_VERSIONS, type TrainedModel, type TrainingCalls } from "../trained-model.js";
+import { rowsOf } from "../vectors.js";
+import { type Concept, profileConcepts } from "./concept-profiles.js";
+import { encodeItems, type Item } from "./items.js";
+import { learn } from "./lessons.js";
+import type { ClassifierSettings } from "./settings.js";
+import { fitWeights, FOLDS, type FoldedExample, heldOutChoices } from "./stacking.js";
+import { classifierParts } from "./stored-classifier.js";
+
+const ITEMS_PER_REPORT = 1024;
+/** Encoding's share of the whole training. */
+const ENCODING = 0.8;
+
+export interface FiledItem extends Item {
+  conceptIds: number[];
+  /** A model proposed all of its concepts. */
+  isSuggested: boolean;
+}
+
+export interface RejectedFiling extends Item {
+  conceptId: number;
+}
+
+export interface ClassifierTraining {
+  concepts: Concept[];
+  filed: FiledItem[];
+  rejected: RejectedFiling[];
+  encoder: string;
+  settings: ClassifierSettings;
+}
+
+export async function trainClassifier(
+  training: ClassifierTraining,
+  context: TaskContext<TrainingCalls>,
+): Promise<TrainedModel<ClassifierSettings>> {
+  const { concepts, settings } = training;
+  const { caller } = context;
+  const random = new Random(settings.seed);
+  const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
+  const withCurrentConcepts = (items: FiledItem[]): FiledItem[] =>
+    items
+      .map((item) => ({ ...item, conceptIds: item.conceptIds.filter((id) => slotOfId.has(id)) }))
+      .filter(({ conceptIds }) => conceptIds.length > 0);
+  const filed = withCurrentConcepts(training.filed);
+  if (filed.length === 0)
+    throw new Refusal("INVALID", "No entity has a concept any more, so there is nothing to learn.");
+  const rejected = training.rejected.map((item) => ({ ...item, conceptIds: [item.conceptId], isSuggested: true }));
+  const items = [...filed, ...withCurrentConcepts(rejected)];
+
+  const vectors = new TextVectors(await SentenceEncoder.load(training.encoder, context));
+  const conceptShare = concepts.length / (concepts.length + items.length);
+  const reportEncoded = (share: number): Promise<void> =>
+    caller.report({ stage: "encoding", progress: ENCODING * share });
+  const taxonomy = await profileConcepts(concepts, vectors, (fraction) => reportEncoded(conceptShare * fraction));
+
+  const classIds = unique(items.flatMap(({ conceptIds }) => conceptIds));
+  const classOfId = new Map(classIds.map((id, own) => [id, own]));
+  // A catalogue has one name in many sizes. Those stay in one fold, or each would vouch for the others.
+  const names = random.shuffled(unique(items.map(({ name }) => foldName(name))));
+  const foldOfName = new Map(names.map((name, place) => [name, place % FOLDS]));
+  const examples: FoldedExample[] = [];
+  for (const some of chunks(items, ITEMS_PER_REPORT)) {
+    (await encodeItems(some, vectors.encoder)).forEach((encoded, index) => {
+      const { name, conceptIds, isSuggested } = some[index];
+      const classes = conceptIds.map((id) => classOfId.get(id) as number);
+      examples.push({ ...encoded, classes, isSuggested, fold: foldOfName.get(foldName(name)) as number });
+    });
+    await reportEncoded(conceptShare + ((1 - conceptShare) * examples.length) / items.length);
+  }
+
+  const classSlots = classIds.map((id) => slotOfId.get(id) as number);
+  const profiles = rowsOf(taxonomy.profiles, taxonomy.width);
+  const material = {
+    keys: classSlots.map((slot) => concepts[slot].key),
+    profiles: classSlots.map((slot) => profiles[slot]),
+    filed: examples.slice(0, filed.length),
+    rejected: examples.slice(filed.length),
+  };
+  await caller.report({ stage: "training", progress: ENCODING });
+  const lessons = await learn(material, random);
+  await caller.report({ stage: "calibrating", progress: (1 + ENCODING) / 2 });
+  const { weights, validation, thresholds } = fitWeights(
+    await heldOutChoices({ ...material, classSlots }, taxonomy, random),
+  );
+  return {
+    manifest: {
+      formatVersion: FORMAT_VERSIONS.CLASSIFIER,
+      encoder: training.encoder,
+      backend: "onnx",
+      settings,
+      validation,
+      thresholds,
+    },
+    parts: { ...vectors.toParts(), ...classifierParts(weights, lessons) },
+  };
+}

@@ -1,0 +1,65 @@
+import { quoted, Refusal } from "../common/refusal.js";
+import { type Database, type Graph, inSnapshot } from "../db/database.js";
+import { taxonomyEdits } from "../graph/taxonomy-edits.js";
+import type { Query, RankedConcept } from "../ml/classes/classifier.js";
+import { type ClassifierSettings, DEFAULT_CLASSIFIER, MIN_FILED_ITEMS } from "../ml/classes/settings.js";
+import type { ClassifierCalls } from "../ml/classes/tasks.js";
+import { filedItems, rejectedFilings } from "./classifier-examples.js";
+import { sentenceEncoderFor } from "./pretrained.js";
+import type { ModelRuntime } from "./runtime.js";
+import { loadModel, type Model, servingModel } from "./store.js";
+import type { Trainer } from "./trainer.js";
+
+export const classifierTrainer: Trainer<Partial<ClassifierSettings>> = {
+  async check(db, graph) {
+    const where = { graphId: graph.id, memberships: { some: { concept: { deprecated: false } } } };
+    const count = await db.entity.count({ where, take: MIN_FILED_ITEMS });
+    if (count < MIN_FILED_ITEMS) {
+      const need = `it needs ${MIN_FILED_ITEMS} entities that have a concept, and has ${count}`;
+      throw new Refusal("INVALID", `The graph ${quoted(graph.key)} is too small to train on: ${need}.`, ["graph"]);
+    }
+  },
+
+  async train({ db, graph, options, pretrained, host, calls }) {
+    const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
+    const examples = await inSnapshot(db, async (tx) => ({
+      filed: await filedItems(tx, graph.id),
+      rejected: await rejectedFilings(tx, graph.id),
+    }));
+    const training = {
+      ...examples,
+      concepts,
+      encoder: sentenceEncoderFor(graph.language, pretrained),
+      settings: { ...DEFAULT_CLASSIFIER, ...options },
+    };
+    return { model: await host.run("trainClassifier", training, calls), graphRevision: revision };
+  },
+};
+
+export interface ServingClassifier {
+  /** Null before the first training. */
+  model: Model | null;
+  rank: (items: Query[], options: { limit: number; subtreeId?: number }) => Promise<RankedConcept[][]>;
+  /** The places of the names that mean much the same: the largest group first, and in each the most typical name. */
+  group: (names: string[]) => Promise<number[][]>;
+}
+
+/** The classifier that serves a graph, in its own process. */
+export async function servingClassifier(
+  { db, models, signal }: { db: Database; models: ModelRuntime; signal: AbortSignal },
+  graph: Graph,
+): Promise<ServingClassifier> {
+  const model = await servingModel({ db, models }, graph.id, "CLASSIFIER");
+  const encoder = model?.manifest.encoder ?? sentenceEncoderFor(graph.language, models.pretrained);
+  const request = { cacheKey: `${graph.id}:${graph.language}:${model?.id}`, revision: graph.revision, encoder };
+  const calls: ClassifierCalls = {
+    loadModel: () => loadModel(db, model),
+    loadEdits: (since) => taxonomyEdits(db, graph.id, since),
+  };
+  return {
+    model,
+    rank: (items, options) =>
+      models.serving("CLASSIFIER", graph.id).run("classifyItems", { ...request, ...options, items }, calls, signal),
+    group: (names) => models.serving("CLASSIFIER", graph.id).run("groupNames", { encoder, names }, {}, signal),
+  };
+}

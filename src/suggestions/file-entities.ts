@@ -1,0 +1,47 @@
+// The job that suggests concepts for the entities that have none.
+import { chunks } from "../common/collections.js";
+import type { Graph } from "../db/database.js";
+import { entitiesById } from "../graph/entities.js";
+import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
+import type { BulkInput } from "./bulk-requests.js";
+import { classifyItems } from "./classify.js";
+import { MAX_MISFITS, type Misfit, suggestMissingConcepts } from "./missing-concepts.js";
+import type { Suggestion } from "./proposal.js";
+import type { Caller } from "./services.js";
+
+/** An item fits no concept well when even its best one is less likely than this. */
+const POOR_FIT = 0.35;
+/** After an item's best concept, one that is less likely than this is not worth a reviewer's glance. */
+const LEAST_ALTERNATIVE = 0.02;
+
+export async function filingPlan(
+  caller: Caller,
+  graph: Graph,
+  { entityIds, subtreeId, alternatives, newConcepts }: BulkInput & { method: "CLASSIFY" },
+): Promise<BulkPlan<Suggestion>> {
+  const wasUnfiled = entityIds === undefined;
+  const misfits: Misfit[] = [];
+
+  async function fileSome(ids: readonly number[]): Promise<Suggestion[]> {
+    const entities = [...(await entitiesById(caller.db, ids)).values()];
+    const items = entities.map(({ id, name, description }) => ({ entityId: id, name, description }));
+    const classifications = await classifyItems(caller, graph, items, { limit: alternatives, subtreeId });
+    return classifications.flatMap(({ suggestions }, index) => {
+      const best = suggestions.at(0)?.confidence ?? 0;
+      if (best < POOR_FIT && misfits.length < MAX_MISFITS) misfits.push(items[index]);
+      return suggestions
+        .filter(({ confidence }, rank) => rank === 0 || confidence >= LEAST_ALTERNATIVE)
+        .map((suggestion) => ({ ...suggestion, proposal: { ...suggestion.proposal, wasUnfiled } }));
+    });
+  }
+
+  const ids = entityIds ?? (await unfiledIds(caller, graph));
+  const steps = [...chunks(ids, TERMS_PER_STEP)].map((some) => () => fileSome(some));
+  if (newConcepts) steps.push(() => suggestMissingConcepts(caller, graph, misfits, subtreeId));
+  return { steps, conclude: (suggestions) => suggestions };
+}
+
+async function unfiledIds({ db }: Caller, graph: Graph): Promise<number[]> {
+  const where = { graphId: graph.id, memberships: { none: {} } };
+  return (await db.entity.findMany({ where, select: { id: true }, orderBy: { id: "asc" } })).map(({ id }) => id);
+}
