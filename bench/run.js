@@ -5,6 +5,7 @@ const FILES = [
   "training",
   "extraction",
   "expansion",
+  "classification",
   "reading",
   "serving",
   "placement",

@@ -23,7 +23,9 @@ async function filings(graph) {
 }
 
 async function queueUnfiled(graph, input = {}) {
-  const job = succeeded(await api.ended((await api.commit("classifyEntities", { graph, ...input }, "job { id }")).job.id));
+  const job = succeeded(
+    await api.ended((await api.commit("classifyEntities", { graph, ...input }, "job { id }")).job.id),
+  );
   const fields = `id confidence ... on FilingSuggestion { name concept { key } }
     ... on ParentSuggestion { label entities { name } }`;
   const { reviewQueue } = await api.graph(graph, `reviewQueue(filter: { bestOnly: true }) { nodes { ${fields} } }`);
@@ -62,7 +64,9 @@ describe("with no examples", () => {
 
   it("stores an item when its filing is approved, and never repeats a rejected one", async () => {
     const { best, suggestions } = await classify(graph, MUG);
-    expect((await api.mutate("approveSuggestions", { ids: [best.id] })).userErrors[0].message).toContain("give it again");
+    expect((await api.mutate("approveSuggestions", { ids: [best.id] })).userErrors[0].message).toContain(
+      "give it again",
+    );
     await api.commit("rejectSuggestions", { ids: [suggestions[1].id] });
     const approval = { ids: [best.id], description: MUG.description };
     const { change } = await api.commit("approveSuggestions", approval, "change { id }");
@@ -129,7 +133,10 @@ describe("the job that files entities", () => {
     succeeded(await api.import(copy, await api.export(graph, "archive"), { kind: "archive" }));
 
     const fields = "id ... on ParentSuggestion { label entities { name } }";
-    const queue = await api.graph(copy, `reviewQueue(filter: { kind: PARENT, bestOnly: true }) { nodes { ${fields} } }`);
+    const queue = await api.graph(
+      copy,
+      `reviewQueue(filter: { kind: PARENT, bestOnly: true }) { nodes { ${fields} } }`,
+    );
     const [offer] = queue.reviewQueue.nodes;
     expect(queue.reviewQueue.nodes).toMatchObject([{ label: "doormat" }]);
     expect(offer.entities.map(({ name }) => name).sort()).toEqual(doormats.toSorted());
@@ -138,7 +145,10 @@ describe("the job that files entities", () => {
       ...Object.fromEntries(doormats.map((name) => [name, ["Doormats"]])),
       [RAKE.name]: [],
     });
-    const pending = await api.graph(copy, "reviewQueue(filter: { bestOnly: true }) { nodes { ... on FilingSuggestion { name } } }");
+    const pending = await api.graph(
+      copy,
+      "reviewQueue(filter: { bestOnly: true }) { nodes { ... on FilingSuggestion { name } } }",
+    );
     expect(pending.reviewQueue.nodes).toEqual([{ name: RAKE.name }]);
   });
 });
@@ -176,7 +186,10 @@ describe("a trained classifier", () => {
   it("answers the same from an archive", async () => {
     const copy = await api.createGraph();
     succeeded(await api.import(copy, await api.export(graph, "archive"), { kind: "archive" }));
-    const [original, restored] = [await classify(graph, { name: "Zorvik XL" }), await classify(copy, { name: "Zorvik XL" })];
+    const [original, restored] = [
+      await classify(graph, { name: "Zorvik XL" }),
+      await classify(copy, { name: "Zorvik XL" }),
+    ];
     expect(restored.keys).toEqual(original.keys);
     expect(restored.best.confidence).toBeCloseTo(original.best.confidence);
   });

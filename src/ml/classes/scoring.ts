@@ -17,10 +17,10 @@ export type Weights = number[];
 
 const USUAL: Record<Signal, number> = {
   closestName: 3,
-  profile: 6,
+  profile: 8,
   parentBranch: 2,
-  nameInName: 3,
-  nameInDescription: 1,
+  nameInName: 2,
+  nameInDescription: 3,
   isLeaf: 1.5,
   ngrams: 0.1,
   ngramShare: 2,
@@ -28,10 +28,10 @@ const USUAL: Record<Signal, number> = {
   exampleMean: 4,
   logExamples: 0.4,
   hasExamples: -0.5,
-  whitenedProfile: 4,
+  whitenedProfile: 0,
   closestRejected: -5,
 };
-const USUAL_CONSTANT = -11;
+const USUAL_CONSTANT = -9;
 
 /** They choose the shortlist, answer before any training, and are where training starts from. */
 export const USUAL_WEIGHTS: Weights = [...SIGNALS.map((signal) => USUAL[signal]), USUAL_CONSTANT];
