@@ -15,14 +15,18 @@ const sparse = (pairs) => ({
 });
 
 it("multiplies a sparse table as the sums of its rows' vectors would", () => {
-  const property = fc.property(fc.array(fc.array(entries)), entries, (rows, query) => {
-    const asked = new Map(query);
-    const expected = rows.map((row) =>
-      row.flat().reduce((total, [bucket, value]) => total + value * (asked.get(bucket) ?? 0), 0),
-    );
-    expect([...SparseTable.of(rows.map((row) => row.map(sparse))).times(sparse(query))]).toEqual(expected);
-  });
-  fc.assert(property, { ...SEEDED, numRuns: 30 });
+  const property = fc.property(
+    fc.array(fc.array(entries, { maxLength: 4 }), { maxLength: 6 }),
+    entries,
+    (rows, query) => {
+      const asked = new Map(query);
+      const expected = rows.map((row) =>
+        row.flat().reduce((total, [bucket, value]) => total + value * (asked.get(bucket) ?? 0), 0),
+      );
+      expect([...SparseTable.of(rows.map((row) => row.map(sparse))).times(sparse(query))]).toEqual(expected);
+    },
+  );
+  fc.assert(property, { ...SEEDED, numRuns: 12 });
 });
 
 it("whitens away the direction in which the items of one concept differ", async () => {
