@@ -1,6 +1,5 @@
 import { readConfig } from "../dist/server/config.js";
-import { SentenceEncoder } from "../dist/ml/encoder/sentence-encoder.js";
-import { openingOf } from "../dist/ml/classes/items.js";
+import { loadEncoder, openingOf } from "../dist/ml/classes/items.js";
 import { sentenceEncoderFor } from "../dist/models/pretrained.js";
 import { Random } from "../dist/ml/random.js";
 import { succeeded } from "../tests/support/client.js";
@@ -36,7 +35,7 @@ export function filing() {
       });
 
     const { hub, pretrained } = readConfig(process.env);
-    const encoder = await SentenceEncoder.load(sentenceEncoderFor("en", pretrained), { hub });
+    const encoder = await loadEncoder(sentenceEncoderFor("en", pretrained), { hub });
     const texts = items.flatMap(({ name, description }) => [name, description].filter(Boolean).map(openingOf));
     const encoding = await seconds(() => encoder.encode(texts));
     report("classifying 2,000 entities, over only encoding them", (await fileAll()) / encoding, { atMost: 2 });

@@ -1,22 +1,19 @@
 import { append, reachable, unique } from "../../common/collections.js";
-import { SentenceEncoder } from "../encoder/sentence-encoder.js";
 import { TextVectors } from "../encoder/text-vectors.js";
 import type { CheckpointSource } from "../hub/hub.js";
 import type { TrainedModel } from "../trained-model.js";
 import { type Concept, type ConceptProfiles, profileConcepts } from "./concept-profiles.js";
-import { encodeItems, type Item } from "./items.js";
-import type { Lessons } from "./lessons.js";
+import { encodeItems, type Item, loadEncoder } from "./items.js";
 import {
+  allowingForNew,
   type Examiner,
   examinerOf,
   featuresOf,
-  probabilitiesOf,
   roughScores,
   shortlistOf,
   USUAL_WEIGHTS,
-  type Weights,
 } from "./scoring.js";
-import { readClassifier } from "./stored-classifier.js";
+import { readClassifier, type TrainedClassifier } from "./stored-classifier.js";
 
 export interface Query extends Item {
   /** Concepts that people have turned down for it. */
@@ -49,17 +46,13 @@ export class Classifier {
 
   private constructor(
     private readonly vectors: TextVectors,
-    private readonly weights: Weights,
-    private readonly lessons?: Lessons,
+    private readonly trained?: TrainedClassifier,
   ) {}
 
   /** With no model, it goes by the taxonomy alone. */
   static async load(model: TrainedModel | null, encoderName: string, source: CheckpointSource): Promise<Classifier> {
-    const encoder = await SentenceEncoder.load(encoderName, source);
-    const vectors = new TextVectors(encoder, model?.parts);
-    if (!model) return new Classifier(vectors, USUAL_WEIGHTS);
-    const { weights, lessons } = readClassifier(model.parts);
-    return new Classifier(vectors, weights, lessons);
+    const encoder = await loadEncoder(encoderName, source);
+    return new Classifier(new TextVectors(encoder, model?.parts), model ? readClassifier(model.parts) : undefined);
   }
 
   follow({ revision, concepts, removedIds }: ConceptEdits): void {
@@ -83,7 +76,8 @@ export class Classifier {
       const inSubtree = subtree && shortlistOf(scores.map((score, slot) => (isShown(slot) ? score : -Infinity)));
       const slots = unique([...shortlistOf(scores), ...(inSubtree ?? [])]);
       const options = slots.map((slot) => featuresOf(signals, slot));
-      const ranking = probabilitiesOf(options, this.weights)
+      const isNew = slots.map((slot) => this.trained?.conceptKeys.has(concepts[slot].key) === false);
+      const ranking = allowingForNew(options, this.trained?.weights ?? USUAL_WEIGHTS, isNew)
         .flatMap((confidence, place) =>
           isShown(slots[place]) ? { conceptId: concepts[slots[place]].id, confidence } : [],
         )
@@ -99,7 +93,7 @@ export class Classifier {
     const concepts = [...this.#concepts.values()].sort((a, b) => a.id - b.id);
     const taxonomy = await profileConcepts(concepts, this.vectors);
     const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
-    return (this.#prepared = { taxonomy, slotOfId, examine: await examinerOf(taxonomy, this.lessons) });
+    return (this.#prepared = { taxonomy, slotOfId, examine: await examinerOf(taxonomy, this.trained?.lessons) });
   }
 
   #idsBelow(topId: number): Set<number> {

@@ -1,10 +1,9 @@
 import { range } from "../../common/collections.js";
 import { mapInTurns } from "../../processes/turns.js";
 import { dotProducts } from "../encoder/matrix-product.js";
-import { SentenceEncoder } from "../encoder/sentence-encoder.js";
 import type { CheckpointSource } from "../hub/hub.js";
 import { stack } from "../vectors.js";
-import { openingOf } from "./items.js";
+import { loadEncoder, openingOf } from "./items.js";
 
 /** Two names with at least this cosine are taken for things of one sort. */
 const ALIKE = 0.5;
@@ -17,7 +16,7 @@ export async function groupNames(
   { encoder: encoderName, names }: { encoder: string; names: string[] },
   source: CheckpointSource,
 ): Promise<number[][]> {
-  const encoder = await SentenceEncoder.load(encoderName, source);
+  const encoder = await loadEncoder(encoderName, source);
   const vectors = stack(await encoder.encode(names.map(openingOf)));
   const places = range(names.length);
   const stars = await mapInTurns(await dotProducts(vectors, vectors, encoder.width), (cosines, centre) => ({

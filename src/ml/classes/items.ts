@@ -1,6 +1,7 @@
 import { unique } from "../../common/collections.js";
 import { mapInTurns } from "../../processes/turns.js";
-import type { SentenceEncoder } from "../encoder/sentence-encoder.js";
+import { SentenceEncoder } from "../encoder/sentence-encoder.js";
+import type { CheckpointSource } from "../hub/hub.js";
 import { addInto, normalise } from "../vectors.js";
 import { descriptionGrams, type Grams, nameGrams } from "./ngrams.js";
 import { ENCODED_LENGTH } from "./settings.js";
@@ -19,6 +20,11 @@ export interface EncodedItem {
   vector: Float32Array;
   nameGrams: Grams;
   descriptionGrams: Grams;
+}
+
+/** In 8-bit integers, since encoding takes most of the time. */
+export function loadEncoder(name: string, source: CheckpointSource): Promise<SentenceEncoder> {
+  return SentenceEncoder.load(name, source, "int8");
 }
 
 export function openingOf(text: string): string {

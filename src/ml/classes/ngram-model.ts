@@ -1,14 +1,15 @@
-// Softmax regression over the n-grams of an item's name and description.
+// A linear model over the n-grams of an item's name and description.
 import { range } from "../../common/collections.js";
 import { giveWay } from "../../processes/turns.js";
 import type { Random } from "../random.js";
-import { softmax } from "../vectors.js";
 import type { EncodedItem } from "./items.js";
 import { Rarity, type SparseVector } from "./ngrams.js";
 import { SparseTable } from "./sparse-table.js";
 
-const EPOCHS = 4;
-const LEARNING_RATE = 3;
+const EPOCHS = 3;
+const LEARNING_RATE = 0.3;
+/** An example's own classes should score at least this, and the others at most 0. */
+const MARGIN = 2;
 
 /** A class is a concept that has examples. Classes are numbered from 0. */
 export interface Example extends EncodedItem {
@@ -34,12 +35,12 @@ function vectorOf({ nameGrams, descriptionGrams }: EncodedItem, rarity: Rarity):
   return { buckets, values };
 }
 
-/** For each class, its log odds but for a constant. */
+/** For each class: from about 0, for no sign of it, to `MARGIN`. */
 export function ngramScores({ rarity, weights }: NgramModel, item: EncodedItem): Float32Array {
   return weights.times(vectorOf(item, rarity));
 }
 
-/** By stochastic gradient descent. */
+/** Each class against the rest, by stochastic gradient descent on the squared hinge loss. */
 export async function trainNgramModel(
   examples: readonly Example[],
   classCount: number,
@@ -52,11 +53,12 @@ export async function trainNgramModel(
   const weights = SparseTable.of(byClass);
   weights.values.fill(0);
 
+  const steps = new Float32Array(classCount);
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const { classes, vector } of random.shuffled(rows)) {
-      const steps = softmax(weights.times(vector));
-      for (let row = 0; row < classCount; row++) steps[row] *= -LEARNING_RATE;
-      for (const own of classes) steps[own] += LEARNING_RATE / classes.length;
+      const scores = weights.times(vector);
+      for (let row = 0; row < classCount; row++) steps[row] = -LEARNING_RATE * Math.max(0, scores[row]);
+      for (const own of classes) steps[own] = LEARNING_RATE * Math.max(0, MARGIN - scores[own]);
       weights.add(vector, steps);
       await giveWay();
     }

@@ -1,12 +1,12 @@
 // From signals to probabilities. Training and serving both score through this file.
-import { chunks } from "../../common/collections.js";
+import { chunks, sum } from "../../common/collections.js";
 import { giveWay } from "../../processes/turns.js";
 import { scoreOption } from "../probability/choice-model.js";
 import { addInto, softmax, topIndices } from "../vectors.js";
 import type { ConceptProfiles } from "./concept-profiles.js";
 import type { EncodedItem } from "./items.js";
-import { type Lessons } from "./lessons.js";
-import { lessonSignals, type Signal, SIGNALS, type Signals, taxonomySignals } from "./signals.js";
+import type { Lessons } from "./lessons.js";
+import { lessonSignals, type Signal, SIGNALS, type Signals, TAXONOMY_SIGNALS, taxonomySignals } from "./signals.js";
 
 /** The concepts that compete for an item. The others share the probability of "none of them". */
 export const SHORTLIST = 100;
@@ -22,7 +22,7 @@ const USUAL: Record<Signal, number> = {
   nameInName: 2,
   nameInDescription: 3,
   isLeaf: 1.5,
-  ngrams: 0.1,
+  ngrams: 1.5,
   ngramShare: 2,
   closestExample: 1,
   exampleMean: 4,
@@ -35,6 +35,11 @@ const USUAL_CONSTANT = -9;
 
 /** They choose the shortlist, answer before any training, and are where training starts from. */
 export const USUAL_WEIGHTS: Weights = [...SIGNALS.map((signal) => USUAL[signal]), USUAL_CONSTANT];
+
+/** The same, for the signals that need no training. */
+const TAXONOMY_WEIGHTS: Weights = USUAL_WEIGHTS.map((weight, place) =>
+  place < TAXONOMY_SIGNALS.length || place === SIGNALS.length ? weight : 0,
+);
 
 export type Examiner = (items: readonly EncodedItem[]) => AsyncGenerator<Signals>;
 
@@ -70,4 +75,18 @@ export function featuresOf(signals: Signals, slot: number): number[] {
 export function probabilitiesOf(options: readonly number[][], weights: Weights): number[] {
   const scores = Float32Array.from([0, ...options.map((features) => scoreOption(weights, features))]);
   return Array.from(softmax(scores).subarray(1));
+}
+
+/**
+ * Training learns that a concept with no examples is seldom right, which says nothing of one that was added since. Such
+ * a concept gets at least the probability that it would have with no training, and the others share what is left.
+ */
+export function allowingForNew(options: readonly number[][], weights: Weights, isNew: readonly boolean[]): number[] {
+  const trained = probabilitiesOf(options, weights);
+  if (!isNew.includes(true)) return trained;
+  const untrained = probabilitiesOf(options, TAXONOMY_WEIGHTS).map((probability, place) =>
+    isNew[place] ? probability : 0,
+  );
+  const left = 1 - sum(untrained);
+  return trained.map((probability, place) => untrained[place] + left * probability);
 }

@@ -25,10 +25,14 @@ const MAX_HELD_OUT = 2000;
 const ENOUGH_HELD_OUT = 1000;
 /**
  * The filed items seldom show what later ones will: a concept with no examples, and an item that has no concept here.
- * So one held-out item in this many is tried again as each of those.
+ * So up to one held-out item in this many is tried again with its concept's examples hidden. No concept has two such
+ * turns, because it is the rare ones that lack examples.
  */
-const ONE_WITHOUT_EXAMPLES_IN = 10;
-const ONE_FOREIGN_IN = 30;
+const ONE_HIDDEN_IN = 10;
+/** A fixed number, so that many real items outweigh these trials. */
+const MAX_HIDDEN = 45;
+/** Of those, one in this many is also tried without its concept. */
+const ONE_FOREIGN_IN = 3;
 const PRIOR = { mean: USUAL_WEIGHTS, strength: 0.2 };
 
 export interface FoldedExample extends Example {
@@ -53,6 +57,7 @@ export async function heldOutChoices(
   random: Random,
 ): Promise<Trial[]> {
   const trials: Trial[] = [];
+  const hiddenSlots = new Set<number>();
   for (let fold = 0; fold < FOLDS && trials.length < ENOUGH_HELD_OUT; fold++) {
     const isOutside = (example: FoldedExample): boolean => example.fold !== fold;
     const filed = material.filed.filter(isOutside);
@@ -64,26 +69,30 @@ export async function heldOutChoices(
     let place = 0;
     for await (const signals of examine(heldOut)) {
       const rightSlots = heldOut[place++].classes.map((own) => material.classSlots[own]);
-      trials.push(trialOf(signals, rightSlots, taxonomy.concepts.length, trials.length));
+      const choose = (seen: Signals, absentSlots: number[] = []): Choice =>
+        choiceAmong(seen, taxonomy.concepts.length, rightSlots, absentSlots);
+      const trial: Trial = [choose(signals)];
+      const isDue = hiddenSlots.size <= Math.min(MAX_HIDDEN, trials.length / ONE_HIDDEN_IN);
+      if (isDue && !hiddenSlots.has(rightSlots[0])) {
+        hiddenSlots.add(rightSlots[0]);
+        const hidden = withoutExamples(signals, rightSlots);
+        trial.push(choose(hidden));
+        if (hiddenSlots.size % ONE_FOREIGN_IN === 0) trial.push(choose(hidden, rightSlots));
+      }
+      trials.push(trial);
     }
   }
   return trials;
 }
 
-function trialOf(signals: Signals, rightSlots: number[], slotCount: number, serial: number): Trial {
-  const choiceAmong = (seen: Signals, absentSlots: number[] = []): Choice => {
-    const scores = roughScores(seen, slotCount);
-    for (const slot of absentSlots) scores[slot] = -Infinity;
-    const slots = shortlistOf(scores);
-    return {
-      options: slots.map((slot) => featuresOf(seen, slot)),
-      right: slots.flatMap((slot, place) => (rightSlots.includes(slot) ? place : [])),
-    };
+function choiceAmong(signals: Signals, slotCount: number, rightSlots: number[], absentSlots: number[]): Choice {
+  const scores = roughScores(signals, slotCount);
+  for (const slot of absentSlots) scores[slot] = -Infinity;
+  const slots = shortlistOf(scores);
+  return {
+    options: slots.map((slot) => featuresOf(signals, slot)),
+    right: slots.flatMap((slot, place) => (rightSlots.includes(slot) ? place : [])),
   };
-  const trial: Trial = [choiceAmong(signals)];
-  if (serial % ONE_WITHOUT_EXAMPLES_IN === 0) trial.push(choiceAmong(withoutExamples(signals, rightSlots)));
-  if (serial % ONE_FOREIGN_IN === 1) trial.push(choiceAmong(withoutExamples(signals, rightSlots), rightSlots));
-  return trial;
 }
 
 function withoutExamples(signals: Signals, slots: readonly number[]): Signals {

@@ -11,6 +11,13 @@ const INT16_SCALE = 32767;
 
 type Parts = TrainedModel["parts"];
 
+export interface TrainedClassifier {
+  weights: Weights;
+  lessons: Lessons;
+  /** Of all the concepts that the graph had. */
+  conceptKeys: Set<string>;
+}
+
 function exemplarParts(name: string, { vectors, classes }: Exemplars): Parts {
   const scaled = new Int16Array(vectors.length);
   for (let index = 0; index < vectors.length; index++) scaled[index] = Math.round(vectors[index] * INT16_SCALE);
@@ -23,9 +30,11 @@ function readExemplars(name: string, parts: Parts): Exemplars {
   return { vectors, classes: new Int32Array(bufferOf(parts[`${name}/classes`])) };
 }
 
-export function classifierParts(weights: Weights, { keys, ngrams, whitening, filed, rejected }: Lessons): Parts {
+export function classifierParts({ weights, lessons, conceptKeys }: TrainedClassifier): Parts {
+  const { keys, ngrams, whitening, filed, rejected } = lessons;
   return {
     weights: jsonPart(weights),
+    conceptKeys: jsonPart([...conceptKeys]),
     keys: jsonPart(keys),
     // These two have a number for every bucket, and most buckets are empty.
     "ngrams/rarity": deflateSync(bytesOf(ngrams.rarity.byBucket), { level: 1 }),
@@ -39,13 +48,14 @@ export function classifierParts(weights: Weights, { keys, ngrams, whitening, fil
   };
 }
 
-export function readClassifier(parts: Parts): { weights: Weights; lessons: Lessons } {
+export function readClassifier(parts: Parts): TrainedClassifier {
   const floats = (part: Uint8Array): Float32Array => new Float32Array(bufferOf(part));
   const integers = (part: Uint8Array): Int32Array => new Int32Array(bufferOf(part));
   const keys = readJsonPart(parts.keys) as string[];
   const starts = integers(inflateSync(parts["ngrams/starts"]));
   return {
     weights: readJsonPart(parts.weights) as Weights,
+    conceptKeys: new Set(readJsonPart(parts.conceptKeys) as string[]),
     lessons: {
       keys,
       ngrams: {

@@ -1,14 +1,13 @@
 import { chunks, unique } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
-import { SentenceEncoder } from "../encoder/sentence-encoder.js";
 import { TextVectors } from "../encoder/text-vectors.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { FORMAT_VERSIONS, type TrainedModel, type TrainingCalls } from "../trained-model.js";
 import { rowsOf } from "../vectors.js";
 import { type Concept, profileConcepts } from "./concept-profiles.js";
-import { encodeItems, type Item } from "./items.js";
+import { encodeItems, type Item, loadEncoder } from "./items.js";
 import { learn } from "./lessons.js";
 import type { ClassifierSettings } from "./settings.js";
 import { fitWeights, FOLDS, type FoldedExample, heldOutChoices } from "./stacking.js";
@@ -54,7 +53,7 @@ export async function trainClassifier(
   const rejected = training.rejected.map((item) => ({ ...item, conceptIds: [item.conceptId], isSuggested: true }));
   const items = [...filed, ...withCurrentConcepts(rejected)];
 
-  const vectors = new TextVectors(await SentenceEncoder.load(training.encoder, context));
+  const vectors = new TextVectors(await loadEncoder(training.encoder, context));
   const conceptShare = concepts.length / (concepts.length + items.length);
   const reportEncoded = (share: number): Promise<void> =>
     caller.report({ stage: "encoding", progress: ENCODING * share });
@@ -89,6 +88,7 @@ export async function trainClassifier(
   const { weights, validation, thresholds } = fitWeights(
     await heldOutChoices({ ...material, classSlots }, taxonomy, random),
   );
+  const conceptKeys = new Set(concepts.map(({ key }) => key));
   return {
     manifest: {
       formatVersion: FORMAT_VERSIONS.CLASSIFIER,
@@ -98,6 +98,6 @@ export async function trainClassifier(
       validation,
       thresholds,
     },
-    parts: { ...vectors.toParts(), ...classifierParts(weights, lessons) },
+    parts: { ...vectors.toParts(), ...classifierParts({ weights, lessons, conceptKeys }) },
   };
 }

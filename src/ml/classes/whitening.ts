@@ -1,6 +1,6 @@
 // The items of one concept differ in brand, size and colour. Whitening shrinks those directions, as linear discriminant
 // analysis does, and leaves the ones that tell concepts apart.
-import { CholeskyDecomposition, inverse, Matrix } from "ml-matrix";
+import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { chunks } from "../../common/collections.js";
 import { dotProducts } from "../encoder/matrix-product.js";
 import { addInto, normalise, rowsOf, stack } from "../vectors.js";
@@ -27,7 +27,19 @@ export async function fitWhitening(residuals: readonly Float32Array[], centre: F
   // Rounding leaves the product not quite symmetric, which the decomposition refuses.
   const symmetric = scatter.add(scatter.transpose());
   const root = new CholeskyDecomposition(symmetric).lowerTriangularMatrix;
-  return { centre, matrix: Float32Array.from(inverse(root).to1DArray()) };
+  return { centre, matrix: invertTriangle(root) };
+}
+
+/** By forward substitution. The library's `inverse` takes no advantage of the zeros, and is far slower. */
+function invertTriangle(lower: Matrix): Float32Array {
+  const inverse = rowsOf(new Float32Array(lower.size), lower.columns);
+  inverse.forEach((target, row) => {
+    const diagonal = lower.get(row, row);
+    target[row] = 1 / diagonal;
+    for (let earlier = 0; earlier < row; earlier++)
+      addInto(target, inverse[earlier], -lower.get(row, earlier) / diagonal);
+  });
+  return stack(inverse);
 }
 
 /** The rows in the whitened space, each with length 1. */
