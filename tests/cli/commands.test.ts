@@ -45,6 +45,7 @@ describe("with a server running", () => {
       "--kind",
       "entities",
     );
+    expect((await run("entities", "atlas", "ohio", "--unfiled")).stdout).toMatch(/│ Ohio .*1 of 1\./s);
     expect(await json("train", "atlas", "--kind", "sets")).toMatchObject({ version: 1, index: { candidates: 26 } });
     expect((await json("expand", "atlas", "Ohio", "Texas", "Iowa", "--limit", "2")).suggestions).toHaveLength(2);
   });

@@ -4,6 +4,7 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter, Link, Navigate, Route, Routes } from "react-router";
 import { client } from "./api/client";
 import { Browse } from "./browse/Browse";
+import { Classify } from "./classify/Classify";
 import { Entities } from "./entities/Entities";
 import { Files } from "./graphs/Files";
 import { GraphLayout } from "./graphs/GraphLayout";
@@ -35,6 +36,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
               <Route path="browse/:conceptId?" element={<Browse />} />
               <Route path="entities" element={<Entities />} />
               <Route path="place" element={<Place />} />
+              <Route path="classify" element={<Classify />} />
               <Route path="extract" element={<Extract />} />
               <Route path="expand" element={<Expand />} />
               <Route path="review" element={<Review />} />

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { GROCERIES } from "../../tests/support/groceries.js";
+import { queueRows } from "./queue.js";
 import { checkAccessibility, press, useConsole } from "./use-console.js";
 
 const { api } = useConsole();
@@ -47,4 +48,49 @@ test("imports, finds, edits, deletes and exports entities", async ({ page }) => 
 
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export all")]);
   expect(readFileSync(await download.path(), "utf8")).toContain("A-1,Cox,Crisp.,apple,apple");
+});
+
+test("classifies an item, a sheet, and all that is unfiled", async ({ page }) => {
+  const graph = await api.createGraph(GROCERIES);
+  const names = ["Smoked salmon fillet", "Green tea bags", "Grated parmesan"];
+  await api.importLines(
+    graph,
+    "entities",
+    names.map((name, key) => ({ key, name })),
+  );
+  const filedUnder = async (key) =>
+    (await api.concept(graph, key, "entities { nodes { name } }")).entities.nodes.map(({ name }) => name);
+
+  await page.goto(`${api.url}/g/${graph}/classify`);
+  await page.getByLabel("Name", { exact: true }).fill("Mature cheddar");
+  await page.getByLabel("Description").fill("Aged for a year.");
+  await press(page, "Classify");
+  await press(page, "Approve file under cheddar");
+  await expect.poll(() => filedUnder("cheddar")).toEqual(["Mature cheddar"]);
+
+  const sheet = { name: "new.csv", mimeType: "text/csv", buffer: Buffer.from("Title,Price\nTinned tuna,2") };
+  await page.getByLabel("Drop a file").setInputFiles(sheet);
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Classify the sheet")]);
+  expect(readFileSync(await download.path(), "utf8")).toMatch(/Tinned tuna,2,food > fish > tuna,tuna,[\d.]+/);
+  await checkAccessibility(page);
+
+  await page.getByRole("link", { name: "Entities" }).click();
+  await page.getByRole("link", { name: "Suggest concepts for Green tea bags" }).click();
+  await press(page, "Approve file under tea");
+  await expect(page.getByRole("list", { name: "Its concepts" })).toHaveText("tea");
+  await page.getByRole("link", { name: "See the unfiled entities" }).click();
+  await press(page, "File all unfiled");
+  await page.getByRole("link", { name: "Review them" }).click();
+
+  await queueRows(page).filter({ hasText: "Smoked salmon" }).click();
+  await page.keyboard.press("c");
+  await page.getByRole("searchbox").fill("wine");
+  await page.keyboard.press("Enter");
+  await expect(queueRows(page)).toHaveText([/Grated parmesanfile under parmesan/]);
+  expect(await filedUnder("wine")).toEqual(["Smoked salmon fillet"]);
+  await page.getByRole("button", { name: /^Approve in bulk/ }).click();
+  await page.getByRole("slider").fill("0");
+  await expect(page.getByRole("dialog")).toContainText("1 item is filed under a concept");
+  await press(page, "Approve 1 suggestion");
+  await expect.poll(() => filedUnder("parmesan")).toEqual(["Grated parmesan"]);
 });

@@ -20,7 +20,7 @@ const RETRY_MS = 1000;
  * Not read again after a change. The models' answers are costly, and should not shift under a person who is deciding on
  * them. What a change did stays the same.
  */
-const READ_ONCE = new Set(["SuggestParents", "ExtractConcepts", "ExpandSet", "ChangeEffects"]);
+const READ_ONCE = new Set(["SuggestParents", "Classify", "ExtractConcepts", "ExpandSet", "ChangeEffects"]);
 
 /** Whether the server is out of reach. One that only wants a key is not. */
 export const isOffline = makeVar(false);

@@ -6,6 +6,7 @@ import { useAction } from "../api/actions";
 import { download } from "../api/download";
 import { EntitiesDocument, type WholeEntityFragment } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
+import { FileUnfiled } from "../classify/FileUnfiled";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
 import { SearchForm } from "../ui/SearchForm";
@@ -52,6 +53,7 @@ export function Entities(): ReactNode {
   return (
     <Page title="Entities" lead="The things that are filed under the concepts, such as products." actions={actions}>
       <Failure error={exporting.error} retry={exporting.retry} />
+      <FileUnfiled />
       <SearchForm
         label="Search the entities"
         placeholder="A name or a key"

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { readOnce } from "../api/client";
@@ -8,6 +9,7 @@ import {
   WholeEntityDocument,
   type WholeEntityFragment,
 } from "../api/generated/graphql";
+import { graphPath, useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
 import { ConceptLink } from "../ui/concepts";
 import { shortened } from "../ui/format";
@@ -25,6 +27,7 @@ interface EntityRowProps {
 
 export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactNode {
   const { id, key, name, description, concepts } = entity;
+  const graph = useGraphKey();
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
   const unlisted = concepts.totalCount - concepts.nodes.length;
@@ -52,7 +55,14 @@ export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactN
           </li>
         ))}
         {unlisted > 0 && <li>and {unlisted.toLocaleString()} more</li>}
-        {concepts.totalCount === 0 && <li className="unfiled">Unfiled</li>}
+        {concepts.totalCount === 0 && (
+          <li className="unfiled">
+            Unfiled:
+            <Link aria-label={`Suggest concepts for ${about}`} to={graphPath(graph, `classify?entity=${id}`)}>
+              Suggest concepts
+            </Link>
+          </li>
+        )}
       </ul>
       {canEdit && (
         <div className="row">

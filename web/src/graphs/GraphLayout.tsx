@@ -12,6 +12,7 @@ const PAGES = {
   browse: "Browse",
   entities: "Entities",
   place: "Place",
+  classify: "Classify",
   extract: "Extract",
   expand: "Expand",
   review: "Review",

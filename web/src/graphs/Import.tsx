@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { useGraphKey, useUrlState } from "../api/routes";
+import { FileDrop } from "../ui/FileDrop";
 import { Field } from "../ui/forms";
 import { ImportOutcome } from "./ImportOutcome";
 import { ImportTrial } from "./ImportTrial";
@@ -16,11 +17,7 @@ export function Import(): ReactNode {
   const jobId = params.get("job");
   const change = (changes: Partial<Upload>): void => setUpload({ ...upload, ...changes });
 
-  function choose(input: HTMLInputElement): void {
-    const file = input.files?.[0];
-    // The browser reports no change when the input already holds that file, even if it has been edited since.
-    input.value = "";
-    if (!file) return;
+  function choose(file: File): void {
     // Leave to remove concepts was given for one file, and corrections fit one file.
     change({ file, prune: upload.prune && !upload.file, corrections: {} });
     setFilesChosen(filesChosen + 1);
@@ -81,14 +78,10 @@ export function Import(): ReactNode {
           </label>
         )}
       </div>
-      <label className="drop">
-        <input type="file" onChange={({ target }) => choose(target)} />
-        <strong>{upload.file?.name ?? "Drop a file here, or choose one"}</strong>
-        <span className="muted">
-          {upload.file ? "Drop a file here to check it instead" : IMPORT_KINDS[upload.kind].hint}. Nothing is written
-          until you confirm.
-        </span>
-      </label>
+      <FileDrop file={upload.file} onChoose={choose}>
+        {upload.file ? "Drop a file here to check it instead" : IMPORT_KINDS[upload.kind].hint}. Nothing is written
+        until you confirm.
+      </FileDrop>
       {upload.file ? (
         <ImportTrial key={`${filesChosen} ${upload.kind}`} upload={upload} onChange={change} confirm={confirm} />
       ) : (

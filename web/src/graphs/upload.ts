@@ -56,14 +56,14 @@ export async function sendUpload(
     ...(kind === "entities" && { links: replacesLinks ? "replace" : "add" }),
     ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),
   });
+  const response = await postFile(`/graphs/${graph}/imports?${options.toString()}`, file, signal);
+  return ((await response.json()) as { jobId: string }).jobId;
+}
+
+export async function postFile(url: string, file: File | undefined, signal?: AbortSignal): Promise<Response> {
   try {
-    const response = await request(`/graphs/${graph}/imports?${options.toString()}`, {
-      method: "POST",
-      headers: { "content-type": "application/octet-stream" },
-      body: file,
-      signal,
-    });
-    return ((await response.json()) as { jobId: string }).jobId;
+    const headers = { "content-type": "application/octet-stream" };
+    return await request(url, { method: "POST", headers, body: file, signal });
   } catch (error) {
     if (file && (await hasChanged(file)))
       throw new Error("The file has changed or moved since it was chosen. Choose it again.", { cause: error });

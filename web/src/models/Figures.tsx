@@ -32,18 +32,18 @@ export function Figures({ figures, version }: { figures: Figure[]; version: Vers
 }
 
 /** What a bulk approval can expect. */
-export function Thresholds({ version }: { version: VersionFragment }): ReactNode {
+export function Thresholds({ version, subjects }: { version: VersionFragment; subjects: string }): ReactNode {
   const thresholds = version.thresholds.filter(({ threshold }) => threshold >= 0.5);
   if (thresholds.length === 0) return null;
   return (
     <div>
       <h3>Approving in bulk</h3>
-      <p className="muted">A higher bar approves fewer terms, and more of those are right.</p>
+      <p className="muted">A higher bar approves fewer {subjects.toLowerCase()}, and more of those are right.</p>
       <table>
         <thead>
           <tr>
             <th>From a confidence of</th>
-            <th>Terms approved</th>
+            <th>{subjects} approved</th>
             <th>Of those, right</th>
           </tr>
         </thead>

@@ -35,7 +35,7 @@ export function Models(): ReactNode {
   );
 }
 
-function Model({ kind, title, purpose, figures, jobId }: Kind & { jobId?: string }): ReactNode {
+function Model({ kind, title, purpose, subjects = "Terms", figures, jobId }: Kind & { jobId?: string }): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
@@ -117,7 +117,7 @@ function Model({ kind, title, purpose, figures, jobId }: Kind & { jobId?: string
           wrong before that. Reject the wrong ones, and train again.
         </p>
       )}
-      {inUse && <Thresholds version={inUse} />}
+      {inUse && <Thresholds version={inUse} subjects={subjects} />}
     </section>
   );
 }

@@ -14,44 +14,58 @@ export interface Kind {
   kind: ModelKind;
   title: string;
   purpose: string;
+  /** What a bulk approval settles, if not terms. */
+  subjects?: string;
   figures: Figure[];
 }
 
 const share = (value?: number | null): string => (value == null ? "unknown" : percent(value));
 const score = (value?: number | null): string => value?.toFixed(2) ?? "unknown";
 
+/** Of a model that ranks answers, such as parents. */
+function rankingFigures(answer: string): Figure[] {
+  return [
+    {
+      name: "Right first time",
+      term: "Hit@1",
+      meaning: `How often the first ${answer} that it suggests is a right one.`,
+      read: ({ validation }) => share(validation.hit1),
+    },
+    {
+      name: "Right within five",
+      term: "Hit@5",
+      meaning: `How often a right ${answer} is among the first five.`,
+      read: ({ validation }) => share(validation.hit5),
+    },
+    {
+      name: "Ranking score",
+      term: "MRR",
+      meaning: `A right ${answer} scores 1 in first place, a half in second, a third in third. This is the average.`,
+      read: ({ validation }) => score(validation.mrr),
+    },
+    {
+      name: "Confidence is off by",
+      term: "calibration error",
+      meaning: "The usual gap between how sure it says it is and how often it is right. Lower is better.",
+      read: ({ validation: { calibrationError: gap } }) =>
+        gap == null ? "unknown" : `${(100 * gap).toFixed(1)} points`,
+    },
+  ];
+}
+
 export const KINDS: Kind[] = [
   {
     kind: "PARENT_RANKER",
     title: "Placement",
     purpose: "Learns from the taxonomy's edges.",
-    figures: [
-      {
-        name: "Right first time",
-        term: "Hit@1",
-        meaning: "How often the first parent that it suggests is a right one.",
-        read: ({ validation }) => share(validation.hit1),
-      },
-      {
-        name: "Right within five",
-        term: "Hit@5",
-        meaning: "How often a right parent is among the first five.",
-        read: ({ validation }) => share(validation.hit5),
-      },
-      {
-        name: "Ranking score",
-        term: "MRR",
-        meaning: "A right parent scores 1 in first place, a half in second, a third in third. This is the average.",
-        read: ({ validation }) => score(validation.mrr),
-      },
-      {
-        name: "Confidence is off by",
-        term: "calibration error",
-        meaning: "The usual gap between how sure it says it is and how often it is right. Lower is better.",
-        read: ({ validation: { calibrationError: gap } }) =>
-          gap == null ? "unknown" : `${(100 * gap).toFixed(1)} points`,
-      },
-    ],
+    figures: rankingFigures("parent"),
+  },
+  {
+    kind: "CLASSIFIER",
+    title: "Classification",
+    purpose: "Learns from the entities that are filed, and from your decisions.",
+    subjects: "Items",
+    figures: rankingFigures("concept"),
   },
   {
     kind: "CONCEPT_EXTRACTOR",

@@ -1,9 +1,13 @@
 import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
+import { FilingPlace } from "../classify/Filings";
 import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
 import { ConceptLink } from "../ui/concepts";
+import { counted, shortened } from "../ui/format";
 
 const CONTEXT_CHARACTERS = 200;
+const DESCRIPTION_CHARACTERS = 600;
+const LISTED_ENTITIES = 8;
 
 export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
   if (item.__typename === "MemberSuggestion") {
@@ -27,6 +31,16 @@ export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
       </p>
     );
   }
+  if (item.__typename === "FilingSuggestion") {
+    const { key, description } = item.entity ?? {};
+    return (
+      <>
+        {key && <code className="muted">{key}</code>}
+        {description && <p className="muted description">{shortened(description, DESCRIPTION_CHARACTERS)}</p>}
+        {item.review?.status === "PENDING" && <FilingPlace path={item.path} />}
+      </>
+    );
+  }
   // All that follows is about the graph as it is before an approval.
   if (item.review?.status !== "PENDING") return item.definition && <p className="muted">{item.definition}</p>;
   const placement = item.__typename === "ParentSuggestion" ? item : undefined;
@@ -40,6 +54,7 @@ export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
       )}
       <Duplicates concepts={placement?.likelyDuplicates ?? []} />
       <TermAnswer answer={item} />
+      <Misfits entities={placement?.entities ?? []} />
       {item.spellings.length > 0 && (
         <p>
           The list also spells it {item.spellings.map((spelling) => `“${spelling}”`).join(", ")}.
@@ -47,5 +62,24 @@ export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
         </p>
       )}
     </>
+  );
+}
+
+/** The entities that showed a concept to be missing. */
+function Misfits({ entities }: { entities: { id: string; name: string }[] }): ReactNode {
+  if (entities.length === 0) return null;
+  return (
+    <div>
+      <h3>For {counted(entities.length, "entity", "entities")} that no concept fits</h3>
+      <p className="muted">Approving creates the concept, and files those that are still unfiled under it.</p>
+      <ul>
+        {entities.slice(0, LISTED_ENTITIES).map(({ id, name }) => (
+          <li key={id} className="clipped">
+            {name}
+          </li>
+        ))}
+        {entities.length > LISTED_ENTITIES && <li className="muted">and {entities.length - LISTED_ENTITIES} more</li>}
+      </ul>
+    </div>
   );
 }

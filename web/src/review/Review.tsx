@@ -92,7 +92,8 @@ export function Review(): ReactNode {
         <Empty title="Nothing to review here">
           {canEdit && isPending && (
             <>
-              <Link to={graphPath(graph, "place")}>Place a list of terms</Link>, or audit the edges, to fill the queue.
+              <Link to={graphPath(graph, "place")}>Place a list of terms</Link>,{" "}
+              <Link to={graphPath(graph, "entities")}>file the entities</Link>, or audit the edges, to fill the queue.
             </>
           )}
         </Empty>

@@ -12,7 +12,7 @@ export function KnownConfidence({ value }: { value: number }): ReactNode {
   return value > 0 && <Confidence value={value} />;
 }
 
-/** A term's other answers. With `onPick`, each can be approved instead, by its button or its digit. */
+/** A term's or an item's other answers. With `onPick`, each can be approved instead, by its button or its digit. */
 export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick?: (id: string) => void }): ReactNode {
   const commands: Commands = Object.fromEntries(
     rivals.slice(0, KEYED_RIVALS).map(({ id }, index) => [index + 1, onPick && { act: () => onPick(id) }]),

@@ -49,6 +49,7 @@ function outcomeOf(
       return "The term was set aside, and nothing was added to the graph.";
     case "ConceptSuggestion":
     case "MemberSuggestion":
+    case "FilingSuggestion":
       return (
         <>
           It made {entity?.name ?? "an entity that has been deleted since"} an instance of {linkTo(concept)}.

@@ -1,11 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { commit } from "../api/actions";
 import { ApproveDocument, type QueuedFragment, RejectDocument, ReopenDocument } from "../api/generated/graphql";
+import { ChooseConcept } from "./ChooseConcept";
 import { ChooseParent } from "./ChooseParent";
 import { CorrectLabel } from "./CorrectLabel";
 import type { Decisions } from "./useDecisions";
 import type { Commands } from "./useKeys";
-import { isNewTerm, lineOf, type QueuedTerm } from "./words";
+import { isNewTerm, lineOf, type QueuedFiling, type QueuedTerm } from "./words";
+
+type Task = { task: "parent" | "label"; term: QueuedTerm } | { task: "concept"; filing: QueuedFiling };
 
 interface Deciding {
   /** The label that the reviewer has given a pending term. */
@@ -20,7 +23,7 @@ interface Deciding {
 /** What a reviewer can do with one row of the queue. */
 export function useDeciding({ decide, track }: Decisions): Deciding {
   const [corrections, setCorrections] = useState<Partial<Record<string, string>>>({});
-  const [opened, open] = useState<{ task: "parent" | "label"; term: QueuedTerm }>();
+  const [opened, open] = useState<Task>();
   const onClose = (): void => open(undefined);
 
   const correctionOf: Deciding["correctionOf"] = ({ id, review }) =>
@@ -45,11 +48,17 @@ export function useDeciding({ decide, track }: Decisions): Deciding {
       a: { title: "Approve", act: () => approve(item) },
       r: { title: "Reject", act: reject },
       p: "label" in item && { title: "Choose a parent", act: () => open({ task: "parent", term: item }) },
+      c: item.__typename === "FilingSuggestion" && {
+        title: "Choose a concept",
+        act: () => open({ task: "concept", filing: item }),
+      },
       e: isNewTerm(item) && { title: "Correct the label", act: () => open({ task: "label", term: item }) },
     };
   }
 
-  function dialogFor({ task, term }: NonNullable<typeof opened>): ReactNode {
+  function dialogFor(opened: Task): ReactNode {
+    if (opened.task === "concept") return <ChooseConcept item={opened.filing} track={track} onClose={onClose} />;
+    const { task, term } = opened;
     return task === "parent" ? (
       <ChooseParent item={term} label={correctionOf(term)} track={track} onClose={onClose} />
     ) : (

@@ -2,6 +2,7 @@ import type { QueuedFragment } from "../api/generated/graphql";
 import { claimOf } from "../suggest/kinds";
 
 export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
+export type QueuedFiling = QueuedFragment & { __typename: "FilingSuggestion" };
 
 /** A term whose label a reviewer may correct. A concept that is being moved is renamed on its own page. */
 export function isNewTerm(item: QueuedFragment): item is QueuedTerm {
@@ -23,6 +24,8 @@ export function lineOf(item: QueuedFragment): [subject: string, claim: string] {
       return [subject, claim];
     case "ConceptSuggestion":
       return [entity?.name ?? "A deleted entity", `instance of ${label}`];
+    case "FilingSuggestion":
+      return [entity?.name ?? subject, `filed under ${label}`];
     case "MemberSuggestion":
       return [entity?.name ?? subject, `one of ${label}`];
   }

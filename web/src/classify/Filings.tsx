@@ -1,0 +1,72 @@
+import { useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { useAccess } from "../api/access";
+import { ClassifyDocument, type NamedFragment } from "../api/generated/graphql";
+import { graphPath, useGraphKey } from "../api/routes";
+import { Decision } from "../suggest/Decision";
+import { claimOf } from "../suggest/kinds";
+import { Breadcrumbs, Confidence } from "../ui/concepts";
+import { percent } from "../ui/format";
+import { Empty, Pending } from "../ui/states";
+
+interface FilingsProps {
+  item: { name?: string; description?: string; entityId?: string };
+  /** The concepts that a stored entity has. */
+  filedUnder?: NamedFragment[];
+}
+
+/** The concepts for one item, likeliest first. */
+export function Filings({ item, filedUnder = [] }: FilingsProps): ReactNode {
+  const graph = useGraphKey();
+  const { canEdit } = useAccess();
+  const query = useQuery(ClassifyDocument, { variables: { input: { graph, ...item } }, fetchPolicy: "no-cache" });
+  const classification = query.data?.classify;
+  if (!classification) return <Pending of={query}>Classifying…</Pending>;
+  const { model, suggestions } = classification;
+  if (suggestions.length === 0)
+    return (
+      <Empty title="There is no concept to file it under">
+        {canEdit && <Link to={graphPath(graph, "files")}>Import a taxonomy</Link>}
+      </Empty>
+    );
+
+  const noneFits = Math.max(0, 1 - suggestions.reduce((total, { confidence }) => total + confidence, 0));
+  return (
+    <>
+      {!model && (
+        <p className="notice">
+          No classifier has been trained, so these come from the concepts’ labels and definitions alone.{" "}
+          {canEdit && <Link to={graphPath(graph, "models")}>Train one on the entities that are filed.</Link>}
+        </p>
+      )}
+      <ol className="card rows answers" aria-label="Concepts">
+        {suggestions.map((filing) => (
+          <li key={filing.id}>
+            <FilingPlace path={filing.path} />
+            <Confidence value={filing.confidence} />
+            <Decision
+              id={filing.id}
+              about={claimOf(filing)[1]}
+              description={item.description}
+              isInGraph={filedUnder.some(({ id }) => id === filing.path.at(-1)?.id)}
+            />
+          </li>
+        ))}
+      </ol>
+      <p className="muted">
+        Each confidence is the probability that the concept is right, which leaves {percent(noneFits)} for none of
+        these.
+        {canEdit && !item.entityId && " Approving stores the item as an entity."}
+      </p>
+    </>
+  );
+}
+
+export function FilingPlace({ path }: { path: NamedFragment[] }): ReactNode {
+  return (
+    <div className="placement grow">
+      {path.length > 0 ? <Breadcrumbs path={path} /> : <span className="muted">The concept has been deleted.</span>}
+    </div>
+  );
+}

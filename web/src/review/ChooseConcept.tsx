@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import { commit } from "../api/actions";
+import { ApproveDocument } from "../api/generated/graphql";
+import { ConceptPicker, picked } from "../ui/concepts";
+import { type Fields, FormDialog } from "../ui/forms";
+import type { Track } from "./useDecisions";
+import type { QueuedFiling } from "./words";
+
+interface ChooseConceptProps {
+  item: QueuedFiling;
+  track: Track;
+  onClose: () => void;
+}
+
+/** Files an item under a concept of the reviewer's choice, whatever the model answered. */
+export function ChooseConcept({ item, track, onClose }: ChooseConceptProps): ReactNode {
+  const name = `“${item.name}”`;
+  const offered = item.rivals
+    .filter((rival) => rival.__typename === "FilingSuggestion")
+    .filter(({ path }) => path.length > 0);
+  async function approve(field: Fields): Promise<void> {
+    const conceptId = picked(field("concept"));
+    // A concept that the model also suggested keeps its own suggestion, and so its model.
+    const { id } = offered.find(({ path }) => path.at(-1)?.id === conceptId) ?? item;
+    await track(`approving ${name}`, () => commit(ApproveDocument, { input: { ids: [id], conceptId } }), item.id);
+  }
+  return (
+    <FormDialog title={`Choose a concept for ${name}`} verb="Approve" submit={approve} onClose={onClose}>
+      <ConceptPicker name="concept" label="Concept" offered={offered.map(({ path }) => path)} />
+    </FormDialog>
+  );
+}
