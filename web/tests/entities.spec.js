@@ -74,7 +74,7 @@ test("classifies an item, a sheet, and all that is unfiled", async ({ page }) =>
   expect(readFileSync(await download.path(), "utf8")).toMatch(/Tinned tuna,2,food > fish > tuna,tuna,[\d.]+/);
   await checkAccessibility(page);
 
-  await page.getByRole("link", { name: "Entities" }).click();
+  await page.getByRole("link", { name: "Entities", exact: true }).click();
   await page.getByRole("link", { name: "Suggest concepts for Green tea bags" }).click();
   await press(page, "Approve file under tea");
   await expect(page.getByRole("list", { name: "Its concepts" })).toHaveText("tea");

@@ -93,8 +93,13 @@ test.describe("with keys", () => {
     await expect(buttons).toHaveText(["Suggest"]);
     await go(page, "Extract");
     await expect(buttons).toHaveText(["Extract concepts"]);
+    await go(page, "Classify");
+    await expect(buttons).toHaveText(["Classify"]);
+    await expect(page.locator("input[type=file]")).toHaveCount(0);
+    await go(page, "Entities");
+    await expect(buttons).toHaveText(["Export all", "Search"]);
     await go(page, "Models");
-    await expect(page.getByText("Not trained yet")).toHaveCount(3);
+    await expect(page.getByText("Not trained yet")).toHaveCount(4);
     await expect(buttons).toHaveCount(0);
     await go(page, "History");
     await expect(page.getByText("Revision 1")).toBeVisible();
