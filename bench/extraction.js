@@ -85,6 +85,7 @@ async function reportStages(extract) {
       precision,
       recall,
       f1: (2 * precision * recall) / (precision + recall),
+      strictF1: (2 * total.right) / (total.right + total.wrong + total.unjudged + total.gold),
       unjudged: total.unjudged / (total.right + total.wrong + total.unjudged),
     };
     printFigures(JSON.stringify(stages), figures);

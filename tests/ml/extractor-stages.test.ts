@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { NameFinder } from "../../src/common/names.js";
+import { bestThreshold } from "../../src/ml/concepts/evaluation.js";
 import { foldSpan, readItem } from "../../src/ml/concepts/item.js";
+import { LinkIndex, tallyLinks } from "../../src/ml/concepts/link-rates.js";
 import { prune } from "../../src/ml/concepts/pruner.js";
 import { predict, trainForest } from "../../src/ml/forest.js";
 import { chinese } from "../../src/ml/language/chinese.js";
@@ -37,6 +39,27 @@ describe("the pruner", () => {
       "drama",
     ]);
   });
+});
+
+it("chooses a threshold that counts spans which nobody judged against it", () => {
+  const spans = (count, score, verdict) => Array.from({ length: count }, () => ({ score, verdict }));
+  // Going below 0.3 would find one more right span, for five that nobody asked for.
+  const judged = [...spans(20, 0.9, "right"), ...spans(1, 0.3, "right"), ...spans(5, 0.3, "unjudged")];
+  expect(bestThreshold(judged, 21).threshold).toBeGreaterThan(0.3);
+});
+
+it("tallies how often a mentioned concept is the entity's own, and lets no entity vouch for itself", () => {
+  const index = new LinkIndex(
+    tallyLinks([
+      { description: "An album by a band.", concepts: ["Album"] },
+      { description: "A band with one album.", concepts: ["band"] },
+      { description: "A live album.", concepts: ["album"] },
+    ]),
+  );
+  const item = readItem("X", "A band with one album.", english);
+  const about = (own) => index.about(item, own).spans.map((span) => foldSpan(item, span));
+  expect(index.about(item).tallyOf("album")).toEqual({ mentions: 3, links: 2 });
+  expect([about(), about(new Set(["band"]))]).toEqual([["band", "album"], ["album"]]);
 });
 
 it("a forest learns an interaction, and gives noise little importance", () => {

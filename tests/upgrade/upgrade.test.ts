@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import pg from "pg";
 import { beforeAll, describe, expect, it } from "vitest";
+import { saveModel } from "../../src/models/store.js";
 import { succeeded } from "../support/client.js";
 import { createDatabase, useServer } from "../support/server.js";
 
@@ -40,6 +41,23 @@ describe.each(RELEASES)("from the release %s", (release) => {
     });
 
     itWorksAsBefore(api, recorded);
+
+    it("extracts by an extractor that the release trained", async () => {
+      const { manifest, parts } = JSON.parse(String(gunzipSync(read("extractor.json.gz"))));
+      const bytes = Object.entries(parts).map(([name, part]) => [name, Buffer.from(String(part), "base64")]);
+      const { db } = api.services;
+      const { id: graphId, key } = await db.graph.findUniqueOrThrow({ where: { key: await api.createGraph() } });
+      const about = { graphId, kind: "CONCEPT_EXTRACTOR", graphRevision: 0, language: "en" };
+      await saveModel(db, about, { manifest, parts: Object.fromEntries(bytes) });
+
+      const input = { graph: key, name: "Mira Voss", description: "Mira Voss was a Danish engineer and teacher." };
+      const answer = await api.ask("extractConcepts", input, "model { version } suggestions { span { text } }");
+      // It has learnt to leave out the teacher, whom an untrained graph would offer.
+      expect([answer.model.version, answer.suggestions.map(({ span }) => span.text).toSorted()]).toEqual([
+        1,
+        ["Danish engineer", "engineer"],
+      ]);
+    });
   });
 });
 

@@ -10,6 +10,7 @@ const MAX_SPAN_UNITS = 30;
 const HEADS = 8;
 const LEAST_HEAD_PROBABILITY = 0.02;
 const PHRASES_PER_HEAD = 7;
+const LEAST_GUESS = 0.1;
 
 export interface Candidate extends Span {
   folded: string;
@@ -18,18 +19,45 @@ export interface Candidate extends Span {
   spanProbability: number;
   /** The sum of the start and end probabilities. */
   confidence: number;
+  /** What the untrained extractor makes of the phrase, and of its head. */
+  guess: number;
+  guessedHead: number;
   isDisowned: boolean;
 }
 
-/** The spans worth judging, each phrase once, surest first. */
-export function candidatesOf(passage: Passage, reader: Reader): Candidate[] {
+/** The spans worth judging, each phrase once, surest first. `labelled` are those that name concepts of the graph. */
+export function candidatesOf(passage: Passage, reader: Reader, labelled: readonly Span[] = []): Candidate[] {
   if (passage.units.length === 0) return [];
-  const { prior } = passage;
-  return reader.read(passage, (reading) => {
-    const heads = reading.end.map((probability, index) => Math.max(probability, prior.end[index] / 4));
-    const spans = [...surestSpans(reading), ...headedPhrases(passage, heads)];
-    return describe(passage, reading, spans, reading.spanProbabilities(spans));
+  const guesser = new Guesser(passage);
+  const guesses = guesser.fromDescription(passage.answers);
+  const guessOf = new Map(guesses.map((guess) => [guess.folded, guess]));
+  const likely = guesses.filter(({ score }) => score >= LEAST_GUESS).map(({ first, last }) => ({ first, last }));
+
+  const candidates = reader.read(passage, (reading) => {
+    const { start, end } = reading;
+    const heads = end.map((probability, index) => Math.max(probability, passage.prior.end[index] / 4));
+    const spans = [...surestSpans(reading), ...headedPhrases(passage, heads), ...likely, ...labelled];
+    const spanProbabilities = reading.spanProbabilities(spans);
+    return spans.map((span, index) => {
+      const folded = foldSpan(passage, span);
+      return {
+        ...span,
+        folded,
+        startProbability: start[span.first],
+        endProbability: end[span.last],
+        spanProbability: spanProbabilities[index],
+        confidence: start[span.first] + end[span.last],
+        guess: guessOf.get(folded)?.score ?? 0,
+        guessedHead: guessOf.get(folded)?.endProbability ?? 0,
+        isDisowned: guesser.isDisowned(span),
+      };
+    });
   });
+  return distinctPhrases(
+    candidates
+      .filter((span) => !passage.nameSpans.some((name) => contains(span, name)))
+      .sort((a, b) => b.confidence - a.confidence),
+  );
 }
 
 function surestSpans({ start, end }: Pointer): Span[] {
@@ -51,26 +79,4 @@ function headedPhrases({ units }: Passage, endProbabilities: Float32Array): Span
         .map((first) => ({ first, last })),
     )
     .filter(({ first, last }) => last < first + MAX_SPAN_UNITS);
-}
-
-function describe(
-  passage: Passage,
-  { start, end }: Pointer,
-  spans: Span[],
-  spanProbabilities: ArrayLike<number>,
-): Candidate[] {
-  const guesser = new Guesser(passage);
-  const candidates = spans
-    .map((span, index) => ({
-      ...span,
-      folded: foldSpan(passage, span),
-      startProbability: start[span.first],
-      endProbability: end[span.last],
-      spanProbability: spanProbabilities[index],
-      confidence: start[span.first] + end[span.last],
-      isDisowned: guesser.isDisowned(span),
-    }))
-    .filter((span) => !passage.nameSpans.some((name) => contains(span, name)))
-    .sort((a, b) => b.confidence - a.confidence);
-  return distinctPhrases(candidates);
 }

@@ -1,8 +1,8 @@
-import { range } from "../../common/collections.js";
+import { mean, range } from "../../common/collections.js";
 import type { Figures } from "../trained-model.js";
 
-/** Of what is suggested, the share that may be spans which nobody judged. */
-const TOLERATED_UNJUDGED = 0.24;
+/** Neighbouring thresholds, in hundredths on each side, whose figures are averaged so that luck does not choose. */
+const SMOOTHING = 4;
 
 export type Verdict = "right" | "wrong" | "unjudged";
 
@@ -27,8 +27,8 @@ export function reportableFigures(figures: Figures, heldOut: readonly { hasRejec
 }
 
 /**
- * The least score to suggest. It starts where F1 is best with every unjudged span counted as wrong (`strictF1`). Many
- * of those are right, so it then goes lower while that helps, and they stay few.
+ * The least score to suggest: where F1 is best with every unjudged span counted as wrong (`strictF1`), since a person
+ * has to read each suggestion, and has approved none of those.
  */
 export function bestThreshold(
   spans: readonly Judged[],
@@ -40,12 +40,10 @@ export function bestThreshold(
     const figures = extractionFigures(found, rightCount);
     return { threshold, figures, strictF1: (2 * figures.recall * rightCount) / (found.length + rightCount || 1) };
   });
-  const bestF1 = Math.max(...trials.map(({ strictF1 }) => strictF1));
-  const ties = trials.filter(({ strictF1 }) => strictF1 === bestF1);
-  const strict = ties[ties.length >> 1];
-  const lower = trials.filter(
-    ({ threshold, figures }) => threshold < strict.threshold && figures.unjudged <= TOLERATED_UNJUDGED,
+  const smoothed = trials.map((_, step) =>
+    mean(trials.slice(Math.max(0, step - SMOOTHING), step + SMOOTHING + 1).map(({ strictF1 }) => strictF1)),
   );
-  const chosen = lower.reduceRight((best, trial) => (trial.figures.f1 > best.figures.f1 ? trial : best), strict);
-  return { ...chosen, strictF1: bestF1 };
+  const best = Math.max(...smoothed);
+  const ties = trials.filter((_, step) => smoothed[step] === best);
+  return ties[ties.length >> 1];
 }

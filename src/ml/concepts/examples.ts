@@ -5,18 +5,20 @@ import type { SupportedLanguage } from "../language/supported.js";
 import type { Random } from "../random.js";
 import type { Candidate } from "./candidates.js";
 import type { Verdict } from "./evaluation.js";
-import { foldSpan } from "./item.js";
+import { foldSpan, type Span } from "./item.js";
+import type { LinkIndex } from "./link-rates.js";
 import type { Passage } from "./passage.js";
 import type { Lexicon, PhraseRecord } from "./selector.js";
 import { MIN_TRAINING_ENTITIES } from "./settings.js";
 import { labelPassage, longerPhrases } from "./train-reader.js";
 
-/** Bounds on time and memory. A larger graph is sampled. */
-const READER_ENTITIES = 4000;
+/** Bounds on time and memory: encoding is most of a training. A larger graph is sampled. */
+const READER_ENTITIES = 1000;
 const SELECTOR_ENTITIES = 1000;
 const TRAINING_CHARACTERS = { en: 1200, zh: 240 };
 /** With fewer entities that people decided on, the selector also learns from held-out graph labels. */
 const ENOUGH_DECIDED = 100;
+const BLUR = 0.2;
 
 export interface LabelledEntity {
   name: string;
@@ -29,6 +31,8 @@ export interface LabelledEntity {
 /** An entity that the reader does not train on, so that the selector sees the reader as it will be in use. */
 export interface HeldOut {
   passage: Passage;
+  /** Where it mentions concepts of other entities. */
+  labelled: Span[];
   right: Set<string>;
   hasRejections: boolean;
   verdictOf(candidate: Candidate): Verdict;
@@ -64,24 +68,43 @@ export function divide(
   };
 }
 
-export function holdOut(entity: LabelledEntity, passage: Passage, phrases: Map<string, PhraseRecord>): HeldOut {
+export function holdOut(
+  entity: LabelledEntity,
+  passage: Passage,
+  phrases: Map<string, PhraseRecord>,
+  index: LinkIndex,
+  random: Random,
+): HeldOut {
   const [linked, rejected] = [entity.concepts, entity.rejected ?? []].map((names) => new Set(names.map(foldName)));
   const { spans } = labelPassage(passage, entity.concepts);
   // Where nobody decided, a label's longer phrases stand in for the fine concepts that people would accept.
   const longer = entity.rejected ? [] : longerPhrases(passage, spans);
   const right = new Set([...spans, ...longer].map((span) => foldSpan(passage, span)));
+  const links = index.about(passage, linked);
   return {
     passage,
+    labelled: links.spans,
     right,
     hasRejections: [...rejected].some((folded) => !right.has(folded)),
     verdictOf: ({ folded }) => (right.has(folded) ? "right" : rejected.has(folded) ? "wrong" : "unjudged"),
     // Without the entity's own links and rejections, which would give the answer away.
     lexicon(folded) {
       const { uses = 0, rejections = 0 } = phrases.get(folded) ?? {};
+      const tally = links.tallyOf(folded);
       return {
-        uses: Math.max(0, uses - Number(linked.has(folded))),
-        rejections: Math.max(0, rejections - Number(rejected.has(folded))),
+        uses: blurred(uses - Number(linked.has(folded)), random),
+        rejections: blurred(rejections - Number(rejected.has(folded)), random),
+        mentions: tally.mentions,
+        links: blurred(tally.links, random),
       };
     },
   };
+}
+
+/**
+ * Taking out the entity's own link leaves a frequent phrase with 99 uses where it is right and 100 where it is not.
+ * A forest would learn that, and in use, where the phrase always has 100, would refuse it.
+ */
+function blurred(count: number, random: Random): number {
+  return Math.max(0, Math.round(count * (1 + BLUR * (2 * random.next() - 1))));
 }

@@ -113,12 +113,13 @@ async function guesserFor(item: Item, caller: ExtractionCalls): Promise<Guesser>
 
 async function selectTrained(
   passage: Passage,
-  { reader, selection }: ExtractorModel,
+  { reader, selection, links, rateOf }: ExtractorModel,
   usesSelector: boolean,
   caller: ExtractionCalls,
 ): Promise<ScoredSpan[]> {
   const { featureNames, trees, thresholds } = selection;
-  const candidates = candidatesOf(passage, reader);
+  const { spans: labelled, tallyOf } = links.about(passage);
+  const candidates = candidatesOf(passage, reader, labelled);
   const above = (threshold: number, scores: number[]): ScoredSpan[] =>
     candidates.map((span, index) => ({ ...span, score: scores[index] })).filter(({ score }) => score >= threshold);
   if (!usesSelector)
@@ -128,9 +129,9 @@ async function selectTrained(
     );
 
   const phrases = await caller.lookUp(candidates.map(({ folded }) => folded));
-  const lexicon: Lexicon = (folded) => phrases.get(folded) ?? { uses: 0, rejections: 0 };
+  const lexicon: Lexicon = (folded) => ({ uses: 0, rejections: 0, ...phrases.get(folded), ...tallyOf(folded) });
   return above(
     thresholds.selector,
-    featuresOf(featureNames, passage, candidates, lexicon).map((row) => predict(trees, row)),
+    featuresOf(featureNames, { passage, all: candidates, lexicon, rateOf }).map((row) => predict(trees, row)),
   );
 }

@@ -1,7 +1,9 @@
 // A trained extractor, as it is stored.
 import type { Tree } from "../forest.js";
 import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../trained-model.js";
+import { LinkIndex, type Tallies } from "./link-rates.js";
 import { Reader } from "./reader.js";
+import { type RateOf, ratesFrom, type WordCounts } from "./word-rates.js";
 
 export interface Selection {
   featureNames: string[];
@@ -10,17 +12,32 @@ export interface Selection {
   thresholds: { selector: number; reader: number };
 }
 
+/** What the selector's features look up. */
+export interface Counts {
+  links: Tallies;
+  words: WordCounts;
+}
+
 export interface ExtractorModel {
   reader: Reader;
   selection: Selection;
+  links: LinkIndex;
+  rateOf: RateOf;
 }
 
-export function extractorParts({ reader, selection }: ExtractorModel): TrainedModel["parts"] {
-  return { ...weightParts("reader", reader.parameters.values()), selection: jsonPart(selection) };
+export function extractorParts(reader: Reader, selection: Selection, counts: Counts): TrainedModel["parts"] {
+  return {
+    ...weightParts("reader", reader.parameters.values()),
+    selection: jsonPart(selection),
+    counts: jsonPart(counts),
+  };
 }
 
 export function readExtractor(parts: TrainedModel["parts"], width: number): ExtractorModel {
   const reader = new Reader(width, 0);
   reader.parameters.assign(readWeightParts("reader", parts));
-  return { reader, selection: readJsonPart(parts.selection) as Selection };
+  // Format 1 has no counts, and its forest asks for none.
+  const { links, words } = "counts" in parts ? (readJsonPart(parts.counts) as Counts) : { links: [], words: [] };
+  const selection = readJsonPart(parts.selection) as Selection;
+  return { reader, selection, links: new LinkIndex(links), rateOf: ratesFrom(words) };
 }

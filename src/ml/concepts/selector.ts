@@ -3,8 +3,10 @@ import { range } from "../../common/collections.js";
 import { phraseStarts, TAGS } from "../language/language.js";
 import type { Candidate } from "./candidates.js";
 import { contains } from "./item.js";
+import { linkRate, type Tally } from "./link-rates.js";
 import type { Passage } from "./passage.js";
 import type { ExtractorSettings } from "./settings.js";
+import type { RateOf } from "./word-rates.js";
 
 /** What the graph knows of a phrase, apart from the entity at hand. */
 export interface PhraseRecord {
@@ -13,7 +15,7 @@ export interface PhraseRecord {
   rejections: number;
 }
 
-export type Lexicon = (folded: string) => PhraseRecord;
+export type Lexicon = (folded: string) => PhraseRecord & Tally;
 
 interface Subject {
   span: Candidate;
@@ -21,6 +23,7 @@ interface Subject {
   /** Surest first. */
   all: readonly Candidate[];
   lexicon: Lexicon;
+  rateOf: RateOf;
 }
 
 type Features = Record<string, (subject: Subject) => number | boolean>;
@@ -67,6 +70,25 @@ const EXTENDED: Features = {
   firstTag: ({ span, passage }) => tagAt(passage, span.first),
   lastTag: ({ span, passage }) => tagAt(passage, span.last),
   tagAfter: ({ span, passage }) => tagAt(passage, span.last + 1),
+  guess: ({ span }) => span.guess,
+  guessedHead: ({ span }) => span.guessedHead,
+  linkRate: ({ span, lexicon }) => linkRate(lexicon(span.folded)),
+  linkRateAndReader: ({ span, lexicon }) => linkRate(lexicon(span.folded)) * span.endProbability,
+  headLinkRate: ({ span, all, lexicon }) =>
+    Math.max(...all.filter(({ last }) => last === span.last).map(({ folded }) => linkRate(lexicon(folded)))),
+  rank: ({ span, all }) => all.indexOf(span),
+  endRank: ({ span, all }) =>
+    new Set(all.filter((other) => other.endProbability > span.endProbability).map(({ last }) => last)).size,
+  rivalsAtHead: ({ span, all }) =>
+    all.filter((other) => other.last === span.last && other.confidence > span.confidence).length,
+  repeats: ({ span, passage: { units } }) => units.filter(({ folded }) => folded === units[span.last].folded).length,
+  words: ({ span, passage }) => passage.words.filter((word) => contains(span, word)).length,
+  textLength: ({ passage }) => passage.units.length,
+  rateOfPhrase: ({ span, passage, rateOf }) => rateOf(passage, span, "phrase"),
+  rateOfWordBefore: ({ span, passage, rateOf }) => rateOf(passage, span, "before"),
+  rateOfFirstWord: ({ span, passage, rateOf }) => rateOf(passage, span, "first"),
+  rateOfLastWord: ({ span, passage, rateOf }) => rateOf(passage, span, "last"),
+  rateOfWordAfter: ({ span, passage, rateOf }) => rateOf(passage, span, "after"),
 };
 
 export function featureNames(set: ExtractorSettings["selectorFeatures"]): string[] {
@@ -74,11 +96,7 @@ export function featureNames(set: ExtractorSettings["selectorFeatures"]): string
 }
 
 /** By name, so that a stored forest keeps its features when others are added. */
-export function featuresOf(
-  names: readonly string[],
-  passage: Passage,
-  all: readonly Candidate[],
-  lexicon: Lexicon,
-): number[][] {
-  return all.map((span) => names.map((name) => Number(EXTENDED[name]({ span, passage, all, lexicon }))));
+export function featuresOf(names: readonly string[], setting: Omit<Subject, "span">): number[][] {
+  const subjects = setting.all.map((span) => ({ ...setting, span }));
+  return subjects.map((subject) => names.map((name) => Number(EXTENDED[name](subject))));
 }

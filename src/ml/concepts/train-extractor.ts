@@ -1,4 +1,4 @@
-import { sum } from "../../common/collections.js";
+import { range, sum } from "../../common/collections.js";
 import { predict, trainForest } from "../forest.js";
 import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
 import { Random } from "../random.js";
@@ -9,14 +9,17 @@ import { candidatesOf } from "./candidates.js";
 import { bestThreshold, extractionFigures, reportableFigures } from "./evaluation.js";
 import { divide, type HeldOut, holdOut, type LabelledEntity } from "./examples.js";
 import { extractorParts, type Selection } from "./extractor-model.js";
+import { LinkIndex, tallyLinks } from "./link-rates.js";
 import { type Passage, PassageEncoder } from "./passage.js";
 import { prune } from "./pruner.js";
 import { Reader } from "./reader.js";
 import { featureNames, featuresOf, type PhraseRecord } from "./selector.js";
 import type { ExtractorSettings } from "./settings.js";
 import { labelPassage, readerEpochs, type ReaderExample } from "./train-reader.js";
+import { countWords, ratesFrom, type WordCounts } from "./word-rates.js";
 
 const PATIENCE = 2;
+const FOLDS = 5;
 const SHARE = { encoding: 0.85, training: 0.12 };
 
 export interface ExtractorTraining {
@@ -46,14 +49,16 @@ export async function trainConceptExtractor(
     await caller.report({ stage: "encoding", progress: (SHARE.encoding * passages.length) / entities.length });
   }
   const examples = forReader.map(({ concepts }, index) => labelPassage(passages[index], concepts));
+  const tallies = tallyLinks(training.entities);
+  const links = new LinkIndex(tallies);
   const heldOut = forSelector.map((entity, index) =>
-    holdOut(entity, passages[forReader.length + index], training.phrases),
+    holdOut(entity, passages[forReader.length + index], training.phrases, links, random),
   );
 
   const reader = new Reader(encoder.width, settings.seed);
   const readerThreshold = await fitReader(reader, examples, heldOut, settings.maxEpochs, random, caller);
   await caller.report({ stage: "calibrating", progress: SHARE.encoding + SHARE.training });
-  const { threshold, importances, validation, ...forest } = fitSelector(reader, heldOut, settings, random);
+  const { threshold, importances, validation, words, ...forest } = fitSelector(reader, heldOut, settings, random);
 
   const featureImportances = forest.featureNames.map((feature, index) => ({
     feature,
@@ -68,10 +73,11 @@ export async function trainConceptExtractor(
       validation,
       featureImportances,
     },
-    parts: extractorParts({
+    parts: extractorParts(
       reader,
-      selection: { ...forest, thresholds: { selector: threshold, reader: readerThreshold } },
-    }),
+      { ...forest, thresholds: { selector: threshold, reader: readerThreshold } },
+      { links: tallies, words },
+    ),
   };
 }
 
@@ -115,13 +121,27 @@ function fitSelector(
   heldOut: readonly HeldOut[],
   settings: ExtractorSettings,
   random: Random,
-): Omit<Selection, "thresholds"> & { threshold: number; importances: number[]; validation: Figures } {
+): Omit<Selection, "thresholds"> & {
+  threshold: number;
+  importances: number[];
+  validation: Figures;
+  words: WordCounts;
+} {
   const names = featureNames(settings.selectorFeatures);
-  const groups = heldOut.map((entity) => {
-    const candidates = candidatesOf(entity.passage, reader);
-    return featuresOf(names, entity.passage, candidates, entity.lexicon).map((features, index) => {
-      const verdict = entity.verdictOf(candidates[index]);
-      return { ...candidates[index], features, verdict, positive: verdict === "right" };
+  const candidates = heldOut.map(({ passage, labelled }) => candidatesOf(passage, reader, labelled));
+  const judged = heldOut.map((entity, index) =>
+    candidates[index].map((span) => ({ item: entity.passage, span, isRight: entity.verdictOf(span) === "right" })),
+  );
+  // An entity's word rates come from the other folds, or they would give its answers away.
+  const rates = range(FOLDS).map((fold) =>
+    ratesFrom(countWords(judged.filter((_, index) => index % FOLDS !== fold).flat())),
+  );
+  const groups = heldOut.map((entity, index) => {
+    const all = candidates[index];
+    const setting = { passage: entity.passage, all, lexicon: entity.lexicon, rateOf: rates[index % FOLDS] };
+    return featuresOf(names, setting).map((features, row) => {
+      const verdict = entity.verdictOf(all[row]);
+      return { ...all[row], features, verdict, positive: verdict === "right" };
     });
   });
   const { trees, importances, outOfBag } = trainForest(groups, settings.trees, random);
@@ -138,5 +158,5 @@ function fitSelector(
   );
   const figures = extractionFigures(suggested, countRight(heldOut));
   const validation = { examples: heldOut.length, ...reportableFigures(figures, heldOut) };
-  return { featureNames: names, trees, threshold, importances, validation };
+  return { featureNames: names, trees, threshold, importances, validation, words: countWords(judged.flat()) };
 }
