@@ -10,6 +10,10 @@ export default defineConfig({
       project("quick", {
         include: ["tests/**/*.test.ts"],
         exclude: ["tests/{faults,package}/**"],
+        // Loading the server's modules anew for each file would take longer than the tests do.
+        isolate: false,
+        restoreMocks: true,
+        unstubEnvs: true,
         globalSetup: "tests/support/postgres.ts",
       }),
       project("faults", { include: ["tests/faults/*.test.ts"] }),
