@@ -1,8 +1,18 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { mean } from "../dist/common/collections.js";
+import { calibrationError } from "../dist/ml/probability/calibration.js";
+import { averagePrecision, judged } from "../scripts/expansion-classes.js";
 import { dataPath, median, peakGigabytes, printFigures, readLines, report, seconds, withServer } from "./harness.js";
 
+const AS_IN_THE_PAPER = {
+  guidance: "STRICT",
+  scoring: "PAPER",
+  nameGeneration: "EVERY_ROUND",
+  evidence: "MENTIONS",
+  classFit: "PAPER",
+  ranking: "ORDER_ADDED",
+};
 const ABLATIONS = [
   {},
   { guidance: "NONE" },
@@ -11,9 +21,14 @@ const ABLATIONS = [
   { aggregator: "SCORE" },
   { scoring: "PAPER" },
   { scoring: "AUTHORS" },
+  { classFit: "PAPER" },
+  { ranking: "ORDER_ADDED" },
   { evidence: "MENTIONS" },
   { nameGeneration: "ONCE" },
   { nameGeneration: "EVERY_ROUND" },
+  AS_IN_THE_PAPER,
+  { ...AS_IN_THE_PAPER, guidance: "NO_FILTER" },
+  { ...AS_IN_THE_PAPER, guidance: "NONE" },
 ];
 const NAIVE_QUERIES = 2;
 
@@ -44,7 +59,7 @@ async function index(server, share) {
   return { graph, elapsed, peak };
 }
 
-const expand = (api, graph, input) => api.ask("expandSet", { graph, ...input }, "suggestions { name }");
+const expand = (api, graph, input) => api.ask("expandSet", { graph, ...input }, "suggestions { name confidence }");
 
 async function querySeconds(api, graph, queries) {
   await expand(api, graph, { seeds: ["oxygen"], limit: 1 }); // loads the index
@@ -79,22 +94,18 @@ export function expansion() {
 async function reportAblations(api, graph) {
   const queries = QUERIES().filter((_, place) => place % 5 < 2);
   for (const options of [...ABLATIONS, "given name"]) {
-    const scores = [];
-    for (const { class: name, seeds, gold, ignore } of queries) {
-      const variant = options === "given name" ? { className: name.replace("_", " ") } : { options };
-      const { suggestions } = await expand(api, graph, { seeds, limit: Math.min(70, 50 + ignore.length), ...variant });
-      const ranking = suggestions.map(({ name }) => name).filter((member) => !ignore.includes(member));
-      const wanted = new Set(gold.filter((member) => !seeds.includes(member)));
-      scores.push([10, 50].map((cut) => summedPrecision(ranking.slice(0, cut), wanted) / Math.min(cut, wanted.size)));
+    const lists = [];
+    for (const query of queries) {
+      const variant = options === "given name" ? { className: query.class.replace("_", " ") } : { options };
+      const limit = Math.min(70, 50 + query.ignore.length);
+      const { suggestions } = await expand(api, graph, { seeds: query.seeds, limit, ...variant });
+      lists.push(judged(suggestions, query).slice(0, 50));
     }
+    const mapAt = (cut) => mean(lists.map((list, place) => averagePrecision(list, queries[place], cut)));
     printFigures(JSON.stringify(options), {
-      map10: mean(scores.map(([at10]) => at10)),
-      map50: mean(scores.map(([, at50]) => at50)),
+      map10: mapAt(10),
+      map50: mapAt(50),
+      calibrationError: calibrationError(lists.flat()),
     });
   }
-}
-
-function summedPrecision(ranking, wanted) {
-  let hits = 0;
-  return ranking.reduce((total, member, place) => total + (wanted.has(member) ? ++hits / (place + 1) : 0), 0);
 }

@@ -1,7 +1,7 @@
 // Preloaded into a server, this makes expansion encode one sequence at a time and keep no score. Its answers stay the same.
 if (process.send) {
   const { MaskedModel } = await import("../dist/ml/encoder/masked-model.js");
-  const { SetGrower } = await import("../dist/ml/sets/cgexpan.js");
+  const { Shortlist } = await import("../dist/ml/sets/shortlist.js");
   for (const method of ["vectors", "fill"]) {
     const batched = MaskedModel.prototype[method];
     MaskedModel.prototype[method] = async function (clozes, ...rest) {
@@ -10,5 +10,5 @@ if (process.send) {
       return results;
     };
   }
-  SetGrower.remember = (compute) => compute;
+  Shortlist.remember = (compute) => compute;
 }

@@ -99,14 +99,12 @@ export async function extract(
 }
 
 export async function expand(client: Client, input: { graph: string; seeds: string[] }): Promise<Result> {
-  const fields = "className negativeClassNames suggestions { id confidence name }";
+  const fields = "className negativeClassNames warnings suggestions { id confidence name }";
   const answer = await client.ask<
-    Suggestions<{ name: string }> & { className: string | null; negativeClassNames: string[] }
+    Suggestions<{ name: string }> & { className: string | null; negativeClassNames: string[]; warnings: string[] }
   >("expandSet", input, fields);
   const negatives = answer.negativeClassNames.length > 0 ? ` (not ${answer.negativeClassNames.join(", ")})` : "";
   const rows = answer.suggestions.map(({ confidence, name }) => [confidence, name]);
-  return {
-    json: answer,
-    text: `Class: ${answer.className ?? "unnamed"}${negatives}\n${table(["confidence", "member"], rows)}`,
-  };
+  const heading = `Class: ${answer.className ?? "unnamed"}${negatives}`;
+  return { json: answer, text: [heading, table(["confidence", "member"], rows), ...answer.warnings].join("\n") };
 }

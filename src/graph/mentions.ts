@@ -1,8 +1,10 @@
 // Where names stand in the documents, as of the last indexing. They are derived, so they are no part of the history.
-import { type Mention, type Queryable, sql } from "../db/database.js";
+import { foldName, unitsOf } from "../common/names.js";
+import { type Document, type Mention, type Queryable, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 
 const MENTIONS_PER_STATEMENT = 50_000;
+const LOOKED_UP = { documents: 64, bytes: 1_000_000 };
 
 export interface FoundMentions {
   names: string[];
@@ -42,4 +44,40 @@ export async function replaceMentions(
         WHERE graph_id = ${graphId} AND revision > ${revision} AND table_name = 'documents' AND written = document_id
       )`;
   }
+}
+
+/** The first documents in which a name may stand, for a name that the index has no mentions of. Their size is bounded. */
+export function documentsNaming(
+  db: Queryable,
+  graphId: number,
+  name: string,
+): Promise<Pick<Document, "id" | "text">[]> {
+  return db.$queryRaw`
+    SELECT id, text FROM (
+      SELECT id, text, sum(octet_length(text)) OVER (ORDER BY id) - octet_length(text) AS offset_bytes
+      FROM (
+        SELECT id, text FROM documents WHERE graph_id = ${graphId} AND text ~* ${patternOf(name)}
+        ORDER BY id LIMIT ${LOOKED_UP.documents}
+      ) AS matching
+    ) AS page WHERE offset_bytes < ${LOOKED_UP.bytes}`;
+}
+
+/** A regular expression that finds the name whatever its accents and spacing, but not inside a longer word. */
+function patternOf(name: string): string {
+  const spelling = unitsOf(name)
+    .map(({ start, end }) => Array.from(name.slice(start, end).normalize(), characterPattern).join(""))
+    .join(String.raw`\s*`);
+  const folded = foldName(name);
+  const [before, after] = [
+    /^[a-z\d]/.test(folded) ? "(^|[^a-z0-9])" : "",
+    /[a-z\d]$/.test(folded) ? "($|[^a-z0-9])" : "",
+  ];
+  return before + spelling + after;
+}
+
+function characterPattern(character: string): string {
+  const folded = foldName(character);
+  if (/^[a-z]$/.test(folded)) return String.raw`[${folded}\u00c0-\u024f\u1e00-\u1eff][\u0300-\u036f]*`;
+  if (folded === "'") return "['’]";
+  return character.replace(/[$()*+.?[\\\]^{|}]/, String.raw`\$&`);
 }

@@ -22,7 +22,7 @@ export type PrecisionAt = {
 };
 
 /** The format that each kind is written in. It rises when the layout of the settings or parts changes, and older ones must still load. */
-export const FORMAT_VERSIONS = { PARENT_RANKER: 2, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 1, CLASSIFIER: 1 };
+export const FORMAT_VERSIONS = { PARENT_RANKER: 2, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 2, CLASSIFIER: 1 };
 
 export interface Manifest<Settings> {
   formatVersion: number;

@@ -4,7 +4,7 @@ import { type Queryable, refreshStatistics } from "../db/database.js";
 import { corpusSize, documentsAfter } from "../graph/documents.js";
 import { replaceMentions } from "../graph/mentions.js";
 import type { SupportedLanguage } from "../ml/language/supported.js";
-import type { CandidateEntity } from "../ml/sets/candidates.js";
+import type { CandidateEntity } from "../ml/sets/portraits.js";
 import type { ExpanderModels } from "../ml/sets/encoders.js";
 import type { StoredIndexSettings } from "../ml/sets/index-corpus.js";
 import { DEFAULT_MENTIONS_PER_NAME, type IndexSettings, MAX_CANDIDATES } from "../ml/sets/settings.js";

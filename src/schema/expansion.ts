@@ -21,8 +21,16 @@ const MemberScoring = enumType("MemberScoring", {
 });
 const NameGeneration = enumType("NameGeneration", { ONCE: null, TWICE: null, EVERY_ROUND: "As in the paper." });
 const MemberEvidence = enumType("MemberEvidence", {
-  ALL: "Mentions, the lists that a name stands in, and its own name and description.",
-  MENTIONS: "Mentions alone, as in the paper.",
+  ALL: "Mentions, the words around them, the lists that a name stands in, and its own name and description.",
+  MENTIONS: "Mentions alone, as in the paper, wherever there are any.",
+});
+const ClassFit = enumType("ClassFit", {
+  CENTRED: "Compares what sets the class name apart from other classes with the entity's mentions, lists and name.",
+  PAPER: "The mean of the five best cosines between the entity's mentions and the class name's patterns.",
+});
+const MemberRanking = enumType("MemberRanking", {
+  PROBABILITY: "Grows a core of the set, and ranks all candidates by a model that compares them with it.",
+  ORDER_ADDED: "As in the paper: grows the set to its full size.",
 });
 
 @InputType({ description: "A field that is left out takes the default, which is whatever validates best." })
@@ -32,12 +40,15 @@ export class ExpansionOptions {
   @Field(() => MemberScoring, { nullable: true }) scoring?: keyof typeof MemberScoring;
   @Field(() => NameGeneration, { nullable: true }) nameGeneration?: keyof typeof NameGeneration;
   @Field(() => MemberEvidence, { nullable: true }) evidence?: keyof typeof MemberEvidence;
+  @Field(() => ClassFit, { nullable: true }) classFit?: keyof typeof ClassFit;
+  @Field(() => MemberRanking, { nullable: true }) ranking?: keyof typeof MemberRanking;
 }
 
 @InputType({ description: "Give `seeds` (entity names), or `conceptId` to grow that concept's entities." })
 export class ExpandSetInput {
   @Field(() => String) graph!: string;
-  @Field(() => [String], { nullable: true, description: "At most 100." }) seeds?: string[] | null;
+  @Field(() => [String], { nullable: true, description: "At most 100: entities, or any words of the documents." })
+  seeds?: string[] | null;
   @Field(() => ID, { nullable: true }) conceptId?: string | null;
   @Field(() => [String], {
     nullable: true,
@@ -57,6 +68,8 @@ export class MemberSuggestion {}
 export class SetExpansion {
   @Field(() => String, { nullable: true }) className?: string;
   @Field(() => [String]) negativeClassNames!: string[];
+  @Field(() => [String], { description: "What kept the answer from being as good as it could be." })
+  warnings!: string[];
   @Field(() => [MemberSuggestion]) suggestions!: MemberSuggestion[];
   @Field(() => [MemberSuggestion], {
     description: "The seeds that were given. Approve them too, to commit the whole set.",

@@ -20,7 +20,7 @@ export abstract class Suggestion {
   @Field(() => ID) id!: string;
   @Field(() => Float, {
     description:
-      "From 0 to 1, higher is surer. For a queued answer for a term, or a move, it is the probability that approving it is right.",
+      "From 0 to 1, higher is surer. For a queued answer for a term, a move or a member, it is the probability that approving it is right.",
   })
   confidence!: number;
 }

@@ -5,6 +5,7 @@ import { checkedRange, cleanLabel } from "../common/text.js";
 import type { Graph, Queryable } from "../db/database.js";
 import { type Concept, requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
+import { documentsNaming } from "../graph/mentions.js";
 import { DEFAULT_EXPANSION, type ExpansionSettings } from "../ml/sets/settings.js";
 import { supportedLanguage } from "../models/pretrained.js";
 import { candidateEntities, expanderModels } from "../models/set-expander.js";
@@ -31,6 +32,7 @@ export interface SetExpansion {
   model: Model | null;
   className?: string;
   negativeClassNames: string[];
+  warnings: string[];
   suggestions: Suggestion<MemberProposal>[];
   seeds: Suggestion<MemberProposal>[];
 }
@@ -60,18 +62,23 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
       limit,
       settings: { ...DEFAULT_EXPANSION, ...query.options },
     },
-    { loadModel: () => loadModel(db, model), loadEntities: () => candidateEntities(db, graph.id) },
+    {
+      loadModel: () => loadModel(db, model),
+      loadEntities: () => candidateEntities(db, graph.id),
+      documentsNaming: (name) => documentsNaming(db, graph.id, name),
+    },
     signal,
   );
-  const { className, negativeClassNames } = found;
+  const { className, negativeClassNames, warnings, calibrated } = found;
   const suggest = ({ confidence, ...member }: (typeof found.members)[number]): Suggestion<MemberProposal> => ({
     graphId: graph.id,
     modelId: model?.id ?? null,
     proposal: { kind: "MEMBER", ...member, ...set, className },
     confidence,
+    calibrated,
   });
   const seeds = concept ? [] : found.seeds.map(suggest);
-  return { model, className, negativeClassNames, suggestions: found.members.map(suggest), seeds };
+  return { model, className, negativeClassNames, warnings, suggestions: found.members.map(suggest), seeds };
 }
 
 function cleanNames(names: readonly string[], field: string, most: number): string[] {

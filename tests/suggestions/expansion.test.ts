@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
+import { activeModel, loadModel, saveModel } from "../../src/models/store.js";
 import { expandSet } from "../../src/suggestions/expand-set.js";
 import { ATLAS_DOCUMENTS, ATLAS_ENTITIES, CLASSES } from "../support/atlas.js";
 import { GROCERIES } from "../support/groceries.js";
+import { LARDER_DOCUMENTS, MEATS } from "../support/larder.js";
 import { useServer } from "../support/server.js";
 
 const api = useServer();
 const SEEDS = CLASSES.states.slice(0, 3);
 const OTHER_STATES = CLASSES.states.slice(3);
-const FIELDS = "className negativeClassNames seeds { id } suggestions { id name confidence entity { id } }";
+const FIELDS = "className negativeClassNames warnings seeds { id } suggestions { id name confidence entity { id } }";
 const INDEX = "model(kind: SET_EXPANDER) { index { documents mentions candidates minedNames encodedTexts } }";
 
 const expand = (graph, input, fields = FIELDS) =>
@@ -42,6 +44,13 @@ describe("on an indexed corpus", () => {
     expect(namesOf(await expand(graph, { seeds: ["ohio", "TEXAS", "Illinois"] }))).toEqual(namesOf(answer));
   });
 
+  test("shows by its confidences where the class ends", async () => {
+    const { suggestions } = await expand(graph, { limit: 20 });
+    const likely = suggestions.filter(({ confidence }) => confidence >= 0.5);
+    expect(namesOf({ suggestions: likely }).sort()).toEqual(OTHER_STATES.toSorted());
+    expect(suggestions.at(-1).confidence).toBeLessThan(0.05);
+  });
+
   test.each([
     { guidance: "NONE" },
     { guidance: "STRICT" },
@@ -51,6 +60,7 @@ describe("on an indexed corpus", () => {
     { scoring: "AUTHORS" },
     { nameGeneration: "EVERY_ROUND" },
     { evidence: "MENTIONS" },
+    { classFit: "PAPER", ranking: "ORDER_ADDED" },
   ])("works with %o", async (options) => {
     const answer = await expand(graph, { options, limit: 3 });
     expect(namesOf(answer)).toHaveLength(3);
@@ -166,6 +176,89 @@ test("mines names from a bare corpus, and approving one creates its entity", asy
   expect(entities).toEqual([{ name, mentions: { totalCount: 5 } }]);
 });
 
+test("looks up seeds that are in the documents but not in the index", async () => {
+  const graph = await atlas();
+  const texts = ["The governor of Nebraska signed it.", "They sell wire of pure molybdène (Mo+) by the tonne."];
+  await api.importLines(
+    graph,
+    "documents",
+    texts.map((text) => ({ text })),
+  );
+  const { seeds, ...states } = await expand(graph, { seeds: ["nebraska"], limit: 3 });
+  expect(strays(states, CLASSES.states)).toEqual([]);
+  const { entities } = await api.commit("approveSuggestions", { ids: idsOf(seeds) }, "entities { name }");
+  expect(entities).toEqual([{ name: "Nebraska" }]);
+
+  const metals = await expand(graph, { seeds: ["Molybdene (Mo+)"], limit: 3, options: { guidance: "NONE" } });
+  expect(namesOf(metals)).toHaveLength(3);
+  expect(strays(metals, CLASSES.metals)).toEqual([]);
+  await expect(expand(graph, { seeds: ["govern"] })).rejects.toMatchObject({ code: "NOT_FOUND" });
+});
+
+test("mines common nouns", async () => {
+  const graph = await atlas({ entities: [], documents: LARDER_DOCUMENTS, options: {} });
+  const answer = await expand(graph, { seeds: MEATS.slice(0, 3), limit: 4 });
+  expect(namesOf(answer)).toHaveLength(4);
+  expect(strays(answer, MEATS)).toEqual([]);
+});
+
+test("keeps to the region that the seeds share", async () => {
+  const cities = {
+    India: ["Mumbai", "Chennai", "Pune", "Jaipur", "Lucknow", "Bhopal"],
+    Germany: ["Hamburg", "Munich", "Cologne", "Leipzig", "Dresden", "Bremen"],
+  };
+  const documents = Object.entries(cities).flatMap(([country, names]) =>
+    names.map((name) => ({ text: `The mayor of ${name} opened the longest subway line in ${country}.` })),
+  );
+  const entities = [...cities.Germany, ...cities.India].map((name) => ({ name }));
+  const answer = await expand(await atlas({ entities, documents }), { seeds: cities.India.slice(0, 3), limit: 3 });
+  expect(namesOf(answer).sort()).toEqual(cities.India.slice(3).sort());
+});
+
+test("answers from an index in the first format, and renews it without encoding", async () => {
+  const graph = await atlas();
+  const { db } = api.services;
+  const { id: graphId, revision, language } = await db.graph.findUniqueOrThrow({ where: { key: graph } });
+  const { manifest, parts } = await loadModel(db, await activeModel(db, graphId, "SET_EXPANDER"));
+  const firstParts = ["names", "masks/keys", "masks/values", "vectors/texts", "vectors/values"];
+  await saveModel(
+    db,
+    { graphId, kind: "SET_EXPANDER", graphRevision: revision, language },
+    {
+      manifest: { ...manifest, formatVersion: 1 },
+      parts: Object.fromEntries(firstParts.map((name) => [name, parts[name]])),
+    },
+  );
+  const answer = await expand(graph);
+  expect(namesOf(answer)).toHaveLength(5);
+  expect(strays(answer)).toEqual([]);
+  expect(answer.warnings).toEqual([expect.stringContaining("Train it again")]);
+
+  await api.train(graph, "SET_EXPANDER");
+  expect((await api.graph(graph, INDEX)).model.index.encodedTexts).toBe(0);
+  expect((await expand(graph, { options: { guidance: "NONE" } })).warnings).toEqual([]);
+});
+
+test("expands by descriptions where names say nothing", async () => {
+  const graph = await api.createGraph();
+  const descriptions = [
+    "Waterproof leather boots for hiking.",
+    "A steel kettle that boils two litres.",
+    "Light running shoes with a foam sole.",
+    "A cast iron frying pan.",
+    "Suede loafers in sizes 38 to 46.",
+    "A cordless drill with two batteries.",
+    "Open sandals for the beach.",
+    "A saucepan with a glass lid.",
+  ];
+  await api.importLines(
+    graph,
+    "entities",
+    descriptions.map((description, index) => ({ name: `TX-${index}`, description })),
+  );
+  expect(namesOf(await expand(graph, { seeds: ["TX-0", "TX-2"], limit: 2 })).sort()).toEqual(["TX-4", "TX-6"]);
+});
+
 test("expands by names alone in a graph with no documents and no index", async () => {
   const graph = await api.createGraph();
   expect((await api.mutate("trainModel", { graph, kind: "SET_EXPANDER" })).userErrors[0].message).toMatch(
@@ -194,4 +287,8 @@ test("expands in Chinese", async () => {
   const answer = await expand(graph, { seeds: countries.slice(0, 3), limit: 3 });
   expect(namesOf(answer).sort()).toEqual(countries.slice(3).sort());
   expect(answer.className).toMatch(/国/);
+
+  await api.importLines(graph, "documents", [{ text: "他买了两斤新鲜的芒果。" }]);
+  const fromText = await expand(graph, { seeds: ["芒果"], limit: 1, options: { guidance: "NONE" } });
+  expect(fruits).toContain(namesOf(fromText)[0]);
 });

@@ -60,7 +60,6 @@ export const chinese: Language = {
   privatives: ["副", "非", "伪"],
   hearstPatterns: ["X等Y。", "Y，例如X。", "X或其他Y。", "X和其他Y。", "Y，包括X。", "Y，尤其是X。"],
   classProbes: ["X等Y。", "X是一种Y。"],
-  siblingProbe: "X、Y等。",
   list: (names) => names.join("、"),
   listSeparator: /^\s*([、，,和与及或]|以及)\s*$/,
   vagueWords: new Set(["其他", "其它", "主要", "许多", "部分", "方面"]),

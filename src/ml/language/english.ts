@@ -99,7 +99,6 @@ export const english: Language = {
     "Y, especially X.",
   ],
   classProbes: ["Y such as X.", "X and other Y.", "X is a Y."],
-  siblingProbe: "X, Y, and others.",
   list: (names) => new Intl.ListFormat("en").format(names),
   listSeparator: /^\s*([,;/]\s*|,?\s*(and|or)\s+)(the\s+)?$/i,
   vagueWords: new Set(

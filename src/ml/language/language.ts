@@ -30,8 +30,6 @@ export interface Language {
   hearstPatterns: readonly string[];
   /** Patterns in which Y asks for the class of X. */
   classProbes: readonly string[];
-  /** A pattern in which Y asks for another of the class of X. */
-  siblingProbe: string;
   /** Joins names into a list, as they would stand in running text. */
   list(names: readonly string[]): string;
   /** All that stands between two neighbours in a list. */

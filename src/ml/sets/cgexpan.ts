@@ -1,14 +1,13 @@
 // CGExpan (Zhang et al., ACL 2020): each round names the set's class, and adds the entities that fit both it and the set.
-import { mean, memoised, range, unique } from "../../common/collections.js";
-import { foldName } from "../../common/names.js";
+import { range, unique } from "../../common/collections.js";
 import { Random } from "../random.js";
 import { topIndices } from "../vectors.js";
-import type { CandidateEntity, CandidatePool } from "./candidates.js";
-import { type ClassNamer, fit, type RankedNames, rankNames } from "./class-names.js";
+import { type ClassNamer, type ClassVectors, contextFit, type RankedNames, rankNames } from "./class-names.js";
+import { singularOf } from "./name-lookup.js";
 import type { ExpansionSettings } from "./settings.js";
+import { Shortlist } from "./shortlist.js";
 
 const SAMPLES = 18;
-const SHORTLIST = 300;
 const LEAST_ADDED = 5;
 const MAX_ROUNDS = 40;
 const IDLE_ROUNDS = 3;
@@ -21,13 +20,10 @@ const SCORING = {
   AUTHORS: { localShare: 5 / 6, members: 3 },
 };
 
-export interface Expansion {
-  /** All are places in the pool. */
-  seeds: number[];
-  otherMembers: number[];
-  excluded: number[];
+export interface Growth {
   className?: string;
-  limit: number;
+  /** How many members to add. */
+  size: number;
   settings: ExpansionSettings;
   /** Throws once the answer is no longer wanted. */
   checkpoint: () => Promise<void>;
@@ -35,34 +31,33 @@ export interface Expansion {
 
 export interface GrownSet {
   names?: RankedNames;
-  members: { place: number; confidence: number }[];
+  /** Places in the pool, in the order in which they were added. */
+  added: number[];
+  /** Those of the shortlist that the class names do not rule out. */
+  eligible: number[];
+  /** How well a candidate fits the positive name. Absent when there is none. */
+  fit?: (place: number) => number;
 }
 
 export class SetGrower {
-  /** Keeps the scores of one query. The benchmark replaces it, to measure what that saves. */
-  static remember = memoised;
-
   readonly #random = new Random(1);
-  readonly #classVectors = new Map<string, Float32Array[]>();
-  readonly #contexts = SetGrower.remember((place: number) => this.pool.contexts(place));
-  readonly #fits = SetGrower.remember((name: string) =>
-    SetGrower.remember((place: number) => fit(this.#contexts(place), this.#classVectors.get(name) ?? [])),
-  );
-  readonly #similarities = SetGrower.remember((member: number) =>
-    SetGrower.remember((place: number) => this.pool.similarity(member, place, this.query.settings.evidence)),
-  );
+  readonly #classVectors = new Map<string, ClassVectors>();
+  readonly #contexts = Shortlist.remember((place: number) => this.shortlist.pool.contexts(place));
+  readonly #fits = Shortlist.remember((name: string) => Shortlist.remember(this.#fitTo(name)));
+  readonly #singulars = Shortlist.remember((place: number) => singularOf(this.shortlist.pool.candidates[place].name));
 
   constructor(
-    private readonly pool: CandidatePool,
+    private readonly shortlist: Shortlist,
     private readonly namer: ClassNamer,
-    private readonly query: Expansion,
+    private readonly query: Growth,
   ) {}
 
   async grow(): Promise<GrownSet> {
-    const { seeds, limit, checkpoint } = this.query;
+    const { size, checkpoint } = this.query;
+    const { seeds } = this.shortlist;
     let added: number[] = [];
     let names: RankedNames | undefined;
-    for (let round = 0, idle = 0; round < MAX_ROUNDS && idle < IDLE_ROUNDS && added.length < limit; round++) {
+    for (let round = 0, idle = 0; round < MAX_ROUNDS && idle < IDLE_ROUNDS && added.length < size; round++) {
       await checkpoint();
       const before = added.length;
       names = await this.#nameClass([...seeds, ...added], round);
@@ -71,11 +66,25 @@ export class SetGrower {
       added.push(...(await this.#select([...seeds, ...added], names, count)));
       idle = added.length > before ? 0 : idle + 1;
     }
-    return { names, members: this.#withConfidence(added.slice(0, limit)) };
+    return {
+      names,
+      added: added.slice(0, size),
+      eligible: this.#candidates().filter((place) => this.#belongs(place, names)),
+      fit: names && this.shortlist.pool.fitTo(this.#classVectors.get(names.positive) as ClassVectors),
+    };
+  }
+
+  #fitTo(name: string): (place: number) => number {
+    const vectors = this.#classVectors.get(name) as ClassVectors;
+    const centredFit = this.shortlist.pool.fitTo(vectors);
+    if (this.query.settings.classFit === "CENTRED") return centredFit;
+    return (place) =>
+      this.#contexts(place).length > 0 ? contextFit(this.#contexts(place), vectors.patterns) : centredFit(place);
   }
 
   async #nameClass(members: number[], round: number): Promise<RankedNames | undefined> {
-    const { seeds, className: given, settings } = this.query;
+    const { className: given, settings } = this.query;
+    const { seeds } = this.shortlist;
     if (settings.guidance === "NONE") return undefined;
     if (round < { ONCE: 1, TWICE: 2, EVERY_ROUND: Infinity }[settings.nameGeneration]) {
       const generated = await this.namer.generate(this.#namesOf(members), this.#random);
@@ -100,15 +109,14 @@ export class SetGrower {
 
   /** The rank ensemble: scores the shortlist against several samples of the members, and sums over them. */
   async #select(members: number[], names: RankedNames | undefined, count: number): Promise<number[]> {
-    const shortlist = this.#shortlist(members);
+    const shortlist = this.#candidates().filter((place) => !members.includes(place));
     const samples = range(SAMPLES).map(() =>
       this.#random.sample(members, SCORING[this.query.settings.scoring].members),
     );
     const scorers = await this.#scorers(samples, names);
     const totals = new Float32Array(shortlist.length);
-    const repulsions = shortlist.map((place) => this.#repulsion(place, members));
     for (const scorer of scorers) {
-      const scores = shortlist.map((place, index) => scorer(place) - repulsions[index]);
+      const scores = shortlist.map((place) => scorer(place) - this.shortlist.repulsion(place));
       this.#votes(scores).forEach((vote, index) => (totals[index] += vote));
     }
     const chosen: number[] = [];
@@ -118,20 +126,17 @@ export class SetGrower {
     return chosen;
   }
 
-  #shortlist(members: number[]): number[] {
-    const { otherMembers, excluded, settings } = this.query;
-    const likeness = this.pool.likenessTo(members);
-    for (const place of [...members, ...otherMembers, ...excluded]) likeness[place] = -Infinity;
-    const classNames = new Set([...this.#classVectors.keys()].map(foldName));
-    // A mined phrase such as "states" is the class, not a member. The authors drop entities that way too.
-    const isClass = ({ name, entityId }: CandidateEntity): boolean =>
-      (!entityId || settings.scoring === "AUTHORS") && classNames.has(foldName(name));
-    return topIndices(likeness, SHORTLIST).filter((place) => !isClass(this.pool.candidates[place]));
+  /** A mined phrase such as "states" is the class, not a member. The authors drop entities that way too. */
+  #candidates(): number[] {
+    const { places, pool } = this.shortlist;
+    const classNames = new Set([...this.#classVectors.keys()].map(singularOf));
+    const mayBeClass = (place: number): boolean =>
+      !pool.candidates[place].entityId || this.query.settings.scoring === "AUTHORS";
+    return places.filter((place) => !(mayBeClass(place) && classNames.has(this.#singulars(place))));
   }
 
   async #scorers(samples: number[][], names: RankedNames | undefined): Promise<((place: number) => number)[]> {
-    const global = (place: number, sample: number[]): number =>
-      positive(mean(sample.map((member) => this.#similarities(member)(place))));
+    const global = (place: number, sample: number[]): number => positive(this.shortlist.meanLikeness(place, sample));
     if (!names) return samples.map((sample) => (place) => global(place, sample));
     const { scoring } = this.query.settings;
     const { localShare } = SCORING[scoring];
@@ -142,17 +147,9 @@ export class SetGrower {
         samples.map((sample) => this.#namesOf(sample)),
       ));
     return samples.map((sample, index) => (place) => {
-      const local = filled ? fit(this.#contexts(place), [filled[index]]) : this.#fits(names.positive)(place);
+      const local = filled ? contextFit(this.#contexts(place), [filled[index]]) : this.#fits(names.positive)(place);
       return positive(local) ** localShare * global(place, sample) ** (1 - localShare);
     });
-  }
-
-  /** How much closer the entity is to an excluded one than to the members. */
-  #repulsion(place: number, members: readonly number[]): number {
-    const { excluded } = this.query;
-    if (excluded.length === 0) return 0;
-    const likeness = (other: number): number => this.#similarities(other)(place);
-    return Math.max(0, Math.max(...excluded.map(likeness)) - mean(members.map(likeness)));
   }
 
   #votes(scores: number[]): number[] {
@@ -167,22 +164,12 @@ export class SetGrower {
     return votes;
   }
 
-  /** A member's mean likeness to those before it, and never above theirs: it was chosen on their word. */
-  #withConfidence(added: number[]): GrownSet["members"] {
-    let confidence = 1;
-    return added.map((place, index) => {
-      const earlier = [...this.query.seeds, ...added.slice(0, index)];
-      confidence = Math.max(0, Math.min(confidence, mean(earlier.map((member) => this.#similarities(member)(place)))));
-      return { place, confidence };
-    });
-  }
-
   #namesOf(places: readonly number[]): string[] {
-    return places.map((place) => this.pool.candidates[place].name);
+    return places.map((place) => this.shortlist.pool.candidates[place].name);
   }
 }
 
 /** Takes a cosine to between 0 and 1, so that two can be multiplied. */
 function positive(cosine: number): number {
-  return (1 + cosine) / 2;
+  return Math.max(0, (1 + cosine) / 2);
 }

@@ -5,30 +5,40 @@ import { RecentlyUsed } from "../../common/recently-used.js";
 import type { Cloze, MaskedModel } from "../encoder/masked-model.js";
 import type { Language } from "../language/language.js";
 import type { Random } from "../random.js";
-import { dot, normalise, topIndices } from "../vectors.js";
+import { addInto, dot, meanOf, normalise, topIndices } from "../vectors.js";
+import { clozeOf } from "./cloze-patterns.js";
+import type { Encoders } from "./encoders.js";
 
-const PROBES = 12;
+const PROBES = 6;
 const BEAM = 3;
+/** The beam is filled from this many, since the likeliest are often vague. */
+const OFFERED_WORDS = 8;
 const MAX_WORDS = 3;
-const KEPT_NAMES = 24;
+const KEPT_NAMES = 12;
 /** The k of the paper. */
 const BEST_CONTEXTS = 5;
 const MEMBERS_PER_PROBE = 3;
 const NEGATIVE_NAMES = 5;
 
-/** The pattern with a gap in place of X or Y, and `filler` in place of the other. */
-export function clozeOf(pattern: string, gap: "X" | "Y", filler: string): Cloze {
-  const [before, after] = pattern.split(gap).map((side) => side.replace(/[XY]/, () => filler));
-  return { before, after };
+/** What the models make of a class name. */
+export interface ClassVectors {
+  /** The paper's Xc: the vectors at the members' place in the patterns. */
+  patterns: Float32Array[];
+  /** Their mean, less what the same patterns give for any class. Most of each vector only says "an item of a list". */
+  direction: Float32Array;
+  text: Float32Array;
 }
 
 export class ClassNamer {
-  readonly #vectors = new RecentlyUsed<string, Float32Array[]>(2000);
+  readonly #vectors = new RecentlyUsed<string, ClassVectors>(2000);
+  #anyClass: Float32Array | undefined;
+  private readonly model: MaskedModel;
+  private readonly language: Language;
 
-  constructor(
-    private readonly model: MaskedModel,
-    private readonly language: Language,
-  ) {}
+  constructor(private readonly encoders: Encoders) {
+    this.model = encoders.masks.model;
+    this.language = encoders.language;
+  }
 
   /** Noun phrases that fill the class's place in Hearst patterns, grown leftwards a word at a time. Commonest first. */
   async generate(members: readonly string[], random: Random): Promise<string[]> {
@@ -51,14 +61,21 @@ export class ClassNamer {
     return topIndices(counts, KEPT_NAMES).map((index) => names[index]);
   }
 
-  /** Xc: for each name, the vectors at the members' place in the patterns. */
-  async vectors(names: readonly string[]): Promise<Float32Array[][]> {
-    const patterns = this.language.hearstPatterns;
+  async vectors(names: readonly string[]): Promise<ClassVectors[]> {
+    const anyClass = (this.#anyClass ??= meanOf((await this.#inPatterns(this.encoders.classWords.broad)).flat()));
     const missing = unique(names.filter((name) => !this.#vectors.get(name)));
-    const clozes = missing.flatMap((name) => patterns.map((pattern) => clozeOf(pattern, "X", name)));
-    const encoded = [...chunks((await this.model.vectors(clozes)).map(normalise), patterns.length)];
-    missing.forEach((name, index) => this.#vectors.set(name, encoded[index]));
-    return names.map((name) => this.#vectors.get(name) ?? []);
+    const texts = await this.encoders.texts.once(missing);
+    (await this.#inPatterns(missing)).forEach((patterns, index) => {
+      const direction = normalise(addInto(meanOf(patterns), anyClass, -1));
+      this.#vectors.set(missing[index], { patterns, direction, text: texts[index] });
+    });
+    return names.map((name) => this.#vectors.get(name) as ClassVectors);
+  }
+
+  async #inPatterns(names: readonly string[]): Promise<Float32Array[][]> {
+    const patterns = this.language.hearstPatterns;
+    const clozes = names.flatMap((name) => patterns.map((pattern) => clozeOf(pattern, "X", name)));
+    return [...chunks((await this.model.vectors(clozes)).map(normalise), patterns.length)];
   }
 
   /** For each sample, the vector at one more member's place in a pattern that holds the name and the sample. */
@@ -77,14 +94,23 @@ export class ClassNamer {
     const { tokensPerWord } = this.language;
     const firsts = await this.model.fill(
       gaps.map((gap) => ({ ...gap, masks: tokensPerWord })),
-      BEAM,
+      OFFERED_WORDS,
     );
-    const words = firsts.flatMap((tokens, gap) => tokens.map((text) => ({ gap, text })));
+    const words = firsts.flatMap((tokens, gap) =>
+      tokens
+        .filter((token) => !this.#isVague(token))
+        .slice(0, BEAM)
+        .map((text) => ({ gap, text })),
+    );
     for (let masks = tokensPerWord - 1; masks > 0; masks--) {
       const clozes = words.map(({ gap, text }) => ({ before: gaps[gap].before + text, after: gaps[gap].after, masks }));
       (await this.model.fill(clozes, 1)).forEach((tokens, index) => (words[index].text += tokens.join("")));
     }
     return gaps.map((_, index) => words.filter(({ gap }) => gap === index).map(({ text }) => text));
+  }
+
+  #isVague(word: string): boolean {
+    return this.language.vagueWords.has(word) || this.encoders.classWords.idle.has(word);
   }
 
   #isNounPhrase(phrase: string, length: number): boolean {
@@ -93,7 +119,7 @@ export class ClassNamer {
     return (
       words.length <= length &&
       new Set(spellings).size === words.length &&
-      !spellings.some((word) => this.language.vagueWords.has(word)) &&
+      !spellings.some((word) => this.#isVague(word)) &&
       words.every(
         ({ tag }, index) => tag === "NOUN" || tag === "NAME" || (tag === "ADJECTIVE" && index < words.length - 1),
       )
@@ -101,8 +127,8 @@ export class ClassNamer {
   }
 }
 
-/** M(e, c): how well an entity's best contexts fit any of a class's patterns. */
-export function fit(contexts: readonly Float32Array[], patterns: readonly Float32Array[]): number {
+/** The paper's M(e, c): how well an entity's best contexts fit any of a class's patterns. */
+export function contextFit(contexts: readonly Float32Array[], patterns: readonly Float32Array[]): number {
   const fits = contexts.map((context) => Math.max(...patterns.map((pattern) => dot(context, pattern))));
   return mean(fits.sort((a, b) => b - a).slice(0, BEST_CONTEXTS));
 }

@@ -1,12 +1,18 @@
 // What one pass over the documents learns about each name.
 import type { Cloze } from "../encoder/masked-model.js";
 import type { Language } from "../language/language.js";
+import { patternBag, topicBag } from "./bags.js";
+import type { IndexedName } from "./indexed-names.js";
 import { clozeKey } from "./mask-vectors.js";
 import { type Mention, MentionFinder } from "./mentions.js";
 
 const WINDOW_CHARACTERS = 70;
 /** How many places apart in a list two names still count as listed together. */
 const LIST_REACH = 3;
+const LISTED_NAMES = 50;
+/** A longer name is not looked for in the documents. */
+const MAX_MENTION_LENGTH = 200;
+export const SAMPLED_WINDOWS = 64;
 
 export interface CorpusDocument {
   id: number;
@@ -14,22 +20,23 @@ export interface CorpusDocument {
 }
 
 export class CorpusSurvey {
-  /** By name: the windows with the lowest keys. That is a fair sample, which new documents change little. */
-  readonly windows: { key: number; cloze: Cloze }[][];
-  /** By name: how often each other name is listed with it. */
-  readonly listedWith: Map<number, number>[];
   /** Four numbers for each mention: its name, document id, start and end. */
   readonly mentions: number[] = [];
+  /** By name: the windows with the lowest keys. That is a fair sample, which new documents change little. */
+  readonly #windows: { key: number; cloze: Cloze }[][];
+  /** By name: how often each other name is listed with it. */
+  readonly #listedWith: Map<number, number>[];
   readonly #finder: MentionFinder;
 
   constructor(
-    names: readonly string[],
-    private readonly windowsPerName: number,
+    private readonly names: readonly string[],
+    /** Of a name's windows, how many have their words counted, and how many are encoded. */
+    private readonly windowsPerName: { sampled: number; encoded: number },
     private readonly language: Language,
   ) {
-    this.#finder = new MentionFinder(names);
-    this.windows = names.map(() => []);
-    this.listedWith = names.map(() => new Map<number, number>());
+    this.#finder = new MentionFinder(names.map((name) => (name.length > MAX_MENTION_LENGTH ? "" : name)));
+    this.#windows = names.map(() => []);
+    this.#listedWith = names.map(() => new Map<number, number>());
   }
 
   read({ id, text }: CorpusDocument): void {
@@ -49,17 +56,34 @@ export class CorpusSurvey {
     }
   }
 
+  /** The windows to encode. */
+  clozesOf(name: number): Cloze[] {
+    return this.#windows[name].slice(0, this.windowsPerName.encoded).map(({ cloze }) => cloze);
+  }
+
+  findingsOf(name: number): Omit<IndexedName, "mined"> {
+    const sample = this.#windows[name].map(({ cloze }) => cloze);
+    return {
+      name: this.names[name],
+      windows: this.clozesOf(name).map(clozeKey),
+      listedWith: [...this.#listedWith[name]].sort(([, a], [, b]) => b - a).slice(0, LISTED_NAMES),
+      patterns: patternBag(sample),
+      topics: topicBag(sample),
+    };
+  }
+
   #countListing(name: number, other: number): void {
-    this.listedWith[name].set(other, (this.listedWith[name].get(other) ?? 0) + 1);
+    this.#listedWith[name].set(other, (this.#listedWith[name].get(other) ?? 0) + 1);
   }
 
   #offerWindow(name: number, cloze: Cloze): void {
-    const [kept, key] = [this.windows[name], clozeKey(cloze)];
+    const [kept, key] = [this.#windows[name], clozeKey(cloze)];
+    const most = Math.max(this.windowsPerName.sampled, this.windowsPerName.encoded);
     const place = kept.findLastIndex((window) => window.key <= key) + 1;
-    if (place >= this.windowsPerName || kept[place - 1]?.key === key) return;
+    if (place >= most || kept[place - 1]?.key === key) return;
     // A copy, because a slice of a string keeps the whole document alive.
     kept.splice(place, 0, { key, cloze: structuredClone(cloze) });
-    kept.length = Math.min(kept.length, this.windowsPerName);
+    kept.length = Math.min(kept.length, most);
   }
 }
 

@@ -5,8 +5,10 @@ import { TextVectors } from "../encoder/text-vectors.js";
 import type { Language } from "../language/language.js";
 import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
 import type { TrainedModel } from "../trained-model.js";
-import { clozeOf } from "./class-names.js";
+import { CLASS_WORDS, type ClassWords, clozeOf } from "./cloze-patterns.js";
 import { MaskVectors } from "./mask-vectors.js";
+
+const LONGEST_PROBED_NAME = 40;
 
 export interface ExpanderModels {
   language: SupportedLanguage;
@@ -18,6 +20,7 @@ export interface ExpanderModels {
 export class Encoders {
   private constructor(
     readonly language: Language,
+    readonly classWords: ClassWords,
     readonly masks: MaskVectors,
     readonly texts: TextVectors,
   ) {}
@@ -29,22 +32,15 @@ export class Encoders {
   ): Promise<Encoders> {
     return new Encoders(
       await loadLanguage(models.language),
+      CLASS_WORDS[models.language],
       new MaskVectors(await MaskedModel.load(models.maskedModel, source), parts),
       new TextVectors(await SentenceEncoder.load(models.encoder, source), parts),
     );
   }
 
-  /** What class the masked model puts a name in, which needs no document. */
+  /** What class the masked model puts a name in, which needs no document. A product's title is too long to ask about. */
   classProbes(name: string): Cloze[] {
+    if (name.length > LONGEST_PROBED_NAME) return [];
     return this.language.classProbes.map((pattern) => clozeOf(pattern, "Y", name));
-  }
-
-  /** Stands in for a mention of a name that has none: the place of its neighbour in a list. */
-  siblingProbe(name: string): Cloze {
-    return clozeOf(this.language.siblingProbe, "Y", name);
-  }
-
-  probes(name: string): Cloze[] {
-    return [...this.classProbes(name), this.siblingProbe(name)];
   }
 }

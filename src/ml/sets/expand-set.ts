@@ -1,20 +1,21 @@
+import { isDeepStrictEqual } from "node:util";
 import { unique } from "../../common/collections.js";
-import { foldName } from "../../common/names.js";
 import { RecentlyUsed } from "../../common/recently-used.js";
 import { quoted, Refusal } from "../../common/refusal.js";
+import { counted } from "../../common/text.js";
 import { giveWay } from "../../processes/turns.js";
 import type { TaskContext } from "../task.js";
-import { readJsonPart, type TrainedModel } from "../trained-model.js";
-import { type CandidateEntity, CandidatePool, type IndexedName } from "./candidates.js";
-import { SetGrower } from "./cgexpan.js";
+import { FORMAT_VERSIONS, type TrainedModel } from "../trained-model.js";
 import { ClassNamer } from "./class-names.js";
+import type { CorpusDocument } from "./corpus-survey.js";
 import { Encoders, type ExpanderModels } from "./encoders.js";
+import { findMembers, type FoundMember } from "./find-members.js";
+import { GraphCandidates } from "./graph-candidates.js";
 import type { StoredIndexSettings } from "./index-corpus.js";
-import { NameLookup } from "./name-lookup.js";
-import type { ExpansionSettings } from "./settings.js";
-
-/** Entities that the index lacks are encoded while a query waits. */
-const MAX_UNINDEXED = 2000;
+import { readNames } from "./indexed-names.js";
+import { type Index, NameResolver } from "./look-up.js";
+import type { CandidateEntity } from "./portraits.js";
+import { DEFAULT_EXPANSION, DEFAULT_MENTIONS_PER_NAME, type ExpansionSettings } from "./settings.js";
 
 export interface ExpansionRequest extends ExpanderModels {
   /** Requests with the same key have the same graph and index. */
@@ -34,6 +35,7 @@ export interface ExpansionRequest extends ExpanderModels {
 export interface ExpansionCalls {
   loadModel(): Promise<TrainedModel<StoredIndexSettings> | null>;
   loadEntities(): Promise<CandidateEntity[]>;
+  documentsNaming(name: string): Promise<CorpusDocument[]>;
 }
 
 interface Member {
@@ -42,67 +44,85 @@ interface Member {
   confidence: number;
 }
 
-/** One index, serving one graph as it changes. */
-interface Expander {
-  encoders: Encoders;
-  namer: ClassNamer;
-  indexed: IndexedName[];
-  current?: Candidates;
+interface Expansion {
+  className?: string;
+  negativeClassNames: string[];
+  members: Member[];
+  seeds: Member[];
+  warnings: string[];
+  /** Whether the query is of the kind that the confidences were measured on. */
+  calibrated: boolean;
 }
 
-interface Candidates {
-  revision: number;
-  /** The entities that they were made from, as JSON. */
-  source: string;
-  pool: CandidatePool;
-  lookup: NameLookup;
+/** One index, serving one graph as it changes. */
+interface Expander extends Index {
+  namer: ClassNamer;
+  isOutdated: boolean;
+  /** `source` is the entities that the candidates were made from, as JSON. */
+  current?: { revision: number; source: string; candidates: GraphCandidates };
 }
 
 const expanders = new RecentlyUsed<string, Expander>(2);
 
-export async function expandSet(
-  request: ExpansionRequest,
-  context: TaskContext<ExpansionCalls>,
-): Promise<{ className?: string; negativeClassNames: string[]; members: Member[]; seeds: Member[] }> {
+export async function expandSet(request: ExpansionRequest, context: TaskContext<ExpansionCalls>): Promise<Expansion> {
+  const { caller } = context;
   const checkpoint = async (): Promise<void> => {
     await giveWay(); // which also lets in the message that aborts a task
     context.signal.throwIfAborted();
   };
   const expander = await expanders.obtain(request.cacheKey, () => loadExpander(request, context));
-  if (expander.current?.revision !== request.revision) {
-    const candidates = await candidatesOf(expander, await context.caller.loadEntities(), checkpoint);
-    expander.current = { ...candidates, revision: request.revision };
-  }
+  const ofGraph = await candidatesAt(request.revision, expander, caller);
+  const candidates = await ofGraph.forQuery(request.seeds, [...request.exclude, ...request.rejected], checkpoint);
 
-  const { pool, lookup } = expander.current;
-  const { candidates } = pool;
-  const findAll = (names: string[]): number[] => names.flatMap((name) => lookup.find(name) ?? []);
-  const seeds = unique(request.seeds.map((name, index) => lookup.require(name, "seeds", index))).sort((a, b) => a - b);
-  const excluded = request.exclude.map((name, index) => lookup.require(name, "exclude", index));
+  const resolver = new NameResolver(candidates, expander, (name) => caller.documentsNaming(name), checkpoint);
+  const seeds = unique(await resolver.require(request.seeds, "seeds")).sort((a, b) => a - b);
+  const excluded = await resolver.require(request.exclude, "exclude");
+  // Without an index the candidates have no mentions to compare with.
+  if (expander.names.length > 0) await resolver.findMentions(seeds);
+  const { pool } = resolver;
   const both = excluded.find((place) => seeds.includes(place));
   if (both !== undefined) {
-    throw new Refusal("INVALID", `${quoted(candidates[both].name)} is both in the set and excluded from it.`, [
-      "exclude",
-    ]);
+    const message = `${quoted(pool.candidates[both].name)} is both in the set and excluded from it.`;
+    throw new Refusal("INVALID", message, ["exclude"]);
   }
-  const { names, members } = await new SetGrower(pool, expander.namer, {
+  const findAll = (names: string[]): number[] => names.flatMap((name) => candidates.lookup.find(name) ?? []);
+  const { names, members } = await findMembers(pool, expander.namer, {
     ...request,
     seeds,
     otherMembers: findAll(request.otherMembers),
     excluded: unique([...excluded, ...findAll(request.rejected)]).filter((place) => !seeds.includes(place)),
     checkpoint,
-  }).grow();
-  const memberOf = (place: number, confidence: number): Member => ({
-    name: candidates[place].name,
-    entityId: candidates[place].entityId,
-    confidence,
   });
+  const memberOf = ({ place, confidence }: FoundMember): Member => {
+    const { name, entityId } = pool.candidates[place];
+    return { name, entityId, confidence };
+  };
+  const warnings = warningsOf(expander, candidates.passedOver);
   return {
     className: names?.positive ?? request.className,
     negativeClassNames: names?.negatives ?? [],
-    members: members.map(({ place, confidence }) => memberOf(place, confidence)),
-    seeds: seeds.map((place) => memberOf(place, 1)),
+    members: members.map(memberOf),
+    seeds: seeds.map((place) => memberOf({ place, confidence: 1 })),
+    warnings,
+    calibrated:
+      warnings.length === 0 &&
+      request.language === "en" &&
+      isDeepStrictEqual(request.settings, DEFAULT_EXPANSION) &&
+      seeds.every((place) => pool.candidates[place].mentions),
   };
+}
+
+function warningsOf({ isOutdated }: Expander, passedOver: number): string[] {
+  const warnings: string[] = [];
+  if (isOutdated)
+    warnings.push("The index is from an older release, and lacks the words around mentions. Train it again.");
+  if (passedOver > 0) {
+    warnings.push(
+      `${counted(passedOver, "entity", "entities")} with few words in common with the seeds went unread. ` +
+        "To compare them all, train the graph's expansion model, which needs no documents.",
+    );
+  }
+  return warnings;
 }
 
 async function loadExpander(models: ExpanderModels, context: TaskContext<ExpansionCalls>): Promise<Expander> {
@@ -110,34 +130,20 @@ async function loadExpander(models: ExpanderModels, context: TaskContext<Expansi
   const encoders = await Encoders.load(model?.manifest.settings ?? models, context, model?.parts);
   return {
     encoders,
-    namer: new ClassNamer(encoders.masks.model, encoders.language),
-    indexed: model ? (readJsonPart(model.parts.names) as IndexedName[]) : [],
+    namer: new ClassNamer(encoders),
+    names: model ? readNames(model) : [],
+    mentionsPerName: model?.manifest.settings.mentionsPerName ?? DEFAULT_MENTIONS_PER_NAME,
+    isOutdated: model !== null && model.manifest.formatVersion < FORMAT_VERSIONS.SET_EXPANDER,
   };
 }
 
-/** The candidates are the entities as they are now, and the mined names that none of them has taken. */
-async function candidatesOf(
-  expander: Expander,
-  entities: CandidateEntity[],
-  checkpoint: () => Promise<void>,
-): Promise<Omit<Candidates, "revision">> {
+/** Most changes to a graph leave its entities as they were. */
+async function candidatesAt(revision: number, expander: Expander, caller: ExpansionCalls): Promise<GraphCandidates> {
+  const { current, names, encoders } = expander;
+  if (current?.revision === revision) return current.candidates;
+  const entities = await caller.loadEntities();
   const source = JSON.stringify(entities);
-  if (source === expander.current?.source) return expander.current;
-  const indexed = new Set(expander.indexed.map(({ name }) => name));
-  const unindexed = entities.filter(({ name }) => !indexed.has(name));
-  if (indexed.size === 0 && unindexed.length > MAX_UNINDEXED) {
-    throw new Refusal(
-      "INVALID",
-      `A graph of more than ${MAX_UNINDEXED} entities needs an index: train its SET_EXPANDER.`,
-      ["graph"],
-    );
-  }
-  const waiting = new Set(unindexed.slice(MAX_UNINDEXED));
-  const taken = new Set(entities.map(({ name }) => foldName(name)));
-  const named: CandidateEntity[] = [
-    ...entities.filter((entity) => !waiting.has(entity)),
-    ...expander.indexed.filter(({ name, mined }) => mined && !taken.has(foldName(name))).map(({ name }) => ({ name })),
-  ];
-  const pool = await CandidatePool.build(named, expander.indexed, expander.encoders, checkpoint);
-  return { source, pool, lookup: new NameLookup(named.map(({ name }) => name)) };
+  const candidates = source === current?.source ? current.candidates : new GraphCandidates(entities, names, encoders);
+  expander.current = { revision, source, candidates };
+  return candidates;
 }

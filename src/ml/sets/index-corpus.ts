@@ -1,19 +1,17 @@
 import { foldName } from "../../common/names.js";
 import type { TaskContext } from "../task.js";
-import { FORMAT_VERSIONS, type Figures, jsonPart, type TrainedModel, type TrainingCalls } from "../trained-model.js";
-import { type CandidateEntity, type IndexedName, ownText } from "./candidates.js";
-import { type CorpusDocument, CorpusSurvey } from "./corpus-survey.js";
+import { FORMAT_VERSIONS, type Figures, type TrainedModel, type TrainingCalls } from "../trained-model.js";
+import { type CandidateEntity, ownText } from "./portraits.js";
+import { type CorpusDocument, CorpusSurvey, SAMPLED_WINDOWS } from "./corpus-survey.js";
 import { Encoders, type ExpanderModels } from "./encoders.js";
+import { namesParts } from "./indexed-names.js";
 import { clozeKey } from "./mask-vectors.js";
 import { PhraseMiner } from "./mining.js";
 import { type IndexSettings, MAX_CANDIDATES } from "./settings.js";
 
 const MAX_MINED = 10_000;
 /** Bounds the time and the size of an index: with very many names, each keeps fewer mentions. */
-const MAX_WINDOWS = 250_000;
-const LISTED_NAMES = 50;
-/** A longer name is not looked for in the documents. */
-const MAX_MENTION_LENGTH = 200;
+const MAX_WINDOWS = { sampled: 750_000, encoded: 250_000 };
 
 export type StoredIndexSettings = IndexSettings & ExpanderModels;
 
@@ -64,27 +62,22 @@ export async function indexCorpus(
   const names = candidates.map(({ name }) => name);
 
   const survey = new CorpusSurvey(
-    names.map((name) => (name.length > MAX_MENTION_LENGTH ? "" : name)),
-    Math.min(settings.mentionsPerName, Math.floor(MAX_WINDOWS / names.length)),
+    names,
+    {
+      sampled: Math.min(SAMPLED_WINDOWS, Math.floor(MAX_WINDOWS.sampled / names.length)),
+      encoded: Math.min(settings.mentionsPerName, Math.floor(MAX_WINDOWS.encoded / names.length)),
+    },
     encoders.language,
   );
   await eachDocument("reading", 0.05, (document) => survey.read(document));
 
   const encoding = (from: number, share: number) => (fraction: number) =>
     caller.report({ stage: "encoding", progress: from + share * fraction });
-  const clozes = [
-    ...survey.windows.flat().map(({ cloze }) => cloze),
-    ...names.flatMap((name) => encoders.probes(name)),
-  ];
+  const clozes = names.flatMap((name, place) => [...survey.clozesOf(place), ...encoders.classProbes(name)]);
   const encodedTexts = await encoders.masks.learn(clozes, encoding(0.1, 0.85));
   await encoders.texts.remember(candidates.map(ownText), encoding(0.95, 0.05));
 
-  const indexed = names.map((name, place): IndexedName => ({
-    name,
-    mined: place >= entities.length,
-    windows: survey.windows[place].map(({ key }) => key),
-    listedWith: [...survey.listedWith[place]].sort(([, a], [, b]) => b - a).slice(0, LISTED_NAMES),
-  }));
+  const indexed = names.map((_, place) => ({ ...survey.findingsOf(place), mined: place >= entities.length }));
   const index: Figures = {
     documents: documentCount,
     mentions: survey.mentions.length / 4,
@@ -102,7 +95,7 @@ export async function indexCorpus(
         validation: {},
         index,
       },
-      parts: { names: jsonPart(indexed), ...encoders.masks.toParts(clozes.map(clozeKey)), ...encoders.texts.toParts() },
+      parts: { ...namesParts(indexed), ...encoders.masks.toParts(clozes.map(clozeKey)), ...encoders.texts.toParts() },
     },
     mentions: { names, numbers: Int32Array.from(survey.mentions) },
   };

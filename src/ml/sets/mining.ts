@@ -1,41 +1,65 @@
-// Candidate names from a raw corpus: the proper names and noun phrases that recur.
+// Candidate names from a raw corpus: the proper names and common nouns that recur, or that stand in lists.
 import { groupBy, sum } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import type { Language, Word } from "../language/language.js";
 
 const MAX_WORDS = 4;
 const MAX_CHARACTERS = 60;
-const LEAST_OCCURRENCES = 2;
+const LEAST_WEIGHT = 2;
+/** A place in a list counts as this many occurrences. Members of classes stand in lists, and "way" or "time" seldom do. */
+const LISTED_WEIGHT = 10;
+const SHORTEST_LIST = 3;
 const MAX_COUNTED = 1_000_000;
 
 export class PhraseMiner {
-  readonly #counts = new Map<string, number>();
+  readonly #weights = new Map<string, number>();
 
   constructor(private readonly language: Language) {}
 
   read(text: string): void {
-    for (const run of nounRuns(this.language.words(text), text)) {
-      const [start, end] = [run[0].start, run[run.length - 1].end];
-      if (run.length > MAX_WORDS || end - start > MAX_CHARACTERS) continue;
-      const phrase = text.slice(start, end).normalize().replaceAll(/\s+/g, " ");
-      if (phrase.length > 1 && /^\p{L}/u.test(phrase)) this.#counts.set(phrase, (this.#counts.get(phrase) ?? 0) + 1);
+    for (const list of this.#lists(nounRuns(this.language.words(text), text), text)) {
+      for (const run of list) {
+        this.#count(run, text, list.length >= SHORTEST_LIST ? LISTED_WEIGHT : 1);
+        // "Roast beef" is beef, though "New York" is not York.
+        if (run.length > 1 && run[0].tag === "NOUN") this.#count(run.slice(-1), text, 1);
+      }
     }
-    if (this.#counts.size > MAX_COUNTED) this.#forgetRarest();
+    if (this.#weights.size > MAX_COUNTED) this.#forgetRarest();
   }
 
-  /** The most frequent first, each in its most frequent spelling. */
+  /** The weightiest first, each in its weightiest spelling. */
   phrases(): string[] {
-    const byCount = [...this.#counts].sort(([, a], [, b]) => b - a);
-    return [...groupBy(byCount, ([phrase]) => foldName(phrase)).values()]
-      .map((spellings) => ({ phrase: spellings[0][0], count: sum(spellings.map(([, count]) => count)) }))
-      .filter(({ count }) => count >= LEAST_OCCURRENCES)
-      .sort((a, b) => b.count - a.count)
+    const byWeight = [...this.#weights].sort(([, a], [, b]) => b - a);
+    return [...groupBy(byWeight, ([phrase]) => foldName(phrase)).values()]
+      .map((spellings) => ({ phrase: spellings[0][0], weight: sum(spellings.map(([, weight]) => weight)) }))
+      .filter(({ weight }) => weight >= LEAST_WEIGHT)
+      .sort((a, b) => b.weight - a.weight)
       .map(({ phrase }) => phrase);
   }
 
+  /** A run that is listed with no other is a list of one. */
+  #lists(runs: readonly Word[][], text: string): Word[][][] {
+    const lists: Word[][][] = [];
+    for (const run of runs) {
+      const list = lists.at(-1) ?? [];
+      const previous = list.at(-1)?.at(-1);
+      if (previous && this.language.listSeparator.test(text.slice(previous.end, run[0].start))) list.push(run);
+      else lists.push([run]);
+    }
+    return lists;
+  }
+
+  #count(run: readonly Word[], text: string, weight: number): void {
+    const [start, end] = [run[0].start, run[run.length - 1].end];
+    if (run.length > MAX_WORDS || end - start > MAX_CHARACTERS) return;
+    const phrase = text.slice(start, end).normalize().replaceAll(/\s+/g, " ");
+    if (phrase.length > 1 && /^\p{L}/u.test(phrase))
+      this.#weights.set(phrase, (this.#weights.get(phrase) ?? 0) + weight);
+  }
+
   #forgetRarest(): void {
-    for (let floor = 1; this.#counts.size > MAX_COUNTED / 2; floor++) {
-      for (const [phrase, count] of this.#counts) if (count <= floor) this.#counts.delete(phrase);
+    for (let floor = 1; this.#weights.size > MAX_COUNTED / 2; floor++) {
+      for (const [phrase, weight] of this.#weights) if (weight <= floor) this.#weights.delete(phrase);
     }
   }
 }

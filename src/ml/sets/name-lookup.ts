@@ -1,6 +1,7 @@
 import { groupBy, range } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
+import { spellingOf } from "../parents/intake/spelling.js";
 import { topIndices } from "../vectors.js";
 
 const NEAR_MATCHES = 3;
@@ -21,16 +22,20 @@ export class NameLookup {
     return places?.find((place) => this.names[place] === name) ?? places?.[0];
   }
 
-  require(name: string, ...field: (string | number)[]): number {
-    const place = this.find(name);
-    if (place !== undefined) return place;
+  /** For a name that is not in the list, nor in the documents. */
+  refusal(name: string): Refusal {
     const wanted = pairsOf(foldName(name));
     const likenesses = this.#folded.map((other) => dice(wanted, pairsOf(other)));
     const near = topIndices(likenesses, NEAR_MATCHES).filter((other) => likenesses[other] >= LEAST_LIKENESS);
     const offer =
       near.length > 0 ? ` Did you mean ${near.map((other) => quoted(this.names[other])).join(" or ")}?` : "";
-    throw new Refusal("NOT_FOUND", `${quoted(name)} is neither an entity nor a mined name.${offer}`).at(...field);
+    return new Refusal("NOT_FOUND", `${quoted(name)} is not an entity, and is in no document.${offer}`);
   }
+}
+
+/** Not always a word, but the same for a name and its plural. */
+export function singularOf(name: string): string {
+  return spellingOf(name).stems.join(" ");
 }
 
 function pairsOf(text: string): Set<string> {

@@ -13,6 +13,8 @@ export interface ExpansionSettings {
   scoring: "MOSTLY_GLOBAL" | "PAPER" | "AUTHORS";
   nameGeneration: "ONCE" | "TWICE" | "EVERY_ROUND";
   evidence: "ALL" | "MENTIONS";
+  classFit: "CENTRED" | "PAPER";
+  ranking: "PROBABILITY" | "ORDER_ADDED";
 }
 
 export const DEFAULT_EXPANSION: ExpansionSettings = {
@@ -21,4 +23,6 @@ export const DEFAULT_EXPANSION: ExpansionSettings = {
   scoring: "MOSTLY_GLOBAL",
   nameGeneration: "TWICE",
   evidence: "ALL",
+  classFit: "CENTRED",
+  ranking: "PROBABILITY",
 };

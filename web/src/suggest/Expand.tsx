@@ -43,7 +43,7 @@ export function Expand(): ReactNode {
       <Pending of={query}>Growing the set…</Pending>
       {!isAsked && (
         <Empty title="Start with about three seeds">
-          They are entities, or names in the documents
+          They are entities, or any words of the documents
           {canEdit && (
             <>
               {" "}

@@ -10,6 +10,9 @@ import { counted } from "../ui/format";
 import { Field, type Fields, Form } from "../ui/forms";
 import { Empty, Failure } from "../ui/states";
 
+/** From this confidence on, a candidate is more likely in the class than not. */
+const LIKELY = 0.5;
+
 interface MembersProps {
   expansion: ExpansionFragment;
   /** Whether it grows a concept's entities, and so needs no class of its own. */
@@ -20,7 +23,7 @@ interface MembersProps {
 
 /** The candidates of a set. None is ticked at first, since the list goes on well past the end of most classes. */
 export function Members({ expansion, isOfConcept, isGrowing, onExclude }: MembersProps): ReactNode {
-  const { className, negativeClassNames, seeds, suggestions } = expansion;
+  const { className, negativeClassNames, warnings, seeds, suggestions } = expansion;
   const { canEdit } = useAccess();
   // By name, so that the ticks outlast an exclusion, which gives new ids.
   const [ticked, setTicked] = useState<string[]>([]);
@@ -29,6 +32,7 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
   const { run, busy, error } = useAction();
   const chosen = suggestions.filter(({ name }) => ticked.includes(name));
   const ids = [...seeds, ...chosen].map(({ id }) => id);
+  const likely = suggestions.filter(({ confidence }) => confidence >= LIKELY);
   const hasAll = chosen.length === suggestions.length;
 
   async function add(field: Fields): Promise<void> {
@@ -56,6 +60,11 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
         <h2>{className ?? "An unnamed class"}</h2>
         {negativeClassNames.length > 0 && <p className="muted">Not: {negativeClassNames.join(", ")}</p>}
       </div>
+      {warnings.map((warning) => (
+        <p key={warning} className="notice">
+          {warning}
+        </p>
+      ))}
       {canEdit && (
         <Form className="row bottom" onSubmit={(field) => run(() => add(field))}>
           {!isOfConcept && (
@@ -67,6 +76,11 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
                 onChange={({ target }) => setLabel(target.value)}
               />
             </Field>
+          )}
+          {likely.length > 0 && (
+            <button type="button" onClick={() => setTicked(likely.map(({ name }) => name))}>
+              Tick the {likely.length} likely
+            </button>
           )}
           <button type="button" onClick={() => setTicked(hasAll ? [] : suggestions.map(({ name }) => name))}>
             {hasAll ? "Untick all" : "Tick all"}
@@ -119,8 +133,8 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
         ))}
       </ol>
       <p className="muted">
-        Each figure is a likeness to the members above it, and not a probability. Excluding a name also pushes away
-        those that resemble it.
+        Each figure is the probability that the name belongs with the seeds. Excluding a name also pushes away those
+        that resemble it.
       </p>
     </section>
   );

@@ -1,0 +1,53 @@
+// One query, from its seeds to a list of members.
+import type { CandidatePool } from "./candidates.js";
+import { type Growth, SetGrower } from "./cgexpan.js";
+import type { ClassNamer, RankedNames } from "./class-names.js";
+import { CORE_SIZE, evidenceOf, type MembershipWeights, probabilityOf, standingsOf } from "./membership.js";
+import { singularOf } from "./name-lookup.js";
+import { type KnownMembers, likenessIn, Shortlist } from "./shortlist.js";
+import usualWeights from "./usual-weights.json" with { type: "json" };
+
+export interface MemberQuery extends KnownMembers, Omit<Growth, "size"> {
+  limit: number;
+}
+
+export interface FoundMember {
+  place: number;
+  confidence: number;
+}
+
+export async function findMembers(
+  pool: CandidatePool,
+  namer: ClassNamer,
+  query: MemberQuery,
+  weights: MembershipWeights = usualWeights,
+): Promise<{ names?: RankedNames; members: FoundMember[] }> {
+  const { limit, settings } = query;
+  // The probabilities rest on all of the evidence.
+  const isByProbability = settings.ranking === "PROBABILITY" && settings.evidence === "ALL";
+  const shortlist = await Shortlist.draw(pool, query, likenessIn(pool, settings.evidence, weights.likeness));
+  const grown = await new SetGrower(shortlist, namer, { ...query, size: isByProbability ? CORE_SIZE : limit }).grow();
+  const standings = standingsOf(shortlist, await evidenceOf(shortlist, grown, weights.likeness), weights.ranking);
+  const probabilities = new Map(standings.map((one) => [one.place, probabilityOf(one, weights.confidence)]));
+  const order = withoutPlurals(isByProbability ? [...probabilities.keys()] : grown.added, pool, query);
+  // Never above the one before, so that any threshold cuts the list in one place.
+  let confidence = 1;
+  const members = order.slice(0, limit).map((place) => {
+    confidence = Math.min(confidence, probabilities.get(place) ?? 0);
+    return { place, confidence };
+  });
+  return { names: grown.names, members };
+}
+
+/** "Chickens" adds nothing to "chicken". Only mined names are dropped: the graph's entities are told apart by people. */
+function withoutPlurals(places: readonly number[], { candidates }: CandidatePool, known: KnownMembers): number[] {
+  const seen = new Set(
+    [...known.seeds, ...known.otherMembers, ...known.excluded].map((place) => singularOf(candidates[place].name)),
+  );
+  return places.filter((place) => {
+    const singular = singularOf(candidates[place].name);
+    const isRepeat = seen.has(singular) && !candidates[place].entityId;
+    seen.add(singular);
+    return !isRepeat;
+  });
+}

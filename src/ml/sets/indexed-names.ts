@@ -1,0 +1,32 @@
+// What an index keeps of each name, and how that is stored.
+import { jsonPart, readJsonPart, type TrainedModel } from "../trained-model.js";
+import { type Bag, bagsPart, EMPTY_BAG, readBagsPart } from "./bags.js";
+
+export interface IndexedName {
+  name: string;
+  mined: boolean;
+  /** Keys of mask vectors. */
+  windows: number[];
+  /** Places of other indexed names, each with how often it is listed with this one. */
+  listedWith: [number, number][];
+  patterns: Bag;
+  topics: Bag;
+}
+
+export function namesParts(names: readonly IndexedName[]): TrainedModel["parts"] {
+  return {
+    names: jsonPart(names.map(({ name, mined, windows, listedWith }) => ({ name, mined, windows, listedWith }))),
+    patterns: bagsPart(names.map(({ patterns }) => patterns)),
+    topics: bagsPart(names.map(({ topics }) => topics)),
+  };
+}
+
+/** Format 1 counted no words, so its bags are empty. */
+export function readNames({ manifest, parts }: TrainedModel): IndexedName[] {
+  const [patterns, topics] = manifest.formatVersion === 1 ? [[], []] : [parts.patterns, parts.topics].map(readBagsPart);
+  return (readJsonPart(parts.names) as Omit<IndexedName, "patterns" | "topics">[]).map((entry, place) => ({
+    ...entry,
+    patterns: patterns.at(place) ?? EMPTY_BAG,
+    topics: topics.at(place) ?? EMPTY_BAG,
+  }));
+}

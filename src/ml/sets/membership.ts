@@ -1,0 +1,87 @@
+// From a grown core of a set to every candidate's probability of belonging to it.
+import { mean } from "../../common/collections.js";
+import { scoreOption } from "../probability/choice-model.js";
+import type { GrownSet } from "./cgexpan.js";
+import { neighbourhoodsOf } from "./neighbours.js";
+import { FULL_LIKENESS, type Shortlist } from "./shortlist.js";
+
+/** How many members CGExpan adds before the rest are ranked. More would let a narrow class drift. */
+export const CORE_SIZE = 10;
+const LEADERS = 5;
+
+/** scripts/learn-expansion.js learns them. */
+export interface MembershipWeights {
+  /** Of the resemblances to the seeds. */
+  likeness: number[];
+  /** Of `Evidence.features`. */
+  ranking: number[];
+  /** Of `Standing.features`. */
+  confidence: number[];
+}
+
+export interface Evidence {
+  place: number;
+  features: number[];
+}
+
+export interface Standing {
+  place: number;
+  features: number[];
+}
+
+/**
+ * Each candidate's resemblances to the seeds, to the core, and to the near misses that end the shortlist. What those
+ * share with the seeds is only the broad class, so setting it against the rest leaves the narrow one.
+ */
+export async function evidenceOf(
+  shortlist: Shortlist,
+  { added, eligible, fit }: GrownSet,
+  likenessWeights: readonly number[],
+): Promise<Evidence[]> {
+  const { pool, seeds, places } = shortlist;
+  const neighbourhoods = await neighbourhoodsOf(shortlist, likenessWeights);
+  const isLowerCase = (place: number): boolean => !/\p{Lu}/u.test(pool.candidates[place].name);
+  const core = added.slice(0, CORE_SIZE);
+  const toCoreWithout = (place?: number): ((place: number) => number[]) =>
+    pool.resemblanceTo([...seeds, ...core.filter((member) => member !== place)]);
+  const [toSeeds, toCore] = [pool.resemblanceTo(seeds), toCoreWithout()];
+  const toMisses = pool.resemblanceTo(places.slice(Math.floor(places.length / 4)));
+  const usualFit = fit ? mean(places.map(fit)) : 0;
+  return eligible.map((place) => ({
+    place,
+    features: [
+      ...toSeeds(place),
+      ...(core.includes(place) ? toCoreWithout(place) : toCore)(place),
+      ...toMisses(place),
+      ...(neighbourhoods.get(place) ?? []),
+      mean(seeds.map((seed) => Number(isLowerCase(seed) === isLowerCase(place)))),
+      fit ? fit(place) - usualFit : 0,
+    ],
+  }));
+}
+
+/** The best first. A score only ranks, so each is put in terms of the list: how far below its top, and above its bulk. */
+export function standingsOf(
+  shortlist: Shortlist,
+  evidence: readonly Evidence[],
+  weights: readonly number[],
+): Standing[] {
+  const scored = evidence
+    .map(({ place, features }) => ({
+      place,
+      score: scoreOption(weights, features) - FULL_LIKENESS * shortlist.repulsion(place),
+    }))
+    .sort((a, b) => b.score - a.score);
+  const scores = scored.map(({ score }) => score);
+  const [top, bulk] = [mean(scores.slice(0, LEADERS)), mean(scores.slice(Math.floor(scores.length / 2)))];
+  const { pool, seeds } = shortlist;
+  const mentionedShare = mean(seeds.map((seed) => (pool.candidates[seed].mentions ? 1 : 0)));
+  return scored.map(({ place, score }, rank) => ({
+    place,
+    features: [1, score - top, score - bulk, Math.log1p(rank), Math.log1p(scores.length), mentionedShare],
+  }));
+}
+
+export function probabilityOf({ features }: Standing, weights: readonly number[]): number {
+  return 1 / (1 + Math.exp(-scoreOption(weights, features)));
+}
