@@ -22,7 +22,7 @@ const MemberScoring = enumType("MemberScoring", {
 const NameGeneration = enumType("NameGeneration", { ONCE: null, TWICE: null, EVERY_ROUND: "As in the paper." });
 const MemberEvidence = enumType("MemberEvidence", {
   ALL: "Mentions, the words around them, the lists that a name stands in, and its own name and description.",
-  MENTIONS: "Mentions alone, as in the paper, wherever there are any.",
+  MENTIONS: "Mentions alone, as in the paper, wherever there are any. It implies the ranking ORDER_ADDED.",
 });
 const ClassFit = enumType("ClassFit", {
   CENTRED: "Compares what sets the class name apart from other classes with the entity's mentions, lists and name.",

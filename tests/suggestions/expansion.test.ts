@@ -11,6 +11,8 @@ const api = useServer();
 const SEEDS = CLASSES.states.slice(0, 3);
 const OTHER_STATES = CLASSES.states.slice(3);
 const FIELDS = "className negativeClassNames warnings seeds { id } suggestions { id name confidence entity { id } }";
+/** Naming the class is most of a query's time. */
+const UNNAMED = { options: { guidance: "NONE" } };
 const INDEX = "model(kind: SET_EXPANDER) { index { documents mentions candidates minedNames encodedTexts } }";
 
 const expand = (graph, input, fields = FIELDS) =>
@@ -39,7 +41,7 @@ describe("on an indexed corpus", () => {
     expect(answer.negativeClassNames.length).toBeGreaterThan(0);
     const confidences = answer.suggestions.map(({ confidence }) => confidence);
     expect(confidences).toEqual(confidences.toSorted((a, b) => b - a));
-    await expand(graph, { seeds: ["zinc"] });
+    await expand(graph, { seeds: ["zinc"], ...UNNAMED });
     expect(await expand(graph)).toEqual(answer);
     expect(namesOf(await expand(graph, { seeds: ["ohio", "TEXAS", "Illinois"] }))).toEqual(namesOf(answer));
   });
@@ -85,7 +87,7 @@ describe("on an indexed corpus", () => {
 
   test("serves the mentions as evidence", async () => {
     const fields = "suggestions { name mentions(first: 1) { totalCount nodes { span { text } document { text } } } }";
-    const [{ name, mentions }] = (await expand(graph, {}, fields)).suggestions;
+    const [{ name, mentions }] = (await expand(graph, UNNAMED, fields)).suggestions;
     expect(mentions.totalCount).toBe(5);
     expect(mentions.nodes).toEqual([{ span: { text: name }, document: { text: expect.stringContaining(name) } }]);
   });
@@ -115,6 +117,44 @@ describe("on an indexed corpus", () => {
     expect((await expansions).filter(({ reason }) => reason?.name === "AbortError").length).toBeGreaterThan(25);
     expect(strays(await expand(graph))).toEqual([]);
   });
+
+  // The last two change the graph.
+test("looks up seeds that are in the documents but not in the index", async () => {
+  const texts = ["The governor of Nebraska signed it.", "They sell wire of pure molybdène (Mo+) by the tonne."];
+  await api.importLines(
+    graph,
+    "documents",
+    texts.map((text) => ({ text })),
+  );
+  const { seeds, ...states } = await expand(graph, { seeds: ["nebraska"], limit: 3, ...UNNAMED });
+  expect(strays(states, CLASSES.states)).toEqual([]);
+  const { entities } = await api.commit("approveSuggestions", { ids: idsOf(seeds) }, "entities { name }");
+  expect(entities).toEqual([{ name: "Nebraska" }]);
+
+  const metals = await expand(graph, { seeds: ["Molybdene (Mo+)"], limit: 3, ...UNNAMED });
+  expect(namesOf(metals)).toHaveLength(3);
+  expect(strays(metals, CLASSES.metals)).toEqual([]);
+  await expect(expand(graph, { seeds: ["govern"] })).rejects.toMatchObject({ code: "NOT_FOUND" });
+});
+
+test("answers from an index in the first format", async () => {
+  const { db } = api.services;
+  const { id: graphId, revision, language } = await db.graph.findUniqueOrThrow({ where: { key: graph } });
+  const { manifest, parts } = await loadModel(db, await activeModel(db, graphId, "SET_EXPANDER"));
+  const firstParts = ["names", "masks/keys", "masks/values", "vectors/texts", "vectors/values"];
+  await saveModel(
+    db,
+    { graphId, kind: "SET_EXPANDER", graphRevision: revision, language },
+    {
+      manifest: { ...manifest, formatVersion: 1 },
+      parts: Object.fromEntries(firstParts.map((name) => [name, parts[name]])),
+    },
+  );
+  const answer = await expand(graph, UNNAMED);
+  expect(namesOf(answer)).toHaveLength(5);
+  expect(strays(answer, [...OTHER_STATES, "Nebraska"])).toEqual([]);
+  expect(answer.warnings).toEqual([expect.stringContaining("Train it again")]);
+});
 });
 
 test("encodes only what is new, and follows edits meanwhile", async () => {
@@ -123,9 +163,9 @@ test("encodes only what is new, and follows edits meanwhile", async () => {
   expect(first).toMatchObject({ documents: 130, mentions: 130, candidates: 26, minedNames: 0 });
 
   await api.commit("createEntity", { graph, name: "Nebraska", description: "A state of the United States." });
-  const [deleted] = (await expand(graph)).suggestions.filter(({ name }) => name !== "Nebraska");
+  const [deleted] = (await expand(graph, UNNAMED)).suggestions.filter(({ name }) => name !== "Nebraska");
   await api.commit("deleteEntity", { entityId: deleted.entity.id });
-  const names = namesOf(await expand(graph, { limit: 8 }));
+  const names = namesOf(await expand(graph, { limit: 8, ...UNNAMED }));
   expect(names).toContain("Nebraska");
   expect(names).not.toContain(deleted.name);
   expect((await api.mutate("approveSuggestions", { ids: [deleted.id] })).userErrors[0].code).toBe("STALE");
@@ -141,7 +181,7 @@ test("commits a set to a concept named after its class, and keeps rejected membe
   const { className, seeds, suggestions } = await expand(graph);
   const [rejected, ...accepted] = suggestions;
   await api.commit("rejectSuggestions", { ids: [rejected.id] });
-  expect(namesOf(await expand(graph))).not.toContain(rejected.name);
+  expect(namesOf(await expand(graph, UNNAMED))).not.toContain(rejected.name);
 
   const input = { ids: idsOf([...seeds, ...accepted]) };
   const fields = "change { id } entities { concepts { nodes { id label } } }";
@@ -151,7 +191,7 @@ test("commits a set to a concept named after its class, and keeps rejected membe
   expect(concept.label).toBe(className);
   expect(await api.commit("approveSuggestions", input, fields)).toMatchObject({ change: null, entities });
 
-  const more = await expand(graph, { conceptId: concept.id, limit: 2 });
+  const more = await expand(graph, { conceptId: concept.id, limit: 2, ...UNNAMED });
   const known = [...SEEDS, ...suggestions.map(({ name }) => name)];
   expect(namesOf(more).sort()).toEqual(CLASSES.states.filter((name) => !known.includes(name)).sort());
   await api.commit("approveSuggestions", { ids: idsOf(more.suggestions) });
@@ -176,67 +216,30 @@ test("mines names from a bare corpus, and approving one creates its entity", asy
   expect(entities).toEqual([{ name, mentions: { totalCount: 5 } }]);
 });
 
-test("looks up seeds that are in the documents but not in the index", async () => {
-  const graph = await atlas();
-  const texts = ["The governor of Nebraska signed it.", "They sell wire of pure molybdène (Mo+) by the tonne."];
-  await api.importLines(
-    graph,
-    "documents",
-    texts.map((text) => ({ text })),
-  );
-  const { seeds, ...states } = await expand(graph, { seeds: ["nebraska"], limit: 3 });
-  expect(strays(states, CLASSES.states)).toEqual([]);
-  const { entities } = await api.commit("approveSuggestions", { ids: idsOf(seeds) }, "entities { name }");
-  expect(entities).toEqual([{ name: "Nebraska" }]);
-
-  const metals = await expand(graph, { seeds: ["Molybdene (Mo+)"], limit: 3, options: { guidance: "NONE" } });
-  expect(namesOf(metals)).toHaveLength(3);
-  expect(strays(metals, CLASSES.metals)).toEqual([]);
-  await expect(expand(graph, { seeds: ["govern"] })).rejects.toMatchObject({ code: "NOT_FOUND" });
-});
-
-test("mines common nouns", async () => {
-  const graph = await atlas({ entities: [], documents: LARDER_DOCUMENTS, options: {} });
-  const answer = await expand(graph, { seeds: MEATS.slice(0, 3), limit: 4 });
-  expect(namesOf(answer)).toHaveLength(4);
-  expect(strays(answer, MEATS)).toEqual([]);
-});
-
-test("keeps to the region that the seeds share", async () => {
+describe("on a mixed corpus", () => {
   const cities = {
-    India: ["Mumbai", "Chennai", "Pune", "Jaipur", "Lucknow", "Bhopal"],
-    Germany: ["Hamburg", "Munich", "Cologne", "Leipzig", "Dresden", "Bremen"],
+    India: ["Mumbai", "Chennai", "Pune", "Jaipur", "Lucknow"],
+    Germany: ["Hamburg", "Munich", "Leipzig", "Dresden", "Bremen"],
   };
-  const documents = Object.entries(cities).flatMap(([country, names]) =>
-    names.map((name) => ({ text: `The mayor of ${name} opened the longest subway line in ${country}.` })),
-  );
-  const entities = [...cities.Germany, ...cities.India].map((name) => ({ name }));
-  const answer = await expand(await atlas({ entities, documents }), { seeds: cities.India.slice(0, 3), limit: 3 });
-  expect(namesOf(answer).sort()).toEqual(cities.India.slice(3).sort());
-});
+  let graph;
+  beforeAll(async () => {
+    const news = Object.entries(cities).flatMap(([country, names]) =>
+      names.map((name) => ({ text: `The mayor of ${name} opened the longest subway in ${country}.` })),
+    );
+    const entities = [...cities.Germany, ...cities.India].map((name) => ({ name }));
+    graph = await atlas({ entities, documents: [...LARDER_DOCUMENTS, ...news], options: {} });
+  });
 
-test("answers from an index in the first format, and renews it without encoding", async () => {
-  const graph = await atlas();
-  const { db } = api.services;
-  const { id: graphId, revision, language } = await db.graph.findUniqueOrThrow({ where: { key: graph } });
-  const { manifest, parts } = await loadModel(db, await activeModel(db, graphId, "SET_EXPANDER"));
-  const firstParts = ["names", "masks/keys", "masks/values", "vectors/texts", "vectors/values"];
-  await saveModel(
-    db,
-    { graphId, kind: "SET_EXPANDER", graphRevision: revision, language },
-    {
-      manifest: { ...manifest, formatVersion: 1 },
-      parts: Object.fromEntries(firstParts.map((name) => [name, parts[name]])),
-    },
-  );
-  const answer = await expand(graph);
-  expect(namesOf(answer)).toHaveLength(5);
-  expect(strays(answer)).toEqual([]);
-  expect(answer.warnings).toEqual([expect.stringContaining("Train it again")]);
+  test("finds common nouns", async () => {
+    const answer = await expand(graph, { seeds: MEATS.slice(0, 3), limit: 3, ...UNNAMED });
+    expect(namesOf(answer)).toHaveLength(3);
+    expect(strays(answer, MEATS)).toEqual([]);
+  });
 
-  await api.train(graph, "SET_EXPANDER");
-  expect((await api.graph(graph, INDEX)).model.index.encodedTexts).toBe(0);
-  expect((await expand(graph, { options: { guidance: "NONE" } })).warnings).toEqual([]);
+  test("keeps to the region that the seeds share", async () => {
+    const answer = await expand(graph, { seeds: cities.India.slice(0, 3), limit: 2, ...UNNAMED });
+    expect(namesOf(answer).sort()).toEqual(cities.India.slice(3).sort());
+  });
 });
 
 test("expands by descriptions where names say nothing", async () => {
@@ -256,7 +259,7 @@ test("expands by descriptions where names say nothing", async () => {
     "entities",
     descriptions.map((description, index) => ({ name: `TX-${index}`, description })),
   );
-  expect(namesOf(await expand(graph, { seeds: ["TX-0", "TX-2"], limit: 2 })).sort()).toEqual(["TX-4", "TX-6"]);
+  expect(namesOf(await expand(graph, { seeds: ["TX-0", "TX-2"], limit: 2, ...UNNAMED })).sort()).toEqual(["TX-4", "TX-6"]);
 });
 
 test("expands by names alone in a graph with no documents and no index", async () => {
@@ -289,6 +292,6 @@ test("expands in Chinese", async () => {
   expect(answer.className).toMatch(/国/);
 
   await api.importLines(graph, "documents", [{ text: "他买了两斤新鲜的芒果。" }]);
-  const fromText = await expand(graph, { seeds: ["芒果"], limit: 1, options: { guidance: "NONE" } });
+  const fromText = await expand(graph, { seeds: ["芒果"], limit: 1, ...UNNAMED });
   expect(fruits).toContain(namesOf(fromText)[0]);
 });

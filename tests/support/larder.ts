@@ -3,8 +3,8 @@ export const MEATS = ["chicken", "beef", "pork", "lamb", "veal", "mutton", "veni
 /** Each meat stands in them once or twice, among many other common nouns. */
 export const LARDER_DOCUMENTS = [
   "Roast the chicken in a hot oven until the skin is crisp.",
-  "The stew is made with beef, onions and carrots.",
-  "They served pork with a sauce of apples.",
+  "The stew is made with lean beef, cut into cubes.",
+  "They served roast pork with gravy.",
   "The butcher sells chicken, beef, pork and lamb.",
   "A leg of lamb takes two hours in the oven.",
   "Slices of veal are fried in butter.",

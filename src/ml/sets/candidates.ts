@@ -50,14 +50,14 @@ export class CandidatePool {
       this.portraitist.vocabulary(view).cosineWith(members.map((member) => member[view])),
     );
     const mentionedShare = mean(members.map((member) => (member.mentions ? 1 : 0)));
+    const describedShare = mean(members.map((member) => (member.description ? 1 : 0)));
     return (place) => {
       const candidate = this.candidates[place];
       const shared = candidate.mentions ? mentionedShare : 0;
-      const [byClass, byText, byWording] = [
-        classes(candidate.classes),
-        text(candidate.text),
-        wording(candidate.wording),
-      ];
+      const [byText, byWording] = [text(candidate.text), wording(candidate.wording)];
+      // A name may be a mere code, so where there are descriptions, they tell the class in its place.
+      const described = candidate.description ? describedShare : 0;
+      const byClass = described * byText + (1 - described) * classes(candidate.classes);
       const alone = 1 - shared;
       return [
         mentions(candidate.mentions),
