@@ -119,42 +119,42 @@ describe("on an indexed corpus", () => {
   });
 
   // The last two change the graph.
-test("looks up seeds that are in the documents but not in the index", async () => {
-  const texts = ["The governor of Nebraska signed it.", "They sell wire of pure molybdène (Mo+) by the tonne."];
-  await api.importLines(
-    graph,
-    "documents",
-    texts.map((text) => ({ text })),
-  );
-  const { seeds, ...states } = await expand(graph, { seeds: ["nebraska"], limit: 3, ...UNNAMED });
-  expect(strays(states, CLASSES.states)).toEqual([]);
-  const { entities } = await api.commit("approveSuggestions", { ids: idsOf(seeds) }, "entities { name }");
-  expect(entities).toEqual([{ name: "Nebraska" }]);
+  test("looks up seeds that are in the documents but not in the index", async () => {
+    const texts = ["The governor of Nebraska signed it.", "They sell wire of pure molybdène (Mo+) by the tonne."];
+    await api.importLines(
+      graph,
+      "documents",
+      texts.map((text) => ({ text })),
+    );
+    const { seeds, ...states } = await expand(graph, { seeds: ["nebraska"], limit: 3, ...UNNAMED });
+    expect(strays(states, CLASSES.states)).toEqual([]);
+    const { entities } = await api.commit("approveSuggestions", { ids: idsOf(seeds) }, "entities { name }");
+    expect(entities).toEqual([{ name: "Nebraska" }]);
 
-  const metals = await expand(graph, { seeds: ["Molybdene (Mo+)"], limit: 3, ...UNNAMED });
-  expect(namesOf(metals)).toHaveLength(3);
-  expect(strays(metals, CLASSES.metals)).toEqual([]);
-  await expect(expand(graph, { seeds: ["govern"] })).rejects.toMatchObject({ code: "NOT_FOUND" });
-});
+    const metals = await expand(graph, { seeds: ["Molybdene (Mo+)"], limit: 3, ...UNNAMED });
+    expect(namesOf(metals)).toHaveLength(3);
+    expect(strays(metals, CLASSES.metals)).toEqual([]);
+    await expect(expand(graph, { seeds: ["govern"] })).rejects.toMatchObject({ code: "NOT_FOUND" });
+  });
 
-test("answers from an index in the first format", async () => {
-  const { db } = api.services;
-  const { id: graphId, revision, language } = await db.graph.findUniqueOrThrow({ where: { key: graph } });
-  const { manifest, parts } = await loadModel(db, await activeModel(db, graphId, "SET_EXPANDER"));
-  const firstParts = ["names", "masks/keys", "masks/values", "vectors/texts", "vectors/values"];
-  await saveModel(
-    db,
-    { graphId, kind: "SET_EXPANDER", graphRevision: revision, language },
-    {
-      manifest: { ...manifest, formatVersion: 1 },
-      parts: Object.fromEntries(firstParts.map((name) => [name, parts[name]])),
-    },
-  );
-  const answer = await expand(graph, UNNAMED);
-  expect(namesOf(answer)).toHaveLength(5);
-  expect(strays(answer, [...OTHER_STATES, "Nebraska"])).toEqual([]);
-  expect(answer.warnings).toEqual([expect.stringContaining("Train it again")]);
-});
+  test("answers from an index in the first format", async () => {
+    const { db } = api.services;
+    const { id: graphId, revision, language } = await db.graph.findUniqueOrThrow({ where: { key: graph } });
+    const { manifest, parts } = await loadModel(db, await activeModel(db, graphId, "SET_EXPANDER"));
+    const firstParts = ["names", "masks/keys", "masks/values", "vectors/texts", "vectors/values"];
+    await saveModel(
+      db,
+      { graphId, kind: "SET_EXPANDER", graphRevision: revision, language },
+      {
+        manifest: { ...manifest, formatVersion: 1 },
+        parts: Object.fromEntries(firstParts.map((name) => [name, parts[name]])),
+      },
+    );
+    const answer = await expand(graph, UNNAMED);
+    expect(namesOf(answer)).toHaveLength(5);
+    expect(strays(answer, [...OTHER_STATES, "Nebraska"])).toEqual([]);
+    expect(answer.warnings).toEqual([expect.stringContaining("Train it again")]);
+  });
 });
 
 test("encodes only what is new, and follows edits meanwhile", async () => {
@@ -259,7 +259,10 @@ test("expands by descriptions where names say nothing", async () => {
     "entities",
     descriptions.map((description, index) => ({ name: `TX-${index}`, description })),
   );
-  expect(namesOf(await expand(graph, { seeds: ["TX-0", "TX-2"], limit: 2, ...UNNAMED })).sort()).toEqual(["TX-4", "TX-6"]);
+  expect(namesOf(await expand(graph, { seeds: ["TX-0", "TX-2"], limit: 2, ...UNNAMED })).sort()).toEqual([
+    "TX-4",
+    "TX-6",
+  ]);
 });
 
 test("expands by names alone in a graph with no documents and no index", async () => {
