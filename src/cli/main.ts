@@ -278,7 +278,7 @@ program
 
 program
   .command("expand <graph> <seeds...>")
-  .description("grow a few entities into their class")
+  .description("grow a few entities, or words of the documents, into their class")
   .option("--exclude <names...>", "names that do not belong")
   .option("--class-name <name>", "in the plural")
   .option("--limit <count>", "at most 200", wholeNumber, 20)
