@@ -128,7 +128,11 @@ describe("on an indexed corpus", () => {
     );
     const { seeds, ...states } = await expand(graph, { seeds: ["nebraska"], limit: 3, ...UNNAMED });
     expect(strays(states, CLASSES.states)).toEqual([]);
-    const { entities } = await api.commit("approveSuggestions", { ids: idsOf(seeds) }, "entities { name }");
+    const { entities } = await api.commit(
+      "approveSuggestions",
+      { ids: idsOf(seeds), label: "state" },
+      "entities { name }",
+    );
     expect(entities).toEqual([{ name: "Nebraska" }]);
 
     const metals = await expand(graph, { seeds: ["Molybdene (Mo+)"], limit: 3, ...UNNAMED });
