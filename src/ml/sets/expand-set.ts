@@ -108,6 +108,7 @@ export async function expandSet(request: ExpansionRequest, context: TaskContext<
       warnings.length === 0 &&
       request.language === "en" &&
       isDeepStrictEqual(request.settings, DEFAULT_EXPANSION) &&
+      pool.candidates.every(({ entityId }) => entityId !== undefined) &&
       seeds.every((place) => pool.candidates[place].mentions),
   };
 }
