@@ -9,6 +9,7 @@ const FILES = [
   "reading",
   "serving",
   "placement",
+  "nesting",
   "import",
   "neighbours",
   "console",

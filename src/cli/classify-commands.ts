@@ -14,7 +14,7 @@ export interface ClassifyFlags {
 
 const DEFAULT_LIMIT = 5;
 
-async function idOfKey(client: Client, graph: string, key: string | undefined): Promise<string | undefined> {
+export async function idOfKey(client: Client, graph: string, key: string | undefined): Promise<string | undefined> {
   if (key === undefined) return undefined;
   const query = "query ($graph: String!, $key: String!) { graph(key: $graph) { concept(key: $key) { id } } }";
   const answer = await client.query<{ concept: { id: string } | null } | null>(query, { graph, key });

@@ -4,6 +4,7 @@ import { Refusal } from "../common/refusal.js";
 import { IMPORT_KINDS } from "../files/import-options.js";
 import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
 import { readConfig } from "../server/config.js";
+import { build, type BuildFlags, group } from "./build-commands.js";
 import { classifyFile, type ClassifyFlags, classifyItem, fileEntities } from "./classify-commands.js";
 import { type Client, requireFile } from "./client.js";
 import { withClient } from "./connect.js";
@@ -112,6 +113,7 @@ const importing = program
       "replace the concepts of an entity that is found by its key (the default), or add to them",
     ).choices(["add", "replace"]),
   )
+  .option("--nest", "let terms be each other's parents")
   .option("--no-train", "do not train afterwards")
   .option("--format <format>", `if it is not recognised: ${FORMATS.join(", ")}`)
   .option("--encoding <name>", "of a text file, such as windows-1252")
@@ -211,6 +213,7 @@ queueCommand("review <graph>")
 queueCommand("approve <graph>")
   .description("approve the suggestions that are sure enough, as one change")
   .requiredOption("--above <confidence>", "the least confidence to approve, from 0 to 1", confidence)
+  .option("--adopt", "also move the children that the new concepts take over")
   .option("--dry-run", "count them, and approve nothing")
   .option("--expect <count>", "a dry run's count: approve nothing if it has changed", wholeNumber)
   .action((graph: string, flags: Parameters<typeof approve>[2]) => run((client) => approve(client, graph, flags)));
@@ -219,6 +222,27 @@ program
   .command("audit <graph>")
   .description("queue a move for each concept that looks misplaced")
   .action((graph: string) => run((client) => audit(client, graph)));
+
+program
+  .command("build <graph> <file>")
+  .description("nest a list of terms into a tree, creating the graph if there is none")
+  .option(
+    "--above <confidence>",
+    "then approve those with at least this confidence: 0 takes the whole tree",
+    confidence,
+  )
+  .option("--language <tag>", "of a new graph", "en")
+  .option("--encoding <name>", "of a text file, such as windows-1252")
+  .action(async (graph: string, file: string, flags: BuildFlags) => {
+    await requireFile(file);
+    await run((client) => build(client, graph, file, flags));
+  });
+
+program
+  .command("group <graph>")
+  .description("queue a new concept for each clear group among the children of a wide parent")
+  .option("--under <key>", "only this concept and those below it")
+  .action((graph: string, flags: Parameters<typeof group>[2]) => run((client) => group(client, graph, flags)));
 
 program
   .command("history <graph>")

@@ -65,7 +65,7 @@ export async function suggest(client: Client, input: { graph: string; label: str
   type Ranking = { novelty: number; suggestions: Answer[]; synonyms: Answer[]; dismissal: Answer | null };
   const common = "__typename id confidence label";
   const fields = `novelty
-    suggestions { ${common} parent { key label } path { label } similarSiblings { label } }
+    suggestions { ${common} parent { key label } path { label } adopts { key label } similarSiblings { label } }
     synonyms { ${common} concept { key label } path { label } }
     dismissal { ${common} }`;
   const ranking = await client.ask<Ranking>("suggestParents", input, fields);

@@ -95,7 +95,7 @@ export async function review(client: Client, graph: string, flags: QueueFlags & 
 export async function approve(
   client: Client,
   graph: string,
-  flags: QueueFlags & { above: number; dryRun?: boolean; expect?: number },
+  flags: QueueFlags & { above: number; dryRun?: boolean; expect?: number; adopt?: boolean },
 ): Promise<Result> {
   const preview = await previewOf(client, graph, flags);
   const lines = previewLines(preview, flags.above);
@@ -104,7 +104,7 @@ export async function approve(
     return { json: preview, text: lines.join("\n") };
   }
 
-  const input = { graph, filter: filterOf(flags), expectedCount: flags.expect ?? preview.count };
+  const input = { graph, filter: filterOf(flags), expectedCount: flags.expect ?? preview.count, adopt: flags.adopt };
   const { approvedCount, change, userErrors } = await client.mutateInPart<{
     approvedCount: number | null;
     change: { id: string; revision: number } | null;

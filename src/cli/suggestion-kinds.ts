@@ -15,8 +15,16 @@ export interface Labelled {
   label: string;
 }
 
+interface Position {
+  path: Labelled[];
+  termPath?: string[];
+  atTop?: boolean;
+  adopts?: Labelled[];
+  replacesParent?: Labelled | null;
+}
+
 export type Claim =
-  | { __typename: "ParentSuggestion"; label: string; path: Labelled[]; replacesParent?: Labelled | null }
+  | ({ __typename: "ParentSuggestion"; label: string } & Position)
   | { __typename: "SynonymSuggestion"; label: string; path: Labelled[] }
   | { __typename: "DismissalSuggestion"; label: string }
   | { __typename: "ConceptSuggestion"; entity: { name: string } | null; span: { text: string } }
@@ -25,7 +33,7 @@ export type Claim =
 
 /** The selection that reads a `Claim`. */
 export const CLAIM = `__typename
-  ... on ParentSuggestion { label spellings path { key label } replacesParent { key label } }
+  ... on ParentSuggestion { label spellings path { key label } termPath atTop adopts { key label } replacesParent { key label } }
   ... on SynonymSuggestion { label spellings path { key label } }
   ... on DismissalSuggestion { label spellings }
   ... on ConceptSuggestion { entity { name } span { text } }
@@ -35,10 +43,8 @@ export const CLAIM = `__typename
 /** What a suggestion is about, and what it says of that. */
 export function wordsOf(claim: Claim): [subject: string, answer: string] {
   switch (claim.__typename) {
-    case "ParentSuggestion": {
-      const move = claim.replacesParent ? `move from ${claim.replacesParent.label} to ` : "under ";
-      return [claim.label, move + pathText(claim.path)];
-    }
+    case "ParentSuggestion":
+      return [claim.label, positionText(claim)];
     case "SynonymSuggestion":
       return [claim.label, `already there as ${pathText(claim.path)}`];
     case "DismissalSuggestion":
@@ -50,6 +56,13 @@ export function wordsOf(claim: Claim): [subject: string, answer: string] {
     case "FilingSuggestion":
       return [claim.name, `file under ${pathText(claim.path)}`];
   }
+}
+
+function positionText({ path, termPath = [], atTop, adopts = [], replacesParent }: Position): string {
+  if (atTop) return "at the top";
+  const verb = replacesParent ? `move from ${replacesParent.label} to` : "under";
+  const parent = pathText([...path, ...termPath.map((label) => ({ label }))]);
+  return `${verb} ${parent}${adopts.length > 0 ? `, above ${adopts.map(({ label }) => label).join(", ")}` : ""}`;
 }
 
 export function pathText(path: Labelled[]): string {

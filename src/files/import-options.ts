@@ -15,13 +15,16 @@ const ImportOptions = z
     dryRun: z.stringbool().default(false),
     prune: z.stringbool().default(false),
     parents: z.enum(["add", "replace"]).default("add"),
+    /** Of terms: whether they may be each other's parents. */
+    nest: z.stringbool().default(false),
     /** Of entities: the header of the column that names their concepts. */
     conceptColumn: z.string().optional(),
     /** Whether an entity that is found by its key keeps the concepts that its row does not name. */
     links: z.enum(["add", "replace"]).default("replace"),
   })
   .refine(({ kind, parents }) => kind === "taxonomy" || parents === "add", "parents applies to taxonomies only")
-  .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only");
+  .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only")
+  .refine(({ kind, nest }) => kind === "terms" || !nest, "nest applies to terms only");
 
 export type ImportOptions = z.output<typeof ImportOptions>;
 

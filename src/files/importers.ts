@@ -64,7 +64,7 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     tables: ["jobs"],
     async read(upload, { parsers, jobs }) {
       const { records: terms } = await parsers.readAll<TermRecord>(upload);
-      const input = placementInput(terms);
+      const input = placementInput(terms, { nest: upload.options.nest });
       return async (writer) => ({
         created: terms.length,
         updated: 0,

@@ -1,6 +1,8 @@
 import { Refusal } from "../common/refusal.js";
 import { baseLanguage } from "../common/languages.js";
 import { isSupported, type SupportedLanguage } from "../ml/language/supported.js";
+import type { FamilyToGroup } from "../ml/parents/groups/find-groups.js";
+import type { NestingModels } from "../ml/parents/nesting/encode-list.js";
 
 /** The pretrained models that a deployment builds on: each a name on the hub, or the absolute path of a folder. */
 export interface PretrainedChoices {
@@ -38,6 +40,19 @@ const MASKED_MODELS = { en: "distilbert/distilbert-base-uncased", zh: "google-be
 
 export function maskedModelFor(language: SupportedLanguage, { maskedModel }: PretrainedChoices): string {
   return maskedModel ?? MASKED_MODELS[language];
+}
+
+/** The nester's weights were learnt on sentence encoders, and the strong one for Chinese is none. */
+export function nestingModelsFor(language: string, choices: PretrainedChoices): NestingModels {
+  if (baseLanguage(language) !== "en") return { encoder: sentenceEncoderFor(language, choices) };
+  return { encoder: strongEncoderFor(language, choices), maskedModel: maskedModelFor("en", choices) };
+}
+
+export function groupingModelsFor(tag: string, choices: PretrainedChoices): Pick<FamilyToGroup, "encoder" | "probing"> {
+  const language = baseLanguage(tag);
+  const encoder = sentenceEncoderFor(tag, choices);
+  if (!isSupported(language)) return { encoder };
+  return { encoder, probing: { language, encoder, maskedModel: maskedModelFor(language, choices) } };
 }
 
 /** Methods that read running text need a tagger and patterns for its language. */

@@ -9,11 +9,11 @@ const MAX_DECISIONS = 1000;
 export function rejectedParents(db: Database, graphId: number): Promise<{ childId: number; parentId: number }[]> {
   return db.$queryRaw`
     SELECT "childId", "parentId" FROM (
-      SELECT id, status, (proposal ->> 'parentId')::int AS "parentId",
+      SELECT id, status, CASE WHEN NOT proposal ? 'above' THEN (proposal ->> 'parentId')::int END AS "parentId",
         coalesce((proposal ->> 'conceptId')::int, max((outcome ->> 'conceptId')::int) OVER (PARTITION BY subject)) AS "childId"
       FROM suggestions WHERE graph_id = ${graphId} AND kind = 'PARENT'
     ) AS placements
-    WHERE status = 'REJECTED' AND "childId" IS NOT NULL ORDER BY id`;
+    WHERE status = 'REJECTED' AND "childId" IS NOT NULL AND "parentId" IS NOT NULL ORDER BY id`;
 }
 
 export async function intakeDecisions(db: Database, graphId: number): Promise<IntakeDecisions> {

@@ -32,10 +32,11 @@ export class BulkResolver {
     @Input(types.PlaceTermsInput) input: types.PlaceTermsInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    const { graph, terms, conceptIds, alternatives } = input;
-    return payload(() =>
-      requestBulk(context, graph, placementInput(terms, rowIds("Concept", conceptIds, "conceptIds"), alternatives)),
-    );
+    const { graph, terms, alternatives, nest } = input;
+    return payload(() => {
+      const conceptIds = rowIds("Concept", input.conceptIds, "conceptIds");
+      return requestBulk(context, graph, placementInput(terms, { conceptIds, alternatives, nest }));
+    });
   }
 
   @Mutation(() => types.SuggestionJobPayload, { description: "Queues the concepts in entities' descriptions." })
@@ -93,6 +94,22 @@ export class BulkResolver {
     return payload(() =>
       requestBulk(context, input.graph, {
         method: "AUDIT",
+        subtreeId: optionalRowId("Concept", input.subtreeId, "subtreeId"),
+      }),
+    );
+  }
+
+  @Mutation(() => types.SuggestionJobPayload, {
+    description:
+      "Queues a new concept for each clear group among the children of a wide parent. The group is in its `adopts`.",
+  })
+  suggestGroups(
+    @Input(types.SuggestGroupsInput) input: types.SuggestGroupsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      requestBulk(context, input.graph, {
+        method: "GROUP",
         subtreeId: optionalRowId("Concept", input.subtreeId, "subtreeId"),
       }),
     );

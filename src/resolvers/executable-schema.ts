@@ -22,6 +22,7 @@ import * as job from "./job.js";
 import * as model from "./model.js";
 import * as node from "./node.js";
 import * as placement from "./placement.js";
+import * as position from "./position.js";
 import * as review from "./review.js";
 import * as search from "./search.js";
 import * as suggestion from "./suggestion.js";
@@ -48,6 +49,7 @@ const MODULES: Record<string, ClassType>[] = [
   model,
   node,
   placement,
+  position,
   review,
   search,
   suggestion,

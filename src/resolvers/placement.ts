@@ -1,10 +1,8 @@
-import { Arg, Ctx, FieldResolver, Int, Query, Resolver, Root } from "type-graphql";
+import { Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
 import { optionalRowId } from "../common/global-id.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
-import { checkedRange } from "../common/text.js";
 import type { Entity as EntityRow } from "../db/database.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
-import { closestConcepts } from "../models/parent-ranker.js";
 import { Concept } from "../schema/concept.js";
 import { Entity } from "../schema/entity.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../schema/placement.js";
@@ -13,8 +11,6 @@ import { likelyNamedConcepts, suggestParents } from "../suggestions/suggest-pare
 import type { ParentRanking as Ranking, Term } from "../suggestions/term-answers.js";
 import type { Context } from "./context.js";
 import { Input } from "./payload.js";
-
-const MAX_SIBLINGS = 20;
 
 type Row = Suggestion<ParentProposal>;
 
@@ -45,32 +41,6 @@ export class PlacementResolver {
   @FieldResolver(() => String)
   label(@Root() { proposal }: Row): string {
     return proposal.label;
-  }
-
-  @FieldResolver(() => Concept, { nullable: true, description: "Null once that concept has been deleted." })
-  parent(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
-    return load.concept(proposal.parentId);
-  }
-
-  @FieldResolver(() => [Concept], { description: "From a root down to the parent." })
-  async path(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow[]> {
-    return (await load.paths(proposal.parentId, 1))[0];
-  }
-
-  @FieldResolver(() => [Concept], { description: "The parent's children that the term most resembles." })
-  async similarSiblings(
-    @Root() { graphId, proposal }: Row,
-    @Arg("limit", () => Int, { defaultValue: 3 }) limit: number,
-    @Ctx() context: Context,
-  ): Promise<ConceptRow[]> {
-    const { db, load } = context;
-    const ids = await load.batched(
-      ["siblings", graphId, checkedRange(limit, "limit", 1, MAX_SIBLINGS)],
-      proposal,
-      async (proposals) =>
-        closestConcepts(context, await db.graph.findUniqueOrThrow({ where: { id: graphId } }), proposals, limit),
-    );
-    return (await Promise.all(ids.map(load.concept))).filter((concept) => concept !== null);
   }
 
   @FieldResolver(() => String, { nullable: true, description: "Of a new term." })

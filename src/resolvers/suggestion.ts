@@ -1,5 +1,5 @@
 import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
-import { optionalRowId } from "../common/global-id.js";
+import { optionalRowId, rowIds } from "../common/global-id.js";
 import type { Model as ModelRow } from "../models/store.js";
 import { Model } from "../schema/model.js";
 import { Review } from "../schema/review.js";
@@ -59,6 +59,7 @@ export class SuggestionResolver {
           ...input,
           conceptId: optionalRowId("Concept", input.conceptId, "conceptId"),
           parentId: optionalRowId("Concept", input.parentId, "parentId"),
+          adoptIds: input.adoptIds ? rowIds("Concept", input.adoptIds, "adoptIds") : undefined,
         }),
       { edges: [], entities: [] },
     );

@@ -8,6 +8,7 @@ export const SuggestionMethod = enumType("SuggestionMethod", {
   EXPAND: null,
   AUDIT: null,
   CLASSIFY: null,
+  GROUP: null,
 });
 
 @ObjectType({ implements: Job, description: "Fills the review queue, all at once when it succeeds." })
@@ -31,6 +32,12 @@ export class PlaceTermsInput {
   @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
   @Field(() => Int, { defaultValue: 3, description: "How many parents to queue for each. At most 10." })
   alternatives!: number;
+  @Field(() => Boolean, {
+    defaultValue: false,
+    description:
+      "Lets the terms be each other's parents, up to 20,000 of them. On an empty graph, that builds a taxonomy.",
+  })
+  nest!: boolean;
 }
 
 @InputType()
@@ -65,6 +72,12 @@ export class ClassifyEntitiesInput {
 
 @InputType()
 export class AuditEdgesInput {
+  @Field(() => String) graph!: string;
+  @Field(() => ID, { nullable: true, description: "Default: the whole graph." }) subtreeId?: string | null;
+}
+
+@InputType()
+export class SuggestGroupsInput {
   @Field(() => String) graph!: string;
   @Field(() => ID, { nullable: true, description: "Default: the whole graph." }) subtreeId?: string | null;
 }

@@ -78,6 +78,7 @@ export class ApproveAboveInput {
     description: "The preview's count. If the queue has changed since, nothing is approved.",
   })
   expectedCount?: number | null;
+  @Field(() => Boolean, { defaultValue: false, description: "Also moves the concepts in `adopts`." }) adopt!: boolean;
 }
 
 @ObjectType()

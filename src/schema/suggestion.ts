@@ -51,6 +51,12 @@ export class ApproveSuggestionsInput {
     description: "For an extracted concept or a filing whose description is not stored yet: that text again.",
   })
   description?: string | null;
+  @Field(() => Boolean, { defaultValue: false, description: "Also moves the concepts in `adopts`." }) adopt!: boolean;
+  @Field(() => [ID], {
+    nullable: true,
+    description: "Moves only these of the concepts in `adopts`, whatever `adopt` says.",
+  })
+  adoptIds?: string[] | null;
 }
 
 @ObjectType()

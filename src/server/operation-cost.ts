@@ -36,6 +36,7 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "ParentSuggestion.similarSiblings": 100,
   "ParentSuggestion.likelyDuplicates": 100,
   "ParentSuggestion.entities": 100,
+  "ParentSuggestion.adopts": 10,
   "Suggestion.rivals": 10,
   "Graph.search": 5000,
   "Graph.approvalPreview": 5000,

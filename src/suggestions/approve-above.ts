@@ -10,7 +10,7 @@ import type { Caller } from "./services.js";
 /** Approves all that `previewApproval` counts, as one change. */
 export async function approveAbove(
   caller: Caller,
-  input: { graph: string; filter: QueueFilter; expectedCount?: number | null },
+  input: { graph: string; filter: QueueFilter; expectedCount?: number | null; adopt?: boolean },
 ): Promise<Written<{ approvedCount: number; refusals: Refusal[] }>> {
   const graph = await requireGraph(caller.db, input.graph);
   return writeGraph(caller, graph.id, "APPROVE", async (writer) => {
@@ -23,6 +23,7 @@ export async function approveAbove(
       caller,
       writer,
       rows.map((row) => itemOf(row)),
+      { adopt: input.adopt },
     );
     return { approvedCount: rows.length - refusals.length, refusals };
   });

@@ -8,8 +8,10 @@ import { writeGraph, type Writer, type Written } from "../graph/write.js";
 import { queuePlacementOfNewConcepts } from "./bulk-requests.js";
 import { approvalsAbout, type Approved, type Item, itemOf, readItems, recordDecisions } from "./decisions.js";
 import { subjectsOf } from "./identity.js";
+import { checkAdopted } from "./kinds/adoption.js";
 import type { Amendments } from "./kinds/handler.js";
 import { handlerOf, throughHandlers } from "./kinds/registry.js";
+import { followDecisions } from "./nesting/follow-decisions.js";
 import { competes, screenRivals, supersedeRivals } from "./rivals.js";
 import type { Caller } from "./services.js";
 
@@ -44,6 +46,7 @@ export async function approveItems(
   const { tx, graph } = writer;
   if (amendments.parentId) await requireCurrent(writer, amendments.parentId, ["parentId"]);
   const items = amended(given, amendments);
+  checkAdopted(items, amendments);
   const earlier = await approvalsAbout(tx, graph.id, items);
   const { accepted, conflicts } = await screenRivals(tx, items, earlier);
   const { retries, fresh } = await separateRetries(tx, accepted, earlier, amendments);
@@ -57,7 +60,8 @@ export async function approveItems(
   const approved = results.flatMap((result) => (result instanceof Refusal ? [] : result));
   await recordDecisions(writer, "APPROVED", approved);
   await supersedeRivals(writer, approved, earlier);
-  if (approved.length > 0) await queuePlacementOfNewConcepts(caller, writer);
+  await followDecisions(writer, approved);
+  if (approved.length > 0) await queuePlacementOfNewConcepts(caller, writer, approved);
   writer.summarise(`Approved ${counted(approved.length, "suggestion")}`);
 
   return {

@@ -12,6 +12,7 @@ import type { BulkInput } from "./bulk-requests.js";
 import { expandSet } from "./expand-set.js";
 import { extractFrom } from "./extract-concepts.js";
 import { filingPlan } from "./file-entities.js";
+import { groupingPlan } from "./missing-groups.js";
 import { placementPlan } from "./place-terms.js";
 import { identityOf, type Suggestion } from "./proposal.js";
 import { queueSuggestions } from "./queue.js";
@@ -54,6 +55,8 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput): Promise<B
       return placementPlan(caller, graph, input);
     case "AUDIT":
       return auditPlan(caller, graph, input.subtreeId);
+    case "GROUP":
+      return groupingPlan(caller, graph, input.subtreeId);
     case "CLASSIFY":
       return filingPlan(caller, graph, input);
     case "EXTRACT":

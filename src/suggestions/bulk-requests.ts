@@ -9,21 +9,24 @@ import { requireGraph } from "../graph/graphs.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { supportedLanguage } from "../models/pretrained.js";
+import type { Approved } from "./decisions.js";
 import { MAX_MEMBERS } from "./expand-set.js";
 import type { Caller } from "./services.js";
 
 const DEFAULT_ALTERNATIVES = 3;
 const MAX_ALTERNATIVES = 10;
 const MAX_TERMS = 50_000;
+/** Nesting compares every two. */
+const MAX_NESTED = 20_000;
 const MAX_EXPANDED = 1000;
 
 type NewTerm = { label: string; definition?: string };
 
 export type BulkInput =
-  | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number }
+  | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
-  | { method: "AUDIT"; subtreeId?: number }
+  | { method: "AUDIT" | "GROUP"; subtreeId?: number }
   | { method: "CLASSIFY"; entityIds?: number[]; subtreeId?: number; alternatives: number; newConcepts: boolean };
 
 function checkCount(count: number, most: number, field: string): void {
@@ -31,12 +34,19 @@ function checkCount(count: number, most: number, field: string): void {
     throw new Refusal("INVALID", `A job takes from 1 to ${most} ${field}, not ${count}.`, [field]);
 }
 
+interface PlacementOptions {
+  conceptIds?: number[];
+  alternatives?: number;
+  nest?: boolean;
+}
+
 export function placementInput(
   terms: readonly { label: string; definition?: string | null }[],
-  conceptIds: number[] = [],
-  alternatives = DEFAULT_ALTERNATIVES,
+  { conceptIds = [], alternatives = DEFAULT_ALTERNATIVES, nest = false }: PlacementOptions = {},
 ): BulkInput {
   checkCount(terms.length + conceptIds.length, MAX_TERMS, "terms");
+  if (nest && terms.length > MAX_NESTED)
+    throw new Refusal("INVALID", `A job nests at most ${MAX_NESTED} terms, not ${terms.length}.`, ["terms"]);
   const cleaned = terms.map(({ label, definition }, index): NewTerm => {
     try {
       return { label: cleanLabel(label), definition: cleanDefinition(definition) };
@@ -49,6 +59,7 @@ export function placementInput(
     terms: cleaned,
     conceptIds,
     alternatives: checkedRange(alternatives, "alternatives", 1, MAX_ALTERNATIVES),
+    nest,
   };
 }
 
@@ -91,12 +102,20 @@ async function check(db: Queryable, graph: Graph, input: BulkInput): Promise<voi
 }
 
 /** An extracted concept or a new class has no place yet, so one is suggested: if there is a taxonomy to place it in. */
-export async function queuePlacementOfNewConcepts(caller: Caller, writer: Writer): Promise<void> {
+export async function queuePlacementOfNewConcepts(
+  caller: Caller,
+  writer: Writer,
+  approved: readonly Approved[],
+): Promise<void> {
   if (writer.graph.edgeCount === 0) return;
   const created = await writer.tx.$queryRaw<{ id: number }[]>`
     SELECT created.id FROM change_effects, unnest(row_ids) AS created(id)
     WHERE change_id = ${writer.changeId} AND table_name = 'concepts' AND before IS NULL
       AND NOT EXISTS (SELECT FROM edges WHERE child_id = created.id)`;
-  if (created.length > 0)
-    await enqueueBulk(caller, writer, placementInput([], created.map(({ id }) => id).slice(0, MAX_TERMS)));
+  // A term that was approved at the top has its place.
+  const placed = new Set(
+    approved.flatMap(({ proposal, outcome }) => (proposal.kind === "PARENT" ? outcome.conceptId : [])),
+  );
+  const conceptIds = created.flatMap(({ id }) => (placed.has(id) ? [] : id)).slice(0, MAX_TERMS);
+  if (conceptIds.length > 0) await enqueueBulk(caller, writer, placementInput([], { conceptIds }));
 }

@@ -20,12 +20,14 @@ const MAX_IDS = 10_000;
 export type Outcome = {
   conceptId?: number;
   entityId?: number;
+  /** Where a nested term was put at first. */
+  parentId?: number;
   /** The name that the concept was given, which a reviewer may have corrected. */
   synonym?: string;
 };
 
 /** By field of an outcome: the table whose ids it holds. */
-export const OUTCOME_ID_FIELDS = { conceptId: "concepts", entityId: "entities" };
+export const OUTCOME_ID_FIELDS = { conceptId: "concepts", entityId: "entities", parentId: "concepts" };
 
 export type StoredSuggestion = Omit<SuggestionRow, "proposal" | "outcome"> & {
   proposal: Proposal;

@@ -1,10 +1,12 @@
 // The job that answers each term of a list: new, already there, or not ours.
 import { chunks, groupBy, unique } from "../common/collections.js";
+import { Refusal } from "../common/refusal.js";
 import type { Graph } from "../db/database.js";
 import { conceptsById } from "../graph/concepts.js";
-import { sharesOfList, type Verdict, verdictOn } from "../ml/parents/intake/verdicts.js";
+import { NO_EVIDENCE, sharesOfList, type Verdict, verdictOn } from "../ml/parents/intake/verdicts.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
+import { nestBatch, RANKED_PARENTS, tinyTaxonomy } from "./nesting/nest-batch.js";
 import type { Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 import {
@@ -21,29 +23,72 @@ const MISTYPED = 3;
 
 type Judged = Findings & { verdict: Verdict };
 
+type PlacementInput = BulkInput & { method: "PLACE" };
+
 export async function placementPlan(
   caller: Caller,
   graph: Graph,
-  input: BulkInput & { method: "PLACE" },
-): Promise<BulkPlan<Findings>> {
+  input: PlacementInput,
+): Promise<BulkPlan<Suggestion>> {
+  const { nest, alternatives } = input;
+  if (graph.conceptCount === 0 && !nest) {
+    const advice = "Import a taxonomy first, or let the terms be nested under each other, to build one from them";
+    throw new Refusal("INVALID", `The graph has no concepts to place terms under. ${advice}.`);
+  }
   const concepts = [...(await conceptsById(caller.db, input.conceptIds)).values()];
   const terms = [...input.terms, ...concepts.map((concept) => termOfConcept(concept, graph))];
-  const labels = input.terms.map(({ label }) => label);
+  const limit = nest ? Math.max(alternatives, RANKED_PARENTS) : alternatives;
+  const found: Findings[] = [];
+  const examining = [...chunks(terms, TERMS_PER_STEP)].map((step) => async () => {
+    found.push(...(await examineTerms(caller, graph, step, { limit })));
+    return [];
+  });
+  const answering = async (): Promise<Suggestion[]> => {
+    if (nest) return nestedAnswers(caller, graph, found, alternatives);
+    return (await judge(caller, graph, found)).flatMap((one) => answersOf(rankingOf(graph, one, one.verdict)));
+  };
+  return { steps: [...examining, answering], conclude: (suggestions) => suggestions };
+}
+
+/** Weighs the terms as one list, and joins those that are spellings of one name. */
+async function judge(caller: Caller, graph: Graph, found: readonly Findings[]): Promise<Judged[]> {
+  const listed = found.filter(({ term }) => !term.conceptId);
+  const labels = listed.map(({ term }) => term.label);
   const groups = await caller.models
     .serving("PARENT_RANKER", graph.id)
     .run("groupSpellings", labels, {}, caller.signal);
   const groupOfLabel = new Map(groups.flatMap((places) => places.map((place) => [labels[place], places])));
-  return {
-    steps: [...chunks(terms, TERMS_PER_STEP)].map(
-      (step) => () => examineTerms(caller, graph, step, { limit: input.alternatives }),
-    ),
-    conclude(found) {
-      const shares = sharesOfList(found.filter(({ term }) => !term.conceptId).map(({ evidence }) => evidence));
-      const judged = found.map((findings) => ({ ...findings, verdict: verdictOn(findings.evidence, shares) }));
-      const spellings = groupBy(judged, (one) => (mightBeNew(one) ? groupOfLabel.get(one.term.label) : one));
-      return [...spellings.values()].flatMap(asOneTerm).flatMap((one) => answersOf(rankingOf(graph, one, one.verdict)));
-    },
+  const shares = sharesOfList(listed.map(({ evidence }) => evidence));
+  const judged = found.map((findings) => ({ ...findings, verdict: verdictOn(findings.evidence, shares) }));
+  const spellings = groupBy(judged, (one) => (mightBeNew(one) ? groupOfLabel.get(one.term.label) : one));
+  return [...spellings.values()].flatMap(asOneTerm);
+}
+
+async function nestedAnswers(
+  caller: Caller,
+  graph: Graph,
+  found: Findings[],
+  alternatives: number,
+): Promise<Suggestion[]> {
+  const tiny = await tinyTaxonomy(caller, graph);
+  // A tiny graph says nothing yet of what is foreign to it, or of how its names are reworded.
+  const spellingOnly = (one: Findings): Findings => {
+    const matches = one.evidence.matches.map((match) => ({ ...match, renamed: 0 }));
+    return { ...one, evidence: { ...NO_EVIDENCE, matches } };
   };
+  const judged = await judge(caller, graph, tiny ? found.map(spellingOnly) : found);
+  const batch = judged.filter(mightBeNew);
+  const nested = await nestBatch(caller, graph, batch, { tiny, alternatives });
+  const parentsOf = new Map(batch.map((one, index) => [one, nested[index]]));
+  return judged.flatMap((one) => {
+    const ranking = rankingOf(graph, one, one.verdict);
+    const answers = answersOf({
+      ...ranking,
+      suggestions: parentsOf.get(one) ?? ranking.suggestions.slice(0, alternatives),
+    });
+    // The nester was not calibrated on this graph, so its confidences promise no precision.
+    return answers.map((answer) => ({ ...answer, calibrated: !parentsOf.has(one) }));
+  });
 }
 
 function mightBeNew({ term, verdict }: Judged): boolean {

@@ -3,6 +3,7 @@ import { checkedText, counted, MAX_LENGTH } from "../common/text.js";
 import { type ChangeKind, writeGraph, type Writer, type Written } from "../graph/write.js";
 import { type Item, readItems, recordDecisions, type StoredSuggestion, storedAbout } from "./decisions.js";
 import { handlerOf } from "./kinds/registry.js";
+import { followDecisions } from "./nesting/follow-decisions.js";
 import { reviveRivals } from "./rivals.js";
 import type { Caller } from "./services.js";
 
@@ -57,6 +58,10 @@ export function rejectSuggestions(caller: Caller, input: RejectionInput): Promis
       writer,
       "REJECTED",
       fresh.map(({ item }) => ({ ...item, reason, description: textOf(item) })),
+    );
+    await followDecisions(
+      writer,
+      fresh.map(({ item }) => item),
     );
     writer.summarise(`Rejected ${counted(fresh.length, "suggestion")}`);
   });

@@ -30,6 +30,7 @@ export interface Findings {
   model: Model | null;
   parents: RankedParent[];
   evidence: Evidence;
+  rejectedParents: ParentProposal[];
 }
 
 export interface ParentRanking {
@@ -56,9 +57,10 @@ export async function examineTerms(
   const rejections = subjects.map((about) =>
     (bySubject.get(identityOf(about).subject) ?? []).map((row) => row.proposal),
   );
+  const rejectedParents = rejections.map((proposals) => proposals.filter((proposal) => proposal.kind === "PARENT"));
   const queries = terms.map((term, index) => ({
     ...term,
-    rejectedIds: rejections[index].flatMap((proposal) => (proposal.kind === "PARENT" ? proposal.parentId : [])),
+    rejectedIds: rejectedParents[index].flatMap(({ parentId, above }) => (parentId && !above ? parentId : [])),
   }));
 
   const { model, ask } = await servingRanker(caller, graph);
@@ -71,6 +73,7 @@ export async function examineTerms(
     model,
     parents: parents[index],
     evidence: withoutRejected(evidenceOf.get(term) ?? NO_EVIDENCE, rejections[index]),
+    rejectedParents: rejectedParents[index],
   }));
 }
 
@@ -92,7 +95,9 @@ export function rankingOf(graph: Graph, { term, model, parents }: Findings, verd
   });
   return {
     model,
-    suggestions: parents.map(({ parentId, confidence }) => suggest(parentProposal(term, parentId), confidence)),
+    suggestions: parents.map(({ parentId, adoptIds, confidence }) =>
+      suggest({ ...parentProposal(term, parentId), adoptIds }, confidence),
+    ),
     novelty: verdict.novelty,
     synonyms: verdict.synonyms
       .filter(({ confidence }) => confidence >= LEAST_CONFIDENCE)

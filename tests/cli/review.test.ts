@@ -127,3 +127,10 @@ it.each([
 ])("exits with %i and says %s", async (code, message, ...args) => {
   expect(await run(...args)).toMatchObject({ code, output: expect.stringMatching(message) });
 });
+
+it("builds a taxonomy from a file of terms, and shows it as a tree", async () => {
+  const terms = file("tools.txt", "Hand saws\r\nSaws\r\n\r\nHammers\r\nClaw hammers\r\n");
+  const { stdout } = await run("build", "workshop", terms, "--above", "0");
+  expect(stdout.replaceAll(/^[01]\.\d\d {2}/gm, "")).toMatch(/^Hammers\n {2}Claw hammers\nSaws\n {2}Hand saws\n/);
+  expect(await api.graph("workshop", "conceptCount edgeCount")).toEqual({ conceptCount: 4, edgeCount: 2 });
+});

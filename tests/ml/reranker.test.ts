@@ -75,6 +75,35 @@ it("hides a concept's descendants with it", async () => {
   await fc.assert(property, { ...SEEDED, numRuns: 10 });
 });
 
+it("hides an inner concept alone as a graph would be that never had it", async () => {
+  const names = featureNames(SIGNAL_NAMES.filter((signal) => signal !== "ANALOGY")).filter((name) => name !== "cohesion");
+  const property = fc.asyncProperty(parentLists, fc.nat(), async (lists, pick) => {
+    // The children come in another order, which only cohesion and the sample of a large family depend on.
+    const concepts = conceptsOf(lists.slice(0, 12));
+    const gone = concepts[1 + (pick % (concepts.length - 1))];
+    const lifted = concepts
+      .filter((concept) => concept !== gone)
+      .map((concept) => ({
+        ...concept,
+        parentIds: [...new Set(concept.parentIds.flatMap((id) => (id === gone.id ? gone.parentIds : id)))],
+      }));
+    const featuresIn = (taxonomy, query) => {
+      const reranking = { signals: new Signals(taxonomy), featureNames: names };
+      const [{ anchors, features }] = candidatesFor([query], { reranking });
+      return { ids: anchors.map(({ id }) => id), features };
+    };
+    const whole = new Taxonomy(concepts);
+    const hidden = featuresIn(whole, { ...queryFor(whole.node(gone.id)), isInserted: true });
+    const fresh = featuresIn(new Taxonomy(lifted), gone);
+    expect(hidden.ids).toEqual(fresh.ids);
+    const differing = [...hidden.features.keys()].filter(
+      (at) => !(Math.abs(hidden.features[at] - fresh.features[at]) < 0.002),
+    );
+    expect(differing.map((at) => names[at % names.length])).toEqual([]);
+  });
+  await fc.assert(property, { ...SEEDED, numRuns: 20 });
+});
+
 it("regresses a hidden leaf as a regression that never saw it does", async () => {
   const property = fc.asyncProperty(parentLists, async (lists) => {
     const concepts = conceptsOf([...lists, [0]]);

@@ -62,21 +62,26 @@ export class MaskedModel {
   }
 
   /** The likeliest whole words for each gap, best first. The vocabulary head is applied at the gap only. */
-  async fill(clozes: readonly Cloze[], count: number): Promise<string[][]> {
+  async guess(clozes: readonly Cloze[], count: number): Promise<{ word: string; probability: number }[][]> {
     if (clozes.length === 0) return [];
     const head = await (this.#head ??= openSession(headGraph(this.transformer.weights)));
-    const logits = await head({
+    const probabilities = await head({
       [INPUT]: { data: stack(await this.vectors(clozes)), shape: [clozes.length, this.width] },
     });
-    return rowsOf(logits, logits.length / clozes.length).map((row) =>
+    return rowsOf(probabilities, probabilities.length / clozes.length).map((row) =>
       topIndices(row, count)
-        .map((id) => this.transformer.tokenizer.tokenOf(id))
-        .filter((token) => /^\p{L}+$/u.test(token)),
+        .map((id) => ({ word: this.transformer.tokenizer.tokenOf(id), probability: row[id] }))
+        .filter(({ word }) => /^\p{L}+$/u.test(word)),
     );
+  }
+
+  /** The same, without the probabilities. */
+  async fill(clozes: readonly Cloze[], count: number): Promise<string[][]> {
+    return (await this.guess(clozes, count)).map((guesses) => guesses.map(({ word }) => word));
   }
 }
 
-/** From hidden vectors [gaps, width] to logits [gaps, vocabulary]. The output weights are the input embeddings. */
+/** From hidden vectors [gaps, width] to probabilities [gaps, vocabulary]. The output weights are the input embeddings. */
 function headGraph(weights: PretrainedWeights): Uint8Array {
   const names = HEADS.find(({ bias }) => weights.has(bias)) ?? HEADS[0];
   const [dense, norm] = [weights.affine(names.dense), weights.affine(names.norm)];
@@ -92,5 +97,6 @@ function headGraph(weights: PretrainedWeights): Uint8Array {
     { epsilon: { float: weights.architecture.epsilon } },
   );
   const logits = multiplier(graph, hidden, "int8")(weights.tensor(WORD_EMBEDDINGS));
-  return graph.serialise(graph.op("Add", [logits, graph.constant(weights.tensor(names.bias).data)]));
+  const biased = graph.op("Add", [logits, graph.constant(weights.tensor(names.bias).data)]);
+  return graph.serialise(graph.op("Softmax", [biased], { axis: { int: -1 } }));
 }

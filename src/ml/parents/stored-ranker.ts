@@ -2,6 +2,7 @@
 import type { Calibration } from "../probability/calibration.js";
 import { range } from "../../common/collections.js";
 import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../trained-model.js";
+import type { AdoptionWeights } from "./adoption/adoption-model.js";
 import type { IntakeModel } from "./intake/intake-model.js";
 import { readRegression, type RegressionWeights } from "./reranker/parent-regression.js";
 import { Reranker } from "./reranker/reranker.js";
@@ -14,8 +15,9 @@ export interface StoredRanker {
   members: Member[];
   /** Absent when TaxoExpan ranks alone. */
   reranking?: { featureNames: string[]; regression: RegressionWeights };
-  /** Absent from format 1. It is then fitted when the ranker is first asked, as on an untrained graph. */
+  /** These two are absent from format 1. They are then fitted when the ranker is first asked, as on an untrained graph. */
   intake?: IntakeModel;
+  adoption?: AdoptionWeights;
 }
 
 /** The part that is JSON. */
@@ -23,13 +25,15 @@ interface Ensemble {
   members: Omit<Member, "reranker">[];
   featureNames?: string[];
   intake?: IntakeModel;
+  adoption?: AdoptionWeights;
 }
 
-export function rankerParts({ network, members, reranking, intake }: StoredRanker): TrainedModel["parts"] {
+export function rankerParts({ network, members, reranking, intake, adoption }: StoredRanker): TrainedModel["parts"] {
   const ensemble: Ensemble = {
     members: members.map(({ networkWeight, calibration }) => ({ networkWeight, calibration })),
     featureNames: reranking?.featureNames,
     intake,
+    adoption,
   };
   const parts = {
     ensemble: jsonPart(ensemble),
@@ -42,11 +46,11 @@ export function rankerParts({ network, members, reranking, intake }: StoredRanke
 }
 
 export function readRanker({ manifest, parts }: TrainedModel<RankerSettings>, width: number): StoredRanker {
-  const { members, featureNames, intake } =
+  const { members, featureNames, intake, adoption } =
     manifest.formatVersion === 1 ? ensembleOfFormat1(parts) : (readJsonPart(parts.ensemble) as Ensemble);
   const network = new TaxoExpan(width, manifest.settings);
   network.parameters.assign(readWeightParts("taxoexpan", parts));
-  if (!featureNames) return { network, members, intake };
+  if (!featureNames) return { network, members, intake, adoption };
   return {
     network,
     members: members.map((member, index) => {
@@ -56,6 +60,7 @@ export function readRanker({ manifest, parts }: TrainedModel<RankerSettings>, wi
     }),
     reranking: { featureNames, regression: readRegression(parts) },
     intake,
+    adoption,
   };
 }
 

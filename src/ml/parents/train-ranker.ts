@@ -11,6 +11,7 @@ import {
   type TrainingCalls,
   type TrainingProgress,
 } from "../trained-model.js";
+import { adoptionExamples, fitAdoption } from "./adoption/adoption-model.js";
 import { answersOf, holdOutLeaves, leavesOf, placementFigures, placementOf } from "./evaluation.js";
 import { type IntakeDecisions, intakeExamples } from "./intake/examples.js";
 import { NameIndex } from "./intake/name-index.js";
@@ -88,6 +89,7 @@ export async function trainParentRanker(
   await names.update(concepts);
   const { decisions } = training;
   const intake = await trainIntake(await intakeExamples(names, decisions, random), decisions.dismissed);
+  const adoption = await fitAdoption(await adoptionExamples(taxonomy, random));
   return {
     manifest: {
       formatVersion: FORMAT_VERSIONS.PARENT_RANKER,
@@ -97,7 +99,7 @@ export async function trainParentRanker(
       validation: placementFigures(placements),
       thresholds: precisionCurve(answersOf(placements)),
     },
-    parts: { ...terms.toParts(), ...rankerParts({ network, ...ensemble, intake }) },
+    parts: { ...terms.toParts(), ...rankerParts({ network, ...ensemble, intake, adoption }) },
   };
 }
 

@@ -8,6 +8,8 @@ const MAX_STEPS = 100;
 const MAX_HALVINGS = 30;
 /** In nats, over all the choices. */
 const NEGLIGIBLE_GAIN = 1e-8;
+/** An option this much less likely than the best is left out of the curvature. That changes the steps, and not where they end. */
+const NEGLIGIBLE_PROBABILITY = 1e-3;
 
 export interface Choice {
   /** Each option's features. */
@@ -26,7 +28,9 @@ export interface Prior {
 }
 
 export function scoreOption(weights: readonly number[], features: readonly number[]): number {
-  return features.reduce((score, value, index) => score + weights[index] * value, 0);
+  let score = 0;
+  for (let index = 0; index < features.length; index++) score += weights[index] * features[index];
+  return score;
 }
 
 /**
@@ -82,23 +86,26 @@ function lossAt(weights: readonly number[], choices: readonly Choice[], { mean, 
 function newtonDirection(weights: readonly number[], choices: readonly Choice[], { mean, strength }: Prior): number[] {
   const gradient = weights.map((weight, index) => strength * (weight - mean[index]));
   const curvature = Matrix.eye(weights.length, weights.length, strength).to2DArray();
-  const addSquare = (features: readonly number[], share: number): void =>
-    features.forEach((value, row) => {
-      if (value !== 0) features.forEach((other, column) => (curvature[row][column] += share * value * other));
-    });
+  function addSquare(features: readonly number[], share: number): void {
+    for (let row = 0; row < features.length; row++) {
+      if (features[row] === 0) continue;
+      const cells = curvature[row];
+      for (let column = 0; column < features.length; column++) cells[column] += share * features[row] * features[column];
+    }
+  }
 
   for (const { options, right, offset = 0 } of choices) {
     const scores = options.map((features) => offset + scoreOption(weights, features));
     const total = logTotal([0, ...scores]);
     const totalOfRight = logTotal(right.map((row) => scores[row]));
+    const likeliest = Math.exp(Math.max(...scores) - total);
     const expected = weights.map(() => 0);
     options.forEach((features, row) => {
       const probability = Math.exp(scores[row] - total);
       const target = right.includes(row) ? Math.exp(scores[row] - totalOfRight) : 0;
-      features.forEach((value, index) => {
-        gradient[index] += (probability - target) * value;
-        expected[index] += probability * value;
-      });
+      for (let index = 0; index < features.length; index++) gradient[index] += (probability - target) * features[index];
+      if (probability < NEGLIGIBLE_PROBABILITY * likeliest) return;
+      for (let index = 0; index < features.length; index++) expected[index] += probability * features[index];
       addSquare(features, probability);
     });
     addSquare(expected, -1);

@@ -13,6 +13,10 @@ export interface Amendments {
   label?: string;
   conceptId?: number;
   description?: string | null;
+  /** Whether new concepts take over the children that they are suggested to. */
+  adopt?: boolean;
+  /** Keeps that to these children. */
+  adoptIds?: number[];
 }
 
 export interface KindHandler<P extends Proposal> {

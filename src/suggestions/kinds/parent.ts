@@ -1,21 +1,31 @@
 import { untaggedTexts } from "../../common/concept-texts.js";
-import { quoted, Refusal } from "../../common/refusal.js";
+import { Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
 import { addSynonyms } from "../../graph/concept-edits.js";
-import { type Concept, conceptsById, fatesOf, insertConcepts } from "../../graph/concepts.js";
+import { conceptsById, fatesOf, insertConcepts } from "../../graph/concepts.js";
 import { Ancestry, deleteEdges, findEdges, insertEdges, type Link } from "../../graph/edges.js";
 import { entitiesById } from "../../graph/entities.js";
-import { cycleRefusal } from "../../graph/hierarchy.js";
 import { filedAmong, insertMemberships } from "../../graph/memberships.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
+import type { Identity } from "../identity.js";
+import { conceptsOfTerms, homesOf, subjectsAbove, type TermAbove, type TermConcepts } from "../nesting/terms-above.js";
+import { adoptChildren, doneAdopting } from "./adoption.js";
 import type { Amendments, KindHandler } from "./handler.js";
+import { screenPlacements } from "./parent-screening.js";
 import { answerIdentity, type ListedTerm } from "./term.js";
 
 /** Put a term, or the concept `conceptId`, under a parent. */
 export type ParentProposal = ListedTerm & {
   kind: "PARENT";
-  parentId: number;
+  /** Absent for the top of the taxonomy. With `above`, it is the concept that the highest of those goes under. */
+  parentId?: number;
+  /** The terms of the same list that it goes under, from its parent upward. Never empty. */
+  above?: TermAbove[];
+  /** The parent's children that belong under it, surest first. */
+  adoptIds?: number[];
+  /** It is no term of a list, but a name for those children. */
+  isGroup?: boolean;
   conceptId?: number;
   /** Makes it a move: the edge to this parent is removed. */
   replacesParentId?: number;
@@ -26,9 +36,10 @@ export type ParentProposal = ListedTerm & {
 
 type Placement = Item<ParentProposal>;
 type Placed = Approved<ParentProposal>;
+type Created = Placed & { outcome: { conceptId: number } };
 
 export const parentHandler: KindHandler<ParentProposal> = {
-  identity: (proposal) => answerIdentity(proposal, proposal.parentId, proposal.conceptId),
+  identity,
   rivalry: {
     allowsSeveral: true,
     // A concept of the graph can be placed, or moved, any number of times.
@@ -36,24 +47,43 @@ export const parentHandler: KindHandler<ParentProposal> = {
     settling: stillConcepts,
     approvedAs: "a new concept",
   },
-  idFields: { parentId: "concepts", conceptId: "concepts", replacesParentId: "concepts", entityIds: "entities" },
+  idFields: {
+    parentId: "concepts",
+    conceptId: "concepts",
+    replacesParentId: "concepts",
+    adoptIds: "concepts",
+    entityIds: "entities",
+  },
   concernedConcept: sql`item.proposal ->> 'parentId'`,
-  words: ({ label }, parentLabel) => ({ subject: label, suggestion: parentLabel }),
+  words: ({ label, above }, parentLabel) => ({ subject: label, suggestion: above?.[0].label ?? parentLabel }),
   amended: (proposal, { parentId }) =>
-    parentId && parentId !== proposal.parentId ? { ...proposal, parentId, chosenByReviewer: true } : undefined,
+    parentId && (parentId !== proposal.parentId || proposal.above)
+      ? { ...proposal, parentId, above: undefined, adoptIds: undefined, chosenByReviewer: true }
+      : undefined,
   commit: approveParents,
-  standing: stillLinked,
+  standing: async (db, approvals, amendments) => doneAdopting(db, await stillPlaced(db, approvals), amendments),
   edgeOf,
 };
 
-function edgeOf({ proposal, outcome }: Placed): Link {
-  return { parentId: proposal.parentId, childId: outcome.conceptId ?? 0 };
+function identity(proposal: ParentProposal): Identity {
+  const { label, parentId, above, conceptId, isGroup } = proposal;
+  // Groups with one name under two parents are two concepts, and do not compete.
+  if (isGroup) return answerIdentity(proposal, parentId, ["GROUP", label, parentId]);
+  return answerIdentity(proposal, above ? ["TERM", above[0].subject] : (parentId ?? "TOP"), conceptId);
 }
 
-async function stillLinked(db: Queryable, approvals: readonly Placed[]): Promise<Placed[]> {
+function edgeOf({ proposal, outcome }: Placed): Link {
+  return { parentId: (proposal.above ? outcome.parentId : proposal.parentId) ?? 0, childId: outcome.conceptId ?? 0 };
+}
+
+/** A nested term follows its parent's approval, and a term at the top has no edge. So those stand while they are concepts. */
+async function stillPlaced(db: Queryable, approvals: readonly Placed[]): Promise<Placed[]> {
+  const hasFixedEdge = ({ proposal }: Placed): boolean => !proposal.above && proposal.parentId !== undefined;
+  const fixed = approvals.filter(hasFixedEdge);
   const keyOf = ({ parentId, childId }: Link): string => `${parentId} ${childId}`;
-  const linked = new Set((await findEdges(db, approvals.map(edgeOf))).map(keyOf));
-  return approvals.filter((approval) => linked.has(keyOf(edgeOf(approval))));
+  const linked = new Set((await findEdges(db, fixed.map(edgeOf))).map(keyOf));
+  const others = approvals.filter((approval) => !hasFixedEdge(approval));
+  return [...fixed.filter((approval) => linked.has(keyOf(edgeOf(approval)))), ...(await stillConcepts(db, others))];
 }
 
 /** A term that became a concept stays settled, wherever that has been moved since. */
@@ -69,55 +99,79 @@ async function stillConcepts(db: Queryable, approvals: readonly Placed[]): Promi
 async function approveParents(
   writer: Writer,
   items: readonly Placement[],
-  { label: newLabel }: Amendments,
+  amendments: Amendments,
   earlier: readonly Placed[],
 ): Promise<(Placed | Refusal)[]> {
+  const { tx, graph } = writer;
+  const { label: newLabel } = amendments;
   if (newLabel && items.some(({ proposal }) => proposal.conceptId))
     throw new Refusal(
       "INVALID",
       "Another label can be given only to a new term. Rename a concept with updateConcept.",
       ["label"],
     );
-  const { accepted, refusals } = await screen(writer, items, await stillConcepts(writer.tx, earlier));
+  const termConcepts = await conceptsOfTerms(tx, graph.id, subjectsAbove(items.map(({ proposal }) => proposal)));
+  const { accepted, refusals } = await screenPlacements(writer, items, await stillConcepts(tx, earlier), termConcepts);
   const newTerms = new Map(accepted.filter(({ childId }) => !childId).map(({ item }) => [item.subject, item.proposal]));
   const createdIds = await insertConcepts(
     writer,
     [...newTerms.values()].map(({ label, definition }) => ({ texts: untaggedTexts(newLabel ?? label, definition) })),
   );
   const created = new Map([...newTerms.keys()].map((subject, index) => [subject, createdIds[index]]));
-  const approved = accepted.map(({ item, childId }) => ({
+  const placed = accepted.map(({ item, childId }) => ({
     ...item,
     outcome: { conceptId: childId ?? (created.get(item.subject) as number) },
   }));
   await addSynonyms(
     writer,
-    approved.flatMap(({ proposal: { spellings }, outcome }) =>
+    placed.flatMap(({ proposal: { spellings }, outcome }) =>
       spellings ? { conceptId: outcome.conceptId, synonyms: spellings } : [],
     ),
   );
   await deleteEdges(
     writer,
-    approved.flatMap(({ proposal: { replacesParentId: parentId }, outcome }) =>
+    placed.flatMap(({ proposal: { replacesParentId: parentId }, outcome }) =>
       parentId ? { parentId, childId: outcome.conceptId } : [],
     ),
   );
-  await insertEdges(
-    writer,
-    approved.map(({ proposal: { parentId, chosenByReviewer }, outcome, modelId }) => ({
-      parentId,
-      childId: outcome.conceptId,
-      origin: chosenByReviewer ? "EDITED" : "SUGGESTED",
-      modelId,
-    })),
-  );
-  await fileItems(writer, approved);
-  return [...approved, ...refusals];
+  const underConcepts = placed.filter(({ proposal }) => !proposal.above);
+  await link(writer, underConcepts);
+  const nested = placed.filter(({ proposal }) => proposal.above);
+  const underTerms = await withNearestHomes(writer, nested, new Map([...termConcepts, ...created]));
+  await link(writer, underTerms);
+  await adoptChildren(writer, underConcepts, amendments);
+  await fileItems(writer, underConcepts);
+  return [...underConcepts, ...underTerms, ...refusals];
 }
 
-async function fileItems(
-  writer: Writer,
-  approved: readonly (Placed & { outcome: { conceptId: number } })[],
-): Promise<void> {
+async function link(writer: Writer, approved: readonly Placed[]): Promise<void> {
+  const edges = approved.map((approval) => ({
+    ...edgeOf(approval),
+    origin: approval.proposal.chosenByReviewer ? ("EDITED" as const) : ("SUGGESTED" as const),
+    modelId: approval.modelId,
+  }));
+  await insertEdges(
+    writer,
+    edges.filter(({ parentId }) => parentId),
+  );
+}
+
+/** Until its parent is approved, a nested term stands under the nearest term above it that is, or else where its branch hangs. */
+async function withNearestHomes({ tx }: Writer, nested: readonly Created[], concepts: TermConcepts): Promise<Placed[]> {
+  if (nested.length === 0) return [];
+  const homes = nested.map(({ proposal }) => homesOf(proposal, concepts));
+  const ancestry = await Ancestry.above(tx, homes.flat());
+  const fateOf = await fatesOf(tx, homes.flat());
+  return nested.map((approval, index) => {
+    const childId = approval.outcome.conceptId;
+    // Two terms' alternatives may each be under the other.
+    const parentId = homes[index].find((id) => !fateOf(id) && !ancestry.closesCycle({ parentId: id, childId }));
+    if (parentId) ancestry.add({ parentId, childId });
+    return { ...approval, outcome: { conceptId: childId, parentId } };
+  });
+}
+
+async function fileItems(writer: Writer, approved: readonly Created[]): Promise<void> {
   const memberships = approved.flatMap(({ proposal: { entityIds = [] }, outcome: { conceptId }, modelId }) =>
     entityIds.map((entityId) => ({ entityId, conceptId, modelId, origin: "SUGGESTED" as const })),
   );
@@ -137,50 +191,4 @@ async function withdrawFilings({ tx, graph }: Writer, entityIds: readonly number
   await tx.$executeRaw`
     DELETE FROM suggestions WHERE graph_id = ${graph.id} AND kind = 'FILING' AND status = 'PENDING'
       AND (proposal ->> 'entityId')::int = ANY(${entityIds}::int[])`;
-}
-
-/** Sets aside those that edits have overtaken, or that would close a cycle. A term that is not a concept yet has no `childId`. */
-async function screen(
-  { tx }: Writer,
-  items: readonly Placement[],
-  earlier: readonly Placed[],
-): Promise<{ accepted: { item: Placement; childId?: number }[]; refusals: Refusal[] }> {
-  const conceptOfSubject = new Map(
-    earlier.flatMap(({ subject, outcome }) => (outcome.conceptId ? [[subject, outcome.conceptId]] : [])),
-  );
-  const ids = [
-    ...items.flatMap(({ proposal: { parentId, conceptId } }) => (conceptId ? [parentId, conceptId] : parentId)),
-    ...conceptOfSubject.values(),
-  ];
-  const [concepts, fateOf, ancestry] = [
-    await conceptsById(tx, ids),
-    await fatesOf(tx, ids),
-    await Ancestry.above(tx, ids),
-  ];
-
-  function obstacle(
-    { proposal: { label, parentId, conceptId, replacesParentId }, field }: Placement,
-    child?: Concept,
-  ): Refusal | undefined {
-    const stale = (cause: string): Refusal => new Refusal("STALE", `${cause}.`, field);
-    if (fateOf(parentId)) return stale(`The parent suggested for ${quoted(label)} ${fateOf(parentId)}`);
-    if (conceptId && !child) return stale(`${quoted(label)} has been deleted`);
-    if (!child) return undefined;
-    if (fateOf(child.id)) return stale(`The concept to be placed ${fateOf(child.id)}`);
-    if (replacesParentId && !ancestry.parentsOf(child.id).includes(replacesParentId))
-      return stale(`${quoted(label)} has been moved since`);
-    if (ancestry.closesCycle({ parentId, childId: child.id }))
-      return cycleRefusal(concepts.get(parentId) as Concept, child, field);
-    return undefined;
-  }
-
-  const result: Awaited<ReturnType<typeof screen>> = { accepted: [], refusals: [] };
-  for (const item of items) {
-    const child = concepts.get(item.proposal.conceptId ?? conceptOfSubject.get(item.subject) ?? 0);
-    const refusal = obstacle(item, child);
-    if (refusal) result.refusals.push(refusal);
-    else result.accepted.push({ item, childId: child?.id });
-    if (child && !refusal) ancestry.add({ parentId: item.proposal.parentId, childId: child.id });
-  }
-  return result;
 }

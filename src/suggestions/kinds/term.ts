@@ -11,10 +11,14 @@ export type ListedTerm = {
   spellings?: string[];
 };
 
-/** All answers for a term have one subject, so that they compete. `answer` tells them apart. */
-export function answerIdentity({ label, definition }: ListedTerm, answer: unknown, placedConceptId?: number): Identity {
+/** All answers for a term have one subject, so that they compete. `answer` tells them apart. What is not a term says what it is `about`. */
+export function answerIdentity(
+  { label, definition }: ListedTerm,
+  answer: unknown,
+  about: unknown = [label, definition],
+): Identity {
   // Stored subjects were made with "PARENT", whatever the answer's kind is now.
-  const subject = digest("PARENT", placedConceptId ?? [label, definition]);
+  const subject = digest("PARENT", about);
   return { subject, fingerprint: digest(subject, answer), folded: foldName(label) };
 }
 

@@ -67,6 +67,12 @@ export function Import(): ReactNode {
             </label>
           </>
         )}
+        {upload.kind === "terms" && (
+          <label className="check">
+            <input type="checkbox" checked={upload.nest} onChange={({ target }) => change({ nest: target.checked })} />
+            Nest the terms under each other
+          </label>
+        )}
         {upload.kind === "entities" && (
           <label className="check">
             <input

@@ -31,6 +31,7 @@ export interface Upload {
   prune: boolean;
   replacesParents: boolean;
   replacesLinks: boolean;
+  nest: boolean;
   corrections: Corrections;
 }
 
@@ -39,13 +40,14 @@ export const NO_UPLOAD: Upload = {
   prune: false,
   replacesParents: true,
   replacesLinks: true,
+  nest: false,
   corrections: {},
 };
 
 /** Returns the id of the import's job. */
 export async function sendUpload(
   graph: string,
-  { file, kind, prune, replacesParents, replacesLinks, corrections }: Upload,
+  { file, kind, prune, replacesParents, replacesLinks, nest, corrections }: Upload,
   { dryRun, signal }: { dryRun: boolean; signal?: AbortSignal },
 ): Promise<string> {
   const options = new URLSearchParams({
@@ -54,6 +56,7 @@ export async function sendUpload(
     dryRun: `${dryRun}`,
     ...(kind === "taxonomy" && { prune: `${prune}`, parents: replacesParents ? "replace" : "add" }),
     ...(kind === "entities" && { links: replacesLinks ? "replace" : "add" }),
+    ...(kind === "terms" && { nest: `${nest}` }),
     ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),
   });
   const response = await postFile(`/graphs/${graph}/imports?${options.toString()}`, file, signal);

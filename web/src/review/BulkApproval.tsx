@@ -28,6 +28,7 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
   const graph = useGraphKey();
   const least = shown.minConfidence ?? 0;
   const [minConfidence, setMinConfidence] = useState(Math.max(least, 0.9));
+  const [adopt, setAdopt] = useState(false);
   const filter = { ...shown, minConfidence };
   const query = useQuery(ApprovalPreviewDocument, {
     variables: { graph, filter },
@@ -37,7 +38,7 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
 
   async function approve(): Promise<void> {
     if (!preview) throw new Error("Wait for the count first.");
-    const input = { graph, filter, expectedCount: preview.count };
+    const input = { graph, filter, expectedCount: preview.count, adopt };
     const result = await track("the bulk approval", () => attempt(ApproveAboveDocument, { input }));
     // With a count, the errors are those of single suggestions, and the rest went through.
     if (result.approvedCount == null) throw new Refused(result);
@@ -68,6 +69,10 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
       <div className="stack preview" aria-live="polite">
         {preview ? <Preview {...preview} /> : !query.error && <Loading>Counting…</Loading>}
       </div>
+      <label className="check">
+        <input type="checkbox" checked={adopt} onChange={({ target }) => setAdopt(target.checked)} />
+        Also move every child that a new concept would take over
+      </label>
       {hasCorrections && (
         <p className="notice">Labels that you have corrected are not used. Approve those terms first.</p>
       )}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
+import type { Adoption } from "../suggest/adoption";
 import { Evidence } from "./Evidence";
 import { Rivals } from "./Rivals";
 import { type Commands, useKeys } from "./useKeys";
@@ -12,13 +13,14 @@ interface CurrentProps {
   item: QueuedFragment;
   /** The reviewer's correction of the term. */
   label?: string;
+  adoption: Adoption;
   commands: Commands;
   /** Absent if another answer cannot be approved. */
   onPick?: (rivalId: string) => void;
 }
 
 /** The suggestion under the cursor, with its evidence and a button for each command. */
-export function Current({ item, label, commands, onPick }: CurrentProps): ReactNode {
+export function Current({ item, label, adoption, commands, onPick }: CurrentProps): ReactNode {
   useKeys(commands);
   const isPending = item.review?.status === "PENDING";
   const [subject, claim] = lineOf(item);
@@ -45,7 +47,7 @@ export function Current({ item, label, commands, onPick }: CurrentProps): ReactN
       </div>
       {label && <p className="notice">It was listed as “{subject}”. Your correction is saved when you approve.</p>}
       {!isPending && <Verdict item={item} />}
-      <Evidence item={label && "label" in item ? { ...item, label } : item} />
+      <Evidence item={label && "label" in item ? { ...item, label } : item} adoption={adoption} />
       {isPending && <Rivals rivals={item.rivals} onPick={onPick} />}
       <div className="row end steps">{STEPS.map(buttonFor)}</div>
     </section>

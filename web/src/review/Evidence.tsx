@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
 import { FilingPlace } from "../classify/Filings";
+import type { Adoption } from "../suggest/adoption";
 import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
 import { ConceptLink } from "../ui/concepts";
 import { counted, shortened } from "../ui/format";
@@ -9,7 +10,7 @@ const CONTEXT_CHARACTERS = 200;
 const DESCRIPTION_CHARACTERS = 600;
 const LISTED_ENTITIES = 8;
 
-export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
+export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: Adoption }): ReactNode {
   if (item.__typename === "MemberSuggestion") {
     return item.mentions.nodes.map(({ before, span, after }, index) => (
       <p key={index}>
@@ -53,7 +54,7 @@ export function Evidence({ item }: { item: QueuedFragment }): ReactNode {
         </p>
       )}
       <Duplicates concepts={placement?.likelyDuplicates ?? []} />
-      <TermAnswer answer={item} />
+      <TermAnswer answer={item} adoption={adoption} />
       <Misfits entities={placement?.entities ?? []} />
       {item.spellings.length > 0 && (
         <p>

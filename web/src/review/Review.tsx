@@ -4,8 +4,9 @@ import { Link } from "react-router";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { reasonOf } from "../api/failures";
-import { AuditEdgesDocument, QueueDocument } from "../api/generated/graphql";
+import { AuditEdgesDocument, QueueDocument, SuggestGroupsDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
+import { ProposedTree } from "../suggest/ProposedTree";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
 import { QueueingJob } from "../ui/jobs";
@@ -30,13 +31,14 @@ export function Review(): ReactNode {
   // The rows of another filter may bridge the wait, but must not stand in for an answer that never came.
   const queue = (query.data ?? (query.error ? undefined : query.previousData))?.graph?.reviewQueue;
 
-  const audit = useAction();
-  const [auditId, setAuditId] = useState<string>();
+  const queueing = useAction();
+  const [queuedJobId, setQueuedJobId] = useState<string>();
+  const treeJobId = params.get("view") === "tree" ? view.filter.jobId : undefined;
   const [isBulk, setBulk] = useState(false);
 
   const decisions = useDecisions((rowId) => cursor.returnTo(rowId));
   const { sending, setback, news, latest, undo } = decisions;
-  const { correctionOf, commandsFor, approve, dialog } = useDeciding(decisions);
+  const { correctionOf, adoption, commandsFor, approve, dialog } = useDeciding(decisions);
   const items = queue?.nodes.filter(({ id }) => !sending.includes(id)) ?? [];
   const cursor = useCursor(items.map(({ id }) => id));
   const item = items.at(cursor.at);
@@ -51,14 +53,18 @@ export function Review(): ReactNode {
   const isPending = view.filter.status === "PENDING";
   useKeys({ u: { act: undo }, b: canEdit && isPending && { act: () => setBulk(true) } });
 
+  const jobButton = (title: string, mutation: typeof AuditEdgesDocument): ReactNode => (
+    <ActionButton
+      inactive={queueing.busy}
+      onClick={() => queueing.run(async () => setQueuedJobId((await commit(mutation, { graph })).job?.id))}
+    >
+      {title}
+    </ActionButton>
+  );
   const actions = canEdit && (
     <>
-      <ActionButton
-        inactive={audit.busy}
-        onClick={() => audit.run(async () => setAuditId((await commit(AuditEdgesDocument, { graph })).job?.id))}
-      >
-        Audit edges
-      </ActionButton>
+      {jobButton("Audit edges", AuditEdgesDocument)}
+      {jobButton("Find missing groups", SuggestGroupsDocument)}
       <ActionButton inactive={!latest} title={latest && `Undo ${latest.words}`} onClick={undo}>
         Undo <kbd>u</kbd>
       </ActionButton>
@@ -72,7 +78,7 @@ export function Review(): ReactNode {
   return (
     <Page title="Review" lead={queue && counted(queue.totalCount, "suggestion")} actions={actions}>
       <Filters />
-      <Failure error={audit.error} retry={audit.retry} />
+      <Failure error={queueing.error} retry={queueing.retry} />
       {setback && (
         <Failure error={setback.error} retry={setback.retry} lead={`There is a problem with ${setback.words}.`}>
           {setback.skip && reasonOf(setback.error) === "refused" && (
@@ -85,7 +91,18 @@ export function Review(): ReactNode {
           {news.text}
         </p>
       )}
-      {auditId && <QueueingJob key={auditId} id={auditId} />}
+      {queuedJobId && <QueueingJob key={queuedJobId} id={queuedJobId} />}
+      {view.filter.jobId && isPending && (
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={Boolean(treeJobId)}
+            onChange={() => change({ view: treeJobId ? null : "tree" })}
+          />
+          Show the new terms as a tree
+        </label>
+      )}
+      {treeJobId && <ProposedTree jobId={treeJobId} />}
       {(!queue || query.error) && <Pending of={query} />}
       {view.after && <button onClick={() => change({ after: null })}>Back to the top of the queue</button>}
       {queue?.nodes.length === 0 && (
@@ -98,7 +115,7 @@ export function Review(): ReactNode {
           )}
         </Empty>
       )}
-      {item && (
+      {item && !treeJobId && (
         <div className="review">
           <ol className="card rows queue" aria-label="Queue" tabIndex={0}>
             {items.map((row, index) => (
@@ -119,6 +136,7 @@ export function Review(): ReactNode {
           <Current
             item={item}
             label={correctionOf(item)}
+            adoption={adoption}
             commands={{
               ...(canEdit && commandsFor(item)),
               j: { title: "Next", act: () => moveTo(cursor.at + 1) },

@@ -30,6 +30,13 @@ function outcomeOf(
 ): ReactNode {
   switch (item.__typename) {
     case "ParentSuggestion":
+      if (item.atTop) return <>It put {linkTo(concept)} at the top.</>;
+      if (item.termPath.length > 0)
+        return (
+          <>
+            It made {linkTo(concept)}, which goes under “{item.termPath.at(-1)}” once that is approved.
+          </>
+        );
       return item.replacesParent ? (
         <>
           It moved {linkTo(concept)} from {linkTo(item.replacesParent)} to {linkTo(item.path.at(-1))}.

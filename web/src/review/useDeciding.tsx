@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { commit } from "../api/actions";
 import { ApproveDocument, type QueuedFragment, RejectDocument, ReopenDocument } from "../api/generated/graphql";
+import { type Adoption, useAdoption } from "../suggest/adoption";
 import { ChooseConcept } from "./ChooseConcept";
 import { ChooseParent } from "./ChooseParent";
 import { CorrectLabel } from "./CorrectLabel";
@@ -13,6 +14,7 @@ type Task = { task: "parent" | "label"; term: QueuedTerm } | { task: "concept"; 
 interface Deciding {
   /** The label that the reviewer has given a pending term. */
   correctionOf: (item: QueuedFragment) => string | undefined;
+  adoption: Adoption;
   commandsFor: (item: QueuedFragment) => Commands;
   /** Approves a row, or one of its rivals in its stead. */
   approve: (item: QueuedFragment, id?: string) => void;
@@ -23,6 +25,7 @@ interface Deciding {
 /** What a reviewer can do with one row of the queue. */
 export function useDeciding({ decide, track }: Decisions): Deciding {
   const [corrections, setCorrections] = useState<Partial<Record<string, string>>>({});
+  const adoption = useAdoption();
   const [opened, open] = useState<Task>();
   const onClose = (): void => open(undefined);
 
@@ -31,7 +34,8 @@ export function useDeciding({ decide, track }: Decisions): Deciding {
   const wordsFor = (verb: string, item: QueuedFragment): string => `${verb} “${correctionOf(item) ?? lineOf(item)[0]}”`;
 
   function approve(item: QueuedFragment, id = item.id): void {
-    const input = { ids: [id], label: correctionOf(item) };
+    // A rival moves no child, since the reviewer has not seen which it would.
+    const input = { ids: [id], label: correctionOf(item), adoptIds: id === item.id ? adoption.tickedIds(item) : [] };
     decide(item.id, wordsFor("approving", item), () => commit(ApproveDocument, { input }));
   }
 
@@ -70,5 +74,5 @@ export function useDeciding({ decide, track }: Decisions): Deciding {
       />
     );
   }
-  return { correctionOf, commandsFor, approve, dialog: opened && dialogFor(opened) };
+  return { correctionOf, adoption, commandsFor, approve, dialog: opened && dialogFor(opened) };
 }

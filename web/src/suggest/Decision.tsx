@@ -12,6 +12,8 @@ interface DecisionProps {
   about: string;
   /** The reviewer's correction of the term. */
   label?: string;
+  /** The children that the new concept takes over. */
+  adoptIds?: string[];
   /** The text that an extracted span is from. */
   description?: string;
   /** Whether the graph holds what it proposes already. */
@@ -21,7 +23,7 @@ interface DecisionProps {
 type Verdict = "Approved" | "Rejected";
 
 /** Approve or reject one suggestion, and take that back. */
-export function Decision({ id, about, label, description, isInGraph = false }: DecisionProps): ReactNode {
+export function Decision({ id, about, label, adoptIds, description, isInGraph = false }: DecisionProps): ReactNode {
   const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
   const [made, setMade] = useState<{ verdict: Verdict; changeId?: string }>();
@@ -31,7 +33,7 @@ export function Decision({ id, about, label, description, isInGraph = false }: D
   async function decide(verdict: Verdict): Promise<void> {
     const input = { ids: [id], description };
     const { change } = await (verdict === "Approved"
-      ? commit(ApproveDocument, { input: { ...input, label } })
+      ? commit(ApproveDocument, { input: { ...input, label, adoptIds } })
       : commit(RejectDocument, { input }));
     setMade({ verdict, changeId: change?.id });
   }

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { PlaceTermsDocument } from "../api/generated/graphql";
@@ -8,6 +8,7 @@ import { Field, type Fields, Form } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Shell";
 import { Failure } from "../ui/states";
+import { ProposedTree } from "./ProposedTree";
 import { Ranking } from "./Ranking";
 
 const ONE_AT_A_TIME = "A list would go to the review queue, and your key can only read. Ask for one term at a time.";
@@ -19,6 +20,8 @@ export function Place(): ReactNode {
   const { run, busy, error } = useAction();
   const [label, definition, jobId] = ["term", "definition", "job"].map((name) => params.get(name));
 
+  const [nest, setNest] = useState(params.has("nest"));
+
   function submit(field: Fields): void {
     // Two columns pasted from a sheet arrive with a tab between them.
     const terms = field("terms")
@@ -26,7 +29,7 @@ export function Place(): ReactNode {
       .filter((line) => line.trim())
       .map((line) => line.split("\t"))
       .map((cells) => ({ label: cells[0], definition: cells.at(1) }));
-    if (terms.length === 1)
+    if (terms.length === 1 && !nest)
       return run(() =>
         Promise.resolve(
           change({ term: terms[0].label.trim(), definition: terms[0].definition ?? field("definition"), job: null }),
@@ -37,7 +40,8 @@ export function Place(): ReactNode {
       change({
         term: null,
         definition: null,
-        job: (await commit(PlaceTermsDocument, { input: { graph, terms } })).job?.id ?? null,
+        job: (await commit(PlaceTermsDocument, { input: { graph, terms, nest } })).job?.id ?? null,
+        nest: nest ? "true" : null,
       }),
     );
   }
@@ -70,12 +74,22 @@ export function Place(): ReactNode {
         <Field label="Its definition (optional)">
           <textarea name="definition" rows={2} defaultValue={definition ?? ""} />
         </Field>
+        {canEdit && (
+          <label className="check">
+            <input type="checkbox" checked={nest} onChange={({ target }) => setNest(target.checked)} />
+            Nest the terms under each other
+          </label>
+        )}
         <ActionButton className="primary" inactive={busy}>
           Suggest
         </ActionButton>
       </Form>
       <Failure error={error} />
-      {jobId && <QueueingJob key={jobId} id={jobId} />}
+      {jobId && (
+        <QueueingJob key={jobId} id={jobId}>
+          {params.has("nest") && <ProposedTree jobId={jobId} />}
+        </QueueingJob>
+      )}
       {label && <Ranking key={`answers for ${label}`} label={label} definition={definition} />}
     </Page>
   );

@@ -7,6 +7,7 @@ import { graphPath, useGraphKey } from "../api/routes";
 import { Confidence } from "../ui/concepts";
 import { Field } from "../ui/forms";
 import { Empty, Pending } from "../ui/states";
+import { useAdoption } from "./adoption";
 import { Decision } from "./Decision";
 import { claimOf, VERDICTS } from "./kinds";
 import { Duplicates, TermAnswer } from "./TermAnswer";
@@ -16,6 +17,7 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
   const graph = useGraphKey();
   const query = useQuery(SuggestParentsDocument, { variables: { input: { graph, ...term } }, fetchPolicy: "no-cache" });
   const { canEdit } = useAccess();
+  const adoption = useAdoption();
   const [typed, setTyped] = useState(term.label);
   const correction = typed.trim() && typed.trim() !== term.label ? typed.trim() : undefined;
   const ranking = query.data?.suggestParents;
@@ -26,7 +28,7 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
       <Empty title="There is nowhere to put it">
         {canEdit && (
           <>
-            <Link to={graphPath(graph, "files")}>Import a taxonomy</Link> first.
+            <Link to={graphPath(graph, "files")}>Import a taxonomy</Link> first, or nest a list of terms to build one.
           </>
         )}
       </Empty>
@@ -56,9 +58,14 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
         {answers.map((answer) => (
           <li key={answer.id}>
             <span className="badge">{VERDICTS[answer.__typename]}</span>
-            <TermAnswer answer={{ ...answer, label: correction ?? answer.label }} />
+            <TermAnswer answer={{ ...answer, label: correction ?? answer.label }} adoption={adoption} />
             <Confidence value={answer.confidence} />
-            <Decision id={answer.id} label={correction} about={claimOf(answer)[1]} />
+            <Decision
+              id={answer.id}
+              label={correction}
+              adoptIds={adoption.tickedIds(answer)}
+              about={claimOf(answer)[1]}
+            />
           </li>
         ))}
       </ol>

@@ -59,7 +59,8 @@ export function claimOf(
   const target = (path: NamedFragment[]): string => (path.length > 0 ? named(path) : "a deleted concept");
   switch (item.__typename) {
     case "ParentSuggestion":
-      return [item.label, `${item.replacesParent ? "move " : ""}under ${target(item.path)}`];
+      if (item.atTop) return [item.label, "at the top"];
+      return [item.label, `${item.replacesParent ? "move " : ""}under ${item.termPath.at(-1) ?? target(item.path)}`];
     case "SynonymSuggestion":
       return [item.label, `already there as ${target(item.path)}`];
     case "DismissalSuggestion":

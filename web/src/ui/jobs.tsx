@@ -60,16 +60,20 @@ export function WatchedJob({
   );
 }
 
-export function QueueingJob({ id }: { id: string }): ReactNode {
+/** Shows `children` too, once the job has succeeded. */
+export function QueueingJob({ id, children }: { id: string; children?: ReactNode }): ReactNode {
   const graph = useGraphKey();
   return (
     <WatchedJob id={id} title="Suggesting">
       {(job) =>
         job.__typename === "SuggestionJob" && (
-          <p role="status" className="success">
-            Queued {counted(job.suggestionCount ?? 0, "suggestion")}. {job.warnings.join(" ")}{" "}
-            <Link to={graphPath(graph, `review?job=${id}`)}>Review them</Link>
-          </p>
+          <>
+            <p role="status" className="success">
+              Queued {counted(job.suggestionCount ?? 0, "suggestion")}. {job.warnings.join(" ")}{" "}
+              <Link to={graphPath(graph, `review?job=${id}`)}>Review them</Link>
+            </p>
+            {children}
+          </>
         )
       }
     </WatchedJob>

@@ -50,7 +50,7 @@ export async function intakeExamples(
   const encode = (texts: readonly string[]): Promise<Name[]> => encodeNames(texts, index.encoder, "once");
   const labelOf = ({ id }: TaxonomyNode): IndexedName => index.namesOf(id)[0];
   const hiding = (top: TaxonomyNode): ((term: Name) => Surroundings) =>
-    index.without([...new TaxonomyView(taxonomy, [top]).hidden].flatMap(({ id }) => index.namesOf(id)));
+    index.without([...new TaxonomyView(taxonomy, top).hidden].flatMap(({ id }) => index.namesOf(id)));
   /** A term that was decided on may have joined the graph since. */
   const asItCame = (term: Name, rejectedId?: number): Surroundings => {
     const { bySpelling } = index.without([])(term);

@@ -1,6 +1,6 @@
 import { addInto, normalise } from "../../vectors.js";
 import { meanParent } from "./parent-regression.js";
-import type { Query } from "../taxonomy/query.js";
+import type { Comparison } from "./signals.js";
 import type { Votes } from "./shortlist.js";
 
 const EXAMPLES = 30;
@@ -14,10 +14,11 @@ export interface Analogies {
   shifted: Float32Array;
 }
 
-export function analogiesOf({ strong: { label } }: Query, [voters]: Votes): Analogies {
+export function analogiesOf({ query, view }: Comparison, [voters]: Votes): Analogies {
+  const { label } = query.strong;
   const [parent, difference] = [new Float32Array(label.length), new Float32Array(label.length)];
   for (const [node, vote] of [...voters].filter(([{ parents }]) => parents.length > 0).slice(0, EXAMPLES)) {
-    addInto(parent, meanParent(node), vote);
+    addInto(parent, meanParent(node, view.parentsOf(node)), vote);
     addInto(addInto(difference, label, vote), node.strong.label, -vote);
   }
   const shifted = addInto(parent.slice(), difference, SHARED_DIFFERENCE);

@@ -6,7 +6,7 @@ import type { Signal } from "../settings.js";
 import type { Votes } from "./shortlist.js";
 import { type Comparison, LIKENESSES, type Signals } from "./signals.js";
 import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
-import type { Wording } from "../taxonomy/wording.js";
+import { earliness, type Wording } from "../taxonomy/wording.js";
 
 /** Of an anchor's children, this many stand for the rest, beside those that resemble the query. */
 const SAMPLED_CHILDREN = 16;
@@ -19,6 +19,7 @@ interface Pair extends Omit<Comparison, "neighbours" | "quoted" | "biggest" | "o
   analogies: Analogies;
   anchor: TaxonomyNode;
   own: Wording;
+  parents: readonly TaxonomyNode[];
   childCount: number;
   sample: TaxonomyNode[];
   /** Of the sample. */
@@ -43,7 +44,7 @@ function likenessFeatures(names: readonly (typeof LIKENESSES)[number][]): Featur
     [`${name}.bestChild`, ({ likeness, children }) => highest(children.map(likeness[name]))],
     [`${name}.bestChildren`, ({ likeness, children }) => meanOfBest(children.map(likeness[name]))],
     [`${name}.children`, ({ likeness, sample }) => mean(sample.map(likeness[name]))],
-    [`${name}.bestParent`, ({ likeness, anchor }) => highest(anchor.parents.map(likeness[name]))],
+    [`${name}.bestParent`, ({ likeness, parents }) => highest(parents.map(likeness[name]))],
     [`${name}.path`, ({ likeness, path }) => mean(path.map(likeness[name]))],
   ]);
   return Object.fromEntries(entries);
@@ -58,14 +59,6 @@ function covered({ words }: Pair, stems: string[], by: Wording[]): number {
 
 function shareOfChildren({ siblings }: Pair, test: (child: Wording) => boolean): number {
   return siblings.filter(test).length / (siblings.length + 0.5);
-}
-
-/** 1 at the start of a definition, falling from there; 0 if the words are not in it. */
-function earliness(words: string[], { definition }: Wording, from = 0): number {
-  const at = definition.findIndex(
-    (_, start) => start >= from && words.every((word, offset) => definition[start + offset] === word),
-  );
-  return at < 0 || words.length === 0 ? 0 : 1 / (1 + (at - from) / 6);
 }
 
 /** Whether the query differs from the anchor as each child does: their correlation once the anchor is taken out of both. */
@@ -116,7 +109,7 @@ const SIGNALS: Record<Signal, Features> = {
       sample.filter((child) => view.childrenOf(child).length === 0).length / (sample.length + 0.5),
     depth: ({ path }) => Math.log1p(path.length) / 2,
     hasManyChildren: ({ childCount }) => Math.sqrt(childCount) / 20,
-    parentCount: ({ anchor }) => Math.log1p(anchor.parents.length),
+    parentCount: ({ parents }) => Math.log1p(parents.length),
   },
   NEIGHBOURS: {
     ...Object.fromEntries(
@@ -144,8 +137,7 @@ const SIGNALS: Record<Signal, Features> = {
   STRONG_ENCODER: {
     ...likenessFeatures(["label", "text"]),
     definedAsAnchor: ({ query, anchor }) => dot(query.strong.text, anchor.strong.label),
-    definedAsParent: ({ query, anchor }) =>
-      highest(anchor.parents.map(({ strong }) => dot(query.strong.text, strong.label))),
+    definedAsParent: ({ query, parents }) => highest(parents.map(({ strong }) => dot(query.strong.text, strong.label))),
     inAnchorsDefinition: ({ query, anchor }) => dot(query.strong.label, anchor.strong.text),
     definitionFits: ({ query }) => dot(query.strong.label, query.strong.text),
     anchorsDefinitionFits: ({ anchor }) => dot(anchor.strong.label, anchor.strong.text),
@@ -178,10 +170,10 @@ export function featuresOf(
   { signals, comparison, votes }: { signals: Signals; comparison: Comparison; votes: Votes },
 ): Float32Array {
   const { query, view, wording, words, likeness, centroid, asParent, membership, neighbours, overall } = comparison;
-  const analogies = analogiesOf(query, votes);
+  const analogies = analogiesOf(comparison, votes);
   const features = names.map((name) => FEATURES[name]);
   const nearChildren = new Map<TaxonomyNode, TaxonomyNode[]>();
-  for (const node of neighbours) for (const parent of node.parents) append(nearChildren, parent, node);
+  for (const node of neighbours) for (const parent of view.parentsOf(node)) append(nearChildren, parent, node);
 
   const values = new Float32Array(anchors.length * names.length);
   anchors.forEach((anchor, row) => {
@@ -190,8 +182,13 @@ export function featuresOf(
     const sample = range(Math.ceil(visible.length / stride)).map((index) => visible[index * stride]);
     const near = nearChildren.get(anchor) ?? [];
     const path: TaxonomyNode[] = [];
-    for (let { parents } = anchor; parents.length > 0 && path.length < MAX_DEPTH; { parents } = path[path.length - 1]) {
-      path.push(parents.reduce((best, parent) => (overall(parent) > overall(best) ? parent : best)));
+    const parents = view.parentsOf(anchor);
+    for (
+      let above = parents;
+      above.length > 0 && path.length < MAX_DEPTH;
+      above = view.parentsOf(path[path.length - 1])
+    ) {
+      path.push(above.reduce((best, parent) => (overall(parent) > overall(best) ? parent : best)));
     }
     const pair: Pair = {
       query,
@@ -207,6 +204,7 @@ export function featuresOf(
       votes,
       anchor,
       own: signals.wordingOf(anchor),
+      parents,
       childCount: visible.length,
       sample,
       siblings: sample.map((child) => signals.wordingOf(child)),

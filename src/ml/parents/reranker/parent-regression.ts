@@ -37,7 +37,7 @@ export async function fitRegression(
   for (const batch of chunks(nodes, ROWS_PER_PRODUCT)) {
     tf.tidy(() => {
       const x = tf.tensor2d(stack(batch.map(({ strong }) => withIntercept(strong.text))), [batch.length, width + 1]);
-      const p = tf.tensor2d(stack(batch.map(meanParent)), [batch.length, width]);
+      const p = tf.tensor2d(stack(batch.map((node) => meanParent(node))), [batch.length, width]);
       addInto(gram, tf.matMul(tf.transpose(x), x).dataSync<"float32">());
       addInto(parents, tf.matMul(tf.transpose(p), x).dataSync<"float32">());
     });
@@ -90,8 +90,9 @@ export class ParentRegression {
 }
 
 /** Zeros for a root. */
-export function meanParent({ parents, strong }: TaxonomyNode): Float32Array {
-  return parents.length > 0 ? meanOf(parents.map(({ strong }) => strong.label)) : new Float32Array(strong.label.length);
+export function meanParent(node: TaxonomyNode, parents: readonly TaxonomyNode[] = node.parents): Float32Array {
+  if (parents.length === 0) return new Float32Array(node.strong.label.length);
+  return meanOf(parents.map(({ strong }) => strong.label));
 }
 
 function fingerprintOf({ label, definition, parents }: TaxonomyNode): number {

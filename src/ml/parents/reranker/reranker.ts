@@ -44,6 +44,14 @@ export class Reranker {
     };
   }
 
+  /** With weights that were kept as JSON. */
+  static from(width: number, weights: Record<string, number[]>): Reranker {
+    const reranker = new Reranker(width);
+    const values = Object.entries(weights).map(([name, numbers]) => [name, Float32Array.from(numbers)] as const);
+    reranker.parameters.assign(Object.fromEntries(values));
+    return reranker;
+  }
+
   /** One logit for each row of `inputsOf`. */
   score(inputs: Float32Array): Float32Array {
     return valuesOf(() => this.#logits(inputs));

@@ -12,15 +12,15 @@ const GENERATIONS = 3;
 /** By generation, from the neighbours themselves up to their great-grandparents: each concept's share of the votes. */
 export type Votes = Map<TaxonomyNode, number>[];
 
-export function votesOf({ neighbours, overall }: Comparison): Votes {
+export function votesOf({ neighbours, overall, view }: Comparison): Votes {
   const voters = neighbours.slice(0, VOTERS);
   const weights = voters.map((node) => Math.exp((overall(node) - overall(voters[0])) / VOTE_TEMPERATURE));
   const total = sum(weights);
   const votes: Votes = [new Map(voters.map((node, index) => [node, weights[index] / total]))];
   for (let generation = 0; generation < GENERATIONS; generation++) {
     const above = new Map<TaxonomyNode, number>();
-    for (const [{ parents }, vote] of votes[generation])
-      for (const parent of parents) above.set(parent, (above.get(parent) ?? 0) + vote);
+    for (const [node, vote] of votes[generation])
+      for (const parent of view.parentsOf(node)) above.set(parent, (above.get(parent) ?? 0) + vote);
     votes.push(above);
   }
   return votes;

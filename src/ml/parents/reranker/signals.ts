@@ -1,5 +1,5 @@
 // The indexes over a taxonomy that shortlisting and reranking read, and what they say about one query.
-import { append, memoised, range } from "../../../common/collections.js";
+import { append, memoised, range, unique } from "../../../common/collections.js";
 import { addInto, dot, meanDirection, normalise } from "../../vectors.js";
 import { ParentRegression, type RegressionWeights } from "./parent-regression.js";
 import { type Query, viewFor } from "../taxonomy/query.js";
@@ -149,7 +149,9 @@ export class Signals {
   #childSum(anchor: TaxonomyNode, view: TaxonomyView): ChildSum {
     const whole = this.#childSums(anchor);
     const hidden = view.bereft.get(anchor);
-    return hidden ? childSumOf(addVectors(whole.total.slice(), hidden, -1)) : whole;
+    if (!hidden) return whole;
+    const lifted = view.childrenOf(anchor).filter(({ parents }) => !parents.includes(anchor));
+    return childSumOf(addVectors(addVectors(whole.total.slice(), hidden, -1), lifted, 1));
   }
 
   #biggestIn(view: TaxonomyView): TaxonomyNode[] {
@@ -157,9 +159,9 @@ export class Signals {
       seen.childrenOf(b).length - seen.childrenOf(a).length || a.slot - b.slot;
     const whole = new TaxonomyView(this.taxonomy);
     this.#bySize ??= whole.nodes.filter((node) => whole.childrenOf(node).length > 0).sort(mostChildrenIn(whole));
-    // Only those that are hidden, or that lose a child, can drop out.
-    return this.#bySize
-      .slice(0, BIGGEST_ANCHORS + view.hidden.size + view.bereft.size)
+    // Only those that are hidden, or that lose a child, can drop out or come in.
+    const biggest = this.#bySize.slice(0, BIGGEST_ANCHORS + view.hidden.size + view.bereft.size);
+    return unique([...biggest, ...view.bereft.keys()])
       .filter((node) => view.has(node) && view.childrenOf(node).length > 0)
       .sort(mostChildrenIn(view))
       .slice(0, BIGGEST_ANCHORS);

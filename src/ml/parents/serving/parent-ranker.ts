@@ -12,6 +12,8 @@ import { encodeNames } from "../intake/names.js";
 import { trainIntake } from "../intake/train-intake.js";
 import type { Evidence } from "../intake/verdicts.js";
 import type { Parameters } from "../../tensor/parameters.js";
+import { adopted, adoptionExamples, type AdoptionWeights, fitAdoption } from "../adoption/adoption-model.js";
+import { describerOf, type Totals, totalsOf } from "../adoption/features.js";
 import { Signals } from "../reranker/signals.js";
 import { type Member, type RankedAnchor, scoreParents } from "../scoring.js";
 import type { RankerSettings } from "../settings.js";
@@ -24,6 +26,8 @@ import { untrainedMembers, usualReranker, whileSimilar } from "./self-fit.js";
 
 /** How many concepts are indexed before other tasks get a turn. */
 const CONCEPTS_PER_TURN = 128;
+/** Only a term's likeliest parents are asked which children it would take over. */
+const ADOPTING_PARENTS = 10;
 
 export interface TaxonomyEdits {
   revision: number;
@@ -33,6 +37,11 @@ export interface TaxonomyEdits {
 
 export type TermOrConcept = Term & { conceptId?: number };
 export type TermToPlace = TermOrConcept & { rejectedIds: number[] };
+
+export interface RankedPosition extends RankedAnchor {
+  /** The anchor's children that belong under the term, surest first. */
+  adopts?: TaxonomyNode[];
+}
 
 /** One model, serving one graph as it changes. With no model, the weights that ship answer. */
 export class ParentRanker {
@@ -44,6 +53,7 @@ export class ParentRanker {
   readonly #unnamed = new Map<number, ConceptData | undefined>();
   readonly #members: () => Promise<Member[]>;
   readonly #parameters: Parameters[];
+  readonly #adoption: () => Promise<{ weights: AdoptionWeights; totals: Totals }>;
   readonly #intake: () => Promise<IntakeModel>;
 
   private constructor(
@@ -65,6 +75,10 @@ export class ParentRanker {
       this.#members = whileSimilar(taxonomy, () => untrainedMembers(reranker, taxonomy, this.#source));
       this.#parameters = [reranker.parameters];
     }
+    this.#adoption = whileSimilar(taxonomy, async () => ({
+      totals: totalsOf(taxonomy),
+      weights: stored?.adoption ?? (await fitAdoption(await adoptionExamples(taxonomy, new Random(1)))),
+    }));
     this.#names = new NameIndex(taxonomy, terms.quick);
     this.#intake = whileSimilar(
       taxonomy,
@@ -96,7 +110,7 @@ export class ParentRanker {
   }
 
   /** Each term's parents, if it is new and belongs in the graph. A subtree only chooses among them. */
-  async rank(terms: readonly TermToPlace[], subtreeId?: number): Promise<RankedAnchor[][]> {
+  async rank(terms: readonly TermToPlace[], subtreeId?: number, limit = Infinity): Promise<RankedPosition[][]> {
     const top = subtreeId === undefined ? undefined : this.taxonomy.node(subtreeId);
     if (subtreeId !== undefined && !top) return terms.map(() => []);
     const within = top && selfAndDescendants(top);
@@ -106,7 +120,19 @@ export class ParentRanker {
       node: term.conceptId === undefined ? undefined : this.taxonomy.node(term.conceptId),
       barred: this.#nodes(term.rejectedIds),
     }));
-    return (await this.score(queries)).map((ranking) => ranking.filter(({ anchor }) => within?.has(anchor) ?? true));
+    const rankings = await this.score(queries);
+    const { weights, totals } = await this.#adoption();
+    const describe = describerOf(this.taxonomy, totals);
+    return mapInTurns(queries, (query, index) =>
+      rankings[index]
+        .filter(({ anchor }) => within?.has(anchor) ?? true)
+        .slice(0, limit)
+        .map((ranked, rank) =>
+          query.node || rank >= ADOPTING_PARENTS
+            ? ranked
+            : { ...ranked, adopts: adopted(describe(query, ranked.anchor), weights) },
+        ),
+    );
   }
 
   async score(queries: readonly Query[]): Promise<RankedAnchor[][]> {

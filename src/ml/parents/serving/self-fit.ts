@@ -27,11 +27,7 @@ export function whileSimilar<Fit>(taxonomy: Taxonomy, fit: () => Fit): () => Fit
 /** The reranker that ships, for graphs that have none of their own. It was learnt from other taxonomies. */
 export function usualReranker(): { reranker: Reranker; featureNames: string[] } {
   const { featureNames, weights } = USUAL_RERANKER;
-  const reranker = new Reranker(featureNames.length);
-  reranker.parameters.assign(
-    Object.fromEntries(Object.entries(weights).map(([name, values]) => [name, Float32Array.from(values)])),
-  );
-  return { reranker, featureNames };
+  return { reranker: Reranker.from(featureNames.length, weights), featureNames };
 }
 
 /** That reranker has seen no leaf, so any can calibrate it. It then errs low, and more so the fewer they are. */

@@ -28,6 +28,8 @@ export interface RankerRequest {
 export interface RankedParent {
   parentId: number;
   confidence: number;
+  /** Its children that belong under the term, surest first. Absent if none does. */
+  adoptIds?: number[];
 }
 
 const rankers = new RecentlyUsed<string, ParentRanker>(4, (ranker) => ranker.dispose());
@@ -36,9 +38,14 @@ export async function rankParents(
   request: RankerRequest & { terms: TermToPlace[]; limit: number; subtreeId?: number },
   context: TaskContext<RankingCalls>,
 ): Promise<RankedParent[][]> {
-  const rankings = await withRanker(request, context, (ranker) => ranker.rank(request.terms, request.subtreeId));
+  const { terms, subtreeId, limit } = request;
+  const rankings = await withRanker(request, context, (ranker) => ranker.rank(terms, subtreeId, limit));
   return rankings.map((ranking) =>
-    ranking.slice(0, request.limit).map(({ anchor, confidence }) => ({ parentId: anchor.id, confidence })),
+    ranking.map(({ anchor, confidence, adopts }) => ({
+      parentId: anchor.id,
+      confidence,
+      ...(adopts?.length && { adoptIds: adopts.map(({ id }) => id) }),
+    })),
   );
 }
 

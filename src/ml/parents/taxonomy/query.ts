@@ -5,6 +5,8 @@ import { TaxonomyView } from "./view.js";
 export interface Query extends EncodedTerm {
   /** Set when the query is a concept of the taxonomy, which is then hidden with all that is below it. */
   node?: TaxonomyNode;
+  /** Hides that concept alone, so that the query is a term which belongs between a parent and some of its children. */
+  isInserted?: boolean;
   /** Anchors that must not be suggested. */
   barred?: readonly TaxonomyNode[];
   /** Anchors that are scored however unlikely they look. */
@@ -18,6 +20,6 @@ export function queryFor(node: TaxonomyNode): Query {
   return { label, definition, vector, strong, node };
 }
 
-export function viewFor({ node }: Query, taxonomy: Taxonomy): TaxonomyView {
-  return new TaxonomyView(taxonomy, node ? [node] : []);
+export function viewFor({ node, isInserted }: Query, taxonomy: Taxonomy): TaxonomyView {
+  return new TaxonomyView(taxonomy, node, isInserted);
 }

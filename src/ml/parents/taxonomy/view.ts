@@ -1,29 +1,32 @@
-import { append } from "../../../common/collections.js";
+import { append, unique } from "../../../common/collections.js";
 import { topIndices } from "../../vectors.js";
 import { selfAndDescendants, type Taxonomy, type TaxonomyNode } from "./taxonomy.js";
 
 /**
- * The taxonomy as it would be without some branches. Whatever scores a query looks through one, so that a concept which
- * is hidden for training, or placed again, meets the graph that a new term would. It holds until the next edit.
+ * The taxonomy as it would be without a concept. Whatever scores a query looks through one, so that a concept which is
+ * hidden for training, or placed again, meets the graph that a new term would. It holds until the next edit.
  */
 export class TaxonomyView {
-  /** All that is below a hidden concept is hidden too, so a visible concept's parents are all visible. */
   readonly hidden: ReadonlySet<TaxonomyNode>;
   /** The visible concepts that have hidden children, with those children. */
   readonly bereft = new Map<TaxonomyNode, TaxonomyNode[]>();
-  readonly #remainingChildren = new Map<TaxonomyNode, TaxonomyNode[]>();
+  readonly #children = new Map<TaxonomyNode, TaxonomyNode[]>();
+  readonly #parents = new Map<TaxonomyNode, TaxonomyNode[]>();
 
+  /** All that is below the concept is hidden with it. Or, if it is hidden `alone`, its children move up to its parents. */
   constructor(
     private readonly taxonomy: Taxonomy,
-    hiddenBranches: readonly TaxonomyNode[] = [],
+    concept?: TaxonomyNode,
+    alone = false,
   ) {
-    this.hidden = new Set(hiddenBranches.flatMap((top) => [...selfAndDescendants(top)]));
+    this.hidden = concept && !alone ? selfAndDescendants(concept) : new Set(concept && [concept]);
     for (const node of this.hidden)
       for (const parent of node.parents) if (this.has(parent)) append(this.bereft, parent, node);
-    for (const parent of this.bereft.keys()) {
-      const remaining = parent.children.filter((child) => !this.hidden.has(child));
-      this.#remainingChildren.set(parent, remaining);
-    }
+    const lifted = concept && alone ? concept.children : [];
+    for (const parent of this.bereft.keys())
+      this.#children.set(parent, unique([...parent.children.filter((child) => this.has(child)), ...lifted]));
+    for (const child of lifted)
+      this.#parents.set(child, unique(child.parents.flatMap((parent) => (this.has(parent) ? parent : parent.parents))));
   }
 
   get size(): number {
@@ -39,7 +42,11 @@ export class TaxonomyView {
   }
 
   childrenOf(node: TaxonomyNode): readonly TaxonomyNode[] {
-    return this.#remainingChildren.get(node) ?? node.children;
+    return this.#children.get(node) ?? node.children;
+  }
+
+  parentsOf(node: TaxonomyNode): readonly TaxonomyNode[] {
+    return this.#parents.get(node) ?? node.parents;
   }
 
   /** The visible concepts with the highest scores, which are given by slot and are overwritten. */

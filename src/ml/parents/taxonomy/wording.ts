@@ -42,6 +42,14 @@ export function wordingOf({ label, definition }: Term): Wording {
   };
 }
 
+/** 1 at the start of a definition, falling from there; 0 if the words are not in it. */
+export function earliness(words: string[], { definition }: Wording, from = 0): number {
+  const at = definition.findIndex(
+    (_, start) => start >= from && words.every((word, offset) => definition[start + offset] === word),
+  );
+  return at < 0 || words.length === 0 ? 0 : 1 / (1 + (at - from) / 6);
+}
+
 /** The label's words, and each two neighbours: in an unspaced script, most words are such pairs. */
 export function labelWords({ label }: Wording): string[] {
   return unique([...label, ...label.slice(1).map((word, index) => `${label[index]} ${word}`)]);

@@ -1,0 +1,77 @@
+// Growing the middle of a taxonomy: from a list of terms, and by grouping a concept's children.
+import { groupBy } from "../common/collections.js";
+import type { Client } from "./client.js";
+import { idOfKey } from "./classify-commands.js";
+import { importFile } from "./file-commands.js";
+import type { Result } from "./output.js";
+import { approve, followQueueing, queuedLines } from "./review-commands.js";
+import { type Labelled, pathText } from "./suggestion-kinds.js";
+
+const SHOWN_TERMS = 1000;
+
+interface Nested {
+  label: string;
+  confidence: number;
+  path: Labelled[];
+  termPath: string[];
+}
+
+export interface BuildFlags {
+  language: string;
+  encoding?: string;
+  above?: number;
+}
+
+/** Nests a file of terms, shows the tree, and approves what is sure enough if that is asked for. */
+export async function build(
+  client: Client,
+  graph: string,
+  path: string,
+  { above, ...flags }: BuildFlags,
+): Promise<Result> {
+  const imported = await importFile(client, graph, path, { ...flags, kind: "terms", nest: true });
+  const { suggestionJobId: job } = imported.json as { suggestionJobId: string };
+  const fields = `reviewQueue(filter: $filter, first: ${SHOWN_TERMS}) {
+    totalCount nodes { confidence ... on ParentSuggestion { label termPath path { key label } } }
+  }`;
+  type Queue = { reviewQueue: { totalCount: number; nodes: Nested[] } };
+  const { reviewQueue } = await client.readQueue<Queue>(graph, fields, { jobId: job, kind: "PARENT", bestOnly: true });
+  const { totalCount, nodes: terms } = reviewQueue;
+  const lines = [
+    ...treeLines(terms),
+    ...(totalCount > terms.length ? [`These are the ${terms.length} surest of ${totalCount}.`] : []),
+    imported.text,
+  ];
+  const json = { ...(imported.json as object), tree: terms };
+  if (above === undefined) {
+    lines.push(`To approve the whole tree: taxograft approve ${graph} --job ${job} --above 0`);
+    return { json, text: lines.join("\n") };
+  }
+  const approval = await approve(client, graph, { above, job });
+  return { ...approval, json: { ...json, approval: approval.json }, text: [...lines, approval.text].join("\n") };
+}
+
+/** Each term with its confidence, indented under its parent. The graph's own concepts have none. */
+function treeLines(terms: readonly Nested[]): string[] {
+  type Row = { steps: string[]; confidence: number };
+  const linesOf = (rows: readonly Row[], depth: number): string[] =>
+    [...groupBy(rows, ({ steps }) => steps[depth])]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .flatMap(([label, own]) => {
+        const confidence = own.find(({ steps }) => steps.length === depth + 1)?.confidence.toFixed(2) ?? "";
+        const below = own.filter(({ steps }) => steps.length > depth + 1);
+        return [`${confidence.padEnd(4)}  ${"  ".repeat(depth)}${label}`, ...linesOf(below, depth + 1)];
+      });
+  const rows = terms.map(({ label, confidence, path, termPath }) => ({
+    steps: [...(path.length > 0 ? [pathText(path)] : []), ...termPath, label],
+    confidence,
+  }));
+  return linesOf(rows, 0);
+}
+
+export async function group(client: Client, graph: string, { under }: { under?: string }): Promise<Result> {
+  const input = { graph, subtreeId: await idOfKey(client, graph, under) };
+  const { job } = await client.mutate<{ job: { id: string } }>("suggestGroups", input, "job { id }");
+  const queued = await followQueueing(client, "Grouping", job.id);
+  return { json: queued, text: queuedLines(graph, queued, "group").join("\n") };
+}

@@ -1,0 +1,146 @@
+// What tells whether a child of the suggested parent belongs under the new term.
+import { mean, memoised } from "../../../common/collections.js";
+import { addInto, dot, meanOf, softmax, topIndices } from "../../vectors.js";
+import { type Query, viewFor } from "../taxonomy/query.js";
+import type { Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
+import { TaxonomyView } from "../taxonomy/view.js";
+import { earliness, type Wording, wordingOf } from "../taxonomy/wording.js";
+
+/** Of a larger family, only the children most like the term are judged. */
+const MAX_CHILDREN = 60;
+/** The mean of this few tells more of their topics than of being general. */
+const FEW_INNER_CONCEPTS = 20;
+const LIKENESS_TEMPERATURE = 0.1;
+
+type Worded = Pick<Query, "vector" | "strong"> & Wording;
+
+/** The term and its parent, among the parent's children. */
+interface Family {
+  term: Worded;
+  parent: Worded;
+  size: number;
+  /** The mean of the children's texts. */
+  centre: Float32Array;
+  likenesses: number[];
+  /** Whether the children that are like the term have children of their own. */
+  innerAmongAlike: number;
+  /** How far the term reads like the graph's inner concepts, and not like its leaves. */
+  generality: number;
+  namingChildren: number;
+}
+
+interface Subject extends Family {
+  child: Worded;
+  likeness: number;
+  childsChildren: number;
+}
+
+const namedIn = (named: Wording, text: Wording): number => earliness(named.label, text, text.label.length);
+const covered = (words: Wording, by: string[]): number => mean(words.label.map((word) => Number(by.includes(word))));
+
+const FEATURES: Record<string, (subject: Subject) => number | boolean> = {
+  likeness: ({ likeness }) => 3 * likeness,
+  behindBest: ({ likeness, likenesses }) => 3 * (likeness - Math.max(...likenesses)),
+  aboveMean: ({ likeness, likenesses }) => 3 * (likeness - mean(likenesses)),
+  quickLikeness: ({ term, child }) => 3 * dot(term.vector, child.vector),
+  childDefinedAsTerm: ({ term, child }) => 3 * dot(child.strong.text, term.strong.label),
+  termDefinedAsChild: ({ term, child }) => 3 * dot(term.strong.text, child.strong.label),
+  childDefinedAsParent: ({ parent, child }) => 3 * dot(child.strong.text, parent.strong.label),
+  childLikeParent: ({ parent, child }) => 3 * dot(child.vector, parent.vector),
+  childLikeFamily: ({ centre, child }) => 3 * dot(child.strong.text, centre),
+
+  endsChild: ({ term, child }) => child.spaced.endsWith(term.spaced.slice(1)),
+  insideChild: ({ term, child }) => child.spaced.includes(term.spaced),
+  holdsChild: ({ term, child }) => term.spaced.includes(child.spaced),
+  sameHead: ({ term, child }) => term.head === child.head,
+  termCovered: ({ term, child }) => covered(term, child.label),
+  termCoveredByDefinition: ({ term, child }) => covered(term, child.definition),
+  termNamesChildsHead: ({ term, child }) => term.label.slice(0, -1).includes(child.head),
+  inChildsDefinition: ({ term, child }) => namedIn(term, child),
+  childInDefinition: ({ term, child }) => namedIn(child, term),
+  parentInChildsDefinition: ({ parent, child }) => namedIn(parent, child),
+  parentEndsChild: ({ parent, child }) => child.spaced.endsWith(parent.spaced),
+  childsWords: ({ child }) => 1 / (child.label.length || 1),
+  childsChildren: ({ childsChildren }) => Math.log1p(childsChildren),
+
+  termLikeParent: ({ term, parent }) => 3 * dot(term.vector, parent.vector),
+  termLikeFamily: ({ term, centre }) => 3 * dot(term.strong.text, centre),
+  termsWords: ({ term }) => 1 / (term.label.length || 1),
+  parentEndsTerm: ({ term, parent }) => term.spaced.endsWith(parent.spaced),
+  familySize: ({ size }) => Math.log(size),
+  innerAmongAlike: ({ innerAmongAlike }) => innerAmongAlike,
+  generality: ({ generality }) => 20 * generality,
+  namingChildren: ({ namingChildren }) => Math.log1p(namingChildren),
+  constant: () => 1,
+};
+
+export const ADOPTION_FEATURES = Object.keys(FEATURES);
+
+export interface Adoptable {
+  children: TaxonomyNode[];
+  /** For each child. */
+  options: number[][];
+}
+
+/** The vectors of the inner concepts and of the leaves, each added up. */
+export type Totals = Record<"inner" | "leaves", { vector: Float32Array; count: number }>;
+
+export function totalsOf(taxonomy: Taxonomy): Totals {
+  const { nodes } = new TaxonomyView(taxonomy);
+  const totalOf = (some: TaxonomyNode[]): Totals["inner"] => ({
+    vector: some.reduce<Float32Array>(
+      (total, { strong }) => addInto(total, strong.text),
+      new Float32Array(nodes.at(0)?.strong.text.length ?? 0),
+    ),
+    count: some.length,
+  });
+  return {
+    inner: totalOf(nodes.filter(({ children }) => children.length > 0)),
+    leaves: totalOf(nodes.filter(({ children }) => children.length === 0)),
+  };
+}
+
+/** A hidden concept is taken out of the totals, or it would vouch for itself. */
+function generalityOf({ strong, node }: Query, totals: Totals): number {
+  const hiddenAmong = node && (node.children.length > 0 ? "inner" : "leaves");
+  const likenessTo = (sort: keyof Totals): number => {
+    const own = Number(sort === hiddenAmong);
+    return (dot(strong.text, totals[sort].vector) - own) / Math.max(1, totals[sort].count - own);
+  };
+  const trust = totals.inner.count / (totals.inner.count + FEW_INNER_CONCEPTS);
+  return trust * (likenessTo("inner") - likenessTo("leaves"));
+}
+
+/** A function that describes a parent's children to a term. It holds until the next edit. */
+export function describerOf(taxonomy: Taxonomy, totals: Totals): (query: Query, parent: TaxonomyNode) => Adoptable {
+  const worded = memoised((term: Query): Worded => ({ vector: term.vector, strong: term.strong, ...wordingOf(term) }));
+  return (query, parent) => {
+    const view = viewFor(query, taxonomy);
+    const all = view.childrenOf(parent);
+    if (all.length === 0) return { children: [], options: [] };
+    const { label, text } = query.strong;
+    const toAll = all.map(({ strong }) => (dot(label, strong.label) + dot(text, strong.text)) / 2);
+    const places = topIndices(toAll, MAX_CHILDREN);
+    const children = places.map((place) => all[place]);
+    const likenesses = places.map((place) => toAll[place]);
+    const childCounts = children.map((child) => view.childrenOf(child).length);
+    const weights = softmax(Float32Array.from(likenesses, (likeness) => likeness / LIKENESS_TEMPERATURE));
+    const term = worded(query);
+    const family: Family = {
+      term,
+      parent: worded(parent),
+      size: all.length,
+      centre: meanOf(children.map(({ strong }) => strong.text)),
+      likenesses,
+      innerAmongAlike: dot(weights, Float32Array.from(childCounts, Math.sign)),
+      generality: generalityOf(query, totals),
+      namingChildren: children.map(worded).filter((child) => child.spaced.includes(term.spaced) || namedIn(term, child))
+        .length,
+    };
+    const options = children.map((child, row) => {
+      const subject = Object.assign(family, { child: worded(child), likeness: likenesses[row], childsChildren: childCounts[row] });
+      return Object.values(FEATURES).map((feature) => Number(feature(subject)));
+    });
+    return { children, options };
+  };
+}

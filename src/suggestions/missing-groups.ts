@@ -1,0 +1,43 @@
+// The job that proposes a concept between a parent with many children and each clear group of them.
+import { type Graph, queryRows, sql } from "../db/database.js";
+import { idsBelow } from "../graph/edges.js";
+import { groupingModelsFor } from "../models/pretrained.js";
+import type { BulkPlan } from "./bulk-plan.js";
+import type { Suggestion } from "./proposal.js";
+import type { Caller } from "./services.js";
+
+const LEAST_CHILDREN = 8;
+/** Grouping compares every two children. The rest have their turn in a later job, once these are grouped. */
+const MAX_CHILDREN = 300;
+/** Naming a group takes about a second, so one job takes only the widest parents. */
+const MAX_PARENTS = 100;
+
+interface Family {
+  id: number;
+  label: string;
+  children: { id: number; label: string }[];
+}
+
+export async function groupingPlan(caller: Caller, graph: Graph, subtreeId?: number): Promise<BulkPlan<Suggestion>> {
+  const isInScope = subtreeId ? sql`parent.id IN (${idsBelow(sql`${subtreeId}::int`)})` : sql`true`;
+  const families = await queryRows<Family>(
+    caller.db,
+    sql`
+      SELECT parent.id, parent.label, jsonb_agg(jsonb_build_object('id', child.id, 'label', child.label) ORDER BY child.id) AS children
+      FROM edges JOIN concepts AS parent ON parent.id = parent_id JOIN concepts AS child ON child.id = child_id
+      WHERE edges.graph_id = ${graph.id} AND NOT parent.deprecated AND NOT child.deprecated AND ${isInScope}
+      GROUP BY parent.id HAVING count(*) >= ${LEAST_CHILDREN} ORDER BY count(*) DESC, parent.id LIMIT ${MAX_PARENTS}`,
+  );
+  const models = groupingModelsFor(graph.language, caller.models.pretrained);
+  const steps = families.map(({ id, label: parentLabel, children }) => async () => {
+    const family = { parentLabel, children: children.slice(0, MAX_CHILDREN), ...models };
+    const groups = await caller.models.serving("SET_EXPANDER", graph.id).run("findGroups", family, {}, caller.signal);
+    return groups.map(({ label, childIds, cohesion }): Suggestion => ({
+      graphId: graph.id,
+      modelId: null,
+      proposal: { kind: "PARENT", label, parentId: id, adoptIds: childIds, isGroup: true },
+      confidence: Math.min(1, cohesion),
+    }));
+  });
+  return { steps, conclude: (suggestions) => suggestions };
+}

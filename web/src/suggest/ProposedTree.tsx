@@ -1,0 +1,107 @@
+import { useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
+import { useAccess } from "../api/access";
+import { commit, useAction } from "../api/actions";
+import {
+  ApproveDocument,
+  ProposedTreeDocument,
+  type ProposedTermFragment,
+  RejectDocument,
+} from "../api/generated/graphql";
+import { useGraphKey } from "../api/routes";
+import { ActionButton } from "../ui/ActionButton";
+import { Confidence, pathText } from "../ui/concepts";
+import { counted } from "../ui/format";
+import { Failure, Pending } from "../ui/states";
+import { AdoptedChildren, useAdoption } from "./adoption";
+
+/** A term, or a place in the graph that terms hang from. */
+interface Branch {
+  term?: ProposedTermFragment;
+  below: Map<string, Branch>;
+}
+
+function treeOf(terms: readonly ProposedTermFragment[]): Branch {
+  const top: Branch = { below: new Map() };
+  for (const term of terms) {
+    let branch = top;
+    for (const step of [...(term.path.length > 0 ? [pathText(term.path)] : []), ...term.termPath, term.label]) {
+      const next = branch.below.get(step) ?? { below: new Map() };
+      branch.below.set(step, next);
+      branch = next;
+    }
+    branch.term ??= term;
+  }
+  return top;
+}
+
+function termsIn({ term, below }: Branch): ProposedTermFragment[] {
+  return [...(term ? [term] : []), ...[...below.values()].flatMap(termsIn)];
+}
+
+/** The new terms that one job queued, each under its surest parent. */
+export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
+  const graph = useGraphKey();
+  const { canEdit } = useAccess();
+  const { run, busy, error } = useAction();
+  const adoption = useAdoption();
+  const query = useQuery(ProposedTreeDocument, { variables: { graph, jobId }, fetchPolicy: "no-cache" });
+  const queue = (query.data ?? query.previousData)?.graph?.reviewQueue;
+  if (!queue) return <Pending of={query} />;
+  const terms = queue.nodes.filter((node) => node.__typename === "ParentSuggestion");
+  if (terms.length === 0) return <p className="muted">No new term of this list waits for a decision.</p>;
+
+  function approve(chosen: readonly ProposedTermFragment[]): void {
+    const input = { ids: chosen.map(({ id }) => id), adoptIds: chosen.flatMap(adoption.tickedIds) };
+    run(() => commit(ApproveDocument, { input }));
+  }
+  function reject({ id, rivals }: ProposedTermFragment): void {
+    run(() => commit(RejectDocument, { input: { ids: [id, ...rivals.map((rival) => rival.id)] } }));
+  }
+  const button = (verb: string, label: string, act: () => void): ReactNode => (
+    // The next row takes this one's place, and must not get the second half of a double click.
+    <ActionButton inactive={busy} aria-label={`${verb} ${label}`} onClick={({ detail }) => detail > 1 || act()}>
+      {verb}
+    </ActionButton>
+  );
+
+  function rowsOf({ below }: Branch): ReactNode {
+    return [...below]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([label, branch]) => {
+        const { term } = branch;
+        return (
+          <li key={label}>
+            <div className="row">
+              <span className="grow">{term ? <mark>{label}</mark> : label}</span>
+              {term && <Confidence value={term.confidence} />}
+              {term && canEdit && button("Reject", label, () => reject(term))}
+              {canEdit &&
+                button(branch.below.size > 0 ? "Approve branch" : "Approve", label, () => approve(termsIn(branch)))}
+            </div>
+            {term && <AdoptedChildren of={term} adoption={adoption} />}
+            {branch.below.size > 0 && <ul>{rowsOf(branch)}</ul>}
+          </li>
+        );
+      });
+  }
+
+  return (
+    <section className="card stack proposed" aria-label="Proposed tree">
+      <div className="row">
+        <p className="muted grow">
+          {queue.totalCount > terms.length &&
+            `These are the ${terms.length} surest of ${queue.totalCount.toLocaleString()}. `}
+          Rejecting a term moves those under it up to its parent. History can undo each decision.
+        </p>
+        {canEdit && (
+          <ActionButton className="primary" inactive={busy} onClick={() => approve(terms)}>
+            Approve {counted(terms.length, "term")}
+          </ActionButton>
+        )}
+      </div>
+      <Failure error={error} />
+      <ul>{rowsOf(treeOf(terms))}</ul>
+    </section>
+  );
+}
