@@ -5,14 +5,12 @@ import { chooseJointly } from "../../src/ml/parents/nesting/nest-terms.js";
 import { SEEDED } from "../support/arbitraries.js";
 
 /** For each node, a weight for the top and for every node. */
-const weightTables = fc
-  .integer({ min: 1, max: 5 })
-  .chain((size) =>
-    fc.array(fc.array(fc.integer({ min: 1, max: 20 }), { minLength: size + 1, maxLength: size + 1 }), {
-      minLength: size,
-      maxLength: size,
-    }),
-  );
+const weightTables = fc.integer({ min: 1, max: 5 }).chain((size) =>
+  fc.array(fc.array(fc.integer({ min: 1, max: 20 }), { minLength: size + 1, maxLength: size + 1 }), {
+    minLength: size,
+    maxLength: size,
+  }),
+);
 
 function isTree(parents) {
   return parents.every((_, node) => {

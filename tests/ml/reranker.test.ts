@@ -76,7 +76,9 @@ it("hides a concept's descendants with it", async () => {
 });
 
 it("hides an inner concept alone as a graph would be that never had it", async () => {
-  const names = featureNames(SIGNAL_NAMES.filter((signal) => signal !== "ANALOGY")).filter((name) => name !== "cohesion");
+  const names = featureNames(SIGNAL_NAMES.filter((signal) => signal !== "ANALOGY")).filter(
+    (name) => name !== "cohesion",
+  );
   const property = fc.asyncProperty(parentLists, fc.nat(), async (lists, pick) => {
     // The children come in another order, which only cohesion and the sample of a large family depend on.
     const concepts = conceptsOf(lists.slice(0, 12));

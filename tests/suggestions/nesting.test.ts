@@ -131,13 +131,7 @@ describe("deciding on nested terms", () => {
 });
 
 describe("nesting a list", () => {
-  const TOOLS = [
-    "Hand saws",
-    "Saws",
-    "Circular saws",
-    "Hammers",
-    "Claw hammers",
-    "Sledge hammers"];
+  const TOOLS = ["Hand saws", "Saws", "Circular saws", "Hammers", "Claw hammers", "Sledge hammers"];
 
   it("builds a taxonomy in an empty graph, and does not repeat what was rejected", async () => {
     const graph = await api.createGraph();

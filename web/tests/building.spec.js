@@ -8,9 +8,7 @@ const { api } = site;
 test("builds a taxonomy from a list, as a tree", async ({ page }) => {
   const graph = await api.createGraph();
   await page.goto(`${api.url}/g/${graph}/place`);
-  await page
-    .getByLabel("A term, or one on each line")
-    .fill("Saws\nHand saws\nHammers\nClaw hammers");
+  await page.getByLabel("A term, or one on each line").fill("Saws\nHand saws\nHammers\nClaw hammers");
   await page.getByLabel("Nest the terms under each other").check();
   await press(page, "Suggest");
   const tree = page.getByRole("region", { name: "Proposed tree" });

@@ -90,7 +90,8 @@ function newtonDirection(weights: readonly number[], choices: readonly Choice[],
     for (let row = 0; row < features.length; row++) {
       if (features[row] === 0) continue;
       const cells = curvature[row];
-      for (let column = 0; column < features.length; column++) cells[column] += share * features[row] * features[column];
+      for (let column = 0; column < features.length; column++)
+        cells[column] += share * features[row] * features[column];
     }
   }
 

@@ -138,7 +138,11 @@ export function describerOf(taxonomy: Taxonomy, totals: Totals): (query: Query, 
         .length,
     };
     const options = children.map((child, row) => {
-      const subject = Object.assign(family, { child: worded(child), likeness: likenesses[row], childsChildren: childCounts[row] });
+      const subject = Object.assign(family, {
+        child: worded(child),
+        likeness: likenesses[row],
+        childsChildren: childCounts[row],
+      });
       return Object.values(FEATURES).map((feature) => Number(feature(subject)));
     });
     return { children, options };
