@@ -22,4 +22,4 @@ for (const path of paths) {
   }
 }
 
-writeWeights("adoption", await fitAdoption(examples, { whether: {}, which: {} }));
+writeWeights("adoption", await fitAdoption(examples, { whether: {}, which: {} }, { whether: 1, which: 1 }));

@@ -10,8 +10,10 @@ import { ADOPTION_FEATURES, type Adoptable, describerOf, totalsOf } from "./feat
 import USUAL from "./usual-weights.json" with { type: "json" };
 
 const HIDDEN_CONCEPTS = 800;
+/** For each child after the first. A wrong move does more harm than a child that stays under the parent. */
+const SURE_ENOUGH = 0.7;
 /** One family's children are much alike, so each tells less than a hidden concept does. */
-const PRIOR_STRENGTH = { whether: 2, which: 20 };
+const PRIOR_STRENGTH = { whether: 2, which: 50 };
 
 /** By the names of the features, so that stored weights still answer when those change. */
 export interface AdoptionWeights {
@@ -39,9 +41,10 @@ export async function adoptionExamples(taxonomy: Taxonomy, random: Random): Prom
 export async function fitAdoption(
   examples: readonly Choice[],
   start: AdoptionWeights = USUAL,
+  strength = PRIOR_STRENGTH,
 ): Promise<AdoptionWeights> {
   async function fit(model: keyof AdoptionWeights, choices: readonly Choice[]): Promise<Record<string, number>> {
-    const weights = await fitChoicesInTurns(choices, { mean: inOrder(start[model]), strength: PRIOR_STRENGTH[model] });
+    const weights = await fitChoicesInTurns(choices, { mean: inOrder(start[model]), strength: strength[model] });
     return Object.fromEntries(ADOPTION_FEATURES.map((name, place) => [name, weights[place]]));
   }
   const eachChild = examples
@@ -60,5 +63,5 @@ export function adopted({ children, options }: Adoptable, weights: AdoptionWeigh
   const ifAny = options.map((features) => 1 / (1 + Math.exp(-scoreOption(which, features))));
   const order = topIndices(ifAny, ifAny.length);
   if (order.length === 0 || (1 - asLeaf) * ifAny[order[0]] <= asLeaf) return [];
-  return order.filter((row, rank) => rank === 0 || (1 - asLeaf) * ifAny[row] >= 0.5).map((row) => children[row]);
+  return order.filter((row, rank) => rank === 0 || (1 - asLeaf) * ifAny[row] >= SURE_ENOUGH).map((row) => children[row]);
 }

@@ -36,6 +36,8 @@ interface Subject extends Family {
 }
 
 const namedIn = (named: Wording, text: Wording): number => earliness(named.label, text, text.label.length);
+const names = (text: Wording, named: Wording): boolean =>
+  text.spaced.includes(named.spaced) || namedIn(named, text) > 0;
 const covered = (words: Wording, by: string[]): number => mean(words.label.map((word) => Number(by.includes(word))));
 
 const FEATURES: Record<string, (subject: Subject) => number | boolean> = {
@@ -60,6 +62,7 @@ const FEATURES: Record<string, (subject: Subject) => number | boolean> = {
   childInDefinition: ({ term, child }) => namedIn(child, term),
   parentInChildsDefinition: ({ parent, child }) => namedIn(parent, child),
   parentEndsChild: ({ parent, child }) => child.spaced.endsWith(parent.spaced),
+  onlyOthersName: ({ term, child, namingChildren }) => (names(child, term) ? 0 : Math.log1p(namingChildren)),
   childsWords: ({ child }) => 1 / (child.label.length || 1),
   childsChildren: ({ childsChildren }) => Math.log1p(childsChildren),
 
@@ -134,8 +137,7 @@ export function describerOf(taxonomy: Taxonomy, totals: Totals): (query: Query, 
       likenesses,
       innerAmongAlike: dot(weights, Float32Array.from(childCounts, Math.sign)),
       generality: generalityOf(query, totals),
-      namingChildren: children.map(worded).filter((child) => child.spaced.includes(term.spaced) || namedIn(term, child))
-        .length,
+      namingChildren: children.map(worded).filter((child) => names(child, term)).length,
     };
     const options = children.map((child, row) => {
       const subject = Object.assign(family, {
