@@ -2,6 +2,21 @@ import { defineConfig } from "vitest/config";
 
 const project = (name, test) => ({ extends: true, test: { name, ...test } });
 
+/** These train or index many times over, and together would take CI past its 15 minutes on two cores. */
+const SLOW = [
+  "tests/cli/{backends,commands,review,serve}.test.ts",
+  "tests/models/*.test.ts",
+  "tests/suggestions/{audit,expansion,placement,review}.test.ts",
+];
+
+const WITH_POSTGRES = {
+  globalSetup: "tests/support/postgres.ts",
+  // Loading the server's modules anew for each file would take longer than most tests do.
+  isolate: false,
+  restoreMocks: true,
+  unstubEnvs: true,
+};
+
 export default defineConfig({
   // graphql ships two builds, and a schema from one is not accepted by the other. Node loads this one.
   resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
@@ -9,13 +24,10 @@ export default defineConfig({
     projects: [
       project("quick", {
         include: ["tests/**/*.test.ts"],
-        exclude: ["tests/{faults,package}/**"],
-        // Loading the server's modules anew for each file would take longer than the tests do.
-        isolate: false,
-        restoreMocks: true,
-        unstubEnvs: true,
-        globalSetup: "tests/support/postgres.ts",
+        exclude: ["tests/{faults,package}/**", ...SLOW],
+        ...WITH_POSTGRES,
       }),
+      project("slow", { include: SLOW, ...WITH_POSTGRES }),
       project("faults", { include: ["tests/faults/*.test.ts"] }),
       project("package", { include: ["tests/package/*.test.ts"] }),
     ],
