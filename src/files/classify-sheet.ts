@@ -55,7 +55,9 @@ export async function classifySheet(
   const { rank } = await servingClassifier({ ...caller, models: caller.models.neverBusy() }, graph);
 
   async function* pieces(): AsyncGenerator<string> {
-    const numbered = range(limit).flatMap((place) => ADDED_HEADERS.map((name) => (place ? name + (place + 1) : name)));
+    const numbered = range(limit).flatMap((place) =>
+      ADDED_HEADERS.map((name) => (place ? `${name}${place + 1}` : name)),
+    );
     let opening = BYTE_ORDER_MARK + csvRows([[...headers, ...numbered]]);
     for (const some of chunks(rows, TERMS_PER_STEP)) {
       const named = some.filter((row): row is ItemRow & { name: string } => row.name !== undefined);

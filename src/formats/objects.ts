@@ -139,7 +139,10 @@ export async function* readObjects<Field extends string>(
     const headerOf = (field: Field): string | undefined => (header && cellAt(header, columns.get(field))) || undefined;
     for await (const row of table.rows(header, places)) {
       const read = joinsCells ? { ...row, cells: [row.cells.join(table.delimiter)] } : row;
-      const whole = () => ({ headers: header?.cells ?? [], cells: row.cells.map(unguarded) });
+      const whole = (): { headers: string[]; cells: string[] } => ({
+        headers: header?.cells ?? [],
+        cells: row.cells.map(unguarded),
+      });
       yield new Fields(row.line, (field) => cellAt(read, columns.get(field)), headerOf, whole);
     }
   } finally {

@@ -33,7 +33,7 @@ export function Review(): ReactNode {
 
   const queueing = useAction();
   const [queuedJobId, setQueuedJobId] = useState<string>();
-  const treeJobId = params.get("view") === "tree" ? view.filter.jobId : undefined;
+  const treeJobId = params.get("view") === "tree" ? params.get("job") : null;
   const [isBulk, setBulk] = useState(false);
 
   const decisions = useDecisions((rowId) => cursor.returnTo(rowId));

@@ -63,5 +63,7 @@ export function adopted({ children, options }: Adoptable, weights: AdoptionWeigh
   const ifAny = options.map((features) => 1 / (1 + Math.exp(-scoreOption(which, features))));
   const order = topIndices(ifAny, ifAny.length);
   if (order.length === 0 || (1 - asLeaf) * ifAny[order[0]] <= asLeaf) return [];
-  return order.filter((row, rank) => rank === 0 || (1 - asLeaf) * ifAny[row] >= SURE_ENOUGH).map((row) => children[row]);
+  return order
+    .filter((row, rank) => rank === 0 || (1 - asLeaf) * ifAny[row] >= SURE_ENOUGH)
+    .map((row) => children[row]);
 }
