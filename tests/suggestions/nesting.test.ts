@@ -152,6 +152,14 @@ describe("nesting a list", () => {
     expect((await api.graph(graph, "jobs { totalCount }")).jobs.totalCount).toBe(2);
   });
 
+  it("puts no term at the top beside the one that it ends with", async () => {
+    const graph = await api.createGraph();
+    await nest(graph, ["Cheese", "Blue cheese", "Roquefort", "Bread", "Sourdough", "Yoghurt", "Pastries"]);
+    const answers = (await pendingIn(graph)).filter(({ label }) => label === "Blue cheese");
+    expect(answers.map(({ atTop }) => atTop)).not.toContain(true);
+    expect(answers[0].parentTerm).toBe("Cheese");
+  });
+
   it("hangs a branch from the graph, and still knows a term that is there", async () => {
     const graph = await api.createGraph(GROCERIES);
     await nest(graph, ["apple juice", "juice", "orange juice", "sardine", "Bananas"]);

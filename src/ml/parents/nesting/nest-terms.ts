@@ -49,7 +49,9 @@ export async function nestTerms(
 }
 
 /** Likeliest first. If the graph's ranker was asked, it divides the concepts' share among them. */
-function optionsOf({ ranked, barred = [] }: Entry, shares: Shares): NestedParent[] {
+function optionsOf(term: Entry, shares: Shares): NestedParent[] {
+  const { ranked } = term;
+  const barred = [...(term.barred ?? []), ...(isKindOfAnother(term) ? [null] : [])];
   const isRanked = (anchor: Entry | null): boolean => ranked !== undefined && anchor !== null && anchor.role !== "term";
   const ofConcepts = sum([...shares].map(([anchor, share]) => (isRanked(anchor) ? share : 0)));
   const options = [
@@ -62,6 +64,11 @@ function optionsOf({ ranked, barred = [] }: Entry, shares: Shares): NestedParent
     .filter(({ place }) => !barred.includes(place))
     .map(({ place, confidence }) => ({ place, confidence: ANCHOR_RECALL * confidence }))
     .sort((a, b) => b.confidence - a.confidence);
+}
+
+/** "Blue cheese" is not at the top beside "cheese", however flat the short lists were that the networks learnt from. */
+function isKindOfAnother({ wording, endings, barred }: Entry): boolean {
+  return endings.some((other) => wording.spaced.endsWith(other.wording.spaced) && !barred?.includes(other.place));
 }
 
 export function chooseJointly(optionsByTerm: readonly NestedParent[][]): NestedParent[][] {
