@@ -115,7 +115,7 @@ it("lets a request end before it stops, and tells its sockets", async () => {
   const socket = await first.api.socket();
   const blocker = new pg.Client(deployment.url());
   await blocker.connect();
-  await blocker.query("BEGIN; SELECT FROM graphs FOR UPDATE");
+  await blocker.query("BEGIN; LOCK TABLE concepts IN SHARE MODE");
   const writing = first.api.commit("createConcept", { graph, label: "last" });
   await expect.poll(() => deployment.query("SELECT FROM pg_locks WHERE NOT granted")).not.toEqual([]);
   const stopped = first.stop();
