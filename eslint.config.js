@@ -15,12 +15,13 @@ const LAYERS = {
   graph: ["common", "processes", "db", "formats"],
   access: ["common", "db", "graph"],
   jobs: ["common", "db"],
+  publishing: ["common", "processes", "db", "formats", "graph", "jobs"],
   models: ["common", "processes", "db", "graph", "jobs", "ml"],
-  suggestions: ["common", "db", "graph", "jobs", "ml", "models"],
-  files: ["common", "processes", "db", "formats", "graph", "jobs", "models", "suggestions"],
-  resolvers: ["common", "db", "graph", "access", "jobs", "models", "suggestions", "files", "schema"],
-  server: ["common", "db", "graph", "access", "jobs", "ml", "models", "suggestions", "files", "resolvers"],
-  cli: ["common", "db", "formats", "graph", "jobs", "ml", "models", "suggestions", "files", "resolvers", "server"],
+  suggestions: ["common", "db", "graph", "jobs", "ml", "models", "publishing"],
+  files: ["common", "processes", "db", "formats", "graph", "access", "jobs", "models", "publishing", "suggestions"],
+  resolvers: ["common", "db", "graph", "access", "jobs", "models", "publishing", "suggestions", "files", "schema"],
+  server: ["common", "db", "graph", "access", "jobs", "ml", "models", "publishing", "suggestions", "files", "resolvers"],
+  cli: ["common", "db", "formats", "graph", "jobs", "ml", "models", "publishing", "suggestions", "files", "resolvers", "server"],
 };
 
 const importDirection = Object.entries(LAYERS).map(([layer, allowed]) => {

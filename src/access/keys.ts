@@ -5,6 +5,7 @@ import { type ApiKey, type Database, type Role, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import type { Reader } from "../db/reader.js";
 import { requireGraph } from "../graph/graphs.js";
+import { SUBJECT_PREFIX } from "./tokens.js";
 
 const MAX_NAME_LENGTH = 200;
 
@@ -22,6 +23,10 @@ export async function createKey(
   input: { name: string; role: Role; graph?: string | null },
 ): Promise<{ apiKey: ApiKey; secret: string }> {
   const name = cleanLabel(input.name, "name", MAX_NAME_LENGTH);
+  if (name.startsWith(SUBJECT_PREFIX))
+    throw new Refusal("INVALID", `Names that start with ${quoted(SUBJECT_PREFIX)} are those of people who sign in.`, [
+      "name",
+    ]);
   const secret = newSecret();
   return db.$transaction(async (tx) => {
     const graph = input.graph == null ? null : await requireGraph(tx, input.graph);
@@ -53,8 +58,10 @@ export function keysFor(graph: string | null): Listing<ApiKey> {
   };
 }
 
-export async function keyWithSecret(reader: Reader, secret: string): Promise<ApiKey | undefined> {
-  return (await reader.rows<ApiKey>(sql`SELECT * FROM api_keys WHERE hash = ${hashOf(secret)}`)).at(0);
+/** By the hash of their secret. */
+export async function keysWithHashes(reader: Reader, hashes: string[]): Promise<Map<string, ApiKey>> {
+  const keys = await reader.rows<ApiKey>(sql`SELECT * FROM api_keys WHERE hash = ANY(${hashes}::text[])`);
+  return new Map(keys.map((key) => [key.hash, key]));
 }
 
 /** Revoked keys count. */

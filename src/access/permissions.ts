@@ -1,20 +1,42 @@
 import { quoted, Refusal } from "../common/refusal.js";
-import type { ApiKey, Role } from "../db/database.js";
+import type { ApiKey, Graph, Release, Role } from "../db/database.js";
 
-const ROLES: Role[] = ["READER", "EDITOR", "ADMIN"];
+/** Each may do all that those before it may. */
+export const ROLES = ["VIEWER", "READER", "EDITOR", "ADMIN"] as const satisfies Role[];
+
+/** A key, somebody whom the identity provider vouches for, or a caller with no key. */
+export type Identity = Pick<ApiKey, "name" | "role" | "graph" | "createdAt">;
 
 /** Who is asking. Null stands for the machine's owner, who needs no key and may do anything. */
-export type Principal = ApiKey | null;
+export type Principal = Identity | null;
+
+/** A caller with no key, on a server that asks for one. It is a viewer of the public graphs. */
+export const ANONYMOUS: Identity = { name: "anonymous", role: "VIEWER", graph: null, createdAt: new Date(0) };
+
+export function needsKey(): Refusal {
+  return new Refusal("UNAUTHENTICATED", "This server needs an API key, sent as `Authorization: Bearer KEY`.");
+}
 
 export function requireRole(key: Principal, role: Role, action: string): void {
-  if (key && ROLES.indexOf(key.role) < ROLES.indexOf(role)) {
-    const [needed, held] = [role, key.role].map((name) => name.toLowerCase());
-    throw new Refusal("FORBIDDEN", `${action} needs the role ${needed}, and the key ${quoted(key.name)} has ${held}.`);
-  }
+  if (!key || ROLES.indexOf(key.role) >= ROLES.indexOf(role)) return;
+  if (key === ANONYMOUS) throw needsKey();
+  const [needed, held] = [role, key.role].map((name) => name.toLowerCase());
+  throw new Refusal("FORBIDDEN", `${action} needs the role ${needed}, and the key ${quoted(key.name)} has ${held}.`);
 }
 
 /** `graph` is the key of the graph concerned, or null for what concerns the whole server. */
 export function requireScope(key: Principal, graph: string | null): void {
   if (key?.graph != null && key.graph !== graph)
     throw new Refusal("FORBIDDEN", `The key ${quoted(key.name)} is for the graph ${quoted(key.graph)} only.`);
+}
+
+/** Without a key, a graph that is not public cannot be told from one that does not exist. */
+export function requireGraphAccess(principal: Principal, graphKey: string, graph: Graph | null | undefined): void {
+  requireScope(principal, graphKey);
+  if (principal === ANONYMOUS && !graph?.isPublic) throw needsKey();
+}
+
+/** To a viewer, a release that has never been published does not exist. */
+export function readableRelease(principal: Principal, release: Release | null | undefined): Release | undefined {
+  return release && (principal?.role !== "VIEWER" || release.publishedIn !== null) ? release : undefined;
 }

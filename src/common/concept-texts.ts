@@ -27,9 +27,19 @@ export function bestText(
   kind: TextKind,
   wanted: readonly string[],
 ): ConceptText | undefined {
-  const candidates = texts.filter((text) => text.kind === kind);
+  return bestInLanguage(
+    texts.filter((text) => text.kind === kind),
+    wanted,
+  );
+}
+
+/** Chooses as `bestText` does. */
+export function bestInLanguage<Text extends { language?: string }>(
+  candidates: readonly Text[],
+  wanted: readonly string[],
+): Text | undefined {
   if (candidates.length <= 1) return candidates[0];
-  const tagOf = ({ language = "" }: ConceptText): string => language.toLowerCase();
+  const tagOf = ({ language = "" }: Text): string => language.toLowerCase();
   const byTag = candidates.toSorted((a, b) => tagOf(a).localeCompare(tagOf(b), "en"));
   for (const tag of wanted) {
     const fits = byTag.map(({ language }) => (language ? fitOf(language, tag) : 0));

@@ -2,20 +2,34 @@ import { quoted, Refusal } from "./refusal.js";
 
 const MAX_ROW_ID = 2 ** 31 - 1;
 
-export function globalId(type: string, id: number): string {
-  return Buffer.from(`${type}:${id}`).toString("base64url");
+export interface ParsedId {
+  type: string;
+  id: number;
+  releaseId?: number;
 }
 
-export function parseGlobalId(text: string): { type: string; id: number } | undefined {
-  const match = /^(\w+):(\d+)$/.exec(Buffer.from(text, "base64url").toString());
-  return match && Number(match[2]) <= MAX_ROW_ID ? { type: match[1], id: Number(match[2]) } : undefined;
+/** A row has another id in each release, or a client's cache would mix its states up. */
+export function globalId(type: string, id: number, releaseId?: number): string {
+  return Buffer.from(releaseId ? `${type}:${id}@${releaseId}` : `${type}:${id}`).toString("base64url");
 }
 
-/** The row behind an id that must be of the given type. */
+export function parseGlobalId(text: string): ParsedId | undefined {
+  const match = /^(\w+):(\d+)(?:@([1-9]\d*))?$/.exec(Buffer.from(text, "base64url").toString());
+  if (!match) return undefined;
+  const id = Number(match[2]);
+  const releaseId = match[3] ? Number(match[3]) : undefined;
+  return Math.max(id, releaseId ?? 0) <= MAX_ROW_ID ? { type: match[1], id, releaseId } : undefined;
+}
+
+/** The row behind an id that must be of the given type, and of the draft. */
 export function rowId(type: string, text: string, ...field: (string | number)[]): number {
   const parsed = parseGlobalId(text);
-  if (parsed?.type === type) return parsed.id;
-  throw new Refusal("NOT_FOUND", `${quoted(text)} is not the id of any ${type}.`).at(...field);
+  if (parsed?.type !== type)
+    throw new Refusal("NOT_FOUND", `${quoted(text)} is not the id of any ${type}.`).at(...field);
+  if (!parsed.releaseId) return parsed.id;
+  throw new Refusal("INVALID", `${quoted(text)} is an id in a release, which never changes. Use the draft's.`).at(
+    ...field,
+  );
 }
 
 export function optionalRowId(type: string, text: string | null | undefined, field: string): number | undefined {

@@ -1,6 +1,6 @@
 import pg from "pg";
 import { Refusal } from "../common/refusal.js";
-import { raw, type Sql, sql } from "./database.js";
+import type { Sql } from "./database.js";
 import type { Location } from "./location.js";
 import { createPool, fieldName } from "./pool.js";
 
@@ -13,8 +13,13 @@ export interface Allowance {
   bytesLeft: number;
 }
 
+export interface RowSource {
+  /** Names the columns as Prisma names fields. */
+  rows<Row>(query: Sql): Promise<Row[]>;
+}
+
 /** The API's reads: prepared statements, on connections of their own, so that long writes hold up none. */
-export class Reader {
+export class Reader implements RowSource {
   private constructor(
     private readonly pool: pg.Pool,
     /** The names of the prepared statements, by their text. */
@@ -36,7 +41,6 @@ export class Reader {
     return new Reader(this.pool, this.names, allowance);
   }
 
-  /** Names the columns as Prisma names fields. */
   async rows<Row>({ text, values }: Sql): Promise<Row[]> {
     if (!this.names.has(text) && this.names.size < MAX_PREPARED) this.names.set(text, `read${this.names.size}`);
     const { fields, rows } = await this.#run({ name: this.names.get(text), text, values, rowMode: "array" });
@@ -44,18 +48,6 @@ export class Reader {
     return rows.map((cells: unknown[]) => {
       const row: Record<string, unknown> = {};
       for (let index = 0; index < names.length; index++) row[names[index]] = cells[index];
-      return row as Row;
-    });
-  }
-
-  /** As `rows`, for columns of text or numbers. Each comes as one JSON array, which parses three times as fast as rows. */
-  async plainRows<Row>(query: Sql, columns: readonly string[]): Promise<Row[]> {
-    const arrays = raw(columns.map((column) => `array_to_json(array_agg(${column})) AS ${column}`).join());
-    const [table] = await this.rows<Record<string, unknown[] | null>>(sql`SELECT ${arrays} FROM (${query}) AS rows`);
-    const [names, values] = [Object.keys(table), Object.values(table).map((column) => column ?? [])];
-    return values[0].map((_, place) => {
-      const row: Record<string, unknown> = {};
-      for (let index = 0; index < names.length; index++) row[names[index]] = values[index][place];
       return row as Row;
     });
   }

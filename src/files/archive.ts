@@ -5,9 +5,9 @@ import { HISTORY_TABLES } from "../graph/history-tables.js";
 export const ARCHIVE_FORMAT = "taxograft-archive";
 /**
  * Rows are in the database's own columns, so a migration that changes those must raise this, and upgrade older archives.
- * Versions 1 and 2 need no upgrade: they only lack nullable columns, which restore as null.
+ * Earlier versions lack nullable columns, which restore as null. Before version 4, `related` had only one end.
  */
-export const ARCHIVE_VERSION = 3;
+export const ARCHIVE_VERSION = 4;
 
 export interface ArchivedTable {
   name: string;

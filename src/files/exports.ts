@@ -1,54 +1,141 @@
 import { Readable, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
+import { z } from "zod";
+import { type Principal, readableRelease, requireGraphAccess, requireRole } from "../access/permissions.js";
 import { quoted, Refusal } from "../common/refusal.js";
-import { type Graph, inSnapshot, type Queryable } from "../db/database.js";
+import { type Graph, inSnapshot, type Queryable, queryRows, type Release } from "../db/database.js";
 import type { ExportedTaxonomy } from "../formats/records.js";
 import { writePathList } from "../formats/taxonomy/path-list.js";
 import { writeJsonLd, writeTurtle } from "../formats/taxonomy/rdf-output.js";
 import { writeTaxonomySheet } from "../formats/taxonomy/sheet-output.js";
 import { exportedTaxonomy } from "../graph/export-taxonomy.js";
-import { requireGraph } from "../graph/graphs.js";
+import { findGraph, requireGraph } from "../graph/graphs.js";
+import { diffOf } from "../publishing/diff.js";
+import { noSuchRelease, PUBLISHED, releaseNamed } from "../publishing/releases.js";
 import type { Services } from "../suggestions/services.js";
 import { writeArchive } from "./archive.js";
+import { writeDiffSheet } from "./diff-sheet.js";
 import { writeEntitySheet } from "./entity-sheet.js";
+import { checkedOptions } from "./import-options.js";
 import { writeQueueSheet } from "./queue-sheet.js";
 
-type Write = (tx: Queryable, graph: Graph, services: Services) => AsyncGenerator<string>;
+const ExportOptions = z
+  .strictObject({
+    format: z.string().default("csv"),
+    release: z.string().optional(),
+    revision: z
+      .string()
+      .regex(/^\d{1,9}$/, "It must be a whole number")
+      .transform(Number)
+      .optional(),
+    /** Of a diff: the release on its old side. */
+    from: z.string().optional(),
+  })
+  .refine(
+    ({ release, revision }) => release === undefined || revision === undefined,
+    "give release or revision, not both",
+  )
+  .refine(
+    ({ format, from }) => (format === "diff") === (from !== undefined),
+    "the format diff needs from, and no other takes it",
+  );
 
-function ofTaxonomy(write: (taxonomy: ExportedTaxonomy) => AsyncGenerator<string>): Write {
-  return async function* (tx, graph) {
-    yield* write(await exportedTaxonomy(tx, graph.id));
+type ExportOptions = z.output<typeof ExportOptions>;
+
+/** What is to be exported. With no revision, it is the present. */
+interface Subject {
+  graph: Graph;
+  revision?: number;
+  from?: Release;
+}
+
+interface Exporter {
+  extension: string;
+  type: string;
+  write(tx: Queryable, subject: Subject, services: Services): AsyncGenerator<string>;
+  /** Whether it can give a release. The others are of the present alone. */
+  isOfTaxonomy?: boolean;
+}
+
+function ofTaxonomy(
+  write: (taxonomy: ExportedTaxonomy) => AsyncGenerator<string>,
+): Pick<Exporter, "write" | "isOfTaxonomy"> {
+  return {
+    isOfTaxonomy: true,
+    async *write(tx, { graph, revision }) {
+      yield* write(await exportedTaxonomy(tx, { graphId: graph.id, revision }));
+    },
   };
 }
 
-const EXPORTS = new Map<string, { extension: string; type: string; write: Write }>([
-  ["csv", { extension: "csv", type: "text/csv", write: ofTaxonomy(writeTaxonomySheet) }],
-  ["paths", { extension: "txt", type: "text/plain", write: ofTaxonomy(writePathList) }],
-  ["turtle", { extension: "ttl", type: "text/turtle", write: ofTaxonomy(writeTurtle) }],
-  ["jsonld", { extension: "jsonld", type: "application/ld+json", write: ofTaxonomy(writeJsonLd) }],
-  ["entities", { extension: "entities.csv", type: "text/csv", write: writeEntitySheet }],
-  ["queue", { extension: "queue.csv", type: "text/csv", write: writeQueueSheet }],
-  ["archive", { extension: "taxograft.gz", type: "application/gzip", write: writeArchive }],
+function ofPresent(
+  write: (tx: Queryable, graph: Graph, services: Services) => AsyncGenerator<string>,
+): Pick<Exporter, "write"> {
+  return { write: (tx, { graph }, services) => write(tx, graph, services) };
+}
+
+async function* writeDiff(tx: Queryable, { graph, revision = graph.revision, from }: Subject): AsyncGenerator<string> {
+  yield* writeDiffSheet(await diffOf(tx, graph.id, from?.revision ?? revision, revision));
+}
+
+const EXPORTS = new Map<string, Exporter>([
+  ["csv", { extension: "csv", type: "text/csv", ...ofTaxonomy(writeTaxonomySheet) }],
+  ["paths", { extension: "txt", type: "text/plain", ...ofTaxonomy(writePathList) }],
+  ["turtle", { extension: "ttl", type: "text/turtle", ...ofTaxonomy(writeTurtle) }],
+  ["jsonld", { extension: "jsonld", type: "application/ld+json", ...ofTaxonomy(writeJsonLd) }],
+  ["diff", { extension: "diff.csv", type: "text/csv", write: writeDiff, isOfTaxonomy: true }],
+  ["entities", { extension: "entities.csv", type: "text/csv", ...ofPresent(writeEntitySheet) }],
+  ["queue", { extension: "queue.csv", type: "text/csv", ...ofPresent(writeQueueSheet) }],
+  ["archive", { extension: "taxograft.gz", type: "application/gzip", ...ofPresent(writeArchive) }],
 ]);
 
-/** Streams one state of the graph. `open` is called only once the export has begun well, so that a refusal can still be answered. */
+/**
+ * Streams one state of the graph. `parameters` are text, as in a URL. `open` is called only once the export has begun
+ * well, so that a refusal can still be answered.
+ */
 export async function exportGraph(
-  services: Services,
+  caller: Services & { principal: Principal },
   graphKey: string,
-  format: string,
+  parameters: unknown,
   open: (file: { name: string; type: string }) => Writable,
 ): Promise<void> {
+  const options = checkedOptions(ExportOptions, parameters, "export");
+  const { format, release, revision } = options;
   const exporter = EXPORTS.get(format);
   if (!exporter)
     throw new Refusal("INVALID", `${quoted(format)} is not a format. Choose from: ${[...EXPORTS.keys()].join(", ")}.`);
-  await inSnapshot(services.db, async (tx) => {
-    const graph = await requireGraph(tx, graphKey);
-    const pieces = exporter.write(tx, graph, services);
+  if (!exporter.isOfTaxonomy || revision !== undefined) requireRole(caller.principal, "READER", "That export");
+  if (!exporter.isOfTaxonomy && (release ?? revision) !== undefined)
+    throw new Refusal("INVALID", `The format ${format} is of the present, and takes no release or revision.`);
+
+  await inSnapshot(caller.db, async (tx) => {
+    const subject = await subjectOf(tx, caller.principal, graphKey, options);
+    const pieces = exporter.write(tx, subject, caller);
     const first = await pieces.next();
     const source = Readable.from(pieces);
     source.push(first.value);
-    const target = open({ name: `${graph.key}.${exporter.extension}`, type: exporter.type });
+    const target = open({ name: `${graphKey}.${exporter.extension}`, type: exporter.type });
     await (format === "archive" ? pipeline(source, createGzip({ level: 3 }), target) : pipeline(source, target));
   });
+}
+
+async function subjectOf(
+  tx: Queryable,
+  principal: Principal,
+  graphKey: string,
+  options: ExportOptions,
+): Promise<Subject> {
+  requireGraphAccess(principal, graphKey, await findGraph(tx, graphKey));
+  const graph = await requireGraph(tx, graphKey);
+  async function named(name: string): Promise<Release> {
+    const release = readableRelease(principal, (await queryRows<Release>(tx, releaseNamed(graph.id, name))).at(0));
+    if (!release) throw noSuchRelease(graphKey, name);
+    return release;
+  }
+  const name = options.release ?? (principal?.role === "VIEWER" ? PUBLISHED : undefined);
+  const revision = name === undefined ? options.revision : (await named(name)).revision;
+  if (revision !== undefined && revision > graph.revision)
+    throw new Refusal("NOT_FOUND", `There is no revision ${revision}: the graph is at ${graph.revision}.`);
+  return { graph, revision, from: options.from === undefined ? undefined : await named(options.from) };
 }

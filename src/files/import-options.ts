@@ -5,6 +5,11 @@ import { ReadingOptions } from "../formats/taxonomy/options.js";
 
 export const IMPORT_KINDS = ["taxonomy", "entities", "documents", "terms", "archive"] as const;
 
+const idList = z
+  .string()
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .optional();
+
 const ImportOptions = z
   .strictObject({
     ...ReadingOptions.shape,
@@ -15,6 +20,12 @@ const ImportOptions = z
     dryRun: z.stringbool().default(false),
     prune: z.stringbool().default(false),
     parents: z.enum(["add", "replace"]).default("add"),
+    /** Of a taxonomy: the name of where it comes from. The next import from there is merged with the edits made here. */
+    source: z.string().trim().min(1).max(200).optional(),
+    /** The conflicts of such a merge that each side wins, by id, and who wins the others. */
+    ours: idList,
+    theirs: idList,
+    conflicts: z.enum(["ours", "theirs"]).optional(),
     /** Of terms: whether they may be each other's parents. */
     nest: z.stringbool().default(false),
     /** Of entities: the header of the column that names their concepts. */
@@ -24,6 +35,16 @@ const ImportOptions = z
   })
   .refine(({ kind, parents }) => kind === "taxonomy" || parents === "add", "parents applies to taxonomies only")
   .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only")
+  .refine(({ kind, source }) => kind === "taxonomy" || !source, "source applies to taxonomies only")
+  .refine(
+    ({ source, prune }) => !source || !prune,
+    "prune does not go with source, whose merge removes what is gone upstream",
+  )
+  .refine(
+    ({ source, ours, theirs, conflicts }) => source ?? !(ours ?? theirs ?? conflicts),
+    "conflicts are decided only with source",
+  )
+  .refine(({ ours, theirs }) => !ours?.some((id) => theirs?.includes(id)), "a conflict is in both ours and theirs")
   .refine(({ kind, nest }) => kind === "terms" || !nest, "nest applies to terms only");
 
 export type ImportOptions = z.output<typeof ImportOptions>;

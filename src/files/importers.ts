@@ -4,7 +4,9 @@ import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRec
 import { type Reading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { importDocuments } from "../graph/documents.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/import-preview.js";
+import { prepareProperties } from "../graph/import-properties.js";
 import { importTaxonomy } from "../graph/import-taxonomy.js";
+import { type MergeReport, mergeSource } from "../graph/upstream/merge-source.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { enqueueBulk, placementInput } from "../suggestions/bulk-requests.js";
@@ -18,7 +20,12 @@ export interface ImportServices {
   jobs: Jobs;
 }
 
-type Imported = ImportCounts & { reading?: Reading; preview?: ImportPreview; suggestionJobId?: number };
+type Imported = ImportCounts & {
+  reading?: Reading;
+  preview?: ImportPreview;
+  merge?: MergeReport;
+  suggestionJobId?: number;
+};
 
 interface Importer {
   /** The model that learns from this kind of file. */
@@ -39,7 +46,13 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
       const { reading } = taxonomy;
       return async (writer) => {
         const before = options.dryRun ? await taxonomyState(writer) : undefined;
-        const counts = await orRefusal(() => importTaxonomy(writer, taxonomy, warnings, options));
+        const counts = await orRefusal(async () => {
+          const { source, ours = [], theirs = [] } = options;
+          const properties = await prepareProperties(writer, taxonomy, warnings);
+          return source
+            ? mergeSource(writer, taxonomy, warnings, { ...options, source, ours, theirs })
+            : importTaxonomy(writer, taxonomy, warnings, { ...options, properties });
+        });
         if (counts instanceof Refusal) throw new ReadingRefusal(counts, reading);
         const preview = before && (await previewOf(before, await taxonomyState(writer), records));
         return { ...counts, reading: storableReading(reading), preview };

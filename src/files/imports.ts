@@ -7,6 +7,7 @@ import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { ImportPreview } from "../graph/import-preview.js";
 import { withGraphLock } from "../graph/lock.js";
+import type { MergeReport } from "../graph/upstream/merge-source.js";
 import { writeGraph, type Writer } from "../graph/write.js";
 import { readUpload, startOfUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
@@ -17,7 +18,12 @@ import { restoreArchive } from "./restore-archive.js";
 import { storableReading } from "./storable-reading.js";
 
 export type ImportOutput = {
-  report?: ImportCounts & { warnings: ImportWarning[]; reading?: Reading; preview?: ImportPreview };
+  report?: ImportCounts & {
+    warnings: ImportWarning[];
+    reading?: Reading;
+    preview?: ImportPreview;
+    merge?: MergeReport;
+  };
   refusedReading?: Reading;
   trainingJobId?: number;
   classifierJobId?: number;

@@ -18,8 +18,8 @@ import { type SourceFile, splitLines } from "../formats/source-file.js";
 import { cycleClosers } from "../graph/acyclic.js";
 import { createCollation } from "../graph/collation.js";
 import type { Link } from "../graph/edges.js";
-import { HISTORY_TABLES } from "../graph/history-tables.js";
-import { refreshRoots } from "../graph/touched-concepts.js";
+import { HISTORY_TABLES, RELABELLED } from "../graph/history-tables.js";
+import { refreshRoots, separateSlugs } from "../graph/touched-concepts.js";
 import { OUTCOME_ID_FIELDS } from "../suggestions/decisions.js";
 import { handlerOf, KINDS } from "../suggestions/kinds/registry.js";
 import { identityOf, type Proposal } from "../suggestions/proposal.js";
@@ -70,6 +70,7 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
   try {
     for await (const line of lines) await restorer.take(Batch.parse(line));
     await restorer.finish();
+    if (header.version < 4) await tx.$executeRaw`SELECT mirror_related(${graphId})`;
   } catch (error) {
     throw error instanceof Refusal
       ? error
@@ -130,7 +131,9 @@ class Restorer {
       tx,
       ARCHIVED_TABLES.map(({ name }) => name),
     );
-    await refreshRoots(tx, graphId, sql`SELECT id FROM concepts WHERE graph_id = ${graphId}`);
+    const conceptIds = sql`SELECT id FROM concepts WHERE graph_id = ${graphId}`;
+    await refreshRoots(tx, graphId, conceptIds);
+    await separateSlugs(tx, graphId, conceptIds);
   }
 
   #id(table: string, id: unknown): number {
@@ -160,7 +163,8 @@ class Restorer {
       return { ...row, proposal, outcome, ...identityOf(proposal as Proposal), job_id: null };
     }
     if (table !== "change_effects") return row;
-    const written = z.enum(HISTORY_TABLES.map(({ name }) => name)).parse(given.table_name);
+    const tableName = given.table_name === RELABELLED ? "concepts" : given.table_name;
+    const written = z.enum(HISTORY_TABLES.map(({ name }) => name)).parse(tableName);
     return {
       ...row,
       row_ids: (given.row_ids as unknown[]).map((id) => this.#id(written, id)),

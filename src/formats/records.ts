@@ -1,4 +1,10 @@
 // What every file format is read into, and written from.
+import type {
+  AttributeDeclaration,
+  AttributeValue,
+  Relation,
+  RelationDeclaration,
+} from "../common/concept-properties.js";
 import type { ConceptText } from "../common/concept-texts.js";
 import { Refusal } from "../common/refusal.js";
 
@@ -14,12 +20,22 @@ export interface ConceptRecord {
   /** Undefined when the file has no way to say. */
   deprecated?: boolean;
   replacedBy?: string;
+  /** As the file has them: only the graph knows their types. */
+  attributes?: (AttributeValue & { line?: number })[];
+  relations?: (Relation & { line?: number })[];
+  slug?: string;
+  /** Its place among its siblings, under the parent that is named on the same line. */
+  positions?: { position: number; line?: number }[];
 }
 
 export interface ExportedConcept {
+  id: number;
   key: string;
   label: string;
+  slug: string | null;
   texts: ConceptText[];
+  attributes: AttributeValue[];
+  relations: Relation[];
   parentKeys: string[];
   deprecated: boolean;
   replacedBy: string | null;
@@ -30,7 +46,14 @@ export interface ExportedTaxonomy {
   concepts: () => AsyncIterable<ExportedConcept[]>;
   /** Each kind and language that some text has. */
   textSlots: Omit<ConceptText, "value">[];
+  /** Each with the languages that its values are in. */
+  attributes: (AttributeDeclaration & { languages: (string | undefined)[] })[];
+  relationTypes: RelationDeclaration[];
+  /** By the parent's key, or null for the roots: the keys that are in a manual order. */
+  orders: Map<string | null, string[]>;
   hasDeprecated: boolean;
+  /** Whether somebody has set a slug. */
+  hasChosenSlugs: boolean;
 }
 
 export type TermRecord = { label: string; definition?: string };

@@ -5,7 +5,7 @@ import { type Change, type Database, type Queryable, raw, type Sql, sql } from "
 import type { Listing } from "../db/listing.js";
 import type { Notifications } from "../db/notifications.js";
 import type { Reader } from "../db/reader.js";
-import { byLabel } from "./concept-lists.js";
+import { byLabel } from "./reading/concept-lists.js";
 
 const CHANGES_PER_READ = 100;
 

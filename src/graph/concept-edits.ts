@@ -32,15 +32,16 @@ export async function editConcept(
   edit: (writer: Writer, concept: Concept) => Promise<void>,
 ): Promise<EditedConcept> {
   const { graphId } = await requireConcept(author.db, conceptId, ["conceptId"]);
-  return writeGraph(author, graphId, "EDIT", async (writer) => {
+  const { change } = await writeGraph(author, graphId, "EDIT", async (writer) => {
     const concept = await requireConcept(writer.tx, conceptId, ["conceptId"]);
     if (version != null && version !== concept.version) {
       const message = `The concept has changed since version ${version}: it is now ${quoted(concept.label)}, at version ${concept.version}.`;
       throw new Refusal("CONFLICT", message, ["version"], { concept });
     }
     await edit(writer, concept);
-    return { concept: (await writer.tx.concept.findUnique({ where: { id: conceptId } })) as Concept | null };
+    return {};
   });
+  return { change, concept: (await conceptsById(author.db, [conceptId])).get(conceptId) ?? null };
 }
 
 export function updateConcept(author: Author, edit: TextEdit): Promise<EditedConcept> {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { chunks, groupBy, unique } from "../common/collections.js";
+import type { AttributeValue, Relation } from "../common/concept-properties.js";
 import { bestText, type ConceptText, untaggedTexts } from "../common/concept-texts.js";
 import { foldName, spacedName } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
@@ -16,9 +17,16 @@ import {
 import { mapInTurns } from "../processes/turns.js";
 import { insertEdges } from "./edges.js";
 import { requireGraph } from "./graphs.js";
+import type { InRelease } from "./reading/graph-state.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
-export type Concept = Omit<ConceptRow, "texts" | "names" | "words"> & { texts: ConceptText[] };
+export interface Concept
+  extends Omit<ConceptRow, "texts" | "names" | "words" | "formerSlugs" | "attributes" | "relations">, InRelease {
+  texts: ConceptText[];
+  formerSlugs: string[] | null;
+  attributes: AttributeValue[] | null;
+  relations: Relation[] | null;
+}
 
 export interface NewConcept {
   key?: string;
@@ -166,7 +174,7 @@ export async function createConcept(
   const key = input.key == null ? undefined : cleanKey(input.key);
   const graph = await requireGraph(author.db, input.graph);
 
-  return writeGraph(author, graph.id, "EDIT", async (writer) => {
+  const { change, childId } = await writeGraph(author, graph.id, "EDIT", async (writer) => {
     const holder = key && (await conceptByKey(writer.tx, graph.id, key));
     if (holder)
       throw new Refusal("DUPLICATE", `The key ${quoted(key)} already belongs to ${quoted(holder.label)}.`, ["key"]);
@@ -179,6 +187,8 @@ export async function createConcept(
       unique(input.parentIds).map((parentId) => ({ parentId, childId, origin: "EDITED" })),
     );
     writer.summarise(`Created ${quoted(label)}`);
-    return { concept: await requireConcept(writer.tx, childId, []) };
+    return { childId };
   });
+  // Read afterwards, since its slug is settled as the change ends.
+  return { change, concept: await requireConcept(author.db, childId, []) };
 }

@@ -5,6 +5,7 @@ import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edi
 import { conceptsById, requireCurrent } from "./concepts.js";
 import { Ancestry, deleteEdges, edgesAround, insertEdges } from "./edges.js";
 import { heldOnlyBy } from "./hierarchy.js";
+import { handOverEntities } from "./memberships.js";
 import type { Author, Writer } from "./write.js";
 
 export type ChildrenOfDeprecated = "KEEP" | "REATTACH" | "TO_REPLACEMENT" | "DEPRECATE";
@@ -80,5 +81,15 @@ export function reinstateConcept(author: Author, edit: ConceptEdit): Promise<Edi
       data: { deprecated: false, replacedById: null },
     });
     writer.summarise(`Reinstated ${quoted(label)}`);
+  });
+}
+
+/** Moves what is still under a deprecated concept to its heir. With none, the children move up and the entities stay. */
+export function vacateConcept(author: Author, conceptId: number, heirId: number | null): Promise<EditedConcept> {
+  return editConcept(author, { conceptId }, async (writer, { label }) => {
+    if (heirId) await requireCurrent(writer, heirId, []);
+    await moveChildren(writer, conceptId, heirId);
+    if (heirId) await handOverEntities(writer, conceptId, heirId);
+    writer.summarise(`Moved what was under the deprecated ${quoted(label)}`);
   });
 }

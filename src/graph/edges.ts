@@ -115,19 +115,6 @@ export class Ancestry {
     return [...this.#parents].flatMap(([childId, parentIds]) => parentIds.map((parentId) => ({ parentId, childId })));
   }
 
-  /** Up to `limit` paths from a root down to the concept. Stacked diamonds have millions, so the rest are never walked. */
-  paths(conceptId: number, limit: number): number[][] {
-    const paths: number[][] = [];
-    const trail = [{ id: conceptId, tried: 0 }];
-    for (let step = trail.at(-1); step && paths.length < limit; step = trail.at(-1)) {
-      const parents = this.parentsOf(step.id);
-      if (parents.length === 0) paths.push(trail.map(({ id }) => id).reverse());
-      if (step.tried < parents.length) trail.push({ id: parents[step.tried++], tried: 0 });
-      else trail.pop();
-    }
-    return paths;
-  }
-
   add({ parentId, childId }: Link): void {
     append(this.#parents, childId, parentId);
   }

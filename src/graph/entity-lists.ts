@@ -1,10 +1,11 @@
 // The paged lists that involve entities. Each is sorted in the graph's language.
 import { foldName } from "../common/names.js";
 import { checkedText, MAX_LENGTH } from "../common/text.js";
-import { empty, type Entity, type Membership, type Sql, sql } from "../db/database.js";
+import { empty, type Entity, join, type Membership, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
+import type { RowSource } from "../db/reader.js";
 import { alphabetically } from "./collation.js";
-import { byLabel } from "./concept-lists.js";
+import { byLabel } from "./reading/concept-lists.js";
 import { idsBelow } from "./edges.js";
 
 function byName(from: Sql): (language: string) => Listing<Entity> {
@@ -36,14 +37,44 @@ export const IS_UNFILED = sql`NOT EXISTS (SELECT FROM memberships WHERE entity_i
 export interface EntityFilter {
   search?: string | null;
   unfiled?: boolean | null;
+  /** Only those that are under every one of these concepts, at any depth. */
+  underIds?: readonly number[];
+}
+
+/** SQL for whether the entity with the id is under every one of the concepts. */
+export function isUnderAll(entityId: Sql, conceptIds: readonly number[]): Sql {
+  const conditions = conceptIds.map(
+    (id) =>
+      sql`${entityId} IN (SELECT entity_id FROM memberships WHERE concept_id = ANY(ARRAY(${idsBelow(sql`${id}::int`)})))`,
+  );
+  return join([sql`true`, ...conditions], " AND ");
+}
+
+/** For each of `conceptIds`: how many entities are under it, and under every one of `underIds` too. */
+export async function countEntitiesUnder(
+  source: RowSource,
+  conceptIds: readonly number[],
+  underIds: readonly number[],
+): Promise<number[]> {
+  const rows = await source.rows<{ id: number; total: number }>(sql`
+    WITH RECURSIVE below(top_id, id) AS (
+      SELECT id, id FROM unnest(${conceptIds}::int[]) AS id
+      UNION
+      SELECT top_id, child_id FROM below, LATERAL (SELECT child_id FROM edges WHERE parent_id = below.id OFFSET 0) AS children
+    )
+    SELECT top_id AS id, count(DISTINCT entity_id)::int AS total
+    FROM below, LATERAL (SELECT entity_id FROM memberships WHERE concept_id = below.id OFFSET 0) AS filed
+    WHERE ${isUnderAll(sql`filed.entity_id`, underIds)} GROUP BY top_id`);
+  const totals = new Map(rows.map(({ id, total }) => [id, total]));
+  return conceptIds.map((id) => totals.get(id) ?? 0);
 }
 
 /**
  * A search finds the entities whose name or key contains the text, ignoring case, and in names accents too. The one with
  * that very key comes first, and then the names that start with it.
  */
-export function entitiesOfGraph(language: string, { search, unfiled }: EntityFilter): Listing<Entity> {
-  const from = sql`entities AS item WHERE item.graph_id = owner.id ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
+export function entitiesOfGraph(language: string, { search, unfiled, underIds = [] }: EntityFilter): Listing<Entity> {
+  const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
   if (!search?.trim()) return byName(from)(language);
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();
   const inName = sql`strpos(item.folded, ${foldName(text)})`;

@@ -19,6 +19,20 @@ export const HISTORY_TABLES: HistoryTable[] = [
     unique: ["entity_id", "concept_id"],
     references: { entity_id: "entities", concept_id: "concepts" },
   },
+  { name: "attributes", unique: ["graph_id", "name"] },
+  {
+    name: "relation_types",
+    clash:
+      "old.graph_id = rival.graph_id AND old.id <> rival.id AND ARRAY[old.name, old.inverse] && ARRAY[rival.name, rival.inverse]",
+  },
+  {
+    name: "sibling_orders",
+    clash:
+      "old.graph_id = rival.graph_id AND old.id <> rival.id AND coalesce(old.parent_id, 0) = coalesce(rival.parent_id, 0)",
+    references: { parent_id: "concepts" },
+  },
+  { name: "source_concepts", unique: ["graph_id", "source", "key"] },
+  { name: "releases", unique: ["graph_id", "name"] },
   { name: "exclusive_pairs", unique: ["graph_id", "first", "second"] },
   { name: "documents", unique: ["graph_id", "key"] },
   {
@@ -29,3 +43,9 @@ export const HISTORY_TABLES: HistoryTable[] = [
       AND old.status = 'APPROVED' AND rival.status = 'APPROVED'`,
   },
 ];
+
+/**
+ * Stands for a table in the effects that hold concepts as they were before a change of language gave them other labels.
+ * Releases are read back through these, and undoing passes over them.
+ */
+export const RELABELLED = "relabelled_concepts";

@@ -4,6 +4,7 @@ import type { ConceptText } from "../common/concept-texts.js";
 import { quoted } from "../common/refusal.js";
 import type { ConceptRecord } from "../formats/records.js";
 import { giveWay } from "../processes/turns.js";
+import { contentFacts, differencesOf, type Fact, textName } from "./facts.js";
 import { edgesOfGraph } from "./import-edges.js";
 import type { StoredConcept } from "./import-scope.js";
 import { conceptsOfGraph } from "./import-taxonomy.js";
@@ -51,7 +52,11 @@ export async function previewOf(
       count(changes.created, concept, () => placeOf(id, after));
       continue;
     }
-    const edits = [...textEdits(former.texts, concept.texts), ...deprecationEdits(former, concept, after)];
+    const edits = [
+      ...textEdits(former.texts, concept.texts),
+      ...propertyEdits(former, concept),
+      ...deprecationEdits(former, concept, after),
+    ];
     if (edits.length > 0) count(changes.changed, concept, () => abridged(edits).join("; "));
     if (!haveSameItems(before.parentIds.get(id), after.parentIds.get(id)))
       count(changes.moved, concept, () => `was ${placeOf(id, before)}, now ${placeOf(id, after)}`);
@@ -75,13 +80,16 @@ function placeOf(id: number, { concepts, parentIds }: TaxonomyState): string {
   return parents.length > 0 ? `under ${new Intl.ListFormat("en-GB").format(abridged(parents))}` : "at the top";
 }
 
-const TEXT_NAMES: Partial<Record<ConceptText["kind"], string>> = {
-  PREFERRED_LABEL: "label",
-  ALTERNATIVE_LABEL: "synonym",
-};
-
 function slotOf({ kind, language }: ConceptText): string {
-  return (TEXT_NAMES[kind] ?? kind.toLowerCase().replaceAll("_", " ")) + (language ? ` (${language})` : "");
+  return textName(kind) + (language ? ` (${language})` : "");
+}
+
+function propertyEdits(former: StoredConcept, concept: StoredConcept): string[] {
+  const propertiesOf = ({ attributes, relations }: StoredConcept): Fact[] =>
+    contentFacts({ texts: [], attributes: attributes ?? [], relations: relations ?? [] });
+  return differencesOf(propertiesOf(former), propertiesOf(concept)).map(({ name, after }) =>
+    after.length > 0 ? `${name} becomes ${abridged(after.map(quoted)).join(", ")}` : `loses ${name}`,
+  );
 }
 
 function textEdits(before: ConceptText[], after: ConceptText[]): string[] {

@@ -5,13 +5,18 @@ import type { ConceptRecord } from "../formats/records.js";
 import type { TaxonomyFile } from "../formats/taxonomy/reading.js";
 import type { Concept } from "./concepts.js";
 
-export type StoredConcept = Pick<Concept, "id" | "key" | "label" | "texts" | "deprecated" | "replacedById">;
+export type StoredConcept = Pick<
+  Concept,
+  "id" | "key" | "label" | "texts" | "deprecated" | "replacedById" | "attributes" | "relations"
+>;
 
 export interface ImportRules {
   /** Whether the file's parents join those that a concept has, or take their place. */
   parents: "add" | "replace";
   /** Whether to remove what the file no longer has. */
   prune: boolean;
+  /** The records are the outcome of a merge, whose own report says what goes. */
+  isMerged?: boolean;
 }
 
 export class ImportScope {

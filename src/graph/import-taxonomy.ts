@@ -9,6 +9,7 @@ import { reconcileTexts } from "../formats/taxonomy/reconcile-texts.js";
 import { giveWay } from "../processes/turns.js";
 import { insertConcepts, replaceTexts } from "./concepts.js";
 import { importEdges } from "./import-edges.js";
+import { importProperties, type PropertyCoverage } from "./import-properties.js";
 import { pointOutRenames } from "./import-renames.js";
 import { type ImportRules, ImportScope, type StoredConcept } from "./import-scope.js";
 import type { Writer } from "./write.js";
@@ -18,16 +19,19 @@ const EXAMPLES = 5;
 export function conceptsOfGraph({ tx, graph }: Writer): Promise<StoredConcept[]> {
   return readAll<StoredConcept>(
     tx,
-    sql`SELECT id, key, label, texts, deprecated, replaced_by_id FROM concepts WHERE graph_id = ${graph.id} ORDER BY id`,
+    sql`SELECT id, key, label, texts, deprecated, replaced_by_id, attributes, relations FROM concepts WHERE graph_id = ${graph.id} ORDER BY id`,
   );
 }
 
-/** Creates the concepts whose keys are new, and updates the others. With `prune`, the graph keeps only what the file has. */
+/**
+ * Creates the concepts whose keys are new, and updates the others. With `prune`, the graph keeps only what the file
+ * has. The file must have been through `prepareProperties`.
+ */
 export async function importTaxonomy(
   writer: Writer,
   file: TaxonomyFile,
   warnings: Warnings,
-  rules: ImportRules,
+  rules: ImportRules & { properties: PropertyCoverage },
 ): Promise<ImportCounts> {
   const { prune } = rules;
   const stored = await conceptsOfGraph(writer);
@@ -69,11 +73,17 @@ export async function importTaxonomy(
     rules,
     warnings,
   });
-  const changedIds = new Set([...reworded.ids, ...retired, ...edges.changedIds]);
+  const described = await importProperties(writer, {
+    records,
+    ids,
+    pruned: prune ? rules.properties : undefined,
+    warnings,
+  });
+  const changedIds = new Set([...reworded.ids, ...retired, ...edges.changedIds, ...described]);
   const updated = matched.filter(([, { id }]) => changedIds.has(id)).length;
 
   const missing = { concepts: absent.length, edges: edges.missing, texts: reworded.missing, removed: prune };
-  if (missing.concepts + missing.edges + missing.texts > 0) {
+  if (!rules.isMerged && missing.concepts + missing.edges + missing.texts > 0) {
     const examples =
       absent.length > 0
         ? ` (such as ${absent

@@ -6,6 +6,7 @@ import { type Change, type Graph, ROWS_PER_STATEMENT } from "../db/database.js";
 import { createCollation } from "./collation.js";
 import { type Concept, defaultLabel, replaceTexts } from "./concepts.js";
 import { requireGraph } from "./graphs.js";
+import { RELABELLED } from "./history-tables.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
 export async function changeLanguage(author: Author, key: string, tag: string): Promise<Written<{ graph: Graph }>> {
@@ -60,7 +61,7 @@ async function setLanguage(writer: Writer, language: string): Promise<void> {
 
 /**
  * Derives the default labels, and the names that begin with them, anew. The history keeps which concepts this touched, for
- * all who follow the graph, but not their rows: no text has changed, and they would only stand in the way of undoing.
+ * all who follow the graph, but keeps their rows apart: no text has changed, and they would only stand in the way of undoing.
  */
 async function refreshLabels(writer: Writer): Promise<void> {
   const { tx, graph, changeId } = writer;
@@ -71,10 +72,13 @@ async function refreshLabels(writer: Writer): Promise<void> {
       SELECT id, key, label, texts FROM concepts WHERE id = ANY(${batch.map(({ id }) => id)}::int[])`;
     const stale = concepts.filter(({ key, label, texts }) => label !== defaultLabel(key, texts, graph.language));
     if (stale.length === 0) continue;
+    const conceptIds = stale.map(({ id }) => id);
+    await tx.$executeRaw`
+      INSERT INTO change_effects (change_id, table_name, row_ids, concept_ids, before)
+      SELECT ${changeId}, ${RELABELLED}, array_agg(id), '{}', jsonb_agg(concepts) FROM concepts
+      WHERE id = ANY(${conceptIds}::int[]) GROUP BY id / 1000`;
     await replaceTexts(writer, stale);
-    await tx.changeEffect.create({
-      data: { changeId, tableName: "concepts", rowIds: [], conceptIds: stale.map(({ id }) => id), before: [] },
-    });
+    await tx.changeEffect.create({ data: { changeId, tableName: "concepts", rowIds: [], conceptIds, before: [] } });
   }
   await tx.$executeRaw`SELECT set_config('taxograft.change_id', ${String(changeId)}, true)`;
 }

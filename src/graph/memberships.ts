@@ -54,3 +54,12 @@ export function findMemberships(
     sql`SELECT memberships.* FROM ${jsonRows(links, '"entityId" int, "conceptId" int')} JOIN memberships ON entity_id = "entityId" AND concept_id = "conceptId"`,
   );
 }
+
+/** Files all of one concept's entities under another instead. */
+export async function handOverEntities({ tx }: Writer, conceptId: number, heirId: number): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO memberships (graph_id, entity_id, concept_id, origin, model_id, span)
+    SELECT graph_id, entity_id, ${heirId}, origin, model_id, span FROM memberships WHERE concept_id = ${conceptId}
+    ON CONFLICT DO NOTHING`;
+  await tx.membership.deleteMany({ where: { conceptId } });
+}

@@ -1,13 +1,17 @@
+import { relationsOf, withoutRelation, withRelation } from "../common/concept-properties.js";
 import { type ConceptText, distinctTexts } from "../common/concept-texts.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
 import { type Concept, replaceTexts, requireConcept, requireCurrent } from "./concepts.js";
 import { Ancestry, edgesAround, insertEdges, type Link } from "./edges.js";
+import { handOverEntities } from "./memberships.js";
+import { isSameSlot } from "./properties/attribute-values.js";
+import { saveProperties } from "./properties/save-properties.js";
 import type { Author, Writer } from "./write.js";
 
 /**
- * Gives another concept this one's texts, parents, children and entities, and returns that one. This one stays behind,
- * deprecated, so that its key and id still lead somewhere.
+ * Gives another concept this one's texts, attributes, links, parents, children and entities, and returns that one. This
+ * one stays behind, deprecated, so that its key and id still lead somewhere.
  */
 export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId: number }): Promise<EditedConcept> {
   const { conceptId, intoId } = merge;
@@ -16,12 +20,9 @@ export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId
     const { tx } = writer;
     const target = await requireCurrent(writer, intoId, ["intoId"]);
     await replaceTexts(writer, [{ ...target, texts: mergedTexts(target, source) }]);
+    await handOverProperties(writer, source, await requireConcept(tx, intoId, []));
     await handOverEdges(writer, conceptId, intoId);
-    await tx.$executeRaw`
-      INSERT INTO memberships (graph_id, entity_id, concept_id, origin, model_id, span)
-      SELECT graph_id, entity_id, ${intoId}, origin, model_id, span FROM memberships WHERE concept_id = ${conceptId}
-      ON CONFLICT DO NOTHING`;
-    await tx.membership.deleteMany({ where: { conceptId } });
+    await handOverEntities(writer, conceptId, intoId);
     await tx.concept.updateMany({
       where: { OR: [{ id: conceptId }, { replacedById: conceptId }] },
       data: { deprecated: true, replacedById: intoId },
@@ -42,6 +43,18 @@ function mergedTexts(target: Concept, source: Concept): ConceptText[] {
     return rival && text.kind === "DEFINITION" ? { ...text, kind: "NOTE" } : text;
   });
   return distinctTexts([...target.texts, ...gained]);
+}
+
+/** The target keeps its own value of an attribute. The other ends of the links follow as the change ends. */
+async function handOverProperties(writer: Writer, source: Concept, target: Concept): Promise<void> {
+  const own = target.attributes ?? [];
+  const lacking = (source.attributes ?? []).filter((value) => !own.some((other) => isSameSlot(value, other)));
+  const gaining = relationsOf(source).reduce(withRelation, { ...target, attributes: [...own, ...lacking] });
+  const inward = relationsOf(gaining).filter(({ key }) => key === source.key || key === target.key);
+  await saveProperties(writer, [
+    inward.reduce(withoutRelation, gaining),
+    relationsOf(source).reduce(withoutRelation, source),
+  ]);
 }
 
 async function handOverEdges(writer: Writer, sourceId: number, targetId: number): Promise<void> {

@@ -25,3 +25,8 @@ export async function refreshRoots(tx: Queryable, graphId: number, conceptIds: S
     dropped AS (DELETE FROM roots WHERE concept_id = ANY(ARRAY(SELECT id FROM judged WHERE NOT is_root)))
     INSERT INTO roots (concept_id, graph_id) SELECT id, ${graphId} FROM judged WHERE is_root ON CONFLICT DO NOTHING`;
 }
+
+/** Gives a suffix to those of the concepts whose slug a sibling has. The roots must be up to date. */
+export async function separateSlugs(tx: Queryable, graphId: number, conceptIds: Sql): Promise<void> {
+  await tx.$executeRaw`SELECT separate_slugs(${graphId}, ARRAY(${conceptIds}))`;
+}

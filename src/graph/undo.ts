@@ -5,14 +5,19 @@ import { cycleClosers } from "./acyclic.js";
 import { Ancestry, idsAbove, idsBelow, type Link } from "./edges.js";
 import { HISTORY_TABLES, type HistoryTable } from "./history-tables.js";
 import { undoLanguage } from "./language.js";
+import { refuseUndeclared } from "./properties/declarations.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
-export async function undoChange(author: Author, changeId: number): Promise<Written<object>> {
+/** Runs some work of a change, and whatever must go with it in the same transaction. */
+export type Around = (writer: Writer, work: () => Promise<void>) => Promise<void>;
+
+export async function undoChange(author: Author, changeId: number, around: Around): Promise<Written<object>> {
   const change = await author.db.change.findUnique({ where: { id: changeId } });
   if (!change) throw new Refusal("NOT_FOUND", "There is no such change.", ["changeId"]);
   return writeGraph(author, change.graphId, "UNDO", async (writer) => {
     const laterIds = await changesInForce(writer, change);
-    await new Undoing(writer, change, laterIds).run();
+    await around(writer, () => new Undoing(writer, change, laterIds).run());
+    await refuseUndeclared(writer);
     await undoLanguage(writer, change, laterIds);
     await writer.tx.change.update({ where: { id: writer.changeId }, data: { undoesId: changeId } });
     writer.summarise(

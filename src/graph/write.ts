@@ -1,9 +1,11 @@
 import type { Credit } from "../common/credit.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
 import { withGraphLock } from "./lock.js";
-import { conceptsTouched, refreshRoots } from "./touched-concepts.js";
+import { mirrorRelations } from "./properties/mirror-relations.js";
+import { conceptsTouched, refreshRoots, separateSlugs } from "./touched-concepts.js";
 
-export type ChangeKind = "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO";
+export type ChangeKind =
+  "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO" | "RELEASE" | "PUBLISH";
 
 /** The database, and who is using it. */
 export interface Author extends Credit {
@@ -43,7 +45,8 @@ export async function writeGraph<T extends object>(
     const changeId = Number(graph.changeId);
 
     let summary = "";
-    const result = await work({ tx, graph, actor, apiKey, changeId, summarise: (text) => (summary = text) });
+    const writer: Writer = { tx, graph, actor, apiKey, changeId, summarise: (text) => (summary = text) };
+    const result = await work(writer);
 
     const kept = await tx.change.updateManyAndReturn({
       where: { id: changeId, OR: [{ effects: { some: {} } }, { formerLanguage: { not: null } }] },
@@ -52,7 +55,23 @@ export async function writeGraph<T extends object>(
     if (kept.length === 0) {
       await tx.change.delete({ where: { id: changeId } });
       await tx.graph.update({ where: { id: graphId }, data: { revision: { decrement: 1 } } });
-    } else await refreshRoots(tx, graphId, conceptsTouched(graphId, graph.revision - 1));
+    } else await restoreInvariants(writer, kind);
     return { ...result, change: kept.at(0) ?? null };
   });
+}
+
+/** What holds after every change, so that no kind of edit has to see to it. */
+async function restoreInvariants(writer: Writer, kind: ChangeKind): Promise<void> {
+  const { tx, graph, changeId } = writer;
+  if (
+    !(await tx.changeEffect.findFirst({
+      where: { changeId, tableName: { in: ["concepts", "edges"] } },
+      select: { id: true },
+    }))
+  )
+    return;
+  await mirrorRelations(writer, { isUndoing: kind === "UNDO" });
+  const touched = conceptsTouched(graph.id, graph.revision - 1);
+  await refreshRoots(tx, graph.id, touched);
+  await separateSlugs(tx, graph.id, touched);
 }

@@ -22,6 +22,10 @@ export const QUEUES: Record<JobKind, string> = { IMPORT: "import", TRAINING: "tr
 /** Where pg-boss puts a job that lost its worker too often. */
 export const ABANDONED_QUEUE = "abandoned";
 
+export const WEBHOOK_QUEUE = "webhook";
+
+/** The waits double from a second or two up to an hour, so the attempts span about half a day. */
+const WEBHOOK_RETRIES = { retryLimit: 22, retryDelay: 1, retryBackoff: true, retryDelayMax: 3600, expireInSeconds: 60 };
 const DELIVERY = { heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, deadLetter: ABANDONED_QUEUE };
 /** Ten years, where pg-boss would drop a waiting job after two weeks. */
 const KEPT_WAITING_SECONDS = 10 * 365 * 24 * 3600;
@@ -73,6 +77,7 @@ export class Jobs {
     await boss.start();
     await boss.createQueue(ABANDONED_QUEUE);
     for (const queue of Object.values(QUEUES)) await boss.createQueue(queue, { ...DELIVERY, notify: true });
+    await boss.createQueue(WEBHOOK_QUEUE, { ...WEBHOOK_RETRIES, notify: true });
     return new Jobs(db, boss, queueSchema(schema), notifications);
   }
 
@@ -81,6 +86,11 @@ export class Jobs {
     const job = await tx.job.create({ data });
     await this.#deliver(tx, job);
     return job;
+  }
+
+  /** A delivery is no job that users see, but it too exists only if the transaction commits. */
+  async enqueueWebhook(tx: Queryable, announcement: object): Promise<void> {
+    await this.boss.send(WEBHOOK_QUEUE, announcement, { db: fromPrisma(tx) });
   }
 
   /** Hands pg-boss the unfinished jobs that it no longer has, as those that an earlier release let it drop. */

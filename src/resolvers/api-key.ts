@@ -1,10 +1,10 @@
 import { Args, Ctx, Mutation, Query, Resolver } from "type-graphql";
 import { createKey, keysFor, revokeKey } from "../access/keys.js";
-import { requireScope } from "../access/permissions.js";
+import { type Principal, requireScope } from "../access/permissions.js";
 import type { ApiKey as Row } from "../db/database.js";
 import * as types from "../schema/api-key.js";
 import { First50, type PageArgs } from "../schema/common.js";
-import { Connection } from "./connection.js";
+import { type Connection, storedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Needs } from "./guard.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
@@ -12,14 +12,14 @@ import { Input, type MutationPayload, payload } from "./payload.js";
 @Resolver()
 export class ApiKeyResolver {
   @Query(() => types.ApiKey, { nullable: true, description: "The key of this request. Null if it needed none." })
-  currentApiKey(@Ctx() { principal }: Context): Row | null {
+  currentApiKey(@Ctx() { principal }: Context): Principal {
     return principal;
   }
 
   @Needs("ADMIN")
   @Query(() => types.ApiKeyConnection, { description: "By name, revoked ones included." })
   apiKeys(@Args(() => First50) page: PageArgs, @Ctx() context: Context): Connection<Row> {
-    return new Connection(context, keysFor(context.principal?.graph ?? null), 0, page);
+    return storedConnection(context, keysFor(context.principal?.graph ?? null), 0, page);
   }
 
   @Needs("ADMIN")

@@ -12,6 +12,7 @@ import {
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
 import { undoChange } from "../graph/undo.js";
+import { announcing } from "../publishing/releases.js";
 import { Change, ChangeConnection, GraphChangesArgs, UndoChangeInput, UndoChangePayload } from "../schema/change.js";
 import { First20, type PageArgs } from "../schema/common.js";
 import { Concept, ConceptConnection } from "../schema/concept.js";
@@ -19,7 +20,7 @@ import { Graph } from "../schema/graph.js";
 import { SuggestionConnection } from "../schema/review.js";
 import type { StoredSuggestion } from "../suggestions/decisions.js";
 import { suggestionsOfChange } from "../suggestions/queue.js";
-import { Connection, type SortedConnection, sortedConnection } from "./connection.js";
+import { type Connection, sortedConnection, storedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 import { stream } from "./stream.js";
@@ -44,7 +45,7 @@ export class ChangeResolver {
     @Root() change: Row,
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
-  ): SortedConnection<ConceptRow> {
+  ): Promise<Connection<ConceptRow>> {
     return sortedConnection(context, conceptsOfChange, change, page);
   }
 
@@ -54,13 +55,12 @@ export class ChangeResolver {
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<StoredSuggestion> {
-    return new Connection(context, suggestionsOfChange, change.id, page);
+    return storedConnection(context, suggestionsOfChange, change.id, page);
   }
 
   @Mutation(() => UndoChangePayload, { description: "Takes any change back, as a new change." })
   undoChange(@Input(UndoChangeInput) input: UndoChangeInput, @Ctx() context: Context): Promise<MutationPayload> {
-    const undoing = payload(() => undoChange(context, rowId("Change", input.changeId, "changeId")));
-    return undoing.finally(() => context.load.forgetLanguages());
+    return payload(() => undoChange(context, rowId("Change", input.changeId, "changeId"), announcing(context.jobs)));
   }
 
   @Subscription(() => Change, {
@@ -89,7 +89,7 @@ export class GraphHistoryResolver {
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<Row> {
-    return new Connection(context, search?.trim() ? changesMatching(search) : changesOfGraph, graph.id, page);
+    return storedConnection(context, search?.trim() ? changesMatching(search) : changesOfGraph, graph.id, page);
   }
 
   @FieldResolver(() => Change, { nullable: true, description: "The change that made a revision." })
@@ -108,6 +108,6 @@ export class ConceptHistoryResolver {
     description: "The changes to it, its edges and its entities, newest first.",
   })
   changes(@Root() concept: ConceptRow, @Args(() => First20) page: PageArgs, @Ctx() context: Context): Connection<Row> {
-    return new Connection(context, changesOfConcept, concept.id, page);
+    return storedConnection(context, changesOfConcept, concept.id, page);
   }
 }

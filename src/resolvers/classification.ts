@@ -39,7 +39,7 @@ export class ClassificationResolver {
   }
 
   @FieldResolver(() => [Concept], { description: "From a root down to the concept." })
-  async path(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow[]> {
-    return (await load.paths(proposal.conceptId, 1))[0];
+  path(@Root() { graphId, proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow[]> {
+    return load.path({ graphId }, proposal.conceptId);
   }
 }

@@ -5,15 +5,13 @@ import { createConcept } from "../graph/concepts.js";
 import { deprecateConcept, reinstateConcept } from "../graph/deprecation.js";
 import { deleteConcept, moveConcept } from "../graph/hierarchy.js";
 import { mergeConcept } from "../graph/merge.js";
+import { orderSiblings } from "../graph/properties/sibling-order.js";
+import { setConceptSlug } from "../graph/properties/slugs.js";
 import { setConceptTexts } from "../graph/set-texts.js";
 import { CreateConceptInput, CreateConceptPayload } from "../schema/concept.js";
 import * as types from "../schema/concept-edits.js";
 import type { Context } from "./context.js";
-import { Input, type MutationPayload, payload } from "./payload.js";
-
-function editOf<T extends { conceptId: string }>(input: T): Omit<T, "conceptId"> & { conceptId: number } {
-  return { ...input, conceptId: rowId("Concept", input.conceptId, "conceptId") };
-}
+import { editOf, Input, type MutationPayload, payload } from "./payload.js";
 
 @Resolver()
 export class ConceptEditResolver {
@@ -43,6 +41,30 @@ export class ConceptEditResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     return payload(() => setConceptTexts(context, editOf(input)));
+  }
+
+  @Mutation(() => types.ConceptPayload)
+  setConceptSlug(
+    @Input(types.SetConceptSlugInput) input: types.SetConceptSlugInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => setConceptSlug(context, editOf(input)));
+  }
+
+  @Mutation(() => types.OrderSiblingsPayload, {
+    description: "Puts a concept's children, or the roots, in a manual order.",
+  })
+  orderSiblings(
+    @Input(types.OrderSiblingsInput) input: types.OrderSiblingsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      orderSiblings(context, {
+        graph: input.graph,
+        parentId: optionalRowId("Concept", input.parentId, "parentId"),
+        conceptIds: rowIds("Concept", input.conceptIds, "conceptIds"),
+      }),
+    );
   }
 
   @Mutation(() => types.ConceptPayload)

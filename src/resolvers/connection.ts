@@ -1,6 +1,9 @@
-import type { Listing, Page, PageRequest } from "../db/listing.js";
+import { andThen, type Eventually } from "../common/eventually.js";
+import type { Page, PagedList, PageRequest } from "../common/paging.js";
+import type { Listing } from "../db/listing.js";
 import type { PageInfo } from "../schema/common.js";
 import type { Context } from "./context.js";
+import type { InGraph } from "./loaders.js";
 
 interface Edge<Row> {
   node: Row;
@@ -9,52 +12,58 @@ interface Edge<Row> {
 
 /** A Relay connection. Its fields are getters, so rows and counts are read only if asked for. */
 export class Connection<Row> {
-  #page: Promise<Page<Row>> | undefined;
+  #page: Eventually<Page<Row>> | undefined;
 
   constructor(
-    private readonly context: Context,
-    private readonly listing: Listing<Row>,
-    private readonly ownerId: number,
+    private readonly list: PagedList<Row>,
     private readonly request: PageRequest,
-    private readonly edgeOf = (node: Row, cursor: string): Edge<Row> => ({ node, cursor }),
+    private readonly edgeOf: (node: Row, cursor: string) => Edge<Row> = plainEdge,
   ) {}
 
-  get edges(): Promise<Edge<Row>[]> {
-    return this.#read().then(({ rows, cursorOf }) => rows.map((node) => this.edgeOf(node, cursorOf(node))));
+  get edges(): Eventually<Edge<Row>[]> {
+    return andThen(this.#read(), ({ rows, cursorOf }) => rows.map((node) => this.edgeOf(node, cursorOf(node))));
   }
 
-  get nodes(): Promise<Row[]> {
-    return this.#read().then(({ rows }) => rows);
+  get nodes(): Eventually<Row[]> {
+    return andThen(this.#read(), ({ rows }) => rows);
   }
 
-  get pageInfo(): Promise<PageInfo> {
-    return this.#read().then(({ rows, hasNextPage, cursorOf }) => {
+  get pageInfo(): Eventually<PageInfo> {
+    return andThen(this.#read(), ({ rows, hasNextPage, cursorOf }) => {
       const [startCursor, endCursor] = [rows.at(0), rows.at(-1)].map((row) => row && cursorOf(row));
       return { hasNextPage, hasPreviousPage: Boolean(this.request.after), startCursor, endCursor };
     });
   }
 
-  get totalCount(): Promise<number> {
-    return this.context.load.count(this.listing, this.ownerId);
+  get totalCount(): Eventually<number> {
+    return this.list.count();
   }
 
-  #read(): Promise<Page<Row>> {
-    return (this.#page ??= this.context.load.page(this.listing, this.ownerId, this.request));
+  #read(): Eventually<Page<Row>> {
+    return (this.#page ??= this.list.page(this.request));
   }
 }
 
-/** Not a promise if the language is known, which spares a tree some hundreds of them. */
-export type SortedConnection<Row> = Connection<Row> | Promise<Connection<Row>>;
+function plainEdge<Row>(node: Row, cursor: string): Edge<Row> {
+  return { node, cursor };
+}
 
-/** A list that belongs to something in a graph, and is sorted in that graph's language. */
-export function sortedConnection<Row, Request extends PageRequest>(
-  context: Context,
-  listing: (language: string, request: Request) => Listing<Row>,
-  owner: { id: number; graphId: number },
-  request: Request,
-): SortedConnection<Row> {
-  const sorted = (language: string): Connection<Row> =>
-    new Connection(context, listing(language, request), owner.id, request);
-  const language = context.load.language(owner.graphId);
-  return typeof language === "string" ? sorted(language) : language.then(sorted);
+/** A list in the database, as it is now. */
+export function storedConnection<Row>(
+  { load }: Context,
+  listing: Listing<Row>,
+  ownerId: number,
+  request: PageRequest,
+): Connection<Row> {
+  return new Connection(load.reads().list(listing, ownerId), request);
+}
+
+/** A list in the database that belongs to something in a draft or a release, and is sorted in its language. */
+export async function sortedConnection<Row>(
+  { load }: Context,
+  listing: (language: string) => Listing<Row>,
+  owner: InGraph & { id: number },
+  request: PageRequest,
+): Promise<Connection<Row>> {
+  return new Connection(load.reads(owner).list(listing(await load.language(owner)), owner.id), request);
 }

@@ -8,7 +8,7 @@ import { First10, First20, First50, type PageArgs } from "../schema/common.js";
 import * as types from "../schema/document.js";
 import { Entity, Span } from "../schema/entity.js";
 import { Graph } from "../schema/graph.js";
-import { Connection } from "./connection.js";
+import { type Connection, storedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 
@@ -27,7 +27,7 @@ export class DocumentResolver {
     @Args(() => First50) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<MentionRow> {
-    return new Connection(context, mentionsInDocument, document.id, page);
+    return storedConnection(context, mentionsInDocument, document.id, page);
   }
 
   @Mutation(() => types.DeleteDocumentsPayload)
@@ -76,7 +76,7 @@ export class MentionResolver {
 export class GraphDocumentsResolver {
   @FieldResolver(() => types.DocumentConnection, { description: "In the order of their import." })
   documents(@Root() graph: GraphRow, @Args(() => First20) page: PageArgs, @Ctx() context: Context): Connection<Row> {
-    return new Connection(context, documentsOfGraph, graph.id, page);
+    return storedConnection(context, documentsOfGraph, graph.id, page);
   }
 }
 
@@ -88,6 +88,6 @@ export class EntityMentionsResolver {
     @Args(() => First10) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<MentionRow> {
-    return new Connection(context, mentionsOfName(entity.name), entity.graphId, page);
+    return storedConnection(context, mentionsOfName(entity.name), entity.graphId, page);
   }
 }

@@ -4,6 +4,7 @@ import type { Edge as Row } from "../db/database.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
 import type { Link } from "../graph/edges.js";
 import { addEdge, removeEdge } from "../graph/hierarchy.js";
+import type { InRelease } from "../graph/reading/graph-state.js";
 import type { Model as ModelRow } from "../models/store.js";
 import { Concept } from "../schema/concept.js";
 import { ConceptPayload } from "../schema/concept-edits.js";
@@ -19,13 +20,13 @@ function linkOf({ parentId, childId }: AddEdgeInput): Link {
 @Resolver(() => Edge)
 export class EdgeResolver {
   @FieldResolver(() => Concept)
-  parent(@Root() edge: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
-    return load.concept(edge.parentId);
+  parent(@Root() edge: Row & InRelease, @Ctx() { load }: Context): Promise<ConceptRow | null> {
+    return load.row("Concept", edge.parentId, edge);
   }
 
   @FieldResolver(() => Concept)
-  child(@Root() edge: Row, @Ctx() { load }: Context): Promise<ConceptRow | null> {
-    return load.concept(edge.childId);
+  child(@Root() edge: Row & InRelease, @Ctx() { load }: Context): Promise<ConceptRow | null> {
+    return load.row("Concept", edge.childId, edge);
   }
 
   @FieldResolver(() => Model, { nullable: true, description: "The trained model that proposed this edge, if one did." })

@@ -9,7 +9,7 @@ import { First20, type PageArgs } from "../schema/common.js";
 import { Concept } from "../schema/concept.js";
 import * as types from "../schema/effect.js";
 import { suggestionPortrayer } from "../suggestions/portrait.js";
-import { Connection } from "./connection.js";
+import { type Connection, storedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 
 const PORTRAYERS: Record<string, Portrayer> = { ...GRAPH_PORTRAYERS, suggestions: suggestionPortrayer };
@@ -32,7 +32,7 @@ export class ChangeEffectsResolver {
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<WrittenRow> {
-    return new Connection(context, rowsOfChange, change.id, page);
+    return storedConnection(context, rowsOfChange, change.id, page);
   }
 
   @FieldResolver(() => [types.EffectCount], {

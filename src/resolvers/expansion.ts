@@ -11,7 +11,7 @@ import { Entity } from "../schema/entity.js";
 import { ExpandSetInput, MemberSuggestion, SetExpansion } from "../schema/expansion.js";
 import { expandSet, type SetExpansion as Expansion } from "../suggestions/expand-set.js";
 import type { MemberProposal, Suggestion } from "../suggestions/proposal.js";
-import { Connection } from "./connection.js";
+import { type Connection, storedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Input } from "./payload.js";
 
@@ -53,6 +53,6 @@ export class ExpansionResolver {
 
   @FieldResolver(() => MentionConnection, { description: "The evidence: where the name stands in the documents." })
   mentions(@Root() row: Row, @Args(() => First10) page: PageArgs, @Ctx() context: Context): Connection<MentionRow> {
-    return new Connection(context, mentionsOfName(row.proposal.name), row.graphId, page);
+    return storedConnection(context, mentionsOfName(row.proposal.name), row.graphId, page);
   }
 }

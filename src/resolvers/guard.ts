@@ -13,7 +13,8 @@ import { requireRole, requireScope } from "../access/permissions.js";
 import { parseGlobalId } from "../common/global-id.js";
 import { Refusal } from "../common/refusal.js";
 import type { Role } from "../db/database.js";
-import type { Context } from "./context.js";
+import { type Context, limitCaching } from "./context.js";
+import { isForViewers } from "./field-access.js";
 import { isRowType } from "./loaders.js";
 
 type Values = Record<string, unknown>;
@@ -27,7 +28,10 @@ export function Needs(role: Role): ReturnType<typeof Extensions> {
 export function guardRootFields(schema: GraphQLSchema): void {
   for (const root of [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()]) {
     for (const field of Object.values(root?.getFields() ?? {})) {
-      const role = (field.extensions.role as Role | undefined) ?? (root?.name === "Mutation" ? "EDITOR" : "READER");
+      const isMutation = root?.name === "Mutation";
+      const isOpen = isForViewers(root?.name ?? "", field.name);
+      const role =
+        (field.extensions.role as Role | undefined) ?? (isMutation ? "EDITOR" : isOpen ? "VIEWER" : "READER");
       const entry = field.subscribe ? "subscribe" : "resolve";
       const resolve = field[entry] as Resolve;
       const guarded: Resolve = async (source, args, context, info) => {
@@ -37,7 +41,11 @@ export function guardRootFields(schema: GraphQLSchema): void {
           for (const graph of await Promise.all([...graphsNamed(field.args, args, context)]))
             if (graph !== undefined) requireScope(principal, graph);
         }
-        return resolve(source, args, context, info);
+        // Only `graph` can give a release, and so an answer that lasts.
+        if (field.name !== "graph") limitCaching(context, "draft");
+        const result = await resolve(source, args, context, info);
+        if (isMutation) context.load.forgetDrafts();
+        return result;
       };
       field[entry] = guarded;
     }
@@ -62,8 +70,8 @@ function* graphsNamed(
 
 async function graphOfId(text: string, { load, suggestionIds }: Context): Promise<string | undefined> {
   const suggestion = suggestionIds.read(text);
-  const { type = "", id } =
-    suggestion instanceof Refusal ? (parseGlobalId(text) ?? {}) : { type: "Graph", id: suggestion.graphId };
-  const row = isRowType(type) ? await load.row(type, id) : null;
-  return row ? (await load.graph("graphId" in row ? row.graphId : row.id))?.key : undefined;
+  const parsed = suggestion instanceof Refusal ? parseGlobalId(text) : { type: "Graph", id: suggestion.graphId };
+  if (!parsed || !isRowType(parsed.type)) return undefined;
+  const row = parsed.releaseId ? await load.row("Release", parsed.releaseId) : await load.row(parsed.type, parsed.id);
+  return row ? (await load.row("Graph", "graphId" in row ? row.graphId : row.id))?.key : undefined;
 }

@@ -22,7 +22,7 @@ import {
   PrecisionAt,
   ValidationFigures,
 } from "../schema/model.js";
-import { Connection } from "./connection.js";
+import { type Connection, storedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Needs } from "./guard.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
@@ -65,7 +65,7 @@ export class ModelResolver {
     description: "The language that it was trained for, without script or region. It serves in no other.",
   })
   async language(@Root() model: Row, @Ctx() { load }: Context): Promise<string> {
-    return model.language ?? baseLanguage(await load.language(model.graphId));
+    return model.language ?? baseLanguage(await load.language(model));
   }
 
   @FieldResolver(() => GraphQLJSONObject, { description: "The training options, defaults and seed included." })
@@ -121,6 +121,6 @@ export class GraphModelsResolver {
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<Row> {
-    return new Connection(context, modelsOfGraph(kind), graph.id, page);
+    return storedConnection(context, modelsOfGraph(kind), graph.id, page);
   }
 }

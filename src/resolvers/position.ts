@@ -57,7 +57,7 @@ export class PositionResolver {
   })
   async path(@Root() row: Row, @Ctx() context: Context): Promise<ConceptRow[]> {
     const nearestId = homesOf(row.proposal, await termConcepts(context, row)).at(0);
-    return nearestId ? (await context.load.paths(nearestId, 1))[0] : [];
+    return nearestId ? context.load.path(row, nearestId) : [];
   }
 
   @FieldResolver(() => [String], {

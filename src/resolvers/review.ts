@@ -13,7 +13,7 @@ import { approveAbove } from "../suggestions/approve-above.js";
 import type { StoredSuggestion } from "../suggestions/decisions.js";
 import { previewApproval, type QueueFilter, queueOfGraph, type QueueOrder } from "../suggestions/queue.js";
 import { reopenSuggestions } from "../suggestions/reject.js";
-import { Connection } from "./connection.js";
+import { type Connection, storedConnection } from "./connection.js";
 import type { Context } from "./context.js";
 import { Input, type MutationPayload, payload } from "./payload.js";
 
@@ -38,7 +38,7 @@ export class QueueResolver {
     @Args(() => First50) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<StoredSuggestion> {
-    return new Connection(context, queueOfGraph(filterOf(filter), order), graph.id, page);
+    return storedConnection(context, queueOfGraph(filterOf(filter), order), graph.id, page);
   }
 
   @FieldResolver(() => types.ApprovalPreview, { description: "What `approveAbove` would take." })

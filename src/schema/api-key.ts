@@ -2,9 +2,10 @@ import { Field, GraphQLISODateTime, InputType, ObjectType } from "type-graphql";
 import { connectionOf, enumType, Payload } from "./common.js";
 
 const Role = enumType("Role", {
+  VIEWER: "Reads and exports the releases that have been published, and nothing else.",
   READER: "Queries, model queries included, subscriptions and exports.",
   EDITOR: "Also edits, decisions, imports, training and new graphs.",
-  ADMIN: "Also deletes graphs and manages keys.",
+  ADMIN: "Also deletes graphs and manages keys, webhooks and public access.",
 });
 
 @ObjectType()

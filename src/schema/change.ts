@@ -9,6 +9,8 @@ const ChangeKind = enumType("ChangeKind", {
   REJECT: null,
   REOPEN: null,
   UNDO: null,
+  RELEASE: null,
+  PUBLISH: null,
 });
 
 @ObjectType({ implements: Node, description: "One committed transaction on a graph: the unit of history and of undo." })

@@ -18,7 +18,7 @@ const ChildrenOfDeprecated = enumType("ChildrenOfDeprecated", {
 });
 
 @InputType()
-abstract class ConceptEditInput {
+export abstract class ConceptEditInput {
   @Field(() => ID) conceptId!: string;
   @Field(() => Int, {
     nullable: true,
@@ -85,3 +85,22 @@ export class DeleteConceptInput extends ConceptEditInput {
 export class ConceptPayload extends ChangePayload {
   @Field(() => Concept, { nullable: true, description: "As it is now, also after a `CONFLICT`." }) concept?: Concept;
 }
+
+@InputType()
+export class SetConceptSlugInput extends ConceptEditInput {
+  @Field(() => String, { description: "No sibling may have it. The former one still leads to the concept." })
+  slug!: string;
+}
+
+@InputType()
+export class OrderSiblingsInput {
+  @Field(() => String) graph!: string;
+  @Field(() => ID, { nullable: true, description: "Null to order the roots." }) parentId?: string | null;
+  @Field(() => [ID], {
+    description: "These come first, and the others follow by label. An empty list ends the manual order.",
+  })
+  conceptIds!: string[];
+}
+
+@ObjectType()
+export class OrderSiblingsPayload extends ChangePayload {}

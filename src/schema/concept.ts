@@ -1,4 +1,4 @@
-import { ArgsType, Field, ID, InputType, Int, ObjectType } from "type-graphql";
+import { ArgsType, Field, ID, InputType, ObjectType } from "type-graphql";
 import { TEXT_KINDS } from "../common/concept-texts.js";
 import { ChangePayload } from "./change.js";
 import { connectionOf, enumType, First50, Node } from "./common.js";
@@ -22,12 +22,32 @@ export class Concept {
   key!: string;
   @Field(() => [ConceptText], { description: "In every language." }) texts!: ConceptText[];
   @Field(() => Boolean) deprecated!: boolean;
-  @Field(() => Int, { description: "Rises with each change to its texts, deprecation or parents." }) version!: number;
+  @Field(() => String, { description: "Names it in a URL, among its siblings. It stays when the label changes." })
+  slug!: string;
 }
 
 @ArgsType()
 export class ConceptListArgs extends First50 {
   @Field(() => Boolean, { defaultValue: false }) includeDeprecated!: boolean;
+}
+
+@ArgsType()
+export class SiblingListArgs extends ConceptListArgs {
+  @Field(() => String, {
+    nullable: true,
+    description:
+      "Whose labels and alphabet to sort by. Default: the request's `Accept-Language`, and then the graph's.",
+  })
+  language?: string | null;
+}
+
+@ObjectType({
+  simpleResolvers: true,
+  description: "A concept in a tree, with as many levels below it as were asked for.",
+})
+export class TreeEntry {
+  @Field(() => Concept) concept!: Concept;
+  @Field(() => [TreeEntry]) children!: TreeEntry[];
 }
 
 const MatchKind = enumType("MatchKind", {

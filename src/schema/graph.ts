@@ -12,6 +12,7 @@ export class Graph {
   @Field(() => Int) conceptCount!: number;
   @Field(() => Int) edgeCount!: number;
   @Field(() => GraphQLISODateTime) createdAt!: Date;
+  @Field(() => Boolean, { description: "Whether callers with no key are its viewers." }) isPublic!: boolean;
 }
 
 export const GraphConnection = connectionOf("Graph", () => Graph);

@@ -8,6 +8,8 @@ export class ColumnReading {
   role!: string;
   @Field(() => String, { nullable: true }) language?: string;
   @Field(() => Int, { nullable: true, description: "From 1, of a column that is about one level." }) level?: number;
+  @Field(() => String, { nullable: true, description: "The name of the attribute or relation that it holds." })
+  field?: string;
 }
 
 @ObjectType({ description: "How a taxonomy file was read. The import's options of the same names correct it." })

@@ -11,6 +11,7 @@ import {
 } from "type-graphql";
 import { connectionOf, enumType, Payload } from "./common.js";
 import { FileReading, ImportPreview } from "./import-preview.js";
+import { MergeReport } from "./merge-report.js";
 
 export const JobStatus = enumType("JobStatus", {
   QUEUED: null,
@@ -69,6 +70,8 @@ export class ImportReport {
   @Field(() => [ImportWarning]) warnings!: ImportWarning[];
   @Field(() => FileReading, { nullable: true, description: "Of a taxonomy." }) reading?: FileReading;
   @Field(() => ImportPreview, { nullable: true, description: "Of a taxonomy's dry run." }) preview?: ImportPreview;
+  @Field(() => MergeReport, { nullable: true, description: "Of a taxonomy that names its source." })
+  merge?: MergeReport;
 }
 
 @ObjectType({ implements: Job })

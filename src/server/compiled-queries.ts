@@ -10,7 +10,6 @@ import { type CompiledQuery, compileQuery, isCompiledQuery } from "graphql-jit";
 import { RecentlyUsed } from "../common/recently-used.js";
 import type { Context } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
-import { needsOnlyOutlines, outlineSchema } from "../resolvers/lookahead.js";
 import { formatGraphQLError } from "./errors.js";
 import type { Measure } from "./operation-cost.js";
 
@@ -51,7 +50,7 @@ export class CompiledQueries {
 
 function compile(document: DocumentNode, operation: OperationDefinitionNode): CompiledQuery | "interpreted" {
   if (hasDirectives(document)) return "interpreted";
-  const result = compileQuery(needsOnlyOutlines(document) ? outlineSchema : schema, document, operation.name?.value);
+  const result = compileQuery(schema, document, operation.name?.value);
   return isCompiledQuery(result) ? result : "interpreted";
 }
 

@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { ROLES } from "../access/permissions.js";
+import type { OidcSettings } from "../access/tokens.js";
 import { Refusal } from "../common/refusal.js";
 import type { Hub } from "../ml/hub/hub.js";
 import type { PretrainedChoices } from "../models/pretrained.js";
@@ -13,6 +15,9 @@ export interface Limits {
   operationsPerSocket: number;
   socketsPerKey: number;
   requestsPerMinute: number;
+  publicRequestsPerMinute: number;
+  /** For the taxonomies that are kept in memory. */
+  memoryBytes: number;
   modelQueue: number;
   parserMegabytes: number;
 }
@@ -22,6 +27,12 @@ export interface Config {
   port: number;
   /** Unset, pages on any port of localhost may call the API. */
   origins?: string[];
+  /** How many proxies stand before the server, whose word on a caller's address is taken. */
+  proxies: number;
+  /** Whether `Accept-Language` chooses the language of texts. */
+  acceptsLanguage: boolean;
+  oidc?: OidcSettings;
+  webhooks: { allowsPrivate: boolean };
   limits: Limits;
   logLevel?: string;
   /** The API key that commands send. */
@@ -45,6 +56,20 @@ const origins = z
   .pipe(z.array(z.url({ protocol: /^https?$/, error: "Give origins such as https://app.example.com" })))
   .transform((urls) => urls.map((url) => new URL(url).origin));
 
+/** Such as `taxonomists=editor,ops=admin`. */
+const roleMapping = z
+  .string()
+  .transform((list) =>
+    list.split(",").map((pair) =>
+      /^(.+)=(.+)$/
+        .exec(pair)
+        ?.slice(1)
+        .map((part) => part.trim()),
+    ),
+  )
+  .pipe(z.array(z.tuple([z.string(), z.string().toUpperCase().pipe(z.enum(ROLES))], "Give pairs such as ops=admin")))
+  .transform((pairs) => new Map(pairs));
+
 const limit = z.coerce.number().int().min(1);
 
 const Environment = z.object({
@@ -63,6 +88,15 @@ const Environment = z.object({
   TAXOGRAFT_MAX_SUBSCRIPTIONS: limit.default(100),
   TAXOGRAFT_MAX_SOCKETS: limit.default(1000),
   TAXOGRAFT_MAX_REQUESTS_PER_MINUTE: limit.default(6000),
+  TAXOGRAFT_MAX_PUBLIC_REQUESTS_PER_MINUTE: limit.default(600),
+  TAXOGRAFT_MAX_MEMORY_MB: z.coerce.number().int().min(0).default(512),
+  TAXOGRAFT_PROXIES: z.coerce.number().int().min(0).default(0),
+  TAXOGRAFT_ACCEPT_LANGUAGE: z.stringbool().default(true),
+  TAXOGRAFT_PRIVATE_WEBHOOKS: z.stringbool().default(false),
+  TAXOGRAFT_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
+  TAXOGRAFT_OIDC_AUDIENCE: z.string().optional(),
+  TAXOGRAFT_OIDC_ROLE_CLAIM: z.string().default("roles"),
+  TAXOGRAFT_OIDC_ROLES: roleMapping.prefault("viewer=viewer,reader=reader,editor=editor,admin=admin"),
   TAXOGRAFT_MAX_MODEL_QUEUE: limit.default(64),
   TAXOGRAFT_MAX_PARSER_MB: limit.min(64).default(2048),
   PORT: z.coerce.number().int().min(0).max(65535).default(4000),
@@ -99,6 +133,10 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
     host: env.TAXOGRAFT_HOST,
     port: env.PORT,
     origins: env.TAXOGRAFT_ORIGINS,
+    proxies: env.TAXOGRAFT_PROXIES,
+    acceptsLanguage: env.TAXOGRAFT_ACCEPT_LANGUAGE,
+    oidc: oidcOf(env),
+    webhooks: { allowsPrivate: env.TAXOGRAFT_PRIVATE_WEBHOOKS },
     limits: {
       depth: env.TAXOGRAFT_MAX_DEPTH,
       cost: env.TAXOGRAFT_MAX_COST,
@@ -107,6 +145,8 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
       operationsPerSocket: env.TAXOGRAFT_MAX_SUBSCRIPTIONS,
       socketsPerKey: env.TAXOGRAFT_MAX_SOCKETS,
       requestsPerMinute: env.TAXOGRAFT_MAX_REQUESTS_PER_MINUTE,
+      publicRequestsPerMinute: env.TAXOGRAFT_MAX_PUBLIC_REQUESTS_PER_MINUTE,
+      memoryBytes: env.TAXOGRAFT_MAX_MEMORY_MB * 2 ** 20,
       modelQueue: env.TAXOGRAFT_MAX_MODEL_QUEUE,
       parserMegabytes: env.TAXOGRAFT_MAX_PARSER_MB,
     },
@@ -123,6 +163,15 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
       maskedModel: env.TAXOGRAFT_MASKED_MODEL,
     },
   };
+}
+
+function oidcOf(env: z.output<typeof Environment>): OidcSettings | undefined {
+  const { TAXOGRAFT_OIDC_ISSUER: issuer, TAXOGRAFT_OIDC_AUDIENCE: audience } = env;
+  if (issuer && audience)
+    return { issuer, audience, roleClaim: env.TAXOGRAFT_OIDC_ROLE_CLAIM, roles: env.TAXOGRAFT_OIDC_ROLES };
+  if (issuer ?? audience)
+    throw new Refusal("INVALID", "The settings TAXOGRAFT_OIDC_ISSUER and TAXOGRAFT_OIDC_AUDIENCE go together.");
+  return undefined;
 }
 
 function hubOf(env: z.output<typeof Environment>): Hub {

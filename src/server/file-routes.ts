@@ -1,7 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { type Request, type RequestHandler, type Response, Router } from "express";
 import { requireRole, requireScope } from "../access/permissions.js";
-import type { Credit } from "../common/credit.js";
 import { globalId } from "../common/global-id.js";
 import { Refusal } from "../common/refusal.js";
 import type { Role } from "../db/database.js";
@@ -10,12 +9,15 @@ import { exportGraph } from "../files/exports.js";
 import { importOptions } from "../files/import-options.js";
 import { requestImport } from "../files/imports.js";
 import { Parsers } from "../files/parsing/parsers.js";
+import type { Visitor } from "../resolvers/context.js";
 import type { Services } from "../suggestions/services.js";
 import type { Site } from "./site.js";
 
 const MAX_UPLOAD_MB = { archive: 2048, items: 64, other: 256 };
 /** Each holds a database connection for as long as its client takes. */
 const MAX_TRANSFERS = 10;
+/** The public must not be able to take every place from the editors. */
+const MAX_TRANSFERS_FOR_VIEWERS = 6;
 const STALLED_MS = 120_000;
 /** Proxies refuse a long header. */
 const MAX_HEADER_WARNINGS = 3;
@@ -27,11 +29,12 @@ export function fileRoutes({ services, gate, config, teardown }: Site): Router {
   const transfer =
     (role: Role, action: string, handle: Transfer): RequestHandler<{ key: string }> =>
     async (request, response) => {
-      const visitor = await gate.admit(request.headers);
+      const visitor = await gate.admit(request);
       requireRole(visitor.principal, role, action);
       requireScope(visitor.principal, request.params.key);
-      if (transfers >= MAX_TRANSFERS)
-        throw new Refusal("BUSY", `The server is at its limit of ${MAX_TRANSFERS} uploads and exports at once.`);
+      const limit = visitor.principal?.role === "VIEWER" ? MAX_TRANSFERS_FOR_VIEWERS : MAX_TRANSFERS;
+      if (transfers >= limit)
+        throw new Refusal("BUSY", `The server is at its limit of ${limit} uploads and exports at once.`);
       transfers++;
       response.setTimeout(STALLED_MS);
       await handle({ ...services, ...visitor, parsers }, request, response).finally(() => transfers--);
@@ -39,11 +42,11 @@ export function fileRoutes({ services, gate, config, teardown }: Site): Router {
   return Router()
     .post("/graphs/:key/imports", transfer("EDITOR", "Importing", receiveImport))
     .post("/graphs/:key/classifications", transfer("EDITOR", "Classifying a sheet", sendClassified))
-    .get("/graphs/:key/export", transfer("READER", "Exporting", sendExport));
+    .get("/graphs/:key/export", transfer("VIEWER", "Exporting", sendExport));
 }
 
 type Transfer = (
-  caller: Services & Credit & { parsers: Parsers },
+  caller: Services & Visitor & { parsers: Parsers },
   request: Request<{ key: string }>,
   response: Response,
 ) => Promise<void>;
@@ -56,12 +59,10 @@ const receiveImport: Transfer = async (caller, request, response) => {
   response.status(202).json({ jobId: globalId("Job", job.id) });
 };
 
-const sendExport: Transfer = (caller, request, response) => {
-  const { format = "csv" } = request.query;
-  return exportGraph(caller, request.params.key, typeof format === "string" ? format : "", ({ name, type }) =>
+const sendExport: Transfer = (caller, request, response) =>
+  exportGraph(caller, request.params.key, request.query, ({ name, type }) =>
     response.attachment(name).type(type).set("x-content-type-options", "nosniff"),
   );
-};
 
 const sendClassified: Transfer = async (caller, request, response) => {
   refuseForm(request);

@@ -1,12 +1,14 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { unescape } from "node:querystring";
-import DataLoader from "dataloader";
 import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
-import { hashOf, hasKeys, keyWithSecret, newSecret } from "../access/keys.js";
-import type { Principal } from "../access/permissions.js";
+import { hashOf, keysWithHashes, newSecret } from "../access/keys.js";
+import { ANONYMOUS, needsKey, type Principal } from "../access/permissions.js";
+import { isToken, Tokens } from "../access/tokens.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedText } from "../common/text.js";
+import { sql } from "../db/database.js";
 import type { Reader } from "../db/reader.js";
+import { sharedRead } from "../db/shared-reads.js";
 import type { Visitor } from "../resolvers/context.js";
 import type { Config } from "./config.js";
 import { isLoopback } from "./origins.js";
@@ -14,60 +16,76 @@ import { isLoopback } from "./origins.js";
 const ACTOR_HEADER = "taxograft-actor";
 const MAX_ACTOR_LENGTH = 200;
 
+/** What decides the fate of a caller with no key. */
+interface Openness {
+  hasKeys: boolean;
+  hasPublicGraphs: boolean;
+}
+
 /** Decides who comes in, for every transport. Keys are read anew each time, so a revocation holds at once everywhere. */
 export class Gate {
   /** Lets in commands that could open the database themselves. It lasts as long as the process. */
   readonly ownerSecret = newSecret();
   readonly #ownerHash = hashOf(this.ownerSecret);
-  readonly #requests: RateLimiterMemory;
-  /** Requests that arrive together share one question. */
-  readonly #hasKeys = new DataLoader<"any", boolean>(
-    async (askers) => Array<boolean>(askers.length).fill(await hasKeys(this.reader)),
-    { cache: false, batchScheduleFn: setImmediate },
-  );
+  readonly #requestsOfKeys: RateLimiterMemory;
+  readonly #requestsOfAddresses: RateLimiterMemory;
+  readonly #tokens: Tokens | undefined;
+  readonly #keyWithHash = sharedRead((hashes: string[]) => keysWithHashes(this.reader, hashes));
+  readonly #openness = sharedRead(async () => {
+    const [openness] = await this.reader.rows<Openness>(sql`
+      SELECT EXISTS (SELECT FROM api_keys) AS has_keys, EXISTS (SELECT FROM graphs WHERE is_public) AS has_public_graphs`);
+    return new Map([["now", openness]]);
+  });
 
   constructor(
     private readonly reader: Reader,
     private readonly config: Config,
   ) {
-    this.#requests = new RateLimiterMemory({ points: config.limits.requestsPerMinute, duration: 60 });
+    this.#requestsOfKeys = new RateLimiterMemory({ points: config.limits.requestsPerMinute, duration: 60 });
+    this.#requestsOfAddresses = new RateLimiterMemory({ points: config.limits.publicRequestsPerMinute, duration: 60 });
+    this.#tokens = config.oidc && new Tokens(config.oidc);
   }
 
-  /** Lets one request or operation in, and counts it. */
-  async admit(headers: IncomingHttpHeaders): Promise<Visitor> {
-    const principal = await this.identify(headers);
-    if (principal) await this.#count(principal.name);
+  /** Lets one request or operation in, and counts it. Only a request with an `ip` is let in as anonymous. */
+  async admit(request: { headers: IncomingHttpHeaders; ip?: string }): Promise<Visitor> {
+    const principal = await this.identify(request.headers);
+    if (principal === ANONYMOUS) {
+      if (!request.ip) throw needsKey();
+      await count(this.#requestsOfAddresses, request.ip, "This address");
+    } else if (principal) await count(this.#requestsOfKeys, principal.name, `The key ${quoted(principal.name)}`);
     const apiKey = principal?.name ?? null;
-    return { principal, apiKey, actor: actorOf(headers) ?? apiKey };
+    return { principal, apiKey, actor: actorOf(request.headers) ?? apiKey };
   }
 
   async identify({ authorization = "", host = "" }: IncomingHttpHeaders): Promise<Principal> {
     const secret = /^Bearer +(\S+) *$/i.exec(authorization)?.[1];
-    if (secret) {
-      if (hashOf(secret) === this.#ownerHash) return null;
-      const key = await keyWithSecret(this.reader, secret);
-      if (key && !key.revokedAt) return key;
-      throw new Refusal(
-        "UNAUTHENTICATED",
-        key ? `The key ${quoted(key.name)} has been revoked.` : "The key is unknown.",
-      );
+    if (secret) return this.#tokens && isToken(secret) ? this.#tokens.identify(secret) : this.#holderOf(secret);
+    const { hasKeys, hasPublicGraphs } = (await this.#openness("now")) as Openness;
+    if (hasKeys || this.#tokens || !isLoopback(this.config.host)) {
+      if (hasPublicGraphs) return ANONYMOUS;
+      throw needsKey();
     }
-    if (!isLoopback(this.config.host) || (await this.#hasKeys.load("any")))
-      throw new Refusal("UNAUTHENTICATED", "This server needs an API key, sent as `Authorization: Bearer KEY`.");
     // Another site can point its own name at loopback, which would make its pages the same origin.
     if (!isLoopback(host))
       throw new Refusal("FORBIDDEN", `With no keys, this server answers as localhost, not as ${quoted(host)}.`);
     return null;
   }
 
-  async #count(name: string): Promise<void> {
-    await this.#requests.consume(name).catch((refused: unknown) => {
-      const retryAfter = Math.ceil((refused as RateLimiterRes).msBeforeNext / 1000);
-      const limit = `its limit of ${this.config.limits.requestsPerMinute} requests a minute`;
-      const message = `The key ${quoted(name)} is past ${limit}. Try again in ${retryAfter} s.`;
-      throw new Refusal("RATE_LIMITED", message, undefined, { retryAfter });
-    });
+  async #holderOf(secret: string): Promise<Principal> {
+    const hash = hashOf(secret);
+    if (hash === this.#ownerHash) return null;
+    const key = await this.#keyWithHash(hash);
+    if (key && !key.revokedAt) return key;
+    throw new Refusal("UNAUTHENTICATED", key ? `The key ${quoted(key.name)} has been revoked.` : "The key is unknown.");
   }
+}
+
+async function count(requests: RateLimiterMemory, name: string, who: string): Promise<void> {
+  await requests.consume(name).catch((refused: unknown) => {
+    const retryAfter = Math.ceil((refused as RateLimiterRes).msBeforeNext / 1000);
+    const message = `${who} is past its limit of ${requests.points} requests a minute. Try again in ${retryAfter} s.`;
+    throw new Refusal("RATE_LIMITED", message, undefined, { retryAfter });
+  });
 }
 
 /** Who the client says it is, for the history. Percent-encoded, because headers are not Unicode. */

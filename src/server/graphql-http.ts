@@ -4,22 +4,25 @@ import {
   ApolloServerPluginLandingPageDisabled,
 } from "@apollo/server/plugin/disabled";
 import { expressMiddleware } from "@as-integrations/express5";
+import compression from "compression";
 import { json, type Request, Router } from "express";
 import { GraphQLError, OperationTypeNode } from "graphql";
+import { parseLanguage } from "../common/languages.js";
 import { log } from "../common/log.js";
 import { Refusal } from "../common/refusal.js";
 import { type Context, createContext } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
-import { needsOnlyOutlines } from "../resolvers/lookahead.js";
 import { refusalOfAnswer } from "./answer-size.js";
+import { cacheHeaders } from "./caching.js";
 import { CompiledQueries } from "./compiled-queries.js";
 import type { Limits } from "./config.js";
 import { checkDocumentSize } from "./document-size.js";
 import { formatGraphQLError } from "./errors.js";
-import { checkCost, type Measure } from "./operation-cost.js";
+import { checkCost } from "./operation-cost.js";
 import type { Site } from "./site.js";
 
 const GRAPHQL_RESPONSE = "application/graphql-response+json";
+const MAX_LANGUAGES = 5;
 const REQUEST_ERRORS = new Set(["GRAPHQL_PARSE_FAILED", "GRAPHQL_VALIDATION_FAILED", "BAD_USER_INPUT", "TOO_COSTLY"]);
 
 export async function graphqlOverHttp({ services, gate, config, teardown }: Site): Promise<Router> {
@@ -28,6 +31,8 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
     logger: log,
     introspection: true,
     includeStacktraceInErrorResponses: false,
+    // A CDN needs plain GET requests. They cannot mutate, a POST must be JSON, and foreign origins are refused.
+    csrfPrevention: false,
     stopOnTerminationSignals: false,
     formatError: formatGraphQLError,
     plugins: [
@@ -46,10 +51,13 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
     async (request, response, next) => {
       const gone = new AbortController();
       response.on("close", () => response.writableFinished || gone.abort());
-      const visitor = await gate.admit(request.headers);
-      response.locals.context = createContext(services, visitor, gone.signal, config.limits.answerBytes);
+      const context = createContext(services, await gate.admit(request), gone.signal, config.limits.answerBytes);
+      if (config.acceptsLanguage) context.languages = acceptedLanguages(request);
+      response.locals.context = context;
+      if (request.method === "GET") response.vary("Accept, Accept-Language, Authorization");
       next();
     },
+    compression(),
     readBody,
     (request, response, next) => {
       request.body ??= {}; // so that Apollo, not its Express adapter, explains a missing body
@@ -57,6 +65,12 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
       return answer(request, response, next);
     },
   );
+}
+
+/** Best first. The header `*` asks for the graph's own language. */
+function acceptedLanguages(request: Request): string[] {
+  const tags = request.acceptsLanguages().slice(0, MAX_LANGUAGES);
+  return tags.flatMap((tag) => (tag === "*" ? [] : (parseLanguage(tag) ?? [])));
 }
 
 function queryOf(request: Request): string {
@@ -69,12 +83,12 @@ function execution(limits: Limits): ApolloServerPlugin<Context> {
   const compiled = new CompiledQueries();
   return {
     requestDidStart() {
-      let measure: Measure | undefined;
+      let measure: ReturnType<typeof checkCost>;
       return Promise.resolve({
         didResolveOperation({ document, operation, request, contextValue }) {
-          if (needsOnlyOutlines(document)) contextValue.load.detail = "outline";
           try {
             measure = operation && checkCost(document, operation, request.variables, limits);
+            contextValue.budget = measure?.budget;
             return Promise.resolve();
           } catch (error) {
             const code = error instanceof Refusal ? error.code : "BAD_USER_INPUT";
@@ -91,13 +105,15 @@ function execution(limits: Limits): ApolloServerPlugin<Context> {
           );
           return singleResult ? { http: { headers: new HeaderMap() }, body: { kind: "single", singleResult } } : null;
         },
-        willSendResponse({ request, response: { http, body } }) {
+        willSendResponse({ request, response: { http, body }, contextValue }) {
           if (body.kind === "single")
             body.singleResult = refusalOfAnswer(body.singleResult, limits) ?? body.singleResult;
           // GraphQL over HTTP: under plain JSON, a well-formed request gets a 200 whatever is wrong with its query.
           const code = body.kind === "single" && body.singleResult.errors?.[0].extensions?.code;
           const isPlainJson = !request.http?.headers.get("accept")?.includes(GRAPHQL_RESPONSE);
           if (isPlainJson && REQUEST_ERRORS.has(code as string)) http.status = 200;
+          if (request.http?.method === "GET" && body.kind === "single")
+            for (const [name, value] of cacheHeaders(body.singleResult, contextValue)) http.headers.set(name, value);
           return Promise.resolve();
         },
       });

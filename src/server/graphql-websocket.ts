@@ -8,6 +8,7 @@ import {
   validate,
 } from "graphql";
 import { CloseCode, makeServer, type Server as Protocol, type SubscribePayload } from "graphql-ws";
+import { ANONYMOUS, needsKey } from "../access/permissions.js";
 import { groupBy } from "../common/collections.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import { type Context, createContext } from "../resolvers/context.js";
@@ -57,7 +58,7 @@ function speakGraphQL(sessions: Set<Session>, site: Site): Protocol<Session> {
         if (/^(authorization|taxograft-actor)$/i.test(name) && typeof value === "string")
           session.headers = { ...session.headers, [name.toLowerCase()]: value };
       }
-      const visitor = await orRefusal(() => gate.admit(session.headers));
+      const visitor = await orRefusal(() => gate.admit(session));
       if (visitor instanceof Refusal) return turnAway(session, visitor);
       session.keyName = visitor.principal?.name;
       const { socketsPerKey } = config.limits;
@@ -98,13 +99,13 @@ async function prepare(
     throw new Refusal("BUSY", `The socket is at its limit of ${limits.operationsPerSocket} subscriptions.`);
   const ended = new AbortController();
   operations.set(id, ended);
-  const contextValue = createContext(services, await gate.admit(headers), ended.signal, limits.answerBytes);
+  const contextValue = createContext(services, await gate.admit({ headers }), ended.signal, limits.answerBytes);
   checkDocumentSize(query);
   const document = parse(query);
   const errors = validate(schema, document);
   if (errors.length > 0) return errors;
   const operation = getOperationAST(document, operationName);
-  if (operation) checkCost(document, operation, variables, limits);
+  if (operation) contextValue.budget = checkCost(document, operation, variables, limits)?.budget;
   return { schema, document, operationName, variableValues: variables, contextValue };
 }
 
@@ -122,10 +123,11 @@ function turnAway({ socket }: Session, { code, message }: Refusal): false {
   return false;
 }
 
-/** Takes sessions with the same key. While the database is away, they stay. */
+/** Takes sessions with the same key. While the database or the issuer of tokens is away, they stay. */
 async function recheck(sessions: Session[], { gate }: Site): Promise<void> {
-  const refusal = await gate.identify(sessions[0].headers).catch((error: unknown) => error);
-  if (refusal instanceof Refusal) for (const session of sessions) turnAway(session, refusal);
+  const outcome = await gate.identify(sessions[0].headers).catch((error: unknown) => error);
+  const refusal = outcome === ANONYMOUS ? needsKey() : outcome;
+  if (refusal instanceof Refusal && refusal.code !== "BUSY") for (const session of sessions) turnAway(session, refusal);
 }
 
 async function closeRevoked(sessions: Set<Session>, site: Site, signal: AbortSignal): Promise<void> {

@@ -4,7 +4,7 @@ import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import express, { type Router } from "express";
 import { hasKeys } from "../access/keys.js";
-import { requireScope } from "../access/permissions.js";
+import { requireRole, requireScope } from "../access/permissions.js";
 import { messageOf, Refusal } from "../common/refusal.js";
 import { sql } from "../db/database.js";
 import type { Download } from "../ml/hub/hub.js";
@@ -40,6 +40,7 @@ export async function listen(
   const app = express()
     .disable("x-powered-by")
     .disable("etag")
+    .set("trust proxy", config.proxies)
     .get("/health/live", (_request, response) => response.json({ status: "live" }))
     .get("/health/ready", async (_request, response) => {
       const isReady = await ready?.reader.rows(sql`SELECT 1`).then(Boolean, () => false);
@@ -61,7 +62,7 @@ export async function listen(
   // On loopback the port comes first: if it is taken, nothing has been started or written yet.
   if (isLoopback(config.host)) await bindOnce();
   const services = await openServices(config, teardown, onDownload);
-  if (!isLoopback(config.host) && !(await hasKeys(services.reader))) {
+  if (!isLoopback(config.host) && !config.oidc && !(await hasKeys(services.reader))) {
     const advice = "Make one first: taxograft keys create NAME --role admin";
     throw new Refusal(
       "FORBIDDEN",
@@ -73,7 +74,9 @@ export async function listen(
   const site: Site = { config, services, gate: new Gate(services.reader, config), metrics, teardown };
   metrics.watch(services);
   routes.get("/metrics", async (request, response, next) => {
-    requireScope((await site.gate.admit(request.headers)).principal, null);
+    const { principal } = await site.gate.admit(request);
+    requireRole(principal, "READER", "Reading the metrics");
+    requireScope(principal, null);
     await metrics.expose(request, response, next);
   });
   await mount?.(routes, server, site);

@@ -31,9 +31,10 @@ export class Metrics {
     response.set("content-type", this.#registry.contentType).send(await this.#registry.metrics());
   };
 
-  watch({ db, models }: Services): void {
+  watch({ db, models, snapshots }: Services): void {
     collectDefaultMetrics({ register: this.#registry });
     this.gauge("model_calls", "Model calls running or waiting in this process", () => models.waiting);
+    this.gauge("taxonomy_bytes", "The estimated size of the taxonomies in memory", () => snapshots.bytes);
     new Gauge({
       name: "taxograft_jobs",
       help: "The jobs of the whole deployment",

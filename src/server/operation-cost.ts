@@ -18,8 +18,9 @@ import {
   type SelectionSetNode,
   TypeMetaFieldDef,
 } from "graphql";
+import { MAX_PAGE_SIZE } from "../common/paging.js";
 import { Refusal } from "../common/refusal.js";
-import { MAX_PAGE_SIZE } from "../db/listing.js";
+import type { Budget } from "../resolvers/context.js";
 import { schema } from "../resolvers/executable-schema.js";
 import type { Limits } from "./config.js";
 
@@ -38,7 +39,18 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "ParentSuggestion.entities": 100,
   "ParentSuggestion.adopts": 10,
   "Suggestion.rivals": 10,
+  "Query._service": MODEL_CALL,
+  "Graph.diff": MODEL_CALL,
+  "Graph.quality": MODEL_CALL,
+  "Diff.entries": 5000,
+  "Diff.counts": 5000,
+  "QualityReport.findings": 5000,
+  "QualityReport.counts": 5000,
   "Graph.search": 5000,
+  "Graph.tree": 100,
+  "Graph.conceptByPath": 100,
+  "Concept.entityCount": 100,
+  "Concept.relations": 10,
   "Graph.approvalPreview": 5000,
   "Change.effects": 5000,
   "Change.extent": 500,
@@ -66,12 +78,13 @@ export function checkCost(
   operation: OperationDefinitionNode,
   givenVariables: Record<string, unknown> | null | undefined,
   limits: Limits,
-): Measure | undefined {
+): (Measure & { budget: Budget }) | undefined {
   const definitions = operation.variableDefinitions ?? [];
   const { coerced } = getVariableValues(schema, definitions, givenVariables ?? {}, { maxErrors: 1 });
   const root = schema.getRootType(operation.operation);
   if (!coerced || !root) return undefined;
-  const measure = new Meter(document, coerced).selections(operation.selectionSet, root, USUAL_LIST_SIZE);
+  const meter = new Meter(document, coerced);
+  const measure = meter.selections(operation.selectionSet, root, USUAL_LIST_SIZE);
   if (measure.depth > limits.depth)
     throw new Refusal("TOO_COSTLY", `The query has a depth of ${measure.depth}, and the limit is ${limits.depth}.`);
   if (!(measure.cost <= limits.cost)) {
@@ -81,7 +94,7 @@ export function checkCost(
       `The query has a cost of ${measure.cost}, and the limit is ${limits.cost}. ${advice}.`,
     );
   }
-  return measure;
+  return { ...measure, budget: { left: limits.cost - measure.cost, pricePerTreeEntry: meter.pricePerTreeEntry } };
 }
 
 /** A field of an interface costs the same through each type that implements it. */
@@ -90,7 +103,26 @@ function surchargeOf(parent: GraphQLObjectType, field: string): number | undefin
   return owners.map(({ name }) => SURCHARGES[`${name}.${field}`]).find((surcharge) => surcharge !== undefined);
 }
 
+interface PricedArguments {
+  first?: number;
+  limit?: number;
+  input?: { limit?: number };
+  keys?: unknown[];
+  representations?: unknown[];
+  mode?: string;
+  search?: string;
+}
+
+function sizeAskedFor({ first, limit, input, keys, representations }: PricedArguments): number | undefined {
+  const asked = first ?? limit ?? input?.limit ?? keys?.length;
+  // A size out of range is refused later. Here, a negative one must not cancel other costs.
+  return asked === undefined ? representations?.length : Math.min(Math.max(asked, 1), MAX_PAGE_SIZE);
+}
+
 class Meter {
+  /** The most that an entry of any tree in the operation can cost. */
+  pricePerTreeEntry = 1;
+
   /** Fragments that each spread the next twice would take exponential time without this. */
   readonly #fragments = new Map<string, Measure>();
 
@@ -133,16 +165,16 @@ class Meter {
     if (!node.selectionSet) return { ...NOTHING, cost: own, depth: 1, fields: 1 };
 
     const field = [SchemaMetaFieldDef, TypeMetaFieldDef].find((meta) => meta.name === name) ?? parent.getFields()[name];
-    const args: { first?: number; limit?: number; mode?: string; search?: string; input?: { limit?: number } } =
-      getArgumentValues(field, node, this.variables);
-    // A size out of range is refused later. Here, a negative one must not cancel other costs.
-    const asked = args.first ?? args.limit ?? args.input?.limit;
-    const size = asked === undefined ? undefined : Math.min(Math.max(asked, 1), MAX_PAGE_SIZE);
+    const args: PricedArguments = getArgumentValues(field, node, this.variables);
+    const size = sizeAskedFor(args);
     const outer = getNullableType(field.type);
     const isNested = isListType(outer) && isListType(getNullableType(outer.ofType));
-    const count = isListType(outer) ? (size ?? listSize) * (isNested ? USUAL_LIST_SIZE : 1) : 1;
     const type = getNamedType(field.type);
+    // The entries of a tree are charged for as they are found, each as if it were at every level.
+    const isOfTree = type.name === "TreeEntry";
+    const count = isListType(outer) && !isOfTree ? (size ?? listSize) * (isNested ? USUAL_LIST_SIZE : 1) : 1;
     const inner = this.selections(node.selectionSet, type, (isListType(outer) ? undefined : size) ?? USUAL_LIST_SIZE);
+    if (isOfTree) this.pricePerTreeEntry = Math.max(this.pricePerTreeEntry, inner.cost);
     return {
       cost:
         (args.mode === "MEANING" ? MODEL_CALL : name === "changes" && args.search ? HISTORY_SEARCH : own) +

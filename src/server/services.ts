@@ -6,12 +6,15 @@ import { Notifications } from "../db/notifications.js";
 import { Reader } from "../db/reader.js";
 import { runImport } from "../files/imports.js";
 import { Parsers } from "../files/parsing/parsers.js";
-import { NameLists } from "../graph/search/name-list.js";
+import { Snapshots } from "../graph/reading/snapshots.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
 import type { Download } from "../ml/hub/hub.js";
 import { ModelRuntime } from "../models/runtime.js";
 import { runTraining } from "../models/training.js";
+import { startDeliveries } from "../publishing/deliveries.js";
+import { GraphStates } from "../publishing/graph-states.js";
+import { Reports } from "../publishing/reports.js";
 import { runBulk } from "../suggestions/bulk-jobs.js";
 import type { Services } from "../suggestions/services.js";
 import { SuggestionIds } from "../suggestions/suggestion-ids.js";
@@ -39,8 +42,18 @@ export async function openServices(
   teardown.add(() => jobs.stop());
   const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload }, config.limits.modelQueue);
   teardown.add(() => models.stop());
-  const nameLists = new NameLists(reader);
-  return { db, reader, nameLists, jobs, models, notifications, suggestionIds: await SuggestionIds.load(db) };
+  return {
+    db,
+    reader,
+    jobs,
+    models,
+    notifications,
+    graphStates: new GraphStates(reader),
+    snapshots: new Snapshots(reader, config.limits.memoryBytes),
+    reports: new Reports(db),
+    webhooks: config.webhooks,
+    suggestionIds: await SuggestionIds.load(db),
+  };
 }
 
 async function embeddedUrl(home: string, teardown: Teardown): Promise<string> {
@@ -61,4 +74,5 @@ export async function work(services: Services, { limits }: Config, teardown: Tea
   const stopping = new AbortController();
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);
+  await startDeliveries(services.jobs, services.webhooks);
 }

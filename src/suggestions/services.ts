@@ -1,13 +1,18 @@
 import type { Credit } from "../common/credit.js";
 import type { Notifications } from "../db/notifications.js";
 import type { Reader } from "../db/reader.js";
-import type { NameLists } from "../graph/search/name-list.js";
+import type { Snapshots } from "../graph/reading/snapshots.js";
 import type { ModelServices } from "../models/training.js";
+import type { GraphStates } from "../publishing/graph-states.js";
+import type { Reports } from "../publishing/reports.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 export interface Services extends ModelServices {
   reader: Reader;
-  nameLists: NameLists;
+  graphStates: GraphStates;
+  snapshots: Snapshots;
+  reports: Reports;
+  webhooks: { allowsPrivate: boolean };
   notifications: Notifications;
   suggestionIds: SuggestionIds;
 }

@@ -1,10 +1,11 @@
 // What a column of a taxonomy's sheet can hold, and how the `columns` option spells that.
 import { TEXT_KINDS, type TextKind } from "../../common/concept-texts.js";
+import { parseField } from "./property-fields.js";
 import { SKOS_TERMS } from "./vocabulary.js";
 
 const STRUCTURE_ROLES = [
   ...(["ignored", "id", "parent", "parentLabel", "path", "depth", "level", "levelId"] as const),
-  ...(["synonyms", "deprecated", "replacedBy"] as const),
+  ...(["synonyms", "deprecated", "replacedBy", "attribute", "relation", "slug", "position"] as const),
 ];
 
 /** `label`, or the name of a SKOS property. */
@@ -17,6 +18,8 @@ export type ColumnRole = {
   language?: string;
   /** From 1, of a `level`, a `levelId`, or a `definition` that is about one level. */
   level?: number;
+  /** Of an `attribute` or a `relation`: its name, and whatever else follows the role, as in `weight:number`. */
+  field?: string;
 };
 
 export function textRole(kind: TextKind): Role {
@@ -26,13 +29,24 @@ export function textRole(kind: TextKind): Role {
 export const KIND_OF_ROLE = new Map(TEXT_KINDS.map((kind) => [textRole(kind), kind]));
 export const ROLES: readonly Role[] = [...STRUCTURE_ROLES, ...KIND_OF_ROLE.keys()];
 
-/** Such as `id`, `label@de` or `level2`. */
-export function spellRole({ role, language, level }: ColumnRole): string {
-  return `${role}${level ?? ""}${language ? `@${language}` : ""}`;
+/** Such as `id`, `label@de`, `level2` or `attribute:weight`. */
+export function spellRole({ role, language, level, field }: ColumnRole): string {
+  return `${role}${level ?? ""}${field ? `:${field}` : ""}${language ? `@${language}` : ""}`;
+}
+
+/** The role of a header that spells one out. A plain "slug" or "position" may mean something else in a user's sheet. */
+export function spelledOutRole(header: string): ColumnRole | undefined {
+  const own = /^taxograft:(slug|position)$/i.exec(header.trim());
+  if (own) return parseRole(own[1].toLowerCase());
+  const parts = /^([^@]*)(?:@([\w-]+))?$/.exec(header.trim());
+  const role = parts && parseField(parts[1])?.role;
+  if (!parts || !role) return undefined;
+  return { role, field: parts[1].slice(parts[1].indexOf(":") + 1), ...(parts[2] && { language: parts[2] }) };
 }
 
 /** The inverse of `spellRole`. Undefined when the text is no role. */
 export function parseRole(text: string): ColumnRole | undefined {
+  if (/^\s*(attribute|relation)/i.test(text)) return spelledOutRole(text);
   const parts = /^([a-z]+)([1-9]\d{0,2})?(?:@([\w-]+))?$/i.exec(text.trim());
   const role = ROLES.find((known) => known === parts?.[1]);
   if (!parts || !role) return undefined;

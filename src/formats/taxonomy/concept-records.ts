@@ -4,6 +4,7 @@ import { notATag, parseLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanDefinition, cleanKey, cleanLabel } from "../../common/text.js";
 import { type ConceptRecord, onLine, type Warnings } from "../records.js";
+import { parseField } from "./property-fields.js";
 
 const MAX_CONCEPTS = 2_000_000;
 const MAX_TEXTS = 2000;
@@ -14,6 +15,8 @@ export const DEMOTED: Partial<Record<TextKind, TextKind>> = {
 };
 
 export class ConceptRecords {
+  /** The attributes and relations that the file has a place for, each as a column's role is spelt. */
+  readonly fields = new Set<string>();
   readonly #byKey = new Map<string, ConceptRecord>();
   readonly #languages = new Map<string, string | undefined>();
 
@@ -58,6 +61,24 @@ export class ConceptRecords {
       throw new Refusal("TOO_LARGE", `${quoted(record.key)} is past the limit of ${MAX_TEXTS} texts for a concept.`);
     // Not push, which would leave room for sixteen more in each of a million arrays.
     record.texts = record.texts.concat(language ? { kind, value, language } : { kind, value });
+  }
+
+  /** Says that the file has a place for an attribute or a relation, and returns what adds a value of it to a record. */
+  field(
+    spelling: string,
+    tag: string | undefined,
+  ): ((record: ConceptRecord, value: string, line?: number) => void) | undefined {
+    const field = parseField(spelling);
+    if (!field) return undefined;
+    const { name, role } = field;
+    const language = (tag && this.language(tag, undefined)) || undefined;
+    this.fields.add(language ? `${spelling}@${language}` : spelling);
+    return (record, given, line) => {
+      const value = onLine(line, () => cleanDefinition(given));
+      if (!value) return;
+      if (role === "attribute") (record.attributes ??= []).push({ name, value, language, line });
+      else (record.relations ??= []).push({ name, key: value, line });
+    };
   }
 
   addParent(record: ConceptRecord, key: string, line: number | undefined): void {

@@ -28,7 +28,7 @@ export const ReadingOptions = z.object({
     .string()
     .refine(
       (list) => list.split(",").every((role) => !role.trim() || parseRole(role)),
-      `give each column one of ${ROLES.join(", ")}, as in id,label@de,level1`,
+      `give each column one of ${ROLES.join(", ")}, as in id,label@de,level1,attribute:weight:number`,
     )
     .optional(),
   idColumn: z.string().optional(),

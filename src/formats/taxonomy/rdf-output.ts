@@ -2,7 +2,8 @@
 import { DataFactory, Writer } from "n3";
 import { groupBy } from "../../common/collections.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
-import { DEFAULT_SCHEME, iriOf, isLink, PREFIXES, SKOS_CONTEXT, SKOS_TERMS } from "./vocabulary.js";
+import { attributeField, relationField } from "./property-fields.js";
+import { DEFAULT_SCHEME, iriOf, isLink, PREFIXES, propertyOf, SKOS_CONTEXT, SKOS_TERMS } from "./vocabulary.js";
 
 const XSD_BOOLEAN = "http://www.w3.org/2001/XMLSchema#boolean";
 const FOREIGN_TERMS: Record<string, string | undefined> = {
@@ -13,13 +14,18 @@ const FOREIGN_TERMS: Record<string, string | undefined> = {
 
 type Value = { iri: string } | { text: string; language?: string } | true;
 
-/** Its terms are those of `SKOS_CONTEXT`. */
+/** Its terms are those of `SKOS_CONTEXT`, or else whole IRIs. */
 interface Resource {
   iri: string;
   statements: [term: string, value: Value][];
 }
 
-function conceptResource({ key, texts, parentKeys, deprecated, replacedBy }: ExportedConcept): Resource {
+const isIri = (term: string): boolean => term.includes(":");
+
+function conceptResource(
+  { key, texts, parentKeys, deprecated, replacedBy }: ExportedConcept,
+  properties: Resource["statements"],
+): Resource {
   const statements: Resource["statements"] = [["type", { iri: `${PREFIXES.skos}Concept` }]];
   for (const { kind, value, language } of texts)
     statements.push([SKOS_TERMS[kind], isLink(kind) ? { iri: iriOf(value) } : { text: value, language }]);
@@ -29,14 +35,31 @@ function conceptResource({ key, texts, parentKeys, deprecated, replacedBy }: Exp
   for (const parent of parentKeys) statements.push(["broader", { iri: iriOf(parent) }]);
   if (deprecated) statements.push(["deprecated", true]);
   if (replacedBy) statements.push(["isReplacedBy", { iri: iriOf(replacedBy) }]);
-  return { iri: iriOf(key), statements };
+  return { iri: iriOf(key), statements: [...statements, ...properties] };
+}
+
+/** A link is written from one end only, by its type's own name. */
+function propertyWriter({
+  attributes,
+  relationTypes,
+}: ExportedTaxonomy): (concept: ExportedConcept) => Resource["statements"] {
+  const ofAttribute = new Map(attributes.map((attribute) => [attribute.name, propertyOf(attributeField(attribute))]));
+  const ofRelation = new Map(relationTypes.map((type) => [type.name, propertyOf(relationField(type))]));
+  const statement = (term: string | undefined, value: Value): Resource["statements"] => (term ? [[term, value]] : []);
+  return (concept) => [
+    ...concept.attributes.flatMap(({ name, value, language }) =>
+      statement(ofAttribute.get(name), { text: value, language }),
+    ),
+    ...concept.relations.flatMap(({ name, key }) => statement(ofRelation.get(name), { iri: iriOf(key) })),
+  ];
 }
 
 /** The concepts, and then the schemes that they name. */
-async function* resourcesOf({ concepts }: ExportedTaxonomy): AsyncGenerator<Resource[]> {
+async function* resourcesOf(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource[]> {
+  const propertiesOf = propertyWriter(taxonomy);
   const schemes = new Map<string, Resource>();
-  for await (const batch of concepts()) {
-    const resources = batch.map(conceptResource);
+  for await (const batch of taxonomy.concepts()) {
+    const resources = batch.map((concept) => conceptResource(concept, propertiesOf(concept)));
     for (const { iri, statements } of resources) {
       for (const [term, value] of statements.filter(([name]) => name === "inScheme" || name === "topConceptOf")) {
         const { iri: schemeIri } = value as { iri: string };
@@ -69,7 +92,7 @@ export async function* writeTurtle(taxonomy: ExportedTaxonomy): AsyncGenerator<s
       for (const [term, value] of statements)
         writer.addQuad(
           DataFactory.namedNode(iri),
-          DataFactory.namedNode(FOREIGN_TERMS[term] ?? skos + term),
+          DataFactory.namedNode(isIri(term) ? term : (FOREIGN_TERMS[term] ?? skos + term)),
           objectOf(value),
         );
     }
@@ -80,9 +103,10 @@ export async function* writeTurtle(taxonomy: ExportedTaxonomy): AsyncGenerator<s
 }
 
 export async function* writeJsonLd(taxonomy: ExportedTaxonomy): AsyncGenerator<string> {
-  const jsonOf = (value: Value): unknown => {
+  const jsonOf = (term: string, value: Value): unknown => {
     if (value === true) return value;
-    if ("iri" in value) return value.iri;
+    // The context says which of its own terms take IRIs.
+    if ("iri" in value) return isIri(term) ? { id: value.iri } : value.iri;
     return value.language ? { "@value": value.text, "@language": value.language } : value.text;
   };
   yield `{"@context":${JSON.stringify(SKOS_CONTEXT)},\n"@graph":[`;
@@ -91,7 +115,7 @@ export async function* writeJsonLd(taxonomy: ExportedTaxonomy): AsyncGenerator<s
     if (resources.length === 0) continue;
     const nodes = resources.map(({ iri, statements }) => {
       const fields = [...groupBy(statements, ([term]) => term)].map(
-        ([term, own]) => [term, own.map(([, value]) => jsonOf(value))] as const,
+        ([term, own]) => [term, own.map(([, value]) => jsonOf(term, value))] as const,
       );
       return JSON.stringify({ id: iri, ...Object.fromEntries(fields) });
     });

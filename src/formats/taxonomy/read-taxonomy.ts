@@ -31,13 +31,13 @@ export async function readTaxonomy(
   options: ReadingOptions,
   warnings: Warnings,
 ): Promise<TaxonomyFile> {
-  const taxonomy = await readFormat(file, options, warnings);
+  const records = new ConceptRecords(warnings);
+  const taxonomy = { ...(await readFormat(file, records, options)), fields: [...records.fields] };
   if (file.encoding) taxonomy.reading.encoding = file.encoding;
   return taxonomy;
 }
 
-async function readFormat(file: SourceFile, options: ReadingOptions, warnings: Warnings): Promise<TaxonomyFile> {
-  const records = new ConceptRecords(warnings);
+async function readFormat(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<TaxonomyFile> {
   const format = options.format ?? formatOf(file, options);
   if (format === "sheet") return readTaxonomySheet(file, records, options);
   if (format === "relations") return readRelationList(file, records, options);

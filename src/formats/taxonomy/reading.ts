@@ -50,6 +50,8 @@ export interface TaxonomyFile {
   records: ConceptRecord[];
   reading: Reading;
   coverage: Coverage;
+  /** The attributes and relations that it has a place for, each as a column's role is spelt. */
+  fields?: string[];
 }
 
 /** A refusal that carries what was found before it, so that the user can correct that. */

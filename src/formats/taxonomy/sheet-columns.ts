@@ -2,7 +2,7 @@
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { headerKey, type SheetLayout } from "../sheet.js";
-import { type ColumnRole, KIND_OF_ROLE, type Role } from "./column-roles.js";
+import { type ColumnRole, KIND_OF_ROLE, type Role, spelledOutRole, spellRole } from "./column-roles.js";
 import { bareLanguage, withLanguageAfter, withLanguageBefore } from "./header-languages.js";
 import type { ReadingOptions } from "./options.js";
 import {
@@ -20,6 +20,7 @@ import { findLevels } from "./sheet-levels.js";
 /** No header is longer, and data is matched against the same patterns while the header is sought. */
 const MAX_HEADER_LENGTH = 200;
 const MAX_COLUMNS = 2000;
+const PROPERTY_ROLES: Role[] = ["attribute", "relation", "slug", "position"];
 const IS_DESCRIPTION = new RegExp(`^(category|concept|class|item)?${DESCRIPTION}$`, "u");
 const IS_NUMBER = new RegExp(`^${NUMBER}$`);
 const HAS_NUMBER = new RegExp(`^${NUMBER}|${NUMBER}$`);
@@ -57,7 +58,7 @@ export class SheetColumns {
 
   /** A sheet either names its concepts, or says something about ids. */
   get isEnough(): boolean {
-    const facts: Role[] = ["parent", "synonyms", "deprecated", "replacedBy", ...KIND_OF_ROLE.keys()];
+    const facts: Role[] = ["parent", "synonyms", "deprecated", "replacedBy", ...PROPERTY_ROLES, ...KIND_OF_ROLE.keys()];
     return this.isLabelled || (this.has("id") && this.has(...facts));
   }
 
@@ -76,9 +77,7 @@ export class SheetColumns {
 
   /** Unless the column has a role, or another has this one. */
   give(place: number | undefined, column: ColumnRole): void {
-    const isTaken = [...this.roles.values()].some(
-      ({ role, language, level }) => role === column.role && language === column.language && level === column.level,
-    );
+    const isTaken = [...this.roles.values()].some((other) => spellRole(other) === spellRole(column));
     if (place !== undefined && !this.roles.has(place) && !isTaken) this.roles.set(place, column);
   }
 }
@@ -131,6 +130,8 @@ export function recogniseColumns(
   }
   for (const [place, column] of fixed) if (!columns.roles.has(place)) columns.roles.set(place, column);
   for (const [place, header] of columns.free) {
+    const spelledOut = spelledOutRole(header);
+    if (spelledOut) columns.give(place, spelledOut);
     const [name, language] = header.trim().split("@") as [string, string?];
     const role = TEXT_ROLE_OF_HEADER.get(headerKey(name));
     if (role) columns.give(place, language ? { role, language } : { role });

@@ -1,5 +1,6 @@
 // What a row of a taxonomy's sheet says about its concept.
 import type { ConceptText } from "../../common/concept-texts.js";
+import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
 import { cellAt } from "../sheet.js";
@@ -18,6 +19,7 @@ type TextColumn = Omit<ConceptText, "value"> & { place: number; isList: boolean 
 
 export class SheetConcepts {
   readonly texts: TextColumn[];
+  readonly #fields: { place: number; add: ReturnType<ConceptRecords["field"]> }[];
   readonly #places: Partial<Record<Role, number>>;
 
   constructor(
@@ -26,6 +28,9 @@ export class SheetConcepts {
   ) {
     const roles = [...columns.roles];
     this.#places = Object.fromEntries(roles.toReversed().map(([place, { role }]) => [role, place]));
+    this.#fields = roles.flatMap(([place, { role, field, language }]) =>
+      field ? { place, add: records.field(`${role}:${field}`, language) } : [],
+    );
     this.texts = roles
       .flatMap(([place, { role, language, level }]) => {
         const kind = role === "synonyms" ? "ALTERNATIVE_LABEL" : KIND_OF_ROLE.get(role);
@@ -78,5 +83,16 @@ export class SheetConcepts {
       record.deprecated = record.deprecated === true || YES.test(this.cell(row, "deprecated"));
     const replacedBy = this.cell(row, "replacedBy");
     if (replacedBy) Object.assign(record, { deprecated: true, replacedBy });
+    for (const { place, add } of this.#fields) add?.(record, cellAt(row, place), row.line);
+    if (this.cell(row, "slug")) record.slug = this.cell(row, "slug");
+    this.#addPosition(record, row);
+  }
+
+  #addPosition(record: ConceptRecord, row: Row): void {
+    const cell = this.cell(row, "position");
+    if (!cell) return;
+    const position = Number(cell);
+    if (Number.isFinite(position)) (record.positions ??= []).push({ position, line: row.line });
+    else this.records.warnings.flaw(row.line, `The position ${quoted(cell)} is not a number.`, "It is left out.");
   }
 }

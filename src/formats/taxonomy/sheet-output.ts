@@ -1,36 +1,88 @@
 import { range } from "../../common/collections.js";
 import { BYTE_ORDER_MARK, csvRows } from "../csv-output.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
+import { attributeField, relationField } from "./property-fields.js";
 import { textHeader } from "./sheet-headers.js";
 
-/** A column for each kind and language of text. A concept takes as many rows as it has parents, or texts in one column. */
-export async function* writeTaxonomySheet({
-  concepts,
-  textSlots,
-  hasDeprecated,
-}: ExportedTaxonomy): AsyncGenerator<string> {
-  const headers = [
-    ...new Set(["label", "definition", ...textSlots.map(({ kind, language }) => textHeader(kind, language))]),
+type Cell = string | null | undefined;
+
+interface Column {
+  header: string;
+  /** One for each of the concept's rows. */
+  cellsOf(concept: ExportedConcept): Cell[];
+  /** Whether its first cell stands in every row. */
+  repeats?: boolean;
+}
+
+/** A concept takes as many rows as it has parents, or values in one column. */
+export async function* writeTaxonomySheet(taxonomy: ExportedTaxonomy): AsyncGenerator<string> {
+  const columns: Column[] = [
+    { header: "id", cellsOf: ({ key }) => [key], repeats: true },
+    { header: "parent", cellsOf: ({ parentKeys }) => parentKeys },
+    ...textColumns(taxonomy),
+    ...(taxonomy.hasDeprecated ? STATUS_COLUMNS : []),
+    ...propertyColumns(taxonomy),
+    ...(taxonomy.hasChosenSlugs ? [SLUG_COLUMN] : []),
+    ...(taxonomy.orders.size > 0 ? [positionColumn(taxonomy)] : []),
   ];
-  const rowsOf = ({
-    key,
-    parentKeys,
-    texts,
-    deprecated,
-    replacedBy,
-  }: ExportedConcept): (string | null | undefined)[][] => {
-    const columns = headers.map((header) =>
-      texts.filter(({ kind, language }) => textHeader(kind, language) === header).map(({ value }) => value),
+  function rowsOf(concept: ExportedConcept): Cell[][] {
+    const cells = columns.map((column) => column.cellsOf(concept));
+    return range(Math.max(...cells.map(({ length }) => length))).map((row) =>
+      cells.map((own, place) => own.at(columns[place].repeats ? 0 : row)),
     );
-    return range(Math.max(1, parentKeys.length, ...columns.map(({ length }) => length))).map((row) => [
-      key,
-      parentKeys.at(row),
-      ...columns.map((values, column) => values.at(column === 0 ? 0 : row)),
-      ...(hasDeprecated ? [deprecated ? "true" : "", replacedBy] : []),
-    ]);
+  }
+  yield BYTE_ORDER_MARK + csvRows([columns.map(({ header }) => header)]);
+  for await (const batch of taxonomy.concepts()) yield csvRows(batch.flatMap(rowsOf));
+}
+
+const STATUS_COLUMNS: Column[] = [
+  { header: "deprecated", cellsOf: ({ deprecated }) => [deprecated ? "true" : ""], repeats: true },
+  { header: "replacedBy", cellsOf: ({ replacedBy }) => [replacedBy], repeats: true },
+];
+
+const SLUG_COLUMN: Column = { header: "taxograft:slug", cellsOf: ({ slug }) => [slug] };
+
+/** One for each kind and language of text. */
+function textColumns({ textSlots }: ExportedTaxonomy): Column[] {
+  const headers = new Set([
+    "label",
+    "definition",
+    ...textSlots.map(({ kind, language }) => textHeader(kind, language)),
+  ]);
+  return [...headers].map((header) => ({
+    header,
+    cellsOf: ({ texts }) =>
+      texts.filter(({ kind, language }) => textHeader(kind, language) === header).map(({ value }) => value),
+    repeats: header === "label",
+  }));
+}
+
+/** A link is written from one end only, by its type's own name. */
+function propertyColumns({ attributes, relationTypes }: ExportedTaxonomy): Column[] {
+  return [
+    ...attributes.flatMap((attribute) =>
+      attribute.languages.map((language): Column => ({
+        header: attributeField(attribute) + (language ? `@${language}` : ""),
+        cellsOf: (concept) =>
+          concept.attributes
+            .filter((own) => own.name === attribute.name && own.language === language)
+            .map(({ value }) => value),
+      })),
+    ),
+    ...relationTypes.map((type): Column => ({
+      header: relationField(type),
+      cellsOf: ({ relations }) => relations.filter(({ name }) => name === type.name).map(({ key }) => key),
+    })),
+  ];
+}
+
+function positionColumn({ orders }: ExportedTaxonomy): Column {
+  return {
+    header: "taxograft:position",
+    cellsOf: ({ key, parentKeys }) =>
+      (parentKeys.length > 0 ? parentKeys : [null]).map((parentKey) => {
+        const index = orders.get(parentKey)?.indexOf(key) ?? -1;
+        return index < 0 ? undefined : String(index + 1);
+      }),
   };
-  yield (
-    BYTE_ORDER_MARK + csvRows([["id", "parent", ...headers, ...(hasDeprecated ? ["deprecated", "replacedBy"] : [])]])
-  );
-  for await (const batch of concepts()) yield csvRows(batch.flatMap(rowsOf));
 }

@@ -83,3 +83,14 @@ export const SKOS_CONTEXT = {
 
 /** What a remote context, or a missing one, is taken to say. */
 export const STAND_IN_CONTEXT = { ...SKOS_CONTEXT, label: "rdfs:label", comment: "rdfs:comment" };
+
+const FIELD_PREFIX = "urn:taxograft:field:";
+
+/** The RDF property of an attribute or a relation. */
+export function propertyOf(field: string): string {
+  return FIELD_PREFIX + field.split(":").map(encodeURIComponent).join(":");
+}
+
+export function fieldOf(property: string): string | undefined {
+  return property.startsWith(FIELD_PREFIX) ? unescape(property.slice(FIELD_PREFIX.length)) : undefined;
+}

@@ -3,8 +3,9 @@ import { groupBy, unique } from "../../common/collections.js";
 import { type Change, sql } from "../../db/database.js";
 import type { Listing } from "../../db/listing.js";
 import type { Reader } from "../../db/reader.js";
+import { type Difference, differencesOf } from "../facts.js";
 import { type Image, rowsAt } from "./past-rows.js";
-import type { Fact, Portrayer, Reference } from "./portraits.js";
+import type { Portrayer, Reference } from "./portraits.js";
 
 /** By table, in the order in which a change's effects are listed. */
 const KINDS = {
@@ -12,6 +13,11 @@ const KINDS = {
   edges: "EDGE",
   entities: "ENTITY",
   memberships: "MEMBERSHIP",
+  attributes: "ATTRIBUTE",
+  relation_types: "RELATION_TYPE",
+  sibling_orders: "SIBLING_ORDER",
+  source_concepts: "SOURCE_CONCEPT",
+  releases: "RELEASE",
   exclusive_pairs: "EXCLUSIVE_PAIR",
   documents: "DOCUMENT",
   suggestions: "SUGGESTION",
@@ -26,13 +32,6 @@ export interface WrittenRow {
   changeId: number;
   tableName: Table;
   id: number;
-}
-
-export interface Difference {
-  name: string;
-  language?: string;
-  before: string[];
-  after: string[];
 }
 
 export interface Effect {
@@ -106,18 +105,4 @@ async function portraitsOf(
   const nameOf = ([other, id]: Reference): string | undefined =>
     (other === "concepts" ? concepts.get(id ?? 0)?.label : entities.get(id ?? 0)?.name) as string | undefined;
   return new Map([...rows].map(([id, row]) => [id, portrayer.portray(row, referencesOf(row).map(nameOf))]));
-}
-
-function differencesOf(before: readonly Fact[], after: readonly Fact[]): Difference[] {
-  const keyOf = ({ name, language }: Fact): string => JSON.stringify([name, language]);
-  const [old, fresh] = [groupBy(before, keyOf), groupBy(after, keyOf)];
-  const valuesOf = (facts: Fact[] = []): string[] => facts.flatMap(({ value }) => value ?? []);
-  return [...groupBy([...after, ...before], keyOf)]
-    .map(([key, [{ name, language }]]) => ({
-      name,
-      language,
-      before: valuesOf(old.get(key)),
-      after: valuesOf(fresh.get(key)),
-    }))
-    .filter((both) => JSON.stringify(both.before.toSorted()) !== JSON.stringify(both.after.toSorted()));
 }

@@ -1,15 +1,14 @@
 // What a person needs to know of a row, for each table of the history.
+import type {
+  AttributeDeclaration,
+  AttributeValue,
+  Relation,
+  RelationDeclaration,
+} from "../../common/concept-properties.js";
 import type { ConceptText } from "../../common/concept-texts.js";
 import type { TextSpan } from "../../common/names.js";
+import { type ConceptState, contentFacts, type Fact, factsOf } from "../facts.js";
 import type { Image } from "./past-rows.js";
-
-/** One thing that a row says. Several can share a name, as synonyms do. */
-export interface Fact {
-  name: string;
-  language?: string;
-  /** Absent where the row does not say it. */
-  value?: string | null;
-}
 
 export type Reference = [table: "concepts" | "entities", id: number | null | undefined];
 
@@ -21,7 +20,6 @@ export interface Portrayer<Row extends Image = Image> {
 }
 
 const GONE = "(deleted)";
-const TEXT_NAMES: Partial<Record<string, string>> = { PREFERRED_LABEL: "label", ALTERNATIVE_LABEL: "synonym" };
 
 type ConceptRow = {
   key: string;
@@ -29,18 +27,21 @@ type ConceptRow = {
   texts: ConceptText[];
   deprecated: boolean;
   replaced_by_id: number | null;
+  /** These are absent from the rows that earlier versions recorded. */
+  former_slugs?: string[] | null;
+  slug?: string | null;
+  attributes?: AttributeValue[] | null;
+  relations?: Relation[] | null;
 };
 
 const concepts: Portrayer<ConceptRow> = {
   references: (row) => [["concepts", row.replaced_by_id]],
-  portray: ({ key, label, texts, deprecated }, [replacement]) => ({
+  portray: ({ key, label, texts, deprecated, attributes, relations, slug, former_slugs }, [replacement]) => ({
     title: label,
     facts: [
-      ...texts.map(({ kind, language, value }) => ({
-        name: TEXT_NAMES[kind] ?? kind.toLowerCase().replaceAll("_", " "),
-        language,
-        value,
-      })),
+      ...contentFacts({ texts, attributes: attributes ?? [], relations: relations ?? [] }),
+      // One that merely follows from the label is not worth a line.
+      { name: "slug", value: former_slugs && slug },
       { name: "key", value: key },
       { name: "status", value: deprecated ? "deprecated" : undefined },
       { name: "replaced by", value: replacement },
@@ -89,6 +90,43 @@ const memberships: Portrayer<{ entity_id: number; concept_id: number; span: Text
   }),
 };
 
+const attributes: Portrayer<AttributeDeclaration> = {
+  portray: ({ name, type, choices, inherited }) => ({
+    title: name,
+    facts: [
+      { name: "type", value: type.toLowerCase() },
+      ...choices.map((value) => ({ name: "choice", value })),
+      { name: "inherited", value: inherited ? "yes" : "no" },
+    ],
+  }),
+};
+
+const relationTypes: Portrayer<RelationDeclaration> = {
+  portray: ({ name, inverse }) => ({ title: name, facts: [{ name: "inverse", value: inverse }] }),
+};
+
+const siblingOrders: Portrayer<{ parent_id: number | null; keys: string[] }> = {
+  references: (row) => [["concepts", row.parent_id]],
+  portray: ({ parent_id, keys }, [parent = GONE]) => ({
+    title: parent_id ? `under ${parent}` : "at the top",
+    facts: [{ name: "order", value: keys.join(", ") }],
+  }),
+};
+
+const sourceConcepts: Portrayer<{ source: string; key: string; state: ConceptState }> = {
+  portray: ({ source, key, state }) => ({ title: `${key} in ${source}`, facts: factsOf(state) }),
+};
+
+const releases: Portrayer<{ name: string; notes: string | null; published_in: number | null }> = {
+  portray: ({ name, notes, published_in }) => ({
+    title: name,
+    facts: [
+      { name: "notes", value: notes },
+      { name: "published in revision", value: published_in?.toString() },
+    ],
+  }),
+};
+
 const exclusivePairs: Portrayer<{ first: string; second: string }> = {
   portray: ({ first, second }) => ({ title: `${first} or ${second}`, facts: [] }),
 };
@@ -110,6 +148,11 @@ export const GRAPH_PORTRAYERS: Record<string, Portrayer> = {
   edges,
   entities,
   memberships,
+  attributes,
+  relation_types: relationTypes,
+  sibling_orders: siblingOrders,
+  source_concepts: sourceConcepts,
+  releases,
   exclusive_pairs: exclusivePairs,
   documents,
 };

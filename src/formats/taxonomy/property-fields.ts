@@ -1,0 +1,35 @@
+// How a file names an attribute or a relation: in the header of a column, or at the end of an RDF property.
+//   attribute:NAME[:TYPE][:own]    where `own` means that it is not inherited
+//   relation:NAME[:INVERSE]
+import {
+  ATTRIBUTE_TYPES,
+  type AttributeDeclaration,
+  type AttributeType,
+  type RelationDeclaration,
+} from "../../common/concept-properties.js";
+
+/** A file need not say more than the name, if the graph declares it. */
+export type PropertyField =
+  | { role: "attribute"; name: string; type?: AttributeType; inherited: boolean }
+  | { role: "relation"; name: string; inverse?: string };
+
+export function attributeField({ name, type, inherited }: AttributeDeclaration): string {
+  return `attribute:${name}:${type.toLowerCase()}${inherited ? "" : ":own"}`;
+}
+
+export function relationField({ name, inverse }: RelationDeclaration): string {
+  return `relation:${name}:${inverse}`;
+}
+
+/** Undefined when the text is no such field. */
+export function parseField(text: string): PropertyField | undefined {
+  const [role, name, ...details] = text.split(":").map((part) => part.normalize().trim().replaceAll(/\s+/g, " "));
+  if (!name || /[,@\p{Cc}\p{Cs}]/u.test(text)) return undefined;
+  if (role.toLowerCase() === "relation")
+    return details.length > 1 ? undefined : { role: "relation", name, inverse: details.at(0) };
+  if (role.toLowerCase() !== "attribute") return undefined;
+  const said = details.map((detail) => detail.toUpperCase());
+  const type = ATTRIBUTE_TYPES.find((known) => said.includes(known));
+  if (said.some((detail) => detail !== type && detail !== "OWN")) return undefined;
+  return { role: "attribute", name, type, inherited: !said.includes("OWN") };
+}

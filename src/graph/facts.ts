@@ -1,0 +1,70 @@
+// A thing as a list of named values, so that any two states of it can be compared and shown alike.
+import { groupBy } from "../common/collections.js";
+import type { AttributeValue, Relation } from "../common/concept-properties.js";
+import type { ConceptText } from "../common/concept-texts.js";
+
+/** One thing that a row says. Several can share a name, as synonyms do. */
+export interface Fact {
+  name: string;
+  language?: string;
+  /** Absent where the row does not say it. */
+  value?: string | null;
+}
+
+export type Difference = { name: string; language?: string; before: string[]; after: string[] };
+
+/** A concept without its ids, which differ from server to server. */
+export type ConceptState = {
+  texts: ConceptText[];
+  attributes: AttributeValue[];
+  relations: Relation[];
+  parentKeys: string[];
+  deprecated: boolean;
+  replacedBy: string | null;
+};
+
+const TEXT_NAMES: Partial<Record<string, string>> = { PREFERRED_LABEL: "label", ALTERNATIVE_LABEL: "synonym" };
+
+export function textName(kind: ConceptText["kind"]): string {
+  return TEXT_NAMES[kind] ?? kind.toLowerCase().replaceAll("_", " ");
+}
+
+/** What a concept says of itself, apart from its place and its status. */
+export function contentFacts({
+  texts,
+  attributes,
+  relations,
+}: Pick<ConceptState, "texts" | "attributes" | "relations">): Fact[] {
+  return [
+    ...texts.map(({ kind, language, value }) => ({ name: textName(kind), language, value })),
+    ...attributes.map(({ name, language, value }) => ({ name: `attribute:${name}`, language, value })),
+    ...relations.map(({ name, key }) => ({ name: `relation:${name}`, value: key })),
+  ];
+}
+
+export function factsOf(state: ConceptState): Fact[] {
+  return [
+    ...contentFacts(state),
+    ...state.parentKeys.map((value) => ({ name: "parent", value })),
+    { name: "status", value: state.deprecated ? "deprecated" : undefined },
+    { name: "replaced by", value: state.replacedBy },
+  ];
+}
+
+export function differencesOf(before: readonly Fact[], after: readonly Fact[]): Difference[] {
+  const keyOf = ({ name, language }: Fact): string => JSON.stringify([name, language]);
+  const [old, fresh] = [groupBy(before, keyOf), groupBy(after, keyOf)];
+  const valuesOf = (facts: Fact[] = []): string[] => facts.flatMap(({ value }) => value ?? []);
+  return [...groupBy([...after, ...before], keyOf)]
+    .map(([key, [{ name, language }]]) => ({
+      name,
+      language,
+      before: valuesOf(old.get(key)),
+      after: valuesOf(fresh.get(key)),
+    }))
+    .filter((both) => !haveSameValues(both.before, both.after));
+}
+
+export function haveSameValues(some: readonly string[], others: readonly string[]): boolean {
+  return some.length === others.length && JSON.stringify(some.toSorted()) === JSON.stringify(others.toSorted());
+}

@@ -1,0 +1,66 @@
+// What a graph says of all its concepts: its attributes, its relation types, and the manual orders of siblings.
+import type { AttributeDeclaration, RelationDeclaration } from "../../common/concept-properties.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { cleanLabel } from "../../common/text.js";
+import { queryRows, type Sql, sql } from "../../db/database.js";
+import type { Writer } from "../write.js";
+
+const MAX_NAME_LENGTH = 64;
+export const MAX_DECLARATIONS = 500;
+
+export interface Declarations {
+  attributes: AttributeDeclaration[];
+  relationTypes: RelationDeclaration[];
+}
+
+/** With no parent, it is the order of the roots. */
+export interface ManualOrder {
+  parentId: number | null;
+  keys: string[];
+}
+
+/** A query for one row of `Declarations`, each list by name. */
+export function declarationsOf(graphId: number): Sql {
+  return sql`
+    SELECT (
+      SELECT coalesce(jsonb_agg(to_jsonb(own) ORDER BY name COLLATE "C"), '[]')
+      FROM (SELECT name, type, choices, inherited FROM attributes WHERE graph_id = ${graphId}) AS own
+    ) AS attributes, (
+      SELECT coalesce(jsonb_agg(to_jsonb(own) ORDER BY name COLLATE "C"), '[]')
+      FROM (SELECT name, inverse FROM relation_types WHERE graph_id = ${graphId}) AS own
+    ) AS relation_types`;
+}
+
+export async function readDeclarations({ tx, graph }: Writer): Promise<Declarations> {
+  return (await queryRows<Declarations>(tx, declarationsOf(graph.id)))[0];
+}
+
+/** A name stands in the header of a column, where these signs have a meaning. */
+export function cleanName(given: string, field = "name"): string {
+  const name = cleanLabel(given, field, MAX_NAME_LENGTH);
+  if (!/[:,@\p{Cc}]/u.test(name)) return name;
+  throw new Refusal("INVALID", `${quoted(name)} cannot be a name, since it has a colon, a comma or an @.`, [field]);
+}
+
+/** An undoing must not leave a concept with a value whose attribute or relation type is gone, or no longer fits it. */
+export async function refuseUndeclared({ tx, graph }: Writer): Promise<void> {
+  const orphans = await tx.$queryRaw<{ label: string; name: string }[]>`
+    SELECT label, own.name FROM concepts, jsonb_to_recordset(attributes) AS own(name text, value text, language text)
+    WHERE graph_id = ${graph.id} AND attributes IS NOT NULL AND NOT EXISTS (
+      SELECT FROM attributes WHERE graph_id = ${graph.id} AND name = own.name AND CASE type
+        WHEN 'TEXT' THEN true
+        WHEN 'NUMBER' THEN value ~ '^-?[0-9.]+(e[+-][0-9]+)?$'
+        WHEN 'BOOLEAN' THEN value IN ('true', 'false')
+        WHEN 'URL' THEN value ~* '^https?://'
+        WHEN 'CHOICE' THEN value = ANY(choices) END
+    )
+    UNION ALL
+    SELECT label, own.name FROM concepts, jsonb_to_recordset(relations) AS own(name text)
+    WHERE graph_id = ${graph.id} AND relations IS NOT NULL
+      AND NOT EXISTS (SELECT FROM relation_types WHERE graph_id = ${graph.id} AND own.name IN (name, inverse))
+    LIMIT 1`;
+  for (const { label, name } of orphans) {
+    const message = `${quoted(label)} would be left with a value of ${quoted(name)} that the graph does not declare.`;
+    throw new Refusal("CONFLICT", `${message} Undo the later changes to ${quoted(name)} first.`, ["changeId"]);
+  }
+}

@@ -1,0 +1,111 @@
+// Each link is stored at both of its ends. An edit writes one end, and this brings the other into line.
+import { chunks, unique } from "../../common/collections.js";
+import {
+  hasRelation,
+  inversesOf,
+  type Linked,
+  RELATED,
+  type Relation,
+  relationsOf,
+  withoutRelation,
+  withRelation,
+} from "../../common/concept-properties.js";
+import { queryRows, readAll, ROWS_PER_STATEMENT, sql } from "../../db/database.js";
+import { giveWay } from "../../processes/turns.js";
+import type { Writer } from "../write.js";
+import { type Properties, PROPERTY_COLUMNS, saveProperties } from "./save-properties.js";
+
+/** A link as the concept with the key `from` holds it. */
+type End = Relation & { from: string };
+
+/** A concept that the change wrote. A side is null where it did not exist. */
+interface WrittenConcept {
+  key: string;
+  before: Linked | null;
+  after: Linked | null;
+}
+
+export async function mirrorRelations(writer: Writer, { isUndoing }: { isUndoing: boolean }): Promise<void> {
+  const gained = await linksToNewConcepts(writer);
+  const lost: End[] = [];
+  const lapsed: End[] = [];
+  for (const { key, before, after } of await linkedConceptsWritten(writer)) {
+    await giveWay();
+    for (const end of endsOnlyIn(key, after, before)) gained.push(end);
+    // Undoing restores both ends. If it lost only one, that row is from before links had two, and the link still holds.
+    for (const end of endsOnlyIn(key, before, after)) (isUndoing && after ? lapsed : lost).push(end);
+  }
+  const ends = [...gained, ...lost, ...lapsed];
+  if (ends.length === 0) return;
+
+  const inverses = inversesOf(await writer.tx.relationType.findMany({ where: { graphId: writer.graph.id } }));
+  const mirrorOf = ({ from, name, key }: End): End => ({ from: key, name: inverses.get(name) ?? name, key: from });
+  const stored = await conceptsWithKeys(writer, unique(ends.flatMap(({ from, key }) => [from, key])));
+  const edited = new Map<string, Properties>();
+  const current = (key: string): Properties | undefined => edited.get(key) ?? stored.get(key);
+  function edit({ from, name, key }: End, change: typeof withRelation): void {
+    const concept = current(from);
+    if (concept && from !== key) edited.set(from, change(concept, { name, key }));
+  }
+
+  for (const end of lost) edit(mirrorOf(end), withoutRelation);
+  for (const end of gained) for (const either of [end, mirrorOf(end)]) edit(either, withRelation);
+  for (const end of lapsed) {
+    const other = current(end.key);
+    if (other && hasRelation(other, mirrorOf(end))) edit(end, withRelation);
+  }
+  await saveProperties(
+    writer,
+    [...edited.values()].filter((concept) => concept !== stored.get(concept.key)),
+  );
+}
+
+function endsOnlyIn(from: string, side: Linked | null, otherSide: Linked | null): End[] {
+  if (!side) return [];
+  return relationsOf(side)
+    .filter((relation) => !otherSide || !hasRelation(otherSide, relation))
+    .map((relation) => ({ ...relation, from }));
+}
+
+function linkedConceptsWritten({ tx, changeId }: Writer): Promise<WrittenConcept[]> {
+  return readAll<WrittenConcept>(
+    tx,
+    sql`
+      SELECT coalesce(key, image ->> 'key') AS key, image AS before,
+        CASE WHEN key IS NOT NULL THEN jsonb_build_object('texts', texts, 'relations', relations) END AS after
+      FROM (
+        SELECT DISTINCT ON (row.id) row.id, row.image
+        FROM change_effects, ROWS FROM (unnest(row_ids), jsonb_array_elements(before)) AS row(id, image)
+        WHERE change_id = ${changeId} AND table_name = 'concepts'
+        ORDER BY row.id, change_effects.id
+      ) AS written
+      LEFT JOIN LATERAL (SELECT key, texts, relations FROM concepts WHERE id = written.id OFFSET 0) AS present ON true
+      WHERE texts @> '[{"kind": "RELATED"}]' OR relations IS NOT NULL
+        OR image @> '{"texts": [{"kind": "RELATED"}]}' OR image @> '{"relations": []}'`,
+  );
+}
+
+/** A file can name a related concept that the graph lacks. That becomes a link when the concept arrives. */
+async function linksToNewConcepts({ tx, graph, changeId }: Writer): Promise<End[]> {
+  const rows = await queryRows<Omit<End, "name">>(
+    tx,
+    sql`
+      WITH created AS (
+        SELECT (SELECT key FROM concepts WHERE id = row_id) FROM change_effects, unnest(row_ids) AS row_id
+        WHERE change_id = ${changeId} AND table_name = 'concepts' AND before IS NULL
+      )
+      SELECT key AS "from", text ->> 'value' AS key FROM concepts, jsonb_array_elements(texts) AS text
+      WHERE EXISTS (TABLE created) AND graph_id = ${graph.id} AND texts @> '[{"kind": "RELATED"}]'
+        AND text ->> 'kind' = 'RELATED' AND text ->> 'value' IN (TABLE created)`,
+  );
+  return rows.map((row) => ({ ...row, name: RELATED }));
+}
+
+async function conceptsWithKeys({ tx, graph }: Writer, keys: readonly string[]): Promise<Map<string, Properties>> {
+  const concepts = new Map<string, Properties>();
+  for (const batch of chunks(keys, ROWS_PER_STATEMENT)) {
+    const query = sql`SELECT ${PROPERTY_COLUMNS} FROM concepts WHERE graph_id = ${graph.id} AND key = ANY(${batch}::text[])`;
+    for (const concept of await queryRows<Properties>(tx, query)) concepts.set(concept.key, concept);
+  }
+  return concepts;
+}

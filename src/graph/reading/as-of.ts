@@ -1,0 +1,65 @@
+// Reading a graph as it was. The history keeps what each row was before each write. So a row at a revision is what the
+// first later write found, or the present row if there was none.
+import { join, raw, type Release, type Sql, sql } from "../../db/database.js";
+import type { RowSource } from "../../db/reader.js";
+import { RELABELLED } from "../history-tables.js";
+
+export interface Moment {
+  graphId: number;
+  revision: number;
+}
+
+const TABLES = ["concepts", "edges", "entities", "memberships", "attributes", "relation_types", "sibling_orders"];
+
+/** A FROM clause for the effects on a table after the moment. `revision` and `change_effects.id` give their order. */
+export function laterEffects({ graphId, revision }: Moment, table: string): Sql {
+  const names = table === "concepts" ? [table, RELABELLED] : [table];
+  return sql`
+    changes JOIN change_effects ON change_id = changes.id
+      AND graph_id = ${graphId} AND revision > ${revision} AND table_name = ANY(${names}::text[])`;
+}
+
+/** Runs any query of the taxonomy and its entities against the past, by shadowing their tables with views of it. */
+export function asOf(moment: Moment, query: Sql): Sql {
+  const names = (table: string): boolean => new RegExp(`\\b${table}\\b`).test(query.text);
+  const needsRoots = names("roots");
+  const tables = TABLES.filter((table) => names(table) || (needsRoots && ["concepts", "edges"].includes(table)));
+  const views = [...tables.map((table) => pastTable(moment, table)), ...(needsRoots ? [pastRoots(moment)] : [])];
+  return sql`WITH ${join(views)} SELECT * FROM (${query}) AS rows`;
+}
+
+function pastTable(moment: Moment, name: string): Sql {
+  const table = raw(name);
+  const overwritten = raw(`overwritten_${name}`);
+  const former = raw(`former_${name}`);
+  return sql`
+    ${overwritten} AS MATERIALIZED (
+      SELECT DISTINCT ON (row.id) row.id, row.image
+      FROM ${laterEffects(moment, name)}, ROWS FROM (unnest(row_ids), jsonb_array_elements(before)) AS row(id, image)
+      ORDER BY row.id, revision, change_effects.id
+    ),
+    ${former} AS MATERIALIZED (
+      SELECT row.* FROM ${overwritten}, jsonb_populate_record(NULL::${table}, image) AS row WHERE image IS NOT NULL
+    ),
+    ${table} AS NOT MATERIALIZED (
+      SELECT * FROM ${table} WHERE id NOT IN (SELECT id FROM ${overwritten}) UNION ALL TABLE ${former}
+    )`;
+}
+
+/** The table of roots has no history, so they are worked out. */
+function pastRoots({ graphId }: Moment): Sql {
+  return sql`
+    roots AS (
+      SELECT id AS concept_id, graph_id FROM concepts WHERE graph_id = ${graphId}
+      EXCEPT
+      SELECT child_id, graph_id FROM edges
+      WHERE graph_id = ${graphId} AND parent_id NOT IN (SELECT id FROM concepts WHERE graph_id = ${graphId} AND deprecated)
+    )`;
+}
+
+/** Reads a release, and marks each row as being of it. */
+export function releaseSource(source: RowSource, release: Release): RowSource {
+  return {
+    rows: async <Row>(query: Sql) => (await source.rows<Row>(asOf(release, query))).map((row) => ({ ...row, release })),
+  };
+}

@@ -1,0 +1,52 @@
+// The orders of concepts in memory. They match those of `concept-lists.ts`, so a cursor from either serves both.
+import { LRUCache } from "lru-cache";
+import { bestText } from "../../common/concept-texts.js";
+import { fitOf } from "../../common/languages.js";
+import type { Ordering } from "../../common/paging.js";
+import type { Concept } from "../concepts.js";
+
+/** The position of a sibling that a manual order leaves out. */
+export const UNORDERED = 2 ** 31 - 1;
+
+const comparers = new LRUCache<string, Intl.Collator["compare"]>({
+  max: 200,
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- a collator binds it
+  memoMethod: (language) => new Intl.Collator(language, { numeric: true }).compare,
+});
+
+/** Orders text as the language does, with numbers in numeric order. */
+export function comparerOf(language: string): Intl.Collator["compare"] {
+  return comparers.memo(language);
+}
+
+/** For a reader of the wanted languages, best first. With none, it is the label in the graph's language. */
+export function labelIn(concept: Concept, wanted: readonly string[], graphLanguage: string): string {
+  if (wanted.length === 0) return concept.label;
+  return bestText(concept.texts, "PREFERRED_LABEL", [...wanted, graphLanguage])?.value ?? concept.label;
+}
+
+export function labelOrdering(language: string): Ordering<Concept> {
+  return { types: ["text", "int"], valuesOf: ({ label, id }) => [label, id], compareTexts: comparerOf(language) };
+}
+
+/** First the manual order, then the labels. The alphabet is that of the first wanted language that a sibling has. */
+export function siblingOrdering(
+  siblings: readonly Concept[],
+  orderedKeys: readonly string[],
+  wanted: readonly string[],
+  graphLanguage: string,
+): Ordering<Concept> {
+  const hasLabelIn = ({ texts }: Concept, tag: string): boolean =>
+    texts.some(({ kind, language }) => kind === "PREFERRED_LABEL" && fitOf(language ?? graphLanguage, tag) > 0);
+  const alphabet = wanted.find((tag) => siblings.some((sibling) => hasLabelIn(sibling, tag))) ?? graphLanguage;
+  const positions = new Map(orderedKeys.map((key, index) => [key, index + 1]));
+  return {
+    types: ["int", "text", "int"],
+    valuesOf: (concept) => [
+      positions.get(concept.key) ?? UNORDERED,
+      labelIn(concept, wanted, graphLanguage),
+      concept.id,
+    ],
+    compareTexts: comparerOf(alphabet),
+  };
+}

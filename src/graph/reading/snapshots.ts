@@ -1,0 +1,126 @@
+import { andThen, type Eventually } from "../../common/eventually.js";
+import { log } from "../../common/log.js";
+import { Queues } from "../../common/queues.js";
+import type { RowSource } from "../../db/reader.js";
+import type { GraphState } from "./graph-state.js";
+import { catchUp, loadSnapshot } from "./load-snapshot.js";
+import { BYTES, type Snapshot } from "./snapshot.js";
+
+/** A draft of up to this many concepts loads in a moment. A larger one is read from the database until it has loaded. */
+const QUICKLY_LOADED = 5000;
+/** One that was read this lately keeps its place, or two large taxonomies would take turns at being loaded. */
+const PROTECTED_MS = 30_000;
+/** What even an empty taxonomy costs. */
+const BYTES_OF_EACH = 10_000;
+
+interface Entry {
+  /** Absent while it loads. */
+  snapshot?: Snapshot;
+  /** Counted from before it loads. */
+  bytes: number;
+  usedAt: number;
+}
+
+/** The taxonomies that were read last, within a limit on their memory. */
+export class Snapshots {
+  /** The one that was used longest ago comes first. */
+  readonly #entries = new Map<string, Entry>();
+  /** When a load that ran out of room may be tried again. */
+  readonly #retryAt = new Map<string, number>();
+  readonly #updates = new Queues<string>();
+  #bytes = 0;
+
+  constructor(
+    private readonly source: RowSource,
+    private readonly maxBytes: number,
+  ) {}
+
+  get bytes(): number {
+    return this.#bytes;
+  }
+
+  /** At the state's revision or, for a draft, a later one. Undefined if it does not fit, or is still loading. */
+  of(state: GraphState, { waitsForLoad = false } = {}): Eventually<Snapshot | undefined> {
+    const name = state.release ? `release ${state.release.id}` : `graph ${state.id}`;
+    const current = this.#current(name, state);
+    if (current) return current;
+    const isSlow = !state.release && !waitsForLoad && state.conceptCount > QUICKLY_LOADED;
+    if (isSlow && this.#entries.has(name) && !this.#entries.get(name)?.snapshot) return undefined;
+    const caughtUp = this.#entries.get(name)?.snapshot && this.#updates.run(name, () => this.#catchUp(name, state));
+    return andThen(caughtUp, (snapshot) => {
+      if (snapshot) return snapshot;
+      if (isSlow && this.#updates.lengthOf(name) > 0) return undefined;
+      const loading = this.#updates.run(
+        name,
+        async () => (await this.#catchUp(name, state)) ?? this.#load(name, state),
+      );
+      if (!isSlow) return loading;
+      loading.catch((error: unknown) => log.warn({ err: error }, "cannot load a taxonomy into memory"));
+      return undefined;
+    });
+  }
+
+  #current(name: string, { revision }: GraphState): Snapshot | undefined {
+    const entry = this.#entries.get(name);
+    if (!entry?.snapshot || entry.snapshot.revision < revision) return undefined;
+    entry.usedAt = Date.now();
+    this.#entries.delete(name);
+    this.#entries.set(name, entry);
+    return entry.snapshot;
+  }
+
+  /** Undefined if there is nothing to bring forward, or too much. */
+  async #catchUp(name: string, state: GraphState): Promise<Snapshot | undefined> {
+    const entry = this.#entries.get(name);
+    const snapshot = entry?.snapshot;
+    if (!snapshot || snapshot.revision >= state.revision) return snapshot;
+    // Restoring an archive fills a graph that is at revision 0, with a history that is not of this server.
+    const hasCaughtUp = snapshot.revision > 0 && (await catchUp(this.source, state.id, snapshot));
+    if (!hasCaughtUp || !this.#reserve(name, snapshot.bytes)) this.#drop(name);
+    return hasCaughtUp ? snapshot : undefined;
+  }
+
+  async #load(name: string, state: GraphState): Promise<Snapshot | undefined> {
+    for (const [other, time] of this.#retryAt) if (time < Date.now()) this.#retryAt.delete(other);
+    const leastBytes = state.conceptCount * (BYTES.concept + BYTES.label);
+    if (this.#retryAt.has(name) || !this.#reserve(name, leastBytes)) return undefined;
+    let snapshot: Snapshot | undefined;
+    try {
+      snapshot = await loadSnapshot(this.source, state, (bytes) => this.#reserve(name, Math.max(bytes, leastBytes)));
+      if (!snapshot) this.#retryAt.set(name, Date.now() + 10 * PROTECTED_MS);
+      // Versions have no history, so those of a draft are right only in the present.
+      else if (!state.release && !(await catchUp(this.source, state.id, snapshot))) snapshot = undefined;
+    } catch (error) {
+      this.#drop(name);
+      throw error;
+    }
+    const entry = this.#entries.get(name);
+    if (snapshot && entry) Object.assign(entry, { snapshot, usedAt: Date.now() });
+    else this.#drop(name);
+    return snapshot;
+  }
+
+  /** Counts the bytes for the entry, if others can make room for them. */
+  #reserve(name: string, ownBytes: number): boolean {
+    const entry = this.#entries.get(name) ?? { bytes: 0, usedAt: Date.now() };
+    const bytes = BYTES_OF_EACH + ownBytes;
+    let lacking = this.#bytes - entry.bytes + bytes - this.maxBytes;
+    const evicted: string[] = [];
+    for (const [other, { snapshot, usedAt, bytes: freed }] of this.#entries) {
+      if (lacking <= 0 || (snapshot && usedAt > Date.now() - PROTECTED_MS)) break;
+      if (other === name || !snapshot) continue;
+      evicted.push(other);
+      lacking -= freed;
+    }
+    if (lacking > 0) return false;
+    for (const other of evicted) this.#drop(other);
+    this.#bytes += bytes - entry.bytes;
+    this.#entries.set(name, Object.assign(entry, { bytes }));
+    return true;
+  }
+
+  #drop(name: string): void {
+    this.#bytes -= this.#entries.get(name)?.bytes ?? 0;
+    this.#entries.delete(name);
+  }
+}

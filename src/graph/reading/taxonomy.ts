@@ -1,0 +1,136 @@
+import { groupBy, reachable, unique } from "../../common/collections.js";
+import type { Eventually } from "../../common/eventually.js";
+import { MAX_PAGE_SIZE, type PagedList, SortedList, unsortedList } from "../../common/paging.js";
+import { isStorable } from "../../common/text.js";
+import type { BatchedReads } from "../../db/batched-reads.js";
+import { sql } from "../../db/database.js";
+import type { Concept } from "../concepts.js";
+import { idsAbove, type Link } from "../edges.js";
+import { type Declarations, declarationsOf } from "../properties/declarations.js";
+import * as lists from "./concept-lists.js";
+import type { GraphState } from "./graph-state.js";
+import type { Lineage } from "./lineage.js";
+import { labelOrdering, siblingOrdering } from "./ordering.js";
+import { type Snapshot, TOP } from "./snapshot.js";
+
+export interface SiblingOptions extends lists.ListOptions {
+  /** To sort in, best first. With none, it is the graph's. */
+  languages?: readonly string[];
+}
+
+/** One state of a taxonomy, as one request reads it: from memory if it is there, and otherwise from the database. */
+export class Taxonomy {
+  #declarations: Promise<Declarations> | undefined;
+
+  constructor(
+    readonly graph: GraphState,
+    readonly reads: BatchedReads,
+    readonly snapshot: Snapshot | undefined,
+  ) {}
+
+  concept(id: number | null | undefined): Eventually<Concept | null> {
+    if (id == null) return null;
+    if (this.snapshot) return this.snapshot.concept(id) ?? null;
+    return this.reads.row<Concept>("concepts", id).then((row) => (row?.graphId === this.graph.id ? row : null));
+  }
+
+  conceptByKey(key: string): Eventually<Concept | null> {
+    if (this.snapshot) return this.snapshot.conceptByKey(key) ?? null;
+    return this.reads.rowByKey<Concept>("concepts", this.graph.id, key);
+  }
+
+  /** Those that have the slug, or once had it. */
+  conceptsWithSlug(slug: string): Eventually<readonly Concept[]> {
+    if (this.snapshot) return this.snapshot.conceptsWithSlug(slug);
+    if (!isStorable(slug)) return [];
+    return this.reads.source.rows<Concept>(sql`
+      SELECT * FROM concepts WHERE graph_id = ${this.graph.id} AND slug = ${slug}
+      UNION SELECT * FROM concepts WHERE graph_id = ${this.graph.id} AND former_slugs ? ${slug}`);
+  }
+
+  declarations(): Eventually<Declarations> {
+    if (this.snapshot) return this.snapshot.declarations;
+    return (this.#declarations ??= this.reads.source
+      .rows<Declarations>(declarationsOf(this.graph.id))
+      .then(([row]) => row));
+  }
+
+  /** The children of a concept, or with `TOP` the roots. */
+  children(parentId: number, { includeDeprecated = false, languages = [] }: SiblingOptions = {}): PagedList<Concept> {
+    const inMemory = this.snapshot?.children(parentId, includeDeprecated, languages);
+    if (inMemory) return inMemory;
+    const listing = (parentId === TOP ? lists.rootsOfGraph : lists.childrenOfConcept)(this.graph.language, {
+      includeDeprecated,
+    });
+    const stored = this.reads.list(listing, parentId === TOP ? this.graph.id : parentId);
+    return languages.length > 0 ? this.#resorted(stored, parentId, languages) : stored;
+  }
+
+  parents(id: number): PagedList<Concept> {
+    const { snapshot, graph } = this;
+    if (!snapshot) return this.reads.list(lists.parentsOfConcept(graph.language), id);
+    return unsortedList(snapshot.parentsOf(id), labelOrdering(graph.language));
+  }
+
+  ancestors(id: number): PagedList<Concept> {
+    const { snapshot, graph } = this;
+    if (!snapshot) return this.reads.list(lists.ancestorsOfConcept(graph.language), id);
+    const ancestors = reachable(snapshot.parentsOf(id), (ancestor) => snapshot.parentsOf(ancestor.id));
+    return unsortedList([...ancestors], labelOrdering(graph.language));
+  }
+
+  /** These two can be as long as the graph, so the database sorts them. */
+  descendants(id: number, options: lists.ListOptions): PagedList<Concept> {
+    return this.reads.list(lists.descendantsOfConcept(this.graph.language, options), id);
+  }
+
+  all(options: lists.ListOptions): PagedList<Concept> {
+    return this.reads.list(lists.conceptsOfGraph(this.graph.language, options), this.graph.id);
+  }
+
+  lineage(id: number): Eventually<Lineage> {
+    return (
+      this.snapshot ??
+      this.reads.batched(["lineage"], id, async (ids) =>
+        Array<Lineage>(ids.length).fill(await this.#readLineage(unique(ids))),
+      )
+    );
+  }
+
+  async #readLineage(ids: number[]): Promise<Lineage> {
+    const { source } = this.reads;
+    const links = await source.rows<Link>(sql`
+      SELECT parent_id, child_id FROM edges WHERE child_id = ANY(ARRAY(${idsAbove(sql`unnest(${ids}::int[])`)})) ORDER BY id`);
+    const conceptIds = unique([...ids, ...links.map(({ parentId }) => parentId)]);
+    const rows = await source.rows<Concept>(sql`SELECT * FROM concepts WHERE id = ANY(${conceptIds}::int[])`);
+    const concepts = new Map(rows.map((concept) => [concept.id, concept]));
+    const byChild = groupBy(links, ({ childId }) => childId);
+    return {
+      concept: (id) => concepts.get(id),
+      parentsOf: (id) => (byChild.get(id) ?? []).flatMap(({ parentId }) => concepts.get(parentId) ?? []),
+    };
+  }
+
+  /** The database sorts only in the graph's language. Siblings that fit on one page are sorted again here. */
+  #resorted(stored: PagedList<Concept>, parentId: number, languages: readonly string[]): PagedList<Concept> {
+    return {
+      count: () => stored.count(),
+      page: async (request) => {
+        const { rows, hasNextPage } = await stored.page({ first: MAX_PAGE_SIZE });
+        if (hasNextPage) return stored.page(request);
+        const ordering = siblingOrdering(rows, await this.#orderedKeys(parentId), languages, this.graph.language);
+        return new SortedList(rows, ordering).page(request);
+      },
+    };
+  }
+
+  #orderedKeys(parentId: number): Promise<string[]> {
+    return this.reads.batched(["order", this.graph.id], parentId, async (ids) => {
+      const rows = await this.reads.source.rows<{ id: number; keys: string[] }>(sql`
+        SELECT coalesce(parent_id, ${TOP}) AS id, keys FROM sibling_orders
+        WHERE graph_id = ${this.graph.id} AND coalesce(parent_id, ${TOP}) = ANY(${ids}::int[])`);
+      const byId = new Map(rows.map(({ id, keys }) => [id, keys]));
+      return ids.map((id) => byId.get(id) ?? []);
+    });
+  }
+}

@@ -1,0 +1,124 @@
+// The labels, synonyms and codes of some concepts, in memory: by the words in them, and by their spelling.
+import { append } from "../../common/collections.js";
+import type { ConceptText } from "../../common/concept-texts.js";
+import { spacedName } from "../../common/names.js";
+import type { Concept } from "../concepts.js";
+import { editsBetween, lettersOf, MAX_EDITS, type Typed } from "./spelling.js";
+
+export interface Name {
+  concept: Concept;
+  spaced: string;
+  language?: string;
+  isSynonym: boolean;
+  /** A bit for each letter that it has. An edit flips two at most, which rules most names out at once. */
+  letterBits: number;
+}
+
+export class NameIndex {
+  readonly #names = new Map<number, Name[]>();
+  /** By the number of letters. */
+  readonly #byLength = new Map<number, Set<Name>>();
+  /** By their first character, the words; and by each word, the concepts that have it. */
+  readonly #words = new Map<string, Map<string, Concept[]>>();
+  readonly #byNotation = new Map<string, Concept[]>();
+
+  namesOf({ id }: Concept): readonly Name[] {
+    return this.#names.get(id) ?? [];
+  }
+
+  withNotation(notation: string): readonly Concept[] {
+    return this.#byNotation.get(notation) ?? [];
+  }
+
+  /** The concepts with a word that starts so. */
+  withWordStart(start: string): Set<Concept> {
+    const found = new Set<Concept>();
+    for (const [word, concepts] of this.#words.get(start[0]) ?? [])
+      if (word.startsWith(start)) for (const concept of concepts) found.add(concept);
+    return found;
+  }
+
+  /** The names within `MAX_EDITS` of the text, in no order. */
+  near({ letters }: Typed): (Name & { edits: number })[] {
+    const bits = letterBitsOf(letters);
+    const near = [];
+    for (let length = letters.length - MAX_EDITS; length <= letters.length + MAX_EDITS; length++) {
+      for (const name of this.#byLength.get(length) ?? []) {
+        if (!hasAtMostBits(name.letterBits ^ bits, 2 * MAX_EDITS)) continue;
+        const edits = editsBetween(letters, lettersOf(name.spaced));
+        if (edits <= MAX_EDITS) near.push({ ...name, edits });
+      }
+    }
+    return near;
+  }
+
+  /** The word that was likeliest meant, among those with the same first letter: the closest, and then the commonest. */
+  nearestWord(typed: string): string | undefined {
+    const rivals = [...(this.#words.get(typed[0]) ?? [])]
+      .map(([word, { length }]) => ({ word, uses: length, edits: editsBetween(typed, word) }))
+      .filter(({ edits }) => edits <= MAX_EDITS);
+    return rivals.sort((a, b) => a.edits - b.edits || b.uses - a.uses || (a.word < b.word ? -1 : 1)).at(0)?.word;
+  }
+
+  add(concept: Concept): void {
+    const names = labelsOf(concept).map(({ kind, value, language }) => {
+      const spaced = spacedName(value);
+      const letters = lettersOf(spaced);
+      const name = {
+        concept,
+        spaced,
+        language,
+        isSynonym: kind !== "PREFERRED_LABEL",
+        letterBits: letterBitsOf(letters),
+      };
+      this.#byLength.set(letters.length, (this.#byLength.get(letters.length) ?? new Set()).add(name));
+      return name;
+    });
+    this.#names.set(concept.id, names);
+    for (const word of wordsOf(names)) {
+      const words = this.#words.get(word[0]) ?? new Map<string, Concept[]>();
+      this.#words.set(word[0], words);
+      append(words, word, concept);
+    }
+    for (const notation of notationsOf(concept)) append(this.#byNotation, notation, concept);
+  }
+
+  remove(concept: Concept): void {
+    const names = this.namesOf(concept);
+    for (const name of names) this.#byLength.get(lettersOf(name.spaced).length)?.delete(name);
+    for (const word of wordsOf(names)) takeOut(this.#words.get(word[0]), word, concept);
+    for (const notation of notationsOf(concept)) takeOut(this.#byNotation, notation, concept);
+    this.#names.delete(concept.id);
+  }
+}
+
+/** A concept with no label goes by the end of its key. */
+function labelsOf({ texts, label }: Concept): ConceptText[] {
+  const labels = texts.filter(({ kind }) => kind.endsWith("_LABEL"));
+  return labels.some(({ value }) => value === label) ? labels : [{ kind: "PREFERRED_LABEL", value: label }, ...labels];
+}
+
+function wordsOf(names: readonly Name[]): Set<string> {
+  return new Set(names.flatMap(({ spaced }) => spaced.split(" ")));
+}
+
+function notationsOf({ texts }: Concept): Set<string> {
+  return new Set(texts.filter(({ kind }) => kind === "NOTATION").map(({ value }) => value));
+}
+
+function takeOut(groups: Map<string, Concept[]> | undefined, key: string, concept: Concept): void {
+  const group = groups?.get(key) ?? [];
+  group.splice(group.indexOf(concept), 1);
+  if (group.length === 0) groups?.delete(key);
+}
+
+function letterBitsOf(letters: string): number {
+  let bits = 0;
+  for (let index = 0; index < letters.length; index++) bits |= 1 << (letters.charCodeAt(index) % 32);
+  return bits;
+}
+
+function hasAtMostBits(bits: number, most: number): boolean {
+  for (let cleared = 0; cleared < most; cleared++) bits &= bits - 1;
+  return bits === 0;
+}

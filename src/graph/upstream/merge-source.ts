@@ -1,0 +1,186 @@
+// An import that names its source: what changed upstream is applied, and what was edited here stays.
+import { quoted, Refusal } from "../../common/refusal.js";
+import { counted } from "../../common/text.js";
+import { readAll, sql } from "../../db/database.js";
+import type { ConceptRecord, ImportCounts, Warnings } from "../../formats/records.js";
+import { FULL_COVERAGE, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
+import { giveWay } from "../../processes/turns.js";
+import { defaultLabel } from "../concepts.js";
+import { allExportedConcepts } from "../export-taxonomy.js";
+import type { ConceptState } from "../facts.js";
+import { importTaxonomy } from "../import-taxonomy.js";
+import type { Writer } from "../write.js";
+import { formerStates, rememberStates, type States, statesInFile } from "./source-states.js";
+import { type MergeItem, mergeVersions, type Outcome, type Side } from "./three-way.js";
+
+const MAX_LISTED: Record<Outcome, number> = { applied: 100, kept: 100, conflict: 1000 };
+/** A definition can be long, and a report lists three for each item. */
+const SHOWN_LENGTH = 300;
+
+export interface MergeOptions {
+  source: string;
+  dryRun: boolean;
+  /** The ids of the conflicts that each side wins. */
+  ours: string[];
+  theirs: string[];
+  /** Who wins the others. */
+  conflicts?: Side;
+}
+
+// Types rather than interfaces, so that they count as JSON.
+type Listed = { count: number; items: (MergeItem & { label: string; winner: Side | null })[] };
+export type MergeReport = { source: string; applied: Listed; kept: Listed; conflicts: Listed; undecided: number };
+
+/** The file must have been through `prepareProperties`. In a dry run, a conflict that nobody decided stays as it is here. */
+export async function mergeSource(
+  writer: Writer,
+  file: TaxonomyFile,
+  warnings: Warnings,
+  options: MergeOptions,
+): Promise<ImportCounts & { merge: MergeReport }> {
+  if (file.coverage.updatesOnly)
+    throw new Refusal("INVALID", "A sheet with no labels cannot stand for a whole source. Import it without one.");
+  const base = await formerStates(writer, options.source);
+  const present = await allExportedConcepts(writer.tx, { graphId: writer.graph.id });
+  const ours: States = new Map(present.map((concept) => [concept.key, concept]));
+  const theirs = await statesInFile(file.records, (key) => ours.has(key) && !base.has(key), warnings);
+  const builtOn = await keysBuiltOn(writer, base, ours);
+
+  const tally = new Tally(options);
+  const merged: States = new Map();
+  for (const key of new Set([...theirs.keys(), ...ours.keys()])) {
+    await giveWay();
+    const versions = {
+      key,
+      base: base.get(key),
+      ours: ours.get(key),
+      theirs: theirs.get(key),
+      isBuiltOn: builtOn.has(key),
+    };
+    const label = (): string =>
+      defaultLabel(key, (versions.ours ?? versions.theirs)?.texts ?? [], writer.graph.language);
+    const state = mergeVersions(versions, (item, outcome) => tally.decide(item, outcome, label));
+    if (state) merged.set(key, state);
+  }
+  tally.refuseIfUndecided();
+
+  const given = new Map(file.records.map((record) => [record.key, record]));
+  const records = [...merged].map(([key, state]): ConceptRecord => {
+    const { line, slug, positions, parents = [] } = given.get(key) ?? {};
+    // A new child of a concept that was merged away here goes to its successor.
+    const heirOf = (parentKey: string): string => {
+      const isNewLink = !ours.get(key)?.parentKeys.includes(parentKey);
+      const heir = isNewLink && !theirs.get(parentKey)?.deprecated ? merged.get(parentKey)?.replacedBy : null;
+      return heir && heir !== key ? heir : parentKey;
+    };
+    const record = recordOf(key, state, merged, heirOf);
+    // Slugs and orders are not merged, so a source sets them only where they cannot have been edited.
+    if (base.size === 0 && !ours.has(key))
+      return { ...record, line, slug, positions, parents: withLines(record, parents) };
+    return { ...record, line, slug: ours.has(key) ? undefined : slug };
+  });
+  const wanted: TaxonomyFile = { records, reading: { format: "json" }, coverage: FULL_COVERAGE };
+  const properties = { coversValue: () => true, coversRelation: () => true };
+  const counts = await importTaxonomy(writer, wanted, warnings, {
+    prune: true,
+    parents: "replace",
+    properties,
+    isMerged: true,
+  });
+  await rememberStates(writer, options.source, base, theirs);
+  return { ...counts, merge: tally.report };
+}
+
+/** The concepts that have entities, or a child that the source did not put there. */
+async function keysBuiltOn({ tx, graph }: Writer, base: States, ours: States): Promise<Set<string>> {
+  const withEntities = await readAll<{ key: string }>(
+    tx,
+    sql`SELECT key FROM concepts WHERE id IN (SELECT concept_id FROM memberships WHERE graph_id = ${graph.id})`,
+  );
+  const keys = new Set(withEntities.map(({ key }) => key));
+  for (const [key, { parentKeys }] of ours)
+    for (const parentKey of parentKeys) if (!base.get(key)?.parentKeys.includes(parentKey)) keys.add(parentKey);
+  return keys;
+}
+
+/** Links to concepts that are to be gone are dropped. `heirOf` gives the parent that stands in for another. */
+function recordOf(
+  key: string,
+  state: ConceptState,
+  merged: States,
+  heirOf: (parentKey: string) => string,
+): ConceptRecord {
+  const { texts, attributes, relations, parentKeys, deprecated, replacedBy } = state;
+  return {
+    key,
+    texts,
+    attributes: attributes.length > 0 ? attributes : undefined,
+    relations: relations.length > 0 ? relations.filter((relation) => merged.has(relation.key)) : undefined,
+    parents: parentKeys.map(heirOf).flatMap((parentKey) => (merged.has(parentKey) ? { key: parentKey } : [])),
+    deprecated,
+    replacedBy: replacedBy && merged.has(replacedBy) ? replacedBy : undefined,
+  };
+}
+
+function withLines({ parents }: ConceptRecord, given: ConceptRecord["parents"]): ConceptRecord["parents"] {
+  return parents.map((parent) => given.find(({ key }) => key === parent.key) ?? parent);
+}
+
+/** Decides each difference as the options say, and counts them. */
+class Tally {
+  readonly report: MergeReport;
+  readonly #chosen: Map<string, Side>;
+
+  constructor(private readonly options: MergeOptions) {
+    const none = (): Listed => ({ count: 0, items: [] });
+    this.report = { source: options.source, applied: none(), kept: none(), conflicts: none(), undecided: 0 };
+    this.#chosen = new Map(
+      (["ours", "theirs"] as const).flatMap((side) => options[side].map((id) => [id, side] as const)),
+    );
+  }
+
+  decide(item: MergeItem, outcome: Outcome, label: () => string): Side {
+    const settled = {
+      applied: "theirs",
+      kept: "ours",
+      conflict: this.#chosen.get(item.id) ?? this.options.conflicts,
+    } as const;
+    const winner = settled[outcome] ?? null;
+    if (outcome === "conflict") this.#chosen.delete(item.id);
+    if (!winner) this.report.undecided++;
+    const listed = this.report[outcome === "conflict" ? "conflicts" : outcome];
+    if (++listed.count <= MAX_LISTED[outcome]) {
+      const shown = (values: string[]): string[] =>
+        values.map((value) =>
+          value.length > SHOWN_LENGTH ? `${value.slice(0, SHOWN_LENGTH).toWellFormed()}…` : value,
+        );
+      listed.items.push({
+        ...item,
+        base: shown(item.base),
+        ours: shown(item.ours),
+        theirs: shown(item.theirs),
+        label: label(),
+        winner,
+      });
+    }
+    return winner ?? "ours";
+  }
+
+  refuseIfUndecided(): void {
+    const { conflicts, undecided } = this.report;
+    if (this.options.dryRun) return;
+    for (const id of this.#chosen.keys())
+      throw new Refusal(
+        "CONFLICT",
+        `There is no conflict ${quoted(id)}. The graph or the file may have changed since the preview.`,
+      );
+    if (undecided === 0) return;
+    const first = conflicts.items.find(({ winner }) => !winner);
+    const example = first ? `, such as the ${first.field} of ${quoted(first.label)}` : "";
+    throw new Refusal(
+      "CONFLICT",
+      `${counted(undecided, "thing was", "things were")} changed both here and upstream${example}. Nothing was imported. ` +
+        "A dry run lists them. Decide each with the options ours and theirs, or all with conflicts.",
+    );
+  }
+}

@@ -1,0 +1,90 @@
+// What a source says of its concepts: in the file that is being imported, and in the one before it.
+import { chunks } from "../../common/collections.js";
+import { quoted } from "../../common/refusal.js";
+import { jsonRows, readAll, ROWS_PER_STATEMENT, sql } from "../../db/database.js";
+import type { ConceptRecord, Warnings } from "../../formats/records.js";
+import { giveWay } from "../../processes/turns.js";
+import { cycleClosers } from "../acyclic.js";
+import type { ConceptState } from "../facts.js";
+import { withValue } from "../properties/attribute-values.js";
+import type { Writer } from "../write.js";
+import { areSameStates } from "./three-way.js";
+
+export type States = Map<string, ConceptState>;
+
+export async function formerStates({ tx, graph }: Writer, source: string): Promise<States> {
+  const rows = await readAll<{ key: string; state: ConceptState }>(
+    tx,
+    sql`SELECT key, state FROM source_concepts WHERE graph_id = ${graph.id} AND source = ${source}`,
+  );
+  return new Map(rows.map(({ key, state }) => [key, state]));
+}
+
+/** Writes only what differs, so that an unchanged file makes no change. */
+export async function rememberStates(
+  { tx, graph }: Writer,
+  source: string,
+  former: States,
+  states: States,
+): Promise<void> {
+  const goneKeys = [...former.keys()].filter((key) => !states.has(key));
+  await tx.$executeRaw`DELETE FROM source_concepts WHERE graph_id = ${graph.id} AND source = ${source} AND key = ANY(${goneKeys}::text[])`;
+  const changed: { key: string; state: ConceptState }[] = [];
+  for (const [key, state] of states) {
+    await giveWay();
+    const before = former.get(key);
+    if (!before || !areSameStates(before, state)) changed.push({ key, state });
+  }
+  for (const batch of chunks(changed, ROWS_PER_STATEMENT)) {
+    await tx.$executeRaw`
+      INSERT INTO source_concepts (graph_id, source, key, state)
+      SELECT ${graph.id}, ${source}, * FROM ${jsonRows(batch, "key text, state jsonb")}
+      ON CONFLICT (graph_id, source, key) DO UPDATE SET state = excluded.state`;
+  }
+}
+
+/**
+ * The records as an import would store them, without the links that it would leave out. Otherwise, leaving one out would
+ * look like an edit made here. `isLocal` says whether a key that the file lacks is that of a concept made here.
+ */
+export async function statesInFile(
+  records: readonly ConceptRecord[],
+  isLocal: (key: string) => boolean,
+  warnings: Warnings,
+): Promise<States> {
+  const places = new Map(records.map(({ key }, index) => [key, index]));
+  const links = records
+    .flatMap((child, childId) =>
+      child.parents.map((parent) => ({ parent, childId, parentId: places.get(parent.key) ?? -1 })),
+    )
+    .filter(({ parentId, childId }) => parentId >= 0 && parentId !== childId)
+    .sort((a, b) => (a.parent.line ?? 0) - (b.parent.line ?? 0));
+  const closing = new Set([...cycleClosers([], links)].map(({ parent }) => parent));
+
+  const states: States = new Map();
+  for (const record of records) {
+    await giveWay();
+    const keeps = (link: { key: string; line?: number }): boolean => {
+      const isKnown = link.key !== record.key && (places.has(link.key) || isLocal(link.key));
+      if (isKnown && !closing.has(link)) return true;
+      const fault = isKnown ? "would close a cycle" : "is no other concept";
+      warnings.flaw(
+        link.line,
+        `${quoted(record.key)} names ${quoted(link.key)}, which ${fault}.`,
+        "That link is left out.",
+      );
+      return false;
+    };
+    const { texts, attributes = [], relations = [], parents, deprecated = false, replacedBy, line } = record;
+    const distinctLinks = new Map(relations.filter(keeps).map(({ name, key }) => [`${name}:${key}`, { name, key }]));
+    states.set(record.key, {
+      texts,
+      attributes: attributes.reduce(withValue, []),
+      relations: [...distinctLinks.values()],
+      parentKeys: [...new Set(parents.filter(keeps).map(({ key }) => key))],
+      deprecated,
+      replacedBy: deprecated && replacedBy && keeps({ key: replacedBy, line }) ? replacedBy : null,
+    });
+  }
+  return states;
+}

@@ -1,0 +1,149 @@
+// What differs between two revisions of a taxonomy. Only the concepts that were written in between are read.
+import { groupBy, unique } from "../common/collections.js";
+import { compareCodes, type Ordering } from "../common/paging.js";
+import { type Queryable, queryRows, sql } from "../db/database.js";
+import type { ExportedConcept } from "../formats/records.js";
+import { allExportedConcepts, manualOrders, type Viewpoint } from "../graph/export-taxonomy.js";
+import { type Difference, differencesOf, type Fact, factsOf } from "../graph/facts.js";
+import { asOf } from "../graph/reading/as-of.js";
+import { giveWay } from "../processes/turns.js";
+
+/** In the order in which a diff lists them. */
+export const DIFF_KINDS = [
+  ...(["ADDED", "REMOVED", "MERGED", "DEPRECATED", "REINSTATED", "RENAMED", "MOVED", "TEXTS_CHANGED"] as const),
+  ...(["ATTRIBUTES_CHANGED", "RELATIONS_CHANGED", "SLUG_CHANGED", "REORDERED"] as const),
+];
+export type DiffKind = (typeof DIFF_KINDS)[number];
+
+/** One way in which one concept differs. */
+export interface DiffEntry {
+  kind: DiffKind;
+  /** Null where the roots were reordered. */
+  key: string | null;
+  label: string | null;
+  /** The key that a consumer is to use from now on. Null if there is none. */
+  newKey: string | null;
+  differences: Difference[];
+}
+
+export const DIFF_ORDER: Ordering<DiffEntry> = {
+  types: ["int", "text"],
+  valuesOf: ({ kind, key }) => [DIFF_KINDS.indexOf(kind), key ?? ""],
+  compareTexts: compareCodes,
+};
+
+type Side = Required<Viewpoint>;
+
+/** In no order. `from` may be the later revision. Call it inside a snapshot. */
+export async function diffOf(tx: Queryable, graphId: number, from: number, to: number): Promise<DiffEntry[]> {
+  const touched = await queryRows<{ id: number }>(
+    tx,
+    sql`
+      SELECT DISTINCT unnest(concept_ids) AS id FROM changes JOIN change_effects ON change_id = changes.id
+      WHERE graph_id = ${graphId} AND revision > ${Math.min(from, to)} AND revision <= ${Math.max(from, to)}
+        AND table_name IN ('concepts', 'edges', 'sibling_orders')`,
+  );
+  const ids = touched.map(({ id }) => id);
+  const [oldSide, newSide] = [from, to].map((revision) => ({ graphId, revision }));
+  // By key, because a concept that was deleted and made again is the same one to a consumer.
+  const byKey = async (side: Side): Promise<Map<string, ExportedConcept>> =>
+    new Map((await allExportedConcepts(tx, side, ids)).map((concept) => [concept.key, concept]));
+  const before = await byKey(oldSide);
+  const after = await byKey(newSide);
+  const successors = await successorsAt(
+    tx,
+    newSide,
+    [...after.values()].filter(({ replacedBy }) => replacedBy),
+  );
+
+  const entries = await reorderings(tx, oldSide, newSide, after);
+  for (const key of new Set([...before.keys(), ...after.keys()])) {
+    await giveWay();
+    entries.push(...entriesOf(key, before.get(key), after.get(key), successors.get(key)));
+  }
+  return entries;
+}
+
+interface Successor {
+  /** Of the concept in use at the end of the chain of replacements. */
+  key: string | null;
+  /** Whether the next in that chain has taken over the concept's name, as it does in a merge. */
+  hasItsName: boolean;
+}
+
+function entriesOf(key: string, before?: ExportedConcept, after?: ExportedConcept, successor?: Successor): DiffEntry[] {
+  const factsIn = (concept?: ExportedConcept): Fact[] =>
+    concept ? [...factsOf(concept), { name: "slug", value: concept.slug }] : [];
+  const differences = differencesOf(factsIn(before), factsIn(after));
+  const newKey = after && !after.deprecated ? key : (successor?.key ?? null);
+  const entry = (kind: DiffKind, own: Difference[]): DiffEntry => ({
+    kind,
+    key,
+    label: (after ?? before)?.label ?? null,
+    newKey,
+    differences: own,
+  });
+  if (!before || !after) return [entry(after ? "ADDED" : "REMOVED", differences)];
+
+  const isRetiredAnew = differences.some(({ name }) => name === "status" || name === "replaced by");
+  const isMerged = isRetiredAnew && after.deprecated && after.parentKeys.length === 0 && successor?.hasItsName;
+  // Losing its parents and links is part of being merged.
+  if (isMerged) return [entry("MERGED", differences)];
+  return [...groupBy(differences, (difference) => kindOf(difference, after))].map(([kind, own]) => entry(kind, own));
+}
+
+function kindOf({ name, before, after }: Difference, concept: ExportedConcept): DiffKind {
+  if (name === "status" || name === "replaced by") return concept.deprecated ? "DEPRECATED" : "REINSTATED";
+  if (name === "label" && before.length > 0 && after.length > 0) return "RENAMED";
+  if (name === "parent") return "MOVED";
+  if (name === "slug") return "SLUG_CHANGED";
+  if (name.startsWith("attribute:")) return "ATTRIBUTES_CHANGED";
+  return name === "related" || name.startsWith("relation:") ? "RELATIONS_CHANGED" : "TEXTS_CHANGED";
+}
+
+/** By the key of each replaced concept. */
+async function successorsAt(tx: Queryable, side: Side, replaced: ExportedConcept[]): Promise<Map<string, Successor>> {
+  type Step = Pick<ExportedConcept, "id" | "key" | "deprecated"> & { replacedById: number | null; names: string[] };
+  const steps = new Map<number | null, Step>();
+  for (let ids = replaced.map(({ id }) => id); ids.length > 0;) {
+    const query = sql`SELECT id, key, deprecated, replaced_by_id, names FROM concepts WHERE id = ANY(${ids}::int[])`;
+    const rows = await queryRows<Step>(tx, asOf(side, query));
+    for (const row of rows) steps.set(row.id, row);
+    ids = unique(rows.flatMap(({ replacedById }) => replacedById ?? [])).filter((id) => !steps.has(id));
+  }
+  const next = (step?: Step): Step | undefined => step && steps.get(step.replacedById);
+  return new Map(
+    replaced.map(({ id, key }) => {
+      const start = steps.get(id);
+      // A file can make two concepts replace each other.
+      const passed = new Set<Step>();
+      let last = start;
+      for (; last?.deprecated && !passed.has(last); last = next(last)) passed.add(last);
+      const hasItsName = next(start)?.names.includes(start?.names[0] ?? "") ?? false;
+      return [key, { key: last && !last.deprecated ? last.key : null, hasItsName }];
+    }),
+  );
+}
+
+async function reorderings(
+  tx: Queryable,
+  oldSide: Side,
+  newSide: Side,
+  parents: Map<string, ExportedConcept>,
+): Promise<DiffEntry[]> {
+  const oldOrders = await manualOrders(tx, oldSide);
+  const newOrders = await manualOrders(tx, newSide);
+  return unique([...oldOrders.keys(), ...newOrders.keys()]).flatMap((key): DiffEntry | [] => {
+    const before = oldOrders.get(key) ?? [];
+    const after = newOrders.get(key) ?? [];
+    const parent = key === null ? null : parents.get(key);
+    if (parent === undefined || JSON.stringify(before) === JSON.stringify(after)) return [];
+    return {
+      kind: "REORDERED",
+      key,
+      label: parent?.label ?? null,
+      newKey: key,
+      differences: [{ name: "order", before, after }],
+    };
+  });
+}
