@@ -12,6 +12,8 @@ export function storedKey(): string | null {
 export function headers(): Record<string, string> {
   const key = storedKey();
   return {
+    // The console edits in the graph's language, so the browser's own must not choose the labels.
+    "accept-language": "*",
     "taxograft-actor": encodeURIComponent(localStorage.getItem("actor") ?? ""),
     ...(key && { authorization: `Bearer ${key}` }),
   };

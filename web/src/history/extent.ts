@@ -9,6 +9,11 @@ export const EFFECT_NOUNS: Record<EffectKind, [one: string, several?: string]> =
   EXCLUSIVE_PAIR: ["exclusive pair"],
   DOCUMENT: ["document"],
   SUGGESTION: ["suggestion"],
+  ATTRIBUTE: ["attribute"],
+  RELATION_TYPE: ["relation type"],
+  SIBLING_ORDER: ["manual order"],
+  SOURCE_CONCEPT: ["upstream concept"],
+  RELEASE: ["release"],
 };
 
 /** Such as "44 concepts and 43 edges". */
