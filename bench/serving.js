@@ -4,15 +4,17 @@ import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { text } from "node:stream/consumers";
 import pg from "pg";
+import { groupBy, sum, unique } from "../dist/common/collections.js";
 import { startEmbeddedPostgres } from "../dist/db/embedded-postgres.js";
 import { collect } from "../tests/support/client.js";
 import { GROCERIES, QUICK_TRAINING } from "../tests/support/groceries.js";
-import { gigabytes, median, printFigures, report, withServer } from "./harness.js";
+import { gigabytes, median, printFigures, report, seconds, withServer } from "./harness.js";
 import { readTaxonomy, toCsv } from "./taxonomies.js";
 
 const CLIENTS = 8;
 const ROUNDS = 9;
-const ROUND_MS = 1500;
+const ROUND_MS = 1000;
+const WRITES_PER_SECOND = 10;
 const SOAK = { rounds: 8, operations: 600 };
 
 // Views over the same tables, so that PostGraphile returns the same lists in the same order. Postgres inlines them.
@@ -44,41 +46,84 @@ const RIVAL_SCHEMA = `
     .map(([view, tags]) => `COMMENT ON VIEW rival.${view} IS '${tags}';`)
     .join("")}`;
 
-function reads(graph, conceptKey) {
+/** Each read has our query, PostGraphile's, the values that its variable takes in turn, and the ratio to reach. */
+function reads(graph, concepts) {
   const list = (name, order, inner = "") => `${name}(first: 20${order}) { nodes { key label ${inner} } }`;
-  const tree = (order) => list("roots", order, list("children", order, list("children", order)));
+  const tree = (order) => list("children", order, list("children", order, list("children", order)));
   const page = (order) => `key label ${list("parents", order)} ${list("children", order)}`;
-  const search = 'search(text: "table", first: 20) { nodes { key label } }';
-  const [ours, theirs] = ["graph", "graph: graphByKey"].map(
-    (field) => (selection) => `{ ${field}(key: "${graph}") { ${selection} } }`,
-  );
-  const order = ", orderBy: LABEL_ASC";
+  const ofConcept = (selection) => ({
+    ours: `query ($value: String!) { graph(key: "${graph}") { concept(key: $value) { ${selection("")} } } }`,
+    theirs: `query ($value: String!) { conceptByGraphIdAndKey(graphId: 1, key: $value) { ${selection(", orderBy: LABEL_ASC")} } }`,
+  });
+  const search = (field) =>
+    `query ($value: String!) { ${field}(key: "${graph}") { search(text: $value, first: 20) { nodes { key label } } } }`;
+
+  const children = groupBy(concepts, ({ parentIds }) => parentIds[0]);
+  const countBelow = ({ id }, levels) =>
+    levels === 0 ? 0 : sum((children.get(id) ?? []).slice(0, 20).map((child) => 1 + countBelow(child, levels - 1)));
+  const keysWith = (least, levels) => concepts.filter((one) => countBelow(one, levels) >= least).map(({ id }) => id);
+  const words = unique(concepts.flatMap(({ label }) => label.toLowerCase().match(/\b[a-z]{4,}\b/g) ?? []));
   return {
-    "a three-level tree": [ours(tree("")), theirs(tree(order)), { atLeast: 1.2 }],
-    "a concept page": [
-      ours(`concept(key: "${conceptKey}") { ${page("")} }`),
-      `{ concept: conceptByGraphIdAndKey(graphId: 1, key: "${conceptKey}") { ${page(order)} } }`,
-    ],
-    "a search": [ours(search), theirs(search)],
+    "a three-level tree": { ...ofConcept(tree), values: keysWith(100, 3), target: 3 },
+    "a concept page": { ...ofConcept(page), values: keysWith(5, 1), target: 1.5 },
+    // Ours also gives near spellings, so the answers differ.
+    "a search": { ours: search("graph"), theirs: search("graphByKey"), values: words, target: 1.2, differs: true },
   };
 }
 
 const agent = new Agent({ keepAlive: true });
 
-async function post(url, query) {
+async function post(url, query, variables) {
   const sent = request(`${url}/graphql`, { method: "POST", agent, headers: { "content-type": "application/json" } });
-  return text((await once(sent.end(JSON.stringify({ query })), "response"))[0]);
+  const answer = await text((await once(sent.end(JSON.stringify({ query, variables })), "response"))[0]);
+  assert(!answer.includes('"errors"'), answer);
+  return answer;
 }
 
-async function rate(url, query) {
-  let answered = 0;
-  const end = performance.now() + ROUND_MS;
-  await Promise.all(
-    Array.from({ length: CLIENTS }, async () => {
-      for (; performance.now() < end; answered++) assert(!(await post(url, query)).includes('"errors"'));
-    }),
-  );
-  return (1000 * answered) / ROUND_MS;
+/** Gives the rate of one more round each time, going on through the values. */
+function meter(url, query, values) {
+  let asked = 0;
+  return async () => {
+    const before = asked;
+    const elapsed = await seconds(() => {
+      const end = performance.now() + ROUND_MS;
+      return Promise.all(
+        Array.from({ length: CLIENTS }, async () => {
+          while (performance.now() < end) await post(url, query, { value: values[asked++ % values.length] });
+        }),
+      );
+    });
+    return (asked - before) / elapsed;
+  };
+}
+
+async function compare(title, urls, { ours, theirs, values }, target) {
+  const meters = [meter(urls.ours, ours, values), meter(urls.theirs, theirs, values)];
+  // They take turns, and the first rounds only warm them up.
+  const rates = [];
+  for (let round = -3; round < ROUNDS; round++) rates.push([await meters[0](), await meters[1]()]);
+  const [taxograft, postgraphile] = [0, 1].map((side) => median(rates.slice(-ROUNDS).map((pair) => pair[side])));
+  printFigures(`${title}, in requests a second`, { values: values.length, taxograft, postgraphile });
+  report("  rate over PostGraphile's", taxograft / postgraphile, { atLeast: target });
+}
+
+async function expectSameAnswers(urls, { ours, theirs, values }) {
+  const labelsIn = (answer) => answer.match(/"label":".*?"/g);
+  for (const value of values.slice(0, 20))
+    assert.deepEqual(labelsIn(await post(urls.ours, ours, { value })), labelsIn(await post(urls.theirs, theirs, { value })));
+}
+
+/** Renames a concept ten times a second, through our API, in both sides' rounds. */
+async function whileWriting(api, graph, work) {
+  const { nodes } = (await api.graph(graph, "concepts(first: 1000) { nodes { id label } }")).concepts;
+  const query = "mutation ($input: UpdateConceptInput!) { updateConcept(input: $input) { change { revision } } }";
+  const writes = [];
+  const timer = setInterval(() => {
+    const { id, label } = nodes[writes.length % nodes.length];
+    writes.push(post(api.url, query, { input: { conceptId: id, label: `${label} ${writes.length}` } }));
+  }, 1000 / WRITES_PER_SECOND);
+  await work().finally(() => clearInterval(timer));
+  for (const answer of await Promise.all(writes)) assert.match(answer, /"revision"/);
 }
 
 export function serving() {
@@ -93,23 +138,15 @@ export function serving() {
       env: { DATABASE_URL: postgres.url, NODE_ENV: "production" },
     });
     try {
-      const urls = [api.url, `http://127.0.0.1:${(await once(rival, "message"))[0]}`];
-      const branch = concepts.find(
-        ({ id, parentIds }) =>
-          parentIds.length > 0 && concepts.filter((child) => child.parentIds[0] === id).length >= 10,
-      );
-      for (const [name, [ours, theirs, target]] of Object.entries(reads(graph, branch.id))) {
-        const answers = [await post(urls[0], ours), await post(urls[1], theirs)];
-        const [own, other] = answers.map((answer) => answer.match(/"label":".*?"/g));
-        assert.deepEqual(other, own, answers[1]);
-        // They take turns, and the first rounds only warm them up.
-        const rates = [];
-        for (let round = -3; round < ROUNDS; round++)
-          rates.push([await rate(urls[0], ours), await rate(urls[1], theirs)]);
-        const [taxograft, postgraphile] = [0, 1].map((side) => median(rates.slice(-ROUNDS).map((pair) => pair[side])));
-        printFigures(`${name}, in requests a second`, { concepts: own.length, taxograft, postgraphile });
-        report("  rate over PostGraphile's", taxograft / postgraphile, target);
+      const urls = { ours: api.url, theirs: `http://127.0.0.1:${(await once(rival, "message"))[0]}` };
+      const allReads = Object.entries(reads(graph, concepts));
+      for (const [name, read] of allReads) {
+        if (!read.differs) await expectSameAnswers(urls, read);
+        await compare(name, urls, read, read.target);
       }
+      await whileWriting(api, graph, async () => {
+        for (const [name, read] of allReads) await compare(`${name} beside writes`, urls, read, 1);
+      });
     } finally {
       rival.kill();
       agent.destroy();
