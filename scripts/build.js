@@ -50,6 +50,8 @@ step("Copying from large packages", ["scripts/vendor.js", "package-lock.json"], 
 step("Compiling", ["src", "prisma/schema.prisma", "tsconfig.json", "package-lock.json"], "dist/.compiled", () => {
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
+  // Only the library is public, so only it gets declarations.
+  run("npx tsc -p tsconfig.library.json");
   run("node scripts/bundle-prisma.js");
   chmodSync("dist/cli/main.js", 0o755);
 });

@@ -3,6 +3,7 @@ import { baseLanguage } from "../common/languages.js";
 import { isSupported, type SupportedLanguage } from "../ml/language/supported.js";
 import type { FamilyToGroup } from "../ml/parents/groups/find-groups.js";
 import type { NestingModels } from "../ml/parents/nesting/encode-list.js";
+import type { ExpanderModels } from "../ml/sets/encoders.js";
 
 /** The pretrained models that a deployment builds on: each a name on the hub, or the absolute path of a folder. */
 export interface PretrainedChoices {
@@ -40,6 +41,14 @@ const MASKED_MODELS = { en: "distilbert/distilbert-base-uncased", zh: "google-be
 
 export function maskedModelFor(language: SupportedLanguage, { maskedModel }: PretrainedChoices): string {
   return maskedModel ?? MASKED_MODELS[language];
+}
+
+export function expanderModels(language: SupportedLanguage, pretrained: PretrainedChoices): ExpanderModels {
+  return {
+    language,
+    maskedModel: maskedModelFor(language, pretrained),
+    encoder: sentenceEncoderFor(language, pretrained),
+  };
 }
 
 /** The nester's weights were learnt on sentence encoders, and the strong one for Chinese is none. */

@@ -3,25 +3,15 @@ import { checkedRange } from "../common/text.js";
 import { type Queryable, refreshStatistics } from "../db/database.js";
 import { corpusSize, documentsAfter } from "../graph/documents.js";
 import { replaceMentions } from "../graph/mentions.js";
-import type { SupportedLanguage } from "../ml/language/supported.js";
 import type { CandidateEntity } from "../ml/sets/portraits.js";
-import type { ExpanderModels } from "../ml/sets/encoders.js";
 import type { StoredIndexSettings } from "../ml/sets/index-corpus.js";
 import { DEFAULT_MENTIONS_PER_NAME, type IndexSettings, MAX_CANDIDATES } from "../ml/sets/settings.js";
-import { maskedModelFor, type PretrainedChoices, sentenceEncoderFor, supportedLanguage } from "./pretrained.js";
+import { expanderModels, supportedLanguage } from "./pretrained.js";
 import { activeModel, loadModel } from "./store.js";
 import type { Trainer } from "./trainer.js";
 
 /** With fewer entities than this, names are mined from the documents unless the user says otherwise. */
 const FEW_ENTITIES = 50;
-
-export function expanderModels(language: SupportedLanguage, pretrained: PretrainedChoices): ExpanderModels {
-  return {
-    language,
-    maskedModel: maskedModelFor(language, pretrained),
-    encoder: sentenceEncoderFor(language, pretrained),
-  };
-}
 
 /** One entity for each name: the oldest, with the first description that any of them has. */
 export function candidateEntities(db: Queryable, graphId: number): Promise<CandidateEntity[]> {

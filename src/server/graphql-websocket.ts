@@ -31,10 +31,10 @@ interface Session {
   operations: Map<string, AbortController>;
 }
 
-export function graphqlOverWebSocket(server: Server, site: Site): void {
+export function graphqlOverWebSocket(server: Server, path: string, site: Site): void {
   const sessions = new Set<Session>();
   const protocol = speakGraphQL(sessions, site);
-  acceptSockets(server, site, (socket, { headers }: IncomingMessage) =>
+  acceptSockets(server, path, site, (socket, { headers }: IncomingMessage) =>
     protocol.opened(socket, { socket, headers, operations: new Map() }),
   );
   site.metrics.gauge("sockets", "Open WebSockets", () => sessions.size);

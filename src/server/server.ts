@@ -16,6 +16,6 @@ export function startServer(
 ): Promise<RunningServer> {
   return listen(config, teardown, onDownload, async (routes, server, site) => {
     routes.use(graphiql(), await graphqlOverHttp(site), fileRoutes(site), webConsole());
-    graphqlOverWebSocket(server, site);
+    graphqlOverWebSocket(server, "/graphql", site);
   });
 }

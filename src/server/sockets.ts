@@ -1,5 +1,6 @@
 // The life of a WebSocket: who may open one, how large its messages are, and when it is given up.
 import type { IncomingMessage, Server } from "node:http";
+import type { Duplex } from "node:stream";
 import { CloseCode, handleProtocols, type WebSocket as ProtocolSocket } from "graphql-ws";
 import { WebSocket, WebSocketServer } from "ws";
 import { maskFault } from "../common/log.js";
@@ -17,11 +18,11 @@ export interface Socket extends ProtocolSocket {
 
 type Open = (socket: Socket, request: IncomingMessage) => (code: number, reason: string) => Promise<void>;
 
-export function acceptSockets(server: Server, { config }: Site, open: Open): void {
+export function acceptSockets(server: Server, path: string, { config }: Site, open: Open): void {
   const { messageBytes } = config.limits;
   const sockets = new WebSocketServer({
-    server,
-    path: "/graphql",
+    noServer: true,
+    path,
     maxPayload: messageBytes,
     handleProtocols,
     verifyClient({ req }, answer) {
@@ -37,6 +38,13 @@ export function acceptSockets(server: Server, { config }: Site, open: Open): voi
       }
     },
   });
+
+  const upgrade = (request: IncomingMessage, connection: Duplex, head: Buffer): void => {
+    // An application that mounts the API may have sockets of its own, at other paths.
+    if (!sockets.shouldHandle(request) && server.listenerCount("upgrade") > 1) return;
+    sockets.handleUpgrade(request, connection, head, (socket) => sockets.emit("connection", socket, request));
+  };
+  server.on("upgrade", upgrade);
 
   sockets.on("connection", (socket, request) => {
     const closed = open(adapt(socket), request);
@@ -57,6 +65,7 @@ export function acceptSockets(server: Server, { config }: Site, open: Open): voi
   });
 
   server.once("draining", () => {
+    server.off("upgrade", upgrade);
     sockets.close();
     for (const socket of sockets.clients) socket.close(GOING_AWAY, "The server is stopping.");
     // A client that does not answer the closing handshake would hold the shutdown for half a minute.

@@ -8,9 +8,9 @@ import { requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
+import { MAX_MEMBERS } from "../ml/sets/settings.js";
 import { supportedLanguage } from "../models/pretrained.js";
 import type { Approved } from "./decisions.js";
-import { MAX_MEMBERS } from "./expand-set.js";
 import type { Caller } from "./services.js";
 
 const DEFAULT_ALTERNATIVES = 3;

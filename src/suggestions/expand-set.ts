@@ -6,15 +6,13 @@ import type { Graph, Queryable } from "../db/database.js";
 import { type Concept, requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
 import { documentsNaming } from "../graph/mentions.js";
-import { DEFAULT_EXPANSION, type ExpansionSettings } from "../ml/sets/settings.js";
-import { supportedLanguage } from "../models/pretrained.js";
-import { candidateEntities, expanderModels } from "../models/set-expander.js";
+import { DEFAULT_EXPANSION, type ExpansionSettings, MAX_MEMBERS, MAX_SEEDS } from "../ml/sets/settings.js";
+import { expanderModels, supportedLanguage } from "../models/pretrained.js";
+import { candidateEntities } from "../models/set-expander.js";
 import { loadModel, type Model, servingModel } from "../models/store.js";
 import { digest, type MemberProposal, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
-export const MAX_MEMBERS = 200;
-const MAX_SEEDS = 100;
 const MAX_EXCLUDED = 1000;
 const MAX_CLASS_NAME = 100;
 

@@ -1,7 +1,17 @@
 import { execFile } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, it, onTestFinished } from "vitest";
@@ -24,6 +34,23 @@ const SOURCES = {
     join(folder, (await npm(".", "pack", "--pack-destination", folder)).trim().split("\n").at(-1)),
   "the git URL of the last commit": () => `git+${pathToFileURL(process.cwd())}`,
 };
+
+/** Compiles a user's program against the package's types, and runs it beside the server, on the same database. */
+async function expectWorkingLibrary(app, environment, api, graph) {
+  await npm(app, "install", "--no-audit", "--no-fund", "@types/express@5", "@types/node@22");
+  copyFileSync(new URL("consumer.mts", import.meta.url), join(app, "consumer.mts"));
+  const node = (args, more) => promisify(execFile)(process.execPath, args, { cwd: app, env: { ...env, ...more } });
+  await node([resolve("node_modules/typescript/bin/tsc"), "--strict", "--module", "nodenext", "consumer.mts"]);
+  const { secret } = await api.commit("createApiKey", { name: "application", role: "READER" }, "secret");
+  const { stdout } = await node(["consumer.mjs", graph, secret], environment);
+  expect(JSON.parse(stdout)).toEqual({
+    answer: { data: { graph: { conceptCount: 45 } } },
+    statusWithoutKey: 401,
+    parent: "fish",
+    concept: "city",
+    members: ["Lisbon", "Paris"],
+  });
+}
 
 it.each(Object.keys(SOURCES))(
   "installed from %s, runs the main loop and serves the console",
@@ -55,6 +82,7 @@ it.each(Object.keys(SOURCES))(
     await api.http.get(/\/assets\/[\w-]+\.js/.exec(text)[0]).expect(200);
     await api.http.get("/graphiql").expect(200);
     await api.http.get("/graphiql/static/ruru.js").expect(200);
+    if (source === "npm pack") await expectWorkingLibrary(app, { TAXOGRAFT_HOME: join(folder, "home") }, api, graph);
   },
   900_000,
 );

@@ -26,3 +26,7 @@ export const DEFAULT_EXPANSION: ExpansionSettings = {
   classFit: "CENTRED",
   ranking: "PROBABILITY",
 };
+
+/** Of one query. */
+export const MAX_SEEDS = 100;
+export const MAX_MEMBERS = 200;
