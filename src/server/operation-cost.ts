@@ -8,9 +8,11 @@ import {
   getVariableValues,
   type GraphQLNamedType,
   type GraphQLObjectType,
+  type GraphQLUnionType,
   isAbstractType,
   isInputObjectType,
   isListType,
+  isUnionType,
   Kind,
   type OperationDefinitionNode,
   SchemaMetaFieldDef,
@@ -98,8 +100,9 @@ export function checkCost(
 }
 
 /** A field of an interface costs the same through each type that implements it. */
-function surchargeOf(parent: GraphQLObjectType, field: string): number | undefined {
-  const owners = [parent, ...parent.getInterfaces()];
+function surchargeOf(parent: GraphQLObjectType | GraphQLUnionType, field: string): number | undefined {
+  // A union has no interfaces, and no field but `__typename`.
+  const owners = isUnionType(parent) ? [] : [parent, ...parent.getInterfaces()];
   return owners.map(({ name }) => SURCHARGES[`${name}.${field}`]).find((surcharge) => surcharge !== undefined);
 }
 

@@ -45,32 +45,27 @@ it("sorts as the graph's language does, with numbers in numeric order", async ()
   expect((await rootPages(await api.createGraph(csv, "sv"), 3)).flat()).toEqual(["Bay 9", "bay 10", "Zebra", "Äpple"]);
 });
 
-it("reads each level of a nested query with one statement", async () => {
-  const graph = await api.createGraph(GROCERIES);
-  const spy = vi.spyOn(pg.Client.prototype, "query");
-  const { roots } = await api.graph(
-    graph,
-    "roots(first: 5) { nodes { children { nodes { children { nodes { definition parents { nodes { key } } } } } } } }",
-  );
-  const statements = spy.mock.calls
-    .map(([query]) => query.text ?? query)
-    .filter((text) => !/pgboss|api_keys/.test(text));
-  spy.mockRestore();
-  expect(roots.nodes[0].children.nodes.flatMap((aisle) => aisle.children.nodes)).toHaveLength(38);
-  expect(statements).toHaveLength(5); // the graph, and four levels
-});
+describe.each([
+  ["only the graph's revision, once it is in memory", {}, 1],
+  ["the graph and each of four levels, if it does not fit", { TAXOGRAFT_MAX_MEMORY_MB: "0" }, 5],
+])("a nested query", (what, settings, count) => {
+  const server = useServer(settings);
 
-it("pages alike whether it reads outlines or whole concepts, compiled or not", async () => {
-  const graph = await api.createGraph(GROCERIES);
-  const read = async (more, after = null) => {
-    const selection = `children(first: 4, after: ${JSON.stringify(after)}) { edges { cursor node { id key label ${more} } } }`;
-    const { edges } = (await api.concept(graph, "fruit", selection)).children;
-    return edges.map(({ cursor, node: { id, key, label } }) => ({ cursor, id, key, label }));
-  };
-  const whole = await read("definition");
-  expect(whole).toHaveLength(4);
-  for (let time = 0; time < 3; time++) expect(await read("")).toEqual(whole);
-  expect(await read("", whole[3].cursor)).toEqual(await read("definition", whole[3].cursor));
+  it(`reads ${what}`, async () => {
+    const graph = await server.createGraph(GROCERIES);
+    await server.graph(graph, "roots { totalCount }");
+    const spy = vi.spyOn(pg.Client.prototype, "query");
+    const { roots } = await server.graph(
+      graph,
+      "roots(first: 5) { nodes { children { nodes { children { nodes { definition parents { nodes { key } } } } } } } }",
+    );
+    const statements = spy.mock.calls
+      .map(([query]) => query.text ?? query)
+      .filter((text) => !/pgboss|api_keys/.test(text));
+    spy.mockRestore();
+    expect(roots.nodes[0].children.nodes.flatMap((aisle) => aisle.children.nodes)).toHaveLength(38);
+    expect(statements).toHaveLength(count);
+  });
 });
 
 it("counts a whole list, whatever the page", async () => {

@@ -91,7 +91,7 @@ describe("in a thesaurus", () => {
     const subtreeId = await api.conceptId(thesaurus, "http://example.org/home");
     expect(await matches(`text: "gift", subtreeId: "${subtreeId}"`)).toEqual(["Gifts PREFERRED_LABEL Gifts en"]);
     await expect(matches(`text: "gift", subtreeId: "${await api.conceptId(graph, "Tea")}"`)).rejects.toThrow(
-      "another graph",
+      "not the id of any Concept in this graph",
     );
   });
 

@@ -11,7 +11,7 @@ const api = useServer();
 let graph;
 beforeAll(async () => (graph = await api.createGraph(GROCERIES)));
 
-/** The answer of graphql-js alone, with no compiler and no shortcut for outlines. */
+/** The answer of graphql-js alone, with no compiler. */
 async function reference(query, variableValues) {
   const contextValue = createContext(api.services, { principal: null }, new AbortController().signal, 2 ** 26);
   const document = parse(query);

@@ -40,7 +40,7 @@ it("masks an internal error, over both transports", async () => {
   const masked = { code: "INTERNAL_SERVER_ERROR", message: expect.not.stringContaining("secret") };
   await expect(api.query(query)).rejects.toMatchObject(masked);
   for (let time = 0; time < 2; time++)
-    await expect(api.graph(graph, "concepts { nodes { graph { key } } }")).rejects.toMatchObject(masked);
+    await expect(api.graph(graph, "concepts { nodes { parentEdges { nodes { parent { key } } } } }")).rejects.toMatchObject(masked);
   await expect(collect(api.subscribe(query))).rejects.toMatchObject(masked);
   spy.mockRestore();
 });

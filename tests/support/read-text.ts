@@ -9,7 +9,7 @@ import { Readable } from "node:stream";
 export async function readText(name, text, options = {}) {
   const warnings = new Warnings(options.strict);
   const file = await SourceFile.open(name, Readable.from([Buffer.from(text)]), options.encoding);
-  const { records, reading, coverage } = await readTaxonomy(file, ReadingOptions.parse(options), warnings);
+  const { records, reading, coverage, fields } = await readTaxonomy(file, ReadingOptions.parse(options), warnings);
   file.warnOfEncoding(warnings);
   const labels = new Map(
     records.map(({ key, texts }) => [key, texts.find(({ kind }) => kind === "PREFERRED_LABEL")?.value ?? key]),
@@ -20,7 +20,7 @@ export async function readText(name, text, options = {}) {
       : [...new Set(parents.map((parent) => parent.key))].map((parent) => `${labels.get(parent)} > ${labels.get(key)}`),
   );
   const notes = warnings.list().map(({ message }) => message);
-  return { records, reading, coverage, tree: tree.sort(), notes: notes.join("\n") };
+  return { records, reading, coverage, fields, tree: tree.sort(), notes: notes.join("\n") };
 }
 
 export function readImportCase(name, options) {
