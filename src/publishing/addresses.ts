@@ -4,8 +4,12 @@ import type { LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
 import { quoted, Refusal } from "../common/refusal.js";
 
-export function isPublicAddress(address: string): boolean {
-  return ipaddr.process(address).range() === "unicast";
+/** The only part of IPv6 that is given out. The library takes the rest for public too, such as `::127.0.0.1`. */
+const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
+
+export function isPublicAddress(text: string): boolean {
+  const address = ipaddr.process(text);
+  return address.range() === "unicast" && (address.kind() === "ipv4" || address.match(GLOBAL_IPV6));
 }
 
 function privateRefusal(host: string): Refusal {
