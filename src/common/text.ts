@@ -17,9 +17,13 @@ export function checkedText(text: string, field: string, maxLength: number): str
   return text;
 }
 
-/** A label on one line, with single spaces and composed accents. */
+/** With single spaces and composed accents. */
+export function onOneLine(text: string): string {
+  return text.normalize().trim().replaceAll(/\s+/g, " ");
+}
+
 export function cleanLabel(label: string, field = "label", maxLength = MAX_LENGTH.label): string {
-  return checkedText(label, field, maxLength).normalize().trim().replaceAll(/\s+/g, " ");
+  return onOneLine(checkedText(label, field, maxLength));
 }
 
 export function cleanKey(key: string): string {

@@ -76,7 +76,9 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
       ? error
       : new Refusal("INVALID", `The archive is damaged: ${quoted(messageOf(error).trim().split("\n").at(-1) ?? "")}.`);
   }
-  await createCollation(tx, language);
+  // A release is sorted in the language that the graph had then.
+  const releases = await tx.release.findMany({ where: { graphId }, distinct: "language" });
+  for (const used of [language, ...releases.map((release) => release.language)]) await createCollation(tx, used);
   return (await tx.graph.update({ where: { id: graphId }, data: { language, revision: header.graph.revision } }))
     .conceptCount;
 }

@@ -1,6 +1,6 @@
 // A release names a revision of a graph. Its rows are read back from the history, so making one copies nothing.
 import { quoted, Refusal } from "../common/refusal.js";
-import { checkedText, cleanLabel, isStorable, MAX_LENGTH } from "../common/text.js";
+import { checkedText, cleanLabel, isStorable, MAX_LENGTH, onOneLine } from "../common/text.js";
 import { queryRows, type Release, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { requireGraph } from "../graph/graphs.js";
@@ -19,7 +19,7 @@ type Publisher = Author & { jobs: Jobs };
 /** A query for the release with the name, or for the published one. */
 export function releaseNamed(graphId: number, name: string): Sql {
   if (name !== PUBLISHED) {
-    const isNamed = isStorable(name) ? sql`name = ${name.normalize().trim()}` : sql`false`;
+    const isNamed = isStorable(name) ? sql`name = ${onOneLine(name)}` : sql`false`;
     return sql`SELECT * FROM releases WHERE graph_id = ${graphId} AND ${isNamed}`;
   }
   return sql`SELECT * FROM releases WHERE graph_id = ${graphId} AND published_in IS NOT NULL ORDER BY published_in DESC LIMIT 1`;

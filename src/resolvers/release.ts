@@ -30,9 +30,10 @@ export class ReleaseResolver {
     nullable: true,
     description: "When it was last published. Null if never.",
   })
-  publishedAt(@Root() release: Row, @Ctx() context: Context): Date | null {
+  async publishedAt(@Root() { graphId, name }: Row, @Ctx() context: Context): Promise<Date | null | undefined> {
     limitCaching(context, "publishedRelease");
-    return release.publishedAt;
+    // A taxonomy in memory keeps the row that it was loaded with, so this is looked up anew.
+    return (await findRelease(context, await context.load.draft(graphId), name))?.publishedAt;
   }
 
   @Mutation(() => types.CreateReleasePayload, { description: "Gives the draft, as it is now, a name." })
