@@ -12,7 +12,9 @@ export function* writeDiffSheet(entries: readonly DiffEntry[]): Generator<string
 }
 
 function rowsOf({ kind, key, newKey, label, differences }: DiffEntry): (string | null | undefined)[][] {
-  const start = [kind.toLowerCase().replaceAll("_", " "), kind === "ADDED" ? null : key, newKey, label];
+  // A concept can be added and retired between two releases. Its key is then an old one, too.
+  const oldKey = kind === "ADDED" && newKey === key ? null : key;
+  const start = [kind.toLowerCase().replaceAll("_", " "), oldKey, newKey, label];
   const rows = (shown: DiffEntry["differences"]): ReturnType<typeof rowsOf> =>
     shown.map(({ name, language, before, after }) => [...start, name, language, before.join("\n"), after.join("\n")]);
   if (kind !== "ADDED" && kind !== "REMOVED") return rows(differences);

@@ -2,7 +2,7 @@ import { groupBy } from "../common/collections.js";
 import { type ConceptText, TEXT_KINDS } from "../common/concept-texts.js";
 import { type Queryable, queryRows, readBatches, type Sql, sql } from "../db/database.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../formats/records.js";
-import { type Declarations, declarationsOf } from "./properties/declarations.js";
+import { type Declarations, declarationsOf, type ManualOrder } from "./properties/declarations.js";
 import { asOf } from "./reading/as-of.js";
 
 /** A graph at a past revision, or with none in the present. */
@@ -47,10 +47,18 @@ export async function exportedTaxonomy(tx: Queryable, viewpoint: Viewpoint): Pro
 
 /** By the parent's key, or null for the roots: the keys that are in a manual order. */
 export async function manualOrders(tx: Queryable, viewpoint: Viewpoint): Promise<Map<string | null, string[]>> {
-  const query = sql`
-    SELECT (SELECT key FROM concepts WHERE id = parent_id) AS parent_key, keys FROM sibling_orders WHERE graph_id = ${viewpoint.graphId}`;
-  const rows = await queryRows<{ parentKey: string | null; keys: string[] }>(tx, seenFrom(viewpoint, query));
-  return new Map(rows.map(({ parentKey, keys }) => [parentKey, keys]));
+  const read = <Row>(query: Sql): Promise<Row[]> => queryRows<Row>(tx, seenFrom(viewpoint, query));
+  const orders = await read<ManualOrder>(
+    sql`SELECT parent_id, keys FROM sibling_orders WHERE graph_id = ${viewpoint.graphId}`,
+  );
+  if (orders.length === 0) return new Map();
+  // Not a join, which could go through all the history's concepts for each order.
+  const parentIds = orders.flatMap(({ parentId }) => parentId ?? []);
+  const parents = await read<{ id: number; key: string }>(
+    sql`SELECT id, key FROM concepts WHERE id = ANY(${parentIds}::int[])`,
+  );
+  const keysById = new Map<number | null, string>(parents.map(({ id, key }) => [id, key]));
+  return new Map(orders.map(({ parentId, keys }) => [keysById.get(parentId) ?? null, keys]));
 }
 
 /** In batches, by key: all of a graph's concepts, or those with the ids. Call it inside a transaction. */
