@@ -1,6 +1,6 @@
 import type { GraphQLResolveInfo } from "graphql";
 import { Arg, Ctx, FieldResolver, ID, Info, Query, Resolver, Root } from "type-graphql";
-import { readableRelease, requireGraphAccess } from "../access/permissions.js";
+import { ANONYMOUS, readableRelease } from "../access/permissions.js";
 import { globalId, parseGlobalId, type ParsedId } from "../common/global-id.js";
 import type { Release } from "../db/database.js";
 import { type InRelease, stateOf } from "../graph/reading/graph-state.js";
@@ -44,8 +44,6 @@ async function rowOf(context: Context, { type, id, releaseId }: ParsedId): Promi
 
 async function releaseWithId({ load, principal }: Context, id: number): Promise<Release | undefined> {
   const release = readableRelease(principal, await load.row("Release", id));
-  if (!release) return undefined;
-  const graph = await load.draft(release.graphId);
-  requireGraphAccess(principal, graph.key, graph);
-  return release;
+  // A refusal would tell a caller with no key what a private graph has published. The root's guard checks a key's scope.
+  return release && (principal !== ANONYMOUS || (await load.draft(release.graphId)).isPublic) ? release : undefined;
 }

@@ -1,0 +1,81 @@
+// What a viewer may read, written down apart from the server's own list. A new field must be added here.
+
+const connection = (type, path) => ({
+  [`${type}Connection`]: { path, open: "edges nodes pageInfo totalCount" },
+  [`${type}ConnectionEdge`]: { path: `${path} edges`, open: type === "Concept" ? "cursor match node" : "cursor node" },
+});
+
+/** By type: the fields that lead to it from the root, and its own fields. No open field leads to any other type. */
+export const FIELDS = {
+  Query: {
+    open: "_entities _service currentApiKey graph node",
+    closed: "apiKeys classify expandSet extractConcepts graphs job suggestParents",
+  },
+  Mutation: {
+    closed: `activateModel addEdge addExclusivePair approveAbove approveSuggestions auditEdges cancelJob
+      changeGraphLanguage classifyEntities createApiKey createConcept createEntity createGraph createRelease
+      createWebhook declareAttribute declareRelationType deleteConcept deleteDocuments deleteEntity deleteGraph
+      deleteModel deleteWebhook deprecateConcept evaluatePlacement expandConcepts extractFromEntities linkEntity
+      mendFinding mergeConcept moveConcept orderSiblings placeTerms publishRelease reinstateConcept rejectSuggestions
+      relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
+      setAttributeValues setConceptSlug setConceptTexts setPublicAccess suggestGroups trainModel undoChange
+      unlinkEntity unrelateConcepts updateConcept updateEntity`,
+  },
+  Subscription: { closed: "graphChanges jobStatus trainingStatus" },
+  Graph: {
+    path: "graph",
+    open: `attributes concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
+      publishedRelease relationTypes release releases revision roots search tree`,
+    closed: `approvalPreview change changes documents entities entity exclusivePairs isPublic jobs model models quality
+      reviewQueue webhooks`,
+  },
+  Concept: {
+    path: "graph concept",
+    open: `ancestors attribute attributes childCount children definition deprecated descendants graph graphKey id key
+      label labelLanguage ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
+    closed: "changes entities entityCount parentEdges",
+  },
+  ...connection("Concept", "graph search"),
+  SearchMatch: { path: "graph search edges match", open: "kind language value" },
+  PageInfo: { path: "graph roots pageInfo", open: "endCursor hasNextPage hasPreviousPage startCursor" },
+  ConceptText: { path: "graph concept texts", open: "kind language value" },
+  TreeEntry: { path: "graph tree", open: "children concept" },
+  Attribute: { path: "graph attributes", open: "choices inherited name type" },
+  AttributeValue: { path: "graph concept attributes", open: "boolean inheritedFrom language name number type value" },
+  OwnAttributeValue: { path: "graph concept ownAttributes", open: "language name value" },
+  RelationType: { path: "graph relationTypes", open: "inverse name" },
+  ...connection("Relation", "graph concept relations"),
+  Relation: { path: "graph concept relations nodes", open: "concept type" },
+  ...connection("Release", "graph releases"),
+  Release: {
+    path: "graph releases nodes",
+    open: "conceptCount createdAt id isPublished name notes publishedAt revision",
+  },
+  Diff: { path: "graph diff", open: "counts entries" },
+  DiffCount: { path: "graph diff counts", open: "count kind" },
+  ...connection("DiffEntry", "graph diff entries"),
+  DiffEntry: { path: "graph diff entries nodes", open: "differences key kind label newKey" },
+  Difference: { path: "graph diff entries nodes differences", open: "after before language name" },
+  ApiKey: { path: "currentApiKey", open: "createdAt graph name revokedAt role" },
+  _Service: { path: "_service", open: "sdl" },
+};
+
+/** `node` and `_entities` can give these too, but never to a viewer. */
+export const HIDDEN_NODES = ["Change", "Document", "Edge", "Entity", "Model"];
+
+/** By each path as the server declares it: a request for it, and whether a viewer is let in. */
+export const ROUTES = {
+  "/": { url: "/", isOpen: true },
+  "/g/*view": { url: "/g/shop/review", isOpen: true },
+  "/icon.svg": { url: "/icon.svg", isOpen: true },
+  "/assets": { url: "/assets/absent.js", isOpen: true, status: 404 },
+  "/graphiql": { url: "/graphiql", isOpen: true },
+  "/graphiql/static": { url: "/graphiql/static/absent.js", isOpen: true, status: 404 },
+  "/health/live": { url: "/health/live", isOpen: true },
+  "/health/ready": { url: "/health/ready", isOpen: true },
+  "/graphql": { url: "/graphql?query={__typename}", isOpen: true },
+  "/graphs/:key/export": { url: "/graphs/shop/export", isOpen: true },
+  "/graphs/:key/imports": { method: "post", url: "/graphs/shop/imports", isOpen: false },
+  "/graphs/:key/classifications": { method: "post", url: "/graphs/shop/classifications", isOpen: false },
+  "/metrics": { url: "/metrics", isOpen: false },
+};
