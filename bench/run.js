@@ -8,6 +8,7 @@ const FILES = [
   "classification",
   "reading",
   "serving",
+  "releases",
   "placement",
   "nesting",
   "import",
