@@ -1,9 +1,11 @@
 // Growing the middle of a taxonomy: from a list of terms, and by grouping a concept's children.
 import { groupBy } from "../common/collections.js";
-import type { Client } from "./client.js";
-import { idOfKey } from "./classify-commands.js";
-import { importFile } from "./file-commands.js";
+import { type Client, requireFile } from "./client.js";
+import { idOfKey } from "./concept-keys.js";
+import { confidence } from "./flags.js";
+import { importFile } from "./import-command.js";
 import type { Result } from "./output.js";
+import { program, run } from "./program.js";
 import { approve, followQueueing, queuedLines } from "./review-commands.js";
 import { type Labelled, pathText } from "./suggestion-kinds.js";
 
@@ -16,19 +18,37 @@ interface Nested {
   termPath: string[];
 }
 
-export interface BuildFlags {
+interface BuildFlags {
   language: string;
   encoding?: string;
   above?: number;
 }
 
+export function declareBuildCommands(): void {
+  program
+    .command("build <graph> <file>")
+    .description("nest a list of terms into a tree, creating the graph if there is none")
+    .option(
+      "--above <confidence>",
+      "then approve those with at least this confidence: 0 takes the whole tree",
+      confidence,
+    )
+    .option("--language <tag>", "of a new graph", "en")
+    .option("--encoding <name>", "of a text file, such as windows-1252")
+    .action(async (graph: string, file: string, flags: BuildFlags) => {
+      await requireFile(file);
+      await run((client) => build(client, graph, file, flags));
+    });
+
+  program
+    .command("group <graph>")
+    .description("queue a new concept for each clear group among the children of a wide parent")
+    .option("--under <key>", "only this concept and those below it")
+    .action((graph: string, flags: Parameters<typeof group>[2]) => run((client) => group(client, graph, flags)));
+}
+
 /** Nests a file of terms, shows the tree, and approves what is sure enough if that is asked for. */
-export async function build(
-  client: Client,
-  graph: string,
-  path: string,
-  { above, ...flags }: BuildFlags,
-): Promise<Result> {
+async function build(client: Client, graph: string, path: string, { above, ...flags }: BuildFlags): Promise<Result> {
   const imported = await importFile(client, graph, path, { ...flags, kind: "terms", nest: true });
   const { suggestionJobId: job } = imported.json as { suggestionJobId: string };
   const fields = `reviewQueue(filter: $filter, first: ${SHOWN_TERMS}) {
@@ -69,7 +89,7 @@ function treeLines(terms: readonly Nested[]): string[] {
   return linesOf(rows, 0);
 }
 
-export async function group(client: Client, graph: string, { under }: { under?: string }): Promise<Result> {
+async function group(client: Client, graph: string, { under }: { under?: string }): Promise<Result> {
   const input = { graph, subtreeId: await idOfKey(client, graph, under) };
   const { job } = await client.mutate<{ job: { id: string } }>("suggestGroups", input, "job { id }");
   const queued = await followQueueing(client, "Grouping", job.id);

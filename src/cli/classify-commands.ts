@@ -1,10 +1,13 @@
-import { quoted, Refusal } from "../common/refusal.js";
-import type { Client } from "./client.js";
+import { type Command, Option } from "commander";
+import { type Client, requireFile } from "./client.js";
+import { idOfKey } from "./concept-keys.js";
+import { confidence, wholeNumber } from "./flags.js";
 import { printable, type Result, table } from "./output.js";
+import { program, run } from "./program.js";
 import { approve, followQueueing, queuedLines } from "./review-commands.js";
 import { type Labelled, pathText } from "./suggestion-kinds.js";
 
-export interface ClassifyFlags {
+interface ClassifyFlags {
   name?: string;
   description?: string;
   limit?: number;
@@ -14,16 +17,39 @@ export interface ClassifyFlags {
 
 const DEFAULT_LIMIT = 5;
 
-export async function idOfKey(client: Client, graph: string, key: string | undefined): Promise<string | undefined> {
-  if (key === undefined) return undefined;
-  const query = "query ($graph: String!, $key: String!) { graph(key: $graph) { concept(key: $key) { id } } }";
-  const answer = await client.query<{ concept: { id: string } | null } | null>(query, { graph, key });
-  if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
-  if (!answer.concept) throw new Refusal("NOT_FOUND", `The graph has no concept with the key ${quoted(key)}.`);
-  return answer.concept.id;
+export function declareClassifyCommands(): void {
+  program
+    .command("classify <graph> [file]")
+    .description("write a sheet of items back with a concept and a confidence for each, or classify one item")
+    .option("-o, --output <file>", "default: standard output")
+    .addOption(new Option("--name <name>", "of one item, in place of a file").conflicts("output"))
+    .option("--description <text>", "of that item")
+    .option("--limit <count>", "of concepts for each item (default: 1 in a sheet, else 5)", wholeNumber)
+    .option("--under <key>", "only this concept and those below it")
+    .option("--label-column <header>", "that holds the names")
+    .option("--definition-column <header>", "that holds the descriptions")
+    .option("--encoding <name>", "of a text file, such as windows-1252")
+    .option("--sheet <name>", "of a workbook")
+    .option("--header-row <number>", "from 1")
+    .action(async (graph: string, file: string | undefined, flags: ClassifyFlags, command: Command) => {
+      if ((file === undefined) === (flags.name === undefined)) command.error("error: give either a file or --name");
+      if (file === undefined) return run((client) => classifyItem(client, graph, flags));
+      await requireFile(file);
+      return run((client) => classifyFile(client, graph, file, flags));
+    });
+
+  program
+    .command("file <graph>")
+    .description("queue concepts for the entities that have none")
+    .option("--above <confidence>", "then approve those with at least this confidence", confidence)
+    .option("--under <key>", "only this concept and those below it")
+    .option("--no-new-concepts", "suggest no new concept for the entities that fit none")
+    .action((graph: string, flags: Parameters<typeof fileEntities>[2]) =>
+      run((client) => fileEntities(client, graph, flags)),
+    );
 }
 
-export async function classifyItem(client: Client, graph: string, flags: ClassifyFlags): Promise<Result> {
+async function classifyItem(client: Client, graph: string, flags: ClassifyFlags): Promise<Result> {
   const { name, description, limit = DEFAULT_LIMIT, under } = flags;
   const answer = await client.ask<{ suggestions: { confidence: number; path: Labelled[] }[] }>(
     "classify",
@@ -38,19 +64,18 @@ export async function classifyItem(client: Client, graph: string, flags: Classif
 }
 
 /** The sheet may go to standard output, so the warnings go to standard error. */
-export async function classifyFile(
+async function classifyFile(
   client: Client,
   graph: string,
   path: string,
   { output, ...flags }: ClassifyFlags,
 ): Promise<undefined> {
-  const options = Object.fromEntries(Object.entries(flags).map(([name, value]) => [name, String(value)]));
-  for (const warning of await client.classifySheet(graph, path, options, output)) console.error(printable(warning));
+  for (const warning of await client.classifySheet(graph, path, flags, output)) console.error(printable(warning));
   return undefined;
 }
 
 /** Queues concepts for the unfiled entities, and approves those that are sure enough. */
-export async function fileEntities(
+async function fileEntities(
   client: Client,
   graph: string,
   { above, under, newConcepts }: { above?: number; under?: string; newConcepts: boolean },

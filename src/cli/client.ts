@@ -16,6 +16,9 @@ export interface Address {
   startWorker?: () => Promise<void>;
 }
 
+/** A command's flags, which a file route takes under the same names. */
+type RouteOptions = Record<string, string | number | boolean | undefined>;
+
 interface Answer {
   data?: Record<string, unknown>;
   errors?: { message: string; extensions?: { code?: RefusalCode } }[];
@@ -35,6 +38,12 @@ interface JobState {
 
 function inputType(name: string): string {
   return `${name[0].toUpperCase()}${name.slice(1)}Input`;
+}
+
+function routeOf(graph: string, route: string, options: RouteOptions): string {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(options)) if (value !== undefined) search.set(name, String(value));
+  return `/graphs/${encodeURIComponent(graph)}/${route}?${search.toString()}`;
 }
 
 function refusalOf({ errors }: Answer): Refusal {
@@ -66,12 +75,22 @@ export class Client {
     return this.query(`query ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} } }`, { input });
   }
 
-  /** Fields of a graph, which may use the queue filter `$filter`. */
-  async readQueue<T>(graph: string, selection: string, filter: object): Promise<T> {
-    const query = `query ($graph: String!, $filter: QueueFilter!) { graph(key: $graph) { ${selection} } }`;
-    const answer = await this.query<T | null>(query, { graph, filter });
-    if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
+  /** For a query whose root field is `graph(key: $graph)`. */
+  async readGraph<T>(query: string, variables: { graph: string } & Record<string, unknown>): Promise<T> {
+    const answer = await this.query<T | null>(query, variables);
+    if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(variables.graph)}.`);
     return answer;
+  }
+
+  /** Fields of a graph that take no variables. */
+  readFields<T>(graph: string, selection: string): Promise<T> {
+    return this.readGraph(`query ($graph: String!) { graph(key: $graph) { ${selection} } }`, { graph });
+  }
+
+  /** Fields of a graph, which may use the queue filter `$filter`. */
+  readQueue<T>(graph: string, selection: string, filter: object): Promise<T> {
+    const query = `query ($graph: String!, $filter: QueueFilter!) { graph(key: $graph) { ${selection} } }`;
+    return this.readGraph(query, { graph, filter });
   }
 
   async mutate<T>(name: string, input: object, selection = ""): Promise<T> {
@@ -108,7 +127,7 @@ export class Client {
   }
 
   /** Returns the import's job id. */
-  async upload(graph: string, path: string, options: Record<string, string>): Promise<string> {
+  async upload(graph: string, path: string, options: RouteOptions): Promise<string> {
     const response = await this.#sendFile(graph, "imports", path, options);
     return ((await response.json()) as { jobId: string }).jobId;
   }
@@ -117,7 +136,7 @@ export class Client {
   async classifySheet(
     graph: string,
     path: string,
-    options: Record<string, string>,
+    options: RouteOptions,
     output: string | undefined,
   ): Promise<string[]> {
     const response = await this.#sendFile(graph, "classifications", path, options);
@@ -125,19 +144,14 @@ export class Client {
     return JSON.parse(decodeURIComponent(response.headers.get("taxograft-warnings") ?? "[]")) as string[];
   }
 
-  async download(graph: string, format: string, path: string | undefined): Promise<void> {
-    const response = await this.#fetch(
-      `/graphs/${encodeURIComponent(graph)}/export?format=${encodeURIComponent(format)}`,
-      {},
-    );
-    await save(response, path);
+  async download(graph: string, options: RouteOptions, path: string | undefined): Promise<void> {
+    await save(await this.#fetch(routeOf(graph, "export", options), {}), path);
   }
 
-  async #sendFile(graph: string, route: string, path: string, options: Record<string, string>): Promise<Response> {
-    const search = new URLSearchParams({ filename: basename(path), ...options });
+  async #sendFile(graph: string, route: string, path: string, options: RouteOptions): Promise<Response> {
     const request = { method: "POST", body: await openAsBlob(path) };
     return this.#fetch(
-      `/graphs/${encodeURIComponent(graph)}/${route}?${search.toString()}`,
+      routeOf(graph, route, { filename: basename(path), ...options }),
       request,
       "application/octet-stream",
     );

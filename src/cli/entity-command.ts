@@ -1,8 +1,9 @@
-import { quoted, Refusal } from "../common/refusal.js";
 import type { Client } from "./client.js";
+import { afterOption, limitOption } from "./flags.js";
 import { type Result, table } from "./output.js";
+import { program, run } from "./program.js";
 
-export interface EntityFlags {
+interface EntityFlags {
   search?: string;
   unfiled?: boolean;
   limit: number;
@@ -25,9 +26,21 @@ const ENTITIES = `query ($graph: String!, $search: String, $unfiled: Boolean! = 
   }
 }`;
 
-export async function listEntities(client: Client, graph: string, flags: EntityFlags): Promise<Result> {
-  const answer = await client.query<{ entities: Entities } | null>(ENTITIES, { graph, ...flags });
-  if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
+export function declareEntityCommand(): void {
+  program
+    .command("entities <graph>")
+    .description("list entities, with their keys and concepts")
+    .argument("[text]", "part of a name or a key")
+    .option("--unfiled", "only those that have no concept")
+    .addOption(limitOption())
+    .addOption(afterOption())
+    .action((graph: string, search: string | undefined, flags: EntityFlags) =>
+      run((client) => listEntities(client, graph, { search, ...flags })),
+    );
+}
+
+async function listEntities(client: Client, graph: string, flags: EntityFlags): Promise<Result> {
+  const answer = await client.readGraph<{ entities: Entities }>(ENTITIES, { graph, ...flags });
   const { totalCount, pageInfo, nodes } = answer.entities;
   const rows = nodes.map(({ key, name, concepts }) => [key, name, concepts.nodes.map(({ label }) => label).join("; ")]);
   const more = pageInfo.hasNextPage ? ` For more, add --after ${pageInfo.endCursor}` : "";

@@ -4,12 +4,12 @@ import { counted } from "../common/text.js";
 import { spellRole } from "../formats/taxonomy/column-roles.js";
 import type { Reading } from "../formats/taxonomy/reading.js";
 import type { ImportPreview } from "../graph/import-preview.js";
-import { table } from "./output.js";
+import { shellWord, table } from "./output.js";
 
 const CHANGES = ["created", "changed", "moved", "removed"] as const;
 
 export const READING_FIELDS =
-  "format encoding sheet sheets headerRow hierarchy columns { index header role language level }";
+  "format encoding sheet sheets headerRow hierarchy columns { index header role language level field }";
 export const PREVIEW_FIELDS = [
   ...CHANGES.map((change) => `${change} { count examples { key label description } }`),
   "tree { key label depth childCount isNew } rootCount",
@@ -26,7 +26,7 @@ export function readingText({ format, encoding, sheet, sheets, headerRow, hierar
   const summary = `Read with ${choices.filter(Boolean).join(", ")}.`;
   if (!columns?.length) return summary;
   const rows = columns.map((column) => [column.index + 1, column.header, spellRole(column)]);
-  const hint = `To correct the roles, edit this flag: --columns ${columns.map(spellRole).join()}`;
+  const hint = `To correct the roles, edit this flag: --columns ${shellWord(columns.map(spellRole).join())}`;
   return [summary, table(["column", "header", "role"], rows), hint].join("\n");
 }
 

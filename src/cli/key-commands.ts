@@ -1,15 +1,31 @@
+import { Option } from "commander";
 import type { Client } from "./client.js";
 import { type Result, table } from "./output.js";
+import { program, run } from "./program.js";
 
 type Key = Record<"name" | "role" | "graph" | "createdAt" | "revokedAt", string | null>;
 
 const KEY = "name role graph createdAt revokedAt";
 
-export async function createKey(
-  client: Client,
-  name: string,
-  flags: { role: string; graph?: string },
-): Promise<Result> {
+export function declareKeyCommands(): void {
+  const keys = program.command("keys").description("manage API keys");
+  keys
+    .command("create <name>")
+    .description("make a key, and print it once")
+    .addOption(new Option("--role <role>").choices(["viewer", "reader", "editor", "admin"]).makeOptionMandatory())
+    .option("--graph <graph>", "the one graph that it is for")
+    .action((name: string, flags: Parameters<typeof createKey>[2]) => run((client) => createKey(client, name, flags)));
+  keys
+    .command("list")
+    .description("list the keys, without their secrets")
+    .action(() => run(listKeys));
+  keys
+    .command("revoke <name>")
+    .description("end a key at once, on every server")
+    .action((name: string) => run((client) => revokeKey(client, name)));
+}
+
+async function createKey(client: Client, name: string, flags: { role: string; graph?: string }): Promise<Result> {
   const input = { name, role: flags.role.toUpperCase(), graph: flags.graph };
   const { apiKey, secret } = await client.mutate<{ apiKey: Key; secret: string }>(
     "createApiKey",
@@ -20,7 +36,7 @@ export async function createKey(
   return { json: { ...apiKey, secret }, text: secret };
 }
 
-export async function listKeys(client: Client): Promise<Result> {
+async function listKeys(client: Client): Promise<Result> {
   const keys: Key[] = [];
   for (let after: string | null = null, more = true; more;) {
     const page: { nodes: Key[]; pageInfo: { hasNextPage: boolean; endCursor: string } } = await client.query(
@@ -34,7 +50,7 @@ export async function listKeys(client: Client): Promise<Result> {
   return { json: keys, text: table(["name", "role", "graph", "created", "revoked"], rows) };
 }
 
-export async function revokeKey(client: Client, name: string): Promise<Result> {
+async function revokeKey(client: Client, name: string): Promise<Result> {
   const { apiKey } = await client.mutate<{ apiKey: Key }>("revokeApiKey", { name }, `apiKey { ${KEY} }`);
   return { json: apiKey, text: `Revoked ${apiKey.name}.` };
 }

@@ -1,6 +1,9 @@
+import { Option } from "commander";
 import type { PrecisionAt } from "../ml/trained-model.js";
 import type { Client } from "./client.js";
+import { wholeNumber } from "./flags.js";
 import { figuresTable, printable, type Result, table } from "./output.js";
+import { program, run } from "./program.js";
 import { type Claim, type Labelled, wordsOf } from "./suggestion-kinds.js";
 
 export const MODEL_KINDS = {
@@ -18,6 +21,51 @@ const PLACEMENT = "examples hit1 hit5 mrr wuPalmer calibrationError";
 const UNKNOWN_PRECISION =
   "Precision and F1 are unknown: no held-out span was rejected, so none could count as wrong. Reject the wrong suggestions, and train again.";
 
+export function declareModelCommands(): void {
+  program
+    .command("train <graph>")
+    .description("train a model, and print its validation figures")
+    .addOption(
+      new Option("--kind <kind>", "for suggest, extract, expand or classify")
+        .choices(Object.keys(MODEL_KINDS))
+        .default("parents"),
+    )
+    .action((graph: string, flags: Parameters<typeof train>[2]) => run((client) => train(client, graph, flags)));
+
+  program
+    .command("evaluate <graph>")
+    .description("train without a fifth of the leaves, and measure how they are placed")
+    .option("--seed <number>", "chooses the leaves", wholeNumber)
+    .option("--no-reranker", "measure TaxoExpan alone")
+    .action((graph: string, flags: Parameters<typeof evaluate>[2]) => run((client) => evaluate(client, graph, flags)));
+
+  program
+    .command("suggest <graph> <label>")
+    .description("say whether a term is new and where it goes, or is already there, or is not ours")
+    .option("--definition <text>")
+    .option("--limit <count>", "of parents, at most 100", wholeNumber, 5)
+    .action((graph: string, label: string, flags: object) =>
+      run((client) => suggest(client, { graph, label, ...flags })),
+    );
+
+  program
+    .command("extract <graph> <name> [description]")
+    .description("find an entity's concepts in its description, or else in its name")
+    .action((graph: string, name: string, description: string | undefined) =>
+      run((client) => extract(client, { graph, name, description: description ?? name })),
+    );
+
+  program
+    .command("expand <graph> <seeds...>")
+    .description("grow a few entities, or words of the documents, into their class")
+    .option("--exclude <names...>", "names that do not belong")
+    .option("--class-name <name>", "in the plural")
+    .option("--limit <count>", "at most 200", wholeNumber, 20)
+    .action((graph: string, seeds: string[], flags: object) =>
+      run((client) => expand(client, { graph, seeds, ...flags })),
+    );
+}
+
 export async function followTraining(client: Client, jobId: string): Promise<Result> {
   const fields = `id kind version validation { ${PLACEMENT} precision recall f1 } index { documents mentions candidates minedNames }`;
   const { model } = await client.follow<{ model: { version: number; validation: Figures; index: Figures | null } }>(
@@ -30,16 +78,12 @@ export async function followTraining(client: Client, jobId: string): Promise<Res
   return { json: model, text: lines.join("\n") };
 }
 
-export async function train(
-  client: Client,
-  graph: string,
-  { kind }: { kind: keyof typeof MODEL_KINDS },
-): Promise<Result> {
+async function train(client: Client, graph: string, { kind }: { kind: keyof typeof MODEL_KINDS }): Promise<Result> {
   const { job } = await client.mutate<Started>("trainModel", { graph, kind: MODEL_KINDS[kind] }, "job { id }");
   return followTraining(client, job.id);
 }
 
-export async function evaluate(
+async function evaluate(
   client: Client,
   graph: string,
   parentRanker: { seed?: number; reranker: boolean },
@@ -60,7 +104,7 @@ export async function evaluate(
   };
 }
 
-export async function suggest(client: Client, input: { graph: string; label: string }): Promise<Result> {
+async function suggest(client: Client, input: { graph: string; label: string }): Promise<Result> {
   type Answer = Claim & { confidence: number; similarSiblings?: Labelled[] };
   type Ranking = { novelty: number; suggestions: Answer[]; synonyms: Answer[]; dismissal: Answer | null };
   const common = "__typename id confidence label";
@@ -82,10 +126,7 @@ export async function suggest(client: Client, input: { graph: string; label: str
   return { json: ranking, text: table(["confidence", "answer", "beside"], rows) };
 }
 
-export async function extract(
-  client: Client,
-  input: { graph: string; name: string; description: string },
-): Promise<Result> {
+async function extract(client: Client, input: { graph: string; name: string; description: string }): Promise<Result> {
   const fields = "suggestions { id confidence span { start end text } concept { key } } warnings";
   type Found = { span: { text: string }; concept: { key: string } | null };
   const answer = await client.ask<Suggestions<Found> & { warnings: string[] }>("extractConcepts", input, fields);
@@ -98,7 +139,7 @@ export async function extract(
   return { json: answer, text: [table(["confidence", "concept", "key"], rows), ...warnings].join("\n") };
 }
 
-export async function expand(client: Client, input: { graph: string; seeds: string[] }): Promise<Result> {
+async function expand(client: Client, input: { graph: string; seeds: string[] }): Promise<Result> {
   const fields = "className negativeClassNames warnings suggestions { id confidence name }";
   const answer = await client.ask<
     Suggestions<{ name: string }> & { className: string | null; negativeClassNames: string[]; warnings: string[] }

@@ -1,4 +1,7 @@
 import Table from "cli-table3";
+import type { Difference } from "../graph/facts.js";
+
+const CELL_WIDTH = 60;
 
 type Cell = string | number | null | undefined;
 
@@ -28,4 +31,38 @@ export function figuresTable(figures: Record<string, number | null>): string {
     ["figure", "value"],
     Object.entries(figures).filter(([, value]) => value !== null),
   );
+}
+
+/** Long values are cut to fit a terminal. They are whole in the JSON. */
+export function cellOf(values: string[], width = CELL_WIDTH): string {
+  return values.map((value) => (value.length > width ? `${value.slice(0, width - 1)}…` : value)).join("\n");
+}
+
+export function fieldText(name: string, language?: string | null): string {
+  return language ? `${name} (${language})` : name;
+}
+
+/** A row for each field, with its values before and after. Only the first row has the cells that say whose they are. */
+export function differenceRows(subject: Cell[], differences: readonly Difference[]): Cell[][] {
+  const [first = ["", "", ""], ...rest] = differences.map(({ name, language, before, after }) => [
+    fieldText(name, language),
+    cellOf(before),
+    cellOf(after),
+  ]);
+  return [[...subject, ...first], ...rest.map((cells) => [...subject.map(() => ""), ...cells])];
+}
+
+/** `SCOPE_NOTE` is "scope note". */
+export function wordsOfEnum(value: string): string {
+  return value.toLowerCase().replaceAll("_", " ");
+}
+
+/** Such as "2 added, 1 moved". */
+export function countsText(counts: readonly { kind: string; count: number }[]): string {
+  return counts.map(({ kind, count }) => `${count} ${wordsOfEnum(kind)}`).join(", ");
+}
+
+/** A user's text in a command that is printed to be copied, which a shell must take as one word and not run. */
+export function shellWord(text: string): string {
+  return /^[\w@:,./+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -1,9 +1,12 @@
 // Filling the review queue, reading it, and approving from it.
+import { type Command, Option } from "commander";
 import { Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { SuggestionKind } from "../db/database.js";
 import type { Client } from "./client.js";
+import { confidence, limitOption, wholeNumber } from "./flags.js";
 import { type Result, table } from "./output.js";
+import { program, run } from "./program.js";
 import { type Claim, CLAIM, SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
 
 const UNKNOWN_PRECISION =
@@ -28,6 +31,36 @@ interface Queued {
   suggestionJobId: string;
   suggestionCount: number;
   warnings: string[];
+}
+
+export function declareReviewCommands(): void {
+  queueCommand("review <graph>")
+    .description("list what waits for a decision, with the surest answer for each term")
+    .option("--above <confidence>", "only those with at least this confidence", confidence)
+    .addOption(limitOption())
+    .action((graph: string, flags: Parameters<typeof review>[2]) => run((client) => review(client, graph, flags)));
+
+  queueCommand("approve <graph>")
+    .description("approve the suggestions that are sure enough, as one change")
+    .requiredOption("--above <confidence>", "the least confidence to approve, from 0 to 1", confidence)
+    .option("--adopt", "also move the children that the new concepts take over")
+    .option("--dry-run", "count them, and approve nothing")
+    .option("--expect <count>", "a dry run's count: approve nothing if it has changed", wholeNumber)
+    .action((graph: string, flags: Parameters<typeof approve>[2]) => run((client) => approve(client, graph, flags)));
+
+  program
+    .command("audit <graph>")
+    .description("queue a move for each concept that looks misplaced")
+    .action((graph: string) => run((client) => audit(client, graph)));
+}
+
+/** A command on the review queue, with the filters that all of them have. */
+function queueCommand(usage: string): Command {
+  const kinds = Object.values(SUGGESTION_KINDS).map(({ flag }) => flag);
+  return program
+    .command(usage)
+    .addOption(new Option("--kind <kind>", "only suggestions of this kind").choices(kinds))
+    .option("--job <id>", "only those that one import or audit queued");
 }
 
 function filterOf({ above = 0, kind, job }: QueueFlags): object {
@@ -75,13 +108,13 @@ export async function followPlacement(
   };
 }
 
-export async function audit(client: Client, graph: string): Promise<Result> {
+async function audit(client: Client, graph: string): Promise<Result> {
   const { job } = await client.mutate<{ job: { id: string } }>("auditEdges", { graph }, "job { id }");
   const queued = await followQueueing(client, "Auditing", job.id);
   return { json: queued, text: queuedLines(graph, queued, "move").join("\n") };
 }
 
-export async function review(client: Client, graph: string, flags: QueueFlags & { limit: number }): Promise<Result> {
+async function review(client: Client, graph: string, flags: QueueFlags & { limit: number }): Promise<Result> {
   type Queue = { totalCount: number; suggestions: (Claim & { confidence: number })[] };
   const fields = `reviewQueue(filter: $filter, first: ${flags.limit}) { totalCount suggestions: nodes { id confidence ${CLAIM} } }`;
   const { reviewQueue: queue } = await client.readQueue<{ reviewQueue: Queue }>(graph, fields, filterOf(flags));

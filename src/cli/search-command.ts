@@ -1,10 +1,13 @@
-import { quoted, Refusal } from "../common/refusal.js";
 import type { Client } from "./client.js";
+import { idOfKey } from "./concept-keys.js";
+import { limitOption, releaseOption } from "./flags.js";
 import { type Result, table } from "./output.js";
+import { program, run } from "./program.js";
 
-export interface SearchFlags {
+interface SearchFlags {
   language?: string;
   under?: string;
+  release?: string;
   limit: number;
 }
 
@@ -13,8 +16,8 @@ interface Matches {
   edges: { match: { kind: string; value: string }; node: { key: string; paths: { label: string }[][] } }[];
 }
 
-const SEARCH = `query ($graph: String!, $text: String!, $language: String, $subtreeId: ID, $limit: Int!) {
-  graph(key: $graph) {
+const SEARCH = `query ($graph: String!, $release: String, $text: String!, $language: String, $subtreeId: ID, $limit: Int!) {
+  graph(key: $graph, release: $release) {
     search(text: $text, language: $language, subtreeId: $subtreeId, first: $limit) {
       totalCount
       edges { match { kind value language } node { id key label paths(limit: 1) { label } } }
@@ -22,11 +25,22 @@ const SEARCH = `query ($graph: String!, $text: String!, $language: String, $subt
   }
 }`;
 
-export async function search(client: Client, graph: string, text: string, flags: SearchFlags): Promise<Result> {
-  const subtreeId = flags.under === undefined ? undefined : await conceptId(client, graph, flags.under);
-  const { language, limit } = flags;
-  const answer = await client.query<{ search: Matches } | null>(SEARCH, { graph, text, language, subtreeId, limit });
-  if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
+export function declareSearchCommand(): void {
+  program
+    .command("search <graph> <text>")
+    .description("find concepts by label, synonym, key or notation")
+    .option("--language <tag>", "only labels and synonyms in this language")
+    .option("--under <key>", "only this concept and those below it")
+    .addOption(releaseOption())
+    .addOption(limitOption())
+    .action((graph: string, text: string, flags: SearchFlags) => run((client) => search(client, graph, text, flags)));
+}
+
+async function search(client: Client, graph: string, text: string, flags: SearchFlags): Promise<Result> {
+  const { under, release, language, limit } = flags;
+  const subtreeId = await idOfKey(client, graph, under, release);
+  const variables = { graph, release, text, language, subtreeId, limit };
+  const answer = await client.readGraph<{ search: Matches }>(SEARCH, variables);
   const { totalCount, edges } = answer.search;
   const rows = edges.map(({ match, node }) => [
     node.key,
@@ -35,11 +49,4 @@ export async function search(client: Client, graph: string, text: string, flags:
   ]);
   const listing = `${table(["key", "concept", "matched"], rows)}\n${rows.length} of ${totalCount}.`;
   return { json: answer.search, text: totalCount > 0 ? listing : "No concept matches." };
-}
-
-async function conceptId(client: Client, graph: string, key: string): Promise<string | undefined> {
-  const query = "query ($graph: String!, $key: String!) { graph(key: $graph) { concept(key: $key) { id } } }";
-  const answer = await client.query<{ concept: { id: string } | null } | null>(query, { graph, key });
-  if (answer && !answer.concept) throw new Refusal("NOT_FOUND", `No concept has the key ${quoted(key)}.`);
-  return answer?.concept?.id;
 }

@@ -1,8 +1,10 @@
+import { Option } from "commander";
 import { quoted, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { Client } from "./client.js";
 import { MODEL_KINDS } from "./model-commands.js";
 import { type Result, table } from "./output.js";
+import { program, run } from "./program.js";
 
 type KindFlag = keyof typeof MODEL_KINDS;
 
@@ -19,16 +21,30 @@ const VERSIONS = `query ($graph: String!, $kind: ModelKind) {
   graph(key: $graph) { models(kind: $kind, first: 1000) { nodes { id kind version language createdAt active } } }
 }`;
 
+export function declareVersionCommands(): void {
+  const models = program.command("models").description("manage the versions of trained models");
+  models
+    .command("list <graph>")
+    .description("list the versions, newest first")
+    .action((graph: string) => run((client) => listVersions(client, graph)));
+  models
+    .command("delete <graph> <versions...>")
+    .description("delete versions that are not in use, which cannot be undone")
+    .addOption(new Option("--kind <kind>", "of the model").choices(Object.keys(MODEL_KINDS)).default("parents"))
+    .action((graph: string, versions: string[], flags: Parameters<typeof deleteVersions>[3]) =>
+      run((client) => deleteVersions(client, graph, versions, flags)),
+    );
+}
+
 async function versionsOf(client: Client, graph: string, kind?: KindFlag): Promise<Version[]> {
-  const answer = await client.query<{ models: { nodes: Version[] } } | null>(VERSIONS, {
+  const answer = await client.readGraph<{ models: { nodes: Version[] } }>(VERSIONS, {
     graph,
     kind: kind && MODEL_KINDS[kind],
   });
-  if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(graph)}.`);
   return answer.models.nodes;
 }
 
-export async function listVersions(client: Client, graph: string): Promise<Result> {
+async function listVersions(client: Client, graph: string): Promise<Result> {
   const versions = await versionsOf(client, graph);
   const rows = versions.map(({ kind, version, language, createdAt, active }) => [
     Object.entries(MODEL_KINDS).find(([, name]) => name === kind)?.[0],
@@ -41,7 +57,7 @@ export async function listVersions(client: Client, graph: string): Promise<Resul
 }
 
 /** Deletes none unless all of the versions exist and are out of use. */
-export async function deleteVersions(
+async function deleteVersions(
   client: Client,
   graph: string,
   numbers: string[],

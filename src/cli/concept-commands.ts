@@ -1,0 +1,97 @@
+// One concept: showing it, and editing its values, links, slug and texts.
+import { Argument, type Command } from "commander";
+import { RELATED } from "../common/concept-properties.js";
+import type { Client } from "./client.js";
+import { commit } from "./commit.js";
+import { idsOfKeys } from "./concept-keys.js";
+import { addText, removeText, TEXT_KINDS_BY_FLAG } from "./concept-texts.js";
+import { releaseOption } from "./flags.js";
+import type { Result } from "./output.js";
+import { program, run } from "./program.js";
+import { showConcept, type ShowFlags } from "./show-concept.js";
+
+interface LanguageFlag {
+  language?: string;
+}
+
+export function declareConceptCommands(): void {
+  const concept = program.command("concept").description("show or edit one concept, which is named by its key");
+  concept
+    .command("show <graph> <key>")
+    .description("show its texts, slug, parents, children, values and links")
+    .addOption(releaseOption())
+    .option("--language <tag>", "of the attributes' values and the other concepts' labels")
+    .action((graph: string, key: string, flags: ShowFlags) => run((client) => showConcept(client, graph, key, flags)));
+  concept
+    .command("slug <graph> <key> <slug>")
+    .description("change its slug; the former one still leads to it")
+    .action((graph: string, key: string, slug: string) =>
+      run((client) => edit(client, graph, key, "setConceptSlug", { slug })),
+    );
+  declareValueCommands(concept);
+  declareLinkCommands(concept);
+  declareTextCommands(concept);
+}
+
+function declareValueCommands(concept: Command): void {
+  const setValue = (graph: string, key: string, value: object): Promise<void> =>
+    run((client) => edit(client, graph, key, "setAttributeValues", { values: [value] }));
+  concept
+    .command("set <graph> <key> <attribute> <value>")
+    .description("give it a value of its own")
+    .option("--language <tag>", "of a text")
+    .action((graph: string, key: string, name: string, value: string, { language }: LanguageFlag) =>
+      setValue(graph, key, { name, value, language }),
+    );
+  concept
+    .command("unset <graph> <key> <attribute>")
+    .description("remove its own value, so that it may inherit one")
+    .option("--language <tag>", "of a text")
+    .action((graph: string, key: string, name: string, { language }: LanguageFlag) =>
+      setValue(graph, key, { name, value: null, language }),
+    );
+}
+
+function declareLinkCommands(concept: Command): void {
+  const commands = [
+    { name: "link", description: "link it to another concept, at both ends", mutation: "relateConcepts" },
+    { name: "unlink", description: "remove a link, at both ends", mutation: "unrelateConcepts" },
+  ];
+  for (const { name, description, mutation } of commands)
+    concept
+      .command(`${name} <graph> <key> <other-key>`)
+      .description(description)
+      .option("--type <name>", "the name or the inverse of a relation type", RELATED)
+      .action((graph: string, key: string, otherKey: string, { type }: { type: string }) =>
+        run(async (client) => {
+          const [conceptId, otherId] = await idsOfKeys(client, graph, [key, otherKey]);
+          return commit(client, mutation, { conceptId, otherId, type });
+        }),
+      );
+}
+
+function declareTextCommands(concept: Command): void {
+  const commands = [
+    {
+      name: "add-text",
+      description: "add a mapping, a note or another text; a label or a definition replaces the one in its language",
+      editText: addText,
+    },
+    { name: "remove-text", description: "remove a mapping, a note or another text", editText: removeText },
+  ];
+  for (const { name, description, editText } of commands)
+    concept
+      .command(`${name} <graph> <key>`)
+      .description(description)
+      .addArgument(new Argument("<kind>", "of the text").choices([...TEXT_KINDS_BY_FLAG.keys()]))
+      .argument("<text>", "for a mapping, the other concept's IRI")
+      .option("--language <tag>", "of the text")
+      .action((graph: string, key: string, kind: string, value: string, { language }: LanguageFlag) =>
+        run((client) => editText(client, graph, key, { kind, value, language })),
+      );
+}
+
+async function edit(client: Client, graph: string, key: string, mutation: string, input: object): Promise<Result> {
+  const [conceptId] = await idsOfKeys(client, graph, [key]);
+  return commit(client, mutation, { conceptId, ...input });
+}

@@ -1,0 +1,149 @@
+import { Option } from "commander";
+import { orRefusal, Refusal } from "../common/refusal.js";
+import { counted } from "../common/text.js";
+import { IMPORT_KINDS } from "../files/import-options.js";
+import type { ImportOutput } from "../files/imports.js";
+import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
+import { type Client, requireFile } from "./client.js";
+import { PREVIEW_FIELDS, previewText, READING_FIELDS, readingText } from "./import-preview.js";
+import { MERGE_FIELDS, mergeSummary, mergeText } from "./merge-report.js";
+import { followTraining } from "./model-commands.js";
+import type { Result } from "./output.js";
+import { program, run } from "./program.js";
+import { followPlacement } from "./review-commands.js";
+
+type ImportFlags = Record<string, string | boolean>;
+
+interface ImportedJob {
+  report: NonNullable<ImportOutput["report"]>;
+  trainingJob: { id: string } | null;
+  classifierJob: { id: string } | null;
+  suggestionJob: { id: string } | null;
+}
+
+const importedFields = ({ dryRun, source }: ImportFlags): string => `... on ImportJob {
+  report {
+    created updated unchanged missing { concepts edges texts removed } warnings { line message }
+    ${source ? `merge { ${MERGE_FIELDS} }` : ""}
+    ${dryRun ? `reading { ${READING_FIELDS} } preview { ${PREVIEW_FIELDS} }` : ""}
+  }
+  trainingJob { id } classifierJob { id } suggestionJob { id }
+}`;
+
+export function declareImportCommand(): void {
+  const importing = program
+    .command("import <graph> <file>")
+    .description("import a file, creating the graph if there is none")
+    .addOption(new Option("--kind <kind>", "what the file holds").choices(IMPORT_KINDS).default("taxonomy"))
+    .option("--language <tag>", "of a new graph", "en")
+    .option("--dry-run", "show how the file is read and what would change, and write nothing")
+    .option("--strict", "refuse the file at its first flaw")
+    .option("--prune", "remove what the file no longer has")
+    .addOption(
+      new Option(
+        "--parents <how>",
+        "add the file's parents to those of a concept (the default), or replace them",
+      ).choices(["add", "replace"]),
+    )
+    .addOption(
+      new Option(
+        "--links <how>",
+        "replace the concepts of an entity that is found by its key (the default), or add to them",
+      ).choices(["add", "replace"]),
+    )
+    .option("--source <name>", "where the file comes from: the next file from there is merged with your edits")
+    .option("--ours <ids>", "the conflicts that your edits win, separated by commas", joinedIds)
+    .option("--theirs <ids>", "the conflicts that the source wins, separated by commas", joinedIds)
+    .addOption(new Option("--conflicts <side>", "who wins the other conflicts").choices(["ours", "theirs"]))
+    .option("--nest", "let terms be each other's parents")
+    .option("--no-train", "do not train afterwards")
+    .option("--format <format>", `if it is not recognised: ${FORMATS.join(", ")}`)
+    .option("--encoding <name>", "of a text file, such as windows-1252")
+    .option("--identity <by>", "path or label: what makes two paths one concept")
+    .option("--path-separator <sign>", "> or /: what divides the labels of a path")
+    .option("--hierarchy <source>", `where a sheet's parents come from: ${HIERARCHIES.join(", ")}`)
+    .option(
+      "--defined-parents <how>",
+      "read or ignore the parents that only the definition of an OWL or OBO class names",
+    )
+    .option("--sheet <name>", "of a workbook")
+    .option("--header-row <number>", "from 1, or 0 for a sheet with no header")
+    .option(
+      "--columns <roles>",
+      "the role of each column in order, such as id,ignored,label@de,attribute:Weight:number",
+    )
+    .option("--level-columns <headers>", "separated by commas")
+    .action(async (graph: string, file: string, flags: ImportFlags & { language: string }) => {
+      await requireFile(file);
+      await run((client) => importFile(client, graph, file, flags));
+    });
+  for (const column of ["id", "parent", "label", "definition", "path", "concept"])
+    importing.option(`--${column}-column <header>`);
+}
+
+/** A flag that is given twice keeps the ids of both. */
+function joinedIds(ids: string, earlier: string | undefined): string {
+  return earlier ? `${earlier},${ids}` : ids;
+}
+
+/** Creates the graph if there is none, and takes it away again if nothing comes of the import. */
+export async function importFile(
+  client: Client,
+  graph: string,
+  path: string,
+  { language, ...flags }: ImportFlags & { language: string },
+): Promise<Result> {
+  const isNew = (await revisionOf(client, graph)) === undefined;
+  if (isNew) await client.mutate("createGraph", { key: graph, language });
+  let job: ImportedJob | undefined;
+  try {
+    const jobId = await client.upload(graph, path, flags);
+    const ended = await orRefusal(() => client.follow<ImportedJob>("Importing", jobId, importedFields(flags)));
+    if (ended instanceof Refusal) throw flags.dryRun ? await withReading(client, jobId, ended) : ended;
+    job = ended;
+  } finally {
+    if (isNew && (!job || flags.dryRun)) await deleteIfUnused(client, graph);
+  }
+
+  const { report, trainingJob, classifierJob, suggestionJob } = job;
+  const lines = [
+    ...(report.reading ? [readingText(report.reading), ""] : []),
+    ...(report.preview ? [previewText(report.preview), ""] : []),
+    ...(report.merge ? (flags.dryRun ? [mergeText(report.merge), ""] : [mergeSummary(report.merge)]) : []),
+    ...report.warnings.map(({ line, message }) => (line ? `Line ${line}: ${message}` : message)),
+  ];
+  // Terms only go to the review queue, so none is created yet.
+  const counts =
+    flags.kind === "terms"
+      ? `${counted(report.created, "term")} read.`
+      : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
+  lines.push(flags.dryRun ? `Dry run: ${counts}` : counts);
+  const classifier = classifierJob && (await followTraining(client, classifierJob.id));
+  const training = trainingJob && (await followTraining(client, trainingJob.id));
+  const placement = suggestionJob && (await followPlacement(client, graph, suggestionJob.id));
+  if (classifier) lines.push(`The classifier: ${classifier.text}`);
+  if (training) lines.push(training.text);
+  if (placement) lines.push(placement.text);
+  return {
+    json: { ...report, model: training?.json, classifier: classifier?.json, ...placement?.json },
+    text: lines.join("\n"),
+  };
+}
+
+/** Adds how the file was being read, which may be what is wrong. */
+async function withReading(client: Client, jobId: string, refusal: Refusal): Promise<Refusal> {
+  const query = `query ($jobId: ID!) { job(id: $jobId) { ... on ImportJob { refusedReading { ${READING_FIELDS} } } } }`;
+  const job = await client.query<Pick<ImportOutput, "refusedReading"> | null>(query, { jobId });
+  if (!job?.refusedReading) return refusal;
+  return new Refusal(refusal.code, `${readingText(job.refusedReading)}\n\n${refusal.message}`);
+}
+
+async function revisionOf(client: Client, graph: string): Promise<number | undefined> {
+  const query = "query ($graph: String!) { graph(key: $graph) { revision } }";
+  return (await client.query<{ revision: number } | null>(query, { graph }, null))?.revision;
+}
+
+/** An editor's key may not, and its refusal must not hide what became of the import. */
+async function deleteIfUnused(client: Client, graph: string): Promise<void> {
+  if ((await revisionOf(client, graph)) === 0) await orRefusal(() => client.mutate("deleteGraph", { graph }));
+}

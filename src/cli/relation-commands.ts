@@ -1,0 +1,31 @@
+import type { RelationDeclaration } from "../common/concept-properties.js";
+import type { Client } from "./client.js";
+import { commit } from "./commit.js";
+import { type Result, table } from "./output.js";
+import { program, run } from "./program.js";
+
+export function declareRelationCommands(): void {
+  const relations = program.command("relations").description("manage the types of link between concepts");
+  relations
+    .command("list <graph>")
+    .description("list the relation types")
+    .action((graph: string) => run((client) => listRelationTypes(client, graph)));
+  relations
+    .command("declare <graph> <name>")
+    .description("declare a relation type")
+    .option("--inverse <name>", "what a link is called from its other end (default: the same)")
+    .action((graph: string, name: string, { inverse }: { inverse?: string }) =>
+      run((client) => commit(client, "declareRelationType", { graph, name, inverse }, "relationType { name inverse }")),
+    );
+  relations
+    .command("remove <graph> <name>")
+    .description("remove a relation type, with all of its links")
+    .action((graph: string, name: string) => run((client) => commit(client, "removeRelationType", { graph, name })));
+}
+
+async function listRelationTypes(client: Client, graph: string): Promise<Result> {
+  const fields = "relationTypes { name inverse }";
+  const { relationTypes } = await client.readFields<{ relationTypes: RelationDeclaration[] }>(graph, fields);
+  const rows = relationTypes.map(({ name, inverse }) => [name, inverse]);
+  return { json: relationTypes, text: table(["name", "inverse"], rows) };
+}
