@@ -4,7 +4,7 @@ const project = (name, test) => ({ extends: true, test: { name, ...test } });
 
 /** These train or index many times over, and together would take CI past its 15 minutes on two cores. */
 const SLOW = [
-  "tests/cli/{backends,commands,review,serve}.test.ts",
+  "tests/cli/{backends,commands,manual,properties,publishing,review,serve,upstream}.test.ts",
   "tests/files/exports.test.ts",
   "tests/models/*.test.ts",
   "tests/suggestions/{audit,expansion,intake,placement,review}.test.ts",

@@ -84,7 +84,7 @@ async function showDiff(
     ),
   );
   const lines = [
-    `In all: ${countsText(counts)}.`,
+    countsText(counts),
     ...(rows.length > 0 ? [table(["change", "key", "label", "field", "before", "after"], rows)] : []),
     footerOf(entries, "difference"),
   ];

@@ -57,9 +57,9 @@ export function wordsOfEnum(value: string): string {
   return value.toLowerCase().replaceAll("_", " ");
 }
 
-/** Such as "2 added, 1 moved". */
+/** Such as "By kind: added 2, moved 1." */
 export function countsText(counts: readonly { kind: string; count: number }[]): string {
-  return counts.map(({ kind, count }) => `${count} ${wordsOfEnum(kind)}`).join(", ");
+  return `By kind: ${counts.map(({ kind, count }) => `${wordsOfEnum(kind)} ${count}`).join(", ")}.`;
 }
 
 /** A user's text in a command that is printed to be copied, which a shell must take as one word and not run. */

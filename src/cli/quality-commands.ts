@@ -65,7 +65,7 @@ async function showReport(client: Client, graph: string, { kind, strict, ...page
   if (counts.length === 0) return { json: quality, text: "There is nothing to mend." };
   const rows = findings.nodes.map(({ id, concept, message, remedy }) => [id, concept?.key, message, remedy]);
   const lines = [
-    `In all: ${countsText(counts)}.`,
+    countsText(counts),
     ...(rows.length > 0 ? [table(["id", "key", "finding", "remedy"], rows)] : []),
     footerOf(findings, "finding"),
   ];

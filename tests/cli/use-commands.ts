@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, expect } from "vitest";
 import { taxograft } from "../support/process.js";
 
 /** Runs the built command in a home of its own, for the tests of one file. It uses `server`, if one is given. */
@@ -14,12 +14,22 @@ export function useCommands(server?: { url: string }) {
     return join(home, name);
   }
 
-  async function run(...args) {
-    const command = taxograft(args, { TAXOGRAFT_HOME: home, ...(server && { TAXOGRAFT_URL: server.url }) });
+  async function runWith(environment, ...args) {
+    const command = taxograft(args, {
+      TAXOGRAFT_HOME: home,
+      ...(server && { TAXOGRAFT_URL: server.url }),
+      ...environment,
+    });
     const code = await command.exited;
     return { code, stdout: command.stdout, output: command.output };
   }
 
+  const run = (...args) => runWith({}, ...args);
   const json = async (...args) => JSON.parse((await run(...args, "--json")).stdout);
-  return { home, file, run, json };
+  return { home, file, run, runWith, json };
+}
+
+/** Matches the outcome of a command that was refused with these words. */
+export function refused(words) {
+  return { code: 1, output: expect.stringContaining(words) };
 }

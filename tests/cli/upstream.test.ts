@@ -1,0 +1,39 @@
+import { expect, it } from "vitest";
+import { useServer } from "../support/server.js";
+import { refused, useCommands } from "./use-commands.js";
+
+const api = useServer();
+const { file, run, json } = useCommands(api);
+
+it("shows a merge in a dry run, and imports once each conflict is decided", async () => {
+  const graph = await api.createGraph();
+  const keys = ["a", "b", "c", "d", "e", "f"];
+  const importing = (labels) => {
+    const rows = keys.map((key, index) => `${key},${labels[index]}`);
+    return ["import", graph, file("acme.csv", ["id,label", ...rows].join("\n")), "--source", "acme", "--no-train"];
+  };
+  await run(...importing(["A", "B", "C", "D", "E", "F"]));
+  await api.import(graph, "id,label\na,A here\nb,B here\nc,C here\nd,D here\ne,E here");
+  const update = importing(["A there", "B there", "C there", "D there", "E", "F there"]);
+
+  const { stdout } = await run(...update, "--dry-run");
+  expect(stdout).toMatch(/only upstream.*F there.*only here.*E here.*both sides.*A there.*4 conflicts are undecided/s);
+  expect(await run(...update)).toMatchObject(refused("Nothing was imported"));
+
+  const idOf = (key) => new RegExp(`│ ([\\da-f]{10}) │ ${key} `).exec(stdout)[1];
+  const decisions = ["--ours", `${idOf("a")},${idOf("b")}`, "--ours", idOf("c")];
+  const { merge } = await json(...update, ...decisions, "--theirs", idOf("d"), "--dry-run");
+  expect(merge.conflicts.items.map(({ winner }) => winner)).toEqual(["ours", "ours", "ours", "theirs"]);
+  expect((await run(...update, ...decisions, "--conflicts", "theirs")).stdout).toContain(
+    'Merge with the source "acme": 1 taken from upstream, 1 kept from here, 4 conflicts.',
+  );
+  const { concepts } = await api.graph(graph, "concepts { nodes { label } }");
+  expect(concepts.nodes.map(({ label }) => label)).toEqual([
+    "A here",
+    "B here",
+    "C here",
+    "D there",
+    "E here",
+    "F there",
+  ]);
+});
