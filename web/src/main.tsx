@@ -11,6 +11,9 @@ import { GraphLayout } from "./graphs/GraphLayout";
 import { Graphs } from "./graphs/Graphs";
 import { History } from "./history/History";
 import { Models } from "./models/Models";
+import { Declarations } from "./properties/Declarations";
+import { Quality } from "./quality/Quality";
+import { Releases } from "./releases/Releases";
 import { Review } from "./review/Review";
 import { Expand } from "./suggest/Expand";
 import { Extract } from "./suggest/Extract";
@@ -41,6 +44,9 @@ createRoot(document.getElementById("root") as HTMLElement).render(
               <Route path="expand" element={<Expand />} />
               <Route path="review" element={<Review />} />
               <Route path="models" element={<Models />} />
+<Route path="attributes" element={<Declarations />} />
+<Route path="quality" element={<Quality />} />
+<Route path="releases" element={<Releases />} />
               <Route path="history" element={<History />} />
               <Route path="files" element={<Files />} />
             </Route>

@@ -8,10 +8,11 @@ export interface Access {
   /** Edit, import, train, decide and undo. */
   canEdit: boolean;
   canCreateGraphs: boolean;
-  canDeleteGraphs: boolean;
+  /** Delete graphs, and set their public access and webhooks. */
+  isAdmin: boolean;
 }
 
-const NOTHING: Access = { canEdit: false, canCreateGraphs: false, canDeleteGraphs: false };
+const NOTHING: Access = { canEdit: false, canCreateGraphs: false, isAdmin: false };
 const AccessContext = createContext(NOTHING);
 
 /** What this browser's key may do, so that nothing else is offered. The server checks each request all the same. */
@@ -28,6 +29,6 @@ export function AccessProvider({ children }: { children: ReactNode }): ReactNode
 
 function accessOf(key: Access["key"]): Access {
   const role = key?.role ?? "ADMIN";
-  const canEdit = role !== "READER";
-  return { key, canEdit, canCreateGraphs: canEdit && !key?.graph, canDeleteGraphs: role === "ADMIN" };
+  const canEdit = role === "EDITOR" || role === "ADMIN";
+  return { key, canEdit, canCreateGraphs: canEdit && !key?.graph, isAdmin: role === "ADMIN" };
 }

@@ -7,8 +7,10 @@ import { graphPath, useGraphKey } from "../api/routes";
 import { rescueFocus } from "../ui/focus";
 import { Page } from "../ui/Shell";
 import { Empty, Pending } from "../ui/states";
+import { UndoNotice } from "../ui/UndoNotice";
 import { ConceptPage } from "./ConceptPage";
 import { type EditRequest, OpenEdit, StartEdit } from "./edits/ConceptEdits";
+import { useLinkedEditor } from "./edits/useLinkedEditor";
 import { Finder } from "./Finder";
 
 export function Browse(): ReactNode {
@@ -52,6 +54,8 @@ function Concepts({ addRoot }: { addRoot?: () => void }): ReactNode {
   const found = id && query.data?.node?.__typename === "Concept" ? query.data.node : undefined;
   const concept = found?.graph.key === graph ? found : undefined;
   const isMissing = !found && !query.error && (!id || !query.loading || Boolean(query.data));
+  // What the cache has may be old, and would show as someone else's change.
+  useLinkedEditor(query.loading ? undefined : concept);
 
   const visit = useLocation().key;
   useEffect(() => {
@@ -77,6 +81,7 @@ function Concepts({ addRoot }: { addRoot?: () => void }): ReactNode {
             If it was deleted, <Link to={graphPath(graph, "history")}>History</Link> says when and by whom.
           </NoConcept>
         )}
+<UndoNotice />
       </div>
     </main>
   );

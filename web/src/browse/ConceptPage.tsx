@@ -5,6 +5,8 @@ import { useAction } from "../api/actions";
 import { type ConceptDetailsFragment, ConceptEntitiesDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { ConceptChanges } from "../history/History";
+import { ConceptAttributes } from "../properties/ConceptAttributes";
+import { ConceptRelations } from "../properties/ConceptRelations";
 import { ActionButton } from "../ui/ActionButton";
 import { Breadcrumbs, ConceptLink } from "../ui/concepts";
 import { Failure, Pending } from "../ui/states";
@@ -15,7 +17,9 @@ import { kindName } from "./text-names";
 const FRESH_PAGES = { fetchPolicy: "network-only", nextFetchPolicy: "cache-first" } as const;
 
 export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
-  const { id, key, label, definition, deprecated, replacedBy, paths, texts } = concept;
+  const { id, key, slug, label, definition, deprecated, replacedBy, paths } = concept;
+  // These are shown as links, among the relations.
+  const texts = concept.texts.filter(({ kind }) => kind !== "RELATED");
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     // The link that led here may have been far down the last page.
@@ -54,6 +58,8 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
             <dd>
               <code>{key}</code>
             </dd>
+<dt>Slug</dt>
+<dd><code>{slug}</code></dd>
             {texts.flatMap(({ kind, value, language }, index) => [
               <dt key={`kind${index}`}>{kindName(kind)}</dt>,
               <dd key={index} lang={language ?? undefined}>
@@ -64,6 +70,10 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
         </section>
         <Entities id={id} />
       </div>
+<div className="columns">
+<ConceptAttributes concept={concept} />
+<ConceptRelations concept={concept} />
+</div>
       <Changes id={id} />
     </>
   );

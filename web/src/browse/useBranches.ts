@@ -29,7 +29,7 @@ interface Branches {
   error?: Error;
 }
 
-async function readPage(graph: string, id: string, after?: string | null): Promise<BranchFragment | undefined> {
+export async function readPage(graph: string, id: string, after?: string | null): Promise<BranchFragment | undefined> {
   const fetchPolicy = "no-cache";
   const page = { first: after ? PAGE_SIZES.later : PAGE_SIZES.first, after };
   if (id === TOP)

@@ -1,4 +1,3 @@
-import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { useAccess } from "../api/access";
@@ -6,32 +5,28 @@ import { useAction } from "../api/actions";
 import { download } from "../api/download";
 import { EntitiesDocument, type WholeEntityFragment } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
+import { useLiveQuery } from "../api/useLiveQuery";
 import { FileUnfiled } from "../classify/FileUnfiled";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
+import { Pager } from "../ui/Pager";
 import { SearchForm } from "../ui/SearchForm";
 import { Page } from "../ui/Shell";
 import { Empty, Failure, Pending } from "../ui/states";
+import { offerUndo, UndoNotice } from "../ui/UndoNotice";
 import { EntityDialog } from "./EntityDialog";
 import { EntityRow } from "./EntityRow";
-import { type MadeChange, Undoable } from "./Undoable";
 
 export function Entities(): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
   const [params, change] = useUrlState();
   const view = { search: params.get("search"), unfiled: params.has("unfiled"), after: params.get("after") };
-  const query = useQuery(EntitiesDocument, { variables: { graph, ...view }, fetchPolicy: "no-cache" });
-  const page = (query.data ?? (query.error ? undefined : query.previousData))?.graph?.entities;
+  const query = useLiveQuery(EntitiesDocument, { graph, ...view });
+  const page = query.data?.graph?.entities;
   const exporting = useAction();
   /** With no entity, the dialog adds one. */
   const [editing, setEditing] = useState<{ entity?: WholeEntityFragment }>();
-  const [latest, setLatest] = useState<MadeChange>();
-
-  function turnTo(after: string | null): void {
-    change({ after });
-    document.querySelector("main h1")?.scrollIntoView({ block: "end" });
-  }
 
   const actions = (
     <div className="row">
@@ -82,20 +77,15 @@ export function Entities(): ReactNode {
                 key={entity.id}
                 entity={entity}
                 onEdit={(entity) => setEditing({ entity })}
-                onChanged={setLatest}
+                onChanged={offerUndo}
               />
             ))}
           </ul>
-          <div className="row end">
-            {view.after && <button onClick={() => turnTo(null)}>First page</button>}
-            {page.pageInfo.hasNextPage && (
-              <button onClick={() => turnTo(page.pageInfo.endCursor ?? null)}>Next page</button>
-            )}
-          </div>
+<Pager after={view.after} pageInfo={page.pageInfo} onTurn={(after) => change({ after })} />
         </>
       )}
-      {latest && <Undoable key={latest.id} change={latest} onGone={() => setLatest(undefined)} />}
-      {editing && <EntityDialog {...editing} onChanged={setLatest} onClose={() => setEditing(undefined)} />}
+      <UndoNotice />
+      {editing && <EntityDialog {...editing} onChanged={offerUndo} onClose={() => setEditing(undefined)} />}
     </Page>
   );
 }

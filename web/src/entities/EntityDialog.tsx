@@ -1,16 +1,15 @@
 import { type ReactNode, useState } from "react";
 import { commit } from "../api/actions";
-import { CreateEntityDocument, UpdateEntityDocument, type WholeEntityFragment } from "../api/generated/graphql";
+import { CreateEntityDocument, UpdateEntityDocument, type WholeEntityFragment, type MadeChangeFragment } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ConceptPicker } from "../ui/concepts";
 import { focusAround } from "../ui/focus";
 import { Field, type Fields, FormDialog } from "../ui/forms";
-import type { MadeChange } from "./Undoable";
 
 interface EntityDialogProps {
   /** Absent for a new one. */
   entity?: WholeEntityFragment;
-  onChanged: (change?: MadeChange) => void;
+  onChanged: (change?: MadeChangeFragment) => void;
   onClose: () => void;
 }
 

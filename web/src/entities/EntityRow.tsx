@@ -7,14 +7,12 @@ import {
   DeleteEntityDocument,
   type ListedEntityFragment,
   WholeEntityDocument,
-  type WholeEntityFragment,
-} from "../api/generated/graphql";
+  type WholeEntityFragment, type MadeChangeFragment } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
 import { ConceptLink } from "../ui/concepts";
 import { shortened } from "../ui/format";
 import { Failure } from "../ui/states";
-import type { MadeChange } from "./Undoable";
 
 const DESCRIPTION_CHARACTERS = 160;
 
@@ -22,7 +20,7 @@ interface EntityRowProps {
   entity: ListedEntityFragment;
   /** Gets the entity as it is now, with all its concepts. */
   onEdit: (entity: WholeEntityFragment) => void;
-  onChanged: (change?: MadeChange) => void;
+  onChanged: (change?: MadeChangeFragment) => void;
 }
 
 export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactNode {

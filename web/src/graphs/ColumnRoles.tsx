@@ -1,26 +1,27 @@
 import type { ReactNode } from "react";
 import type { ReadingFragment } from "../api/generated/graphql";
+import { isProperty, nameFromHeader, PropertyColumn } from "./PropertyColumn";
 import { ROLES } from "./reading-choices";
 import { Choice, TypedChoice } from "./reading-inputs";
 
 type Column = NonNullable<ReadingFragment["columns"]>[number];
-type Role = Pick<Column, "role" | "language" | "level">;
+type Role = Pick<Column, "role" | "language" | "level" | "field">;
 
 const LEVEL_ROLES = ["level", "levelId"];
-const ROLES_WITH_LANGUAGE = /^(level|synonyms|definition|example|.*label|.*note)$/i;
+const ROLES_WITH_LANGUAGE = /^(level|synonyms|definition|example|attribute|.*label|.*note)$/i;
 /** A sheet can have only one column of each. */
-const SINGLE_ROLES = ["id", "parent", "parentLabel", "path", "depth", "label", "definition", ...LEVEL_ROLES];
+const SINGLE_ROLES = ["id", "parent", "parentLabel", "path", "depth", "label", "definition", "slug", "position", ...LEVEL_ROLES];
 
 const hasLanguage = (role: string): boolean => role !== "parentLabel" && ROLES_WITH_LANGUAGE.test(role);
 
-/** As the `columns` option has it: `id`, `label@de` or `level2`. */
-function spell({ role, level, language }: Role): string {
-  return `${role}${level ?? ""}${language ? `@${language}` : ""}`;
+/** As the `columns` option has it: `id`, `label@de`, `level2` or `attribute:weight:number`. */
+function spell({ role, level, field, language }: Role): string {
+  return `${role}${level ?? ""}${field ? `:${field}` : ""}${language ? `@${language}` : ""}`;
 }
 
 function parse(spelling: string): Role {
-  const parts = /^([a-z]+)(\d+)?(?:@(.+))?$/i.exec(spelling);
-  return { role: parts?.[1] ?? "ignored", level: Number(parts?.[2]) || null, language: parts?.[3] ?? null };
+  const parts = /^([a-z]+)(\d+)?(?::([^@]+))?(?:@(.+))?$/i.exec(spelling);
+  return { role: parts?.[1] ?? "ignored", level: Number(parts?.[2]) || null, field: parts?.[3] ?? null, language: parts?.[4] ?? null };
 }
 
 interface Props {
@@ -33,6 +34,7 @@ interface Props {
 export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode {
   const correctedRoles = corrected?.split(",").map(parse);
   const roles: Role[] = columns.map((column, index) => correctedRoles?.[index] ?? column);
+  const nameOf = (index: number): string => columns[index].header.trim() || `Column ${index + 1}`;
 
   function assign(index: number, role: Role): void {
     const isDisplaced = (other: Role): boolean => SINGLE_ROLES.includes(role.role) && spell(other) === spell(role);
@@ -44,7 +46,8 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
   function chooseRole(index: number, role: string): void {
     const levelsToTheLeft = roles.slice(0, index).flatMap((other) => (other.role === role ? (other.level ?? 0) : []));
     const level = LEVEL_ROLES.includes(role) ? Math.max(0, ...levelsToTheLeft) + 1 : null;
-    assign(index, { role, level, language: hasLanguage(role) ? roles[index].language : null });
+    const field = isProperty(role) ? nameFromHeader(nameOf(index)) : null;
+    assign(index, { role, level, field, language: hasLanguage(role) ? roles[index].language : null });
   }
 
   return (
@@ -55,12 +58,12 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
             <th>Column</th>
             <th>Role</th>
             <th>Language</th>
-            <th>Level</th>
+            <th>Details</th>
           </tr>
         </thead>
         <tbody>
           {roles.map((role, index) => {
-            const name = columns[index].header.trim() || `Column ${index + 1}`;
+            const name = nameOf(index);
             return (
               <tr key={index}>
                 <th scope="row">
@@ -87,6 +90,7 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
                   )}
                 </td>
                 <td>
+{role.field && <PropertyColumn header={name} role={role.role} field={role.field} onChange={(field) => assign(index, { ...role, field })} />}
                   {role.level != null && (
                     <TypedChoice
                       aria-label={`Level of ${name}`}

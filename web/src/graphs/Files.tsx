@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
-import { download } from "../api/download";
+import { download, TAXONOMY_FORMATS } from "../api/download";
 import { DeleteGraphDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
@@ -13,10 +13,7 @@ import { ChangeLanguage } from "./ChangeLanguage";
 import { Import } from "./Import";
 
 const EXPORTS = {
-  csv: "CSV",
-  paths: "Paths",
-  turtle: "SKOS Turtle",
-  jsonld: "SKOS JSON-LD",
+  ...TAXONOMY_FORMATS,
   entities: "Entities",
   queue: "Review queue",
   archive: "Whole archive",
@@ -25,7 +22,7 @@ const EXPORTS = {
 export function Files(): ReactNode {
   const graph = useGraphKey();
   const navigate = useNavigate();
-  const { canEdit, canDeleteGraphs } = useAccess();
+  const { canEdit, isAdmin } = useAccess();
   const exporting = useAction();
   const [isDeleting, setDeleting] = useState(false);
 
@@ -40,7 +37,7 @@ export function Files(): ReactNode {
       title={canEdit ? "Import and export" : "Export"}
       lead={canEdit ? "Importing a file again updates the graph by key, and makes no copies." : undefined}
       actions={
-        canDeleteGraphs && (
+        isAdmin && (
           <button className="danger" onClick={() => setDeleting(true)}>
             Delete graph
           </button>

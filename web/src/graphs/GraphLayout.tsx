@@ -17,6 +17,9 @@ const PAGES = {
   expand: "Expand",
   review: "Review",
   models: "Models",
+  attributes: "Attributes",
+  quality: "Quality",
+  releases: "Releases",
   history: "History",
   files: "Import and export",
 };

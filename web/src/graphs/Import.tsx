@@ -4,7 +4,8 @@ import { FileDrop } from "../ui/FileDrop";
 import { Field } from "../ui/forms";
 import { ImportOutcome } from "./ImportOutcome";
 import { ImportTrial } from "./ImportTrial";
-import { IMPORT_KINDS, NO_UPLOAD, sendUpload, type Upload } from "./upload";
+import { TypedChoice } from "./reading-inputs";
+import { IMPORT_KINDS, NO_DECISIONS, NO_UPLOAD, sendUpload, type Upload } from "./upload";
 
 /** A file is tried first, and imported once its preview has been seen. */
 export function Import(): ReactNode {
@@ -19,7 +20,7 @@ export function Import(): ReactNode {
 
   function choose(file: File): void {
     // Leave to remove concepts was given for one file, and corrections fit one file.
-    change({ file, prune: upload.prune && !upload.file, corrections: {} });
+    change({ file, prune: upload.prune && !upload.file, corrections: {}, decisions: NO_DECISIONS });
     setFilesChosen(filesChosen + 1);
   }
 
@@ -38,7 +39,7 @@ export function Import(): ReactNode {
         <Field label="The file holds">
           <select
             value={upload.kind}
-            onChange={({ target }) => change({ kind: target.value as Upload["kind"], corrections: {} })}
+            onChange={({ target }) => change({ kind: target.value as Upload["kind"], corrections: {}, decisions: NO_DECISIONS })}
           >
             {Object.entries(IMPORT_KINDS).map(([kind, { title }]) => (
               <option key={kind} value={kind}>
@@ -48,6 +49,11 @@ export function Import(): ReactNode {
           </select>
         </Field>
         {upload.kind === "taxonomy" && (
+<Field label="Source, to merge its updates">
+<TypedChoice placeholder="None" maxLength={200} value={upload.source} onDone={(source) => change({ source, decisions: NO_DECISIONS })} />
+</Field>
+)}
+        {upload.kind === "taxonomy" && !upload.source && (
           <>
             <label className="check">
               <input
@@ -84,12 +90,15 @@ export function Import(): ReactNode {
           </label>
         )}
       </div>
+{upload.kind === "taxonomy" && upload.source && (
+<p className="muted">What has changed in “{upload.source}” since its last import is applied, and what was edited here stays. Give the same name each time.</p>
+)}
       <FileDrop file={upload.file} onChoose={choose}>
         {upload.file ? "Drop a file here to check it instead" : IMPORT_KINDS[upload.kind].hint}. Nothing is written
         until you confirm.
       </FileDrop>
       {upload.file ? (
-        <ImportTrial key={`${filesChosen} ${upload.kind}`} upload={upload} onChange={change} confirm={confirm} />
+        <ImportTrial key={`${filesChosen} ${upload.kind} ${upload.source}`} upload={upload} onChange={change} confirm={confirm} />
       ) : (
         jobId && <ImportOutcome key={jobId} jobId={jobId} isAboutEntities={isAboutEntities} />
       )}

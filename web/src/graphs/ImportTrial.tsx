@@ -1,13 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { useAction } from "../api/actions";
-import type { ReadingFragment } from "../api/generated/graphql";
+import type { ReadingFragment, TrialMergeFragment } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { isActive, JobProgress } from "../ui/jobs";
 import { Failure, Loading } from "../ui/states";
 import { ImportFigures, ImportWarnings } from "./ImportFigures";
 import { ImportPreview } from "./ImportPreview";
+import { MergePreview } from "./MergePreview";
 import { ReadingForm } from "./ReadingForm";
-import type { Upload } from "./upload";
+import { NO_DECISIONS, type Upload } from "./upload";
 import { useTrial } from "./useTrial";
 
 interface Props {
@@ -28,6 +29,15 @@ export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
   const [reading, setReading] = useState<ReadingFragment>();
   const newReading = report?.reading ?? job?.refusedReading;
   if (newReading && newReading !== reading) setReading(newReading);
+  // So does the last merge, while the decisions on its conflicts are checked.
+  const [merge, setMerge] = useState<TrialMergeFragment>();
+  if (report?.merge && report.merge !== merge) setMerge(report.merge);
+
+  function correct(corrections: Upload["corrections"]): void {
+    // Read in another way, the file has other conflicts.
+    setMerge(undefined);
+    onChange({ corrections, decisions: NO_DECISIONS });
+  }
 
   return (
     <>
@@ -36,9 +46,10 @@ export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
           kind={upload.kind}
           reading={reading}
           corrections={upload.corrections}
-          onCorrect={(corrections) => onChange({ corrections })}
+          onCorrect={correct}
         />
       )}
+{merge && <MergePreview merge={merge} onDecided={(decisions) => onChange({ decisions })} />}
       <Failure error={error} />
       {job ? <JobProgress job={job} title="Checking" /> : !error && <Loading>Uploading…</Loading>}
       {report && (
@@ -52,7 +63,7 @@ export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
       {importing.busy && <Loading>Uploading…</Loading>}
       <div className="row end">
         {report ? (
-          <button className="primary" disabled={importing.busy} onClick={() => importing.run(confirm)}>
+          <button className="primary" disabled={importing.busy || Boolean(report.merge?.undecided)} onClick={() => importing.run(confirm)}>
             Import
           </button>
         ) : (

@@ -25,6 +25,16 @@ export type Corrections = Partial<
   Record<"format" | "encoding" | "sheet" | "headerRow" | "hierarchy" | "identity" | "columns" | EntityColumn, string>
 >;
 
+/** Ours is the graph, and theirs is the source. */
+export type Side = "ours" | "theirs";
+
+/** Who wins the conflicts of a merge: each by its id, and then all the rest. */
+export interface Decisions {
+  each: Partial<Record<string, Side>>;
+  rest?: Side;
+}
+export const NO_DECISIONS: Decisions = { each: {} };
+
 export interface Upload {
   file?: File;
   kind: keyof typeof IMPORT_KINDS;
@@ -33,6 +43,9 @@ export interface Upload {
   replacesLinks: boolean;
   nest: boolean;
   corrections: Corrections;
+  /** Of a taxonomy: where it comes from. Empty for an import that is no merge. */
+  source: string;
+  decisions: Decisions;
 }
 
 export const NO_UPLOAD: Upload = {
@@ -42,19 +55,29 @@ export const NO_UPLOAD: Upload = {
   replacesLinks: true,
   nest: false,
   corrections: {},
+  source: "",
+  decisions: NO_DECISIONS,
 };
+
+function taxonomyOptions({ prune, replacesParents, source, decisions }: Upload): Record<string, string> {
+  if (!source) return { prune: `${prune}`, parents: replacesParents ? "replace" : "add" };
+  const { each, rest } = decisions;
+  const wonBy = (side: Side): string => Object.keys(each).filter((id) => each[id] === side).join(" ");
+  return { source, ours: wonBy("ours"), theirs: wonBy("theirs"), ...(rest && { conflicts: rest }) };
+}
 
 /** Returns the id of the import's job. */
 export async function sendUpload(
   graph: string,
-  { file, kind, prune, replacesParents, replacesLinks, nest, corrections }: Upload,
+  upload: Upload,
   { dryRun, signal }: { dryRun: boolean; signal?: AbortSignal },
 ): Promise<string> {
+  const { file, kind, replacesLinks, nest, corrections } = upload;
   const options = new URLSearchParams({
     kind,
     filename: file?.name ?? "",
     dryRun: `${dryRun}`,
-    ...(kind === "taxonomy" && { prune: `${prune}`, parents: replacesParents ? "replace" : "add" }),
+    ...(kind === "taxonomy" && taxonomyOptions(upload)),
     ...(kind === "entities" && { links: replacesLinks ? "replace" : "add" }),
     ...(kind === "terms" && { nest: `${nest}` }),
     ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),

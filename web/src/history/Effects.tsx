@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { ChangeEffectsDocument, type EffectRowFragment } from "../api/generated/graphql";
 import { ConceptLink } from "../ui/concepts";
 import { Pending } from "../ui/states";
+import { Differences } from "./Differences";
 import { EFFECT_NOUNS, extentText } from "./extent";
 
 const VERBS = { CREATED: "Added", UPDATED: "Changed", DELETED: "Removed" };
@@ -38,39 +39,8 @@ function Effect({ kind, action, title, concept, differences }: EffectRowFragment
         <b>{concept ? <ConceptLink concept={{ ...concept, label: title }} /> : title}</b>
       </p>
       {!isLink && differences.length > 0 && (
-        <table aria-label={title}>
-          <thead>
-            <tr>
-              <th>Field</th>
-              <th>Before</th>
-              <th>After</th>
-            </tr>
-          </thead>
-          <tbody>
-            {differences.map(({ name, language, before, after }, index) => (
-              <tr key={index}>
-                <th scope="row">
-                  {name} {language && <span className="badge">{language}</span>}
-                </th>
-                <Values values={before} others={after} Mark="del" />
-                <Values values={after} others={before} Mark="ins" />
-              </tr>
-            ))}
-          </tbody>
-        </table>
+<Differences title={title} differences={differences} />
       )}
     </div>
-  );
-}
-
-/** One side of a difference. What the other side lacks is marked. */
-function Values({ values, others, Mark }: { values: string[]; others: string[]; Mark: "del" | "ins" }): ReactNode {
-  return (
-    <td>
-      {values.length === 0 && <span className="muted">none</span>}
-      {values.map((value, index) => (
-        <p key={index}>{others.includes(value) ? value : <Mark>{value}</Mark>}</p>
-      ))}
-    </td>
   );
 }

@@ -5,7 +5,7 @@ import { refresh, request } from "../api/client";
 import { forgetKey, isAskingForKey, keyProblem, storedKey, storeKey } from "../api/key";
 import { Field, type Fields, FormDialog } from "./forms";
 
-async function adopt(field: Fields): Promise<void> {
+async function adopt(field: Fields, wasViewer: boolean): Promise<void> {
   const key = field("key").trim();
   await request("/graphql", {
     method: "POST",
@@ -16,7 +16,9 @@ async function adopt(field: Fields): Promise<void> {
     throw new Error((failure as Error).message);
   });
   storeKey(key);
-  await refresh();
+  // A viewer's socket was let in, and would go on as a viewer's. A viewer has typed nothing that a reload could lose.
+  if (wasViewer) location.reload();
+  else await refresh();
 }
 
 /** Asks for an API key when the server wants one. The screen behind it keeps what was typed. */
@@ -33,7 +35,7 @@ export function KeyPrompt(): ReactNode {
         </button>
       )}
       {isAsking && (
-        <FormDialog title="Enter an API key" verb="Use key" submit={adopt} onClose={() => isAskingForKey(false)}>
+        <FormDialog title="Enter an API key" verb="Use key" submit={(field) => adopt(field, key?.role === "VIEWER")} onClose={() => isAskingForKey(false)}>
           <p>{problem} The key that you enter is kept in this browser.</p>
           <Field label="API key">
             <input name="key" type="password" autoComplete="off" required />

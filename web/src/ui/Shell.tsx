@@ -7,6 +7,7 @@ import { keyProblem } from "../api/key";
 import { Confirmation } from "./Confirmation";
 import { KeyPrompt } from "./KeyPrompt";
 import { useFocusRescue } from "./useFocusRescue";
+import { ViewerNotice } from "./ViewerNotice";
 
 /** What keeps this browser from writing, if anything does. */
 function Standing(): ReactNode {
@@ -17,6 +18,10 @@ function Standing(): ReactNode {
   if (needsKey) return null;
   if (isAway) return <span className="badge warn">The server is away. Reconnecting…</span>;
   return key?.role === "READER" && <span className="badge">Read only</span>;
+}
+
+function Pages(): ReactNode {
+  return useAccess().key?.role === "VIEWER" ? <ViewerNotice /> : <Outlet />;
 }
 
 export function Shell(): ReactNode {
@@ -41,7 +46,7 @@ export function Shell(): ReactNode {
         />
         <KeyPrompt />
       </header>
-      <Outlet />
+      <Pages />
       <Confirmation />
     </AccessProvider>
   );

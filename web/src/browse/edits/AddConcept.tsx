@@ -1,10 +1,10 @@
 import { type ReactNode, useRef, useState } from "react";
 import { useNavigate } from "react-router";
-import { commit } from "../../api/actions";
 import { client } from "../../api/client";
 import { ConceptByKeyDocument, CreateConceptDocument, UpdateConceptDocument } from "../../api/generated/graphql";
 import { graphPath, useGraphKey } from "../../api/routes";
 import { Field, type Fields, FormDialog } from "../../ui/forms";
+import { commitUndoable } from "../../ui/UndoNotice";
 import { Fate } from "./Meanwhile";
 import { Namesake } from "./Namesake";
 import type { Edit } from "./useEdit";
@@ -31,10 +31,10 @@ function AddConcept({ under, onClose }: { under?: Edit; onClose: () => void }): 
     let conceptId = hasTried.current ? await idOfKey(graph, key) : undefined;
     hasTried.current = true;
     // An earlier try went through, though its answer was lost. What was typed may have been corrected since.
-    if (conceptId) await commit(UpdateConceptDocument, { input: { conceptId, ...texts } });
+    if (conceptId) await commitUndoable(UpdateConceptDocument, { input: { conceptId, ...texts } });
     else {
       const input = { graph, key, ...texts, parentIds: parent && [parent.id] };
-      conceptId = (await commit(CreateConceptDocument, { input })).concept?.id;
+      conceptId = (await commitUndoable(CreateConceptDocument, { input })).concept?.id;
     }
     await navigate(graphPath(graph, `browse/${conceptId}`));
   }

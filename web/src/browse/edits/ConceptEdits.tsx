@@ -1,15 +1,20 @@
 // The buttons that start edits, and the dialog that each one opens.
 import { createContext, type ReactNode, use } from "react";
 import { useAccess } from "../../api/access";
-import { commit, useAction } from "../../api/actions";
+import { useAction } from "../../api/actions";
 import { type ConceptDetailsFragment, ReinstateConceptDocument } from "../../api/generated/graphql";
 import { ActionButton } from "../../ui/ActionButton";
 import { rescueFocus } from "../../ui/focus";
 import { Failure } from "../../ui/states";
+import { commitUndoable } from "../../ui/UndoNotice";
 import { AddChild, AddRoot } from "./AddConcept";
+import { AddRelation } from "./AddRelation";
+import { ChangeSlug } from "./ChangeSlug";
+import { EditAttributes } from "./EditAttributes";
 import { EditTexts } from "./EditTexts";
 import { AddParent, Move, MoveToTop, RemoveParent } from "./parents";
 import { Delete, Deprecate, Merge } from "./retirement";
+import { OrderChildren, OrderRoots } from "./sibling-order";
 import { useEdit } from "./useEdit";
 
 const EDITS = {
@@ -22,12 +27,19 @@ const EDITS = {
   "Move to the top": MoveToTop,
   "Add a parent": AddParent,
   "Remove a parent": RemoveParent,
+"Order the children": OrderChildren,
+"Order the roots": OrderRoots,
+"Change the slug": ChangeSlug,
+"Edit attributes": EditAttributes,
+"Add a relation": AddRelation,
 };
 
 type EditName = keyof typeof EDITS;
 interface ConceptRequest {
   name: EditName;
   concept: ConceptDetailsFragment;
+  /** Of an edit of texts: the language to start in. */
+  language?: string;
 }
 export type EditRequest = ConceptRequest | { name: "Add a root" };
 
@@ -38,9 +50,9 @@ export function OpenEdit({ request, onClose }: { request: EditRequest; onClose: 
   return <ConceptDialog {...request} onClose={onClose} />;
 }
 
-function ConceptDialog({ name, concept, onClose }: ConceptRequest & { onClose: () => void }): ReactNode {
+function ConceptDialog({ name, concept, language, onClose }: ConceptRequest & { onClose: () => void }): ReactNode {
   const Dialog = EDITS[name];
-  return <Dialog edit={useEdit(concept, onClose)} />;
+  return <Dialog edit={useEdit(concept, onClose)} language={language} />;
 }
 
 function EditButtons({ concept, names }: { concept: ConceptDetailsFragment; names: EditName[] }): ReactNode {
@@ -52,12 +64,17 @@ function EditButtons({ concept, names }: { concept: ConceptDetailsFragment; name
   ));
 }
 
+/** For a card that has one edit of its own. */
+export function EditButton({ concept, name }: { concept: ConceptDetailsFragment; name: EditName }): ReactNode {
+  return useAccess().canEdit && !concept.deprecated && <EditButtons concept={concept} names={[name]} />;
+}
+
 /** The edits to what a concept says, and to whether it is in use. */
 export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
   const { run, busy, error, retry } = useAction();
   if (!useAccess().canEdit) return null;
   const reinstate = (): Promise<void> =>
-    commit(ReinstateConceptDocument, { input: { conceptId: concept.id } }).then(() => {
+    commitUndoable(ReinstateConceptDocument, { input: { conceptId: concept.id } }).then(() => {
       // By then the button has gone.
       requestAnimationFrame(rescueFocus);
     });
@@ -72,7 +89,7 @@ export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): 
         <EditButtons
           concept={concept}
           names={
-            concept.deprecated ? ["Delete"] : ["Edit labels and notes", "Add a child", "Merge", "Deprecate", "Delete"]
+            concept.deprecated ? ["Delete"] : ["Edit labels and notes", "Change the slug", "Add a child", "Merge", "Deprecate", "Delete"]
           }
         />
       </div>
@@ -81,16 +98,19 @@ export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): 
   );
 }
 
-/** The edits to where a concept stands. */
+/** The edits to where a concept and its children stand. */
 export function ParentEdits({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
   if (!useAccess().canEdit || concept.deprecated) return null;
   const hasParents = concept.parents.nodes.length > 0;
+  const isRoot = concept.parents.nodes.every(({ deprecated }) => deprecated);
   return (
     <div className="row">
       <EditButtons
         concept={concept}
         names={hasParents ? ["Move", "Move to the top", "Add a parent", "Remove a parent"] : ["Move", "Add a parent"]}
       />
+      {concept.childCount > 1 && <EditButton concept={concept} name="Order the children" />}
+      {isRoot && <EditButton concept={concept} name="Order the roots" />}
     </div>
   );
 }

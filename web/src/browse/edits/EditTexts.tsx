@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from "react";
-import { commit } from "../../api/actions";
 import { SetConceptTextsDocument } from "../../api/generated/graphql";
+import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import { LanguageChoice } from "./LanguageChoice";
-import { areSame, clashes, type Draft, isChange, isIn, type Slot, valuesIn, withDrafts } from "./text-drafts";
+import { areSame, clashes, type Draft, hasLanguage, isChange, isIn, type Slot, slotOf, valuesIn, withDrafts } from "./text-drafts";
 import { TextFields } from "./TextFields";
 import { TheirTexts } from "./TheirTexts";
 import type { Edit } from "./useEdit";
 
 /** Edits a concept's texts one language at a time, and saves all languages as one change. */
-export function EditTexts({ edit }: { edit: Edit }): ReactNode {
+export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; language?: string }): ReactNode {
   const { opened, concept } = edit;
   const { texts } = concept;
-  const [language, setLanguage] = useState<string | undefined>(opened.labelLanguage ?? "");
+  const [language, setLanguage] = useState<string | undefined>(firstLanguage ?? opened.labelLanguage ?? "");
   const [allDrafts, setDrafts] = useState<Draft[]>([]);
   // A draft that changes nothing gives way to what someone else has written there.
   const drafts = allDrafts.filter((draft) => isChange(draft) || areSame(draft.from, valuesIn(texts, draft)));
@@ -30,12 +30,12 @@ export function EditTexts({ edit }: { edit: Edit }): ReactNode {
       verb="Save"
       hasWork={drafts.some(isChange)}
       disabled={drafts.some((draft) => clashes(draft, texts))}
-      submit={(base) => commit(SetConceptTextsDocument, { input: { ...base, texts: withDrafts(texts, drafts) } })}
+      submit={(base) => commitUndoable(SetConceptTextsDocument, { input: { ...base, texts: withDrafts(texts, drafts) } })}
       reconciliation={<TheirTexts edit={edit} drafts={drafts} onSettled={keep} />}
     >
       <LanguageChoice
-        used={texts.map((text) => text.language ?? "")}
-        edited={drafts.filter(isChange).map((draft) => draft.language)}
+        used={texts.filter(({ kind }) => hasLanguage(kind)).map((text) => text.language ?? "")}
+        edited={drafts.filter((draft) => isChange(draft) && hasLanguage(draft.kind)).map((draft) => draft.language)}
         value={language}
         onChange={setLanguage}
       />
@@ -43,8 +43,8 @@ export function EditTexts({ edit }: { edit: Edit }): ReactNode {
         <TextFields
           key={language}
           language={language}
-          valuesOf={(kind) => draftOf({ kind, language }).values}
-          onChange={(kind, values) => keep({ ...draftOf({ kind, language }), values })}
+          valuesOf={(kind) => draftOf(slotOf(kind, language)).values}
+          onChange={(kind, values) => keep({ ...draftOf(slotOf(kind, language)), values })}
         />
       )}
     </EditDialog>

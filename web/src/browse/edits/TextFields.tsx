@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { TextKind } from "../../api/generated/graphql";
 import { Field } from "../../ui/forms";
 import { kindName } from "../text-names";
+import { MAPPINGS } from "./text-drafts";
 
 const ALWAYS_SHOWN: TextKind[] = ["PREFERRED_LABEL", "DEFINITION", "ALTERNATIVE_LABEL"];
 const ON_REQUEST: TextKind[] = [
@@ -13,9 +14,10 @@ const ON_REQUEST: TextKind[] = [
   "CHANGE_NOTE",
   "HIDDEN_LABEL",
   "NOTATION",
+  ...MAPPINGS,
 ];
 /** Short, and often many, so they share one box. */
-const ONE_TO_A_LINE: TextKind[] = ["ALTERNATIVE_LABEL", "HIDDEN_LABEL", "NOTATION"];
+const ONE_TO_A_LINE: TextKind[] = ["ALTERNATIVE_LABEL", "HIDDEN_LABEL", "NOTATION", ...MAPPINGS];
 
 interface TextFieldsProps {
   language: string;
@@ -37,7 +39,7 @@ export function TextFields({ language, valuesOf, onChange }: TextFieldsProps): R
     const shared = { lang: language || undefined, dir: "auto", autoFocus: kind === added };
     if (values.length > 0 && ONE_TO_A_LINE.includes(kind)) {
       return (
-        <Field key={kind} label={`${kindName(kind)}s, one on each line`}>
+        <Field key={kind} label={`${kindName(kind)}${MAPPINGS.includes(kind) ? "es" : "s"}, one on each line`}>
           <textarea
             {...shared}
             value={values.join("\n")}

@@ -1,6 +1,5 @@
 // The dialogs that change where a concept stands.
 import type { ReactNode } from "react";
-import { commit } from "../../api/actions";
 import {
   AddEdgeDocument,
   type ConceptDetailsFragment,
@@ -10,6 +9,7 @@ import {
 } from "../../api/generated/graphql";
 import { ConceptPicker, picked } from "../../ui/concepts";
 import { Choice, type Option } from "../../ui/forms";
+import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import type { Edit } from "./useEdit";
 
@@ -38,7 +38,7 @@ export function Move({ edit }: { edit: Edit }): ReactNode {
       title={`Move “${concept.label}”`}
       verb="Move"
       submit={(base, field) =>
-        commit(MoveConceptDocument, {
+        commitUndoable(MoveConceptDocument, {
           input: { ...base, parentId: picked(field("parent")), fromParentId: field("from") || null },
         })
       }
@@ -58,7 +58,7 @@ export function MoveToTop({ edit }: { edit: Edit }): ReactNode {
       edit={edit}
       title={`Move “${label}” to the top`}
       verb="Move to the top"
-      submit={(base) => commit(MoveConceptDocument, { input: base })}
+      submit={(base) => commitUndoable(MoveConceptDocument, { input: base })}
     >
       <p>
         {parents.nodes.length > 0
@@ -78,7 +78,7 @@ export function AddParent({ edit }: { edit: Edit }): ReactNode {
       title={`Add a parent to “${concept.label}”`}
       verb="Add"
       submit={(_, field) =>
-        commit(AddEdgeDocument, { input: { childId: concept.id, parentId: picked(field("parent")) } })
+        commitUndoable(AddEdgeDocument, { input: { childId: concept.id, parentId: picked(field("parent")) } })
       }
     >
       {concept.parents.nodes.length > 0 && (
@@ -99,7 +99,7 @@ export function RemoveParent({ edit }: { edit: Edit }): ReactNode {
       title={`Remove a parent of “${concept.label}”`}
       verb="Remove"
       disabled={parents.length === 0}
-      submit={(_, field) => commit(RemoveEdgeDocument, { input: { childId: concept.id, parentId: field("parent") } })}
+      submit={(_, field) => commitUndoable(RemoveEdgeDocument, { input: { childId: concept.id, parentId: field("parent") } })}
     >
       <Choice name="parent" label="Take it out of" options={parents} initial={only} />
       {only && <p className="muted">That is its only parent, so it becomes a root.</p>}

@@ -1,11 +1,11 @@
 // The dialogs that take a concept out of use.
 import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
-import { commit } from "../../api/actions";
 import * as api from "../../api/generated/graphql";
 import { ConceptPicker, picked } from "../../ui/concepts";
 import { counted } from "../../ui/format";
 import { Choice, type Option } from "../../ui/forms";
+import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import { namesOf } from "./parents";
 import type { Edit } from "./useEdit";
@@ -22,7 +22,7 @@ export function Merge({ edit }: { edit: Edit }): ReactNode {
       edit={edit}
       title={`Merge “${concept.label}”`}
       verb="Merge"
-      submit={(base, field) => commit(api.MergeConceptDocument, { input: { ...base, intoId: picked(field("into")) } })}
+      submit={(base, field) => commitUndoable(api.MergeConceptDocument, { input: { ...base, intoId: picked(field("into")) } })}
       next={(field) => field("into")}
     >
       <p className="muted">The other concept gains its labels, parents, children and entities.</p>
@@ -42,7 +42,7 @@ export function Deprecate({ edit }: { edit: Edit }): ReactNode {
       submit={(base, field) => {
         const children = (field("children") || "KEEP") as api.ChildrenOfDeprecated;
         const replacementId = field("replacement") || null;
-        return commit(api.DeprecateConceptDocument, { input: { ...base, children, replacementId } });
+        return commitUndoable(api.DeprecateConceptDocument, { input: { ...base, children, replacementId } });
       }}
     >
       <p className="muted">It leaves the tree, searches and suggestions. Its key still resolves.</p>
@@ -78,7 +78,7 @@ export function Delete({ edit }: { edit: Edit }): ReactNode {
       submit={(base, field) => {
         // With no choice on the screen, any children are deprecated ones, or have only just been added.
         const children = (field("children") || "REATTACH") as api.ChildHandling;
-        return commit(api.DeleteConceptDocument, { input: { ...base, children } });
+        return commitUndoable(api.DeleteConceptDocument, { input: { ...base, children } });
       }}
       next={() => parent?.id ?? ""}
     >

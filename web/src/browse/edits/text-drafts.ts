@@ -16,6 +16,18 @@ export interface Draft extends Slot {
   values: string[];
 }
 
+/** Each holds the IRIs of concepts in other vocabularies. */
+export const MAPPINGS: TextKind[] = ["EXACT_MATCH", "CLOSE_MATCH", "BROAD_MATCH", "NARROW_MATCH", "RELATED_MATCH"];
+
+export function hasLanguage(kind: TextKind): boolean {
+  return kind !== "RELATED" && !MAPPINGS.includes(kind);
+}
+
+/** The slot that a box edits while `language` is chosen. A mapping is the same in every language. */
+export function slotOf(kind: TextKind, language: string): Slot {
+  return { kind, language: hasLanguage(kind) ? language : "" };
+}
+
 export function isIn(slot: Slot, { kind, language }: Pick<ConceptTextInput, "kind" | "language">): boolean {
   return kind === slot.kind && (language ?? "") === slot.language;
 }

@@ -1,0 +1,70 @@
+// The details of a column that holds an attribute or a relation. They are spelt `NAME[:TYPE][:own]` or `NAME[:INVERSE]`.
+import type { ReactNode } from "react";
+import { ATTRIBUTE_TYPES } from "../properties/attribute-types";
+import { Choice, TypedChoice } from "./reading-inputs";
+
+const TYPES = { "": "Automatic", ...ATTRIBUTE_TYPES };
+const MAX_NAME_LENGTH = 64;
+const NAME_RULES = { pattern: "[^:,@]*", title: "A name with no colon, comma or @", maxLength: MAX_NAME_LENGTH };
+
+export function isProperty(role: string): boolean {
+  return role === "attribute" || role === "relation";
+}
+
+/** The name that a column's attribute or relation has until the user gives it another. */
+export function nameFromHeader(header: string): string {
+  const spelledOut = /^(?:attribute|relation):([^:@]+)/i.exec(header)?.[1];
+  return (spelledOut ?? header).replaceAll(/[:,@\s]+/g, " ").slice(0, MAX_NAME_LENGTH).trim() || "value";
+}
+
+interface PropertyColumnProps {
+  header: string;
+  role: string;
+  field: string;
+  onChange: (field: string) => void;
+}
+
+export function PropertyColumn({ header, role, field, onChange }: PropertyColumnProps): ReactNode {
+  const [name, ...details] = field.split(":").map((part) => part.trim());
+  const change = (...parts: string[]): void => onChange(parts.filter(Boolean).join(":"));
+  const own = details.find((detail) => detail.toLowerCase() === "own") ?? "";
+  const type = details.find((detail) => detail !== own) ?? "";
+  return (
+    <div className="row property-column">
+      <TypedChoice
+        {...NAME_RULES}
+        aria-label={`Name of the ${role} in ${header}`}
+        required
+        value={name}
+        onDone={(typed) => change(typed || name, ...details)}
+      />
+      {role === "relation" ? (
+        <TypedChoice
+          {...NAME_RULES}
+          aria-label={`Inverse of ${header}`}
+          placeholder="Its inverse"
+          value={details.at(0) ?? ""}
+          onDone={(inverse) => change(name, inverse)}
+        />
+      ) : (
+        <>
+          <Choice
+            aria-label={`Type of ${header}`}
+            choices={TYPES}
+            value={type.toUpperCase()}
+            onChoose={(chosen) => change(name, chosen.toLowerCase(), own)}
+          />
+          <label className="check">
+            <input
+              type="checkbox"
+              aria-label={`${header} is inherited`}
+              checked={!own}
+              onChange={({ target }) => change(name, type, target.checked ? "" : "own")}
+            />
+            inherited
+          </label>
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from "react";
+import { DeclarationsDocument } from "../api/generated/graphql";
+import { useGraphKey } from "../api/routes";
+import { useLiveQuery } from "../api/useLiveQuery";
+import { Page } from "../ui/Shell";
+import { Pending } from "../ui/states";
+import { UndoNotice } from "../ui/UndoNotice";
+import { DeclaredAttributes } from "./DeclaredAttributes";
+import { DeclaredRelations } from "./DeclaredRelations";
+
+export function Declarations(): ReactNode {
+  const query = useLiveQuery(DeclarationsDocument, { graph: useGraphKey() });
+  const graph = query.data?.graph;
+  return (
+    <Page
+      title="Attributes and relations"
+      lead="What the concepts can hold beside their texts. The values and the links are on each concept’s page."
+    >
+      <Pending of={query} />
+      <DeclaredAttributes attributes={graph?.attributes} />
+      <DeclaredRelations relationTypes={graph?.relationTypes} />
+      <UndoNotice />
+    </Page>
+  );
+}

@@ -1,0 +1,63 @@
+import { type ReactNode, useState } from "react";
+import { useAccess } from "../api/access";
+import { type DeclaredAttributeFragment, RemoveAttributeDocument } from "../api/generated/graphql";
+import { useGraphKey } from "../api/routes";
+import { shortened } from "../ui/format";
+import { commitUndoable } from "../ui/UndoNotice";
+import { ATTRIBUTE_TYPES } from "./attribute-types";
+import { AttributeDialog } from "./AttributeDialog";
+import { RemoveDeclaration } from "./RemoveDeclaration";
+
+const CHOICES_CHARACTERS = 160;
+
+function described({ type, choices, inherited }: DeclaredAttributeFragment): string {
+  const listed = choices.length > 0 ? `: ${shortened(choices.join(", "), CHOICES_CHARACTERS)}` : "";
+  return `${ATTRIBUTE_TYPES[type]}${listed} · ${inherited ? "Inherited" : "Not inherited"}`;
+}
+
+/** `attributes` is undefined until they have been read. */
+export function DeclaredAttributes({ attributes }: { attributes?: DeclaredAttributeFragment[] }): ReactNode {
+  const graph = useGraphKey();
+  const { canEdit } = useAccess();
+  /** With no attribute, the dialog adds one. */
+  const [editing, setEditing] = useState<{ attribute?: DeclaredAttributeFragment }>();
+
+  return (
+    <section className="card stack" aria-label="Attributes">
+      <div className="row">
+        <h2 className="grow">Attributes</h2>
+        {canEdit && attributes && <button onClick={() => setEditing({})}>Add an attribute</button>}
+      </div>
+      {attributes?.length === 0 && <p className="muted">There are none yet. An attribute holds a typed value.</p>}
+      <ul className="rows wrapping" hidden={!attributes?.length}>
+        {attributes?.map((attribute) => (
+          <li key={attribute.name}>
+            <div className="grow">
+              <b>{attribute.name}</b>
+              <small>{described(attribute)}</small>
+            </div>
+            {canEdit && (
+              <>
+                <button aria-label={`Change ${attribute.name}`} onClick={() => setEditing({ attribute })}>
+                  Change
+                </button>
+                <RemoveDeclaration
+                  name={attribute.name}
+                  dependants="values"
+                  remove={() => commitUndoable(RemoveAttributeDocument, { input: { graph, name: attribute.name } })}
+                />
+              </>
+            )}
+          </li>
+        ))}
+      </ul>
+      {editing && (
+        <AttributeDialog
+          {...editing}
+          takenNames={attributes?.map(({ name }) => name) ?? []}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,64 @@
+import { type ReactNode, useState } from "react";
+import { useAccess } from "../api/access";
+import { useAction } from "../api/actions";
+import { download, TAXONOMY_FORMATS } from "../api/download";
+import { PublishReleaseDocument, type ReleaseRowFragment } from "../api/generated/graphql";
+import { useGraphKey } from "../api/routes";
+import { ActionButton } from "../ui/ActionButton";
+import { counted, when } from "../ui/format";
+import { Choice, FormDialog } from "../ui/forms";
+import { Failure } from "../ui/states";
+import { commitUndoable } from "../ui/UndoNotice";
+
+export function ReleaseRow({ release }: { release: ReleaseRowFragment }): ReactNode {
+  const { name, notes, conceptCount, createdAt, publishedAt, isPublished } = release;
+  const graph = useGraphKey();
+  const { canEdit } = useAccess();
+  const { run, busy, error, retry } = useAction();
+  const [isExporting, setExporting] = useState(false);
+  const facts = [
+    counted(conceptCount, "concept"),
+    `Made ${when(createdAt)}`,
+    publishedAt && `${isPublished ? "Published" : "Last published"} ${when(publishedAt)}`,
+  ];
+
+  return (
+    <li>
+      <div className="grow">
+        <b>{name}</b> {isPublished && <span className="badge good">Published</span>}
+        {notes && <p className="description">{notes}</p>}
+        <small>{facts.filter(Boolean).join(" · ")}</small>
+      </div>
+      <div className="row">
+        {canEdit && !isPublished && (
+          <ActionButton
+            aria-label={`Publish ${name}`}
+            inactive={busy}
+            onClick={() => run(() => commitUndoable(PublishReleaseDocument, { input: { graph, name } }))}
+          >
+            Publish
+          </ActionButton>
+        )}
+        <button aria-label={`Export ${name}`} onClick={() => setExporting(true)}>
+          Export
+        </button>
+      </div>
+      <Failure error={error} retry={retry} />
+      {isExporting && (
+        <FormDialog
+          title={`Export the release “${name}”`}
+          verb="Export"
+          submit={(field) => download(graph, field("format"), { release: name })}
+          onClose={() => setExporting(false)}
+        >
+          <Choice
+            name="format"
+            label="Format"
+            initial="csv"
+            options={Object.entries(TAXONOMY_FORMATS).map(([value, label]) => ({ value, label }))}
+          />
+        </FormDialog>
+      )}
+    </li>
+  );
+}

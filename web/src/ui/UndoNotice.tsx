@@ -1,0 +1,56 @@
+import { makeVar, type OperationVariables, type TypedDocumentNode } from "@apollo/client";
+import { useReactiveVar } from "@apollo/client/react";
+import { type ReactNode, useEffect } from "react";
+import { commit, useAction } from "../api/actions";
+import type { Payload } from "../api/failures";
+import type { MadeChangeFragment } from "../api/generated/graphql";
+import { undo } from "../api/undo";
+import { ActionButton } from "./ActionButton";
+import { Failure } from "./states";
+
+const latest = makeVar<MadeChangeFragment | null>(null);
+
+/** Shows a change in the page's `UndoNotice`. With none, the notice goes. */
+export function offerUndo(change?: MadeChangeFragment | null): void {
+  latest(change ?? null);
+}
+
+/** Like `commit`, and then offers to undo the change. */
+export async function commitUndoable<
+  Result extends Payload & { change?: MadeChangeFragment | null },
+  Variables extends OperationVariables,
+>(mutation: TypedDocumentNode<{ result: Result }, Variables>, variables: Variables): Promise<Result> {
+  const result = await commit(mutation, variables);
+  offerUndo(result.change);
+  return result;
+}
+
+/** Says what was just done on its page, and offers to take it back. It stays in sight however far the page is scrolled. */
+export function UndoNotice(): ReactNode {
+  const change = useReactiveVar(latest);
+  // What was done on another page is not this one's to offer.
+  useEffect(() => offerUndo(null), []);
+  return change && <Offer key={change.id} change={change} />;
+}
+
+function Offer({ change }: { change: MadeChangeFragment }): ReactNode {
+  const { run, busy, error } = useAction();
+  // A slow undo may end after the next change was made.
+  function withdraw(): void {
+    if (latest() === change) offerUndo(null);
+  }
+  return (
+    <div className="stack undoable">
+      <Failure error={error} />
+      <div className="row success">
+        <span role="status" className="grow">
+          {change.summary}.
+        </span>
+        <ActionButton inactive={busy} onClick={() => run(() => undo(change.id).then(withdraw))}>
+          Undo
+        </ActionButton>
+        <button onClick={withdraw}>Dismiss</button>
+      </div>
+    </div>
+  );
+}
