@@ -44,9 +44,9 @@ createRoot(document.getElementById("root") as HTMLElement).render(
               <Route path="expand" element={<Expand />} />
               <Route path="review" element={<Review />} />
               <Route path="models" element={<Models />} />
-<Route path="attributes" element={<Declarations />} />
-<Route path="quality" element={<Quality />} />
-<Route path="releases" element={<Releases />} />
+              <Route path="attributes" element={<Declarations />} />
+              <Route path="quality" element={<Quality />} />
+              <Route path="releases" element={<Releases />} />
               <Route path="history" element={<History />} />
               <Route path="files" element={<Files />} />
             </Route>

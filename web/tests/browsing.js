@@ -13,6 +13,9 @@ export const SHOP = [
 ].join("\n");
 
 export const heading = (page) => page.getByRole("heading", { level: 1 });
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+export const list = (scope, name) => scope.getByRole("list", { name, exact: true });
+export const rowsOf = (scope, name) => list(scope, name).getByRole("listitem");
 export const box = (scope, name) => scope.getByRole("textbox", { name, exact: true });
 
 /** Opens a concept's page in a new graph. `id` has the concepts' ids by key. */

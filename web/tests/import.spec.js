@@ -161,3 +161,75 @@ test("shows the columns of a list with no header, and turns them round", async (
   await page.getByLabel("Role of Column 2").selectOption("label");
   await expect(page.getByText("3 concepts at the top")).toBeVisible();
 });
+
+test("maps columns to an attribute, a relation, the slug and the position", async ({ page }) => {
+  const graph = await openImport(page);
+  await choose(page, "id,label,Mass: g,Pairing,Web,Rank\nfig,Fig,50,tea,figs,2\ntea,Tea,,,teas,1");
+  await page.getByLabel("Role of Mass").selectOption("attribute");
+  await page.getByLabel("Type of Mass").selectOption("Number");
+  await page.getByLabel("Mass: g is inherited").uncheck();
+  await page.getByLabel("Role of Pairing").selectOption("relation");
+  await page.getByLabel("Name of the relation in Pairing").fill("served with");
+  await page.getByLabel("Inverse of Pairing").fill("goes with");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Role of Web").selectOption("slug");
+  await page.getByLabel("Role of Rank").selectOption("position");
+  await expect(importButton(page)).toBeVisible();
+  await checkAccessibility(page);
+  await confirm(page);
+  expect(
+    await api.graph(graph, "attributes { name type inherited } roots { nodes { slug relations { nodes { type } } } }"),
+  ).toEqual({
+    attributes: [{ name: "Mass g", type: "NUMBER", inherited: false }],
+    roots: {
+      nodes: [
+        { slug: "teas", relations: { nodes: [{ type: "goes with" }] } },
+        { slug: "figs", relations: { nodes: [{ type: "served with" }] } },
+      ],
+    },
+  });
+});
+
+test.describe("from a source", () => {
+  const NEXT = `${HEADER}food,,Foods\nfruit,food,Fruits\nveg,food,Veg\ntomato,veg,Tomato`;
+  const conflict = (page, name) => page.getByRole("group", { name });
+
+  /** Both sides have renamed Fruit and Vegetables. Only the source has renamed Food, and only the graph Tomato. */
+  async function previewMerge(page) {
+    const graph = await openImport(page);
+    await api.import(graph, SHOP, { source: "grocer" });
+    for (const [key, label] of Object.entries({ fruit: "Fresh fruit", veg: "Greens", tomato: "Tomatoes" }))
+      await api.commit("updateConcept", { conceptId: await api.conceptId(graph, key), label });
+    await page.getByLabel("Source").fill("grocer");
+    await page.keyboard.press("Enter");
+    await choose(page, NEXT);
+    await expect(importButton(page)).toBeDisabled();
+    return graph;
+  }
+  const labelsOf = async (graph) =>
+    (await api.graph(graph, "concepts { nodes { label } }")).concepts.nodes.map(({ label }) => label).sort();
+
+  test("lists what is applied and kept, and imports once each conflict is decided", async ({ page }) => {
+    const graph = await previewMerge(page);
+    await expect(page.getByRole("list", { name: "Applied from" })).toHaveText("Food: label “Foods”, was “Food”");
+    await expect(page.getByRole("list", { name: "Kept as edited" })).toContainText("Tomatoes");
+    await conflict(page, "Fresh fruit").getByLabel("Keep mine: “Fresh fruit”").check();
+    await expect(page.getByText("Decide 1 conflict before")).toBeVisible();
+    await expect(importButton(page)).toBeDisabled();
+    const last = conflict(page, "Greens").getByLabel("Take theirs: “Veg”");
+    await last.check();
+    await expect(page.getByRole("list", { name: "Changed", exact: true })).toContainText('becomes "Veg"');
+    await expect(last).toBeFocused();
+    await checkAccessibility(page);
+    await confirm(page);
+    expect(await labelsOf(graph)).toEqual(["Foods", "Fresh fruit", "Tomatoes", "Veg"]);
+  });
+
+  test("decides all conflicts at once, and then one the other way", async ({ page }) => {
+    const graph = await previewMerge(page);
+    await press(page, "Take all theirs");
+    await conflict(page, "Greens").getByLabel("Keep mine").check();
+    await confirm(page);
+    expect(await labelsOf(graph)).toEqual(["Foods", "Fruits", "Greens", "Tomatoes"]);
+  });
+});

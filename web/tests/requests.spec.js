@@ -78,6 +78,8 @@ test.describe("with keys", () => {
   });
 
   test("offers a reader nothing that writes", async ({ page }) => {
+    await admin.commit("declareAttribute", { graph, name: "weight", type: "NUMBER" });
+    await admin.commit("createRelease", { graph, name: "1.0" });
     const buttons = page.getByRole("main").getByRole("button");
     await page.goto(api.url);
     await enterKey(page, await newKey("reader", "READER"));
@@ -101,11 +103,44 @@ test.describe("with keys", () => {
     await go(page, "Models");
     await expect(page.getByText("Not trained yet")).toHaveCount(4);
     await expect(buttons).toHaveCount(0);
+    await go(page, "Attributes");
+    await expect(page.getByText("weight")).toBeVisible();
+    await expect(buttons).toHaveCount(0);
+    await go(page, "Quality");
+    await expect(page.getByText("has no definition").first()).toBeVisible();
+    await expect(page.getByRole("link", { name: /^Write/ })).toHaveCount(0);
+    await go(page, "Releases");
+    await expect(buttons).toHaveText(["Export", "Download as a sheet"]);
     await go(page, "History");
     await expect(page.getByText("Revision 1")).toBeVisible();
     await expect(page.getByRole("button", { name: /^Undo/ })).toHaveCount(0);
     await go(page, "Export");
     await expect(page.getByRole("button", { name: "CSV" })).toBeVisible();
     await expect(page.locator("input[type=file]")).toHaveCount(0);
+  });
+
+  test("tells a viewer that it needs a reader, and follows changes with the next key", async ({ page }) => {
+    await open(page, graph, "releases");
+    await enterKey(page, await newKey("shop", "VIEWER"));
+    await expect(page.getByRole("heading", { name: "The console needs a reader’s key" })).toBeVisible();
+    await expect(page.getByRole("main")).toContainText("“shop”");
+    await checkAccessibility(page);
+
+    await press(page.getByRole("main"), "Enter a key");
+    await enterKey(page, await newKey("publisher", "EDITOR"));
+    await expect(page.getByRole("button", { name: "New release" })).toBeVisible();
+    await expect(page.getByRole("heading", { name: /Webhooks|Public access/ })).toHaveCount(0);
+    await admin.commit("createRelease", { graph, name: "live" });
+    await expect(page.getByRole("button", { name: "Publish live" })).toBeVisible();
+  });
+
+  test("asks for a key on a server that has a public graph", async ({ page }) => {
+    await admin.commit("setPublicAccess", { graph, isPublic: true });
+    await open(page, graph, "history");
+    await expect(page.getByText("A visitor with no key")).toBeVisible();
+    await expect(page.getByText("The server is away")).toBeHidden();
+    await enterKey(page, await newKey("visitor", "READER"));
+    await expect(page.getByText("Read only")).toBeVisible();
+    await expect(page.getByRole("heading", { name: "History" })).toBeVisible();
   });
 });

@@ -8,7 +8,7 @@ export interface Access {
   /** Edit, import, train, decide and undo. */
   canEdit: boolean;
   canCreateGraphs: boolean;
-  /** Delete graphs, and set their public access and webhooks. */
+  /** Delete graphs and models, and set public access and webhooks. */
   isAdmin: boolean;
 }
 

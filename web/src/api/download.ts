@@ -5,7 +5,11 @@ import { overNetwork } from "./failures";
 export const TAXONOMY_FORMATS = { csv: "CSV", paths: "Paths", turtle: "SKOS Turtle", jsonld: "SKOS JSON-LD" };
 
 /** Saves an export as a file. A plain link could not send the API key. */
-export async function download(graph: string, format: string, options: { release?: string; from?: string } = {}): Promise<void> {
+export async function download(
+  graph: string,
+  format: string,
+  options: { release?: string; from?: string } = {},
+): Promise<void> {
   const response = await request(`/graphs/${graph}/export?${new URLSearchParams({ format, ...options }).toString()}`);
   const name = /filename="?([^";]+)/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? graph;
   await saveAs(name, response);

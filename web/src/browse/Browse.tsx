@@ -81,7 +81,7 @@ function Concepts({ addRoot }: { addRoot?: () => void }): ReactNode {
             If it was deleted, <Link to={graphPath(graph, "history")}>History</Link> says when and by whom.
           </NoConcept>
         )}
-<UndoNotice />
+        <UndoNotice />
       </div>
     </main>
   );

@@ -18,8 +18,9 @@ const FRESH_PAGES = { fetchPolicy: "network-only", nextFetchPolicy: "cache-first
 
 export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
   const { id, key, slug, label, definition, deprecated, replacedBy, paths } = concept;
-  // These are shown as links, among the relations.
-  const texts = concept.texts.filter(({ kind }) => kind !== "RELATED");
+  // These are shown among the relations. A link to a concept of another vocabulary is only a text.
+  const relatedKeys = concept.related.nodes.map((link) => link.concept.key);
+  const texts = concept.texts.filter(({ kind, value }) => kind !== "RELATED" || !relatedKeys.includes(value));
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     // The link that led here may have been far down the last page.
@@ -58,8 +59,10 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
             <dd>
               <code>{key}</code>
             </dd>
-<dt>Slug</dt>
-<dd><code>{slug}</code></dd>
+            <dt>Slug</dt>
+            <dd>
+              <code>{slug}</code>
+            </dd>
             {texts.flatMap(({ kind, value, language }, index) => [
               <dt key={`kind${index}`}>{kindName(kind)}</dt>,
               <dd key={index} lang={language ?? undefined}>
@@ -70,10 +73,10 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
         </section>
         <Entities id={id} />
       </div>
-<div className="columns">
-<ConceptAttributes concept={concept} />
-<ConceptRelations concept={concept} />
-</div>
+      <div className="columns">
+        <ConceptAttributes concept={concept} />
+        <ConceptRelations concept={concept} />
+      </div>
       <Changes id={id} />
     </>
   );

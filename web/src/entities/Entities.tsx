@@ -81,7 +81,7 @@ export function Entities(): ReactNode {
               />
             ))}
           </ul>
-<Pager after={view.after} pageInfo={page.pageInfo} onTurn={(after) => change({ after })} />
+          <Pager after={view.after} pageInfo={page.pageInfo} onTurn={(after) => change({ after })} />
         </>
       )}
       <UndoNotice />

@@ -1,6 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { commit } from "../api/actions";
-import { CreateEntityDocument, UpdateEntityDocument, type WholeEntityFragment, type MadeChangeFragment } from "../api/generated/graphql";
+import {
+  CreateEntityDocument,
+  UpdateEntityDocument,
+  type WholeEntityFragment,
+  type MadeChangeFragment,
+} from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ConceptPicker } from "../ui/concepts";
 import { focusAround } from "../ui/focus";

@@ -7,7 +7,9 @@ import {
   DeleteEntityDocument,
   type ListedEntityFragment,
   WholeEntityDocument,
-  type WholeEntityFragment, type MadeChangeFragment } from "../api/generated/graphql";
+  type WholeEntityFragment,
+  type MadeChangeFragment,
+} from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
 import { ConceptLink } from "../ui/concepts";

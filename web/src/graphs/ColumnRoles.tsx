@@ -10,7 +10,18 @@ type Role = Pick<Column, "role" | "language" | "level" | "field">;
 const LEVEL_ROLES = ["level", "levelId"];
 const ROLES_WITH_LANGUAGE = /^(level|synonyms|definition|example|attribute|.*label|.*note)$/i;
 /** A sheet can have only one column of each. */
-const SINGLE_ROLES = ["id", "parent", "parentLabel", "path", "depth", "label", "definition", "slug", "position", ...LEVEL_ROLES];
+const SINGLE_ROLES = [
+  "id",
+  "parent",
+  "parentLabel",
+  "path",
+  "depth",
+  "label",
+  "definition",
+  "slug",
+  "position",
+  ...LEVEL_ROLES,
+];
 
 const hasLanguage = (role: string): boolean => role !== "parentLabel" && ROLES_WITH_LANGUAGE.test(role);
 
@@ -21,7 +32,12 @@ function spell({ role, level, field, language }: Role): string {
 
 function parse(spelling: string): Role {
   const parts = /^([a-z]+)(\d+)?(?::([^@]+))?(?:@(.+))?$/i.exec(spelling);
-  return { role: parts?.[1] ?? "ignored", level: Number(parts?.[2]) || null, field: parts?.[3] ?? null, language: parts?.[4] ?? null };
+  return {
+    role: parts?.[1] ?? "ignored",
+    level: Number(parts?.[2]) || null,
+    field: parts?.[3] ?? null,
+    language: parts?.[4] ?? null,
+  };
 }
 
 interface Props {
@@ -90,7 +106,14 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
                   )}
                 </td>
                 <td>
-{role.field && <PropertyColumn header={name} role={role.role} field={role.field} onChange={(field) => assign(index, { ...role, field })} />}
+                  {role.field && (
+                    <PropertyColumn
+                      header={name}
+                      role={role.role}
+                      field={role.field}
+                      onChange={(field) => assign(index, { ...role, field })}
+                    />
+                  )}
                   {role.level != null && (
                     <TypedChoice
                       aria-label={`Level of ${name}`}

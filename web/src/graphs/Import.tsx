@@ -39,7 +39,9 @@ export function Import(): ReactNode {
         <Field label="The file holds">
           <select
             value={upload.kind}
-            onChange={({ target }) => change({ kind: target.value as Upload["kind"], corrections: {}, decisions: NO_DECISIONS })}
+            onChange={({ target }) =>
+              change({ kind: target.value as Upload["kind"], corrections: {}, decisions: NO_DECISIONS })
+            }
           >
             {Object.entries(IMPORT_KINDS).map(([kind, { title }]) => (
               <option key={kind} value={kind}>
@@ -49,10 +51,15 @@ export function Import(): ReactNode {
           </select>
         </Field>
         {upload.kind === "taxonomy" && (
-<Field label="Source, to merge its updates">
-<TypedChoice placeholder="None" maxLength={200} value={upload.source} onDone={(source) => change({ source, decisions: NO_DECISIONS })} />
-</Field>
-)}
+          <Field label="Source, to merge its updates">
+            <TypedChoice
+              placeholder="None"
+              maxLength={200}
+              value={upload.source}
+              onDone={(source) => change({ source, decisions: NO_DECISIONS })}
+            />
+          </Field>
+        )}
         {upload.kind === "taxonomy" && !upload.source && (
           <>
             <label className="check">
@@ -90,15 +97,23 @@ export function Import(): ReactNode {
           </label>
         )}
       </div>
-{upload.kind === "taxonomy" && upload.source && (
-<p className="muted">What has changed in “{upload.source}” since its last import is applied, and what was edited here stays. Give the same name each time.</p>
-)}
+      {upload.kind === "taxonomy" && upload.source && (
+        <p className="muted">
+          What has changed in “{upload.source}” since its last import is applied, and what was edited here stays. Give
+          the same name each time.
+        </p>
+      )}
       <FileDrop file={upload.file} onChoose={choose}>
         {upload.file ? "Drop a file here to check it instead" : IMPORT_KINDS[upload.kind].hint}. Nothing is written
         until you confirm.
       </FileDrop>
       {upload.file ? (
-        <ImportTrial key={`${filesChosen} ${upload.kind} ${upload.source}`} upload={upload} onChange={change} confirm={confirm} />
+        <ImportTrial
+          key={`${filesChosen} ${upload.kind} ${upload.source}`}
+          upload={upload}
+          onChange={change}
+          confirm={confirm}
+        />
       ) : (
         jobId && <ImportOutcome key={jobId} jobId={jobId} isAboutEntities={isAboutEntities} />
       )}

@@ -42,14 +42,9 @@ export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
   return (
     <>
       {upload.kind !== "archive" && (
-        <ReadingForm
-          kind={upload.kind}
-          reading={reading}
-          corrections={upload.corrections}
-          onCorrect={correct}
-        />
+        <ReadingForm kind={upload.kind} reading={reading} corrections={upload.corrections} onCorrect={correct} />
       )}
-{merge && <MergePreview merge={merge} onDecided={(decisions) => onChange({ decisions })} />}
+      {merge && <MergePreview merge={merge} onDecided={(decisions) => onChange({ decisions })} />}
       <Failure error={error} />
       {job ? <JobProgress job={job} title="Checking" /> : !error && <Loading>Uploading…</Loading>}
       {report && (
@@ -63,7 +58,11 @@ export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
       {importing.busy && <Loading>Uploading…</Loading>}
       <div className="row end">
         {report ? (
-          <button className="primary" disabled={importing.busy || Boolean(report.merge?.undecided)} onClick={() => importing.run(confirm)}>
+          <button
+            className="primary"
+            disabled={importing.busy || Boolean(report.merge?.undecided)}
+            onClick={() => importing.run(confirm)}
+          >
             Import
           </button>
         ) : (

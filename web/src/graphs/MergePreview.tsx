@@ -71,7 +71,8 @@ function Settled({ title, items, winner }: { title: string; items: MergeItemsFra
 function Conflicts(props: { conflicts: MergeItemsFragment } & Pick<MergePreviewProps, "onDecided">): ReactNode {
   const { items, count } = props.conflicts;
   const [decisions, setDecisions] = useState(NO_DECISIONS);
-  const undecidedIn = ({ each, rest }: Decisions): number => (rest ? 0 : count - items.filter(({ id }) => each[id]).length);
+  const undecidedIn = ({ each, rest }: Decisions): number =>
+    rest ? 0 : count - items.filter(({ id }) => each[id]).length;
   const undecided = undecidedIn(decisions);
 
   function decide(next: Decisions): void {

@@ -14,7 +14,12 @@ export function isProperty(role: string): boolean {
 /** The name that a column's attribute or relation has until the user gives it another. */
 export function nameFromHeader(header: string): string {
   const spelledOut = /^(?:attribute|relation):([^:@]+)/i.exec(header)?.[1];
-  return (spelledOut ?? header).replaceAll(/[:,@\s]+/g, " ").slice(0, MAX_NAME_LENGTH).trim() || "value";
+  return (
+    (spelledOut ?? header)
+      .replaceAll(/[:,@\s]+/g, " ")
+      .slice(0, MAX_NAME_LENGTH)
+      .trim() || "value"
+  );
 }
 
 interface PropertyColumnProps {

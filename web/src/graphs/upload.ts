@@ -62,7 +62,10 @@ export const NO_UPLOAD: Upload = {
 function taxonomyOptions({ prune, replacesParents, source, decisions }: Upload): Record<string, string> {
   if (!source) return { prune: `${prune}`, parents: replacesParents ? "replace" : "add" };
   const { each, rest } = decisions;
-  const wonBy = (side: Side): string => Object.keys(each).filter((id) => each[id] === side).join(" ");
+  const wonBy = (side: Side): string =>
+    Object.keys(each)
+      .filter((id) => each[id] === side)
+      .join(" ");
   return { source, ours: wonBy("ours"), theirs: wonBy("theirs"), ...(rest && { conflicts: rest }) };
 }
 

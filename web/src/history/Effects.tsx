@@ -38,9 +38,7 @@ function Effect({ kind, action, title, concept, differences }: EffectRowFragment
         {VERBS[action]} the {EFFECT_NOUNS[kind][0]}{" "}
         <b>{concept ? <ConceptLink concept={{ ...concept, label: title }} /> : title}</b>
       </p>
-      {!isLink && differences.length > 0 && (
-<Differences title={title} differences={differences} />
-      )}
+      {!isLink && differences.length > 0 && <Differences title={title} differences={differences} />}
     </div>
   );
 }

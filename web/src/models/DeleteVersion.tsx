@@ -6,8 +6,7 @@ import { FormDialog } from "../ui/forms";
 
 export function DeleteVersion({ version: { id, version, active } }: { version: VersionFragment }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  // Deleting a version takes the role that deleting a graph does.
-  if (!useAccess().canDeleteGraphs || active) return null;
+  if (!useAccess().isAdmin || active) return null;
 
   async function remove(): Promise<void> {
     await commit(DeleteModelDocument, { id });

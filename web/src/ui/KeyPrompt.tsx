@@ -35,7 +35,12 @@ export function KeyPrompt(): ReactNode {
         </button>
       )}
       {isAsking && (
-        <FormDialog title="Enter an API key" verb="Use key" submit={(field) => adopt(field, key?.role === "VIEWER")} onClose={() => isAskingForKey(false)}>
+        <FormDialog
+          title="Enter an API key"
+          verb="Use key"
+          submit={(field) => adopt(field, key?.role === "VIEWER")}
+          onClose={() => isAskingForKey(false)}
+        >
           <p>{problem} The key that you enter is kept in this browser.</p>
           <Field label="API key">
             <input name="key" type="password" autoComplete="off" required />

@@ -8,7 +8,7 @@ export function ViewerNotice(): ReactNode {
   const caller = storedKey() ? `The key “${key?.name}” is a viewer’s, and` : "A visitor with no key";
   return (
     <main className="page">
-<h1>The console needs a reader’s key</h1>
+      <h1>The console needs a reader’s key</h1>
       <p>
         {caller} can only read published releases, through the API. The console shows the draft, so it needs the key of
         a reader, an editor or an admin.

@@ -27,11 +27,11 @@ const EDITS = {
   "Move to the top": MoveToTop,
   "Add a parent": AddParent,
   "Remove a parent": RemoveParent,
-"Order the children": OrderChildren,
-"Order the roots": OrderRoots,
-"Change the slug": ChangeSlug,
-"Edit attributes": EditAttributes,
-"Add a relation": AddRelation,
+  "Order the children": OrderChildren,
+  "Order the roots": OrderRoots,
+  "Change the slug": ChangeSlug,
+  "Edit attributes": EditAttributes,
+  "Add a relation": AddRelation,
 };
 
 type EditName = keyof typeof EDITS;
@@ -89,7 +89,9 @@ export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): 
         <EditButtons
           concept={concept}
           names={
-            concept.deprecated ? ["Delete"] : ["Edit labels and notes", "Change the slug", "Add a child", "Merge", "Deprecate", "Delete"]
+            concept.deprecated
+              ? ["Delete"]
+              : ["Edit labels and notes", "Change the slug", "Add a child", "Merge", "Deprecate", "Delete"]
           }
         />
       </div>

@@ -3,7 +3,18 @@ import { SetConceptTextsDocument } from "../../api/generated/graphql";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import { LanguageChoice } from "./LanguageChoice";
-import { areSame, clashes, type Draft, hasLanguage, isChange, isIn, type Slot, slotOf, valuesIn, withDrafts } from "./text-drafts";
+import {
+  areSame,
+  clashes,
+  type Draft,
+  hasLanguage,
+  isChange,
+  isIn,
+  type Slot,
+  slotOf,
+  valuesIn,
+  withDrafts,
+} from "./text-drafts";
 import { TextFields } from "./TextFields";
 import { TheirTexts } from "./TheirTexts";
 import type { Edit } from "./useEdit";
@@ -30,7 +41,9 @@ export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; langu
       verb="Save"
       hasWork={drafts.some(isChange)}
       disabled={drafts.some((draft) => clashes(draft, texts))}
-      submit={(base) => commitUndoable(SetConceptTextsDocument, { input: { ...base, texts: withDrafts(texts, drafts) } })}
+      submit={(base) =>
+        commitUndoable(SetConceptTextsDocument, { input: { ...base, texts: withDrafts(texts, drafts) } })
+      }
       reconciliation={<TheirTexts edit={edit} drafts={drafts} onSettled={keep} />}
     >
       <LanguageChoice

@@ -99,7 +99,9 @@ export function RemoveParent({ edit }: { edit: Edit }): ReactNode {
       title={`Remove a parent of “${concept.label}”`}
       verb="Remove"
       disabled={parents.length === 0}
-      submit={(_, field) => commitUndoable(RemoveEdgeDocument, { input: { childId: concept.id, parentId: field("parent") } })}
+      submit={(_, field) =>
+        commitUndoable(RemoveEdgeDocument, { input: { childId: concept.id, parentId: field("parent") } })
+      }
     >
       <Choice name="parent" label="Take it out of" options={parents} initial={only} />
       {only && <p className="muted">That is its only parent, so it becomes a root.</p>}

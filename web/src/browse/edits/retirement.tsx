@@ -22,7 +22,9 @@ export function Merge({ edit }: { edit: Edit }): ReactNode {
       edit={edit}
       title={`Merge “${concept.label}”`}
       verb="Merge"
-      submit={(base, field) => commitUndoable(api.MergeConceptDocument, { input: { ...base, intoId: picked(field("into")) } })}
+      submit={(base, field) =>
+        commitUndoable(api.MergeConceptDocument, { input: { ...base, intoId: picked(field("into")) } })
+      }
       next={(field) => field("into")}
     >
       <p className="muted">The other concept gains its labels, parents, children and entities.</p>
