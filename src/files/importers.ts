@@ -4,7 +4,7 @@ import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRec
 import { type Reading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { importDocuments } from "../graph/documents.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/import-preview.js";
-import { prepareProperties } from "../graph/import-properties.js";
+import { prepareProperties } from "../graph/import-preparation.js";
 import { importTaxonomy } from "../graph/import-taxonomy.js";
 import { type MergeReport, mergeSource } from "../graph/upstream/merge-source.js";
 import type { Writer } from "../graph/write.js";
@@ -48,10 +48,10 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
         const before = options.dryRun ? await taxonomyState(writer) : undefined;
         const counts = await orRefusal(async () => {
           const { source, ours = [], theirs = [] } = options;
-          const properties = await prepareProperties(writer, taxonomy, warnings);
+          await prepareProperties(writer, taxonomy, warnings, { isSource: source !== undefined });
           return source
             ? mergeSource(writer, taxonomy, warnings, { ...options, source, ours, theirs })
-            : importTaxonomy(writer, taxonomy, warnings, { ...options, properties });
+            : importTaxonomy(writer, taxonomy, warnings, options);
         });
         if (counts instanceof Refusal) throw new ReadingRefusal(counts, reading);
         const preview = before && (await previewOf(before, await taxonomyState(writer), records));

@@ -22,6 +22,8 @@ export interface ConceptRecord {
   replacedBy?: string;
   /** As the file has them: only the graph knows their types. */
   attributes?: (AttributeValue & { line?: number })[];
+  /** The attributes whose values are flawed. The concept keeps those that it has. */
+  unreadAttributes?: Omit<AttributeValue, "value">[];
   relations?: (Relation & { line?: number })[];
   slug?: string;
   /** Its place among its siblings, under the parent that is named on the same line. */
@@ -119,6 +121,17 @@ export class Warnings {
   flaw(line: number | undefined, problem: string, remedy: string): void {
     if (this.strict) throw refusalAt(line, problem);
     this.note(line, `${problem} ${remedy}`);
+  }
+
+  /** A value that `read` refuses is a flaw, and is left out. */
+  orFlaw<T>(line: number | undefined, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.flaw(line, error.message, "It is left out.");
+      return undefined;
+    }
   }
 
   note(line: number | undefined, message: string): void {

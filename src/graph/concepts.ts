@@ -104,8 +104,8 @@ export async function insertConcepts({ tx, graph }: Writer, concepts: readonly N
   const insert = async (rows: readonly object[]): Promise<void> => {
     if (rows.length === 0) return;
     const inserted = await tx.$queryRaw<{ id: number }[]>`
-      INSERT INTO concepts (graph_id, key, label, texts, names, words)
-      SELECT ${graph.id}, * FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[], words text")}
+      INSERT INTO concepts (graph_id, key, label, texts, names, words, slug)
+      SELECT ${graph.id}, *, slug_of(label, key) FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[], words text")}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   };

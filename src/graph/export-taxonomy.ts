@@ -30,7 +30,8 @@ export async function exportedTaxonomy(tx: Queryable, viewpoint: Viewpoint): Pro
   const slotsByName = groupBy(valueSlots, ({ name }) => name);
   const [{ attributes, relationTypes }] = await read<Declarations>(declarationsOf(graphId));
   const [has] = await read<{ hasDeprecated: boolean; hasChosenSlugs: boolean }>(sql`
-    SELECT coalesce(bool_or(deprecated), false) AS has_deprecated, coalesce(bool_or(former_slugs IS NOT NULL), false) AS has_chosen_slugs
+    SELECT coalesce(bool_or(deprecated), false) AS has_deprecated,
+      coalesce(bool_or(former_slugs IS NOT NULL AND slug NOT LIKE '%-' || key_suffix(key)), false) AS has_chosen_slugs
     FROM concepts WHERE graph_id = ${graphId}`);
   return {
     concepts: () => exportedConcepts(tx, viewpoint),

@@ -80,8 +80,8 @@ export async function importEdges(
   for (const link of closers) skip(link, `under ${quoted(link.parent.key)} would close a cycle`);
   const added = links.filter((link) => !closers.has(link));
 
-  // A mistyped parent must not cost a concept the place that it has.
-  const spared = rules.prune ? [] : [...outgoing].filter(({ childId }) => idsWithFlaws.has(childId));
+  // A mistyped parent, or a move upstream that closes a cycle here, must not cost a concept the place that it has.
+  const spared = rules.prune && !rules.isMerged ? [] : [...outgoing].filter(({ childId }) => idsWithFlaws.has(childId));
   if (spared.length > 0) {
     const impossible = cycleClosers([...staying, ...added], spared);
     for (const link of spared) if (!impossible.has(link)) outgoing.delete(link);

@@ -9,9 +9,10 @@ import { reconcileTexts } from "../formats/taxonomy/reconcile-texts.js";
 import { giveWay } from "../processes/turns.js";
 import { insertConcepts, replaceTexts } from "./concepts.js";
 import { importEdges } from "./import-edges.js";
-import { importProperties, type PropertyCoverage } from "./import-properties.js";
+import { importProperties } from "./import-properties.js";
 import { pointOutRenames } from "./import-renames.js";
 import { type ImportRules, ImportScope, type StoredConcept } from "./import-scope.js";
+import { importSlugsAndOrders } from "./import-siblings.js";
 import type { Writer } from "./write.js";
 
 const EXAMPLES = 5;
@@ -31,7 +32,7 @@ export async function importTaxonomy(
   writer: Writer,
   file: TaxonomyFile,
   warnings: Warnings,
-  rules: ImportRules & { properties: PropertyCoverage },
+  rules: ImportRules,
 ): Promise<ImportCounts> {
   const { prune } = rules;
   const stored = await conceptsOfGraph(writer);
@@ -73,13 +74,9 @@ export async function importTaxonomy(
     rules,
     warnings,
   });
-  const described = await importProperties(writer, {
-    records,
-    ids,
-    pruned: prune ? rules.properties : undefined,
-    warnings,
-  });
-  const changedIds = new Set([...reworded.ids, ...retired, ...edges.changedIds, ...described]);
+  const described = await importProperties(writer, { records, fields: file.fields, ids, rules, warnings });
+  const reslugged = await importSlugsAndOrders(writer, { records, ids, warnings });
+  const changedIds = new Set([...reworded.ids, ...retired, ...edges.changedIds, ...described, ...reslugged]);
   const updated = matched.filter(([, { id }]) => changedIds.has(id)).length;
 
   const missing = { concepts: absent.length, edges: edges.missing, texts: reworded.missing, removed: prune };

@@ -38,6 +38,7 @@ export class ConceptRelationsResolver {
     @Root() concept: ConceptRow,
     @Arg("type", () => String, { nullable: true, description: "Default: all of them." })
     type: string | null | undefined,
+    @Arg("includeDeprecated", () => Boolean, { defaultValue: false }) includeDeprecated: boolean,
     @Args(() => First20) page: PageArgs,
     @Ctx() { load }: Context,
   ): Promise<Connection<Link>> {
@@ -45,7 +46,9 @@ export class ConceptRelationsResolver {
     const wanted = relationsOf(concept).filter(({ name }) => type == null || name === type);
     const others = await Promise.all(wanted.map(async ({ key }) => taxonomy.conceptByKey(key)));
     // A file can relate a concept to one in another vocabulary. That link stays among its texts.
-    const links = others.flatMap((other, index) => (other ? { type: wanted[index].name, concept: other } : []));
+    const links = others.flatMap((other, index) =>
+      other && (includeDeprecated || !other.deprecated) ? { type: wanted[index].name, concept: other } : [],
+    );
     const list = unsortedList(links, {
       types: ["text", "text", "int"],
       valuesOf: (link) => [link.type, link.concept.label, link.concept.id],

@@ -115,19 +115,28 @@ CREATE INDEX concepts_with_related ON concepts (graph_id) WHERE texts @> '[{"kin
 CREATE INDEX concepts_with_properties ON concepts (graph_id) WHERE attributes IS NOT NULL OR relations IS NOT NULL;
 CREATE INDEX concepts_by_former_slug ON concepts USING gin (former_slugs) WHERE former_slugs IS NOT NULL;
 
--- The slug that a folded label gives. A label of nothing but signs gives none, so the key stands in.
-CREATE FUNCTION slug_of(folded text, key text) RETURNS text LANGUAGE sql IMMUTABLE
-  RETURN coalesce(
-    nullif(trim(BOTH '-' FROM left(
-      regexp_replace(replace(folded, ' '' ', '') COLLATE "und-x-icu", '[[:space:][:punct:][:cntrl:]$+<=>^`|~]+', '-', 'g'), 80
-    )), ''),
-    left(md5(key), 6)
-  );
+CREATE FUNCTION key_suffix(key text) RETURNS text LANGUAGE sql IMMUTABLE RETURN left(md5(key), 6);
 
--- A slug is made once, so that renaming a concept breaks no link to it.
+-- The slug that a label gives: lower case, with a hyphen for each run of signs. Only Latin letters lose their accents,
+-- since in other scripts that would misspell the word. A label of nothing but signs gives none, so the key stands in.
+CREATE FUNCTION slug_of(label text, key text) RETURNS text LANGUAGE sql IMMUTABLE
+  RETURN coalesce(
+    nullif(trim(BOTH '-' FROM left(normalize(
+      regexp_replace(
+        regexp_replace(
+          replace(lower(normalize(translate(label, '''’™', ''), NFKD) COLLATE "und-x-icu"), 'ß', 'ss'),
+          '(?<=[a-z])[\u0300-\u036f]+', '', 'g'
+        ),
+        '[[:space:][:punct:][:cntrl:]$+<=>^`|~\u00a0-\u00bf\u00d7\u00f7\u2000-\u2bff\ufe0f\U0001f000-\U0001faff]+', '-', 'g'
+      ), NFC
+    ), 80)), ''),
+    key_suffix(key)
+  ) COLLATE "default";
+
+-- Archives and histories of earlier versions have rows with no slug. One that is restored over a concept keeps that concept's.
 CREATE FUNCTION keep_slug() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  NEW.slug := coalesce(OLD.slug, slug_of(NEW.names[1], NEW.key));
+  NEW.slug := coalesce((SELECT slug FROM concepts WHERE id = NEW.id), slug_of(NEW.label, NEW.key));
   RETURN NEW;
 END $$;
 
@@ -135,49 +144,77 @@ CREATE TRIGGER keep_slug BEFORE INSERT OR UPDATE ON concepts FOR EACH ROW WHEN (
   EXECUTE FUNCTION keep_slug();
 
 -- Where one of the concepts shares its slug with a sibling, the newcomer's gets a suffix that follows from its key.
-CREATE FUNCTION separate_slugs(graph integer, concept_ids integer[]) RETURNS void LANGUAGE sql
+-- If it is not new to the graph, its former slug still leads to it under its other parents.
+CREATE FUNCTION separate_slugs(graph integer, concept_ids integer[]) RETURNS void LANGUAGE plpgsql
 SET plan_cache_mode = force_custom_plan AS $$
-  WITH namesakes AS MATERIALIZED (
-    SELECT same.* FROM (SELECT DISTINCT slug FROM concepts WHERE id = ANY(concept_ids)) AS given,
-    LATERAL (
-      SELECT id, slug, xmin = pg_current_xact_id()::xid AS is_newcomer, count(*) OVER () AS total
-      FROM concepts WHERE graph_id = graph AND slug = given.slug AND NOT deprecated
-    ) AS same
-    WHERE total > 1
-  ),
-  claims AS (
-    SELECT id, row_number() OVER (PARTITION BY parent_id, slug ORDER BY is_newcomer, id) AS rank
-    FROM namesakes, LATERAL (
-      SELECT parent_id FROM edges WHERE child_id = namesakes.id
-      UNION ALL
-      SELECT NULL FROM roots WHERE concept_id = namesakes.id
-      OFFSET 0
-    ) AS places
-  )
-  UPDATE concepts SET slug = slug || '-' || left(md5(key), 6) WHERE id = ANY(ARRAY(SELECT id FROM claims WHERE rank > 1))
-$$;
+BEGIN
+  -- A slug with a suffix may be taken too.
+  WHILE cardinality(concept_ids) > 0 LOOP
+    WITH namesakes AS MATERIALIZED (
+      SELECT same.* FROM (SELECT DISTINCT slug FROM concepts WHERE id = ANY(concept_ids)) AS given,
+      LATERAL (
+        SELECT id, slug, xmin = pg_current_xact_id()::xid AS is_newcomer, count(*) OVER () AS total
+        FROM concepts WHERE graph_id = graph AND slug = given.slug AND NOT deprecated
+      ) AS same
+      WHERE total > 1
+    ),
+    claims AS (
+      SELECT id, row_number() OVER (PARTITION BY parent_id, slug ORDER BY is_newcomer, id) AS rank
+      FROM namesakes, LATERAL (
+        SELECT parent_id FROM edges WHERE child_id = namesakes.id
+        UNION ALL
+        SELECT NULL FROM roots WHERE concept_id = namesakes.id
+        OFFSET 0
+      ) AS places
+    ),
+    suffixed AS (
+      UPDATE concepts SET slug = slug || '-' || key_suffix(key),
+        former_slugs = CASE WHEN version > 1 THEN (coalesce(former_slugs, '[]') - slug) || to_jsonb(slug) ELSE former_slugs END
+      WHERE id = ANY(ARRAY(SELECT id FROM claims WHERE rank > 1))
+      RETURNING id
+    )
+    SELECT ARRAY(TABLE suffixed) INTO concept_ids;
+  END LOOP;
+END $$;
 
--- Earlier versions kept `related` on one side only, and left it pointing at a concept that had been merged away.
+-- Earlier versions kept `related` on one side only, and left it on a concept that had been merged away. Such a concept
+-- has a successor and no edges. A link to a key that the graph lacks stays as it is.
 CREATE FUNCTION mirror_related(graph integer) RETURNS void LANGUAGE sql AS $$
-  WITH stated AS MATERIALIZED (
-    SELECT key AS source, text ->> 'value' AS target FROM concepts, jsonb_array_elements(texts) AS text
+  WITH merged AS MATERIALIZED (
+    SELECT key, (SELECT key FROM concepts WHERE id = own.replaced_by_id) AS heir FROM concepts AS own
+    WHERE graph_id = graph AND replaced_by_id IS NOT NULL
+      AND NOT EXISTS (SELECT FROM edges WHERE child_id = own.id) AND NOT EXISTS (SELECT FROM edges WHERE parent_id = own.id)
+  ),
+  stated AS MATERIALIZED (
+    SELECT key AS source, text ->> 'value' AS target FROM concepts AS own, jsonb_array_elements(texts) AS text
     WHERE graph_id = graph AND texts @> '[{"kind": "RELATED"}]' AND text ->> 'kind' = 'RELATED'
+      AND EXISTS (SELECT FROM concepts WHERE graph_id = graph AND key = text ->> 'value' OFFSET 0)
   ),
   links AS MATERIALIZED (
-    SELECT source, coalesce((SELECT key FROM concepts WHERE id = named.replaced_by_id), target) AS target
-    FROM stated, LATERAL (SELECT replaced_by_id FROM concepts WHERE graph_id = graph AND key = target OFFSET 0) AS named
+    SELECT coalesce(of_source.heir, source) AS source, coalesce(of_target.heir, target) AS target
+    FROM stated LEFT JOIN merged AS of_source ON of_source.key = source LEFT JOIN merged AS of_target ON of_target.key = target
   ),
-  missing AS (
-    SELECT source, jsonb_agg(jsonb_build_object('kind', 'RELATED', 'value', target) ORDER BY target) AS texts
-    FROM ((TABLE links UNION SELECT target, source FROM links) EXCEPT TABLE stated) AS lacking
-    WHERE source <> target GROUP BY source
+  wanted AS MATERIALIZED (SELECT * FROM (TABLE links UNION SELECT target, source FROM links) AS ends WHERE source <> target),
+  edits AS (
+    SELECT source, coalesce(array_agg(target) FILTER (WHERE NOT is_added), '{}') AS removed,
+      coalesce(jsonb_agg(jsonb_build_object('kind', 'RELATED', 'value', target) ORDER BY target) FILTER (WHERE is_added), '[]') AS added
+    FROM (
+      SELECT *, true AS is_added FROM (TABLE wanted EXCEPT TABLE stated) AS lacking
+      UNION ALL
+      SELECT *, false FROM (TABLE stated EXCEPT TABLE wanted) AS outdated
+    ) AS ends
+    GROUP BY source
   )
-  UPDATE concepts SET texts = concepts.texts || missing.texts FROM missing WHERE graph_id = graph AND key = source
+  UPDATE concepts SET texts = (
+    SELECT coalesce(jsonb_agg(text ORDER BY place), '[]') FROM jsonb_array_elements(texts) WITH ORDINALITY AS own(text, place)
+    WHERE text ->> 'kind' <> 'RELATED' OR text ->> 'value' <> ALL(removed)
+  ) || added
+  FROM edits WHERE graph_id = graph AND key = source
 $$;
 
 -- Nobody has edited these concepts, so their versions stay.
 ALTER TABLE concepts DISABLE TRIGGER raise_version;
-UPDATE concepts SET slug = slug_of(names[1], key);
+UPDATE concepts SET slug = slug_of(label, key);
 ANALYZE concepts;
 SELECT separate_slugs(id, ARRAY(SELECT id FROM concepts WHERE graph_id = graphs.id)), mirror_related(id) FROM graphs;
 ALTER TABLE concepts ENABLE TRIGGER raise_version;

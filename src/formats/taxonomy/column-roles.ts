@@ -38,6 +38,7 @@ export function spellRole({ role, language, level, field }: ColumnRole): string 
 export function spelledOutRole(header: string): ColumnRole | undefined {
   const own = /^taxograft:(slug|position)$/i.exec(header.trim());
   if (own) return parseRole(own[1].toLowerCase());
+  if (/^relation\s*:\s*related$/i.test(header.trim())) return { role: "related" };
   const parts = /^([^@]*)(?:@([\w-]+))?$/.exec(header.trim());
   const role = parts && parseField(parts[1])?.role;
   if (!parts || !role) return undefined;

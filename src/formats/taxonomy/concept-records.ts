@@ -4,7 +4,7 @@ import { notATag, parseLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanDefinition, cleanKey, cleanLabel } from "../../common/text.js";
 import { type ConceptRecord, onLine, type Warnings } from "../records.js";
-import { parseField } from "./property-fields.js";
+import { type FileField, parseField } from "./property-fields.js";
 
 const MAX_CONCEPTS = 2_000_000;
 const MAX_TEXTS = 2000;
@@ -15,8 +15,8 @@ export const DEMOTED: Partial<Record<TextKind, TextKind>> = {
 };
 
 export class ConceptRecords {
-  /** The attributes and relations that the file has a place for, each as a column's role is spelt. */
-  readonly fields = new Set<string>();
+  /** The attributes and relations that the file has a place for, by their spelling and language. */
+  readonly fields = new Map<string, FileField>();
   readonly #byKey = new Map<string, ConceptRecord>();
   readonly #languages = new Map<string, string | undefined>();
 
@@ -72,7 +72,7 @@ export class ConceptRecords {
     if (!field) return undefined;
     const { name, role } = field;
     const language = (tag && this.language(tag, undefined)) || undefined;
-    this.fields.add(language ? `${spelling}@${language}` : spelling);
+    this.fields.set(`${spelling}@${language}`, { ...field, language });
     return (record, given, line) => {
       const value = onLine(line, () => cleanDefinition(given));
       if (!value) return;

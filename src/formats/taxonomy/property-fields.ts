@@ -5,6 +5,7 @@ import {
   ATTRIBUTE_TYPES,
   type AttributeDeclaration,
   type AttributeType,
+  RELATED,
   type RelationDeclaration,
 } from "../../common/concept-properties.js";
 
@@ -12,6 +13,9 @@ import {
 export type PropertyField =
   | { role: "attribute"; name: string; type?: AttributeType; inherited: boolean }
   | { role: "relation"; name: string; inverse?: string };
+
+/** A field as one file has it. An attribute has one for each language. */
+export type FileField = PropertyField & { language?: string };
 
 export function attributeField({ name, type, inherited }: AttributeDeclaration): string {
   return `attribute:${name}:${type.toLowerCase()}${inherited ? "" : ":own"}`;
@@ -21,12 +25,14 @@ export function relationField({ name, inverse }: RelationDeclaration): string {
   return `relation:${name}:${inverse}`;
 }
 
-/** Undefined when the text is no such field. */
+/** Undefined when the text is no such field. `related` is none, since it is among the texts. */
 export function parseField(text: string): PropertyField | undefined {
   const [role, name, ...details] = text.split(":").map((part) => part.normalize().trim().replaceAll(/\s+/g, " "));
   if (!name || /[,@\p{Cc}\p{Cs}]/u.test(text)) return undefined;
   if (role.toLowerCase() === "relation")
-    return details.length > 1 ? undefined : { role: "relation", name, inverse: details.at(0) };
+    return details.length > 1 || name.toLowerCase() === RELATED
+      ? undefined
+      : { role: "relation", name, inverse: details.find(Boolean) };
   if (role.toLowerCase() !== "attribute") return undefined;
   const said = details.map((detail) => detail.toUpperCase());
   const type = ATTRIBUTE_TYPES.find((known) => said.includes(known));

@@ -10,7 +10,7 @@ import type { ReadingOptions } from "./options.js";
 import { intersectedClasses, isBlank, specialisations, type Statements } from "./rdf-schema.js";
 import { CLASS_TYPES, conceptSubjects, TOP_CLASSES } from "./rdf-subjects.js";
 import type { RdfSyntax, Triple } from "./rdf-syntaxes.js";
-import { compact, DEFAULT_SCHEME, fieldOf, isLink, keyOf, SKOS_TERMS } from "./vocabulary.js";
+import { compact, DEFAULT_SCHEME, fieldOf, isLink, keyOf, SKOS_TERMS, SLUG_PROPERTY } from "./vocabulary.js";
 
 const MAX_TRIPLES = 5_000_000;
 
@@ -133,7 +133,12 @@ class RdfConcepts {
   /** Says whether the statement was kept. */
   #readStatement(record: ConceptRecord, triple: Triple): boolean {
     const { predicate, object, line } = triple;
-    const addValue = this.records.field(fieldOf(predicate) ?? "", triple.language);
+    if (predicate === SLUG_PROPERTY && triple.isLiteral) {
+      record.slug = object;
+      return true;
+    }
+    const field = fieldOf(predicate);
+    const addValue = field && this.records.field(field, triple.language);
     if (addValue) {
       addValue(record, triple.isLiteral ? object : keyOf(object), line);
       return true;

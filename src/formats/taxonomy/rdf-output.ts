@@ -3,7 +3,16 @@ import { DataFactory, Writer } from "n3";
 import { groupBy } from "../../common/collections.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
 import { attributeField, relationField } from "./property-fields.js";
-import { DEFAULT_SCHEME, iriOf, isLink, PREFIXES, propertyOf, SKOS_CONTEXT, SKOS_TERMS } from "./vocabulary.js";
+import {
+  DEFAULT_SCHEME,
+  iriOf,
+  isLink,
+  PREFIXES,
+  propertyOf,
+  SKOS_CONTEXT,
+  SKOS_TERMS,
+  SLUG_PROPERTY,
+} from "./vocabulary.js";
 
 const XSD_BOOLEAN = "http://www.w3.org/2001/XMLSchema#boolean";
 const FOREIGN_TERMS: Record<string, string | undefined> = {
@@ -42,6 +51,7 @@ function conceptResource(
 function propertyWriter({
   attributes,
   relationTypes,
+  hasChosenSlugs,
 }: ExportedTaxonomy): (concept: ExportedConcept) => Resource["statements"] {
   const ofAttribute = new Map(attributes.map((attribute) => [attribute.name, propertyOf(attributeField(attribute))]));
   const ofRelation = new Map(relationTypes.map((type) => [type.name, propertyOf(relationField(type))]));
@@ -51,6 +61,7 @@ function propertyWriter({
       statement(ofAttribute.get(name), { text: value, language }),
     ),
     ...concept.relations.flatMap(({ name, key }) => statement(ofRelation.get(name), { iri: iriOf(key) })),
+    ...(hasChosenSlugs && concept.slug ? statement(SLUG_PROPERTY, { text: concept.slug }) : []),
   ];
 }
 

@@ -32,7 +32,7 @@ export async function readTaxonomy(
   warnings: Warnings,
 ): Promise<TaxonomyFile> {
   const records = new ConceptRecords(warnings);
-  const taxonomy = { ...(await readFormat(file, records, options)), fields: [...records.fields] };
+  const taxonomy = { ...(await readFormat(file, records, options)), fields: [...records.fields.values()] };
   if (file.encoding) taxonomy.reading.encoding = file.encoding;
   return taxonomy;
 }

@@ -5,6 +5,7 @@ import { Refusal } from "../../common/refusal.js";
 import type { ConceptRecord } from "../records.js";
 import type { ColumnRole } from "./column-roles.js";
 import type { Format, Hierarchy } from "./options.js";
+import type { FileField } from "./property-fields.js";
 
 export type ColumnReading = ColumnRole & {
   /** From 0. */
@@ -50,8 +51,8 @@ export interface TaxonomyFile {
   records: ConceptRecord[];
   reading: Reading;
   coverage: Coverage;
-  /** The attributes and relations that it has a place for, each as a column's role is spelt. */
-  fields?: string[];
+  /** The attributes and relations that it has a place for. */
+  fields?: FileField[];
 }
 
 /** A refusal that carries what was found before it, so that the user can correct that. */

@@ -1,10 +1,8 @@
 import { range } from "../../common/collections.js";
-import { BYTE_ORDER_MARK, csvRows } from "../csv-output.js";
+import { BYTE_ORDER_MARK, type Cell, csvRows } from "../csv-output.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
 import { attributeField, relationField } from "./property-fields.js";
 import { textHeader } from "./sheet-headers.js";
-
-type Cell = string | null | undefined;
 
 interface Column {
   header: string;
@@ -66,7 +64,7 @@ function propertyColumns({ attributes, relationTypes }: ExportedTaxonomy): Colum
         cellsOf: (concept) =>
           concept.attributes
             .filter((own) => own.name === attribute.name && own.language === language)
-            .map(({ value }) => value),
+            .map(({ value }) => (attribute.type === "NUMBER" ? Number(value) : value)),
       })),
     ),
     ...relationTypes.map((type): Column => ({

@@ -84,6 +84,7 @@ export const SKOS_CONTEXT = {
 /** What a remote context, or a missing one, is taken to say. */
 export const STAND_IN_CONTEXT = { ...SKOS_CONTEXT, label: "rdfs:label", comment: "rdfs:comment" };
 
+export const SLUG_PROPERTY = "urn:taxograft:slug";
 const FIELD_PREFIX = "urn:taxograft:field:";
 
 /** The RDF property of an attribute or a relation. */

@@ -3,23 +3,23 @@ import type { AttributeDeclaration, AttributeType, AttributeValue } from "../../
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { checkedText, MAX_LENGTH } from "../../common/text.js";
+import { isAmbiguous, readNumber } from "./numbers.js";
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-/** "1,250" could be either of two numbers, so a comma before three digits is not read. */
-const DECIMAL_COMMA = /^([+-]?\d+),(\d{1,2}|\d{4,})$/;
+/** With the words that spreadsheets write in other languages. */
+const YES =
+  /^(true|t|yes|y|on|x|1|[✓✔]\ufe0f?|wahr|ja|vrai|oui|verdadero|verdadeiro|vero|waar|s[iíì]|sim|истина|да|是|はい)$/iu;
+const NO = /^(false|f|no|n|off|0|falsch|nein|faux|non|falso|onwaar|nee|não|ложь|нет|否|いいえ)$/iu;
 const LISTED_CHOICES = 10;
 
 /** Each gives undefined for text that is no such value. */
 const READERS: Record<AttributeType, (text: string, choices: readonly string[]) => string | undefined> = {
   TEXT: (text) => text.replaceAll("\r\n", "\n"),
   NUMBER(text) {
-    const spelt = text.replace(DECIMAL_COMMA, "$1.$2");
-    const number = Number(spelt);
-    return NUMBER.test(spelt) && Math.abs(number) <= Number.MAX_SAFE_INTEGER ? String(number) : undefined;
+    return (readNumber(text, ".") ?? readNumber(text, ","))?.toString();
   },
   BOOLEAN(text) {
-    if (/^(true|yes|y|x|1)$/i.test(text)) return "true";
-    return /^(false|no|n|0)$/i.test(text) ? "false" : undefined;
+    if (YES.test(text)) return "true";
+    return NO.test(text) ? "false" : undefined;
   },
   URL: (text) => (/^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : undefined),
   CHOICE: (text, choices) => choices.find((choice) => choiceKey(choice) === choiceKey(text)),
@@ -44,7 +44,15 @@ function expectation({ type, choices }: AttributeDeclaration): string {
 /** The value as it is stored. One that does not fit the attribute is refused. */
 export function checkedValue(attribute: AttributeDeclaration, given: string, language?: string | null): AttributeValue {
   const { name, type, choices } = attribute;
-  const value = READERS[type](checkedText(given, "value", MAX_LENGTH.definition).trim(), choices);
+  const text = checkedText(given, "value", MAX_LENGTH.definition).trim();
+  // "1.250" is how a number is stored, so it is taken at its word.
+  if (type === "NUMBER" && !text.includes(".") && isAmbiguous(text)) {
+    const meanings = `${readNumber(text, ".")} or ${readNumber(text, ",")}`;
+    throw new Refusal("INVALID", `For ${quoted(name)}, ${quoted(text)} could be ${meanings}. Write one of those.`, [
+      "value",
+    ]);
+  }
+  const value = READERS[type](text, choices);
   if (value === undefined)
     throw new Refusal("INVALID", `${quoted(name)} takes ${expectation(attribute)}, not ${quoted(given)}.`, ["value"]);
   if (!language) return { name, value };

@@ -47,9 +47,9 @@ export async function refuseUndeclared({ tx, graph }: Writer): Promise<void> {
   const orphans = await tx.$queryRaw<{ label: string; name: string }[]>`
     SELECT label, own.name FROM concepts, jsonb_to_recordset(attributes) AS own(name text, value text, language text)
     WHERE graph_id = ${graph.id} AND attributes IS NOT NULL AND NOT EXISTS (
-      SELECT FROM attributes WHERE graph_id = ${graph.id} AND name = own.name AND CASE type
+      SELECT FROM attributes WHERE graph_id = ${graph.id} AND name = own.name AND (type = 'TEXT' OR language IS NULL) AND CASE type
         WHEN 'TEXT' THEN true
-        WHEN 'NUMBER' THEN value ~ '^-?[0-9.]+(e[+-][0-9]+)?$'
+        WHEN 'NUMBER' THEN value ~ '^-?[0-9]{1,16}([.][0-9]+)?(e-[0-9]+)?$'
         WHEN 'BOOLEAN' THEN value IN ('true', 'false')
         WHEN 'URL' THEN value ~* '^https?://'
         WHEN 'CHOICE' THEN value = ANY(choices) END

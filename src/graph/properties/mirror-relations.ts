@@ -28,15 +28,16 @@ interface WrittenConcept {
 export async function mirrorRelations(writer: Writer, { isUndoing }: { isUndoing: boolean }): Promise<void> {
   const gained = await linksToNewConcepts(writer);
   const lost: End[] = [];
-  const lapsed: End[] = [];
+  const restoredKeys = new Set<string>();
   for (const { key, before, after } of await linkedConceptsWritten(writer)) {
     await giveWay();
     for (const end of endsOnlyIn(key, after, before)) gained.push(end);
-    // Undoing restores both ends. If it lost only one, that row is from before links had two, and the link still holds.
-    for (const end of endsOnlyIn(key, before, after)) (isUndoing && after ? lapsed : lost).push(end);
+    for (const end of endsOnlyIn(key, before, after)) lost.push(end);
+    if (isUndoing && after) restoredKeys.add(key);
   }
-  const ends = [...gained, ...lost, ...lapsed];
+  const ends = [...gained, ...lost];
   if (ends.length === 0) return;
+  const hasOneWayRows = isUndoing && (await undoesOneWayChange(writer));
 
   const inverses = inversesOf(await writer.tx.relationType.findMany({ where: { graphId: writer.graph.id } }));
   const mirrorOf = ({ from, name, key }: End): End => ({ from: key, name: inverses.get(name) ?? name, key: from });
@@ -48,16 +49,31 @@ export async function mirrorRelations(writer: Writer, { isUndoing }: { isUndoing
     if (concept && from !== key) edited.set(from, change(concept, { name, key }));
   }
 
-  for (const end of lost) edit(mirrorOf(end), withoutRelation);
-  for (const end of gained) for (const either of [end, mirrorOf(end)]) edit(either, withRelation);
-  for (const end of lapsed) {
+  for (const end of lost) {
     const other = current(end.key);
-    if (other && hasRelation(other, mirrorOf(end))) edit(end, withRelation);
+    if (!other || !hasRelation(other, mirrorOf(end))) continue;
+    if (hasOneWayRows && restoredKeys.has(end.from)) edit(end, withRelation);
+    // A restored row that names a concept which is gone is waiting for it again.
+    else if (stored.has(end.from) || !restoredKeys.has(end.key)) edit(mirrorOf(end), withoutRelation);
   }
+  for (const end of gained) for (const either of [end, mirrorOf(end)]) edit(either, withRelation);
   await saveProperties(
     writer,
     [...edited.values()].filter((concept) => concept !== stored.get(concept.key)),
   );
+}
+
+/** Rows from before there were slugs had one end of each link. Restoring the other end's row must not cut the link. */
+async function undoesOneWayChange({ tx, changeId }: Writer): Promise<boolean> {
+  const [{ isOld }] = await queryRows<{ isOld: boolean }>(
+    tx,
+    sql`
+      SELECT EXISTS (
+        SELECT FROM changes JOIN change_effects ON change_id = undoes_id
+        WHERE changes.id = ${changeId} AND table_name = 'concepts' AND NOT (before -> 0) ? 'slug'
+      ) AS is_old`,
+  );
+  return isOld;
 }
 
 function endsOnlyIn(from: string, side: Linked | null, otherSide: Linked | null): End[] {
@@ -91,12 +107,18 @@ async function linksToNewConcepts({ tx, graph, changeId }: Writer): Promise<End[
     tx,
     sql`
       WITH created AS (
-        SELECT (SELECT key FROM concepts WHERE id = row_id) FROM change_effects, unnest(row_ids) AS row_id
-        WHERE change_id = ${changeId} AND table_name = 'concepts' AND before IS NULL
-      )
-      SELECT key AS "from", text ->> 'value' AS key FROM concepts, jsonb_array_elements(texts) AS text
-      WHERE EXISTS (TABLE created) AND graph_id = ${graph.id} AND texts @> '[{"kind": "RELATED"}]'
-        AND text ->> 'kind' = 'RELATED' AND text ->> 'value' IN (TABLE created)`,
+        SELECT key FROM concepts WHERE id = ANY(ARRAY(
+          SELECT unnest(row_ids) FROM change_effects WHERE change_id = ${changeId} AND table_name = 'concepts' AND before IS NULL
+        ))
+      ),
+      waiting AS (
+        SELECT id, key, text ->> 'value' AS named FROM concepts, jsonb_array_elements(texts) AS text
+        WHERE EXISTS (TABLE created) AND graph_id = ${graph.id} AND texts @> '[{"kind": "RELATED"}]'
+          AND text ->> 'kind' = 'RELATED' AND text ->> 'value' IN (TABLE created)
+      ),
+      -- The change must hold both ends, so that undoing it leaves the first as it was.
+      touched AS (UPDATE concepts SET version = version WHERE id = ANY(ARRAY(SELECT id FROM waiting)) AND xmin <> pg_current_xact_id()::xid)
+      SELECT key AS "from", named AS key FROM waiting`,
   );
   return rows.map((row) => ({ ...row, name: RELATED }));
 }

@@ -1,5 +1,5 @@
 import { chunks } from "../../common/collections.js";
-import { Refusal } from "../../common/refusal.js";
+import { quoted, Refusal } from "../../common/refusal.js";
 import { jsonRows, readAll, ROWS_PER_STATEMENT, sql } from "../../db/database.js";
 import type { Concept } from "../concepts.js";
 import type { Writer } from "../write.js";
@@ -15,11 +15,11 @@ export const PROPERTY_COLUMNS = sql`id, key, texts, attributes, relations`;
 export async function saveProperties({ tx }: Writer, concepts: readonly Properties[]): Promise<number[]> {
   const savedIds: number[] = [];
   for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
-    const rows = batch.map(({ id, texts, attributes, relations }) => ({
+    const rows = batch.map(({ id, key, texts, attributes, relations }) => ({
       id,
       texts,
-      attributes: storable(attributes),
-      relations: storable(relations),
+      attributes: storable(attributes, key, "values of attributes"),
+      relations: storable(relations, key, "links of declared types"),
     }));
     const saved = await tx.$queryRaw<{ id: number }[]>`
       UPDATE concepts SET (texts, attributes, relations) = (given.texts, given.attributes, given.relations)
@@ -33,10 +33,10 @@ export async function saveProperties({ tx }: Writer, concepts: readonly Properti
 }
 
 /** Null for none, which keeps the concept out of the index of those that have any. */
-function storable<T>(values: T[] | null): T[] | null {
+function storable<T>(values: T[] | null, key: string, noun: string): T[] | null {
   if (!values?.length) return null;
   if (values.length <= MAX_VALUES) return values;
-  throw new Refusal("INVALID", `A concept can have up to ${MAX_VALUES} values of attributes, and as many links.`);
+  throw new Refusal("INVALID", `${quoted(key)} would be past the limit of ${MAX_VALUES} ${noun} for a concept.`);
 }
 
 /** The concepts that have a value of an attribute, or a link of a declared type. */

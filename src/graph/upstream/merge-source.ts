@@ -3,13 +3,14 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import { readAll, sql } from "../../db/database.js";
 import type { ConceptRecord, ImportCounts, Warnings } from "../../formats/records.js";
+import type { FileField } from "../../formats/taxonomy/property-fields.js";
 import { FULL_COVERAGE, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
 import { giveWay } from "../../processes/turns.js";
 import { defaultLabel } from "../concepts.js";
 import { allExportedConcepts } from "../export-taxonomy.js";
-import type { ConceptState } from "../facts.js";
 import { importTaxonomy } from "../import-taxonomy.js";
 import type { Writer } from "../write.js";
+import { recordOf } from "./merged-records.js";
 import { formerStates, rememberStates, type States, statesInFile } from "./source-states.js";
 import { type MergeItem, mergeVersions, type Outcome, type Side } from "./three-way.js";
 
@@ -43,8 +44,9 @@ export async function mergeSource(
   const base = await formerStates(writer, options.source);
   const present = await allExportedConcepts(writer.tx, { graphId: writer.graph.id });
   const ours: States = new Map(present.map((concept) => [concept.key, concept]));
-  const theirs = await statesInFile(file.records, (key) => ours.has(key) && !base.has(key), warnings);
-  const builtOn = await keysBuiltOn(writer, base, ours);
+  const theirs = await statesInFile(file.records, { base, ours }, warnings);
+  const builtOnHere = new Set([...(await keysWithEntities(writer)), ...keysBuiltOn(ours, base)]);
+  const builtOnUpstream = new Set(keysBuiltOn(theirs, base));
 
   const tally = new Tally(options);
   const merged: States = new Map();
@@ -55,7 +57,7 @@ export async function mergeSource(
       base: base.get(key),
       ours: ours.get(key),
       theirs: theirs.get(key),
-      isBuiltOn: builtOn.has(key),
+      isBuiltOn: (ours.has(key) ? builtOnHere : builtOnUpstream).has(key),
     };
     const label = (): string =>
       defaultLabel(key, (versions.ours ?? versions.theirs)?.texts ?? [], writer.graph.language);
@@ -67,59 +69,41 @@ export async function mergeSource(
   const given = new Map(file.records.map((record) => [record.key, record]));
   const records = [...merged].map(([key, state]): ConceptRecord => {
     const { line, slug, positions, parents = [] } = given.get(key) ?? {};
-    // A new child of a concept that was merged away here goes to its successor.
-    const heirOf = (parentKey: string): string => {
-      const isNewLink = !ours.get(key)?.parentKeys.includes(parentKey);
-      const heir = isNewLink && !theirs.get(parentKey)?.deprecated ? merged.get(parentKey)?.replacedBy : null;
-      return heir && heir !== key ? heir : parentKey;
-    };
-    const record = recordOf(key, state, merged, heirOf);
+    const record = recordOf(key, state, { ours, theirs, merged });
     // Slugs and orders are not merged, so a source sets them only where they cannot have been edited.
     if (base.size === 0 && !ours.has(key))
       return { ...record, line, slug, positions, parents: withLines(record, parents) };
     return { ...record, line, slug: ours.has(key) ? undefined : slug };
   });
-  const wanted: TaxonomyFile = { records, reading: { format: "json" }, coverage: FULL_COVERAGE };
-  const properties = { coversValue: () => true, coversRelation: () => true };
-  const counts = await importTaxonomy(writer, wanted, warnings, {
-    prune: true,
-    parents: "replace",
-    properties,
-    isMerged: true,
-  });
+  const fields = file.fields?.filter((field) => isUsed(field, merged) || !isUsed(field, base));
+  const wanted: TaxonomyFile = { records, fields, reading: { format: "json" }, coverage: FULL_COVERAGE };
+  const counts = await importTaxonomy(writer, wanted, warnings, { prune: true, parents: "replace", isMerged: true });
   await rememberStates(writer, options.source, base, theirs);
   return { ...counts, merge: tally.report };
 }
 
-/** The concepts that have entities, or a child that the source did not put there. */
-async function keysBuiltOn({ tx, graph }: Writer, base: States, ours: States): Promise<Set<string>> {
-  const withEntities = await readAll<{ key: string }>(
+async function keysWithEntities({ tx, graph }: Writer): Promise<string[]> {
+  const concepts = await readAll<{ key: string }>(
     tx,
     sql`SELECT key FROM concepts WHERE id IN (SELECT concept_id FROM memberships WHERE graph_id = ${graph.id})`,
   );
-  const keys = new Set(withEntities.map(({ key }) => key));
-  for (const [key, { parentKeys }] of ours)
-    for (const parentKey of parentKeys) if (!base.get(key)?.parentKeys.includes(parentKey)) keys.add(parentKey);
-  return keys;
+  return concepts.map(({ key }) => key);
 }
 
-/** Links to concepts that are to be gone are dropped. `heirOf` gives the parent that stands in for another. */
-function recordOf(
-  key: string,
-  state: ConceptState,
-  merged: States,
-  heirOf: (parentKey: string) => string,
-): ConceptRecord {
-  const { texts, attributes, relations, parentKeys, deprecated, replacedBy } = state;
-  return {
-    key,
-    texts,
-    attributes: attributes.length > 0 ? attributes : undefined,
-    relations: relations.length > 0 ? relations.filter((relation) => merged.has(relation.key)) : undefined,
-    parents: parentKeys.map(heirOf).flatMap((parentKey) => (merged.has(parentKey) ? { key: parentKey } : [])),
-    deprecated,
-    replacedBy: replacedBy && merged.has(replacedBy) ? replacedBy : undefined,
-  };
+/** The concepts that one side has given a child, or has made the successor of another. */
+function* keysBuiltOn(side: States, base: States): Generator<string> {
+  for (const [key, { parentKeys, replacedBy }] of side) {
+    const former = base.get(key);
+    yield* parentKeys.filter((parentKey) => !former?.parentKeys.includes(parentKey));
+    if (replacedBy && replacedBy !== former?.replacedBy) yield replacedBy;
+  }
+}
+
+/** An attribute or a relation type that had values, and is to have none, may have been removed here. It is not declared again. */
+function isUsed({ role, name }: FileField, states: States): boolean {
+  for (const { attributes, relations } of states.values())
+    if ((role === "attribute" ? attributes : relations).some((own) => own.name === name)) return true;
+  return false;
 }
 
 function withLines({ parents }: ConceptRecord, given: ConceptRecord["parents"]): ConceptRecord["parents"] {

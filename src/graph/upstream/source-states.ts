@@ -6,7 +6,7 @@ import type { ConceptRecord, Warnings } from "../../formats/records.js";
 import { giveWay } from "../../processes/turns.js";
 import { cycleClosers } from "../acyclic.js";
 import type { ConceptState } from "../facts.js";
-import { withValue } from "../properties/attribute-values.js";
+import { isSameSlot } from "../properties/attribute-values.js";
 import type { Writer } from "../write.js";
 import { areSameStates } from "./three-way.js";
 
@@ -45,13 +45,16 @@ export async function rememberStates(
 
 /**
  * The records as an import would store them, without the links that it would leave out. Otherwise, leaving one out would
- * look like an edit made here. `isLocal` says whether a key that the file lacks is that of a concept made here.
+ * look like an edit made here.
  */
 export async function statesInFile(
   records: readonly ConceptRecord[],
-  isLocal: (key: string) => boolean,
+  { base, ours }: { base: States; ours: States },
   warnings: Warnings,
 ): Promise<States> {
+  // A file may name a concept that was made here. If that has been deleted since, the source has not changed.
+  const isLocal = (key: string, namedBy: string): boolean =>
+    !base.has(key) && (ours.has(key) || keysNamedIn(base.get(namedBy)).includes(key));
   const places = new Map(records.map(({ key }, index) => [key, index]));
   const links = records
     .flatMap((child, childId) =>
@@ -65,7 +68,7 @@ export async function statesInFile(
   for (const record of records) {
     await giveWay();
     const keeps = (link: { key: string; line?: number }): boolean => {
-      const isKnown = link.key !== record.key && (places.has(link.key) || isLocal(link.key));
+      const isKnown = link.key !== record.key && (places.has(link.key) || isLocal(link.key, record.key));
       if (isKnown && !closing.has(link)) return true;
       const fault = isKnown ? "would close a cycle" : "is no other concept";
       warnings.flaw(
@@ -77,9 +80,15 @@ export async function statesInFile(
     };
     const { texts, attributes = [], relations = [], parents, deprecated = false, replacedBy, line } = record;
     const distinctLinks = new Map(relations.filter(keeps).map(({ name, key }) => [`${name}:${key}`, { name, key }]));
+    // A value that cannot be read is not one that the source has removed.
+    const unchanged = (base.get(record.key)?.attributes ?? []).filter(
+      (former) =>
+        record.unreadAttributes?.some((slot) => isSameSlot(slot, former)) &&
+        !attributes.some((value) => isSameSlot(value, former)),
+    );
     states.set(record.key, {
       texts,
-      attributes: attributes.reduce(withValue, []),
+      attributes: [...attributes, ...unchanged],
       relations: [...distinctLinks.values()],
       parentKeys: [...new Set(parents.filter(keeps).map(({ key }) => key))],
       deprecated,
@@ -87,4 +96,8 @@ export async function statesInFile(
     });
   }
   return states;
+}
+
+function keysNamedIn(state: ConceptState | undefined): (string | null)[] {
+  return state ? [...state.parentKeys, ...state.relations.map(({ key }) => key), state.replacedBy] : [];
 }

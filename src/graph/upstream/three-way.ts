@@ -30,7 +30,7 @@ export interface Versions {
   base?: ConceptState;
   ours?: ConceptState;
   theirs?: ConceptState;
-  /** Whether concepts or entities have been put under it here. */
+  /** Whether the side that has it has put concepts or entities under it. */
   isBuiltOn: boolean;
 }
 
@@ -62,7 +62,7 @@ export function mergeVersions(versions: Versions, referee: Referee): ConceptStat
   const item = itemOf({ key, field: "concept", ...shown });
   // One side added it, or else one side deleted it.
   if (!base) return versions[referee(item, ours ? "kept" : "applied")];
-  const wasChanged = !areSameStates(base, survivor) || (ours !== undefined && isBuiltOn);
+  const wasChanged = !areSameStates(base, survivor) || isBuiltOn;
   return versions[referee(item, wasChanged ? "conflict" : ours ? "applied" : "kept")];
 }
 

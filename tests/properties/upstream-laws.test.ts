@@ -1,0 +1,60 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { SEEDED } from "../support/arbitraries.js";
+import { useServer } from "../support/server.js";
+import { edits, RandomEditor } from "./random-editor.js";
+
+const api = useServer();
+const RUNS = { ...SEEDED, numRuns: Number(process.env.RUNS ?? 10), endOnFailure: true };
+
+const KEYS = [..."abcdefg"];
+const maybe = (...values) => fc.constantFrom("", ...values);
+/** Few values, so that two versions have much in common. */
+const CELLS = {
+  label: fc.constantFrom("Pans", "Lids"),
+  "label@de": maybe("Pfannen"),
+  synonyms: maybe("Pots", "Pots;Woks"),
+  "attribute:weight:number": maybe("1", "2"),
+  "attribute:size:choice": maybe("S", "M", "L"),
+};
+/** A number past the last key gives a blank cell. A link may be to the concept itself, or close a cycle. */
+const LINKS = { parent: fc.nat(8), related: fc.nat(12), "relation:fits:takes": fc.nat(12), replacedBy: fc.nat(40) };
+
+const sheets = fc
+  .tuple(fc.subarray(KEYS, { minLength: 4 }), fc.infiniteStream(fc.noBias(fc.record({ ...CELLS, ...LINKS }))))
+  .map(([keys, rows]) => {
+    const headers = Object.keys({ ...CELLS, ...LINKS });
+    const cellsOf = (row) => headers.map((header) => (header in LINKS ? keys[row[header]] : row[header]));
+    return [["id", ...headers], ...keys.map((key) => [key, ...cellsOf(rows.next().value)])].join("\n");
+  });
+
+const exported = async ({ graph }) => String(await api.export(graph, "turtle"));
+
+it("a merge with no edits here equals a fresh import", async () => {
+  const property = fc.asyncProperty(fc.array(sheets, { minLength: 2, maxLength: 3 }), async (versions) => {
+    const [merged, fresh] = [await RandomEditor.create(api), await RandomEditor.create(api)];
+    for (const sheet of versions) expect((await merged.import(sheet, {})).merge.kept.items).toEqual([]);
+    await fresh.import(versions.at(-1));
+    expect(await exported(merged)).toBe(await exported(fresh));
+  });
+  await fc.assert(property, RUNS);
+});
+
+it("a merge with no change upstream alters nothing, also after conflicts were decided", async () => {
+  const steps = edits({ minLength: 3, maxLength: 8 });
+  const property = fc.asyncProperty(
+    sheets,
+    sheets,
+    steps,
+    fc.constantFrom("ours", "theirs"),
+    async (first, second, own, conflicts) => {
+      const editor = await RandomEditor.create(api);
+      await editor.import(first, {});
+      for (const step of own) await editor.attempt(step);
+      expect((await editor.import(first, {})).change).toBeNull();
+      await editor.import(second, { conflicts });
+      expect((await editor.import(second, {})).change).toBeNull();
+    },
+  );
+  await fc.assert(property, RUNS);
+});

@@ -1,0 +1,161 @@
+import { describe, expect, it } from "vitest";
+import { useServer } from "../support/server.js";
+import { Editor, SHOP } from "./editor.js";
+
+const api = useServer();
+const SOURCE = { source: "vendor" };
+const PREVIEW = { ...SOURCE, dryRun: "true" };
+
+const fromVendor = (sheet = SHOP) => Editor.create(api, sheet, SOURCE);
+const listed = ({ items }) => items.map(({ key, field }) => `${key} ${field}`).sort();
+const without = (sheet, ...keys) => sheet.replaceAll(new RegExp(`\n(${keys.join("|")}),.*`, "g"), "");
+
+async function expectNoChangeFrom(shop, sheet) {
+  const revision = await shop.revision();
+  const { merge } = await shop.import(sheet, SOURCE);
+  expect([merge.applied.count, merge.conflicts.count, await shop.revision()]).toEqual([0, 0, revision]);
+}
+
+describe("with edits on both sides", () => {
+  const NEXT = `${without(SHOP, "hoses").replace("Pans", "Cookware").replace("woks,pans", "woks,kitchen").replace("Garden", "Yard")}
+pots,pans,Pots`;
+  async function editedShop() {
+    const shop = await fromVendor();
+    await shop.edit("updateConcept", "pans", { label: "Skillets" });
+    await shop.edit("updateConcept", "garden", { label: "Outdoors" });
+    await shop.edit("updateConcept", "woks", { addSynonyms: ["Kadai"] });
+    await shop.add("mine", "Mine", "lids");
+    return shop;
+  }
+
+  it("previews what is applied, kept and in conflict, and imports nothing until all is decided", async () => {
+    const shop = await editedShop();
+    const before = await shop.csv();
+    const { merge } = await shop.import(NEXT, PREVIEW);
+    expect(listed(merge.applied)).toEqual(["hoses concept", "pots concept", "woks parent"]);
+    expect(listed(merge.kept)).toEqual(["mine concept", "woks synonym"]);
+    expect(merge).toMatchObject({
+      undecided: 2,
+      conflicts: { items: [{ base: ["Pans"], ours: ["Skillets"], theirs: ["Cookware"], winner: null }, {}] },
+    });
+    const theirs = merge.conflicts.items[0].id;
+    await expect(shop.import(NEXT, { ...SOURCE, theirs })).rejects.toThrow(/1 thing was changed.*label of "Outdoors"/);
+    expect(await shop.csv()).toBe(before);
+
+    await shop.edit("updateConcept", "pans", { label: "Frying pans" });
+    await expect(shop.import(NEXT, { ...SOURCE, theirs, conflicts: "ours" })).rejects.toThrow(/no conflict/);
+  });
+
+  it("follows the decisions, does not ask again, and asks again once it is undone", async () => {
+    const shop = await editedShop();
+    const before = await shop.csv();
+    const preview = await shop.import(NEXT, PREVIEW);
+    await shop.import(NEXT, { ...SOURCE, theirs: preview.merge.conflicts.items[0].id, conflicts: "ours" });
+    expect(await shop.edges()).toEqual(["kitchen>lids", "kitchen>pans", "kitchen>woks", "lids>mine", "pans>pots"]);
+    expect(await shop.csv()).toMatch(/garden,,Outdoors.*pans,kitchen,Cookware.*Kadai/s);
+    await expectNoChangeFrom(shop, NEXT);
+
+    await shop.undo();
+    expect(await shop.csv()).toBe(before);
+    expect(await shop.import(NEXT, PREVIEW)).toEqual(preview);
+  });
+
+  it("merges alike after a journey in an archive", async () => {
+    const shop = await editedShop();
+    expect(await (await shop.copy("archive")).import(NEXT, PREVIEW)).toEqual(await shop.import(NEXT, PREVIEW));
+  });
+
+  it("overwrites and adds, as ever, when no source is named", async () => {
+    const shop = await editedShop();
+    expect((await shop.import(NEXT)).merge).toBeNull();
+    expect(await shop.csv()).toMatch(/garden,,Yard.*hoses,garden/s);
+    expect(await shop.edges()).toEqual(expect.arrayContaining(["kitchen>woks", "pans>woks"]));
+  });
+});
+
+describe("no concept falls to the top", () => {
+  it("when its parent goes upstream", async () => {
+    const shop = await fromVendor();
+    await shop.add("mine", "Mine", "woks");
+    const next = without(SHOP, "pans", "woks");
+    expect(listed((await shop.import(next, PREVIEW)).merge.conflicts)).toEqual(["woks concept"]);
+    await shop.import(next, { ...SOURCE, conflicts: "ours" });
+    expect(await shop.edges()).toEqual(["garden>hoses", "kitchen>lids", "kitchen>woks", "woks>mine"]);
+    await shop.undo();
+    await shop.import(next, { ...SOURCE, conflicts: "theirs" });
+    expect(await shop.edges()).toEqual(["garden>hoses", "kitchen>lids", "kitchen>mine"]);
+  });
+
+  it("when it comes under a parent that was deleted here", async () => {
+    const shop = await fromVendor();
+    await shop.edit("deleteConcept", "lids");
+    const next = `${SHOP}\nglass,lids,Glass lids`;
+    expect(listed((await shop.import(next, PREVIEW)).merge.conflicts)).toEqual(["lids concept"]);
+    await shop.import(next, { ...SOURCE, conflicts: "ours" });
+    expect(await shop.edges()).toContain("kitchen>glass");
+    await expectNoChangeFrom(shop, next);
+  });
+
+  it("when the moves of the two sides would close a cycle", async () => {
+    const shop = await fromVendor();
+    await shop.edit("moveConcept", "lids", { parentId: "pans" });
+    const { warnings } = await shop.import(SHOP.replace("pans,kitchen", "pans,lids"), SOURCE);
+    expect(warnings).toMatch(/would close a cycle/);
+    expect(await shop.edges()).toEqual(["garden>hoses", "kitchen>pans", "pans>lids", "pans>woks"]);
+  });
+});
+
+it("gives the new children and links of a concept that was merged here to its successor", async () => {
+  const shop = await fromVendor();
+  await shop.edit("mergeConcept", "lids", { intoId: "pans" });
+  const next = `${SHOP.replace("label", "label,related")}\nglass,lids,Glass lids\nknobs,kitchen,Knobs,lids`;
+  await shop.import(next, SOURCE);
+  expect(await shop.edges()).toContain("pans>glass");
+  expect(await shop.links()).toEqual(["knobs related pans", "pans related knobs"]);
+  expect((await shop.concept("lids", "texts { kind }")).texts).toEqual([{ kind: "PREFERRED_LABEL" }]);
+  await expectNoChangeFrom(shop, next);
+});
+
+it("takes no deletion here for a change upstream, where the file names a concept that was made here", async () => {
+  const shop = await fromVendor();
+  await shop.add("sheds", "Sheds", "garden");
+  const next = `${SHOP}\nrakes,sheds,Rakes`;
+  await shop.import(next, SOURCE);
+  await shop.edit("deleteConcept", "sheds", { children: "REATTACH" });
+  await expectNoChangeFrom(shop, next);
+});
+
+it("leaves no link to a concept that stays deleted here", async () => {
+  const shop = await fromVendor();
+  await shop.edit("deleteConcept", "lids");
+  await shop.import(`${SHOP.replace("label", "label,related")},lids`, { ...SOURCE, conflicts: "ours" });
+  expect(await shop.csv()).not.toContain("lids");
+});
+
+describe("attributes", () => {
+  const sheet = (size, weight = 1) =>
+    `id,label,attribute:size:choice,attribute:weight:number,relation:fits:takes\na,A,S,${weight},b\nb,B,${size},,`;
+
+  it("take the choices that are new upstream, and survive a mistyped value", async () => {
+    const shop = await fromVendor(sheet("M"));
+    await shop.import(sheet("XL", "1 kg"), SOURCE);
+    expect(await shop.values()).toEqual(["a size=S", "a weight=1", "b size=XL"]);
+  });
+
+  it("that were removed here stay removed, as do relation types", async () => {
+    const shop = await fromVendor(sheet("M"));
+    await shop.change("removeAttribute", { name: "size" });
+    await shop.change("removeRelationType", { name: "fits" });
+    await expectNoChangeFrom(shop, sheet("M"));
+    await shop.import(sheet("XL"), { ...SOURCE, conflicts: "theirs" });
+    expect(await shop.values()).toEqual(["a weight=1", "b size=XL"]);
+  });
+});
+
+it("leaves the concepts of another source alone, and refuses a sheet that cannot be a whole source", async () => {
+  const shop = await fromVendor();
+  await shop.import("id,parent,label\ntoys,,Toys\nkites,toys,Kites", { source: "toymaker" });
+  await expectNoChangeFrom(shop, SHOP);
+  await expect(shop.import("id,definition\npans,Flat", SOURCE)).rejects.toThrow(/cannot stand for a whole source/);
+  expect((await shop.read("conceptCount")).conceptCount).toBe(8);
+});
