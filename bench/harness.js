@@ -48,7 +48,7 @@ export async function medianSeconds(count, work) {
 /** Runs `work` against a server of its own, on empty storage. */
 export async function withServer(work) {
   const home = mkdtempSync(join(tmpdir(), "taxograft-bench-"));
-  const server = await serve({ TAXOGRAFT_HOME: home });
+  const server = await serve({ TAXOGRAFT_HOME: home, NODE_ENV: "production" });
   try {
     return await work(
       Object.assign(server, { home, sibling: (environment) => serve({ TAXOGRAFT_HOME: home, ...environment }) }),

@@ -8,6 +8,7 @@ const FILES = [
   "classification",
   "reading",
   "serving",
+  "memory",
   "releases",
   "placement",
   "nesting",

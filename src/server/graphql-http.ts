@@ -5,7 +5,7 @@ import {
 } from "@apollo/server/plugin/disabled";
 import { expressMiddleware } from "@as-integrations/express5";
 import compression from "compression";
-import { json, type Request, Router } from "express";
+import { json, type Request, type RequestHandler, Router } from "express";
 import { GraphQLError, OperationTypeNode } from "graphql";
 import { parseLanguage } from "../common/languages.js";
 import { log } from "../common/log.js";
@@ -19,6 +19,7 @@ import type { Limits } from "./config.js";
 import { checkDocumentSize } from "./document-size.js";
 import { formatGraphQLError } from "./errors.js";
 import { checkCost } from "./operation-cost.js";
+import { repeatedQueries } from "./repeated-queries.js";
 import type { Site } from "./site.js";
 
 const GRAPHQL_RESPONSE = "application/graphql-response+json";
@@ -26,6 +27,7 @@ const MAX_LANGUAGES = 5;
 const REQUEST_ERRORS = new Set(["GRAPHQL_PARSE_FAILED", "GRAPHQL_VALIDATION_FAILED", "BAD_USER_INPUT", "TOO_COSTLY"]);
 
 export async function graphqlOverHttp({ services, gate, config, teardown }: Site): Promise<Router> {
+  const compiled = new CompiledQueries();
   const apollo = new ApolloServer<Context>({
     schema,
     logger: log,
@@ -38,7 +40,7 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
     plugins: [
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginCacheControlDisabled(),
-      execution(config.limits),
+      execution(compiled, config.limits),
     ],
   });
   await apollo.start();
@@ -54,17 +56,24 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
       const context = createContext(services, await gate.admit(request), gone.signal, config.limits.answerBytes);
       if (config.acceptsLanguage) context.languages = acceptedLanguages(request);
       response.locals.context = context;
-      if (request.method === "GET") response.vary("Accept, Accept-Language, Authorization");
+      if (request.method === "GET") response.vary("Accept, Accept-Encoding, Accept-Language, Authorization");
       next();
     },
-    compression(),
+    compressionIfAccepted(),
     readBody,
+    repeatedQueries(compiled, config.limits),
     (request, response, next) => {
       request.body ??= {}; // so that Apollo, not its Express adapter, explains a missing body
       checkDocumentSize(queryOf(request));
       return answer(request, response, next);
     },
   );
+}
+
+/** The middleware wraps every response that it sees, which is wasted on a client that names no encoding. */
+function compressionIfAccepted(): RequestHandler {
+  const compress = compression();
+  return (request, response, next) => (request.headers["accept-encoding"] ? compress(request, response, next) : next());
 }
 
 /** Best first. The header `*` asks for the graph's own language. */
@@ -79,8 +88,7 @@ function queryOf(request: Request): string {
 }
 
 /** Checks each operation's cost and the size of its answer, and runs the queries that repeat as compiled code. */
-function execution(limits: Limits): ApolloServerPlugin<Context> {
-  const compiled = new CompiledQueries();
+function execution(compiled: CompiledQueries, limits: Limits): ApolloServerPlugin<Context> {
   return {
     requestDidStart() {
       let measure: ReturnType<typeof checkCost>;
@@ -99,7 +107,8 @@ function execution(limits: Limits): ApolloServerPlugin<Context> {
         async responseForOperation({ document, operation, request, contextValue }) {
           if (!measure || operation.operation !== OperationTypeNode.QUERY) return null;
           const singleResult = await compiled.execute(
-            { document, operation, measure },
+            { document, operation },
+            measure,
             request.variables,
             contextValue,
           );

@@ -1,8 +1,8 @@
 // What a server and a worker have in common: a port with the health routes and the metrics.
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, IncomingMessage, type Server, type ServerOptions, ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import express, { type Router } from "express";
+import express, { type Express, type Router } from "express";
 import { hasKeys } from "../access/keys.js";
 import { requireRole, requireScope } from "../access/permissions.js";
 import { messageOf, Refusal } from "../common/refusal.js";
@@ -53,7 +53,8 @@ export async function listen(
         : new Refusal("BUSY", "The server is starting.");
     })
     .use(httpErrors);
-  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS }, app);
+  const timeouts = { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS };
+  const server = createServer({ ...timeouts, ...messageClassesOf(app) }, app);
   const bindOnce = async (): Promise<void> => {
     if (!server.listening) await bind(server, config);
   };
@@ -84,6 +85,18 @@ export async function listen(
   // Again here, so that requests end before the services that they use.
   teardown.add(() => close(server));
   return { ...site, url: urlOf(server) };
+}
+
+/**
+ * Express gives each request and response a new prototype, which makes V8 slow in all code that touches them. Made by
+ * these classes, they have that prototype from the start.
+ */
+function messageClassesOf(app: Express): ServerOptions {
+  class Request extends IncomingMessage {}
+  class Response<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
+  app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express["request"];
+  app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express["response"];
+  return { IncomingMessage: Request, ServerResponse: Response };
 }
 
 async function bind(server: Server, { host, port }: Config): Promise<void> {

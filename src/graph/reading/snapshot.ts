@@ -76,7 +76,8 @@ export class Snapshot implements Lineage {
     const family = this.#families.get(parentId);
     if (!family) return NO_CHILDREN;
     if (family.ids.size > MAX_SORTED) return undefined;
-    const name = `${includeDeprecated} ${languages.join()}`;
+    const isUsual = !includeDeprecated && languages.length === 0;
+    const name = isUsual ? "" : `${includeDeprecated} ${languages.join()}`;
     let list = family.sorted?.get(name);
     if (!list) {
       const children = this.#concepts(family.ids).filter(({ deprecated }) => includeDeprecated || !deprecated);

@@ -10,14 +10,21 @@ export interface Name {
   spaced: string;
   language?: string;
   isSynonym: boolean;
-  /** A bit for each letter that it has. An edit flips two at most, which rules most names out at once. */
-  letterBits: number;
 }
+
+/** The names with the same number of letters. */
+interface Shelf {
+  names: Name[];
+  /** For each name, a bit for each letter that it has. A scan of these alone rules most names out. */
+  letterBits: number[];
+}
+
+const EMPTY_SHELF: Shelf = { names: [], letterBits: [] };
 
 export class NameIndex {
   readonly #names = new Map<number, Name[]>();
   /** By the number of letters. */
-  readonly #byLength = new Map<number, Set<Name>>();
+  readonly #shelves = new Map<number, Shelf>();
   /** By their first character, the words; and by each word, the concepts that have it. */
   readonly #words = new Map<string, Map<string, Concept[]>>();
   readonly #byNotation = new Map<string, Concept[]>();
@@ -40,13 +47,18 @@ export class NameIndex {
 
   /** The names within `MAX_EDITS` of the text, in no order. */
   near({ letters }: Typed): (Name & { edits: number })[] {
-    const bits = letterBitsOf(letters);
+    const typedBits = letterBitsOf(letters);
     const near = [];
-    for (let length = letters.length - MAX_EDITS; length <= letters.length + MAX_EDITS; length++) {
-      for (const name of this.#byLength.get(length) ?? []) {
-        if (!hasAtMostBits(name.letterBits ^ bits, 2 * MAX_EDITS)) continue;
-        const edits = editsBetween(letters, lettersOf(name.spaced));
-        if (edits <= MAX_EDITS) near.push({ ...name, edits });
+    for (let longerBy = -MAX_EDITS; longerBy <= MAX_EDITS; longerBy++) {
+      const { names, letterBits } = this.#shelves.get(letters.length + longerBy) ?? EMPTY_SHELF;
+      // An edit that puts a letter in takes none out, and the other way round.
+      const mostLost = MAX_EDITS - Math.max(longerBy, 0);
+      const mostGained = MAX_EDITS + Math.min(longerBy, 0);
+      for (let index = 0; index < letterBits.length; index++) {
+        const bits = letterBits[index];
+        if (!hasAtMostBits(typedBits & ~bits, mostLost) || !hasAtMostBits(bits & ~typedBits, mostGained)) continue;
+        const edits = editsBetween(letters, lettersOf(names[index].spaced));
+        if (edits <= MAX_EDITS) near.push({ ...names[index], edits });
       }
     }
     return near;
@@ -61,19 +73,13 @@ export class NameIndex {
   }
 
   add(concept: Concept): void {
-    const names = labelsOf(concept).map(({ kind, value, language }) => {
-      const spaced = spacedName(value);
-      const letters = lettersOf(spaced);
-      const name = {
-        concept,
-        spaced,
-        language,
-        isSynonym: kind !== "PREFERRED_LABEL",
-        letterBits: letterBitsOf(letters),
-      };
-      this.#byLength.set(letters.length, (this.#byLength.get(letters.length) ?? new Set()).add(name));
-      return name;
-    });
+    const names = labelsOf(concept).map(({ kind, value, language }) => ({
+      concept,
+      spaced: spacedName(value),
+      language,
+      isSynonym: kind !== "PREFERRED_LABEL",
+    }));
+    for (const name of names) this.#shelve(name);
     this.#names.set(concept.id, names);
     for (const word of wordsOf(names)) {
       const words = this.#words.get(word[0]) ?? new Map<string, Concept[]>();
@@ -85,10 +91,25 @@ export class NameIndex {
 
   remove(concept: Concept): void {
     const names = this.namesOf(concept);
-    for (const name of names) this.#byLength.get(lettersOf(name.spaced).length)?.delete(name);
+    for (const name of names) this.#unshelve(name);
     for (const word of wordsOf(names)) takeOut(this.#words.get(word[0]), word, concept);
     for (const notation of notationsOf(concept)) takeOut(this.#byNotation, notation, concept);
     this.#names.delete(concept.id);
+  }
+
+  #shelve(name: Name): void {
+    const letters = lettersOf(name.spaced);
+    const shelf = this.#shelves.get(letters.length) ?? { names: [], letterBits: [] };
+    this.#shelves.set(letters.length, shelf);
+    shelf.names.push(name);
+    shelf.letterBits.push(letterBitsOf(letters));
+  }
+
+  #unshelve(name: Name): void {
+    const { names, letterBits } = this.#shelves.get(lettersOf(name.spaced).length) ?? EMPTY_SHELF;
+    const index = names.indexOf(name);
+    names.splice(index, 1);
+    letterBits.splice(index, 1);
   }
 }
 
