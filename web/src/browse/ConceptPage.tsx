@@ -10,7 +10,7 @@ import { ConceptRelations } from "../properties/ConceptRelations";
 import { ActionButton } from "../ui/ActionButton";
 import { Breadcrumbs, ConceptLink } from "../ui/concepts";
 import { Failure, Pending } from "../ui/states";
-import { ConceptEdits, ParentEdits } from "./edits/ConceptEdits";
+import { ConceptEdits, EditButton, ParentEdits } from "./edits/ConceptEdits";
 import { Neighbourhood } from "./Neighbourhood";
 import { kindName } from "./text-names";
 
@@ -53,7 +53,7 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
       </section>
       <div className="columns">
         <section className="card stack">
-          <h2>Labels and notes</h2>
+          <div className="row"><h2 className="grow">Labels and notes</h2><EditButton concept={concept} name="Change the slug" /></div>
           <dl className="texts">
             <dt>Key</dt>
             <dd>
@@ -71,11 +71,11 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
             ])}
           </dl>
         </section>
-        <Entities id={id} />
+        <ConceptAttributes concept={concept} />
       </div>
       <div className="columns">
-        <ConceptAttributes concept={concept} />
         <ConceptRelations concept={concept} />
+<Entities id={id} />
       </div>
       <Changes id={id} />
     </>

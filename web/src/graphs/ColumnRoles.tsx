@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { ReadingFragment } from "../api/generated/graphql";
-import { isProperty, nameFromHeader, PropertyColumn } from "./PropertyColumn";
+import { isProperty, mayBeText, nameFromHeader, PropertyColumn } from "./PropertyColumn";
 import { ROLES } from "./reading-choices";
 import { Choice, TypedChoice } from "./reading-inputs";
 
@@ -8,7 +8,7 @@ type Column = NonNullable<ReadingFragment["columns"]>[number];
 type Role = Pick<Column, "role" | "language" | "level" | "field">;
 
 const LEVEL_ROLES = ["level", "levelId"];
-const ROLES_WITH_LANGUAGE = /^(level|synonyms|definition|example|attribute|.*label|.*note)$/i;
+const ROLES_WITH_LANGUAGE = /^(level|synonyms|definition|example|.*label|.*note)$/i;
 /** A sheet can have only one column of each. */
 const SINGLE_ROLES = [
   "id",
@@ -23,7 +23,10 @@ const SINGLE_ROLES = [
   ...LEVEL_ROLES,
 ];
 
-const hasLanguage = (role: string): boolean => role !== "parentLabel" && ROLES_WITH_LANGUAGE.test(role);
+function hasLanguage({ role, field }: Role): boolean {
+  if (role === "attribute") return mayBeText(field ?? "");
+  return role !== "parentLabel" && ROLES_WITH_LANGUAGE.test(role);
+}
 
 /** As the `columns` option has it: `id`, `label@de`, `level2` or `attribute:weight:number`. */
 function spell({ role, level, field, language }: Role): string {
@@ -52,7 +55,8 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
   const roles: Role[] = columns.map((column, index) => correctedRoles?.[index] ?? column);
   const nameOf = (index: number): string => columns[index].header.trim() || `Column ${index + 1}`;
 
-  function assign(index: number, role: Role): void {
+  function assign(index: number, chosen: Role): void {
+    const role = hasLanguage(chosen) ? chosen : { ...chosen, language: null };
     const isDisplaced = (other: Role): boolean => SINGLE_ROLES.includes(role.role) && spell(other) === spell(role);
     const spellings = roles.map((other) => (isDisplaced(other) ? "ignored" : spell(other)));
     spellings[index] = spell(role);
@@ -63,7 +67,7 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
     const levelsToTheLeft = roles.slice(0, index).flatMap((other) => (other.role === role ? (other.level ?? 0) : []));
     const level = LEVEL_ROLES.includes(role) ? Math.max(0, ...levelsToTheLeft) + 1 : null;
     const field = isProperty(role) ? nameFromHeader(nameOf(index)) : null;
-    assign(index, { role, level, field, language: hasLanguage(role) ? roles[index].language : null });
+    assign(index, { role, level, field, language: roles[index].language });
   }
 
   return (
@@ -94,7 +98,7 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
                   />
                 </td>
                 <td>
-                  {hasLanguage(role.role) && (
+                  {hasLanguage(role) && (
                     <TypedChoice
                       aria-label={`Language of ${name}`}
                       placeholder="none"

@@ -61,7 +61,7 @@ export function Import(): ReactNode {
           </Field>
         )}
         {upload.kind === "taxonomy" && !upload.source && (
-          <>
+          <div className="row">
             <label className="check">
               <input
                 type="checkbox"
@@ -78,7 +78,7 @@ export function Import(): ReactNode {
               />
               Remove what the file no longer has
             </label>
-          </>
+          </div>
         )}
         {upload.kind === "terms" && (
           <label className="check">

@@ -91,7 +91,7 @@ export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): 
           names={
             concept.deprecated
               ? ["Delete"]
-              : ["Edit labels and notes", "Change the slug", "Add a child", "Merge", "Deprecate", "Delete"]
+              : ["Edit labels and notes", "Add a child", "Merge", "Deprecate", "Delete"]
           }
         />
       </div>

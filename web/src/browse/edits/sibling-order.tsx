@@ -67,6 +67,9 @@ function OrderDialog({ title, parentId, onClose }: OrderDialogProps): ReactNode 
         Sort by label, with no manual order
       </label>
       <Failure error={error} retry={() => setError(undefined)} />
+      {siblings?.length === MAX_ORDERED && !isByLabel && (
+<p className="notice">Only the first {MAX_ORDERED.toLocaleString()} can be put in order. Any others follow by label.</p>
+)}
       {!siblings && !error && <Loading />}
       {siblings && !isByLabel && <MovableRows concepts={siblings} onChange={setRearranged} />}
     </FormDialog>
