@@ -13,11 +13,12 @@ const MARGIN = 12;
 async function followTutorial(page, api) {
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const follow = (name) => page.getByRole("link", { name, exact: true }).click();
-  /** The window's top, down to the foot of `last`. */
+  /** The page without its menus, from its top down to the foot of `last`. */
   async function shoot(name, last) {
     await page.mouse.move(0, 0);
+    const main = await page.getByRole("main").boundingBox();
     const { y, height } = await last.boundingBox();
-    const clip = { x: 0, y: 0, width: WINDOW.width, height: y + height + MARGIN };
+    const clip = { ...main, height: y + height + MARGIN - main.y };
     await page.screenshot({ path: join(DOCS, "images", `${name}.png`), clip });
   }
 
@@ -36,7 +37,7 @@ async function followTutorial(page, api) {
 
   await follow("Quality");
   await page.getByRole("list", { name: "Findings" }).waitFor();
-  await shoot("quality", page.getByRole("link", { name: "Quality" }));
+  await shoot("quality", page.getByRole("list", { name: "Findings" }));
   await press("Merge it into that sibling");
   await press("Dismiss");
   await follow("Write the translation");
@@ -51,16 +52,20 @@ async function followTutorial(page, api) {
   await page.getByLabel("Publish it at once").check();
   await press("Make and publish");
   await press("Dismiss");
-  await api.commit("updateConcept", { conceptId: await api.conceptId("shop", "woks"), label: "Woks and stir-fry pans" });
+  await api.commit("updateConcept", {
+    conceptId: await api.conceptId("shop", "woks"),
+    label: "Woks and stir-fry pans",
+  });
   await page.getByRole("list", { name: "Differences" }).waitFor();
   await shoot("releases", page.getByRole("region", { name: "Compare" }));
 }
 
 const home = mkdtempSync(join(tmpdir(), "taxograft-screenshots-"));
 const browser = await chromium.launch({
- executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
- // Text with grey edges makes a smaller file.
- args: ["--disable-lcd-text"] });
+  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+  // Text with grey edges makes a smaller file.
+  args: ["--disable-lcd-text"],
+});
 const server = await serve({ TAXOGRAFT_HOME: home });
 try {
   await followTutorial(await browser.newPage({ viewport: WINDOW }), server.api);

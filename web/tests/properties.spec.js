@@ -144,6 +144,15 @@ test("orders children and roots from the keyboard, and by label again", async ({
   await expect(page.getByRole("treeitem").first()).toContainText("Home");
 });
 
+test("keeps Undo in sight on a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await openConcept(api, page, "home");
+  const dialog = await openDialog(page, "Order the children");
+  await press(dialog, "Move Sale first");
+  await submit(dialog, "Save");
+  await expect(page.getByRole("button", { name: "Undo", exact: true })).toBeInViewport();
+});
+
 test.describe("in a German browser", () => {
   test.use({ locale: "de-DE" });
   test("shows the graph's language", async ({ page }) => {

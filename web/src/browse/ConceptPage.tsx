@@ -53,7 +53,10 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
       </section>
       <div className="columns">
         <section className="card stack">
-          <div className="row"><h2 className="grow">Labels and notes</h2><EditButton concept={concept} name="Change the slug" /></div>
+          <div className="row">
+            <h2 className="grow">Labels and notes</h2>
+            <EditButton concept={concept} name="Change the slug" />
+          </div>
           <dl className="texts">
             <dt>Key</dt>
             <dd>
@@ -75,7 +78,7 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
       </div>
       <div className="columns">
         <ConceptRelations concept={concept} />
-<Entities id={id} />
+        <Entities id={id} />
       </div>
       <Changes id={id} />
     </>

@@ -42,7 +42,7 @@ function outcome(item: MergeItemFragment, side: Side): string {
   const values = item[side];
   if (item.field !== "concept") return listed(values);
   if (values.length === 0) return "deleted";
-  return item.base.length > 0 ? "kept, with its changes" : "added";
+  return item.base.length > 0 ? "it stays, with its changes" : "added";
 }
 
 function Settled({ title, items, winner }: { title: string; items: MergeItemsFragment; winner: Side }): ReactNode {

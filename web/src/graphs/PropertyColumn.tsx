@@ -13,7 +13,10 @@ export function isProperty(role: string): boolean {
 
 /** Only text has a language. An attribute whose type is left to the server may turn out to be text. */
 export function mayBeText(field: string): boolean {
-  return field.split(":").slice(1).every((detail) => /^\s*(text|own)\s*$/i.test(detail));
+  return field
+    .split(":")
+    .slice(1)
+    .every((detail) => /^\s*(text|own)\s*$/i.test(detail));
 }
 
 /** The name that a column's attribute or relation has until the user gives it another. */

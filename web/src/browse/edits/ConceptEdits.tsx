@@ -89,9 +89,7 @@ export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): 
         <EditButtons
           concept={concept}
           names={
-            concept.deprecated
-              ? ["Delete"]
-              : ["Edit labels and notes", "Add a child", "Merge", "Deprecate", "Delete"]
+            concept.deprecated ? ["Delete"] : ["Edit labels and notes", "Add a child", "Merge", "Deprecate", "Delete"]
           }
         />
       </div>

@@ -68,8 +68,10 @@ function OrderDialog({ title, parentId, onClose }: OrderDialogProps): ReactNode 
       </label>
       <Failure error={error} retry={() => setError(undefined)} />
       {siblings?.length === MAX_ORDERED && !isByLabel && (
-<p className="notice">Only the first {MAX_ORDERED.toLocaleString()} can be put in order. Any others follow by label.</p>
-)}
+        <p className="notice">
+          Only the first {MAX_ORDERED.toLocaleString()} can be put in order. Any others follow by label.
+        </p>
+      )}
       {!siblings && !error && <Loading />}
       {siblings && !isByLabel && <MovableRows concepts={siblings} onChange={setRearranged} />}
     </FormDialog>
