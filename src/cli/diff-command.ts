@@ -77,6 +77,7 @@ async function showDiff(
   const { diff } = await client.readGraph<{ diff: Diff }>(DIFF, { ...sides, ...page, kind: kind && enumValueOf(kind) });
   const { counts, entries } = diff;
   if (counts.length === 0) return { json: diff, text: "Nothing differs." };
+  if (entries.totalCount === 0) return { json: diff, text: "There is no difference of that kind." };
   const rows = entries.nodes.flatMap((entry) =>
     differenceRows(
       [wordsOfEnum(entry.kind), entry.key, cellOf([entry.label ?? "(the roots)"])],
@@ -85,7 +86,7 @@ async function showDiff(
   );
   const lines = [
     countsText(counts),
-    ...(rows.length > 0 ? [table(["change", "key", "label", "field", "before", "after"], rows)] : []),
+    table(["change", "key", "label", "field", "before", "after"], rows),
     footerOf(entries, "difference"),
   ];
   return { json: diff, text: lines.join("\n") };

@@ -20,7 +20,7 @@ export function mergeSummary({ source, applied, kept, conflicts }: MergeReport):
 /** Lists what would be taken and kept, and the conflicts with the ids that decide them. */
 export function mergeText(merge: MergeReport): string {
   const { applied, kept, conflicts, undecided } = merge;
-  const shown = (values: string[]): string => cellOf(values, VALUE_WIDTH);
+  const shown = (values: string[]): string => cellOf(values, VALUE_WIDTH) || "(none)";
   const head = ["key", "label", "field", "ours", "theirs"];
   const cellsOf = ({ key, label, field, language, ours, theirs }: Item): string[] => [
     key,

@@ -38,6 +38,11 @@ export function cellOf(values: string[], width = CELL_WIDTH): string {
   return values.map((value) => (value.length > width ? `${value.slice(0, width - 1)}…` : value)).join("\n");
 }
 
+/** Breaks a sentence between its words, for a cell that must be read whole. */
+export function wrapped(sentence: string): string {
+  return sentence.replaceAll(new RegExp(`(.{1,${CELL_WIDTH}})(?: |$)`, "g"), "$1\n").trimEnd();
+}
+
 export function fieldText(name: string, language?: string | null): string {
   return language ? `${name} (${language})` : name;
 }

@@ -4,7 +4,7 @@ import type { FindingKind } from "../publishing/quality.js";
 import type { Client } from "./client.js";
 import { CHANGE, type Change, changeText } from "./commit.js";
 import { afterOption, enumValueOf, limitOption } from "./flags.js";
-import { countsText, type Result, table } from "./output.js";
+import { countsText, type Result, table, wrapped } from "./output.js";
 import { footerOf, PAGE, type Page, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 import { followQueueing, queuedLines } from "./review-commands.js";
@@ -63,14 +63,11 @@ async function showReport(client: Client, graph: string, { kind, strict, ...page
   const { quality } = await client.readGraph<{ quality: Report }>(REPORT, variables);
   const { counts, findings } = quality;
   if (counts.length === 0) return { json: quality, text: "There is nothing to mend." };
-  const rows = findings.nodes.map(({ id, concept, message, remedy }) => [id, concept?.key, message, remedy]);
-  const lines = [
-    countsText(counts),
-    ...(rows.length > 0 ? [table(["id", "key", "finding", "remedy"], rows)] : []),
-    footerOf(findings, "finding"),
-  ];
+  if (findings.totalCount === 0) return { json: quality, text: "There is no finding of that kind." };
+  const rows = findings.nodes.map(({ id, concept, message, remedy }) => [id, concept?.key, wrapped(message), remedy]);
+  const lines = [countsText(counts), table(["id", "key", "finding", "remedy"], rows), footerOf(findings, "finding")];
   if (findings.nodes.some(({ remedy }) => remedy)) lines.push(`To apply a remedy: taxograft mend ${graph} ID`);
-  return { json: quality, text: lines.join("\n"), isRefused: strict && findings.totalCount > 0 };
+  return { json: quality, text: lines.join("\n"), isRefused: strict };
 }
 
 /** The remedy for a wide parent is a job, whose groups wait for a decision. */
