@@ -4,14 +4,14 @@ import { text as readText } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
 import { blocksOf, startReading } from "./manual-page.js";
 
-const IMPORT_SHOP = "import shop docs/tutorial.csv --no-train";
+const IMPORT_SHOP = "import kitchen docs/tutorial.csv --no-train";
 
 it("leads from the tutorial's spreadsheet to a published release", async () => {
   const { api, follow } = await startReading();
   await follow(blocksOf("tutorial.md"));
-  expect(await api.graph("shop", 'publishedRelease { name } concept(key: "woks") { label }')).toEqual({
+  expect(await api.graph("kitchen", 'publishedRelease { name } concept(key: "stockpots") { label }')).toEqual({
     publishedRelease: { name: "1.0" },
-    concept: { label: "Woks and stir-fry pans" },
+    concept: { label: "Soup pots" },
   });
 });
 
@@ -47,7 +47,7 @@ it("does what releases.md shows, and sends a request that its receiver accepts",
 
   const source = blocks.find(({ language }) => language === "js").text;
   const { isFromTaxograft } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
-  const secret = printed.get(`webhooks add shop ${url}`).trim();
+  const secret = printed.get(`webhooks add kitchen ${url}`).trim();
   expect(isFromTaxograft(secret, headers, body)).toBe(true);
   expect(isFromTaxograft(secret, headers, body.replace("1.1", "1.0"))).toBe(false);
 });
