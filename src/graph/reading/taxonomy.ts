@@ -8,6 +8,7 @@ import type { Concept } from "../concepts.js";
 import { idsAbove, type Link } from "../edges.js";
 import { type Declarations, declarationsOf } from "../properties/declarations.js";
 import * as lists from "./concept-lists.js";
+import { conceptsBelow } from "./concepts-below.js";
 import type { GraphState } from "./graph-state.js";
 import type { Lineage } from "./lineage.js";
 import { labelOrdering, siblingOrdering } from "./ordering.js";
@@ -79,13 +80,20 @@ export class Taxonomy {
     return unsortedList([...ancestors], labelOrdering(graph.language));
   }
 
-  /** These two can be as long as the graph, so the database sorts them. */
+  /**
+   * These two can be as long as the graph, so the database sorts them. A release's come from memory, since the database
+   * would work the release out from the history each time.
+   */
   descendants(id: number, options: lists.ListOptions): PagedList<Concept> {
-    return this.reads.list(lists.descendantsOfConcept(this.graph.language, options), id);
+    const { snapshot, graph } = this;
+    if (snapshot && graph.release) return conceptsBelow(snapshot, id, options);
+    return this.reads.list(lists.descendantsOfConcept(graph.language, options), id);
   }
 
   all(options: lists.ListOptions): PagedList<Concept> {
-    return this.reads.list(lists.conceptsOfGraph(this.graph.language, options), this.graph.id);
+    const { snapshot, graph } = this;
+    if (snapshot && graph.release) return conceptsBelow(snapshot, TOP, options);
+    return this.reads.list(lists.conceptsOfGraph(graph.language, options), graph.id);
   }
 
   lineage(id: number): Eventually<Lineage> {
