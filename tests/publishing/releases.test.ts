@@ -1,4 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
+import { sql } from "../../src/db/database.js";
+import { countEntitiesUnder } from "../../src/graph/entity-lists.js";
+import { releaseSource } from "../../src/graph/reading/as-of.js";
 import { useServer } from "../support/server.js";
 import { Graph, KITCHEN, useServerPair, WHOLE_TAXONOMY } from "./support.js";
 
@@ -109,6 +112,23 @@ describe("a release of a graph that has been edited since", () => {
       const { search } = await read(`search(text: "wok", subtreeId: "${concept.id}") { nodes { key } }`);
       expect(search.nodes).toEqual([{ key: "woks" }]);
     });
+  });
+
+  it("does not go through the history again for each concept of a subtree", async () => {
+    const { db, reader } = api.services;
+    const release = await db.release.findFirst({ where: { graph: { key: graph.key } } });
+    const kitchen = await db.concept.findFirst({ where: { graphId: release.graphId, key: "kitchen" } });
+    let plan;
+    const explaining = {
+      async rows(query) {
+        const lines = await reader.rows(sql`EXPLAIN ANALYZE ${query}`);
+        plan = lines.map((line) => line["QUERY PLAN"]).join("\n");
+        return reader.rows(query);
+      },
+    };
+    expect(await countEntitiesUnder(releaseSource(explaining, release), [kitchen.id], [kitchen.id])).toEqual([1]);
+    const walks = [...plan.matchAll(/CTE Scan on former_edges.* loops=(\d+)/g)];
+    expect(walks.map(([, loops]) => loops)).toEqual(["1", "1"]);
   });
 
   it.each([

@@ -25,13 +25,36 @@ export function asOf(moment: Moment, query: Sql): Sql {
   const needsRoots = names("roots");
   const tables = TABLES.filter((table) => names(table) || (needsRoots && ["concepts", "edges"].includes(table)));
   const views = [...tables.map((table) => pastTable(moment, table)), ...(needsRoots ? [pastRoots(moment)] : [])];
-  return sql`WITH ${join(views)} SELECT * FROM (${query}) AS rows`;
+  return sql`WITH ${join(views)} SELECT * FROM (${withIndexedSteps(query)}) AS rows`;
+}
+
+/** One step of a walk through the graph, which a query takes for each concept that it reaches. */
+const STEP = /SELECT (\w+_id) FROM (edges|memberships) WHERE (\w+_id) = (\w+\.id) OFFSET 0/g;
+
+/**
+ * The former rows have no index, so each step would go through all of them: minutes, once an import has moved many
+ * concepts. A JSON object stands in for one. Postgres builds it once for the query, and finds its keys by bisection.
+ */
+function withIndexedSteps({ strings, values }: Sql): Sql {
+  const indexed = (_step: string, to: string, table: string, from: string, id: string): string => `
+    SELECT ${to} FROM unchanged_${table} WHERE ${from} = ${id}
+    UNION ALL
+    SELECT jsonb_array_elements((
+      SELECT jsonb_object_agg(${from}, ids)
+      FROM (SELECT ${from}, jsonb_agg(${to}) AS ids FROM former_${table} GROUP BY ${from}) AS grouped
+    ) -> ${id}::text)::int
+    OFFSET 0`;
+  return sql(
+    strings.map((text) => text.replaceAll(STEP, indexed)),
+    ...values,
+  );
 }
 
 function pastTable(moment: Moment, name: string): Sql {
   const table = raw(name);
   const overwritten = raw(`overwritten_${name}`);
   const former = raw(`former_${name}`);
+  const unchanged = raw(`unchanged_${name}`);
   return sql`
     ${overwritten} AS MATERIALIZED (
       SELECT DISTINCT ON (row.id) row.id, row.image
@@ -41,9 +64,8 @@ function pastTable(moment: Moment, name: string): Sql {
     ${former} AS MATERIALIZED (
       SELECT row.* FROM ${overwritten}, jsonb_populate_record(NULL::${table}, image) AS row WHERE image IS NOT NULL
     ),
-    ${table} AS NOT MATERIALIZED (
-      SELECT * FROM ${table} WHERE id NOT IN (SELECT id FROM ${overwritten}) UNION ALL TABLE ${former}
-    )`;
+    ${unchanged} AS NOT MATERIALIZED (SELECT * FROM ${table} WHERE id NOT IN (SELECT id FROM ${overwritten})),
+    ${table} AS NOT MATERIALIZED (TABLE ${unchanged} UNION ALL TABLE ${former})`;
 }
 
 /** The table of roots has no history, so they are worked out. */
