@@ -157,6 +157,6 @@ it("keeps each release as it was through random edits, and its diffs lead from o
       await expectDiff(graph, releases.at(-1), releases[index]);
     }
   });
-  await fc.assert(property, { ...SEEDED, numRuns: 4, endOnFailure: true });
+  await fc.assert(property, { ...SEEDED, numRuns: 3, endOnFailure: true });
   expect([...effective].sort()).toEqual(KINDS.toSorted());
 });

@@ -122,11 +122,14 @@ function contentOf(type) {
   return ["__typename", ...shown.map((field) => selectionOf(field, contentOf(getNamedType(field.type))))].join(" ");
 }
 
-/** An operation that asks for the field under the alias `tried`. */
-function operationFor({ type, name }) {
-  const field = fieldOf(type, name);
+/** An operation that asks for fields of a type, each under an alias that starts with `tried_`. */
+function operationFor(type, ...names) {
+  const tried = names.map((name) => {
+    const field = fieldOf(type, name);
+    return `tried_${name}: ${selectionOf(field, contentOf(getNamedType(field.type)))}`;
+  });
   const along = (from, [next, ...rest]) => {
-    if (!next) return `tried: ${selectionOf(field, contentOf(getNamedType(field.type)))}`;
+    if (!next) return tried.join(" ");
     return selectionOf(fieldOf(from, next), along(getNamedType(fieldOf(from, next).type).name, rest));
   };
   const kind = ["Mutation", "Subscription"].includes(type) ? type.toLowerCase() : "query";
@@ -164,19 +167,24 @@ describe.each([
   ["over a WebSocket", () => overSocket(clients.viewer), "FORBIDDEN"],
 ])("%s", (caller, sender, refusal) => {
   it("each open field answers, from the published release", async () => {
-    for (const field of fieldsThatAre("open")) {
-      const answer = JSON.stringify(await sender()(operationFor(field)));
-      if (field.type === "Query") expect(answer, field.name).not.toBe("null");
-      else expect(answer, operationFor(field)).toContain('"tried":');
+    for (const name of words(FIELDS.Query.open)) {
+      const answer = await sender()(operationFor("Query", name));
+      expect(answer, name).not.toBeNull();
       // The schema's own text speaks of the secrets of keys.
-      if (field.name !== "sdl" && field.name !== "_service") expect(answer).not.toMatch(SECRET);
+      if (name !== "_service") expect(JSON.stringify(answer)).not.toMatch(SECRET);
+    }
+    for (const [type, { path, open }] of Object.entries(FIELDS)) {
+      if (!path) continue;
+      const answer = JSON.stringify(await sender()(operationFor(type, ...words(open))));
+      for (const name of words(open)) expect(answer, type).toContain(`"tried_${name}":`);
+      if (type !== "_Service") expect(answer).not.toMatch(SECRET);
     }
   });
 
   it("each closed field is refused", async () => {
-    for (const field of fieldsThatAre("closed")) {
-      if (field.type === "Subscription" && !caller.includes("WebSocket")) continue;
-      expect(await refusalOf(sender()(operationFor(field))), operationFor(field)).toBe(refusal);
+    for (const { type, name } of fieldsThatAre("closed")) {
+      if (type === "Subscription" && !caller.includes("WebSocket")) continue;
+      expect(await refusalOf(sender()(operationFor(type, name))), `${type}.${name}`).toBe(refusal);
     }
   });
 
@@ -260,7 +268,8 @@ it("lets a reader read the draft as before", async () => {
   const ofDraft = fieldsThatAre("closed").filter(({ type }) => type === "Graph" || type === "Concept");
   const forbidden = [];
   for (const field of [...ofDraft, ...["apiKeys", "graphs", "job"].map((name) => ({ type: "Query", name }))])
-    if ((await refusalOf(clients.reader.query(operationFor(field)))) === "FORBIDDEN") forbidden.push(field.name);
+    if ((await refusalOf(clients.reader.query(operationFor(field.type, field.name)))) === "FORBIDDEN")
+      forbidden.push(field.name);
   expect(forbidden).toEqual(["webhooks", "apiKeys"]);
   expect(await shop.through(clients.reader).export({})).toMatch(SECRET);
   await shop.through(clients.reader).requestExport({ format: "archive" }).expect(200);

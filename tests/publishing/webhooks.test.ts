@@ -34,7 +34,7 @@ describe("where private addresses are allowed", () => {
     admin = await api.createKey("admin", "ADMIN");
   });
 
-  it.concurrent("announces each change of the published release, signed", async () => {
+  it.concurrent("announces each change of the published release, signed", async ({ expect }) => {
     const graph = await Graph.create(admin);
     const inbox = inboxAt("/signed");
     const { secret } = await add(graph, inbox.url);
@@ -68,7 +68,7 @@ describe("where private addresses are allowed", () => {
     expect(bystander.requests).toEqual([]);
   });
 
-  it.concurrent("tries again after a redirect, which it does not follow", async () => {
+  it.concurrent("tries again after a redirect, which it does not follow", async ({ expect }) => {
     const graph = await Graph.create(admin);
     const inbox = inboxAt("/moved", [307]);
     const target = inboxAt("/redirected");
