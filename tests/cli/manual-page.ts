@@ -33,7 +33,7 @@ export async function startReading(environment = {}) {
     const command = taxograft(words, { TAXOGRAFT_HOME: home }, { cwd: home });
     const code = await command.exited;
     printed.set(line, command.stdout);
-    const answer = (code === 0 ? command.stdout : command.output).trim();
+    const answer = (code === 0 ? command.stdout : command.output).replaceAll("\r\n", "\n").trim();
     if (!shown) expect(code, `${line}\n${answer}`).toBe(0);
     else if (!shown.includes(GAP)) expect(answer, line).toBe(shown);
     else for (const part of shown.split(GAP)) expect(answer, line).toContain(part.trim());
