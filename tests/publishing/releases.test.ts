@@ -167,6 +167,14 @@ describe("a release of a graph that has been edited since", () => {
   });
 });
 
+it("lists a large release in the order that Postgres gives the draft", async () => {
+  const rows = Array.from({ length: 2100 }, (_, n) => `c${n},,Item ${(n * 7919) % 1500}`);
+  const graph = await Graph.create(api, ["id,parent,label", ...rows].join("\n"));
+  await graph.release("v1");
+  const page = "concepts(first: 1000) { totalCount nodes { key } pageInfo { endCursor } }";
+  expect(await graph.read(page, "v1")).toEqual(await graph.read(page));
+});
+
 describe("publishing", () => {
   it("moves between releases, and each step can be undone", async () => {
     const graph = await Graph.create(api);

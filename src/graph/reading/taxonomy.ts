@@ -8,10 +8,10 @@ import type { Concept } from "../concepts.js";
 import { idsAbove, type Link } from "../edges.js";
 import { type Declarations, declarationsOf } from "../properties/declarations.js";
 import * as lists from "./concept-lists.js";
-import { conceptsBelow } from "./concepts-below.js";
 import type { GraphState } from "./graph-state.js";
 import type { Lineage } from "./lineage.js";
 import { labelOrdering, siblingOrdering } from "./ordering.js";
+import { allInRelease, descendantsInRelease } from "./release-lists.js";
 import { type Snapshot, TOP } from "./snapshot.js";
 
 export interface SiblingOptions extends lists.ListOptions {
@@ -86,13 +86,13 @@ export class Taxonomy {
    */
   descendants(id: number, options: lists.ListOptions): PagedList<Concept> {
     const { snapshot, graph } = this;
-    if (snapshot && graph.release) return conceptsBelow(snapshot, id, options);
+    if (snapshot && graph.release) return descendantsInRelease(snapshot, id, options);
     return this.reads.list(lists.descendantsOfConcept(graph.language, options), id);
   }
 
   all(options: lists.ListOptions): PagedList<Concept> {
     const { snapshot, graph } = this;
-    if (snapshot && graph.release) return conceptsBelow(snapshot, TOP, options);
+    if (snapshot && graph.release) return allInRelease(snapshot, options);
     return this.reads.list(lists.conceptsOfGraph(graph.language, options), graph.id);
   }
 
