@@ -18,5 +18,5 @@ export function useLiveQuery<Data, Variables extends OperationVariables>(
     variables,
     fetchPolicy: "no-cache",
   });
-  return { data: (data ?? (error ? undefined : previousData)) as Data | undefined, loading, error, refetch };
+  return { data: data ?? (error ? undefined : previousData), loading, error, refetch };
 }
