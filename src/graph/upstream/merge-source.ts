@@ -75,7 +75,8 @@ export async function mergeSource(
       return { ...record, line, slug, positions, parents: withLines(record, parents) };
     return { ...record, line, slug: ours.has(key) ? undefined : slug };
   });
-  const fields = file.fields?.filter((field) => isUsed(field, merged) || !isUsed(field, base));
+  // An attribute or a relation type that was removed here comes back only with a value.
+  const fields = file.fields?.filter((field) => base.size === 0 || isUsed(field, merged));
   const wanted: TaxonomyFile = { records, fields, reading: { format: "json" }, coverage: FULL_COVERAGE };
   const counts = await importTaxonomy(writer, wanted, warnings, { prune: true, parents: "replace", isMerged: true });
   await rememberStates(writer, options.source, base, theirs);
@@ -99,7 +100,6 @@ function* keysBuiltOn(side: States, base: States): Generator<string> {
   }
 }
 
-/** An attribute or a relation type that had values, and is to have none, may have been removed here. It is not declared again. */
 function isUsed({ role, name }: FileField, states: States): boolean {
   for (const { attributes, relations } of states.values())
     if ((role === "attribute" ? attributes : relations).some((own) => own.name === name)) return true;
