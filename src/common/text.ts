@@ -26,6 +26,11 @@ export function cleanLabel(label: string, field = "label", maxLength = MAX_LENGT
   return onOneLine(checkedText(label, field, maxLength));
 }
 
+/** Full-width letters, digits and signs become plain ones, and so do special spaces. */
+export function narrowed(text: string): string {
+  return text.replaceAll(/[\s\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"));
+}
+
 export function cleanKey(key: string): string {
   return checkedText(key, "key", MAX_LENGTH.key).trim();
 }

@@ -27,11 +27,13 @@ it("stores each type in one form, and refuses a value that does not fit", async 
     shop,
     "pans",
     { name: "fragile", value: "Yes" },
-    { name: "größe / size", value: " s " },
+    { name: "größe / size", value: " ｓ " },
+    { name: "blurb", value: "Küche".normalize("NFD") },
     { name: "image", value: "https://example.org/pan.png" },
     { name: "weight", value: "1.50" },
   );
   expect((await shop.concept("pans", "attributes { value number boolean }")).attributes).toEqual([
+    { value: "Küche", number: null, boolean: null },
     { value: "true", number: null, boolean: true },
     { value: "S", number: null, boolean: null },
     { value: "https://example.org/pan.png", number: null, boolean: null },

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import pg from "pg";
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { migrate } from "../../src/db/migrate.js";
 import { saveModel } from "../../src/models/store.js";
 import { succeeded } from "../support/client.js";
 import { createDatabase, useServer } from "../support/server.js";
@@ -31,6 +32,21 @@ describe.each(RELEASES)("from the release %s", (release) => {
         { parent: { key: parent }, child: { label: "sardine" }, model: { version: 1 } },
       ]);
     });
+  });
+
+  it("migrates a one-way related link, and gives namesakes slugs of their own", async () => {
+    const url = await restoreDump(read("database.sql.gz"), archive);
+    const client = new pg.Client(url);
+    await client.connect();
+    onTestFinished(() => client.end());
+    await client.query(`
+      UPDATE concepts SET label = 'Fresh Food' WHERE key IN ('apple', 'pear');
+      UPDATE concepts SET texts = texts || '[{"kind": "RELATED", "value": "cheese"}]' WHERE key = 'apple'`);
+    await migrate(url);
+    const { rows } = await client.query("SELECT slug, texts FROM concepts WHERE key IN ('apple', 'cheese', 'pear') ORDER BY key");
+    const [apple, cheese, pear] = rows;
+    expect(cheese.texts).toContainEqual({ kind: "RELATED", value: "apple" });
+    expect([apple.slug, pear.slug].sort()).toEqual(["fresh-food", expect.stringMatching(/^fresh-food-/)]);
   });
 
   describe("its archive", () => {

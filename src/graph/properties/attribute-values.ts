@@ -2,7 +2,7 @@
 import type { AttributeDeclaration, AttributeType, AttributeValue } from "../../common/concept-properties.js";
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { checkedText, MAX_LENGTH } from "../../common/text.js";
+import { checkedText, MAX_LENGTH, narrowed } from "../../common/text.js";
 import { isAmbiguous, readNumber } from "./numbers.js";
 
 /** With the words that spreadsheets write in other languages. */
@@ -13,7 +13,7 @@ const LISTED_CHOICES = 10;
 
 /** Each gives undefined for text that is no such value. */
 const READERS: Record<AttributeType, (text: string, choices: readonly string[]) => string | undefined> = {
-  TEXT: (text) => text.replaceAll("\r\n", "\n"),
+  TEXT: (text) => text.normalize().replaceAll("\r\n", "\n"),
   NUMBER(text) {
     return (readNumber(text, ".") ?? readNumber(text, ","))?.toString();
   },
@@ -27,7 +27,7 @@ const READERS: Record<AttributeType, (text: string, choices: readonly string[]) 
 
 /** Two spellings of one choice have the same key. */
 export function choiceKey(choice: string): string {
-  return choice.normalize().trim().replaceAll(/\s+/g, " ").toLowerCase();
+  return narrowed(choice).normalize().trim().replaceAll(/\s+/g, " ").toLowerCase();
 }
 
 function expectation({ type, choices }: AttributeDeclaration): string {

@@ -1,4 +1,5 @@
 // Numbers as people write them: with a decimal point or a decimal comma, and perhaps with their thousands set apart.
+import { narrowed } from "../../common/text.js";
 
 export type DecimalMark = "." | ",";
 
@@ -9,10 +10,7 @@ const SPELLINGS: Record<DecimalMark, RegExp> = {
 
 /** Undefined for text that is no number when it is read with that mark. */
 export function readNumber(given: string, mark: DecimalMark): number | undefined {
-  const text = given
-    .replaceAll(/[\s\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
-    .replace("−", "-")
-    .replaceAll("’", "'");
+  const text = narrowed(given).replace("−", "-").replaceAll("’", "'");
   if (!SPELLINGS[mark].test(text)) return undefined;
   const number = Number(text.replaceAll(/[.,' ]/g, (sign) => (sign === mark ? "." : "")));
   return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
