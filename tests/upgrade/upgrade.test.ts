@@ -43,7 +43,9 @@ describe.each(RELEASES)("from the release %s", (release) => {
       UPDATE concepts SET label = 'Fresh Food' WHERE key IN ('apple', 'pear');
       UPDATE concepts SET texts = texts || '[{"kind": "RELATED", "value": "cheese"}]' WHERE key = 'apple'`);
     await migrate(url);
-    const { rows } = await client.query("SELECT slug, texts FROM concepts WHERE key IN ('apple', 'cheese', 'pear') ORDER BY key");
+    const { rows } = await client.query(
+      "SELECT slug, texts FROM concepts WHERE key IN ('apple', 'cheese', 'pear') ORDER BY key",
+    );
     const [apple, cheese, pear] = rows;
     expect(cheese.texts).toContainEqual({ kind: "RELATED", value: "apple" });
     expect([apple.slug, pear.slug].sort()).toEqual(["fresh-food", expect.stringMatching(/^fresh-food-/)]);
