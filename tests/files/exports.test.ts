@@ -8,6 +8,9 @@ import { TEXT_KINDS } from "../../src/common/concept-texts.js";
 import { cleanDefinition, cleanLabel } from "../../src/common/text.js";
 import { insertConcepts } from "../../src/graph/concepts.js";
 import { insertEdges } from "../../src/graph/edges.js";
+import { saveAttribute } from "../../src/graph/properties/attributes.js";
+import { saveRelationType } from "../../src/graph/properties/relations.js";
+import { saveProperties } from "../../src/graph/properties/save-properties.js";
 import { writeGraph } from "../../src/graph/write.js";
 import { parentLists, SEEDED } from "../support/arbitraries.js";
 import { ATLAS_DOCUMENTS, ATLAS_ENTITIES } from "../support/atlas.js";
@@ -103,37 +106,47 @@ it("round-trips random graphs through every format", async () => {
     async (lists, concepts) => {
       const graph = await api.createGraph();
       const { db } = api.services;
-      await writeGraph(
-        { db, actor: null },
-        (await db.graph.findUnique({ where: { key: graph } })).id,
-        "EDIT",
-        async (writer) => {
-          const keyOf = (index) => `${cleanLabel(concepts[index].key)}${index}`;
-          const ids = await insertConcepts(
-            writer,
-            lists.map((_, index) => ({ key: keyOf(index), texts: textsOf(concepts[index]) })),
-          );
-          await insertEdges(
-            writer,
-            lists.flatMap((parents, child) =>
-              parents.map((parent) => ({ parentId: ids[parent], childId: ids[child], origin: "EDITED" })),
-            ),
-          );
-          const retired = ids.filter((_, index) => index > 0 && concepts[index].deprecated);
-          await writer.tx.concept.updateMany({
-            where: { id: { in: retired } },
-            data: { deprecated: true, replacedById: ids[0] },
-          });
-          return {};
-        },
-      );
+      const { id: graphId } = await db.graph.findUnique({ where: { key: graph } });
+      const write = (work) => writeGraph({ db, actor: null }, graphId, "EDIT", work);
+      await write(async (writer) => {
+        const keyOf = (index) => `${cleanLabel(concepts[index].key)}${index}`;
+        const ids = await insertConcepts(
+          writer,
+          lists.map((_, index) => ({ key: keyOf(index), texts: textsOf(concepts[index]) })),
+        );
+        await insertEdges(
+          writer,
+          lists.flatMap((parents, child) =>
+            parents.map((parent) => ({ parentId: ids[parent], childId: ids[child], origin: "EDITED" })),
+          ),
+        );
+        const name = `=${concepts[0].label.replaceAll(/[\s:,@]/g, "")}`;
+        await saveAttribute(writer, { name, type: "TEXT", inherited: true });
+        await saveRelationType(writer, { name, inverse: "inverse" });
+        await saveProperties(
+          writer,
+          ids.slice(1).map((id, before) => ({
+            id,
+            texts: textsOf(concepts[before + 1]),
+            attributes: [{ name, value: cleanDefinition(concepts[before].label) }],
+            relations: [{ name, key: keyOf(before) }],
+          })),
+        );
+        const retired = ids.filter((_, index) => index > 0 && concepts[index].deprecated);
+        await writer.tx.concept.updateMany({
+          where: { id: { in: retired } },
+          data: { deprecated: true, replacedById: ids[0] },
+        });
+        return {};
+      });
       for (const format of ["csv", "turtle", "jsonld", "archive"]) {
-        const fields = "deprecated replacedBy { key } texts { kind value language }";
+        const fields = `deprecated replacedBy { key } texts { kind value language } ownAttributes { name value }
+          relations(includeDeprecated: true) { nodes { type concept { key } } }`;
         expect(await contentOf(await copyOf(graph, format), fields), format).toEqual(await contentOf(graph, fields));
       }
       const paths = await copyOf(graph, "paths");
       // A path list has only the concepts that are not deprecated.
-      await db.concept.deleteMany({ where: { graph: { key: graph }, deprecated: true } });
+      await write(({ tx }) => tx.concept.deleteMany({ where: { graphId, deprecated: true } }));
       expect(await contentOf(paths, "")).toEqual(await contentOf(graph, ""));
     },
   );

@@ -64,7 +64,9 @@ describe.each(RELEASES)("from the release %s", (release) => {
       const { manifest, parts } = JSON.parse(String(gunzipSync(read("extractor.json.gz"))));
       const bytes = Object.entries(parts).map(([name, part]) => [name, Buffer.from(String(part), "base64")]);
       const { db } = api.services;
-      const { id: graphId, key } = await db.graph.findUniqueOrThrow({ where: { key: await api.createGraph() } });
+      const key = "biographies";
+      await api.commit("createGraph", { key });
+      const { id: graphId } = await db.graph.findUniqueOrThrow({ where: { key } });
       const about = { graphId, kind: "CONCEPT_EXTRACTOR", graphRevision: 0, language: "en" };
       await saveModel(db, about, { manifest, parts: Object.fromEntries(bytes) });
 
