@@ -179,7 +179,8 @@ END $$;
 
 -- Earlier versions kept `related` on one side only, and left it on a concept that had been merged away. Such a concept
 -- has a successor and no edges. A link to a key that the graph lacks stays as it is.
-CREATE FUNCTION mirror_related(graph integer) RETURNS void LANGUAGE sql AS $$
+CREATE FUNCTION mirror_related(graph integer) RETURNS void LANGUAGE sql
+SET enable_nestloop = off AS $$
   WITH merged AS MATERIALIZED (
     SELECT key, (SELECT key FROM concepts WHERE id = own.replaced_by_id) AS heir FROM concepts AS own
     WHERE graph_id = graph AND replaced_by_id IS NOT NULL

@@ -103,24 +103,28 @@ function linkedConceptsWritten({ tx, changeId }: Writer): Promise<WrittenConcept
 
 /** A file can name a related concept that the graph lacks. That becomes a link when the concept arrives. */
 async function linksToNewConcepts({ tx, graph, changeId }: Writer): Promise<End[]> {
-  const rows = await queryRows<Omit<End, "name">>(
+  const hasRelated = sql`graph_id = ${graph.id} AND texts @> '[{"kind": "RELATED"}]'`;
+  // Read apart, since Postgres cannot tell how many they are, and would compare each link with each of them.
+  const created = await queryRows<{ key: string }>(
     tx,
     sql`
-      WITH created AS (
-        SELECT key FROM concepts WHERE id = ANY(ARRAY(
-          SELECT unnest(row_ids) FROM change_effects WHERE change_id = ${changeId} AND table_name = 'concepts' AND before IS NULL
-        ))
-      ),
-      waiting AS (
-        SELECT id, key, text ->> 'value' AS named FROM concepts, jsonb_array_elements(texts) AS text
-        WHERE EXISTS (TABLE created) AND graph_id = ${graph.id} AND texts @> '[{"kind": "RELATED"}]'
-          AND text ->> 'kind' = 'RELATED' AND text ->> 'value' IN (TABLE created)
-      ),
-      -- The change must hold both ends, so that undoing it leaves the first as it was.
-      touched AS (UPDATE concepts SET version = version WHERE id = ANY(ARRAY(SELECT id FROM waiting)) AND xmin <> pg_current_xact_id()::xid)
-      SELECT key AS "from", named AS key FROM waiting`,
+      SELECT key FROM concepts WHERE EXISTS (SELECT FROM concepts WHERE ${hasRelated}) AND id = ANY(ARRAY(
+        SELECT unnest(row_ids) FROM change_effects WHERE change_id = ${changeId} AND table_name = 'concepts' AND before IS NULL
+      ))`,
   );
-  return rows.map((row) => ({ ...row, name: RELATED }));
+  if (created.length === 0) return [];
+  const keys = created.map(({ key }) => key);
+  const waiting = await queryRows<Omit<End, "name"> & { id: number }>(
+    tx,
+    sql`
+      SELECT id, key AS "from", text ->> 'value' AS key FROM concepts, jsonb_array_elements(texts) AS text
+      WHERE ${hasRelated} AND key <> ALL(${keys}::text[])
+        AND text ->> 'kind' = 'RELATED' AND text ->> 'value' = ANY(${keys}::text[])`,
+  );
+  if (waiting.length === 0) return [];
+  // The change must hold both ends, so that undoing it leaves the first as it was.
+  await tx.$executeRaw`UPDATE concepts SET version = version WHERE id = ANY(${waiting.map(({ id }) => id)}::int[])`;
+  return waiting.map(({ from, key }) => ({ from, name: RELATED, key }));
 }
 
 async function conceptsWithKeys({ tx, graph }: Writer, keys: readonly string[]): Promise<Map<string, Properties>> {
