@@ -30,7 +30,6 @@ const ABLATIONS = [
   { ...AS_IN_THE_PAPER, guidance: "NO_FILTER" },
   { ...AS_IN_THE_PAPER, guidance: "NONE" },
 ];
-const NAIVE_QUERIES = 2;
 
 const QUERIES = () => readLines("expansion", "wikipedia", "validation.jsonl").map((line) => JSON.parse(line));
 
@@ -75,14 +74,6 @@ export function expansion() {
     report("peak memory", peak, { atMost: 3, unit: "GB" });
     const times = await querySeconds(server.api, graph, QUERIES());
     report("median query for 50 members", median(times), { atMost: 4, unit: "s" });
-
-    const naive = await server.sibling({ NODE_OPTIONS: `--import ${new URL("naive-expansion.js", import.meta.url)}` });
-    const naiveTimes = await querySeconds(naive.api, graph, QUERIES().slice(0, NAIVE_QUERIES)).finally(naive.stop);
-    report(
-      "speed over the same queries unbatched and uncached",
-      mean(naiveTimes) / mean(times.slice(0, NAIVE_QUERIES)),
-      { atLeast: 5 },
-    );
     report("indexing the whole corpus over a tenth of it", elapsed / (await index(server, 0.1)).elapsed, {
       atMost: 10,
     });

@@ -1,11 +1,11 @@
 // CGExpan (Zhang et al., ACL 2020): each round names the set's class, and adds the entities that fit both it and the set.
-import { range, unique } from "../../common/collections.js";
+import { memoised, range, unique } from "../../common/collections.js";
 import { Random } from "../random.js";
 import { topIndices } from "../vectors.js";
 import { type ClassNamer, type ClassVectors, contextFit, type RankedNames, rankNames } from "./class-names.js";
 import { singularOf } from "./name-lookup.js";
 import type { ExpansionSettings } from "./settings.js";
-import { Shortlist } from "./shortlist.js";
+import type { Shortlist } from "./shortlist.js";
 
 const SAMPLES = 18;
 const LEAST_ADDED = 5;
@@ -42,9 +42,9 @@ export interface GrownSet {
 export class SetGrower {
   readonly #random = new Random(1);
   readonly #classVectors = new Map<string, ClassVectors>();
-  readonly #contexts = Shortlist.remember((place: number) => this.shortlist.pool.contexts(place));
-  readonly #fits = Shortlist.remember((name: string) => Shortlist.remember(this.#fitTo(name)));
-  readonly #singulars = Shortlist.remember((place: number) => singularOf(this.shortlist.pool.candidates[place].name));
+  readonly #contexts = memoised((place: number) => this.shortlist.pool.contexts(place));
+  readonly #fits = memoised((name: string) => memoised(this.#fitTo(name)));
+  readonly #singulars = memoised((place: number) => singularOf(this.shortlist.pool.candidates[place].name));
 
   constructor(
     private readonly shortlist: Shortlist,

@@ -40,10 +40,7 @@ export function likenessIn(
 }
 
 export class Shortlist {
-  /** Keeps the scores of one query. The benchmark replaces it, to measure what that saves. */
-  static remember = memoised;
-
-  readonly #likenessTo = Shortlist.remember((member: number) => Shortlist.remember(this.likeness([member])));
+  readonly #likenessTo = memoised((member: number) => memoised(this.likeness([member])));
 
   private constructor(
     readonly pool: CandidatePool,
