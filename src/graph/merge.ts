@@ -34,13 +34,14 @@ export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId
 
 /** The target keeps its label and definition. The source's become a synonym and a note, or fill a language that it lacks. */
 function mergedTexts(target: Concept, source: Concept): ConceptText[] {
-  const rivalOf = ({ kind, language }: ConceptText): ConceptText | undefined =>
-    target.texts.find((own) => own.kind === kind && (own.language === language || !own.language || !language));
+  const rivalsOf = ({ kind, language }: ConceptText): ConceptText[] =>
+    target.texts.filter((own) => own.kind === kind && (own.language === language || !own.language || !language));
   const gained = source.texts.flatMap((text): ConceptText | [] => {
-    const rival = rivalOf(text);
-    if (rival?.value === text.value) return [];
-    if (rival && text.kind === "PREFERRED_LABEL") return { ...text, kind: "ALTERNATIVE_LABEL" };
-    return rival && text.kind === "DEFINITION" ? { ...text, kind: "NOTE" } : text;
+    const rivals = rivalsOf(text);
+    if (rivals.some(({ value }) => value === text.value)) return [];
+    if (rivals.length === 0) return text;
+    if (text.kind === "PREFERRED_LABEL") return { ...text, kind: "ALTERNATIVE_LABEL" };
+    return text.kind === "DEFINITION" ? { ...text, kind: "NOTE" } : text;
   });
   return distinctTexts([...target.texts, ...gained]);
 }
