@@ -1,6 +1,7 @@
 // What a masked language model takes each term to be a kind of: "[MASK] such as oak" gives "trees".
 import { chunks, unique } from "../../../common/collections.js";
 import type { MaskedModel } from "../../encoder/masked-model.js";
+import { clozeOf } from "../../sets/cloze-patterns.js";
 import { stem } from "../taxonomy/wording.js";
 
 const PATTERNS = ["Y such as X.", "X and other Y.", "X is a kind of Y."];
@@ -18,11 +19,7 @@ export async function probeClasses(labels: readonly string[], model: MaskedModel
   const shortestFirst = unique(labels).sort((a, b) => a.length - b.length);
   for (const step of chunks(shortestFirst, LABELS_PER_STEP)) {
     const clozes = step.flatMap((label) =>
-      PATTERNS.map((pattern) => {
-        const term = label.slice(0, LONGEST_LABEL).toWellFormed();
-        const [before, after] = pattern.split("Y").map((side) => side.replace("X", () => term));
-        return { before, after };
-      }),
+      PATTERNS.map((pattern) => clozeOf(pattern, "Y", label.slice(0, LONGEST_LABEL).toWellFormed())),
     );
     [...chunks(await model.guess(clozes, WORDS_PER_PATTERN), PATTERNS.length)].forEach((guesses, index) => {
       const words: ClassWords = new Map();
