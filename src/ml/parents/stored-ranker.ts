@@ -6,6 +6,7 @@ import type { AdoptionWeights } from "./adoption/adoption-model.js";
 import type { IntakeModel } from "./intake/intake-model.js";
 import { readRegression, type RegressionWeights } from "./reranker/parent-regression.js";
 import { Reranker } from "./reranker/reranker.js";
+import { currentNames, currentWeights } from "./reranker/retired-features.js";
 import type { Member } from "./scoring.js";
 import type { RankerSettings } from "./settings.js";
 import { TaxoExpan } from "./taxoexpan/taxoexpan.js";
@@ -51,14 +52,15 @@ export function readRanker({ manifest, parts }: TrainedModel<RankerSettings>, wi
   const network = new TaxoExpan(width, manifest.settings);
   network.parameters.assign(readWeightParts("taxoexpan", parts));
   if (!featureNames) return { network, members, intake, adoption };
+  const names = currentNames(featureNames);
   return {
     network,
     members: members.map((member, index) => {
-      const reranker = new Reranker(featureNames.length);
-      reranker.parameters.assign(readWeightParts(`reranker${index}`, parts));
+      const reranker = new Reranker(names.length);
+      reranker.parameters.assign(currentWeights(featureNames, readWeightParts(`reranker${index}`, parts)));
       return { ...member, reranker };
     }),
-    reranking: { featureNames, regression: readRegression(parts) },
+    reranking: { featureNames: names, regression: readRegression(parts) },
     intake,
     adoption,
   };

@@ -4,7 +4,7 @@ import { dot, topIndices } from "../../vectors.js";
 import { type Analogies, analogiesOf } from "./analogies.js";
 import type { Signal } from "../settings.js";
 import type { Votes } from "./shortlist.js";
-import { type Comparison, LIKENESSES, type Signals } from "./signals.js";
+import type { Comparison, Likeness, Measure, Signals } from "./signals.js";
 import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 import { earliness, type Wording } from "../taxonomy/wording.js";
 
@@ -38,16 +38,19 @@ const highest = (values: number[]): number => values.reduce((best, value) => Mat
 const meanOfBest = (values: number[]): number =>
   mean(values.length > 3 ? topIndices(values, 3).map((index) => values[index]) : values);
 
-function likenessFeatures(names: readonly (typeof LIKENESSES)[number][]): Features {
-  const entries = names.flatMap((name): [string, Features[string]][] => [
-    [`${name}.anchor`, ({ likeness, anchor }) => likeness[name](anchor)],
-    [`${name}.bestChild`, ({ likeness, children }) => highest(children.map(likeness[name]))],
-    [`${name}.bestChildren`, ({ likeness, children }) => meanOfBest(children.map(likeness[name]))],
-    [`${name}.children`, ({ likeness, sample }) => mean(sample.map(likeness[name]))],
-    [`${name}.bestParent`, ({ likeness, parents }) => highest(parents.map(likeness[name]))],
-    [`${name}.path`, ({ likeness, path }) => mean(path.map(likeness[name]))],
-  ]);
-  return Object.fromEntries(entries);
+/** The ways to sum up one likeness over the anchor's family. */
+const OVER_FAMILY = {
+  anchor: (like, { anchor }) => like(anchor),
+  bestChild: (like, { children }) => highest(children.map(like)),
+  bestChildren: (like, { children }) => meanOfBest(children.map(like)),
+  children: (like, { sample }) => mean(sample.map(like)),
+  bestParent: (like, { parents }) => highest(parents.map(like)),
+} satisfies Record<string, (like: Measure, pair: Pair) => number>;
+
+function likenessFeatures(name: Likeness, ways: (keyof typeof OVER_FAMILY)[]): Features {
+  return Object.fromEntries(
+    ways.map((way) => [`${name}.${way}`, (pair: Pair) => OVER_FAMILY[way](pair.likeness[name], pair)]),
+  );
 }
 
 /** The share of some words, by rarity, that one of the wordings has in its label. */
@@ -62,9 +65,9 @@ function shareOfChildren({ siblings }: Pair, test: (child: Wording) => boolean):
 }
 
 /** Whether the query differs from the anchor as each child does: their correlation once the anchor is taken out of both. */
-function twists({ signals, anchor, likeness }: Pair, children: TaxonomyNode[]): number[] {
+function twists({ signals, anchor, likeness, sample }: Pair): number[] {
   const query = likeness.label(anchor);
-  return children.map((child) => {
+  return sample.map((child) => {
     const own = signals.kinship(anchor)(child);
     return (likeness.label(child) - query * own) / Math.sqrt((1.01 - query ** 2) * (1.01 - own ** 2));
   });
@@ -73,18 +76,18 @@ function twists({ signals, anchor, likeness }: Pair, children: TaxonomyNode[]): 
 const wordingsOf = ({ signals }: Pair, nodes: TaxonomyNode[]): Wording[] =>
   nodes.map((node) => signals.wordingOf(node));
 
+const voteOf = ({ votes, anchor }: Pair, generation: number): number => votes[generation].get(anchor) ?? 0;
+const logOfVote = (vote: number): number => Math.log1p(1000 * vote) / 7;
+
+/** Stored rerankers ask for these by name, so one that is removed needs a stand-in in retired-features.json. */
 const SIGNALS: Record<Signal, Features> = {
   LEXICAL: {
-    ...likenessFeatures(["grams", "words"]),
-    endsQuery: ({ wording, own }) => wording.spaced.endsWith(own.spaced),
+    ...likenessFeatures("grams", ["bestChildren", "children"]),
+    ...likenessFeatures("words", ["anchor", "bestChildren", "children", "bestParent"]),
     endsQuerysWord: ({ wording, own }) => wording.spaced.endsWith(own.spaced.slice(1)),
     startsQuery: ({ wording, own }) => wording.spaced.startsWith(own.spaced),
-    insideQuery: ({ wording, own }) => wording.spaced.includes(own.spaced),
     holdsQuery: ({ wording, own }) => own.spaced.includes(wording.spaced),
     sameHead: ({ wording, own }) => wording.head === own.head,
-    sameLongHead: ({ wording, own }) => wording.longHead === own.longHead,
-    namesHead: ({ wording, own }) => own.label.includes(wording.head),
-    anchorCovered: (pair) => covered(pair, pair.own.label, [pair.wording]),
     coveredByAnchor: (pair) => covered(pair, pair.wording.label, [pair.own]),
     coveredByPath: (pair) => covered(pair, pair.wording.label, [pair.own, ...wordingsOf(pair, pair.path)]),
     coveredByFamily: (pair) => covered(pair, pair.wording.label, [pair.own, ...wordingsOf(pair, pair.children)]),
@@ -99,8 +102,6 @@ const SIGNALS: Record<Signal, Features> = {
     extraWords: ({ wording, own }) => Math.tanh((wording.label.length - own.label.length) / 3),
     lengthLikeChildren: (pair) => shareOfChildren(pair, (child) => child.label.length === pair.wording.label.length),
     inDefinition: ({ wording, own }) => earliness(own.label, wording, wording.label.length),
-    headInDefinition: ({ wording, own }) => earliness(own.label.slice(-1), wording, wording.label.length),
-    definesQuery: ({ wording, own }) => earliness(wording.label, own, own.label.length),
   },
   STRUCTURE: {
     childCount: ({ childCount }) => Math.log1p(childCount) / 3,
@@ -108,19 +109,14 @@ const SIGNALS: Record<Signal, Features> = {
     leafChildren: ({ sample, view }) =>
       sample.filter((child) => view.childrenOf(child).length === 0).length / (sample.length + 0.5),
     depth: ({ path }) => Math.log1p(path.length) / 2,
-    hasManyChildren: ({ childCount }) => Math.sqrt(childCount) / 20,
     parentCount: ({ parents }) => Math.log1p(parents.length),
   },
   NEIGHBOURS: {
-    ...Object.fromEntries(
-      ["own", "children", "grandchildren", "greatGrandchildren"].flatMap(
-        (name, generation): [string, Features[string]][] => [
-          [`votes.${name}`, ({ votes, anchor }) => votes[generation].get(anchor) ?? 0],
-          [`logVotes.${name}`, ({ votes, anchor }) => Math.log1p(1000 * (votes[generation].get(anchor) ?? 0)) / 7],
-        ],
-      ),
-    ),
-    nearChildren: ({ near }) => Math.log1p(near.length) / 3,
+    "votes.own": (pair) => voteOf(pair, 0),
+    "logVotes.own": (pair) => logOfVote(voteOf(pair, 0)),
+    "votes.children": (pair) => voteOf(pair, 1),
+    "logVotes.grandchildren": (pair) => logOfVote(voteOf(pair, 2)),
+    "votes.greatGrandchildren": (pair) => voteOf(pair, 3),
     nearShare: ({ near, childCount }) => near.length / (childCount + 1),
   },
   ANALOGY: {
@@ -133,13 +129,10 @@ const SIGNALS: Record<Signal, Features> = {
     likeNeighboursParents: ({ analogies, anchor }) => dot(analogies.parent, anchor.strong.label),
     byAnalogy: ({ analogies, anchor }) => dot(analogies.shifted, anchor.strong.label),
   },
-  ENCODER: likenessFeatures(["encoder"]),
+  ENCODER: likenessFeatures("encoder", ["anchor", "bestChildren"]),
   STRONG_ENCODER: {
-    ...likenessFeatures(["label", "text"]),
+    ...likenessFeatures("text", ["anchor", "bestChild", "children"]),
     definedAsAnchor: ({ query, anchor }) => dot(query.strong.text, anchor.strong.label),
-    definedAsParent: ({ query, parents }) => highest(parents.map(({ strong }) => dot(query.strong.text, strong.label))),
-    inAnchorsDefinition: ({ query, anchor }) => dot(query.strong.label, anchor.strong.text),
-    definitionFits: ({ query }) => dot(query.strong.label, query.strong.text),
     anchorsDefinitionFits: ({ anchor }) => dot(anchor.strong.label, anchor.strong.text),
     centroid: ({ centroid, anchor }) => centroid(anchor),
     parentsCentroid: ({ centroid, path }) => (path.length > 0 ? centroid(path[0]) : 0),
@@ -148,10 +141,7 @@ const SIGNALS: Record<Signal, Features> = {
       mean(sample.slice(1).map((child, index) => signals.kinship(child)(sample[index]))),
     unusualKinship: ({ signals, anchor, sample, likeness }) =>
       sample.length > 0 ? Math.abs(likeness.label(anchor) - mean(sample.map(signals.kinship(anchor)))) : 0,
-    sameTwist: (pair) => highest(twists(pair, pair.children)),
-    usualTwist: (pair) => mean(twists(pair, pair.sample)),
-    leastLikeChild: ({ likeness, sample }) => (sample.length > 0 ? Math.min(...sample.map(likeness.label)) : 0),
-    rootward: ({ likeness, anchor, path }) => Math.min(...[anchor, ...path.slice(0, 2)].map(likeness.label)),
+    usualTwist: (pair) => mean(twists(pair)),
     cousins: ({ likeness, path, view }) =>
       path.length > 0 ? mean(view.childrenOf(path[0]).slice(0, 12).map(likeness.label)) : 0,
   },

@@ -17,10 +17,9 @@ const LONGEST_QUOTED_LABEL = 8;
 const MAX_NAMESAKES = 6;
 const BIGGEST_ANCHORS = 6;
 
-export const LIKENESSES = ["label", "text", "encoder", "grams", "words"] as const;
-export type Likeness = (typeof LIKENESSES)[number];
+export type Likeness = "label" | "text" | "encoder" | "grams" | "words";
 
-type Measure = (node: TaxonomyNode) => number;
+export type Measure = (node: TaxonomyNode) => number;
 
 /** How one query compares with the concepts that it can see. */
 export interface Comparison {
