@@ -55,11 +55,22 @@ export async function diffOf(tx: Queryable, graphId: number, from: number, to: n
     newSide,
     [...after.values()].filter(({ replacedBy }) => replacedBy),
   );
+  const orders = await changedOrders(tx, oldSide, newSide);
 
-  const entries = await reorderings(tx, oldSide, newSide, after);
+  const ofRoots = orders.get(null);
+  const entries: DiffEntry[] = ofRoots
+    ? [{ kind: "REORDERED", key: null, label: null, newKey: null, differences: [ofRoots] }]
+    : [];
   for (const key of new Set([...before.keys(), ...after.keys()])) {
     await giveWay();
-    entries.push(...entriesOf(key, before.get(key), after.get(key), successors.get(key)));
+    entries.push(
+      ...entriesOf(key, {
+        before: before.get(key),
+        after: after.get(key),
+        successor: successors.get(key),
+        order: orders.get(key),
+      }),
+    );
   }
   return entries;
 }
@@ -71,10 +82,18 @@ interface Successor {
   hasItsName: boolean;
 }
 
-function entriesOf(key: string, before?: ExportedConcept, after?: ExportedConcept, successor?: Successor): DiffEntry[] {
+interface Comparison {
+  before?: ExportedConcept;
+  after?: ExportedConcept;
+  successor?: Successor;
+  /** Of its children, if that changed. */
+  order?: Difference;
+}
+
+function entriesOf(key: string, { before, after, successor, order }: Comparison): DiffEntry[] {
   const factsIn = (concept?: ExportedConcept): Fact[] =>
     concept ? [...factsOf(concept), { name: "slug", value: concept.slug }] : [];
-  const differences = differencesOf(factsIn(before), factsIn(after));
+  const differences = differencesOf(factsIn(before), factsIn(after)).concat(order ?? []);
   const newKey = after && !after.deprecated ? key : (successor?.key ?? null);
   const entry = (kind: DiffKind, own: Difference[]): DiffEntry => ({
     kind,
@@ -96,6 +115,7 @@ function kindOf({ name, before, after }: Difference, concept: ExportedConcept): 
   if (name === "status" || name === "replaced by") return concept.deprecated ? "DEPRECATED" : "REINSTATED";
   if (name === "label" && before.length > 0 && after.length > 0) return "RENAMED";
   if (name === "parent") return "MOVED";
+  if (name === "order") return "REORDERED";
   if (name === "slug") return "SLUG_CHANGED";
   if (name.startsWith("attribute:")) return "ATTRIBUTES_CHANGED";
   return name === "related" || name.startsWith("relation:") ? "RELATIONS_CHANGED" : "TEXTS_CHANGED";
@@ -125,25 +145,15 @@ async function successorsAt(tx: Queryable, side: Side, replaced: ExportedConcept
   );
 }
 
-async function reorderings(
-  tx: Queryable,
-  oldSide: Side,
-  newSide: Side,
-  parents: Map<string, ExportedConcept>,
-): Promise<DiffEntry[]> {
+/** By the parent's key, or null for the roots. */
+async function changedOrders(tx: Queryable, oldSide: Side, newSide: Side): Promise<Map<string | null, Difference>> {
   const oldOrders = await manualOrders(tx, oldSide);
   const newOrders = await manualOrders(tx, newSide);
-  return unique([...oldOrders.keys(), ...newOrders.keys()]).flatMap((key): DiffEntry | [] => {
+  const changed = new Map<string | null, Difference>();
+  for (const key of new Set([...oldOrders.keys(), ...newOrders.keys()])) {
     const before = oldOrders.get(key) ?? [];
     const after = newOrders.get(key) ?? [];
-    const parent = key === null ? null : parents.get(key);
-    if (parent === undefined || JSON.stringify(before) === JSON.stringify(after)) return [];
-    return {
-      kind: "REORDERED",
-      key,
-      label: parent?.label ?? null,
-      newKey: key,
-      differences: [{ name: "order", before, after }],
-    };
-  });
+    if (JSON.stringify(before) !== JSON.stringify(after)) changed.set(key, { name: "order", before, after });
+  }
+  return changed;
 }

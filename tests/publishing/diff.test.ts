@@ -116,3 +116,16 @@ it("does not pass a concept that came and was merged away for its successor", as
   await own.edit("mergeConcept", "chai", { intoId: await own.id("tea") });
   expect((await sheetOf(own, { from: "v1" }))[0]).toMatchObject({ change: "added", oldKey: "chai", newKey: "tea" });
 });
+
+it("takes a removed parent's manual order away with it", async () => {
+  const own = await Graph.create(api);
+  await own.add("tea", "Tea");
+  await own.add("chai", "Chai", "tea");
+  await own.change("orderSiblings", { parentId: await own.id("tea"), conceptIds: [await own.id("chai")] });
+  await own.release("v1");
+  await own.edit("deleteConcept", "tea", { children: "DETACH" });
+  const { diff } = await own.read(
+    'diff(from: "v1") { entries(kind: REMOVED) { nodes { differences { name before } } } }',
+  );
+  expect(diff.entries.nodes[0].differences).toContainEqual({ name: "order", before: ["chai"] });
+});
