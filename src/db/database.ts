@@ -11,6 +11,12 @@ export type Queryable = Prisma.TransactionClient;
 export type Sql = Prisma.Sql;
 export const { sql, raw, join, empty } = Prisma;
 
+/**
+ * Ends a subquery that is to run once for each outer row, through an index. Without it Postgres may fold the subquery into a
+ * join, and scan a whole table because its statistics are older than a large import.
+ */
+export const ROW_BY_ROW = sql`OFFSET 0`;
+
 export const ROWS_PER_STATEMENT = 10_000;
 /** Enough new rows to change how a table is best read. */
 export const MANY_ROWS = 500;

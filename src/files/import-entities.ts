@@ -30,7 +30,8 @@ async function recordReviews(
   rows: readonly MatchedRow[],
   links: readonly Link[][],
 ): Promise<Set<number | undefined>> {
-  const [approved, rejected] = [new Map<string, Approved<ConceptProposal>>(), new Map<string, Item<ConceptProposal>>()];
+  const approved = new Map<string, Approved<ConceptProposal>>();
+const rejected = new Map<string, Item<ConceptProposal>>();
   rows.forEach(({ entityId, name, description = "", rejectedConcepts }, row) => {
     if (!rejectedConcepts) return;
     const decisionOn = (text: string): Item<ConceptProposal> => {

@@ -73,10 +73,13 @@ function readRow(row: Fields<Field>, named: ReadonlyMap<Field, string>): EntityR
     const header = row.header(field);
     return header && !named.has(field) && headers.includes(headerKey(header)) ? header : undefined;
   };
-  const [guessedKeyHeader, categoryHeader] = [shopHeader("key", SHOP_KEYS), shopHeader("concepts", SHOP_CATEGORIES)];
+  const guessedKeyHeader = shopHeader("key", SHOP_KEYS);
+const categoryHeader = shopHeader("concepts", SHOP_CATEGORIES);
   const key = guessedKeyHeader && row.isNested("key") ? undefined : row.text("key");
   const concepts = categoryHeader && row.isNested("concepts") ? undefined : row.list("concepts");
-  const [name, description, rejected] = [row.text("name"), row.text("description"), row.list("rejectedConcepts")];
+  const name = row.text("name");
+const description = row.text("description");
+const rejected = row.list("rejectedConcepts");
   return onLine(row.line, () => ({
     line: row.line,
     key: key && cleanKey(key),

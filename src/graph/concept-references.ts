@@ -1,7 +1,7 @@
 // What people write to mean a concept: its key, its path, or one of its labels.
 import { groupBy, reachable, unique } from "../common/collections.js";
 import { foldName } from "../common/names.js";
-import { type Queryable, queryRows, readAll, sql } from "../db/database.js";
+import { type Queryable, queryRows, readAll, ROW_BY_ROW, sql } from "../db/database.js";
 import { pathSplitter } from "../formats/taxonomy/path-tree.js";
 import { mapInTurns } from "../processes/turns.js";
 
@@ -106,7 +106,7 @@ export class ConceptReferences {
         SELECT ${REFERENT} FROM concepts WHERE id IN (
           SELECT id FROM concepts WHERE graph_id = ${graphId} AND key = ANY(${[...this.#readings.keys()]}::text[])
           UNION SELECT id FROM unnest(${names}::text[]) AS name
-          CROSS JOIN LATERAL (SELECT id, graph_id FROM concepts WHERE names @> ARRAY[name] OFFSET 0) AS named
+          CROSS JOIN LATERAL (SELECT id, graph_id FROM concepts WHERE names @> ARRAY[name] ${ROW_BY_ROW}) AS named
           WHERE graph_id = ${graphId}
         ) ORDER BY id`,
     );

@@ -12,8 +12,7 @@ import {
   queryRows,
   replanAfter,
   ROWS_PER_STATEMENT,
-  sql,
-} from "../db/database.js";
+  ROW_BY_ROW, sql } from "../db/database.js";
 import { mapInTurns } from "../processes/turns.js";
 import { insertEdges } from "./edges.js";
 import { requireGraph } from "./graphs.js";
@@ -144,7 +143,7 @@ export async function conceptsNamed(
     db,
     sql`
       SELECT concepts.*, name FROM (SELECT DISTINCT unnest(${folded}::text[])) AS given(name)
-      CROSS JOIN LATERAL (SELECT * FROM concepts WHERE names @> ARRAY[name] OFFSET 0) AS concepts
+      CROSS JOIN LATERAL (SELECT * FROM concepts WHERE names @> ARRAY[name] ${ROW_BY_ROW}) AS concepts
       WHERE graph_id = ${graphId} AND NOT deprecated
       ORDER BY names[1] <> name, id`,
   );

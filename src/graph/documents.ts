@@ -1,6 +1,6 @@
 import { quoted, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import { type Document, jsonRows, type Queryable, raw, sql } from "../db/database.js";
+import { type Document, jsonRows, type Queryable, raw, ROW_BY_ROW, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import type { DocumentRecord, ImportCounts, Warnings } from "../formats/records.js";
 import { requireGraph } from "./graphs.js";
@@ -47,7 +47,7 @@ export async function importDocuments(
       WITH incoming AS (
         SELECT given.*, old.id, octet_length(old.text) AS old_bytes
         FROM ${jsonRows(batch, "line int, key text, title text, text text")}
-        LEFT JOIN LATERAL (SELECT * FROM documents WHERE graph_id = ${graph.id} AND key = given.key OFFSET 0) AS old ON true
+        LEFT JOIN LATERAL (SELECT * FROM documents WHERE graph_id = ${graph.id} AND key = given.key ${ROW_BY_ROW}) AS old ON true
         WHERE (old.title, old.text) IS DISTINCT FROM (given.title, given.text)
       ),
       updated AS (UPDATE documents SET (title, text) = (incoming.title, incoming.text) FROM incoming WHERE documents.id = incoming.id),
@@ -76,7 +76,8 @@ async function* inBatches(
   warnings: Warnings,
 ): AsyncGenerator<DocumentRecord[]> {
   const firstLines = new Map<string, number>();
-  let [batch, characters] = [[] as DocumentRecord[], 0];
+  let batch = [] as DocumentRecord[];
+let characters = 0;
   for await (const record of records) {
     const earlier = firstLines.get(record.key);
     if (earlier !== undefined) {

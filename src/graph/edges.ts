@@ -8,8 +8,7 @@ import {
   ROWS_PER_STATEMENT,
   type Sql,
   raw,
-  sql,
-} from "../db/database.js";
+  ROW_BY_ROW, sql } from "../db/database.js";
 import type { Writer } from "./write.js";
 
 export interface Link {
@@ -61,7 +60,7 @@ function idsReached(start: Sql, from: string, to: string): Sql {
     WITH RECURSIVE reached(id) AS (
       SELECT ${start}
       UNION
-      SELECT next.id FROM reached, LATERAL (SELECT ${raw(to)} FROM edges WHERE ${raw(from)} = reached.id OFFSET 0) AS next(id)
+      SELECT next.id FROM reached, LATERAL (SELECT ${raw(to)} FROM edges WHERE ${raw(from)} = reached.id ${ROW_BY_ROW}) AS next(id)
     )
     SELECT id FROM reached`;
 }

@@ -1,7 +1,7 @@
 // The paged lists that involve entities. Each is sorted in the graph's language.
 import { foldName } from "../common/names.js";
 import { checkedText, MAX_LENGTH } from "../common/text.js";
-import { empty, type Entity, join, type Membership, type Sql, sql } from "../db/database.js";
+import { empty, type Entity, join, type Membership, type Sql, ROW_BY_ROW, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import type { RowSource } from "../db/reader.js";
 import { alphabetically } from "./collation.js";
@@ -60,10 +60,10 @@ export async function countEntitiesUnder(
     WITH RECURSIVE below(top_id, id) AS (
       SELECT id, id FROM unnest(${conceptIds}::int[]) AS id
       UNION
-      SELECT top_id, child_id FROM below, LATERAL (SELECT child_id FROM edges WHERE parent_id = below.id OFFSET 0) AS children
+      SELECT top_id, child_id FROM below, LATERAL (SELECT child_id FROM edges WHERE parent_id = below.id ${ROW_BY_ROW}) AS children
     )
     SELECT top_id AS id, count(DISTINCT entity_id)::int AS total
-    FROM below, LATERAL (SELECT entity_id FROM memberships WHERE concept_id = below.id OFFSET 0) AS filed
+    FROM below, LATERAL (SELECT entity_id FROM memberships WHERE concept_id = below.id ${ROW_BY_ROW}) AS filed
     WHERE ${isUnderAll(sql`filed.entity_id`, underIds)} GROUP BY top_id`);
   const totals = new Map(rows.map(({ id, total }) => [id, total]));
   return conceptIds.map((id) => totals.get(id) ?? 0);

@@ -113,7 +113,8 @@ export async function heldOnlyBy(
     tx,
     sql`SELECT parent_id, child_id FROM edges WHERE child_id IN (${idsBelow(sql`${conceptId}::int`)}) AND ${counts}`,
   );
-  const [byParent, byChild] = [groupBy(links, (link) => link.parentId), groupBy(links, (link) => link.childId)];
+  const byParent = groupBy(links, (link) => link.parentId);
+const byChild = groupBy(links, (link) => link.childId);
   const held = new Set([conceptId]);
   for (const id of held) {
     for (const { childId } of byParent.get(id) ?? []) {

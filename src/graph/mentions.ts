@@ -68,10 +68,8 @@ function patternOf(name: string): string {
     .map(({ start, end }) => Array.from(name.slice(start, end).normalize(), characterPattern).join(""))
     .join(String.raw`\s*`);
   const folded = foldName(name);
-  const [before, after] = [
-    /^[a-z\d]/.test(folded) ? "(^|[^a-z0-9])" : "",
-    /[a-z\d]$/.test(folded) ? "($|[^a-z0-9])" : "",
-  ];
+  const before = /^[a-z\d]/.test(folded) ? "(^|[^a-z0-9])" : "";
+const after = /[a-z\d]$/.test(folded) ? "($|[^a-z0-9])" : "";
   return before + spelling + after;
 }
 

@@ -1,4 +1,4 @@
-import { type Queryable, type Sql, sql } from "../db/database.js";
+import { type Queryable, type Sql, ROW_BY_ROW, sql } from "../db/database.js";
 
 /** A query for the ids of the concepts whose own row, edges or parents' rows were written after a revision. */
 export function conceptsTouched(graphId: number, revision: number): Sql {
@@ -18,8 +18,8 @@ export async function refreshRoots(tx: Queryable, graphId: number, conceptIds: S
   await tx.$executeRaw`
     WITH judged AS MATERIALIZED (
       SELECT id, NOT EXISTS (
-        SELECT FROM edges WHERE child_id = given.id AND NOT (SELECT deprecated FROM concepts WHERE id = parent_id) OFFSET 0
-      ) AND EXISTS (SELECT FROM concepts WHERE id = given.id OFFSET 0) AS is_root
+        SELECT FROM edges WHERE child_id = given.id AND NOT (SELECT deprecated FROM concepts WHERE id = parent_id) ${ROW_BY_ROW}
+      ) AND EXISTS (SELECT FROM concepts WHERE id = given.id ${ROW_BY_ROW}) AS is_root
       FROM (${conceptIds}) AS given
     ),
     dropped AS (DELETE FROM roots WHERE concept_id = ANY(ARRAY(SELECT id FROM judged WHERE NOT is_root)))

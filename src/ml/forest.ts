@@ -70,7 +70,8 @@ function grow(examples: Example[], gains: number[], random: Random): Tree {
     for (let count = 1; count <= examples.length - MIN_LEAF_EXAMPLES; count++) {
       const example = examples[count - 1];
       if (example.positive) leftPositive++;
-      const [below, above] = [example.features[feature], examples[count].features[feature]];
+      const below = example.features[feature];
+const above = examples[count].features[feature];
       if (count < MIN_LEAF_EXAMPLES || below === above) continue;
       const gain =
         impurity(positive, total) - impurity(leftPositive, count) - impurity(positive - leftPositive, total - count);

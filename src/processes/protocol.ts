@@ -1,4 +1,5 @@
 // What a parent and its `TaskProcess` say to each other.
+// Not birpc, whose functions are fixed for a channel: here each task brings its own, and can be aborted.
 import { Refusal, type RefusalCode } from "../common/refusal.js";
 
 export type Failure = { message: string; code?: RefusalCode; field?: readonly string[]; stack?: string };

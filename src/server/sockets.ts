@@ -10,7 +10,8 @@ import type { Site } from "./site.js";
 const PING_MS = 12_000;
 const CLOSING_MS = 1000;
 const MAX_REASON_BYTES = 123;
-const [GOING_AWAY, TOO_BIG] = [1001, 1009];
+const GOING_AWAY = 1001;
+const TOO_BIG = 1009;
 
 export interface Socket extends ProtocolSocket {
   isOpen(): boolean;

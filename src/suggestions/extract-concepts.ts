@@ -104,7 +104,8 @@ async function describedBy(db: Queryable, graph: Graph, query: ExtractionQuery):
       "description",
     ]);
   }
-  const [name, description] = [cleanLabel(query.name, "name"), checkedDescription(query.description)];
+  const name = cleanLabel(query.name, "name");
+const description = checkedDescription(query.description);
   const namesakes = [...(await entitiesNamed(db, graph.id, [name])).values()].flat();
   return {
     name,

@@ -10,10 +10,9 @@ import {
   raw,
   ROWS_PER_STATEMENT,
   type Sql,
-  sql,
+  ROW_BY_ROW, sql,
   type SuggestionKind,
-  type SuggestionStatus,
-} from "../db/database.js";
+  type SuggestionStatus } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { idsBelow } from "../graph/edges.js";
 import type { Writer } from "../graph/write.js";
@@ -60,7 +59,7 @@ const IS_BEST = sql`(NOT ${COMPETES} OR NOT EXISTS (
   SELECT FROM suggestions AS rival
   WHERE (rival.graph_id, rival.subject, rival.status) = (item.graph_id, item.subject, item.status)
     AND (rival.confidence, item.id) > (item.confidence, rival.id)
-  OFFSET 0
+  ${ROW_BY_ROW}
 ))`;
 
 function queueCondition({ kind, status, jobId, minConfidence, maxConfidence, subtreeId, bestOnly }: QueueFilter): Sql {

@@ -51,7 +51,8 @@ export function parseRole(text: string): ColumnRole | undefined {
   const parts = /^([a-z]+)([1-9]\d{0,2})?(?:@([\w-]+))?$/i.exec(text.trim());
   const role = ROLES.find((known) => known === parts?.[1]);
   if (!parts || !role) return undefined;
-  const [level, language] = [parts.at(2), parts.at(3)];
+  const level = parts.at(2);
+const language = parts.at(3);
   const needsLevel = role === "level" || role === "levelId";
   if (level ? !needsLevel && role !== "definition" : needsLevel) return undefined;
   return { role, ...(language && { language }), ...(level && { level: Number(level) }) };

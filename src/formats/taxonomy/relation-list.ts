@@ -139,7 +139,8 @@ function explain({ roles, reason, isCoded }: Guess, { line }: Row, warnings: War
 }
 
 function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
-  const [hasIds, hasLabels] = [roles.includes("id"), roles.includes("label")];
+  const hasIds = roles.includes("id");
+const hasLabels = roles.includes("label");
   for (const { line, cells } of rows) {
     checkWidth({ line, cells }, roles);
     const cell = (role: Role): string => cells[roles.indexOf(role)] ?? "";
@@ -169,7 +170,8 @@ function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
 function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identity }: ReadingOptions): void {
   const entries = rows.map(({ line, cells }) => {
     checkWidth({ line, cells }, roles);
-    const [code, label] = [cells[roles.indexOf("id")] ?? "", cells[roles.indexOf("label")] ?? ""];
+    const code = cells[roles.indexOf("id")] ?? "";
+const label = cells[roles.indexOf("label")] ?? "";
     return { line, code, label, key: identity === "label" ? onLine(line, () => cleanLabel(label)) : code };
   });
   const keys = new Map(entries.map(({ code, key }) => [code, key]));

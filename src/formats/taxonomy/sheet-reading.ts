@@ -95,7 +95,9 @@ function objectionToKey(columns: SheetColumns, place: number, sample: Row[]): st
   if (parents.some((parent) => parent && keys.has(parent))) return undefined;
   if (PLAIN_ID.test(columns.keys[place]) && (!hasPaths || columns.has("parent"))) return undefined;
 
-  const [labels, levels, paths] = [columns.placesOf("label"), columns.placesOf("level"), columns.placesOf("path")];
+  const labels = columns.placesOf("label");
+const levels = columns.placesOf("level");
+const paths = columns.placesOf("path");
   const labelOf = (row: Row): string =>
     [...labels, ...levels.toReversed()].map((label) => cellAt(row, label)).find(Boolean) ??
     cellAt(row, paths.at(0))
@@ -106,7 +108,8 @@ function objectionToKey(columns: SheetColumns, place: number, sample: Row[]): st
   const firstLabels = new Map<string, string>();
   const repeats: string[] = [];
   for (const row of sample) {
-    const [key, label] = [cellAt(row, place), labelOf(row)];
+    const key = cellAt(row, place);
+const label = labelOf(row);
     if (!key || !label) continue;
     if (!firstLabels.has(key)) firstLabels.set(key, label);
     else if (firstLabels.get(key) !== label) repeats.push(key);

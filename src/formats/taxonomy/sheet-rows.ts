@@ -95,7 +95,8 @@ function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConc
     byCode.set(cellAt(row, place), record);
   }
   for (const [code, parentCode] of parents) {
-    const [record, parent] = [byCode.get(code), byCode.get(parentCode)];
+    const record = byCode.get(code);
+const parent = byCode.get(parentCode);
     if (record && parent) records.addParent(record, parent.key, record.line);
   }
 }

@@ -75,9 +75,11 @@ export async function effectsOn(
 ): Promise<Effect[]> {
   const portraitsAt = (moment: number): Promise<Portraits> =>
     portraitsOf(reader, { graphId, revision: moment }, table, ids, portrayer);
-  const [earlier, later] = [await portraitsAt(revision - 1), await portraitsAt(revision)];
+  const earlier = await portraitsAt(revision - 1);
+const later = await portraitsAt(revision);
   return ids.map((id) => {
-    const [before, after] = [earlier.get(id), later.get(id)];
+    const before = earlier.get(id);
+const after = later.get(id);
     return {
       // One that the change both made and removed counts as deleted.
       action: !after ? "DELETED" : before ? "UPDATED" : "CREATED",
@@ -101,7 +103,8 @@ async function portraitsOf(
   const references = [...rows.values()].flatMap(referencesOf);
   const referred = (wanted: Reference[0]): Promise<Map<number, Image>> =>
     rowsAt(reader, moment, wanted, unique(references.flatMap(([other, id]) => (other === wanted && id ? id : []))));
-  const [concepts, entities] = [await referred("concepts"), await referred("entities")];
+  const concepts = await referred("concepts");
+const entities = await referred("entities");
   const nameOf = ([other, id]: Reference): string | undefined =>
     (other === "concepts" ? concepts.get(id ?? 0)?.label : entities.get(id ?? 0)?.name) as string | undefined;
   return new Map([...rows].map(([id, row]) => [id, portrayer.portray(row, referencesOf(row).map(nameOf))]));

@@ -10,7 +10,7 @@ import {
   withoutRelation,
   withRelation,
 } from "../../common/concept-properties.js";
-import { queryRows, readAll, ROWS_PER_STATEMENT, sql } from "../../db/database.js";
+import { queryRows, readAll, ROWS_PER_STATEMENT, ROW_BY_ROW, sql } from "../../db/database.js";
 import { giveWay } from "../../processes/turns.js";
 import type { Writer } from "../write.js";
 import { type Properties, PROPERTY_COLUMNS, saveProperties } from "./save-properties.js";
@@ -95,7 +95,7 @@ function linkedConceptsWritten({ tx, changeId }: Writer): Promise<WrittenConcept
         WHERE change_id = ${changeId} AND table_name = 'concepts'
         ORDER BY row.id, change_effects.id
       ) AS written
-      LEFT JOIN LATERAL (SELECT key, texts, relations FROM concepts WHERE id = written.id OFFSET 0) AS present ON true
+      LEFT JOIN LATERAL (SELECT key, texts, relations FROM concepts WHERE id = written.id ${ROW_BY_ROW}) AS present ON true
       WHERE texts @> '[{"kind": "RELATED"}]' OR relations IS NOT NULL
         OR image @> '{"texts": [{"kind": "RELATED"}]}' OR image @> '{"relations": []}'`,
   );

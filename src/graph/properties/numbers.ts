@@ -18,7 +18,8 @@ export function readNumber(given: string, mark: DecimalMark): number | undefined
 
 /** Whether it is one number with a decimal point and another with a decimal comma, as "1,250" is. */
 export function isAmbiguous(text: string): boolean {
-  const [withPoint, withComma] = [readNumber(text, "."), readNumber(text, ",")];
+  const withPoint = readNumber(text, ".");
+const withComma = readNumber(text, ",");
   return withPoint !== undefined && withComma !== undefined && withPoint !== withComma;
 }
 
@@ -26,7 +27,8 @@ export function isAmbiguous(text: string): boolean {
 export function decimalMarkOf(texts: readonly string[]): DecimalMark | undefined {
   const isShown = (mark: DecimalMark, other: DecimalMark): boolean =>
     texts.some((text) => readNumber(text, other) === undefined && readNumber(text, mark) !== undefined);
-  const [hasPoint, hasComma] = [isShown(".", ","), isShown(",", ".")];
+  const hasPoint = isShown(".", ",");
+const hasComma = isShown(",", ".");
   if (hasPoint === hasComma) return undefined;
   return hasPoint ? "." : ",";
 }

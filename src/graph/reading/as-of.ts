@@ -1,6 +1,6 @@
 // Reading a graph as it was. The history keeps what each row was before each write. So a row at a revision is what the
 // first later write found, or the present row if there was none.
-import { join, raw, type Release, type Sql, sql } from "../../db/database.js";
+import { join, raw, type Release, type Sql, ROW_BY_ROW, sql } from "../../db/database.js";
 import type { RowSource } from "../../db/reader.js";
 import { RELABELLED } from "../history-tables.js";
 
@@ -29,7 +29,7 @@ export function asOf(moment: Moment, query: Sql): Sql {
 }
 
 /** One step of a walk through the graph, which a query takes for each concept that it reaches. */
-const STEP = /SELECT (\w+_id) FROM (edges|memberships) WHERE (\w+_id) = (\w+\.id) OFFSET 0/g;
+const STEP = /SELECT (\w+_id) FROM (edges|memberships) WHERE (\w+_id) = (\w+\.id) ${ROW_BY_ROW}/g;
 
 /**
  * The former rows have no index, so each step would go through all of them: minutes, once an import has moved many
@@ -43,7 +43,7 @@ function withIndexedSteps({ strings, values }: Sql): Sql {
       SELECT jsonb_object_agg(${from}, ids)
       FROM (SELECT ${from}, jsonb_agg(${to}) AS ids FROM former_${table} GROUP BY ${from}) AS grouped
     ) -> ${id}::text)::int
-    OFFSET 0`;
+    ${ROW_BY_ROW}`;
   return sql(
     strings.map((text) => text.replaceAll(STEP, indexed)),
     ...values,

@@ -1,5 +1,5 @@
 // The paged lists of concepts and edges in the database. Each is sorted in the graph's language.
-import { type Edge, type Sql, sql } from "../../db/database.js";
+import { type Edge, type Sql, ROW_BY_ROW, sql } from "../../db/database.js";
 import type { Listing, SortKey } from "../../db/listing.js";
 import { alphabetically } from "../collation.js";
 import type { Concept } from "../concepts.js";
@@ -34,7 +34,7 @@ function manually(family: Sql): SortKey[] {
 export const conceptsOfGraph = inUseByLabel(sql`concepts AS item WHERE item.graph_id = owner.id`);
 
 export const rootsOfGraph = inUseByLabel(
-  sql`roots CROSS JOIN LATERAL (SELECT * FROM concepts WHERE id = roots.concept_id OFFSET 0) AS item WHERE roots.graph_id = owner.id`,
+  sql`roots CROSS JOIN LATERAL (SELECT * FROM concepts WHERE id = roots.concept_id ${ROW_BY_ROW}) AS item WHERE roots.graph_id = owner.id`,
   manually(sql`graph_id = owner.id AND parent_id IS NULL`),
 );
 

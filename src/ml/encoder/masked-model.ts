@@ -52,7 +52,8 @@ export class MaskedModel {
     const mask = tokenizer.maskId();
     const sides = await tokenizer.ids(clozes.flatMap(({ before, after }) => [before, after]));
     const sequences = clozes.map(({ masks = 1 }, index) => {
-      const [before, after] = [sides[2 * index].slice(-reach), sides[2 * index + 1].slice(0, reach)];
+      const before = sides[2 * index].slice(-reach);
+const after = sides[2 * index + 1].slice(0, reach);
       return {
         ids: [...opening, ...before, ...new Array<number>(masks).fill(mask), ...after, ...closing],
         gap: opening.length + before.length,
@@ -84,7 +85,8 @@ export class MaskedModel {
 /** From hidden vectors [gaps, width] to probabilities [gaps, vocabulary]. The output weights are the input embeddings. */
 function headGraph(weights: PretrainedWeights): Uint8Array {
   const names = HEADS.find(({ bias }) => weights.has(bias)) ?? HEADS[0];
-  const [dense, norm] = [weights.affine(names.dense), weights.affine(names.norm)];
+  const dense = weights.affine(names.dense);
+const norm = weights.affine(names.norm);
   const graph = new OnnxGraph();
   const projected = multiplier(graph, INPUT, "fp32")(dense.weight);
   const hidden = graph.op(

@@ -34,8 +34,10 @@ export class Tokenizer {
 
   async #readFrame(texts: 1 | 2): Promise<Frame> {
     const encoding = await this.#native.encode("a", texts === 2 ? "a" : null);
-    const [ids, isSpecial] = [encoding.getIds(), encoding.getSpecialTokensMask()];
-    const [first, last] = [isSpecial.indexOf(0), isSpecial.lastIndexOf(0)];
+    const ids = encoding.getIds();
+const isSpecial = encoding.getSpecialTokensMask();
+    const first = isSpecial.indexOf(0);
+const last = isSpecial.lastIndexOf(0);
     const frame = {
       opening: ids.slice(0, first),
       between: ids.filter((_, place) => isSpecial[place] && first < place && place < last),

@@ -29,7 +29,8 @@ const isKnown = (word: string): boolean => !dictionary.isOOV(word);
 function listedHeads(units: readonly TaggedUnit[], start: number): number[] {
   const head = headAfter(units, start);
   if (head === undefined) return [];
-  const [next, afterNext] = [units.at(head + 1), units.at(head + 2)];
+  const next = units.at(head + 1);
+const afterNext = units.at(head + 2);
   if (next?.folded === "of" && EMPTY_HEADS.has(units[head].folded)) return listedHeads(units, head + 2);
   const joined = next?.folded === "," || next?.folded === "and";
   const goesOn = afterNext?.tag === "NOUN" || afterNext?.tag === "ADJECTIVE" || afterNext?.folded === "and";

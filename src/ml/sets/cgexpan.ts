@@ -154,7 +154,8 @@ export class SetGrower {
 
   #votes(scores: number[]): number[] {
     if (this.query.settings.aggregator === "SCORE") {
-      const [lowest, highest] = [Math.min(...scores), Math.max(...scores)];
+      const lowest = Math.min(...scores);
+const highest = Math.max(...scores);
       return scores.map((score) => (score - lowest) / (highest - lowest || 1));
     }
     const votes = new Array<number>(scores.length);

@@ -18,7 +18,8 @@ export class MentionFinder {
     const units = unitsOf(text);
     const found: Mention[] = [];
     for (const match of this.#finder.matches(units)) {
-      const [start, end] = [units[match.first].start, units[match.last].end];
+      const start = units[match.first].start;
+const end = units[match.last].end;
       const previous = found.at(-1);
       if (previous && start > previous.start && start < previous.end) continue;
       const name = this.#nameMeant(match, text.slice(start, end));

@@ -57,7 +57,8 @@ const unsortedSegmentSum: Kernel = ({ x, segmentIds }, { numSegments }, backend)
   const width = from.length / segments.length;
   to.fill(0);
   for (let row = 0; row < segments.length; row++) {
-    const [source, target] = [row * width, segments[row] * width];
+    const source = row * width;
+const target = segments[row] * width;
     for (let column = 0; column < width; column++) to[target + column] += from[source + column];
   }
   return output;

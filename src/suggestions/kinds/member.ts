@@ -72,7 +72,8 @@ async function approveMembers(
   );
 
   function obstacle(item: Member): Refusal | undefined {
-    const [{ name, entityId }, target] = [item.proposal, targetOf(item)];
+    const { name, entityId } = item.proposal;
+const target = targetOf(item);
     if (entityId && !entities.has(entityId))
       return new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, item.field);
     if (target && fateOf(target))

@@ -20,7 +20,8 @@ export function Finder({ open, isReading, addRoot }: FinderProps): ReactNode {
   const [typed, setTyped] = useState(asked);
   const [byMeaning, setByMeaning] = useState(params.has("meaning"));
   const [wish, setWish] = useState<Wish>();
-  const [{ key: visit }, navigation] = [useLocation(), useNavigationType()];
+  const { key: visit } = useLocation();
+const navigation = useNavigationType();
   useEffect(() => {
     if (navigation !== NavigationType.Replace) setTyped(asked);
   }, [visit, navigation, asked]);
@@ -32,7 +33,8 @@ export function Finder({ open, isReading, addRoot }: FinderProps): ReactNode {
     setParams({ ...(q && { q }), ...(meaning && { meaning: "1" }) }, { replace: true });
   }
 
-  const [box, tree] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
+  const box = useRef<HTMLInputElement>(null);
+const tree = useRef<HTMLDivElement>(null);
   const text = typed.trim();
   function onKeyDown(event: KeyboardEvent): void {
     if (!["ArrowDown", "Enter"].includes(event.key) || event.nativeEvent.isComposing) return;

@@ -36,7 +36,8 @@ export function rowsOf(
 export function useSteadyRows(scroller: RefObject<HTMLElement | null>, rows: Row[]): void {
   const shown = useRef(rows);
   useLayoutEffect(() => {
-    const [element, before] = [scroller.current, shown.current];
+    const element = scroller.current;
+const before = shown.current;
     shown.current = rows;
     if (!element || element.scrollTop === 0) return;
     const top = Math.floor(element.scrollTop / ROW_HEIGHT);

@@ -36,7 +36,8 @@ function TypedItem(): ReactNode {
   // A description can be longer than a server accepts in a URL, so it stays in the fragment.
   const { search, hash } = useLocation();
   const typed = new URLSearchParams(hash.slice(1));
-  const [name, description] = [typed.get("name"), typed.get("description")];
+  const name = typed.get("name");
+const description = typed.get("description");
   return (
     <>
       <Form

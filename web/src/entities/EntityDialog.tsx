@@ -31,7 +31,8 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
       if (field(name) === (entity?.[name] ?? "").replaceAll(/\r\n?/g, "\n")) return undefined;
       return field(name).trim() ? field(name) : null;
     };
-    const [name, texts] = [field("name"), { key: edited("key"), description: edited("description") }];
+    const name = field("name");
+const texts = { key: edited("key"), description: edited("description") };
     const { change } = entity
       ? await commit(UpdateEntityDocument, {
           input: {

@@ -42,7 +42,8 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
     const result = await track("the bulk approval", () => attempt(ApproveAboveDocument, { input }));
     // With a count, the errors are those of single suggestions, and the rest went through.
     if (result.approvedCount == null) throw new Refused(result);
-    const [approved, refused] = [result.approvedCount, result.userErrors.length];
+    const approved = result.approvedCount;
+const refused = result.userErrors.length;
     const refusals = refused > 0 ? `, ${refused.toLocaleString()} refused. ${messagesOf(result)}` : ".";
     onDone({ text: `${approved.toLocaleString()} approved${refusals}`, isMixed: refused > 0 });
   }

@@ -21,7 +21,8 @@ export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: A
     ));
   }
   if (item.__typename === "ConceptSuggestion") {
-    const [text, { start, end }] = [(item.entity ?? item.review?.entity)?.description ?? "", item.span];
+    const text = (item.entity ?? item.review?.entity)?.description ?? "";
+const { start, end } = item.span;
     // The description may have been edited since.
     if (text.slice(start, end) !== item.span.text) return <p>It was found as “{item.span.text}”.</p>;
     return (

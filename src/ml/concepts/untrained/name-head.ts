@@ -46,7 +46,8 @@ export function nameHeadEvidence(
   const isSentenceLike = words.length <= 8 && words.some(({ folded }) => wording.articles.has(folded));
   const firstWithNoun = parts.find(({ members }) => members.some(isNoun));
   return parts.flatMap((part) => {
-    const [plain, nouns] = [part.members.filter(isPlain), part.members.filter(isNoun)];
+    const plain = part.members.filter(isPlain);
+const nouns = part.members.filter(isNoun);
     return part.members.map((index) => {
       const word = words[index];
       const labels = phrasesEndingAt(words, index).filter((phrase) => isLabel(foldUnits(phrase)));

@@ -32,7 +32,8 @@ export async function fitRegression(
   onProgress?: (fraction: number) => Promise<void>,
 ): Promise<RegressionWeights> {
   const width = nodes[0].strong.text.length;
-  const [gram, parents] = [new Float32Array((width + 1) ** 2), new Float32Array(width * (width + 1))];
+  const gram = new Float32Array((width + 1) ** 2);
+const parents = new Float32Array(width * (width + 1));
   let done = 0;
   for (const batch of chunks(nodes, ROWS_PER_PRODUCT)) {
     tf.tidy(() => {
@@ -107,7 +108,10 @@ function times(row: Float32Array, matrix: tf.Tensor2D): Float32Array {
   return valuesOf(() => tf.matMul(tf.tensor2d(row, [1, row.length]), matrix));
 }
 
-/** In place, by Gauss-Jordan elimination. A positive definite matrix needs no choice of pivots. */
+/**
+ * By Gauss-Jordan elimination. A positive definite matrix needs no choice of pivots. Unlike ml-matrix, this works in place on
+ * the 32-bit rows that are stored.
+ */
 function invert(rows: Float32Array[]): void {
   rows.forEach((pivotRow, column) => {
     const pivot = pivotRow[column];

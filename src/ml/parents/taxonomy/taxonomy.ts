@@ -38,7 +38,8 @@ export class Taxonomy {
   }
 
   reject(childId: number, parentId: number): void {
-    const [child, parent] = [this.node(childId), this.node(parentId)];
+    const child = this.node(childId);
+const parent = this.node(parentId);
     if (child && parent) (child.rejected ??= []).push(parent);
   }
 

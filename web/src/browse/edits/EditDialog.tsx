@@ -27,7 +27,9 @@ interface EditDialogProps extends Omit<FormDialogProps, "submit" | "onClose"> {
 /** A dialog that edits a concept, and shows what other people do to that concept while it is open. */
 export function EditDialog({ edit, submit, next, reconciliation, children, ...props }: EditDialogProps): ReactNode {
   const { opened, concept, fate } = edit;
-  const [graph, navigate, { search }] = [useGraphKey(), useNavigate(), useLocation()];
+  const graph = useGraphKey();
+const navigate = useNavigate();
+const { search } = useLocation();
 
   async function save(field: Fields): Promise<void> {
     edit.setSaving(true);
