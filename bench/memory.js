@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 import { sql } from "../dist/db/database.js";
 import { startEmbeddedPostgres } from "../dist/db/embedded-postgres.js";
 import { migrate } from "../dist/db/migrate.js";
-import { Reader } from "../dist/db/reader.js";
+import { ReadPool } from "../dist/db/read-pool.js";
 import { Snapshots } from "../dist/graph/reading/snapshots.js";
 import { gigabytes, peakGigabytes, printFigures, report, withServer } from "./harness.js";
 import { syntheticTaxonomy, toCsv } from "./taxonomies.js";
@@ -24,10 +24,10 @@ function liveBytes() {
 /** Loads every graph in this process, where garbage can be collected at will, and sorts each family as reads would. */
 async function reportHeld(title, home, megabytes) {
   const postgres = await startEmbeddedPostgres(home);
-  const reader = Reader.open(await migrate(postgres.url));
+  const readPool = ReadPool.open(await migrate(postgres.url));
   const before = liveBytes();
-  const snapshots = new Snapshots(reader, megabytes * MEGABYTE);
-  const graphs = await reader.rows(sql`SELECT * FROM graphs`);
+  const snapshots = new Snapshots(readPool, megabytes * MEGABYTE);
+  const graphs = await readPool.rows(sql`SELECT * FROM graphs`);
   let loaded = 0;
   for (const graph of graphs) {
     const snapshot = await snapshots.of(graph, { waitsForLoad: true });
@@ -39,7 +39,7 @@ async function reportHeld(title, home, megabytes) {
   const held = (liveBytes() - before) / MEGABYTE;
   printFigures(title, { graphs: graphs.length, loaded, "MB held": held, "MB estimated": snapshots.bytes / MEGABYTE });
   report(`  held, over a setting of ${megabytes} MB`, held / megabytes, { atMost: 1 });
-  await reader.close();
+  await readPool.close();
   await postgres.release();
 }
 

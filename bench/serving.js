@@ -61,7 +61,8 @@ function reads(graph, concepts) {
   const children = groupBy(concepts, ({ parentIds }) => parentIds[0]);
   const countBelow = ({ id }, levels) =>
     levels === 0 ? 0 : sum((children.get(id) ?? []).slice(0, 20).map((child) => 1 + countBelow(child, levels - 1)));
-  const keysWith = (least, levels) => concepts.filter((one) => countBelow(one, levels) >= least).map(({ id }) => String(id));
+  const keysWith = (least, levels) =>
+    concepts.filter((one) => countBelow(one, levels) >= least).map(({ id }) => String(id));
   const words = unique(concepts.flatMap(({ label }) => label.toLowerCase().match(/\b[a-z]{4,}\b/g) ?? []));
   return {
     "a three-level tree": { ...ofConcept(tree), values: keysWith(100, 3), target: 3 },
@@ -110,7 +111,10 @@ async function compare(title, urls, { ours, theirs, values }, target) {
 async function expectSameAnswers(urls, { ours, theirs, values }) {
   const labelsIn = (answer) => answer.match(/"label":".*?"/g);
   for (const value of values.slice(0, 20))
-    assert.deepEqual(labelsIn(await post(urls.ours, ours, { value })), labelsIn(await post(urls.theirs, theirs, { value })));
+    assert.deepEqual(
+      labelsIn(await post(urls.ours, ours, { value })),
+      labelsIn(await post(urls.theirs, theirs, { value })),
+    );
 }
 
 /** Renames a concept ten times a second, through our API, in both sides' rounds. */

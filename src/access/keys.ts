@@ -3,7 +3,7 @@ import { quoted, Refusal } from "../common/refusal.js";
 import { cleanLabel } from "../common/text.js";
 import { type ApiKey, type Database, type Role, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
-import type { Reader } from "../db/reader.js";
+import type { ReadPool } from "../db/read-pool.js";
 import { requireGraph } from "../graph/graphs.js";
 import { SUBJECT_PREFIX } from "./tokens.js";
 
@@ -59,12 +59,12 @@ export function keysFor(graph: string | null): Listing<ApiKey> {
 }
 
 /** By the hash of their secret. */
-export async function keysWithHashes(reader: Reader, hashes: string[]): Promise<Map<string, ApiKey>> {
-  const keys = await reader.rows<ApiKey>(sql`SELECT * FROM api_keys WHERE hash = ANY(${hashes}::text[])`);
+export async function keysWithHashes(readPool: ReadPool, hashes: string[]): Promise<Map<string, ApiKey>> {
+  const keys = await readPool.rows<ApiKey>(sql`SELECT * FROM api_keys WHERE hash = ANY(${hashes}::text[])`);
   return new Map(keys.map((key) => [key.hash, key]));
 }
 
 /** Revoked keys count. */
-export async function hasKeys(reader: Reader): Promise<boolean> {
-  return (await reader.rows(sql`SELECT FROM api_keys LIMIT 1`)).length > 0;
+export async function hasKeys(readPool: ReadPool): Promise<boolean> {
+  return (await readPool.rows(sql`SELECT FROM api_keys LIMIT 1`)).length > 0;
 }

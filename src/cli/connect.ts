@@ -53,7 +53,7 @@ export async function withClient(
 
 async function startOwn(config: Config, teardown: Teardown): Promise<Address> {
   const { startServer } = await import("../server/server.js");
-const { work } = await import("../server/services.js");
+  const { work } = await import("../server/services.js");
   const { url, services, gate } = await startServer({ ...config, host: "127.0.0.1", port: 0 }, teardown, showDownload);
   tuneForJobs();
   // Only a command that waits for a job takes any: it would interrupt those of a deployment when it ends.

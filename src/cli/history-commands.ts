@@ -1,6 +1,6 @@
 // Reading a graph's history, and taking a change back.
 import { quoted, Refusal } from "../common/refusal.js";
-import type { Effect, EffectKind } from "../graph/effects/effects.js";
+import type { Effect, EffectKind } from "../graph/history/effects.js";
 import type { Client } from "./client.js";
 import { afterOption, limitOption, wholeNumber } from "./flags.js";
 import { cellOf, differenceRows, type Result, table, wordsOfEnum } from "./output.js";

@@ -3,7 +3,7 @@ import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { spellRole } from "../formats/taxonomy/column-roles.js";
 import type { Reading } from "../formats/taxonomy/reading.js";
-import type { ImportPreview } from "../graph/import-preview.js";
+import type { ImportPreview } from "../graph/importing/import-preview.js";
 import { shellWord, table } from "./output.js";
 
 const CHANGES = ["created", "changed", "moved", "removed"] as const;

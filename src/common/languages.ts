@@ -83,7 +83,7 @@ export function baseLanguage(tag: string): string {
 /** How well text with a tag serves a reader who wants another. Higher is better, and 0 is not at all. */
 export function fitOf(tag: string, wanted: string): number {
   const has = meaningOf(tag);
-const wants = meaningOf(wanted);
+  const wants = meaningOf(wanted);
   if (has.language !== wants.language) return 0;
   // Plain zh leaves the script open, and zh-TW does not.
   if (has.script && wants.script && has.script !== wants.script) return wants.isBare ? 1 : 0;

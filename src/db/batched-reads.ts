@@ -4,7 +4,7 @@ import type { PagedList } from "../common/paging.js";
 import { isStorable } from "../common/text.js";
 import { raw, sql } from "./database.js";
 import { countRows, type Listing, readPages } from "./listing.js";
-import type { RowSource } from "./reader.js";
+import type { RowSource } from "./read-pool.js";
 
 /** Batches the reads of one level of a query into one statement. It caches nothing. */
 export class BatchedReads {

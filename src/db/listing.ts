@@ -2,7 +2,7 @@
 import { groupBy } from "../common/collections.js";
 import { type Page, type PageRequest, pageSizeOf, readCursor, type SortType, writeCursor } from "../common/paging.js";
 import { empty, join, raw, type Sql, sql } from "./database.js";
-import type { RowSource } from "./reader.js";
+import type { RowSource } from "./read-pool.js";
 
 export interface SortKey {
   value: Sql;

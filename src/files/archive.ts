@@ -1,6 +1,6 @@
 // An archive is gzipped JSON Lines: a header, the ids that each table has ever used in the graph, and the tables' rows.
 import { type Graph, type Queryable, raw, readBatches, type Sql, sql } from "../db/database.js";
-import { HISTORY_TABLES } from "../graph/history-tables.js";
+import { HISTORY_TABLES } from "../graph/history/history-tables.js";
 
 export const ARCHIVE_FORMAT = "taxograft-archive";
 /**

@@ -31,7 +31,7 @@ async function recordReviews(
   links: readonly Link[][],
 ): Promise<Set<number | undefined>> {
   const approved = new Map<string, Approved<ConceptProposal>>();
-const rejected = new Map<string, Item<ConceptProposal>>();
+  const rejected = new Map<string, Item<ConceptProposal>>();
   rows.forEach(({ entityId, name, description = "", rejectedConcepts }, row) => {
     if (!rejectedConcepts) return;
     const decisionOn = (text: string): Item<ConceptProposal> => {

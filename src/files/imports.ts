@@ -5,7 +5,7 @@ import { type ImportCounts, type ImportWarning, Warnings } from "../formats/reco
 import { type Bytes, isGzip, SourceFile } from "../formats/source-file.js";
 import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { requireGraph } from "../graph/graphs.js";
-import type { ImportPreview } from "../graph/import-preview.js";
+import type { ImportPreview } from "../graph/importing/import-preview.js";
 import { withGraphLock } from "../graph/lock.js";
 import type { MergeReport } from "../graph/upstream/merge-source.js";
 import { writeGraph, type Writer } from "../graph/write.js";

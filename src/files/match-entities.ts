@@ -6,7 +6,13 @@ import type { Entity } from "../db/database.js";
 import { withoutKeys } from "../formats/entity-keys.js";
 import type { EntityRecord, Warnings } from "../formats/records.js";
 import { headerKey } from "../formats/sheet.js";
-import { entitiesByKey, entitiesNamed, insertEntities, obtainEntities, rewriteEntities } from "../graph/entities.js";
+import {
+  entitiesByKey,
+  entitiesNamed,
+  insertEntities,
+  obtainEntities,
+  rewriteEntities,
+} from "../graph/entities/entities.js";
 import type { Writer } from "../graph/write.js";
 
 /** A row, and the entity that it has made or brought up to date. */

@@ -74,12 +74,12 @@ function readRow(row: Fields<Field>, named: ReadonlyMap<Field, string>): EntityR
     return header && !named.has(field) && headers.includes(headerKey(header)) ? header : undefined;
   };
   const guessedKeyHeader = shopHeader("key", SHOP_KEYS);
-const categoryHeader = shopHeader("concepts", SHOP_CATEGORIES);
+  const categoryHeader = shopHeader("concepts", SHOP_CATEGORIES);
   const key = guessedKeyHeader && row.isNested("key") ? undefined : row.text("key");
   const concepts = categoryHeader && row.isNested("concepts") ? undefined : row.list("concepts");
   const name = row.text("name");
-const description = row.text("description");
-const rejected = row.list("rejectedConcepts");
+  const description = row.text("description");
+  const rejected = row.list("rejectedConcepts");
   return onLine(row.line, () => ({
     line: row.line,
     key: key && cleanKey(key),

@@ -121,8 +121,8 @@ export async function* splitLines(
   maxCharacters = MAX_LINE_CHARACTERS,
 ): AsyncGenerator<Line> {
   let line = 0;
-let rest = "";
-let afterReturn = false;
+  let rest = "";
+  let afterReturn = false;
   for await (const piece of text) {
     // A CRLF may straddle two pieces.
     const lines = piece.slice(afterReturn && piece.startsWith("\n") ? 1 : 0).split(/\r\n|\n|\r/);

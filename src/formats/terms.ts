@@ -23,7 +23,7 @@ export async function readTerms(file: SourceFile, warnings: Warnings, choices: S
   const plan = (table: Table, layout: SheetLayout): SheetPlan => planTerms(table, layout, warnings);
   for await (const row of readObjects(file, HEADERS, warnings, choices, plan)) {
     const label = row.text("label");
-const definition = row.text("definition");
+    const definition = row.text("definition");
     if (label)
       terms.push(onLine(row.line, () => ({ label: cleanLabel(label), definition: cleanDefinition(definition) })));
     else warnings.flaw(row.line, "The row has no term.", "It is left out.");

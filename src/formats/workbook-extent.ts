@@ -58,7 +58,7 @@ function survey(xml: string): Survey {
   const found: Survey = { whole: { rows: 0, columns: 0 }, table: { rows: 0, columns: 0 }, strays: [] };
   if (!xml.includes("sheetData")) return found;
   let row = 0;
-let column = 0;
+  let column = 0;
   for (const [tag, element] of xml.matchAll(ROW_OR_CELL)) {
     // A row or cell without a reference follows the one before it.
     const reference = REFERENCE.exec(tag)?.[1];

@@ -27,7 +27,7 @@ export function cycleClosers<T extends Link>(existing: readonly Link[], added: r
 function peel(links: readonly Link[], from: keyof Link, to: keyof Link): Link[] {
   // Each concept's links are a list threaded through one array, since a million small arrays would stall the server.
   const firstOut = new Map<number, number>();
-const nextOut = new Int32Array(links.length);
+  const nextOut = new Int32Array(links.length);
   const entering = new Map<number, number>();
   links.forEach((link, index) => {
     nextOut[index] = firstOut.get(link[from]) ?? -1;

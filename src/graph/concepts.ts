@@ -12,7 +12,9 @@ import {
   queryRows,
   replanAfter,
   ROWS_PER_STATEMENT,
-  ROW_BY_ROW, sql } from "../db/database.js";
+  ROW_BY_ROW,
+  sql,
+} from "../db/database.js";
 import { mapInTurns } from "../processes/turns.js";
 import { insertEdges } from "./edges.js";
 import { requireGraph } from "./graphs.js";

@@ -8,7 +8,9 @@ import {
   ROWS_PER_STATEMENT,
   type Sql,
   raw,
-  ROW_BY_ROW, sql } from "../db/database.js";
+  ROW_BY_ROW,
+  sql,
+} from "../db/database.js";
 import type { Writer } from "./write.js";
 
 export interface Link {

@@ -54,7 +54,7 @@ export function factsOf(state: ConceptState): Fact[] {
 export function differencesOf(before: readonly Fact[], after: readonly Fact[]): Difference[] {
   const keyOf = ({ name, language }: Fact): string => JSON.stringify([name, language]);
   const old = groupBy(before, keyOf);
-const fresh = groupBy(after, keyOf);
+  const fresh = groupBy(after, keyOf);
   const valuesOf = (facts: Fact[] = []): string[] => facts.flatMap(({ value }) => value ?? []);
   return [...groupBy([...after, ...before], keyOf)]
     .map(([key, [{ name, language }]]) => ({

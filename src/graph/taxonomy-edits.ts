@@ -1,7 +1,7 @@
 import { bestText, textsIn } from "../common/concept-texts.js";
 import { type Database, inSnapshot, type Queryable, queryRows, sql } from "../db/database.js";
 import type { Concept } from "./concepts.js";
-import { conceptsTouched } from "./touched-concepts.js";
+import { conceptsTouched } from "./history/touched-concepts.js";
 
 const NAME_KINDS = ["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL"] as const;
 

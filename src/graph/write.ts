@@ -2,7 +2,7 @@ import type { Credit } from "../common/credit.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
 import { withGraphLock } from "./lock.js";
 import { mirrorRelations } from "./properties/mirror-relations.js";
-import { conceptsTouched, refreshRoots, separateSlugs } from "./touched-concepts.js";
+import { conceptsTouched, refreshRoots, separateSlugs } from "./history/touched-concepts.js";
 
 export type ChangeKind =
   "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO" | "RELEASE" | "PUBLISH";

@@ -71,7 +71,7 @@ function grow(examples: Example[], gains: number[], random: Random): Tree {
       const example = examples[count - 1];
       if (example.positive) leftPositive++;
       const below = example.features[feature];
-const above = examples[count].features[feature];
+      const above = examples[count].features[feature];
       if (count < MIN_LEAF_EXAMPLES || below === above) continue;
       const gain =
         impurity(positive, total) - impurity(leftPositive, count) - impurity(positive - leftPositive, total - count);

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { isStorable } from "../common/text.js";
 import { type Graph, type Release, sql } from "../db/database.js";
-import type { RowSource } from "../db/reader.js";
+import type { RowSource } from "../db/read-pool.js";
 import { sharedRead } from "../db/shared-reads.js";
 import { PUBLISHED, releaseNamed } from "./releases.js";
 

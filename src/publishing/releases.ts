@@ -5,7 +5,7 @@ import { queryRows, type Release, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { requireGraph } from "../graph/graphs.js";
 import { withGraphLock } from "../graph/lock.js";
-import type { Around } from "../graph/undo.js";
+import type { Around } from "../graph/history/undo.js";
 import { type Author, writeGraph, type Writer, type Written } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { announce } from "./webhooks.js";

@@ -4,10 +4,10 @@ import { type Principal, requireScope } from "../access/permissions.js";
 import type { ApiKey as Row } from "../db/database.js";
 import * as types from "../schema/api-key.js";
 import { First50, type PageArgs } from "../schema/common.js";
-import { type Connection, storedConnection } from "./connection.js";
-import type { Context } from "./context.js";
-import { Needs } from "./guard.js";
-import { Input, type MutationPayload, payload } from "./payload.js";
+import { type Connection, storedConnection } from "./request/connection.js";
+import type { Context } from "./request/context.js";
+import { Needs } from "./request/guard.js";
+import { Input, type MutationPayload, payload } from "./request/payload.js";
 
 @Resolver()
 export class ApiKeyResolver {

@@ -9,9 +9,9 @@ import { conceptOrSuccessor } from "../graph/reading/navigation.js";
 import { Concept } from "../schema/concept.js";
 import { Entity } from "../schema/entity.js";
 import { FederatedEntity, Representation, Service } from "../schema/federation.js";
-import type { Context } from "./context.js";
-import type { InGraph } from "./loaders.js";
-import { inGraph, openGraph } from "./open-graph.js";
+import type { Context } from "./request/context.js";
+import type { InGraph } from "./request/loaders.js";
+import { inGraph, openGraph } from "./request/open-graph.js";
 
 const FEDERATION = `
 extend schema @link(url: "https://specs.apollo.dev/federation/v2.3", import: ["@key", "@shareable"])

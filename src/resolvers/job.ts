@@ -8,9 +8,9 @@ import { SuggestionJob } from "../schema/bulk.js";
 import { FileReading } from "../schema/import-preview.js";
 import { CancelJobInput, CancelJobPayload, ImportJob, ImportReport, Job, JobArgs } from "../schema/job.js";
 import { TrainingJob } from "../schema/training.js";
-import type { Context } from "./context.js";
-import { Input, type MutationPayload, payload } from "./payload.js";
-import { stream } from "./stream.js";
+import type { Context } from "./request/context.js";
+import { Input, type MutationPayload, payload } from "./request/payload.js";
+import { stream } from "./request/stream.js";
 
 type Subscribe = (request: { args: JobArgs; context: Context }) => Promise<AsyncIterableIterator<Row>>;
 

@@ -3,7 +3,7 @@ import { Arg, Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-gr
 import { rowId } from "../common/global-id.js";
 import { baseLanguage } from "../common/languages.js";
 import type { Graph as GraphRow, ModelKind as Kind } from "../db/database.js";
-import { driftSince } from "../graph/changes.js";
+import { driftSince } from "../graph/history/changes.js";
 import { activeModel, type Model as Row, modelsOfGraph } from "../models/store.js";
 import { activateModel, deleteModel } from "../models/versions.js";
 import { First20, type PageArgs } from "../schema/common.js";
@@ -22,10 +22,10 @@ import {
   PrecisionAt,
   ValidationFigures,
 } from "../schema/model.js";
-import { type Connection, storedConnection } from "./connection.js";
-import type { Context } from "./context.js";
-import { Needs } from "./guard.js";
-import { Input, type MutationPayload, payload } from "./payload.js";
+import { type Connection, storedConnection } from "./request/connection.js";
+import type { Context } from "./request/context.js";
+import { Needs } from "./request/guard.js";
+import { Input, type MutationPayload, payload } from "./request/payload.js";
 
 @Resolver(() => Model)
 export class ModelResolver {

@@ -5,7 +5,7 @@ import { globalId, parseGlobalId, type ParsedId } from "../common/global-id.js";
 import type { Release } from "../db/database.js";
 import { type InRelease, stateOf } from "../graph/reading/graph-state.js";
 import { Node } from "../schema/common.js";
-import type { Context } from "./context.js";
+import type { Context } from "./request/context.js";
 
 const DRAFT_TYPES = ["Graph", "Concept", "Edge", "Entity", "Document", "Change", "Model"] as const;
 

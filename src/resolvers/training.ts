@@ -14,8 +14,8 @@ import {
   TrainModelInput,
   TrainModelPayload,
 } from "../schema/training.js";
-import type { Context } from "./context.js";
-import { Input, type MutationPayload, payload } from "./payload.js";
+import type { Context } from "./request/context.js";
+import { Input, type MutationPayload, payload } from "./request/payload.js";
 
 const OPTIONS_FIELD: Record<Kind, string> = {
   PARENT_RANKER: "parentRanker",

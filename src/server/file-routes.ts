@@ -9,7 +9,7 @@ import { exportGraph } from "../files/exports.js";
 import { importOptions } from "../files/import-options.js";
 import { requestImport } from "../files/imports.js";
 import { Parsers } from "../files/parsing/parsers.js";
-import type { Visitor } from "../resolvers/context.js";
+import type { Visitor } from "../resolvers/request/context.js";
 import type { Services } from "../suggestions/services.js";
 import type { Site } from "./site.js";
 

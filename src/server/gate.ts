@@ -7,9 +7,9 @@ import { isToken, Tokens } from "../access/tokens.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedText } from "../common/text.js";
 import { sql } from "../db/database.js";
-import type { Reader } from "../db/reader.js";
+import type { ReadPool } from "../db/read-pool.js";
 import { sharedRead } from "../db/shared-reads.js";
-import type { Visitor } from "../resolvers/context.js";
+import type { Visitor } from "../resolvers/request/context.js";
 import type { Config } from "./config.js";
 import { isLoopback } from "./origins.js";
 
@@ -30,15 +30,15 @@ export class Gate {
   readonly #requestsOfKeys: RateLimiterMemory;
   readonly #requestsOfAddresses: RateLimiterMemory;
   readonly #tokens: Tokens | undefined;
-  readonly #keyWithHash = sharedRead((hashes: string[]) => keysWithHashes(this.reader, hashes));
+  readonly #keyWithHash = sharedRead((hashes: string[]) => keysWithHashes(this.readPool, hashes));
   readonly #openness = sharedRead(async () => {
-    const [openness] = await this.reader.rows<Openness>(sql`
+    const [openness] = await this.readPool.rows<Openness>(sql`
       SELECT EXISTS (SELECT FROM api_keys) AS has_keys, EXISTS (SELECT FROM graphs WHERE is_public) AS has_public_graphs`);
     return new Map([["now", openness]]);
   });
 
   constructor(
-    private readonly reader: Reader,
+    private readonly readPool: ReadPool,
     private readonly config: Config,
   ) {
     this.#requestsOfKeys = new RateLimiterMemory({ points: config.limits.requestsPerMinute, duration: 60 });

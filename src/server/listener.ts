@@ -43,7 +43,7 @@ export async function listen(
     .set("trust proxy", config.proxies)
     .get("/health/live", (_request, response) => response.json({ status: "live" }))
     .get("/health/ready", async (_request, response) => {
-      const isReady = await ready?.reader.rows(sql`SELECT 1`).then(Boolean, () => false);
+      const isReady = await ready?.readPool.rows(sql`SELECT 1`).then(Boolean, () => false);
       response.status(isReady ? 200 : 503).json({ status: isReady ? "ready" : "unavailable" });
     })
     .use(metrics.observe, crossOrigin(config.origins), routes)
@@ -63,7 +63,7 @@ export async function listen(
   // On loopback the port comes first: if it is taken, nothing has been started or written yet.
   if (isLoopback(config.host)) await bindOnce();
   const services = await openServices(config, teardown, onDownload);
-  if (!isLoopback(config.host) && !config.oidc && !(await hasKeys(services.reader))) {
+  if (!isLoopback(config.host) && !config.oidc && !(await hasKeys(services.readPool))) {
     const advice = "Make one first: taxograft keys create NAME --role admin";
     throw new Refusal(
       "FORBIDDEN",
@@ -72,7 +72,7 @@ export async function listen(
   }
   await bindOnce();
 
-  const site: Site = { config, services, gate: new Gate(services.reader, config), metrics, teardown };
+  const site: Site = { config, services, gate: new Gate(services.readPool, config), metrics, teardown };
   metrics.watch(services);
   routes.get("/metrics", async (request, response, next) => {
     const { principal } = await site.gate.admit(request);

@@ -5,8 +5,8 @@ import { readConfig } from "./config.js";
 import { httpErrors } from "./errors.js";
 import { fileRoutes } from "./file-routes.js";
 import { Gate } from "./gate.js";
-import { graphqlOverHttp } from "./graphql-http.js";
-import { graphqlOverWebSocket } from "./graphql-websocket.js";
+import { graphqlOverHttp } from "./graphql/graphql-http.js";
+import { graphqlOverWebSocket } from "./graphql/graphql-websocket.js";
 import { Metrics } from "./metrics.js";
 import { crossOrigin } from "./origins.js";
 import { openServices, work } from "./services.js";
@@ -26,7 +26,13 @@ export async function mountApi(environment: NodeJS.ProcessEnv, takesJobs: boolea
   try {
     const services = await openServices(config, teardown);
     if (takesJobs) await work(services, config, teardown);
-    const site: Site = { config, services, gate: new Gate(services.reader, config), metrics: new Metrics(), teardown };
+    const site: Site = {
+      config,
+      services,
+      gate: new Gate(services.readPool, config),
+      metrics: new Metrics(),
+      teardown,
+    };
     return {
       router: Router()
         .use(["/graphql", "/graphs"], crossOrigin(config.origins))

@@ -3,8 +3,8 @@ import type { Config } from "./config.js";
 import { webConsole } from "./console.js";
 import { fileRoutes } from "./file-routes.js";
 import { graphiql } from "./graphiql.js";
-import { graphqlOverHttp } from "./graphql-http.js";
-import { graphqlOverWebSocket } from "./graphql-websocket.js";
+import { graphqlOverHttp } from "./graphql/graphql-http.js";
+import { graphqlOverWebSocket } from "./graphql/graphql-websocket.js";
 import { listen, type RunningServer } from "./listener.js";
 import type { Teardown } from "./teardown.js";
 

@@ -3,7 +3,7 @@ import { connect } from "../db/database.js";
 import { startEmbeddedPostgres } from "../db/embedded-postgres.js";
 import { migrate } from "../db/migrate.js";
 import { Notifications } from "../db/notifications.js";
-import { Reader } from "../db/reader.js";
+import { ReadPool } from "../db/read-pool.js";
 import { runImport } from "../files/imports.js";
 import { Parsers } from "../files/parsing/parsers.js";
 import { Snapshots } from "../graph/reading/snapshots.js";
@@ -34,8 +34,8 @@ export async function openServices(
   });
   const db = connect(location);
   teardown.add(() => db.$disconnect());
-  const reader = Reader.open(location);
-  teardown.add(() => reader.close());
+  const readPool = ReadPool.open(location);
+  teardown.add(() => readPool.close());
   const notifications = new Notifications(url);
   teardown.add(() => notifications.close());
   const jobs = await Jobs.start(db, location, notifications);
@@ -44,12 +44,12 @@ export async function openServices(
   teardown.add(() => models.stop());
   return {
     db,
-    reader,
+    readPool,
     jobs,
     models,
     notifications,
-    graphStates: new GraphStates(reader),
-    snapshots: new Snapshots(reader, config.limits.memoryBytes),
+    graphStates: new GraphStates(readPool),
+    snapshots: new Snapshots(readPool, config.limits.memoryBytes),
     reports: new Reports(db),
     webhooks: config.webhooks,
     suggestionIds: await SuggestionIds.load(db),

@@ -3,7 +3,7 @@ import { cleanLabel, counted } from "../common/text.js";
 import type { Edge, Entity, Queryable } from "../db/database.js";
 import { requireCurrent } from "../graph/concepts.js";
 import { findEdges } from "../graph/edges.js";
-import { entitiesById } from "../graph/entities.js";
+import { entitiesById } from "../graph/entities/entities.js";
 import { writeGraph, type Writer, type Written } from "../graph/write.js";
 import { queuePlacementOfNewConcepts } from "./bulk-requests.js";
 import { approvalsAbout, type Approved, type Item, itemOf, readItems, recordDecisions } from "./decisions.js";

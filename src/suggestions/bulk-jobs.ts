@@ -3,7 +3,7 @@ import { creditOf } from "../common/credit.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { type Graph, MANY_ROWS, refreshStatistics } from "../db/database.js";
-import { entitiesById } from "../graph/entities.js";
+import { entitiesById } from "../graph/entities/entities.js";
 import { writeGraph } from "../graph/write.js";
 import type { JobRun } from "../jobs/worker.js";
 import { auditPlan } from "./audit.js";

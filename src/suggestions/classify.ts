@@ -3,7 +3,7 @@ import { Refusal } from "../common/refusal.js";
 import { checkedDescription, checkedRange, cleanLabel } from "../common/text.js";
 import type { Graph, Queryable } from "../db/database.js";
 import { requireConcept } from "../graph/concepts.js";
-import { entitiesNamed, requireEntity } from "../graph/entities.js";
+import { entitiesNamed, requireEntity } from "../graph/entities/entities.js";
 import { requireGraph } from "../graph/graphs.js";
 import { servingClassifier } from "../models/classifier.js";
 import type { Model } from "../models/store.js";

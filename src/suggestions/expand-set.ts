@@ -5,7 +5,7 @@ import { checkedRange, cleanLabel } from "../common/text.js";
 import type { Graph, Queryable } from "../db/database.js";
 import { type Concept, requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
-import { documentsNaming } from "../graph/mentions.js";
+import { documentsNaming } from "../graph/entities/mentions.js";
 import { DEFAULT_EXPANSION, type ExpansionSettings, MAX_MEMBERS, MAX_SEEDS } from "../ml/sets/settings.js";
 import { expanderModels, supportedLanguage } from "../models/pretrained.js";
 import { candidateEntities } from "../models/set-expander.js";

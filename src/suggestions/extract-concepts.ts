@@ -2,8 +2,8 @@ import { foldName, spanOf, type TextSpan } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedDescription, cleanLabel } from "../common/text.js";
 import type { Graph, Queryable } from "../db/database.js";
-import { entitiesNamed, requireEntity } from "../graph/entities.js";
-import { exclusivePairsOf } from "../graph/exclusive-pairs.js";
+import { entitiesNamed, requireEntity } from "../graph/entities/entities.js";
+import { exclusivePairsOf } from "../graph/entities/exclusive-pairs.js";
 import { requireGraph } from "../graph/graphs.js";
 import { isTitleOnly } from "../ml/concepts/item.js";
 import { phraseRecords } from "../models/extraction-examples.js";
@@ -105,7 +105,7 @@ async function describedBy(db: Queryable, graph: Graph, query: ExtractionQuery):
     ]);
   }
   const name = cleanLabel(query.name, "name");
-const description = checkedDescription(query.description);
+  const description = checkedDescription(query.description);
   const namesakes = [...(await entitiesNamed(db, graph.id, [name])).values()].flat();
   return {
     name,

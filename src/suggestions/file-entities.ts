@@ -1,7 +1,7 @@
 // The job that suggests concepts for the entities that have none.
 import { chunks } from "../common/collections.js";
 import type { Graph } from "../db/database.js";
-import { entitiesById } from "../graph/entities.js";
+import { entitiesById } from "../graph/entities/entities.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
 import { classifyItems } from "./classify.js";

@@ -1,9 +1,9 @@
 import { RELATED } from "../common/concept-properties.js";
 import { quoted, Refusal } from "../common/refusal.js";
-import { vacateConcept } from "../graph/deprecation.js";
+import { vacateConcept } from "../graph/editing/deprecation.js";
 import { requireGraph } from "../graph/graphs.js";
-import { removeEdge } from "../graph/hierarchy.js";
-import { mergeConcept } from "../graph/merge.js";
+import { removeEdge } from "../graph/editing/hierarchy.js";
+import { mergeConcept } from "../graph/editing/merge.js";
 import { unrelateConcepts } from "../graph/properties/relations.js";
 import { requestBulk } from "./bulk-requests.js";
 import type { Caller } from "./services.js";

@@ -1,4 +1,4 @@
-import type { Portrayer } from "../graph/effects/portraits.js";
+import type { Portrayer } from "../graph/history/portraits.js";
 import { handlerOf, type Proposal } from "./kinds/registry.js";
 
 /** A suggestion, as the history shows it. */

@@ -10,9 +10,11 @@ import {
   raw,
   ROWS_PER_STATEMENT,
   type Sql,
-  ROW_BY_ROW, sql,
+  ROW_BY_ROW,
+  sql,
   type SuggestionKind,
-  type SuggestionStatus } from "../db/database.js";
+  type SuggestionStatus,
+} from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { idsBelow } from "../graph/edges.js";
 import type { Writer } from "../graph/write.js";

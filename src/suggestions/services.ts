@@ -1,6 +1,6 @@
 import type { Credit } from "../common/credit.js";
 import type { Notifications } from "../db/notifications.js";
-import type { Reader } from "../db/reader.js";
+import type { ReadPool } from "../db/read-pool.js";
 import type { Snapshots } from "../graph/reading/snapshots.js";
 import type { ModelServices } from "../models/training.js";
 import type { GraphStates } from "../publishing/graph-states.js";
@@ -8,7 +8,7 @@ import type { Reports } from "../publishing/reports.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 export interface Services extends ModelServices {
-  reader: Reader;
+  readPool: ReadPool;
   graphStates: GraphStates;
   snapshots: Snapshots;
   reports: Reports;

@@ -22,7 +22,7 @@ export class SuggestionIds {
   read(id: string): Proposed | Refusal {
     const content = id.split(".").at(1) ?? "";
     const given = Buffer.from(id);
-const expected = Buffer.from(this.#signed(content));
+    const expected = Buffer.from(this.#signed(content));
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
       return new Refusal("NOT_FOUND", `${quoted(id)} is not the id of a suggestion made by this deployment.`);
     }

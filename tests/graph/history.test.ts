@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { reachable } from "../../src/common/collections.js";
-import { HISTORY_TABLES } from "../../src/graph/history-tables.js";
+import { HISTORY_TABLES } from "../../src/graph/history/history-tables.js";
 import { GROCERIES } from "../support/groceries.js";
 import { useServer } from "../support/server.js";
 

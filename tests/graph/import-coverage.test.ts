@@ -1,7 +1,7 @@
 // The importer alone, given what a reader would say that a sheet covers.
 import { expect, it } from "vitest";
 import { Warnings } from "../../src/formats/records.js";
-import { importTaxonomy } from "../../src/graph/import-taxonomy.js";
+import { importTaxonomy } from "../../src/graph/importing/import-taxonomy.js";
 import { groceryQueue } from "../support/queued.js";
 import { useServer } from "../support/server.js";
 

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { sql } from "../../src/db/database.js";
-import { countEntitiesUnder } from "../../src/graph/entity-lists.js";
+import { countEntitiesUnder } from "../../src/graph/entities/entity-lists.js";
 import { releaseSource } from "../../src/graph/reading/as-of.js";
 import { useServer } from "../support/server.js";
 import { Graph, KITCHEN, useServerPair, WHOLE_TAXONOMY } from "./support.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { execute, parse, validate } from "graphql";
 import { beforeAll, expect, it } from "vitest";
-import { createContext } from "../../src/resolvers/context.js";
+import { createContext } from "../../src/resolvers/request/context.js";
 import { schema } from "../../src/resolvers/executable-schema.js";
 import { SEEDED } from "../support/arbitraries.js";
 import { GROCERIES } from "../support/groceries.js";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { auditServer } from "graphql-http";
 import { expect, it, vi } from "vitest";
 import { printedSchema } from "../../src/resolvers/executable-schema.js";
-import { Loaders } from "../../src/resolvers/loaders.js";
+import { Loaders } from "../../src/resolvers/request/loaders.js";
 import { Client, collect } from "../support/client.js";
 import { GROCERIES } from "../support/groceries.js";
 import { useServer } from "../support/server.js";
@@ -40,7 +40,9 @@ it("masks an internal error, over both transports", async () => {
   const masked = { code: "INTERNAL_SERVER_ERROR", message: expect.not.stringContaining("secret") };
   await expect(api.query(query)).rejects.toMatchObject(masked);
   for (let time = 0; time < 2; time++)
-    await expect(api.graph(graph, "concepts { nodes { parentEdges { nodes { parent { key } } } } }")).rejects.toMatchObject(masked);
+    await expect(
+      api.graph(graph, "concepts { nodes { parentEdges { nodes { parent { key } } } } }"),
+    ).rejects.toMatchObject(masked);
   await expect(collect(api.subscribe(query))).rejects.toMatchObject(masked);
   spy.mockRestore();
 });

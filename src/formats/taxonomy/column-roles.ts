@@ -52,7 +52,7 @@ export function parseRole(text: string): ColumnRole | undefined {
   const role = ROLES.find((known) => known === parts?.[1]);
   if (!parts || !role) return undefined;
   const level = parts.at(2);
-const language = parts.at(3);
+  const language = parts.at(3);
   const needsLevel = role === "level" || role === "levelId";
   if (level ? !needsLevel && role !== "definition" : needsLevel) return undefined;
   return { role, ...(language && { language }), ...(level && { level: Number(level) }) };

@@ -140,7 +140,7 @@ function explain({ roles, reason, isCoded }: Guess, { line }: Row, warnings: War
 
 function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
   const hasIds = roles.includes("id");
-const hasLabels = roles.includes("label");
+  const hasLabels = roles.includes("label");
   for (const { line, cells } of rows) {
     checkWidth({ line, cells }, roles);
     const cell = (role: Role): string => cells[roles.indexOf(role)] ?? "";
@@ -171,7 +171,7 @@ function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identi
   const entries = rows.map(({ line, cells }) => {
     checkWidth({ line, cells }, roles);
     const code = cells[roles.indexOf("id")] ?? "";
-const label = cells[roles.indexOf("label")] ?? "";
+    const label = cells[roles.indexOf("label")] ?? "";
     return { line, code, label, key: identity === "label" ? onLine(line, () => cleanLabel(label)) : code };
   });
   const keys = new Map(entries.map(({ code, key }) => [code, key]));

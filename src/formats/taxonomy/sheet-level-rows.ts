@@ -65,7 +65,7 @@ export function readByLevels(rows: Row[], concepts: SheetConcepts, options: Read
     const steps = stepsOfRows[index];
     for (let depth = 1; depth <= whole.length; depth++) {
       const path = whole.slice(0, depth);
-const step = steps.at(depth - 1);
+      const step = steps.at(depth - 1);
       const isLast = depth === whole.length;
       const key = (isLast ? id : rowIds.get(path.join("\n"))) ?? (step && keyOf(steps.slice(0, depth)));
       planned.push({ line, path, id: key, step, row: isLast ? rows[index] : undefined });

@@ -74,8 +74,8 @@ function holdsCodes(rows: Row[], { place }: LevelColumn): boolean {
 function levelOf(columns: LevelColumn[], rows: Row[]): Level {
   const having = (part: string | undefined): LevelColumn[] => columns.filter((column) => column.part === part);
   const bare = having(undefined);
-const named = having("name");
-const described = having("description");
+  const named = having("name");
+  const described = having("description");
   const isBareId = bare.length === 1 && (named.length > 0 || (described.length > 0 && holdsCodes(rows, bare[0])));
   const id = having("id").at(0) ?? (isBareId ? bare[0] : undefined);
   const names = [named, id === bare.at(0) ? [] : bare, id ? described : []].find(({ length }) => length > 0) ?? [];

@@ -96,8 +96,8 @@ function objectionToKey(columns: SheetColumns, place: number, sample: Row[]): st
   if (PLAIN_ID.test(columns.keys[place]) && (!hasPaths || columns.has("parent"))) return undefined;
 
   const labels = columns.placesOf("label");
-const levels = columns.placesOf("level");
-const paths = columns.placesOf("path");
+  const levels = columns.placesOf("level");
+  const paths = columns.placesOf("path");
   const labelOf = (row: Row): string =>
     [...labels, ...levels.toReversed()].map((label) => cellAt(row, label)).find(Boolean) ??
     cellAt(row, paths.at(0))
@@ -109,7 +109,7 @@ const paths = columns.placesOf("path");
   const repeats: string[] = [];
   for (const row of sample) {
     const key = cellAt(row, place);
-const label = labelOf(row);
+    const label = labelOf(row);
     if (!key || !label) continue;
     if (!firstLabels.has(key)) firstLabels.set(key, label);
     else if (firstLabels.get(key) !== label) repeats.push(key);

@@ -96,7 +96,7 @@ function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConc
   }
   for (const [code, parentCode] of parents) {
     const record = byCode.get(code);
-const parent = byCode.get(parentCode);
+    const parent = byCode.get(parentCode);
     if (record && parent) records.addParent(record, parent.key, record.line);
   }
 }

@@ -5,7 +5,7 @@ import type { AttributeDeclaration, AttributeType } from "../../common/concept-p
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
-import { type ConceptEdit, editConcept, type EditedConcept } from "../concept-edits.js";
+import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/concept-edits.js";
 import { requireGraph } from "../graphs.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 import { checkedValue, choiceKey, isSameSlot, withValue } from "./attribute-values.js";

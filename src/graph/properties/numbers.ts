@@ -19,7 +19,7 @@ export function readNumber(given: string, mark: DecimalMark): number | undefined
 /** Whether it is one number with a decimal point and another with a decimal comma, as "1,250" is. */
 export function isAmbiguous(text: string): boolean {
   const withPoint = readNumber(text, ".");
-const withComma = readNumber(text, ",");
+  const withComma = readNumber(text, ",");
   return withPoint !== undefined && withComma !== undefined && withPoint !== withComma;
 }
 
@@ -28,7 +28,7 @@ export function decimalMarkOf(texts: readonly string[]): DecimalMark | undefined
   const isShown = (mark: DecimalMark, other: DecimalMark): boolean =>
     texts.some((text) => readNumber(text, other) === undefined && readNumber(text, mark) !== undefined);
   const hasPoint = isShown(".", ",");
-const hasComma = isShown(",", ".");
+  const hasComma = isShown(",", ".");
   if (hasPoint === hasComma) return undefined;
   return hasPoint ? "." : ",";
 }

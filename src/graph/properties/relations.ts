@@ -7,7 +7,7 @@ import {
   withRelation,
 } from "../../common/concept-properties.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { type ConceptEdit, editConcept, type EditedConcept } from "../concept-edits.js";
+import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/concept-edits.js";
 import { requireConcept, requireCurrent } from "../concepts.js";
 import { requireGraph } from "../graphs.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";

@@ -2,7 +2,7 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import { checkedText } from "../../common/text.js";
 import { jsonRows } from "../../db/database.js";
-import { type ConceptEdit, editConcept, type EditedConcept } from "../concept-edits.js";
+import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/concept-edits.js";
 import type { Author, Writer } from "../write.js";
 
 const MAX_SLUG_LENGTH = 200;

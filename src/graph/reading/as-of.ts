@@ -1,8 +1,8 @@
 // Reading a graph as it was. The history keeps what each row was before each write. So a row at a revision is what the
 // first later write found, or the present row if there was none.
 import { join, raw, type Release, type Sql, ROW_BY_ROW, sql } from "../../db/database.js";
-import type { RowSource } from "../../db/reader.js";
-import { RELABELLED } from "../history-tables.js";
+import type { RowSource } from "../../db/read-pool.js";
+import { RELABELLED } from "../history/history-tables.js";
 
 export interface Moment {
   graphId: number;

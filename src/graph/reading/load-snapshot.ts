@@ -2,7 +2,7 @@
 import { append } from "../../common/collections.js";
 import { raw, type Release, type Sql, sql } from "../../db/database.js";
 import { fieldName } from "../../db/pool.js";
-import type { RowSource } from "../../db/reader.js";
+import type { RowSource } from "../../db/read-pool.js";
 import { giveWay } from "../../processes/turns.js";
 import type { Concept } from "../concepts.js";
 import type { Link } from "../edges.js";

@@ -1,7 +1,7 @@
 import { andThen, type Eventually } from "../../common/eventually.js";
 import { log } from "../../common/log.js";
 import { Queues } from "../../common/queues.js";
-import type { RowSource } from "../../db/reader.js";
+import type { RowSource } from "../../db/read-pool.js";
 import type { GraphState } from "./graph-state.js";
 import { catchUp, loadSnapshot } from "./load-snapshot.js";
 import { BYTES, type Snapshot } from "./snapshot.js";

@@ -8,7 +8,7 @@ import { FULL_COVERAGE, type TaxonomyFile } from "../../formats/taxonomy/reading
 import { giveWay } from "../../processes/turns.js";
 import { defaultLabel } from "../concepts.js";
 import { allExportedConcepts } from "../export-taxonomy.js";
-import { importTaxonomy } from "../import-taxonomy.js";
+import { importTaxonomy } from "../importing/import-taxonomy.js";
 import type { Writer } from "../write.js";
 import { recordOf } from "./merged-records.js";
 import { formerStates, rememberStates, type States, statesInFile } from "./source-states.js";

@@ -129,7 +129,7 @@ export class PassageEncoder {
   /** Points at the noun that heads the encoder's answer, at those that the grammar defines by, and at their phrases. */
   #prior(units: readonly TaggedUnit[], answers: Float32Array): Pointer {
     const start = new Float32Array(units.length);
-const end = answers.slice();
+    const end = answers.slice();
     for (const head of this.language.definingHeads(units)) end[head] += (1 - end[head]) * DEFINING_HEAD;
     end.forEach((probability, head) => {
       if (probability === 0) return;

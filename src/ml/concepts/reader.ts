@@ -54,7 +54,7 @@ export class Reader {
     const inputs = new Float32Array(units.length * columns);
     units.forEach(({ passage, index }, row) => {
       const from = index * this.width;
-const to = row * columns;
+      const to = row * columns;
       for (let column = 0; column < this.width; column++)
         inputs[to + column] = passage.states[from + column] * STATE_STEP;
       inputs.set(cuesOf(passage, index), to + this.width);

@@ -53,7 +53,7 @@ export class MaskedModel {
     const sides = await tokenizer.ids(clozes.flatMap(({ before, after }) => [before, after]));
     const sequences = clozes.map(({ masks = 1 }, index) => {
       const before = sides[2 * index].slice(-reach);
-const after = sides[2 * index + 1].slice(0, reach);
+      const after = sides[2 * index + 1].slice(0, reach);
       return {
         ids: [...opening, ...before, ...new Array<number>(masks).fill(mask), ...after, ...closing],
         gap: opening.length + before.length,
@@ -86,7 +86,7 @@ const after = sides[2 * index + 1].slice(0, reach);
 function headGraph(weights: PretrainedWeights): Uint8Array {
   const names = HEADS.find(({ bias }) => weights.has(bias)) ?? HEADS[0];
   const dense = weights.affine(names.dense);
-const norm = weights.affine(names.norm);
+  const norm = weights.affine(names.norm);
   const graph = new OnnxGraph();
   const projected = multiplier(graph, INPUT, "fp32")(dense.weight);
   const hidden = graph.op(

@@ -7,7 +7,7 @@ const MAX_DISTANCE = 128;
 /** From the table [buckets, heads] to [1, heads, tokens, tokens]. Half of the buckets are for each direction. */
 export function attentionBias({ data, shape: [buckets, heads] }: Weight, tokens: number): Weight {
   const half = buckets / 2;
-const exact = buckets / 4;
+  const exact = buckets / 4;
   const bias = new Float32Array(heads * tokens * tokens);
   for (let from = 0; from < tokens; from++) {
     for (let to = 0; to < tokens; to++) {

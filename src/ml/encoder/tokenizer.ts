@@ -35,9 +35,9 @@ export class Tokenizer {
   async #readFrame(texts: 1 | 2): Promise<Frame> {
     const encoding = await this.#native.encode("a", texts === 2 ? "a" : null);
     const ids = encoding.getIds();
-const isSpecial = encoding.getSpecialTokensMask();
+    const isSpecial = encoding.getSpecialTokensMask();
     const first = isSpecial.indexOf(0);
-const last = isSpecial.lastIndexOf(0);
+    const last = isSpecial.lastIndexOf(0);
     const frame = {
       opening: ids.slice(0, first),
       between: ids.filter((_, place) => isSpecial[place] && first < place && place < last),

@@ -25,7 +25,7 @@ export function transformerGraph(weights: PretrainedWeights, depths: number[], p
     );
 
   const noMask = "";
-const bias = weights.has(RELATIVE_BIAS) ? graph.input(RELATIVE_BIAS) : "";
+  const bias = weights.has(RELATIVE_BIAS) ? graph.input(RELATIVE_BIAS) : "";
   const embeddingNorm = weights.affine("embeddings.LayerNorm");
   let hidden = graph.op("LayerNormalization", [INPUT, vector(embeddingNorm.weight), vector(embeddingNorm.bias)], {
     epsilon,

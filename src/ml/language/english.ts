@@ -30,7 +30,7 @@ function listedHeads(units: readonly TaggedUnit[], start: number): number[] {
   const head = headAfter(units, start);
   if (head === undefined) return [];
   const next = units.at(head + 1);
-const afterNext = units.at(head + 2);
+  const afterNext = units.at(head + 2);
   if (next?.folded === "of" && EMPTY_HEADS.has(units[head].folded)) return listedHeads(units, head + 2);
   const joined = next?.folded === "," || next?.folded === "and";
   const goesOn = afterNext?.tag === "NOUN" || afterNext?.tag === "ADJECTIVE" || afterNext?.folded === "and";

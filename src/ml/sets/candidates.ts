@@ -55,7 +55,7 @@ export class CandidatePool {
       const candidate = this.candidates[place];
       const shared = candidate.mentions ? mentionedShare : 0;
       const byText = text(candidate.text);
-const byWording = wording(candidate.wording);
+      const byWording = wording(candidate.wording);
       // A name may be a mere code, so where there are descriptions, they tell the class in its place.
       const described = candidate.description ? describedShare : 0;
       const byClass = described * byText + (1 - described) * classes(candidate.classes);

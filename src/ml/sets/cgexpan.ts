@@ -155,7 +155,7 @@ export class SetGrower {
   #votes(scores: number[]): number[] {
     if (this.query.settings.aggregator === "SCORE") {
       const lowest = Math.min(...scores);
-const highest = Math.max(...scores);
+      const highest = Math.max(...scores);
       return scores.map((score) => (score - lowest) / (highest - lowest || 1));
     }
     const votes = new Array<number>(scores.length);

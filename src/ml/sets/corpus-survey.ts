@@ -78,7 +78,7 @@ export class CorpusSurvey {
 
   #offerWindow(name: number, cloze: Cloze): void {
     const kept = this.#windows[name];
-const key = clozeKey(cloze);
+    const key = clozeKey(cloze);
     const most = Math.max(this.windowsPerName.sampled, this.windowsPerName.encoded);
     const place = kept.findLastIndex((window) => window.key <= key) + 1;
     if (place >= most || kept[place - 1]?.key === key) return;

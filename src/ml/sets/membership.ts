@@ -45,7 +45,7 @@ export async function evidenceOf(
   const toCoreWithout = (place?: number): ((place: number) => number[]) =>
     pool.resemblanceTo([...seeds, ...core.filter((member) => member !== place)]);
   const toSeeds = pool.resemblanceTo(seeds);
-const toCore = toCoreWithout();
+  const toCore = toCoreWithout();
   const toMisses = pool.resemblanceTo(places.slice(Math.floor(places.length / 4)));
   const usualFit = fit ? mean(places.map(fit)) : 0;
   return eligible.map((place) => ({
@@ -75,7 +75,7 @@ export function standingsOf(
     .sort((a, b) => b.score - a.score);
   const scores = scored.map(({ score }) => score);
   const top = mean(scores.slice(0, LEADERS));
-const bulk = mean(scores.slice(Math.floor(scores.length / 2)));
+  const bulk = mean(scores.slice(Math.floor(scores.length / 2)));
   const { pool, seeds } = shortlist;
   const mentionedShare = mean(seeds.map((seed) => (pool.candidates[seed].mentions ? 1 : 0)));
   return scored.map(({ place, score }, rank) => ({

@@ -19,7 +19,7 @@ export class MentionFinder {
     const found: Mention[] = [];
     for (const match of this.#finder.matches(units)) {
       const start = units[match.first].start;
-const end = units[match.last].end;
+      const end = units[match.last].end;
       const previous = found.at(-1);
       if (previous && start > previous.start && start < previous.end) continue;
       const name = this.#nameMeant(match, text.slice(start, end));

@@ -51,7 +51,7 @@ export class PhraseMiner {
 
   #count(run: readonly Word[], text: string, weight: number): void {
     const start = run[0].start;
-const end = run[run.length - 1].end;
+    const end = run[run.length - 1].end;
     if (run.length > MAX_WORDS || end - start > MAX_CHARACTERS) return;
     const phrase = text.slice(start, end).normalize().replaceAll(/\s+/g, " ");
     if (phrase.length > 1 && /^\p{L}/u.test(phrase))

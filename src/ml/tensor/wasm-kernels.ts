@@ -58,7 +58,7 @@ const unsortedSegmentSum: Kernel = ({ x, segmentIds }, { numSegments }, backend)
   to.fill(0);
   for (let row = 0; row < segments.length; row++) {
     const source = row * width;
-const target = segments[row] * width;
+    const target = segments[row] * width;
     for (let column = 0; column < width; column++) to[target + column] += from[source + column];
   }
   return output;

@@ -2,7 +2,7 @@ import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { sql } from "../../db/database.js";
 import { obtainConcepts } from "../../graph/concepts.js";
-import { insertMemberships } from "../../graph/memberships.js";
+import { insertMemberships } from "../../graph/entities/memberships.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";

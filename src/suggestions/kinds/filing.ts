@@ -2,7 +2,7 @@ import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { sql } from "../../db/database.js";
 import { fatesOf, requireCurrent } from "../../graph/concepts.js";
-import { filedAmong, insertMemberships } from "../../graph/memberships.js";
+import { filedAmong, insertMemberships } from "../../graph/entities/memberships.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";

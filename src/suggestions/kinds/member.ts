@@ -2,8 +2,8 @@ import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
 import { conceptsById, fatesOf, foldedNames, obtainConcepts, requireCurrent } from "../../graph/concepts.js";
-import { entitiesById, obtainEntities } from "../../graph/entities.js";
-import { insertMemberships } from "../../graph/memberships.js";
+import { entitiesById, obtainEntities } from "../../graph/entities/entities.js";
+import { insertMemberships } from "../../graph/entities/memberships.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";
@@ -73,7 +73,7 @@ async function approveMembers(
 
   function obstacle(item: Member): Refusal | undefined {
     const { name, entityId } = item.proposal;
-const target = targetOf(item);
+    const target = targetOf(item);
     if (entityId && !entities.has(entityId))
       return new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, item.field);
     if (target && fateOf(target))

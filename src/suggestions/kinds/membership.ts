@@ -1,6 +1,6 @@
 // What the kinds share whose approval makes an entity an instance of a concept.
 import type { Queryable } from "../../db/database.js";
-import { findMemberships } from "../../graph/memberships.js";
+import { findMemberships } from "../../graph/entities/memberships.js";
 import type { Approved } from "../decisions.js";
 
 /** The approvals whose entity is still an instance of their concept. */

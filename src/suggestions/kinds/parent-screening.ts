@@ -2,7 +2,7 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type Concept, conceptsById, fatesOf } from "../../graph/concepts.js";
 import { Ancestry } from "../../graph/edges.js";
-import { cycleRefusal } from "../../graph/hierarchy.js";
+import { cycleRefusal } from "../../graph/editing/hierarchy.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { homesOf, type TermConcepts } from "../nesting/terms-above.js";

@@ -1,11 +1,11 @@
 import { untaggedTexts } from "../../common/concept-texts.js";
 import { Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
-import { addSynonyms } from "../../graph/concept-edits.js";
+import { addSynonyms } from "../../graph/editing/concept-edits.js";
 import { conceptsById, fatesOf, insertConcepts } from "../../graph/concepts.js";
 import { Ancestry, deleteEdges, findEdges, insertEdges, type Link } from "../../graph/edges.js";
-import { entitiesById } from "../../graph/entities.js";
-import { filedAmong, insertMemberships } from "../../graph/memberships.js";
+import { entitiesById } from "../../graph/entities/entities.js";
+import { filedAmong, insertMemberships } from "../../graph/entities/memberships.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import type { Identity } from "../identity.js";

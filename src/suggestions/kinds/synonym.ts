@@ -1,7 +1,7 @@
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
-import { addSynonyms } from "../../graph/concept-edits.js";
+import { addSynonyms } from "../../graph/editing/concept-edits.js";
 import { conceptsById, fatesOf, foldedNames } from "../../graph/concepts.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";

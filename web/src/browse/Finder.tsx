@@ -21,7 +21,7 @@ export function Finder({ open, isReading, addRoot }: FinderProps): ReactNode {
   const [byMeaning, setByMeaning] = useState(params.has("meaning"));
   const [wish, setWish] = useState<Wish>();
   const { key: visit } = useLocation();
-const navigation = useNavigationType();
+  const navigation = useNavigationType();
   useEffect(() => {
     if (navigation !== NavigationType.Replace) setTyped(asked);
   }, [visit, navigation, asked]);
@@ -34,7 +34,7 @@ const navigation = useNavigationType();
   }
 
   const box = useRef<HTMLInputElement>(null);
-const tree = useRef<HTMLDivElement>(null);
+  const tree = useRef<HTMLDivElement>(null);
   const text = typed.trim();
   function onKeyDown(event: KeyboardEvent): void {
     if (!["ArrowDown", "Enter"].includes(event.key) || event.nativeEvent.isComposing) return;

@@ -43,7 +43,7 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
   // Each visit to a concept seeks its row once, unless it began at a row, which is in view already.
   const visit = useLocation().key;
   const soughtVisit = useRef<string>(undefined);
-const beganHere = useRef(false);
+  const beganHere = useRef(false);
   useEffect(() => {
     if (soughtVisit.current === visit || (trail.length === 0 && !beganHere.current)) return;
     soughtVisit.current = visit;

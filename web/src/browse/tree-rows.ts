@@ -37,7 +37,7 @@ export function useSteadyRows(scroller: RefObject<HTMLElement | null>, rows: Row
   const shown = useRef(rows);
   useLayoutEffect(() => {
     const element = scroller.current;
-const before = shown.current;
+    const before = shown.current;
     shown.current = rows;
     if (!element || element.scrollTop === 0) return;
     const top = Math.floor(element.scrollTop / ROW_HEIGHT);

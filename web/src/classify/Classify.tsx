@@ -37,7 +37,7 @@ function TypedItem(): ReactNode {
   const { search, hash } = useLocation();
   const typed = new URLSearchParams(hash.slice(1));
   const name = typed.get("name");
-const description = typed.get("description");
+  const description = typed.get("description");
   return (
     <>
       <Form

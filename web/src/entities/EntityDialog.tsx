@@ -32,7 +32,7 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
       return field(name).trim() ? field(name) : null;
     };
     const name = field("name");
-const texts = { key: edited("key"), description: edited("description") };
+    const texts = { key: edited("key"), description: edited("description") };
     const { change } = entity
       ? await commit(UpdateEntityDocument, {
           input: {

@@ -23,7 +23,7 @@ export function ValidationCurve({ epochs }: { epochs: Epochs }): ReactNode {
 /** One value for each epoch. */
 export function Curve({ title, values }: { title: string; values: number[] }): ReactNode {
   const low = Math.min(...values);
-const high = Math.max(...values);
+  const high = Math.max(...values);
   const x = (epoch: number): number => PLOT.left + ((PLOT.right - PLOT.left) * epoch) / Math.max(1, values.length - 1);
   const y = (value: number): number =>
     PLOT.bottom - (PLOT.bottom - PLOT.top) * (high > low ? (value - low) / (high - low) : 0.5);

@@ -43,7 +43,7 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
     // With a count, the errors are those of single suggestions, and the rest went through.
     if (result.approvedCount == null) throw new Refused(result);
     const approved = result.approvedCount;
-const refused = result.userErrors.length;
+    const refused = result.userErrors.length;
     const refusals = refused > 0 ? `, ${refused.toLocaleString()} refused. ${messagesOf(result)}` : ".";
     onDone({ text: `${approved.toLocaleString()} approved${refusals}`, isMixed: refused > 0 });
   }

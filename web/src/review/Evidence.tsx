@@ -22,7 +22,7 @@ export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: A
   }
   if (item.__typename === "ConceptSuggestion") {
     const text = (item.entity ?? item.review?.entity)?.description ?? "";
-const { start, end } = item.span;
+    const { start, end } = item.span;
     // The description may have been edited since.
     if (text.slice(start, end) !== item.span.text) return <p>It was found as “{item.span.text}”.</p>;
     return (

@@ -15,8 +15,8 @@ export function Expand(): ReactNode {
   const graph = useGraphKey();
   const [params, change] = useUrlState();
   const seeds = params.getAll("seed");
-const exclude = params.getAll("exclude");
-const conceptId = params.get("concept");
+  const exclude = params.getAll("exclude");
+  const conceptId = params.get("concept");
   const input = { graph, exclude, limit: LIMIT, ...(conceptId ? { conceptId } : { seeds }) };
   const isAsked = conceptId !== null || seeds.length > 0;
   const query = useQuery(ExpandSetDocument, isAsked ? { variables: { input }, fetchPolicy: "no-cache" } : skipToken);

@@ -19,13 +19,13 @@ export function Extract(): ReactNode {
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
   const entityId = params.get("entity");
-const jobId = params.get("job");
+  const jobId = params.get("job");
   const stored = useQuery(EntityDocument, entityId ? { variables: { id: entityId } } : skipToken);
   const entity = entityId && stored.data?.node?.__typename === "Entity" ? stored.data.node : undefined;
   // A description can be longer than a server accepts in a URL, so it stays in the fragment.
   const typed = new URLSearchParams(useLocation().hash.slice(1));
   const name = entity?.name ?? typed.get("name");
-const description = entity?.description ?? typed.get("description");
+  const description = entity?.description ?? typed.get("description");
   const extractAll = (): void =>
     run(async () => change({ job: (await commit(ExtractFromEntitiesDocument, { graph })).job?.id ?? null }));
 

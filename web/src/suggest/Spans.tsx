@@ -124,7 +124,7 @@ function Highlighted({ text, spans, pointed }: { text: string; spans: Stretch[];
       {cuts.slice(0, -1).map((from, index) => {
         const covers = (span?: Stretch): boolean => span !== undefined && span.start <= from && from < span.end;
         const depth = spans.filter(covers).length;
-const piece = text.slice(from, cuts[index + 1]);
+        const piece = text.slice(from, cuts[index + 1]);
         return depth === 0 ? (
           piece
         ) : (

@@ -15,7 +15,7 @@ export function modifierEvidence(
   const mention = typeof place === "number" ? undefined : place;
   const start = (typeof place === "number" ? place : place.index) - phrase.length + 1;
   const first = phrase[0];
-const head = phrase[phrase.length - 1];
+  const head = phrase[phrase.length - 1];
   const modifiers = phrase.slice(0, -1);
   const before = start > 0 ? item.words[start - 1] : undefined;
   const isParticiple = ({ folded }: Word): boolean => /..(ed|ing)$/.test(folded);

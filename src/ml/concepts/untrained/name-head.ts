@@ -47,7 +47,7 @@ export function nameHeadEvidence(
   const firstWithNoun = parts.find(({ members }) => members.some(isNoun));
   return parts.flatMap((part) => {
     const plain = part.members.filter(isPlain);
-const nouns = part.members.filter(isNoun);
+    const nouns = part.members.filter(isNoun);
     return part.members.map((index) => {
       const word = words[index];
       const labels = phrasesEndingAt(words, index).filter((phrase) => isLabel(foldUnits(phrase)));

@@ -72,7 +72,7 @@ function averageLinkage(places: readonly number[], cosines: readonly number[][])
         if (kept < joined && linkage[kept][joined] > best.likeness)
           best = { kept, joined, likeness: linkage[kept][joined] };
     const kept = groups.get(best.kept);
-const joined = groups.get(best.joined);
+    const joined = groups.get(best.joined);
     if (!kept || !joined) return [...groups.values()];
     for (const other of groups.keys()) {
       const total = kept.length * linkage[best.kept][other] + joined.length * linkage[best.joined][other];

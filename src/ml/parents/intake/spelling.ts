@@ -82,9 +82,9 @@ export function likelyOriginals({ words, numbers }: Spelling): Spelling[] {
     if (word.length < SHORTEST_SLIPPED_WORD) return [];
     const mended = range(word.length - 2).map((index) => {
       const before = word.slice(0, index + 1);
-const left = word[index + 1];
-const right = word[index + 2];
-const after = word.slice(index + 3);
+      const left = word[index + 1];
+      const right = word[index + 2];
+      const after = word.slice(index + 3);
       return before + (left === right ? left : right + left) + after;
     });
     return mended

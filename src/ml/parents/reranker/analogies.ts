@@ -17,7 +17,7 @@ export interface Analogies {
 export function analogiesOf({ query, view }: Comparison, [voters]: Votes): Analogies {
   const { label } = query.strong;
   const parent = new Float32Array(label.length);
-const difference = new Float32Array(label.length);
+  const difference = new Float32Array(label.length);
   for (const [node, vote] of [...voters].filter(([{ parents }]) => parents.length > 0).slice(0, EXAMPLES)) {
     addInto(parent, meanParent(node, view.parentsOf(node)), vote);
     addInto(addInto(difference, label, vote), node.strong.label, -vote);

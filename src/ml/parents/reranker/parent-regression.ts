@@ -33,7 +33,7 @@ export async function fitRegression(
 ): Promise<RegressionWeights> {
   const width = nodes[0].strong.text.length;
   const gram = new Float32Array((width + 1) ** 2);
-const parents = new Float32Array(width * (width + 1));
+  const parents = new Float32Array(width * (width + 1));
   let done = 0;
   for (const batch of chunks(nodes, ROWS_PER_PRODUCT)) {
     tf.tidy(() => {

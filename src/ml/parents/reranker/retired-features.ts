@@ -32,7 +32,7 @@ export function currentWeights(storedNames: readonly string[], stored: Parameter
     const width = layer.length / (2 * storedNames.length);
     const converted = new Float32Array(2 * names.length * width);
     const from = rowsOf(layer, width);
-const to = rowsOf(converted, width);
+    const to = rowsOf(converted, width);
     standIns.forEach(({ weights }, row) => {
       for (const [name, weight] of Object.entries(weights)) {
         addInto(to[names.indexOf(name)], from[row], weight);

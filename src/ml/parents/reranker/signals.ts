@@ -71,7 +71,7 @@ export class Signals {
   refresh(nodes: Iterable<TaxonomyNode>): void {
     for (const node of [...nodes].sort((a, b) => a.slot - b.slot)) {
       const old = this.#wordings.at(node.slot);
-const wording = wordingOf(node);
+      const wording = wordingOf(node);
       if (old) this.#byLabel.set(old.spaced, this.#byLabel.get(old.spaced)?.filter((other) => other !== node) ?? []);
       append(this.#byLabel, wording.spaced, node);
       this.#wordings[node.slot] = wording;

@@ -105,7 +105,7 @@ export class TaxoExpan implements AnchorScorer {
   #propagate(layer: Layer, projected: tf.Tensor, batch: EgonetBatch): tf.Tensor {
     const nodeCount = batch.nodes.egonet.length;
     const source = indices(batch.edges.source);
-const target = indices(batch.edges.target);
+    const target = indices(batch.edges.target);
     // W(x‖p) = Wx + Wp, so the position's share is computed three times rather than once a node.
     const positioned = layer.position && tf.matMul(layer.position.table, layer.position.weight);
     const nodes = positioned ? tf.add(projected, tf.gather(positioned, indices(batch.nodes.position))) : projected;

@@ -17,7 +17,7 @@ export class SignIndex {
   /** By slot: minus the number of signs that differ, so higher is nearer. */
   agreement(vector: Float32Array): Float32Array {
     const query = signsOf(vector);
-const signs = this.#signs;
+    const signs = this.#signs;
     const agreements = new Float32Array(this.#count);
     for (let slot = 0, at = 0; slot < agreements.length; slot++) {
       let differing = 0;

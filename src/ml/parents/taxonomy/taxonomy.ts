@@ -39,7 +39,7 @@ export class Taxonomy {
 
   reject(childId: number, parentId: number): void {
     const child = this.node(childId);
-const parent = this.node(parentId);
+    const parent = this.node(parentId);
     if (child && parent) (child.rejected ??= []).push(parent);
   }
 

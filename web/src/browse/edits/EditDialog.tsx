@@ -28,8 +28,8 @@ interface EditDialogProps extends Omit<FormDialogProps, "submit" | "onClose"> {
 export function EditDialog({ edit, submit, next, reconciliation, children, ...props }: EditDialogProps): ReactNode {
   const { opened, concept, fate } = edit;
   const graph = useGraphKey();
-const navigate = useNavigate();
-const { search } = useLocation();
+  const navigate = useNavigate();
+  const { search } = useLocation();
 
   async function save(field: Fields): Promise<void> {
     edit.setSaving(true);

@@ -1,0 +1,115 @@
+// Edits to what a concept says.
+import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../../common/collections.js";
+import { bestText, type ConceptText, distinctTexts, type TextKind } from "../../common/concept-texts.js";
+import { foldName } from "../../common/names.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { baseLanguage, canonicalLanguage, fitOf } from "../../common/languages.js";
+import { cleanDefinition, cleanLabel } from "../../common/text.js";
+import { type Concept, conceptsById, foldedNames, replaceTexts, requireConcept } from "../concepts.js";
+import { type Author, writeGraph, type Writer, type Written } from "../write.js";
+
+export interface ConceptEdit {
+  conceptId: number;
+  /** The version that the editor saw. */
+  version?: number | null;
+}
+
+export interface TextEdit extends ConceptEdit {
+  language?: string | null;
+  label?: string | null;
+  definition?: string | null;
+  addSynonyms?: string[] | null;
+  removeSynonyms?: string[] | null;
+}
+
+export type EditedConcept = Written<{ concept: Concept | null }>;
+
+/** Runs an edit of one concept, unless it has changed since the editor saw it. Returns the concept as it is then. */
+export async function editConcept(
+  author: Author,
+  { conceptId, version }: ConceptEdit,
+  edit: (writer: Writer, concept: Concept) => Promise<void>,
+): Promise<EditedConcept> {
+  const { graphId } = await requireConcept(author.db, conceptId, ["conceptId"]);
+  const { change } = await writeGraph(author, graphId, "EDIT", async (writer) => {
+    const concept = await requireConcept(writer.tx, conceptId, ["conceptId"]);
+    if (version != null && version !== concept.version) {
+      const message = `The concept has changed since version ${version}: it is now ${quoted(concept.label)}, at version ${concept.version}.`;
+      throw new Refusal("CONFLICT", message, ["version"], { concept });
+    }
+    await edit(writer, concept);
+    return {};
+  });
+  return { change, concept: (await conceptsById(author.db, [conceptId])).get(conceptId) ?? null };
+}
+
+export function updateConcept(author: Author, edit: TextEdit): Promise<EditedConcept> {
+  return editConcept(author, edit, (writer, concept) =>
+    saveTexts(writer, concept, editedTexts(concept.texts, edit, writer.graph.language)),
+  );
+}
+
+/** Writes nothing if the texts are those that the concept has. */
+export async function saveTexts(writer: Writer, concept: Concept, texts: ConceptText[]): Promise<void> {
+  if (isDeepStrictEqual(texts, concept.texts)) return;
+  await replaceTexts(writer, [{ ...concept, texts }]);
+  const { label } = await requireConcept(writer.tx, concept.id, []);
+  writer.summarise(
+    label === concept.label ? `Edited ${quoted(label)}` : `Renamed ${quoted(concept.label)} to ${quoted(label)}`,
+  );
+}
+
+/** Gives many concepts more synonyms, as `updateConcept` would, but passes over the names that they go by already. */
+export async function addSynonyms(
+  writer: Writer,
+  additions: readonly { conceptId: number; synonyms: readonly string[] }[],
+): Promise<void> {
+  if (additions.length === 0) return;
+  const byConcept = groupBy(additions, ({ conceptId }) => conceptId);
+  const concepts = await conceptsById(writer.tx, [...byConcept.keys()]);
+  const edited = [...concepts.values()].flatMap((concept) => {
+    const known = new Set(foldedNames(concept));
+    const offered = (byConcept.get(concept.id) ?? []).flatMap(({ synonyms }) => synonyms);
+    const missing = [...groupBy(offered, foldName)].flatMap(([folded, [first]]) => (known.has(folded) ? [] : first));
+    if (missing.length === 0) return [];
+    const edit = { conceptId: concept.id, addSynonyms: missing };
+    return { ...concept, texts: editedTexts(concept.texts, edit, writer.graph.language) };
+  });
+  await replaceTexts(writer, edited);
+}
+
+function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: string): ConceptText[] {
+  const inUse = [graphLanguage, ...stored.map(({ language }) => language)];
+  const given = edit.language ? canonicalLanguage(edit.language, inUse) : undefined;
+  let texts = stored;
+  /** With no language given, an edit goes where the text that readers see is, unless that is a foreign fallback. */
+  const textOf = (kind: TextKind, value: string): ConceptText => {
+    const served = bestText(stored, kind, [graphLanguage])?.language;
+    const language = given ?? (served && fitOf(served, graphLanguage) > 0 ? served : undefined);
+    return { kind, value, ...(language && { language }) };
+  };
+  const replace = (kind: TextKind, value: string | undefined): void => {
+    const text = textOf(kind, value ?? "");
+    const place = texts.findIndex((other) => other.kind === kind && other.language === text.language);
+    texts = texts.toSpliced(place < 0 ? texts.length : place, 1, ...(value ? [text] : []));
+  };
+  if (edit.label !== undefined) replace("PREFERRED_LABEL", edit.label === null ? undefined : cleanLabel(edit.label));
+  if (edit.definition !== undefined) replace("DEFINITION", cleanDefinition(edit.definition));
+  if (edit.label === null && !texts.some(({ kind }) => kind === "PREFERRED_LABEL")) {
+    throw new Refusal("INVALID", "A concept's last label cannot be removed.", ["label"]);
+  }
+
+  for (const synonym of edit.removeSynonyms ?? []) {
+    const value = cleanLabel(synonym, "synonym");
+    const named = texts.filter((text) => text.kind === "ALTERNATIVE_LABEL" && text.value === value);
+    const own = named.filter(({ language }) =>
+      given ? language === given : baseLanguage(language ?? graphLanguage) === baseLanguage(graphLanguage),
+    );
+    // With no language given, a word that only other languages have can mean nothing but theirs.
+    const removed = given || own.length > 0 ? own : named;
+    texts = texts.filter((text) => !removed.includes(text));
+  }
+  const added = (edit.addSynonyms ?? []).map((synonym) => textOf("ALTERNATIVE_LABEL", cleanLabel(synonym, "synonym")));
+  return distinctTexts([...texts, ...added]);
+}

@@ -1,0 +1,82 @@
+import { relationsOf, withoutRelation, withRelation } from "../../common/concept-properties.js";
+import { type ConceptText, distinctTexts } from "../../common/concept-texts.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
+import { type Concept, replaceTexts, requireConcept, requireCurrent } from "../concepts.js";
+import { Ancestry, edgesAround, insertEdges, type Link } from "../edges.js";
+import { handOverEntities } from "../entities/memberships.js";
+import { isSameSlot } from "../properties/attribute-values.js";
+import { saveProperties } from "../properties/save-properties.js";
+import type { Author, Writer } from "../write.js";
+
+/**
+ * Gives another concept this one's texts, attributes, links, parents, children and entities, and returns that one. This
+ * one stays behind, deprecated, so that its key and id still lead somewhere.
+ */
+export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId: number }): Promise<EditedConcept> {
+  const { conceptId, intoId } = merge;
+  if (conceptId === intoId) throw new Refusal("INVALID", "A concept cannot be merged into itself.", ["intoId"]);
+  const { change } = await editConcept(author, merge, async (writer, source) => {
+    const { tx } = writer;
+    const target = await requireCurrent(writer, intoId, ["intoId"]);
+    await replaceTexts(writer, [{ ...target, texts: mergedTexts(target, source) }]);
+    await handOverProperties(writer, source, await requireConcept(tx, intoId, []));
+    await handOverEdges(writer, conceptId, intoId);
+    await handOverEntities(writer, conceptId, intoId);
+    await tx.concept.updateMany({
+      where: { OR: [{ id: conceptId }, { replacedById: conceptId }] },
+      data: { deprecated: true, replacedById: intoId },
+    });
+    writer.summarise(`Merged ${quoted(source.label)} into ${quoted(target.label)}`);
+  });
+  return { change, concept: await requireConcept(author.db, intoId, []) };
+}
+
+/** The target keeps its label and definition. The source's become a synonym and a note, or fill a language that it lacks. */
+function mergedTexts(target: Concept, source: Concept): ConceptText[] {
+  const rivalsOf = ({ kind, language }: ConceptText): ConceptText[] =>
+    target.texts.filter((own) => own.kind === kind && (own.language === language || !own.language || !language));
+  const gained = source.texts.flatMap((text): ConceptText | [] => {
+    const rivals = rivalsOf(text);
+    if (rivals.some(({ value }) => value === text.value)) return [];
+    if (rivals.length === 0) return text;
+    if (text.kind === "PREFERRED_LABEL") return { ...text, kind: "ALTERNATIVE_LABEL" };
+    return text.kind === "DEFINITION" ? { ...text, kind: "NOTE" } : text;
+  });
+  return distinctTexts([...target.texts, ...gained]);
+}
+
+/** The target keeps its own value of an attribute. The other ends of the links follow as the change ends. */
+async function handOverProperties(writer: Writer, source: Concept, target: Concept): Promise<void> {
+  const own = target.attributes ?? [];
+  const lacking = (source.attributes ?? []).filter((value) => !own.some((other) => isSameSlot(value, other)));
+  const gaining = relationsOf(source).reduce(withRelation, { ...target, attributes: [...own, ...lacking] });
+  const inward = relationsOf(gaining).filter(({ key }) => key === source.key || key === target.key);
+  await saveProperties(writer, [
+    inward.reduce(withoutRelation, gaining),
+    relationsOf(source).reduce(withoutRelation, source),
+  ]);
+}
+
+async function handOverEdges(writer: Writer, sourceId: number, targetId: number): Promise<void> {
+  const { parentIds, childIds } = await edgesAround(writer.tx, sourceId);
+  await writer.tx.edge.deleteMany({ where: { OR: [{ parentId: sourceId }, { childId: sourceId }] } });
+  const ancestry = await Ancestry.above(writer.tx, [targetId, ...parentIds]);
+  const links: Link[] = [];
+  const tryLink = (link: Link): boolean => {
+    if (ancestry.closesCycle(link)) return false;
+    ancestry.add(link);
+    links.push(link);
+    return true;
+  };
+  for (const childId of childIds) {
+    // A child that is above the target cannot go below it, so it takes the source's place.
+    if (!tryLink({ parentId: targetId, childId })) for (const parentId of parentIds) tryLink({ parentId, childId });
+  }
+  const above = ancestry.selfAndAncestors(targetId);
+  for (const parentId of parentIds.filter((id) => !above.has(id))) tryLink({ parentId, childId: targetId });
+  await insertEdges(
+    writer,
+    links.map((link) => ({ ...link, origin: "EDITED" })),
+  );
+}

@@ -1,0 +1,169 @@
+// What people write to mean a concept: its key, its path, or one of its labels.
+import { groupBy, reachable, unique } from "../../common/collections.js";
+import { foldName } from "../../common/names.js";
+import { type Queryable, queryRows, readAll, ROW_BY_ROW, sql } from "../../db/database.js";
+import { pathSplitter } from "../../formats/taxonomy/path-tree.js";
+import { mapInTurns } from "../../processes/turns.js";
+
+export interface Referent {
+  id: number;
+  key: string;
+  label: string;
+  /** Folded, with the label first. */
+  names: string[];
+  deprecated: boolean;
+  replacedById: number | null;
+  parentIds: number[];
+}
+
+export interface Meaning {
+  /** What the text was taken for. With no concepts, what it looks like. */
+  form: "key" | "path" | "label";
+  /** Several if the text is ambiguous. They are deprecated only if none in use fits. */
+  concepts: Referent[];
+}
+
+const REFERENT = sql`
+  id, key, label, names, deprecated, replaced_by_id, ARRAY(SELECT parent_id FROM edges WHERE child_id = concepts.id) AS parent_ids`;
+const SAMPLED_KEYS = 20_000;
+const IRI = /^([a-z][a-z\d+.-]*:\/\/|urn:)\S+$/i;
+
+/** A reference, and its folded readings as a label and as paths. */
+interface Readings {
+  text: string;
+  name: string;
+  signPath: string[];
+  slashPath: string[];
+}
+
+function readingsOf(text: string): Readings {
+  const asPath = (labels: string[]): string[] => (labels.length > 1 ? labels.map(foldName) : []);
+  return {
+    text,
+    name: foldName(text),
+    signPath: asPath(pathSplitter([text])(text)),
+    slashPath: asPath(text.split("/").filter((label) => label.trim())),
+  };
+}
+
+/** The same for keys of one family: `hg-1-12` and `aa-7`, or two hashes. */
+function shapeOf(key: string): string {
+  return key
+    .replaceAll(/(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z]?[\da-f][\da-f-]{9,}/gi, "#")
+    .replaceAll(/\d+([-._]\d+)*/g, "0")
+    .replaceAll(/\p{L}+(?=[-._:])/gu, (letters) => "a".repeat(letters.length));
+}
+
+/** Reads only the concepts that the references could mean, in a few statements however many there are. */
+export class ConceptReferences {
+  readonly #readings: Map<string, Readings>;
+  readonly #byId = new Map<number, Referent>();
+  readonly #byKey = new Map<string, Referent>();
+  readonly #byName = new Map<string, Referent[]>();
+  #keyShapes = new Set<string>();
+  #branchIds = new Set<number>();
+
+  private constructor(readings: Readings[]) {
+    this.#readings = new Map(readings.map((reading) => [reading.text, reading]));
+  }
+
+  static async load(tx: Queryable, graphId: number, texts: Iterable<string>): Promise<ConceptReferences> {
+    const references = new ConceptReferences(await mapInTurns(unique(texts), readingsOf));
+    if (references.#readings.size > 0) await references.#load(tx, graphId);
+    return references;
+  }
+
+  /** Of one of the texts that were loaded. A key comes before a path, and a path before a label. */
+  meaningOf(text: string): Meaning {
+    const keyed = this.#byKey.get(text);
+    if (keyed) return { form: "key", concepts: [keyed] };
+    const { name, signPath, slashPath } = this.#readings.get(text) as Readings;
+    const found: Meaning[] = [
+      { form: "path", concepts: this.#atPath(signPath) },
+      { form: "label", concepts: this.#atPath([name]) },
+      { form: "path", concepts: this.#atPath(slashPath) },
+    ];
+    const meaning = found.find(({ concepts }) => concepts.length > 0);
+    if (meaning) return meaning;
+    if (this.#looksLikeKey(text)) return { form: "key", concepts: [] };
+    // "AC/DC" is a label, unless there is a branch called "AC".
+    const startsAtBranch = this.#named(slashPath.at(0)).some(({ id }) => this.#branchIds.has(id));
+    return { form: signPath.length > 0 || startsAtBranch ? "path" : "label", concepts: [] };
+  }
+
+  /** The concept itself if it is in use, and otherwise the one in use that has replaced it, if any has. */
+  successorOf(concept: Referent): Referent | undefined {
+    const line = reachable([concept], ({ replacedById }) => this.#known(replacedById ? [replacedById] : []));
+    return [...line].find(({ deprecated }) => !deprecated);
+  }
+
+  async #load(tx: Queryable, graphId: number): Promise<void> {
+    const readings = [...this.#readings.values()];
+    const names = unique(readings.flatMap(({ name, signPath, slashPath }) => [name, ...signPath, ...slashPath]));
+    let concepts = await readAll<Referent>(
+      tx,
+      sql`
+        SELECT ${REFERENT} FROM concepts WHERE id IN (
+          SELECT id FROM concepts WHERE graph_id = ${graphId} AND key = ANY(${[...this.#readings.keys()]}::text[])
+          UNION SELECT id FROM unnest(${names}::text[]) AS name
+          CROSS JOIN LATERAL (SELECT id, graph_id FROM concepts WHERE names @> ARRAY[name] ${ROW_BY_ROW}) AS named
+          WHERE graph_id = ${graphId}
+        ) ORDER BY id`,
+    );
+    const named = concepts.flatMap((concept) => concept.names.map((name) => ({ name, concept })));
+    for (const [name, group] of groupBy(named, ({ name }) => name))
+      this.#byName.set(
+        name,
+        group.map(({ concept }) => concept),
+      );
+    while (concepts.length > 0) {
+      for (const concept of concepts) {
+        this.#byId.set(concept.id, concept);
+        this.#byKey.set(concept.key, concept);
+      }
+      const successorIds = concepts.flatMap(({ replacedById: id }) => (id && !this.#byId.has(id) ? id : []));
+      concepts = await queryRows(tx, sql`SELECT ${REFERENT} FROM concepts WHERE id = ANY(${successorIds}::int[])`);
+    }
+
+    const startIds = unique(readings.flatMap(({ slashPath }) => this.#named(slashPath.at(0)).map(({ id }) => id)));
+    const branches = await tx.$queryRaw<{ id: number }[]>`
+      SELECT DISTINCT parent_id AS id FROM edges WHERE parent_id = ANY(${startIds}::int[])`;
+    this.#branchIds = new Set(branches.map(({ id }) => id));
+    const codes = await tx.$queryRaw<{ key: string }[]>`
+      SELECT key FROM concepts WHERE graph_id = ${graphId} AND key ~ '^\\S*\\d\\S*$' AND key <> label LIMIT ${SAMPLED_KEYS}`;
+    this.#keyShapes = new Set(codes.map(({ key }) => shapeOf(key)));
+  }
+
+  #known(ids: readonly number[]): Referent[] {
+    return ids.flatMap((id) => this.#byId.get(id) ?? []);
+  }
+
+  #named(name: string | undefined): Referent[] {
+    return name === undefined ? [] : (this.#byName.get(name) ?? []);
+  }
+
+  /** A path may leave out its top levels. Of several concepts, those in use come first, then those with that very label. */
+  #atPath(path: readonly string[]): Referent[] {
+    const below = (starts: Referent[]): Referent[] =>
+      path.slice(1).reduce((parents, name) => {
+        const parentIds = new Set(parents.map(({ id }) => id));
+        return this.#named(name).filter((child) => child.parentIds.some((id) => parentIds.has(id)));
+      }, starts);
+    const starts = this.#named(path.at(0));
+    const fromTop = path.length > 1 ? below(starts.filter(({ parentIds }) => parentIds.length === 0)) : [];
+    const inUse = preferring(below(starts), ({ deprecated }) => !deprecated);
+    const whole = preferring(inUse, (concept) => fromTop.includes(concept));
+    return preferring(whole, ({ names }) => names[0] === path.at(-1));
+  }
+
+  #looksLikeKey(text: string): boolean {
+    return (
+      IRI.test(text) || /^\d[\d._-]*$/.test(text) || (/^(?=.*\d)\S+$/.test(text) && this.#keyShapes.has(shapeOf(text)))
+    );
+  }
+}
+
+/** Those that pass the test, or all if none does. */
+function preferring<T>(items: T[], test: (item: T) => boolean): T[] {
+  return items.some(test) ? items.filter(test) : items;
+}

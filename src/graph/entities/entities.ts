@@ -1,0 +1,154 @@
+import { chunks, groupBy } from "../../common/collections.js";
+import { foldName, locateName, type TextSpan } from "../../common/names.js";
+import { Refusal } from "../../common/refusal.js";
+import { isStorable } from "../../common/text.js";
+import {
+  type Entity,
+  jsonRows,
+  type Membership,
+  type Queryable,
+  queryRows,
+  readAll,
+  replanAfter,
+  ROWS_PER_STATEMENT,
+  sql,
+} from "../../db/database.js";
+import { mapInTurns } from "../../processes/turns.js";
+import type { Writer } from "../write.js";
+
+export interface NewEntity {
+  key?: string | null;
+  name: string;
+  description?: string | null;
+}
+
+export async function entitiesById(db: Queryable, ids: readonly number[]): Promise<Map<number, Entity>> {
+  const rows = await queryRows<Entity>(db, sql`SELECT * FROM entities WHERE id = ANY(${ids}::int[])`);
+  return new Map(rows.map((entity) => [entity.id, entity]));
+}
+
+export async function entitiesByKey(
+  db: Queryable,
+  graphId: number,
+  keys: readonly string[],
+): Promise<Map<string, Entity>> {
+  const found = new Map<string, Entity>();
+  for (const batch of chunks(keys.filter(isStorable), ROWS_PER_STATEMENT)) {
+    const query = sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND key = ANY(${batch}::text[])`;
+    for (const entity of await queryRows<Entity & { key: string }>(db, query)) found.set(entity.key, entity);
+  }
+  return found;
+}
+
+/** By folded name, oldest first. */
+export async function entitiesNamed(
+  db: Queryable,
+  graphId: number,
+  names: readonly string[],
+): Promise<Map<string, Entity[]>> {
+  const rows = await queryRows<Entity>(
+    db,
+    sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND folded = ANY(${await mapInTurns(names, foldName)}::text[]) ORDER BY id`,
+  );
+  return groupBy(rows, ({ folded }) => folded);
+}
+
+/** With `graphId`, an entity of another graph counts as missing. */
+export async function requireEntity(db: Queryable, id: number, field: string[], graphId?: number): Promise<Entity> {
+  const entity = await db.entity.findUnique({ where: { id, graphId } });
+  if (!entity) throw new Refusal("NOT_FOUND", `There is no such entity${graphId ? " in this graph" : ""}.`, field);
+  return entity;
+}
+
+const COLUMNS = "key text, name text, folded text, description text";
+
+function columnsOfEntity({ key, name, description }: NewEntity): object {
+  return { key, name, folded: foldName(name), description };
+}
+
+/** Returns the new ids, in order. */
+export async function insertEntities({ tx, graph }: Writer, entities: readonly NewEntity[]): Promise<number[]> {
+  const ids: number[] = [];
+  for (const batch of chunks(entities, ROWS_PER_STATEMENT)) {
+    const rows = await mapInTurns(batch, columnsOfEntity);
+    const inserted = await tx.$queryRaw<{ id: number }[]>`
+      INSERT INTO entities (graph_id, key, name, folded, description)
+      SELECT ${graph.id}, * FROM ${jsonRows(rows, COLUMNS)}
+      RETURNING id`;
+    ids.push(...inserted.map(({ id }) => id));
+  }
+  await replanAfter(tx, ids.length);
+  return ids;
+}
+
+/** Writes those that differ from what they were, and returns their ids. */
+export async function rewriteEntities(
+  writer: Writer,
+  edits: readonly { before: Entity; after: Entity }[],
+): Promise<number[]> {
+  const fields = ["key", "name", "description"] as const;
+  const changed = edits.filter(({ before, after }) => fields.some((field) => before[field] !== after[field]));
+  for (const batch of chunks(changed, ROWS_PER_STATEMENT)) {
+    const rows = await mapInTurns(batch, ({ after }) => ({ id: after.id, ...columnsOfEntity(after) }));
+    await writer.tx.$executeRaw`
+      UPDATE entities SET (key, name, folded, description) = (given.key, given.name, given.folded, given.description)
+      FROM ${jsonRows(rows, `id int, ${COLUMNS}`)} WHERE entities.id = given.id`;
+    await reanchorSpans(
+      writer,
+      batch.flatMap(({ before, after }) => (before.description === after.description ? [] : after)),
+    );
+  }
+  return changed.map(({ after }) => after.id);
+}
+
+/** Evidence follows its words into the new description, and is dropped if they are gone. */
+async function reanchorSpans({ tx }: Writer, entities: readonly Entity[]): Promise<void> {
+  const descriptions = new Map(entities.map(({ id, description }) => [id, description]));
+  const memberships = await readAll<Membership>(
+    tx,
+    sql`SELECT * FROM memberships WHERE entity_id = ANY(${[...descriptions.keys()]}::int[]) AND span IS NOT NULL`,
+  );
+  const rows = await mapInTurns(memberships, ({ id, entityId, span }) => ({
+    id,
+    span: span && locateName((span as TextSpan).text, descriptions.get(entityId) ?? ""),
+  }));
+  await tx.$executeRaw`
+    UPDATE memberships SET span = given.span FROM ${jsonRows(rows, "id int, span jsonb")} WHERE memberships.id = given.id`;
+}
+
+/**
+ * Finds or creates the entities. A name alone does not identify one: it takes the same description too, unless either
+ * side has none, in which case the description is filled in.
+ */
+export async function obtainEntities(
+  writer: Writer,
+  wanted: readonly NewEntity[],
+): Promise<{ ids: number[]; created: Set<number>; described: Set<number> }> {
+  type Known = NewEntity & { id?: number };
+  const stored = await entitiesNamed(
+    writer.tx,
+    writer.graph.id,
+    wanted.map(({ name }) => name),
+  );
+  const byName = groupBy<Known, string>([...stored.values()].flat(), ({ name }) => name);
+  const filledIn = new Set<Known>();
+  const matches = wanted.map(({ name, description }) => {
+    const namesakes = byName.get(name) ?? [];
+    byName.set(name, namesakes);
+    const same = namesakes.find((known) => (known.description ?? "") === (description ?? ""));
+    const match = same ?? namesakes.find((known) => !description || !known.description) ?? { name, description };
+    if (!namesakes.includes(match)) namesakes.push(match);
+    if (description && !match.description) filledIn.add(Object.assign(match, { description }));
+    return match;
+  });
+
+  const described = [...filledIn].filter(({ id }) => id);
+  await writer.tx.$executeRaw`
+    UPDATE entities SET description = given.description
+    FROM ${jsonRows(described, "id int, description text")} WHERE entities.id = given.id`;
+  const missing = [...new Set(matches)].filter(({ id }) => !id);
+  const created = await insertEntities(writer, missing);
+  missing.forEach((entity, index) => (entity.id = created[index]));
+  const idOf = ({ id }: Known): number => id as number;
+  return { ids: matches.map(idOf), created: new Set(created), described: new Set(described.map(idOf)) };
+}

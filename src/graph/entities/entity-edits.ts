@@ -1,0 +1,113 @@
+// Edits to one entity, each a change of its own.
+import { quoted, Refusal } from "../../common/refusal.js";
+import { checkedDescription, cleanKey, cleanLabel } from "../../common/text.js";
+import type { Entity } from "../../db/database.js";
+import { requireConcept, requireCurrent } from "../concepts.js";
+import { entitiesByKey, insertEntities, type NewEntity, requireEntity, rewriteEntities } from "./entities.js";
+import { requireGraph } from "../graphs.js";
+import { insertMemberships } from "./memberships.js";
+import { type Author, writeGraph, type Writer, type Written } from "../write.js";
+
+/** Refuses a key that another entity than `ownId` has. */
+async function freeKey(
+  { tx, graph }: Writer,
+  given: string | null | undefined,
+  ownId?: number,
+): Promise<string | null> {
+  if (given == null) return null;
+  const key = cleanKey(given);
+  const holder = (await entitiesByKey(tx, graph.id, [key])).get(key);
+  if (!holder || holder.id === ownId) return key;
+  throw new Refusal("DUPLICATE", `The key ${quoted(key)} already belongs to ${quoted(holder.name)}.`, ["key"]);
+}
+
+/** Leaves the entity with just these concepts. A link that it has stays as it is, even to a deprecated concept. */
+async function setConcepts(writer: Writer, entityId: number, conceptIds: readonly number[]): Promise<void> {
+  const { membership } = writer.tx;
+  const had = new Set((await membership.findMany({ where: { entityId } })).map(({ conceptId }) => conceptId));
+  for (const [index, id] of conceptIds.entries()) {
+    if (!had.has(id)) await requireCurrent(writer, id, ["conceptIds", `${index}`]);
+  }
+  await membership.deleteMany({ where: { entityId, conceptId: { notIn: [...conceptIds] } } });
+  await insertMemberships(
+    writer,
+    conceptIds.map((conceptId) => ({ entityId, conceptId, origin: "EDITED" })),
+  );
+}
+
+function cleanDescription(description: string | null | undefined): string | null {
+  return description?.trim() ? checkedDescription(description) : null;
+}
+
+export async function createEntity(
+  author: Author,
+  input: NewEntity & { graph: string; conceptIds: number[] },
+): Promise<Written<{ entity: Entity }>> {
+  const entity = { name: cleanLabel(input.name, "name"), description: cleanDescription(input.description) };
+  const graph = await requireGraph(author.db, input.graph);
+  return writeGraph(author, graph.id, "EDIT", async (writer) => {
+    const [entityId] = await insertEntities(writer, [{ ...entity, key: await freeKey(writer, input.key) }]);
+    await setConcepts(writer, entityId, input.conceptIds);
+    writer.summarise(`Created the entity ${quoted(entity.name)}`);
+    return { entity: await requireEntity(writer.tx, entityId, []) };
+  });
+}
+
+/** Runs an edit of one entity, which is read again once the graph is locked. */
+async function editEntity<T extends object>(
+  author: Author,
+  entityId: number,
+  edit: (writer: Writer, entity: Entity) => Promise<T>,
+): Promise<Written<T>> {
+  const { graphId } = await requireEntity(author.db, entityId, ["entityId"]);
+  return writeGraph(author, graphId, "EDIT", async (writer) =>
+    edit(writer, await requireEntity(writer.tx, entityId, ["entityId"])),
+  );
+}
+
+/** A field that is left out stays. A null key or description is removed. */
+export function updateEntity(
+  author: Author,
+  input: {
+    entityId: number;
+    key?: string | null;
+    name?: string | null;
+    description?: string | null;
+    conceptIds?: number[];
+  },
+): Promise<Written<{ entity: Entity }>> {
+  return editEntity(author, input.entityId, async (writer, before) => {
+    const name = input.name == null ? before.name : cleanLabel(input.name, "name");
+    const description = input.description === undefined ? before.description : cleanDescription(input.description);
+    const key = input.key === undefined ? before.key : await freeKey(writer, input.key, before.id);
+    await rewriteEntities(writer, [{ before, after: { ...before, key, name, description } }]);
+    if (input.conceptIds) await setConcepts(writer, before.id, input.conceptIds);
+    writer.summarise(`Edited the entity ${quoted(name)}`);
+    return { entity: await requireEntity(writer.tx, before.id, []) };
+  });
+}
+
+export function deleteEntity(author: Author, entityId: number): Promise<Written<object>> {
+  return editEntity(author, entityId, async (writer, entity) => {
+    await writer.tx.entity.delete({ where: { id: entityId } });
+    writer.summarise(`Deleted the entity ${quoted(entity.name)}`);
+    return {};
+  });
+}
+
+/** Makes the entity an instance of the concept, or ends that. Doing either twice changes nothing. */
+export function setMembership(
+  author: Author,
+  link: { entityId: number; conceptId: number },
+  isMember: boolean,
+): Promise<Written<{ entity: Entity }>> {
+  return editEntity(author, link.entityId, async (writer, entity) => {
+    const concept = isMember
+      ? await requireCurrent(writer, link.conceptId, ["conceptId"])
+      : await requireConcept(writer.tx, link.conceptId, ["conceptId"], entity.graphId);
+    if (isMember) await insertMemberships(writer, [{ ...link, origin: "EDITED" }]);
+    else await writer.tx.membership.deleteMany({ where: link });
+    writer.summarise(`${isMember ? "Linked" : "Unlinked"} ${quoted(entity.name)} and ${quoted(concept.label)}`);
+    return { entity };
+  });
+}

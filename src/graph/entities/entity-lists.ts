@@ -1,0 +1,91 @@
+// The paged lists that involve entities. Each is sorted in the graph's language.
+import { foldName } from "../../common/names.js";
+import { checkedText, MAX_LENGTH } from "../../common/text.js";
+import { empty, type Entity, join, type Membership, type Sql, ROW_BY_ROW, sql } from "../../db/database.js";
+import type { Listing } from "../../db/listing.js";
+import type { RowSource } from "../../db/read-pool.js";
+import { alphabetically } from "../collation.js";
+import { byLabel } from "../reading/concept-lists.js";
+import { idsBelow } from "../edges.js";
+
+function byName(from: Sql): (language: string) => Listing<Entity> {
+  return (language) => ({ from, order: [alphabetically(sql`item.name`, language)] });
+}
+
+export const entitiesOfConcept = byName(
+  sql`memberships JOIN entities AS item ON item.id = memberships.entity_id WHERE memberships.concept_id = owner.id`,
+);
+
+export const entitiesOfSubtree = byName(
+  sql`entities AS item WHERE item.id IN (SELECT entity_id FROM memberships WHERE concept_id = ANY(ARRAY(${idsBelow(sql`owner.id`)})))`,
+);
+
+export const conceptsOfEntity = byLabel(
+  sql`memberships JOIN concepts AS item ON item.id = memberships.concept_id WHERE memberships.entity_id = owner.id`,
+);
+
+export function membershipsOfEntity(language: string): Listing<Membership> {
+  return {
+    from: sql`memberships AS item JOIN concepts ON concepts.id = item.concept_id WHERE item.entity_id = owner.id`,
+    order: [alphabetically(sql`concepts.label`, language)],
+  };
+}
+
+/** SQL for whether the entity `item` has no concept. */
+export const IS_UNFILED = sql`NOT EXISTS (SELECT FROM memberships WHERE entity_id = item.id)`;
+
+export interface EntityFilter {
+  search?: string | null;
+  unfiled?: boolean | null;
+  /** Only those that are under every one of these concepts, at any depth. */
+  underIds?: readonly number[];
+}
+
+/** SQL for whether the entity with the id is under every one of the concepts. */
+export function isUnderAll(entityId: Sql, conceptIds: readonly number[]): Sql {
+  const conditions = conceptIds.map(
+    (id) =>
+      sql`${entityId} IN (SELECT entity_id FROM memberships WHERE concept_id = ANY(ARRAY(${idsBelow(sql`${id}::int`)})))`,
+  );
+  return join([sql`true`, ...conditions], " AND ");
+}
+
+/** For each of `conceptIds`: how many entities are under it, and under every one of `underIds` too. */
+export async function countEntitiesUnder(
+  source: RowSource,
+  conceptIds: readonly number[],
+  underIds: readonly number[],
+): Promise<number[]> {
+  const rows = await source.rows<{ id: number; total: number }>(sql`
+    WITH RECURSIVE below(top_id, id) AS (
+      SELECT id, id FROM unnest(${conceptIds}::int[]) AS id
+      UNION
+      SELECT top_id, child_id FROM below, LATERAL (SELECT child_id FROM edges WHERE parent_id = below.id ${ROW_BY_ROW}) AS children
+    )
+    SELECT top_id AS id, count(DISTINCT entity_id)::int AS total
+    FROM below, LATERAL (SELECT entity_id FROM memberships WHERE concept_id = below.id ${ROW_BY_ROW}) AS filed
+    WHERE ${isUnderAll(sql`filed.entity_id`, underIds)} GROUP BY top_id`);
+  const totals = new Map(rows.map(({ id, total }) => [id, total]));
+  return conceptIds.map((id) => totals.get(id) ?? 0);
+}
+
+/**
+ * A search finds the entities whose name or key contains the text, ignoring case, and in names accents too. The one with
+ * that very key comes first, and then the names that start with it.
+ */
+export function entitiesOfGraph(language: string, { search, unfiled, underIds = [] }: EntityFilter): Listing<Entity> {
+  const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
+  if (!search?.trim()) return byName(from)(language);
+  const text = checkedText(search, "search", MAX_LENGTH.label).trim();
+  const inName = sql`strpos(item.folded, ${foldName(text)})`;
+  return {
+    from: sql`${from} AND (${inName} > 0 OR strpos(lower(item.key), lower(${text})) > 0)`,
+    order: [
+      {
+        value: sql`CASE WHEN lower(item.key) = lower(${text}) THEN 0 WHEN ${inName} = 1 THEN 1 ELSE 2 END`,
+        type: "int",
+      },
+      alphabetically(sql`item.name`, language),
+    ],
+  };
+}

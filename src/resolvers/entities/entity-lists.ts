@@ -1,0 +1,93 @@
+// The ways from a graph or a concept to entities, and the counts for facets.
+import { Arg, Args, Ctx, FieldResolver, Int, Resolver, Root } from "type-graphql";
+import { Refusal } from "../../common/refusal.js";
+import type { Entity as Row } from "../../db/database.js";
+import type { Concept as ConceptRow } from "../../graph/concepts.js";
+import {
+  countEntitiesUnder,
+  entitiesOfConcept,
+  entitiesOfGraph,
+  entitiesOfSubtree,
+} from "../../graph/entities/entity-lists.js";
+import type { GraphState } from "../../graph/reading/graph-state.js";
+import { requireConceptWithKey } from "../../graph/reading/navigation.js";
+import { First50, type PageArgs } from "../../schema/common.js";
+import { Concept } from "../../schema/concept.js";
+import { Entity, EntityConnection } from "../../schema/entity.js";
+import { Graph } from "../../schema/graph.js";
+import { Connection, sortedConnection } from "../request/connection.js";
+import type { Context } from "../request/context.js";
+import type { InGraph } from "../request/loaders.js";
+import { inGraph } from "../request/open-graph.js";
+
+const MAX_FILTERS = 20;
+
+type Keys = string[] | null | undefined;
+
+function UnderArg(): ReturnType<typeof Arg> {
+  return Arg("under", () => [String], {
+    nullable: true,
+    description: `The keys of up to ${MAX_FILTERS} concepts. Only the entities under every one of them count, at any depth.`,
+  });
+}
+
+async function idsOf(keys: Keys, owner: InGraph, { load }: Context): Promise<number[]> {
+  if (!keys?.length) return [];
+  if (keys.length > MAX_FILTERS) throw new Refusal("INVALID", `Filter by up to ${MAX_FILTERS} concepts.`, ["under"]);
+  const taxonomy = await load.taxonomy(owner);
+  return Promise.all(keys.map(async (key) => (await requireConceptWithKey(taxonomy, key, "under")).id));
+}
+
+@Resolver(() => Graph)
+export class GraphEntitiesResolver {
+  @FieldResolver(() => Entity, { nullable: true })
+  entity(
+    @Root() graph: GraphState,
+    @Arg("key", () => String) key: string,
+    @Ctx() { load }: Context,
+  ): Promise<Row | null> {
+    return load.reads(graph).rowByKey("entities", graph.id, key);
+  }
+
+  @FieldResolver(() => EntityConnection)
+  async entities(
+    @Root() graph: GraphState,
+    @Arg("search", () => String, {
+      nullable: true,
+      description: "Part of the name or the key, in any case. In a name, accents do not matter.",
+    })
+    search: string | null | undefined,
+    @Arg("unfiled", () => Boolean, { defaultValue: false, description: "Only those that have no concept." })
+    unfiled: boolean,
+    @UnderArg() under: Keys,
+    @Args(() => First50) page: PageArgs,
+    @Ctx() context: Context,
+  ): Promise<Connection<Row>> {
+    const underIds = await idsOf(under, inGraph(graph), context);
+    const listing = entitiesOfGraph(graph.language, { search, unfiled, underIds });
+    return new Connection(context.load.reads(graph).list(listing, graph.id), page);
+  }
+}
+
+@Resolver(() => Concept)
+export class ConceptEntitiesResolver {
+  @FieldResolver(() => EntityConnection)
+  entities(
+    @Root() concept: ConceptRow,
+    @Arg("subtree", () => Boolean, { defaultValue: false, description: "Whether its descendants' entities count too." })
+    subtree: boolean,
+    @Args(() => First50) page: PageArgs,
+    @Ctx() context: Context,
+  ): Promise<Connection<Row>> {
+    return sortedConnection(context, subtree ? entitiesOfSubtree : entitiesOfConcept, concept, page);
+  }
+
+  @FieldResolver(() => Int, { description: "How many entities are under it at any depth, each counted once." })
+  async entityCount(@Root() concept: ConceptRow, @UnderArg() under: Keys, @Ctx() context: Context): Promise<number> {
+    const underIds = await idsOf(under, concept, context);
+    const reads = context.load.reads(concept);
+    return reads.batched(["entity count", underIds], concept.id, (ids) =>
+      countEntitiesUnder(reads.source, ids, underIds),
+    );
+  }
+}

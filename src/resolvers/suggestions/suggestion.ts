@@ -1,0 +1,77 @@
+import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
+import { optionalRowId, rowIds } from "../../common/global-id.js";
+import type { Model as ModelRow } from "../../models/store.js";
+import { Model } from "../../schema/model.js";
+import { Review } from "../../schema/review.js";
+import {
+  ApproveSuggestionsInput,
+  ApproveSuggestionsPayload,
+  RejectSuggestionsInput,
+  RejectSuggestionsPayload,
+  Suggestion,
+} from "../../schema/suggestion.js";
+import { approveSuggestions } from "../../suggestions/approve.js";
+import type { StoredSuggestion } from "../../suggestions/decisions.js";
+import { formsOf, identityOf, type Suggestion as Row } from "../../suggestions/proposal.js";
+import { rejectSuggestions } from "../../suggestions/reject.js";
+import type { Context } from "../request/context.js";
+import { Input, type MutationPayload, payload } from "../request/payload.js";
+
+@Resolver(() => Suggestion)
+export class SuggestionResolver {
+  @FieldResolver(() => ID)
+  id(@Root() suggestion: Row, @Ctx() { suggestionIds }: Context): string {
+    return suggestionIds.idOf(suggestion);
+  }
+
+  @FieldResolver(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." })
+  model(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<ModelRow | null> {
+    return load.model(suggestion.modelId);
+  }
+
+  @FieldResolver(() => Review, { nullable: true, description: "Null if it was never queued or decided on." })
+  async review(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion | undefined> {
+    for (const proposal of formsOf(suggestion.proposal)) {
+      const { fingerprint } = identityOf(proposal);
+      const found = (await load.storedAbout({ ...suggestion, proposal })).find(
+        (one) => one.fingerprint === fingerprint,
+      );
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  @FieldResolver(() => [Suggestion], {
+    description: "The other pending answers that compete with it, of any kind, surest first.",
+  })
+  rivals(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion[]> {
+    return load.pendingRivals(suggestion);
+  }
+
+  @Mutation(() => ApproveSuggestionsPayload)
+  approveSuggestions(
+    @Input(ApproveSuggestionsInput) input: ApproveSuggestionsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(
+      () =>
+        approveSuggestions(context, {
+          ...input,
+          conceptId: optionalRowId("Concept", input.conceptId, "conceptId"),
+          parentId: optionalRowId("Concept", input.parentId, "parentId"),
+          adoptIds: input.adoptIds ? rowIds("Concept", input.adoptIds, "adoptIds") : undefined,
+        }),
+      { edges: [], entities: [] },
+    );
+  }
+
+  @Mutation(() => RejectSuggestionsPayload, {
+    description: "A rejected suggestion does not come back, and training learns from it.",
+  })
+  rejectSuggestions(
+    @Input(RejectSuggestionsInput) input: RejectSuggestionsInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => rejectSuggestions(context, input));
+  }
+}

@@ -1,0 +1,92 @@
+import { Arg, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import type { Concept as ConceptRow } from "../../graph/concepts.js";
+import { declareAttribute, removeAttribute, setAttributeValues } from "../../graph/properties/attributes.js";
+import type { GraphState } from "../../graph/reading/graph-state.js";
+import { attributesOf } from "../../graph/reading/lineage.js";
+import * as types from "../../schema/attribute.js";
+import { Concept } from "../../schema/concept.js";
+import { ConceptPayload } from "../../schema/concept-edits.js";
+import { Graph } from "../../schema/graph.js";
+import type { Context } from "../request/context.js";
+import { type Language, LanguageArg, wantedLanguages } from "../request/language.js";
+import { inGraph } from "../request/open-graph.js";
+import { editOf, Input, type MutationPayload, payload } from "../request/payload.js";
+
+async function valuesOf(concept: ConceptRow, language: Language, context: Context): Promise<types.AttributeValue[]> {
+  const taxonomy = await context.load.taxonomy(concept);
+  const { attributes } = await taxonomy.declarations();
+  if (attributes.length === 0) return [];
+  const languages = [...wantedLanguages(language, context), taxonomy.graph.language];
+  return attributesOf(concept, await taxonomy.lineage(concept.id), attributes, languages).map(
+    ({ attribute: { type }, holder, ...held }) => ({
+      ...held,
+      type,
+      number: type === "NUMBER" ? Number(held.value) : undefined,
+      boolean: type === "BOOLEAN" ? held.value === "true" : undefined,
+      inheritedFrom: holder,
+    }),
+  );
+}
+
+@Resolver(() => Concept)
+export class ConceptAttributesResolver {
+  @FieldResolver(() => [types.AttributeValue], { description: "One value for each attribute that has any, by name." })
+  attributes(
+    @Root() concept: ConceptRow,
+    @LanguageArg() language: Language,
+    @Ctx() context: Context,
+  ): Promise<types.AttributeValue[]> {
+    return valuesOf(concept, language, context);
+  }
+
+  @FieldResolver(() => types.AttributeValue, { nullable: true })
+  async attribute(
+    @Root() concept: ConceptRow,
+    @Arg("name", () => String) name: string,
+    @LanguageArg() language: Language,
+    @Ctx() context: Context,
+  ): Promise<types.AttributeValue | undefined> {
+    return (await valuesOf(concept, language, context)).find((value) => value.name === name);
+  }
+
+  @FieldResolver(() => [types.OwnAttributeValue], { description: "In every language, and without what it inherits." })
+  ownAttributes(@Root() concept: ConceptRow): types.OwnAttributeValue[] {
+    return concept.attributes ?? [];
+  }
+
+  @Mutation(() => ConceptPayload)
+  setAttributeValues(
+    @Input(types.SetAttributeValuesInput) input: types.SetAttributeValuesInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => setAttributeValues(context, editOf(input)));
+  }
+}
+
+@Resolver(() => Graph)
+export class GraphAttributesResolver {
+  @FieldResolver(() => [types.Attribute], { description: "By name." })
+  async attributes(@Root() graph: GraphState, @Ctx() { load }: Context): Promise<types.Attribute[]> {
+    const taxonomy = await load.taxonomy(inGraph(graph));
+    return (await taxonomy.declarations()).attributes;
+  }
+
+  @Mutation(() => types.AttributePayload, {
+    description:
+      "Declares an attribute, or changes the one with that name. It is refused if a value would no longer fit.",
+  })
+  declareAttribute(
+    @Input(types.DeclareAttributeInput) input: types.DeclareAttributeInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => declareAttribute(context, input));
+  }
+
+  @Mutation(() => types.AttributePayload, { description: "Its values go with it." })
+  removeAttribute(
+    @Input(types.RemoveAttributeInput) input: types.RemoveAttributeInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => removeAttribute(context, input));
+  }
+}
