@@ -119,8 +119,8 @@ export async function importFile(
       : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
   lines.push(flags.dryRun ? `Dry run: ${counts}` : counts);
   // A merge removes concepts without being told to prune, so that must not pass in silence.
-  if (report.merge && !flags.dryRun && report.missing.concepts > 0)
-    lines.push(`Removed ${counted(report.missing.concepts, "concept")} that the source no longer has.`);
+  const removed = report.merge && !flags.dryRun ? (report.missing?.concepts ?? 0) : 0;
+  if (removed > 0) lines.push(`Removed ${counted(removed, "concept")} that the source no longer has.`);
   const classifier = classifierJob && (await followTraining(client, classifierJob.id));
   const training = trainingJob && (await followTraining(client, trainingJob.id));
   const placement = suggestionJob && (await followPlacement(client, graph, suggestionJob.id));

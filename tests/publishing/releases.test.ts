@@ -115,15 +115,15 @@ describe("a release of a graph that has been edited since", () => {
   });
 
   it("does not go through the history again for each concept of a subtree", async () => {
-    const { db, reader } = api.services;
+    const { db, readPool } = api.services;
     const release = await db.release.findFirst({ where: { graph: { key: graph.key } } });
     const kitchen = await db.concept.findFirst({ where: { graphId: release.graphId, key: "kitchen" } });
     let plan;
     const explaining = {
       async rows(query) {
-        const lines = await reader.rows(sql`EXPLAIN ANALYZE ${query}`);
+        const lines = await readPool.rows(sql`EXPLAIN ANALYZE ${query}`);
         plan = lines.map((line) => line["QUERY PLAN"]).join("\n");
-        return reader.rows(query);
+        return readPool.rows(query);
       },
     };
     expect(await countEntitiesUnder(releaseSource(explaining, release), [kitchen.id], [kitchen.id])).toEqual([1]);
