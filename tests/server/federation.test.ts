@@ -1,5 +1,6 @@
 import { ApolloGateway, IntrospectAndCompose, RemoteGraphQLDataSource } from "@apollo/gateway";
 import { ApolloServer } from "@apollo/server";
+import { ApolloServerPluginInlineTraceDisabled } from "@apollo/server/plugin/disabled";
 import { startStandaloneServer } from "@apollo/server/standalone";
 import { buildSubgraphSchema } from "@apollo/subgraph";
 import { parse } from "graphql";
@@ -26,7 +27,13 @@ let reader;
 let viewer;
 
 async function start(options) {
-  servers.push(new ApolloServer({ ...options, stopOnTerminationSignals: false }));
+  servers.push(
+    new ApolloServer({
+      ...options,
+      stopOnTerminationSignals: false,
+      plugins: [ApolloServerPluginInlineTraceDisabled()],
+    }),
+  );
   const context = async ({ req }) => ({ authorization: req.headers.authorization });
   return (await startStandaloneServer(servers.at(-1), { listen: { host: "127.0.0.1", port: 0 }, context })).url;
 }

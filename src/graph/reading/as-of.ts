@@ -29,7 +29,10 @@ export function asOf(moment: Moment, query: Sql): Sql {
 }
 
 /** One step of a walk through the graph, which a query takes for each concept that it reaches. */
-const STEP = /SELECT (\w+_id) FROM (edges|memberships) WHERE (\w+_id) = (\w+\.id) ${ROW_BY_ROW}/g;
+const STEP = new RegExp(
+  String.raw`SELECT (\w+_id) FROM (edges|memberships) WHERE (\w+_id) = (\w+\.id) ${ROW_BY_ROW.text}`,
+  "g",
+);
 
 /**
  * The former rows have no index, so each step would go through all of them: minutes, once an import has moved many
@@ -43,7 +46,7 @@ function withIndexedSteps({ strings, values }: Sql): Sql {
       SELECT jsonb_object_agg(${from}, ids)
       FROM (SELECT ${from}, jsonb_agg(${to}) AS ids FROM former_${table} GROUP BY ${from}) AS grouped
     ) -> ${id}::text)::int
-    ${ROW_BY_ROW}`;
+    ${ROW_BY_ROW.text}`;
   return sql(
     strings.map((text) => text.replaceAll(STEP, indexed)),
     ...values,

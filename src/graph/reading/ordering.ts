@@ -10,7 +10,6 @@ export const UNORDERED = 2 ** 31 - 1;
 
 const comparers = new LRUCache<string, Intl.Collator["compare"]>({
   max: 200,
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- a collator binds it
   memoMethod: (language) => new Intl.Collator(language, { numeric: true }).compare,
 });
 

@@ -67,7 +67,9 @@ export function guardOtherFields(schema: GraphQLSchema): void {
   const reached = new Set(Object.keys(ALSO_IN_RELEASES).concat(Object.keys(FOR_VIEWERS)));
   for (const typeName of reached) {
     if (typeName === "Query") continue;
-    for (const field of Object.values((schema.getType(typeName) as GraphQLObjectType).getFields())) {
+    for (const field of Object.values(
+      (schema.getType(typeName) as GraphQLObjectType<InRelease, Context>).getFields(),
+    )) {
       const result = getNamedType(field.type);
       if (!isForViewers(typeName, field.name)) close(typeName, field);
       else if (isObjectType(result)) reached.add(result.name);
