@@ -3,18 +3,24 @@ import { stringify } from "csv-stringify/sync";
 /** Excel reads a CSV file as UTF-8 only if it starts with this. */
 export const BYTE_ORDER_MARK = "\ufeff";
 
+/** Where a cell starts that a spreadsheet would run as a formula, perhaps behind apostrophes. */
+const FORMULA_START = /^(?='*[=+\-@\t\r])/;
+const FORMULA_GUARD = /^'(?='*[=+\-@\t\r])/;
+/** A reader may take any of these for the end of a row or of a cell. */
+const NEEDS_QUOTES = /[\r\n;\t|]/;
+
 export type Cell = string | number | null | undefined;
 
 /** An apostrophe keeps a spreadsheet from running text as a formula. Text that already looks so guarded gets another. */
 export function csvRows(rows: readonly Cell[][]): string {
+  const guarded = (cell: Cell): Cell => (typeof cell === "string" ? cell.replace(FORMULA_START, "'") : cell);
   return stringify(
-    rows.map((cells) =>
-      cells.map((cell) => (typeof cell === "string" ? cell.replace(/^(?='*[=+\-@\t\r])/, "'") : cell)),
-    ),
-    { record_delimiter: "\r\n", quoted_match: /[\r\n;\t|]/ },
+    rows.map((cells) => cells.map(guarded)),
+    { record_delimiter: "\r\n", quoted_match: NEEDS_QUOTES },
   );
 }
 
+/** Takes off the apostrophe that `csvRows` puts before a formula. */
 export function unguarded(cell: string): string {
-  return cell.replace(/^'(?='*[=+\-@\t\r])/, "");
+  return cell.replace(FORMULA_GUARD, "");
 }

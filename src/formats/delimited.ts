@@ -8,6 +8,9 @@ import type { SourceFile } from "./source-file.js";
 const DELIMITERS = [",", "\t", ";", "|"];
 const MAX_ROW_CHARACTERS = 2_000_000;
 const SAMPLE_ROWS = 30;
+const INDENTED_CELL = /(^|[,;|]) {2,}[^\s"]/m;
+const SPACE_BEFORE_QUOTE = /(^|[,;|])[ \t]+"/m;
+const LINE_BREAK = /\r\n|\r|\n/g;
 
 export interface Row {
   /** Where the row starts. */
@@ -19,6 +22,7 @@ export interface Row {
 
 const DIALECT = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
+/** How much a row looks like a header. */
 type Score = (cells: string[]) => number;
 
 /** The delimiter under which `score` likes some early row best. Of equals, the one that splits that row most. */
@@ -40,8 +44,9 @@ function steadiestDelimiter(head: string): string {
     const byWidth = groupBy(rows, ({ length }) => length);
     return Math.max(0, ...[...byWidth].map(([width, { length }]) => (width > 1 ? length : 0)));
   });
+  const most = Math.max(...steadyRows);
   // Of equals, the comma comes last, since it is the likeliest to be part of a text.
-  return Math.max(...steadyRows) === 0 ? "," : DELIMITERS[steadyRows.lastIndexOf(Math.max(...steadyRows))];
+  return most === 0 ? "," : DELIMITERS[steadyRows.lastIndexOf(most)];
 }
 
 export function delimiterOf({ head }: SourceFile, score: Score, rows?: number): string {
@@ -51,7 +56,7 @@ export function delimiterOf({ head }: SourceFile, score: Score, rows?: number): 
 
 /** The rows of CSV or its kin. Spaces before a cell stay if they look like indentation, or with `keepsIndents`. */
 export async function* readDelimited(file: SourceFile, delimiter: string, keepsIndents = false): AsyncGenerator<Row> {
-  const isIndented = keepsIndents || (/(^|[,;|]) {2,}[^\s"]/m.test(file.head) && !/(^|[,;|])[ \t]+"/m.test(file.head));
+  const isIndented = keepsIndents || (INDENTED_CELL.test(file.head) && !SPACE_BEFORE_QUOTE.test(file.head));
   let nextLine = 1;
   const parser = parse({
     ...DIALECT,
@@ -61,7 +66,7 @@ export async function* readDelimited(file: SourceFile, delimiter: string, keepsI
     ltrim: delimiter !== "\t" && !isIndented,
     on_record: (cells: string[]) => {
       const row: Row = { line: nextLine, cells };
-      nextLine += cells.reduce((lines, cell) => lines + (cell.match(/\r\n|\r|\n/g)?.length ?? 0), 1);
+      nextLine += cells.reduce((lines, cell) => lines + (cell.match(LINE_BREAK)?.length ?? 0), 1);
       return row as unknown as string[];
     },
   });

@@ -12,6 +12,13 @@ const HEADERS: Headers<"text" | "id" | "title"> = {
 };
 
 const SENTENCE_END = /[.!?。！？]["'”’)]*$/;
+/** Only so many characters at the end of a paragraph are searched for it, however long that is. */
+const SENTENCE_END_LENGTH = 9;
+const HASHED_KEY_LENGTH = 32;
+
+interface Paragraph extends Line {
+  lastLine: number;
+}
 
 export async function* readDocuments(
   file: SourceFile,
@@ -33,25 +40,28 @@ export async function* readDocuments(
 function documentOf(line: number, given: string, id?: string, title?: string): DocumentRecord {
   return onLine(line, () => {
     const text = checkedText(given, "text", MAX_LENGTH.document).replaceAll("\r\n", "\n");
-    const key = id ? cleanKey(id) : createHash("sha256").update(text).digest("hex").slice(0, 32);
+    const key = id ? cleanKey(id) : createHash("sha256").update(text).digest("hex").slice(0, HASHED_KEY_LENGTH);
     return { line, key, title: title && cleanLabel(title, "title"), text };
   });
 }
 
 /** A paragraph ends at a blank line, or at a line that ends a sentence: so both wrapped and unwrapped text work. */
 async function* readParagraphs(file: SourceFile): AsyncGenerator<Line> {
-  let open: (Line & { lastLine: number }) | undefined;
-  for await (const { line, text: words } of file.lines()) {
-    if (
-      open?.lastLine === line - 1 &&
-      open.text.length < MAX_LENGTH.definition &&
-      !SENTENCE_END.test(open.text.slice(-9))
-    ) {
-      Object.assign(open, { text: `${open.text}\n${words}`, lastLine: line });
+  let paragraph: Paragraph | undefined;
+  for await (const { line, text } of file.lines()) {
+    if (paragraph && continuesOn(paragraph, line)) {
+      paragraph.text += `\n${text}`;
+      paragraph.lastLine = line;
       continue;
     }
-    if (open) yield open;
-    open = { line, text: words, lastLine: line };
+    if (paragraph) yield paragraph;
+    paragraph = { line, text, lastLine: line };
   }
-  if (open) yield open;
+  if (paragraph) yield paragraph;
+}
+
+function continuesOn({ text, lastLine }: Paragraph, line: number): boolean {
+  return (
+    lastLine === line - 1 && text.length < MAX_LENGTH.definition && !SENTENCE_END.test(text.slice(-SENTENCE_END_LENGTH))
+  );
 }

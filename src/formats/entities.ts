@@ -63,8 +63,8 @@ export async function readEntities(
     for (const field of unseen.keys()) if (row.header(field)) unseen.delete(field);
     rows.push(readRow(row, named));
   }
-  for (const header of rows.length > 0 ? unseen.values() : [])
-    throw new Refusal("INVALID", `The file has no column ${quoted(header)}.`);
+  const missing = [...unseen.values()].at(0);
+  if (missing && rows.length > 0) throw new Refusal("INVALID", `The file has no column ${quoted(missing)}.`);
   return joinRowsByKey(rows, warnings);
 }
 

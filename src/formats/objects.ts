@@ -19,7 +19,11 @@ import {
 } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 
-const LISTED_FIELDS = 20;
+const MAX_LISTED_FIELDS = 20;
+const OBJECT_EXTENSIONS = ["json", "jsonl", "ndjson", "csv", "tsv"];
+const STARTS_WITH_OBJECT = /^\s*\{\s*"/;
+const STARTS_WITH_ARRAY_OF_OBJECTS = /^\s*\[\s*\{/;
+/** A cell such as `["tea", "coffee"]`. */
 const JSON_LIST = /^\[\s*(".*")?\s*\]$/s;
 const LIST_SEPARATOR = /[;|\n；]/;
 
@@ -82,11 +86,12 @@ interface ObjectChoices extends SheetChoices {
 }
 
 function layoutOf(headers: Headers<string>, { sheet, headerRow, standIn }: ObjectChoices = {}): SheetLayout {
-  const [[required, [name = required]]] = Object.entries(headers);
+  const [required] = Object.keys(headers);
+  const requiredHeader = headers[required].at(0) ?? required;
   return {
     sheet,
     headerRow,
-    needs: `the column ${quoted(name)}`,
+    needs: `the column ${quoted(requiredHeader)}`,
     findColumns(cells) {
       const columns = matchColumns(cells, headers);
       const hasStandIn = standIn !== undefined && columns.has(standIn) && columns.size > 1;
@@ -97,8 +102,8 @@ function layoutOf(headers: Headers<string>, { sheet, headerRow, standIn }: Objec
 
 /** As opposed to plain text. */
 export function holdsObjects(file: SourceFile, headers: Headers<string>, { headerRow }: SheetChoices): boolean {
-  const isNamedSo = ["json", "jsonl", "ndjson", "csv", "tsv"].includes(file.extension) || Boolean(headerRow);
-  return isNamedSo || file.isZip || /^\s*\{\s*"/.test(file.head) || hasHeader(file, layoutOf(headers), 1);
+  if (OBJECT_EXTENSIONS.includes(file.extension) || headerRow || file.isZip) return true;
+  return STARTS_WITH_OBJECT.test(file.head) || hasHeader(file, layoutOf(headers), 1);
 }
 
 /** Which rows and columns of a sheet to read. */
@@ -123,7 +128,7 @@ export async function* readObjects<Field extends string>(
   choices: ObjectChoices,
   plan = planByHeader,
 ): AsyncGenerator<Fields<Field>> {
-  if (/^\s*\[\s*\{/.test(file.head))
+  if (STARTS_WITH_ARRAY_OF_OBJECTS.test(file.head))
     throw refusalAt(1, "The file is one JSON array. Save it as JSON Lines, with one object on each line.");
   if (file.head.trimStart().startsWith("{")) {
     yield* readJsonLines(file, headers, choices.keepsAll ? undefined : warnings);
@@ -172,7 +177,7 @@ async function* readJsonLines<Field extends string>(
       found[field] = rest.get(name);
       rest.delete(name);
     }
-    for (const { key } of rest.values()) if (ignored.size < LISTED_FIELDS) ignored.add(key);
+    for (const { key } of rest.values()) if (ignored.size < MAX_LISTED_FIELDS) ignored.add(key);
     yield new Fields(
       line,
       (field) => found[field]?.value,

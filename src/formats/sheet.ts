@@ -11,7 +11,10 @@ const SAMPLE_ROWS = 5000;
 /** Around a table that was copied out of Markdown, or above one to tell Excel its separator. */
 const MARKUP = /^(```\w*|sep=.?)$/;
 
-/** By what it holds: the place of a column. */
+/** As they stand apart from their letters once a text is decomposed. */
+const ACCENTS = /[\u0300-\u036f]/g;
+
+/** By what it holds: the place of a column, which is its index from 0. */
 export type Columns = Map<string, number>;
 
 /** What the user says, where a file would be misread. */
@@ -50,7 +53,7 @@ export function headerKey(header: string): string {
   return header
     .toLowerCase()
     .normalize("NFD")
-    .replaceAll(/[\u0300-\u036f]/g, "")
+    .replaceAll(ACCENTS, "")
     .normalize()
     .replaceAll(/[^\p{L}\p{N}]/gu, "");
 }
@@ -91,10 +94,14 @@ export function hasHeader(file: SourceFile, layout: SheetLayout, rows = HEADER_W
   return bestDelimiter(file.head.trimStart(), (cells) => layout.findColumns(cells).size, rows).score > 0;
 }
 
+/** The delimiter under which the header is recognised best, if the file has one. */
+function delimiterFor(file: SourceFile, layout: SheetLayout): string {
+  if (layout.headerRow === 0) return delimiterOf(file, () => 0);
+  return delimiterOf(file, (cells) => layout.findColumns(cells).size, layout.headerRow ?? HEADER_WITHIN_ROWS);
+}
+
 export async function openTable(file: SourceFile, layout: SheetLayout, warnings: Warnings): Promise<Table> {
-  const score = (cells: string[]): number => layout.findColumns(cells).size;
-  const searched = layout.headerRow ?? HEADER_WITHIN_ROWS;
-  const delimiter = file.isZip ? undefined : delimiterOf(file, searched === 0 ? () => 0 : score, searched || undefined);
+  const delimiter = file.isZip ? undefined : delimiterFor(file, layout);
   const workbook = delimiter ? undefined : await chooseSheet(file, layout, warnings);
   const source = delimiter ? readDelimited(file, delimiter, layout.keepsIndents) : undefined;
   const start = workbook?.rows.filter((row) => !isBlank(row)) ?? [];
@@ -105,8 +112,8 @@ export async function openTable(file: SourceFile, layout: SheetLayout, warnings:
   }
 
   async function* rows(header: Row | undefined, places: ReadonlySet<number>): AsyncGenerator<Row> {
-    for (const row of rowsBelow(header, start)) yield checked(row, header, places, warnings);
-    for await (const row of source ?? []) if (isData(row, header)) yield checked(row, header, places, warnings);
+    for (const row of rowsBelow(header, start)) yield checkedRow(row, header, places, warnings);
+    for await (const row of source ?? []) if (isData(row, header)) yield checkedRow(row, header, places, warnings);
   }
   const close = async (): Promise<unknown> => source?.return(undefined);
   return { sheet: workbook?.sheet, sheets: workbook?.sheets, delimiter, start, rows, close };
@@ -123,7 +130,7 @@ function isData(row: Row, header: Row | undefined): boolean {
   return row.line > header.line && !isHeaderAgain && !isBlank(row);
 }
 
-function checked(row: Row, header: Row | undefined, places: ReadonlySet<number>, warnings: Warnings): Row {
+function checkedRow(row: Row, header: Row | undefined, places: ReadonlySet<number>, warnings: Warnings): Row {
   if (header && widthOf(row) > header.cells.length) {
     const counts = `The row has ${widthOf(row)} cells, and the header ${header.cells.length}.`;
     throw refusalAt(row.line, `${counts} Put quotes around text that contains the separator.`);
@@ -174,7 +181,8 @@ export function findHeader({ start }: Table, layout: SheetLayout): Row | undefin
   const rows = start.filter(({ line }) => line <= HEADER_WITHIN_ROWS);
   const scores = rows.map(({ cells }) => layout.findColumns(cells).size);
   const first = scores.findIndex((score) => score > 0);
-  if (scores[first] !== 1) return first < 0 ? undefined : rows[first];
+  if (first < 0) return undefined;
+  if (scores[first] > 1) return rows[first];
   // A title such as "Categories" passes for a header, until a fuller one follows it.
   const fuller = rows.find((row, index) => {
     if (index <= first || scores[index] === 0) return false;

@@ -5,6 +5,12 @@ import { refusalAt, type Warnings } from "./records.js";
 
 const HEAD_BYTES = 65_536;
 const MAX_LINE_CHARACTERS = 2_000_000;
+/** A text is not in its supposed encoding if its first characters hold more NULs than this. */
+const NUL_CHECK = { characters: 100, maxNuls: 4 };
+/** What a decoder gives for bytes that it cannot read. */
+const REPLACEMENT_CHARACTER = "\ufffd";
+/** A warning quotes so many characters on each side of the one that it is about. */
+const EXCERPT_RADIUS = 20;
 // The first bytes of files that are no text.
 const ZIP = "504b0304";
 const GZIP = "1f8b";
@@ -26,7 +32,7 @@ export class SourceFile {
   /** The first text that could not be decoded, with what stands before it. */
   #garbled?: string;
   /** The first text outside ASCII, by which a user can tell whether the encoding is right. */
-  #telling?: string;
+  #firstNonAscii?: string;
 
   private constructor(
     name: string,
@@ -51,7 +57,8 @@ export class SourceFile {
       throw new Refusal("INVALID", "The file is an old XLS workbook, or has a password. Save it as plain XLSX or CSV.");
     const encoding = chosenEncoding?.toLowerCase() || (await detectEncoding(first));
     const file = new SourceFile(name, first, rest, encoding, !chosenEncoding && !encoding.startsWith("utf-"));
-    if (file.head.slice(0, 100).split("\0").length > 5)
+    const nulCount = file.head.slice(0, NUL_CHECK.characters).split("\0").length - 1;
+    if (nulCount > NUL_CHECK.maxNuls)
       throw new Refusal(
         "INVALID",
         `The file is not ${encoding} text, since it is full of NUL bytes. If it is UTF-16, import with encoding=utf-16.`,
@@ -73,8 +80,8 @@ export class SourceFile {
     if (!this.encoding) throw new Refusal("INVALID", "The file is compressed, and this format must be plain text.");
     const decoder = decoderFor(this.encoding);
     const noted = (text: string): string => {
-      this.#garbled ??= wordsAround(text, text.indexOf("\ufffd"));
-      if (this.isEncodingGuessed) this.#telling ??= wordsAround(text, text.search(/\P{ASCII}/u));
+      this.#garbled ??= wordsAround(text, text.indexOf(REPLACEMENT_CHARACTER));
+      if (this.isEncodingGuessed) this.#firstNonAscii ??= wordsAround(text, text.search(/\P{ASCII}/u));
       return text;
     };
     for await (const chunk of this.bytes()) yield noted(decoder.write(Buffer.from(chunk)));
@@ -89,10 +96,10 @@ export class SourceFile {
         `Some of the file is not valid ${this.encoding}, as in ${quoted(this.#garbled)}.`,
         `Those characters are lost. To keep them, ${ENCODING_ADVICE}.`,
       );
-    else if (this.#telling)
+    else if (this.#firstNonAscii)
       warnings.note(
         undefined,
-        `The file is read as ${this.encoding}, which gives ${quoted(this.#telling)}. If that is wrong, ${ENCODING_ADVICE}.`,
+        `The file is read as ${this.encoding}, which gives ${quoted(this.#firstNonAscii)}. If that is wrong, ${ENCODING_ADVICE}.`,
       );
   }
 
@@ -110,10 +117,11 @@ function startsWith(bytes: Buffer, hex: string): boolean {
   return bytes.toString("hex", 0, hex.length / 2) === hex;
 }
 
+/** They stay within the line. */
 function wordsAround(text: string, index: number): string | undefined {
   if (index < 0) return undefined;
-  const before = text.slice(Math.max(0, index - 20), index).replace(/.*[\r\n]/s, "");
-  return before + text.slice(index, index + 20).replace(/[\r\n].*/s, "");
+  const before = text.slice(Math.max(0, index - EXCERPT_RADIUS), index).replace(/.*[\r\n]/s, "");
+  return before + text.slice(index, index + EXCERPT_RADIUS).replace(/[\r\n].*/s, "");
 }
 
 export async function* splitLines(
@@ -144,7 +152,8 @@ export async function gather<Piece extends { length: number }>(
   const all: Piece[] = [];
   let size = 0;
   for await (const piece of pieces) {
-    if ((size += piece.length) > maxMegabytes * 2 ** 20)
+    size += piece.length;
+    if (size > maxMegabytes * 2 ** 20)
       throw new Refusal("TOO_LARGE", `The file is past the limit of ${maxMegabytes} MB for ${format}.`);
     all.push(piece);
   }

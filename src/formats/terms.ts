@@ -12,6 +12,9 @@ const HEADERS: Headers<keyof TermRecord> = {
 };
 /** In a list of one column, a word such as "Title" further down than this is a term. */
 const MAX_TITLE_ROWS = 2;
+/** These are headers however far down they stand. */
+const UNMISTAKABLE_HEADER = /^(label|terms?)$/i;
+const SAMPLE_ROWS = 100;
 
 /** A sheet or JSON Lines, or plain text with a term on each line. */
 export async function readTerms(file: SourceFile, warnings: Warnings, choices: SheetChoices): Promise<TermRecord[]> {
@@ -36,7 +39,7 @@ function planTerms(table: Table, layout: SheetLayout, warnings: Warnings): Sheet
   if (!header) return planWithoutHeader(table, layout, warnings);
   const above = table.start.indexOf(header);
   if (!layout.headerRow && above > 0 && widthOf(header) === 1) {
-    if (above > MAX_TITLE_ROWS && !/^(label|terms?)$/i.test(cellAt(header, 0)))
+    if (above > MAX_TITLE_ROWS && !UNMISTAKABLE_HEADER.test(cellAt(header, 0)))
       return planWithoutHeader(table, layout, warnings);
     warnings.note(
       header.line,
@@ -48,12 +51,14 @@ function planTerms(table: Table, layout: SheetLayout, warnings: Warnings): Sheet
 
 /** The first column of words holds the terms, and the next their definitions. */
 function planWithoutHeader({ start, delimiter }: Table, { headerRow }: SheetLayout, warnings: Warnings): SheetPlan {
-  const rows = start.slice(0, 100);
+  const rows = start.slice(0, SAMPLE_ROWS);
   if (rows.length === 0) return { columns: new Map() };
   const width = Math.max(...rows.map(widthOf));
   const holdsWords = (place: number): boolean =>
     rows.filter((row) => /\p{L}/u.test(cellAt(row, place))).length * 2 > rows.length;
-  const [label = 0, definition] = range(width).filter(holdsWords) as (number | undefined)[];
+  const wordColumns = range(width).filter(holdsWords);
+  const label = wordColumns.at(0) ?? 0;
+  const definition = wordColumns.at(1);
   const isRagged = rows.some(({ cells }) => cells.length !== rows[0].cells.length);
   const joinsCells = Boolean(delimiter) && delimiter !== "\t" && isRagged && label === 0 && definition === undefined;
   const columns = new Map(Object.entries(definition === undefined ? { label } : { label, definition }));

@@ -9,7 +9,9 @@ import type { Warnings } from "./records.js";
 const MAX_GAP = { rows: 10_000, columns: 200 };
 /** The grids may have this many cells, and one more for each byte of the sheets. */
 const FREE_CELLS = 1_000_000;
+/** The opening tag of a `<row>` or a `<c>`, which is a cell. */
 const ROW_OR_CELL = /<(?:\w+:)?(row|c)(\s[^<>]*|\/)?>/g;
+/** The attribute that says where it is, as in `r="7"` or `r="B7"`. */
 const REFERENCE = /\sr\s*=\s*["'](\w+)/;
 
 interface Extent {
@@ -20,7 +22,9 @@ interface Extent {
 interface Survey {
   /** With the cells that are only formatted. */
   whole: Extent;
+  /** Of the cells with values, but for the strays. */
   table: Extent;
+  /** The cells with values that lie past `MAX_GAP`. */
   strays: Extent[];
 }
 
@@ -63,7 +67,8 @@ function survey(xml: string): Survey {
     // A row or cell without a reference follows the one before it.
     const reference = REFERENCE.exec(tag)?.[1];
     if (element === "row") {
-      [row, column] = [Number(reference) || row + 1, 0];
+      row = Number(reference) || row + 1;
+      column = 0;
       continue;
     }
     const place = reference ? parseCellRef(reference) : { row: row - 1, col: column };

@@ -9,7 +9,12 @@ import { gather, type SourceFile } from "./source-file.js";
 import { rangeToRead } from "./workbook-extent.js";
 
 const MAX_UNPACKED_MB = 100;
-const ERROR = /^#(N\/A|(REF|VALUE|DIV\/0|NULL|NUM|SPILL|CALC|FIELD|BLOCKED|UNKNOWN)!|NAME\?)$/;
+const CELL_ERROR = /^#(N\/A|(REF|VALUE|DIV\/0|NULL|NUM|SPILL|CALC|FIELD|BLOCKED|UNKNOWN)!|NAME\?)$/;
+/** The most that Excel allows. */
+const MAX_INDENT = 250;
+const MAX_FORMAT_LENGTH = 50;
+/** In a number format: an escaped character, or text in quotes. */
+const FIXED_TEXT = /\\.|"[^"]*"/g;
 /** Digits among fixed text, as in `00.00` or `"C-"000`. Amounts, with their currencies and thousands, are no codes. */
 const CODE_FORMAT = /^(?=.*0)([0#. -]|\\.|"[^"]*")+$/;
 
@@ -41,7 +46,7 @@ function rowsOf({ rows: values, cells: details, merges = [] }: Sheet): Row[] {
   for (const merge of merges) fillDown(grid, merge);
   for (const row of rows) {
     for (const [place, cell] of row.cells.entries()) {
-      if (!ERROR.test(cell)) continue;
+      if (!CELL_ERROR.test(cell)) continue;
       (row.errors ??= []).push({ place, error: cell });
       row.cells[place] = "";
     }
@@ -59,7 +64,7 @@ function fillDown(grid: string[][], { startRow, endRow, startCol }: MergeRange):
 function cellText(value: CellValue, style: CellStyle | undefined): string {
   if (value instanceof Date) return value.toISOString().replace("T00:00:00.000Z", "");
   if (typeof value === "number") return numberText(value, style?.numFmt);
-  const indent = Math.min(style?.alignment?.indent ?? 0, 250);
+  const indent = Math.min(style?.alignment?.indent ?? 0, MAX_INDENT);
   return indent > 0 ? "\t".repeat(indent) + String(value) : String(value);
 }
 
@@ -67,9 +72,9 @@ function cellText(value: CellValue, style: CellStyle | undefined): string {
 function numberText(value: number, format = ""): string {
   // Excel shows 15 digits, and stores 0.3 as 0.30000000000000004 after a sum.
   const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
-  if (format.length > 50 || !CODE_FORMAT.test(format)) return plain;
+  if (format.length > MAX_FORMAT_LENGTH || !CODE_FORMAT.test(format)) return plain;
   // The library would take a fixed dot, as in 00\.00\.00, for the decimal point.
-  const masked = format.replaceAll(/\\.|"[^"]*"/g, (fixed) => fixed.replaceAll(".", "·"));
+  const masked = format.replaceAll(FIXED_TEXT, (fixed) => fixed.replaceAll(".", "·"));
   const decimals = /\.([0#]*)/.exec(masked)?.[1].length ?? 0;
   return Number(value.toFixed(decimals)) === Number(plain) ? formatValue(value, masked).replaceAll("·", ".") : plain;
 }
@@ -80,7 +85,8 @@ function unpacked(zip: Buffer): Record<string, Uint8Array> {
   return unzipSync(zip, {
     filter({ name, originalSize }) {
       if (!/\.(xml|rels)$/.test(name)) return false;
-      if ((size += originalSize) <= MAX_UNPACKED_MB * 2 ** 20) return true;
+      size += originalSize;
+      if (size <= MAX_UNPACKED_MB * 2 ** 20) return true;
       throw new Refusal(
         "TOO_LARGE",
         `The workbook unpacks to more than the limit of ${MAX_UNPACKED_MB} MB. Save it as CSV.`,

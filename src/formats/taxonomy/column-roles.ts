@@ -4,9 +4,27 @@ import { parseField } from "./property-fields.js";
 import { SKOS_TERMS } from "./vocabulary.js";
 
 const STRUCTURE_ROLES = [
-  ...(["ignored", "id", "parent", "parentLabel", "path", "depth", "level", "levelId"] as const),
-  ...(["synonyms", "deprecated", "replacedBy", "attribute", "relation", "slug", "position"] as const),
-];
+  "ignored",
+  "id",
+  "parent",
+  "parentLabel",
+  "path",
+  "depth",
+  "level",
+  "levelId",
+  "synonyms",
+  "deprecated",
+  "replacedBy",
+  "attribute",
+  "relation",
+  "slug",
+  "position",
+] as const;
+
+/** The two parts of `attribute:colour@de`. */
+const FIELD_AND_LANGUAGE = /^([^@]*)(?:@([\w-]+))?$/;
+/** The three parts of `level2@de`. */
+const ROLE_LEVEL_AND_LANGUAGE = /^([a-z]+)([1-9]\d{0,2})?(?:@([\w-]+))?$/i;
 
 /** `label`, or the name of a SKOS property. */
 type TextRole = "label" | Exclude<(typeof SKOS_TERMS)[TextKind], "prefLabel">;
@@ -39,21 +57,24 @@ export function spelledOutRole(header: string): ColumnRole | undefined {
   const own = /^taxograft:(slug|position)$/i.exec(header.trim());
   if (own) return parseRole(own[1].toLowerCase());
   if (/^relation\s*:\s*related$/i.test(header.trim())) return { role: "related" };
-  const parts = /^([^@]*)(?:@([\w-]+))?$/.exec(header.trim());
-  const role = parts && parseField(parts[1])?.role;
-  if (!parts || !role) return undefined;
-  return { role, field: parts[1].slice(parts[1].indexOf(":") + 1), ...(parts[2] && { language: parts[2] }) };
+  const parts = FIELD_AND_LANGUAGE.exec(header.trim());
+  if (!parts) return undefined;
+  const [, spelling, language] = parts;
+  const role = parseField(spelling)?.role;
+  if (!role) return undefined;
+  return { role, field: spelling.slice(spelling.indexOf(":") + 1), ...(language && { language }) };
 }
 
 /** The inverse of `spellRole`. Undefined when the text is no role. */
 export function parseRole(text: string): ColumnRole | undefined {
   if (/^\s*(attribute|relation)/i.test(text)) return spelledOutRole(text);
-  const parts = /^([a-z]+)([1-9]\d{0,2})?(?:@([\w-]+))?$/i.exec(text.trim());
+  const parts = ROLE_LEVEL_AND_LANGUAGE.exec(text.trim());
   const role = ROLES.find((known) => known === parts?.[1]);
   if (!parts || !role) return undefined;
   const level = parts.at(2);
   const language = parts.at(3);
   const needsLevel = role === "level" || role === "levelId";
-  if (level ? !needsLevel && role !== "definition" : needsLevel) return undefined;
+  const mayHaveLevel = needsLevel || role === "definition";
+  if (level ? !mayHaveLevel : needsLevel) return undefined;
   return { role, ...(language && { language }), ...(level && { level: Number(level) }) };
 }

@@ -8,6 +8,7 @@ import { type FileField, parseField } from "./property-fields.js";
 
 const MAX_CONCEPTS = 2_000_000;
 const MAX_TEXTS = 2000;
+const SHAPED_LIKE_A_TAG = /^[a-z]+(-[a-z\d]+)*$/i;
 /** What a second one in the same language becomes. */
 export const DEMOTED: Partial<Record<TextKind, TextKind>> = {
   PREFERRED_LABEL: "ALTERNATIVE_LABEL",
@@ -30,10 +31,12 @@ export class ConceptRecords {
     return this.#byKey.has(key);
   }
 
+  /** The record with the key, which is created if there is none. */
   obtain(givenKey: string, line: number | undefined): ConceptRecord {
     const key = onLine(line, () => cleanKey(givenKey));
     const record = this.#byKey.get(key) ?? { key, line, texts: [], parents: [] };
-    if (this.#byKey.set(key, record).size > MAX_CONCEPTS)
+    this.#byKey.set(key, record);
+    if (this.#byKey.size > MAX_CONCEPTS)
       throw new Refusal("TOO_LARGE", `The file is past the limit of ${MAX_CONCEPTS} concepts.`);
     return record;
   }
@@ -89,7 +92,7 @@ export class ConceptRecords {
   language(tag: string, line: number | undefined): string | undefined {
     if (!this.#languages.has(tag)) {
       const hyphenated = tag.replaceAll("_", "-");
-      const stored = storedForm(hyphenated) ?? (/^[a-z]+(-[a-z\d]+)*$/i.test(tag) ? tag.toLowerCase() : undefined);
+      const stored = storedForm(hyphenated) ?? (SHAPED_LIKE_A_TAG.test(tag) ? tag.toLowerCase() : undefined);
       if (!parseLanguage(hyphenated))
         this.warnings.flaw(line, notATag(tag), stored ? "It is kept as it is." : "Its texts are kept untagged.");
       this.#languages.set(tag, stored);

@@ -21,7 +21,8 @@ export function addDefinedParents(
   const reads = definedParents ? definedParents === "read" : stated <= MOSTLY_STATED * (stated + defined.length);
   if (reads) for (const [record, parents] of defined) record.parents = parents;
   if (definedParents) return;
-  const classes = `${counted(defined.length, "class", "classes")}, such as ${quoted(defined[0][0].key)}`;
+  const [example] = defined[0];
+  const classes = `${counted(defined.length, "class", "classes")}, such as ${quoted(example.key)}`;
   const outcome = reads
     ? "They are read. With definedParents=ignore, such classes stay at the top."
     : "Such classes stay at the top, since the file states most other parents. With definedParents=read, they go under them.";

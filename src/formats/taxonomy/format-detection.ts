@@ -5,6 +5,7 @@ import type { SourceFile } from "../source-file.js";
 import type { Format, ReadingOptions } from "./options.js";
 import { isOutline } from "./outline.js";
 import { EXPORT_HEADING } from "./path-list.js";
+import { PATH_SIGN } from "./path-tree.js";
 import { unreadOwlSyntax } from "./rdf-syntaxes.js";
 import { isRelationList } from "./relation-list.js";
 import { taxonomyLayout } from "./sheet-columns.js";
@@ -12,10 +13,34 @@ import { taxonomyLayout } from "./sheet-columns.js";
 const SHEET_EXTENSIONS = ["csv", "tsv", "xlsx"];
 const OUTLINE_EXTENSIONS = ["", "txt", "text", "md", "markdown", "outline", "csv", "tsv"];
 
+const COMMENT_LINES = /^\s*#.*\s*/gm;
+
+// The marks of each syntax.
+const OWL_FUNCTIONAL_START = /^(Prefix|Ontology)\s*\(/;
+const OWL_FUNCTIONAL_ONTOLOGY = /^\s*Ontology\s*\(\s*(<|$|[A-Z]\w+\()/m;
+const OWL_MANCHESTER_START = /^(Prefix:\s+\S*:\s*<|Ontology:\s*<)/;
+const IRI_THEN_TAB = /^<[a-z]+:[^\s>]+>\t/;
+const END_OF_TRIPLE = /[\s>"][.;]\s*$/m;
+/** A `prefix` or `base` directive, or a subject and its predicate. */
+const TURTLE_START = /^(@?(prefix|base)\s+\S*\s*<|(<[^\s>]+>|_:\S+)\s+(<[a-z]+:|a\s))/i;
+const XML_START = /^<[?!\w]/;
+const OBO_LINE = /^(format-version:|\[Term\])/m;
+const JSON_START = /^(\{\s*"|\[\s*[{"])/;
+const JSON_LD_KEYWORD = /"(@(context|graph|id)|skos:\w+)"\s*:|"@type"\s*:[^:]*(:\w*)?(Concept|Class)/;
+const SKOS_TYPE = /"type"\s*:\s*(\[\s*)?"(skos:)?Concept(Scheme)?"/;
+const SKOS_HIERARCHY_TERM = /"(broader|narrower|topConceptOf|hasTopConcept)"/;
+const TEXT_ID = /"id"\s*:\s*"/;
+
+// The marks of each layout.
+/** A first line of one cell, and a second that starts with a space, a bullet or the like. */
+const ROOT_THEN_INDENT = /^[^,;|\t\r\n]*[\r\n]+[^\p{L}\p{N}"\r\n]/u;
+const QUOTED_CELL = /^"|,"/m;
+const TAB_BETWEEN_CELLS = /\S\t+\S/;
+
 export function formatOf(file: SourceFile, options: ReadingOptions): Format {
   if (file.isZip) return "sheet";
   if (file.head.startsWith(EXPORT_HEADING)) return "paths";
-  const content = file.head.trimStart().replaceAll(/^\s*#.*\s*/gm, "");
+  const content = file.head.trimStart().replaceAll(COMMENT_LINES, "");
   return formatBySyntax(file, content) ?? formatByLayout(file, content, options);
 }
 
@@ -23,57 +48,53 @@ export function formatOf(file: SourceFile, options: ReadingOptions): Format {
 function formatBySyntax(file: SourceFile, content: string): Format | undefined {
   const { extension } = file;
   const head = file.head.trimStart();
-  if (/^(Prefix|Ontology)\s*\(/.test(content) && /^\s*Ontology\s*\(\s*(<|$|[A-Z]\w+\()/m.test(content))
+  if (OWL_FUNCTIONAL_START.test(content) && OWL_FUNCTIONAL_ONTOLOGY.test(content))
     throw unreadOwlSyntax("OWL functional syntax");
-  if (/^(Prefix:\s+\S*:\s*<|Ontology:\s*<)/.test(content) || extension === "omn")
-    throw unreadOwlSyntax("OWL Manchester syntax");
-  // Unlike a triple, a row that starts with an IRI has no full stop or semicolon to end it.
+  if (OWL_MANCHESTER_START.test(content) || extension === "omn") throw unreadOwlSyntax("OWL Manchester syntax");
   const hasTurtleName = ["ttl", "nt", "n3"].includes(extension);
-  if (!hasTurtleName && /^<[a-z]+:[^\s>]+>\t/.test(content) && !/[\s>"][.;]\s*$/m.test(content) && isRelationList(file))
+  // Unlike a triple, a row that starts with an IRI has no full stop or semicolon to end it.
+  if (!hasTurtleName && IRI_THEN_TAB.test(content) && !END_OF_TRIPLE.test(content) && isRelationList(file))
     return "relations";
-  if (/^(@?(prefix|base)\s+\S*\s*<|(<[^\s>]+>|_:\S+)\s+(<[a-z]+:|a\s))/i.test(content) || hasTurtleName)
-    return "turtle";
-  if (/^<[?!\w]/.test(head) && !["csv", "tsv", "md"].includes(extension)) return "rdfxml";
-  if (/^(format-version:|\[Term\])/m.test(head) || extension === "obo") return "obo";
+  if (TURTLE_START.test(content) || hasTurtleName) return "turtle";
+  if (XML_START.test(head) && !["csv", "tsv", "md"].includes(extension)) return "rdfxml";
+  if (OBO_LINE.test(head) || extension === "obo") return "obo";
   if (extension === "jsonld") return "jsonld";
-  if (/^(\{\s*"|\[\s*[{"])/.test(head) || ["json", "jsonl", "ndjson"].includes(extension))
+  if (JSON_START.test(head) || ["json", "jsonl", "ndjson"].includes(extension))
     return isLinkedData(head) ? "jsonld" : "json";
   return undefined;
 }
 
 /** With no context, SKOS's own terms make a file JSON-LD too. */
 function isLinkedData(json: string): boolean {
-  if (/"(@(context|graph|id)|skos:\w+)"\s*:|"@type"\s*:[^:]*(:\w*)?(Concept|Class)/.test(json)) return true;
-  const isSkos =
-    /"type"\s*:\s*(\[\s*)?"(skos:)?Concept(Scheme)?"/.test(json) ||
-    (json.includes('"prefLabel"') && /"(broader|narrower|topConceptOf|hasTopConcept)"/.test(json));
-  return isSkos && /"id"\s*:\s*"/.test(json) && !json.includes('"children"');
+  if (JSON_LD_KEYWORD.test(json)) return true;
+  const isSkos = SKOS_TYPE.test(json) || (json.includes('"prefLabel"') && SKOS_HIERARCHY_TERM.test(json));
+  return isSkos && TEXT_ID.test(json) && !json.includes('"children"');
 }
 
 function formatByLayout(file: SourceFile, content: string, options: ReadingOptions): Format {
   const { extension } = file;
   const layout = taxonomyLayout(options);
-  const only = (isHeader: (cells: string[]) => boolean): SheetLayout => ({
+  const layoutWhere = (isHeader: (cells: string[]) => boolean): SheetLayout => ({
     ...layout,
     findColumns: (cells) => (isHeader(cells) ? layout.findColumns(cells) : new Map<string, number>()),
   });
   // One word such as "Name" or "Category" may well be a label, further down or with children of its own.
-  const fullHeader = only((cells) => layout.findColumns(cells).size > 1);
+  const fullHeader = layoutWhere((cells) => layout.findColumns(cells).size > 1);
   if (options.headerRow || hasHeader(file, fullHeader)) return "sheet";
   const startsWithHeader = hasHeader(file, layout, 1);
   if (!startsWithHeader && isRelationList(file)) return "relations";
   if (options.headerRow === 0) return "sheet";
   // In plain text, a first line with an indented one below it is a root, whatever it says.
-  const startsWithRoot =
-    !SHEET_EXTENSIONS.includes(extension) && /^[^,;|\t\r\n]*[\r\n]+[^\p{L}\p{N}"\r\n]/u.test(file.head.trimStart());
+  const startsWithRoot = !SHEET_EXTENSIONS.includes(extension) && ROOT_THEN_INDENT.test(file.head.trimStart());
   if (OUTLINE_EXTENSIONS.includes(extension) && (!startsWithHeader || startsWithRoot) && isOutline(file))
     return "outline";
 
-  const hasPaths = /[>›»]/.test(content);
+  const hasPaths = PATH_SIGN.test(content);
   // In a path list, a root called "Name" is no header.
-  if (hasHeader(file, hasPaths ? only((cells) => cells.length > 1 || /path/i.test(cells[0])) : layout)) return "sheet";
-  if (SHEET_EXTENSIONS.includes(extension)) return hasPaths && !/^"|,"/m.test(content) ? "paths" : "sheet";
-  if (hasPaths || (extension === "txt" && !/\S\t+\S/.test(content))) return "paths";
+  const pathHeader = layoutWhere((cells) => cells.length > 1 || /path/i.test(cells[0]));
+  if (hasHeader(file, hasPaths ? pathHeader : layout)) return "sheet";
+  if (SHEET_EXTENSIONS.includes(extension)) return hasPaths && !QUOTED_CELL.test(content) ? "paths" : "sheet";
+  if (hasPaths || (extension === "txt" && !TAB_BETWEEN_CELLS.test(content))) return "paths";
   throw new Refusal(
     "INVALID",
     "The file's format is not known. It can be a sheet with a header (CSV, TSV or XLSX), a list of paths (A > B > C), " +

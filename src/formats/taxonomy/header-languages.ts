@@ -2,12 +2,20 @@
 import { headerKey } from "../sheet.js";
 
 const MAX_HEADER_LENGTH = 100;
+/** Each splits a header into its name and its language. */
 const SUFFIXES = [
+  // A tag, with perhaps a script and a region: "label-en_US".
   /^(.+?)[\s_.:@([-]+([a-z]{2,3}(?:[_-][a-z]{4})?(?:[_-](?:[a-z]{2}|\d{3}))?)[)\]]?$/i,
+  // A word: "Name (German)".
   /^(.+?)[\s_.:@([-]+(\p{L}+)[)\]]?$/u,
+  // Camel case: "nameDe".
   /^(.+[a-z])([A-Z][a-zA-Z])$/,
 ];
+/** Splits a header into its language and its name. */
 const PREFIX = /^(\p{L}+)[\s_.:-]+(.+)$/u;
+const WORD_OR_TAG = /^(\p{L}{2,20}|[a-z]{2}[_-][a-z]{2})$/iu;
+/** These head a column of numbers, not one in Norwegian or Ndebele. */
+const NUMBER_HEADER = /^(no|nr)$/i;
 /** Most three-letter codes are ordinary words or abbreviations too. */
 const LONG_CODES = "eng deu ger fra fre spa ita por nld rus zho jpn kor ara swe".split(" ");
 
@@ -19,7 +27,8 @@ function languageCodes(): Map<string, string> {
   codes = new Map(LONG_CODES.map((code) => [code, Intl.getCanonicalLocales(code)[0]]));
   const letters = "abcdefghijklmnopqrstuvwxyz".split("");
   const english = new Intl.DisplayNames("en", { type: "language" });
-  for (const code of Intl.Collator.supportedLocalesOf(letters.flatMap((a) => letters.map((b) => a + b)))) {
+  const letterPairs = letters.flatMap((first) => letters.map((second) => first + second));
+  for (const code of Intl.Collator.supportedLocalesOf(letterPairs)) {
     const own = new Intl.DisplayNames(code, { type: "language" });
     for (const name of [code, english.of(code), own.of(code)]) codes.set(headerKey(name ?? code), code);
   }
@@ -60,6 +69,6 @@ export function withLanguageBefore(header: string, isKnown: (key: string) => boo
 
 /** Of a header that is nothing but a language, such as "de", "pt_BR" or "French". */
 export function bareLanguage(header: string): string | undefined {
-  const isShaped = /^(\p{L}{2,20}|[a-z]{2}[_-][a-z]{2})$/iu.test(header.trim()) && !/^(no|nr)$/i.test(header.trim());
-  return isShaped ? languageOf(header.trim()) : undefined;
+  const text = header.trim();
+  return WORD_OR_TAG.test(text) && !NUMBER_HEADER.test(text) ? languageOf(text) : undefined;
 }

@@ -9,28 +9,31 @@ import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import { entriesOf, type JsonEntry } from "./json-entries.js";
 import { fieldFinder, type FieldNames } from "./json-fields.js";
-import { checkNesting, isObject, type JsonObject, jsonText, textsOf } from "./json-values.js";
+import { checkNesting, isObject, type JsonObject, jsonText, MAX_PARSER_MESSAGE, textsOf } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, keyOfText, pathSplitter } from "./path-tree.js";
 import { slashSplitter } from "./slash-paths.js";
 
 /** What databases and tree widgets write where there is no parent. */
 const NO_PARENT = /^(|null|none|root|#|0|-1)$/i;
+/** A whole object on the first line, and another after it. */
+const JSON_LINES_START = /^\s*\{.*\}[ \t]*[\r\n]\s*\{/;
 
 export async function readJson(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
   const document = parseDocument(await jsonText(file, "JSON"));
   checkNesting(document);
   const entries = entriesOf(document, options, records.warnings);
   const isFlat = entries.every(({ holder, fields }) => !holder && fields.parents === undefined);
-  if (!(isFlat && readPaths(entries, records, options))) new LinkedEntries(entries, records, options).read();
+  if (isFlat && readPaths(entries, records, options)) return;
+  new LinkedEntries(entries, records, options).read();
 }
 
 function parseDocument(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    if (!/^\s*\{.*\}[ \t]*[\r\n]\s*\{/.test(text))
-      throw new Refusal("INVALID", `The file is not valid JSON: ${messageOf(error).slice(0, 300)}`);
+    if (!JSON_LINES_START.test(text))
+      throw new Refusal("INVALID", `The file is not valid JSON: ${messageOf(error).slice(0, MAX_PARSER_MESSAGE)}`);
     return text.split(/\r\n|\n|\r/).flatMap((json, index) => (json.trim() ? [parseJson(index + 1, json)] : []));
   }
 }
@@ -74,6 +77,7 @@ function readPaths(entries: JsonEntry[], records: ConceptRecords, options: Readi
   return true;
 }
 
+/** Reads entries whose hierarchy is in their nesting, or in the ids and labels by which they name each other. */
 class LinkedEntries {
   readonly #namesOf: (object: JsonObject) => FieldNames;
   readonly #ids: Set<string>;
@@ -105,9 +109,9 @@ class LinkedEntries {
     for (const entry of concepts) this.#readParents(entry);
     for (const entry of references) this.#readChild(labelOf(entry), this.#keyOf(entry.holder ?? entry));
 
-    const byLabel = [...references].find((entry) => !listsIds && this.#namesTopEntry(entry));
-    if (byLabel) {
-      const child = `${quoted(labelOf(byLabel))} under ${quoted(labelOf(byLabel.holder ?? byLabel))}`;
+    const example = [...references].find((entry) => !listsIds && this.#namesTopEntry(entry));
+    if (example) {
+      const child = `${quoted(labelOf(example))} under ${quoted(labelOf(example.holder ?? example))}`;
       this.records.warnings.note(undefined, `${child} is read as the same concept as the outer entry of that name.`);
     }
   }

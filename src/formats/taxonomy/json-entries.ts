@@ -6,6 +6,8 @@ import { fieldFinder, type FieldNames } from "./json-fields.js";
 import { isObject, isScalar, type JsonObject } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 
+// These match the names of fields as `headerKey` spells them.
+/** Fields that only pack the concepts. */
 const WRAPPER =
   /^(data|results?|items|records|rows|response|payload|list|tree|root|taxonomy|ontology|hierarchy|vocabulary|nodes|graphs|(\w*categor(y|ies)|concepts|terms|topics|classes)(list|tree)?)$/;
 const ABOUT_THE_FILE =
@@ -13,8 +15,12 @@ const ABOUT_THE_FILE =
 /** Lists of labelled objects that are not below the object that holds them. */
 const NOT_CHILDREN =
   /(ancestors|parents|path|breadcrumbs|related\w*|siblings|attributes|properties|synonyms|aliases|translations|tags|examples|links|images|references|sources|mappings|reasons)$/;
+/** Such as `childIds`. */
 const LIST_OF_IDS = /..(id|code|key|uri)s?$/;
-const LISTED_FIELDS = 20;
+
+/** One word with a digit, an underscore or a slash in it, or a few capitals. */
+const SHAPED_LIKE_AN_ID = /^\S*[\d_/]\S*$|^[A-Z]{1,4}$/;
+const MAX_LISTED_FIELDS = 20;
 
 /** With a capital, "Data" and "Children" are labels. */
 const isFieldName = (key: string): boolean => /^[^A-Z]|^Categories$/.test(key);
@@ -60,7 +66,7 @@ class EntryFinder {
             "The JSON has rows of values with no field names. Save it as CSV with a header.",
           );
         if (isObject(item) && this.#isUnknownRow(item)) {
-          const fields = Object.keys(item).slice(0, LISTED_FIELDS).map(quoted).join(", ");
+          const fields = Object.keys(item).slice(0, MAX_LISTED_FIELDS).map(quoted).join(", ");
           const remedy = "Name the fields with labelColumn, idColumn and parentColumn, or save the rows as CSV.";
           throw new Refusal("INVALID", `None of the fields ${fields} is known to hold labels. ${remedy}`);
         }
@@ -76,7 +82,7 @@ class EntryFinder {
   }
 
   report(): void {
-    const list = (fields: Set<string>): string => [...fields].slice(0, LISTED_FIELDS).map(quoted).join(", ");
+    const list = (fields: Set<string>): string => [...fields].slice(0, MAX_LISTED_FIELDS).map(quoted).join(", ");
     if (this.#guessedChildren.size > 0)
       this.warnings.note(undefined, `The objects under ${list(this.#guessedChildren)} are read as children.`);
     if (this.#ignored.size > 0) this.warnings.note(undefined, `These fields are not kept: ${list(this.#ignored)}.`);
@@ -114,17 +120,17 @@ class EntryFinder {
     const holding = fields.filter((field) => isNested(object[field]) && !isAboutFile(field));
     const isWrapper = (field: string): boolean =>
       isFieldName(field) && (WRAPPER.test(headerKey(field)) || field === names.children);
-    const named = holding.filter(isWrapper);
+    const wrappers = holding.filter(isWrapper);
     const lists = holding.filter((field) => this.#holdsConcepts(object[field]));
     const describesFile = fields.some(isAboutFile);
     if (names.label ?? names.id) {
       // A name is that of the file, or of a mere section, when what stands under it has a hierarchy of its own.
       const namesParents = (item: unknown): boolean => isObject(item) && this.namesOf(item).parents !== undefined;
-      const isSection = !names.id && named.some((field) => [object[field]].flat().some(namesParents));
-      return !names.children && !names.parents && (isSection || fields.some(isVersion)) ? named : [];
+      const isSection = !names.id && wrappers.some((field) => [object[field]].flat().some(namesParents));
+      return !names.children && !names.parents && (isSection || fields.some(isVersion)) ? wrappers : [];
     }
-    const onlyPacks = holding.every((field) => named.includes(field) || lists.includes(field));
-    if (named.length > 0 && (describesFile || onlyPacks)) return named;
+    const onlyPacks = holding.every((field) => wrappers.includes(field) || lists.includes(field));
+    if (wrappers.length > 0 && (describesFile || onlyPacks)) return wrappers;
     return describesFile || (holding.length === 1 && isFieldName(holding[0])) ? lists : [];
   }
 
@@ -150,7 +156,7 @@ class EntryFinder {
       if (mayHoldChildren && (this.#holdsConcepts(value) || (Array.isArray(value) && WRAPPER.test(headerKey(field))))) {
         this.#guessedChildren.add(field);
         this.read(value, entry);
-      } else if (this.#ignored.size < LISTED_FIELDS) this.#ignored.add(field);
+      } else if (this.#ignored.size < MAX_LISTED_FIELDS) this.#ignored.add(field);
     }
   }
 
@@ -158,19 +164,7 @@ class EntryFinder {
   #readKeyed(object: JsonObject, holder: JsonEntry | undefined): void {
     const pairs = Object.entries(object);
     const textRole = roleOfTexts(object);
-    const example = pairs.find(([, value]) => typeof value === "string" && value);
-    if (example && !this.#hasExplainedTexts) {
-      this.#hasExplainedTexts = true;
-      const reading = {
-        label: "an id and its label",
-        parents: "a label and its parent",
-        definition: "a label and its definition",
-      };
-      this.warnings.note(
-        undefined,
-        `${quoted(example[0])}: ${quoted(String(example[1]))} is read as ${reading[textRole]}.`,
-      );
-    }
+    this.#explainTextsOnce(pairs, textRole);
     for (const [key, value] of pairs) {
       if (isObject(value) && this.#describesConcept(value)) {
         this.#readConcept(value, this.namesOf(value), holder, key);
@@ -185,6 +179,19 @@ class EntryFinder {
     }
   }
 
+  #explainTextsOnce(pairs: [string, unknown][], textRole: ReturnType<typeof roleOfTexts>): void {
+    const example = pairs.find(([, value]) => typeof value === "string" && value);
+    if (!example || this.#hasExplainedTexts) return;
+    this.#hasExplainedTexts = true;
+    const [key, text] = example;
+    const readings = {
+      label: "an id and its label",
+      parents: "a label and its parent",
+      definition: "a label and its definition",
+    };
+    this.warnings.note(undefined, `${quoted(key)}: ${quoted(String(text))} is read as ${readings[textRole]}.`);
+  }
+
   /** As opposed to having more labels for its keys, of which one may well be "Children". */
   #describesConcept(object: JsonObject): boolean {
     const { children, ...others } = this.namesOf(object);
@@ -197,5 +204,5 @@ class EntryFinder {
 function roleOfTexts(object: JsonObject): "label" | "parents" | "definition" {
   const texts = Object.values(object).filter((value) => typeof value === "string");
   if (texts.some((text) => Object.hasOwn(object, text) && object[text] !== text)) return "parents";
-  return Object.keys(object).every((key) => /^\S*[\d_/]\S*$|^[A-Z]{1,4}$/.test(key)) ? "label" : "definition";
+  return Object.keys(object).every((key) => SHAPED_LIKE_AN_ID.test(key)) ? "label" : "definition";
 }

@@ -4,6 +4,7 @@ import { headerKey } from "../sheet.js";
 import { isLanguageMap, isObject, isScalar, isWrappedText, type JsonObject } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 
+// Parts of the patterns below: the words for a concept, and for its id.
 const THING = "((sub)?(category|cat|concept|term|node|class|topic|item))";
 const ID = "(id|code|key|uri|iri)";
 
@@ -33,18 +34,18 @@ const NAMES = {
   synonyms: ["synonyms?|altlabels?|alternativelabels|alias(es)?"],
   deprecated: ["(is)?(deprecated|obsolete)"],
 };
-type Role = keyof typeof NAMES;
-const ROLES = Object.keys(NAMES) as Role[];
+type FieldRole = keyof typeof NAMES;
+const ROLES = Object.keys(NAMES) as FieldRole[];
 const PATTERNS = ROLES.map((role) => ({ role, patterns: NAMES[role].map((name) => new RegExp(`^(${name})$`)) }));
 
 /** By role: the field that has it. */
-export type FieldNames = Partial<Record<Role, string>>;
+export type FieldNames = Partial<Record<FieldRole, string>>;
 
 const isText = (value: unknown): boolean =>
   isScalar(value) || isLanguageMap(value) || isWrappedText([value].flat().at(0));
 
 /** The kinds of value that a role can have. A category called "Title" has children for its value, so it is no label. */
-const FITS: Partial<Record<Role, (value: unknown) => boolean>> = {
+const FITS: Partial<Record<FieldRole, (value: unknown) => boolean>> = {
   id: isScalar,
   label: isText,
   definition: isText,
@@ -62,7 +63,8 @@ export function fieldFinder(options: ReadingOptions): (object: JsonObject) => Fi
     definition: options.definitionColumn,
     path: options.pathColumn,
   };
-  const claimsOf = memoised((field: string): { role: Role; rank: number }[] => {
+  /** The roles that a field's name could mean. Of several fields with one role, the lowest rank gets it. */
+  const claimsOf = memoised((field: string): { role: FieldRole; rank: number }[] => {
     const key = headerKey(field);
     const role = ROLES.find((known) => chosen[known] !== undefined && headerKey(chosen[known]) === key);
     if (role) return [{ role, rank: 0 }];
@@ -72,7 +74,7 @@ export function fieldFinder(options: ReadingOptions): (object: JsonObject) => Fi
   });
   return (object) => {
     const names: FieldNames = {};
-    const ranks: Partial<Record<Role, number>> = {};
+    const ranks: Partial<Record<FieldRole, number>> = {};
     for (const [field, value] of Object.entries(object)) {
       const claim = claimsOf(field).find(({ role }) => FITS[role]?.(value) ?? true);
       if (!claim || claim.rank >= (ranks[claim.role] ?? Infinity)) continue;

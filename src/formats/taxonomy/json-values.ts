@@ -4,6 +4,10 @@ import { gather, type SourceFile } from "../source-file.js";
 
 const MAX_NESTING = 200;
 const MAX_JSON_MB = 128;
+/** A parser's message may quote the file, and so is cut to this length. */
+export const MAX_PARSER_MESSAGE = 300;
+const LANGUAGE_TAG = /^([a-z]{2,3}([-_][a-z\d]{2,8})*|@none)$/i;
+const IDENTIFIER_FIELD = /^(id|uri|url|iri)$/;
 
 export type JsonObject = Record<string, unknown>;
 
@@ -29,12 +33,8 @@ export function isLanguageMap(value: unknown): value is Record<string, string | 
   if (!isObject(value)) return false;
   const entries = Object.entries(value);
   return (
-    entries.some(([tag]) => !/^(id|uri|url|iri)$/.test(tag)) &&
-    entries.every(
-      ([tag, texts]) =>
-        /^([a-z]{2,3}([-_][a-z\d]{2,8})*|@none)$/i.test(tag) &&
-        [texts].flat().every((text) => typeof text === "string"),
-    )
+    entries.some(([tag]) => !IDENTIFIER_FIELD.test(tag)) &&
+    entries.every(([tag, texts]) => LANGUAGE_TAG.test(tag) && [texts].flat().every((text) => typeof text === "string"))
   );
 }
 

@@ -17,6 +17,15 @@ const KINDS = new Map<string, TextKind>([
 const WORD_TAGS = new Set(["is_a", "is_obsolete", "replaced_by"]);
 const ESCAPES: Record<string, string | undefined> = { n: "\n", t: "\t", W: " " };
 
+const MAX_LISTED_TAGS = 50;
+
+/** Up to a space, a comment or a qualifier that is not escaped. */
+const FIRST_WORD = /^(?:[^\s!{\\]|\\.)*/;
+const QUOTED_TEXT = /^"((?:[^"\\]|\\.)*)"/;
+const TRAILING_COMMENT = /\s!(?!=).*$/;
+/** Such as `{source="PMID:1"}`. */
+const TRAILING_QUALIFIERS = /\s\{[\w:.-]+=.*\}$|(?<!\\)\{\s*[\w:./#-]+\s*=\s*".*\}$/;
+
 interface Stanza {
   type: string;
   line: number;
@@ -28,15 +37,9 @@ interface Stanza {
  * qualifiers only at the end and around `name=`, and the "!" of "Yahoo! Mail" or "a != b" starts no comment.
  */
 function valueOf(tag: string, text: string): string {
-  if (WORD_TAGS.has(tag)) return unescaped(/^(?:[^\s!{\\]|\\.)*/.exec(text)?.[0] ?? "");
-  const inQuotes = tag === "def" || tag.endsWith("synonym") ? /^"((?:[^"\\]|\\.)*)"/.exec(text)?.[1] : undefined;
-  const value =
-    inQuotes ??
-    text
-      .replace(/\s!(?!=).*$/, "")
-      .trimEnd()
-      .replace(/\s\{[\w:.-]+=.*\}$|(?<!\\)\{\s*[\w:./#-]+\s*=\s*".*\}$/, "");
-  return unescaped(value);
+  if (WORD_TAGS.has(tag)) return unescaped(FIRST_WORD.exec(text)?.[0] ?? "");
+  const inQuotes = tag === "def" || tag.endsWith("synonym") ? QUOTED_TEXT.exec(text)?.[1] : undefined;
+  return unescaped(inQuotes ?? text.replace(TRAILING_COMMENT, "").trimEnd().replace(TRAILING_QUALIFIERS, ""));
 }
 
 function unescaped(value: string): string {
@@ -89,5 +92,5 @@ export async function readObo(file: SourceFile, records: ConceptRecords, options
   }
   addDefinedParents(records, definitions, options);
   if (dropped.size > 0)
-    records.warnings.note(undefined, `These are not kept: ${[...dropped].slice(0, 50).join(", ")}.`);
+    records.warnings.note(undefined, `These are not kept: ${[...dropped].slice(0, MAX_LISTED_TAGS).join(", ")}.`);
 }

@@ -6,15 +6,24 @@ export const TAB_WIDTH = 4;
 /** Of a heading with one "#". The five lower kinds follow it, and all come before any list. */
 export const TITLE_RANK = -6;
 
+/** White space, and the branches of a drawn tree, as in "│   ├── " or "|   `-- ". */
 const INDENT = /^(?:[\s│┃]|[├└┣┗][─━-]+|\|(?=\s)|[|`+\\]-{2,}(?=\s))*/;
 /** A repeated bullet, as in "-- Saws" or "** Saws", goes a level deeper each time. */
 const BULLET = /^(?:((?:[-–—*+]+\s+)+|-+(?=\p{L}))|[•◦▪▫‣·●○■□]\s*|o\t|\d{1,3}[.)]\s+)/u;
+/** Such as "a)" or "iv.". */
 const LETTERING = /^(?:[a-z]|[ivx]{2,5})[.)]\s+/i;
 const HEADING = /^(#{1,6})\s+/;
 /** Comments, code fences and rules. "#8 screws" is a label. */
 const NO_ITEM = /^\s*(#(?!\d)|\/\/|<!--|```|([-=*_]\s*){3,}$|[.,;]*\s*$)/;
 /** An outline saved from a spreadsheet has one filled cell in each row. */
 const LONE_CELL = /^([,;]*)(?:"((?:[^"]|"")*)"|([^,;"]*))[,;]*$/;
+const AFTER_BLANK_CELLS = /^[,;]+[^,;]/;
+const MARKDOWN = {
+  bullet: /^[-*+]\s/,
+  checkbox: /^\[[ x]\]\s+/i,
+  link: /\[([^[\]]+)\]\([^()\s]*\)/g,
+  boldOrCode: /(\*\*|__|`)([^*_`]+)\1/g,
+};
 
 export interface OutlineItem extends Line {
   /** An item is below the nearest one above it that has a lower rank. */
@@ -43,7 +52,9 @@ export function outlineItems(lines: readonly Line[], extension: string): Outline
     const mark = markOf(rest);
     const label = mark ? withoutMarkdown(rest.slice(mark[0].length)) : rest.trim();
     const marks = mark ? (mark.at(1)?.replaceAll(/\s/g, "").length ?? 1) : 0;
-    const rank = indent.replaceAll("\t", " ".repeat(TAB_WIDTH)).length * MAX_PATH_DEPTH + marks;
+    const indentWidth = indent.replaceAll("\t", " ".repeat(TAB_WIDTH)).length;
+    // The indentation decides, and the number of bullets only between lines that are indented alike.
+    const rank = indentWidth * MAX_PATH_DEPTH + marks;
     return label ? { line, text: label, rank, indent, isMarked: mark !== null } : [];
   });
 }
@@ -56,11 +67,8 @@ function indented(text: string): { indent: string; rest: string } {
 /** Outside Markdown, "#" mostly starts a comment. */
 function usesHeadings(lines: readonly Line[]): boolean {
   const headings = lines.filter(({ text }) => HEADING.test(text));
-  return (
-    headings.length > 1 &&
-    (new Set(headings.map(({ text }) => HEADING.exec(text)?.[1])).size > 1 ||
-      lines.some(({ text }) => /^[-*+]\s/.test(text)))
-  );
+  const levels = new Set(headings.map(({ text }) => HEADING.exec(text)?.[1]));
+  return headings.length > 1 && (levels.size > 1 || lines.some(({ text }) => MARKDOWN.bullet.test(text)));
 }
 
 /** "+ sizes" and "E. coli" are labels, unless the other lines start in the same way. */
@@ -73,7 +81,7 @@ function markFinder(lines: { indent: string; rest: string }[]): (text: string) =
 }
 
 function withCellsAsIndents(lines: Line[], extension: string): Line[] {
-  const mayHaveCells = extension === "csv" || lines.some(({ text }) => /^[,;]+[^,;]/.test(text));
+  const mayHaveCells = extension === "csv" || lines.some(({ text }) => AFTER_BLANK_CELLS.test(text));
   if (!mayHaveCells || !lines.every(({ text }) => LONE_CELL.test(text))) return lines;
   return lines.map(({ line, text }) => {
     const [, blanks = "", inQuotes, plain = ""] = (LONE_CELL.exec(text) ?? []) as (string | undefined)[];
@@ -84,8 +92,8 @@ function withCellsAsIndents(lines: Line[], extension: string): Line[] {
 
 function withoutMarkdown(text: string): string {
   return text
-    .replace(/^\[[ x]\]\s+/i, "")
-    .replaceAll(/\[([^[\]]+)\]\([^()\s]*\)/g, "$1")
-    .replaceAll(/(\*\*|__|`)([^*_`]+)\1/g, "$2")
+    .replace(MARKDOWN.checkbox, "")
+    .replaceAll(MARKDOWN.link, "$1")
+    .replaceAll(MARKDOWN.boldOrCode, "$2")
     .trim();
 }

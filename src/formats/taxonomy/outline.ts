@@ -7,9 +7,12 @@ import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { type OutlineItem, outlineItems, TAB_WIDTH, TITLE_RANK } from "./outline-items.js";
 import { withIds } from "./path-list.js";
-import { addPaths, MAX_PATH_DEPTH } from "./path-tree.js";
+import { addPaths, MAX_PATH_DEPTH, PATH_SIGN } from "./path-tree.js";
 
-const SIGN = /[>›»]/;
+/** Four words or more, and a mark that ends them. */
+const SENTENCE = /(\s\S+){3}[.!?]$/;
+/** As in "Tools:" above a list of tools. */
+const FINAL_COLON = /(?<=.):$/;
 
 /** As opposed to a flat list or a list of paths, whose lines may have stray spaces in front. */
 export function isOutline({ head, extension }: SourceFile): boolean {
@@ -24,9 +27,10 @@ export function isOutline({ head, extension }: SourceFile): boolean {
   const listed = items.filter(({ rank }) => rank >= 0);
   const roots = outermost(listed);
   const rootLabels = new Set(roots.map(({ text }) => text));
-  const paths = listed.filter(({ text }) => SIGN.test(text) && rootLabels.has(text.split(SIGN)[0].trim()));
-  if (paths.length * 2 >= nested || (mostHave(roots, SIGN) && mostHave(listed, SIGN))) return false;
-  return items.some(({ indent }) => ![roots.at(0)?.indent, "", " "].includes(indent)) || !areFew(nested, items.length);
+  const paths = listed.filter(({ text }) => PATH_SIGN.test(text) && rootLabels.has(text.split(PATH_SIGN)[0].trim()));
+  if (paths.length * 2 >= nested || (mostHave(roots, PATH_SIGN) && mostHave(listed, PATH_SIGN))) return false;
+  const meaninglessIndents = [roots.at(0)?.indent, "", " "];
+  return items.some(({ indent }) => !meaninglessIndents.includes(indent)) || !areFew(nested, items.length);
 }
 
 function outermost(items: OutlineItem[]): OutlineItem[] {
@@ -56,19 +60,19 @@ export async function readOutline(file: SourceFile, records: ConceptRecords, opt
       `A tab counts as ${TAB_WIDTH} spaces.`,
     );
 
-  const open: { rank: number; label: string }[] = [];
+  const lineage: { rank: number; label: string }[] = [];
   const entries = withIds(items, (text) => text).map(({ line, id, text }, index) => {
     const { rank } = items[index];
     const hasChildren = (items.at(index + 1)?.rank ?? -Infinity) > rank;
     let sibling: { rank: number } | undefined;
-    while (open.length > 0 && open[open.length - 1].rank >= rank) sibling = open.pop();
-    const parent = open.at(-1);
+    while (lineage.length > 0 && lineage[lineage.length - 1].rank >= rank) sibling = lineage.pop();
+    const parent = lineage.at(-1);
     if (parent && sibling && sibling.rank !== rank && rank >= 0)
       warnings.flaw(line, `${quoted(text)} lines up with no line above it.`, `It goes under ${quoted(parent.label)}.`);
-    open.push({ rank, label: hasChildren ? text.replace(/(?<=.):$/, "") : text });
-    if (open.length > MAX_PATH_DEPTH)
+    lineage.push({ rank, label: hasChildren ? text.replace(FINAL_COLON, "") : text });
+    if (lineage.length > MAX_PATH_DEPTH)
       throw refusalAt(line, `The outline is past the limit of ${MAX_PATH_DEPTH} levels.`);
-    return { line, id, path: open.map(({ label }) => label) };
+    return { line, id, path: lineage.map(({ label }) => label) };
   });
   const nested = entries.filter(({ path }) => path.length > 1);
   if (!options.format && nested.length > 0 && areFew(nested.length, entries.length)) {
@@ -84,8 +88,7 @@ export async function readOutline(file: SourceFile, records: ConceptRecords, opt
 /** A Markdown document has a title, and sentences between its lists. */
 function withoutProse(items: OutlineItem[], warnings: Warnings): OutlineItem[] {
   const isMostlyMarked = items.filter(({ isMarked }) => isMarked).length * 2 > items.length;
-  const isSentence = ({ text, isMarked }: OutlineItem): boolean =>
-    isMostlyMarked && !isMarked && /(\s\S+){3}[.!?]$/.test(text);
+  const isSentence = ({ text, isMarked }: OutlineItem): boolean => isMostlyMarked && !isMarked && SENTENCE.test(text);
   const sentences = items.filter(isSentence);
   if (sentences.length > 0)
     warnings.note(

@@ -10,14 +10,22 @@ import { slashSplitter } from "./slash-paths.js";
 
 export const EXPORT_HEADING = "# Format: id : path";
 const COMMENT = /^(#|\/\/)/;
-/** An id has no spaces unless it is quoted. */
-const WITH_ID = /^(?:"((?:[^"]|"")+)"|([^\s>]+))(?:\s+[-–:|=]\s+|\s*\t\s*)(.+)$|^(\d[\d.]*)(?:\s*[,;:]\s*)(.+)$/s;
+/** Such as `T1 - Tools` or `"T 1" : Tools`, or with a tab between. An id has no spaces unless it is quoted. */
+const ID_THEN_TEXT = /^(?:"((?:[^"]|"")+)"|([^\s>]+))(?:\s+[-–:|=]\s+|\s*\t\s*)(.+)$/s;
+/** Such as `1.2,Tools`. */
+const NUMBER_THEN_TEXT = /^(\d[\d.]*)(?:\s*[,;:]\s*)(.+)$/s;
+/** The lines have ids if there are more than so many different ones for each label. */
+const MIN_IDS_PER_LABEL = 0.8;
+const INDENTED_LINE = /\S\s*[\r\n][ \t]+[^\s#]/;
+/** A key that can be written without quotes, and is not read back as a comment or a part of the path. */
+const PLAIN_KEY = /^(?!\/\/)[^\s>"#]+$/;
+const LINES_PER_PIECE = 1000;
 
 export async function readPathList(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
   const lines: Line[] = [];
   for await (const line of file.lines()) if (!COMMENT.test(line.text)) lines.push(line);
   // Stray spaces in front of a path mean nothing, but in a list of labels they may.
-  if (!options.format && /\S\s*[\r\n][ \t]+[^\s#]/.test(file.head) && !lines.some(({ text }) => text.includes(">")))
+  if (!options.format && INDENTED_LINE.test(file.head) && !lines.some(({ text }) => text.includes(">")))
     records.warnings.note(
       undefined,
       "The spaces in front of some lines are ignored. format=outline reads them as levels.",
@@ -43,14 +51,21 @@ export function withIds(
   lines: readonly Line[],
   labelOf: (text: string) => string | undefined,
 ): (Line & { id?: string })[] {
-  const identified = lines.map(({ line, text }) => {
-    const [, quotedId, id, rest, number, afterNumber] = (WITH_ID.exec(text) ?? []) as (string | undefined)[];
-    return { line, id: quotedId?.replaceAll('""', '"') ?? id ?? number, text: rest ?? afterNumber ?? text };
-  });
+  const identified = lines.map(({ line, text }) => ({ line, ...splitId(text) }));
   const ids = new Set(identified.flatMap(({ id }) => id || []));
   if (ids.size === 0) return identified;
   const labels = new Set(identified.map(({ text }) => labelOf(text)));
-  return ids.size > 0.8 * labels.size ? identified : [...lines];
+  return ids.size > MIN_IDS_PER_LABEL * labels.size ? identified : [...lines];
+}
+
+function splitId(line: string): { id: string | undefined; text: string } {
+  const withId = ID_THEN_TEXT.exec(line);
+  if (withId) {
+    const [, quotedId, plainId, text] = withId;
+    return { id: quotedId ? quotedId.replaceAll('""', '"') : plainId, text };
+  }
+  const withNumber = NUMBER_THEN_TEXT.exec(line);
+  return withNumber ? { id: withNumber[1], text: withNumber[2] } : { id: undefined, text: line };
 }
 
 /**
@@ -80,11 +95,12 @@ export async function* writePathList({ concepts }: ExportedTaxonomy): AsyncGener
           `The graph is deeper than a path list's limit of ${MAX_PATH_DEPTH} levels. Export it as csv.`,
         );
       const path = [...above, escapedLabel(label)];
-      lines.push(`${/^(?!\/\/)[^\s>"#]+$/.test(key) ? key : `"${key.replaceAll('"', '""')}"`} : ${path.join(" > ")}\n`);
+      const id = PLAIN_KEY.test(key) ? key : `"${key.replaceAll('"', '""')}"`;
+      lines.push(`${id} : ${path.join(" > ")}\n`);
       write(key, path);
     }
   };
   write(undefined, []);
   yield `${EXPORT_HEADING}\n`;
-  for (const batch of chunks(lines, 1000)) yield batch.join("");
+  for (const batch of chunks(lines, LINES_PER_PIECE)) yield batch.join("");
 }

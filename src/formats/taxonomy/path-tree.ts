@@ -6,6 +6,13 @@ import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 
 export const MAX_PATH_DEPTH = 200;
+/** What stands between the labels of a path. */
+export const PATH_SIGN = /[>›»]/;
+const SPACED_SIGN = /(?<=\s)[>›»](?=\s|$)/;
+const UNESCAPED_SIGN = /(?<!\\)[>›»]/;
+const ESCAPED_CHARACTER = /\\([\\>›»#"])/g;
+/** A text that is too long for a key is cut by so many characters more, and ends in so many digits of its hash. */
+const LONG_KEY = { roomForHash: 20, hashDigits: 16 };
 
 export interface PathEntry {
   line?: number;
@@ -15,11 +22,11 @@ export interface PathEntry {
 
 /** In a file that has spaces around its separators, "Weight >5kg" is one label. A backslash keeps a `>` in a label too. */
 export function pathSplitter(samples: readonly string[]): (text: string) => string[] {
-  const separator = samples.some((sample) => /\s>\s/.test(sample)) ? /(?<=\s)[>›»](?=\s|$)/ : /(?<!\\)[>›»]/;
+  const separator = samples.some((sample) => /\s>\s/.test(sample)) ? SPACED_SIGN : UNESCAPED_SIGN;
   return (text) =>
     text
       .split(separator)
-      .map((label) => label.trim().replaceAll(/\\([\\>›»#"])/g, "$1"))
+      .map((label) => label.trim().replaceAll(ESCAPED_CHARACTER, "$1"))
       .filter(Boolean);
 }
 
@@ -29,7 +36,9 @@ export function escapedLabel(label: string): string {
 
 export function keyOfText(text: string): string {
   if (text.length <= MAX_LENGTH.key) return text;
-  return `${text.slice(0, MAX_LENGTH.key - 20).toWellFormed()}~${createHash("sha256").update(text).digest("hex").slice(0, 16)}`;
+  const start = text.slice(0, MAX_LENGTH.key - LONG_KEY.roomForHash).toWellFormed();
+  const hash = createHash("sha256").update(text).digest("hex").slice(0, LONG_KEY.hashDigits);
+  return `${start}~${hash}`;
 }
 
 /** Returns each entry's concept. Ancestors that have no entry of their own are created. */
@@ -46,10 +55,11 @@ export function addPaths(
   // A parent may be listed below its children. Where a path has several ids, the one listed last before a child is meant.
   const ids = new Map(entries.toReversed().flatMap(({ path, id }) => (id ? [[nameOf(path), id]] : [])));
   const linked = new Set<string>();
+  const linkOf = (key: string, path: readonly string[]): string => `${key}\n${path.join("\n")}`;
 
   function add(path: readonly string[], line: number | undefined): ConceptRecord {
     const record = records.obtain(ids.get(nameOf(path)) ?? keyOfText(nameOf(path)), line);
-    const link = `${record.key}\n${path.join("\n")}`;
+    const link = linkOf(record.key, path);
     if (linked.has(link)) return record;
     linked.add(link);
     records.addText(record, { kind: "PREFERRED_LABEL", value: path[path.length - 1] }, line);
@@ -59,7 +69,7 @@ export function addPaths(
 
   return entries.map(({ line, path, id }) => {
     if (id && ids.get(nameOf(path)) !== id && identity === "path") ids.set(nameOf(path), id);
-    if (id) linked.delete(`${id}\n${path.join("\n")}`);
+    if (id) linked.delete(linkOf(id, path));
     return add(path, line);
   });
 }

@@ -9,6 +9,9 @@ import {
   type RelationDeclaration,
 } from "../../common/concept-properties.js";
 
+/** A comma divides the `columns` option and "@" starts a language. The rest are control characters and lone surrogates. */
+const FORBIDDEN_CHARACTER = /[,@\p{Cc}\p{Cs}]/u;
+
 /** A file need not say more than the name, if the graph declares it. */
 export type PropertyField =
   | { role: "attribute"; name: string; type?: AttributeType; inherited: boolean }
@@ -28,11 +31,11 @@ export function relationField({ name, inverse }: RelationDeclaration): string {
 /** Undefined when the text is no such field. `related` is none, since it is among the texts. */
 export function parseField(text: string): PropertyField | undefined {
   const [role, name, ...details] = text.split(":").map((part) => part.normalize().trim().replaceAll(/\s+/g, " "));
-  if (!name || /[,@\p{Cc}\p{Cs}]/u.test(text)) return undefined;
-  if (role.toLowerCase() === "relation")
-    return details.length > 1 || name.toLowerCase() === RELATED
-      ? undefined
-      : { role: "relation", name, inverse: details.find(Boolean) };
+  if (!name || FORBIDDEN_CHARACTER.test(text)) return undefined;
+  if (role.toLowerCase() === "relation") {
+    if (details.length > 1 || name.toLowerCase() === RELATED) return undefined;
+    return { role: "relation", name, inverse: details.find(Boolean) };
+  }
   if (role.toLowerCase() !== "attribute") return undefined;
   const said = details.map((detail) => detail.toUpperCase());
   const type = ATTRIBUTE_TYPES.find((known) => said.includes(known));

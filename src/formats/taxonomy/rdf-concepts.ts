@@ -13,6 +13,10 @@ import type { RdfSyntax, Triple } from "./rdf-syntaxes.js";
 import { compact, DEFAULT_SCHEME, fieldOf, isLink, keyOf, SKOS_TERMS, SLUG_PROPERTY } from "./vocabulary.js";
 
 const MAX_TRIPLES = 5_000_000;
+const MAX_LISTED_PREDICATES = 200;
+// OBO ontologies name their properties by number.
+const OBO_DEFINITION = "obo:IAO_0000115";
+const OBO_REPLACED_BY = "obo:IAO_0100001";
 
 const KINDS = new Map<string, TextKind>([
   ...TEXT_KINDS.map((kind) => [`skos:${SKOS_TERMS[kind]}`, kind] as const),
@@ -20,7 +24,7 @@ const KINDS = new Map<string, TextKind>([
   ...["Exact", "Related", "Broad", "Narrow"].map(
     (scope) => [`oboInOwl:has${scope}Synonym`, "ALTERNATIVE_LABEL"] as const,
   ),
-  ["obo:IAO_0000115", "DEFINITION"],
+  [OBO_DEFINITION, "DEFINITION"],
 ]);
 /** What stands in for a label or a definition where there is none, and what it is where there is. */
 const STAND_INS = new Map<string, [TextKind, TextKind]>([
@@ -109,7 +113,10 @@ class RdfConcepts {
       .sort(([, a], [, b]) => b - a)
       .map(([predicate, count]) => `${predicate} (${count})`);
     if (listed.length > 0)
-      this.records.warnings.note(undefined, `These statements are not kept: ${listed.slice(0, 200).join(", ")}.`);
+      this.records.warnings.note(
+        undefined,
+        `These statements are not kept: ${listed.slice(0, MAX_LISTED_PREDICATES).join(", ")}.`,
+      );
   }
 
   #readConcept(record: ConceptRecord, triples: Triple[]): void {
@@ -144,17 +151,7 @@ class RdfConcepts {
       return true;
     }
     const kind = KINDS.get(predicate);
-    if (kind) {
-      const text =
-        triple.isLiteral || isLink(kind)
-          ? triple
-          : this.bySubject.get(object)?.find((inner) => ["skosxl:literalForm", "rdf:value"].includes(inner.predicate));
-      if (!text || (!text.isLiteral && isBlank(object))) return false;
-      const value = text.isLiteral ? text.object : keyOf(object);
-      if (value !== DEFAULT_SCHEME)
-        this.records.addText(record, { kind, value, language: isLink(kind) ? undefined : text.language }, line);
-      return true;
-    }
+    if (kind) return this.#readText(record, kind, triple);
     if (isBlank(object)) {
       const parents = predicate === "rdfs:subClassOf" ? this.#intersected(triple) : [];
       for (const { key } of parents) this.records.addParent(record, key, line);
@@ -162,12 +159,32 @@ class RdfConcepts {
     }
     if (predicate === "skos:broader" || predicate === "rdfs:subClassOf") {
       if (!TOP_CLASSES.has(compact(object))) this.records.addParent(record, keyOf(object), line);
-    } else if (predicate === "owl:deprecated" || object === "owl:DeprecatedClass")
+      return true;
+    }
+    if (predicate === "owl:deprecated" || object === "owl:DeprecatedClass") {
       record.deprecated = !/^(false|0)$/i.test(object);
-    else if (predicate === "dct:isReplacedBy" || predicate === "obo:IAO_0100001") {
+      return true;
+    }
+    if (predicate === "dct:isReplacedBy" || predicate === OBO_REPLACED_BY) {
       if (record.replacedBy) return false;
-      Object.assign(record, { deprecated: true, replacedBy: keyOf(object) });
-    } else return predicate === "rdf:type" && (this.conceptTypes.has(object) || CLASS_TYPES.has(object));
+      record.deprecated = true;
+      record.replacedBy = keyOf(object);
+      return true;
+    }
+    return predicate === "rdf:type" && (this.conceptTypes.has(object) || CLASS_TYPES.has(object));
+  }
+
+  /** Says whether the text was kept. It may stand in a node of its own, as a label of SKOS-XL does. */
+  #readText(record: ConceptRecord, kind: TextKind, triple: Triple): boolean {
+    const { object, line } = triple;
+    const text =
+      triple.isLiteral || isLink(kind)
+        ? triple
+        : this.bySubject.get(object)?.find((inner) => ["skosxl:literalForm", "rdf:value"].includes(inner.predicate));
+    if (!text || (!text.isLiteral && isBlank(object))) return false;
+    const value = text.isLiteral ? text.object : keyOf(object);
+    if (value !== DEFAULT_SCHEME)
+      this.records.addText(record, { kind, value, language: isLink(kind) ? undefined : text.language }, line);
     return true;
   }
 

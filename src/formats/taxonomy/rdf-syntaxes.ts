@@ -8,11 +8,15 @@ import { RdfXmlParser } from "rdfxml-streaming-parser";
 import { messageOf, quoted, Refusal } from "../../common/refusal.js";
 import { refusalAt, type Warnings } from "../records.js";
 import type { SourceFile } from "../source-file.js";
-import { checkNesting, isLanguageMap, jsonText } from "./json-values.js";
+import { checkNesting, isLanguageMap, jsonText, MAX_PARSER_MESSAGE } from "./json-values.js";
 import { PREFIXES, STAND_IN_CONTEXT } from "./vocabulary.js";
 
 const MAX_NESTING = 200;
 const MAX_ENTITY_CHARACTERS = 500;
+const ENTITY_DECLARATION = /<!ENTITY\s+(\S+)\s+([^>]*)/g;
+/** In quotes, with no markup and no other entity in it. */
+const PLAIN_ENTITY_VALUE = /^["'][^&%<]*["']\s*$/;
+/** The terms of JSON-LD whose values are texts. */
 const TEXT_TERM = /(label|note|definition|example|comment)$/i;
 /** For a file whose IRIs are relative, and which names no base. */
 const BASE = "http://example.org/imported";
@@ -45,7 +49,7 @@ function tripleOf({ subject, predicate, object }: Quad, line: number): Triple {
 function syntaxRefusal(syntax: string, error: unknown): Refusal {
   return error instanceof Refusal
     ? error
-    : new Refusal("INVALID", `The file is not valid ${syntax}: ${messageOf(error).slice(0, 300)}`);
+    : new Refusal("INVALID", `The file is not valid ${syntax}: ${messageOf(error).slice(0, MAX_PARSER_MESSAGE)}`);
 }
 
 export function unreadOwlSyntax(syntax: string): Refusal {
@@ -70,6 +74,7 @@ export const parseTurtle: RdfSyntax = async (file, take) => {
   input.emit("end");
 };
 
+/** Refuses deep nesting, entities that could expand, and XML that is not RDF. It also gives each triple its line. */
 class GuardedXmlParser extends RdfXmlParser {
   #depth = 0;
   #text = "";
@@ -87,8 +92,8 @@ class GuardedXmlParser extends RdfXmlParser {
   }
 
   protected override onDoctype(doctype: string): void {
-    for (const [, name, value] of doctype.matchAll(/<!ENTITY\s+(\S+)\s+([^>]*)/g)) {
-      if (/^["'][^&%<]*["']\s*$/.test(value) && value.length <= MAX_ENTITY_CHARACTERS) continue;
+    for (const [, name, value] of doctype.matchAll(ENTITY_DECLARATION)) {
+      if (PLAIN_ENTITY_VALUE.test(value) && value.length <= MAX_ENTITY_CHARACTERS) continue;
       const rule = `Only plain text of up to ${MAX_ENTITY_CHARACTERS} characters is allowed.`;
       throw new Refusal("INVALID", `The XML entity ${quoted(name)} is external, nested or too long. ${rule}`);
     }
@@ -160,12 +165,10 @@ export const parseJsonLd: RdfSyntax = async (file, take, warnings) => {
     for (const [predicate, values] of Object.entries(node["@reverse"] ?? {}) as [string, JsonNode[]][]) {
       for (const value of values) take({ subject: walk(value), predicate, object: subject, isLiteral: false });
     }
-    for (const [predicate, values] of Object.entries(node).filter(
-      ([key, values]) => key !== "@type" && Array.isArray(values),
-    )) {
-      for (const value of (values as JsonNode[]).flatMap(
-        (item) => (item["@list"] as JsonNode[] | undefined) ?? [item],
-      )) {
+    for (const [predicate, values] of Object.entries(node)) {
+      if (predicate === "@type" || !Array.isArray(values)) continue;
+      const items = (values as JsonNode[]).flatMap((item) => (item["@list"] as JsonNode[] | undefined) ?? [item]);
+      for (const value of items) {
         const isLiteral = "@value" in value;
         const object = isLiteral ? String(value["@value"]) : walk(value);
         if (!predicate.startsWith("@")) take({ subject, predicate, object, isLiteral, language: value["@language"] });

@@ -31,7 +31,8 @@ export function reconcileTexts(
     );
 }
 
-const inSlot = (a: ConceptText, b: ConceptText): boolean => a.kind === b.kind && a.language === b.language;
+/** A slot is one kind of text in one language. */
+const inSameSlot = (a: ConceptText, b: ConceptText): boolean => a.kind === b.kind && a.language === b.language;
 
 /** Says whether there were any. A label that the concept has stays one, so that importing twice changes nothing. */
 function turnLabelsIntoDefinitions(record: ConceptRecord, stored: readonly ConceptText[]): boolean {
@@ -50,9 +51,9 @@ function adoptShownLanguage(record: ConceptRecord, stored: readonly ConceptText[
   for (const plain of record.texts.filter(({ kind, language }) => DEMOTED[kind] && !language)) {
     const language = bestText(stored, plain.kind, [graphLanguage])?.language;
     if (!language || fitOf(language, graphLanguage) === 0) continue;
-    if (stored.some((text) => inSlot(text, plain))) continue;
+    if (stored.some((text) => inSameSlot(text, plain))) continue;
     const tagged = { ...plain, language };
-    const given = record.texts.find((text) => inSlot(text, tagged));
+    const given = record.texts.find((text) => inSameSlot(text, tagged));
     record.texts = [...record.texts.filter((text) => text !== plain), ...(given ? [] : [tagged])];
     if (given && given.value !== plain.value) record.rivalTexts = [...(record.rivalTexts ?? []), tagged];
   }
@@ -61,18 +62,18 @@ function adoptShownLanguage(record: ConceptRecord, stored: readonly ConceptText[
 /** Of several labels for one language, the edited one is that which the concept has never had. The others are demoted. */
 function preferEditedTexts(record: ConceptRecord, stored: readonly ConceptText[], warnings: Warnings): void {
   for (const first of record.texts) {
-    const rivals = record.rivalTexts?.filter((text) => inSlot(text, first)) ?? [];
+    const rivals = record.rivalTexts?.filter((text) => inSameSlot(text, first)) ?? [];
     const demotedKind = DEMOTED[first.kind];
     if (rivals.length === 0 || !demotedKind) continue;
     const isStoredAs = (kind: TextKind, text: ConceptText): boolean =>
-      stored.some((other) => inSlot(other, { ...text, kind }) && other.value === text.value);
+      stored.some((other) => inSameSlot(other, { ...text, kind }) && other.value === text.value);
     const candidates = [first, ...rivals];
     const current = candidates.find((text) => isStoredAs(text.kind, text));
     const edited = candidates.find((text) => text !== current && !isStoredAs(demotedKind, text));
     const winner = current ? (edited ?? current) : first;
     const losers = candidates.filter((text) => text !== winner).map((text) => ({ ...text, kind: demotedKind }));
     const isWinnerDemoted = (text: ConceptText): boolean =>
-      inSlot(text, { ...winner, kind: demotedKind }) && text.value === winner.value;
+      inSameSlot(text, { ...winner, kind: demotedKind }) && text.value === winner.value;
     const others = record.texts.filter((text) => text !== first && !isWinnerDemoted(text));
     record.texts = distinctTexts([winner, ...others, ...losers]);
     if (current && winner !== current && winner !== first)

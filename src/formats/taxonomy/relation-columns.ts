@@ -5,6 +5,10 @@ import type { Role } from "./column-roles.js";
 
 /** The share of values that must fit a role. Real lists have a few that do not. */
 const MOST = 0.8;
+const MAX_COLUMNS = 10;
+/** Such as A01.111. */
+const DOTTED_CODE = /^[A-Z]{0,3}\d*(\.\w+)*$/;
+// What the middle column of "child is-a parent" says, and that of "parent has-child child".
 const UPWARDS = /(^|[:#/])(is[ _-]?a|broader|subclass[ _]?of|child[ _]?of|has[ _]?parent|hypernym)$/i;
 const DOWNWARDS = /(^|[:#/])(narrower|parent[ _]?of|has[ _]?child|hyponym)$/i;
 export const NO_PARENT = /^(|null|none|0|-1|-|\\N)$/i;
@@ -36,7 +40,7 @@ function holdsCodes(values: string[]): boolean {
   const listed = new Set(values);
   const dotted = values.filter((value) => parentCode(value));
   return (
-    values.every((value) => /^[A-Z]{0,3}\d*(\.\w+)*$/.test(value) && value) &&
+    values.every((value) => DOTTED_CODE.test(value) && value) &&
     share(dotted, (code) => listed.has(parentCode(code))) >= MOST
   );
 }
@@ -44,7 +48,7 @@ function holdsCodes(values: string[]): boolean {
 /** Undefined when the values show nothing. */
 export function guessRoles(rows: string[][]): Guess | undefined {
   const width = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
-  if (width < 2 || width > 10) return undefined;
+  if (width < 2 || width > MAX_COLUMNS) return undefined;
   const columns = range(width).map((index) => rows.map((cells) => cells.at(index) ?? ""));
   const padded = (...roles: Role[]): Role[] => range(width).map((index) => roles.at(index) ?? "ignored");
   const [first, second] = columns;
@@ -60,8 +64,9 @@ export function guessRoles(rows: string[][]): Guess | undefined {
   if (columns.some((values) => values.length > 1 && isWordy(values.slice(0, 1)) && values.slice(1).every(isId)))
     return undefined;
   const startsWithIds = first.every(isId);
-  if (width === 2 && startsWithIds === second.every((value) => isId(value) || !value))
-    return guessDirection(first, second);
+  const endsWithIds = second.every((value) => isId(value) || !value);
+  // Two columns of the same sort are children and parents.
+  if (width === 2 && startsWithIds === endsWithIds) return guessDirection(first, second);
 
   const ids = new Set(first);
   const namesIds = (values: string[]): boolean =>
@@ -81,9 +86,8 @@ export function guessRoles(rows: string[][]): Guess | undefined {
   // The first column then numbers the relations, since a term with two parents has two rows.
   if (!pairs.isUndecided || third.some((value) => terms.has(value)))
     return { ...pairs, roles: padded("ignored", ...pairs.roles) };
-  return {
-    roles: padded("id", "label", share(third, (value) => value.split(" ").length > 3) > 0.5 ? "definition" : "ignored"),
-  };
+  const holdsSentences = share(third, (value) => value.split(" ").length > 3) > 0.5;
+  return { roles: padded("id", "label", holdsSentences ? "definition" : "ignored") };
 }
 
 function childRole(values: string[]): Role {
@@ -92,8 +96,11 @@ function childRole(values: string[]): Role {
 
 /** A taxonomy fans out, so it has clearly fewer parents than children. */
 function guessDirection(left: string[], right: string[]): Guess {
-  const [lefts, rights] = [left, right].map((values) => distinct(values.filter(Boolean)));
-  const reason = `it has ${counted(Math.min(lefts, rights), "different value")}, and the other ${Math.max(lefts, rights)}`;
-  const roles: Role[] = lefts < rights ? ["parent", childRole(right)] : [childRole(left), "parent"];
-  return { roles, reason, isUndecided: Math.min(lefts, rights) >= MOST * Math.max(lefts, rights) };
+  const leftCount = distinct(left.filter(Boolean));
+  const rightCount = distinct(right.filter(Boolean));
+  const fewer = Math.min(leftCount, rightCount);
+  const more = Math.max(leftCount, rightCount);
+  const reason = `it has ${counted(fewer, "different value")}, and the other ${more}`;
+  const roles: Role[] = leftCount < rightCount ? ["parent", childRole(right)] : [childRole(left), "parent"];
+  return { roles, reason, isUndecided: fewer >= MOST * more };
 }

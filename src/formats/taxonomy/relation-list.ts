@@ -2,6 +2,7 @@
 import { parse } from "csv-parse/sync";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
+import type { Row } from "../delimited.js";
 import { onLine, refusalAt, type Warnings } from "../records.js";
 import { type Line, type SourceFile, splitLines } from "../source-file.js";
 import { KIND_OF_ROLE, parseRole, type Role } from "./column-roles.js";
@@ -18,20 +19,26 @@ const VAGUE_HEADER =
   /^\??(source|target|from|to|subject|predicate|object|relation|s|p|o|term|hyponym|hypernym|(sub|super)class)$/i;
 /** As SPARQL writes a text. */
 const TAGGED_TEXT = /^"(.*)"@([a-z][\w-]*)$/i;
+/** Blank, a comment, or a code fence. */
+const NO_CONTENT = /^[\s,;]*$|^\s*(#|```)/;
+/** Such as `1.2. Tools` or `1.2 - Tools`. */
+const CODE_THEN_LABEL = /^\s*(\S+?)\.?\s+(?:[-–:]\s+)?(.*)$/;
+/** A cell in quotes that is no `TAGGED_TEXT`. */
+const QUOTED_CELL = /(^|[\t;,|])"(?!.*"@)/;
+const UNCLOSED_QUOTE = /^"[^"]*$/;
+const BRACKETED_IRI = /^<(\S+)>$/;
+const PATH_OF_LABELS = /\s[>›»]\s|\p{L}>\p{L}/u;
+/** A head of more characters than this may be only the start of its file, and so end within a line. */
+const LONG_HEAD = 10_000;
 
-interface Row {
-  line: number;
-  cells: string[];
-}
-
-const isContent = ({ text }: Line): boolean => !/^[\s,;]*$|^\s*(#|```)/.test(text);
+const isContent = ({ text }: Line): boolean => !NO_CONTENT.test(text);
 
 function cellsOf(text: string, separator: string): string[] {
-  if (separator === " ") return /^\s*(\S+?)\.?\s+(?:[-–:]\s+)?(.*)$/.exec(text)?.slice(1) ?? [text];
-  const cells = /(^|[\t;,|])"(?!.*"@)/.test(text)
+  if (separator === " ") return CODE_THEN_LABEL.exec(text)?.slice(1) ?? [text];
+  const cells = QUOTED_CELL.test(text)
     ? parse(text, { delimiter: separator, relax_quotes: true, skip_records_with_error: true }).at(0)
     : undefined;
-  const values = (cells ?? text.split(separator)).map((cell) => cell.trim().replace(/^<(\S+)>$/, "$1"));
+  const values = (cells ?? text.split(separator)).map((cell) => cell.trim().replace(BRACKETED_IRI, "$1"));
   return values.slice(0, values.findLastIndex(Boolean) + 1);
 }
 
@@ -46,17 +53,16 @@ function bodyOf(rows: Row[]): Row[] {
 /** The separator, and what the values show under it. */
 function layoutOf({ head, extension }: SourceFile): { separator: string; guess: Guess } | undefined {
   const all = head.split(/\r\n|\n|\r/, SAMPLE_LINES).map((text, line) => ({ line, text }));
-  // The last line of a long file's head is cut short.
-  const lines = (head.length > 10_000 ? all.slice(0, -1) : all).filter(isContent);
-  if (lines.filter(({ text }) => /\s[>›»]\s|\p{L}>\p{L}/u.test(text)).length * 4 > lines.length) return undefined;
+  const lines = (head.length > LONG_HEAD ? all.slice(0, -1) : all).filter(isContent);
+  if (lines.filter(({ text }) => PATH_OF_LABELS.test(text)).length * 4 > lines.length) return undefined;
   for (const separator of SEPARATORS) {
     if (lines.filter(({ text }) => text.trim().includes(separator)).length * 2 <= lines.length) continue;
     const rows = bodyOf(lines.map(({ line, text }) => ({ line, cells: cellsOf(text, separator) })));
     const guess = guessRoles(rows.map(({ cells }) => cells));
+    if (!guess) continue;
     // In plain text, "Apples, green" is one label.
-    const isSeparator = separator === "\t" || (separator !== " " && ["csv", "tsv"].includes(extension));
-    if (guess && (guess.isCoded || (isSeparator && (separator === "\t" || !guess.isUndecided))))
-      return { separator, guess };
+    const dividesCells = separator !== " " && ["csv", "tsv"].includes(extension);
+    if (guess.isCoded || separator === "\t" || (dividesCells && !guess.isUndecided)) return { separator, guess };
   }
   return undefined;
 }
@@ -77,7 +83,7 @@ export async function readRelationList(
   for await (const { line, text } of splitLines(file.text())) {
     if (!isContent({ line, text })) continue;
     const cells = cellsOf(text, layout.separator);
-    if (cells.some((cell) => /^"[^"]*$/.test(cell)))
+    if (cells.some((cell) => UNCLOSED_QUOTE.test(cell)))
       throw refusalAt(line, "A quote opens here and does not close on this line. Give such a file a header row.");
     all.push({ line, cells });
   }
@@ -116,9 +122,9 @@ function reversed(roles: Role[]): Role[] {
 }
 
 function undecided({ roles }: Guess, { line, cells }: Row): Refusal {
-  const [child, parent] = [roles, reversed(roles)]
-    .map((reading) => quoted(cells.at(reading.indexOf("parent")) ?? ""))
-    .reverse();
+  const parentUnder = (reading: Role[]): string => quoted(cells.at(reading.indexOf("parent")) ?? "");
+  const parent = parentUnder(roles);
+  const child = parentUnder(reversed(roles));
   return refusalAt(
     line,
     `Neither a header nor the values show which column holds the parents. Import with columns=${roles.join()} ` +
@@ -149,8 +155,9 @@ function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
     record.isOnlyMentioned = false;
     for (const role of roles) {
       const kind = KIND_OF_ROLE.get(role);
-      const [, value = cell(role), language] = (TAGGED_TEXT.exec(cell(role)) ?? []) as (string | undefined)[];
-      if (kind) records.addText(record, { kind, value, language }, line);
+      if (!kind) continue;
+      const tagged = TAGGED_TEXT.exec(cell(role));
+      records.addText(record, { kind, value: tagged?.[1] ?? cell(role), language: tagged?.[2] }, line);
     }
     const parent = cell("parent");
     if (!parent || (NO_PARENT.test(parent) && !records.has(parent))) continue;

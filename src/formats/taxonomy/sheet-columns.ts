@@ -6,6 +6,7 @@ import { type ColumnRole, KIND_OF_ROLE, type Role, spelledOutRole, spellRole } f
 import { bareLanguage, withLanguageAfter, withLanguageBefore } from "./header-languages.js";
 import type { ReadingOptions } from "./options.js";
 import {
+  BARE_DESCRIPTION,
   CHILD,
   DESCRIPTION,
   DESCRIPTIONS,
@@ -56,7 +57,7 @@ export class SheetColumns {
     return this.has("label", "level", "levelId", "path");
   }
 
-  /** A sheet either names its concepts, or says something about ids. */
+  /** Whether the columns suffice: a sheet either names its concepts, or says something about ids. */
   get isEnough(): boolean {
     const facts: Role[] = ["parent", "synonyms", "deprecated", "replacedBy", ...PROPERTY_ROLES, ...KIND_OF_ROLE.keys()];
     return this.isLabelled || (this.has("id") && this.has(...facts));
@@ -75,7 +76,7 @@ export class SheetColumns {
     return places.find((place) => place >= 0);
   }
 
-  /** Unless the column has a role, or another has this one. */
+  /** Gives a column its role, unless it has one, or another has this one. */
   give(place: number | undefined, column: ColumnRole): void {
     const isTaken = [...this.roles.values()].some((other) => spellRole(other) === spellRole(column));
     if (place !== undefined && !this.roles.has(place) && !isTaken) this.roles.set(place, column);
@@ -199,8 +200,9 @@ function addLabelsAndDefinitions(columns: SheetColumns): void {
   if (!columns.isLabelled) {
     columns.give(columns.find(DESCRIPTIONS), { role: "label" });
     for (const { place, language } of descriptions) columns.give(place, { role: "label", language });
-    columns.fallbackLabelHeader = columns.placesOf("label").map((place) => columns.headers[place].trim())[0];
+    const labelPlace = columns.placesOf("label").at(0);
+    columns.fallbackLabelHeader = labelPlace === undefined ? undefined : columns.headers[labelPlace].trim();
   }
-  columns.give(columns.find(["description", "desc", DESCRIPTIONS[1]]), { role: "definition" });
+  columns.give(columns.find(["description", "desc", BARE_DESCRIPTION]), { role: "definition" });
   for (const { place, language } of descriptions) columns.give(place, { role: "definition", language });
 }

@@ -27,6 +27,7 @@ export class SheetConcepts {
     readonly records: ConceptRecords,
   ) {
     const roles = [...columns.roles];
+    // Reversed, so that the first column with each role wins.
     this.#places = Object.fromEntries(roles.toReversed().map(([place, { role }]) => [role, place]));
     this.#fields = roles.flatMap(([place, { role, field, language }]) =>
       field ? { place, add: records.field(`${role}:${field}`, language) } : [],

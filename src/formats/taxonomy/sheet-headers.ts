@@ -8,9 +8,11 @@ import { SKOS_TERMS } from "./vocabulary.js";
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).map(headerKey).join("|")})`;
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`, "u");
 
+/** The words for a concept. */
 const THING = "(?:category|concept|term|node|class|item|topic|taxonomy)";
 const FOREIGN_THING = anyOf(`kategorie kategorien begriff catégorie terme categoría término categorie kategori kategoria
   категория категории 分类 类目 类别 カテゴリ`);
+/** In any language, perhaps after an "of", as in "nom de catégorie". */
 const ANY_THING = `(?:(?:de|dela|della|da|du)?(?:${THING}|${FOREIGN_THING}))`;
 const PARENT = "(?:parent|broader)";
 const FOREIGN_PARENT = anyOf(`eltern elternelement übergeordnet übergeordnete übergeordneter übergeordnetes oberbegriff
@@ -50,6 +52,7 @@ export const LOOSE_ID = /^(?!parent|level|tier|lang).*code$/;
 export const PLAIN_ID = whole("id|uniqueid|key|identifier|uri|iri");
 export const CHILD = whole("(?:child|narrower)(?:name|label)?");
 
+/** A header for some part of the parent, in either order: "Parent code" or "Code du parent". */
 const ofParent = (part: string): RegExp => {
   const parent = `(?:del?|du|do)?${ANY_THING}?(?:${PARENT}|${FOREIGN_PARENT})${ANY_THING}?`;
   return whole(`${parent}${part}|${part}${parent}`);
@@ -66,9 +69,14 @@ export const HEADERS = {
   ],
   parentLabel: [whole(`${PARENT}${THING}?(name|label|title)`), ofParent(`(?:pref|preferred)?${NAME}`)],
   id: [
-    ...["id", "uniqueid", "key", "identifier"],
+    "id",
+    "uniqueid",
+    "key",
+    "identifier",
     whole(`(${THING}|child)(id|code|key)`),
-    ...["code", "uri", "iri"],
+    "code",
+    "uri",
+    "iri",
     whole(`(${THING}|child|narrower)(uri|iri)`),
     LOOSE_ID,
     whole(`${ID}${ANY_THING}?|${ANY_THING}${ID}`),
@@ -78,10 +86,14 @@ export const HEADERS = {
     "fullname",
     whole(`${ANY_THING}?${anyOf("路径 pfad chemin ruta percorso caminho ścieżka sökväg путь パス")}${ANY_THING}?`),
   ],
-  label: [...["label", "name", "preflabel", "preferredlabel"], whole(`${THING}(name|label|title)`), "title", "名称"],
+  label: ["label", "name", "preflabel", "preferredlabel", whole(`${THING}(name|label|title)`), "title", "名称"],
   definition: [whole(DEFINITION)],
   synonyms: [
-    ...["synonyms", "synonym", "altlabels", "alternativelabels", "aliases"],
+    "synonyms",
+    "synonym",
+    "altlabels",
+    "alternativelabels",
+    "aliases",
     whole(anyOf("synonyme synonymes sinónimos sinonimi synoniemen синонимы 同义词")),
   ],
   deprecated: ["deprecated", "obsolete"],
@@ -92,7 +104,8 @@ export const HEADERS = {
 export const FOREIGN_LABEL = whole(`${NAME}${ANY_THING}?|${ANY_THING}${NAME}`);
 /** For want of any in `HEADERS`. */
 export const LAST_RESORT_LABELS = [whole(THING), /(name|label|title)$/, FOREIGN_LABEL, whole(FOREIGN_THING)];
-export const DESCRIPTIONS = [/description$/, whole(DESCRIPTION)];
+export const BARE_DESCRIPTION = whole(DESCRIPTION);
+export const DESCRIPTIONS = [/description$/, BARE_DESCRIPTION];
 
 /** The header under which a kind of text is exported. */
 export function textHeader(kind: TextKind, language: string | undefined): string {

@@ -12,6 +12,10 @@ import { LEVEL_NAME } from "./sheet-headers.js";
 import type { SheetHead } from "./sheet-reading.js";
 
 const FOR_A_FLAT_LIST = "For a flat list, import with hierarchy=none.";
+/** Such as "2", "2.0" or "Level 2". */
+const DEPTH_NUMBER = /^\p{L}*\s*(\d+)(\.0)?$/u;
+/** The share of an outline's rows that may lie more than one level below the row before. */
+const MAX_SKIPPING_SHARE = 0.2;
 const NEEDS: Record<Hierarchy, string> = {
   parents: "a parent column and a label column",
   levels: "level columns",
@@ -71,9 +75,7 @@ export function depthsOf(rows: Row[], columns: SheetColumns, hierarchy: "depth" 
   const values = rows.map((row) => cellAt(row, place));
   // Names such as "Section" and "Division" come up from the top down.
   const names = unique(values).filter((value) => LEVEL_NAME.test(headerKey(value)));
-  return values.map((value) =>
-    names.includes(value) ? names.indexOf(value) : Number(/^\p{L}*\s*(\d+)(\.0)?$/u.exec(value)?.[1]),
-  );
+  return values.map((value) => (names.includes(value) ? names.indexOf(value) : Number(DEPTH_NUMBER.exec(value)?.[1])));
 }
 
 /** Whether the rows start at the top and go down one step at a time, as those of an outline do. */
@@ -82,7 +84,8 @@ function formsOutline(depths: number[]): boolean {
   if (steps.length < 2 || steps.some(Number.isNaN) || depths[0] !== steps[0]) return false;
   const rank = new Map(steps.map((depth, index) => [depth, index]));
   const ranks = depths.map((depth) => rank.get(depth) ?? 0);
-  return ranks.filter((own, index) => own > ranks[index - 1] + 1).length <= 0.2 * ranks.length;
+  const skipping = ranks.filter((own, index) => own > ranks[index - 1] + 1);
+  return skipping.length <= MAX_SKIPPING_SHARE * ranks.length;
 }
 
 export interface Codes extends CodeTree {
@@ -120,10 +123,10 @@ export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings)
   const codes = columns.has("id") ? codesIn(judged, columns) : undefined;
   if (showsDepths(rows, head, codes?.isConvincing ? codes : undefined, note)) return { hierarchy: "depth" };
 
-  const link = codes?.parents.entries().next().value?.map(quoted).join(" under ");
+  const exampleLink = codes?.parents.entries().next().value?.map(quoted).join(" under ");
   if (codes?.isConvincing) {
     note(
-      `The parents come from the codes in ${columnName(columns, codes.place)}, which put ${link}. ${FOR_A_FLAT_LIST}`,
+      `The parents come from the codes in ${columnName(columns, codes.place)}, which put ${exampleLink}. ${FOR_A_FLAT_LIST}`,
     );
     return { hierarchy: "codes", codes };
   }
@@ -134,7 +137,9 @@ export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings)
     return { hierarchy: "indentation" };
   }
   if (codes && codes.parents.size * 2 > judged.length)
-    note(`The ids are read as plain ids, so the list is flat. To put ${link} and so on, import with hierarchy=codes.`);
+    note(
+      `The ids are read as plain ids, so the list is flat. To put ${exampleLink} and so on, import with hierarchy=codes.`,
+    );
   return { hierarchy: "none" };
 }
 
@@ -152,11 +157,11 @@ function showsDepths(
   const place = columns.placesOf("depth").at(0);
   if (place === undefined) return false;
   const depths = depthsOf(rows, columns, "depth");
-  const neverRises = depths.every((depth, index) => index === 0 || depth >= depths[index - 1]);
-  if (codes && (neverRises || !followsOrder(rows, codes))) return false;
+  const onlyDeepens = depths.every((depth, index) => index === 0 || depth >= depths[index - 1]);
+  if (codes && (onlyDeepens || !followsOrder(rows, codes))) return false;
   if (chosen.has(place)) return true;
   // Rows that are sorted by depth would all go under the last row of the level above.
-  const isSortedByDepth = neverRises && depths[1] === depths[0] && depths.at(-2) !== depths[0];
+  const isSortedByDepth = onlyDeepens && depths[1] === depths[0] && depths.at(-2) !== depths[0];
   const rule = "each row under the nearest less deep one above it";
   if (formsOutline(depths) && !isSortedByDepth) {
     const byCodes = codes ? " For parents by the codes, import with hierarchy=codes." : "";
@@ -173,12 +178,12 @@ function showsDepths(
 
 /** Whether each code's parent is the row above it or an ancestor of that row. */
 function followsOrder(rows: Row[], { place, parents }: Codes): boolean {
-  const open: string[] = [];
+  const lineage: string[] = [];
   return rows.every((row) => {
     const code = cellAt(row, place);
     const parent = parents.get(code);
-    open.length = parent ? open.lastIndexOf(parent) + 1 : 0;
-    open.push(code);
-    return !parent || open.length > 1;
+    lineage.length = parent ? lineage.lastIndexOf(parent) + 1 : 0;
+    lineage.push(code);
+    return !parent || lineage.length > 1;
   });
 }

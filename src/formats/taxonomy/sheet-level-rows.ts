@@ -28,7 +28,7 @@ export function levelReader(columns: SheetColumns): (row: Row) => Step[] {
       id: own.find(([, { role }]) => role === "levelId")?.[0],
     }));
   const nameOfId = new Map<string, string>();
-  let last: (Step | undefined)[] = [];
+  let currentSteps: (Step | undefined)[] = [];
   return (row) => {
     const steps = levels.map(({ level, names, id: idPlace }) => {
       const id = cellAt(row, idPlace);
@@ -39,11 +39,13 @@ export function levelReader(columns: SheetColumns): (row: Row) => Step[] {
       return name ? { level, name, id, row } : undefined;
     });
     const first = Math.max(0, steps.findIndex(Boolean));
-    last = [...last.slice(0, first), ...steps.slice(first)];
+    currentSteps = [...currentSteps.slice(0, first), ...steps.slice(first)];
     // A short branch may be filled up with copies of its last level.
     const isCopy = (step: Step, above?: Step): boolean =>
       step.id !== "" && step.id === above?.id && step.name === above.name;
-    return last.filter((step) => step !== undefined).filter((step, index, all) => !isCopy(step, all[index - 1]));
+    return currentSteps
+      .filter((step) => step !== undefined)
+      .filter((step, index, all) => !isCopy(step, all[index - 1]));
   };
 }
 
@@ -98,19 +100,7 @@ function dropUntaggedCopy(record: ConceptRecord): void {
 
 /** The key of the last of some steps. Where each level or branch counts from 1 again, it takes in the ids above it. */
 function levelKeys(stepsOfRows: Step[][], warnings: Warnings): (steps: Step[]) => string | undefined {
-  const joined = (steps: Step[]): string => steps.map(({ id, name }) => id || name).join(".");
-  const seen = new Map<string, { name: string; place: string }>();
-  const clash = stepsOfRows
-    .flatMap((steps) =>
-      steps.filter(({ id, name }, depth) => {
-        if (!id) return false;
-        const place = joined(steps.slice(0, depth + 1));
-        const first = seen.get(id) ?? { name, place };
-        seen.set(id, first);
-        return first.name !== name && first.place !== place;
-      }),
-    )
-    .at(0);
+  const clash = firstClash(stepsOfRows);
   if (clash)
     warnings.note(
       clash.row.line,
@@ -118,6 +108,26 @@ function levelKeys(stepsOfRows: Step[][], warnings: Warnings): (steps: Step[]) =
     );
   return (steps) => {
     const { id } = steps[steps.length - 1];
-    return id ? (clash ? joined(steps) : id) : undefined;
+    if (!id) return undefined;
+    return clash ? joinedIds(steps) : id;
   };
+}
+
+function joinedIds(steps: Step[]): string {
+  return steps.map(({ id, name }) => id || name).join(".");
+}
+
+/** The first step whose id has come before with another name, on another path. */
+function firstClash(stepsOfRows: Step[][]): Step | undefined {
+  const firstUses = new Map<string, { name: string; path: string }>();
+  for (const steps of stepsOfRows) {
+    for (const [depth, step] of steps.entries()) {
+      if (!step.id) continue;
+      const path = joinedIds(steps.slice(0, depth + 1));
+      const first = firstUses.get(step.id);
+      if (!first) firstUses.set(step.id, { name: step.name, path });
+      else if (first.name !== step.name && first.path !== path) return step;
+    }
+  }
+  return undefined;
 }

@@ -9,7 +9,14 @@ import { DEFINITION, DESCRIPTION, ID, LEVEL_NAME, NAME, NUMBER, NUMBERED_LEVEL }
 /** The share of a level's values that must have one parent. Some, such as "Other", have several. */
 const MOSTLY_NESTED = 0.7;
 const SUBCATEGORY = /^(sub)*category$/;
+const CHINESE_DIGITS = "一二三四五六七八九";
+/** As in 二级, which is "level two". */
+const CHINESE_LEVEL_NUMBER = new RegExp(`^[${CHINESE_DIGITS}](?=级)`);
+const ONLY_NUMBER = /^\D*(\d{1,3})\D*$/;
+/** One word with a digit in it, or a few capitals. */
+const CODE = /^(\S*\d\S*|[A-Z]{1,3})$/;
 
+/** Each pattern finds the stem before or after the part's word: "familytitle" or "nomdefamille". */
 const PARTS = Object.entries({
   id: `(?:${ID}|${NUMBER})`,
   name: NAME,
@@ -41,10 +48,8 @@ export interface LevelRoles {
 }
 
 function parseKey(key: string): Omit<LevelColumn, "place"> {
-  const spelled = key.replace(/^[一二三四五六七八九](?=级)/, (digit) =>
-    String("一二三四五六七八九".indexOf(digit) + 1),
-  );
-  const digits = /^\D*(\d{1,3})\D*$/.exec(spelled)?.[1];
+  const spelled = key.replace(CHINESE_LEVEL_NUMBER, (digit) => String(CHINESE_DIGITS.indexOf(digit) + 1));
+  const digits = ONLY_NUMBER.exec(spelled)?.[1];
   const words = digits ? spelled.replace(digits, "") : spelled;
   const number = digits ? Number(digits) : undefined;
   if (NUMBERED_LEVEL.test(words) || LEVEL_NAME.test(words)) return { stem: words, number };
@@ -67,7 +72,7 @@ function parseHeader(header: string, place: number): LevelColumn {
 
 function holdsCodes(rows: Row[], { place }: LevelColumn): boolean {
   const values = rows.map((row) => cellAt(row, place)).filter(Boolean);
-  return values.length > 0 && values.every((value) => /^(\S*\d\S*|[A-Z]{1,3})$/.test(value));
+  return values.length > 0 && values.every((value) => CODE.test(value));
 }
 
 /** A bare "Family" holds ids beside "Family Title", and names beside "Family Code". */
@@ -87,9 +92,13 @@ function levelOf(columns: LevelColumn[], rows: Row[]): Level {
 
 function rolesOf(levels: Level[]): [number, ColumnRole][] {
   return levels.flatMap(({ id, names, definitions }, index) => {
-    const as = (role: ColumnRole["role"], columns: LevelColumn[]): [number, ColumnRole][] =>
+    const withRole = (role: ColumnRole["role"], columns: LevelColumn[]): [number, ColumnRole][] =>
       columns.map(({ place, language }) => [place, { role, level: index + 1, ...(language && { language }) }]);
-    return [...as("levelId", id ? [id] : []), ...as("level", names), ...as("definition", definitions)];
+    return [
+      ...withRole("levelId", id ? [id] : []),
+      ...withRole("level", names),
+      ...withRole("definition", definitions),
+    ];
   });
 }
 
@@ -132,18 +141,23 @@ function withoutLoneId(levels: Level[]): Level[] {
   return ids.length === 1 && ids[0].stem === "category" ? levels.map((level) => ({ ...level, id: undefined })) : levels;
 }
 
+/** Whether most names of the lower level stand under only one name of the upper. */
+function nestsUnder(upper: Level, lower: Level, rows: Row[]): boolean {
+  const links = rows
+    .map((row) => ({ parent: cellAt(row, upper.names[0].place), child: cellAt(row, lower.names[0].place) }))
+    .filter(({ parent, child }) => parent && child);
+  const linksOfChildren = [...groupBy(links, ({ child }) => child).values()];
+  const withOneParent = linksOfChildren.filter((own) => own.every(({ parent }) => parent === own[0].parent));
+  return withOneParent.length >= MOSTLY_NESTED * linksOfChildren.length;
+}
+
 /** From the top down. Undefined when the values speak against their being levels. */
 function inNestedOrder(levels: Level[], rows: Row[], hasLabels: boolean): Level[] | undefined {
   if (rows.length === 0) return levels;
   const areKnown = levels.every(({ stem }) => LEVEL_NAME.test(stem));
   if (hasLabels && levels.some(({ names }) => holdsCodes(rows, names[0]))) return undefined;
   const nests = (order: Level[]): boolean =>
-    order.slice(1).every((lower, index) => {
-      const places = [order[index], lower].map(({ names }) => names[0].place);
-      const pairs = rows.map((row) => places.map((place) => cellAt(row, place))).filter((pair) => pair.every(Boolean));
-      const parents = [...groupBy(pairs, ([, child]) => child).values()].map((own) => new Set(own.map(([up]) => up)));
-      return parents.filter(({ size }) => size === 1).length >= MOSTLY_NESTED * parents.length;
-    });
+    order.slice(1).every((lower, index) => nestsUnder(order[index], lower, rows));
   const distinct = ({ names }: Level): number => new Set(rows.map((row) => cellAt(row, names[0].place))).size;
   if (!areKnown) return nests(levels) && distinct(levels[0]) < distinct(levels[levels.length - 1]) ? levels : undefined;
   return [levels, levels.toReversed()].find(nests) ?? (hasLabels ? undefined : levels);

@@ -11,11 +11,14 @@ import { levelReader } from "./sheet-level-rows.js";
 
 /** What databases and spreadsheets write where there is no parent. */
 const NO_PARENT = /^(null|none|nan|n\/a|-|(0|-1)(\.0+)?|\\N)$/i;
+/** With more than 15 digits, it might not be read exactly. */
 const NUMBER = /^\d{1,15}([.,]\d+)?$/;
 const ZERO_DECIMALS = /[.,]0+$/;
 
 const labelOf = ({ texts, key }: ConceptRecord): string =>
   texts.find(({ kind }) => kind === "PREFERRED_LABEL")?.value ?? key;
+
+const positionText = (parent: string | undefined): string => (parent ? `under ${quoted(parent)}` : "at the top");
 
 export async function readByParents(
   rows: AsyncIterable<Row>,
@@ -33,8 +36,9 @@ export async function readByParents(
     for (const parent of named.length > 0 ? named : [concepts.cell(row, "parentLabel")])
       if (parent) records.addParent(record, parent, row.line);
     const levels = levelsIn?.(row).map(({ name }) => oneLine(name));
-    if (levels?.length)
-      secondOpinions.push({ record, line: row.line, parent: levels.at(levels.at(-1) === labelOf(record) ? -2 : -1) });
+    if (!levels?.length) continue;
+    const endsInOwnLabel = levels.at(-1) === labelOf(record);
+    secondOpinions.push({ record, line: row.line, parent: levels.at(endsInOwnLabel ? -2 : -1) });
   }
   resolveParents(concepts, isWorkbook);
 
@@ -42,14 +46,14 @@ export async function readByParents(
     const byId = record.parents
       .filter(({ key }) => key !== record.key && records.has(key))
       .map(({ key }) => labelOf(records.obtain(key, line)));
-    if (byId.length === record.parents.length && (parent ? !byId.includes(parent) : byId.length > 0)) {
-      const [first, second] = [byId.at(0), parent].map((label) => (label ? `under ${quoted(label)}` : "at the top"));
-      records.warnings.flaw(
-        line,
-        `The parent id puts ${quoted(labelOf(record))} ${first}, but the level columns put it ${second}.`,
-        "The parent id wins.",
-      );
-    }
+    const areAllKnown = byId.length === record.parents.length;
+    const disagrees = parent ? !byId.includes(parent) : byId.length > 0;
+    if (!areAllKnown || !disagrees) continue;
+    records.warnings.flaw(
+      line,
+      `The parent id puts ${quoted(labelOf(record))} ${positionText(byId.at(0))}, but the level columns put it ${positionText(parent)}.`,
+      "The parent id wins.",
+    );
   }
 }
 
@@ -75,7 +79,8 @@ function resolveParents({ columns, records }: SheetConcepts, isWorkbook: boolean
     return named.at(0)?.key ?? (holdsIds ? findNumber(text) : undefined);
   }
 
-  for (const record of records.all.filter(({ parents }) => !holdsIds || parents.some(({ key }) => !records.has(key)))) {
+  const unresolved = records.all.filter(({ parents }) => !holdsIds || parents.some(({ key }) => !records.has(key)));
+  for (const record of unresolved) {
     record.parents = record.parents.flatMap(({ key: text, line }) => {
       const whole = find(text, line);
       if (!whole && NO_PARENT.test(text)) return [];

@@ -6,6 +6,10 @@ import { MAX_PATH_DEPTH, pathSplitter } from "./path-tree.js";
 import type { SheetConcepts } from "./sheet-concepts.js";
 import { slashSplitter } from "./slash-paths.js";
 
+const SIGN_OR_SPACED_SLASH = /[>›»]|\s\/\s/;
+const NEVER_IN_AN_ADDRESS = /[\s>›»]/;
+const ADDRESS_SEPARATOR = /[/.,|\\]/;
+
 type Splitter = (text: string) => string[];
 
 export function readByPaths(rows: Row[], concepts: SheetConcepts, options: ReadingOptions): void {
@@ -38,7 +42,7 @@ function keepingLabels(split: Splitter, texts: string[], labels: string[]): Spli
 
 /** Slashes are surely separators where the labels are what follows them. */
 function slashesByLabels(rows: Row[], texts: string[], concepts: SheetConcepts): "/" | undefined {
-  if (texts.some((text) => /[>›»]|\s\/\s/.test(text))) return undefined;
+  if (texts.some((text) => SIGN_OR_SPACED_SLASH.test(text))) return undefined;
   const ending = rows.filter((row, index) => concepts.label(row) && texts[index].endsWith(`/${concepts.label(row)}`));
   return ending.length * 2 >= rows.length ? "/" : undefined;
 }
@@ -46,8 +50,8 @@ function slashesByLabels(rows: Row[], texts: string[], concepts: SheetConcepts):
 /** Paths of ids or slugs, such as 1/4/9 or /garden/hoses, give each row an address and no labels. False if they are none. */
 function readByAddresses(rows: Row[], texts: string[], concepts: SheetConcepts): boolean {
   const { records } = concepts;
-  if (texts.some((text) => /[\s>›»]/.test(text))) return false;
-  const paths = texts.map((text) => text.split(/[/.,|\\]/).filter(Boolean));
+  if (texts.some((text) => NEVER_IN_AN_ADDRESS.test(text))) return false;
+  const paths = texts.map((text) => text.split(ADDRESS_SEPARATOR).filter(Boolean));
   const addresses = new Map(paths.map((path, index) => [path.join("/"), index]));
   const parentOf = (path: string[]): number | undefined => addresses.get(path.slice(0, -1).join("/"));
   const nested = paths.filter(({ length }) => length > 1);

@@ -22,6 +22,11 @@ import { LOOSE_ID, PLAIN_ID } from "./sheet-headers.js";
 const SAMPLE_ROWS = 5000;
 const IGNORED: ColumnRole = { role: "ignored" };
 
+/** Of the headers that end in "code", these say that it is the concept's own. */
+const OWN_CODE = /^(category|concept|term|class)?code$/;
+/** The share of rows that may repeat a key. A true key may have the odd duplicate, which gets a warning of its own. */
+const TOLERATED_REPEATS = { clearHeader: 0.3, looseHeader: 0.05, looseHeaderBesidePaths: 0 };
+
 export interface SheetHead {
   header?: Row;
   columns: SheetColumns;
@@ -84,10 +89,9 @@ function withDistinctKeys(
   }
 }
 
-/** A key comes again on each row of its concept, so only a value that stands beside different labels counts as repeating. */
+/** Why the column at `place` cannot hold the keys. Undefined if it can. */
 function objectionToKey(columns: SheetColumns, place: number, sample: Row[]): string | undefined {
-  const isLoose =
-    LOOSE_ID.test(columns.keys[place]) && !/^(category|concept|term|class)?code$/.test(columns.keys[place]);
+  const isLoose = LOOSE_ID.test(columns.keys[place]) && !OWN_CODE.test(columns.keys[place]);
   const hasPaths = columns.has("level", "path");
   if (isLoose && columns.has("levelId") && !columns.has("label")) return "the levels have ids of their own";
   const keys = new Set(sample.map((row) => cellAt(row, place)));
@@ -95,16 +99,23 @@ function objectionToKey(columns: SheetColumns, place: number, sample: Row[]): st
   if (parents.some((parent) => parent && keys.has(parent))) return undefined;
   if (PLAIN_ID.test(columns.keys[place]) && (!hasPaths || columns.has("parent"))) return undefined;
 
-  const labels = columns.placesOf("label");
-  const levels = columns.placesOf("level");
-  const paths = columns.placesOf("path");
-  const labelOf = (row: Row): string =>
-    [...labels, ...levels.toReversed()].map((label) => cellAt(row, label)).find(Boolean) ??
-    cellAt(row, paths.at(0))
-      .split(/[>›»/]/)
-      .at(-1)
-      ?.trim() ??
-    "";
+  const repeats = repeatedKeys(columns, place, sample);
+  const toleratedIfLoose = hasPaths ? TOLERATED_REPEATS.looseHeaderBesidePaths : TOLERATED_REPEATS.looseHeader;
+  const tolerated = isLoose ? toleratedIfLoose : TOLERATED_REPEATS.clearHeader;
+  if (repeats.length > tolerated * sample.length && (isLoose || hasPaths || repeats.length > 1))
+    return `values such as ${quoted(repeats[0])} repeat`;
+  return isLoose && !hasPaths && columns.isLabelled && keys.has("") ? "some rows have no value in it" : undefined;
+}
+
+/** A key comes again on each row of its concept, so only a value that stands beside different labels counts as repeating. */
+function repeatedKeys(columns: SheetColumns, place: number, sample: Row[]): string[] {
+  const labelPlaces = [...columns.placesOf("label"), ...columns.placesOf("level").toReversed()];
+  const pathPlace = columns.placesOf("path").at(0);
+  const labelOf = (row: Row): string | undefined => {
+    const label = labelPlaces.map((labelPlace) => cellAt(row, labelPlace)).find(Boolean);
+    const path = cellAt(row, pathPlace).split(/[>›»/]/);
+    return label ?? path.at(-1)?.trim();
+  };
   const firstLabels = new Map<string, string>();
   const repeats: string[] = [];
   for (const row of sample) {
@@ -114,11 +125,7 @@ function objectionToKey(columns: SheetColumns, place: number, sample: Row[]): st
     if (!firstLabels.has(key)) firstLabels.set(key, label);
     else if (firstLabels.get(key) !== label) repeats.push(key);
   }
-  // A true key may have the odd duplicate, which gets a warning of its own.
-  const tolerated = isLoose ? (hasPaths ? 0 : 0.05) : 0.3;
-  if (repeats.length > tolerated * sample.length && (isLoose || hasPaths || repeats.length > 1))
-    return `values such as ${quoted(repeats[0])} repeat`;
-  return isLoose && !hasPaths && columns.isLabelled && keys.has("") ? "some rows have no value in it" : undefined;
+  return repeats;
 }
 
 /** The places of the columns that are read, after a warning about the others. */

@@ -104,14 +104,16 @@ function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConc
 /** A row goes under the nearest one above it that is less deep. */
 function readByDepths(rows: Row[], depths: number[], concepts: SheetConcepts, options: ReadingOptions): void {
   const { records } = concepts;
-  const open: number[] = [];
+  /** The indexes of the latest row and of its ancestors, from the top down. */
+  const branch: number[] = [];
   const lineages = rows.map((row, index) => {
     if (Number.isNaN(depths[index]))
       throw refusalAt(row.line, `The depth ${quoted(concepts.cell(row, "depth"))} is not a whole number.`);
-    while (open.length > 0 && depths[open[open.length - 1]] >= depths[index]) open.pop();
-    if (open.push(index) > MAX_PATH_DEPTH)
+    while (branch.length > 0 && depths[branch[branch.length - 1]] >= depths[index]) branch.pop();
+    branch.push(index);
+    if (branch.length > MAX_PATH_DEPTH)
       throw refusalAt(row.line, `The row is past the limit of ${MAX_PATH_DEPTH} levels.`);
-    return [...open];
+    return [...branch];
   });
   if (rows.every((row) => concepts.cell(row, "id"))) {
     const added = rows.map((row) => concepts.add(row));

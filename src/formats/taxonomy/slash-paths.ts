@@ -7,6 +7,8 @@ import { MAX_PATH_DEPTH } from "./path-tree.js";
 
 /** With at least this share of parents listed, a list is taken to name every ancestor. */
 const NEARLY_ALL = 0.75;
+const OTHER_SEPARATOR_OR_URL = /\s[>›»]\s|\p{L}[>›»]\p{L}|:\/\//u;
+const SPACED_SLASH = /\s\/\s/;
 
 /**
  * Splits the texts of a path list or a path column at their slashes. Undefined when they are no separators: some text has a
@@ -17,14 +19,13 @@ export function slashSplitter(
   chosen: ReadingOptions["pathSeparator"],
   warnings: Warnings,
 ): ((text: string) => string[]) | undefined {
-  if (chosen === ">" || (!chosen && texts.some((text) => /\s[>›»]\s|\p{L}[>›»]\p{L}|:\/\//u.test(text))))
-    return undefined;
+  if (chosen === ">" || (!chosen && texts.some((text) => OTHER_SEPARATOR_OR_URL.test(text)))) return undefined;
   // Where separators have spaces around them, a bare slash is part of a label.
   const isSpaced =
-    texts.filter((text) => /\s\/\s/.test(text)).length * 2 > texts.filter((text) => text.includes("/")).length;
+    texts.filter((text) => SPACED_SLASH.test(text)).length * 2 > texts.filter((text) => text.includes("/")).length;
   const split = (text: string): string[] =>
     text
-      .split(isSpaced ? /\s\/\s/ : "/")
+      .split(isSpaced ? SPACED_SLASH : "/")
       .map((label) => label.trim())
       .filter(Boolean);
   if (chosen) return split;
@@ -38,7 +39,8 @@ export function slashSplitter(
   const underListed = nested.filter((path) => listed.has(path.slice(0, -1).join("/"))).length;
   const underShared = nested.filter(([root]) => listed.has(root) || isSharedRoot(root)).length;
   const areRooted = texts.every((text) => !text || text.startsWith("/"));
-  const example = quoted(nested[0].join(isSpaced ? " / " : "/"));
+  const slash = isSpaced ? " / " : "/";
+  const example = quoted(nested[0].join(slash));
   if (!areRooted && (underShared * 2 <= nested.length || underShared * 3 < paths.length)) {
     if (nested.length * 2 > paths.length)
       warnings.note(undefined, `${example} is read as one label. If it is a path, import with pathSeparator=/.`);
@@ -53,7 +55,7 @@ export function slashSplitter(
     const path = parts.slice(0, 1);
     for (let end = 1; end < parts.length; end++) {
       if (listed.has(parts.slice(0, end).join("/")) || (end === 1 && isSharedRoot(parts[0]))) path.push(parts[end]);
-      else path[path.length - 1] += `${isSpaced ? " / " : "/"}${parts[end]}`;
+      else path[path.length - 1] += slash + parts[end];
     }
     return path;
   };

@@ -43,11 +43,12 @@ export function isLink(kind: TextKind): boolean {
 /** Holds the concepts that are in no scheme of their own, since SKOS tools look for one. */
 export const DEFAULT_SCHEME = "urn:taxograft:scheme";
 const KEY_PREFIX = "urn:taxograft:key:";
+/** A URL, or a URN that is not one of ours, with no character that Turtle forbids in an IRI. */
+const USABLE_IRI = /^([a-z][a-z\d+.-]*:\/\/|urn:(?!taxograft:))[^\s\p{Cc}<>"{}|^`\\]+$/iu;
 
 /** A key that is no IRI is wrapped in one, and unwrapped on import. */
 export function iriOf(key: string): string {
-  const isIri = /^([a-z][a-z\d+.-]*:\/\/|urn:(?!taxograft:))[^\s\p{Cc}<>"{}|^`\\]+$/iu.test(key);
-  return isIri ? key : KEY_PREFIX + encodeURIComponent(key);
+  return USABLE_IRI.test(key) ? key : KEY_PREFIX + encodeURIComponent(key);
 }
 
 export function keyOf(iri: string): string {
