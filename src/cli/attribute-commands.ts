@@ -12,7 +12,7 @@ interface AttributeFlags {
   own?: boolean;
 }
 
-const ATTRIBUTE = "name type choices inherited";
+const ATTRIBUTE_FIELDS = "name type choices inherited";
 
 export function declareAttributeCommands(): void {
   const attributes = program.command("attributes").description("manage the typed values that concepts can have");
@@ -28,7 +28,7 @@ export function declareAttributeCommands(): void {
     .option("--own", "do not let concepts inherit it from their ancestors")
     .action((graph: string, name: string, { type, choices, own }: AttributeFlags) => {
       const input = { graph, name, type: enumValueOf(type), choices, inherited: !own };
-      return run((client) => commit(client, "declareAttribute", input, `attribute { ${ATTRIBUTE} }`));
+      return run((client) => commit(client, "declareAttribute", input, `attribute { ${ATTRIBUTE_FIELDS} }`));
     });
   attributes
     .command("remove <graph> <name>")
@@ -37,7 +37,7 @@ export function declareAttributeCommands(): void {
 }
 
 async function listAttributes(client: Client, graph: string): Promise<Result> {
-  const fields = `attributes { ${ATTRIBUTE} }`;
+  const fields = `attributes { ${ATTRIBUTE_FIELDS} }`;
   const { attributes } = await client.readFields<{ attributes: AttributeDeclaration[] }>(graph, fields);
   const rows = attributes.map(({ name, type, inherited, choices }) => [
     name,

@@ -11,7 +11,7 @@ import { type Labelled, pathText } from "./suggestion-kinds.js";
 
 const SHOWN_TERMS = 1000;
 
-interface Nested {
+interface NestedTerm {
   label: string;
   confidence: number;
   path: Labelled[];
@@ -44,7 +44,7 @@ export function declareBuildCommands(): void {
     .command("group <graph>")
     .description("queue a new concept for each clear group among the children of a wide parent")
     .option("--under <key>", "only this concept and those below it")
-    .action((graph: string, flags: Parameters<typeof group>[2]) => run((client) => group(client, graph, flags)));
+    .action((graph: string, flags: { under?: string }) => run((client) => group(client, graph, flags)));
 }
 
 /** Nests a file of terms, shows the tree, and approves what is sure enough if that is asked for. */
@@ -54,7 +54,7 @@ async function build(client: Client, graph: string, path: string, { above, ...fl
   const fields = `reviewQueue(filter: $filter, first: ${SHOWN_TERMS}) {
     totalCount nodes { confidence ... on ParentSuggestion { label termPath path { key label } } }
   }`;
-  type Queue = { reviewQueue: { totalCount: number; nodes: Nested[] } };
+  type Queue = { reviewQueue: { totalCount: number; nodes: NestedTerm[] } };
   const { reviewQueue } = await client.readQueue<Queue>(graph, fields, { jobId: job, kind: "PARENT", bestOnly: true });
   const { totalCount, nodes: terms } = reviewQueue;
   const lines = [
@@ -72,7 +72,7 @@ async function build(client: Client, graph: string, path: string, { above, ...fl
 }
 
 /** Each term with its confidence, indented under its parent. The graph's own concepts have none. */
-function treeLines(terms: readonly Nested[]): string[] {
+function treeLines(terms: readonly NestedTerm[]): string[] {
   type Row = { steps: string[]; confidence: number };
   const linesOf = (rows: readonly Row[], depth: number): string[] =>
     [...groupBy(rows, ({ steps }) => steps[depth])]

@@ -15,6 +15,12 @@ interface ClassifyFlags {
   output?: string;
 }
 
+interface FilingFlags {
+  above?: number;
+  under?: string;
+  newConcepts: boolean;
+}
+
 const DEFAULT_LIMIT = 5;
 
 export function declareClassifyCommands(): void {
@@ -44,9 +50,7 @@ export function declareClassifyCommands(): void {
     .option("--above <confidence>", "then approve those with at least this confidence", confidence)
     .option("--under <key>", "only this concept and those below it")
     .option("--no-new-concepts", "suggest no new concept for the entities that fit none")
-    .action((graph: string, flags: Parameters<typeof fileEntities>[2]) =>
-      run((client) => fileEntities(client, graph, flags)),
-    );
+    .action((graph: string, flags: FilingFlags) => run((client) => fileEntities(client, graph, flags)));
 }
 
 async function classifyItem(client: Client, graph: string, flags: ClassifyFlags): Promise<Result> {
@@ -78,7 +82,7 @@ async function classifyFile(
 async function fileEntities(
   client: Client,
   graph: string,
-  { above, under, newConcepts }: { above?: number; under?: string; newConcepts: boolean },
+  { above, under, newConcepts }: FilingFlags,
 ): Promise<Result> {
   const input = { graph, newConcepts, subtreeId: await idOfKey(client, graph, under) };
   const { job } = await client.mutate<{ job: { id: string } }>("classifyEntities", input, "job { id }");

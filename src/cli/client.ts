@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, quoted, Refusal, type RefusalCode } from "../common/refusal.js";
-import { showProgress } from "./progress.js";
+import { ALMOST_DONE, showProgress } from "./progress.js";
 
 const POLL_MS = 200;
 
@@ -47,7 +47,9 @@ function routeOf(graph: string, route: string, options: RouteOptions): string {
 }
 
 function refusalOf({ errors }: Answer): Refusal {
-  const { message = "The server gave no reason.", extensions: { code = "INVALID" } = {} } = errors?.[0] ?? {};
+  const error = errors?.at(0);
+  const message = error?.message ?? "The server gave no reason.";
+  const code = error?.extensions?.code ?? "INVALID";
   return new Refusal(
     code,
     code === "UNAUTHENTICATED" ? `${message} Commands take theirs from TAXOGRAFT_KEY.` : message,
@@ -61,16 +63,16 @@ export class Client {
     private readonly interrupted: AbortSignal,
   ) {}
 
-  /** The value of the one root field. */
+  /** The value of the one root field. With `signal` null, Ctrl-C does not cut the request short. */
   async query<T>(query: string, variables: object, signal: AbortSignal | null = this.interrupted): Promise<T> {
     const body = JSON.stringify({ query, variables });
-    const answer = (await (
-      await this.#fetch("/graphql", { method: "POST", body, signal }, "application/json")
-    ).json()) as Answer;
+    const response = await this.#fetch("/graphql", { method: "POST", body, signal }, "application/json");
+    const answer = (await response.json()) as Answer;
     if (answer.errors) throw refusalOf(answer);
     return Object.values(answer.data ?? {})[0] as T;
   }
 
+  /** For a query whose one argument is an `input`, as those to the models are. */
   ask<T>(name: string, input: object, selection: string): Promise<T> {
     return this.query(`query ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} } }`, { input });
   }
@@ -95,7 +97,8 @@ export class Client {
 
   async mutate<T>(name: string, input: object, selection = ""): Promise<T> {
     const payload = await this.mutateInPart<T>(name, input, selection);
-    for (const { code, message } of payload.userErrors) throw new Refusal(code, message);
+    const error = payload.userErrors.at(0);
+    if (error) throw new Refusal(error.code, error.message);
     return payload;
   }
 
@@ -108,7 +111,7 @@ export class Client {
   /** Shows a job's progress until it has succeeded, and returns the fields selected. */
   async follow<T>(title: string, id: string, selection: string): Promise<T> {
     await this.address.startWorker?.();
-    for (; !this.interrupted.aborted; await sleep(POLL_MS)) {
+    while (!this.interrupted.aborted) {
       const job = await this.query<(JobState & T) | null>(
         `query ($id: ID!) { job(id: $id) { status progress stage error ${selection} } }`,
         { id },
@@ -120,7 +123,8 @@ export class Client {
       }
       if (job?.status !== "QUEUED" && job?.status !== "RUNNING")
         throw new Refusal("INVALID", job?.error ?? "The job was cancelled.");
-      showProgress(title, Math.min(job.progress, 0.99), job.stage ?? "waiting");
+      showProgress(title, Math.min(job.progress, ALMOST_DONE), job.stage ?? "waiting");
+      await sleep(POLL_MS);
     }
     await this.mutate("cancelJob", { jobId: id });
     throw this.interrupted.reason;
@@ -193,5 +197,6 @@ async function save(response: Response, path: string | undefined): Promise<void>
 }
 
 export async function requireFile(path: string): Promise<void> {
-  if (!(await stat(path).catch(() => undefined))?.isFile()) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
+  const found = await stat(path).catch(() => undefined);
+  if (!found?.isFile()) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
 }

@@ -3,7 +3,7 @@ import type { Result } from "./output.js";
 
 export type Change = { id: string; revision: number; summary: string } | null;
 
-export const CHANGE = "change { id revision summary }";
+export const CHANGE_SELECTION = "change { id revision summary }";
 
 /** Gives the revision, which is what `undo` takes. */
 export function changeText(change: Change): string {
@@ -15,7 +15,7 @@ export async function commit(client: Client, mutation: string, input: object, se
   const { userErrors: _, ...payload } = await client.mutate<{ change: Change; userErrors: [] }>(
     mutation,
     input,
-    `${selection} ${CHANGE}`,
+    `${selection} ${CHANGE_SELECTION}`,
   );
   return { json: payload, text: changeText(payload.change) };
 }

@@ -5,7 +5,7 @@ import type { Client } from "./client.js";
 
 const KEYS_PER_QUERY = 1000;
 
-const IDS = `query ($graph: String!, $release: String, $keys: [String!]!) {
+const IDS_QUERY = `query ($graph: String!, $release: String, $keys: [String!]!) {
   graph(key: $graph, release: $release) { conceptsByKeys(keys: $keys, orSuccessor: false) { id } }
 }`;
 
@@ -18,7 +18,7 @@ export async function idsOfKeys(client: Client, graph: string, keys: string[], r
   type Found = { conceptsByKeys: ({ id: string } | null)[] };
   const ids: string[] = [];
   for (const batch of chunks(keys, KEYS_PER_QUERY)) {
-    const { conceptsByKeys } = await client.readGraph<Found>(IDS, { graph, release, keys: batch });
+    const { conceptsByKeys } = await client.readGraph<Found>(IDS_QUERY, { graph, release, keys: batch });
     for (const [index, concept] of conceptsByKeys.entries()) {
       if (!concept) throw noSuchConcept(batch[index]);
       ids.push(concept.id);

@@ -19,24 +19,24 @@ interface TypedText {
   language?: string;
 }
 
-interface Stored {
+interface StoredTexts {
   id: string;
   version: number;
   texts: ConceptText[];
 }
 
-const TEXTS = `query ($graph: String!, $key: String!) {
+const TEXTS_QUERY = `query ($graph: String!, $key: String!) {
   graph(key: $graph) { concept(key: $key) { id version texts { kind value language } } }
 }`;
 
-async function readTexts(client: Client, graph: string, key: string): Promise<Stored> {
-  const { concept } = await client.readGraph<{ concept: Stored | null }>(TEXTS, { graph, key });
+async function readTexts(client: Client, graph: string, key: string): Promise<StoredTexts> {
+  const { concept } = await client.readGraph<{ concept: StoredTexts | null }>(TEXTS_QUERY, { graph, key });
   if (!concept) throw noSuchConcept(key);
   return concept;
 }
 
 /** The version keeps this from saving over what somebody else has written since the texts were read. */
-function saveTexts(client: Client, { id, version }: Stored, texts: object[]): Promise<Result> {
+function saveTexts(client: Client, { id, version }: StoredTexts, texts: object[]): Promise<Result> {
   return commit(client, "setConceptTexts", { conceptId: id, version, texts });
 }
 

@@ -4,7 +4,7 @@ import type { DiffEntry, DiffKind } from "../publishing/diff.js";
 import type { Client } from "./client.js";
 import { afterOption, enumValueOf, limitOption } from "./flags.js";
 import { cellOf, countsText, differenceRows, type Result, table, wordsOfEnum } from "./output.js";
-import { footerOf, PAGE, type Page, type PageFlags } from "./paging.js";
+import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 
 interface DiffFlags extends PageFlags {
@@ -33,12 +33,12 @@ const KIND_FLAGS: Record<DiffKind, string> = {
   REORDERED: "reordered",
 };
 
-const DIFF = `query ($graph: String!, $from: String!, $to: String, $kind: DiffKind, $limit: Int!, $after: String) {
+const DIFF_QUERY = `query ($graph: String!, $from: String!, $to: String, $kind: DiffKind, $limit: Int!, $after: String) {
   graph(key: $graph) {
     diff(from: $from, to: $to) {
       counts { kind count }
       entries(kind: $kind, first: $limit, after: $after) {
-        ${PAGE} nodes { kind key label newKey differences { name language before after } }
+        ${PAGE_FIELDS} nodes { kind key label newKey differences { name language before after } }
       }
     }
   }
@@ -74,7 +74,11 @@ async function showDiff(
   sides: { graph: string; from: string; to?: string },
   { kind, ...page }: DiffFlags,
 ): Promise<Result> {
-  const { diff } = await client.readGraph<{ diff: Diff }>(DIFF, { ...sides, ...page, kind: kind && enumValueOf(kind) });
+  const { diff } = await client.readGraph<{ diff: Diff }>(DIFF_QUERY, {
+    ...sides,
+    ...page,
+    kind: kind && enumValueOf(kind),
+  });
   const { counts, entries } = diff;
   if (counts.length === 0) return { json: diff, text: "Nothing differs." };
   if (entries.totalCount === 0) return { json: diff, text: "There is no difference of that kind." };

@@ -16,7 +16,7 @@ interface Entities {
   nodes: { key: string | null; name: string; concepts: { nodes: { label: string }[] } }[];
 }
 
-const ENTITIES = `query ($graph: String!, $search: String, $unfiled: Boolean! = false, $limit: Int!, $after: String) {
+const ENTITIES_QUERY = `query ($graph: String!, $search: String, $unfiled: Boolean! = false, $limit: Int!, $after: String) {
   graph(key: $graph) {
     entities(search: $search, unfiled: $unfiled, first: $limit, after: $after) {
       totalCount
@@ -40,7 +40,7 @@ export function declareEntityCommand(): void {
 }
 
 async function listEntities(client: Client, graph: string, flags: EntityFlags): Promise<Result> {
-  const answer = await client.readGraph<{ entities: Entities }>(ENTITIES, { graph, ...flags });
+  const answer = await client.readGraph<{ entities: Entities }>(ENTITIES_QUERY, { graph, ...flags });
   const { totalCount, pageInfo, nodes } = answer.entities;
   const rows = nodes.map(({ key, name, concepts }) => [key, name, concepts.nodes.map(({ label }) => label).join("; ")]);
   const more = pageInfo.hasNextPage ? ` For more, add --after ${pageInfo.endCursor}` : "";

@@ -4,7 +4,7 @@ import type { Effect, EffectKind } from "../graph/history/effects.js";
 import type { Client } from "./client.js";
 import { afterOption, limitOption, wholeNumber } from "./flags.js";
 import { cellOf, differenceRows, type Result, table, wordsOfEnum } from "./output.js";
-import { footerOf, PAGE, type Page, type PageFlags } from "./paging.js";
+import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 
 interface HistoryFlags extends PageFlags {
@@ -21,22 +21,22 @@ interface Change {
   undoneBy: { revision: number } | null;
 }
 
-const CHANGE = "id revision kind summary actor apiKey createdAt undoneBy { revision }";
+const CHANGE_FIELDS = "id revision kind summary actor apiKey createdAt undoneBy { revision }";
 
-const CHANGES = `query ($graph: String!, $search: String, $limit: Int!, $after: String) {
-  graph(key: $graph) { changes(search: $search, first: $limit, after: $after) { ${PAGE} nodes { ${CHANGE} } } }
+const CHANGES_QUERY = `query ($graph: String!, $search: String, $limit: Int!, $after: String) {
+  graph(key: $graph) { changes(search: $search, first: $limit, after: $after) { ${PAGE_FIELDS} nodes { ${CHANGE_FIELDS} } } }
 }`;
 
-const ONE_CHANGE = `query ($graph: String!, $revision: Int!, $limit: Int!, $after: String) {
+const ONE_CHANGE_QUERY = `query ($graph: String!, $revision: Int!, $limit: Int!, $after: String) {
   graph(key: $graph) {
     change(revision: $revision) {
-      ${CHANGE}
-      effects(first: $limit, after: $after) { ${PAGE} nodes { kind action title differences { name language before after } } }
+      ${CHANGE_FIELDS}
+      effects(first: $limit, after: $after) { ${PAGE_FIELDS} nodes { kind action title differences { name language before after } } }
     }
   }
 }`;
 
-type OpenedChange = Change & { effects: Page<Effect & { kind: EffectKind }> };
+type ChangeWithEffects = Change & { effects: Page<Effect & { kind: EffectKind }> };
 
 export function declareHistoryCommands(): void {
   program
@@ -59,8 +59,13 @@ export function declareHistoryCommands(): void {
     .action((graph: string, revision: number) => run((client) => undoRevision(client, graph, revision)));
 }
 
-async function readChange(client: Client, graph: string, revision: number, flags: HistoryFlags): Promise<OpenedChange> {
-  const { change } = await client.readGraph<{ change: OpenedChange | null }>(ONE_CHANGE, {
+async function readChange(
+  client: Client,
+  graph: string,
+  revision: number,
+  flags: HistoryFlags,
+): Promise<ChangeWithEffects> {
+  const { change } = await client.readGraph<{ change: ChangeWithEffects | null }>(ONE_CHANGE_QUERY, {
     graph,
     revision,
     ...flags,
@@ -70,7 +75,9 @@ async function readChange(client: Client, graph: string, revision: number, flags
 }
 
 function authorOf({ actor, apiKey }: Change): string {
-  return [actor !== apiKey && actor, apiKey && `(key ${apiKey})`].filter(Boolean).join(" ");
+  // An actor that gave no name of its own has that of its key.
+  const name = actor === apiKey ? null : actor;
+  return [name, apiKey && `(key ${apiKey})`].filter(Boolean).join(" ");
 }
 
 function summaryOf({ summary, undoneBy }: Change): string {
@@ -78,7 +85,7 @@ function summaryOf({ summary, undoneBy }: Change): string {
 }
 
 async function listChanges(client: Client, graph: string, flags: HistoryFlags): Promise<Result> {
-  const { changes } = await client.readGraph<{ changes: Page<Change> }>(CHANGES, { graph, ...flags });
+  const { changes } = await client.readGraph<{ changes: Page<Change> }>(CHANGES_QUERY, { graph, ...flags });
   if (changes.totalCount === 0)
     return { json: changes, text: flags.search ? "No change matches." : "Nothing has happened yet." };
   const rows = changes.nodes.map((change) => [change.revision, change.createdAt, authorOf(change), summaryOf(change)]);

@@ -106,21 +106,7 @@ export async function importFile(
   }
 
   const { report, trainingJob, classifierJob, suggestionJob } = job;
-  const lines = [
-    ...(report.reading ? [readingText(report.reading), ""] : []),
-    ...(report.preview ? [previewText(report.preview), ""] : []),
-    ...(report.merge ? (flags.dryRun ? [mergeText(report.merge), ""] : [mergeSummary(report.merge)]) : []),
-    ...report.warnings.map(({ line, message }) => (line ? `Line ${line}: ${message}` : message)),
-  ];
-  // Terms only go to the review queue, so none is created yet.
-  const counts =
-    flags.kind === "terms"
-      ? `${counted(report.created, "term")} read.`
-      : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
-  lines.push(flags.dryRun ? `Dry run: ${counts}` : counts);
-  // A merge removes concepts without being told to prune, so that must not pass in silence.
-  const removed = report.merge && !flags.dryRun ? (report.missing?.concepts ?? 0) : 0;
-  if (removed > 0) lines.push(`Removed ${counted(removed, "concept")} that the source no longer has.`);
+  const lines = reportLines(report, flags);
   const classifier = classifierJob && (await followTraining(client, classifierJob.id));
   const training = trainingJob && (await followTraining(client, trainingJob.id));
   const placement = suggestionJob && (await followPlacement(client, graph, suggestionJob.id));
@@ -131,6 +117,25 @@ export async function importFile(
     json: { ...report, model: training?.json, classifier: classifier?.json, ...placement?.json },
     text: lines.join("\n"),
   };
+}
+
+function reportLines(report: ImportedJob["report"], { dryRun, kind }: ImportFlags): string[] {
+  const lines: string[] = [];
+  if (report.reading) lines.push(readingText(report.reading), "");
+  if (report.preview) lines.push(previewText(report.preview), "");
+  if (report.merge && dryRun) lines.push(mergeText(report.merge), "");
+  else if (report.merge) lines.push(mergeSummary(report.merge));
+  for (const { line, message } of report.warnings) lines.push(line ? `Line ${line}: ${message}` : message);
+  // Terms only go to the review queue, so none is created yet.
+  const counts =
+    kind === "terms"
+      ? `${counted(report.created, "term")} read.`
+      : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
+  lines.push(dryRun ? `Dry run: ${counts}` : counts);
+  // A merge removes concepts without being told to prune, so that must not pass in silence.
+  const removed = report.merge && !dryRun ? (report.missing?.concepts ?? 0) : 0;
+  if (removed > 0) lines.push(`Removed ${counted(removed, "concept")} that the source no longer has.`);
+  return lines;
 }
 
 /** Adds how the file was being read, which may be what is wrong. */
@@ -146,7 +151,7 @@ async function revisionOf(client: Client, graph: string): Promise<number | undef
   return (await client.query<{ revision: number } | null>(query, { graph }, null))?.revision;
 }
 
-/** An editor's key may not, and its refusal must not hide what became of the import. */
+/** An editor's key may not delete a graph, and its refusal must not hide what became of the import. */
 async function deleteIfUnused(client: Client, graph: string): Promise<void> {
   if ((await revisionOf(client, graph)) === 0) await orRefusal(() => client.mutate("deleteGraph", { graph }));
 }

@@ -9,8 +9,8 @@ type Item = Listed["items"][number];
 
 /** A conflict has three values side by side. */
 const VALUE_WIDTH = 32;
-const LISTED = "count items { id key label field language base ours theirs winner }";
-export const MERGE_FIELDS = `source undecided applied { ${LISTED} } kept { ${LISTED} } conflicts { ${LISTED} }`;
+const LIST_FIELDS = "count items { id key label field language base ours theirs winner }";
+export const MERGE_FIELDS = `source undecided applied { ${LIST_FIELDS} } kept { ${LIST_FIELDS} } conflicts { ${LIST_FIELDS} }`;
 
 export function mergeSummary({ source, applied, kept, conflicts }: MergeReport): string {
   const counts = `${applied.count} taken from upstream, ${kept.count} kept from here, ${counted(conflicts.count, "conflict")}`;

@@ -13,11 +13,20 @@ export const MODEL_KINDS = {
   classes: "CLASSIFIER",
 };
 
+interface TrainFlags {
+  kind: keyof typeof MODEL_KINDS;
+}
+
+interface EvaluateFlags {
+  seed?: number;
+  reranker: boolean;
+}
+
 type Figures = Record<string, number | null>;
 type Started = { job: { id: string } };
 type Suggestions<T> = { suggestions: ({ id: string; confidence: number } & T)[] };
 
-const PLACEMENT = "examples hit1 hit5 mrr wuPalmer calibrationError";
+const PLACEMENT_FIGURES = "examples hit1 hit5 mrr wuPalmer calibrationError";
 const UNKNOWN_PRECISION =
   "Precision and F1 are unknown: no held-out span was rejected, so none could count as wrong. Reject the wrong suggestions, and train again.";
 
@@ -30,14 +39,14 @@ export function declareModelCommands(): void {
         .choices(Object.keys(MODEL_KINDS))
         .default("parents"),
     )
-    .action((graph: string, flags: Parameters<typeof train>[2]) => run((client) => train(client, graph, flags)));
+    .action((graph: string, flags: TrainFlags) => run((client) => train(client, graph, flags)));
 
   program
     .command("evaluate <graph>")
     .description("train without a fifth of the leaves, and measure how they are placed")
     .option("--seed <number>", "chooses the leaves", wholeNumber)
     .option("--no-reranker", "measure TaxoExpan alone")
-    .action((graph: string, flags: Parameters<typeof evaluate>[2]) => run((client) => evaluate(client, graph, flags)));
+    .action((graph: string, flags: EvaluateFlags) => run((client) => evaluate(client, graph, flags)));
 
   program
     .command("suggest <graph> <label>")
@@ -67,7 +76,7 @@ export function declareModelCommands(): void {
 }
 
 export async function followTraining(client: Client, jobId: string): Promise<Result> {
-  const fields = `id kind version validation { ${PLACEMENT} precision recall f1 } index { documents mentions candidates minedNames }`;
+  const fields = `id kind version validation { ${PLACEMENT_FIGURES} precision recall f1 } index { documents mentions candidates minedNames }`;
   const { model } = await client.follow<{ model: { version: number; validation: Figures; index: Figures | null } }>(
     "Training",
     jobId,
@@ -78,18 +87,14 @@ export async function followTraining(client: Client, jobId: string): Promise<Res
   return { json: model, text: lines.join("\n") };
 }
 
-async function train(client: Client, graph: string, { kind }: { kind: keyof typeof MODEL_KINDS }): Promise<Result> {
+async function train(client: Client, graph: string, { kind }: TrainFlags): Promise<Result> {
   const { job } = await client.mutate<Started>("trainModel", { graph, kind: MODEL_KINDS[kind] }, "job { id }");
   return followTraining(client, job.id);
 }
 
-async function evaluate(
-  client: Client,
-  graph: string,
-  parentRanker: { seed?: number; reranker: boolean },
-): Promise<Result> {
+async function evaluate(client: Client, graph: string, parentRanker: EvaluateFlags): Promise<Result> {
   const { job } = await client.mutate<Started>("evaluatePlacement", { graph, parentRanker }, "job { id }");
-  const fields = `... on TrainingJob { evaluation { figures { ${PLACEMENT} } thresholds { threshold precision coverage } } }`;
+  const fields = `... on TrainingJob { evaluation { figures { ${PLACEMENT_FIGURES} } thresholds { threshold precision coverage } } }`;
   const { evaluation } = await client.follow<{ evaluation: { figures: Figures; thresholds: PrecisionAt[] } }>(
     "Evaluating",
     job.id,
@@ -120,7 +125,7 @@ async function suggest(client: Client, input: { graph: string; label: string }):
     .sort((a, b) => b.confidence - a.confidence)
     .map((answer) => [
       answer.confidence,
-      wordsOf(answer)[1],
+      wordsOf(answer).answer,
       answer.similarSiblings?.map(({ label }) => label).join(", "),
     ]);
   return { json: ranking, text: table(["confidence", "answer", "beside"], rows) };

@@ -2,6 +2,10 @@ import Table from "cli-table3";
 import type { Difference } from "../graph/facts.js";
 
 const CELL_WIDTH = 60;
+const CONTROL_BUT_NEWLINE = /(?!\n)\p{Cc}/gu;
+/** As many whole words as fit in a cell, and the space after them. */
+const LINE_OF_WORDS = new RegExp(`(.{1,${CELL_WIDTH}})(?: |$)`, "g");
+const SAFE_IN_A_SHELL = /^[\w@:,./+-]+$/;
 
 type Cell = string | number | null | undefined;
 
@@ -15,7 +19,7 @@ export interface Result {
 
 /** A label must not be able to move the cursor or recolour the terminal. */
 export function printable(text: string): string {
-  return text.replaceAll(/(?!\n)\p{Cc}/gu, "�");
+  return text.replaceAll(CONTROL_BUT_NEWLINE, "�");
 }
 
 export function table(head: string[], rows: Cell[][]): string {
@@ -40,7 +44,7 @@ export function cellOf(values: string[], width = CELL_WIDTH): string {
 
 /** Breaks a sentence between its words, for a cell that must be read whole. */
 export function wrapped(sentence: string): string {
-  return sentence.replaceAll(new RegExp(`(.{1,${CELL_WIDTH}})(?: |$)`, "g"), "$1\n").trimEnd();
+  return sentence.replaceAll(LINE_OF_WORDS, "$1\n").trimEnd();
 }
 
 export function fieldText(name: string, language?: string | null): string {
@@ -69,5 +73,5 @@ export function countsText(counts: readonly { kind: string; count: number }[]): 
 
 /** A user's text in a command that is printed to be copied, which a shell must take as one word and not run. */
 export function shellWord(text: string): string {
-  return /^[\w@:,./+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return SAFE_IN_A_SHELL.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -13,7 +13,7 @@ export interface Page<Node> {
 }
 
 /** The fields of a `Page`, but for its nodes. */
-export const PAGE = "totalCount pageInfo { hasNextPage endCursor }";
+export const PAGE_FIELDS = "totalCount pageInfo { hasNextPage endCursor }";
 
 export function footerOf({ nodes, totalCount, pageInfo }: Page<unknown>, noun: string): string {
   const more = pageInfo.hasNextPage && pageInfo.endCursor ? ` For more, add --after ${pageInfo.endCursor}` : "";

@@ -6,6 +6,7 @@ import { withClient } from "./connect.js";
 import { printable, type Result } from "./output.js";
 
 const EXIT = { refused: 1, usage: 2, unavailable: 3, interrupted: 130 };
+const UNAVAILABLE_CODES = ["MODEL_UNAVAILABLE", "UNREACHABLE", "BUSY", "RATE_LIMITED"];
 
 export const program = new Command("taxograft")
   .description("A knowledge graph that suggests its own growth")
@@ -31,12 +32,11 @@ export function run(command: (client: Client) => Promise<Result | undefined>): P
 }
 
 export function exitCodeOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode && EXIT.usage;
+  // Commander also throws once it has printed the help, with the code 0.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
   if (error instanceof Error && error.name === "AbortError") return EXIT.interrupted;
   if ((error as NodeJS.ErrnoException).code === "EPIPE") return 0; // as after `| head`
   if (!(error instanceof Refusal)) throw error;
   console.error(printable(error.message));
-  return ["MODEL_UNAVAILABLE", "UNREACHABLE", "BUSY", "RATE_LIMITED"].includes(error.code)
-    ? EXIT.unavailable
-    : EXIT.refused;
+  return UNAVAILABLE_CODES.includes(error.code) ? EXIT.unavailable : EXIT.refused;
 }

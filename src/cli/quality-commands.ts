@@ -2,10 +2,10 @@
 import { Option } from "commander";
 import type { FindingKind } from "../publishing/quality.js";
 import type { Client } from "./client.js";
-import { CHANGE, type Change, changeText } from "./commit.js";
+import { CHANGE_SELECTION, type Change, changeText } from "./commit.js";
 import { afterOption, enumValueOf, limitOption } from "./flags.js";
 import { countsText, type Result, table, wrapped } from "./output.js";
-import { footerOf, PAGE, type Page, type PageFlags } from "./paging.js";
+import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 import { followQueueing, queuedLines } from "./review-commands.js";
 
@@ -30,12 +30,12 @@ const KIND_FLAGS: Record<FindingKind, string> = {
   MISSING_DEFINITION: "missing-definition",
 };
 
-const REPORT = `query ($graph: String!, $kind: FindingKind, $limit: Int!, $after: String) {
+const REPORT_QUERY = `query ($graph: String!, $kind: FindingKind, $limit: Int!, $after: String) {
   graph(key: $graph) {
     quality {
       counts { kind count }
       findings(kind: $kind, first: $limit, after: $after) {
-        ${PAGE} nodes { id kind message remedy language concept { key } other { key } }
+        ${PAGE_FIELDS} nodes { id kind message remedy language concept { key } other { key } }
       }
     }
   }
@@ -60,7 +60,7 @@ export function declareQualityCommands(): void {
 
 async function showReport(client: Client, graph: string, { kind, strict, ...page }: QualityFlags): Promise<Result> {
   const variables = { graph, ...page, kind: kind && enumValueOf(kind) };
-  const { quality } = await client.readGraph<{ quality: Report }>(REPORT, variables);
+  const { quality } = await client.readGraph<{ quality: Report }>(REPORT_QUERY, variables);
   const { counts, findings } = quality;
   if (counts.length === 0) return { json: quality, text: "There is nothing to mend." };
   if (findings.totalCount === 0) return { json: quality, text: "There is no finding of that kind." };
@@ -73,7 +73,11 @@ async function showReport(client: Client, graph: string, { kind, strict, ...page
 /** The remedy for a wide parent is a job, whose groups wait for a decision. */
 async function mend(client: Client, graph: string, findingId: string): Promise<Result> {
   type Mended = { change: Change; job: { id: string } | null };
-  const { change, job } = await client.mutate<Mended>("mendFinding", { graph, findingId }, `${CHANGE} job { id }`);
+  const { change, job } = await client.mutate<Mended>(
+    "mendFinding",
+    { graph, findingId },
+    `${CHANGE_SELECTION} job { id }`,
+  );
   if (!job) return { json: { change }, text: changeText(change) };
   const queued = await followQueueing(client, "Grouping", job.id);
   return { json: queued, text: queuedLines(graph, queued, "group").join("\n") };

@@ -5,7 +5,7 @@ import type { Client } from "./client.js";
 import { commit } from "./commit.js";
 import { afterOption, limitOption } from "./flags.js";
 import { cellOf, type Result, table } from "./output.js";
-import { footerOf, PAGE, type Page, type PageFlags } from "./paging.js";
+import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 
 interface Release {
@@ -18,10 +18,10 @@ interface Release {
   isPublished: boolean;
 }
 
-const RELEASE = "name notes revision conceptCount createdAt publishedAt isPublished";
+const RELEASE_FIELDS = "name notes revision conceptCount createdAt publishedAt isPublished";
 
-const RELEASES = `query ($graph: String!, $limit: Int!, $after: String) {
-  graph(key: $graph) { releases(first: $limit, after: $after) { ${PAGE} nodes { ${RELEASE} } } }
+const RELEASES_QUERY = `query ($graph: String!, $limit: Int!, $after: String) {
+  graph(key: $graph) { releases(first: $limit, after: $after) { ${PAGE_FIELDS} nodes { ${RELEASE_FIELDS} } } }
 }`;
 
 export function declareReleaseCommands(): void {
@@ -38,13 +38,13 @@ export function declareReleaseCommands(): void {
     .option("--notes <text>", "what is new in it")
     .option("--publish", "also make it the published one")
     .action((graph: string, name: string, flags: { notes?: string; publish?: boolean }) =>
-      run((client) => commit(client, "createRelease", { graph, name, ...flags }, `release { ${RELEASE} }`)),
+      run((client) => commit(client, "createRelease", { graph, name, ...flags }, `release { ${RELEASE_FIELDS} }`)),
     );
   releases
     .command("publish <graph> <name>")
     .description("make a release the published one, which is also how to go back to an earlier one")
     .action((graph: string, name: string) =>
-      run((client) => commit(client, "publishRelease", { graph, name }, `release { ${RELEASE} }`)),
+      run((client) => commit(client, "publishRelease", { graph, name }, `release { ${RELEASE_FIELDS} }`)),
     );
 
   program
@@ -55,7 +55,7 @@ export function declareReleaseCommands(): void {
 }
 
 async function listReleases(client: Client, graph: string, flags: PageFlags): Promise<Result> {
-  const { releases } = await client.readGraph<{ releases: Page<Release> }>(RELEASES, { graph, ...flags });
+  const { releases } = await client.readGraph<{ releases: Page<Release> }>(RELEASES_QUERY, { graph, ...flags });
   if (releases.totalCount === 0) return { json: releases, text: "There is no release yet." };
   const rows = releases.nodes.map((release) => [
     release.name,

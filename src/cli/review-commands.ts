@@ -7,7 +7,7 @@ import type { Client } from "./client.js";
 import { confidence, limitOption, wholeNumber } from "./flags.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
-import { type Claim, CLAIM, SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
+import { type Claim, CLAIM_FIELDS, SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
 
 const UNKNOWN_PRECISION =
   "The expected precision is unknown: some of these confidences only rank the suggestions, and are not probabilities.";
@@ -16,6 +16,17 @@ export interface QueueFlags {
   above?: number;
   kind?: string;
   job?: string;
+}
+
+interface ReviewFlags extends QueueFlags {
+  limit: number;
+}
+
+interface ApproveFlags extends QueueFlags {
+  above: number;
+  dryRun?: boolean;
+  expect?: number;
+  adopt?: boolean;
 }
 
 interface Tally {
@@ -38,7 +49,7 @@ export function declareReviewCommands(): void {
     .description("list what waits for a decision, with the surest answer for each term")
     .option("--above <confidence>", "only those with at least this confidence", confidence)
     .addOption(limitOption())
-    .action((graph: string, flags: Parameters<typeof review>[2]) => run((client) => review(client, graph, flags)));
+    .action((graph: string, flags: ReviewFlags) => run((client) => review(client, graph, flags)));
 
   queueCommand("approve <graph>")
     .description("approve the suggestions that are sure enough, as one change")
@@ -46,7 +57,7 @@ export function declareReviewCommands(): void {
     .option("--adopt", "also move the children that the new concepts take over")
     .option("--dry-run", "count them, and approve nothing")
     .option("--expect <count>", "a dry run's count: approve nothing if it has changed", wholeNumber)
-    .action((graph: string, flags: Parameters<typeof approve>[2]) => run((client) => approve(client, graph, flags)));
+    .action((graph: string, flags: ApproveFlags) => run((client) => approve(client, graph, flags)));
 
   program
     .command("audit <graph>")
@@ -114,22 +125,21 @@ async function audit(client: Client, graph: string): Promise<Result> {
   return { json: queued, text: queuedLines(graph, queued, "move").join("\n") };
 }
 
-async function review(client: Client, graph: string, flags: QueueFlags & { limit: number }): Promise<Result> {
+async function review(client: Client, graph: string, flags: ReviewFlags): Promise<Result> {
   type Queue = { totalCount: number; suggestions: (Claim & { confidence: number })[] };
-  const fields = `reviewQueue(filter: $filter, first: ${flags.limit}) { totalCount suggestions: nodes { id confidence ${CLAIM} } }`;
+  const fields = `reviewQueue(filter: $filter, first: ${flags.limit}) { totalCount suggestions: nodes { id confidence ${CLAIM_FIELDS} } }`;
   const { reviewQueue: queue } = await client.readQueue<{ reviewQueue: Queue }>(graph, fields, filterOf(flags));
   if (queue.totalCount === 0) return { json: queue, text: "There is nothing to review." };
-  const rows = queue.suggestions.map((suggestion) => [suggestion.confidence, ...wordsOf(suggestion)]);
+  const rows = queue.suggestions.map((suggestion) => {
+    const { subject, answer } = wordsOf(suggestion);
+    return [suggestion.confidence, subject, answer];
+  });
   const footer = `Showing ${rows.length} of ${counted(queue.totalCount, "suggestion")}, surest first.`;
   return { json: queue, text: `${table(["confidence", "about", "answer"], rows)}\n${footer}` };
 }
 
 /** Approves what it has just previewed, or nothing if the queue changes in between. */
-export async function approve(
-  client: Client,
-  graph: string,
-  flags: QueueFlags & { above: number; dryRun?: boolean; expect?: number; adopt?: boolean },
-): Promise<Result> {
+export async function approve(client: Client, graph: string, flags: ApproveFlags): Promise<Result> {
   const preview = await previewOf(client, graph, flags);
   const lines = previewLines(preview, flags.above);
   if (flags.dryRun) {

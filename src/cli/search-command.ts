@@ -16,7 +16,7 @@ interface Matches {
   edges: { match: { kind: string; value: string }; node: { key: string; paths: { label: string }[][] } }[];
 }
 
-const SEARCH = `query ($graph: String!, $release: String, $text: String!, $language: String, $subtreeId: ID, $limit: Int!) {
+const SEARCH_QUERY = `query ($graph: String!, $release: String, $text: String!, $language: String, $subtreeId: ID, $limit: Int!) {
   graph(key: $graph, release: $release) {
     search(text: $text, language: $language, subtreeId: $subtreeId, first: $limit) {
       totalCount
@@ -40,7 +40,7 @@ async function search(client: Client, graph: string, text: string, flags: Search
   const { under, release, language, limit } = flags;
   const subtreeId = await idOfKey(client, graph, under, release);
   const variables = { graph, release, text, language, subtreeId, limit };
-  const answer = await client.readGraph<{ search: Matches }>(SEARCH, variables);
+  const answer = await client.readGraph<{ search: Matches }>(SEARCH_QUERY, variables);
   const { totalCount, edges } = answer.search;
   const rows = edges.map(({ match, node }) => [
     node.key,

@@ -28,24 +28,24 @@ interface Concept {
   relations: List<{ type: string; concept: Named }>;
 }
 
-const LISTED = 100;
-const NAMED = "key label(language: $language)";
+const MAX_LISTED = 100;
+const NAME_FIELDS = "key label(language: $language)";
 
-const CONCEPT = `query ($graph: String!, $release: String, $key: String!, $language: String) {
+const CONCEPT_QUERY = `query ($graph: String!, $release: String, $key: String!, $language: String) {
   graph(key: $graph, release: $release) {
     concept(key: $key) {
-      key slug texts { kind value language } deprecated successor { ${NAMED} }
-      parents(first: ${LISTED}) { totalCount nodes { ${NAMED} } }
-      children(first: ${LISTED}, language: $language) { totalCount nodes { ${NAMED} } }
+      key slug texts { kind value language } deprecated successor { ${NAME_FIELDS} }
+      parents(first: ${MAX_LISTED}) { totalCount nodes { ${NAME_FIELDS} } }
+      children(first: ${MAX_LISTED}, language: $language) { totalCount nodes { ${NAME_FIELDS} } }
       ownAttributes { name value language }
-      attributes(language: $language) { name type value language inheritedFrom { ${NAMED} } }
-      relations(first: ${LISTED}) { totalCount nodes { type concept { ${NAMED} } } }
+      attributes(language: $language) { name type value language inheritedFrom { ${NAME_FIELDS} } }
+      relations(first: ${MAX_LISTED}) { totalCount nodes { type concept { ${NAME_FIELDS} } } }
     }
   }
 }`;
 
 export async function showConcept(client: Client, graph: string, key: string, flags: ShowFlags): Promise<Result> {
-  const { concept } = await client.readGraph<{ concept: Concept | null }>(CONCEPT, { graph, key, ...flags });
+  const { concept } = await client.readGraph<{ concept: Concept | null }>(CONCEPT_QUERY, { graph, key, ...flags });
   if (!concept) throw noSuchConcept(key);
   const texts = concept.texts.filter(({ kind }) => kind !== "RELATED");
   const rows: Row[] = [

@@ -23,6 +23,7 @@ interface Position {
   replacesParent?: Labelled | null;
 }
 
+/** What a suggestion says, as the API gives it. */
 export type Claim =
   | ({ __typename: "ParentSuggestion"; label: string } & Position)
   | { __typename: "SynonymSuggestion"; label: string; path: Labelled[] }
@@ -32,7 +33,7 @@ export type Claim =
   | { __typename: "FilingSuggestion"; name: string; path: Labelled[] };
 
 /** The selection that reads a `Claim`. */
-export const CLAIM = `__typename
+export const CLAIM_FIELDS = `__typename
   ... on ParentSuggestion { label spellings path { key label } termPath atTop adopts { key label } replacesParent { key label } }
   ... on SynonymSuggestion { label spellings path { key label } }
   ... on DismissalSuggestion { label spellings }
@@ -41,20 +42,23 @@ export const CLAIM = `__typename
   ... on FilingSuggestion { name entity { key } path { key label } }`;
 
 /** What a suggestion is about, and what it says of that. */
-export function wordsOf(claim: Claim): [subject: string, answer: string] {
+export function wordsOf(claim: Claim): { subject: string; answer: string } {
   switch (claim.__typename) {
     case "ParentSuggestion":
-      return [claim.label, positionText(claim)];
+      return { subject: claim.label, answer: positionText(claim) };
     case "SynonymSuggestion":
-      return [claim.label, `already there as ${pathText(claim.path)}`];
+      return { subject: claim.label, answer: `already there as ${pathText(claim.path)}` };
     case "DismissalSuggestion":
-      return [claim.label, "not ours"];
+      return { subject: claim.label, answer: "not ours" };
     case "ConceptSuggestion":
-      return [claim.entity?.name ?? "an entity that is not stored", `instance of ${claim.span.text}`];
+      return {
+        subject: claim.entity?.name ?? "an entity that is not stored",
+        answer: `instance of ${claim.span.text}`,
+      };
     case "MemberSuggestion":
-      return [claim.name, `one of ${claim.concept?.label ?? claim.className ?? "a set"}`];
+      return { subject: claim.name, answer: `one of ${claim.concept?.label ?? claim.className ?? "a set"}` };
     case "FilingSuggestion":
-      return [claim.name, `file under ${pathText(claim.path)}`];
+      return { subject: claim.name, answer: `file under ${pathText(claim.path)}` };
   }
 }
 

@@ -17,7 +17,7 @@ interface Version {
   active: boolean;
 }
 
-const VERSIONS = `query ($graph: String!, $kind: ModelKind) {
+const VERSIONS_QUERY = `query ($graph: String!, $kind: ModelKind) {
   graph(key: $graph) { models(kind: $kind, first: 1000) { nodes { id kind version language createdAt active } } }
 }`;
 
@@ -31,13 +31,13 @@ export function declareVersionCommands(): void {
     .command("delete <graph> <versions...>")
     .description("delete versions that are not in use, which cannot be undone")
     .addOption(new Option("--kind <kind>", "of the model").choices(Object.keys(MODEL_KINDS)).default("parents"))
-    .action((graph: string, versions: string[], flags: Parameters<typeof deleteVersions>[3]) =>
+    .action((graph: string, versions: string[], flags: { kind: KindFlag }) =>
       run((client) => deleteVersions(client, graph, versions, flags)),
     );
 }
 
 async function versionsOf(client: Client, graph: string, kind?: KindFlag): Promise<Version[]> {
-  const answer = await client.readGraph<{ models: { nodes: Version[] } }>(VERSIONS, {
+  const answer = await client.readGraph<{ models: { nodes: Version[] } }>(VERSIONS_QUERY, {
     graph,
     kind: kind && MODEL_KINDS[kind],
   });

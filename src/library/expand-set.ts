@@ -12,6 +12,8 @@ import {
 import { expanderModels, supportedLanguage } from "../models/pretrained.js";
 import { cacheKeyOf, runTask } from "./in-process.js";
 
+const DEFAULT_LIMIT = 20;
+
 export interface SetQuery {
   /** The names of a few members of the class. */
   seeds: readonly string[];
@@ -34,7 +36,7 @@ export interface FoundMember {
 export async function expandSet(query: SetQuery): Promise<FoundMember[]> {
   checkedRange(query.seeds.length, "the number of seeds", 1, MAX_SEEDS);
   checkedRange(query.candidates.length, "the number of candidates", 1, MAX_CANDIDATES);
-  const limit = checkedRange(query.limit ?? 20, "limit", 1, MAX_MEMBERS);
+  const limit = checkedRange(query.limit ?? DEFAULT_LIMIT, "limit", 1, MAX_MEMBERS);
   const language = supportedLanguage(canonicalLanguage(query.language ?? "en"), "expansion");
   const seeds = query.seeds.map((seed) => cleanLabel(seed, "seed"));
   const names = new Set([...query.candidates.map((name) => cleanLabel(name, "candidate")), ...seeds]);
@@ -55,13 +57,16 @@ export async function expandSet(query: SetQuery): Promise<FoundMember[]> {
           report: () => Promise.resolve(),
         };
         const indexing = { ...models, entities, documentCount: documents.length, settings };
-        return (await (await TASKS.indexCorpus())(indexing, { ...context, caller })).model;
+        const indexCorpus = await TASKS.indexCorpus();
+        const { model } = await indexCorpus(indexing, { ...context, caller });
+        return model;
       },
     };
     const cacheKey = cacheKeyOf(models, entities, documents);
     const set = { seeds, otherMembers: [], exclude: [], rejected: [] };
     const request = { ...models, ...set, cacheKey, revision: 0, limit, settings: DEFAULT_EXPANSION };
-    return (await TASKS.expandSet())(request, { ...context, caller: calls });
+    const expand = await TASKS.expandSet();
+    return expand(request, { ...context, caller: calls });
   });
   return members.map(({ name, confidence }) => ({ name, confidence }));
 }

@@ -32,7 +32,8 @@ export async function extractConcepts(query: ConceptsQuery): Promise<FoundConcep
   const { spans, isForeign } = await runTask(calls, async (context, pretrained) => {
     const encoder = readerFor(language, pretrained);
     const request = { name, description, language, encoder, modelId: null, selector: true, exclusivePairs: [] };
-    return (await TASKS.extractConcepts())(request, context);
+    const extract = await TASKS.extractConcepts();
+    return extract(request, context);
   });
   if (isForeign) throw new Refusal("INVALID", `The description is not in the language "${language}".`, ["language"]);
   return spans.map((span) => ({ ...spanOf(description, span), confidence: span.confidence }));

@@ -8,6 +8,7 @@ import type { ConceptData } from "../ml/parents/taxonomy/taxonomy.js";
 import { sentenceEncoderFor } from "../models/pretrained.js";
 import { cacheKeyOf, runTask } from "./in-process.js";
 
+const DEFAULT_LIMIT = 5;
 const MAX_PARENTS = 1000;
 
 export interface TaxonomyConcept {
@@ -38,7 +39,7 @@ export interface FoundParent {
 /** Where a new concept belongs in a taxonomy, surest first. */
 export async function suggestParents(query: ParentsQuery): Promise<FoundParent[]> {
   const term = { label: cleanLabel(query.label), definition: cleanDefinition(query.definition), rejectedIds: [] };
-  const limit = checkedRange(query.limit ?? 5, "limit", 1, MAX_PARENTS);
+  const limit = checkedRange(query.limit ?? DEFAULT_LIMIT, "limit", 1, MAX_PARENTS);
   const language = canonicalLanguage(query.language ?? "en");
   const concepts = numbered(query.taxonomy);
   if (concepts.length === 0) return [];
@@ -50,7 +51,8 @@ export async function suggestParents(query: ParentsQuery): Promise<FoundParent[]
   const [parents] = await runTask(calls, async (context, pretrained) => {
     const encoder = sentenceEncoderFor(language, pretrained);
     const request = { cacheKey: cacheKeyOf(encoder, concepts), revision: 0, encoder, terms: [term], limit };
-    return (await TASKS.rankParents())(request, context);
+    const rankParents = await TASKS.rankParents();
+    return rankParents(request, context);
   });
   return parents.map(({ parentId, confidence, adoptIds = [] }) => ({
     key: keys[parentId],

@@ -4,7 +4,7 @@ import { type Principal, requireScope } from "../access/permissions.js";
 import type { ApiKey as Row } from "../db/database.js";
 import * as types from "../schema/api-key.js";
 import { First50, type PageArgs } from "../schema/common.js";
-import { type Connection, storedConnection } from "./request/connection.js";
+import { type Connection, NO_OWNER, storedConnection } from "./request/connection.js";
 import type { Context } from "./request/context.js";
 import { Needs } from "./request/guard.js";
 import { Input, type MutationPayload, payload } from "./request/payload.js";
@@ -19,7 +19,7 @@ export class ApiKeyResolver {
   @Needs("ADMIN")
   @Query(() => types.ApiKeyConnection, { description: "By name, revoked ones included." })
   apiKeys(@Args(() => First50) page: PageArgs, @Ctx() context: Context): Connection<Row> {
-    return storedConnection(context, keysFor(context.principal?.graph ?? null), 0, page);
+    return storedConnection(context, keysFor(context.principal?.graph ?? null), NO_OWNER, page);
   }
 
   @Needs("ADMIN")

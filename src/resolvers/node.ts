@@ -44,6 +44,9 @@ async function rowOf(context: Context, { type, id, releaseId }: ParsedId): Promi
 
 async function releaseWithId({ load, principal }: Context, id: number): Promise<Release | undefined> {
   const release = readableRelease(principal, await load.row("Release", id));
-  // A refusal would tell a caller with no key what a private graph has published. The root's guard checks a key's scope.
-  return release && (principal !== ANONYMOUS || (await load.draft(release.graphId)).isPublic) ? release : undefined;
+  // The root's guard checks a key's scope.
+  if (!release || principal !== ANONYMOUS) return release;
+  // A refusal would tell a caller with no key what a private graph has published.
+  const { isPublic } = await load.draft(release.graphId);
+  return isPublic ? release : undefined;
 }

@@ -27,12 +27,12 @@ const OPTIONS_FIELD: Record<Kind, string> = {
 /** The options for the kind, without those left out or null. */
 function trainingInput({ graph: _, kind, ...optionsByField }: TrainModelInput): TrainingInput {
   const given = Object.entries(optionsByField).filter(([, options]) => options != null);
-  const stray = given.find(([field]) => field !== OPTIONS_FIELD[kind]);
-  if (stray) throw new Refusal("INVALID", `The ${stray[0]} options do not apply to a ${kind}.`, [stray[0]]);
+  const stray = given.map(([field]) => field).find((field) => field !== OPTIONS_FIELD[kind]);
+  if (stray) throw new Refusal("INVALID", `The ${stray} options do not apply to a ${kind}.`, [stray]);
   return { kind, options: withoutNulls(given.at(0)?.[1] ?? {}) };
 }
 
-async function request(context: Context, graphKey: string, input: TrainingInput): Promise<{ job: Row }> {
+async function queueTraining(context: Context, graphKey: string, input: TrainingInput): Promise<{ job: Row }> {
   const graph = await requireGraph(context.db, graphKey);
   return { job: await context.db.$transaction((tx) => requestTraining(context, tx, graph, input)) };
 }
@@ -45,7 +45,7 @@ function epochsOf(job: Row): TrainingEpoch[] {
 export class TrainingResolver {
   @Mutation(() => TrainModelPayload, { description: "Queues a training. The current model serves until it has ended." })
   trainModel(@Input(TrainModelInput) input: TrainModelInput, @Ctx() context: Context): Promise<MutationPayload> {
-    return payload(() => request(context, input.graph, trainingInput(input)));
+    return payload(() => queueTraining(context, input.graph, trainingInput(input)));
   }
 
   @Mutation(() => TrainModelPayload, {
@@ -56,7 +56,7 @@ export class TrainingResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     return payload(() =>
-      request(context, input.graph, { ...trainingInput({ ...input, kind: "PARENT_RANKER" }), evaluation: true }),
+      queueTraining(context, input.graph, { ...trainingInput({ ...input, kind: "PARENT_RANKER" }), evaluation: true }),
     );
   }
 

@@ -64,6 +64,7 @@ function pageArgs(defaultValue: number): ClassType<PageArgs> {
   return Args;
 }
 
+// The paging arguments of a connection, by the default of `first`.
 export const First10 = pageArgs(10);
 export const First20 = pageArgs(20);
 export const First50 = pageArgs(50);

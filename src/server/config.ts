@@ -8,7 +8,9 @@ import type { Hub } from "../ml/hub/hub.js";
 import type { PretrainedChoices } from "../models/pretrained.js";
 
 export interface Limits {
+  /** Of one operation. */
   depth: number;
+  /** Of one operation, as `checkCost` counts it. */
   cost: number;
   messageBytes: number;
   answerBytes: number;
@@ -18,6 +20,7 @@ export interface Limits {
   publicRequestsPerMinute: number;
   /** For the taxonomies that are kept in memory. */
   memoryBytes: number;
+  /** How many of a graph's calls may wait for one kind of model. */
   modelQueue: number;
   parserMegabytes: number;
 }
@@ -56,30 +59,28 @@ const origins = z
   .pipe(z.array(z.url({ protocol: /^https?$/, error: "Give origins such as https://app.example.com" })))
   .transform((urls) => urls.map((url) => new URL(url).origin));
 
+/** The two sides of `ops=admin`. Undefined for anything else. */
+function sidesOf(pair: string): string[] | undefined {
+  const match = /^(.+)=(.+)$/.exec(pair);
+  return match ? [match[1].trim(), match[2].trim()] : undefined;
+}
+
 /** Such as `taxonomists=editor,ops=admin`. */
 const roleMapping = z
   .string()
-  .transform((list) =>
-    list.split(",").map((pair) =>
-      /^(.+)=(.+)$/
-        .exec(pair)
-        ?.slice(1)
-        .map((part) => part.trim()),
-    ),
-  )
+  .transform((list) => list.split(",").map(sidesOf))
   .pipe(z.array(z.tuple([z.string(), z.string().toUpperCase().pipe(z.enum(ROLES))], "Give pairs such as ops=admin")))
   .transform((pairs) => new Map(pairs));
+
+const VISIBLE_ASCII = /^[!-~]+$/;
+const MEGABYTE = 2 ** 20;
 
 const limit = z.coerce.number().int().min(1);
 
 const Environment = z.object({
   TAXOGRAFT_HOST: z.string().default("127.0.0.1"),
   TAXOGRAFT_ORIGINS: origins.optional(),
-  TAXOGRAFT_KEY: z
-    .string()
-    .trim()
-    .regex(/^[!-~]+$/, "It is not an API key")
-    .optional(),
+  TAXOGRAFT_KEY: z.string().trim().regex(VISIBLE_ASCII, "It is not an API key").optional(),
   TAXOGRAFT_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).optional(),
   TAXOGRAFT_MAX_DEPTH: limit.max(100).default(20),
   TAXOGRAFT_MAX_COST: limit.default(1_000_000),
@@ -121,7 +122,9 @@ const Environment = z.object({
 });
 
 export function readConfig(environment: NodeJS.ProcessEnv): Config {
-  const parsed = Environment.safeParse(Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
+  // An empty variable counts as unset.
+  const given = Object.entries(environment).filter(([, value]) => value);
+  const parsed = Environment.safeParse(Object.fromEntries(given));
   if (!parsed.success) {
     const faults = parsed.error.issues.map(
       ({ path, message }) => `The setting ${String(path[0])} is wrong. ${message}.`,
@@ -140,13 +143,13 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
     limits: {
       depth: env.TAXOGRAFT_MAX_DEPTH,
       cost: env.TAXOGRAFT_MAX_COST,
-      messageBytes: env.TAXOGRAFT_MAX_MESSAGE_MB * 2 ** 20,
-      answerBytes: env.TAXOGRAFT_MAX_ANSWER_MB * 2 ** 20,
+      messageBytes: env.TAXOGRAFT_MAX_MESSAGE_MB * MEGABYTE,
+      answerBytes: env.TAXOGRAFT_MAX_ANSWER_MB * MEGABYTE,
       operationsPerSocket: env.TAXOGRAFT_MAX_SUBSCRIPTIONS,
       socketsPerKey: env.TAXOGRAFT_MAX_SOCKETS,
       requestsPerMinute: env.TAXOGRAFT_MAX_REQUESTS_PER_MINUTE,
       publicRequestsPerMinute: env.TAXOGRAFT_MAX_PUBLIC_REQUESTS_PER_MINUTE,
-      memoryBytes: env.TAXOGRAFT_MAX_MEMORY_MB * 2 ** 20,
+      memoryBytes: env.TAXOGRAFT_MAX_MEMORY_MB * MEGABYTE,
       modelQueue: env.TAXOGRAFT_MAX_MODEL_QUEUE,
       parserMegabytes: env.TAXOGRAFT_MAX_PARSER_MB,
     },
@@ -181,7 +184,7 @@ function hubOf(env: z.output<typeof Environment>): Hub {
     token: env.HF_TOKEN,
     offline: env.HF_HUB_OFFLINE,
     cache: resolve(env.TAXOGRAFT_MODEL_CACHE ?? (env.HF_HOME ? join(env.HF_HOME, "taxograft") : usualCache)),
-    // What was downloaded before HF_HOME was set, or followed, stays in use.
+    // What has been downloaded to the usual cache stays in use when HF_HOME names another.
     formerCache: env.TAXOGRAFT_MODEL_CACHE ? undefined : usualCache,
     sharedCache: resolve(env.HF_HUB_CACHE ?? join(env.HF_HOME ?? join(homedir(), ".cache", "huggingface"), "hub")),
   };

@@ -16,7 +16,7 @@ const HTTP_STATUS: Partial<Record<RefusalCode, number>> = {
 
 /** Refusals and GraphQL's own errors reach the client. Anything else is logged, and masked. */
 export function formatGraphQLError(formatted: GraphQLFormattedError, error: unknown): GraphQLFormattedError {
-  // Without a path or a message of its own, an error is GraphQL's word on the request, whatever lies behind it.
+  // With a path or with no message, an error only wraps its cause. Any other is GraphQL's own word on the request.
   const isWrapper = error instanceof GraphQLError && (error.path !== undefined || error.message === "");
   const cause = (isWrapper && error.originalError) || error;
   if (cause instanceof Refusal) {

@@ -18,6 +18,7 @@ const MAX_UPLOAD_MB = { archive: 2048, items: 64, other: 256 };
 const MAX_TRANSFERS = 10;
 /** The public must not be able to take every place from the editors. */
 const MAX_TRANSFERS_FOR_VIEWERS = 6;
+/** A transfer that has been silent for so long is cut off. */
 const STALLED_MS = 120_000;
 /** Proxies refuse a long header. */
 const MAX_HEADER_WARNINGS = 3;
@@ -94,7 +95,8 @@ async function* limitedBody(request: Request, megabytes: number): AsyncGenerator
   let received = 0;
   // Left open on a refusal, so that the client can still be answered.
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    check((received += chunk.length));
+    received += chunk.length;
+    check(received);
     yield chunk;
   }
 }

@@ -31,6 +31,7 @@ export class Gate {
   readonly #requestsOfAddresses: RateLimiterMemory;
   readonly #tokens: Tokens | undefined;
   readonly #keyWithHash = sharedRead((hashes: string[]) => keysWithHashes(this.readPool, hashes));
+  /** There is only one value to read, so its key means nothing. */
   readonly #openness = sharedRead(async () => {
     const [openness] = await this.readPool.rows<Openness>(sql`
       SELECT EXISTS (SELECT FROM api_keys) AS has_keys, EXISTS (SELECT FROM graphs WHERE is_public) AS has_public_graphs`);
@@ -51,12 +52,13 @@ export class Gate {
     const principal = await this.identify(request.headers);
     if (principal === ANONYMOUS) {
       if (!request.ip) throw needsKey();
-      await count(this.#requestsOfAddresses, request.ip, "This address");
-    } else if (principal) await count(this.#requestsOfKeys, principal.name, `The key ${quoted(principal.name)}`);
+      await countRequest(this.#requestsOfAddresses, request.ip, "This address");
+    } else if (principal) await countRequest(this.#requestsOfKeys, principal.name, `The key ${quoted(principal.name)}`);
     const apiKey = principal?.name ?? null;
     return { principal, apiKey, actor: actorOf(request.headers) ?? apiKey };
   }
 
+  /** Null is a caller who may do anything: the owner, or a local one while there are no keys. */
   async identify({ authorization = "", host = "" }: IncomingHttpHeaders): Promise<Principal> {
     const secret = /^Bearer +(\S+) *$/i.exec(authorization)?.[1];
     if (secret) return this.#tokens && isToken(secret) ? this.#tokens.identify(secret) : this.#holderOf(secret);
@@ -80,7 +82,7 @@ export class Gate {
   }
 }
 
-async function count(requests: RateLimiterMemory, name: string, who: string): Promise<void> {
+async function countRequest(requests: RateLimiterMemory, name: string, who: string): Promise<void> {
   await requests.consume(name).catch((refused: unknown) => {
     const retryAfter = Math.ceil((refused as RateLimiterRes).msBeforeNext / 1000);
     const message = `${who} is past its limit of ${requests.points} requests a minute. Try again in ${retryAfter} s.`;

@@ -18,7 +18,10 @@ import { openServices } from "./services.js";
 import type { Site } from "./site.js";
 import type { Teardown } from "./teardown.js";
 
+/** How long the requests under way may take to end, when the server stops. */
 const DRAIN_MS = 10_000;
+/** How often the connections that have gone idle are closed meanwhile. */
+const SWEEP_MS = 100;
 /** Long enough to upload the largest file. */
 const REQUEST_TIMEOUT_MS = 3_600_000;
 /** A proxy must be the one to close an idle connection, or it may reuse one that is closing. Google's wait ten minutes. */
@@ -34,7 +37,7 @@ export async function listen(
   onDownload?: (download: Download) => void,
   mount?: (routes: Router, server: Server, site: Site) => Promise<void>,
 ): Promise<RunningServer> {
-  let ready: Services | undefined = undefined;
+  let readyServices: Services | undefined = undefined;
   const metrics = new Metrics();
   const routes = express.Router();
   const app = express()
@@ -43,12 +46,12 @@ export async function listen(
     .set("trust proxy", config.proxies)
     .get("/health/live", (_request, response) => response.json({ status: "live" }))
     .get("/health/ready", async (_request, response) => {
-      const isReady = await ready?.readPool.rows(sql`SELECT 1`).then(Boolean, () => false);
+      const isReady = await readyServices?.readPool.rows(sql`SELECT 1`).then(Boolean, () => false);
       response.status(isReady ? 200 : 503).json({ status: isReady ? "ready" : "unavailable" });
     })
     .use(metrics.observe, crossOrigin(config.origins), routes)
     .use(({ method, path }) => {
-      throw ready
+      throw readyServices
         ? new Refusal("NOT_FOUND", `There is no route for ${method} ${path}.`)
         : new Refusal("BUSY", "The server is starting.");
     })
@@ -81,7 +84,7 @@ export async function listen(
     await metrics.expose(request, response, next);
   });
   await mount?.(routes, server, site);
-  ready = services;
+  readyServices = services;
   // Again here, so that requests end before the services that they use.
   teardown.add(() => close(server));
   return { ...site, url: urlOf(server) };
@@ -111,6 +114,7 @@ async function bind(server: Server, { host, port }: Config): Promise<void> {
 
 function urlOf(server: Server): string {
   const { address, port } = server.address() as AddressInfo;
+  // A server that listens on every address is reached on loopback.
   const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
@@ -119,8 +123,9 @@ function urlOf(server: Server): string {
 async function close(server: Server): Promise<void> {
   if (!server.listening) return;
   const closed = once(server.close(), "close");
+  // An event of our own, on which the WebSockets close.
   server.emit("draining");
-  const sweeper = setInterval(() => server.closeIdleConnections(), 100);
+  const sweeper = setInterval(() => server.closeIdleConnections(), SWEEP_MS);
   const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
   await closed;
   clearInterval(sweeper);

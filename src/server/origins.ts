@@ -2,9 +2,11 @@ import type { IncomingHttpHeaders } from "node:http";
 import type { RequestHandler } from "express";
 import { quoted, Refusal } from "../common/refusal.js";
 
+const LOOPBACK = /^((localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?|::1)$/i;
+
 /** For a host's name or address, with or without a port. */
 export function isLoopback(host: string): boolean {
-  return /^((localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?|::1)$/i.test(host);
+  return LOOPBACK.test(host);
 }
 
 /** Another site's page can make a browser send requests here, WebSockets included. */

@@ -42,7 +42,7 @@ export class DocumentResolver {
 }
 
 /** Cutting a text may split a surrogate pair. */
-function withoutHalves(text: string): string {
+function withoutLoneSurrogates(text: string): string {
   return text.replaceAll(/\p{Surrogate}/gu, "");
 }
 
@@ -61,14 +61,13 @@ export class MentionResolver {
   @FieldResolver(() => String, { description: `Up to ${CONTEXT_CHARACTERS} characters that lead up to the span.` })
   async before(@Root() mention: MentionRow, @Ctx() context: Context): Promise<string> {
     const text = await context.load.documentText(mention.documentId);
-    return withoutHalves(text.slice(Math.max(0, mention.start - CONTEXT_CHARACTERS), mention.start));
+    return withoutLoneSurrogates(text.slice(Math.max(0, mention.start - CONTEXT_CHARACTERS), mention.start));
   }
 
   @FieldResolver(() => String, { description: `Up to ${CONTEXT_CHARACTERS} characters that follow the span.` })
   async after(@Root() mention: MentionRow, @Ctx() context: Context): Promise<string> {
-    return withoutHalves(
-      (await context.load.documentText(mention.documentId)).slice(mention.end, mention.end + CONTEXT_CHARACTERS),
-    );
+    const text = await context.load.documentText(mention.documentId);
+    return withoutLoneSurrogates(text.slice(mention.end, mention.end + CONTEXT_CHARACTERS));
   }
 }
 

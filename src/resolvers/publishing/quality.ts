@@ -13,7 +13,7 @@ import type { Context } from "../request/context.js";
 import { Input, type MutationPayload, payload } from "../request/payload.js";
 import { ofKind, tally } from "../request/tally.js";
 
-/** A bare list would be taken for several values. */
+/** What the fields of a `QualityReport` are resolved from. A bare list would be taken for several values. */
 interface Report {
   all: Finding[];
 }

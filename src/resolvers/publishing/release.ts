@@ -20,7 +20,7 @@ import { findRelease, requireRelease } from "../request/open-graph.js";
 import { Input, type MutationPayload, payload } from "../request/payload.js";
 import { ofKind, tally } from "../request/tally.js";
 
-/** A bare list would be taken for several values. */
+/** What the fields of a `Diff` are resolved from. A bare list would be taken for several values. */
 interface Diff {
   all: DiffEntry[];
 }
@@ -29,7 +29,9 @@ interface Diff {
 export class ReleaseResolver {
   @FieldResolver(() => Boolean, { description: "Whether it is the published one now." })
   async isPublished(@Root() release: Row, @Ctx() context: Context): Promise<boolean> {
-    return (await findRelease(context, await context.load.draft(release.graphId), PUBLISHED))?.id === release.id;
+    const draft = await context.load.draft(release.graphId);
+    const published = await findRelease(context, draft, PUBLISHED);
+    return published?.id === release.id;
   }
 
   @FieldResolver(() => GraphQLISODateTime, {
@@ -39,7 +41,8 @@ export class ReleaseResolver {
   async publishedAt(@Root() { graphId, name }: Row, @Ctx() context: Context): Promise<Date | null | undefined> {
     limitCaching(context, "publishedRelease");
     // A taxonomy in memory keeps the row that it was loaded with, so this is looked up anew.
-    return (await findRelease(context, await context.load.draft(graphId), name))?.publishedAt;
+    const release = await findRelease(context, await context.load.draft(graphId), name);
+    return release?.publishedAt;
   }
 
   @Mutation(() => types.CreateReleasePayload, { description: "Gives the draft, as it is now, a name." })

@@ -30,7 +30,10 @@ export class Connection<Row> {
 
   get pageInfo(): Eventually<PageInfo> {
     return andThen(this.#read(), ({ rows, hasNextPage, cursorOf }) => {
-      const [startCursor, endCursor] = [rows.at(0), rows.at(-1)].map((row) => row && cursorOf(row));
+      const first = rows.at(0);
+      const last = rows.at(-1);
+      const startCursor = first && cursorOf(first);
+      const endCursor = last && cursorOf(last);
       return { hasNextPage, hasPreviousPage: Boolean(this.request.after), startCursor, endCursor };
     });
   }
@@ -47,6 +50,9 @@ export class Connection<Row> {
 function plainEdge<Row>(node: Row, cursor: string): Edge<Row> {
   return { node, cursor };
 }
+
+/** The owner's id for a list that belongs to nothing, such as that of all graphs. */
+export const NO_OWNER = 0;
 
 /** A list in the database, as it is now. */
 export function storedConnection<Row>(

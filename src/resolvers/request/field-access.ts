@@ -12,11 +12,11 @@ import { Refusal } from "../../common/refusal.js";
 import type { InRelease } from "../../graph/reading/graph-state.js";
 import type { Context } from "./context.js";
 
-function connection(name: string): Record<string, string> {
+function connectionFields(name: string): Record<string, string> {
   return { [`${name}Connection`]: "nodes edges pageInfo totalCount", [`${name}ConnectionEdge`]: "node cursor match" };
 }
 
-/** By type. */
+/** By type: the names of its fields, separated by white space. */
 const FOR_VIEWERS: Partial<Record<string, string>> = {
   Query: "graph node currentApiKey _service _entities",
   Graph: `id key language revision conceptCount edgeCount createdAt concept conceptsByKeys conceptByPath concepts roots
@@ -39,10 +39,10 @@ const FOR_VIEWERS: Partial<Record<string, string>> = {
   ApiKey: "name role graph createdAt revokedAt",
   PageInfo: "hasNextPage hasPreviousPage startCursor endCursor",
   _Service: "sdl",
-  ...connection("Concept"),
-  ...connection("Relation"),
-  ...connection("Release"),
-  ...connection("DiffEntry"),
+  ...connectionFields("Concept"),
+  ...connectionFields("Relation"),
+  ...connectionFields("Release"),
+  ...connectionFields("DiffEntry"),
 };
 
 /** What else a release has, for a reader. The rest, such as the queue and the history, is of the draft alone. */
@@ -53,12 +53,12 @@ const ALSO_IN_RELEASES: Partial<Record<string, string>> = {
   Entity: "id key graphKey name description concepts memberships",
 };
 
-function lists(fieldsByType: Partial<Record<string, string>>, type: string, field: string): boolean {
+function isListed(fieldsByType: Partial<Record<string, string>>, type: string, field: string): boolean {
   return fieldsByType[type]?.split(/\s+/).includes(field) ?? false;
 }
 
 export function isForViewers(type: string, field: string): boolean {
-  return lists(FOR_VIEWERS, type, field);
+  return isListed(FOR_VIEWERS, type, field);
 }
 
 /** Closes each field that leads out of what is listed. The root fields have a guard of their own. */
@@ -67,9 +67,8 @@ export function guardOtherFields(schema: GraphQLSchema): void {
   const reached = new Set(Object.keys(ALSO_IN_RELEASES).concat(Object.keys(FOR_VIEWERS)));
   for (const typeName of reached) {
     if (typeName === "Query") continue;
-    for (const field of Object.values(
-      (schema.getType(typeName) as GraphQLObjectType<InRelease, Context>).getFields(),
-    )) {
+    const type = schema.getType(typeName) as GraphQLObjectType<InRelease, Context>;
+    for (const field of Object.values(type.getFields())) {
       const result = getNamedType(field.type);
       if (!isForViewers(typeName, field.name)) close(typeName, field);
       else if (isObjectType(result)) reached.add(result.name);
@@ -77,10 +76,11 @@ export function guardOtherFields(schema: GraphQLSchema): void {
   }
 }
 
+/** Refuses the field to a viewer, and in a release too unless it is in `ALSO_IN_RELEASES`. */
 function close(typeName: string, field: GraphQLField<InRelease, Context>): void {
   const { resolve = defaultFieldResolver } = field;
   const name = `${typeName}.${field.name}`;
-  const isInReleases = lists(ALSO_IN_RELEASES, typeName, field.name);
+  const isInReleases = isListed(ALSO_IN_RELEASES, typeName, field.name);
   field.resolve = (source, args, context, info) => {
     requireRole(context.principal, "READER", name);
     if (source.release && !isInReleases) throw new Refusal("INVALID", `${name} is of the draft, not of a release.`);

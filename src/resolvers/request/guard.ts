@@ -25,13 +25,16 @@ export function Needs(role: Role): ReturnType<typeof Extensions> {
   return Extensions({ role });
 }
 
+function usualRole(rootType: string, field: string): Role {
+  if (rootType === "Mutation") return "EDITOR";
+  return isForViewers(rootType, field) ? "VIEWER" : "READER";
+}
+
 export function guardRootFields(schema: GraphQLSchema): void {
   for (const root of [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()]) {
     for (const field of Object.values(root?.getFields() ?? {})) {
       const isMutation = root?.name === "Mutation";
-      const isOpen = isForViewers(root?.name ?? "", field.name);
-      const role =
-        (field.extensions.role as Role | undefined) ?? (isMutation ? "EDITOR" : isOpen ? "VIEWER" : "READER");
+      const role = (field.extensions.role as Role | undefined) ?? usualRole(root?.name ?? "", field.name);
       const entry = field.subscribe ? "subscribe" : "resolve";
       const resolve = field[entry] as Resolve;
       const guarded: Resolve = async (source, args, context, info) => {
@@ -73,5 +76,7 @@ async function graphOfId(text: string, { load, suggestionIds }: Context): Promis
   const parsed = suggestion instanceof Refusal ? parseGlobalId(text) : { type: "Graph", id: suggestion.graphId };
   if (!parsed || !isRowType(parsed.type)) return undefined;
   const row = parsed.releaseId ? await load.row("Release", parsed.releaseId) : await load.row(parsed.type, parsed.id);
-  return row ? (await load.row("Graph", "graphId" in row ? row.graphId : row.id))?.key : undefined;
+  if (!row) return undefined;
+  const graph = await load.row("Graph", "graphId" in row ? row.graphId : row.id);
+  return graph?.key;
 }

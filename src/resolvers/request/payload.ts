@@ -17,7 +17,10 @@ export interface MutationPayload {
   userErrors: UserError[];
 }
 
-/** A mutation's answer. A refusal, whether of the whole or of some items, becomes a user error. */
+/**
+ * A mutation's answer. A refusal, whether of the whole or of some items, becomes a user error.
+ * `emptyLists` are the payload's lists that cannot be null, for when the whole is refused.
+ */
 export async function payload(
   mutate: () => Promise<object & { refusals?: Refusal[] }>,
   emptyLists: Record<string, []> = {},

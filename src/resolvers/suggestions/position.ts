@@ -2,7 +2,7 @@
 import { Arg, Ctx, FieldResolver, Int, Resolver, Root } from "type-graphql";
 import { checkedRange } from "../../common/text.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
-import { findEdges } from "../../graph/edges.js";
+import { findEdges, type Link } from "../../graph/edges.js";
 import { closestConcepts } from "../../models/parent-ranker.js";
 import { Concept } from "../../schema/concept.js";
 import { ParentSuggestion } from "../../schema/placement.js";
@@ -19,6 +19,8 @@ import type { Context } from "../request/context.js";
 const MAX_SIBLINGS = 20;
 
 type Row = { graphId: number; proposal: ParentProposal };
+
+const textOfLink = ({ parentId, childId }: Link): string => `${parentId} ${childId}`;
 
 async function termConcepts({ db, load }: Context, { graphId, proposal }: Row): Promise<TermConcepts> {
   if (!proposal.above) return new Map();
@@ -82,10 +84,8 @@ export class PositionResolver {
     if (!parentId || !adoptIds) return [];
     const links = adoptIds.map((childId) => ({ parentId, childId }));
     const childIds = await load.batched(["adopts"], links, async (lists) => {
-      const present = new Set((await findEdges(db, lists.flat())).map((edge) => `${edge.parentId} ${edge.childId}`));
-      return lists.map((list) =>
-        list.flatMap((link) => (present.has(`${link.parentId} ${link.childId}`) ? link.childId : [])),
-      );
+      const present = new Set((await findEdges(db, lists.flat())).map(textOfLink));
+      return lists.map((list) => list.filter((link) => present.has(textOfLink(link))).map(({ childId }) => childId));
     });
     return (await Promise.all(childIds.map(load.concept))).filter((concept) => concept !== null);
   }

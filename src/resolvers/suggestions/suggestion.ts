@@ -33,9 +33,8 @@ export class SuggestionResolver {
   async review(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<StoredSuggestion | undefined> {
     for (const proposal of formsOf(suggestion.proposal)) {
       const { fingerprint } = identityOf(proposal);
-      const found = (await load.storedAbout({ ...suggestion, proposal })).find(
-        (one) => one.fingerprint === fingerprint,
-      );
+      const stored = await load.storedAbout({ ...suggestion, proposal });
+      const found = stored.find((one) => one.fingerprint === fingerprint);
       if (found) return found;
     }
     return undefined;

@@ -16,7 +16,7 @@ import {
   GraphConnection,
 } from "../../schema/graph.js";
 import { JobConnection } from "../../schema/job.js";
-import { type Connection, storedConnection } from "../request/connection.js";
+import { type Connection, NO_OWNER, storedConnection } from "../request/connection.js";
 import type { Context } from "../request/context.js";
 import { Needs } from "../request/guard.js";
 import { openGraph } from "../request/open-graph.js";
@@ -39,7 +39,7 @@ export class GraphResolver {
 
   @Query(() => GraphConnection, { description: "By key." })
   graphs(@Args(() => First50) page: PageArgs, @Ctx() context: Context): Connection<GraphRow> {
-    return storedConnection(context, graphsFor(context.principal?.graph ?? null), 0, page);
+    return storedConnection(context, graphsFor(context.principal?.graph ?? null), NO_OWNER, page);
   }
 
   @FieldResolver(() => JobConnection, { description: "Newest first." })

@@ -14,8 +14,8 @@ import { schema } from "../../resolvers/executable-schema.js";
 import { formatGraphQLError } from "../errors.js";
 import type { Measure } from "./operation-cost.js";
 
-const MAX_FIELDS = 200;
-const CAPACITY = 200;
+const MAX_COMPILED_FIELDS = 200;
+const MAX_KEPT_QUERIES = 200;
 
 export interface Operation {
   document: DocumentNode;
@@ -24,9 +24,12 @@ export interface Operation {
 
 /** Compiles a query to JavaScript once it has come a second time. */
 export class CompiledQueries {
-  readonly #queries = new LRUCache<OperationDefinitionNode, CompiledQuery | "seen" | "interpreted">({ max: CAPACITY });
+  /** A query is "seen" after its first coming, and "interpreted" if it cannot be compiled. */
+  readonly #queries = new LRUCache<OperationDefinitionNode, CompiledQuery | "seen" | "interpreted">({
+    max: MAX_KEPT_QUERIES,
+  });
   /** The compiled ones that are alone in their documents, by the text that a client sent. */
-  readonly #byText = new LRUCache<string, Operation>({ max: CAPACITY });
+  readonly #byText = new LRUCache<string, Operation>({ max: MAX_KEPT_QUERIES });
 
   /** A query that has been parsed, validated and compiled before. */
   known(text: string): Operation | undefined {
@@ -41,7 +44,7 @@ export class CompiledQueries {
     context: Context,
   ): Promise<FormattedExecutionResult | undefined> {
     // graphql-jit ignores the defaults of an input object's fields, and does not wait for type-graphql to resolve a type.
-    if (measure.hasComplexTypes || measure.fields > MAX_FIELDS) return undefined;
+    if (measure.hasComplexTypes || measure.fields > MAX_COMPILED_FIELDS) return undefined;
     const compiled = this.#compiled(query);
     if (!compiled) return undefined;
     const { data, errors } = await compiled.query(undefined, context, variables);

@@ -7,8 +7,9 @@ const MAX_NESTING = 200;
 /** Refuses a query that would be slow to validate, or overflow the parser's stack. Its syntax is the parser's to judge. */
 export function checkDocumentSize(query: string): void {
   const lexer = new Lexer(new Source(query));
+  let nesting = 0;
   try {
-    for (let [tokens, nesting] = [1, 0]; lexer.advance().kind !== TokenKind.EOF; tokens++) {
+    for (let tokens = 1; lexer.advance().kind !== TokenKind.EOF; tokens++) {
       const { kind } = lexer.token;
       if (kind === TokenKind.BRACE_L || kind === TokenKind.BRACKET_L) nesting++;
       if (kind === TokenKind.BRACE_R || kind === TokenKind.BRACKET_R) nesting--;

@@ -42,7 +42,7 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginInlineTraceDisabled(),
-      execution(compiled, config.limits),
+      executionPlugin(compiled, config.limits),
     ],
   });
   await apollo.start();
@@ -90,7 +90,7 @@ function queryOf(request: Request): string {
 }
 
 /** Checks each operation's cost and the size of its answer, and runs the queries that repeat as compiled code. */
-function execution(compiled: CompiledQueries, limits: Limits): ApolloServerPlugin<Context> {
+function executionPlugin(compiled: CompiledQueries, limits: Limits): ApolloServerPlugin<Context> {
   return {
     requestDidStart() {
       let measure: ReturnType<typeof checkCost>;

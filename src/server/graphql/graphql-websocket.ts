@@ -20,6 +20,7 @@ import { checkCost } from "./operation-cost.js";
 import type { Site } from "../site.js";
 import { acceptSockets, type Socket } from "./sockets.js";
 
+/** A WebSocket close code. */
 const TRY_AGAIN_LATER = 1013;
 
 interface Session {
@@ -44,7 +45,10 @@ export function graphqlOverWebSocket(server: Server, path: string, site: Site): 
 
   const stopping = new AbortController();
   const watching = closeRevoked(sessions, site, stopping.signal);
-  site.teardown.add(() => (stopping.abort(), watching));
+  site.teardown.add(() => {
+    stopping.abort();
+    return watching;
+  });
 }
 
 function speakGraphQL(sessions: Set<Session>, site: Site): Protocol<Session> {
@@ -71,19 +75,19 @@ function speakGraphQL(sessions: Set<Session>, site: Site): Protocol<Session> {
       prepare(extra, id, payload, site).catch((error: unknown) => [asGraphQLError(error)]),
     async onNext({ extra }, _id, _request, { contextValue }, { data, errors }) {
       // Nothing that happened after a revocation goes out, however late its notification comes.
-      await recheck([extra], site);
+      await closeUnlessStillAllowed([extra], site);
       (contextValue as Context).load.renewAllowance();
       const answer = errors ? { data, errors: format(errors) } : { data };
       return refusalOfAnswer(answer, config.limits) ?? answer;
     },
     onError({ extra }, id, _request, errors) {
-      end(extra, id);
+      endOperation(extra, id);
       return format(errors);
     },
-    onComplete: ({ extra }, id) => end(extra, id),
+    onComplete: ({ extra }, id) => endOperation(extra, id),
     onClose({ extra }) {
       sessions.delete(extra);
-      for (const id of extra.operations.keys()) end(extra, id);
+      for (const id of extra.operations.keys()) endOperation(extra, id);
     },
   });
 }
@@ -113,7 +117,7 @@ function asGraphQLError(error: unknown): GraphQLError {
   return error instanceof GraphQLError ? error : new GraphQLError("", { originalError: error as Error });
 }
 
-function end({ operations }: Session, id: string): void {
+function endOperation({ operations }: Session, id: string): void {
   operations.get(id)?.abort();
   operations.delete(id);
 }
@@ -124,7 +128,7 @@ function turnAway({ socket }: Session, { code, message }: Refusal): false {
 }
 
 /** Takes sessions with the same key. While the database or the issuer of tokens is away, they stay. */
-async function recheck(sessions: Session[], { gate }: Site): Promise<void> {
+async function closeUnlessStillAllowed(sessions: Session[], { gate }: Site): Promise<void> {
   const outcome = await gate.identify(sessions[0].headers).catch((error: unknown) => error);
   const refusal = outcome === ANONYMOUS ? needsKey() : outcome;
   if (refusal instanceof Refusal && refusal.code !== "BUSY") for (const session of sessions) turnAway(session, refusal);
@@ -132,6 +136,7 @@ async function recheck(sessions: Session[], { gate }: Site): Promise<void> {
 
 async function closeRevoked(sessions: Set<Session>, site: Site, signal: AbortSignal): Promise<void> {
   for await (const _ of site.services.notifications.wakeUps("keys", signal)) {
-    for (const same of groupBy(sessions, ({ headers }) => headers.authorization).values()) await recheck(same, site);
+    const byKey = groupBy(sessions, ({ headers }) => headers.authorization);
+    for (const sessionsOfKey of byKey.values()) await closeUnlessStillAllowed(sessionsOfKey, site);
   }
 }

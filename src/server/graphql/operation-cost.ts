@@ -29,6 +29,7 @@ import type { Limits } from "../config.js";
 const MODEL_CALL = 50_000;
 const MUTATION = 5000;
 const HISTORY_SEARCH = 5000;
+/** What a field costs in place of 1. */
 const SURCHARGES: Partial<Record<string, number>> = {
   "Query.suggestParents": MODEL_CALL,
   "Query.extractConcepts": MODEL_CALL,
@@ -85,10 +86,11 @@ export function checkCost(
   const { coerced } = getVariableValues(schema, definitions, givenVariables ?? {}, { maxErrors: 1 });
   const root = schema.getRootType(operation.operation);
   if (!coerced || !root) return undefined;
-  const meter = new Meter(document, coerced);
+  const meter = new CostMeter(document, coerced);
   const measure = meter.selections(operation.selectionSet, root, USUAL_LIST_SIZE);
   if (measure.depth > limits.depth)
     throw new Refusal("TOO_COSTLY", `The query has a depth of ${measure.depth}, and the limit is ${limits.depth}.`);
+  // Written so that a cost of NaN is refused too.
   if (!(measure.cost <= limits.cost)) {
     const advice = "Ask for smaller pages with `first`, or for fewer model calls";
     throw new Refusal(
@@ -116,13 +118,19 @@ interface PricedArguments {
   search?: string;
 }
 
+/** Undefined unless the arguments make the field a slow search. */
+function costOfSearch(field: string, { mode, search }: PricedArguments): number | undefined {
+  if (mode === "MEANING") return MODEL_CALL;
+  return field === "changes" && search ? HISTORY_SEARCH : undefined;
+}
+
 function sizeAskedFor({ first, limit, input, keys, representations }: PricedArguments): number | undefined {
   const asked = first ?? limit ?? input?.limit ?? keys?.length;
   // A size out of range is refused later. Here, a negative one must not cancel other costs.
   return asked === undefined ? representations?.length : Math.min(Math.max(asked, 1), MAX_PAGE_SIZE);
 }
 
-class Meter {
+class CostMeter {
   /** The most that an entry of any tree in the operation can cost. */
   pricePerTreeEntry = 1;
 
@@ -164,24 +172,25 @@ class Meter {
 
   #field(node: FieldNode, parent: GraphQLObjectType, listSize: number): Measure {
     const name = node.name.value;
-    const own = parent.name === "Mutation" ? MUTATION : (surchargeOf(parent, name) ?? 1);
-    if (!node.selectionSet) return { ...NOTHING, cost: own, depth: 1, fields: 1 };
+    const usualCost = parent.name === "Mutation" ? MUTATION : (surchargeOf(parent, name) ?? 1);
+    if (!node.selectionSet) return { ...NOTHING, cost: usualCost, depth: 1, fields: 1 };
 
     const field = [SchemaMetaFieldDef, TypeMetaFieldDef].find((meta) => meta.name === name) ?? parent.getFields()[name];
     const args: PricedArguments = getArgumentValues(field, node, this.variables);
     const size = sizeAskedFor(args);
     const outer = getNullableType(field.type);
-    const isNested = isListType(outer) && isListType(getNullableType(outer.ofType));
+    const isList = isListType(outer);
+    const isListOfLists = isList && isListType(getNullableType(outer.ofType));
     const type = getNamedType(field.type);
     // The entries of a tree are charged for as they are found, each as if it were at every level.
     const isOfTree = type.name === "TreeEntry";
-    const count = isListType(outer) && !isOfTree ? (size ?? listSize) * (isNested ? USUAL_LIST_SIZE : 1) : 1;
-    const inner = this.selections(node.selectionSet, type, (isListType(outer) ? undefined : size) ?? USUAL_LIST_SIZE);
+    const count = isList && !isOfTree ? (size ?? listSize) * (isListOfLists ? USUAL_LIST_SIZE : 1) : 1;
+    // A connection is no list itself, so the size that it asks for is that of the lists inside it.
+    const innerListSize = isList ? USUAL_LIST_SIZE : (size ?? USUAL_LIST_SIZE);
+    const inner = this.selections(node.selectionSet, type, innerListSize);
     if (isOfTree) this.pricePerTreeEntry = Math.max(this.pricePerTreeEntry, inner.cost);
     return {
-      cost:
-        (args.mode === "MEANING" ? MODEL_CALL : name === "changes" && args.search ? HISTORY_SEARCH : own) +
-        count * inner.cost,
+      cost: (costOfSearch(name, args) ?? usualCost) + count * inner.cost,
       depth: 1 + inner.depth,
       fields: 1 + inner.fields,
       hasComplexTypes:

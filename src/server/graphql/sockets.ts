@@ -9,7 +9,9 @@ import type { Site } from "../site.js";
 
 const PING_MS = 12_000;
 const CLOSING_MS = 1000;
+/** The most that a close frame can hold. */
 const MAX_REASON_BYTES = 123;
+// WebSocket close codes.
 const GOING_AWAY = 1001;
 const TOO_BIG = 1009;
 
@@ -17,6 +19,7 @@ export interface Socket extends ProtocolSocket {
   isOpen(): boolean;
 }
 
+/** Takes a new socket, and returns what is to be called once it has closed. */
 type Open = (socket: Socket, request: IncomingMessage) => (code: number, reason: string) => Promise<void>;
 
 export function acceptSockets(server: Server, path: string, { config }: Site, open: Open): void {
