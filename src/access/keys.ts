@@ -8,9 +8,10 @@ import { requireGraph } from "../graph/graphs.js";
 import { SUBJECT_PREFIX } from "./tokens.js";
 
 const MAX_NAME_LENGTH = 200;
+const SECRET_BYTES = 32;
 
 export function newSecret(): string {
-  return `tg_${randomBytes(32).toString("base64url")}`;
+  return `tg_${randomBytes(SECRET_BYTES).toString("base64url")}`;
 }
 
 export function hashOf(secret: string): string {
@@ -23,10 +24,10 @@ export async function createKey(
   input: { name: string; role: Role; graph?: string | null },
 ): Promise<{ apiKey: ApiKey; secret: string }> {
   const name = cleanLabel(input.name, "name", MAX_NAME_LENGTH);
-  if (name.startsWith(SUBJECT_PREFIX))
-    throw new Refusal("INVALID", `Names that start with ${quoted(SUBJECT_PREFIX)} are those of people who sign in.`, [
-      "name",
-    ]);
+  if (name.startsWith(SUBJECT_PREFIX)) {
+    const message = `Names that start with ${quoted(SUBJECT_PREFIX)} are those of people who sign in.`;
+    throw new Refusal("INVALID", message, ["name"]);
+  }
   const secret = newSecret();
   return db.$transaction(async (tx) => {
     const graph = input.graph == null ? null : await requireGraph(tx, input.graph);
@@ -50,7 +51,7 @@ export async function revokeKey(db: Database, givenName: string, graph: string |
   return key;
 }
 
-/** All keys, or those for one graph. Its owner is unused. */
+/** All keys, or those for one graph. The list is the server's, so it ignores `owner.id`. */
 export function keysFor(graph: string | null): Listing<ApiKey> {
   return {
     from: sql`api_keys AS item WHERE ${graph === null ? sql`true` : sql`item.graph = ${graph}`}`,

@@ -17,17 +17,20 @@ export function needsKey(): Refusal {
   return new Refusal("UNAUTHENTICATED", "This server needs an API key, sent as `Authorization: Bearer KEY`.");
 }
 
-export function requireRole(key: Principal, role: Role, action: string): void {
-  if (!key || ROLES.indexOf(key.role) >= ROLES.indexOf(role)) return;
-  if (key === ANONYMOUS) throw needsKey();
-  const [needed, held] = [role, key.role].map((name) => name.toLowerCase());
-  throw new Refusal("FORBIDDEN", `${action} needs the role ${needed}, and the key ${quoted(key.name)} has ${held}.`);
+export function requireRole(principal: Principal, role: Role, action: string): void {
+  if (!principal || ROLES.indexOf(principal.role) >= ROLES.indexOf(role)) return;
+  if (principal === ANONYMOUS) throw needsKey();
+  const needed = role.toLowerCase();
+  const held = principal.role.toLowerCase();
+  const message = `${action} needs the role ${needed}, and the key ${quoted(principal.name)} has ${held}.`;
+  throw new Refusal("FORBIDDEN", message);
 }
 
-/** `graph` is the key of the graph concerned, or null for what concerns the whole server. */
-export function requireScope(key: Principal, graph: string | null): void {
-  if (key?.graph != null && key.graph !== graph)
-    throw new Refusal("FORBIDDEN", `The key ${quoted(key.name)} is for the graph ${quoted(key.graph)} only.`);
+/** `graphKey` is null for what concerns the whole server. */
+export function requireScope(principal: Principal, graphKey: string | null): void {
+  if (principal?.graph == null || principal.graph === graphKey) return;
+  const message = `The key ${quoted(principal.name)} is for the graph ${quoted(principal.graph)} only.`;
+  throw new Refusal("FORBIDDEN", message);
 }
 
 /** Without a key, a graph that is not public cannot be told from one that does not exist. */

@@ -6,12 +6,14 @@ import { isStorable } from "../common/text.js";
 import type { Role } from "../db/database.js";
 import { type Identity, ROLES } from "./permissions.js";
 
-/** No key can be given a name that starts so. */
+/** Starts the name of whoever signs in with a token. No API key's name may start with it. */
 export const SUBJECT_PREFIX = "oidc:";
 const TIMEOUT_MS = 5000;
-/** A token signed with an unknown key has the keys read again, but no more often than this. */
+/** An unknown signing key makes us fetch the issuer's keys again, but no more often than this. */
 const KEY_REFRESH_MS = 2000;
 const CLOCK_TOLERANCE_SECONDS = 2;
+/** The errors of jose that are faults of the issuer, or of the network. */
+const ISSUER_FAULTS = ["ERR_JOSE_GENERIC", "ERR_JWKS_TIMEOUT", "ERR_JWKS_INVALID"];
 
 export interface OidcSettings {
   issuer: string;
@@ -24,31 +26,35 @@ export interface OidcSettings {
 
 const Discovery = z.object({ issuer: z.string(), jwks_uri: z.url() });
 
+/** A JWT is a header, a payload and a signature, with dots between them. */
 export function isToken(secret: string): boolean {
   return secret.split(".").length === 3;
 }
 
 export class Tokens {
-  #keys: Promise<JWTVerifyGetKey> | undefined;
+  #signingKeys: Promise<JWTVerifyGetKey> | undefined;
 
   constructor(private readonly settings: OidcSettings) {}
 
   async identify(token: string): Promise<Identity> {
     const claims = await this.#verified(token);
-    const { sub, iat = 0 } = claims;
-    if (typeof sub !== "string" || !isStorable(sub)) throw new Refusal("UNAUTHENTICATED", "The token has no subject.");
+    const { sub: subject, iat: issuedAtSeconds = 0 } = claims;
+    if (typeof subject !== "string" || !isStorable(subject))
+      throw new Refusal("UNAUTHENTICATED", "The token has no subject.");
     const { roleClaim, roles } = this.settings;
     const held = valuesOf(claims, roleClaim).map((value) => roles.get(value));
     const role = ROLES.findLast((known) => held.includes(known));
     if (!role) throw new Refusal("FORBIDDEN", `The token's claim ${quoted(roleClaim)} gives it no role here.`);
-    return { name: SUBJECT_PREFIX + sub, role, graph: null, createdAt: new Date(1000 * iat) };
+    return { name: SUBJECT_PREFIX + subject, role, graph: null, createdAt: new Date(1000 * issuedAtSeconds) };
   }
 
   async #verified(token: string): Promise<JWTPayload> {
     const { issuer, audience } = this.settings;
     const rules = { issuer, audience, requiredClaims: ["exp", "sub"], clockTolerance: CLOCK_TOLERANCE_SECONDS };
     try {
-      return (await jwtVerify(token, await (this.#keys ??= this.#discover()), rules)).payload;
+      this.#signingKeys ??= this.#discover();
+      const { payload } = await jwtVerify(token, await this.#signingKeys, rules);
+      return payload;
     } catch (error) {
       if (error instanceof errors.JWTExpired) throw new Refusal("UNAUTHENTICATED", "The token has expired.");
       if (isFaultOfToken(error)) throw new Refusal("UNAUTHENTICATED", `The token is not valid: ${messageOf(error)}.`);
@@ -68,18 +74,14 @@ export class Tokens {
         cooldownDuration: KEY_REFRESH_MS,
       });
     } catch (error) {
-      this.#keys = undefined;
+      this.#signingKeys = undefined;
       throw error;
     }
   }
 }
 
-/** The others are faults of the issuer, or of the way to it. */
 function isFaultOfToken(error: unknown): boolean {
-  return (
-    error instanceof errors.JOSEError &&
-    !["ERR_JOSE_GENERIC", "ERR_JWKS_TIMEOUT", "ERR_JWKS_INVALID"].includes(error.code)
-  );
+  return error instanceof errors.JOSEError && !ISSUER_FAULTS.includes(error.code);
 }
 
 /** A claim holds a list, or one text of words, as `scope` does. Its own name may have dots in it, as a URL has. */

@@ -35,7 +35,10 @@ export function mean(values: readonly number[]): number {
 /** Everything reachable from `starts`, those included. It does not recurse, so depth is no limit. */
 export function reachable<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
   const found = new Set(starts);
-  for (const item of found) for (const neighbour of next(item)) found.add(neighbour);
+  // A loop over a set also visits what is added to it on the way.
+  for (const item of found) {
+    for (const neighbour of next(item)) found.add(neighbour);
+  }
   return found;
 }
 
@@ -48,7 +51,10 @@ export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) =
   const values = new Map<Key, Value>();
   return (key) => {
     let value = values.get(key);
-    if (value === undefined) values.set(key, (value = compute(key)));
+    if (value === undefined) {
+      value = compute(key);
+      values.set(key, value);
+    }
     return value;
   };
 }

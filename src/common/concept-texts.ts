@@ -1,11 +1,27 @@
 import { baseLanguage, fitOf } from "./languages.js";
 
+/** In the order in which exports list them. */
 export const TEXT_KINDS = [
-  ...(["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL", "DEFINITION", "NOTATION"] as const),
-  ...(["NOTE", "SCOPE_NOTE", "EXAMPLE", "HISTORY_NOTE", "EDITORIAL_NOTE", "CHANGE_NOTE"] as const),
-  ...(["RELATED", "EXACT_MATCH", "CLOSE_MATCH", "BROAD_MATCH", "NARROW_MATCH", "RELATED_MATCH"] as const),
-  ...(["IN_SCHEME", "TOP_CONCEPT_OF"] as const),
-];
+  "PREFERRED_LABEL",
+  "ALTERNATIVE_LABEL",
+  "HIDDEN_LABEL",
+  "DEFINITION",
+  "NOTATION",
+  "NOTE",
+  "SCOPE_NOTE",
+  "EXAMPLE",
+  "HISTORY_NOTE",
+  "EDITORIAL_NOTE",
+  "CHANGE_NOTE",
+  "RELATED",
+  "EXACT_MATCH",
+  "CLOSE_MATCH",
+  "BROAD_MATCH",
+  "NARROW_MATCH",
+  "RELATED_MATCH",
+  "IN_SCHEME",
+  "TOP_CONCEPT_OF",
+] as const;
 
 export type TextKind = (typeof TEXT_KINDS)[number];
 
@@ -47,7 +63,9 @@ export function bestInLanguage<Text extends { language?: string }>(
     const found = bestFit > 0 ? byTag[fits.indexOf(bestFit)] : byTag.find((text) => !text.language);
     if (found) return found;
   }
-  return byTag.find((text) => baseLanguage(tagOf(text)) === baseLanguage(wanted.at(-1) ?? "")) ?? byTag[0];
+  const lastWanted = baseLanguage(wanted.at(-1) ?? "");
+  const inAnotherScript = byTag.find((text) => baseLanguage(tagOf(text)) === lastWanted);
+  return inAnotherScript ?? byTag[0];
 }
 
 /** The values of some kinds that are in a language, in any region of it, or untagged. */
@@ -65,5 +83,6 @@ export function untaggedTexts(label: string | undefined, definition?: string): C
 }
 
 export function distinctTexts(texts: readonly ConceptText[]): ConceptText[] {
-  return [...new Map(texts.map((text) => [`${text.kind} ${text.language} ${text.value}`, text])).values()];
+  const byIdentity = new Map(texts.map((text) => [`${text.kind} ${text.language} ${text.value}`, text]));
+  return [...byIdentity.values()];
 }

@@ -1,6 +1,9 @@
 import { quoted, Refusal } from "./refusal.js";
 
+/** The largest integer of Postgres. */
 const MAX_ROW_ID = 2 ** 31 - 1;
+/** As in `Concept:12`, or `Concept:12@3` in the release with the id 3. */
+const DECODED_ID = /^(\w+):(\d+)(?:@([1-9]\d*))?$/;
 
 export interface ParsedId {
   type: string;
@@ -14,7 +17,7 @@ export function globalId(type: string, id: number, releaseId?: number): string {
 }
 
 export function parseGlobalId(text: string): ParsedId | undefined {
-  const match = /^(\w+):(\d+)(?:@([1-9]\d*))?$/.exec(Buffer.from(text, "base64url").toString());
+  const match = DECODED_ID.exec(Buffer.from(text, "base64url").toString());
   if (!match) return undefined;
   const id = Number(match[2]);
   const releaseId = match[3] ? Number(match[3]) : undefined;
@@ -27,9 +30,8 @@ export function rowId(type: string, text: string, ...field: (string | number)[])
   if (parsed?.type !== type)
     throw new Refusal("NOT_FOUND", `${quoted(text)} is not the id of any ${type}.`).at(...field);
   if (!parsed.releaseId) return parsed.id;
-  throw new Refusal("INVALID", `${quoted(text)} is an id in a release, which never changes. Use the draft's.`).at(
-    ...field,
-  );
+  const message = `${quoted(text)} is an id in a release, which never changes. Use the draft's.`;
+  throw new Refusal("INVALID", message).at(...field);
 }
 
 export function optionalRowId(type: string, text: string | null | undefined, field: string): number | undefined {

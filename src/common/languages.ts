@@ -3,7 +3,10 @@ import { quoted, Refusal } from "./refusal.js";
 
 /** BCP 47 lets a language follow its family, as in zh-yue. `Intl` knows only the short form, yue. */
 const FAMILY_PREFIX = /^(?:ar|kok|lv|ms|sgn|sw|uz|zh)-(?=([a-z]{3})(?:-|$))/i;
+/** Requests can bring any number of tags, so the cache of their meanings is emptied at this size. */
 const MAX_REMEMBERED = 1000;
+/** How well one tag serves a reader who wants another of the same language. */
+const FIT = { none: 0, otherScript: 1, otherRegion: 2, anyRegion: 3, exact: Infinity };
 
 const ENGLISH_NAMES = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
 
@@ -24,8 +27,9 @@ let codesByName: Map<string, string> | undefined;
 /** The canonical form of a tag, or undefined for what is no tag. */
 export function parseLanguage(tag: string): string | undefined {
   try {
-    const member = FAMILY_PREFIX.exec(tag)?.[1].toLowerCase();
-    const locale = new Intl.Locale(member && ENGLISH_NAMES.of(member) ? tag.replace(FAMILY_PREFIX, "") : tag);
+    const familyMember = FAMILY_PREFIX.exec(tag)?.[1].toLowerCase();
+    const shortForm = familyMember && ENGLISH_NAMES.of(familyMember) ? tag.replace(FAMILY_PREFIX, "") : tag;
+    const locale = new Intl.Locale(shortForm);
     // The grammar allows words of up to eight letters, but no language has such a code.
     return /^[a-z]{4}/.test(locale.baseName) ? undefined : locale.toString();
   } catch {
@@ -49,15 +53,20 @@ export function canonicalLanguage(tag: string, inUse: readonly (string | undefin
 
 /** By the language's English name, or its own. */
 function codeOfName(name: string): string | undefined {
-  if (!codesByName) {
-    const letters = "abcdefghijklmnopqrstuvwxyz".split("");
-    const codes = Intl.Collator.supportedLocalesOf(letters.flatMap((a) => letters.map((b) => a + b)));
-    codesByName = new Map();
-    for (const code of codes)
-      for (const names of [ENGLISH_NAMES, new Intl.DisplayNames(code, { type: "language" })])
-        codesByName.set((names.of(code) ?? code).toLowerCase(), code);
-  }
+  codesByName ??= twoLetterCodesByName();
   return codesByName.get(name.trim().toLowerCase());
+}
+
+/** `Intl` cannot list its languages, so it is asked about every pair of letters. */
+function twoLetterCodesByName(): Map<string, string> {
+  const letters = "abcdefghijklmnopqrstuvwxyz".split("");
+  const pairs = letters.flatMap((first) => letters.map((second) => first + second));
+  const codes = new Map<string, string>();
+  for (const code of Intl.Collator.supportedLocalesOf(pairs)) {
+    const ownNames = new Intl.DisplayNames(code, { type: "language" });
+    for (const names of [ENGLISH_NAMES, ownNames]) codes.set((names.of(code) ?? code).toLowerCase(), code);
+  }
+  return codes;
 }
 
 /** Takes any text, since files bring odd tags, and reading refuses none. */
@@ -84,12 +93,13 @@ export function baseLanguage(tag: string): string {
 export function fitOf(tag: string, wanted: string): number {
   const has = meaningOf(tag);
   const wants = meaningOf(wanted);
-  if (has.language !== wants.language) return 0;
+  if (has.language !== wants.language) return FIT.none;
   // Plain zh leaves the script open, and zh-TW does not.
-  if (has.script && wants.script && has.script !== wants.script) return wants.isBare ? 1 : 0;
-  if (tag.toLowerCase() === wanted.toLowerCase()) return Infinity;
+  if (has.script && wants.script && has.script !== wants.script) return wants.isBare ? FIT.otherScript : FIT.none;
+  if (tag.toLowerCase() === wanted.toLowerCase()) return FIT.exact;
+  // A shorter form of the wanted tag is better still, and a longer one is closer.
   const isShorterForm = `${wants.tag}-`.startsWith(`${has.tag}-`);
-  if (isShorterForm) return 3 + has.tag.length;
+  if (isShorterForm) return FIT.anyRegion + has.tag.length;
   // A tag with no region, such as zh-Hant, is meant for all of them.
-  return has.tag === `${has.language}-${has.script}`.toLowerCase() ? 3 : 2;
+  return has.tag === `${has.language}-${has.script}`.toLowerCase() ? FIT.anyRegion : FIT.otherRegion;
 }

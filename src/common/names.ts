@@ -13,19 +13,23 @@ export interface Unit extends Stretch {
   folded: string;
 }
 
+/** The scripts that put no spaces between words. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const UNIT = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+|\S\p{M}*`, "gu");
 const UNSPACED_GAP = new RegExp(String.raw` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, "gu");
 /** Folded names are indexed, and an index entry holds 2,704 bytes. */
 const MAX_FOLDED_LENGTH = 400;
-const PLAIN = /^[ -~]*$/;
+const PRINTABLE_ASCII = /^[ -~]*$/;
+const COMBINING_ACCENTS = /[\u0300-\u036f]/g;
+
+/** Drops the differences of case and accents. */
 
 function fold(text: string): string {
-  if (PLAIN.test(text)) return text.toLowerCase();
+  if (PRINTABLE_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize("NFKD")
-    .replaceAll(/[\u0300-\u036f]/g, "")
-    .toUpperCase() // so that ß meets SS, and both sigmas meet
+    .replaceAll(COMBINING_ACCENTS, "")
+    .toUpperCase() // so that ß equals SS, and σ equals ς
     .toLowerCase()
     .replaceAll("’", "'")
     .normalize();
@@ -77,11 +81,13 @@ export class NameFinder<T> {
     for (const [name, value] of names) {
       let node = this.#root;
       for (const { folded } of unitsOf(name)) {
-        const child = node.next?.get(folded) ?? {};
-        (node.next ??= new Map()).set(folded, child);
+        node.next ??= new Map<string, TrieNode<T>>();
+        const child = node.next.get(folded) ?? {};
+        node.next.set(folded, child);
         node = child;
       }
-      (node.values ??= []).push(value);
+      node.values ??= [];
+      node.values.push(value);
     }
   }
 
@@ -89,7 +95,9 @@ export class NameFinder<T> {
   *matches(units: readonly Unit[]): Generator<NameMatch<T>> {
     for (let first = 0; first < units.length; first++) {
       let node: TrieNode<T> | undefined = this.#root;
-      for (let last = first; last < units.length && (node = node.next?.get(units[last].folded)); last++) {
+      for (let last = first; last < units.length; last++) {
+        node = node.next?.get(units[last].folded);
+        if (!node) break;
         if (node.values) yield { first, last, values: node.values };
       }
     }

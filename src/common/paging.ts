@@ -40,16 +40,20 @@ export function writeCursor(values: readonly unknown[]): string {
   return Buffer.from(JSON.stringify(values)).toString("base64url");
 }
 
-const FITS: Record<SortType, (value: unknown) => boolean> = {
+const IS_OF_TYPE: Record<SortType, (value: unknown) => boolean> = {
   text: (value) => typeof value === "string" && isStorable(value),
-  int: (value) => typeof value === "number" && value === (value | 0),
+  int: (value) => typeof value === "number" && value === (value | 0), // a whole number of 32 bits
   float8: (value) => typeof value === "number",
 };
 
 export function readCursor(cursor: string, types: readonly SortType[]): SortValues {
   try {
     const values = JSON.parse(Buffer.from(cursor, "base64url").toString()) as SortValues;
-    if (Array.isArray(values) && values.length === types.length && types.every((type, at) => FITS[type](values[at])))
+    if (
+      Array.isArray(values) &&
+      values.length === types.length &&
+      types.every((type, at) => IS_OF_TYPE[type](values[at]))
+    )
       return values;
   } catch {
     // Not JSON: refused below, like any other cursor that is not ours.
@@ -99,17 +103,17 @@ export function unsortedList<Row>(rows: readonly Row[], ordering: Ordering<Row>)
     const size = pageSizeOf(request);
     const cursor = request.after ? readCursor(request.after, ordering.types) : undefined;
     // One more than the page, to know whether another follows.
-    const least: Row[] = [];
-    let greatest: SortValues | undefined;
+    const earliest: Row[] = [];
+    let cutOff: SortValues | undefined;
     for (const row of rows) {
       const values = ordering.valuesOf(row);
       if (cursor && compare(ordering, values, cursor) <= 0) continue;
-      if (greatest && compare(ordering, values, greatest) > 0) continue;
-      least.splice(placeAfter(least, values, ordering), 0, row);
-      if (least.length > size + 1) least.pop();
-      if (least.length > size) greatest = ordering.valuesOf(least[size]);
+      if (cutOff && compare(ordering, values, cutOff) > 0) continue;
+      earliest.splice(placeAfter(earliest, values, ordering), 0, row);
+      if (earliest.length > size + 1) earliest.pop();
+      if (earliest.length > size) cutOff = ordering.valuesOf(earliest[size]);
     }
-    return { rows: least.slice(0, size), hasNextPage: least.length > size, cursorOf: cursorsOf(ordering) };
+    return { rows: earliest.slice(0, size), hasNextPage: earliest.length > size, cursorOf: cursorsOf(ordering) };
   }
   return { page, count: () => rows.length };
 }

@@ -11,11 +11,12 @@ export class Queues<Key> {
     try {
       return await queue.inTurn(work);
     } finally {
-      if (--queue.length === 0) this.#queues.delete(key);
+      queue.length--;
+      if (queue.length === 0) this.#queues.delete(key);
     }
   }
 
-  /** With the work that is running. */
+  /** Counts the work that is running, as well as what waits. */
   lengthOf(key: Key): number {
     return this.#queues.get(key)?.length ?? 0;
   }

@@ -1,5 +1,6 @@
 /** A cache that keeps the values used last. Unlike lru-cache, it can lend a value, which is then not dropped in use. */
 export class RecentlyUsed<K, V> {
+  /** The one that was used longest ago comes first. */
   readonly #values = new Map<K, V>();
   readonly #creations = new Map<K, Promise<V>>();
   readonly #loans = new Set<{ key: K }>();
@@ -59,7 +60,8 @@ export class RecentlyUsed<K, V> {
   #trim(): void {
     for (const oldest of this.#values.keys()) {
       if (this.#values.size <= this.capacity) break;
-      if (![...this.#loans].some(({ key }) => key === oldest)) this.delete(oldest);
+      const isLent = [...this.#loans].some(({ key }) => key === oldest);
+      if (!isLent) this.delete(oldest);
     }
   }
 }

@@ -14,6 +14,8 @@ export type RefusalCode =
   | "BUSY"
   | "UNREACHABLE";
 
+const MAX_QUOTED_LENGTH = 80;
+
 /** An expected failure, whose message is written for the user. Any other error is a fault, and is masked. */
 export class Refusal extends Error {
   constructor(
@@ -27,6 +29,7 @@ export class Refusal extends Error {
     super(message);
   }
 
+  /** The same refusal, about another input field. */
   at(...field: (string | number)[]): Refusal {
     return new Refusal(this.code, this.message, field.map(String), this.details);
   }
@@ -48,5 +51,5 @@ export function messageOf(error: unknown): string {
 
 /** The user's text as it appears inside a message. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 80 ? `${text.slice(0, 79)}…` : text);
+  return JSON.stringify(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH - 1)}…` : text);
 }

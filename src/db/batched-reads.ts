@@ -14,9 +14,9 @@ export class BatchedReads {
 
   constructor(readonly source: RowSource) {}
 
-  /** Loads one value. All those asked for under the same key in the same tick are read together. */
-  batched<Key, Value>(key: unknown[], id: Key, read: (ids: readonly Key[]) => Promise<Value[]>): Promise<Value> {
-    const name = JSON.stringify(key);
+  /** Loads one value. All those asked for with the same `batchName` in the same tick are read together. */
+  batched<Key, Value>(batchName: unknown[], id: Key, read: (ids: readonly Key[]) => Promise<Value[]>): Promise<Value> {
+    const name = JSON.stringify(batchName);
     const loader = this.#loaders.get(name) ?? new DataLoader<Key, Value>(read, { cache: false });
     this.#loaders.set(name, loader);
     return (loader as DataLoader<Key, Value>).load(id);
@@ -41,17 +41,18 @@ export class BatchedReads {
   }
 
   list<Row>(listing: Listing<Row>, ownerId: number): PagedList<Row> {
-    const number = this.#numberOf(listing);
+    const listingNumber = this.#numberOf(listing);
     return {
       page: (request) =>
-        this.batched([number, request.first, request.after], ownerId, (ownerIds) =>
+        this.batched([listingNumber, request.first, request.after], ownerId, (ownerIds) =>
           readPages(this.source, listing, ownerIds, request),
         ),
-      count: () => this.batched(["count", number], ownerId, (ownerIds) => countRows(this.source, listing, ownerIds)),
+      count: () =>
+        this.batched(["count", listingNumber], ownerId, (ownerIds) => countRows(this.source, listing, ownerIds)),
     };
   }
 
-  /** The same for listings with the same SQL. */
+  /** Listings with the same SQL get the same number, so that they share a batch. */
   #numberOf(listing: Listing<unknown>): number {
     let number = this.#listingNumbers.get(listing);
     if (number === undefined) {

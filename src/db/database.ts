@@ -20,12 +20,15 @@ export const ROW_BY_ROW = sql`OFFSET 0`;
 export const ROWS_PER_STATEMENT = 10_000;
 /** Enough new rows to change how a table is best read. */
 export const MANY_ROWS = 500;
-const HOUR_MS = 3_600_000;
+const POOL_SIZE = 20;
+const MAX_WAIT_FOR_CONNECTION_MS = 60_000;
+/** An hour. Prisma's own five seconds would end a large import. */
+const MAX_TRANSACTION_MS = 3_600_000;
 
 export function connect(location: Location): Database {
-  const adapter = new PrismaPg(createPool(location, 20), { schema: location.schema, disposeExternalPool: true });
-  // Prisma's own five seconds would end a large import.
-  return new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: HOUR_MS } });
+  const adapter = new PrismaPg(createPool(location, POOL_SIZE), { schema: location.schema, disposeExternalPool: true });
+  const transactionOptions = { maxWait: MAX_WAIT_FOR_CONNECTION_MS, timeout: MAX_TRANSACTION_MS };
+  return new PrismaClient({ adapter, transactionOptions });
 }
 
 /** Runs SQL, and names the columns as Prisma names fields. */
@@ -40,12 +43,12 @@ export async function queryRows<Row>(db: Queryable, query: Sql): Promise<Row[]> 
   });
 }
 
-/** Any number of rows as one parameter, to select from: `jsonRows(rows, 'id int, "parentId" int')`. */
+/** Any number of rows as one parameter, to select from as the table `given`: `jsonRows(rows, 'id int, "parentId" int')`. */
 export function jsonRows(rows: readonly object[], columns: string): Sql {
   return sql`jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS given(${raw(columns)})`;
 }
 
-/** Runs several reads against one state of the database. */
+/** Runs several reads against one state of the database: a snapshot of Postgres, not a taxonomy's `Snapshot` in memory. */
 export function inSnapshot<T>(db: Database, read: (tx: Queryable) => Promise<T>): Promise<T> {
   return db.$transaction(read, { isolationLevel: "RepeatableRead" });
 }

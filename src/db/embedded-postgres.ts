@@ -14,7 +14,13 @@ const START_SECONDS = 600;
 /** A lock that its holder has not refreshed for this long was left by a crash. */
 const ABANDONED_LOCK_MS = 15_000;
 const LOCK_RETRY_MS = 200;
-const IN_USE = "hashtext('taxograft:embedded')";
+const CONNECT_TIMEOUT_MS = 5000;
+const PASSWORD_BYTES = 24;
+const SHOWN_LOG_LINES = 5;
+/** Of `postmaster.pid`, counted from 0. */
+const LINE_OF_PORT = 3;
+/** SQL for the id of the advisory lock that all the processes which use this Postgres share. */
+const IN_USE_LOCK = "hashtext('taxograft:embedded')";
 
 export interface EmbeddedPostgres {
   url: string;
@@ -32,12 +38,7 @@ export async function startEmbeddedPostgres(home: string): Promise<EmbeddedPostg
     url: cluster.url(),
     release: () =>
       oneAtATime(home, async () => {
-        const othersRemain = await client
-          .query<{ last: boolean }>(`SELECT pg_try_advisory_lock(${IN_USE}) AS last`)
-          .then(
-            ({ rows }) => !rows[0].last,
-            () => false,
-          );
+        const othersRemain = await isUsedByOthers(client);
         await client.end();
         if (!othersRemain) await cluster.stop();
       }),
@@ -52,8 +53,18 @@ async function startOrJoin(folder: string): Promise<{ cluster: Cluster; client: 
     return cluster.connect();
   });
   // Every user holds a shared lock, which Postgres frees however that process ends.
-  await client.query(`SELECT pg_advisory_lock_shared(${IN_USE})`);
+  await client.query(`SELECT pg_advisory_lock_shared(${IN_USE_LOCK})`);
   return { cluster, client };
+}
+
+/** The shared lock can be had alone only if no other process holds it. */
+async function isUsedByOthers(client: pg.Client): Promise<boolean> {
+  try {
+    const { rows } = await client.query<{ last: boolean }>(`SELECT pg_try_advisory_lock(${IN_USE_LOCK}) AS last`);
+    return !rows[0].last;
+  } catch {
+    return false;
+  }
 }
 
 /** Only one process at a time starts or stops the Postgres of a home. */
@@ -91,25 +102,30 @@ class Cluster {
 
   async initialise(): Promise<void> {
     if (existsSync(this.#data)) return this.#checkVersion();
-    writeFileSync(this.#passwordFile, randomBytes(24).toString("hex"), { mode: 0o600 });
+    writeFileSync(this.#passwordFile, randomBytes(PASSWORD_BYTES).toString("hex"), { mode: 0o600 });
     this.programs.share(this.#passwordFile);
     // Renamed once whole, so an interrupted first start leaves nothing that looks like a database.
     const partial = `${this.#data}.partial`;
     rmSync(partial, { recursive: true, force: true });
     await this.programs.run("initdb", [
-      ...["--pgdata", partial, "--username", USER, "--pwfile", this.#passwordFile, "--auth", "scram-sha-256"],
-      ...["--encoding", "UTF8", "--locale", process.platform === "linux" ? "C.UTF-8" : "C"],
+      ...["--pgdata", partial],
+      ...["--username", USER],
+      ...["--pwfile", this.#passwordFile],
+      ...["--auth", "scram-sha-256"],
+      ...["--encoding", "UTF8"],
+      ...["--locale", process.platform === "linux" ? "C.UTF-8" : "C"],
     ]);
     renameSync(partial, this.#data);
   }
 
   url(): string {
-    const port = readFileSync(this.#pidFile, "utf8").split("\n")[3].trim();
-    return `postgresql://${USER}:${readFileSync(this.#passwordFile, "utf8")}@127.0.0.1:${port}/postgres`;
+    const port = readFileSync(this.#pidFile, "utf8").split("\n")[LINE_OF_PORT].trim();
+    const password = readFileSync(this.#passwordFile, "utf8");
+    return `postgresql://${USER}:${password}@127.0.0.1:${port}/postgres`;
   }
 
   async connect(): Promise<pg.Client> {
-    const client = new pg.Client({ connectionString: this.url(), connectionTimeoutMillis: 5000 });
+    const client = new pg.Client({ connectionString: this.url(), connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
     // This connection only holds the lock; those that do the work report their own failures.
     client.on("error", () => undefined);
     await client.connect();
@@ -121,17 +137,13 @@ class Cluster {
     try {
       await this.programs.run("pg_ctl", [
         "start",
-        "-D",
-        this.#data,
-        "-l",
-        this.#logFile,
-        "-t",
-        `${START_SECONDS}`,
-        "-o",
-        options,
+        ...["-D", this.#data],
+        ...["-l", this.#logFile],
+        ...["-t", `${START_SECONDS}`],
+        ...["-o", options],
       ]);
     } catch {
-      const lastLines = readFileSync(this.#logFile, "utf8").trim().split("\n").slice(-5).join("\n");
+      const lastLines = readFileSync(this.#logFile, "utf8").trim().split("\n").slice(-SHOWN_LOG_LINES).join("\n");
       throw new Refusal("INVALID", `The embedded Postgres did not start. From ${this.#logFile}:\n${lastLines}`);
     }
   }

@@ -11,7 +11,7 @@ export interface SortKey {
   field?: string;
 }
 
-/** Rows that belong to an owner. `from` calls them `item`, and may refer to `owner.id`. */
+/** Rows that belong to an owner, as children do to their parent. `from` calls them `item`, and may refer to `owner.id`. */
 export interface Listing<Row> {
   /** A FROM clause and its WHERE clause. */
   from: Sql;
@@ -47,8 +47,8 @@ export async function readPages<Row>(
   const cursorOf = (row: Row): string => writeCursor(sortFields.map((name) => row[name as keyof Row]));
   const byOwner = groupBy(rows, (row) => row.ownerId);
   return ownerIds.map((ownerId) => {
-    const own = byOwner.get(ownerId) ?? [];
-    return { rows: own.slice(0, first), hasNextPage: own.length > first, cursorOf };
+    const ownRows = byOwner.get(ownerId) ?? [];
+    return { rows: ownRows.slice(0, first), hasNextPage: ownRows.length > first, cursorOf };
   });
 }
 

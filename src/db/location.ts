@@ -19,7 +19,7 @@ export async function locate(client: pg.Client, url: string): Promise<Location> 
   );
   const { version, current } = rows[0];
   checkVersion(version);
-  const named = new URLSearchParams(url.split("?").at(1)).get("schema");
+  const named = schemaNamedIn(url);
   if (!named) {
     if (current) return { url, schema: current };
     throw new Refusal("INVALID", "No schema on the database's search path exists. Name one with ?schema= in the URL.");
@@ -40,7 +40,8 @@ export function checkVersion(version: number): void {
 
 /** Call once the tables exist. From then on, another URL's `?schema=` is taken for another deployment. */
 export async function confirmLocation(client: pg.Client, { url, schema }: Location): Promise<void> {
-  if ((new URLSearchParams(url.split("?").at(1)).get("schema") || schema) !== schema) return;
+  const named = schemaNamedIn(url);
+  if (named && named !== schema) return;
   await client.query("INSERT INTO settings VALUES ($1, 'true') ON CONFLICT DO NOTHING", [SCHEMA_WAS_CHOSEN]);
 }
 
@@ -51,6 +52,10 @@ export async function enterSchema(client: pg.ClientBase, schema: string): Promis
        (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')), false)`,
     [schema],
   );
+}
+
+function schemaNamedIn(url: string): string | null {
+  return new URLSearchParams(url.split("?").at(1)).get("schema");
 }
 
 async function hasTables(client: pg.Client, schema: string): Promise<boolean> {

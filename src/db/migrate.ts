@@ -7,7 +7,7 @@ import { confirmLocation, enterSchema, locate, type Location } from "./location.
 const MIGRATIONS = new URL("../../prisma/migrations/", import.meta.url);
 
 // The table of Prisma Migrate, whose own command needs an engine that is downloaded separately.
-const HISTORY_TABLE = `
+const CREATE_MIGRATIONS_TABLE = `
   CREATE TABLE IF NOT EXISTS _prisma_migrations (
     id varchar(36) PRIMARY KEY,
     checksum varchar(64) NOT NULL,
@@ -32,17 +32,15 @@ export async function migrate(url: string): Promise<Location> {
     const location = await locate(client, url);
     await createSchema(client, location.schema);
     await enterSchema(client, location.schema);
-    await client.query(HISTORY_TABLE);
+    await client.query(CREATE_MIGRATIONS_TABLE);
     const { rows } = await client.query<{ name: string }>(
       "SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL",
     );
     const applied = rows.map((row) => row.name);
     const unknown = applied.find((name) => !names.includes(name));
     if (unknown) {
-      throw new Refusal(
-        "CONFLICT",
-        `The database has the migration ${unknown}, from a newer Taxograft. Upgrade this one.`,
-      );
+      const message = `The database has the migration ${unknown}, from a newer Taxograft. Upgrade this one.`;
+      throw new Refusal("CONFLICT", message);
     }
     for (const name of names.filter((name) => !applied.includes(name))) {
       const script = readFileSync(new URL(`${name}/migration.sql`, MIGRATIONS), "utf8");

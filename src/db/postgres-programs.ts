@@ -26,8 +26,9 @@ export class PostgresPrograms {
     const [major] = version.split(".");
     if (process.getuid?.() !== 0) return new PostgresPrograms(installation, major, folder);
 
-    const [uid, gid] = ["-u", "-g"].map((flag) => Number(execFileSync("id", [flag, "nobody"])));
-    chmodSync(dirname(folder), 0o711);
+    const uid = Number(execFileSync("id", ["-u", "nobody"]));
+    const gid = Number(execFileSync("id", ["-g", "nobody"]));
+    chmodSync(dirname(folder), 0o711); // others may pass through it, but not list it
     chownSync(folder, uid, gid);
     assertReachable(folder, { uid, gid });
     // The package may lie under root's home, which no other account can enter.
@@ -47,12 +48,12 @@ export class PostgresPrograms {
 
   async run(program: "initdb" | "pg_ctl", args: string[]): Promise<void> {
     // On Windows the server inherits the pipes of the pg_ctl that starts it, and they never close. It has its own log.
-    const errors = program === "pg_ctl" && args[0] !== "stop" ? "ignore" : "pipe";
+    const stderr = program === "pg_ctl" && args[0] !== "stop" ? "ignore" : "pipe";
     const child = spawn(join(this.installation, "bin", program), args, {
       ...this.account,
       cwd: this.folder,
       env: { ...process.env, LC_ALL: "C" },
-      stdio: ["ignore", "ignore", errors],
+      stdio: ["ignore", "ignore", stderr],
     });
     const [message] = await Promise.all([child.stderr ? text(child.stderr) : "", once(child, "exit")]);
     if (child.exitCode !== 0) throw new Error(`${program} failed. ${message}`.trim());

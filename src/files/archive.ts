@@ -9,21 +9,26 @@ export const ARCHIVE_FORMAT = "taxograft-archive";
  */
 export const ARCHIVE_VERSION = 4;
 
+const IDS_PER_LINE = 10_000;
+const ROWS_PER_LINE = 500;
+const DOCUMENTS_PER_LINE = 20;
+
 export interface ArchivedTable {
   name: string;
   /** By column: the table whose ids it holds. */
   ids: Record<string, string>;
   /** What leads from a row to its graph, if it has no `graph_id`. */
-  owner?: [column: string, table: string];
+  owner?: { column: string; table: string };
+  /** SQL for the order of its rows, where that is not by id. */
   order?: string;
   /** For tables with large rows. */
   rowsPerLine?: number;
 }
 
-const history = HISTORY_TABLES.map(({ name, references }): ArchivedTable => ({
+const contentTables = HISTORY_TABLES.map(({ name, references }): ArchivedTable => ({
   name,
   ids: { id: name, ...references, model_id: "models", change_id: "changes" },
-  rowsPerLine: name === "documents" ? 20 : undefined,
+  rowsPerLine: name === "documents" ? DOCUMENTS_PER_LINE : undefined,
 }));
 
 /** Each comes after those that its foreign keys refer to. */
@@ -32,17 +37,17 @@ export const ARCHIVED_TABLES: ArchivedTable[] = [
   {
     name: "model_chunks",
     ids: { model_id: "models" },
-    owner: ["model_id", "models"],
+    owner: { column: "model_id", table: "models" },
     order: "model_id, part, position",
     rowsPerLine: 1,
   },
   { name: "changes", ids: { id: "changes", undoes_id: "changes" } },
-  ...history,
+  ...contentTables,
   { name: "mentions", ids: { document_id: "documents" } },
   {
     name: "change_effects",
     ids: { id: "change_effects", change_id: "changes" },
-    owner: ["change_id", "changes"],
+    owner: { column: "change_id", table: "changes" },
     rowsPerLine: 1,
   },
 ];
@@ -65,7 +70,7 @@ export async function* writeArchive(
   yield `${JSON.stringify(header)}\n`;
   const rowsOf = ({ name, owner }: ArchivedTable): Sql =>
     owner
-      ? sql`${raw(name)} AS row WHERE ${raw(owner[0])} IN (SELECT id FROM ${raw(owner[1])} WHERE graph_id = ${graphId})`
+      ? sql`${raw(name)} AS row WHERE ${raw(owner.column)} IN (SELECT id FROM ${raw(owner.table)} WHERE graph_id = ${graphId})`
       : sql`${raw(name)} AS row WHERE graph_id = ${graphId}`;
 
   for (const table of ARCHIVED_TABLES.filter(({ ids }) => "id" in ids)) {
@@ -73,13 +78,13 @@ export async function* writeArchive(
       SELECT id FROM ${rowsOf(table)}
       UNION SELECT unnest(row_ids) FROM changes JOIN change_effects ON change_id = changes.id WHERE graph_id = ${graphId} AND table_name = ${table.name}
       ORDER BY id`;
-    for await (const rows of readBatches<{ id: number }>(tx, everUsed, 10_000)) {
+    for await (const rows of readBatches<{ id: number }>(tx, everUsed, IDS_PER_LINE)) {
       yield `${JSON.stringify({ table: table.name, ids: rows.map(({ id }) => id) })}\n`;
     }
   }
   for (const table of ARCHIVED_TABLES) {
     const query = sql`SELECT (to_jsonb(row) - 'graph_id')::text AS json FROM ${rowsOf(table)} ORDER BY ${raw(table.order ?? "id")}`;
-    for await (const rows of readBatches<{ json: string }>(tx, query, table.rowsPerLine ?? 500)) {
+    for await (const rows of readBatches<{ json: string }>(tx, query, table.rowsPerLine ?? ROWS_PER_LINE)) {
       yield `{"table":"${table.name}","rows":[${rows.map(({ json }) => json).join()}]}\n`;
     }
   }

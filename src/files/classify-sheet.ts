@@ -54,27 +54,33 @@ export async function classifySheet(
   const { records: rows, headers = [] } = await caller.parsers.readAll<ItemRow>(upload);
   const { rank } = await servingClassifier({ ...caller, models: caller.models.neverBusy() }, graph);
 
-  async function* pieces(): AsyncGenerator<string> {
-    const numbered = range(limit).flatMap((place) =>
-      ADDED_HEADERS.map((name) => (place ? `${name}${place + 1}` : name)),
+  /** A row with no name gets none. */
+  async function suggestedCells(batch: readonly ItemRow[]): Promise<Map<ItemRow, string[]>> {
+    const named = batch.filter((row): row is ItemRow & { name: string } => row.name !== undefined);
+    const items = named.map(({ name, description = null }) => ({ name, description }));
+    const rankings = await rank(items, { limit, subtreeId });
+    const ids = unique(rankings.flat().map(({ conceptId }) => conceptId));
+    const cellsOfConcept = await pathsAndKeys(caller.db, ids);
+    return new Map<ItemRow, string[]>(
+      named.map((row, index) => [
+        row,
+        rankings[index].flatMap(({ conceptId, confidence }) => [...cellsOfConcept(conceptId), confidence.toFixed(3)]),
+      ]),
     );
-    let opening = BYTE_ORDER_MARK + csvRows([[...headers, ...numbered]]);
-    for (const some of chunks(rows, TERMS_PER_STEP)) {
-      const named = some.filter((row): row is ItemRow & { name: string } => row.name !== undefined);
-      const items = named.map(({ name, description = null }) => ({ name, description }));
-      const rankings = await rank(items, { limit, subtreeId });
-      const ids = unique(rankings.flat().map(({ conceptId }) => conceptId));
-      const cellsOfConcept = await pathsAndKeys(caller.db, ids);
-      const added = new Map<ItemRow, string[]>(
-        named.map((row, index) => [
-          row,
-          rankings[index].flatMap(({ conceptId, confidence }) => [...cellsOfConcept(conceptId), confidence.toFixed(3)]),
-        ]),
-      );
-      yield (
-        opening +
-        csvRows(some.map((row) => [...filled(row.cells, headers.length), ...filled(added.get(row), numbered.length)]))
-      );
+  }
+
+  async function* pieces(): AsyncGenerator<string> {
+    const addedHeaders = range(limit).flatMap((place) =>
+      ADDED_HEADERS.map((name) => (place === 0 ? name : `${name}${place + 1}`)),
+    );
+    let opening = BYTE_ORDER_MARK + csvRows([[...headers, ...addedHeaders]]);
+    for (const batch of chunks(rows, TERMS_PER_STEP)) {
+      const addedCells = await suggestedCells(batch);
+      const widened = batch.map((row) => [
+        ...filled(row.cells, headers.length),
+        ...filled(addedCells.get(row), addedHeaders.length),
+      ]);
+      yield opening + csvRows(widened);
       opening = "";
     }
   }
@@ -105,10 +111,8 @@ async function pathsAndKeys(db: Queryable, ids: readonly number[]): Promise<(id:
     return path;
   };
   const concepts = await conceptsById(db, unique(ids.flatMap(pathOf)));
-  return (id) => [
-    pathOf(id)
-      .map((step) => concepts.get(step)?.label)
-      .join(" > "),
-    concepts.get(id)?.key ?? "",
-  ];
+  return (id) => {
+    const labels = pathOf(id).map((step) => concepts.get(step)?.label);
+    return [labels.join(" > "), concepts.get(id)?.key ?? ""];
+  };
 }

@@ -7,7 +7,7 @@ const HEADERS = ["key", "name", "description", "concepts", "conceptLabels"];
 
 type Row = Pick<Entity, "key" | "name" | "description"> & { keys: string[] | null; labels: string[] | null };
 
-/** Those with a key come first. Twins without one stay in the order in which an import matches them. */
+/** Those with a key come first. Equal ones without a key stay in the order in which an import matches them. */
 export async function* writeEntitySheet(tx: Queryable, graph: Graph): AsyncGenerator<string> {
   yield BYTE_ORDER_MARK + csvRows([HEADERS]);
   const query = sql`
@@ -19,8 +19,11 @@ export async function* writeEntitySheet(tx: Queryable, graph: Graph): AsyncGener
   for await (const rows of readBatches<Row>(tx, query)) {
     yield csvRows(
       rows.map(({ key, name, description, keys, labels }) => [
-        ...[key, name, description],
-        ...[listCell(keys ?? []), listCell(labels ?? [])],
+        key,
+        name,
+        description,
+        listCell(keys ?? []),
+        listCell(labels ?? []),
       ]),
     );
   }

@@ -20,6 +20,9 @@ import { writeEntitySheet } from "./entity-sheet.js";
 import { checkedOptions } from "./import-options.js";
 import { writeQueueSheet } from "./queue-sheet.js";
 
+/** Quicker than the default of 6, for a somewhat larger archive. */
+const GZIP_LEVEL = 3;
+
 const ExportOptions = z
   .strictObject({
     format: z.string().default("csv"),
@@ -79,7 +82,7 @@ async function* writeDiff(tx: Queryable, { graph, revision = graph.revision, fro
   yield* writeDiffSheet(await diffOf(tx, graph.id, from?.revision ?? revision, revision));
 }
 
-const EXPORTS = new Map<string, Exporter>([
+const EXPORTERS = new Map<string, Exporter>([
   ["csv", { extension: "csv", type: "text/csv", ...ofTaxonomy(writeTaxonomySheet) }],
   ["paths", { extension: "txt", type: "text/plain", ...ofTaxonomy(writePathList) }],
   ["turtle", { extension: "ttl", type: "text/turtle", ...ofTaxonomy(writeTurtle) }],
@@ -102,9 +105,12 @@ export async function exportGraph(
 ): Promise<void> {
   const options = checkedOptions(ExportOptions, parameters, "export");
   const { format, release, revision } = options;
-  const exporter = EXPORTS.get(format);
+  const exporter = EXPORTERS.get(format);
   if (!exporter)
-    throw new Refusal("INVALID", `${quoted(format)} is not a format. Choose from: ${[...EXPORTS.keys()].join(", ")}.`);
+    throw new Refusal(
+      "INVALID",
+      `${quoted(format)} is not a format. Choose from: ${[...EXPORTERS.keys()].join(", ")}.`,
+    );
   if (!exporter.isOfTaxonomy || revision !== undefined) requireRole(caller.principal, "READER", "That export");
   if (!exporter.isOfTaxonomy && (release ?? revision) !== undefined)
     throw new Refusal("INVALID", `The format ${format} is of the present, and takes no release or revision.`);
@@ -116,7 +122,9 @@ export async function exportGraph(
     const source = Readable.from(pieces);
     source.push(first.value);
     const target = open({ name: `${graphKey}.${exporter.extension}`, type: exporter.type });
-    await (format === "archive" ? pipeline(source, createGzip({ level: 3 }), target) : pipeline(source, target));
+    await (format === "archive"
+      ? pipeline(source, createGzip({ level: GZIP_LEVEL }), target)
+      : pipeline(source, target));
   });
 }
 

@@ -4,7 +4,7 @@ import type { EntityRecord, ImportCounts } from "../formats/records.js";
 import type { Writer } from "../graph/write.js";
 import { type Approved, type Item, itemOf, recordDecisions, storedAbout } from "../suggestions/decisions.js";
 import { type ConceptProposal, digest } from "../suggestions/proposal.js";
-import { type Link, linkEntities } from "./link-entities.js";
+import { type EntityLink, linkEntities } from "./link-entities.js";
 import { type MatchedRow, matchEntities } from "./match-entities.js";
 import type { Upload } from "./parsing/parsers.js";
 
@@ -28,11 +28,11 @@ export async function importEntities(
 async function recordReviews(
   writer: Writer,
   rows: readonly MatchedRow[],
-  links: readonly Link[][],
+  links: readonly EntityLink[][],
 ): Promise<Set<number | undefined>> {
   const approved = new Map<string, Approved<ConceptProposal>>();
   const rejected = new Map<string, Item<ConceptProposal>>();
-  rows.forEach(({ entityId, name, description = "", rejectedConcepts }, row) => {
+  rows.forEach(({ entityId, name, description = "", rejectedConcepts }, rowIndex) => {
     if (!rejectedConcepts) return;
     const decisionOn = (text: string): Item<ConceptProposal> => {
       // A phrase that the description lacks is still remembered, with an empty span.
@@ -41,7 +41,7 @@ async function recordReviews(
       return itemOf({ graphId: writer.graph.id, modelId: null, proposal });
     };
     for (const item of rejectedConcepts.map(decisionOn)) rejected.set(item.fingerprint, item);
-    for (const { conceptId, phrase } of links[row]) {
+    for (const { conceptId, phrase } of links[rowIndex]) {
       const item = decisionOn(phrase);
       approved.set(item.fingerprint, { ...item, outcome: { entityId, conceptId } });
     }

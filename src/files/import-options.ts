@@ -57,12 +57,12 @@ export function importOptions(parameters: unknown): ImportOptions {
 export function checkedOptions<Options extends object>(
   schema: z.ZodType<Options>,
   parameters: unknown,
-  of: string,
+  operation: string,
 ): Options {
   const isStorableThroughout = (options: Options): boolean =>
     Object.values(options).every((value) => isStorable(String(value)));
   const options = schema.refine(isStorableThroughout, "one contains a NUL character").safeParse(parameters);
   if (options.success) return options.data;
   const faults = options.error.issues.map(({ path, message }) => [...path, message].join(": "));
-  throw new Refusal("INVALID", `The ${of}'s options are wrong. ${faults.join("; ")}.`);
+  throw new Refusal("INVALID", `The ${operation}'s options are wrong. ${faults.join("; ")}.`);
 }

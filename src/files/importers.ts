@@ -27,9 +27,10 @@ type Imported = ImportCounts & {
   suggestionJobId?: number;
 };
 
-interface Importer {
+export interface Importer {
   /** The model that learns from this kind of file. */
   feeds?: ModelKind;
+  /** Those whose statistics are refreshed after a large import. */
   tables: string[];
   /** Reads what it can before the graph is locked, and returns the step that writes. */
   read(upload: Upload, services: ImportServices): Promise<(writer: Writer) => Promise<Imported>>;
@@ -41,8 +42,8 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     tables: ["concepts", "edges"],
     async read(upload, { parsers }) {
       const { options, warnings } = upload;
-      const { records, taxonomy: about } = await parsers.readAll<ConceptRecord>(upload);
-      const taxonomy = { ...about, records } as TaxonomyFile;
+      const { records, taxonomy: description } = await parsers.readAll<ConceptRecord>(upload);
+      const taxonomy = { ...description, records } as TaxonomyFile;
       const { reading } = taxonomy;
       return async (writer) => {
         const before = options.dryRun ? await taxonomyState(writer) : undefined;

@@ -13,7 +13,7 @@ import { readUpload, startOfUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
 import type { ImportOptions } from "./import-options.js";
-import { IMPORTERS, type ImportServices } from "./importers.js";
+import { type Importer, IMPORTERS, type ImportServices } from "./importers.js";
 import { restoreArchive } from "./restore-archive.js";
 import { storableReading } from "./storable-reading.js";
 
@@ -30,8 +30,11 @@ export type ImportOutput = {
   suggestionJobId?: number;
 };
 
+/** The share of a job's progress that reading the file stands for. Writing is the rest. */
+const READING_SHARE = 0.5;
+
 /** Thrown to roll a dry run's transaction back. */
-class Rehearsed extends Error {
+class DryRunEnded extends Error {
   constructor(readonly output: ImportOutput) {
     super("dry run");
   }
@@ -55,10 +58,10 @@ export async function requestImport(
 export async function runImport(services: ModelServices & ImportServices, run: JobRun): Promise<void> {
   const options = run.job.input as ImportOptions;
   const bytes = readUpload(services.db, run.job.id, (fraction) =>
-    run.report({ stage: "reading", progress: fraction / 2 }),
+    run.report({ stage: "reading", progress: fraction * READING_SHARE }),
   );
   const finish = async (tx: Queryable, output: ImportOutput): Promise<void> => {
-    if (options.dryRun) throw new Rehearsed({ report: output.report });
+    if (options.dryRun) throw new DryRunEnded({ report: output.report });
     await run.succeed(tx, output);
   };
   try {
@@ -72,7 +75,7 @@ export async function runImport(services: ModelServices & ImportServices, run: J
   } catch (error) {
     if (error instanceof ReadingRefusal)
       await run.report({ stage: "reading", progress: 0, output: { refusedReading: storableReading(error.reading) } });
-    if (!(error instanceof Rehearsed)) throw error;
+    if (!(error instanceof DryRunEnded)) throw error;
     await run.succeed(services.db, error.output);
   }
 }
@@ -91,7 +94,7 @@ async function importFile(
   services: ModelServices & ImportServices,
   run: JobRun,
   bytes: Bytes,
-  importer: (typeof IMPORTERS)["taxonomy"],
+  importer: Importer,
   finish: (tx: Queryable, output: ImportOutput) => Promise<void>,
 ): Promise<void> {
   const { graphId, input } = run.job;
@@ -100,21 +103,20 @@ async function importFile(
   const warnings = new Warnings(options.strict);
   const write = await importer.read({ bytes, options, warnings, signal: run.signal }, services);
 
-  await run.report({ stage: "writing", progress: 0.5 });
+  await run.report({ stage: "writing", progress: READING_SHARE });
   await writeGraph(caller, graphId, "IMPORT", async (writer) => {
     const { suggestionJobId, ...counts } = await write(writer);
     const removed = counts.missing?.removed ? counts.missing.concepts : 0;
-    writer.summarise(
-      `Imported ${quoted(options.filename)}: ${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`,
-    );
+    const tally = `${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`;
+    writer.summarise(`Imported ${quoted(options.filename)}: ${tally}`);
     const output: ImportOutput = { report: { ...counts, warnings: warnings.list() }, suggestionJobId };
     if (counts.created >= MANY_ROWS && !options.dryRun) await refreshStatistics(writer.tx, importer.tables);
-    const { feeds: kind } = importer;
-    if (kind && options.train && counts.created + counts.updated + removed > 0) {
+    const hasChanged = counts.created + counts.updated + removed > 0;
+    if (importer.feeds && options.train && hasChanged) {
       // The classifier goes first, as the quicker. With no hierarchy, the concepts are only what the rows were tagged with.
       if (options.kind === "entities" && writer.graph.edgeCount > 0)
         output.classifierJobId = await queueTraining(caller, writer, "CLASSIFIER");
-      output.trainingJobId = await queueTraining(caller, writer, kind);
+      output.trainingJobId = await queueTraining(caller, writer, importer.feeds);
     }
     await finish(writer.tx, output);
     return {};

@@ -12,9 +12,9 @@ import { giveWay } from "../processes/turns.js";
 import type { ImportOptions } from "./import-options.js";
 import type { MatchedRow, Matches } from "./match-entities.js";
 
-const LISTED_RIVALS = 5;
+const MAX_LISTED_CANDIDATES = 5;
 
-export interface Link {
+export interface EntityLink {
   entityId: number;
   conceptId: number;
   /** The concept in words, where the row may have given a key or a path. */
@@ -27,9 +27,9 @@ type StoredLink = Pick<Membership, "id" | "entityId" | "conceptId">;
 export async function linkEntities(
   writer: Writer,
   { rows, created }: Matches,
-  { links: handling }: Pick<ImportOptions, "links">,
+  options: Pick<ImportOptions, "links">,
   warnings: Warnings,
-): Promise<{ links: Link[][]; changed: Set<number> }> {
+): Promise<{ links: EntityLink[][]; changed: Set<number> }> {
   const { tx, graph } = writer;
   const texts = unique(rows.flatMap(({ concepts = [] }) => concepts));
   const references = await ConceptReferences.load(tx, graph.id, [...texts, ...texts.flatMap(commaSeparated)]);
@@ -54,27 +54,31 @@ export async function linkEntities(
     ({ entityId }) => entityId,
   );
 
-  const links: Link[][] = [];
+  const links: EntityLink[][] = [];
   const outdated: StoredLink[] = [];
   const unresolved = new Map<string, MatchedRow[]>();
   const replaced = new Map<string, MatchedRow[]>();
   for (const row of rows) {
     const { entityId } = row;
-    const had = stored.get(entityId) ?? [];
-    const own = textsOf(row).flatMap((text): Link | [] => {
+    const formerLinks = stored.get(entityId) ?? [];
+    const rowLinks = textsOf(row).flatMap((text): EntityLink | [] => {
       if (newLabels.has(text)) return { entityId, conceptId: newIdOf(text), phrase: text };
       const { form, concepts } = meaningOf(text);
       // A link that the entity has settles what is meant, even if its concept has been deprecated since.
-      const linked = concepts.find(({ id }) => had.some(({ conceptId }) => conceptId === id));
+      const linked = concepts.find(({ id }) => formerLinks.some(({ conceptId }) => conceptId === id));
       const concept = linked ?? soleSuccessor(concepts, references);
-      if (!concept || !concepts.includes(concept)) append(concept ? replaced : unresolved, text, row);
-      return concept ? { entityId, conceptId: concept.id, phrase: form === "label" ? text : concept.label } : [];
+      if (!concept) {
+        append(unresolved, text, row);
+        return [];
+      }
+      if (!concepts.includes(concept)) append(replaced, text, row);
+      return { entityId, conceptId: concept.id, phrase: form === "label" ? text : concept.label };
     });
-    links.push(own);
+    links.push(rowLinks);
     // A slip in the file must not cost an entity the concepts that it has.
-    const isComplete = row.concepts && own.length === textsOf(row).length;
-    if (handling === "replace" && row.isKnownByKey && isComplete)
-      outdated.push(...had.filter((old) => !own.some(({ conceptId }) => conceptId === old.conceptId)));
+    const isComplete = row.concepts && rowLinks.length === textsOf(row).length;
+    if (options.links === "replace" && row.isKnownByKey && isComplete)
+      outdated.push(...formerLinks.filter((old) => !rowLinks.some(({ conceptId }) => conceptId === old.conceptId)));
     await giveWay();
   }
 
@@ -117,8 +121,8 @@ function warnOfUnresolved(text: string, meaning: Meaning, rows: readonly Matched
 function problemOf(text: string, { form, concepts }: Meaning): string {
   if (concepts.length === 1) return `The concept ${quoted(text)} has been deprecated.`;
   if (concepts.length > 1) {
-    const keys = concepts.slice(0, LISTED_RIVALS).map(({ key }) => quoted(key));
-    const others = concepts.length > LISTED_RIVALS ? " and others" : "";
+    const keys = concepts.slice(0, MAX_LISTED_CANDIDATES).map(({ key }) => quoted(key));
+    const others = concepts.length > MAX_LISTED_CANDIDATES ? " and others" : "";
     return `${quoted(text)} is ambiguous: it could be the concepts ${keys.join(", ")}${others}. Give a key or a whole path.`;
   }
   const hint = form === "label" ? ', and only a column called "concepts" creates one' : "";

@@ -38,11 +38,8 @@ export async function matchEntities(
   warnings: Warnings,
 ): Promise<Matches> {
   const { tx, graph } = writer;
-  const stored = await entitiesByKey(
-    tx,
-    graph.id,
-    given.flatMap(({ key }) => key ?? []),
-  );
+  const keys = given.flatMap(({ key }) => key ?? []);
+  const stored = await entitiesByKey(tx, graph.id, keys);
   const records = withoutRowNumbers(given, stored, warnings);
 
   const known: [EntityRecord, Entity][] = [];
@@ -51,23 +48,14 @@ export async function matchEntities(
     const entity = record.key && stored.get(record.key);
     if (entity) known.push([record, entity]);
     else if (record.name) others.push(record as NamedRecord);
-    else
-      warnings.flaw(
-        record.line,
-        `The row has no name, and no entity has the key ${quoted(record.key ?? "")}.`,
-        "It is left out.",
-      );
+    else {
+      const problem = `The row has no name, and no entity has the key ${quoted(record.key ?? "")}.`;
+      warnings.flaw(record.line, problem, "It is left out.");
+    }
   }
-  const namesakes = [
-    ...(
-      await entitiesNamed(
-        tx,
-        graph.id,
-        others.map(({ name }) => name),
-      )
-    ).values(),
-  ].flat();
-  const keyless = new KeylessEntities(namesakes.filter(({ key }) => key === null));
+  const names = others.map(({ name }) => name);
+  const namesakes = await entitiesNamed(tx, graph.id, names);
+  const keyless = new KeylessEntities([...namesakes.values()].flat().filter(({ key }) => key === null));
 
   const rows: MatchedRow[] = [];
   const byName: NamedRecord[] = [];
@@ -93,7 +81,8 @@ export async function matchEntities(
     if (namesake) known.push([record, namesake]);
     else fresh.push(record);
   }
-  (await insertEntities(writer, fresh)).forEach((entityId, index) => {
+  const freshIds = await insertEntities(writer, fresh);
+  freshIds.forEach((entityId, index) => {
     created.add(entityId);
     rows.push({ ...fresh[index], entityId });
   });
@@ -132,7 +121,7 @@ function withoutRowNumbers(
 ): readonly EntityRecord[] {
   const known = records.filter(({ key }) => key && stored.has(key));
   const storedName = ({ key }: EntityRecord): string => stored.get(key ?? "")?.name ?? "";
-  const strangers = known.filter(
+  const mismatched = known.filter(
     (record) =>
       record.guessedKeyHeader &&
       record.name &&
@@ -141,8 +130,9 @@ function withoutRowNumbers(
       /^\d+$/.test(record.key ?? "") &&
       !shareWords(record.name, storedName(record)),
   );
-  if (strangers.length * 2 <= known.length) return records;
-  const [example] = strangers;
+  const areMostMismatched = mismatched.length > known.length / 2;
+  if (!areMostMismatched) return records;
+  const [example] = mismatched;
   const reason = `its numbers belong to other entities: ${example.key} is ${quoted(storedName(example))}`;
   return withoutKeys(records, example, reason, warnings);
 }

@@ -36,8 +36,16 @@ export async function* writeQueueSheet(
       rows.map((row) => {
         const { subject, suggestion } = handlerOf(row).words(row.proposal, row.conceptLabel ?? undefined);
         return [
-          ...[row.kind, row.status, row.confidence.toFixed(3), subject, suggestion, row.conceptKey],
-          ...[row.reason, row.decidedBy, row.decidedAt?.toISOString(), suggestionIds.idOf(row)],
+          row.kind,
+          row.status,
+          row.confidence.toFixed(3),
+          subject,
+          suggestion,
+          row.conceptKey,
+          row.reason,
+          row.decidedBy,
+          row.decidedAt?.toISOString(),
+          suggestionIds.idOf(row),
         ];
       }),
     );

@@ -27,6 +27,11 @@ import { ARCHIVE_FORMAT, ARCHIVE_VERSION, ARCHIVED_TABLES, type ArchiveHeader } 
 
 const MAX_UNPACKED_GB = 8;
 const MAX_LINE_CHARACTERS = 300_000_000;
+const UNPACKED_CHUNK_BYTES = 2 ** 20;
+/** Older archives have each `related` link at one end only. */
+const FIRST_VERSION_WITH_BOTH_ENDS = 4;
+/** A graph could once have a word, such as "english", for its language. */
+const LANGUAGE_AS_WORD = /^[a-z]{5,8}(-[a-z]{2})?$/i;
 
 const Header: z.ZodType<ArchiveHeader> = z.object({
   format: z.literal(ARCHIVE_FORMAT),
@@ -45,52 +50,56 @@ type Row = Record<string, unknown>;
 export async function restoreArchive(tx: Queryable, graphId: number, file: SourceFile): Promise<number> {
   const [graph] = await queryRows<Graph>(tx, sql`SELECT * FROM graphs WHERE id = ${graphId}`);
   const lines = readJsonLines(file);
-  const header = Header.safeParse((await lines.next().catch(() => undefined))?.value).data;
-  if (!header)
-    throw new Refusal(
-      "INVALID",
-      "The file is not a Taxograft archive. If it is another compressed file, unpack it first.",
-    );
-  if (header.version > ARCHIVE_VERSION) {
-    throw new Refusal(
-      "INVALID",
-      `The archive is of version ${header.version}, and this server reads up to ${ARCHIVE_VERSION}. Upgrade it.`,
-    );
+  const header = await readHeader(lines);
+  if (graph.revision > 0) {
+    const message = `An archive restores into a new graph, and ${quoted(graph.key)} has been written to.`;
+    throw new Refusal("CONFLICT", message);
   }
-  if (graph.revision > 0)
-    throw new Refusal(
-      "CONFLICT",
-      `An archive restores into a new graph, and ${quoted(graph.key)} has been written to.`,
-    );
 
-  // A graph could once have a word, such as "english", for its language.
   const given = header.graph.language;
-  const language = /^[a-z]{5,8}(-[a-z]{2})?$/i.test(given) ? given : canonicalLanguage(given);
+  const language = LANGUAGE_AS_WORD.test(given) ? given : canonicalLanguage(given);
   const restorer = new Restorer(tx, graphId);
   try {
     for await (const line of lines) await restorer.take(Batch.parse(line));
     await restorer.finish();
-    if (header.version < 4) await tx.$executeRaw`SELECT mirror_related(${graphId})`;
+    if (header.version < FIRST_VERSION_WITH_BOTH_ENDS) await tx.$executeRaw`SELECT mirror_related(${graphId})`;
   } catch (error) {
-    throw error instanceof Refusal
-      ? error
-      : new Refusal("INVALID", `The archive is damaged: ${quoted(messageOf(error).trim().split("\n").at(-1) ?? "")}.`);
+    if (error instanceof Refusal) throw error;
+    const lastLine = messageOf(error).trim().split("\n").at(-1) ?? "";
+    throw new Refusal("INVALID", `The archive is damaged: ${quoted(lastLine)}.`);
   }
   // A release is sorted in the language that the graph had then.
   const releases = await tx.release.findMany({ where: { graphId }, distinct: "language" });
   for (const used of [language, ...releases.map((release) => release.language)]) await createCollation(tx, used);
-  return (await tx.graph.update({ where: { id: graphId }, data: { language, revision: header.graph.revision } }))
-    .conceptCount;
+  const restored = await tx.graph.update({
+    where: { id: graphId },
+    data: { language, revision: header.graph.revision },
+  });
+  return restored.conceptCount;
+}
+
+async function readHeader(lines: AsyncGenerator): Promise<ArchiveHeader> {
+  const firstLine = await lines.next().catch(() => undefined);
+  const header = Header.safeParse(firstLine?.value).data;
+  if (!header) {
+    const message = "The file is not a Taxograft archive. If it is another compressed file, unpack it first.";
+    throw new Refusal("INVALID", message);
+  }
+  if (header.version > ARCHIVE_VERSION) {
+    const message = `The archive is of version ${header.version}, and this server reads up to ${ARCHIVE_VERSION}. Upgrade it.`;
+    throw new Refusal("INVALID", message);
+  }
+  return header;
 }
 
 async function* readJsonLines(file: SourceFile): AsyncGenerator {
+  const gunzip = createGunzip({ chunkSize: UNPACKED_CHUNK_BYTES });
   // A failure anywhere in the pipeline destroys its last stream, and so is thrown here.
-  const text = pipeline(Readable.from(file.bytes()), createGunzip({ chunkSize: 1 << 20 }), () => undefined).setEncoding(
-    "utf8",
-  );
+  const text = pipeline(Readable.from(file.bytes()), gunzip, () => undefined).setEncoding("utf8");
   let size = 0;
   for await (const line of splitLines(text, MAX_LINE_CHARACTERS)) {
-    if ((size += line.text.length + 1) > MAX_UNPACKED_GB * 2 ** 30)
+    size += line.text.length + "\n".length;
+    if (size > MAX_UNPACKED_GB * 2 ** 30)
       throw new Refusal("TOO_LARGE", `The archive unpacks to more than the limit of ${MAX_UNPACKED_GB} GB.`);
     yield JSON.parse(line.text);
   }
@@ -98,7 +107,7 @@ async function* readJsonLines(file: SourceFile): AsyncGenerator {
 
 class Restorer {
   /** By table: each id of the archive, and ours for it. Their order is kept, since lists and undoing depend on it. */
-  readonly #ids = new Map(ARCHIVED_TABLES.map(({ name }) => [name, new Map<unknown, number>()]));
+  readonly #newIds = new Map(ARCHIVED_TABLES.map(({ name }) => [name, new Map<unknown, number>()]));
   /** A replacement may come later in the archive than the concept that names it. */
   readonly #replaced: Row[] = [];
 
@@ -111,17 +120,17 @@ class Restorer {
     if (ids.length > 0) {
       const fresh = await this.tx.$queryRaw<{ id: number }[]>`
         SELECT nextval(pg_get_serial_sequence(${table}, 'id'))::int AS id FROM generate_series(1, ${ids.length}::int)`;
-      ids.forEach((id, index) => this.#ids.get(table)?.set(id, fresh[index].id));
+      ids.forEach((id, index) => this.#newIds.get(table)?.set(id, fresh[index].id));
     }
-    const own = rows.map((row) => this.#renumbered(table, row));
-    for (const row of own.filter(({ replaced_by_id }) => replaced_by_id)) {
+    const renumbered = rows.map((row) => this.#renumbered(table, row));
+    for (const row of renumbered.filter(({ replaced_by_id }) => replaced_by_id)) {
       this.#replaced.push({ id: row.id, successor: row.replaced_by_id });
       row.replaced_by_id = null;
     }
-    if (own.length === 0) return;
+    if (renumbered.length === 0) return;
     await this.tx
-      .$executeRaw`INSERT INTO ${raw(table)} SELECT * FROM jsonb_populate_recordset(NULL::${raw(table)}, ${JSON.stringify(own)}::jsonb)`;
-    await replanAfter(this.tx, own.length);
+      .$executeRaw`INSERT INTO ${raw(table)} SELECT * FROM jsonb_populate_recordset(NULL::${raw(table)}, ${JSON.stringify(renumbered)}::jsonb)`;
+    await replanAfter(this.tx, renumbered.length);
   }
 
   async finish(): Promise<void> {
@@ -138,29 +147,30 @@ class Restorer {
     await separateSlugs(tx, graphId, conceptIds);
   }
 
-  #id(table: string, id: unknown): number {
-    const own = this.#ids.get(table)?.get(id);
-    if (!own) throw new Error(`it refers to a row of ${table} that it lacks`);
-    return own;
+  #newId(table: string, id: unknown): number {
+    const newId = this.#newIds.get(table)?.get(id);
+    if (!newId) throw new Error(`it refers to a row of ${table} that it lacks`);
+    return newId;
   }
 
-  #withIds(row: Row, tables: Record<string, string>): Row {
+  /** `tables` says, by field, which table's ids that field holds. */
+  #withNewIds(row: Row, tables: Record<string, string>): Row {
     const fields = Object.entries(tables).filter(([field]) => row[field] != null);
     const renumbered = (table: string, ids: unknown): unknown =>
-      Array.isArray(ids) ? ids.map((id) => this.#id(table, id)) : this.#id(table, ids);
+      Array.isArray(ids) ? ids.map((id) => this.#newId(table, id)) : this.#newId(table, ids);
     return { ...row, ...Object.fromEntries(fields.map(([field, table]) => [field, renumbered(table, row[field])])) };
   }
 
   #renumbered(table: string, given: Row): Row {
     const row = {
-      ...this.#withIds(given, ARCHIVED_TABLES.find(({ name }) => name === table)?.ids ?? {}),
+      ...this.#withNewIds(given, ARCHIVED_TABLES.find(({ name }) => name === table)?.ids ?? {}),
       graph_id: this.graphId,
     };
     if (table === "suggestions") {
       const kind = KINDS.find((known) => known === (given.proposal as Row).kind);
       if (!kind) throw new Error("it holds a suggestion of an unknown kind");
-      const proposal = this.#withIds(given.proposal as Row, handlerOf({ kind }).idFields);
-      const outcome = given.outcome && this.#withIds(given.outcome as Row, OUTCOME_ID_FIELDS);
+      const proposal = this.#withNewIds(given.proposal as Row, handlerOf({ kind }).idFields);
+      const outcome = given.outcome && this.#withNewIds(given.outcome as Row, OUTCOME_ID_FIELDS);
       // Jobs are not archived.
       return { ...row, proposal, outcome, ...identityOf(proposal as Proposal), job_id: null };
     }
@@ -169,8 +179,8 @@ class Restorer {
     const written = z.enum(HISTORY_TABLES.map(({ name }) => name)).parse(tableName);
     return {
       ...row,
-      row_ids: (given.row_ids as unknown[]).map((id) => this.#id(written, id)),
-      concept_ids: (given.concept_ids as unknown[]).map((id) => this.#id("concepts", id)),
+      row_ids: (given.row_ids as unknown[]).map((id) => this.#newId(written, id)),
+      concept_ids: (given.concept_ids as unknown[]).map((id) => this.#newId("concepts", id)),
       before: (given.before as Row[] | null)?.map((image) => this.#renumbered(written, image)),
     };
   }

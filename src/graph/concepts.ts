@@ -47,18 +47,17 @@ export async function conceptByKey(db: Queryable, graphId: number, key: string):
 /** With `graphId`, a concept of another graph counts as missing. */
 export async function requireConcept(db: Queryable, id: number, field: string[], graphId?: number): Promise<Concept> {
   const concept = (await conceptsById(db, [id])).get(id);
-  if (concept && concept.graphId === (graphId ?? concept.graphId)) return concept;
-  throw new Refusal(
-    "NOT_FOUND",
-    concept ? `${quoted(concept.label)} is in another graph.` : "There is no such concept.",
-    field,
-  );
+  if (!concept) throw new Refusal("NOT_FOUND", "There is no such concept.", field);
+  if (graphId !== undefined && concept.graphId !== graphId)
+    throw new Refusal("NOT_FOUND", `${quoted(concept.label)} is in another graph.`, field);
+  return concept;
 }
 
 /** A concept of the writer's graph that is not deprecated. */
 export async function requireCurrent({ tx, graph }: Writer, id: number, field: string[]): Promise<Concept> {
   const concept = await requireConcept(tx, id, field, graph.id);
-  const fate = (await fatesOf(tx, [id]))(id);
+  const fateOf = await fatesOf(tx, [id]);
+  const fate = fateOf(id);
   if (fate) throw new Refusal("INVALID", `That concept ${fate}.`, field);
   return concept;
 }
@@ -77,9 +76,12 @@ export async function fatesOf(db: Queryable, ids: readonly number[]): Promise<(i
   };
 }
 
+/** What follows the last / or # of an IRI, not counting any at its very end. */
+const END_OF_KEY = /[^/#]+(?=[/#]*$)/;
+
 /** A concept with no label goes by the end of its key. */
 export function defaultLabel(key: string, texts: readonly ConceptText[], language: string): string {
-  return bestText(texts, "PREFERRED_LABEL", [language])?.value ?? /[^/#]+(?=[/#]*$)/.exec(key)?.[0] ?? key;
+  return bestText(texts, "PREFERRED_LABEL", [language])?.value ?? END_OF_KEY.exec(key)?.[0] ?? key;
 }
 
 /** Every name that a concept goes by, folded, with its label first. */
@@ -89,14 +91,16 @@ export function foldedNames({ label, texts }: Pick<Concept, "label" | "texts">):
 }
 
 /** The columns that follow from a concept's texts. */
-function derived(
+function derivedColumns(
   key: string,
   texts: ConceptText[],
   language: string,
 ): Pick<Concept, "label" | "texts"> & Pick<ConceptRow, "names" | "words"> {
   const label = defaultLabel(key, texts, language);
   const names = foldedNames({ label, texts });
-  return { label, texts, names, words: names.map((name) => `\n ${spacedName(name)}`).join("") };
+  // A line break starts each name, and a space each word, so that a search can match the start of either.
+  const words = names.map((name) => `\n ${spacedName(name)}`).join("");
+  return { label, texts, names, words };
 }
 
 /** Returns the new ids, in order. */
@@ -112,12 +116,14 @@ export async function insertConcepts({ tx, graph }: Writer, concepts: readonly N
   };
   const rowOf = ({ key = randomUUID(), texts }: NewConcept): object => ({
     key,
-    ...derived(key, texts, graph.language),
+    ...derivedColumns(key, texts, graph.language),
   });
   // Each batch is prepared while Postgres inserts the one before.
   let prepared: object[] = [];
-  for (const batch of chunks(concepts, ROWS_PER_STATEMENT))
-    [, prepared] = await Promise.all([insert(prepared), mapInTurns(batch, rowOf)]);
+  for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
+    const [, nextRows] = await Promise.all([insert(prepared), mapInTurns(batch, rowOf)]);
+    prepared = nextRows;
+  }
   await insert(prepared);
   await replanAfter(tx, ids.length);
   return ids;
@@ -128,7 +134,10 @@ export async function replaceTexts(
   concepts: readonly Pick<Concept, "id" | "key" | "texts">[],
 ): Promise<void> {
   for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
-    const rows = await mapInTurns(batch, ({ id, key, texts }) => ({ id, ...derived(key, texts, graph.language) }));
+    const rows = await mapInTurns(batch, ({ id, key, texts }) => ({
+      id,
+      ...derivedColumns(key, texts, graph.language),
+    }));
     await tx.$executeRaw`
       UPDATE concepts SET (label, texts, names, words) = (given.label, given.texts, given.names, given.words)
       FROM ${jsonRows(rows, "id int, label text, texts jsonb, names text[], words text")} WHERE concepts.id = given.id`;

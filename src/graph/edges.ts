@@ -89,11 +89,11 @@ export class Ancestry {
     conceptIds: readonly number[],
     { includeDeprecated = true } = {},
   ): Promise<Ancestry> {
-    const counts = includeDeprecated ? sql`true` : PARENT_IN_USE;
+    const isFollowed = includeDeprecated ? sql`true` : PARENT_IN_USE;
     const above = idsAbove(sql`unnest(${conceptIds}::int[])`);
     const links = await queryRows<Link>(
       db,
-      sql`SELECT parent_id, child_id FROM edges WHERE child_id = ANY(ARRAY(${above})) AND ${counts} ORDER BY id`,
+      sql`SELECT parent_id, child_id FROM edges WHERE child_id = ANY(ARRAY(${above})) AND ${isFollowed} ORDER BY id`,
     );
     const ancestry = new Ancestry();
     for (const link of links) ancestry.add(link);

@@ -29,7 +29,7 @@ export async function exportedTaxonomy(tx: Queryable, viewpoint: Viewpoint): Pro
     WHERE graph_id = ${graphId} AND attributes IS NOT NULL ORDER BY 2 NULLS FIRST`);
   const slotsByName = groupBy(valueSlots, ({ name }) => name);
   const [{ attributes, relationTypes }] = await read<Declarations>(declarationsOf(graphId));
-  const [has] = await read<{ hasDeprecated: boolean; hasChosenSlugs: boolean }>(sql`
+  const [traits] = await read<{ hasDeprecated: boolean; hasChosenSlugs: boolean }>(sql`
     SELECT coalesce(bool_or(deprecated), false) AS has_deprecated,
       coalesce(bool_or(former_slugs IS NOT NULL AND slug NOT LIKE '%-' || key_suffix(key)), false) AS has_chosen_slugs
     FROM concepts WHERE graph_id = ${graphId}`);
@@ -42,7 +42,7 @@ export async function exportedTaxonomy(tx: Queryable, viewpoint: Viewpoint): Pro
     })),
     relationTypes,
     orders: await manualOrders(tx, viewpoint),
-    ...has,
+    ...traits,
   };
 }
 

@@ -53,17 +53,17 @@ export function factsOf(state: ConceptState): Fact[] {
 
 export function differencesOf(before: readonly Fact[], after: readonly Fact[]): Difference[] {
   const keyOf = ({ name, language }: Fact): string => JSON.stringify([name, language]);
-  const old = groupBy(before, keyOf);
-  const fresh = groupBy(after, keyOf);
+  const factsBefore = groupBy(before, keyOf);
+  const factsAfter = groupBy(after, keyOf);
   const valuesOf = (facts: Fact[] = []): string[] => facts.flatMap(({ value }) => value ?? []);
   return [...groupBy([...after, ...before], keyOf)]
     .map(([key, [{ name, language }]]) => ({
       name,
       language,
-      before: valuesOf(old.get(key)),
-      after: valuesOf(fresh.get(key)),
+      before: valuesOf(factsBefore.get(key)),
+      after: valuesOf(factsAfter.get(key)),
     }))
-    .filter((both) => !haveSameValues(both.before, both.after));
+    .filter((difference) => !haveSameValues(difference.before, difference.after));
 }
 
 export function haveSameValues(some: readonly string[], others: readonly string[]): boolean {

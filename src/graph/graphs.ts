@@ -33,7 +33,7 @@ export async function requireGraph(db: Queryable, key: string): Promise<Graph> {
   return graph;
 }
 
-/** All graphs, or the one with that key. Its owner is unused. */
+/** All graphs, or the one with that key. The list is the server's, so it ignores `owner.id`. */
 export function graphsFor(key: string | null): Listing<Graph> {
   return {
     from: sql`graphs AS item WHERE ${key === null ? sql`true` : sql`item.key = ${key}`}`,

@@ -5,6 +5,8 @@ import { Refusal } from "../common/refusal.js";
 import type { Database, Queryable } from "../db/database.js";
 
 const RETRY_MS = { first: 2, longest: 200 };
+/** Each pause is this many times as long as the one before. */
+const RETRY_GROWTH = 1.5;
 
 const writersOf = new WeakMap<Database, Queues<number>>();
 
@@ -14,8 +16,11 @@ export function withGraphLock<T>(db: Database, graphId: number, work: (tx: Query
   writersOf.set(db, writers);
   // This process's writers queue in memory. The first of them tries again while another process has the lock.
   return writers.run(graphId, async () => {
-    for (let pause = RETRY_MS.first; ; pause = Math.min(RETRY_MS.longest, 1.5 * pause)) {
-      const done = await db.$transaction(async (tx) => (await tryLock(tx, graphId)) && { result: await work(tx) });
+    for (let pause = RETRY_MS.first; ; pause = Math.min(RETRY_MS.longest, RETRY_GROWTH * pause)) {
+      const done = await db.$transaction(async (tx) => {
+        const hasLock = await tryLock(tx, graphId);
+        return hasLock ? { result: await work(tx) } : undefined;
+      });
       if (done) return done.result;
       await sleep(pause);
     }

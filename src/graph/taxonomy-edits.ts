@@ -25,10 +25,8 @@ export interface TaxonomyEdits {
 export function taxonomyEdits(db: Database, graphId: number, since: number | null): Promise<TaxonomyEdits> {
   return inSnapshot(db, async (tx) => {
     const { revision, language } = await tx.graph.findUniqueOrThrow({ where: { id: graphId } });
-    const touchedIds =
-      since === null
-        ? undefined
-        : (await queryRows<{ id: number }>(tx, conceptsTouched(graphId, since))).map(({ id }) => id);
+    const touched = since === null ? undefined : await queryRows<{ id: number }>(tx, conceptsTouched(graphId, since));
+    const touchedIds = touched?.map(({ id }) => id);
     const rows = await queryRows<Concept & { parentIds: number[] }>(
       tx,
       sql`

@@ -63,13 +63,11 @@ export async function writeGraph<T extends object>(
 /** What holds after every change, so that no kind of edit has to see to it. */
 async function restoreInvariants(writer: Writer, kind: ChangeKind): Promise<void> {
   const { tx, graph, changeId } = writer;
-  if (
-    !(await tx.changeEffect.findFirst({
-      where: { changeId, tableName: { in: ["concepts", "edges"] } },
-      select: { id: true },
-    }))
-  )
-    return;
+  const effectOnHierarchy = await tx.changeEffect.findFirst({
+    where: { changeId, tableName: { in: ["concepts", "edges"] } },
+    select: { id: true },
+  });
+  if (!effectOnHierarchy) return;
   await mirrorRelations(writer, { isUndoing: kind === "UNDO" });
   const touched = conceptsTouched(graph.id, graph.revision - 1);
   await refreshRoots(tx, graph.id, touched);

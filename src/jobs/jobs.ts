@@ -26,16 +26,21 @@ export const WEBHOOK_QUEUE = "webhook";
 
 /** The waits double from a second or two up to an hour, so the attempts span about half a day. */
 const WEBHOOK_RETRIES = { retryLimit: 22, retryDelay: 1, retryBackoff: true, retryDelayMax: 3600, expireInSeconds: 60 };
-const DELIVERY = { heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, deadLetter: ABANDONED_QUEUE };
+/** A job whose worker misses its heartbeat is taken up again. pg-boss allows an attempt no more than a day. */
+const JOB_RETRIES = { heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, deadLetter: ABANDONED_QUEUE };
 /** Ten years, where pg-boss would drop a waiting job after two weeks. */
 const KEPT_WAITING_SECONDS = 10 * 365 * 24 * 3600;
+
+const QUEUE_POOL_SIZE = 3;
+const STOP_TIMEOUT_MS = 5000;
 
 /** Each deployment in one database has queues of its own. pg-boss takes only plain names of up to 50 characters. */
 function queueSchema(schema: string): string {
   return schema === "public" ? "pgboss" : `pgboss_${schema.toLowerCase().replaceAll(/\W/g, "_").slice(0, 40)}`;
 }
 
-export interface Delivery {
+/** What pg-boss holds of a job. The rest is in our own table. */
+export interface QueuedJob {
   jobId: number;
 }
 
@@ -67,7 +72,7 @@ export class Jobs {
     const boss = new PgBoss({
       connectionString: url,
       schema: queueSchema(schema),
-      max: 3,
+      max: QUEUE_POOL_SIZE,
       schedule: false,
       useListenNotify: true,
       superviseIntervalSeconds: 2,
@@ -76,7 +81,7 @@ export class Jobs {
     boss.on("error", (error) => log.warn({ err: error }, "job queue error"));
     await boss.start();
     await boss.createQueue(ABANDONED_QUEUE);
-    for (const queue of Object.values(QUEUES)) await boss.createQueue(queue, { ...DELIVERY, notify: true });
+    for (const queue of Object.values(QUEUES)) await boss.createQueue(queue, { ...JOB_RETRIES, notify: true });
     await boss.createQueue(WEBHOOK_QUEUE, { ...WEBHOOK_RETRIES, notify: true });
     return new Jobs(db, boss, queueSchema(schema), notifications);
   }
@@ -84,7 +89,7 @@ export class Jobs {
   /** The job exists if and only if the transaction commits. */
   async enqueue(tx: Queryable, data: NewJob): Promise<Job> {
     const job = await tx.job.create({ data });
-    await this.#deliver(tx, job);
+    await this.#send(tx, job);
     return job;
   }
 
@@ -103,7 +108,7 @@ export class Jobs {
           SELECT (data ->> 'jobId')::int FROM ${raw(this.schema)}.job WHERE state < 'completed' AND data ->> 'jobId' IS NOT NULL
         ) ORDER BY id`,
       );
-      for (const job of dropped) await this.#deliver(tx, job);
+      for (const job of dropped) await this.#send(tx, job);
     });
   }
 
@@ -127,18 +132,19 @@ export class Jobs {
       const job = await this.db.job.findUnique({ where: { id } }).catch(() => undefined);
       if (job === null) return;
       if (!job || isDeepStrictEqual(job, last)) continue;
-      yield (last = job);
+      last = job;
+      yield job;
       if (hasEnded(job)) return;
     }
   }
 
   async stop(): Promise<void> {
-    await this.boss.stop({ timeout: 5000 });
+    await this.boss.stop({ timeout: STOP_TIMEOUT_MS });
   }
 
-  async #deliver(tx: Queryable, { id, kind, graphId }: Pick<Job, "id" | "kind" | "graphId">): Promise<void> {
+  async #send(tx: Queryable, { id, kind, graphId }: Pick<Job, "id" | "kind" | "graphId">): Promise<void> {
     const options = { db: fromPrisma(tx), group: { id: String(graphId) }, retentionSeconds: KEPT_WAITING_SECONDS };
-    await this.boss.send(QUEUES[kind], { jobId: id } satisfies Delivery, options);
+    await this.boss.send(QUEUES[kind], { jobId: id } satisfies QueuedJob, options);
   }
 }
 

@@ -1,7 +1,7 @@
 // A job's file is kept in Postgres, so that any worker can read it.
 import type { Queryable } from "../db/database.js";
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 2 ** 20;
 
 export async function storeUpload(tx: Queryable, jobId: number, body: AsyncIterable<Uint8Array>): Promise<void> {
   let position = 0;
@@ -9,7 +9,8 @@ export async function storeUpload(tx: Queryable, jobId: number, body: AsyncItera
   let size = 0;
   const flush = async (): Promise<void> => {
     await tx.$executeRaw`INSERT INTO upload_chunks VALUES (${jobId}, ${position++}, ${Buffer.concat(pieces)})`;
-    [pieces, size] = [[], 0];
+    pieces = [];
+    size = 0;
   };
   for await (const piece of body) {
     pieces.push(piece);

@@ -1,7 +1,7 @@
 import { log, maskFault } from "../common/log.js";
 import { messageOf, Refusal } from "../common/refusal.js";
 import type { Job, JobKind, Prisma, Queryable } from "../db/database.js";
-import { ABANDONED_QUEUE, type Delivery, endJob, type Jobs, QUEUES } from "./jobs.js";
+import { ABANDONED_QUEUE, type QueuedJob, endJob, type Jobs, QUEUES } from "./jobs.js";
 
 const REPORT_INTERVAL_MS = 250;
 /** How many graphs a worker serves at once. Each has one job of a kind at a time, so that its jobs keep their order. */
@@ -31,15 +31,17 @@ export async function startWorker(jobs: Jobs, handlers: JobHandlers, stopping: A
   const polling = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
   for (const [kind, queue] of Object.entries(QUEUES) as [JobKind, string][]) {
     const options = { ...polling, localConcurrency: GRAPHS_AT_ONCE[kind], localGroupConcurrency: 1 };
-    await jobs.boss.work<Delivery>(queue, options, ([{ data }]) => attempt(jobs, data.jobId, handlers[kind], stopping));
+    await jobs.boss.work<QueuedJob>(queue, options, ([{ data }]) =>
+      runAttempt(jobs, data.jobId, handlers[kind], stopping),
+    );
   }
-  await jobs.boss.work<Delivery>(ABANDONED_QUEUE, async ([{ data }]) => {
+  await jobs.boss.work<QueuedJob>(ABANDONED_QUEUE, async ([{ data }]) => {
     const error = "The job was interrupted too many times, by its worker stopping or losing the database.";
     await endJob(jobs.db, { id: data.jobId, status: { in: ["QUEUED", "RUNNING"] } }, { status: "FAILED", error });
   });
 }
 
-async function attempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], stopping: AbortSignal): Promise<void> {
+async function runAttempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], stopping: AbortSignal): Promise<void> {
   const { db } = jobs;
   const claimed = await db.job.updateManyAndReturn({
     where: { id, status: { in: ["QUEUED", "RUNNING"] } },
@@ -49,28 +51,31 @@ async function attempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], st
   if (!job) return;
   const jobLog = log.child({ job: id, kind: job.kind, graphId: job.graphId, attempt: job.attempt });
   jobLog.info("job started");
-  const ours = { id, attempt: job.attempt, status: "RUNNING" } as const;
-  const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, stopping]);
-  const watching = (async () => {
-    for await (const { attempt } of jobs.watch(id, over.signal)) if (attempt !== job.attempt) break;
-    over.abort();
-  })();
+  const ourAttempt = { id, attempt: job.attempt, status: "RUNNING" } as const;
+  const attemptEnded = new AbortController();
+  const signal = AbortSignal.any([attemptEnded.signal, stopping]);
+  async function abortOnceNotOurs(): Promise<void> {
+    // Watching stops by itself when the job ends, as by being cancelled.
+    for await (const { attempt } of jobs.watch(id, attemptEnded.signal)) if (attempt !== ourAttempt.attempt) break;
+    attemptEnded.abort();
+  }
+  const watching = abortOnceNotOurs();
 
-  let last = { stage: "", time: 0 };
+  let lastReport = { stage: "", time: 0 };
   try {
     await handler({
       job,
       signal,
       async report(report) {
         signal.throwIfAborted();
-        if (!report.output && report.stage === last.stage && Date.now() < last.time + REPORT_INTERVAL_MS) return;
-        last = { stage: report.stage, time: Date.now() };
+        const isTooSoon = report.stage === lastReport.stage && Date.now() < lastReport.time + REPORT_INTERVAL_MS;
+        if (isTooSoon && !report.output) return;
+        lastReport = { stage: report.stage, time: Date.now() };
         // A moment without the database is no reason to lose a long training.
-        await db.job.updateMany({ where: ours, data: report }).catch(() => undefined);
+        await db.job.updateMany({ where: ourAttempt, data: report }).catch(() => undefined);
       },
       async succeed(tx, output) {
-        if (!(await endJob(tx, ours, { status: "SUCCEEDED", progress: 1, output }))) {
+        if (!(await endJob(tx, ourAttempt, { status: "SUCCEEDED", progress: 1, output }))) {
           throw new Refusal("CONFLICT", "The job was cancelled, or taken over by another worker.");
         }
       },
@@ -79,13 +84,16 @@ async function attempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], st
   } catch (error) {
     jobLog.info({ reason: messageOf(error) }, signal.aborted ? "job stopped" : "job failed");
     if (stopping.aborted) {
-      await db.job.updateMany({ where: ours, data: { status: "QUEUED", progress: 0, stage: null } });
+      await db.job.updateMany({ where: ourAttempt, data: { status: "QUEUED", progress: 0, stage: null } });
       throw error;
     }
     if (signal.aborted) return;
-    await endJob(db, ours, { status: "FAILED", error: error instanceof Refusal ? error.message : maskFault(error) });
+    await endJob(db, ourAttempt, {
+      status: "FAILED",
+      error: error instanceof Refusal ? error.message : maskFault(error),
+    });
   } finally {
-    over.abort();
+    attemptEnded.abort();
     await watching;
   }
 }

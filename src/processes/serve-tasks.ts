@@ -29,6 +29,7 @@ export function serveTasks(answer: (request: never, asked: Asked<never>) => Prom
   async function run(taskId: number, request: unknown): Promise<void> {
     const aborter = new AbortController();
     aborters.set(taskId, aborter);
+    // Any method of `caller` calls the parent's function of that name.
     const caller = new Proxy({}, { get: (_, name: string) => call.bind(undefined, taskId, name) });
     const asked = { caller: caller as never, signal: aborter.signal };
     const outcome = await outcomeOf(() => takingTurns(() => answer(request as never, asked)));

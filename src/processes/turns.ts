@@ -1,25 +1,27 @@
-// Long work calls `giveWay` between its steps, so that the rest of its process gets a turn. Young tasks then go first.
+// Long work calls `giveWay` between its steps, so that the rest of its process gets a turn.
+// Each task gets a head start, during which the older tasks wait for it.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
 /** How long work may go on before it looks for other tasks. */
 const SLICE_MS = 10;
-/** A task counts as young for this long. Most queries have ended by then. */
-const YOUTH_MS = 300;
+/** Most queries have ended by then. */
+const HEAD_START_MS = 300;
 
-/** Each settles when its task ends or grows old. */
-const youths = new Set<Promise<unknown>>();
-const ownYouth = new AsyncLocalStorage<Promise<unknown>>();
+/** Each settles when its task ends, or its time is up. */
+const headStarts = new Set<Promise<unknown>>();
+const ownHeadStart = new AsyncLocalStorage<Promise<unknown>>();
 let sliceStart = 0;
 
+/** Runs a task, and gives it its head start. */
 export async function takingTurns<T>(task: () => Promise<T>): Promise<T> {
   const ended = new AbortController();
-  const youth: Promise<unknown> = sleep(YOUTH_MS, undefined, { signal: ended.signal })
+  const headStart: Promise<unknown> = sleep(HEAD_START_MS, undefined, { signal: ended.signal })
     .catch(() => undefined)
-    .then(() => youths.delete(youth));
-  youths.add(youth);
+    .then(() => headStarts.delete(headStart));
+  headStarts.add(headStart);
   try {
-    return await ownYouth.run(youth, task);
+    return await ownHeadStart.run(headStart, task);
   } finally {
     ended.abort();
   }
@@ -29,9 +31,9 @@ export async function takingTurns<T>(task: () => Promise<T>): Promise<T> {
 export async function giveWay(): Promise<void> {
   if (performance.now() < sliceStart + SLICE_MS) return;
   await nextTurn();
-  const own = ownYouth.getStore();
-  // Only those that are young now are waited for, so a stream of queries cannot starve long work.
-  if (own && !youths.has(own)) await Promise.all(youths);
+  const headStart = ownHeadStart.getStore();
+  // Only the head starts that have begun by now are waited for, so a stream of queries cannot starve long work.
+  if (headStart && !headStarts.has(headStart)) await Promise.all(headStarts);
   sliceStart = performance.now();
 }
 

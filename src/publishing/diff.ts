@@ -10,9 +10,19 @@ import { giveWay } from "../processes/turns.js";
 
 /** In the order in which a diff lists them. */
 export const DIFF_KINDS = [
-  ...(["ADDED", "REMOVED", "MERGED", "DEPRECATED", "REINSTATED", "RENAMED", "MOVED", "TEXTS_CHANGED"] as const),
-  ...(["ATTRIBUTES_CHANGED", "RELATIONS_CHANGED", "SLUG_CHANGED", "REORDERED"] as const),
-];
+  "ADDED",
+  "REMOVED",
+  "MERGED",
+  "DEPRECATED",
+  "REINSTATED",
+  "RENAMED",
+  "MOVED",
+  "TEXTS_CHANGED",
+  "ATTRIBUTES_CHANGED",
+  "RELATIONS_CHANGED",
+  "SLUG_CHANGED",
+  "REORDERED",
+] as const;
 export type DiffKind = (typeof DIFF_KINDS)[number];
 
 /** One way in which one concept differs. */
@@ -44,17 +54,15 @@ export async function diffOf(tx: Queryable, graphId: number, from: number, to: n
         AND table_name IN ('concepts', 'edges', 'sibling_orders')`,
   );
   const ids = touched.map(({ id }) => id);
-  const [oldSide, newSide] = [from, to].map((revision) => ({ graphId, revision }));
+  const oldSide = { graphId, revision: from };
+  const newSide = { graphId, revision: to };
   // By key, because a concept that was deleted and made again is the same one to a consumer.
   const byKey = async (side: Side): Promise<Map<string, ExportedConcept>> =>
     new Map((await allExportedConcepts(tx, side, ids)).map((concept) => [concept.key, concept]));
   const before = await byKey(oldSide);
   const after = await byKey(newSide);
-  const successors = await successorsAt(
-    tx,
-    newSide,
-    [...after.values()].filter(({ replacedBy }) => replacedBy),
-  );
+  const replaced = [...after.values()].filter(({ replacedBy }) => replacedBy);
+  const successors = await successorsAt(tx, newSide, replaced);
   const orders = await changedOrders(tx, oldSide, newSide);
 
   const ofRoots = orders.get(null);
@@ -108,7 +116,8 @@ function entriesOf(key: string, { before, after, successor, order }: Comparison)
   const isMerged = isRetiredAnew && after.deprecated && after.parentKeys.length === 0 && successor?.hasItsName;
   // Losing its parents and links is part of being merged.
   if (isMerged) return [entry("MERGED", differences)];
-  return [...groupBy(differences, (difference) => kindOf(difference, after))].map(([kind, own]) => entry(kind, own));
+  const byKind = groupBy(differences, (difference) => kindOf(difference, after));
+  return [...byKind].map(([kind, own]) => entry(kind, own));
 }
 
 function kindOf({ name, before, after }: Difference, concept: ExportedConcept): DiffKind {
@@ -125,7 +134,8 @@ function kindOf({ name, before, after }: Difference, concept: ExportedConcept): 
 async function successorsAt(tx: Queryable, side: Side, replaced: ExportedConcept[]): Promise<Map<string, Successor>> {
   type Step = Pick<ExportedConcept, "id" | "key" | "deprecated"> & { replacedById: number | null; names: string[] };
   const steps = new Map<number | null, Step>();
-  for (let ids = replaced.map(({ id }) => id); ids.length > 0;) {
+  let ids = replaced.map(({ id }) => id);
+  while (ids.length > 0) {
     const query = sql`SELECT id, key, deprecated, replaced_by_id, names FROM concepts WHERE id = ANY(${ids}::int[])`;
     const rows = await queryRows<Step>(tx, asOf(side, query));
     for (const row of rows) steps.set(row.id, row);
@@ -138,7 +148,10 @@ async function successorsAt(tx: Queryable, side: Side, replaced: ExportedConcept
       // A file can make two concepts replace each other.
       const passed = new Set<Step>();
       let last = start;
-      for (; last?.deprecated && !passed.has(last); last = next(last)) passed.add(last);
+      while (last?.deprecated && !passed.has(last)) {
+        passed.add(last);
+        last = next(last);
+      }
       const hasItsName = next(start)?.names.includes(start?.names[0] ?? "") ?? false;
       return [key, { key: last && !last.deprecated ? last.key : null, hasItsName }];
     }),

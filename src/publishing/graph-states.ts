@@ -5,11 +5,13 @@ import type { RowSource } from "../db/read-pool.js";
 import { sharedRead } from "../db/shared-reads.js";
 import { PUBLISHED, releaseNamed } from "./releases.js";
 
+const MAX_CACHED_RELEASES = 1000;
+
 /** Finds the graph or the release that a request names. This is the one read that every request makes. */
 export class GraphStates {
   readonly #byKey: (key: string) => Promise<Graph | undefined>;
   /** Making or publishing a release raises the graph's revision, so what a name means at a revision never changes. */
-  readonly #releases = new LRUCache<string, Release>({ max: 1000 });
+  readonly #releases = new LRUCache<string, Release>({ max: MAX_CACHED_RELEASES });
 
   constructor(private readonly source: RowSource) {
     this.#byKey = sharedRead(async (keys: string[]) => {

@@ -13,15 +13,21 @@ import { giveWay } from "../processes/turns.js";
 
 /** In the order in which a report lists them. */
 export const FINDING_KINDS = [
-  ...(["DUPLICATE_LABEL", "DEPRECATED_IN_USE", "REDUNDANT_EDGE", "RELATED_ANCESTOR", "WIDE_PARENT"] as const),
-  ...(["MISSING_TRANSLATION", "MISSING_DEFINITION"] as const),
-];
+  "DUPLICATE_LABEL",
+  "DEPRECATED_IN_USE",
+  "REDUNDANT_EDGE",
+  "RELATED_ANCESTOR",
+  "WIDE_PARENT",
+  "MISSING_TRANSLATION",
+  "MISSING_DEFINITION",
+] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
 /** More children than this are hard to choose among. */
-const WIDEST = 50;
+const MAX_CHILDREN = 50;
 /** A language counts as one of the graph's when this share of its concepts has a label in it. */
 const TRANSLATED_SHARE = 0.1;
+const FINDING_ID_LENGTH = 12;
 
 export interface Finding {
   id: string;
@@ -63,10 +69,11 @@ export async function findingsOf(tx: Queryable, graph: Graph): Promise<Finding[]
   for (const concept of concepts) {
     await giveWay();
     for (const kind of FINDING_KINDS) {
-      if (concept.deprecated !== (kind === "DEPRECATED_IN_USE")) continue;
+      const isAboutDeprecated = kind === "DEPRECATED_IN_USE";
+      if (concept.deprecated !== isAboutDeprecated) continue;
       for (const { other, ...found } of inspector.checks[kind](concept)) {
         const hash = createHash("sha256").update(JSON.stringify([kind, concept.key, other?.key, found.language]));
-        const id = hash.digest("hex").slice(0, 12);
+        const id = hash.digest("hex").slice(0, FINDING_ID_LENGTH);
         findings.push({ ...found, id, kind, conceptId: concept.id, otherId: other?.id, label: concept.label });
       }
     }
@@ -89,7 +96,7 @@ class Inspector {
   readonly #byKey: Map<string, Concept>;
   /** Those in use, by their parent's key. The roots are under null. */
   readonly #children = new Map<string | null, Concept[]>();
-  /** By a family and a folded label: the oldest concept that has it. */
+  /** By a parent's key and a child's folded label: the oldest concept that has it. */
   readonly #firstNamed = new Map<string | null, Map<string, Concept>>();
   readonly #languages: string[];
 
@@ -108,9 +115,9 @@ class Inspector {
       inUse.flatMap((concept) => this.#languagesOf(concept)),
       (language) => language,
     );
-    this.#languages = [...uses].flatMap(([language, { length }]) =>
-      length >= TRANSLATED_SHARE * inUse.length ? language : [],
-    );
+    this.#languages = [...uses]
+      .filter(([, labels]) => labels.length >= TRANSLATED_SHARE * inUse.length)
+      .map(([language]) => language);
   }
 
   /** Those in use. */
@@ -132,13 +139,13 @@ class Inspector {
 
   #duplicates(concept: Concept): Found[] {
     const parents = this.#parentsOf(concept);
-    const families = parents.length > 0 ? parents.map(({ key }) => key) : [null];
-    const firsts = families.flatMap((family) => {
-      if (!this.#firstNamed.has(family)) {
-        const newestFirst = (this.#children.get(family) ?? []).toReversed();
-        this.#firstNamed.set(family, new Map(newestFirst.map((sibling) => [foldName(sibling.label), sibling])));
+    const parentKeys = parents.length > 0 ? parents.map(({ key }) => key) : [null];
+    const firsts = parentKeys.flatMap((parentKey) => {
+      if (!this.#firstNamed.has(parentKey)) {
+        const newestFirst = (this.#children.get(parentKey) ?? []).toReversed();
+        this.#firstNamed.set(parentKey, new Map(newestFirst.map((sibling) => [foldName(sibling.label), sibling])));
       }
-      return this.#firstNamed.get(family)?.get(foldName(concept.label)) ?? [];
+      return this.#firstNamed.get(parentKey)?.get(foldName(concept.label)) ?? [];
     });
     return unique(firsts)
       .filter((first) => first !== concept)
@@ -201,7 +208,7 @@ class Inspector {
 
   #width({ key, label }: Concept): Found[] {
     const count = this.#children.get(key)?.length ?? 0;
-    return count > WIDEST
+    return count > MAX_CHILDREN
       ? [{ message: `${quoted(label)} has ${count} children.`, remedy: "Suggest groups for them" }]
       : [];
   }

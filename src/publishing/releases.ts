@@ -5,7 +5,7 @@ import { queryRows, type Release, type Sql, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { requireGraph } from "../graph/graphs.js";
 import { withGraphLock } from "../graph/lock.js";
-import type { Around } from "../graph/history/undo.js";
+import type { UndoWrapper } from "../graph/history/undo.js";
 import { type Author, writeGraph, type Writer, type Written } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { announce } from "./webhooks.js";
@@ -43,17 +43,16 @@ export async function createRelease(
   input: { graph: string; name: string; notes?: string | null; publish: boolean },
 ): Promise<Written<{ release: Release }>> {
   const name = cleanLabel(input.name, "name", MAX_NAME_LENGTH);
-  if (name === PUBLISHED)
-    throw new Refusal(
-      "INVALID",
-      `${quoted(PUBLISHED)} stands for whichever release is published. Choose another name.`,
-      ["name"],
-    );
+  if (name === PUBLISHED) {
+    const message = `${quoted(PUBLISHED)} stands for whichever release is published. Choose another name.`;
+    throw new Refusal("INVALID", message, ["name"]);
+  }
   const notes = input.notes?.trim() ? checkedText(input.notes, "notes", MAX_LENGTH.definition).trim() : null;
   const { id: graphId } = await requireGraph(publisher.db, input.graph);
   return writeGraph(publisher, graphId, "RELEASE", async (writer) => {
     await refuseUsedName(writer, name);
     const { revision, language, conceptCount, edgeCount } = writer.graph;
+    // This change has raised the revision already. The release names the state before it.
     const data = { graphId, name, notes, revision: revision - 1, language, conceptCount, edgeCount };
     const release = await writer.tx.release.create({ data });
     writer.summarise(`${input.publish ? "Made and published" : "Made"} the release ${quoted(name)}`);
@@ -102,7 +101,7 @@ async function publish(jobs: Jobs, writer: Writer, release: Release): Promise<Re
 }
 
 /** Undoing can change which release is published, and that is announced like any publication. */
-export function announcing(jobs: Jobs): Around {
+export function announcing(jobs: Jobs): UndoWrapper {
   return async (writer, work) => {
     const previous = await findRelease(writer, PUBLISHED);
     await work();

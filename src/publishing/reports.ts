@@ -4,7 +4,8 @@ import { type Database, type Graph, inSnapshot, type Queryable } from "../db/dat
 import { type DiffEntry, diffOf } from "./diff.js";
 import { type Finding, findingsOf } from "./quality.js";
 
-const KEPT = {
+/** The size is in rows, with one more for each report, since the cache takes no size of 0. */
+const CACHE_LIMITS = {
   maxSize: 200_000,
   ttl: 60_000,
   ttlAutopurge: true,
@@ -13,7 +14,7 @@ const KEPT = {
 
 /** Diffs and quality reports are worked out whole. They are kept for a minute, while their pages are read. */
 export class Reports {
-  readonly #kept = new LRUCache<string, object[]>(KEPT);
+  readonly #kept = new LRUCache<string, object[]>(CACHE_LIMITS);
   /** Each holds a connection, so a graph has one made at a time. */
   readonly #making = new Queues<number>();
 

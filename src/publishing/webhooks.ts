@@ -10,6 +10,7 @@ import { refusePrivateHost } from "./addresses.js";
 
 const MAX_URL_LENGTH = 2000;
 const MAX_WEBHOOKS = 20;
+const SECRET_BYTES = 32;
 export const SECRET_PREFIX = "whsec_";
 
 /** What waits in the queue. */
@@ -30,7 +31,7 @@ export async function createWebhook(
   const graph = await requireGraph(db, input.graph);
   if ((await db.webhook.count({ where: { graphId: graph.id } })) >= MAX_WEBHOOKS)
     throw new Refusal("INVALID", `A graph can have up to ${MAX_WEBHOOKS} webhooks.`, ["url"]);
-  const secret = SECRET_PREFIX + randomBytes(32).toString("base64");
+  const secret = SECRET_PREFIX + randomBytes(SECRET_BYTES).toString("base64");
   const data = { graphId: graph.id, url: url.href, secret };
   const webhook = (await db.webhook.createManyAndReturn({ data, skipDuplicates: true })).at(0);
   if (!webhook) throw new Refusal("DUPLICATE", `The graph has a webhook for ${quoted(url.href)} already.`, ["url"]);

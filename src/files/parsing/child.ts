@@ -9,7 +9,7 @@ import { readTaxonomy } from "../../formats/taxonomy/read-taxonomy.js";
 import { ReadingRefusal } from "../../formats/taxonomy/reading.js";
 import { readTerms } from "../../formats/terms.js";
 import { type Asked, serveTasks } from "../../processes/serve-tasks.js";
-import type { Parsed, ParsingCalls, ParsingOptions, Surroundings } from "./parsers.js";
+import type { Parsed, ParsingCalls, ParsingOptions, FileDetails } from "./parsers.js";
 
 /** The parent takes in one batch at a time, and answers requests between them. */
 const RECORDS_PER_BATCH = 2000;
@@ -19,9 +19,9 @@ serveTasks(async (options: ParsingOptions, { caller }: Asked<ParsingCalls>): Pro
   const warnings = new Warnings(options.strict ?? false);
   const file = await SourceFile.open(options.filename, bytesFrom(caller), options.encoding);
   try {
-    const surroundings = await sendRecords(file, options, warnings, caller);
+    const details = await sendRecords(file, options, warnings, caller);
     file.warnOfEncoding(warnings);
-    return { surroundings, warnings: warnings.toData() };
+    return { details, warnings: warnings.toData() };
   } catch (error) {
     if (!(error instanceof ReadingRefusal)) throw error;
     return { refused: { code: error.code, message: error.message, reading: error.reading } };
@@ -37,7 +37,7 @@ async function sendRecords(
   options: ParsingOptions,
   warnings: Warnings,
   caller: ParsingCalls,
-): Promise<Surroundings> {
+): Promise<FileDetails> {
   const sendAll = async (records: readonly object[]): Promise<void> => {
     for (const batch of chunks(records, RECORDS_PER_BATCH)) await caller.take(batch);
   };

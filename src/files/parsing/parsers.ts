@@ -9,6 +9,7 @@ import type { ImportOptions } from "../import-options.js";
 
 /** A preview is often followed by another, so a process is kept for this long. Ending it gives its memory back. */
 const SPARE_MS = 30_000;
+/** A process that has parsed more than this holds too much memory to be kept. */
 const MAX_RECORDS_OF_SPARE = 20_000;
 
 /** Beside the imports, there is the sheet of items to be classified. */
@@ -29,32 +30,32 @@ export interface ParsingCalls {
 }
 
 /** What a file says beside its records. */
-export interface Surroundings {
+export interface FileDetails {
   taxonomy?: Omit<TaxonomyFile, "records">;
   /** Of a sheet of items. */
   headers?: string[];
 }
 
 export interface Parsed {
-  surroundings?: Surroundings;
+  details?: FileDetails;
   warnings?: WarningsData;
   refused?: { code: RefusalCode; message: string; reading: Reading };
 }
 
 export class Parsers {
-  #spare: { process: TaskProcess; expiry: NodeJS.Timeout } | undefined;
+  #spare: { child: TaskProcess; expiry: NodeJS.Timeout } | undefined;
 
   constructor(private readonly heapMegabytes: number) {}
 
   /** `Item` is the type of record that the upload's kind of file holds. */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows the kind
-  async readAll<Item>(upload: Upload<ParsingOptions>): Promise<{ records: Item[] } & Surroundings> {
+  async readAll<Item>(upload: Upload<ParsingOptions>): Promise<{ records: Item[] } & FileDetails> {
     const records: Item[] = [];
-    const surroundings = await this.#parse(upload, (batch) => {
+    const details = await this.#parse(upload, (batch) => {
       records.push(...(batch as Item[]));
       return Promise.resolve();
     });
-    return { records, ...surroundings };
+    return { records, ...details };
   }
 
   /** The parser waits while the records are being used. */
@@ -83,29 +84,29 @@ export class Parsers {
   async #parse(
     { bytes, options, warnings, signal }: Upload<ParsingOptions>,
     take: ParsingCalls["take"],
-  ): Promise<Surroundings | undefined> {
-    const process = this.#takeSpare() ?? this.#newProcess();
+  ): Promise<FileDetails | undefined> {
+    const child = this.#takeSpare() ?? this.#newProcess();
     const pieces = bytes[Symbol.asyncIterator]();
-    let count = 0;
+    let recordCount = 0;
     const calls: ParsingCalls = {
       nextBytes: async () => (await pieces.next()).value as Uint8Array | undefined,
       take(records) {
-        count += records.length;
+        recordCount += records.length;
         return take(records);
       },
     };
-    const stop = (): void => process.stop();
+    const stop = (): void => child.stop();
     signal.addEventListener("abort", stop);
     try {
-      const parsed = (await process.run(options, calls, signal)) as Parsed;
+      const parsed = (await child.run(options, calls, signal)) as Parsed;
       const { refused } = parsed;
       if (refused) throw new ReadingRefusal(new Refusal(refused.code, refused.message), refused.reading);
       if (parsed.warnings) warnings.add(parsed.warnings);
-      return parsed.surroundings;
+      return parsed.details;
     } finally {
       signal.removeEventListener("abort", stop);
-      if (this.#spare || signal.aborted || count > MAX_RECORDS_OF_SPARE) stop();
-      else this.#spare = { process, expiry: setTimeout(() => this.stop(), SPARE_MS).unref() };
+      if (this.#spare || signal.aborted || recordCount > MAX_RECORDS_OF_SPARE) stop();
+      else this.#spare = { child, expiry: setTimeout(() => this.stop(), SPARE_MS).unref() };
     }
   }
 
@@ -113,7 +114,7 @@ export class Parsers {
     const spare = this.#spare;
     this.#spare = undefined;
     clearTimeout(spare?.expiry);
-    return spare?.process;
+    return spare?.child;
   }
 
   #newProcess(): TaskProcess {

@@ -71,7 +71,9 @@ export async function addSynonyms(
   const edited = [...concepts.values()].flatMap((concept) => {
     const known = new Set(foldedNames(concept));
     const offered = (byConcept.get(concept.id) ?? []).flatMap(({ synonyms }) => synonyms);
-    const missing = [...groupBy(offered, foldName)].flatMap(([folded, [first]]) => (known.has(folded) ? [] : first));
+    const missing = [...groupBy(offered, foldName)]
+      .filter(([folded]) => !known.has(folded))
+      .map(([, spellings]) => spellings[0]);
     if (missing.length === 0) return [];
     const edit = { conceptId: concept.id, addSynonyms: missing };
     return { ...concept, texts: editedTexts(concept.texts, edit, writer.graph.language) };
@@ -81,18 +83,20 @@ export async function addSynonyms(
 
 function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: string): ConceptText[] {
   const inUse = [graphLanguage, ...stored.map(({ language }) => language)];
-  const given = edit.language ? canonicalLanguage(edit.language, inUse) : undefined;
+  const givenLanguage = edit.language ? canonicalLanguage(edit.language, inUse) : undefined;
   let texts = stored;
   /** With no language given, an edit goes where the text that readers see is, unless that is a foreign fallback. */
   const textOf = (kind: TextKind, value: string): ConceptText => {
-    const served = bestText(stored, kind, [graphLanguage])?.language;
-    const language = given ?? (served && fitOf(served, graphLanguage) > 0 ? served : undefined);
+    const shownLanguage = bestText(stored, kind, [graphLanguage])?.language;
+    const language =
+      givenLanguage ?? (shownLanguage && fitOf(shownLanguage, graphLanguage) > 0 ? shownLanguage : undefined);
     return { kind, value, ...(language && { language }) };
   };
   const replace = (kind: TextKind, value: string | undefined): void => {
     const text = textOf(kind, value ?? "");
     const place = texts.findIndex((other) => other.kind === kind && other.language === text.language);
-    texts = texts.toSpliced(place < 0 ? texts.length : place, 1, ...(value ? [text] : []));
+    const replacement = value ? [text] : [];
+    texts = place < 0 ? [...texts, ...replacement] : texts.toSpliced(place, 1, ...replacement);
   };
   if (edit.label !== undefined) replace("PREFERRED_LABEL", edit.label === null ? undefined : cleanLabel(edit.label));
   if (edit.definition !== undefined) replace("DEFINITION", cleanDefinition(edit.definition));
@@ -103,11 +107,13 @@ function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: strin
   for (const synonym of edit.removeSynonyms ?? []) {
     const value = cleanLabel(synonym, "synonym");
     const named = texts.filter((text) => text.kind === "ALTERNATIVE_LABEL" && text.value === value);
-    const own = named.filter(({ language }) =>
-      given ? language === given : baseLanguage(language ?? graphLanguage) === baseLanguage(graphLanguage),
+    const inLanguage = named.filter(({ language }) =>
+      givenLanguage
+        ? language === givenLanguage
+        : baseLanguage(language ?? graphLanguage) === baseLanguage(graphLanguage),
     );
     // With no language given, a word that only other languages have can mean nothing but theirs.
-    const removed = given || own.length > 0 ? own : named;
+    const removed = givenLanguage || inLanguage.length > 0 ? inLanguage : named;
     texts = texts.filter((text) => !removed.includes(text));
   }
   const added = (edit.addSynonyms ?? []).map((synonym) => textOf("ALTERNATIVE_LABEL", cleanLabel(synonym, "synonym")));

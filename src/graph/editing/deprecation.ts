@@ -52,24 +52,19 @@ async function deprecateBelow(writer: Writer, conceptId: number, replacementId: 
 async function moveChildren(writer: Writer, conceptId: number, heirId: number | null): Promise<number> {
   const around = await edgesAround(writer.tx, conceptId);
   const concepts = await conceptsById(writer.tx, [...around.parentIds, ...around.childIds]);
-  const [parentIds, childIds] = [around.parentIds, around.childIds].map((ids) =>
-    ids.filter((id) => !concepts.get(id)?.deprecated),
-  );
+  const isInUse = (id: number): boolean => !concepts.get(id)?.deprecated;
+  const parentIds = around.parentIds.filter(isInUse);
+  const childIds = around.childIds.filter(isInUse);
   await deleteEdges(
     writer,
     childIds.map((childId) => ({ parentId: conceptId, childId })),
   );
   // A child that is the heir, or is above it, cannot go below it. It goes up instead.
   const aboveHeir = heirId ? (await Ancestry.above(writer.tx, [heirId])).selfAndAncestors(heirId) : undefined;
+  const newParentsOf = (childId: number): number[] => (heirId && !aboveHeir?.has(childId) ? [heirId] : parentIds);
   await insertEdges(
     writer,
-    childIds.flatMap((childId) =>
-      (heirId && !aboveHeir?.has(childId) ? [heirId] : parentIds).map((parentId) => ({
-        parentId,
-        childId,
-        origin: "EDITED",
-      })),
-    ),
+    childIds.flatMap((childId) => newParentsOf(childId).map((parentId) => ({ parentId, childId, origin: "EDITED" }))),
   );
   return childIds.length;
 }

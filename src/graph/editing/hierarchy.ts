@@ -31,7 +31,8 @@ export function cycleRefusal(parent: Concept, child: Concept, field?: string[]):
 async function attach(writer: Writer, child: Concept, parentId: number): Promise<Concept> {
   const parent = await requireCurrent(writer, parentId, ["parentId"]);
   const link = { parentId, childId: child.id };
-  if ((await Ancestry.above(writer.tx, [parentId])).closesCycle(link)) throw cycleRefusal(parent, child, ["parentId"]);
+  const ancestry = await Ancestry.above(writer.tx, [parentId]);
+  if (ancestry.closesCycle(link)) throw cycleRefusal(parent, child, ["parentId"]);
   await insertEdges(writer, [{ ...link, origin: "EDITED" }]);
   return parent;
 }
@@ -42,10 +43,10 @@ export async function addEdge(author: Author, link: Link): Promise<Written<{ edg
     const child = await requireConcept(writer.tx, link.childId, ["childId"]);
     const existed = (await findEdges(writer.tx, [link])).length > 0;
     const parent = await attach(writer, child, link.parentId);
-    if (existed)
-      throw new Refusal("DUPLICATE", `${quoted(parent.label)} is already a parent of ${quoted(child.label)}.`, [
-        "parentId",
-      ]);
+    if (existed) {
+      const message = `${quoted(parent.label)} is already a parent of ${quoted(child.label)}.`;
+      throw new Refusal("DUPLICATE", message, ["parentId"]);
+    }
     writer.summarise(`Put ${quoted(child.label)} under ${quoted(parent.label)}`);
     return { edge: (await findEdges(writer.tx, [link]))[0] };
   });
@@ -108,10 +109,10 @@ export async function heldOnlyBy(
   conceptId: number,
   { includeDeprecated = true } = {},
 ): Promise<number[]> {
-  const counts = includeDeprecated ? sql`true` : sql`(parent_id = ${conceptId} OR ${PARENT_IN_USE})`;
+  const isFollowed = includeDeprecated ? sql`true` : sql`(parent_id = ${conceptId} OR ${PARENT_IN_USE})`;
   const links = await queryRows<Link>(
     tx,
-    sql`SELECT parent_id, child_id FROM edges WHERE child_id IN (${idsBelow(sql`${conceptId}::int`)}) AND ${counts}`,
+    sql`SELECT parent_id, child_id FROM edges WHERE child_id IN (${idsBelow(sql`${conceptId}::int`)}) AND ${isFollowed}`,
   );
   const byParent = groupBy(links, (link) => link.parentId);
   const byChild = groupBy(links, (link) => link.childId);

@@ -54,7 +54,8 @@ async function setLanguage(writer: Writer, language: string): Promise<void> {
     where: { graphId: graph.id, language: null },
     data: { language: baseLanguage(graph.language) },
   });
-  await refreshLabels({ ...writer, graph: await tx.graph.update({ where: { id: graph.id }, data: { language } }) });
+  const inNewLanguage = await tx.graph.update({ where: { id: graph.id }, data: { language } });
+  await refreshLabels({ ...writer, graph: inNewLanguage });
   // Last, since its lock holds up every other graph that needs a collation.
   await createCollation(tx, language);
 }
@@ -66,6 +67,7 @@ async function setLanguage(writer: Writer, language: string): Promise<void> {
 async function refreshLabels(writer: Writer): Promise<void> {
   const { tx, graph, changeId } = writer;
   const all = await tx.concept.findMany({ where: { graphId: graph.id }, select: { id: true } });
+  // With no change set, the triggers record nothing, so the effects are written here instead.
   await tx.$executeRaw`SELECT set_config('taxograft.change_id', '', true)`;
   for (const batch of chunks(all, ROWS_PER_STATEMENT)) {
     const concepts = await tx.$queryRaw<Pick<Concept, "id" | "key" | "label" | "texts">[]>`
@@ -73,6 +75,7 @@ async function refreshLabels(writer: Writer): Promise<void> {
     const stale = concepts.filter(({ key, label, texts }) => label !== defaultLabel(key, texts, graph.language));
     if (stale.length === 0) continue;
     const conceptIds = stale.map(({ id }) => id);
+    // The grouping keeps each effect to at most a thousand rows.
     await tx.$executeRaw`
       INSERT INTO change_effects (change_id, table_name, row_ids, concept_ids, before)
       SELECT ${changeId}, ${RELABELLED}, array_agg(id), '{}', jsonb_agg(concepts) FROM concepts

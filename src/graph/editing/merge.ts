@@ -48,14 +48,13 @@ function mergedTexts(target: Concept, source: Concept): ConceptText[] {
 
 /** The target keeps its own value of an attribute. The other ends of the links follow as the change ends. */
 async function handOverProperties(writer: Writer, source: Concept, target: Concept): Promise<void> {
-  const own = target.attributes ?? [];
-  const lacking = (source.attributes ?? []).filter((value) => !own.some((other) => isSameSlot(value, other)));
-  const gaining = relationsOf(source).reduce(withRelation, { ...target, attributes: [...own, ...lacking] });
-  const inward = relationsOf(gaining).filter(({ key }) => key === source.key || key === target.key);
-  await saveProperties(writer, [
-    inward.reduce(withoutRelation, gaining),
-    relationsOf(source).reduce(withoutRelation, source),
-  ]);
+  const targetValues = target.attributes ?? [];
+  const lacking = (source.attributes ?? []).filter((value) => !targetValues.some((other) => isSameSlot(value, other)));
+  const combined = relationsOf(source).reduce(withRelation, { ...target, attributes: [...targetValues, ...lacking] });
+  const linksToItself = relationsOf(combined).filter(({ key }) => key === source.key || key === target.key);
+  const newTarget = linksToItself.reduce(withoutRelation, combined);
+  const unlinkedSource = relationsOf(source).reduce(withoutRelation, source);
+  await saveProperties(writer, [newTarget, unlinkedSource]);
 }
 
 async function handOverEdges(writer: Writer, sourceId: number, targetId: number): Promise<void> {
@@ -70,8 +69,9 @@ async function handOverEdges(writer: Writer, sourceId: number, targetId: number)
     return true;
   };
   for (const childId of childIds) {
+    if (tryLink({ parentId: targetId, childId })) continue;
     // A child that is above the target cannot go below it, so it takes the source's place.
-    if (!tryLink({ parentId: targetId, childId })) for (const parentId of parentIds) tryLink({ parentId, childId });
+    for (const parentId of parentIds) tryLink({ parentId, childId });
   }
   const above = ancestry.selfAndAncestors(targetId);
   for (const parentId of parentIds.filter((id) => !above.has(id))) tryLink({ parentId, childId: targetId });

@@ -11,7 +11,9 @@ export interface GivenText {
   language?: string | null;
 }
 
+/** The kinds of which a concept has one text in each language, and what a message calls them. */
 const ONE_TO_A_LANGUAGE: Partial<Record<TextKind, string>> = { PREFERRED_LABEL: "label", DEFINITION: "definition" };
+/** The kinds that may be long, and keep their line breaks. */
 const PROSE = /^(DEFINITION|EXAMPLE|(\w+_)?NOTE)$/;
 
 /** Replaces all of a concept's texts. Those that it has already are kept as they are, whatever an import let in. */

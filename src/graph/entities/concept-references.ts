@@ -1,10 +1,11 @@
 // What people write to mean a concept: its key, its path, or one of its labels.
-import { groupBy, reachable, unique } from "../../common/collections.js";
+import { append, reachable, unique } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { type Queryable, queryRows, readAll, ROW_BY_ROW, sql } from "../../db/database.js";
 import { pathSplitter } from "../../formats/taxonomy/path-tree.js";
 import { mapInTurns } from "../../processes/turns.js";
 
+/** A concept that a reference could mean. */
 export interface Referent {
   id: number;
   key: string;
@@ -23,16 +24,24 @@ export interface Meaning {
   concepts: Referent[];
 }
 
-const REFERENT = sql`
+const REFERENT_COLUMNS = sql`
   id, key, label, names, deprecated, replaced_by_id, ARRAY(SELECT parent_id FROM edges WHERE child_id = concepts.id) AS parent_ids`;
+/** How many of the graph's keys are read, to learn what its keys look like. */
 const SAMPLED_KEYS = 20_000;
 const IRI = /^([a-z][a-z\d+.-]*:\/\/|urn:)\S+$/i;
+const NUMERIC_CODE = /^\d[\d._-]*$/;
+const WORD_WITH_DIGIT = /^(?=.*\d)\S+$/;
+/** Ten or more hexadecimal digits and hyphens, with both a letter and a digit. */
+const HASH = /(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z]?[\da-f][\da-f-]{9,}/gi;
+const RUN_OF_NUMBERS = /\d+([-._]\d+)*/g;
+const LETTERS_BEFORE_SEPARATOR = /\p{L}+(?=[-._:])/gu;
 
 /** A reference, and its folded readings as a label and as paths. */
 interface Readings {
   text: string;
   name: string;
-  signPath: string[];
+  /** Split at a separator such as ">". Like the next, it is empty if the text is no such path. */
+  separatorPath: string[];
   slashPath: string[];
 }
 
@@ -41,7 +50,7 @@ function readingsOf(text: string): Readings {
   return {
     text,
     name: foldName(text),
-    signPath: asPath(pathSplitter([text])(text)),
+    separatorPath: asPath(pathSplitter([text])(text)),
     slashPath: asPath(text.split("/").filter((label) => label.trim())),
   };
 }
@@ -49,9 +58,9 @@ function readingsOf(text: string): Readings {
 /** The same for keys of one family: `hg-1-12` and `aa-7`, or two hashes. */
 function shapeOf(key: string): string {
   return key
-    .replaceAll(/(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z]?[\da-f][\da-f-]{9,}/gi, "#")
-    .replaceAll(/\d+([-._]\d+)*/g, "0")
-    .replaceAll(/\p{L}+(?=[-._:])/gu, (letters) => "a".repeat(letters.length));
+    .replaceAll(HASH, "#")
+    .replaceAll(RUN_OF_NUMBERS, "0")
+    .replaceAll(LETTERS_BEFORE_SEPARATOR, (letters) => "a".repeat(letters.length));
 }
 
 /** Reads only the concepts that the references could mean, in a few statements however many there are. */
@@ -77,9 +86,9 @@ export class ConceptReferences {
   meaningOf(text: string): Meaning {
     const keyed = this.#byKey.get(text);
     if (keyed) return { form: "key", concepts: [keyed] };
-    const { name, signPath, slashPath } = this.#readings.get(text) as Readings;
+    const { name, separatorPath, slashPath } = this.#readings.get(text) as Readings;
     const found: Meaning[] = [
-      { form: "path", concepts: this.#atPath(signPath) },
+      { form: "path", concepts: this.#atPath(separatorPath) },
       { form: "label", concepts: this.#atPath([name]) },
       { form: "path", concepts: this.#atPath(slashPath) },
     ];
@@ -88,41 +97,44 @@ export class ConceptReferences {
     if (this.#looksLikeKey(text)) return { form: "key", concepts: [] };
     // "AC/DC" is a label, unless there is a branch called "AC".
     const startsAtBranch = this.#named(slashPath.at(0)).some(({ id }) => this.#branchIds.has(id));
-    return { form: signPath.length > 0 || startsAtBranch ? "path" : "label", concepts: [] };
+    return { form: separatorPath.length > 0 || startsAtBranch ? "path" : "label", concepts: [] };
   }
 
   /** The concept itself if it is in use, and otherwise the one in use that has replaced it, if any has. */
   successorOf(concept: Referent): Referent | undefined {
-    const line = reachable([concept], ({ replacedById }) => this.#known(replacedById ? [replacedById] : []));
-    return [...line].find(({ deprecated }) => !deprecated);
+    const chain = reachable([concept], ({ replacedById }) => this.#known(replacedById ? [replacedById] : []));
+    return [...chain].find(({ deprecated }) => !deprecated);
   }
 
   async #load(tx: Queryable, graphId: number): Promise<void> {
     const readings = [...this.#readings.values()];
-    const names = unique(readings.flatMap(({ name, signPath, slashPath }) => [name, ...signPath, ...slashPath]));
+    const names = unique(
+      readings.flatMap(({ name, separatorPath, slashPath }) => [name, ...separatorPath, ...slashPath]),
+    );
     let concepts = await readAll<Referent>(
       tx,
       sql`
-        SELECT ${REFERENT} FROM concepts WHERE id IN (
+        SELECT ${REFERENT_COLUMNS} FROM concepts WHERE id IN (
           SELECT id FROM concepts WHERE graph_id = ${graphId} AND key = ANY(${[...this.#readings.keys()]}::text[])
           UNION SELECT id FROM unnest(${names}::text[]) AS name
           CROSS JOIN LATERAL (SELECT id, graph_id FROM concepts WHERE names @> ARRAY[name] ${ROW_BY_ROW}) AS named
           WHERE graph_id = ${graphId}
         ) ORDER BY id`,
     );
-    const named = concepts.flatMap((concept) => concept.names.map((name) => ({ name, concept })));
-    for (const [name, group] of groupBy(named, ({ name }) => name))
-      this.#byName.set(
-        name,
-        group.map(({ concept }) => concept),
-      );
+    for (const concept of concepts) {
+      for (const name of concept.names) append(this.#byName, name, concept);
+    }
+    // Then their successors, and the successors of those.
     while (concepts.length > 0) {
       for (const concept of concepts) {
         this.#byId.set(concept.id, concept);
         this.#byKey.set(concept.key, concept);
       }
       const successorIds = concepts.flatMap(({ replacedById: id }) => (id && !this.#byId.has(id) ? id : []));
-      concepts = await queryRows(tx, sql`SELECT ${REFERENT} FROM concepts WHERE id = ANY(${successorIds}::int[])`);
+      concepts = await queryRows(
+        tx,
+        sql`SELECT ${REFERENT_COLUMNS} FROM concepts WHERE id = ANY(${successorIds}::int[])`,
+      );
     }
 
     const startIds = unique(readings.flatMap(({ slashPath }) => this.#named(slashPath.at(0)).map(({ id }) => id)));
@@ -157,9 +169,8 @@ export class ConceptReferences {
   }
 
   #looksLikeKey(text: string): boolean {
-    return (
-      IRI.test(text) || /^\d[\d._-]*$/.test(text) || (/^(?=.*\d)\S+$/.test(text) && this.#keyShapes.has(shapeOf(text)))
-    );
+    if (IRI.test(text) || NUMERIC_CODE.test(text)) return true;
+    return WORD_WITH_DIGIT.test(text) && this.#keyShapes.has(shapeOf(text));
   }
 }
 

@@ -58,11 +58,10 @@ export async function importDocuments(
       SELECT (count(*) - count(id))::int AS created, count(id)::int AS updated,
         coalesce(sum(octet_length(text) - coalesce(old_bytes, 0)), 0)::int AS growth
       FROM incoming`;
-    if ((bytes += growth) > MAX_CORPUS_MB * 2 ** 20) {
-      throw new Refusal(
-        "TOO_LARGE",
-        `With this file the graph's documents would pass the limit of ${MAX_CORPUS_MB} MB.`,
-      );
+    bytes += growth;
+    if (bytes > MAX_CORPUS_MB * 2 ** 20) {
+      const message = `With this file the graph's documents would pass the limit of ${MAX_CORPUS_MB} MB.`;
+      throw new Refusal("TOO_LARGE", message);
     }
     counts.created += created;
     counts.updated += updated;
@@ -76,7 +75,7 @@ async function* inBatches(
   warnings: Warnings,
 ): AsyncGenerator<DocumentRecord[]> {
   const firstLines = new Map<string, number>();
-  let batch = [] as DocumentRecord[];
+  let batch: DocumentRecord[] = [];
   let characters = 0;
   for await (const record of records) {
     const earlier = firstLines.get(record.key);
@@ -86,9 +85,11 @@ async function* inBatches(
     }
     firstLines.set(record.key, record.line);
     batch.push(record);
-    if ((characters += record.text.length) < BATCH.characters && batch.length < BATCH.documents) continue;
+    characters += record.text.length;
+    if (characters < BATCH.characters && batch.length < BATCH.documents) continue;
     yield batch;
-    [batch, characters] = [[], 0];
+    batch = [];
+    characters = 0;
   }
   if (batch.length > 0) yield batch;
 }

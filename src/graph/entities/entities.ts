@@ -101,7 +101,7 @@ export async function rewriteEntities(
   return changed.map(({ after }) => after.id);
 }
 
-/** Evidence follows its words into the new description, and is dropped if they are gone. */
+/** A membership's span moves to where its words are in the new description, and is dropped if they are gone. */
 async function reanchorSpans({ tx }: Writer, entities: readonly Entity[]): Promise<void> {
   const descriptions = new Map(entities.map(({ id, description }) => [id, description]));
   const memberships = await readAll<Membership>(
@@ -124,21 +124,23 @@ export async function obtainEntities(
   writer: Writer,
   wanted: readonly NewEntity[],
 ): Promise<{ ids: number[]; created: Set<number>; described: Set<number> }> {
+  /** One that is stored or, with no id yet, one that is to be created. */
   type Known = NewEntity & { id?: number };
-  const stored = await entitiesNamed(
-    writer.tx,
-    writer.graph.id,
-    wanted.map(({ name }) => name),
-  );
+  const names = wanted.map(({ name }) => name);
+  const stored = await entitiesNamed(writer.tx, writer.graph.id, names);
   const byName = groupBy<Known, string>([...stored.values()].flat(), ({ name }) => name);
   const filledIn = new Set<Known>();
   const matches = wanted.map(({ name, description }) => {
     const namesakes = byName.get(name) ?? [];
     byName.set(name, namesakes);
     const same = namesakes.find((known) => (known.description ?? "") === (description ?? ""));
-    const match = same ?? namesakes.find((known) => !description || !known.description) ?? { name, description };
+    const compatible = same ?? namesakes.find((known) => !description || !known.description);
+    const match: Known = compatible ?? { name, description };
     if (!namesakes.includes(match)) namesakes.push(match);
-    if (description && !match.description) filledIn.add(Object.assign(match, { description }));
+    if (description && !match.description) {
+      match.description = description;
+      filledIn.add(match);
+    }
     return match;
   });
 

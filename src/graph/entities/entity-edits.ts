@@ -9,7 +9,7 @@ import { insertMemberships } from "./memberships.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 
 /** Refuses a key that another entity than `ownId` has. */
-async function freeKey(
+async function checkedKey(
   { tx, graph }: Writer,
   given: string | null | undefined,
   ownId?: number,
@@ -24,9 +24,9 @@ async function freeKey(
 /** Leaves the entity with just these concepts. A link that it has stays as it is, even to a deprecated concept. */
 async function setConcepts(writer: Writer, entityId: number, conceptIds: readonly number[]): Promise<void> {
   const { membership } = writer.tx;
-  const had = new Set((await membership.findMany({ where: { entityId } })).map(({ conceptId }) => conceptId));
+  const formerIds = new Set((await membership.findMany({ where: { entityId } })).map(({ conceptId }) => conceptId));
   for (const [index, id] of conceptIds.entries()) {
-    if (!had.has(id)) await requireCurrent(writer, id, ["conceptIds", `${index}`]);
+    if (!formerIds.has(id)) await requireCurrent(writer, id, ["conceptIds", `${index}`]);
   }
   await membership.deleteMany({ where: { entityId, conceptId: { notIn: [...conceptIds] } } });
   await insertMemberships(
@@ -46,7 +46,7 @@ export async function createEntity(
   const entity = { name: cleanLabel(input.name, "name"), description: cleanDescription(input.description) };
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
-    const [entityId] = await insertEntities(writer, [{ ...entity, key: await freeKey(writer, input.key) }]);
+    const [entityId] = await insertEntities(writer, [{ ...entity, key: await checkedKey(writer, input.key) }]);
     await setConcepts(writer, entityId, input.conceptIds);
     writer.summarise(`Created the entity ${quoted(entity.name)}`);
     return { entity: await requireEntity(writer.tx, entityId, []) };
@@ -79,7 +79,7 @@ export function updateEntity(
   return editEntity(author, input.entityId, async (writer, before) => {
     const name = input.name == null ? before.name : cleanLabel(input.name, "name");
     const description = input.description === undefined ? before.description : cleanDescription(input.description);
-    const key = input.key === undefined ? before.key : await freeKey(writer, input.key, before.id);
+    const key = input.key === undefined ? before.key : await checkedKey(writer, input.key, before.id);
     await rewriteEntities(writer, [{ before, after: { ...before, key, name, description } }]);
     if (input.conceptIds) await setConcepts(writer, before.id, input.conceptIds);
     writer.summarise(`Edited the entity ${quoted(name)}`);

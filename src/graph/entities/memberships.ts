@@ -19,7 +19,7 @@ export interface NewMembership {
   span?: TextSpan;
 }
 
-/** One that exists only gains its evidence. Returns the ids of the entities that changed. */
+/** One that exists already only gains its span, if it has none. Returns the ids of the entities that changed. */
 export async function insertMemberships(
   { tx, graph }: Writer,
   memberships: readonly NewMembership[],

@@ -4,7 +4,8 @@ import { type Document, type Mention, type Queryable, sql } from "../../db/datab
 import type { Listing } from "../../db/listing.js";
 
 const MENTIONS_PER_STATEMENT = 50_000;
-const LOOKED_UP = { documents: 64, bytes: 1_000_000 };
+const NUMBERS_PER_MENTION = 4;
+const LOOKUP_LIMITS = { documents: 64, bytes: 1_000_000 };
 
 export interface FoundMentions {
   names: string[];
@@ -30,9 +31,12 @@ export async function replaceMentions(
   { names, numbers }: FoundMentions,
 ): Promise<void> {
   await tx.$executeRaw`DELETE FROM mentions WHERE graph_id = ${graphId}`;
-  for (let first = 0; 4 * first < numbers.length; first += MENTIONS_PER_STATEMENT) {
-    const batch = numbers.subarray(4 * first, 4 * (first + MENTIONS_PER_STATEMENT));
-    const column = (offset: number): string => `{${batch.filter((_, index) => index % 4 === offset).join()}}`;
+  const mentionCount = numbers.length / NUMBERS_PER_MENTION;
+  for (let first = 0; first < mentionCount; first += MENTIONS_PER_STATEMENT) {
+    const batch = numbers.subarray(NUMBERS_PER_MENTION * first, NUMBERS_PER_MENTION * (first + MENTIONS_PER_STATEMENT));
+    /** One of the numbers of every mention, as the text of a Postgres array. */
+    const column = (offset: number): string =>
+      `{${batch.filter((_, index) => index % NUMBERS_PER_MENTION === offset).join()}}`;
     await tx.$executeRaw`
       INSERT INTO mentions (graph_id, id, name, document_id, start, "end")
       SELECT ${graphId}, ${first} + found.place, names.name, document_id, start, "end"
@@ -57,9 +61,9 @@ export function documentsNaming(
       SELECT id, text, sum(octet_length(text)) OVER (ORDER BY id) - octet_length(text) AS offset_bytes
       FROM (
         SELECT id, text FROM documents WHERE graph_id = ${graphId} AND text ~* ${patternOf(name)}
-        ORDER BY id LIMIT ${LOOKED_UP.documents}
+        ORDER BY id LIMIT ${LOOKUP_LIMITS.documents}
       ) AS matching
-    ) AS page WHERE offset_bytes < ${LOOKED_UP.bytes}`;
+    ) AS page WHERE offset_bytes < ${LOOKUP_LIMITS.bytes}`;
 }
 
 /** A regular expression that finds the name whatever its accents and spacing, but not inside a longer word. */
@@ -75,6 +79,7 @@ function patternOf(name: string): string {
 
 function characterPattern(character: string): string {
   const folded = foldName(character);
+  // The plain letter or any accented Latin one, and then any combining accents.
   if (/^[a-z]$/.test(folded)) return String.raw`[${folded}\u00c0-\u024f\u1e00-\u1eff][\u0300-\u036f]*`;
   if (folded === "'") return "['’]";
   return character.replace(/[$()*+.?[\\\]^{|}]/, String.raw`\$&`);

@@ -22,10 +22,11 @@ export const changesOfGraph = newestFirst(sql`changes AS item WHERE item.graph_i
 export function changesMatching(search: string): Listing<Change> {
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();
   const folded = foldName(text);
+  const likePattern = `%${text.replaceAll(/[\\%_]/g, "\\$&")}%`;
   const wrote = (table: string): Sql => sql`
     table_name = ${table} AND row_ids && ARRAY(SELECT id FROM ${raw(table)} WHERE graph_id = owner.id AND folded = ${folded})`;
   return newestFirst(sql`changes AS item WHERE item.graph_id = owner.id AND (
-    concat_ws(chr(10), item.summary, item.actor, item.api_key) COLLATE "und-x-icu" ILIKE ${`%${text.replaceAll(/[\\%_]/g, "\\$&")}%`}
+    concat_ws(chr(10), item.summary, item.actor, item.api_key) COLLATE "und-x-icu" ILIKE ${likePattern}
     OR item.revision::text = ${text}
     OR EXISTS (
       SELECT FROM change_effects WHERE change_id = item.id AND (
@@ -45,7 +46,7 @@ export async function undoingsOf(readPool: ReadPool, changeIds: readonly number[
       SELECT changes.* FROM undoings JOIN changes ON changes.undoes_id = undoings.id
     )
     SELECT * FROM undoings ORDER BY revision DESC`);
-  // Newest first, so each one's own fate is known when its turn comes.
+  // Newest first, so whether each has been undone itself is known when its turn comes.
   const undoneBy = new Map<number | null, Change>();
   for (const undoing of undoings) if (!undoneBy.has(undoing.id)) undoneBy.set(undoing.undoesId, undoing);
   return changeIds.map((id) => undoneBy.get(id));
@@ -68,7 +69,8 @@ export async function* watchChanges(
 ): AsyncGenerator<Change> {
   let seen = afterRevision;
   for await (const _ of notifications.wakeUps(`graph:${graphId}`, signal)) {
-    for (let more = true; more;) {
+    let mayBeMore = true;
+    while (mayBeMore) {
       const unseen = {
         where: { revision: { gt: seen } },
         orderBy: { revision: "asc" },
@@ -83,7 +85,7 @@ export async function* watchChanges(
         seen = change.revision;
         yield change;
       }
-      more = graph?.changes.length === CHANGES_PER_READ;
+      mayBeMore = graph?.changes.length === CHANGES_PER_READ;
     }
   }
 }

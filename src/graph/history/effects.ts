@@ -73,20 +73,23 @@ export async function effectsOn(
   ids: readonly number[],
   portrayer: Portrayer,
 ): Promise<Effect[]> {
-  const portraitsAt = (moment: number): Promise<Portraits> =>
-    portraitsOf(readPool, { graphId, revision: moment }, table, ids, portrayer);
-  const earlier = await portraitsAt(revision - 1);
-  const later = await portraitsAt(revision);
+  const earlier = await portraitsOf(readPool, { graphId, revision: revision - 1 }, table, ids, portrayer);
+  const later = await portraitsOf(readPool, { graphId, revision }, table, ids, portrayer);
   return ids.map((id) => {
     const before = earlier.get(id);
     const after = later.get(id);
     return {
-      // One that the change both made and removed counts as deleted.
-      action: !after ? "DELETED" : before ? "UPDATED" : "CREATED",
+      action: actionOf({ existedBefore: before !== undefined, existsAfter: after !== undefined }),
       title: (after ?? before)?.title ?? "(made and removed by this change)",
       differences: differencesOf(before?.facts ?? [], after?.facts ?? []),
     };
   });
+}
+
+/** A row that the change both made and removed counts as deleted. */
+function actionOf({ existedBefore, existsAfter }: { existedBefore: boolean; existsAfter: boolean }): Effect["action"] {
+  if (!existsAfter) return "DELETED";
+  return existedBefore ? "UPDATED" : "CREATED";
 }
 
 type Portraits = Map<number, ReturnType<Portrayer["portray"]>>;
@@ -101,11 +104,16 @@ async function portraitsOf(
   const rows = await rowsAt(readPool, moment, table, ids);
   const referencesOf = (row: Image): Reference[] => portrayer.references?.(row) ?? [];
   const references = [...rows.values()].flatMap(referencesOf);
-  const referred = (wanted: Reference[0]): Promise<Map<number, Image>> =>
-    rowsAt(readPool, moment, wanted, unique(references.flatMap(([other, id]) => (other === wanted && id ? id : []))));
-  const concepts = await referred("concepts");
-  const entities = await referred("entities");
-  const nameOf = ([other, id]: Reference): string | undefined =>
-    (other === "concepts" ? concepts.get(id ?? 0)?.label : entities.get(id ?? 0)?.name) as string | undefined;
+  const referredRows = (wantedTable: Reference[0]): Promise<Map<number, Image>> => {
+    const referredIds = references.flatMap(([otherTable, id]) => (otherTable === wantedTable && id ? id : []));
+    return rowsAt(readPool, moment, wantedTable, unique(referredIds));
+  };
+  const concepts = await referredRows("concepts");
+  const entities = await referredRows("entities");
+  const nameOf = ([otherTable, id]: Reference): string | undefined => {
+    if (!id) return undefined;
+    const name = otherTable === "concepts" ? concepts.get(id)?.label : entities.get(id)?.name;
+    return name as string | undefined;
+  };
   return new Map([...rows].map(([id, row]) => [id, portrayer.portray(row, referencesOf(row).map(nameOf))]));
 }

@@ -1,4 +1,4 @@
-// What a person needs to know of a row, for each table of the history.
+// A row's portrait is what the history shows of it: a title and some facts. Each table has a portrayer that makes them.
 import type {
   AttributeDeclaration,
   AttributeValue,
@@ -40,7 +40,7 @@ const concepts: Portrayer<ConceptRow> = {
     title: label,
     facts: [
       ...contentFacts({ texts, attributes: attributes ?? [], relations: relations ?? [] }),
-      // One that merely follows from the label is not worth a line.
+      // A slug that has never been changed merely follows from the label, and is not worth a line.
       { name: "slug", value: former_slugs && slug },
       { name: "key", value: key },
       { name: "status", value: deprecated ? "deprecated" : undefined },

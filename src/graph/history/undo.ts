@@ -8,21 +8,21 @@ import { undoLanguage } from "../editing/language.js";
 import { refuseUndeclared } from "../properties/declarations.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 
-/** Runs some work of a change, and whatever must go with it in the same transaction. */
-export type Around = (writer: Writer, work: () => Promise<void>) => Promise<void>;
+/** Runs the work of an undoing, and whatever must go with it in the same transaction. */
+export type UndoWrapper = (writer: Writer, work: () => Promise<void>) => Promise<void>;
 
-export async function undoChange(author: Author, changeId: number, around: Around): Promise<Written<object>> {
+export async function undoChange(author: Author, changeId: number, wrapper: UndoWrapper): Promise<Written<object>> {
   const change = await author.db.change.findUnique({ where: { id: changeId } });
   if (!change) throw new Refusal("NOT_FOUND", "There is no such change.", ["changeId"]);
   return writeGraph(author, change.graphId, "UNDO", async (writer) => {
     const laterIds = await changesInForce(writer, change);
-    await around(writer, () => new Undoing(writer, change, laterIds).run());
+    await wrapper(writer, () => new Undoing(writer, change, laterIds).run());
     await refuseUndeclared(writer);
     await undoLanguage(writer, change, laterIds);
     await writer.tx.change.update({ where: { id: writer.changeId }, data: { undoesId: changeId } });
-    writer.summarise(
-      `Undid revision ${change.revision}: ${change.summary.replace(/^Undid (revision \d+): .*/, "the undoing of $1")}`,
-    );
+    // The summaries of undoings of undoings would otherwise nest without end.
+    const undone = change.summary.replace(/^Undid (revision \d+): .*/, "the undoing of $1");
+    writer.summarise(`Undid revision ${change.revision}: ${undone}`);
     return {};
   });
 }
@@ -35,7 +35,11 @@ async function changesInForce({ tx, graph }: Writer, { revision }: Change): Prom
     orderBy: { revision: "desc" },
   });
   const inForce = new Set(later.map(({ id }) => id));
-  for (const { id, undoesId } of later) if (inForce.has(id) && undoesId && inForce.delete(undoesId)) inForce.delete(id);
+  for (const { id, undoesId } of later) {
+    if (!undoesId || !inForce.has(id) || !inForce.has(undoesId)) continue;
+    inForce.delete(undoesId);
+    inForce.delete(id);
+  }
   return [...inForce];
 }
 
@@ -117,13 +121,13 @@ class Undoing {
           WHERE change_id = ANY(${this.laterIds}::int[]) AND table_name = ${table} AND written IN (${rowIds})
         )`,
     );
-    for (const blockingChange of blocking) {
-      const { revision, summary, actor, undoesId } = blockingChange;
-      const message =
-        undoesId === this.change.id
-          ? `This change has been undone already, in revision ${revision}.`
-          : `Revision ${revision}${actor ? ` by ${actor}` : ""} is in the way (${summary}). Undo that first.`;
-      throw new Refusal("CONFLICT", message, ["changeId"], { blockingChange });
-    }
+    const blockingChange = blocking.at(0);
+    if (!blockingChange) return;
+    const { revision, summary, actor, undoesId } = blockingChange;
+    const message =
+      undoesId === this.change.id
+        ? `This change has been undone already, in revision ${revision}.`
+        : `Revision ${revision}${actor ? ` by ${actor}` : ""} is in the way (${summary}). Undo that first.`;
+    throw new Refusal("CONFLICT", message, ["changeId"], { blockingChange });
   }
 }

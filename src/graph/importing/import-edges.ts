@@ -19,7 +19,7 @@ export interface EdgeImport {
   /** By key, of every concept of the graph. */
   ids: Map<string, number>;
   /** Parents that the file could not have named. The edges to them stay. */
-  unspokenIds: Set<number>;
+  uncoveredParentIds: Set<number>;
   parentCoverage: Coverage["parents"];
   scope: ImportScope;
   rules: ImportRules;
@@ -36,7 +36,7 @@ export function edgesOfGraph({ tx, graph }: Writer): Promise<Link[]> {
  */
 export async function importEdges(
   writer: Writer,
-  { records, ids, unspokenIds, parentCoverage, scope, rules, warnings }: EdgeImport,
+  { records, ids, uncoveredParentIds, parentCoverage, scope, rules, warnings }: EdgeImport,
 ): Promise<{ changedIds: number[]; missing: number }> {
   if (parentCoverage === "none") return { changedIds: [], missing: 0 };
   const existing = await edgesOfGraph(writer);
@@ -49,7 +49,7 @@ export async function importEdges(
 
   const links: FileLink[] = [];
   const unlisted: Link[] = [];
-  const outgoing = new Set<Link>();
+  const toRemove = new Set<Link>();
   for (const child of records) {
     await giveWay();
     const childId = ids.get(child.key) ?? 0;
@@ -66,28 +66,29 @@ export async function importEdges(
       listed.add(link.parentId);
     }
     for (const link of stored) {
-      if (listed.has(link.parentId) || unspokenIds.has(link.parentId)) continue;
+      if (listed.has(link.parentId) || uncoveredParentIds.has(link.parentId)) continue;
       unlisted.push(link);
-      if (rules.prune || (rules.parents === "replace" && scope.places(child))) outgoing.add(link);
+      if (rules.prune || (rules.parents === "replace" && scope.places(child))) toRemove.add(link);
     }
   }
 
-  // Cycles are judged without the outgoing edges, so that an edge can be turned round.
+  // Cycles are judged without the edges that are to be removed, so that an edge can be turned round.
   links.sort((a, b) => (a.parent.line ?? 0) - (b.parent.line ?? 0));
   await giveWay();
-  const staying = existing.filter((link) => !outgoing.has(link));
+  const staying = existing.filter((link) => !toRemove.has(link));
   const closers = cycleClosers(staying, links);
   for (const link of closers) skip(link, `under ${quoted(link.parent.key)} would close a cycle`);
   const added = links.filter((link) => !closers.has(link));
 
   // A mistyped parent, or a move upstream that closes a cycle here, must not cost a concept the place that it has.
-  const spared = rules.prune && !rules.isMerged ? [] : [...outgoing].filter(({ childId }) => idsWithFlaws.has(childId));
-  if (spared.length > 0) {
-    const impossible = cycleClosers([...staying, ...added], spared);
-    for (const link of spared) if (!impossible.has(link)) outgoing.delete(link);
+  const toSpare =
+    rules.prune && !rules.isMerged ? [] : [...toRemove].filter(({ childId }) => idsWithFlaws.has(childId));
+  if (toSpare.length > 0) {
+    const impossible = cycleClosers([...staying, ...added], toSpare);
+    for (const link of toSpare) if (!impossible.has(link)) toRemove.delete(link);
   }
 
-  const removed = [...outgoing];
+  const removed = [...toRemove];
   for (const batch of chunks(removed, ROWS_PER_STATEMENT)) await deleteEdges(writer, batch);
   for (const batch of chunks(added, ROWS_PER_STATEMENT)) {
     await insertEdges(

@@ -26,9 +26,10 @@ export function adoptDeclaredNames({ fields = [], records }: Content, declared: 
     const name = names[role].find((known) => known.toLowerCase() === given.toLowerCase());
     if (!name || names[role].includes(given)) continue;
     field.name = name;
-    for (const record of records)
-      for (const own of (role === "attribute" ? record.attributes : record.relations) ?? [])
-        if (own.name === given) own.name = name;
+    for (const record of records) {
+      const properties = role === "attribute" ? record.attributes : record.relations;
+      for (const property of properties ?? []) if (property.name === given) property.name = name;
+    }
   }
 }
 
@@ -62,7 +63,8 @@ export function declarationsWith(
   const attributes = new Map(declared.attributes.map((attribute) => [attribute.name, attribute]));
   const relationTypes = [...declared.relationTypes];
   // Of two columns for one thing, the one that says more declares it.
-  for (const field of fields.toSorted((a, b) => Number(isDetailed(b)) - Number(isDetailed(a)))) {
+  const detailedFirst = fields.toSorted((a, b) => Number(isDetailed(b)) - Number(isDetailed(a)));
+  for (const field of detailedFirst) {
     const { name } = field;
     if (field.role === "relation") {
       if (!inversesOf(relationTypes).has(name)) relationTypes.push({ name, inverse: field.inverse ?? name });

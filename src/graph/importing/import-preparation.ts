@@ -48,7 +48,7 @@ export async function prepareProperties(
   await addOtherEnds(linked, byKey, inversesOf(relationTypes));
 }
 
-/** "1.250" is a thousand and more in a column that also has "12,5". */
+/** "1.250" means 1250 in a column that also has "12,5". */
 function settleAmbiguousNumbers(
   records: readonly ConceptRecord[],
   attributes: readonly AttributeDeclaration[],
@@ -81,9 +81,12 @@ function checkValues(record: ConceptRecord, attributes: Map<string, AttributeDec
     const attribute = attributes.get(name);
     const value = attribute && warnings.orFlaw(line, () => checkedValue(attribute, given, language));
     const rival = value && values.find((other) => isSameSlot(other, value));
-    if (!value) (record.unreadAttributes ??= []).push({ name, language });
-    else if (!rival) values.push(value);
-    else if (rival.value !== value.value) {
+    if (!value) {
+      record.unreadAttributes ??= [];
+      record.unreadAttributes.push({ name, language });
+    } else if (!rival) {
+      values.push(value);
+    } else if (rival.value !== value.value) {
       const problem = `${quoted(record.key)} has ${quoted(value.value)} as well as ${quoted(rival.value)} for ${quoted(name)}.`;
       warnings.flaw(line, problem, "The first is kept.");
     }
@@ -144,7 +147,11 @@ async function addOtherEnds(
     const identity = [key, inverse, from].join("\0");
     if (!other || key === from || present.has(identity)) continue;
     present.add(identity);
-    if (name === RELATED) other.texts.push({ kind: "RELATED", value: from });
-    else (other.relations ??= []).push({ name: inverse, key: from, line });
+    if (name === RELATED) {
+      other.texts.push({ kind: "RELATED", value: from });
+    } else {
+      other.relations ??= [];
+      other.relations.push({ name: inverse, key: from, line });
+    }
   }
 }

@@ -13,6 +13,7 @@ import type { Writer } from "../write.js";
 const MAX_EXAMPLES = 10;
 /** Of the parents or the edits in one example. */
 const MAX_DETAILS = 3;
+/** The size of the sample tree. Below the roots, only the first of each list of siblings is opened. */
 const SAMPLE = { roots: 5, openedRoots: 2, children: 3, depth: 5 };
 
 // Types rather than interfaces, so that they count as JSON.
@@ -42,14 +43,15 @@ export async function previewOf(
 ): Promise<ImportPreview> {
   const none = (): ConceptChanges => ({ count: 0, examples: [] });
   const changes = { created: none(), changed: none(), moved: none(), removed: none() };
-  const count = (kind: ConceptChanges, { key, label }: StoredConcept, describe: () => string): void => {
-    if (++kind.count <= MAX_EXAMPLES) kind.examples.push({ key, label, description: describe() });
+  const tally = (group: ConceptChanges, { key, label }: StoredConcept, describe: () => string): void => {
+    group.count++;
+    if (group.count <= MAX_EXAMPLES) group.examples.push({ key, label, description: describe() });
   };
   for (const [id, concept] of after.concepts) {
     await giveWay();
     const former = before.concepts.get(id);
     if (!former) {
-      count(changes.created, concept, () => placeOf(id, after));
+      tally(changes.created, concept, () => placeOf(id, after));
       continue;
     }
     const edits = [
@@ -57,12 +59,12 @@ export async function previewOf(
       ...propertyEdits(former, concept),
       ...deprecationEdits(former, concept, after),
     ];
-    if (edits.length > 0) count(changes.changed, concept, () => abridged(edits).join("; "));
+    if (edits.length > 0) tally(changes.changed, concept, () => abridged(edits).join("; "));
     if (!haveSameItems(before.parentIds.get(id), after.parentIds.get(id)))
-      count(changes.moved, concept, () => `was ${placeOf(id, before)}, now ${placeOf(id, after)}`);
+      tally(changes.moved, concept, () => `was ${placeOf(id, before)}, now ${placeOf(id, after)}`);
   }
   for (const [id, concept] of before.concepts)
-    if (!after.concepts.has(id)) count(changes.removed, concept, () => `was ${placeOf(id, before)}`);
+    if (!after.concepts.has(id)) tally(changes.removed, concept, () => `was ${placeOf(id, before)}`);
   await giveWay();
   return { ...changes, ...sampleTree(before, after, records) };
 }
@@ -124,9 +126,12 @@ function sampleTree(
   const fileKeys = new Set(records.map(({ key }) => key));
   const fileIds = [...concepts.values()].filter(({ key }) => fileKeys.has(key)).map(({ id }) => id);
   const shownIds = reachable(fileIds, (id) => parentIds.get(id) ?? []);
+  /** By the parent's id. The roots are under undefined. */
   const children = new Map<number | undefined, StoredConcept[]>();
-  for (const [id, concept] of concepts)
-    if (shownIds.has(id)) for (const parentId of parentIds.get(id) ?? [undefined]) append(children, parentId, concept);
+  for (const [id, concept] of concepts) {
+    if (!shownIds.has(id)) continue;
+    for (const parentId of parentIds.get(id) ?? [undefined]) append(children, parentId, concept);
+  }
 
   const tree: SampledConcept[] = [];
   function list(siblings: StoredConcept[], depth: number): void {
@@ -137,7 +142,8 @@ function sampleTree(
     for (const [index, { id, key, label }] of listed.entries()) {
       const below = children.get(id) ?? [];
       tree.push({ key, label, depth, childCount: below.length, isNew: !before.concepts.has(id) });
-      if (index < (depth === 0 ? SAMPLE.openedRoots : 1) && depth + 1 < SAMPLE.depth) list(below, depth + 1);
+      const isOpened = index < (depth === 0 ? SAMPLE.openedRoots : 1);
+      if (isOpened && depth + 1 < SAMPLE.depth) list(below, depth + 1);
     }
   }
   const roots = children.get(undefined) ?? [];

@@ -47,8 +47,9 @@ async function findOriginals(
 ): Promise<Map<string, StoredConcept>> {
   const newKeys = new Set(created.map(({ key }) => key));
   const newChildLabels = new Map<string, string[]>();
-  for (const record of records)
+  for (const record of records) {
     for (const { key } of record.parents) if (newKeys.has(key)) append(newChildLabels, key, labelOfRecord(record));
+  }
   const originals = new Map<string, StoredConcept>();
   if (newChildLabels.size === 0) return originals;
 
@@ -71,11 +72,11 @@ async function findOriginals(
       if (parents.length > MAX_PARENTS_OF_LABEL) continue;
       for (const parent of parents) sharedCounts.set(parent, (sharedCounts.get(parent) ?? 0) + 1);
     }
-    const best = [...sharedCounts]
-      .filter(([parent, shared]) => 2 * shared >= Math.max(childLabels.length, childCounts.get(parent) ?? 0))
-      .sort(([, a], [, b]) => b - a)
+    const best = Array.from(sharedCounts, ([parent, shared]) => ({ parent, shared }))
+      .filter(({ parent, shared }) => shared >= Math.max(childLabels.length, childCounts.get(parent) ?? 0) / 2)
+      .sort((a, b) => b.shared - a.shared)
       .at(0);
-    if (best) originals.set(key, best[0]);
+    if (best) originals.set(key, best.parent);
   }
   return originals;
 }

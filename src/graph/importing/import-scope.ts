@@ -1,4 +1,4 @@
-// What a taxonomy file speaks of. Where it is silent, the graph is neither changed nor said to be missing from it.
+// Which parts of a graph a taxonomy file covers. The rest is neither changed nor reported as missing from the file.
 import type { ConceptText } from "../../common/concept-texts.js";
 import { baseLanguage } from "../../common/languages.js";
 import type { ConceptRecord } from "../../formats/records.js";

@@ -32,54 +32,58 @@ async function importSlugs(
   { records, ids, warnings }: SiblingImport,
   parentsOf: ParentsOf,
 ): Promise<number[]> {
-  const wishes = records.flatMap(({ key, slug: given, line }) => {
+  const requests = records.flatMap(({ key, slug: given, line }) => {
     const slug = given && warnings.orFlaw(line, () => cleanSlug(given));
     return slug ? { id: ids.get(key) ?? 0, key, slug, line } : [];
   });
-  if (wishes.length === 0) return [];
+  if (requests.length === 0) return [];
   const stored = await readAll<{ id: number; key: string; slug: string }>(
     writer.tx,
     sql`SELECT id, key, slug FROM concepts WHERE graph_id = ${writer.graph.id} AND NOT deprecated`,
   );
 
   // A concept that keeps its slug has the first claim to it, and then the earlier row has.
-  const wishedSlugs = new Map(wishes.map(({ id, slug }) => [id, slug]));
+  const requestedSlugs = new Map(requests.map(({ id, slug }) => [id, slug]));
   const placesOf = (id: number, slug: string): string[] => parentsOf(id).map((parentId) => `${parentId}/${slug}`);
+  /** By a parent and a slug: the key of the child that has it. */
   const holders = new Map<string, string>();
-  const movingIds = new Set<number>();
+  const changingIds = new Set<number>();
   for (const { id, key, slug } of stored) {
-    if ((wishedSlugs.get(id) ?? slug) !== slug) movingIds.add(id);
+    const requested = requestedSlugs.get(id) ?? slug;
+    if (requested !== slug) changingIds.add(id);
     else for (const place of placesOf(id, slug)) holders.set(place, key);
   }
-  const granted = wishes.filter(({ id, key, slug, line }) => {
-    if (!movingIds.has(id)) return true;
+  const granted = requests.filter(({ id, key, slug, line }) => {
+    if (!changingIds.has(id)) return true;
     const places = placesOf(id, slug);
     const holder = places.map((place) => holders.get(place)).find(Boolean);
     if (holder) {
       const problem = `${quoted(key)} cannot have the slug ${quoted(slug)}, which its sibling ${quoted(holder)} has.`;
       warnings.flaw(line, problem, "It is left out.");
-    } else for (const place of places) holders.set(place, key);
-    return !holder;
+      return false;
+    }
+    for (const place of places) holders.set(place, key);
+    return true;
   });
   return saveSlugs(writer, granted);
 }
 
-/** Each family in which the file gives some position takes the file's order. */
+/** Each set of siblings in which the file gives some position takes the file's order. */
 async function importOrders(
   writer: Writer,
   { records, ids, warnings }: SiblingImport,
   parentsOf: ParentsOf,
 ): Promise<void> {
-  const families = new Map<number | null, { key: string; position: number }[]>();
+  const siblingsByParent = new Map<number | null, { key: string; position: number }[]>();
   for (const { key, parents, positions = [] } of records) {
     for (const { position, line } of positions) {
       // A position on a row that names no parent holds under all that the concept has.
       const named = parents.filter((parent) => parent.line === line).map((parent) => ids.get(parent.key));
       for (const parentId of parentsOf(ids.get(key) ?? 0))
-        if (named.length === 0 || named.includes(parentId ?? 0)) append(families, parentId, { key, position });
+        if (named.length === 0 || named.includes(parentId ?? 0)) append(siblingsByParent, parentId, { key, position });
     }
   }
-  const orders = [...families].map(([parentId, siblings]) => {
+  const orders = [...siblingsByParent].map(([parentId, siblings]) => {
     const keys = unique(siblings.sort((a, b) => a.position - b.position).map(({ key }) => key));
     if (keys.length > MAX_ORDERED)
       warnings.flaw(

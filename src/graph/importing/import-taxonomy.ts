@@ -15,7 +15,7 @@ import { type ImportRules, ImportScope, type StoredConcept } from "./import-scop
 import { importSlugsAndOrders } from "./import-siblings.js";
 import type { Writer } from "../write.js";
 
-const EXAMPLES = 5;
+const MAX_EXAMPLES = 5;
 
 export function conceptsOfGraph({ tx, graph }: Writer): Promise<StoredConcept[]> {
   return readAll<StoredConcept>(
@@ -50,55 +50,62 @@ export async function importTaxonomy(
     unlisted.delete(record.key);
   }
   const absent = [...unlisted.values()].filter((concept) => scope.coversConcept(concept));
-  const unspoken = [...unlisted.values()].filter((concept) => !scope.coversParent(concept));
+  const uncoveredParents = [...unlisted.values()].filter((concept) => !scope.coversParent(concept));
   await pointOutRenames(writer, { records, created, stored, absent }, prune, warnings);
 
   for (const { key, line, texts } of created) {
     if (!texts.some(({ kind }) => kind === "PREFERRED_LABEL"))
       warnings.flaw(line, `${quoted(key)} has no label.`, "It goes by its id.");
   }
-  (await insertConcepts(writer, created)).forEach((id, index) => ids.set(created[index].key, id));
+  const createdIds = await insertConcepts(writer, created);
+  createdIds.forEach((id, index) => ids.set(created[index].key, id));
   if (prune) {
     await writer.tx.$executeRaw`DELETE FROM concepts WHERE id = ANY(${absent.map(({ id }) => id)}::int[])`;
     for (const { key } of absent) ids.delete(key);
   }
 
   const reworded = await importTexts(writer, matched, scope, prune);
-  const retired = await importDeprecations(writer, records, ids, scope, warnings);
+  const idsWithNewStatus = await importDeprecations(writer, records, ids, scope, warnings);
   const edges = await importEdges(writer, {
     records,
     ids,
-    unspokenIds: new Set(unspoken.map(({ id }) => id)),
+    uncoveredParentIds: new Set(uncoveredParents.map(({ id }) => id)),
     parentCoverage: file.coverage.parents,
     scope,
     rules,
     warnings,
   });
-  const described = await importProperties(writer, { records, fields: file.fields, ids, rules, warnings });
-  const reslugged = await importSlugsAndOrders(writer, { records, ids, warnings });
-  const changedIds = new Set([...reworded.ids, ...retired, ...edges.changedIds, ...described, ...reslugged]);
+  const idsWithNewProperties = await importProperties(writer, { records, fields: file.fields, ids, rules, warnings });
+  const idsWithNewSlugs = await importSlugsAndOrders(writer, { records, ids, warnings });
+  const changedIds = new Set([
+    ...reworded.ids,
+    ...idsWithNewStatus,
+    ...edges.changedIds,
+    ...idsWithNewProperties,
+    ...idsWithNewSlugs,
+  ]);
   const updated = matched.filter(([, { id }]) => changedIds.has(id)).length;
 
   const missing = { concepts: absent.length, edges: edges.missing, texts: reworded.missing, removed: prune };
-  if (!rules.isMerged && missing.concepts + missing.edges + missing.texts > 0) {
-    const examples =
-      absent.length > 0
-        ? ` (such as ${absent
-            .slice(0, EXAMPLES)
-            .map(({ label }) => quoted(label))
-            .join(", ")})`
-        : "";
-    const what = new Intl.ListFormat("en-GB").format([
-      ...(missing.concepts > 0 ? [counted(missing.concepts, "concept") + examples] : []),
-      ...(missing.edges > 0 ? [counted(missing.edges, "edge")] : []),
-      ...(missing.texts > 0 ? [counted(missing.texts, "text")] : []),
-    ]);
-    warnings.note(
-      undefined,
-      `The file lacks ${what} of the graph. ${prune ? "They are removed." : "They stay: import with prune to remove them."}`,
-    );
-  }
+  if (!rules.isMerged) warnOfMissing(missing, absent, warnings);
   return { created: created.length, updated, unchanged: matched.length - updated, missing };
+}
+
+function warnOfMissing(
+  missing: { concepts: number; edges: number; texts: number; removed: boolean },
+  absent: readonly StoredConcept[],
+  warnings: Warnings,
+): void {
+  const parts: string[] = [];
+  if (missing.concepts > 0) {
+    const examples = absent.slice(0, MAX_EXAMPLES).map(({ label }) => quoted(label));
+    parts.push(`${counted(missing.concepts, "concept")} (such as ${examples.join(", ")})`);
+  }
+  if (missing.edges > 0) parts.push(counted(missing.edges, "edge"));
+  if (missing.texts > 0) parts.push(counted(missing.texts, "text"));
+  if (parts.length === 0) return;
+  const outcome = missing.removed ? "They are removed." : "They stay: import with prune to remove them.";
+  warnings.note(undefined, `The file lacks ${new Intl.ListFormat("en-GB").format(parts)} of the graph. ${outcome}`);
 }
 
 /** In a partial sheet, a key that the graph lacks is likely a mistake. Without a label it makes no concept. */
@@ -107,7 +114,8 @@ function recordsToImport(
   ids: Map<string, number>,
   warnings: Warnings,
 ): ConceptRecord[] {
-  if (!coverage.updatesOnly && !(coverage.textSlots && coverage.parents === "none")) return records;
+  const isSheetWithoutParents = coverage.textSlots !== undefined && coverage.parents === "none";
+  if (!coverage.updatesOnly && !isSheetWithoutParents) return records;
   const known = records.filter(({ key }) => ids.has(key));
   if (known.length === 0) {
     if (!coverage.updatesOnly) return records;
@@ -143,9 +151,8 @@ async function importTexts(
       given.some((other) => other.kind === kind && other.language === language);
     const lacking = concept.texts.filter((text) => !isGiven(text) && !isReplaced(text) && scope.coversText(text));
     missing += lacking.length;
-    const kept = concept.texts.filter(
-      (text) => isGiven(text) || !(isReplaced(text) || (prune && lacking.includes(text))),
-    );
+    const isPruned = (text: ConceptText): boolean => prune && lacking.includes(text);
+    const kept = concept.texts.filter((text) => isGiven(text) || (!isReplaced(text) && !isPruned(text)));
     const texts = distinctTexts([...kept, ...given]);
     if (!isDeepStrictEqual(texts, concept.texts)) reworded.push({ ...concept, texts });
   }
@@ -161,13 +168,18 @@ async function importDeprecations(
   scope: ImportScope,
   warnings: Warnings,
 ): Promise<number[]> {
-  const retired = await tx.concept.findMany({ where: { graphId: graph.id, deprecated: true }, select: { id: true } });
-  const retiredIds = new Set(retired.map(({ id }) => id));
+  const deprecatedRows = await tx.concept.findMany({
+    where: { graphId: graph.id, deprecated: true },
+    select: { id: true },
+  });
+  const deprecatedIds = new Set(deprecatedRows.map(({ id }) => id));
   const { coversSuccessors } = scope;
   const stated = records.filter(({ key, deprecated }) => {
     if (deprecated === undefined) return false;
+    const wasDeprecated = deprecatedIds.has(ids.get(key) ?? 0);
     // One that stays deprecated can only change its successor.
-    return retiredIds.has(ids.get(key) ?? 0) ? !deprecated || coversSuccessors : deprecated;
+    if (deprecated && wasDeprecated) return coversSuccessors;
+    return deprecated !== wasDeprecated;
   });
   const rows = stated.map(({ key, line, deprecated, replacedBy }) => {
     const successor = deprecated && replacedBy && replacedBy !== key ? ids.get(replacedBy) : undefined;

@@ -48,9 +48,8 @@ export function checkedValue(attribute: AttributeDeclaration, given: string, lan
   // "1.250" is how a number is stored, so it is taken at its word.
   if (type === "NUMBER" && !text.includes(".") && isAmbiguous(text)) {
     const meanings = `${readNumber(text, ".")} or ${readNumber(text, ",")}`;
-    throw new Refusal("INVALID", `For ${quoted(name)}, ${quoted(text)} could be ${meanings}. Write one of those.`, [
-      "value",
-    ]);
+    const message = `For ${quoted(name)}, ${quoted(text)} could be ${meanings}. Write one of those.`;
+    throw new Refusal("INVALID", message, ["value"]);
   }
   const value = READERS[type](text, choices);
   if (value === undefined)
@@ -60,7 +59,7 @@ export function checkedValue(attribute: AttributeDeclaration, given: string, lan
   throw new Refusal("INVALID", `${quoted(name)} is not text, so its value has no language.`, ["language"]);
 }
 
-/** A concept has one value for each attribute and language. */
+/** A slot is an attribute and a language. A concept has at most one value in each. */
 export function isSameSlot(a: Omit<AttributeValue, "value">, b: Omit<AttributeValue, "value">): boolean {
   return a.name === b.name && a.language === b.language;
 }

@@ -70,10 +70,10 @@ function choicesOf({ type, choices }: GivenAttribute): string[] {
   );
   if (type !== "CHOICE" && spellings.size > 0)
     throw new Refusal("INVALID", "Only an attribute of the type CHOICE has choices.", ["choices"]);
-  if (type === "CHOICE" && (spellings.size === 0 || spellings.size > MAX_CHOICES))
-    throw new Refusal("INVALID", `An attribute of the type CHOICE needs from 1 to ${MAX_CHOICES} choices.`, [
-      "choices",
-    ]);
+  if (type === "CHOICE" && (spellings.size === 0 || spellings.size > MAX_CHOICES)) {
+    const message = `An attribute of the type CHOICE needs from 1 to ${MAX_CHOICES} choices.`;
+    throw new Refusal("INVALID", message, ["choices"]);
+  }
   return [...spellings.values()].map(([first]) => first);
 }
 
@@ -86,9 +86,8 @@ async function convertValues(writer: Writer, attribute: AttributeDeclaration): P
       );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      throw new Refusal("INVALID", `The value of the concept ${quoted(concept.key)} would not fit. ${error.message}`, [
-        "type",
-      ]);
+      const message = `The value of the concept ${quoted(concept.key)} would not fit. ${error.message}`;
+      throw new Refusal("INVALID", message, ["type"]);
     }
   }
   await saveProperties(writer, concepts);

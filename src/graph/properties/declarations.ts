@@ -59,8 +59,8 @@ export async function refuseUndeclared({ tx, graph }: Writer): Promise<void> {
     WHERE graph_id = ${graph.id} AND relations IS NOT NULL
       AND NOT EXISTS (SELECT FROM relation_types WHERE graph_id = ${graph.id} AND own.name IN (name, inverse))
     LIMIT 1`;
-  for (const { label, name } of orphans) {
-    const message = `${quoted(label)} would be left with a value of ${quoted(name)} that the graph does not declare.`;
-    throw new Refusal("CONFLICT", `${message} Undo the later changes to ${quoted(name)} first.`, ["changeId"]);
-  }
+  if (orphans.length === 0) return;
+  const [{ label, name }] = orphans;
+  const message = `${quoted(label)} would be left with a value of ${quoted(name)} that the graph does not declare.`;
+  throw new Refusal("CONFLICT", `${message} Undo the later changes to ${quoted(name)} first.`, ["changeId"]);
 }

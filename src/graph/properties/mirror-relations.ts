@@ -52,11 +52,18 @@ export async function mirrorRelations(writer: Writer, { isUndoing }: { isUndoing
   for (const end of lost) {
     const other = current(end.key);
     if (!other || !hasRelation(other, mirrorOf(end))) continue;
-    if (hasOneWayRows && restoredKeys.has(end.from)) edit(end, withRelation);
-    // A restored row that names a concept which is gone is waiting for it again.
-    else if (stored.has(end.from) || !restoredKeys.has(end.key)) edit(mirrorOf(end), withoutRelation);
+    if (hasOneWayRows && restoredKeys.has(end.from)) {
+      edit(end, withRelation);
+      continue;
+    }
+    // A restored row may name a concept that is gone. It keeps that link, as it did before the concept came.
+    const isAwaitedAgain = !stored.has(end.from) && restoredKeys.has(end.key);
+    if (!isAwaitedAgain) edit(mirrorOf(end), withoutRelation);
   }
-  for (const end of gained) for (const either of [end, mirrorOf(end)]) edit(either, withRelation);
+  for (const end of gained) {
+    edit(end, withRelation);
+    edit(mirrorOf(end), withRelation);
+  }
   await saveProperties(
     writer,
     [...edited.values()].filter((concept) => concept !== stored.get(concept.key)),

@@ -3,6 +3,7 @@ import { narrowed } from "../../common/text.js";
 
 export type DecimalMark = "." | ",";
 
+/** A sign; plain digits, or groups of three; a fraction; an exponent. Each part may be left out. */
 const SPELLINGS: Record<DecimalMark, RegExp> = {
   ".": /^[+-]?(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d*)?(e[+-]?\d+)?$/i,
   ",": /^[+-]?(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d*)?(e[+-]?\d+)?$/i,

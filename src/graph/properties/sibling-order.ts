@@ -20,7 +20,7 @@ export async function orderSiblings(
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
     const parent =
       parentId === undefined ? undefined : await requireConcept(writer.tx, parentId, ["parentId"], graph.id);
-    const family = parent ? `the children of ${quoted(parent.label)}` : "the roots";
+    const siblingsInWords = parent ? `the children of ${quoted(parent.label)}` : "the roots";
     const isSibling = parent
       ? sql`EXISTS (SELECT FROM edges WHERE parent_id = ${parent.id} AND child_id = concepts.id)`
       : sql`EXISTS (SELECT FROM roots WHERE concept_id = concepts.id)`;
@@ -30,10 +30,13 @@ export async function orderSiblings(
     const keys = conceptIds.map((id, index) => {
       const key = keysById.get(id);
       if (key !== undefined) return key;
-      throw new Refusal("INVALID", `Concept ${index + 1} of the list is not among ${family}.`).at("conceptIds", index);
+      throw new Refusal("INVALID", `Concept ${index + 1} of the list is not among ${siblingsInWords}.`).at(
+        "conceptIds",
+        index,
+      );
     });
     await saveOrders(writer, [{ parentId: parentId ?? null, keys: unique(keys) }]);
-    writer.summarise(keys.length > 0 ? `Put ${family} in order` : `Sorted ${family} by label again`);
+    writer.summarise(keys.length > 0 ? `Put ${siblingsInWords} in order` : `Sorted ${siblingsInWords} by label again`);
     return {};
   });
 }
@@ -42,11 +45,11 @@ export async function orderSiblings(
 export async function saveOrders({ tx, graph }: Writer, orders: readonly ManualOrder[]): Promise<void> {
   if (orders.length === 0) return;
   const given = jsonRows(orders, '"parentId" int, keys text[]');
-  const isSameFamily = sql`graph_id = ${graph.id} AND coalesce(parent_id, 0) = coalesce("parentId", 0)`;
-  await tx.$executeRaw`DELETE FROM sibling_orders USING ${given} WHERE ${isSameFamily} AND given.keys = '{}'`;
+  const hasSameParent = sql`graph_id = ${graph.id} AND coalesce(parent_id, 0) = coalesce("parentId", 0)`;
+  await tx.$executeRaw`DELETE FROM sibling_orders USING ${given} WHERE ${hasSameParent} AND given.keys = '{}'`;
   await tx.$executeRaw`
-    UPDATE sibling_orders SET keys = given.keys FROM ${given} WHERE ${isSameFamily} AND sibling_orders.keys <> given.keys`;
+    UPDATE sibling_orders SET keys = given.keys FROM ${given} WHERE ${hasSameParent} AND sibling_orders.keys <> given.keys`;
   await tx.$executeRaw`
     INSERT INTO sibling_orders (graph_id, parent_id, keys) SELECT ${graph.id}, * FROM ${given}
-    WHERE keys <> '{}' AND NOT EXISTS (SELECT FROM sibling_orders WHERE ${isSameFamily})`;
+    WHERE keys <> '{}' AND NOT EXISTS (SELECT FROM sibling_orders WHERE ${hasSameParent})`;
 }

@@ -6,6 +6,8 @@ import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/co
 import type { Author, Writer } from "../write.js";
 
 const MAX_SLUG_LENGTH = 200;
+/** A character that a path would have to escape, or dots alone, as in "..". */
+const UNFIT_FOR_URL = /[\s\p{Cc}/?#%\\]|^\.+$/u;
 
 /** A slug as it is stored, and as one from a URL is looked for. */
 export function foldSlug(slug: string): string {
@@ -14,7 +16,7 @@ export function foldSlug(slug: string): string {
 
 export function cleanSlug(given: string): string {
   const slug = foldSlug(checkedText(given, "slug", MAX_SLUG_LENGTH));
-  if (!/[\s\p{Cc}/?#%\\]|^\.+$/u.test(slug)) return slug;
+  if (!UNFIT_FOR_URL.test(slug)) return slug;
   throw new Refusal("INVALID", `${quoted(given)} cannot stand in a URL. Use letters, digits and hyphens.`, ["slug"]);
 }
 
@@ -26,7 +28,8 @@ export function setConceptSlug(author: Author, edit: ConceptEdit & { slug: strin
         EXISTS (SELECT FROM edges JOIN edges AS own USING (parent_id) WHERE edges.child_id = concepts.id AND own.child_id = ${id})
         OR (SELECT count(*) FROM roots WHERE concept_id IN (concepts.id, ${id})) = 2
       )`;
-    for (const holder of holders)
+    const holder = holders.at(0);
+    if (holder)
       throw new Refusal("DUPLICATE", `The sibling ${quoted(holder.label)} has the slug ${quoted(slug)}.`, ["slug"]);
     await saveSlugs(writer, [{ id, slug }]);
     writer.summarise(`Gave ${quoted(label)} the slug ${quoted(slug)}`);

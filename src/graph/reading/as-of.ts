@@ -4,6 +4,7 @@ import { join, raw, type Release, type Sql, ROW_BY_ROW, sql } from "../../db/dat
 import type { RowSource } from "../../db/read-pool.js";
 import { RELABELLED } from "../history/history-tables.js";
 
+/** A graph at one revision. */
 export interface Moment {
   graphId: number;
   revision: number;
@@ -21,14 +22,17 @@ export function laterEffects({ graphId, revision }: Moment, table: string): Sql 
 
 /** Runs any query of the taxonomy and its entities against the past, by shadowing their tables with views of it. */
 export function asOf(moment: Moment, query: Sql): Sql {
-  const names = (table: string): boolean => new RegExp(`\\b${table}\\b`).test(query.text);
-  const needsRoots = names("roots");
-  const tables = TABLES.filter((table) => names(table) || (needsRoots && ["concepts", "edges"].includes(table)));
+  const isQueried = (table: string): boolean => new RegExp(`\\b${table}\\b`).test(query.text);
+  const needsRoots = isQueried("roots");
+  const tables = TABLES.filter((table) => isQueried(table) || (needsRoots && ["concepts", "edges"].includes(table)));
   const views = [...tables.map((table) => pastTable(moment, table)), ...(needsRoots ? [pastRoots(moment)] : [])];
   return sql`WITH ${join(views)} SELECT * FROM (${withIndexedSteps(query)}) AS rows`;
 }
 
-/** One step of a walk through the graph, which a query takes for each concept that it reaches. */
+/**
+ * One step of a walk through the graph, which a query takes for each concept that it reaches. It is found by its very
+ * text, so the walks in `edges.ts` and `entity-lists.ts` must keep to this wording.
+ */
 const STEP = new RegExp(
   String.raw`SELECT (\w+_id) FROM (edges|memberships) WHERE (\w+_id) = (\w+\.id) ${ROW_BY_ROW.text}`,
   "g",
@@ -53,6 +57,7 @@ function withIndexedSteps({ strings, values }: Sql): Sql {
   );
 }
 
+/** The view that shadows a table: its rows that have not been written since, and the former state of those that have. */
 function pastTable(moment: Moment, name: string): Sql {
   const table = raw(name);
   const overwritten = raw(`overwritten_${name}`);

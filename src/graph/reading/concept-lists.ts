@@ -25,9 +25,9 @@ function inUseByLabel(from: Sql, firstBy?: SortKey[]): (language: string, option
   return (language, options) => byLabel(sql`${from} AND ${inUse(options)}`, firstBy)(language);
 }
 
-/** `family` chooses a row of `sibling_orders`. */
-function manually(family: Sql): SortKey[] {
-  const keys = sql`(SELECT keys FROM sibling_orders WHERE ${family})`;
+/** `whichOrder` is a condition that chooses a row of `sibling_orders`. */
+function byManualOrder(whichOrder: Sql): SortKey[] {
+  const keys = sql`(SELECT keys FROM sibling_orders WHERE ${whichOrder})`;
   return [{ value: sql`coalesce(array_position(${keys}, item.key), ${UNORDERED}::int)`, type: "int" }];
 }
 
@@ -35,7 +35,7 @@ export const conceptsOfGraph = inUseByLabel(sql`concepts AS item WHERE item.grap
 
 export const rootsOfGraph = inUseByLabel(
   sql`roots CROSS JOIN LATERAL (SELECT * FROM concepts WHERE id = roots.concept_id ${ROW_BY_ROW}) AS item WHERE roots.graph_id = owner.id`,
-  manually(sql`graph_id = owner.id AND parent_id IS NULL`),
+  byManualOrder(sql`graph_id = owner.id AND parent_id IS NULL`),
 );
 
 export const parentsOfConcept = byLabel(
@@ -44,7 +44,7 @@ export const parentsOfConcept = byLabel(
 
 export const childrenOfConcept = inUseByLabel(
   sql`concepts AS item WHERE item.id = ANY(ARRAY(SELECT child_id FROM edges WHERE parent_id = owner.id))`,
-  manually(sql`parent_id = owner.id`),
+  byManualOrder(sql`parent_id = owner.id`),
 );
 
 export const ancestorsOfConcept = byLabel(

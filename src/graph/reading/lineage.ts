@@ -12,7 +12,7 @@ export interface Lineage {
   parentsOf(id: number): Concept[];
 }
 
-/** Up to `limit` paths from a root down to the concept. Stacked diamonds have millions, so the rest are never walked. */
+/** Up to `limit` paths from a root down to the concept. With several parents at each level there can be millions. */
 export function pathsTo(lineage: Lineage, conceptId: number, limit: number, includeDeprecated: boolean): Concept[][] {
   const stepAt = (concept: Concept): { concept: Concept; parents: Concept[]; tried: number } => ({
     concept,
@@ -45,7 +45,8 @@ export function attributesOf(
 ): HeldValue[] {
   const found = new Map<string, Omit<HeldValue, "attribute">>();
   const visited = new Set([concept]);
-  for (let generation = [concept]; generation.length > 0;) {
+  let generation = [concept];
+  while (generation.length > 0) {
     for (const holder of generation) {
       for (const [name, values] of groupBy(holder.attributes ?? [], (value) => value.name)) {
         const value = bestInLanguage(values, languages);

@@ -13,8 +13,18 @@ import { bytesOf, type PlacedRow, type Settings, Snapshot } from "./snapshot.js"
 
 const ROWS_PER_READ = 2000;
 const CONCEPT_COLUMNS = [
-  ...["id", "graph_id", "key", "label", "texts", "deprecated", "replaced_by_id", "version"],
-  ...["slug", "former_slugs", "attributes", "relations"],
+  "id",
+  "graph_id",
+  "key",
+  "label",
+  "texts",
+  "deprecated",
+  "replaced_by_id",
+  "version",
+  "slug",
+  "former_slugs",
+  "attributes",
+  "relations",
 ];
 const EDGE_COLUMNS = ["id", "parent_id", "child_id"];
 const SETTINGS_TABLES = ["attributes", "relation_types", "sibling_orders"];
@@ -36,6 +46,7 @@ export async function loadSnapshot(
   for await (const batch of presentConcepts(source, graphId)) {
     for (const concept of batch) {
       concepts.set(concept.id, keptRow(concept, release));
+      // Its edges have not been read yet, so it is reckoned to have one parent.
       bytes += bytesOf({ concept, parentIds: [0] });
     }
     if (!hasRoom(bytes)) return undefined;
@@ -61,43 +72,31 @@ export async function loadSnapshot(
 
 /** Every concept in memory has one shape, which keeps the code that reads them fast. */
 function keptRow(row: Concept, release: Release | undefined): Concept {
-  const {
-    id,
-    graphId,
-    key,
-    label,
-    texts,
-    deprecated,
-    replacedById,
-    version,
-    slug,
-    formerSlugs,
-    attributes,
-    relations,
-  } = row;
   return {
-    id,
-    graphId,
-    key,
-    label,
-    texts,
-    deprecated,
-    replacedById,
-    version,
-    slug,
-    formerSlugs,
-    attributes,
-    relations,
+    id: row.id,
+    graphId: row.graphId,
+    key: row.key,
+    label: row.label,
+    texts: row.texts,
+    deprecated: row.deprecated,
+    replacedById: row.replacedById,
+    version: row.version,
+    slug: row.slug,
+    formerSlugs: row.formerSlugs,
+    attributes: row.attributes,
+    relations: row.relations,
     release,
   };
 }
 
 async function* presentConcepts(source: RowSource, graphId: number): AsyncGenerator<Concept[]> {
-  for (let lastKey: string | undefined = ""; lastKey !== undefined;) {
+  let lastKey: string | undefined = "";
+  while (lastKey !== undefined) {
     const batch: Concept[] = await source.rows<Concept>(sql`
       SELECT ${raw(CONCEPT_COLUMNS.join())} FROM concepts WHERE graph_id = ${graphId} AND key > ${lastKey}
       ORDER BY key LIMIT ${raw(String(ROWS_PER_READ))}`);
     yield batch;
+    // A batch that is not full is the last.
     lastKey = batch.at(ROWS_PER_READ - 1)?.key;
   }
 }
@@ -128,7 +127,8 @@ async function* formerRows<Row extends { id: number | null }>(
 
 async function fill(snapshot: Snapshot, concepts: Map<number, Concept>, edges: Map<number, EdgeRow>): Promise<void> {
   const parentIds = new Map<number, number[]>();
-  for (const id of Int32Array.from(edges.keys()).sort()) {
+  const edgeIdsOldestFirst = Int32Array.from(edges.keys()).sort();
+  for (const id of edgeIdsOldestFirst) {
     const { childId, parentId } = edges.get(id) as EdgeRow;
     append(parentIds, childId, parentId);
   }
@@ -138,7 +138,7 @@ async function fill(snapshot: Snapshot, concepts: Map<number, Concept>, edges: M
   }
   for (const id of concepts.keys()) {
     await giveWay();
-    snapshot.judgeRoot(id);
+    snapshot.refreshRoot(id);
   }
 }
 
@@ -152,7 +152,8 @@ function settingsOf(graphId: number): Sql {
     FROM (${declarationsOf(graphId)}) AS declarations`;
 }
 
-interface Progress {
+/** What has been written since a snapshot's revision. */
+interface Updates {
   revision: number;
   language: string;
   ids: number[];
@@ -165,7 +166,7 @@ interface Progress {
 /** Brings a draft's snapshot to the present, in one statement. False if so much has changed that it should be loaded anew. */
 export async function catchUp(source: RowSource, graphId: number, snapshot: Snapshot): Promise<boolean> {
   const conceptAsJson = raw(CONCEPT_COLUMNS.map((column) => `'${fieldName(column)}', ${column}`).join());
-  const answer = await source.rows<Progress>(sql`
+  const answer = await source.rows<Updates>(sql`
     WITH effects AS (
       SELECT table_name, concept_ids FROM changes JOIN change_effects ON change_id = changes.id
       WHERE graph_id = ${graphId} AND revision > ${snapshot.revision}
@@ -185,9 +186,9 @@ export async function catchUp(source: RowSource, graphId: number, snapshot: Snap
       CASE WHEN EXISTS (SELECT FROM effects WHERE table_name = ANY(${SETTINGS_TABLES}::text[]))
         THEN (SELECT to_jsonb(settings) FROM (${settingsOf(graphId)}) AS settings) END AS settings
     FROM graphs, touched WHERE id = ${graphId}`);
-  const progress = answer.at(0);
-  if (!progress?.rows || progress.language !== snapshot.language) return false;
-  const { ids, rows, settings, revision } = progress;
+  const updates = answer.at(0);
+  if (!updates?.rows || updates.language !== snapshot.language) return false;
+  const { ids, rows, settings, revision } = updates;
   snapshot.update(
     ids,
     rows.map(({ concept, parentIds }) => ({ concept: keptRow(concept, undefined), parentIds })),

@@ -62,9 +62,10 @@ async function childWithSlug(taxonomy: Taxonomy, parentId: number, slug: string)
   const successors = await Promise.all(retired.map(({ concept }) => successorOf(taxonomy, concept)));
   const ids = unique(successors.flatMap((successor) => successor?.id ?? []));
   if (ids.length === 1) return taxonomy.concept(ids[0]);
-  for (const id of ids)
-    if ((await taxonomy.lineage(id)).parentsOf(id).some((parent) => parent.id === parentId))
-      return taxonomy.concept(id);
+  for (const id of ids) {
+    const lineage = await taxonomy.lineage(id);
+    if (lineage.parentsOf(id).some((parent) => parent.id === parentId)) return taxonomy.concept(id);
+  }
   return null;
 }
 
@@ -86,11 +87,11 @@ export async function treeOf(taxonomy: Taxonomy, request: TreeRequest): Promise<
   const top: TreeEntry[] = [];
   let level = [{ parentId: request.parentId, entries: top }];
   for (let depth = 1; depth <= request.depth && level.length > 0; depth++) {
-    const families = await Promise.all(
+    const childLists = await Promise.all(
       level.map(({ parentId }) => wholeList(taxonomy.children(parentId, request), request.charge)),
     );
     level = level.flatMap(({ entries }, index) =>
-      families[index].map((concept) => {
+      childLists[index].map((concept) => {
         const children: TreeEntry[] = [];
         entries.push({ concept, children });
         return { parentId: concept.id, entries: children };
@@ -103,7 +104,8 @@ export async function treeOf(taxonomy: Taxonomy, request: TreeRequest): Promise<
 /** `onPage` is told the length of each page, and may refuse to go on. */
 async function wholeList<Row>(list: PagedList<Row>, onPage: (length: number) => void): Promise<Row[]> {
   const all: Row[] = [];
-  for (let after: string | undefined; ;) {
+  let after: string | undefined;
+  for (;;) {
     const { rows, hasNextPage, cursorOf } = await list.page({ first: MAX_PAGE_SIZE, after });
     onPage(rows.length);
     all.push(...rows);

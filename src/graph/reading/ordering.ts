@@ -5,11 +5,13 @@ import { fitOf } from "../../common/languages.js";
 import type { Ordering } from "../../common/paging.js";
 import type { Concept } from "../concepts.js";
 
-/** The position of a sibling that a manual order leaves out. */
+/** The position of a sibling that a manual order leaves out: the largest integer of Postgres, so that it comes last. */
 export const UNORDERED = 2 ** 31 - 1;
 
+const MAX_CACHED_LANGUAGES = 200;
+
 const comparers = new LRUCache<string, Intl.Collator["compare"]>({
-  max: 200,
+  max: MAX_CACHED_LANGUAGES,
   memoMethod: (language) => new Intl.Collator(language, { numeric: true }).compare,
 });
 

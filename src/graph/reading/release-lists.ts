@@ -8,8 +8,8 @@ import type { ListOptions } from "./concept-lists.js";
 import { labelOrdering } from "./ordering.js";
 import { type Snapshot, TOP } from "./snapshot.js";
 
-/** So many are sorted in a moment. */
-const FIRST_RUN = 2000;
+/** A long list is first sorted in runs of this length, each of which takes only a moment. */
+const FIRST_RUN_LENGTH = 2000;
 
 /** A query can hold many such lists. They take turns, so that other requests get theirs. */
 const inTurn = pLimit(1);
@@ -33,7 +33,8 @@ export function allInRelease(snapshot: Snapshot, { includeDeprecated = false }: 
   const list =
     lists.get(includeDeprecated) ??
     sortInTurns(conceptsBelow(snapshot, TOP, { includeDeprecated }), labelOrdering(snapshot.language));
-  wholeLists.set(snapshot, lists.set(includeDeprecated, list));
+  lists.set(includeDeprecated, list);
+  wholeLists.set(snapshot, lists);
   return { page: async (request) => (await list).page(request), count: async () => (await list).count() };
 }
 
@@ -46,7 +47,7 @@ function conceptsBelow(snapshot: Snapshot, topId: number, { includeDeprecated }:
 /** Sorting two sorted runs only merges them, so no step holds the event loop up for long. */
 async function sortInTurns(concepts: Concept[], ordering: Ordering<Concept>): Promise<SortedList<Concept>> {
   let rows = concepts;
-  for (let length = FIRST_RUN; length < rows.length; length *= 2) {
+  for (let length = FIRST_RUN_LENGTH; length < rows.length; length *= 2) {
     const runs = await mapInTurns(chunks(rows, length), (run) => new SortedList(run, ordering).rows);
     rows = runs.flat();
   }

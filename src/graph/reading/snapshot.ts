@@ -8,10 +8,10 @@ import { siblingOrdering } from "./ordering.js";
 
 /** Stands for a parent where the roots are meant. No row has this id. */
 export const TOP = 0;
-/** Sorting more would hold the event loop up, so the database sorts them. */
+/** Sorting more siblings would hold the event loop up, so the database sorts them. */
 const MAX_SORTED = 5000;
-/** How many of its orders, one for each choice of languages, a family keeps. */
-const ORDERS_KEPT = 4;
+/** How many sorted lists are kept of one concept's children: there is one for each choice of languages. */
+const SORTED_LISTS_KEPT = 4;
 /** Measured on V8, with the share of the indexes and of the sorted lists, and rounded up. */
 export const BYTES = { concept: 900, value: 120, label: 260, labelCharacter: 24, character: 2, parent: 80 };
 
@@ -25,6 +25,7 @@ export type Settings = Declarations & { orders: ManualOrder[] };
 /** The children of one concept, or the roots. */
 interface Family {
   ids: Set<number>;
+  /** By the options that they were asked for with. */
   sorted?: Map<string, SortedList<Concept>>;
 }
 
@@ -77,16 +78,16 @@ export class Snapshot implements Lineage {
     if (!family) return NO_CHILDREN;
     if (family.ids.size > MAX_SORTED) return undefined;
     const isUsual = !includeDeprecated && languages.length === 0;
-    const name = isUsual ? "" : `${includeDeprecated} ${languages.join()}`;
-    let list = family.sorted?.get(name);
+    const optionsKey = isUsual ? "" : `${includeDeprecated} ${languages.join()}`;
+    let list = family.sorted?.get(optionsKey);
     if (!list) {
       const children = this.#concepts(family.ids).filter(({ deprecated }) => includeDeprecated || !deprecated);
       list = new SortedList(
         children,
         siblingOrdering(children, this.#orders.get(parentId) ?? [], languages, this.language),
       );
-      if (!family.sorted || family.sorted.size === ORDERS_KEPT) family.sorted = new Map();
-      family.sorted.set(name, list);
+      if (!family.sorted || family.sorted.size === SORTED_LISTS_KEPT) family.sorted = new Map();
+      family.sorted.set(optionsKey, list);
     }
     return list;
   }
@@ -104,13 +105,14 @@ export class Snapshot implements Lineage {
     for (const id of ids) this.#remove(id);
     for (const row of rows) this.add(row);
     for (const { concept } of rows) {
-      this.judgeRoot(concept.id);
-      if (wasInUse.has(concept.id) === concept.deprecated)
-        for (const id of this.childIdsOf(concept.id)) this.judgeRoot(id);
+      this.refreshRoot(concept.id);
+      const isInUse = !concept.deprecated;
+      if (isInUse === wasInUse.has(concept.id)) continue;
+      for (const id of this.childIdsOf(concept.id)) this.refreshRoot(id);
     }
   }
 
-  /** Call `judgeRoot` once the concept's parents are in too. */
+  /** Call `refreshRoot` once the concept's parents are in too. */
   add(row: PlacedRow): void {
     const { concept, parentIds } = row;
     this.#rows.set(concept.id, row);
@@ -122,7 +124,7 @@ export class Snapshot implements Lineage {
   }
 
   /** One whose parents are all deprecated is a root, or it would be hidden too. */
-  judgeRoot(id: number): void {
+  refreshRoot(id: number): void {
     if (this.parentsOf(id).every(({ deprecated }) => deprecated)) this.#join(TOP, id);
     else this.#leave(TOP, id);
   }
@@ -143,9 +145,12 @@ export class Snapshot implements Lineage {
     this.bytes -= bytesOf(row);
   }
 
+  /** Like `#leave`, it stores a new `Family`, which drops the sorted lists. */
   #join(parentId: number, id: number): void {
     const ids = this.#families.get(parentId)?.ids ?? new Set();
-    if (!ids.has(id)) this.#families.set(parentId, { ids: ids.add(id) });
+    if (ids.has(id)) return;
+    ids.add(id);
+    this.#families.set(parentId, { ids });
   }
 
   #leave(parentId: number, id: number): void {

@@ -10,8 +10,10 @@ import { BYTES, type Snapshot } from "./snapshot.js";
 const QUICKLY_LOADED = 5000;
 /** One that was read this lately keeps its place, or two large taxonomies would take turns at being loaded. */
 const PROTECTED_MS = 30_000;
+/** How long a taxonomy that ran out of room is read from the database, before loading it is tried again. */
+const RETRY_AFTER_MS = 10 * PROTECTED_MS;
 /** What even an empty taxonomy costs. */
-const BYTES_OF_EACH = 10_000;
+const BASE_BYTES = 10_000;
 
 interface Entry {
   /** Absent while it loads. */
@@ -44,17 +46,19 @@ export class Snapshots {
     const name = state.release ? `release ${state.release.id}` : `graph ${state.id}`;
     const current = this.#current(name, state);
     if (current) return current;
-    const isSlow = !state.release && !waitsForLoad && state.conceptCount > QUICKLY_LOADED;
-    if (isSlow && this.#entries.has(name) && !this.#entries.get(name)?.snapshot) return undefined;
-    const caughtUp = this.#entries.get(name)?.snapshot && this.#updates.run(name, () => this.#catchUp(name, state));
+    const loadsInBackground = !state.release && !waitsForLoad && state.conceptCount > QUICKLY_LOADED;
+    const entry = this.#entries.get(name);
+    const isLoading = entry !== undefined && !entry.snapshot;
+    if (loadsInBackground && isLoading) return undefined;
+    const caughtUp = entry?.snapshot && this.#updates.run(name, () => this.#catchUp(name, state));
     return andThen(caughtUp, (snapshot) => {
       if (snapshot) return snapshot;
-      if (isSlow && this.#updates.lengthOf(name) > 0) return undefined;
+      if (loadsInBackground && this.#updates.lengthOf(name) > 0) return undefined;
       const loading = this.#updates.run(
         name,
         async () => (await this.#catchUp(name, state)) ?? this.#load(name, state),
       );
-      if (!isSlow) return loading;
+      if (!loadsInBackground) return loading;
       loading.catch((error: unknown) => log.warn({ err: error }, "cannot load a taxonomy into memory"));
       return undefined;
     });
@@ -87,9 +91,13 @@ export class Snapshots {
     let snapshot: Snapshot | undefined;
     try {
       snapshot = await loadSnapshot(this.source, state, (bytes) => this.#reserve(name, Math.max(bytes, leastBytes)));
-      if (!snapshot) this.#retryAt.set(name, Date.now() + 10 * PROTECTED_MS);
-      // Versions have no history, so those of a draft are right only in the present.
-      else if (!state.release && !(await catchUp(this.source, state.id, snapshot))) snapshot = undefined;
+      if (!snapshot) {
+        this.#retryAt.set(name, Date.now() + RETRY_AFTER_MS);
+      } else if (!state.release) {
+        // The history does not keep every concept's `version`, so those of a draft are right only in the present.
+        const hasCaughtUp = await catchUp(this.source, state.id, snapshot);
+        if (!hasCaughtUp) snapshot = undefined;
+      }
     } catch (error) {
       this.#drop(name);
       throw error;
@@ -103,11 +111,12 @@ export class Snapshots {
   /** Counts the bytes for the entry, if others can make room for them. */
   #reserve(name: string, ownBytes: number): boolean {
     const entry = this.#entries.get(name) ?? { bytes: 0, usedAt: Date.now() };
-    const bytes = BYTES_OF_EACH + ownBytes;
+    const bytes = BASE_BYTES + ownBytes;
     let lacking = this.#bytes - entry.bytes + bytes - this.maxBytes;
     const evicted: string[] = [];
     for (const [other, { snapshot, usedAt, bytes: freed }] of this.#entries) {
-      if (lacking <= 0 || (snapshot && usedAt > Date.now() - PROTECTED_MS)) break;
+      const isProtected = snapshot !== undefined && usedAt > Date.now() - PROTECTED_MS;
+      if (lacking <= 0 || isProtected) break;
       if (other === name || !snapshot) continue;
       evicted.push(other);
       lacking -= freed;
@@ -115,7 +124,8 @@ export class Snapshots {
     if (lacking > 0) return false;
     for (const other of evicted) this.#drop(other);
     this.#bytes += bytes - entry.bytes;
-    this.#entries.set(name, Object.assign(entry, { bytes }));
+    entry.bytes = bytes;
+    this.#entries.set(name, entry);
     return true;
   }
 

@@ -51,19 +51,19 @@ export class Taxonomy {
 
   declarations(): Eventually<Declarations> {
     if (this.snapshot) return this.snapshot.declarations;
-    return (this.#declarations ??= this.reads.source
-      .rows<Declarations>(declarationsOf(this.graph.id))
-      .then(([row]) => row));
+    this.#declarations ??= this.reads.source.rows<Declarations>(declarationsOf(this.graph.id)).then(([row]) => row);
+    return this.#declarations;
   }
 
   /** The children of a concept, or with `TOP` the roots. */
   children(parentId: number, { includeDeprecated = false, languages = [] }: SiblingOptions = {}): PagedList<Concept> {
     const inMemory = this.snapshot?.children(parentId, includeDeprecated, languages);
     if (inMemory) return inMemory;
-    const listing = (parentId === TOP ? lists.rootsOfGraph : lists.childrenOfConcept)(this.graph.language, {
-      includeDeprecated,
-    });
-    const stored = this.reads.list(listing, parentId === TOP ? this.graph.id : parentId);
+    const { id: graphId, language } = this.graph;
+    const stored =
+      parentId === TOP
+        ? this.reads.list(lists.rootsOfGraph(language, { includeDeprecated }), graphId)
+        : this.reads.list(lists.childrenOfConcept(language, { includeDeprecated }), parentId);
     return languages.length > 0 ? this.#resorted(stored, parentId, languages) : stored;
   }
 
@@ -81,8 +81,8 @@ export class Taxonomy {
   }
 
   /**
-   * These two can be as long as the graph, so the database sorts them. A release's come from memory, since the database
-   * would work the release out from the history each time.
+   * This list and `all` can be as long as the graph, so the database sorts them. A release's come from memory, since
+   * the database would work the release out from the history each time.
    */
   descendants(id: number, options: lists.ListOptions): PagedList<Concept> {
     const { snapshot, graph } = this;
@@ -97,12 +97,11 @@ export class Taxonomy {
   }
 
   lineage(id: number): Eventually<Lineage> {
-    return (
-      this.snapshot ??
-      this.reads.batched(["lineage"], id, async (ids) =>
-        Array<Lineage>(ids.length).fill(await this.#readLineage(unique(ids))),
-      )
-    );
+    if (this.snapshot) return this.snapshot;
+    return this.reads.batched(["lineage"], id, async (ids) => {
+      const lineageOfAll = await this.#readLineage(unique(ids));
+      return ids.map(() => lineageOfAll);
+    });
   }
 
   async #readLineage(ids: number[]): Promise<Lineage> {

@@ -2,9 +2,14 @@ import type { ConceptText } from "../../common/concept-texts.js";
 import { spacedName } from "../../common/names.js";
 import type { Concept } from "../concepts.js";
 import { codeSpellings, type Search } from "./search.js";
-import { beginsWords, editsBetween, isInLanguage, lettersOf, typedOf } from "./spelling.js";
+import { beginsWords, editsBetween, isInLanguage, lettersOf, type Typed, typedOf } from "./spelling.js";
 
 export type MatchedText = Omit<ConceptText, "kind"> & { kind: ConceptText["kind"] | "KEY" };
+
+/** How well a name matches. Lower is better. */
+const TIER = { sameLetters: 0, startOfName: 1, startsOfWords: 2, oneEdit: 3, twoEdits: 4, none: 5 };
+/** Within a tier, names are compared by how many typed words share this many first letters with a word of theirs. */
+const COMPARED_START_LENGTH = 3;
 
 /** The text of a concept that answers a search best. Among equals, the label that readers see. */
 export function matchedText(concept: Concept, { text, language }: Search, graphLanguage: string): MatchedText {
@@ -15,24 +20,27 @@ export function matchedText(concept: Concept, { text, language }: Search, graphL
   const ranked = labels
     .map((label) => {
       const spaced = spacedName(label.value);
-      const edits = editsBetween(typed.letters, lettersOf(spaced));
-      const sharedStarts = typed.words.filter((word) => ` ${spaced}`.includes(` ${word.slice(0, 3)}`)).length;
-      const tests = [
-        edits === 0,
-        spaced.startsWith(typed.spaced),
-        beginsWords(typed, spaced),
-        edits === 1,
-        edits === 2,
-      ];
-      const tier = [...tests, true].indexOf(true);
+      const tier = tierOf(typed, spaced);
+      const sharedStarts = typed.words.filter((word) =>
+        ` ${spaced}`.includes(` ${word.slice(0, COMPARED_START_LENGTH)}`),
+      ).length;
       return { label, tier, sharedStarts, isShown: Number(label.value === concept.label) };
     })
     .sort((a, b) => a.tier - b.tier || b.sharedStarts - a.sharedStarts || b.isShown - a.isShown);
   const best = ranked.at(0);
-  if (best?.tier === 0) return best.label;
+  if (best?.tier === TIER.sameLetters) return best.label;
 
   const codes = codeSpellings(text);
   if (codes.includes(concept.key)) return { kind: "KEY", value: concept.key };
   const notation = concept.texts.find(({ kind, value }) => kind === "NOTATION" && codes.includes(value));
   return notation ?? best?.label ?? { kind: "KEY", value: concept.key };
+}
+
+function tierOf(typed: Typed, spaced: string): number {
+  const edits = editsBetween(typed.letters, lettersOf(spaced));
+  if (edits === 0) return TIER.sameLetters;
+  if (spaced.startsWith(typed.spaced)) return TIER.startOfName;
+  if (beginsWords(typed, spaced)) return TIER.startsOfWords;
+  if (edits === 1) return TIER.oneEdit;
+  return edits === 2 ? TIER.twoEdits : TIER.none;
 }

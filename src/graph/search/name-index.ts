@@ -7,6 +7,7 @@ import { editsBetween, lettersOf, MAX_EDITS, type Typed } from "./spelling.js";
 
 export interface Name {
   concept: Concept;
+  /** As `spacedName` gives it. */
   spaced: string;
   language?: string;
   isSynonym: boolean;
@@ -37,11 +38,13 @@ export class NameIndex {
     return this.#byNotation.get(notation) ?? [];
   }
 
-  /** The concepts with a word that starts so. */
+  /** The concepts with a word that begins with `start`. */
   withWordStart(start: string): Set<Concept> {
     const found = new Set<Concept>();
-    for (const [word, concepts] of this.#words.get(start[0]) ?? [])
-      if (word.startsWith(start)) for (const concept of concepts) found.add(concept);
+    for (const [word, concepts] of this.#words.get(start[0]) ?? []) {
+      if (!word.startsWith(start)) continue;
+      for (const concept of concepts) found.add(concept);
+    }
     return found;
   }
 
@@ -133,6 +136,7 @@ function takeOut(groups: Map<string, Concept[]> | undefined, key: string, concep
   if (group.length === 0) groups?.delete(key);
 }
 
+/** Different letters can share one of the 32 bits, which only lets more names through to the exact comparison. */
 function letterBitsOf(letters: string): number {
   let bits = 0;
   for (let index = 0; index < letters.length; index++) bits |= 1 << (letters.charCodeAt(index) % 32);
@@ -140,6 +144,7 @@ function letterBitsOf(letters: string): number {
 }
 
 function hasAtMostBits(bits: number, most: number): boolean {
+  // Each step clears the lowest bit that is set.
   for (let cleared = 0; cleared < most; cleared++) bits &= bits - 1;
   return bits === 0;
 }

@@ -18,7 +18,10 @@ export const MAX_SEARCH_LENGTH = 200;
 const SHORTEST_DOUBTED = 5;
 /** A shorter word is within two slips of too many others. */
 const SHORTEST_CORRECTED = 4;
+/** How many of the names that are spelt almost as typed are ranked. */
 const MAX_NEAR = 200;
+/** What makes a name less likely to be the one that was meant, beside its edits, which count 1 each. */
+const PENALTY = { otherLetters: 0.4, otherFirstLetter: 1.1, synonym: 0.1 };
 /** Lower comes first. Names that are spelt almost so rank between the first two. */
 const RANK = { wholeName: 0, startOfName: 1, wordsTogether: 2, wordsApart: 3 };
 
@@ -99,14 +102,14 @@ class Matcher {
     if (closest.length === 0) return asTyped.size > 0 ? asTyped : this.#byWords(this.#corrected(typed));
 
     // "applia" is more likely the start of "Appliances" than a slip for "Apples", so the best word match stays first.
-    const leading = [...asTyped]
+    const bestAsTyped = [...asTyped]
       .sort(([a, rankA], [b, rankB]) => rankA - rankB || a.label.length - b.label.length || a.id - b.id)
       .slice(0, 1)
       .map(([concept]) => concept);
     const ranks = asTyped.size > 0 ? asTyped : this.#byWords(typedOf(closest[0].spaced));
-    unique([...leading, ...closest.map(({ concept }) => concept)]).forEach((concept, index) =>
-      ranks.set(concept, (index + 1) / (MAX_NEAR + 2)),
-    );
+    const promoted = unique([...bestAsTyped, ...closest.map(({ concept }) => concept)]);
+    // They are at most MAX_NEAR + 1, so their ranks are fractions between `wholeName` and `startOfName`.
+    promoted.forEach((concept, index) => ranks.set(concept, (index + 1) / (MAX_NEAR + 2)));
     return ranks;
   }
 
@@ -142,10 +145,10 @@ function rankOf(names: readonly string[], spaced: string): number {
 /** Few edits first. People swap letters more readily than they hit wrong ones, and seldom miss the first letter. */
 function closestFirst(names: (Name & { edits: number })[], { letters }: Typed): Name[] {
   const sorted = (text: string): string => Array.from(text).sort().join("");
-  const doubt = ({ spaced, edits, isSynonym }: Name & { edits: number }): number =>
+  const penaltyOf = ({ spaced, edits, isSynonym }: Name & { edits: number }): number =>
     edits +
-    0.4 * Number(sorted(lettersOf(spaced)) !== sorted(letters)) +
-    1.1 * Number(spaced[0] !== letters[0]) +
-    0.1 * Number(isSynonym);
-  return names.sort((a, b) => doubt(a) - doubt(b) || a.concept.id - b.concept.id);
+    PENALTY.otherLetters * Number(sorted(lettersOf(spaced)) !== sorted(letters)) +
+    PENALTY.otherFirstLetter * Number(spaced[0] !== letters[0]) +
+    PENALTY.synonym * Number(isSynonym);
+  return names.sort((a, b) => penaltyOf(a) - penaltyOf(b) || a.concept.id - b.concept.id);
 }

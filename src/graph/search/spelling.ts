@@ -12,6 +12,7 @@ export interface Typed {
   spaced: string;
   /** Each must begin a word of the name. */
   words: string[];
+  /** As `lettersOf` gives them. */
   letters: string;
 }
 
@@ -38,7 +39,8 @@ export function isInLanguage(text: Pick<ConceptText, "language">, wanted: string
 
 /** Letters put in, left out, replaced or swapped. Infinity past `MAX_EDITS`, or where they would change most of a name. */
 export function editsBetween(a: string, b: string): number {
-  const most = Math.min(MAX_EDITS, Math.max(a.length, b.length) >> 1);
+  const halfOfLonger = Math.floor(Math.max(a.length, b.length) / 2);
+  const most = Math.min(MAX_EDITS, halfOfLonger);
   for (let edits = 0; edits <= most; edits++) if (isWithin(a, b, edits)) return edits;
   return Infinity;
 }

@@ -66,17 +66,18 @@ export async function mergeSource(
   }
   tally.refuseIfUndecided();
 
+  const isFirstImport = base.size === 0;
   const given = new Map(file.records.map((record) => [record.key, record]));
   const records = [...merged].map(([key, state]): ConceptRecord => {
     const { line, slug, positions, parents = [] } = given.get(key) ?? {};
     const record = recordOf(key, state, { ours, theirs, merged });
     // Slugs and orders are not merged, so a source sets them only where they cannot have been edited.
-    if (base.size === 0 && !ours.has(key))
+    if (isFirstImport && !ours.has(key))
       return { ...record, line, slug, positions, parents: withLines(record, parents) };
     return { ...record, line, slug: ours.has(key) ? undefined : slug };
   });
   // An attribute or a relation type that was removed here comes back only with a value.
-  const fields = file.fields?.filter((field) => base.size === 0 || isUsed(field, merged));
+  const fields = file.fields?.filter((field) => isFirstImport || isUsed(field, merged));
   const wanted: TaxonomyFile = { records, fields, reading: { format: "json" }, coverage: FULL_COVERAGE };
   const counts = await importTaxonomy(writer, wanted, warnings, { prune: true, parents: "replace", isMerged: true });
   await rememberStates(writer, options.source, base, theirs);
@@ -110,17 +111,21 @@ function withLines({ parents }: ConceptRecord, given: ConceptRecord["parents"]):
   return parents.map((parent) => given.find(({ key }) => key === parent.key) ?? parent);
 }
 
+function shortened(value: string): string {
+  return value.length > SHOWN_LENGTH ? `${value.slice(0, SHOWN_LENGTH).toWellFormed()}…` : value;
+}
+
 /** Decides each difference as the options say, and counts them. */
 class Tally {
   readonly report: MergeReport;
-  readonly #chosen: Map<string, Side>;
+  /** By a conflict's id: the side that the options choose. Each is taken out when its conflict is met. */
+  readonly #chosen = new Map<string, Side>();
 
   constructor(private readonly options: MergeOptions) {
     const none = (): Listed => ({ count: 0, items: [] });
     this.report = { source: options.source, applied: none(), kept: none(), conflicts: none(), undecided: 0 };
-    this.#chosen = new Map(
-      (["ours", "theirs"] as const).flatMap((side) => options[side].map((id) => [id, side] as const)),
-    );
+    for (const id of options.ours) this.#chosen.set(id, "ours");
+    for (const id of options.theirs) this.#chosen.set(id, "theirs");
   }
 
   decide(item: MergeItem, outcome: Outcome, label: () => string): Side {
@@ -133,16 +138,13 @@ class Tally {
     if (outcome === "conflict") this.#chosen.delete(item.id);
     if (!winner) this.report.undecided++;
     const listed = this.report[outcome === "conflict" ? "conflicts" : outcome];
-    if (++listed.count <= MAX_LISTED[outcome]) {
-      const shown = (values: string[]): string[] =>
-        values.map((value) =>
-          value.length > SHOWN_LENGTH ? `${value.slice(0, SHOWN_LENGTH).toWellFormed()}…` : value,
-        );
+    listed.count++;
+    if (listed.count <= MAX_LISTED[outcome]) {
       listed.items.push({
         ...item,
-        base: shown(item.base),
-        ours: shown(item.ours),
-        theirs: shown(item.theirs),
+        base: item.base.map(shortened),
+        ours: item.ours.map(shortened),
+        theirs: item.theirs.map(shortened),
         label: label(),
         winner,
       });
@@ -153,11 +155,11 @@ class Tally {
   refuseIfUndecided(): void {
     const { conflicts, undecided } = this.report;
     if (this.options.dryRun) return;
-    for (const id of this.#chosen.keys())
-      throw new Refusal(
-        "CONFLICT",
-        `There is no conflict ${quoted(id)}. The graph or the file may have changed since the preview.`,
-      );
+    const unknownId = [...this.#chosen.keys()].at(0);
+    if (unknownId !== undefined) {
+      const message = `There is no conflict ${quoted(unknownId)}. The graph or the file may have changed since the preview.`;
+      throw new Refusal("CONFLICT", message);
+    }
     if (undecided === 0) return;
     const first = conflicts.items.find(({ winner }) => !winner);
     const example = first ? `, such as the ${first.field} of ${quoted(first.label)}` : "";

@@ -55,6 +55,7 @@ export async function statesInFile(
   // A file may name a concept that was made here. If that has been deleted since, the source has not changed.
   const isLocal = (key: string, namedBy: string): boolean =>
     !base.has(key) && (ours.has(key) || keysNamedIn(base.get(namedBy)).includes(key));
+  // The concepts may have no ids yet, so the search for cycles goes by their places in the file.
   const places = new Map(records.map(({ key }, index) => [key, index]));
   const links = records
     .flatMap((child, childId) =>
@@ -62,14 +63,14 @@ export async function statesInFile(
     )
     .filter(({ parentId, childId }) => parentId >= 0 && parentId !== childId)
     .sort((a, b) => (a.parent.line ?? 0) - (b.parent.line ?? 0));
-  const closing = new Set([...cycleClosers([], links)].map(({ parent }) => parent));
+  const closingCycles = new Set([...cycleClosers([], links)].map(({ parent }) => parent));
 
   const states: States = new Map();
   for (const record of records) {
     await giveWay();
-    const keeps = (link: { key: string; line?: number }): boolean => {
+    const isKeptOrWarn = (link: { key: string; line?: number }): boolean => {
       const isKnown = link.key !== record.key && (places.has(link.key) || isLocal(link.key, record.key));
-      if (isKnown && !closing.has(link)) return true;
+      if (isKnown && !closingCycles.has(link)) return true;
       const fault = isKnown ? "would close a cycle" : "is no other concept";
       warnings.flaw(
         link.line,
@@ -79,7 +80,9 @@ export async function statesInFile(
       return false;
     };
     const { texts, attributes = [], relations = [], parents, deprecated = false, replacedBy, line } = record;
-    const distinctLinks = new Map(relations.filter(keeps).map(({ name, key }) => [`${name}:${key}`, { name, key }]));
+    const distinctLinks = new Map(
+      relations.filter(isKeptOrWarn).map(({ name, key }) => [`${name}:${key}`, { name, key }]),
+    );
     // A value that cannot be read is not one that the source has removed.
     const unchanged = (base.get(record.key)?.attributes ?? []).filter(
       (former) =>
@@ -90,9 +93,9 @@ export async function statesInFile(
       texts,
       attributes: [...attributes, ...unchanged],
       relations: [...distinctLinks.values()],
-      parentKeys: [...new Set(parents.filter(keeps).map(({ key }) => key))],
+      parentKeys: [...new Set(parents.filter(isKeptOrWarn).map(({ key }) => key))],
       deprecated,
-      replacedBy: deprecated && replacedBy && keeps({ key: replacedBy, line }) ? replacedBy : null,
+      replacedBy: deprecated && replacedBy && isKeptOrWarn({ key: replacedBy, line }) ? replacedBy : null,
     });
   }
   return states;

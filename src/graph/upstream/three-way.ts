@@ -50,7 +50,9 @@ interface Entry {
   };
 }
 
+/** What a report shows for a side that has the concept, where another lacks it. */
 const EXISTS = ["exists"];
+const ITEM_ID_LENGTH = 10;
 
 /** Undefined if the concept is to be gone. */
 export function mergeVersions(versions: Versions, referee: Referee): ConceptState | undefined {
@@ -60,10 +62,19 @@ export function mergeVersions(versions: Versions, referee: Referee): ConceptStat
   if (!survivor) return undefined;
   const shown = { base: base ? EXISTS : [], ours: ours ? EXISTS : [], theirs: theirs ? EXISTS : [] };
   const item = itemOf({ key, field: "concept", ...shown });
-  // One side added it, or else one side deleted it.
-  if (!base) return versions[referee(item, ours ? "kept" : "applied")];
-  const wasChanged = !areSameStates(base, survivor) || isBuiltOn;
-  return versions[referee(item, wasChanged ? "conflict" : ours ? "applied" : "kept")];
+  let outcome: Outcome;
+  if (!base) {
+    // The side that has it has added it.
+    outcome = ours ? "kept" : "applied";
+  } else if (!areSameStates(base, survivor) || isBuiltOn) {
+    // One side has deleted what the other has changed or built on.
+    outcome = "conflict";
+  } else {
+    // The side that lacks it has deleted it.
+    outcome = ours ? "applied" : "kept";
+  }
+  const winner = referee(item, outcome);
+  return versions[winner];
 }
 
 export function areSameStates(a: ConceptState, b: ConceptState): boolean {
@@ -81,20 +92,23 @@ function mergeFields({ key, ...versions }: Versions, referee: Referee): ConceptS
     const values = { base: valuesOf("base"), ours: valuesOf("ours"), theirs: valuesOf("theirs") };
     let winner: Side = "ours";
     if (!haveSameValues(values.ours, values.theirs)) {
-      const isOursUnchanged = haveSameValues(values.base, values.ours);
-      const isTheirsUnchanged = haveSameValues(values.base, values.theirs);
-      const outcome = isOursUnchanged ? "applied" : isTheirsUnchanged ? "kept" : "conflict";
-      winner = referee(itemOf({ key, field, language, ...values }), outcome);
+      winner = referee(itemOf({ key, field, language, ...values }), outcomeOf(values));
     }
     merged.push(...(slots[winner].get(slot) ?? []));
   }
   return stateOf(merged);
 }
 
+/** Of a field on which the two sides differ. */
+function outcomeOf({ base, ours, theirs }: Pick<MergeItem, "base" | "ours" | "theirs">): Outcome {
+  if (haveSameValues(base, ours)) return "applied";
+  return haveSameValues(base, theirs) ? "kept" : "conflict";
+}
+
 function itemOf(item: Omit<MergeItem, "id">): MergeItem {
   const { key, field, language, ours, theirs } = item;
   const hash = createHash("sha256").update(JSON.stringify([key, field, language, ours, theirs]));
-  return { id: hash.digest("hex").slice(0, 10), ...item };
+  return { id: hash.digest("hex").slice(0, ITEM_ID_LENGTH), ...item };
 }
 
 /** Each value of a list is a slot of its own, so lists never conflict. */
