@@ -12,8 +12,8 @@ export interface Access {
   isAdmin: boolean;
 }
 
-const NOTHING: Access = { canEdit: false, canCreateGraphs: false, isAdmin: false };
-const AccessContext = createContext(NOTHING);
+const NO_ACCESS: Access = { canEdit: false, canCreateGraphs: false, isAdmin: false };
+const AccessContext = createContext(NO_ACCESS);
 
 /** What this browser's key may do, so that nothing else is offered. The server checks each request all the same. */
 export function useAccess(): Access {
@@ -22,12 +22,14 @@ export function useAccess(): Access {
 
 export function AccessProvider({ children }: { children: ReactNode }): ReactNode {
   const { data, previousData, error } = useQuery(CurrentKeyDocument, { notifyOnNetworkStatusChange: false });
-  const known = data ?? previousData;
-  // If the question failed, offering too much is better than hiding an editor's buttons.
-  return <AccessContext value={known || error ? accessOf(known?.currentApiKey) : NOTHING}>{children}</AccessContext>;
+  const answer = data ?? previousData;
+  // If the query failed, offering too much is better than hiding an editor's buttons.
+  const access = answer || error ? accessOf(answer?.currentApiKey) : NO_ACCESS;
+  return <AccessContext value={access}>{children}</AccessContext>;
 }
 
 function accessOf(key: Access["key"]): Access {
+  // A server that needs no key lets everyone do everything.
   const role = key?.role ?? "ADMIN";
   const canEdit = role === "EDITOR" || role === "ADMIN";
   return { key, canEdit, canCreateGraphs: canEdit && !key?.graph, isAdmin: role === "ADMIN" };

@@ -11,29 +11,30 @@ import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { relayStylePagination } from "@apollo/client/utilities";
 import { OperationTypeNode } from "graphql";
 import { CloseCode, createClient } from "graphql-ws";
-import { KINDS } from "../suggest/kinds";
+import { SUGGESTION_KINDS } from "../suggest/kinds";
 import { failureOf, overNetwork, RequestFailure } from "./failures";
-import { headers, keyProblem, turnedAway } from "./key";
+import { headers, keyProblem, noteKeyRefusal } from "./key";
 
-const RETRY_MS = 1000;
+const RECONNECT_MS = 1000;
 /**
- * Not read again after a change. The models' answers are costly, and should not shift under a person who is deciding on
- * them. What a change did stays the same.
+ * The queries that `refresh` passes over. A model's answer is costly, and should not shift under a person who is deciding
+ * on it. The effects of a past change never differ.
  */
-const READ_ONCE = new Set(["SuggestParents", "Classify", "ExtractConcepts", "ExpandSet", "ChangeEffects"]);
+const NEVER_REFRESHED = new Set(["SuggestParents", "Classify", "ExtractConcepts", "ExpandSet", "ChangeEffects"]);
 
 /** Whether the server is out of reach. One that only wants a key is not. */
 export const isOffline = makeVar(false);
-/** Rises whenever what is on the screen may be out of date. */
-export const freshness = makeVar(0);
+/** Rises with each `refresh`. A hook that reads outside Apollo's queries watches it, to read again too. */
+export const refreshCount = makeVar(0);
 
 /** Every HTTP request goes through here. A failure is thrown as a `RequestFailure`. */
 export async function request(url: RequestInfo | URL, init: RequestInit = {}): Promise<Response> {
-  const sent = { ...headers(), ...(init.headers as Record<string, string>) };
-  const response = await overNetwork(fetch(url, { ...init, headers: sent }));
+  const sentHeaders = { ...headers(), ...(init.headers as Record<string, string>) };
+  const response = await overNetwork(fetch(url, { ...init, headers: sentHeaders }));
   if (response.ok) return response;
   const failure = await failureOf(response);
-  throw failure.reason === "key" ? new RequestFailure("key", turnedAway(sent.authorization, failure.message)) : failure;
+  if (failure.reason !== "key") throw failure;
+  throw new RequestFailure("key", noteKeyRefusal(sentHeaders.authorization, failure.message));
 }
 
 /** Reads the body here, so that a connection that breaks halfway fails in the same words as one that never opened. */
@@ -51,16 +52,16 @@ const socket = createClient({
   lazy: false,
   retryAttempts: Infinity,
   shouldRetry: () => true,
-  // There is no use in knocking again with a key that was turned away.
+  // There is no use in reconnecting with a key that was refused, so wait for another.
   retryWait: () =>
     new Promise((resolve) => {
-      if (keyProblem() === null) setTimeout(resolve, RETRY_MS);
+      if (keyProblem() === null) setTimeout(resolve, RECONNECT_MS);
       else keyProblem.onNextChange(() => resolve());
     }),
   on: {
     closed(event) {
       const { code, reason } = event as { code: CloseCode; reason: string };
-      if (code === CloseCode.Forbidden) turnedAway(socketHeaders.authorization, reason);
+      if (code === CloseCode.Forbidden) noteKeyRefusal(socketHeaders.authorization, reason);
       isOffline(code !== CloseCode.Forbidden);
       hasMissedChanges = true;
     },
@@ -82,12 +83,12 @@ export const client = new ApolloClient({
   queryDeduplication: false,
   cache: new InMemoryCache({
     possibleTypes: {
-      Suggestion: Object.values(KINDS).map(({ typename }) => typename),
+      Suggestion: Object.values(SUGGESTION_KINDS).map(({ typename }) => typename),
       Job: ["ImportJob", "TrainingJob", "SuggestionJob"],
     },
     typePolicies: {
       Concept: { fields: { entities: relayStylePagination() } },
-      // An id names a proposal. Its confidence is that of the query or the job that made it.
+      // Not cached by id, since one id can have different confidences in a query and in the queue.
       Suggestion: { keyFields: false },
       ValidationFigures: { merge: true },
     },
@@ -104,8 +105,8 @@ export async function readOnce<Data, Variables extends OperationVariables>(
 
 /** Reads again all that is on the screen. A failure shows in the query that it is about. */
 export async function refresh(): Promise<void> {
-  freshness(freshness() + 1);
+  refreshCount(refreshCount() + 1);
   await client
-    .refetchQueries({ include: "active", onQueryUpdated: ({ queryName }) => !READ_ONCE.has(queryName ?? "") })
+    .refetchQueries({ include: "active", onQueryUpdated: ({ queryName }) => !NEVER_REFRESHED.has(queryName ?? "") })
     .catch(() => undefined);
 }

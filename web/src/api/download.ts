@@ -1,7 +1,7 @@
 import { request } from "./client";
 import { overNetwork } from "./failures";
 
-/** By format: the exports that a release has too. */
+/** The titles of the formats in which both the draft and a release can be exported. */
 export const TAXONOMY_FORMATS = { csv: "CSV", paths: "Paths", turtle: "SKOS Turtle", jsonld: "SKOS JSON-LD" };
 
 /** Saves an export as a file. A plain link could not send the API key. */
@@ -10,8 +10,10 @@ export async function download(
   format: string,
   options: { release?: string; from?: string } = {},
 ): Promise<void> {
-  const response = await request(`/graphs/${graph}/export?${new URLSearchParams({ format, ...options }).toString()}`);
-  const name = /filename="?([^";]+)/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? graph;
+  const query = new URLSearchParams({ format, ...options });
+  const response = await request(`/graphs/${graph}/export?${query.toString()}`);
+  const disposition = response.headers.get("content-disposition") ?? "";
+  const name = /filename="?([^";]+)/.exec(disposition)?.[1] ?? graph;
   await saveAs(name, response);
 }
 

@@ -1,6 +1,11 @@
 // The ways in which a request fails, in words that a person can act on.
 
-/** `unanswered` and `busy` may pass by themselves. `key` passes with another key, and `refused` with another request. */
+/**
+ * - `unanswered`: the connection failed. Trying again may work.
+ * - `busy`: the server is overloaded or had a fault. Trying again may work.
+ * - `key`: the API key is missing or not accepted.
+ * - `refused`: the request itself is wrong, and would be refused again.
+ */
 type Reason = "unanswered" | "busy" | "key" | "refused";
 
 export class RequestFailure extends Error {
@@ -22,7 +27,8 @@ const SHOWN_ERRORS = 3;
 export function messagesOf({ userErrors }: Payload): string {
   const shown = userErrors.slice(0, SHOWN_ERRORS).map(({ message }) => message);
   const rest = userErrors.length - shown.length;
-  return [...shown, ...(rest > 0 ? [`And ${rest.toLocaleString()} more.`] : [])].join(" ");
+  if (rest > 0) shown.push(`And ${rest.toLocaleString()} more.`);
+  return shown.join(" ");
 }
 
 /** A mutation's user errors, as one. Its payload has their codes, and whatever helps to recover. */
@@ -48,12 +54,21 @@ export async function overNetwork<T>(transfer: Promise<T>): Promise<T> {
   }
 }
 
+const UNAUTHORIZED = 401;
+const TOO_MANY_REQUESTS = 429;
+const FIRST_SERVER_ERROR = 500;
+
 export async function failureOf(response: Response): Promise<RequestFailure> {
   const { status } = response;
   const { errors } = (await response.json().catch(() => ({}))) as { errors?: { message: string }[] };
-  const said = errors?.at(0)?.message;
+  const message = errors?.at(0)?.message;
   // The server explains each of its errors, so this one is from a proxy that could not reach it.
-  if (!said && status >= 500) return new RequestFailure("unanswered", UNREACHABLE);
-  const reason = status === 401 ? "key" : status === 429 || status >= 500 ? "busy" : "refused";
-  return new RequestFailure(reason, said ?? `The server answered with status ${status}.`);
+  if (!message && status >= FIRST_SERVER_ERROR) return new RequestFailure("unanswered", UNREACHABLE);
+  return new RequestFailure(reasonForStatus(status), message ?? `The server answered with status ${status}.`);
+}
+
+function reasonForStatus(status: number): Reason {
+  if (status === UNAUTHORIZED) return "key";
+  if (status === TOO_MANY_REQUESTS || status >= FIRST_SERVER_ERROR) return "busy";
+  return "refused";
 }

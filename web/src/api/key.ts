@@ -1,12 +1,15 @@
 // The API key that this browser sends, and what the server thinks of it.
 import { makeVar } from "@apollo/client";
+import { storedActor } from "./actor";
 
-/** Why the server turns this browser away, while it does. */
+const STORAGE_ITEM = "key";
+
+/** Why the server refuses this browser's key, or its lack of one, while it does. */
 export const keyProblem = makeVar<string | null>(null);
 export const isAskingForKey = makeVar(false);
 
 export function storedKey(): string | null {
-  return localStorage.getItem("key");
+  return localStorage.getItem(STORAGE_ITEM);
 }
 
 export function headers(): Record<string, string> {
@@ -14,13 +17,13 @@ export function headers(): Record<string, string> {
   return {
     // The console edits in the graph's language, so the browser's own must not choose the labels.
     "accept-language": "*",
-    "taxograft-actor": encodeURIComponent(localStorage.getItem("actor") ?? ""),
+    "taxograft-actor": encodeURIComponent(storedActor()),
     ...(key && { authorization: `Bearer ${key}` }),
   };
 }
 
-/** Notes that the server turned away what was sent with `authorization`, and returns that in words for a person. */
-export function turnedAway(authorization: string | undefined, serverMessage: string): string {
+/** Notes that the server refused a request sent with `authorization`, and returns why, in words for a person. */
+export function noteKeyRefusal(authorization: string | undefined, serverMessage: string): string {
   const problem = authorization ? serverMessage : "This server needs an API key.";
   // A key that is only being tried, or that has been replaced meanwhile, says nothing of the present one.
   if (authorization !== headers().authorization) return problem;
@@ -31,18 +34,18 @@ export function turnedAway(authorization: string | undefined, serverMessage: str
 }
 
 export function storeKey(key: string): void {
-  localStorage.setItem("key", key);
+  localStorage.setItem(STORAGE_ITEM, key);
   keyProblem(null);
 }
 
 export function forgetKey(): void {
-  localStorage.removeItem("key");
+  localStorage.removeItem(STORAGE_ITEM);
   location.reload();
 }
 
 // A key that is entered in one tab serves the others too.
-window.addEventListener("storage", ({ key, newValue }) => {
-  if (key !== "key" || !newValue) return;
+window.addEventListener("storage", (event) => {
+  if (event.key !== STORAGE_ITEM || !event.newValue) return;
   keyProblem(null);
   isAskingForKey(false);
 });

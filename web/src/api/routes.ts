@@ -8,16 +8,20 @@ export function graphPath(graph: string, page = "browse"): string {
   return `/g/${graph}/${page}`;
 }
 
+/** By parameter: its new value or values. Null or an empty text removes it. */
+type UrlChanges = Record<string, string | string[] | null>;
+
 /** A view's state lives in its URL, so that it can be shared and the back button works. */
-export function useUrlState(): [URLSearchParams, (changes: Record<string, string | string[] | null>) => void] {
+export function useUrlState(): [params: URLSearchParams, changeUrl: (changes: UrlChanges) => void] {
   const [params, setParams] = useSearchParams();
-  function change(changes: Record<string, string | string[] | null>): void {
+  function changeUrl(changes: UrlChanges): void {
     const next = new URLSearchParams(params);
     for (const [name, value] of Object.entries(changes)) {
       next.delete(name);
-      for (const item of [value ?? []].flat().filter(Boolean)) next.append(name, item);
+      const values = Array.isArray(value) ? value : [value];
+      for (const item of values) if (item) next.append(name, item);
     }
     setParams(next);
   }
-  return [params, change];
+  return [params, changeUrl];
 }

@@ -4,12 +4,12 @@ import { confirmed } from "../ui/Confirmation";
 import { attempt } from "./actions";
 import { readOnce } from "./client";
 import { Refused } from "./failures";
-import { ChangeExtentDocument, UndoDocument } from "./generated/graphql";
+import { ChangeExtentDocument, type EffectKind, UndoDocument } from "./generated/graphql";
 
 /** One edit writes about this many things of a kind, at most. */
-const FEW = 3;
-/** One decision also settles its term's other answers. */
-const ONE_TERM = 10;
+const MAX_EFFECTS_OF_AN_EDIT = 3;
+/** One decision touches more suggestions than that, since it also settles its term's other answers. */
+const MAX_SUGGESTIONS_OF_A_DECISION = 10;
 
 /** For a change that the person has just made, and so knows. It is safe to repeat after a lost answer. */
 export async function undo(changeId: string): Promise<void> {
@@ -22,7 +22,7 @@ export async function undo(changeId: string): Promise<void> {
 export async function undoWithWarning(changeId: string): Promise<boolean> {
   const { node } = await readOnce(ChangeExtentDocument, { id: changeId });
   const change = node?.__typename === "Change" ? node : undefined;
-  const isWide = change?.extent.some(({ kind, count }) => count > (kind === "SUGGESTION" ? ONE_TERM : FEW));
+  const isWide = change?.extent.some(isMoreThanOneEdit);
   if (change && (change.kind === "IMPORT" || isWide)) {
     const whole = change.kind === "IMPORT" ? "the whole import" : "the whole change";
     const isSure = await confirmed({
@@ -34,4 +34,8 @@ export async function undoWithWarning(changeId: string): Promise<boolean> {
   }
   await undo(changeId);
   return true;
+}
+
+function isMoreThanOneEdit({ kind, count }: { kind: EffectKind; count: number }): boolean {
+  return count > (kind === "SUGGESTION" ? MAX_SUGGESTIONS_OF_A_DECISION : MAX_EFFECTS_OF_AN_EDIT);
 }

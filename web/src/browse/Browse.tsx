@@ -5,7 +5,7 @@ import { useAccess } from "../api/access";
 import { ConceptPageDocument, GraphSummaryDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { rescueFocus } from "../ui/focus";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Empty, Pending } from "../ui/states";
 import { UndoNotice } from "../ui/UndoNotice";
 import { ConceptPage } from "./ConceptPage";
@@ -53,20 +53,21 @@ function Concepts({ addRoot }: { addRoot?: () => void }): ReactNode {
   const query = useQuery(ConceptPageDocument, id ? { variables: { id }, fetchPolicy: "cache-and-network" } : skipToken);
   const found = id && query.data?.node?.__typename === "Concept" ? query.data.node : undefined;
   const concept = found?.graph.key === graph ? found : undefined;
-  const isMissing = !found && !query.error && (!id || !query.loading || Boolean(query.data));
+  const isAwaitingAnswer = Boolean(id) && query.loading && !query.data;
+  const isMissing = !found && !query.error && !isAwaitingAnswer;
   // What the cache has may be old, and would show as someone else's change.
   useLinkedEditor(query.loading ? undefined : concept);
 
   const visit = useLocation().key;
   useEffect(() => {
-    // A page that has just been loaded leaves the focus where the browser put it.
+    // The router calls the first visit "default". A page that has just been loaded keeps the browser's own focus.
     if (visit !== "default") rescueFocus();
   }, [visit, concept?.id, concept?.version]);
 
   return (
     <main className="browse">
       <title>{`${concept?.label ?? "Browse"} · Taxograft`}</title>
-      <Finder open={concept} isReading={query.loading} addRoot={addRoot} />
+      <Finder openConcept={concept} isReading={query.loading} addRoot={addRoot} />
       <div className="page">
         <Pending of={query} />
         {concept && <ConceptPage key={concept.id} concept={concept} />}

@@ -14,11 +14,12 @@ import { ConceptEdits, EditButton, ParentEdits } from "./edits/ConceptEdits";
 import { Neighbourhood } from "./Neighbourhood";
 import { kindName } from "./text-names";
 
+/** Each visit reads the first page anew. Later pages are then added to it in the cache. */
 const FRESH_PAGES = { fetchPolicy: "network-only", nextFetchPolicy: "cache-first" } as const;
 
 export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
   const { id, key, slug, label, definition, deprecated, replacedBy, paths } = concept;
-  // These are shown among the relations. A link to a concept of another vocabulary is only a text.
+  // A "related" link within the graph is shown among the relations. One to another vocabulary is only a text.
   const relatedKeys = concept.related.nodes.map((link) => link.concept.key);
   const texts = concept.texts.filter(({ kind, value }) => kind !== "RELATED" || !relatedKeys.includes(value));
   const heading = useRef<HTMLHeadingElement>(null);
@@ -78,14 +79,14 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
       </div>
       <div className="columns">
         <ConceptRelations concept={concept} />
-        <Entities id={id} />
+        <ConceptEntities id={id} />
       </div>
-      <Changes id={id} />
+      <ConceptHistory id={id} />
     </>
   );
 }
 
-function Entities({ id }: { id: string }): ReactNode {
+function ConceptEntities({ id }: { id: string }): ReactNode {
   const graph = useGraphKey();
   const query = useQuery(ConceptEntitiesDocument, { variables: { id }, ...FRESH_PAGES });
   const { run, busy, error } = useAction();
@@ -118,7 +119,7 @@ function Entities({ id }: { id: string }): ReactNode {
   );
 }
 
-function Changes({ id }: { id: string }): ReactNode {
+function ConceptHistory({ id }: { id: string }): ReactNode {
   return (
     <section className="card stack">
       <h2>History</h2>

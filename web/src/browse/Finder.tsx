@@ -1,36 +1,41 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { NavigationType, useLocation, useNavigationType, useSearchParams } from "react-router";
 import type { ConceptDetailsFragment } from "../api/generated/graphql";
-import { Matches, type Wish } from "./Matches";
+import { MAX_SEARCH_LENGTH } from "../api/limits";
+import { type FirstMatchAction, Matches } from "./Matches";
 import { Tree } from "./Tree";
 
 interface FinderProps {
   /** The concept whose page is open. */
-  open?: ConceptDetailsFragment;
-  /** While it is being read again, its path may be an old one. */
+  openConcept?: ConceptDetailsFragment;
+  /** Whether that concept is being read again, so that its path may be an old one. */
   isReading: boolean;
   addRoot?: () => void;
 }
 
 /** The search box, over its matches or else the tree. The search is kept in the URL, so that Back returns to it. */
-export function Finder({ open, isReading, addRoot }: FinderProps): ReactNode {
+export function Finder({ openConcept, isReading, addRoot }: FinderProps): ReactNode {
   const [params, setParams] = useSearchParams();
-  const asked = params.get("q") ?? "";
+  const searchInUrl = params.get("q") ?? "";
   // The URL changes a moment after the key is pressed, which is too late for a text box.
-  const [typed, setTyped] = useState(asked);
+  const [typed, setTyped] = useState(searchInUrl);
   const [byMeaning, setByMeaning] = useState(params.has("meaning"));
-  const [wish, setWish] = useState<Wish>();
+  const [firstMatchAction, setFirstMatchAction] = useState<FirstMatchAction>();
   const { key: visit } = useLocation();
   const navigation = useNavigationType();
   useEffect(() => {
-    if (navigation !== NavigationType.Replace) setTyped(asked);
-  }, [visit, navigation, asked]);
+    // Typing replaces the URL. Any other visit, such as Back, brings its own search.
+    if (navigation !== NavigationType.Replace) setTyped(searchInUrl);
+  }, [visit, navigation, searchInUrl]);
 
-  function search(q: string, meaning: boolean): void {
-    setTyped(q);
-    setByMeaning(meaning);
-    setWish(undefined);
-    setParams({ ...(q && { q }), ...(meaning && { meaning: "1" }) }, { replace: true });
+  function search(words: string, isByMeaning: boolean): void {
+    setTyped(words);
+    setByMeaning(isByMeaning);
+    setFirstMatchAction(undefined);
+    const next = new URLSearchParams();
+    if (words) next.set("q", words);
+    if (isByMeaning) next.set("meaning", "1");
+    setParams(next, { replace: true });
   }
 
   const box = useRef<HTMLInputElement>(null);
@@ -39,9 +44,12 @@ export function Finder({ open, isReading, addRoot }: FinderProps): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
     if (!["ArrowDown", "Enter"].includes(event.key) || event.nativeEvent.isComposing) return;
     event.preventDefault();
-    if (text) setWish(event.key === "Enter" ? "open" : "focus");
+    if (text) setFirstMatchAction(event.key === "Enter" ? "open" : "focus");
     else if (event.key === "ArrowDown") tree.current?.focus();
   }
+
+  const hasRow = openConcept && !openConcept.deprecated && !isReading;
+  const trail = hasRow ? openConcept.paths[0].map(({ id }) => id) : [];
 
   return (
     <div className="finder">
@@ -50,7 +58,7 @@ export function Finder({ open, isReading, addRoot }: FinderProps): ReactNode {
         type="search"
         aria-label="Search concepts"
         placeholder="Search concepts"
-        maxLength={200}
+        maxLength={MAX_SEARCH_LENGTH}
         value={typed}
         onKeyDown={onKeyDown}
         onChange={({ target }) => search(target.value, byMeaning)}
@@ -65,14 +73,12 @@ export function Finder({ open, isReading, addRoot }: FinderProps): ReactNode {
       <Matches
         text={text}
         mode={byMeaning ? "MEANING" : "TEXT"}
-        open={open}
-        wish={wish}
-        onWishEnded={() => setWish(undefined)}
+        openConcept={openConcept}
+        firstMatchAction={firstMatchAction}
+        onActionDone={() => setFirstMatchAction(undefined)}
         onLeave={() => box.current?.focus()}
       />
-      {!text && (
-        <Tree scroller={tree} trail={open && !open.deprecated && !isReading ? open.paths[0].map(({ id }) => id) : []} />
-      )}
+      {!text && <Tree scroller={tree} trail={trail} />}
     </div>
   );
 }

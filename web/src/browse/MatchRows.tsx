@@ -8,7 +8,7 @@ import { isFocusLost } from "../ui/focus";
 import { Pending } from "../ui/states";
 import { kindName } from "./text-names";
 
-const LATER_PAGE = 100;
+const LATER_PAGE_SIZE = 100;
 
 export type Search = Omit<MatchesQueryVariables, "first" | "after">;
 
@@ -49,7 +49,7 @@ export function MatchRows(props: { page: MatchPageFragment; search: Search; isLa
 }
 
 function LaterRows({ search, after }: { search: Search; after: string }): ReactNode {
-  const variables = { ...search, first: LATER_PAGE, after };
+  const variables = { ...search, first: LATER_PAGE_SIZE, after };
   const query = useQuery(MatchesDocument, { variables, fetchPolicy: "network-only" });
   const page = query.error ? undefined : (query.data ?? query.previousData)?.graph?.search;
   if (page) return <MatchRows page={page} search={search} isLater />;

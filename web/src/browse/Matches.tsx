@@ -7,14 +7,16 @@ import { Loading, QueryFailure } from "../ui/states";
 import { useSettled } from "../ui/useSettled";
 import { MatchRows, type Search } from "./MatchRows";
 
-const FIRST_PAGE = 20;
+const FIRST_PAGE_SIZE = 20;
+/** The start of a language tag, such as "pt" of "pt-BR". A search keeps to it once that much has been typed. */
+const PRIMARY_LANGUAGE = /^[a-z]{2,3}\b/i;
 
 /** What is to be done with the first match, as soon as there is one. */
-export type Wish = "open" | "focus";
+export type FirstMatchAction = "open" | "focus";
 
 interface ResultsProps {
-  wish?: Wish;
-  onWishEnded: () => void;
+  firstMatchAction?: FirstMatchAction;
+  onActionDone: () => void;
   /** Called for Up on the first match, and for Escape. */
   onLeave: () => void;
 }
@@ -22,11 +24,11 @@ interface ResultsProps {
 interface MatchesProps extends ResultsProps {
   text: string;
   mode: SearchMode;
-  open?: NamedFragment;
+  openConcept?: NamedFragment;
 }
 
 /** A search's filters and results. It can be kept to the branch of the concept that is open. */
-export function Matches({ text, mode, open, ...rest }: MatchesProps): ReactNode {
+export function Matches({ text, mode, openConcept, ...rest }: MatchesProps): ReactNode {
   const graph = useGraphKey();
   const [language, setLanguage] = useState("");
   const [withDeprecated, setWithDeprecated] = useState(false);
@@ -39,9 +41,8 @@ export function Matches({ text, mode, open, ...rest }: MatchesProps): ReactNode 
     graph,
     text: settled,
     mode,
-    // A tag is looked up once enough of it has been typed.
-    language: isByText ? /^[a-z]{2,3}\b/i.exec(language.trim())?.[0] : undefined,
-    subtreeId: withinId === open?.id ? withinId : undefined,
+    language: isByText ? PRIMARY_LANGUAGE.exec(language.trim())?.[0] : undefined,
+    subtreeId: withinId === openConcept?.id ? withinId : undefined,
     includeDeprecated: isByText && withDeprecated,
   };
   return (
@@ -66,14 +67,14 @@ export function Matches({ text, mode, open, ...rest }: MatchesProps): ReactNode 
         {isByText && language.trim().length > 1 && !search.language && (
           <small>Give the language as a tag, such as de. Until then, all are searched.</small>
         )}
-        {open && (
+        {openConcept && (
           <label className="check">
             <input
               type="checkbox"
-              checked={withinId === open.id}
-              onChange={({ target }) => setWithinId(target.checked ? open.id : undefined)}
+              checked={withinId === openConcept.id}
+              onChange={({ target }) => setWithinId(target.checked ? openConcept.id : undefined)}
             />
-            <span className="clipped">Only within {open.label}</span>
+            <span className="clipped">Only within {openConcept.label}</span>
           </label>
         )}
       </div>
@@ -83,27 +84,30 @@ export function Matches({ text, mode, open, ...rest }: MatchesProps): ReactNode 
 }
 
 function Results(props: ResultsProps & { search: Search; isTyping: boolean }): ReactNode {
-  const { search, isTyping, wish, onWishEnded, onLeave } = props;
-  const query = useQuery(MatchesDocument, { variables: { ...search, first: FIRST_PAGE }, fetchPolicy: "network-only" });
+  const { search, isTyping, firstMatchAction, onActionDone, onLeave } = props;
+  const query = useQuery(MatchesDocument, {
+    variables: { ...search, first: FIRST_PAGE_SIZE },
+    fetchPolicy: "network-only",
+  });
   const isSearching = isTyping || (!query.data && !query.error);
   // The last search's matches stay, dimmed, so that the list does not blink at each key.
   const page = query.error ? undefined : (query.data ?? query.previousData)?.graph?.search;
 
   const list = useRef<HTMLUListElement>(null);
   useEffect(() => {
-    if (!wish || isSearching) return;
+    if (!firstMatchAction || isSearching) return;
     const first = list.current?.querySelector("a");
-    if (wish === "open") first?.click();
+    if (firstMatchAction === "open") first?.click();
     else first?.focus();
-    onWishEnded();
-  }, [wish, isSearching, onWishEnded]);
+    onActionDone();
+  }, [firstMatchAction, isSearching, onActionDone]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("a, button")];
-    const at = stops.indexOf(event.target as HTMLElement);
-    if (event.key === "Escape" || (event.key === "ArrowUp" && at <= 0)) onLeave();
-    else if (event.key === "ArrowUp") stops[at - 1].focus();
-    else if (event.key === "ArrowDown") stops.at(at + 1)?.focus();
+    const focused = stops.indexOf(event.target as HTMLElement);
+    if (event.key === "Escape" || (event.key === "ArrowUp" && focused <= 0)) onLeave();
+    else if (event.key === "ArrowUp") stops[focused - 1].focus();
+    else if (event.key === "ArrowDown") stops.at(focused + 1)?.focus();
     else return;
     event.preventDefault();
   }

@@ -4,10 +4,12 @@ import { useLocation, useNavigate, useParams } from "react-router";
 import { refresh } from "../api/client";
 import { graphPath, useGraphKey } from "../api/routes";
 import { Failure, Loading } from "../ui/states";
-import { pathOf, type Row, ROW_HEIGHT, rowsOf, useSteadyRows } from "./tree-rows";
-import { TOP, useBranches, type Wanted } from "./useBranches";
+import { lastIdOf, parentPathOf, pathOf, type Row, ROW_HEIGHT_PX, rowsOf, useSteadyRows } from "./tree-rows";
+import { TOP, useBranches, type WantedBranches } from "./useBranches";
 
-const INDENT = 16;
+const INDENT_PX = 16;
+/** Rows drawn beyond each edge of the view, so that scrolling shows no gap. */
+const OVERSCAN_ROWS = 8;
 
 interface TreeProps {
   /** The ids from a root down to the selected concept, once they are known. */
@@ -15,80 +17,85 @@ interface TreeProps {
   scroller: RefObject<HTMLDivElement | null>;
 }
 
-/** Reads a branch when it is opened, and draws only the rows in view. It scrolls only to follow its own user. */
+/** Reads a branch when it is opened, and draws only the rows in view. Other people's edits never scroll it. */
 export function Tree({ trail, scroller }: TreeProps): ReactNode {
   const graph = useGraphKey();
   const navigate = useNavigate();
   const { conceptId } = useParams();
-  const [open, setOpen] = useState<ReadonlySet<string>>(new Set());
-  const [wanted, setWanted] = useState<Wanted>({ pages: new Map([[TOP, 1]]), sought: [] });
-  const [cursor, setCursor] = useState("");
+  const [openPaths, setOpenPaths] = useState<ReadonlySet<string>>(new Set());
+  const [wanted, setWanted] = useState<WantedBranches>({ pageCounts: new Map([[TOP, 1]]), trailToReveal: [] });
+  const [cursorPath, setCursorPath] = useState("");
   const { branches, isCurrent, error } = useBranches(graph, wanted);
-  const rows = useMemo(() => rowsOf(branches, open), [branches, open]);
-  const list = useVirtualizer({
+  const rows = useMemo(() => rowsOf(branches, openPaths), [branches, openPaths]);
+  const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
+    estimateSize: () => ROW_HEIGHT_PX,
+    overscan: OVERSCAN_ROWS,
   });
   useSteadyRows(scroller, rows);
 
   function unfold(paths: string[]): void {
-    const firstPages = paths.map((path) => [path.slice(path.lastIndexOf("/") + 1), 1] as const);
-    setOpen((old) => new Set([...old, ...paths]));
-    setWanted((old) => ({ ...old, pages: new Map([...firstPages, ...old.pages]) }));
+    const firstPages = paths.map((path) => [lastIdOf(path), 1] as const);
+    setOpenPaths((old) => new Set([...old, ...paths]));
+    setWanted((old) => ({ ...old, pageCounts: new Map([...firstPages, ...old.pageCounts]) }));
   }
-  const fold = (path: string): void => setOpen((old) => new Set([...old].filter((other) => other !== path)));
+  const fold = (path: string): void => setOpenPaths((old) => new Set([...old].filter((other) => other !== path)));
 
-  // Each visit to a concept seeks its row once, unless it began at a row, which is in view already.
+  // Each visit to a concept reveals its row once, unless the visit began at a row, which is in view already.
   const visit = useLocation().key;
-  const soughtVisit = useRef<string>(undefined);
-  const beganHere = useRef(false);
+  const handledVisit = useRef<string>(undefined);
+  const isVisitFromRow = useRef(false);
   useEffect(() => {
-    if (soughtVisit.current === visit || (trail.length === 0 && !beganHere.current)) return;
-    soughtVisit.current = visit;
-    if (!beganHere.current) {
-      unfold(trail.slice(0, -1).map((_, index) => pathOf(trail.slice(0, index + 1))));
-      setWanted((old) => ({ ...old, sought: trail }));
-      setCursor(pathOf(trail));
+    if (handledVisit.current === visit || (trail.length === 0 && !isVisitFromRow.current)) return;
+    handledVisit.current = visit;
+    if (!isVisitFromRow.current) {
+      const ancestorPaths = trail.slice(0, -1).map((_, depth) => pathOf(trail.slice(0, depth + 1)));
+      unfold(ancestorPaths);
+      setWanted((old) => ({ ...old, trailToReveal: trail }));
+      setCursorPath(pathOf(trail));
     }
-    beganHere.current = false;
-  }, [visit, trail, soughtVisit, beganHere]);
-  useEffect(() => {
-    if (wanted.sought.length === 0 || !isCurrent) return;
-    const index = rows.findIndex(({ path }) => path === pathOf(wanted.sought));
-    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
-    if (index >= 0) list.scrollToIndex(index, { align: index < startIndex || index > endIndex ? "center" : "auto" });
-    setWanted((old) => ({ ...old, sought: [] }));
-  }, [wanted, isCurrent, rows, list]);
+    isVisitFromRow.current = false;
+  }, [visit, trail, handledVisit, isVisitFromRow]);
 
-  const visible = list.getVirtualItems();
-  const unfinished = visible.map(({ index }) => rows[index].continues).find((id) => id !== undefined);
-  const pageCount = unfinished === undefined ? 0 : (branches.get(unfinished)?.pageCount ?? 0);
+  // Once the branches on the way have been read, scroll to that row.
   useEffect(() => {
-    if (unfinished === undefined) return;
-    setWanted((old) => ({ ...old, pages: new Map(old.pages).set(unfinished, pageCount + 1) }));
-  }, [unfinished, pageCount]);
+    if (wanted.trailToReveal.length === 0 || !isCurrent) return;
+    const index = rows.findIndex(({ path }) => path === pathOf(wanted.trailToReveal));
+    const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+    const isOutOfView = index < startIndex || index > endIndex;
+    if (index >= 0) virtualizer.scrollToIndex(index, { align: isOutOfView ? "center" : "auto" });
+    setWanted((old) => ({ ...old, trailToReveal: [] }));
+  }, [wanted, isCurrent, rows, virtualizer]);
+
+  // When the last row read of a long branch comes into view, read its next page.
+  const visible = virtualizer.getVirtualItems();
+  const unfinishedId = visible.map(({ index }) => rows[index].unfinishedParentId).find((id) => id !== undefined);
+  const pageCount = unfinishedId === undefined ? 0 : (branches.get(unfinishedId)?.pageCount ?? 0);
+  useEffect(() => {
+    if (unfinishedId === undefined) return;
+    setWanted((old) => ({ ...old, pageCounts: new Map(old.pageCounts).set(unfinishedId, pageCount + 1) }));
+  }, [unfinishedId, pageCount]);
 
   function select({ concept, path }: Row): void {
-    beganHere.current = true;
-    setCursor(path);
+    isVisitFromRow.current = true;
+    setCursorPath(path);
     void navigate(graphPath(graph, `browse/${concept.id}`));
   }
-  const at = rows.findIndex(({ path }) => path === cursor);
+  const cursorIndex = rows.findIndex(({ path }) => path === cursorPath);
   function moveTo(index: number): void {
     if (!(index in rows)) return;
-    setCursor(rows[index].path);
-    list.scrollToIndex(index);
+    setCursorPath(rows[index].path);
+    virtualizer.scrollToIndex(index);
   }
   function onKeyDown(event: KeyboardEvent): void {
-    const row = rows.at(Math.max(0, at));
+    const row = rows.at(Math.max(0, cursorIndex));
     if (!row || event.altKey) return;
-    const parentPath = row.path.slice(0, row.path.lastIndexOf("/"));
-    const isOpen = open.has(row.path) && row.concept.childCount > 0;
+    const parentPath = parentPathOf(row.path);
+    const isOpen = openPaths.has(row.path) && row.concept.childCount > 0;
     const keys: Record<string, (() => void) | undefined> = {
-      ArrowDown: () => moveTo(at + 1),
-      ArrowUp: () => moveTo(Math.max(0, at - 1)),
+      ArrowDown: () => moveTo(cursorIndex + 1),
+      ArrowUp: () => moveTo(Math.max(0, cursorIndex - 1)),
       Home: () => moveTo(0),
       End: () => moveTo(rows.length - 1),
       ArrowRight: () => unfold([row.path]),
@@ -110,13 +117,13 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
         tabIndex={0}
         className="tree"
         onKeyDown={onKeyDown}
-        aria-activedescendant={visible.some(({ index }) => index === at) ? `row${at}` : undefined}
+        aria-activedescendant={visible.some(({ index }) => index === cursorIndex) ? `row${cursorIndex}` : undefined}
       >
-        <div role="none" style={{ height: list.getTotalSize() }}>
+        <div role="none" style={{ height: virtualizer.getTotalSize() }}>
           {visible.map(({ index, start }) => {
             const row = rows[index];
             const { concept, path, depth } = row;
-            const isOpen = open.has(path);
+            const isOpen = openPaths.has(path);
             return (
               <div
                 key={path}
@@ -125,8 +132,8 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
                 aria-level={depth + 1}
                 aria-expanded={concept.childCount > 0 ? isOpen : undefined}
                 aria-selected={concept.id === conceptId}
-                data-cursor={index === at}
-                style={{ top: start, height: ROW_HEIGHT, paddingLeft: INDENT * depth }}
+                data-cursor={index === cursorIndex}
+                style={{ top: start, height: ROW_HEIGHT_PX, paddingLeft: INDENT_PX * depth }}
                 onClick={() => {
                   unfold([path]);
                   select(row);
@@ -136,7 +143,7 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
                   className="twisty"
                   onClick={(event) => {
                     event.stopPropagation();
-                    setCursor(path);
+                    setCursorPath(path);
                     if (isOpen) fold(path);
                     else unfold([path]);
                   }}

@@ -6,6 +6,7 @@ const PLAIN_NAMES: Partial<Record<TextKind | MatchKind, string>> = {
   ALTERNATIVE_LABEL: "Synonym",
 };
 
+/** Such as "Scope note" for `SCOPE_NOTE`. */
 export function kindName(kind: TextKind | MatchKind): string {
   return PLAIN_NAMES[kind] ?? kind[0] + kind.slice(1).toLowerCase().replaceAll("_", " ");
 }
@@ -26,7 +27,8 @@ export function languageName(tag: string): string {
 /** The tag as the server would write it, if `typed` is one. */
 export function languageTag(typed: string): string | undefined {
   // By the letter of BCP 47, "German" would pass for a tag too.
-  if (!/^[a-z]{2,3}(-|$)/i.test(typed.trim())) return undefined;
+  const startsLikeATag = /^[a-z]{2,3}(-|$)/i.test(typed.trim());
+  if (!startsLikeATag) return undefined;
   try {
     return Intl.getCanonicalLocales(typed.trim())[0];
   } catch {

@@ -2,33 +2,44 @@
 import { type RefObject, useLayoutEffect, useRef } from "react";
 import { type Branch, TOP } from "./useBranches";
 
-export const ROW_HEIGHT = 30;
+export const ROW_HEIGHT_PX = 30;
 
 export interface Row {
   concept: Branch["nodes"][number];
   /** The ids from the root down. A concept with two parents has two rows. */
   path: string;
   depth: number;
-  /** Set on the last row read of a branch that has more. */
-  continues?: string;
+  /** On the last row read of a branch that has more: the id of its parent. */
+  unfinishedParentId?: string;
 }
 
 export function pathOf(ids: readonly string[]): string {
   return ids.map((id) => `/${id}`).join("");
 }
 
+export function lastIdOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function parentPathOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/"));
+}
+
+/** A row for each child of `parentId`, followed by the rows below it if it is open. */
 export function rowsOf(
   branches: ReadonlyMap<string, Branch>,
-  open: ReadonlySet<string>,
+  openPaths: ReadonlySet<string>,
   parentId = TOP,
-  above = "",
+  parentPath = "",
   depth = 0,
 ): Row[] {
   const { nodes = [], hasMore } = branches.get(parentId) ?? {};
   return nodes.flatMap((concept, index) => {
-    const path = `${above}/${concept.id}`;
-    const row = { concept, path, depth, continues: hasMore && index === nodes.length - 1 ? parentId : undefined };
-    return [row, ...(open.has(path) ? rowsOf(branches, open, concept.id, path, depth + 1) : [])];
+    const path = `${parentPath}/${concept.id}`;
+    const isLastRead = index === nodes.length - 1;
+    const row = { concept, path, depth, unfinishedParentId: hasMore && isLastRead ? parentId : undefined };
+    const rowsBelow = openPaths.has(path) ? rowsOf(branches, openPaths, concept.id, path, depth + 1) : [];
+    return [row, ...rowsBelow];
   });
 }
 
@@ -40,8 +51,9 @@ export function useSteadyRows(scroller: RefObject<HTMLElement | null>, rows: Row
     const before = shown.current;
     shown.current = rows;
     if (!element || element.scrollTop === 0) return;
-    const top = Math.floor(element.scrollTop / ROW_HEIGHT);
-    const now = rows.findIndex(({ path }) => path === before.at(top)?.path);
-    if (now >= 0 && now !== top) element.scrollTop += (now - top) * ROW_HEIGHT;
+    const oldTopIndex = Math.floor(element.scrollTop / ROW_HEIGHT_PX);
+    const newTopIndex = rows.findIndex(({ path }) => path === before.at(oldTopIndex)?.path);
+    if (newTopIndex >= 0 && newTopIndex !== oldTopIndex)
+      element.scrollTop += (newTopIndex - oldTopIndex) * ROW_HEIGHT_PX;
   }, [scroller, rows]);
 }

@@ -1,6 +1,6 @@
 import { useReactiveVar } from "@apollo/client/react";
 import { useEffect, useRef, useState } from "react";
-import { client, freshness } from "../api/client";
+import { readOnce, refreshCount } from "../api/client";
 import { type BranchFragment, ChildrenDocument, RootsDocument } from "../api/generated/graphql";
 
 /** Stands for the parent of the roots. */
@@ -15,67 +15,97 @@ export interface Branch {
   hasMore: boolean;
 }
 
-export interface Wanted {
+export interface WantedBranches {
   /** By concept, the least number of pages of its children. */
-  pages: ReadonlyMap<string, number>;
+  pageCounts: ReadonlyMap<string, number>;
   /** Ids from a root down. Each branch on the way is read as far as the next of them. */
-  sought: readonly string[];
+  trailToReveal: readonly string[];
 }
 
 interface Branches {
   branches: ReadonlyMap<string, Branch>;
-  /** False while `branches` answers an earlier wish, or shows an earlier state of the graph. */
+  /** False while `branches` answers an earlier `wanted`, or shows an earlier state of the graph. */
   isCurrent: boolean;
   error?: Error;
 }
 
-export async function readPage(graph: string, id: string, after?: string | null): Promise<BranchFragment | undefined> {
-  const fetchPolicy = "no-cache";
+/** What was last read, and what that answered. */
+interface Loaded extends Omit<Branches, "isCurrent"> {
+  wanted?: WantedBranches;
+  refreshes?: number;
+}
+
+type PageRequest = Promise<BranchFragment | undefined>;
+
+/** One page of a concept's children, or of the roots. */
+export async function readPage(
+  graph: string,
+  parentId: string,
+  after?: string | null,
+): Promise<BranchFragment | undefined> {
   const page = { first: after ? PAGE_SIZES.later : PAGE_SIZES.first, after };
-  if (id === TOP)
-    return (await client.query({ query: RootsDocument, variables: { graph, ...page }, fetchPolicy })).data?.graph
-      ?.roots;
-  const node = (await client.query({ query: ChildrenDocument, variables: { id, ...page }, fetchPolicy })).data?.node;
+  if (parentId === TOP) return (await readOnce(RootsDocument, { graph, ...page })).graph?.roots;
+  const { node } = await readOnce(ChildrenDocument, { id: parentId, ...page });
   return node?.__typename === "Concept" ? node.children : undefined;
 }
 
 /** The children of each wanted concept. They are read again when the graph changes. */
-export function useBranches(graph: string, wanted: Wanted): Branches {
-  const version = useReactiveVar(freshness);
-  const [state, setState] = useState<Omit<Branches, "isCurrent"> & { wanted?: Wanted; version?: number }>({
-    branches: new Map(),
-  });
-  const pages = useRef({ version, read: new Map<string, ReturnType<typeof readPage>>() });
+export function useBranches(graph: string, wanted: WantedBranches): Branches {
+  const refreshes = useReactiveVar(refreshCount);
+  const [loaded, setLoaded] = useState<Loaded>({ branches: new Map() });
+  /** The pages asked for since the last refresh, so that opening one branch does not read the others again. */
+  const cache = useRef({ refreshes, requests: new Map<string, PageRequest>() });
   /** A branch never gets shorter than it has been shown, or the rows in view might go. */
-  const pageCounts = useRef(new Map<string, number>());
+  const shownPageCounts = useRef(new Map<string, number>());
 
   useEffect(() => {
-    if (pages.current.version !== version) pages.current = { version, read: new Map() };
-    const { read } = pages.current;
-    const soughtBelow = new Map(wanted.sought.map((id, index) => [wanted.sought[index - 1] ?? TOP, id]));
+    if (cache.current.refreshes !== refreshes) cache.current = { refreshes, requests: new Map() };
+    const { requests } = cache.current;
+    const trail = wanted.trailToReveal;
+    const childOnTrail = new Map(trail.map((id, index) => [trail[index - 1] ?? TOP, id]));
 
-    async function readBranch(id: string, count: number): Promise<[string, Branch]> {
-      const branch: Branch = { nodes: [], pageCount: 0, hasMore: true };
-      const isEnough = (): boolean =>
-        branch.pageCount >= Math.max(count, pageCounts.current.get(id) ?? 0) &&
-        (!soughtBelow.has(id) || branch.nodes.some((child) => child.id === soughtBelow.get(id)));
-      for (let after: string | null | undefined; branch.hasMore && !isEnough(); branch.pageCount++) {
-        const name = `${id} ${branch.pageCount}`;
-        const reading: ReturnType<typeof readPage> = read.get(name) ?? readPage(graph, id, after);
-        read.set(name, reading);
-        const found = await reading;
-        branch.nodes.push(...(found?.nodes ?? []));
-        [branch.hasMore, after] = [found?.pageInfo.hasNextPage ?? false, found?.pageInfo.endCursor];
-      }
-      pageCounts.current.set(id, branch.pageCount);
-      return [id, branch];
+    function readPageOnce(parentId: string, pageIndex: number, after?: string | null): PageRequest {
+      const key = `${parentId} ${pageIndex}`;
+      const request = requests.get(key) ?? readPage(graph, parentId, after);
+      requests.set(key, request);
+      return request;
     }
+
+    async function readBranch(parentId: string, wantedPageCount: number): Promise<[string, Branch]> {
+      const branch: Branch = { nodes: [], pageCount: 0, hasMore: true };
+      const childId = childOnTrail.get(parentId);
+      function isEnough(): boolean {
+        const leastPageCount = Math.max(wantedPageCount, shownPageCounts.current.get(parentId) ?? 0);
+        if (branch.pageCount < leastPageCount) return false;
+        return childId === undefined || branch.nodes.some(({ id }) => id === childId);
+      }
+
+      let after: string | null | undefined;
+      while (branch.hasMore && !isEnough()) {
+        const page: BranchFragment | undefined = await readPageOnce(parentId, branch.pageCount, after);
+        branch.nodes.push(...(page?.nodes ?? []));
+        branch.hasMore = page?.pageInfo.hasNextPage ?? false;
+        branch.pageCount++;
+        after = page?.pageInfo.endCursor;
+      }
+      shownPageCounts.current.set(parentId, branch.pageCount);
+      return [parentId, branch];
+    }
+
     let isLatest = true;
-    Promise.all([...wanted.pages].map(([id, count]) => readBranch(id, count))).then(
-      (branches) => isLatest && setState({ branches: new Map(branches), wanted, version }),
-      (error: unknown) => isLatest && setState(({ branches }) => ({ branches, error: error as Error })),
+    Promise.all([...wanted.pageCounts].map(([parentId, count]) => readBranch(parentId, count))).then(
+      (branches) => {
+        if (isLatest) setLoaded({ branches: new Map(branches), wanted, refreshes });
+      },
+      (error: unknown) => {
+        if (isLatest) setLoaded(({ branches }) => ({ branches, error: error as Error }));
+      },
     );
-    return () => void (isLatest = false);
-  }, [graph, wanted, version]);
-  return { ...state, isCurrent: state.wanted === wanted && state.version === version };
+    return () => {
+      isLatest = false;
+    };
+  }, [graph, wanted, refreshes]);
+
+  const isCurrent = loaded.wanted === wanted && loaded.refreshes === refreshes;
+  return { branches: loaded.branches, error: loaded.error, isCurrent };
 }

@@ -6,7 +6,7 @@ import { WholeEntityDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
 import { ConceptLink } from "../ui/concepts";
 import { Field, Form } from "../ui/forms";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Empty, Pending } from "../ui/states";
 import { ClassifySheet } from "./ClassifySheet";
 import { FileUnfiled } from "./FileUnfiled";
@@ -68,8 +68,8 @@ function StoredItem({ id }: { id: string }): ReactNode {
   const query = useQuery(WholeEntityDocument, { variables: { id }, fetchPolicy: "cache-and-network" });
   const entity = query.data?.node;
   if (entity === undefined) return <Pending of={query} />;
-  const others = <Link to={graphPath(graph, "entities?unfiled=true")}>See the unfiled entities</Link>;
-  if (entity?.__typename !== "Entity") return <Empty title="There is no such entity">{others}</Empty>;
+  const unfiledLink = <Link to={graphPath(graph, "entities?unfiled=true")}>See the unfiled entities</Link>;
+  if (entity?.__typename !== "Entity") return <Empty title="There is no such entity">{unfiledLink}</Empty>;
   const concepts = entity.concepts.nodes;
   return (
     <>
@@ -88,7 +88,7 @@ function StoredItem({ id }: { id: string }): ReactNode {
         </ul>
       </section>
       <Filings item={{ entityId: id }} filedUnder={concepts} />
-      <p>{others}</p>
+      <p>{unfiledLink}</p>
     </>
   );
 }

@@ -6,10 +6,13 @@ import { ImportWarnings } from "../graphs/ImportFigures";
 import { postFile } from "../graphs/upload";
 import { ActionButton } from "../ui/ActionButton";
 import { FileDrop } from "../ui/FileDrop";
-import { Field, type Fields, Form } from "../ui/forms";
+import { Field, Form, type ReadField } from "../ui/forms";
 import { Failure, Loading } from "../ui/states";
 
+/** The fields of the form, which are sent as options of the same names. */
 const OPTIONS = ["labelColumn", "definitionColumn", "limit"];
+/** The server gives no more than this. */
+const MAX_CONCEPTS_FOR_A_ROW = 10;
 
 /** Sends a sheet of items, and saves it again with the concepts suggested for each. */
 export function ClassifySheet(): ReactNode {
@@ -21,14 +24,16 @@ export function ClassifySheet(): ReactNode {
   // Whoever leaves the page no longer wants the file, and the server can stop.
   useEffect(() => () => underWay.current?.abort(), []);
 
-  async function classify(sheet: File, field: Fields): Promise<void> {
+  async function classify(sheet: File, field: ReadField): Promise<void> {
     const given = OPTIONS.map((name) => [name, field(name).trim()]).filter(([, value]) => value);
     const options = new URLSearchParams([["filename", sheet.name], ...given]);
-    const { signal } = (underWay.current = new AbortController());
+    underWay.current = new AbortController();
+    const { signal } = underWay.current;
     setSaved(undefined);
     try {
       const response = await postFile(`/graphs/${graph}/classifications?${options.toString()}`, sheet, signal);
-      const name = `${sheet.name.replace(/\.\w+$/, "")}.classified.csv`;
+      const withoutExtension = sheet.name.replace(/\.\w+$/, "");
+      const name = `${withoutExtension}.classified.csv`;
       await saveAs(name, response);
       const warnings = decodeURIComponent(response.headers.get("taxograft-warnings") ?? "[]");
       setSaved({ name, warnings: JSON.parse(warnings) as string[] });
@@ -52,7 +57,7 @@ export function ClassifySheet(): ReactNode {
             <input name="definitionColumn" placeholder="Automatic" />
           </Field>
           <Field label="Concepts for each row">
-            <input name="limit" type="number" min={1} max={10} defaultValue={1} />
+            <input name="limit" type="number" min={1} max={MAX_CONCEPTS_FOR_A_ROW} defaultValue={1} />
           </Field>
           <ActionButton className="primary" inactive={busy}>
             Classify the sheet

@@ -13,14 +13,15 @@ import { Failure } from "../ui/states";
 export function FileUnfiled(): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const { run, busy, error, retry } = useAction();
   const { data, previousData } = useQuery(UnfiledCountDocument, { variables: { graph }, fetchPolicy: "no-cache" });
   const count = (data ?? previousData)?.graph?.entities.totalCount;
   const jobId = params.get("job");
 
   async function start(): Promise<void> {
-    change({ job: (await commit(ClassifyEntitiesDocument, { graph })).job?.id ?? null });
+    const { job } = await commit(ClassifyEntitiesDocument, { graph });
+    changeUrl({ job: job?.id ?? null });
   }
 
   if (!jobId && !(canEdit && count)) return null;

@@ -5,8 +5,9 @@ import { useAccess } from "../api/access";
 import { ClassifyDocument, type NamedFragment } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { Decision } from "../suggest/Decision";
-import { claimOf } from "../suggest/kinds";
-import { Breadcrumbs, Confidence } from "../ui/concepts";
+import { wordingOf } from "../suggest/kinds";
+import { Breadcrumbs } from "../ui/concepts";
+import { Confidence } from "../ui/Confidence";
 import { percent } from "../ui/format";
 import { Empty, Pending } from "../ui/states";
 
@@ -31,7 +32,8 @@ export function Filings({ item, filedUnder = [] }: FilingsProps): ReactNode {
       </Empty>
     );
 
-  const noneFits = Math.max(0, 1 - suggestions.reduce((total, { confidence }) => total + confidence, 0));
+  const totalConfidence = suggestions.reduce((total, { confidence }) => total + confidence, 0);
+  const noneFits = Math.max(0, 1 - totalConfidence);
   return (
     <>
       {!model && (
@@ -47,7 +49,7 @@ export function Filings({ item, filedUnder = [] }: FilingsProps): ReactNode {
             <Confidence value={filing.confidence} />
             <Decision
               id={filing.id}
-              about={claimOf(filing)[1]}
+              about={wordingOf(filing).claim}
               description={item.description}
               isInGraph={filedUnder.some(({ id }) => id === filing.path.at(-1)?.id)}
             />

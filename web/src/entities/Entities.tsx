@@ -9,9 +9,9 @@ import { useLiveQuery } from "../api/useLiveQuery";
 import { FileUnfiled } from "../classify/FileUnfiled";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
+import { Page } from "../ui/Page";
 import { Pager } from "../ui/Pager";
 import { SearchForm } from "../ui/SearchForm";
-import { Page } from "../ui/Shell";
 import { Empty, Failure, Pending } from "../ui/states";
 import { offerUndo, UndoNotice } from "../ui/UndoNotice";
 import { EntityDialog } from "./EntityDialog";
@@ -20,7 +20,7 @@ import { EntityRow } from "./EntityRow";
 export function Entities(): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const view = { search: params.get("search"), unfiled: params.has("unfiled"), after: params.get("after") };
   const query = useLiveQuery(EntitiesDocument, { graph, ...view });
   const page = query.data?.graph?.entities;
@@ -53,19 +53,19 @@ export function Entities(): ReactNode {
         label="Search the entities"
         placeholder="A name or a key"
         search={view.search}
-        onSearch={(search) => change({ search, after: null })}
+        onSearch={(search) => changeUrl({ search, after: null })}
       >
         <label className="check">
           <input
             type="checkbox"
             checked={view.unfiled}
-            onChange={({ target }) => change({ unfiled: target.checked ? "true" : null, after: null })}
+            onChange={({ target }) => changeUrl({ unfiled: target.checked ? "true" : null, after: null })}
           />
           Unfiled only
         </label>
       </SearchForm>
       {(!page || query.error) && <Pending of={query} />}
-      {page?.totalCount === 0 && <None {...view} />}
+      {page?.totalCount === 0 && <NoEntities {...view} />}
       {page && page.totalCount > 0 && (
         <>
           <p role="status" className="muted">
@@ -81,7 +81,7 @@ export function Entities(): ReactNode {
               />
             ))}
           </ul>
-          <Pager after={view.after} pageInfo={page.pageInfo} onTurn={(after) => change({ after })} />
+          <Pager after={view.after} pageInfo={page.pageInfo} onTurn={(after) => changeUrl({ after })} />
         </>
       )}
       <UndoNotice />
@@ -90,7 +90,7 @@ export function Entities(): ReactNode {
   );
 }
 
-function None({ search, unfiled }: { search: string | null; unfiled: boolean }): ReactNode {
+function NoEntities({ search, unfiled }: { search: string | null; unfiled: boolean }): ReactNode {
   const { canEdit } = useAccess();
   if (search) return <Empty title="No entity matches" />;
   if (unfiled) return <Empty title="No entity is unfiled" />;

@@ -7,9 +7,10 @@ import {
   type MadeChangeFragment,
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
-import { ConceptPicker } from "../ui/concepts";
+import { ConceptPicker } from "../ui/ConceptPicker";
 import { focusAround } from "../ui/focus";
-import { Field, type Fields, FormDialog } from "../ui/forms";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
 
 interface EntityDialogProps {
   /** Absent for a new one. */
@@ -20,15 +21,17 @@ interface EntityDialogProps {
 
 export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps): ReactNode {
   const graph = useGraphKey();
-  const had = entity?.concepts.nodes ?? [];
-  const [kept, setKept] = useState(had);
+  const storedConcepts = entity?.concepts.nodes ?? [];
+  const [keptConcepts, setKeptConcepts] = useState(storedConcepts);
 
-  async function save(field: Fields): Promise<void> {
-    const added = field("concept");
-    const conceptIds = [...kept.map(({ id }) => id), ...(added ? [added] : [])];
+  async function save(field: ReadField): Promise<void> {
+    const addedId = field("concept");
+    const conceptIds = [...keptConcepts.map(({ id }) => id), ...(addedId ? [addedId] : [])];
     // Only what was edited is sent, so that what others have changed meanwhile in the other fields stays.
+    // Undefined leaves a field alone, and null empties it.
     const edited = (name: "key" | "description"): string | null | undefined => {
-      if (field(name) === (entity?.[name] ?? "").replaceAll(/\r\n?/g, "\n")) return undefined;
+      const stored = (entity?.[name] ?? "").replaceAll(/\r\n?/g, "\n");
+      if (field(name) === stored) return undefined;
       return field(name).trim() ? field(name) : null;
     };
     const name = field("name");
@@ -39,7 +42,7 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
             entityId: entity.id,
             name: name === entity.name ? undefined : name,
             ...texts,
-            conceptIds: added || kept !== had ? conceptIds : undefined,
+            conceptIds: addedId || keptConcepts !== storedConcepts ? conceptIds : undefined,
           },
         })
       : await commit(CreateEntityDocument, { input: { graph, name, ...texts, conceptIds } });
@@ -62,9 +65,9 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
       <Field label="Description (optional)">
         <textarea name="description" rows={4} defaultValue={entity?.description ?? ""} />
       </Field>
-      {kept.length > 0 && (
+      {keptConcepts.length > 0 && (
         <ul className="chips" aria-label="Its concepts">
-          {kept.map((concept) => (
+          {keptConcepts.map((concept) => (
             <li key={concept.id}>
               {concept.label}
               <button
@@ -72,7 +75,7 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
                 aria-label={`Remove ${concept.label}`}
                 onClick={({ currentTarget }) => {
                   focusAround(currentTarget.parentElement as Element);
-                  setKept(kept.filter((other) => other !== concept));
+                  setKeptConcepts(keptConcepts.filter((other) => other !== concept));
                 }}
               >
                 ×
@@ -83,8 +86,8 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
       )}
       <ConceptPicker
         name="concept"
-        label={kept.length > 0 ? "Also file it under" : "File it under"}
-        accepts={(path) => !kept.some(({ id }) => id === path.at(-1)?.id)}
+        label={keptConcepts.length > 0 ? "Also file it under" : "File it under"}
+        accepts={(path) => !keptConcepts.some(({ id }) => id === path.at(-1)?.id)}
       />
     </FormDialog>
   );

@@ -12,11 +12,12 @@ import {
 } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { ConceptLink } from "../ui/concepts";
 import { shortened } from "../ui/format";
 import { Failure } from "../ui/states";
 
-const DESCRIPTION_CHARACTERS = 160;
+const SHOWN_DESCRIPTION_LENGTH = 160;
 
 interface EntityRowProps {
   entity: ListedEntityFragment;
@@ -31,7 +32,7 @@ export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactN
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
   const unlisted = concepts.totalCount - concepts.nodes.length;
-  const about = key ? `${name}, ${key}` : name;
+  const nameAndKey = key ? `${name}, ${key}` : name;
 
   async function edit(): Promise<void> {
     const { node } = await readOnce(WholeEntityDocument, { id });
@@ -39,14 +40,15 @@ export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactN
     onEdit(node);
   }
   async function remove(): Promise<void> {
-    onChanged((await commit(DeleteEntityDocument, { id })).change ?? undefined);
+    const { change } = await commit(DeleteEntityDocument, { id });
+    onChanged(change ?? undefined);
   }
 
   return (
     <li>
       <div className="grow">
         <b>{name}</b> {key && <code className="muted">{key}</code>}
-        {description && <small>{shortened(description, DESCRIPTION_CHARACTERS)}</small>}
+        {description && <small>{shortened(description, SHOWN_DESCRIPTION_LENGTH)}</small>}
       </div>
       <ul className="chips">
         {concepts.nodes.map((concept) => (
@@ -58,7 +60,7 @@ export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactN
         {concepts.totalCount === 0 && (
           <li className="unfiled">
             Unfiled:
-            <Link aria-label={`Suggest concepts for ${about}`} to={graphPath(graph, `classify?entity=${id}`)}>
+            <Link aria-label={`Suggest concepts for ${nameAndKey}`} to={graphPath(graph, `classify?entity=${id}`)}>
               Suggest concepts
             </Link>
           </li>
@@ -66,15 +68,14 @@ export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactN
       </ul>
       {canEdit && (
         <div className="row">
-          <ActionButton aria-label={`Edit ${about}`} inactive={busy} onClick={() => run(edit)}>
+          <ActionButton aria-label={`Edit ${nameAndKey}`} inactive={busy} onClick={() => run(edit)}>
             Edit
           </ActionButton>
           <ActionButton
             className="danger"
-            aria-label={`Delete ${about}`}
+            aria-label={`Delete ${nameAndKey}`}
             inactive={busy}
-            // The next row takes this one's place, and must not get the second half of a double click.
-            onClick={({ detail }) => detail > 1 || run(remove)}
+            onClick={ignoringDoubleClick(() => run(remove))}
           >
             Delete
           </ActionButton>

@@ -4,7 +4,8 @@ import { useAccess } from "../api/access";
 import { commit } from "../api/actions";
 import { ChangeGraphLanguageDocument, GraphSummaryDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
-import { Field, type Fields, FormDialog } from "../ui/forms";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
 
 export function ChangeLanguage(): ReactNode {
   const graph = useGraphKey();
@@ -12,7 +13,7 @@ export function ChangeLanguage(): ReactNode {
   const language = useQuery(GraphSummaryDocument, { variables: { graph } }).data?.graph?.language;
   const [isOpen, setOpen] = useState(false);
 
-  async function change(field: Fields): Promise<void> {
+  async function change(field: ReadField): Promise<void> {
     await commit(ChangeGraphLanguageDocument, { graph, language: field("language").trim() });
   }
 

@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import type { ReadingFragment } from "../api/generated/graphql";
 import { isProperty, mayBeText, nameFromHeader, PropertyColumn } from "./PropertyColumn";
 import { ROLES } from "./reading-choices";
-import { Choice, TypedChoice } from "./reading-inputs";
+import { DeferredInput, Dropdown } from "./reading-inputs";
 
 type Column = NonNullable<ReadingFragment["columns"]>[number];
-type Role = Pick<Column, "role" | "language" | "level" | "field">;
+/** A role, with the details that some roles take. */
+type Assignment = Pick<Column, "role" | "language" | "level" | "field">;
 
 const LEVEL_ROLES = ["level", "levelId"];
 const ROLES_WITH_LANGUAGE = /^(level|synonyms|definition|example|.*label|.*note)$/i;
@@ -23,51 +24,58 @@ const SINGLE_ROLES = [
   ...LEVEL_ROLES,
 ];
 
-function hasLanguage({ role, field }: Role): boolean {
+function hasLanguage({ role, field }: Assignment): boolean {
   if (role === "attribute") return mayBeText(field ?? "");
   return role !== "parentLabel" && ROLES_WITH_LANGUAGE.test(role);
 }
 
 /** As the `columns` option has it: `id`, `label@de`, `level2` or `attribute:weight:number`. */
-function spell({ role, level, field, language }: Role): string {
+function spell({ role, level, field, language }: Assignment): string {
   return `${role}${level ?? ""}${field ? `:${field}` : ""}${language ? `@${language}` : ""}`;
 }
 
-function parse(spelling: string): Role {
-  const parts = /^([a-z]+)(\d+)?(?::([^@]+))?(?:@(.+))?$/i.exec(spelling);
+/** ROLE[LEVEL][:FIELD][@LANGUAGE] */
+const SPELLING = /^(?<role>[a-z]+)(?<level>\d+)?(?::(?<field>[^@]+))?(?:@(?<language>.+))?$/i;
+
+function parse(spelling: string): Assignment {
+  const parts: Partial<Record<string, string>> = SPELLING.exec(spelling)?.groups ?? {};
   return {
-    role: parts?.[1] ?? "ignored",
-    level: Number(parts?.[2]) || null,
-    field: parts?.[3] ?? null,
-    language: parts?.[4] ?? null,
+    role: parts.role ?? "ignored",
+    level: Number(parts.level) || null,
+    field: parts.field ?? null,
+    language: parts.language ?? null,
   };
 }
 
-interface Props {
+interface ColumnRolesProps {
   columns: Column[];
   /** The `columns` option that the user has made so far. It is shown at once, and even if the server refuses it. */
   corrected?: string;
   onCorrect: (columns: string) => void;
 }
 
-export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode {
-  const correctedRoles = corrected?.split(",").map(parse);
-  const roles: Role[] = columns.map((column, index) => correctedRoles?.[index] ?? column);
+export function ColumnRoles({ columns, corrected, onCorrect }: ColumnRolesProps): ReactNode {
+  const correctedAssignments = corrected?.split(",").map(parse);
+  const assignments: Assignment[] = columns.map((column, index) => correctedAssignments?.[index] ?? column);
   const nameOf = (index: number): string => columns[index].header.trim() || `Column ${index + 1}`;
 
-  function assign(index: number, chosen: Role): void {
-    const role = hasLanguage(chosen) ? chosen : { ...chosen, language: null };
-    const isDisplaced = (other: Role): boolean => SINGLE_ROLES.includes(role.role) && spell(other) === spell(role);
-    const spellings = roles.map((other) => (isDisplaced(other) ? "ignored" : spell(other)));
-    spellings[index] = spell(role);
+  function assign(index: number, chosen: Assignment): void {
+    const assignment = hasLanguage(chosen) ? chosen : { ...chosen, language: null };
+    const spelling = spell(assignment);
+    const isDisplaced = (other: Assignment): boolean =>
+      SINGLE_ROLES.includes(assignment.role) && spell(other) === spelling;
+    const spellings = assignments.map((other) => (isDisplaced(other) ? "ignored" : spell(other)));
+    spellings[index] = spelling;
     onCorrect(spellings.join());
   }
 
   function chooseRole(index: number, role: string): void {
-    const levelsToTheLeft = roles.slice(0, index).flatMap((other) => (other.role === role ? (other.level ?? 0) : []));
+    const levelsToTheLeft = assignments
+      .slice(0, index)
+      .flatMap((other) => (other.role === role ? (other.level ?? 0) : []));
     const level = LEVEL_ROLES.includes(role) ? Math.max(0, ...levelsToTheLeft) + 1 : null;
     const field = isProperty(role) ? nameFromHeader(nameOf(index)) : null;
-    assign(index, { role, level, field, language: roles[index].language });
+    assign(index, { role, level, field, language: assignments[index].language });
   }
 
   return (
@@ -82,50 +90,50 @@ export function ColumnRoles({ columns, corrected, onCorrect }: Props): ReactNode
           </tr>
         </thead>
         <tbody>
-          {roles.map((role, index) => {
+          {assignments.map((assignment, index) => {
             const name = nameOf(index);
             return (
               <tr key={index}>
                 <th scope="row">
-                  {name} {role.role === "ignored" && <span className="badge warn">ignored</span>}
+                  {name} {assignment.role === "ignored" && <span className="badge warn">ignored</span>}
                 </th>
                 <td>
-                  <Choice
+                  <Dropdown
                     aria-label={`Role of ${name}`}
                     choices={ROLES}
-                    value={role.role}
+                    value={assignment.role}
                     onChoose={(chosen) => chooseRole(index, chosen)}
                   />
                 </td>
                 <td>
-                  {hasLanguage(role) && (
-                    <TypedChoice
+                  {hasLanguage(assignment) && (
+                    <DeferredInput
                       aria-label={`Language of ${name}`}
                       placeholder="none"
                       pattern="[\w\-]*"
                       title="A language tag, such as de or pt-BR"
-                      value={role.language ?? ""}
-                      onDone={(language) => assign(index, { ...role, language })}
+                      value={assignment.language ?? ""}
+                      onDone={(language) => assign(index, { ...assignment, language })}
                     />
                   )}
                 </td>
                 <td>
-                  {role.field && (
+                  {assignment.field && (
                     <PropertyColumn
                       header={name}
-                      role={role.role}
-                      field={role.field}
-                      onChange={(field) => assign(index, { ...role, field })}
+                      role={assignment.role}
+                      field={assignment.field}
+                      onChange={(field) => assign(index, { ...assignment, field })}
                     />
                   )}
-                  {role.level != null && (
-                    <TypedChoice
+                  {assignment.level != null && (
+                    <DeferredInput
                       aria-label={`Level of ${name}`}
                       type="number"
                       min={1}
                       required
-                      value={`${role.level}`}
-                      onDone={(level) => assign(index, { ...role, level: Number(level) })}
+                      value={`${assignment.level}`}
+                      onDone={(level) => assign(index, { ...assignment, level: Number(level) })}
                     />
                   )}
                 </td>

@@ -6,8 +6,9 @@ import { download, TAXONOMY_FORMATS } from "../api/download";
 import { DeleteGraphDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { Field, type Fields, FormDialog } from "../ui/forms";
-import { Page } from "../ui/Shell";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
+import { Page } from "../ui/Page";
 import { Failure } from "../ui/states";
 import { ChangeLanguage } from "./ChangeLanguage";
 import { Import } from "./Import";
@@ -26,7 +27,7 @@ export function Files(): ReactNode {
   const exporting = useAction();
   const [isDeleting, setDeleting] = useState(false);
 
-  async function remove(field: Fields): Promise<void> {
+  async function remove(field: ReadField): Promise<void> {
     if (field("key") !== graph) throw new Error("That is not the graph's key.");
     await commit(DeleteGraphDocument, { graph });
     await navigate("/");

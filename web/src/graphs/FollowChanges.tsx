@@ -32,7 +32,9 @@ export function FollowChanges({ graph, revision }: { graph: string; revision: nu
 /** A graph that does not exist has no changes to follow, so this looks now and then for it to be restored. */
 export function AwaitGraph(): null {
   useEffect(() => {
-    const timer = setInterval(() => document.hidden || void refresh(), AWAIT_GRAPH_MS);
+    const timer = setInterval(() => {
+      if (!document.hidden) void refresh();
+    }, AWAIT_GRAPH_MS);
     return () => clearInterval(timer);
   }, []);
   return null;

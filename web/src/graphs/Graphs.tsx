@@ -6,12 +6,13 @@ import { commit } from "../api/actions";
 import { CreateGraphDocument, GraphsDocument } from "../api/generated/graphql";
 import { graphPath, useUrlState } from "../api/routes";
 import { counted } from "../ui/format";
-import { Field, type Fields, FormDialog } from "../ui/forms";
-import { Page } from "../ui/Shell";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
+import { Page } from "../ui/Page";
 import { Empty, Pending } from "../ui/states";
 
 export function Graphs(): ReactNode {
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const query = useQuery(GraphsDocument, {
     variables: { after: params.get("after") },
     fetchPolicy: "cache-and-network",
@@ -21,7 +22,7 @@ export function Graphs(): ReactNode {
   const navigate = useNavigate();
   const graphs = query.data?.graphs;
 
-  async function create(field: Fields): Promise<void> {
+  async function create(field: ReadField): Promise<void> {
     const key = field("key").trim();
     await commit(CreateGraphDocument, { input: { key, language: field("language").trim() } });
     await navigate(graphPath(key, "files"));
@@ -60,7 +61,7 @@ export function Graphs(): ReactNode {
         ))}
       </ul>
       {graphs?.pageInfo.hasNextPage && (
-        <button onClick={() => change({ after: graphs.pageInfo.endCursor ?? null })}>Next page</button>
+        <button onClick={() => changeUrl({ after: graphs.pageInfo.endCursor ?? null })}>Next page</button>
       )}
       {isCreating && (
         <FormDialog title="New graph" verb="Create" submit={create} onClose={() => setCreating(false)}>

@@ -1,13 +1,14 @@
 import { type ReactNode, useState } from "react";
+import { MAX_SOURCE_LENGTH } from "../api/limits";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { FileDrop } from "../ui/FileDrop";
 import { Field } from "../ui/forms";
 import { ImportOutcome } from "./ImportOutcome";
 import { ImportTrial } from "./ImportTrial";
-import { TypedChoice } from "./reading-inputs";
+import { DeferredInput } from "./reading-inputs";
 import { IMPORT_KINDS, NO_DECISIONS, NO_UPLOAD, sendUpload, type Upload } from "./upload";
 
-/** A file is tried first, and imported once its preview has been seen. */
+/** A file first gets a trial, which is a dry run. It is imported once the preview from that has been seen. */
 export function Import(): ReactNode {
   const graph = useGraphKey();
   const [params, changeUrl] = useUrlState();
@@ -16,19 +17,18 @@ export function Import(): ReactNode {
   /** Each file that is chosen gets a trial of its own, which remembers nothing of the last. */
   const [filesChosen, setFilesChosen] = useState(0);
   const jobId = params.get("job");
-  const change = (changes: Partial<Upload>): void => setUpload({ ...upload, ...changes });
+  const changeUpload = (changes: Partial<Upload>): void => setUpload({ ...upload, ...changes });
 
   function choose(file: File): void {
-    // Leave to remove concepts was given for one file, and corrections fit one file.
-    change({ file, prune: upload.prune && !upload.file, corrections: {}, decisions: NO_DECISIONS });
+    // Permission to remove concepts holds for one file only, and so do corrections.
+    changeUpload({ file, prune: upload.prune && !upload.file, corrections: {}, decisions: NO_DECISIONS });
     setFilesChosen(filesChosen + 1);
   }
 
-  async function confirm(): Promise<void> {
-    changeUrl({
-      job: await sendUpload(graph, upload, { dryRun: false }),
-      kind: upload.kind === "entities" ? upload.kind : null,
-    });
+  async function importFile(): Promise<void> {
+    const job = await sendUpload(graph, upload, { dryRun: false });
+    changeUrl({ job, kind: upload.kind === "entities" ? upload.kind : null });
+    // Another file may have been chosen during the upload, and then stays.
     setUpload((current) => (current.file === upload.file ? { ...NO_UPLOAD, kind: current.kind } : current));
   }
 
@@ -40,7 +40,7 @@ export function Import(): ReactNode {
           <select
             value={upload.kind}
             onChange={({ target }) =>
-              change({ kind: target.value as Upload["kind"], corrections: {}, decisions: NO_DECISIONS })
+              changeUpload({ kind: target.value as Upload["kind"], corrections: {}, decisions: NO_DECISIONS })
             }
           >
             {Object.entries(IMPORT_KINDS).map(([kind, { title }]) => (
@@ -52,11 +52,11 @@ export function Import(): ReactNode {
         </Field>
         {upload.kind === "taxonomy" && (
           <Field label="Source, to merge its updates">
-            <TypedChoice
+            <DeferredInput
               placeholder="None"
-              maxLength={200}
+              maxLength={MAX_SOURCE_LENGTH}
               value={upload.source}
-              onDone={(source) => change({ source, decisions: NO_DECISIONS })}
+              onDone={(source) => changeUpload({ source, decisions: NO_DECISIONS })}
             />
           </Field>
         )}
@@ -66,7 +66,7 @@ export function Import(): ReactNode {
               <input
                 type="checkbox"
                 checked={upload.replacesParents}
-                onChange={({ target }) => change({ replacesParents: target.checked })}
+                onChange={({ target }) => changeUpload({ replacesParents: target.checked })}
               />
               Replace the parents of the file’s concepts
             </label>
@@ -74,7 +74,7 @@ export function Import(): ReactNode {
               <input
                 type="checkbox"
                 checked={upload.prune}
-                onChange={({ target }) => change({ prune: target.checked })}
+                onChange={({ target }) => changeUpload({ prune: target.checked })}
               />
               Remove what the file no longer has
             </label>
@@ -82,7 +82,11 @@ export function Import(): ReactNode {
         )}
         {upload.kind === "terms" && (
           <label className="check">
-            <input type="checkbox" checked={upload.nest} onChange={({ target }) => change({ nest: target.checked })} />
+            <input
+              type="checkbox"
+              checked={upload.nest}
+              onChange={({ target }) => changeUpload({ nest: target.checked })}
+            />
             Nest the terms under each other
           </label>
         )}
@@ -91,7 +95,7 @@ export function Import(): ReactNode {
             <input
               type="checkbox"
               checked={upload.replacesLinks}
-              onChange={({ target }) => change({ replacesLinks: target.checked })}
+              onChange={({ target }) => changeUpload({ replacesLinks: target.checked })}
             />
             Replace the concepts of entities that are found by key
           </label>
@@ -111,8 +115,8 @@ export function Import(): ReactNode {
         <ImportTrial
           key={`${filesChosen} ${upload.kind} ${upload.source}`}
           upload={upload}
-          onChange={change}
-          confirm={confirm}
+          onChange={changeUpload}
+          onImport={importFile}
         />
       ) : (
         jobId && <ImportOutcome key={jobId} jobId={jobId} isAboutEntities={isAboutEntities} />

@@ -3,7 +3,7 @@ import type { ChangedConceptsFragment, TrialPreviewFragment } from "../api/gener
 import { counted, shortened } from "../ui/format";
 
 const INDENT_PX = 20;
-const LABEL_LENGTH = 120;
+const SHOWN_LABEL_LENGTH = 120;
 
 export function ImportPreview({ preview }: { preview: TrialPreviewFragment }): ReactNode {
   const { created, changed, moved, removed, tree, rootCount } = preview;
@@ -17,7 +17,7 @@ export function ImportPreview({ preview }: { preview: TrialPreviewFragment }): R
         <ul className="sampled-tree" aria-label="A sample of the tree">
           {tree.map(({ label, depth, childCount, isNew }, index) => (
             <li key={index} aria-level={depth + 1} style={{ paddingLeft: depth * INDENT_PX }}>
-              {shortened(label, LABEL_LENGTH)}{" "}
+              {shortened(label, SHOWN_LABEL_LENGTH)}{" "}
               {childCount > 0 && <span className="muted">({counted(childCount, "child", "children")})</span>}{" "}
               {isNew && <span className="badge good">new</span>}
             </li>
@@ -25,17 +25,17 @@ export function ImportPreview({ preview }: { preview: TrialPreviewFragment }): R
         </ul>
       </section>
       <div className="stack">
-        <Changes title="Removed" changes={removed} />
-        <Changes title="Moved" changes={moved} />
-        <Changes title="Changed" changes={changed} />
-        <Changes title="New" changes={created} />
+        <ChangeExamples title="Removed" changes={removed} />
+        <ChangeExamples title="Moved" changes={moved} />
+        <ChangeExamples title="Changed" changes={changed} />
+        <ChangeExamples title="New" changes={created} />
         {changesNothing && <p className="muted">This file would change nothing.</p>}
       </div>
     </div>
   );
 }
 
-function Changes({ title, changes }: { title: string; changes: ChangedConceptsFragment }): ReactNode {
+function ChangeExamples({ title, changes }: { title: string; changes: ChangedConceptsFragment }): ReactNode {
   const { count, examples } = changes;
   if (count === 0) return null;
   return (
@@ -44,7 +44,7 @@ function Changes({ title, changes }: { title: string; changes: ChangedConceptsFr
       <ul className="changes" aria-label={title}>
         {examples.map(({ key, label, description }) => (
           <li key={key} title={key}>
-            {shortened(label, LABEL_LENGTH)}: <span className="muted">{description}</span>
+            {shortened(label, SHOWN_LABEL_LENGTH)}: <span className="muted">{description}</span>
           </li>
         ))}
         {count > examples.length && <li className="muted">and {(count - examples.length).toLocaleString()} more</li>}

@@ -11,15 +11,15 @@ import { ReadingForm } from "./ReadingForm";
 import { NO_DECISIONS, type Upload } from "./upload";
 import { useTrial } from "./useTrial";
 
-interface Props {
+interface ImportTrialProps {
   upload: Upload;
   /** Any change, even of nothing, checks the file again. */
   onChange: (changes: Partial<Upload>) => void;
-  confirm: () => Promise<void>;
+  onImport: () => Promise<void>;
 }
 
 /** A file's dry run, with the means to correct how it was read and to confirm it. */
-export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
+export function ImportTrial({ upload, onChange, onImport }: ImportTrialProps): ReactNode {
   const { job, error } = useTrial(useGraphKey(), upload);
   const importing = useAction();
   const hasEnded = job !== undefined && !isActive(job);
@@ -61,7 +61,7 @@ export function ImportTrial({ upload, onChange, confirm }: Props): ReactNode {
           <button
             className="primary"
             disabled={importing.busy || Boolean(report.merge?.undecided)}
-            onClick={() => importing.run(confirm)}
+            onClick={() => importing.run(onImport)}
           >
             Import
           </button>

@@ -2,14 +2,14 @@
 import { type ReactNode, useState } from "react";
 import type { MergeItemFragment, MergeItemsFragment, TrialMergeFragment } from "../api/generated/graphql";
 import { counted } from "../ui/format";
-import { type Decisions, NO_DECISIONS, type Side } from "./upload";
+import { type MergeDecisions, NO_DECISIONS, type Side } from "./upload";
 
-const SIDES: Record<Side, string> = { ours: "Keep mine", theirs: "Take theirs" };
+const SIDE_TITLES: Record<Side, string> = { ours: "Keep mine", theirs: "Take theirs" };
 
 interface MergePreviewProps {
   merge: TrialMergeFragment;
   /** It checks the file again, so it is called only once every conflict is decided. */
-  onDecided: (decisions: Decisions) => void;
+  onDecided: (decisions: MergeDecisions) => void;
 }
 
 export function MergePreview({ merge, onDecided }: MergePreviewProps): ReactNode {
@@ -18,34 +18,40 @@ export function MergePreview({ merge, onDecided }: MergePreviewProps): ReactNode
     <>
       {conflicts.count > 0 && <Conflicts conflicts={conflicts} onDecided={onDecided} />}
       <div className="columns">
-        <Settled title={`Applied from “${source}”`} items={applied} winner="theirs" />
-        <Settled title="Kept as edited here" items={kept} winner="ours" />
+        <MergedItems title={`Applied from “${source}”`} items={applied} winner="theirs" />
+        <MergedItems title="Kept as edited here" items={kept} winner="ours" />
       </div>
     </>
   );
+}
+
+/** Whether a side has added or deleted the concept itself, and not changed one of its fields. */
+function isWholeConcept({ field }: MergeItemFragment): boolean {
+  return field === "concept";
 }
 
 function fieldName({ field, language }: MergeItemFragment): string {
   return language ? `${field} (${language})` : field;
 }
 
-function listed(values: string[]): string {
+function quotedList(values: string[]): string {
   return values.map((value) => `“${value}”`).join(", ") || "none";
 }
 
-function formerly({ field, base }: MergeItemFragment): string {
-  return field === "concept" || base.length === 0 ? "" : `, was ${listed(base)}`;
+/** What the field held before either side changed it. */
+function formerly(item: MergeItemFragment): string {
+  return isWholeConcept(item) || item.base.length === 0 ? "" : `, was ${quotedList(item.base)}`;
 }
 
 /** What one side has made of the field. */
 function outcome(item: MergeItemFragment, side: Side): string {
   const values = item[side];
-  if (item.field !== "concept") return listed(values);
+  if (!isWholeConcept(item)) return quotedList(values);
   if (values.length === 0) return "deleted";
   return item.base.length > 0 ? "it stays, with its changes" : "added";
 }
 
-function Settled({ title, items, winner }: { title: string; items: MergeItemsFragment; winner: Side }): ReactNode {
+function MergedItems({ title, items, winner }: { title: string; items: MergeItemsFragment; winner: Side }): ReactNode {
   const unlisted = items.count - items.items.length;
   return (
     <section>
@@ -57,7 +63,7 @@ function Settled({ title, items, winner }: { title: string; items: MergeItemsFra
           <li key={index} title={item.key}>
             {item.label}:{" "}
             <span className="muted">
-              {item.field !== "concept" && fieldName(item)} {outcome(item, winner)}
+              {!isWholeConcept(item) && fieldName(item)} {outcome(item, winner)}
               {formerly(item)}
             </span>
           </li>
@@ -71,14 +77,14 @@ function Settled({ title, items, winner }: { title: string; items: MergeItemsFra
 function Conflicts(props: { conflicts: MergeItemsFragment } & Pick<MergePreviewProps, "onDecided">): ReactNode {
   const { items, count } = props.conflicts;
   const [decisions, setDecisions] = useState(NO_DECISIONS);
-  const undecidedIn = ({ each, rest }: Decisions): number =>
+  const undecidedIn = ({ each, rest }: MergeDecisions): number =>
     rest ? 0 : count - items.filter(({ id }) => each[id]).length;
   const undecided = undecidedIn(decisions);
 
-  function decide(next: Decisions): void {
+  function decide(next: MergeDecisions): void {
     setDecisions(next);
     if (undecidedIn(next) > 0) return;
-    // A conflict has another id once the graph has changed, and the server refuses the old one.
+    // Only the listed ids are sent. A conflict gets another id when the graph changes, and the old one is refused.
     props.onDecided({ ...next, each: Object.fromEntries(items.map(({ id }) => [id, next.each[id]])) });
   }
 
@@ -102,7 +108,7 @@ function Conflicts(props: { conflicts: MergeItemsFragment } & Pick<MergePreviewP
           <fieldset key={item.id} className="options">
             <legend title={item.key}>
               <b>{item.label}</b>
-              {item.field !== "concept" && `: ${fieldName(item)}`}
+              {!isWholeConcept(item) && `: ${fieldName(item)}`}
               {formerly(item)}
             </legend>
             {(["ours", "theirs"] as const).map((side) => (
@@ -114,7 +120,7 @@ function Conflicts(props: { conflicts: MergeItemsFragment } & Pick<MergePreviewP
                   onChange={() => decide({ ...decisions, each: { ...decisions.each, [item.id]: side } })}
                 />
                 <span className="grow">
-                  {SIDES[side]}: {outcome(item, side)}
+                  {SIDE_TITLES[side]}: {outcome(item, side)}
                 </span>
               </label>
             ))}

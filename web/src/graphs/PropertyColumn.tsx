@@ -1,11 +1,15 @@
 // The details of a column that holds an attribute or a relation. They are spelt `NAME[:TYPE][:own]` or `NAME[:INVERSE]`.
 import type { ReactNode } from "react";
+import { MAX_PROPERTY_NAME_LENGTH } from "../api/limits";
 import { ATTRIBUTE_TYPES } from "../properties/attribute-types";
-import { Choice, TypedChoice } from "./reading-inputs";
+import { DeferredInput, Dropdown } from "./reading-inputs";
 
 const TYPES = { "": "Automatic", ...ATTRIBUTE_TYPES };
-const MAX_NAME_LENGTH = 64;
-const NAME_RULES = { pattern: "[^:,@]*", title: "A name with no colon, comma or @", maxLength: MAX_NAME_LENGTH };
+const NAME_RULES = {
+  pattern: "[^:,@]*",
+  title: "A name with no colon, comma or @",
+  maxLength: MAX_PROPERTY_NAME_LENGTH,
+};
 
 export function isProperty(role: string): boolean {
   return role === "attribute" || role === "relation";
@@ -13,21 +17,15 @@ export function isProperty(role: string): boolean {
 
 /** Only text has a language. An attribute whose type is left to the server may turn out to be text. */
 export function mayBeText(field: string): boolean {
-  return field
-    .split(":")
-    .slice(1)
-    .every((detail) => /^\s*(text|own)\s*$/i.test(detail));
+  const details = field.split(":").slice(1);
+  return details.every((detail) => /^\s*(text|own)\s*$/i.test(detail));
 }
 
 /** The name that a column's attribute or relation has until the user gives it another. */
 export function nameFromHeader(header: string): string {
   const spelledOut = /^(?:attribute|relation):([^:@]+)/i.exec(header)?.[1];
-  return (
-    (spelledOut ?? header)
-      .replaceAll(/[:,@\s]+/g, " ")
-      .slice(0, MAX_NAME_LENGTH)
-      .trim() || "value"
-  );
+  const withoutSeparators = (spelledOut ?? header).replaceAll(/[:,@\s]+/g, " ");
+  return withoutSeparators.slice(0, MAX_PROPERTY_NAME_LENGTH).trim() || "value";
 }
 
 interface PropertyColumnProps {
@@ -40,11 +38,12 @@ interface PropertyColumnProps {
 export function PropertyColumn({ header, role, field, onChange }: PropertyColumnProps): ReactNode {
   const [name, ...details] = field.split(":").map((part) => part.trim());
   const change = (...parts: string[]): void => onChange(parts.filter(Boolean).join(":"));
+  // "own" marks an attribute that is not inherited.
   const own = details.find((detail) => detail.toLowerCase() === "own") ?? "";
   const type = details.find((detail) => detail !== own) ?? "";
   return (
     <div className="row property-column">
-      <TypedChoice
+      <DeferredInput
         {...NAME_RULES}
         aria-label={`Name of the ${role} in ${header}`}
         required
@@ -52,7 +51,7 @@ export function PropertyColumn({ header, role, field, onChange }: PropertyColumn
         onDone={(typed) => change(typed || name, ...details)}
       />
       {role === "relation" ? (
-        <TypedChoice
+        <DeferredInput
           {...NAME_RULES}
           aria-label={`Inverse of ${header}`}
           placeholder="Its inverse"
@@ -61,7 +60,7 @@ export function PropertyColumn({ header, role, field, onChange }: PropertyColumn
         />
       ) : (
         <>
-          <Choice
+          <Dropdown
             aria-label={`Type of ${header}`}
             choices={TYPES}
             value={type.toUpperCase()}

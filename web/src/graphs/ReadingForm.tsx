@@ -3,10 +3,10 @@ import type { ReadingFragment } from "../api/generated/graphql";
 import { Field } from "../ui/forms";
 import { ColumnRoles } from "./ColumnRoles";
 import { ENCODINGS, FORMATS, HIERARCHIES, IDENTITIES } from "./reading-choices";
-import { Choice, TypedChoice } from "./reading-inputs";
+import { DeferredInput, Dropdown } from "./reading-inputs";
 import { type Corrections, ENTITY_COLUMNS, type EntityColumn, type Upload } from "./upload";
 
-interface Props {
+interface ReadingFormProps {
   kind: Upload["kind"];
   /** Undefined until the server has said, and when it could not tell the format. */
   reading?: ReadingFragment;
@@ -15,7 +15,7 @@ interface Props {
 }
 
 /** Shows how a file was read. Correcting a choice drops the corrections that depended on it. */
-export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): ReactNode {
+export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFormProps): ReactNode {
   const { encoding, format, sheet, headerRow } = corrections;
   const shownFormat = format ?? reading?.format;
   const shownHierarchy = corrections.hierarchy ?? reading?.hierarchy;
@@ -24,11 +24,12 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): R
   const shownSheet = sheet ?? reading?.sheet ?? undefined;
   const shownHeaderRow = headerRow ?? reading?.headerRow?.toString();
   // Until another format, sheet or header row has been read, the columns that are known are not its own.
-  const isRead =
+  const isReadingCurrent =
     shownFormat === reading?.format &&
     shownSheet === (reading?.sheet ?? undefined) &&
     Number(shownHeaderRow) === reading?.headerRow;
-  const columns = isRead ? reading.columns : undefined;
+  const columns = isReadingCurrent ? reading.columns : undefined;
+  // Where a concept is known by its path, the user can say whether the same label in two places is one concept.
   const hasPaths = isSheet
     ? ["levels", "path", "depth", "indentation"].includes(shownHierarchy ?? "")
     : ["paths", "outline", "json"].includes(shownFormat ?? "") || shownHierarchy === "codes";
@@ -40,12 +41,12 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): R
         <div className="row bottom">
           {kind === "taxonomy" && (
             <Field label="Format">
-              <Choice choices={FORMATS} value={shownFormat} onChoose={(format) => onCorrect({ encoding, format })} />
+              <Dropdown choices={FORMATS} value={shownFormat} onChoose={(format) => onCorrect({ encoding, format })} />
             </Field>
           )}
           {sheets ? (
             <Field label="Sheet">
-              <Choice
+              <Dropdown
                 choices={Object.fromEntries(sheets.map((name) => [name, name]))}
                 value={shownSheet}
                 onChoose={(sheet) => onCorrect({ format, sheet })}
@@ -53,7 +54,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): R
             </Field>
           ) : (
             <Field label="Encoding">
-              <Choice
+              <Dropdown
                 choices={ENCODINGS}
                 value={encoding ?? reading?.encoding?.toLowerCase()}
                 onChoose={(encoding) => onCorrect({ ...corrections, encoding })}
@@ -63,7 +64,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): R
           {isSheet && (
             <>
               <Field label="Header row (0 for none)">
-                <TypedChoice
+                <DeferredInput
                   type="number"
                   min={0}
                   value={shownHeaderRow ?? ""}
@@ -73,7 +74,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): R
                 />
               </Field>
               <Field label="Parents come from">
-                <Choice
+                <Dropdown
                   choices={HIERARCHIES}
                   value={shownHierarchy}
                   onChoose={(hierarchy) => onCorrect({ ...corrections, hierarchy })}
@@ -84,7 +85,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): R
           {kind === "entities" &&
             (Object.keys(ENTITY_COLUMNS) as EntityColumn[]).map((option) => (
               <Field key={option} label={ENTITY_COLUMNS[option]}>
-                <TypedChoice
+                <DeferredInput
                   placeholder="Automatic"
                   value={corrections[option] ?? ""}
                   onDone={(header) => onCorrect({ ...corrections, [option]: header })}
@@ -93,7 +94,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: Props): R
             ))}
           {hasPaths && (
             <Field label="One concept for each">
-              <Choice
+              <Dropdown
                 choices={IDENTITIES}
                 value={corrections.identity ?? "path"}
                 onChoose={(identity) => onCorrect({ ...corrections, identity })}

@@ -1,6 +1,6 @@
 import { type InputHTMLAttributes, type ReactNode, useState } from "react";
 
-interface ChoiceProps {
+interface DropdownProps {
   /** By value: its name for people. */
   choices: Record<string, string>;
   value?: string | null;
@@ -9,7 +9,7 @@ interface ChoiceProps {
 }
 
 /** It also offers a value that the server chose and the list lacks. */
-export function Choice({ choices, value, onChoose, ...props }: ChoiceProps): ReactNode {
+export function Dropdown({ choices, value, onChoose, ...props }: DropdownProps): ReactNode {
   const isListed = Object.hasOwn(choices, value ?? "");
   return (
     <select {...props} value={value ?? ""} onChange={({ target }) => onChoose(target.value)}>
@@ -23,22 +23,24 @@ export function Choice({ choices, value, onChoose, ...props }: ChoiceProps): Rea
   );
 }
 
-type TypedProps = InputHTMLAttributes<HTMLInputElement> & { value: string; onDone: (value: string) => void };
+type DeferredInputProps = InputHTMLAttributes<HTMLInputElement> & { value: string; onDone: (value: string) => void };
 
 /** It reports only on Enter or on leaving, since each report uploads the file again. */
-export function TypedChoice({ value, onDone, ...props }: TypedProps): ReactNode {
-  const [draft, setDraft] = useState<string>();
+export function DeferredInput({ value, onDone, ...props }: DeferredInputProps): ReactNode {
+  const [typed, setTyped] = useState<string>();
   function finish(isValid: boolean): void {
-    if (isValid && draft !== undefined && draft.trim() !== value) onDone(draft.trim());
-    setDraft(undefined);
+    if (isValid && typed !== undefined && typed.trim() !== value) onDone(typed.trim());
+    setTyped(undefined);
   }
   return (
     <input
       {...props}
-      value={draft ?? value}
-      onChange={({ target }) => setDraft(target.value)}
+      value={typed ?? value}
+      onChange={({ target }) => setTyped(target.value)}
       onBlur={({ currentTarget }) => finish(currentTarget.checkValidity())}
-      onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.reportValidity() && finish(true)}
+      onKeyDown={({ key, currentTarget }) => {
+        if (key === "Enter" && currentTarget.reportValidity()) finish(true);
+      }}
     />
   );
 }

@@ -11,7 +11,7 @@ export const IMPORT_KINDS = {
   archive: { title: "Archive", hint: "A whole graph, into an empty one" },
 };
 
-/** By option: the column of a file of entities whose header it gives. */
+/** The options that name a column of a file of entities, with their titles. */
 export const ENTITY_COLUMNS = {
   idColumn: "Key column",
   labelColumn: "Name column",
@@ -29,23 +29,27 @@ export type Corrections = Partial<
 export type Side = "ours" | "theirs";
 
 /** Who wins the conflicts of a merge: each by its id, and then all the rest. */
-export interface Decisions {
+export interface MergeDecisions {
   each: Partial<Record<string, Side>>;
   rest?: Side;
 }
-export const NO_DECISIONS: Decisions = { each: {} };
+export const NO_DECISIONS: MergeDecisions = { each: {} };
 
 export interface Upload {
   file?: File;
   kind: keyof typeof IMPORT_KINDS;
+  /** Of a taxonomy: whether to remove what the file no longer has. */
   prune: boolean;
+  /** Of a taxonomy: whether the file's parents replace the stored ones, or are added to them. */
   replacesParents: boolean;
+  /** Of entities: the same for their concepts. */
   replacesLinks: boolean;
+  /** Of terms: whether they may go under each other. */
   nest: boolean;
   corrections: Corrections;
   /** Of a taxonomy: where it comes from. Empty for an import that is no merge. */
   source: string;
-  decisions: Decisions;
+  decisions: MergeDecisions;
 }
 
 export const NO_UPLOAD: Upload = {

@@ -8,18 +8,22 @@ export interface Trial {
   error?: Error;
 }
 
-/** The dry run of this very upload. That of an earlier one is never given, so that none is imported under another's figures. */
+/** Sends `upload` as a dry run. It never gives an earlier upload's result, so no file is imported on another's preview. */
 export function useTrial(graph: string, upload: Upload): Trial {
   const [lastSent, setLastSent] = useState<{ upload: Upload; jobId?: string; error?: Error }>();
   useEffect(() => {
     if (!upload.file) return;
-    const superseded = new AbortController();
-    const { signal } = superseded;
+    const controller = new AbortController();
+    const { signal } = controller;
     sendUpload(graph, upload, { dryRun: true, signal }).then(
-      (jobId) => signal.aborted || setLastSent({ upload, jobId }),
-      (error: unknown) => signal.aborted || setLastSent({ upload, error: error as Error }),
+      (jobId) => {
+        if (!signal.aborted) setLastSent({ upload, jobId });
+      },
+      (error: unknown) => {
+        if (!signal.aborted) setLastSent({ upload, error: error as Error });
+      },
     );
-    return () => superseded.abort();
+    return () => controller.abort();
   }, [graph, upload]);
 
   const sent = lastSent?.upload === upload ? lastSent : undefined;

@@ -4,7 +4,7 @@ import { useAction } from "../api/actions";
 import type { ListedChangeFragment } from "../api/generated/graphql";
 import { undoWithWarning } from "../api/undo";
 import { ActionButton } from "../ui/ActionButton";
-import { when } from "../ui/format";
+import { dateAndTime } from "../ui/format";
 import { Failure } from "../ui/states";
 import { Effects } from "./Effects";
 
@@ -24,7 +24,9 @@ export function ChangeItem({ change }: { change: ListedChangeFragment }): ReactN
       <button className="opener grow" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <span className="grow">
           <span className={undoneBy ? "muted" : undefined}>{summary}</span>
-          <small>{[`Revision ${revision}`, when(createdAt), authorOf(change)].filter(Boolean).join(" · ")}</small>
+          <small>
+            {[`Revision ${revision}`, dateAndTime(createdAt), authorOf(change)].filter(Boolean).join(" · ")}
+          </small>
         </span>
       </button>
       {undoneBy && <span className="badge">Undone in revision {undoneBy.revision}</span>}

@@ -32,11 +32,11 @@ export function Effects({ changeId, after }: { changeId: string; after?: string 
 function Effect({ kind, action, title, concept, differences }: EffectRowFragment): ReactNode {
   // The title says all that there is to a link that came or went.
   const isLink = (kind === "EDGE" || kind === "MEMBERSHIP") && action !== "UPDATED";
+  const [noun] = EFFECT_NOUNS[kind];
   return (
     <div>
       <p>
-        {VERBS[action]} the {EFFECT_NOUNS[kind][0]}{" "}
-        <b>{concept ? <ConceptLink concept={{ ...concept, label: title }} /> : title}</b>
+        {VERBS[action]} the {noun} <b>{concept ? <ConceptLink concept={{ ...concept, label: title }} /> : title}</b>
       </p>
       {!isLink && differences.length > 0 && <Differences title={title} differences={differences} />}
     </div>

@@ -4,15 +4,18 @@ import { ChangesOfConceptDocument, ChangesOfGraphDocument } from "../api/generat
 import { useGraphKey, useUrlState } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
+import { Page } from "../ui/Page";
 import { SearchForm } from "../ui/SearchForm";
-import { Page } from "../ui/Shell";
 import { Pending } from "../ui/states";
 import { ChangeItem } from "./ChangeItem";
 import { type ReadChanges, useChanges } from "./useChanges";
 
+const GRAPH_PAGE_SIZE = 20;
+const CONCEPT_PAGE_SIZE = 5;
+
 export function History(): ReactNode {
   const graph = useGraphKey();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const search = params.get("search");
   const read = useCallback<ReadChanges>(
     async (page) => (await readOnce(ChangesOfGraphDocument, { graph, search, ...page })).graph?.changes,
@@ -25,10 +28,15 @@ export function History(): ReactNode {
         label="Search the history"
         placeholder="A concept, a person, a key or a revision"
         search={search}
-        onSearch={(search) => change({ search })}
+        onSearch={(search) => changeUrl({ search })}
       />
       <section className="card stack" aria-label="Changes">
-        <ChangeList key={search} read={read} pageSize={20} none={search ? "No change matches." : undefined} />
+        <ChangeList
+          key={search}
+          read={read}
+          pageSize={GRAPH_PAGE_SIZE}
+          emptyText={search ? "No change matches." : undefined}
+        />
       </section>
     </Page>
   );
@@ -43,16 +51,16 @@ export function ConceptChanges({ id }: { id: string }): ReactNode {
     },
     [id],
   );
-  return <ChangeList key={id} read={read} pageSize={5} />;
+  return <ChangeList key={id} read={read} pageSize={CONCEPT_PAGE_SIZE} />;
 }
 
 interface ChangeListProps {
   read: ReadChanges;
   pageSize: number;
-  none?: string;
+  emptyText?: string;
 }
 
-function ChangeList({ read, pageSize, none = "Nothing has happened yet." }: ChangeListProps): ReactNode {
+function ChangeList({ read, pageSize, emptyText = "Nothing has happened yet." }: ChangeListProps): ReactNode {
   const list = useChanges(read, pageSize);
   if (!list.data) return <Pending of={list} />;
   const { changes, totalCount, hasOlder } = list.data;
@@ -67,7 +75,7 @@ function ChangeList({ read, pageSize, none = "Nothing has happened yet." }: Chan
       <div className="row">
         <span role="status" className="grow muted">
           {hasOlder && `${changes.length.toLocaleString()} of `}
-          {totalCount === 0 ? none : counted(totalCount, "change")}
+          {totalCount === 0 ? emptyText : counted(totalCount, "change")}
         </span>
         {hasOlder && (
           <ActionButton inactive={list.loading} onClick={list.showOlder}>

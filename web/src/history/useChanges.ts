@@ -1,8 +1,9 @@
 import { useReactiveVar } from "@apollo/client/react";
 import { useEffect, useRef, useState } from "react";
-import { freshness } from "../api/client";
+import { refreshCount } from "../api/client";
 import type { ChangePageFragment, ListedChangeFragment } from "../api/generated/graphql";
 
+/** The server's limit. */
 const MAX_PAGE_SIZE = 1000;
 
 export type ReadChanges = (page: { first: number; after?: string }) => Promise<ChangePageFragment | undefined>;
@@ -13,25 +14,25 @@ interface Listed {
   hasOlder: boolean;
 }
 
-/** How far down the list goes: to the revision `oldest`, and then `extra` changes more. */
+/** How far down the list goes: to the revision `oldestRevision`, and then `extraCount` changes more. */
 interface Reach {
-  oldest: number;
-  extra: number;
+  oldestRevision: number;
+  extraCount: number;
 }
 
-async function readDownTo(read: ReadChanges, { oldest, extra }: Reach, first: number): Promise<Listed> {
+async function readDownTo(read: ReadChanges, { oldestRevision, extraCount }: Reach, first: number): Promise<Listed> {
   const edges: ChangePageFragment["edges"] = [];
   for (;;) {
     const page = await read({ first, after: edges.at(-1)?.cursor });
     edges.push(...(page?.edges ?? []));
-    const wanted = edges.filter(({ node }) => node.revision >= oldest).length + extra;
+    const wanted = edges.filter(({ node }) => node.revision >= oldestRevision).length + extraCount;
     const hasOlder = edges.length > wanted;
     if (hasOlder || !page?.pageInfo.hasNextPage)
       return { changes: edges.slice(0, wanted).map(({ node }) => node), totalCount: page?.totalCount ?? 0, hasOlder };
   }
 }
 
-interface Changes {
+interface ChangeListState {
   data?: Listed;
   error?: Error;
   loading: boolean;
@@ -40,36 +41,39 @@ interface Changes {
 }
 
 /**
- * The newest changes, kept fresh. It reads again all that has been shown, where a query would fall back to its first
- * page. `read` must keep its identity, and the caller its `key`, for as long as the list is the same.
+ * The newest changes, kept fresh. After a refresh it reads again all that has been shown, where an Apollo query would
+ * fall back to its first page. For one list, `read` must stay the same function. For another, give the caller a new `key`.
  */
-export function useChanges(read: ReadChanges, pageSize: number): Changes {
-  const fresh = useReactiveVar(freshness);
+export function useChanges(read: ReadChanges, pageSize: number): ChangeListState {
+  const refreshes = useReactiveVar(refreshCount);
   const [state, setState] = useState<{ data?: Listed; error?: Error; loading: boolean }>({ loading: true });
-  const [asked, setAsked] = useState(0);
-  const shown = useRef({ count: 0, oldest: Infinity, wantsMore: true });
+  const [rereadCount, setRereadCount] = useState(0);
+  const shown = useRef({ count: 0, oldestRevision: Infinity, wantsMore: true });
 
   useEffect(() => {
     let isCurrent = true;
-    const { count, oldest, wantsMore } = shown.current;
+    const { count, oldestRevision, wantsMore } = shown.current;
+    // One more than is wanted, to learn whether there are older ones.
     const first = Math.min(count + pageSize + 1, MAX_PAGE_SIZE);
-    readDownTo(read, { oldest, extra: wantsMore ? pageSize : 0 }, first).then(
+    readDownTo(read, { oldestRevision, extraCount: wantsMore ? pageSize : 0 }, first).then(
       (data) => {
         if (!isCurrent) return;
         const last = data.changes.at(-1);
-        shown.current = { count: data.changes.length, oldest: last?.revision ?? Infinity, wantsMore: !last };
+        shown.current = { count: data.changes.length, oldestRevision: last?.revision ?? Infinity, wantsMore: !last };
         setState({ data, loading: false });
       },
-      (error: unknown) => isCurrent && setState(({ data }) => ({ data, error: error as Error, loading: false })),
+      (error: unknown) => {
+        if (isCurrent) setState(({ data }) => ({ data, error: error as Error, loading: false }));
+      },
     );
     return () => {
       isCurrent = false;
     };
-  }, [read, pageSize, fresh, asked]);
+  }, [read, pageSize, refreshes, rereadCount]);
 
   function readAgain(): void {
     setState(({ data }) => ({ data, loading: true }));
-    setAsked(asked + 1);
+    setRereadCount(rereadCount + 1);
   }
   function showOlder(): void {
     shown.current.wantsMore = true;

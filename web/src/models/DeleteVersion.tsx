@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
 import { commit } from "../api/actions";
 import { DeleteModelDocument, type VersionFragment } from "../api/generated/graphql";
-import { FormDialog } from "../ui/forms";
+import { FormDialog } from "../ui/FormDialog";
 
 export function DeleteVersion({ version: { id, version, active } }: { version: VersionFragment }): ReactNode {
   const [isOpen, setOpen] = useState(false);

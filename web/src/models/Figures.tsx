@@ -31,9 +31,12 @@ export function Figures({ figures, version }: { figures: Figure[]; version: Vers
   );
 }
 
+/** Below this, a suggestion is more likely wrong than right, so nobody would approve in bulk from there. */
+const LOWEST_SHOWN_THRESHOLD = 0.5;
+
 /** What a bulk approval can expect. */
 export function Thresholds({ version, subjects }: { version: VersionFragment; subjects: string }): ReactNode {
-  const thresholds = version.thresholds.filter(({ threshold }) => threshold >= 0.5);
+  const thresholds = version.thresholds.filter(({ threshold }) => threshold >= LOWEST_SHOWN_THRESHOLD);
   if (thresholds.length === 0) return null;
   return (
     <div>

@@ -5,16 +5,16 @@ import { commit, useAction } from "../api/actions";
 import * as api from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { counted, when } from "../ui/format";
+import { counted, dateAndTime } from "../ui/format";
 import { isActive, JobProgress } from "../ui/jobs";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Failure, Pending, QueryFailure } from "../ui/states";
 import { Curve, ValidationCurve } from "./Curve";
 import { DeleteVersion } from "./DeleteVersion";
 import { Figures, Thresholds } from "./Figures";
-import { type Kind, KINDS } from "./kinds";
+import { MODEL_KINDS, type ModelDescription } from "./kinds";
 
-/** Trainings that others start are no change to the graph, so nothing announces them. */
+/** Starting a training is no change to the graph, so the page must ask to learn of those that others start. */
 const POLL_MS = 5000;
 
 export function Models(): ReactNode {
@@ -23,26 +23,36 @@ export function Models(): ReactNode {
     fetchPolicy: "cache-and-network",
     pollInterval: POLL_MS,
   });
-  const lastJob = (kind: api.ModelKind): string | undefined =>
+  const latestJobId = (kind: api.ModelKind): string | undefined =>
     query.data?.graph?.jobs.nodes.find((job) => job.__typename === "TrainingJob" && job.kind === kind)?.id;
   return (
     <Page title="Models" lead="The version in use serves until a new one is stored.">
       <QueryFailure of={query} />
-      {KINDS.map((kind) => (
-        <Model key={kind.kind} {...kind} jobId={lastJob(kind.kind)} />
+      {MODEL_KINDS.map((kind) => (
+        <Model key={kind.kind} {...kind} jobId={latestJobId(kind.kind)} />
       ))}
     </Page>
   );
 }
 
-function Model({ kind, title, purpose, subjects = "Terms", figures, jobId }: Kind & { jobId?: string }): ReactNode {
+function Model({
+  kind,
+  title,
+  purpose,
+  subjects = "Terms",
+  figures,
+  jobId,
+}: ModelDescription & { jobId?: string }): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
   const query = useQuery(api.VersionsDocument, { variables: { graph, kind }, fetchPolicy: "cache-and-network" });
   const onComplete = (): void => void query.refetch().catch(() => undefined);
-  const job = useSubscription(api.TrainingStatusDocument, jobId ? { variables: { id: jobId }, onComplete } : skipToken)
-    .data?.trainingStatus;
+  const training = useSubscription(
+    api.TrainingStatusDocument,
+    jobId ? { variables: { id: jobId }, onComplete } : skipToken,
+  );
+  const job = training.data?.trainingStatus;
   const versions = query.data?.graph?.models.nodes;
   const inUse = versions?.find(({ active }) => active);
 
@@ -88,7 +98,7 @@ function Model({ kind, title, purpose, subjects = "Terms", figures, jobId }: Kin
               {versions.map((version) => (
                 <tr key={version.id}>
                   <td>{version.version}</td>
-                  <td>{when(version.createdAt)}</td>
+                  <td>{dateAndTime(version.createdAt)}</td>
                   {figures.map(({ name, read }) => (
                     <td key={name}>{read(version)}</td>
                   ))}

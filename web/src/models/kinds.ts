@@ -10,7 +10,7 @@ export interface Figure {
   read: (version: VersionFragment) => string | undefined;
 }
 
-export interface Kind {
+export interface ModelDescription {
   kind: ModelKind;
   title: string;
   purpose: string;
@@ -53,7 +53,7 @@ function rankingFigures(answer: string): Figure[] {
   ];
 }
 
-export const KINDS: Kind[] = [
+export const MODEL_KINDS: ModelDescription[] = [
   {
     kind: "PARENT_RANKER",
     title: "Placement",

@@ -1,8 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { type AttributeType, DeclareAttributeDocument, type DeclaredAttributeFragment } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
-import { tidied } from "../browse/edits/text-drafts";
-import { Field, type Fields, FormDialog } from "../ui/forms";
+import { withoutBlanks } from "../browse/edits/text-drafts";
+import { asStoredName } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
 import { commitUndoable } from "../ui/UndoNotice";
 import { ATTRIBUTE_TYPES } from "./attribute-types";
 
@@ -18,16 +20,16 @@ export function AttributeDialog({ attribute, takenNames, onClose }: AttributeDia
   const [type, setType] = useState(attribute?.type ?? "TEXT");
   const [choices, setChoices] = useState(attribute?.choices.join("\n") ?? "");
 
-  async function declare(field: Fields): Promise<void> {
-    const name = attribute?.name ?? field("name").normalize().trim().replaceAll(/\s+/g, " ");
-    // The server would take it for a change to that one.
+  async function declare(field: ReadField): Promise<void> {
+    const name = attribute?.name ?? asStoredName(field("name"));
+    // The server would take a name in use for a change to that attribute.
     if (!attribute && takenNames.includes(name)) throw new Error(`There is an attribute “${name}” already.`);
     await commitUndoable(DeclareAttributeDocument, {
       input: {
         graph,
         name,
         type,
-        choices: type === "CHOICE" ? tidied(choices.split("\n")) : null,
+        choices: type === "CHOICE" ? withoutBlanks(choices.split("\n")) : null,
         inherited: Boolean(field("inherited")),
       },
     });

@@ -11,12 +11,12 @@ import { valueText } from "./attribute-types";
 export function ConceptAttributes({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
   const { graph, attributes, ownAttributes } = concept;
   const { canEdit } = useAccess();
-  const held = [
+  const ownAndInherited = [
     ...ownAttributes.map((own) => ({ ...own, inheritedFrom: null })),
     ...attributes.filter(({ inheritedFrom }) => inheritedFrom),
   ];
   const rows = graph.attributes.flatMap(({ name, type }) =>
-    held.filter((value) => value.name === name).map((value) => ({ ...value, type })),
+    ownAndInherited.filter((value) => value.name === name).map((value) => ({ ...value, type })),
   );
 
   return (

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { DeclarationsDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { useLiveQuery } from "../api/useLiveQuery";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Pending } from "../ui/states";
 import { UndoNotice } from "../ui/UndoNotice";
 import { DeclaredAttributes } from "./DeclaredAttributes";

@@ -8,10 +8,10 @@ import { ATTRIBUTE_TYPES } from "./attribute-types";
 import { AttributeDialog } from "./AttributeDialog";
 import { RemoveDeclaration } from "./RemoveDeclaration";
 
-const CHOICES_CHARACTERS = 160;
+const SHOWN_CHOICES_LENGTH = 160;
 
 function described({ type, choices, inherited }: DeclaredAttributeFragment): string {
-  const listed = choices.length > 0 ? `: ${shortened(choices.join(", "), CHOICES_CHARACTERS)}` : "";
+  const listed = choices.length > 0 ? `: ${shortened(choices.join(", "), SHOWN_CHOICES_LENGTH)}` : "";
   return `${ATTRIBUTE_TYPES[type]}${listed} · ${inherited ? "Inherited" : "Not inherited"}`;
 }
 

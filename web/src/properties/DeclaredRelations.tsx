@@ -6,7 +6,8 @@ import {
   RemoveRelationTypeDocument,
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
-import { Field, type Fields, FormDialog } from "../ui/forms";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
 import { commitUndoable } from "../ui/UndoNotice";
 import { RemoveDeclaration } from "./RemoveDeclaration";
 
@@ -18,7 +19,7 @@ export function DeclaredRelations({ relationTypes }: { relationTypes?: DeclaredR
   const graph = useGraphKey();
   const { canEdit } = useAccess();
   const [isAdding, setAdding] = useState(false);
-  const declare = (field: Fields): Promise<unknown> =>
+  const declare = (field: ReadField): Promise<unknown> =>
     commitUndoable(DeclareRelationTypeDocument, { input: { graph, name: field("name"), inverse: field("inverse") } });
 
   return (

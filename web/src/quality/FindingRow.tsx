@@ -6,13 +6,15 @@ import { type FindingRowFragment, MendFindingDocument } from "../api/generated/g
 import { graphPath, useGraphKey } from "../api/routes";
 import { textEditorPage } from "../browse/edits/useLinkedEditor";
 import { ActionButton } from "../ui/ActionButton";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { ConceptLink } from "../ui/concepts";
 import { QueueingJob } from "../ui/jobs";
 import { Failure } from "../ui/states";
 import { commitUndoable } from "../ui/UndoNotice";
 import { FINDING_NAMES } from "./finding-names";
 
-const WRITING: Partial<Record<FindingRowFragment["kind"], string>> = {
+/** These findings have no remedy, so their rows link to the editor of texts, with this label. */
+const WRITE_LINKS: Partial<Record<FindingRowFragment["kind"], string>> = {
   MISSING_TRANSLATION: "Write the translation",
   MISSING_DEFINITION: "Write the definition",
 };
@@ -44,19 +46,18 @@ export function FindingRow({ finding }: { finding: FindingRowFragment }): ReactN
           className="remedy"
           aria-describedby={messageId}
           inactive={busy}
-          // The next row takes this one's place, and must not get the second half of a double click.
-          onClick={({ detail }) => detail > 1 || run(mend)}
+          onClick={ignoringDoubleClick(() => run(mend))}
         >
           {remedy}
         </ActionButton>
       )}
-      {canEdit && concept && WRITING[kind] && (
+      {canEdit && concept && WRITE_LINKS[kind] && (
         <Link
           className="button"
           aria-describedby={messageId}
           to={graphPath(graph, textEditorPage(concept.id, language))}
         >
-          {WRITING[kind]}
+          {WRITE_LINKS[kind]}
         </Link>
       )}
       <Failure error={error} retry={retry} />

@@ -3,8 +3,8 @@ import { FindingsDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { useLiveQuery } from "../api/useLiveQuery";
 import { kindAmong, KindFilter } from "../ui/KindFilter";
+import { Page } from "../ui/Page";
 import { Pager } from "../ui/Pager";
-import { Page } from "../ui/Shell";
 import { Empty, Pending } from "../ui/states";
 import { UndoNotice } from "../ui/UndoNotice";
 import { FINDING_NAMES } from "./finding-names";
@@ -12,7 +12,7 @@ import { FindingRow } from "./FindingRow";
 
 export function Quality(): ReactNode {
   const graph = useGraphKey();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const kind = kindAmong(FINDING_NAMES, params.get("kind"));
   const after = params.get("after");
   const query = useLiveQuery(FindingsDocument, { graph, kind, after });
@@ -28,7 +28,7 @@ export function Quality(): ReactNode {
             counts={report.counts}
             names={FINDING_NAMES}
             chosen={kind}
-            onChoose={(kind) => change({ kind, after: null })}
+            onChoose={(kind) => changeUrl({ kind, after: null })}
           />
           {report.findings.nodes.length === 0 ? (
             <p className="muted">No finding is left here.</p>
@@ -39,7 +39,7 @@ export function Quality(): ReactNode {
               ))}
             </ul>
           )}
-          <Pager after={after} pageInfo={report.findings.pageInfo} onTurn={(after) => change({ after })} />
+          <Pager after={after} pageInfo={report.findings.pageInfo} onTurn={(after) => changeUrl({ after })} />
         </>
       )}
       <UndoNotice />

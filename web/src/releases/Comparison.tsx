@@ -12,7 +12,7 @@ import { Diff } from "./Diff";
 /** Chooses the two sides of a diff. At first they are the published release, or else the newest, and the draft. */
 export function Comparison(): ReactNode {
   const graph = useGraphKey();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const query = useLiveQuery(ReleaseNamesDocument, { graph });
   const saving = useAction();
   const names = query.data?.graph?.releases.nodes.map(({ name }) => name) ?? [];
@@ -26,7 +26,7 @@ export function Comparison(): ReactNode {
       {name}
     </option>
   ));
-  const choose = (side: "from" | "to", name: string): void => change({ [side]: name, kind: null, after: null });
+  const choose = (side: "from" | "to", name: string): void => changeUrl({ [side]: name, kind: null, after: null });
   const save = (): Promise<void> => download(graph, "diff", { from, ...(to && { release: to }) });
 
   return (

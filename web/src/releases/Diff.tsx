@@ -28,7 +28,7 @@ const CAME_OR_WENT: DiffKind[] = ["ADDED", "REMOVED", "MERGED"];
 /** What differs between two releases. With no `to`, the new side is the draft. */
 export function Diff({ from, to }: { from: string; to: string | null }): ReactNode {
   const graph = useGraphKey();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const kind = kindAmong(DIFF_NAMES, params.get("kind"));
   const after = params.get("after");
   const query = useLiveQuery(DiffDocument, { graph, from, to, kind, after });
@@ -47,14 +47,14 @@ export function Diff({ from, to }: { from: string; to: string | null }): ReactNo
         counts={diff.counts}
         names={DIFF_NAMES}
         chosen={kind}
-        onChoose={(kind) => change({ kind, after: null })}
+        onChoose={(kind) => changeUrl({ kind, after: null })}
       />
       <ul className="rows" aria-label="Differences">
         {diff.entries.nodes.map((entry) => (
           <DiffRow key={`${entry.kind} ${entry.key}`} entry={entry} />
         ))}
       </ul>
-      <Pager after={after} pageInfo={diff.entries.pageInfo} onTurn={(after) => change({ after })} />
+      <Pager after={after} pageInfo={diff.entries.pageInfo} onTurn={(after) => changeUrl({ after })} />
     </>
   );
 }
@@ -63,15 +63,15 @@ function DiffRow({ entry }: { entry: DiffRowFragment }): ReactNode {
   const { kind, key, newKey, differences } = entry;
   const title = entry.label ?? "The roots";
   const parents = differences.find(({ name }) => name === "parent");
-  const place = kind === "ADDED" ? parents?.after : parents?.before;
+  const parentKeys = kind === "ADDED" ? parents?.after : parents?.before;
   return (
     <li>
       <div className="grow">
         <span className="badge">{DIFF_NAMES[kind]}</span> <b>{title}</b> {key && <code className="muted">{key}</code>}
-        {CAME_OR_WENT.includes(kind) && place && (
+        {CAME_OR_WENT.includes(kind) && parentKeys && (
           <span className="muted">
             {" "}
-            under <code>{place.join(", ")}</code>
+            under <code>{parentKeys.join(", ")}</code>
           </span>
         )}
         {newKey && newKey !== key && (

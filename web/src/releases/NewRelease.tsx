@@ -2,13 +2,14 @@ import { type ReactNode, useState } from "react";
 import { CreateReleaseDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { QualitySummary } from "../quality/QualitySummary";
-import { Field, type Fields, FormDialog } from "../ui/forms";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
 import { commitUndoable } from "../ui/UndoNotice";
 
 export function NewRelease({ onClose }: { onClose: () => void }): ReactNode {
   const graph = useGraphKey();
   const [publish, setPublish] = useState(false);
-  const make = (field: Fields): Promise<unknown> =>
+  const make = (field: ReadField): Promise<unknown> =>
     commitUndoable(CreateReleaseDocument, { input: { graph, name: field("name"), notes: field("notes"), publish } });
 
   return (

@@ -5,8 +5,9 @@ import { download, TAXONOMY_FORMATS } from "../api/download";
 import { PublishReleaseDocument, type ReleaseRowFragment } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { counted, when } from "../ui/format";
-import { Choice, FormDialog } from "../ui/forms";
+import { counted, dateAndTime } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
+import { RadioGroup } from "../ui/forms";
 import { Failure } from "../ui/states";
 import { commitUndoable } from "../ui/UndoNotice";
 
@@ -18,8 +19,8 @@ export function ReleaseRow({ release }: { release: ReleaseRowFragment }): ReactN
   const [isExporting, setExporting] = useState(false);
   const facts = [
     counted(conceptCount, "concept"),
-    `Made ${when(createdAt)}`,
-    publishedAt && `${isPublished ? "Published" : "Last published"} ${when(publishedAt)}`,
+    `Made ${dateAndTime(createdAt)}`,
+    publishedAt && `${isPublished ? "Published" : "Last published"} ${dateAndTime(publishedAt)}`,
   ];
 
   return (
@@ -51,7 +52,7 @@ export function ReleaseRow({ release }: { release: ReleaseRowFragment }): ReactN
           submit={(field) => download(graph, field("format"), { release: name })}
           onClose={() => setExporting(false)}
         >
-          <Choice
+          <RadioGroup
             name="format"
             label="Format"
             initial="csv"

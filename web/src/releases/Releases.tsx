@@ -3,8 +3,8 @@ import { useAccess } from "../api/access";
 import { ReleasesDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { useLiveQuery } from "../api/useLiveQuery";
+import { Page } from "../ui/Page";
 import { Pager } from "../ui/Pager";
-import { Page } from "../ui/Shell";
 import { Empty, Pending } from "../ui/states";
 import { UndoNotice } from "../ui/UndoNotice";
 import { Comparison } from "./Comparison";
@@ -16,7 +16,7 @@ import { Webhooks } from "./Webhooks";
 export function Releases(): ReactNode {
   const graph = useGraphKey();
   const { canEdit, isAdmin } = useAccess();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const after = params.get("older");
   const query = useLiveQuery(ReleasesDocument, { graph, after });
   const releases = query.data?.graph?.releases;
@@ -45,7 +45,7 @@ export function Releases(): ReactNode {
               <ReleaseRow key={release.id} release={release} />
             ))}
           </ul>
-          <Pager after={after} pageInfo={releases.pageInfo} onTurn={(older) => change({ older })} />
+          <Pager after={after} pageInfo={releases.pageInfo} onTurn={(older) => changeUrl({ older })} />
           <Comparison />
         </>
       )}

@@ -10,8 +10,9 @@ import { useGraphKey } from "../api/routes";
 import { useLiveQuery } from "../api/useLiveQuery";
 import { ActionButton } from "../ui/ActionButton";
 import { confirmed } from "../ui/Confirmation";
-import { when } from "../ui/format";
-import { Field, type Fields, FormDialog } from "../ui/forms";
+import { dateAndTime } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
+import { Field, type ReadField } from "../ui/forms";
 import { Failure, Pending } from "../ui/states";
 
 type Webhook = NonNullable<WebhooksQuery["graph"]>["webhooks"][number];
@@ -31,11 +32,13 @@ export function Webhooks(): ReactNode {
   const hasWebhooks = webhooks.length > 0;
   useEffect(() => {
     if (!hasWebhooks) return;
-    const timer = setInterval(() => document.hidden || void refetch().catch(() => undefined), POLL_MS);
+    const timer = setInterval(() => {
+      if (!document.hidden) void refetch().catch(() => undefined);
+    }, POLL_MS);
     return () => clearInterval(timer);
   }, [hasWebhooks, refetch]);
 
-  async function add(field: Fields): Promise<void> {
+  async function add(field: ReadField): Promise<void> {
     const { webhook, secret } = await commit(CreateWebhookDocument, { input: { graph, url: field("url") } });
     if (webhook && secret) setSecrets({ ...secrets, [webhook.url]: secret });
   }
@@ -85,10 +88,10 @@ function WebhookRow({ webhook, secret }: { webhook: Webhook; secret?: string }):
       <div className="grow">
         <code>{url}</code>
         {!lastAttemptAt && <small>Nothing has been sent yet.</small>}
-        {lastAttemptAt && !lastError && <small>Last delivered {when(lastAttemptAt)}.</small>}
+        {lastAttemptAt && !lastError && <small>Last delivered {dateAndTime(lastAttemptAt)}.</small>}
         {lastAttemptAt && lastError && (
           <small className="danger">
-            Failed {when(lastAttemptAt)}: {lastError}
+            Failed {dateAndTime(lastAttemptAt)}: {lastError}
           </small>
         )}
       </div>

@@ -9,25 +9,29 @@ import {
   type QueueFilter,
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
-import { KINDS } from "../suggest/kinds";
+import { SUGGESTION_KINDS } from "../suggest/kinds";
 import { counted, percent } from "../ui/format";
-import { Field, FormDialog } from "../ui/forms";
+import { FormDialog } from "../ui/FormDialog";
+import { Field } from "../ui/forms";
 import { Loading, QueryFailure } from "../ui/states";
-import type { News, Track } from "./useDecisions";
+import type { Report, Track } from "./useDecisions";
+
+/** Where the slider starts: high, since nobody looks at each suggestion. */
+const INITIAL_MIN_CONFIDENCE = 0.9;
 
 interface BulkApprovalProps {
   filter: QueueFilter;
   /** Whether the reviewer has corrected labels that are not approved yet. */
   hasCorrections: boolean;
   track: Track;
-  onDone: (news: News) => void;
+  onDone: (report: Report) => void;
   onClose: () => void;
 }
 
 export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onClose }: BulkApprovalProps): ReactNode {
   const graph = useGraphKey();
-  const least = shown.minConfidence ?? 0;
-  const [minConfidence, setMinConfidence] = useState(Math.max(least, 0.9));
+  const filteredFrom = shown.minConfidence ?? 0;
+  const [minConfidence, setMinConfidence] = useState(Math.max(filteredFrom, INITIAL_MIN_CONFIDENCE));
   const [adopt, setAdopt] = useState(false);
   const filter = { ...shown, minConfidence };
   const query = useQuery(ApprovalPreviewDocument, {
@@ -59,7 +63,7 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
       <Field label={`Confidence of at least ${percent(minConfidence)}`}>
         <input
           type="range"
-          min={least}
+          min={filteredFrom}
           max={1}
           step={0.01}
           value={minConfidence}
@@ -106,7 +110,7 @@ function Preview({ count, expectedPrecision, byKind }: PreviewFragment): ReactNo
         <tbody>
           {byKind.map((tally) => (
             <tr key={tally.kind}>
-              <td>{counted(tally.count, ...KINDS[tally.kind].approval)}</td>
+              <td>{counted(tally.count, ...SUGGESTION_KINDS[tally.kind].approval)}</td>
               <td>{precisionText(tally.expectedPrecision)}</td>
             </tr>
           ))}

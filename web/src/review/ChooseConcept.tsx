@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { commit } from "../api/actions";
 import { ApproveDocument } from "../api/generated/graphql";
-import { ConceptPicker, picked } from "../ui/concepts";
-import { type Fields, FormDialog } from "../ui/forms";
+import { ConceptPicker, picked } from "../ui/ConceptPicker";
+import { FormDialog } from "../ui/FormDialog";
+import { type ReadField } from "../ui/forms";
 import type { Track } from "./useDecisions";
 import type { QueuedFiling } from "./words";
 
@@ -18,7 +19,7 @@ export function ChooseConcept({ item, track, onClose }: ChooseConceptProps): Rea
   const offered = item.rivals
     .filter((rival) => rival.__typename === "FilingSuggestion")
     .filter(({ path }) => path.length > 0);
-  async function approve(field: Fields): Promise<void> {
+  async function approve(field: ReadField): Promise<void> {
     const conceptId = picked(field("concept"));
     // A concept that the model also suggested keeps its own suggestion, and so its model.
     const { id } = offered.find(({ path }) => path.at(-1)?.id === conceptId) ?? item;

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { commit } from "../api/actions";
 import { ApproveDocument } from "../api/generated/graphql";
-import { ConceptPicker, picked } from "../ui/concepts";
-import { type Fields, FormDialog } from "../ui/forms";
+import { ConceptPicker, picked } from "../ui/ConceptPicker";
+import { FormDialog } from "../ui/FormDialog";
+import { type ReadField } from "../ui/forms";
 import type { Track } from "./useDecisions";
 import type { QueuedTerm } from "./words";
 
@@ -20,7 +21,7 @@ export function ChooseParent({ item, label, track, onClose }: ChooseParentProps)
   const offered = item.rivals
     .filter((rival) => rival.__typename === "ParentSuggestion")
     .filter(({ path }) => path.length > 0);
-  async function approve(field: Fields): Promise<void> {
+  async function approve(field: ReadField): Promise<void> {
     const parentId = picked(field("parent"));
     // A parent that the model also suggested keeps its own suggestion, and so its model.
     const { id } = offered.find(({ path }) => path.at(-1)?.id === parentId) ?? item;

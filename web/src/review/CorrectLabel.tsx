@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { Field, FormDialog } from "../ui/forms";
+import { FormDialog } from "../ui/FormDialog";
+import { Field } from "../ui/forms";
 
 interface CorrectLabelProps {
   listed: string;

@@ -5,9 +5,11 @@ import { Evidence } from "./Evidence";
 import { Rivals } from "./Rivals";
 import { type Commands, useKeys } from "./useKeys";
 import { Verdict } from "./Verdict";
-import { lineOf } from "./words";
+import { rowWordingOf } from "./words";
 
-const STEPS = ["k", "j"];
+/** Previous and Next, whose buttons stand apart at the foot. */
+const STEP_KEYS = ["k", "j"];
+const APPROVE_KEY = "a";
 
 interface CurrentProps {
   item: QueuedFragment;
@@ -23,13 +25,13 @@ interface CurrentProps {
 export function Current({ item, label, adoption, commands, onPick }: CurrentProps): ReactNode {
   useKeys(commands);
   const isPending = item.review?.status === "PENDING";
-  const [subject, claim] = lineOf(item);
+  const { subject, claim } = rowWordingOf(item);
 
   function buttonFor(key: string): ReactNode {
     const command = commands[key];
     if (!command || !command.title) return null;
     return (
-      <button key={key} className={key === "a" ? "primary" : ""} onClick={command.act}>
+      <button key={key} className={key === APPROVE_KEY ? "primary" : ""} onClick={command.act}>
         {command.title} <kbd>{key}</kbd>
       </button>
     );
@@ -42,14 +44,14 @@ export function Current({ item, label, adoption, commands, onPick }: CurrentProp
       </h2>
       <div className="row commands">
         {Object.keys(commands)
-          .filter((key) => !STEPS.includes(key))
+          .filter((key) => !STEP_KEYS.includes(key))
           .map(buttonFor)}
       </div>
       {label && <p className="notice">It was listed as “{subject}”. Your correction is saved when you approve.</p>}
       {!isPending && <Verdict item={item} />}
       <Evidence item={label && "label" in item ? { ...item, label } : item} adoption={adoption} />
       {isPending && <Rivals rivals={item.rivals} onPick={onPick} />}
-      <div className="row end steps">{STEPS.map(buttonFor)}</div>
+      <div className="row end steps">{STEP_KEYS.map(buttonFor)}</div>
     </section>
   );
 }

@@ -6,10 +6,12 @@ import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
 import { ConceptLink } from "../ui/concepts";
 import { counted, shortened } from "../ui/format";
 
-const CONTEXT_CHARACTERS = 200;
-const DESCRIPTION_CHARACTERS = 600;
+/** How many characters are shown on each side of an extracted span. */
+const CONTEXT_LENGTH = 200;
+const SHOWN_DESCRIPTION_LENGTH = 600;
 const LISTED_ENTITIES = 8;
 
+/** What a reviewer needs to judge a suggestion, which depends on its kind. */
 export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: Adoption }): ReactNode {
   if (item.__typename === "MemberSuggestion") {
     return item.mentions.nodes.map(({ before, span, after }, index) => (
@@ -27,9 +29,9 @@ export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: A
     if (text.slice(start, end) !== item.span.text) return <p>It was found as “{item.span.text}”.</p>;
     return (
       <p>
-        {text.slice(Math.max(0, start - CONTEXT_CHARACTERS), start)}
+        {text.slice(Math.max(0, start - CONTEXT_LENGTH), start)}
         <mark>{item.span.text}</mark>
-        {text.slice(end, end + CONTEXT_CHARACTERS)}
+        {text.slice(end, end + CONTEXT_LENGTH)}
       </p>
     );
   }
@@ -38,7 +40,7 @@ export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: A
     return (
       <>
         {key && <code className="muted">{key}</code>}
-        {description && <p className="muted description">{shortened(description, DESCRIPTION_CHARACTERS)}</p>}
+        {description && <p className="muted description">{shortened(description, SHOWN_DESCRIPTION_LENGTH)}</p>}
         {item.review?.status === "PENDING" && <FilingPlace path={item.path} />}
       </>
     );
@@ -56,7 +58,7 @@ export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: A
       )}
       <Duplicates concepts={placement?.likelyDuplicates ?? []} />
       <TermAnswer answer={item} adoption={adoption} />
-      <Misfits entities={placement?.entities ?? []} />
+      <UnfitEntities entities={placement?.entities ?? []} />
       {item.spellings.length > 0 && (
         <p>
           The list also spells it {item.spellings.map((spelling) => `“${spelling}”`).join(", ")}.
@@ -68,7 +70,7 @@ export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: A
 }
 
 /** The entities that showed a concept to be missing. */
-function Misfits({ entities }: { entities: { id: string; name: string }[] }): ReactNode {
+function UnfitEntities({ entities }: { entities: { id: string; name: string }[] }): ReactNode {
   if (entities.length === 0) return null;
   return (
     <div>

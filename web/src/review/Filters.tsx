@@ -1,20 +1,34 @@
 import { type ReactNode, useState } from "react";
 import type { QueueFilter, QueueOrder, ReviewStatus, SuggestionKind } from "../api/generated/graphql";
 import { useUrlState } from "../api/routes";
-import { KINDS } from "../suggest/kinds";
-import { ConceptPicker, picked } from "../ui/concepts";
-import { Field, FormDialog } from "../ui/forms";
+import { SUGGESTION_KINDS } from "../suggest/kinds";
+import { ConceptPicker, picked } from "../ui/ConceptPicker";
+import { FormDialog } from "../ui/FormDialog";
+import { Field } from "../ui/forms";
 
-const KIND_TITLES = Object.fromEntries(Object.entries(KINDS).map(([kind, { title }]) => [kind, title]));
+const KIND_TITLES = Object.fromEntries(Object.entries(SUGGESTION_KINDS).map(([kind, { title }]) => [kind, title]));
 
-/** By URL parameter: its title, and the title of each value. The first value is the default. */
-const CHOICES: Record<string, [string, Record<string, string>]> = {
-  kind: ["Kind", { "": "All", ...KIND_TITLES }],
-  status: ["Status", { "": "Pending", APPROVED: "Approved", REJECTED: "Rejected", SUPERSEDED: "Superseded" }],
-  min: ["Confidence", { "": "Any", "0.3": "30% or more", "0.5": "50% or more", "0.8": "80% or more" }],
-  order: ["Order", { "": "Surest first", LEAST_SURE_FIRST: "Least sure first", OLDEST_FIRST: "Oldest first" }],
+interface Filter {
+  title: string;
+  /** The title of each value. The empty value is the default. */
+  values: Record<string, string>;
+}
+
+/** By URL parameter. */
+const FILTERS: Record<string, Filter> = {
+  kind: { title: "Kind", values: { "": "All", ...KIND_TITLES } },
+  status: {
+    title: "Status",
+    values: { "": "Pending", APPROVED: "Approved", REJECTED: "Rejected", SUPERSEDED: "Superseded" },
+  },
+  min: { title: "Confidence", values: { "": "Any", "0.3": "30% or more", "0.5": "50% or more", "0.8": "80% or more" } },
+  order: {
+    title: "Order",
+    values: { "": "Surest first", LEAST_SURE_FIRST: "Least sure first", OLDEST_FIRST: "Oldest first" },
+  },
 };
 
+/** The variables of the queue's query that a URL asks for. */
 export function queueView(params: URLSearchParams): { filter: QueueFilter; order: QueueOrder; after: string | null } {
   const status = (params.get("status") ?? "PENDING") as ReviewStatus;
   return {
@@ -34,12 +48,12 @@ export function queueView(params: URLSearchParams): { filter: QueueFilter; order
 export function Filters(): ReactNode {
   const [params, changeUrl] = useUrlState();
   const [isPicking, setPicking] = useState(false);
-  const change = (name: string, value: string | null): void => changeUrl({ [name]: value, after: null });
+  const setFilter = (name: string, value: string | null): void => changeUrl({ [name]: value, after: null });
   return (
     <div className="row bottom filters">
-      {Object.entries(CHOICES).map(([name, [title, values]]) => (
+      {Object.entries(FILTERS).map(([name, { title, values }]) => (
         <Field key={name} label={title}>
-          <select value={params.get(name) ?? ""} onChange={({ target }) => change(name, target.value)}>
+          <select value={params.get(name) ?? ""} onChange={({ target }) => setFilter(name, target.value)}>
             {Object.entries(values).map(([value, text]) => (
               <option key={value} value={value}>
                 {text}
@@ -49,16 +63,16 @@ export function Filters(): ReactNode {
         </Field>
       ))}
       {params.has("subtree") ? (
-        <button onClick={() => change("subtree", null)}>Show all branches</button>
+        <button onClick={() => setFilter("subtree", null)}>Show all branches</button>
       ) : (
         <button onClick={() => setPicking(true)}>Keep to a branch…</button>
       )}
-      {params.has("job") && <button onClick={() => change("job", null)}>Show all jobs</button>}
+      {params.has("job") && <button onClick={() => setFilter("job", null)}>Show all jobs</button>}
       {isPicking && (
         <FormDialog
           title="Keep to a branch"
           verb="Filter"
-          submit={(field) => Promise.resolve(field("top")).then((id) => change("subtree", picked(id)))}
+          submit={(field) => Promise.resolve(field("top")).then((id) => setFilter("subtree", picked(id)))}
           onClose={() => setPicking(false)}
         >
           <ConceptPicker name="top" label="Top of the branch" />

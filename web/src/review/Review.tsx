@@ -10,54 +10,56 @@ import { ProposedTree } from "../suggest/ProposedTree";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
 import { QueueingJob } from "../ui/jobs";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/states";
 import { BulkApproval } from "./BulkApproval";
 import { Current } from "./Current";
 import { Filters, queueView } from "./Filters";
 import { KnownConfidence } from "./Rivals";
 import { useCursor } from "./useCursor";
-import { useDeciding } from "./useDeciding";
 import { useDecisions } from "./useDecisions";
 import { useKeys } from "./useKeys";
-import { lineOf } from "./words";
+import { useRowCommands } from "./useRowCommands";
+import { rowWordingOf } from "./words";
 
 export function Review(): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const view = queueView(params);
   const query = useQuery(QueueDocument, { variables: { graph, ...view }, fetchPolicy: "no-cache" });
-  // The rows of another filter may bridge the wait, but must not stand in for an answer that never came.
+  // The last filter's rows stay while the next are read, but not if that read fails.
   const queue = (query.data ?? (query.error ? undefined : query.previousData))?.graph?.reviewQueue;
 
   const queueing = useAction();
   const [queuedJobId, setQueuedJobId] = useState<string>();
   const treeJobId = params.get("view") === "tree" ? params.get("job") : null;
-  const [isBulk, setBulk] = useState(false);
+  const [isBulkOpen, setBulkOpen] = useState(false);
 
   const decisions = useDecisions((rowId) => cursor.returnTo(rowId));
-  const { sending, setback, news, latest, undo } = decisions;
-  const { correctionOf, adoption, commandsFor, approve, dialog } = useDeciding(decisions);
-  const items = queue?.nodes.filter(({ id }) => !sending.includes(id)) ?? [];
+  const { sendingIds, failed, report, latest, undo } = decisions;
+  const { correctionOf, adoption, commandsFor, approve, dialog } = useRowCommands(decisions);
+  const items = queue?.nodes.filter(({ id }) => !sendingIds.includes(id)) ?? [];
   const cursor = useCursor(items.map(({ id }) => id));
-  const item = items.at(cursor.at);
+  const item = items.at(cursor.index);
 
+  /** Moving past the last row turns the page. */
   function moveTo(index: number): void {
     if (index >= 0 && index < items.length) return cursor.moveTo(index);
     if (index < 0 || !queue?.pageInfo.hasNextPage) return;
-    change({ after: queue.pageInfo.endCursor ?? null });
+    changeUrl({ after: queue.pageInfo.endCursor ?? null });
     cursor.moveTo(0);
   }
   // Only what is pending can be approved in bulk, so it is offered only beside that list.
   const isPending = view.filter.status === "PENDING";
-  useKeys({ u: { act: undo }, b: canEdit && isPending && { act: () => setBulk(true) } });
+  useKeys({ u: { act: undo }, b: canEdit && isPending && { act: () => setBulkOpen(true) } });
 
+  async function startJob(mutation: typeof AuditEdgesDocument): Promise<void> {
+    const { job } = await commit(mutation, { graph });
+    setQueuedJobId(job?.id);
+  }
   const jobButton = (title: string, mutation: typeof AuditEdgesDocument): ReactNode => (
-    <ActionButton
-      inactive={queueing.busy}
-      onClick={() => queueing.run(async () => setQueuedJobId((await commit(mutation, { graph })).job?.id))}
-    >
+    <ActionButton inactive={queueing.busy} onClick={() => queueing.run(() => startJob(mutation))}>
       {title}
     </ActionButton>
   );
@@ -69,7 +71,7 @@ export function Review(): ReactNode {
         Undo <kbd>u</kbd>
       </ActionButton>
       {isPending && (
-        <button onClick={() => setBulk(true)}>
+        <button onClick={() => setBulkOpen(true)}>
           Approve in bulk <kbd>b</kbd>
         </button>
       )}
@@ -79,16 +81,14 @@ export function Review(): ReactNode {
     <Page title="Review" lead={queue && counted(queue.totalCount, "suggestion")} actions={actions}>
       <Filters />
       <Failure error={queueing.error} retry={queueing.retry} />
-      {setback && (
-        <Failure error={setback.error} retry={setback.retry} lead={`There is a problem with ${setback.words}.`}>
-          {setback.skip && reasonOf(setback.error) === "refused" && (
-            <button onClick={setback.skip}>Let it stand</button>
-          )}
+      {failed && (
+        <Failure error={failed.error} retry={failed.retry} lead={`There is a problem with ${failed.words}.`}>
+          {failed.skip && reasonOf(failed.error) === "refused" && <button onClick={failed.skip}>Let it stand</button>}
         </Failure>
       )}
-      {news && (
-        <p role="status" className={news.isMixed ? "notice" : "success"}>
-          {news.text}
+      {report && (
+        <p role="status" className={report.isMixed ? "notice" : "success"}>
+          {report.text}
         </p>
       )}
       {queuedJobId && <QueueingJob key={queuedJobId} id={queuedJobId} />}
@@ -97,14 +97,14 @@ export function Review(): ReactNode {
           <input
             type="checkbox"
             checked={Boolean(treeJobId)}
-            onChange={() => change({ view: treeJobId ? null : "tree" })}
+            onChange={() => changeUrl({ view: treeJobId ? null : "tree" })}
           />
           Show the new terms as a tree
         </label>
       )}
       {treeJobId && <ProposedTree jobId={treeJobId} />}
       {(!queue || query.error) && <Pending of={query} />}
-      {view.after && <button onClick={() => change({ after: null })}>Back to the top of the queue</button>}
+      {view.after && <button onClick={() => changeUrl({ after: null })}>Back to the top of the queue</button>}
       {queue?.nodes.length === 0 && (
         <Empty title="Nothing to review here">
           {canEdit && isPending && (
@@ -119,10 +119,10 @@ export function Review(): ReactNode {
         <div className="review">
           <ol className="card rows queue" aria-label="Queue" tabIndex={0}>
             {items.map((row, index) => (
-              <li key={row.id} aria-current={index === cursor.at} onClick={() => moveTo(index)}>
+              <li key={row.id} aria-current={index === cursor.index} onClick={() => moveTo(index)}>
                 <span className="grow">
-                  {correctionOf(row) ?? lineOf(row)[0]}
-                  <small>{lineOf(row)[1]}</small>
+                  {correctionOf(row) ?? rowWordingOf(row).subject}
+                  <small>{rowWordingOf(row).claim}</small>
                 </span>
                 <KnownConfidence value={row.confidence} />
               </li>
@@ -139,21 +139,21 @@ export function Review(): ReactNode {
             adoption={adoption}
             commands={{
               ...(canEdit && commandsFor(item)),
-              j: { title: "Next", act: () => moveTo(cursor.at + 1) },
-              k: { title: "Previous", act: () => moveTo(cursor.at - 1) },
+              j: { title: "Next", act: () => moveTo(cursor.index + 1) },
+              k: { title: "Previous", act: () => moveTo(cursor.index - 1) },
             }}
             onPick={canEdit ? (id) => approve(item, id) : undefined}
           />
         </div>
       )}
       {dialog}
-      {isBulk && (
+      {isBulkOpen && (
         <BulkApproval
           filter={view.filter}
           hasCorrections={items.some(correctionOf)}
           track={decisions.track}
-          onDone={decisions.setNews}
-          onClose={() => setBulk(false)}
+          onDone={decisions.setReport}
+          onClose={() => setBulkOpen(false)}
         />
       )}
     </Page>

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import type { ClaimFragment } from "../api/generated/graphql";
-import { claimOf } from "../suggest/kinds";
-import { Confidence, pathText } from "../ui/concepts";
+import { wordingOf } from "../suggest/kinds";
+import { pathText } from "../ui/concepts";
+import { Confidence } from "../ui/Confidence";
 import { type Commands, useKeys } from "./useKeys";
 
-/** There are only so many digits. */
+/** The keys 1 to 9 pick among this many. */
 const KEYED_RIVALS = 9;
 
 /** A suggestion that was decided on without being queued, or that a reviewer made, is stored with no confidence. */
@@ -25,10 +26,10 @@ export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick?: (
       <ol className="rows rivals" aria-label="Other answers">
         {rivals.map((rival, index) => (
           <li key={rival.id}>
-            <span className="grow">{claimOf(rival, pathText)[1]}</span>
+            <span className="grow">{wordingOf(rival, pathText).claim}</span>
             <KnownConfidence value={rival.confidence} />
             {onPick && (
-              <button aria-label={`Approve ${claimOf(rival)[1]}`} onClick={() => onPick(rival.id)}>
+              <button aria-label={`Approve ${wordingOf(rival).claim}`} onClick={() => onPick(rival.id)}>
                 Approve {index < KEYED_RIVALS && <kbd>{index + 1}</kbd>}
               </button>
             )}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { NamedFragment, QueuedFragment } from "../api/generated/graphql";
 import { ConceptLink } from "../ui/concepts";
-import { when } from "../ui/format";
+import { dateAndTime } from "../ui/format";
 
 /** Who decided on a suggestion, and what came of it. */
 export function Verdict({ item }: { item: QueuedFragment }): ReactNode {
@@ -12,7 +12,7 @@ export function Verdict({ item }: { item: QueuedFragment }): ReactNode {
       <p className="notice">
         This was {status.toLowerCase()}
         {decidedBy && ` by ${decidedBy}`}
-        {decidedAt && ` on ${when(decidedAt)}`}. {status === "SUPERSEDED" && "Another answer was approved. "}
+        {decidedAt && ` on ${dateAndTime(decidedAt)}`}. {status === "SUPERSEDED" && "Another answer was approved. "}
         {reason}
       </p>
       {status === "APPROVED" && <p>{outcomeOf(item, item.review)}</p>}

@@ -12,20 +12,20 @@ export type Track = <Result extends Decided>(
   rowId?: string,
 ) => Promise<Result>;
 
-interface Made {
+interface MadeDecision {
   changeId: string;
   words: string;
   /** The row that undoing brings back. */
   rowId?: string;
 }
 
-export interface News {
+export interface Report {
   text: string;
   /** Some of it was refused. */
   isMixed?: boolean;
 }
 
-interface Setback {
+interface FailedDecision {
   error: Error;
   words: string;
   retry: () => void;
@@ -34,14 +34,15 @@ interface Setback {
 }
 
 export interface Decisions {
-  /** On their way to the server. They leave the list at once, so that the next key acts on the next row. */
-  sending: string[];
-  setback?: Setback;
+  /** The rows whose decisions are on their way. They leave the list at once, so that the next key acts on the next row. */
+  sendingIds: string[];
+  failed?: FailedDecision;
   /** What the last bulk approval or undo did, until the next decision. */
-  news?: News;
-  setNews: (news: News) => void;
+  report?: Report;
+  setReport: (report: Report) => void;
   /** What `undo` would take back. */
-  latest?: Made;
+  latest?: MadeDecision;
+  /** Sends the decision on a row in its turn. A failure shows in `failed`. */
   decide: (rowId: string, words: string, send: Send) => void;
   track: Track;
   undo: () => void;
@@ -49,68 +50,72 @@ export interface Decisions {
 
 /** One reviewer's decisions, sent in the order that they were made, and undone in the reverse. */
 export function useDecisions(onUndone: (rowId?: string) => void): Decisions {
-  const [sending, setSending] = useState<string[]>([]);
-  const [setback, setSetback] = useState<Setback>();
-  const [news, setNews] = useState<News>();
-  const [latest, setLatest] = useState<Made>();
-  // `isInDoubt`: the last decision left no change that we know of, so the newest in `made` is an earlier one.
-  const line = useRef({ last: Promise.resolve<unknown>(undefined), made: [] as Made[], isInDoubt: false });
+  const [sendingIds, setSendingIds] = useState<string[]>([]);
+  const [failed, setFailed] = useState<FailedDecision>();
+  const [report, setReport] = useState<Report>();
+  const [latest, setLatest] = useState<MadeDecision>();
+  // Refs, because work that waits its turn must see these as they are when it runs.
+  const lastWork = useRef(Promise.resolve<unknown>(undefined));
+  const undoStack = useRef<MadeDecision[]>([]);
+  /** Whether the last decision left no change that we know of, so that the top of the stack is an earlier one. */
+  const isLastInDoubt = useRef(false);
 
-  function setMade(made: Made[]): void {
-    line.current.made = made;
+  function setUndoStack(made: MadeDecision[]): void {
+    undoStack.current = made;
     setLatest(made.at(-1));
   }
-  /** `work` must not throw. */
+  /** Runs `work` after all that was enqueued before. It must not throw. */
   function enqueue(work: () => Promise<unknown>): void {
-    setSetback(undefined);
-    setNews(undefined);
-    line.current.last = line.current.last.then(work);
+    setFailed(undefined);
+    setReport(undefined);
+    lastWork.current = lastWork.current.then(work);
   }
 
   const track: Track = async (words, send, rowId) => {
-    line.current.isInDoubt = true;
-    setNews(undefined);
+    isLastInDoubt.current = true;
+    setReport(undefined);
     const result = await send();
     if (!result.change) return result;
-    line.current.isInDoubt = false;
-    setMade([...line.current.made, { changeId: result.change.id, words, rowId }]);
+    isLastInDoubt.current = false;
+    setUndoStack([...undoStack.current, { changeId: result.change.id, words, rowId }]);
     return result;
   };
 
   function decide(rowId: string, words: string, send: Send): void {
     const retry = (): void => decide(rowId, words, send);
-    setSending((ids) => [...ids, rowId]);
+    setSendingIds((ids) => [...ids, rowId]);
     enqueue(() =>
       track(words, send, rowId)
-        .catch((error: unknown) => setSetback({ error: error as Error, words, retry }))
-        .finally(() => setSending((ids) => ids.filter((other) => other !== rowId))),
+        .catch((error: unknown) => setFailed({ error: error as Error, words, retry }))
+        .finally(() => setSendingIds((ids) => ids.filter((other) => other !== rowId))),
     );
   }
 
   function undo(): void {
     enqueue(async () => {
-      const made = line.current.made.at(-1);
-      if (!made || (line.current.isInDoubt && !(await meansEarlier(made)))) return;
-      line.current.isInDoubt = false;
+      const made = undoStack.current.at(-1);
+      if (!made) return;
+      if (isLastInDoubt.current && !(await confirmedEarlier(made))) return;
+      isLastInDoubt.current = false;
       function drop(): void {
-        setMade(line.current.made.filter((other) => other !== made));
-        setSetback((shown) => (shown?.skip ? undefined : shown));
+        setUndoStack(undoStack.current.filter((other) => other !== made));
+        setFailed((shown) => (shown?.skip ? undefined : shown));
       }
       try {
         await undoChange(made.changeId);
         // Only now, so that an undo that fails is still the next one.
         drop();
-        setNews({ text: `Undid ${made.words}.` });
+        setReport({ text: `Undid ${made.words}.` });
         onUndone(made.rowId);
       } catch (error) {
-        setSetback({ error: error as Error, words: `the undo of ${made.words}`, retry: undo, skip: drop });
+        setFailed({ error: error as Error, words: `the undo of ${made.words}`, retry: undo, skip: drop });
       }
     });
   }
-  return { sending, setback, news, setNews, latest, decide, track, undo };
+  return { sendingIds, failed, report, setReport, latest, decide, track, undo };
 }
 
-function meansEarlier({ words }: Made): Promise<boolean> {
+function confirmedEarlier({ words }: MadeDecision): Promise<boolean> {
   return confirmed({
     title: "Undo an earlier decision?",
     text: `Your last decision changed nothing, or its answer was lost. The one that would be undone is ${words}. History lists all that went through.`,

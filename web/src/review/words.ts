@@ -1,5 +1,5 @@
 import type { QueuedFragment } from "../api/generated/graphql";
-import { claimOf } from "../suggest/kinds";
+import { type Wording, wordingOf } from "../suggest/kinds";
 
 export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
 export type QueuedFiling = QueuedFragment & { __typename: "FilingSuggestion" };
@@ -10,23 +10,23 @@ export function isNewTerm(item: QueuedFragment): item is QueuedTerm {
 }
 
 /** A suggestion in a line. An approved one is told by what came of it, since the reviewer may have corrected it. */
-export function lineOf(item: QueuedFragment): [subject: string, claim: string] {
-  const [subject, claim] = claimOf(item);
-  if (item.review?.status !== "APPROVED") return [subject, claim];
+export function rowWordingOf(item: QueuedFragment): Wording {
+  const { subject, claim } = wordingOf(item);
+  if (item.review?.status !== "APPROVED") return { subject, claim };
   const { concept, entity, synonym } = item.review;
   const label = concept?.label ?? "a deleted concept";
   switch (item.__typename) {
     case "ParentSuggestion":
-      return [concept?.label ?? subject, claim];
+      return { subject: concept?.label ?? subject, claim };
     case "SynonymSuggestion":
-      return [synonym ?? subject, claim];
+      return { subject: synonym ?? subject, claim };
     case "DismissalSuggestion":
-      return [subject, claim];
+      return { subject, claim };
     case "ConceptSuggestion":
-      return [entity?.name ?? "A deleted entity", `instance of ${label}`];
+      return { subject: entity?.name ?? "A deleted entity", claim: `instance of ${label}` };
     case "FilingSuggestion":
-      return [entity?.name ?? subject, `filed under ${label}`];
+      return { subject: entity?.name ?? subject, claim: `filed under ${label}` };
     case "MemberSuggestion":
-      return [entity?.name ?? subject, `one of ${label}`];
+      return { subject: entity?.name ?? subject, claim: `one of ${label}` };
   }
 }

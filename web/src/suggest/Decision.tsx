@@ -4,6 +4,7 @@ import { commit, useAction } from "../api/actions";
 import { ApproveDocument, RejectDocument } from "../api/generated/graphql";
 import { undo } from "../api/undo";
 import { ActionButton } from "../ui/ActionButton";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { Failure } from "../ui/states";
 
 interface DecisionProps {
@@ -20,22 +21,22 @@ interface DecisionProps {
   isInGraph?: boolean;
 }
 
-type Verdict = "Approved" | "Rejected";
+type Outcome = "Approved" | "Rejected";
 
 /** Approve or reject one suggestion, and take that back. */
 export function Decision({ id, about, label, adoptIds, description, isInGraph = false }: DecisionProps): ReactNode {
   const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
-  const [made, setMade] = useState<{ verdict: Verdict; changeId?: string }>();
-  const verdict = made?.verdict ?? (isInGraph ? "Approved" : undefined);
+  const [made, setMade] = useState<{ outcome: Outcome; changeId?: string }>();
+  const outcome = made?.outcome ?? (isInGraph ? "Approved" : undefined);
   const changeId = made?.changeId;
 
-  async function decide(verdict: Verdict): Promise<void> {
+  async function decide(outcome: Outcome): Promise<void> {
     const input = { ids: [id], description };
-    const { change } = await (verdict === "Approved"
+    const { change } = await (outcome === "Approved"
       ? commit(ApproveDocument, { input: { ...input, label, adoptIds } })
       : commit(RejectDocument, { input }));
-    setMade({ verdict, changeId: change?.id });
+    setMade({ outcome, changeId: change?.id });
   }
   const button = (verb: string, work: () => Promise<void>): ReactNode => (
     <ActionButton
@@ -43,8 +44,7 @@ export function Decision({ id, about, label, adoptIds, description, isInGraph = 
       inactive={busy}
       aria-label={`${verb} ${about}`}
       className={verb === "Approve" ? "primary" : undefined}
-      // Undo takes the place of Approve, and must not get the second half of a double click.
-      onClick={({ detail }) => detail > 1 || run(work)}
+      onClick={ignoringDoubleClick(() => run(work))}
     >
       {verb}
     </ActionButton>
@@ -53,14 +53,14 @@ export function Decision({ id, about, label, adoptIds, description, isInGraph = 
   return (
     <div className="row end">
       <Failure error={error} />
-      {verdict && (
-        <span role="status" className={verdict === "Approved" ? "badge good" : "badge"}>
-          {verdict}
+      {outcome && (
+        <span role="status" className={outcome === "Approved" ? "badge good" : "badge"}>
+          {outcome}
           {made && !changeId && " earlier"}
         </span>
       )}
       {changeId && button("Undo", () => undo(changeId).then(() => setMade(undefined)))}
-      {!verdict && canEdit && [button("Reject", () => decide("Rejected")), button("Approve", () => decide("Approved"))]}
+      {!outcome && canEdit && [button("Reject", () => decide("Rejected")), button("Approve", () => decide("Approved"))]}
     </div>
   );
 }

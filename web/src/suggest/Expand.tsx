@@ -5,41 +5,41 @@ import { useAccess } from "../api/access";
 import { EntityNamesDocument, ExpandSetDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
 import { Field, Form } from "../ui/forms";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Empty, Pending } from "../ui/states";
 import { Members } from "./Members";
 
-const LIMIT = 30;
+const CANDIDATE_COUNT = 30;
 
 export function Expand(): ReactNode {
   const graph = useGraphKey();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const seeds = params.getAll("seed");
   const exclude = params.getAll("exclude");
   const conceptId = params.get("concept");
-  const input = { graph, exclude, limit: LIMIT, ...(conceptId ? { conceptId } : { seeds }) };
+  const input = { graph, exclude, limit: CANDIDATE_COUNT, ...(conceptId ? { conceptId } : { seeds }) };
   const isAsked = conceptId !== null || seeds.length > 0;
   const query = useQuery(ExpandSetDocument, isAsked ? { variables: { input }, fetchPolicy: "no-cache" } : skipToken);
   const { canEdit } = useAccess();
 
   // A set's last answer stays while an exclusion runs it again, and so do the ticks on it.
-  const set = JSON.stringify([conceptId, seeds]);
+  const questionKey = JSON.stringify([conceptId, seeds]);
   const answer = isAsked ? query.data?.expandSet : undefined;
-  const [last, setLast] = useState({ set, answer });
-  if (answer && (answer !== last.answer || set !== last.set)) setLast({ set, answer });
-  const expansion = answer ?? (last.set === set ? last.answer : undefined);
+  const [last, setLast] = useState({ questionKey, answer });
+  if (answer && (answer !== last.answer || questionKey !== last.questionKey)) setLast({ questionKey, answer });
+  const expansion = answer ?? (last.questionKey === questionKey ? last.answer : undefined);
 
   return (
     <Page title="Expand" lead="Grow a few entities into their class.">
       <div className="card stack">
-        <SeedPicker key={seeds.join()} initial={seeds} onExpand={(seed) => change({ seed, concept: null })} />
+        <SeedPicker key={seeds.join()} initial={seeds} onExpand={(seed) => changeUrl({ seed, concept: null })} />
         {conceptId && (
           <p className="muted">
             Growing the entities of <Link to={graphPath(graph, `browse/${conceptId}`)}>this concept</Link>.
           </p>
         )}
         {exclude.length > 0 && (
-          <Chips title="Excluded" names={exclude} onChange={(names) => change({ exclude: names })} />
+          <Chips title="Excluded" names={exclude} onChange={(names) => changeUrl({ exclude: names })} />
         )}
       </div>
       <Pending of={query}>Growing the set…</Pending>
@@ -57,26 +57,25 @@ export function Expand(): ReactNode {
       )}
       {expansion && (
         <Members
-          key={set}
+          key={questionKey}
           expansion={{ ...expansion, suggestions: expansion.suggestions.filter(({ name }) => !exclude.includes(name)) }}
           isOfConcept={conceptId !== null}
           isGrowing={!answer}
-          onExclude={(name) => change({ exclude: [...exclude, name] })}
+          onExclude={(name) => changeUrl({ exclude: [...exclude, name] })}
         />
       )}
     </Page>
   );
 }
 
-function Chips({
-  title,
-  names,
-  onChange,
-}: {
+interface ChipsProps {
   title: string;
   names: string[];
   onChange: (names: string[]) => void;
-}): ReactNode {
+}
+
+/** Names, each with a button that removes it. */
+function Chips({ title, names, onChange }: ChipsProps): ReactNode {
   return (
     <div className="row">
       <span className="muted">{title}</span>
@@ -103,12 +102,16 @@ function SeedPicker({ initial, onExpand }: { initial: string[]; onExpand: (seeds
   const [seeds, setSeeds] = useState(initial);
   const [typed, setTyped] = useState("");
   const search = useDeferredValue(typed.trim());
-  const matches = useQuery(EntityNamesDocument, search ? { variables: { graph, search } } : skipToken).data?.graph
-    ?.entities.nodes;
-  const all = [...new Set([...seeds, typed.trim()])].filter(Boolean);
+  const query = useQuery(EntityNamesDocument, search ? { variables: { graph, search } } : skipToken);
+  const matches = query.data?.graph?.entities.nodes;
+  const withTyped = [...new Set([...seeds, typed.trim()])].filter(Boolean);
+  function addTyped(): void {
+    setSeeds(withTyped);
+    setTyped("");
+  }
   return (
     <>
-      <Form className="row bottom" onSubmit={() => [setSeeds(all), setTyped("")]}>
+      <Form className="row bottom" onSubmit={addTyped}>
         <Field label="Seed">
           <input
             list="entities"
@@ -124,7 +127,7 @@ function SeedPicker({ initial, onExpand }: { initial: string[]; onExpand: (seeds
           ))}
         </datalist>
         <button>Add</button>
-        <button type="button" className="primary" disabled={all.length === 0} onClick={() => onExpand(all)}>
+        <button type="button" className="primary" disabled={withTyped.length === 0} onClick={() => onExpand(withTyped)}>
           Expand
         </button>
       </Form>

@@ -1,20 +1,20 @@
 import { skipToken, useQuery } from "@apollo/client/react";
-import { type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { EntityDocument, ExtractFromEntitiesDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { Field, Form } from "../ui/forms";
+import { Field, Form, type ReadField } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Failure, QueryFailure } from "../ui/states";
 import { Spans } from "./Spans";
 
 export function Extract(): ReactNode {
   const graph = useGraphKey();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const navigate = useNavigate();
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
@@ -26,8 +26,16 @@ export function Extract(): ReactNode {
   const typed = new URLSearchParams(useLocation().hash.slice(1));
   const name = entity?.name ?? typed.get("name");
   const description = entity?.description ?? typed.get("description");
-  const extractAll = (): void =>
-    run(async () => change({ job: (await commit(ExtractFromEntitiesDocument, { graph })).job?.id ?? null }));
+
+  async function extractAll(): Promise<void> {
+    const { job } = await commit(ExtractFromEntitiesDocument, { graph });
+    changeUrl({ job: job?.id ?? null });
+  }
+  function extractTyped(field: ReadField): void {
+    const text = field("description").trim() ? field("description") : field("name");
+    const item = new URLSearchParams({ name: field("name"), description: text });
+    void navigate({ hash: item.toString() });
+  }
 
   return (
     <Page
@@ -35,7 +43,7 @@ export function Extract(): ReactNode {
       lead="Find an entity's concepts in its description. With no description, the name is read as a title."
       actions={
         canEdit && (
-          <ActionButton inactive={busy} onClick={extractAll}>
+          <ActionButton inactive={busy} onClick={() => run(extractAll)}>
             Queue for all entities
           </ActionButton>
         )
@@ -44,18 +52,7 @@ export function Extract(): ReactNode {
       <Failure error={error} retry={retry} />
       <QueryFailure of={stored} />
       {jobId && <QueueingJob key={jobId} id={jobId} />}
-      <Form
-        key={`${name} ${description}`}
-        className="card stack"
-        onSubmit={(field) =>
-          void navigate({
-            hash: new URLSearchParams({
-              name: field("name"),
-              description: field("description").trim() ? field("description") : field("name"),
-            }).toString(),
-          })
-        }
-      >
+      <Form key={`${name} ${description}`} className="card stack" onSubmit={extractTyped}>
         <Field label="Name">
           <input name="name" required placeholder="Google" defaultValue={name ?? ""} />
         </Field>

@@ -5,13 +5,13 @@ import { messagesOf, Refused } from "../api/failures";
 import { AddMembersDocument, type ExpansionFragment } from "../api/generated/graphql";
 import { undo } from "../api/undo";
 import { ActionButton } from "../ui/ActionButton";
-import { Confidence } from "../ui/concepts";
+import { Confidence } from "../ui/Confidence";
 import { counted } from "../ui/format";
-import { Field, type Fields, Form } from "../ui/forms";
+import { Field, Form, type ReadField } from "../ui/forms";
 import { Empty, Failure } from "../ui/states";
 
 /** From this confidence on, a candidate is more likely in the class than not. */
-const LIKELY = 0.5;
+const LIKELY_CONFIDENCE = 0.5;
 
 interface MembersProps {
   expansion: ExpansionFragment;
@@ -32,10 +32,10 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
   const { run, busy, error } = useAction();
   const chosen = suggestions.filter(({ name }) => ticked.includes(name));
   const ids = [...seeds, ...chosen].map(({ id }) => id);
-  const likely = suggestions.filter(({ confidence }) => confidence >= LIKELY);
-  const hasAll = chosen.length === suggestions.length;
+  const likely = suggestions.filter(({ confidence }) => confidence >= LIKELY_CONFIDENCE);
+  const areAllTicked = chosen.length === suggestions.length;
 
-  async function add(field: Fields): Promise<void> {
+  async function add(field: ReadField): Promise<void> {
     setOutcome(undefined);
     const label = isOfConcept ? null : field("label");
     const result = await attempt(AddMembersDocument, { input: { ids, label } });
@@ -82,8 +82,8 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
               Tick the {likely.length} likely
             </button>
           )}
-          <button type="button" onClick={() => setTicked(hasAll ? [] : suggestions.map(({ name }) => name))}>
-            {hasAll ? "Untick all" : "Tick all"}
+          <button type="button" onClick={() => setTicked(areAllTicked ? [] : suggestions.map(({ name }) => name))}>
+            {areAllTicked ? "Untick all" : "Tick all"}
           </button>
           <ActionButton className="primary" inactive={busy || isGrowing || ids.length === 0}>
             Add {seeds.length > 0 && `${counted(seeds.length, "seed")} and `}

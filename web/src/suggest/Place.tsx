@@ -1,49 +1,56 @@
-import { type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { PlaceTermsDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { Field, type Fields, Form } from "../ui/forms";
+import { Field, Form, type ReadField } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
-import { Page } from "../ui/Shell";
+import { Page } from "../ui/Page";
 import { Failure } from "../ui/states";
 import { ProposedTree } from "./ProposedTree";
 import { Ranking } from "./Ranking";
 
 const ONE_AT_A_TIME = "A list would go to the review queue, and your key can only read. Ask for one term at a time.";
 
+/** A term on each line. Two columns pasted from a sheet arrive with a tab between them, and the second is the definition. */
+function termsOf(text: string): { label: string; definition?: string }[] {
+  return text
+    .split("\n")
+    .filter((line) => line.trim())
+    .map((line) => line.split("\t"))
+    .map((cells) => ({ label: cells[0], definition: cells.at(1) }));
+}
+
+/** With Shift, or in a box that holds a list already, Enter starts a new line as usual. */
+function submitOneLineOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+  if (event.currentTarget.value.includes("\n")) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
 export function Place(): ReactNode {
   const graph = useGraphKey();
-  const [params, change] = useUrlState();
+  const [params, changeUrl] = useUrlState();
   const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
-  const [label, definition, jobId] = ["term", "definition", "job"].map((name) => params.get(name));
-
+  const label = params.get("term");
+  const definition = params.get("definition");
+  const jobId = params.get("job");
   const [nest, setNest] = useState(params.has("nest"));
 
-  function submit(field: Fields): void {
-    // Two columns pasted from a sheet arrive with a tab between them.
-    const terms = field("terms")
-      .split("\n")
-      .filter((line) => line.trim())
-      .map((line) => line.split("\t"))
-      .map((cells) => ({ label: cells[0], definition: cells.at(1) }));
-    if (terms.length === 1 && !nest)
-      return run(() =>
-        Promise.resolve(
-          change({ term: terms[0].label.trim(), definition: terms[0].definition ?? field("definition"), job: null }),
-        ),
-      );
-    if (!canEdit) return run(() => Promise.reject(new Error(ONE_AT_A_TIME)));
-    run(async () =>
-      change({
-        term: null,
-        definition: null,
-        job: (await commit(PlaceTermsDocument, { input: { graph, terms, nest } })).job?.id ?? null,
-        nest: nest ? "true" : null,
-      }),
-    );
+  /** One term is answered at once. A list goes to a job, which fills the review queue. */
+  async function place(field: ReadField): Promise<void> {
+    const terms = termsOf(field("terms"));
+    if (terms.length === 1 && !nest) {
+      const [term] = terms;
+      changeUrl({ term: term.label.trim(), definition: term.definition ?? field("definition"), job: null });
+      return;
+    }
+    if (!canEdit) throw new Error(ONE_AT_A_TIME);
+    const { job } = await commit(PlaceTermsDocument, { input: { graph, terms, nest } });
+    changeUrl({ term: null, definition: null, job: job?.id ?? null, nest: nest ? "true" : null });
   }
 
   return (
@@ -51,25 +58,9 @@ export function Place(): ReactNode {
       title="Place"
       lead={`Find out whether a term is new, already there or not ours.${canEdit ? " A list goes to the review queue." : ""}`}
     >
-      <Form key={label} className="card row bottom" onSubmit={submit}>
+      <Form key={label} className="card row bottom" onSubmit={(field) => run(() => place(field))}>
         <Field label={canEdit ? "A term, or one on each line" : "A term"}>
-          <textarea
-            name="terms"
-            required
-            rows={2}
-            defaultValue={label ?? ""}
-            onKeyDown={(event) => {
-              if (
-                event.key !== "Enter" ||
-                event.shiftKey ||
-                event.nativeEvent.isComposing ||
-                event.currentTarget.value.includes("\n")
-              )
-                return;
-              event.preventDefault();
-              event.currentTarget.form?.requestSubmit();
-            }}
-          />
+          <textarea name="terms" required rows={2} defaultValue={label ?? ""} onKeyDown={submitOneLineOnEnter} />
         </Field>
         <Field label="Its definition (optional)">
           <textarea name="definition" rows={2} defaultValue={definition ?? ""} />

@@ -10,22 +10,27 @@ import {
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { Confidence, pathText } from "../ui/concepts";
+import { ignoringDoubleClick } from "../ui/clicks";
+import { pathText } from "../ui/concepts";
+import { Confidence } from "../ui/Confidence";
 import { counted } from "../ui/format";
 import { Failure, Pending } from "../ui/states";
 import { AdoptedChildren, useAdoption } from "./adoption";
 
 /** A term, or a place in the graph that terms hang from. */
-interface Branch {
+interface ProposedBranch {
   term?: ProposedTermFragment;
-  below: Map<string, Branch>;
+  /** By label. */
+  below: Map<string, ProposedBranch>;
 }
 
-function treeOf(terms: readonly ProposedTermFragment[]): Branch {
-  const top: Branch = { below: new Map() };
+function treeOf(terms: readonly ProposedTermFragment[]): ProposedBranch {
+  const top: ProposedBranch = { below: new Map() };
   for (const term of terms) {
     let branch = top;
-    for (const step of [...(term.path.length > 0 ? [pathText(term.path)] : []), ...term.termPath, term.label]) {
+    // The concepts above a term share one row. Each term that awaits approval has its own.
+    const placeInGraph = term.path.length > 0 ? [pathText(term.path)] : [];
+    for (const step of [...placeInGraph, ...term.termPath, term.label]) {
       const next = branch.below.get(step) ?? { below: new Map() };
       branch.below.set(step, next);
       branch = next;
@@ -35,7 +40,7 @@ function treeOf(terms: readonly ProposedTermFragment[]): Branch {
   return top;
 }
 
-function termsIn({ term, below }: Branch): ProposedTermFragment[] {
+function termsIn({ term, below }: ProposedBranch): ProposedTermFragment[] {
   return [...(term ? [term] : []), ...[...below.values()].flatMap(termsIn)];
 }
 
@@ -59,15 +64,14 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
     run(() => commit(RejectDocument, { input: { ids: [id, ...rivals.map((rival) => rival.id)] } }));
   }
   const button = (verb: string, label: string, act: () => void): ReactNode => (
-    // The next row takes this one's place, and must not get the second half of a double click.
-    <ActionButton inactive={busy} aria-label={`${verb} ${label}`} onClick={({ detail }) => detail > 1 || act()}>
+    <ActionButton inactive={busy} aria-label={`${verb} ${label}`} onClick={ignoringDoubleClick(act)}>
       {verb}
     </ActionButton>
   );
 
-  function rowsOf({ below }: Branch): ReactNode {
+  function rowsOf({ below }: ProposedBranch): ReactNode {
     return [...below]
-      .sort(([a], [b]) => a.localeCompare(b))
+      .sort(([label], [otherLabel]) => label.localeCompare(otherLabel))
       .map(([label, branch]) => {
         const { term } = branch;
         return (

@@ -4,12 +4,12 @@ import { Link } from "react-router";
 import { useAccess } from "../api/access";
 import { SuggestParentsDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
-import { Confidence } from "../ui/concepts";
+import { Confidence } from "../ui/Confidence";
 import { Field } from "../ui/forms";
 import { Empty, Pending } from "../ui/states";
 import { useAdoption } from "./adoption";
 import { Decision } from "./Decision";
-import { claimOf, VERDICTS } from "./kinds";
+import { ANSWER_TITLES, wordingOf } from "./kinds";
 import { Duplicates, TermAnswer } from "./TermAnswer";
 
 /** All the answers for one term, likeliest first. */
@@ -34,12 +34,12 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
       </Empty>
     );
 
-  // A parent's confidence assumes that the term is new, and the other answers' do not.
+  // A parent's confidence assumes that the term is new, and the other answers' do not. `novelty` is the chance of that.
   const parents = suggestions.map((parent) => ({ ...parent, confidence: novelty * parent.confidence }));
   const answers = [...parents, ...synonyms, ...(dismissal ? [dismissal] : [])].sort(
-    (a, b) => b.confidence - a.confidence,
+    (one, other) => other.confidence - one.confidence,
   );
-  const isOffered = ({ id }: { id: string }): boolean => synonyms.some(({ path }) => path.at(-1)?.id === id);
+  const isOfferedAsSynonym = ({ id }: { id: string }): boolean => synonyms.some(({ path }) => path.at(-1)?.id === id);
   return (
     <>
       {!model && (
@@ -48,7 +48,7 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
           {canEdit && <Link to={graphPath(graph, "models")}>Train one.</Link>}
         </p>
       )}
-      <Duplicates concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOffered(concept)) ?? []} />
+      <Duplicates concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOfferedAsSynonym(concept)) ?? []} />
       {canEdit && (
         <Field label="Label to approve it with">
           <input value={typed} placeholder={term.label} onChange={({ target }) => setTyped(target.value)} />
@@ -57,14 +57,14 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
       <ol className="card rows answers" aria-label="Answers">
         {answers.map((answer) => (
           <li key={answer.id}>
-            <span className="badge">{VERDICTS[answer.__typename]}</span>
+            <span className="badge">{ANSWER_TITLES[answer.__typename]}</span>
             <TermAnswer answer={{ ...answer, label: correction ?? answer.label }} adoption={adoption} />
             <Confidence value={answer.confidence} />
             <Decision
               id={answer.id}
               label={correction}
               adoptIds={adoption.tickedIds(answer)}
-              about={claimOf(answer)[1]}
+              about={wordingOf(answer).claim}
             />
           </li>
         ))}

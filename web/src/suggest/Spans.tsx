@@ -10,15 +10,17 @@ import {
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { ConceptLink, Confidence } from "../ui/concepts";
-import { shortened } from "../ui/format";
+import { ConceptLink } from "../ui/concepts";
+import { Confidence } from "../ui/Confidence";
+import { asStoredName, shortened } from "../ui/format";
 import { Empty, Failure, Pending } from "../ui/states";
 import { Decision } from "./Decision";
 
-type Stretch = { start: number; end: number };
+type TextRange = { start: number; end: number };
 
-/** The server keeps a name on one line, with single spaces. */
-const tidied = (name: string): string => name.normalize().trim().replaceAll(/\s+/g, " ");
+const SHOWN_DESCRIPTION_LENGTH = 200;
+/** The stylesheet has a tint for each depth up to this. */
+const MAX_TINT_DEPTH = 4;
 
 /** The concepts in one description. Give it a `key`, since its choices hold for that description only. */
 export function Spans({ name, description }: { name: string; description: string }): ReactNode {
@@ -31,10 +33,10 @@ export function Spans({ name, description }: { name: string; description: string
   // Apart from the model's answer, because this is read again after each change.
   const stored = useQuery(EntitiesNamedDocument, { variables: { graph, name }, fetchPolicy: "no-cache" });
   const [isAnother, setAnother] = useState(false);
-  const [pointed, point] = useState<Stretch>();
+  const [pointed, setPointed] = useState<TextRange>();
 
   const suggestions = query.data?.extractConcepts?.suggestions;
-  const namesakes = stored.data?.graph?.entities.nodes.filter((entity) => entity.name === tidied(name));
+  const namesakes = stored.data?.graph?.entities.nodes.filter((entity) => entity.name === asStoredName(name));
   if (!suggestions) return <Pending of={query}>Reading the description…</Pending>;
   if (!namesakes) return <Pending of={stored} />;
   const warnings = query.data?.extractConcepts?.warnings ?? [];
@@ -42,22 +44,22 @@ export function Spans({ name, description }: { name: string; description: string
   if (suggestions.length === 0)
     return <Empty title="No concept was found">A description that says what the entity is works best.</Empty>;
 
-  // An entity with no description takes this one. One with another would get a twin, unless the person says which is meant.
+  // An entity with no description takes this one. If each has another, approving would add a second entity, so ask.
   const entity =
     namesakes.find((other) => other.description === description) ?? namesakes.find((other) => !other.description);
   const mustChoose = canEdit && !entity && namesakes.length > 0 && !isAnother;
   const ownIds = entity?.concepts.nodes.map(({ id }) => id) ?? [];
   return (
     <section className="card stack" aria-label="Extracted concepts">
-      {mustChoose && <Namesakes namesakes={namesakes} description={description} onAnother={() => setAnother(true)} />}
+      {mustChoose && <WhichEntity namesakes={namesakes} description={description} onAnother={() => setAnother(true)} />}
       <Highlighted text={description} spans={suggestions.map(({ span }) => span)} pointed={pointed} />
       <ol className="rows">
         {suggestions.map(({ id, span, confidence, concept }) => (
           <li
             key={id}
-            onMouseEnter={() => point(span)}
-            onFocus={() => point(span)}
-            onMouseLeave={() => point(undefined)}
+            onMouseEnter={() => setPointed(span)}
+            onFocus={() => setPointed(span)}
+            onMouseLeave={() => setPointed(undefined)}
           >
             <span className="grow">
               {span.text}
@@ -88,13 +90,13 @@ export function Spans({ name, description }: { name: string; description: string
   );
 }
 
-interface NamesakesProps {
+interface WhichEntityProps {
   namesakes: NamedEntityFragment[];
   description: string;
   onAnother: () => void;
 }
 
-function Namesakes({ namesakes, description, onAnother }: NamesakesProps): ReactNode {
+function WhichEntity({ namesakes, description, onAnother }: WhichEntityProps): ReactNode {
   const { run, busy, error, retry } = useAction();
   const { name } = namesakes[0];
   return (
@@ -102,7 +104,7 @@ function Namesakes({ namesakes, description, onAnother }: NamesakesProps): React
       <p>The graph has “{name}” already, with another description. Say which entity is meant, and then decide.</p>
       {namesakes.map(({ id, description: old }) => (
         <div key={id} className="row">
-          <q className="grow">{shortened(old ?? "", 200)}</q>
+          <q className="grow">{shortened(old ?? "", SHOWN_DESCRIPTION_LENGTH)}</q>
           <ActionButton inactive={busy} onClick={() => run(() => commit(DescribeEntityDocument, { id, description }))}>
             Replace this description
           </ActionButton>
@@ -117,18 +119,19 @@ function Namesakes({ namesakes, description, onAnother }: NamesakesProps): React
 }
 
 /** The text is cut wherever a span starts or ends. A piece is darker the more spans it is in. */
-function Highlighted({ text, spans, pointed }: { text: string; spans: Stretch[]; pointed?: Stretch }): ReactNode {
-  const cuts = [...new Set([0, text.length, ...spans.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+function Highlighted({ text, spans, pointed }: { text: string; spans: TextRange[]; pointed?: TextRange }): ReactNode {
+  const spanEdges = spans.flatMap(({ start, end }) => [start, end]);
+  const cuts = [...new Set([0, text.length, ...spanEdges])].sort((one, other) => one - other);
   return (
     <p className="passage">
       {cuts.slice(0, -1).map((from, index) => {
-        const covers = (span?: Stretch): boolean => span !== undefined && span.start <= from && from < span.end;
+        const covers = (span?: TextRange): boolean => span !== undefined && span.start <= from && from < span.end;
         const depth = spans.filter(covers).length;
         const piece = text.slice(from, cuts[index + 1]);
         return depth === 0 ? (
           piece
         ) : (
-          <mark key={from} data-depth={Math.min(depth, 4)} data-pointed={covers(pointed)}>
+          <mark key={from} data-depth={Math.min(depth, MAX_TINT_DEPTH)} data-pointed={covers(pointed)}>
             {piece}
           </mark>
         );

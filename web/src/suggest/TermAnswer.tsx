@@ -42,10 +42,11 @@ function Placement({
       ))}
     </ul>
   );
-  const nowhere = atTop || termPath.length > 0 ? "At the top of the taxonomy" : "The parent has been deleted.";
+  const withoutPath = atTop || termPath.length > 0 ? "At the top of the taxonomy" : "The parent has been deleted.";
   return (
     <div className="placement grow">
-      {path.length > 0 ? <Breadcrumbs path={path} /> : <span className="muted">{nowhere}</span>}
+      {path.length > 0 ? <Breadcrumbs path={path} /> : <span className="muted">{withoutPath}</span>}
+      {/* Each term that awaits approval wraps all that is below it. */}
       {termPath.reduceRight(
         (below, term) => (
           <ul>

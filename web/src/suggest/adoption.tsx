@@ -2,6 +2,7 @@
 import { type ReactNode, useState } from "react";
 import type { NamedFragment } from "../api/generated/graphql";
 
+/** A suggestion, with the children that its new concept would take over. */
 interface Adopter {
   id: string;
   adopts?: NamedFragment[];
@@ -23,15 +24,15 @@ export function useAdoption(): Adoption {
   };
 }
 
-export function AdoptedChildren({ of, adoption }: { of: Adopter; adoption: Adoption }): ReactNode {
-  if (!of.adopts?.length) return null;
-  const ticked = adoption.tickedIds(of);
+export function AdoptedChildren({ of: suggestion, adoption }: { of: Adopter; adoption: Adoption }): ReactNode {
+  if (!suggestion.adopts?.length) return null;
+  const ticked = adoption.tickedIds(suggestion);
   return (
     <ul aria-label="Concepts that move under it">
-      {of.adopts.map(({ id, label }) => (
+      {suggestion.adopts.map(({ id, label }) => (
         <li key={id}>
           <label className="check">
-            <input type="checkbox" checked={ticked.includes(id)} onChange={() => adoption.toggle(of, id)} />
+            <input type="checkbox" checked={ticked.includes(id)} onChange={() => adoption.toggle(suggestion, id)} />
             {label}
           </label>
         </li>

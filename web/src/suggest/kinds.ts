@@ -9,14 +9,14 @@ interface KindWords {
   approval: [one: string, several: string];
 }
 
-/** A term's three answers. */
-export const VERDICTS = {
+/** The three answers that a term can get. */
+export const ANSWER_TITLES = {
   ParentSuggestion: "New",
   SynonymSuggestion: "Already there",
   DismissalSuggestion: "Not ours",
 };
 
-export const KINDS: Record<SuggestionKind, KindWords> = {
+export const SUGGESTION_KINDS: Record<SuggestionKind, KindWords> = {
   PARENT: {
     typename: "ParentSuggestion",
     title: "New terms and moves",
@@ -24,12 +24,12 @@ export const KINDS: Record<SuggestionKind, KindWords> = {
   },
   SYNONYM: {
     typename: "SynonymSuggestion",
-    title: VERDICTS.SynonymSuggestion,
+    title: ANSWER_TITLES.SynonymSuggestion,
     approval: ["term is already there, and becomes a synonym", "terms are already there, and become synonyms"],
   },
   DISMISSAL: {
     typename: "DismissalSuggestion",
-    title: VERDICTS.DismissalSuggestion,
+    title: ANSWER_TITLES.DismissalSuggestion,
     approval: ["term is not ours, and is set aside", "terms are not ours, and are set aside"],
   },
   CONCEPT: {
@@ -51,25 +51,36 @@ export const KINDS: Record<SuggestionKind, KindWords> = {
 
 export const DISMISSAL_EFFECT = "It does not belong in this graph. Approving records that, and adds nothing.";
 
-/** What a suggestion is about, and what it says of that. `named` turns the path to a concept into its name. */
-export function claimOf(
-  item: ClaimFragment,
-  named = (path: NamedFragment[]) => path[path.length - 1].label,
-): [subject: string, claim: string] {
-  const target = (path: NamedFragment[]): string => (path.length > 0 ? named(path) : "a deleted concept");
+/** A suggestion in a line, such as "kiwi" and "under Fruit". */
+export interface Wording {
+  /** What it is about. */
+  subject: string;
+  /** What it says of that. */
+  claim: string;
+}
+
+function lastLabel(path: NamedFragment[]): string {
+  return path[path.length - 1].label;
+}
+
+/** `nameOf` turns the path to a concept into its name. */
+export function wordingOf(item: ClaimFragment, nameOf = lastLabel): Wording {
+  const target = (path: NamedFragment[]): string => (path.length > 0 ? nameOf(path) : "a deleted concept");
   switch (item.__typename) {
-    case "ParentSuggestion":
-      if (item.atTop) return [item.label, "at the top"];
-      return [item.label, `${item.replacesParent ? "move " : ""}under ${item.termPath.at(-1) ?? target(item.path)}`];
+    case "ParentSuggestion": {
+      if (item.atTop) return { subject: item.label, claim: "at the top" };
+      const parent = item.termPath.at(-1) ?? target(item.path);
+      return { subject: item.label, claim: item.replacesParent ? `move under ${parent}` : `under ${parent}` };
+    }
     case "SynonymSuggestion":
-      return [item.label, `already there as ${target(item.path)}`];
+      return { subject: item.label, claim: `already there as ${target(item.path)}` };
     case "DismissalSuggestion":
-      return [item.label, "not ours"];
+      return { subject: item.label, claim: "not ours" };
     case "ConceptSuggestion":
-      return [item.entity?.name ?? "An entity that is not stored", `instance of ${item.span.text}`];
+      return { subject: item.entity?.name ?? "An entity that is not stored", claim: `instance of ${item.span.text}` };
     case "MemberSuggestion":
-      return [item.name, `one of ${item.concept?.label ?? item.className ?? "a set"}`];
+      return { subject: item.name, claim: `one of ${item.concept?.label ?? item.className ?? "a set"}` };
     case "FilingSuggestion":
-      return [item.name, `file under ${target(item.path)}`];
+      return { subject: item.name, claim: `file under ${target(item.path)}` };
   }
 }

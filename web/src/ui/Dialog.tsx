@@ -24,7 +24,7 @@ export function Dialog({ title, onEscape, onClose, children }: DialogProps): Rea
     };
   }, []);
 
-  function escape(event: { preventDefault: () => void; stopPropagation: () => void }): void {
+  function handleEscape(event: { preventDefault: () => void; stopPropagation: () => void }): void {
     event.preventDefault();
     event.stopPropagation();
     onEscape();
@@ -34,8 +34,10 @@ export function Dialog({ title, onEscape, onClose, children }: DialogProps): Rea
       ref={dialog}
       aria-labelledby={titleId}
       // A browser lets `cancel` be refused only once in a row, so the key is caught before it.
-      onKeyDown={(event) => event.key === "Escape" && !event.nativeEvent.isComposing && escape(event)}
-      onCancel={escape}
+      onKeyDown={(event) => {
+        if (event.key === "Escape" && !event.nativeEvent.isComposing) handleEscape(event);
+      }}
+      onCancel={handleEscape}
       onClose={onClose}
     >
       <div className="stack">

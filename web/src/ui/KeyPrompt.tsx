@@ -3,9 +3,10 @@ import type { ReactNode } from "react";
 import { useAccess } from "../api/access";
 import { refresh, request } from "../api/client";
 import { forgetKey, isAskingForKey, keyProblem, storedKey, storeKey } from "../api/key";
-import { Field, type Fields, FormDialog } from "./forms";
+import { FormDialog } from "./FormDialog";
+import { Field, type ReadField } from "./forms";
 
-async function adopt(field: Fields, wasViewer: boolean): Promise<void> {
+async function tryAndStoreKey(field: ReadField, wasViewer: boolean): Promise<void> {
   const key = field("key").trim();
   await request("/graphql", {
     method: "POST",
@@ -16,7 +17,7 @@ async function adopt(field: Fields, wasViewer: boolean): Promise<void> {
     throw new Error((failure as Error).message);
   });
   storeKey(key);
-  // A viewer's socket was let in, and would go on as a viewer's. A viewer has typed nothing that a reload could lose.
+  // A viewer's WebSocket is open, and would keep its role. A viewer has typed nothing that a reload could lose.
   if (wasViewer) location.reload();
   else await refresh();
 }
@@ -38,7 +39,7 @@ export function KeyPrompt(): ReactNode {
         <FormDialog
           title="Enter an API key"
           verb="Use key"
-          submit={(field) => adopt(field, key?.role === "VIEWER")}
+          submit={(field) => tryAndStoreKey(field, key?.role === "VIEWER")}
           onClose={() => isAskingForKey(false)}
         >
           <p>{problem} The key that you enter is kept in this browser.</p>

@@ -13,9 +13,10 @@ export function KindFilter<Kind extends string>({ counts, names, chosen, onChoos
   const total = counts.reduce((sum, { count }) => sum + count, 0);
   // The chosen kind keeps its button when the last of it has gone.
   const emptied = chosen && !counts.some(({ kind }) => kind === chosen) ? [{ kind: chosen, count: 0 }] : [];
+  const buttons = [{ kind: null, count: total }, ...counts, ...emptied];
   return (
     <div className="row kinds" role="group" aria-label="Kinds">
-      {[{ kind: null, count: total }, ...counts, ...emptied].map(({ kind, count }) => (
+      {buttons.map(({ kind, count }) => (
         <button key={kind ?? ""} aria-pressed={kind === chosen} onClick={() => onChoose(kind)}>
           {kind ? names[kind] : "All"} <span className="badge">{count.toLocaleString()}</span>
         </button>

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef } from "react";
+import { MAX_SEARCH_LENGTH } from "../api/limits";
 import { Form } from "./forms";
 
 interface SearchFormProps {
@@ -28,8 +29,10 @@ export function SearchForm({ label, placeholder, search, onSearch, children }: S
         className="grow"
         aria-label={label}
         placeholder={placeholder}
-        maxLength={200}
-        onChange={({ target }) => target.value === "" && search && onSearch(null)}
+        maxLength={MAX_SEARCH_LENGTH}
+        onChange={({ target }) => {
+          if (target.value === "" && search) onSearch(null);
+        }}
       />
       <button>Search</button>
       {children}

@@ -2,15 +2,17 @@ import { useReactiveVar } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link, Outlet } from "react-router";
 import { AccessProvider, useAccess } from "../api/access";
+import { storeActor, storedActor } from "../api/actor";
 import { isOffline } from "../api/client";
 import { keyProblem } from "../api/key";
+import { MAX_ACTOR_LENGTH } from "../api/limits";
 import { Confirmation } from "./Confirmation";
 import { KeyPrompt } from "./KeyPrompt";
 import { useFocusRescue } from "./useFocusRescue";
 import { ViewerNotice } from "./ViewerNotice";
 
 /** What keeps this browser from writing, if anything does. */
-function Standing(): ReactNode {
+function StatusBadge(): ReactNode {
   const isAway = useReactiveVar(isOffline);
   const needsKey = useReactiveVar(keyProblem);
   const { key } = useAccess();
@@ -24,6 +26,7 @@ function Pages(): ReactNode {
   return useAccess().key?.role === "VIEWER" ? <ViewerNotice /> : <Outlet />;
 }
 
+/** What surrounds every page: the top bar, and the prompts that any page can open. */
 export function Shell(): ReactNode {
   useFocusRescue();
   return (
@@ -34,46 +37,20 @@ export function Shell(): ReactNode {
           Taxograft
         </Link>
         <span role="status" className="grow">
-          <Standing />
+          <StatusBadge />
         </span>
         <a href="/graphiql">GraphiQL</a>
         <input
           aria-label="Your name, for the history"
           placeholder="Your name"
-          maxLength={200}
-          defaultValue={localStorage.getItem("actor") ?? ""}
-          onChange={({ target }) => localStorage.setItem("actor", target.value.trim())}
+          maxLength={MAX_ACTOR_LENGTH}
+          defaultValue={storedActor()}
+          onChange={({ target }) => storeActor(target.value.trim())}
         />
         <KeyPrompt />
       </header>
       <Pages />
       <Confirmation />
     </AccessProvider>
-  );
-}
-
-export function Page({
-  title,
-  lead,
-  actions,
-  children,
-}: {
-  title: string;
-  lead?: string;
-  actions?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <main className="page">
-      <title>{`${title} · Taxograft`}</title>
-      <div className="row">
-        <div className="grow">
-          <h1>{title}</h1>
-          {lead && <p className="muted">{lead}</p>}
-        </div>
-        {actions}
-      </div>
-      {children}
-    </main>
   );
 }

@@ -8,11 +8,11 @@ import { undo } from "../api/undo";
 import { ActionButton } from "./ActionButton";
 import { Failure } from "./states";
 
-const latest = makeVar<MadeChangeFragment | null>(null);
+const offeredChange = makeVar<MadeChangeFragment | null>(null);
 
 /** Shows a change in the page's `UndoNotice`. With none, the notice goes. */
 export function offerUndo(change?: MadeChangeFragment | null): void {
-  latest(change ?? null);
+  offeredChange(change ?? null);
 }
 
 /** Like `commit`, and then offers to undo the change. */
@@ -27,17 +27,17 @@ export async function commitUndoable<
 
 /** Says what was just done on its page, and offers to take it back. It stays in sight however far the page is scrolled. */
 export function UndoNotice(): ReactNode {
-  const change = useReactiveVar(latest);
+  const change = useReactiveVar(offeredChange);
   // What was done on another page is not this one's to offer.
   useEffect(() => offerUndo(null), []);
-  return change && <Offer key={change.id} change={change} />;
+  return change && <UndoOffer key={change.id} change={change} />;
 }
 
-function Offer({ change }: { change: MadeChangeFragment }): ReactNode {
+function UndoOffer({ change }: { change: MadeChangeFragment }): ReactNode {
   const { run, busy, error } = useAction();
   // A slow undo may end after the next change was made.
   function withdraw(): void {
-    if (latest() === change) offerUndo(null);
+    if (offeredChange() === change) offerUndo(null);
   }
   return (
     <div className="stack undoable">

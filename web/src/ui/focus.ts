@@ -1,17 +1,24 @@
-/** Call it with a control that is about to go. Focus moves to what holds it, and so does not fall to the top of the page. */
-export function focusAround(control: Element): void {
-  const holder = control.parentElement?.closest<HTMLElement>("li, section, dialog, main");
-  if (!holder) return;
+// When the control that has the focus leaves the page, a browser drops the focus to the top. These keep it nearby.
+
+/** What can take the focus from a control inside it. */
+export const FOCUS_HOLDERS = "li, section, dialog, main";
+
+function focusHolder(holder: HTMLElement): void {
   if (!holder.hasAttribute("tabindex")) holder.tabIndex = -1;
   holder.focus({ preventScroll: true });
 }
 
+/** Call it with a control that is about to go. The focus moves to what holds it. */
+export function focusAround(control: Element): void {
+  const holder = control.parentElement?.closest<HTMLElement>(FOCUS_HOLDERS);
+  if (holder) focusHolder(holder);
+}
+
 let parkedOn: HTMLElement | undefined;
 
-/** Gives the focus to a row or a section, for want of a better place. */
+/** Gives the focus to a row or a section, until a screen has a better place for it. */
 export function parkFocus(holder: HTMLElement): void {
-  if (!holder.hasAttribute("tabindex")) holder.tabIndex = -1;
-  holder.focus({ preventScroll: true });
+  focusHolder(holder);
   parkedOn = holder;
 }
 

@@ -40,27 +40,23 @@ export function JobProgress({ job, title }: { job: JobStateFragment; title: stri
   );
 }
 
-/** Follows a job, and shows `children` of it once it has succeeded. */
-export function WatchedJob({
-  id,
-  title,
-  children,
-}: {
+interface WatchedJobProps {
   id: string;
   title: string;
+  /** Draws the job once it has succeeded. */
   children: (job: JobStatusSubscription["jobStatus"]) => ReactNode;
-}): ReactNode {
+}
+
+/** Follows a job, and shows its progress until it has succeeded. */
+export function WatchedJob({ id, title, children }: WatchedJobProps): ReactNode {
   const { data, error, restart } = useSubscription(JobStatusDocument, { variables: { id } });
   if (error) return <Failure error={error} retry={restart} />;
   if (!data) return <Loading />;
-  return data.jobStatus.status === "SUCCEEDED" ? (
-    children(data.jobStatus)
-  ) : (
-    <JobProgress job={data.jobStatus} title={title} />
-  );
+  const job = data.jobStatus;
+  return job.status === "SUCCEEDED" ? children(job) : <JobProgress job={job} title={title} />;
 }
 
-/** Shows `children` too, once the job has succeeded. */
+/** Follows a job that fills the review queue. Once it has succeeded, links to its suggestions and shows `children`. */
 export function QueueingJob({ id, children }: { id: string; children?: ReactNode }): ReactNode {
   const graph = useGraphKey();
   return (

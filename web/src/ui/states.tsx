@@ -13,7 +13,7 @@ export function Loading({ children = "Loading…" }: { children?: string }): Rea
 
 interface FailureProps {
   error?: { message: string } | null;
-  /** Offered unless the server has refused the request, and so would again. A form's own button does as well. */
+  /** Offered unless the server has refused the request, and so would again. A form needs none: its button retries. */
   retry?: () => void;
   /** Says what failed, where the place of the message does not. */
   lead?: string;
@@ -59,8 +59,9 @@ export function QueryFailure({ of: { error, refetch } }: { of: Query }): ReactNo
 }
 
 /** What stands where a query's data would: its error, or that it is on its way. */
-export function Pending({ of, children }: { of: Query; children?: string }): ReactNode {
-  return of.error ? <QueryFailure of={of} /> : of.loading && !of.data && <Loading>{children}</Loading>;
+export function Pending({ of: query, children }: { of: Query; children?: string }): ReactNode {
+  if (query.error) return <QueryFailure of={query} />;
+  return query.loading && !query.data && <Loading>{children}</Loading>;
 }
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {

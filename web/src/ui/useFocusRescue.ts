@@ -1,10 +1,8 @@
 import { useEffect } from "react";
-import { parkFocus } from "./focus";
-
-const HOLDERS = "li, section, dialog, main";
+import { FOCUS_HOLDERS, parkFocus } from "./focus";
 
 /**
- * Many a button goes once it has done its work, and the browser then drops the focus to the top of the page. This gives
+ * Many buttons go once they have done their work, and the browser then drops the focus to the top of the page. This gives
  * it to the nearest row or section that held the button, so that Tab goes on from there.
  */
 export function useFocusRescue(): void {
@@ -16,7 +14,7 @@ export function useFocusRescue(): void {
       focused = event.target as Element;
       holders = event
         .composedPath()
-        .filter((node) => node instanceof HTMLElement && node.matches(HOLDERS)) as HTMLElement[];
+        .filter((node) => node instanceof HTMLElement && node.matches(FOCUS_HOLDERS)) as HTMLElement[];
     }
     function rescue(): void {
       if (!focused || focused.isConnected || document.activeElement !== document.body) return;
@@ -25,7 +23,9 @@ export function useFocusRescue(): void {
     }
 
     // A frame later, so that a screen that knows a better place has its turn first.
-    const observer = new MutationObserver(() => focused?.isConnected === false && requestAnimationFrame(rescue));
+    const observer = new MutationObserver(() => {
+      if (focused?.isConnected === false) requestAnimationFrame(rescue);
+    });
     observer.observe(document.body, { childList: true, subtree: true });
     document.addEventListener("focusin", remember);
     return () => {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { RelateConceptsDocument } from "../../api/generated/graphql";
-import { ConceptPicker, picked } from "../../ui/concepts";
+import { ConceptPicker, picked } from "../../ui/ConceptPicker";
 import { Field } from "../../ui/forms";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";

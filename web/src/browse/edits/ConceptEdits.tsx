@@ -17,7 +17,8 @@ import { Delete, Deprecate, Merge } from "./retirement";
 import { OrderChildren, OrderRoots } from "./sibling-order";
 import { useEdit } from "./useEdit";
 
-const EDITS = {
+/** By the label of the button that opens it. */
+const DIALOGS = {
   "Edit labels and notes": EditTexts,
   "Add a child": AddChild,
   Merge,
@@ -34,7 +35,7 @@ const EDITS = {
   "Add a relation": AddRelation,
 };
 
-type EditName = keyof typeof EDITS;
+type EditName = keyof typeof DIALOGS;
 interface ConceptRequest {
   name: EditName;
   concept: ConceptDetailsFragment;
@@ -43,6 +44,7 @@ interface ConceptRequest {
 }
 export type EditRequest = ConceptRequest | { name: "Add a root" };
 
+/** Gives any button on the Browse page the means to open a dialog. */
 export const StartEdit = createContext<(request: EditRequest) => void>(() => undefined);
 
 export function OpenEdit({ request, onClose }: { request: EditRequest; onClose: () => void }): ReactNode {
@@ -51,7 +53,7 @@ export function OpenEdit({ request, onClose }: { request: EditRequest; onClose: 
 }
 
 function ConceptDialog({ name, concept, language, onClose }: ConceptRequest & { onClose: () => void }): ReactNode {
-  const Dialog = EDITS[name];
+  const Dialog = DIALOGS[name];
   return <Dialog edit={useEdit(concept, onClose)} language={language} />;
 }
 
@@ -75,7 +77,7 @@ export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): 
   if (!useAccess().canEdit) return null;
   const reinstate = (): Promise<void> =>
     commitUndoable(ReinstateConceptDocument, { input: { conceptId: concept.id } }).then(() => {
-      // By then the button has gone.
+      // A frame later, when the Reinstate button has gone and has dropped the focus.
       requestAnimationFrame(rescueFocus);
     });
   return (

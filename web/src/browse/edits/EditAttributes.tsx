@@ -12,21 +12,25 @@ import { EditDialog } from "./EditDialog";
 import { LanguageChoice } from "./LanguageChoice";
 import type { Edit } from "./useEdit";
 
-const INHERITED_CHARACTERS = 80;
+const SHOWN_INHERITED_LENGTH = 80;
 
 /** The value of one attribute in one language. The empty language is that of an untagged value. */
-interface Slot {
+interface AttributeSlot {
   name: string;
   language: string;
 }
-type Draft = Slot & { value: string };
+/** An unsaved value. */
+type ValueDraft = AttributeSlot & { value: string };
 
-function isIn(slot: Slot, { name, language }: { name: string; language?: string | null }): boolean {
+function isInAttributeSlot(
+  slot: AttributeSlot,
+  { name, language }: { name: string; language?: string | null },
+): boolean {
   return name === slot.name && (language ?? "") === slot.language;
 }
 
-function storedIn({ ownAttributes }: ConceptDetailsFragment, slot: Slot): string {
-  return ownAttributes.find((own) => isIn(slot, own))?.value ?? "";
+function storedIn({ ownAttributes }: ConceptDetailsFragment, slot: AttributeSlot): string {
+  return ownAttributes.find((own) => isInAttributeSlot(slot, own))?.value ?? "";
 }
 
 /** Saves only the values that were edited, in all languages as one change. */
@@ -37,7 +41,7 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
   const [language, setLanguage] = useState<string | undefined>(
     opened.attributes.find(({ name }) => isText(name))?.language ?? "",
   );
-  const [drafts, setDrafts] = useState<Draft[]>([]);
+  const [drafts, setDrafts] = useState<ValueDraft[]>([]);
   const changes = drafts.filter((draft) => draft.value.trim() !== storedIn(concept, draft));
   const values = changes.map((draft) => ({ ...draft, language: draft.language || null }));
 
@@ -49,9 +53,11 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
       <ValueField
         key={attribute.name}
         attribute={attribute}
-        held={concept.attributes.find(({ name }) => name === attribute.name)}
-        value={drafts.find((draft) => isIn(slot, draft))?.value ?? storedIn(concept, slot)}
-        onChange={(value) => setDrafts([...drafts.filter((draft) => !isIn(slot, draft)), { ...slot, value }])}
+        effective={concept.attributes.find(({ name }) => name === attribute.name)}
+        value={drafts.find((draft) => isInAttributeSlot(slot, draft))?.value ?? storedIn(concept, slot)}
+        onChange={(value) =>
+          setDrafts([...drafts.filter((draft) => !isInAttributeSlot(slot, draft)), { ...slot, value }])
+        }
       />
     );
   }
@@ -83,17 +89,17 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
 interface ValueFieldProps {
   attribute: DeclaredAttributeFragment;
   /** The value that holds for the concept now, which may be an ancestor's. */
-  held?: ConceptDetailsFragment["attributes"][number];
+  effective?: ConceptDetailsFragment["attributes"][number];
   value: string;
   onChange: (value: string) => void;
 }
 
-function ValueField({ attribute, held, value, onChange }: ValueFieldProps): ReactNode {
+function ValueField({ attribute, effective, value, onChange }: ValueFieldProps): ReactNode {
   const { name, type, choices } = attribute;
   const hintId = useId();
   const shared = {
     value,
-    "aria-describedby": held?.inheritedFrom ? hintId : undefined,
+    "aria-describedby": effective?.inheritedFrom ? hintId : undefined,
     onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
   };
   return (
@@ -113,9 +119,10 @@ function ValueField({ attribute, held, value, onChange }: ValueFieldProps): Reac
           </select>
         )}
       </Field>
-      {held?.inheritedFrom && (
+      {effective?.inheritedFrom && (
         <small id={hintId}>
-          It inherits “{shortened(valueText(type, held.value), INHERITED_CHARACTERS)}” from {held.inheritedFrom.label}.
+          It inherits “{shortened(valueText(type, effective.value), SHOWN_INHERITED_LENGTH)}” from{" "}
+          {effective.inheritedFrom.label}.
         </small>
       )}
     </div>

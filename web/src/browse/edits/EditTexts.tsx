@@ -6,12 +6,12 @@ import { LanguageChoice } from "./LanguageChoice";
 import {
   areSame,
   clashes,
-  type Draft,
   hasLanguage,
   isChange,
-  isIn,
+  isInSlot,
   type Slot,
   slotOf,
+  type TextDraft,
   valuesIn,
   withDrafts,
 } from "./text-drafts";
@@ -24,15 +24,15 @@ export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; langu
   const { opened, concept } = edit;
   const { texts } = concept;
   const [language, setLanguage] = useState<string | undefined>(firstLanguage ?? opened.labelLanguage ?? "");
-  const [allDrafts, setDrafts] = useState<Draft[]>([]);
+  const [allDrafts, setDrafts] = useState<TextDraft[]>([]);
   // A draft that changes nothing gives way to what someone else has written there.
-  const drafts = allDrafts.filter((draft) => isChange(draft) || areSame(draft.from, valuesIn(texts, draft)));
+  const drafts = allDrafts.filter((draft) => isChange(draft) || areSame(draft.original, valuesIn(texts, draft)));
 
-  const draftOf = (slot: Slot): Draft => {
+  const draftOf = (slot: Slot): TextDraft => {
     const stored = valuesIn(texts, slot);
-    return drafts.find((draft) => isIn(slot, draft)) ?? { ...slot, from: stored, values: stored };
+    return drafts.find((draft) => isInSlot(slot, draft)) ?? { ...slot, original: stored, values: stored };
   };
-  const keep = (draft: Draft): void => setDrafts([...drafts.filter((other) => !isIn(draft, other)), draft]);
+  const putDraft = (draft: TextDraft): void => setDrafts([...drafts.filter((other) => !isInSlot(draft, other)), draft]);
 
   return (
     <EditDialog
@@ -44,7 +44,7 @@ export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; langu
       submit={(base) =>
         commitUndoable(SetConceptTextsDocument, { input: { ...base, texts: withDrafts(texts, drafts) } })
       }
-      reconciliation={<TheirTexts edit={edit} drafts={drafts} onSettled={keep} />}
+      reconciliation={<TheirTexts edit={edit} drafts={drafts} onSettled={putDraft} />}
     >
       <LanguageChoice
         used={texts.filter(({ kind }) => hasLanguage(kind)).map((text) => text.language ?? "")}
@@ -57,7 +57,7 @@ export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; langu
           key={language}
           language={language}
           valuesOf={(kind) => draftOf(slotOf(kind, language)).values}
-          onChange={(kind, values) => keep({ ...draftOf(slotOf(kind, language)), values })}
+          onChange={(kind, values) => putDraft({ ...draftOf(slotOf(kind, language)), values })}
         />
       )}
     </EditDialog>

@@ -2,12 +2,13 @@ import { type ReactNode, useState } from "react";
 import { Field } from "../../ui/forms";
 import { languageName, languageTag } from "../text-names";
 
-/** No tag can be this. */
+/** The value of the option "Another language…". No tag can be this. */
 const ANOTHER = "*";
 
 interface LanguageChoiceProps {
-  /** The languages of the stored texts, and those of the unsaved edits. */
+  /** The languages of the stored texts. */
   used: string[];
+  /** The languages of the unsaved edits. */
   edited: string[];
   /** Undefined while another language is wanted, but no tag has been typed. */
   value?: string;
@@ -16,7 +17,8 @@ interface LanguageChoiceProps {
 
 export function LanguageChoice({ used, edited, value, onChange }: LanguageChoiceProps): ReactNode {
   const [isAnother, setAnother] = useState(false);
-  const listed = [...new Set(["", ...used, ...edited, ...(isAnother ? [] : [value ?? ""])])].sort();
+  const chosen = isAnother ? [] : [value ?? ""];
+  const listed = [...new Set(["", ...used, ...edited, ...chosen])].sort();
   const others = [...new Set(used)].filter((tag) => tag !== value);
   return (
     <div>
@@ -44,7 +46,9 @@ export function LanguageChoice({ used, edited, value, onChange }: LanguageChoice
               autoCapitalize="none"
               onChange={({ target }) => onChange(languageTag(target.value))}
               // Enter would save, with nothing typed in that language yet.
-              onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+              onKeyDown={(event) => {
+                if (event.key === "Enter") event.preventDefault();
+              }}
             />
           </Field>
         )}

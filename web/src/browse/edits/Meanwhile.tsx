@@ -2,7 +2,7 @@
 import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { LatestChangesDocument } from "../../api/generated/graphql";
-import { when } from "../../ui/format";
+import { dateAndTime } from "../../ui/format";
 import { QueryFailure } from "../../ui/states";
 import type { Edit } from "./useEdit";
 
@@ -27,7 +27,7 @@ export function Meanwhile({ edit, title, children }: { edit: Edit; title: string
       <ul>
         {changes.map(({ id, actor, summary, createdAt }) => (
           <li key={id}>
-            <strong>{actor ?? "Someone"}</strong>, {when(createdAt)}: {summary}
+            <strong>{actor ?? "Someone"}</strong>, {dateAndTime(createdAt)}: {summary}
           </li>
         ))}
       </ul>

@@ -1,11 +1,10 @@
 import { skipToken, useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { type NamedFragment, NamesakesDocument } from "../../api/generated/graphql";
+import { MAX_SEARCH_LENGTH } from "../../api/limits";
 import { useGraphKey } from "../../api/routes";
 import { useHoldSubmit } from "../../ui/forms";
 import { useSettled } from "../../ui/useSettled";
-
-const MAX_SEARCH_LENGTH = 200;
 
 interface NamesakeProps {
   label: string;
@@ -20,26 +19,27 @@ export function Namesake({ label, parent, ownKey }: NamesakeProps): ReactNode {
   const graph = useGraphKey();
   const name = label.trim().replaceAll(/\s+/g, " ");
   const text = useSettled(name);
-  const isAsked = text.length > 0 && text.length <= MAX_SEARCH_LENGTH;
+  const isSearchable = text.length > 0 && text.length <= MAX_SEARCH_LENGTH;
   const { data, error } = useQuery(
     NamesakesDocument,
-    isAsked ? { variables: { graph, text, subtreeId: parent?.id }, fetchPolicy: "no-cache" } : skipToken,
+    isSearchable ? { variables: { graph, text, subtreeId: parent?.id }, fetchPolicy: "no-cache" } : skipToken,
   );
   // It is only a warning, so a failed search holds nothing up.
-  useHoldSubmit(text !== name || (isAsked && !data && !error));
+  const isSearching = isSearchable && !data && !error;
+  useHoldSubmit(text !== name || isSearching);
 
-  const isName = (other = ""): boolean => other.localeCompare(name, undefined, { sensitivity: "base" }) === 0;
+  const isSameName = (other = ""): boolean => other.localeCompare(name, undefined, { sensitivity: "base" }) === 0;
   const sibling = data?.graph?.search.edges.find(({ match, node }) => {
     const parents = node.parents.nodes.filter(({ deprecated }) => !deprecated);
     const isSibling = parent ? parents.some(({ id }) => id === parent.id) : parents.length === 0;
-    return isSibling && node.key !== ownKey && (isName(node.label) || isName(match?.value));
+    return isSibling && node.key !== ownKey && (isSameName(node.label) || isSameName(match?.value));
   })?.node;
   if (!name || !sibling) return null;
   return (
     <div className="notice">
       <p role="alert">
         {parent ? `“${parent.label}” already has the child` : "There is already the root"} “{sibling.label}”
-        {isName(sibling.label) ? "." : `, which is also called “${name}”.`}
+        {isSameName(sibling.label) ? "." : `, which is also called “${name}”.`}
       </p>
       <label className="check">
         <input type="checkbox" required />

@@ -27,19 +27,21 @@ interface TextFieldsProps {
 
 /** The boxes for a concept's texts in one language. Emptying one removes its text. */
 export function TextFields({ language, valuesOf, onChange }: TextFieldsProps): ReactNode {
-  const [extra, setExtra] = useState(ON_REQUEST[0]);
-  const [added, setAdded] = useState<TextKind>();
+  const [kindToAdd, setKindToAdd] = useState(ON_REQUEST[0]);
+  const [lastAddedKind, setLastAddedKind] = useState<TextKind>();
   function add(): void {
-    setAdded(extra);
-    onChange(extra, [...valuesOf(extra), ""]);
+    setLastAddedKind(kindToAdd);
+    onChange(kindToAdd, [...valuesOf(kindToAdd), ""]);
   }
 
   function boxesOf(kind: TextKind): ReactNode {
     const values = valuesOf(kind).length === 0 && ALWAYS_SHOWN.includes(kind) ? [""] : valuesOf(kind);
-    const shared = { lang: language || undefined, dir: "auto", autoFocus: kind === added };
+    const shared = { lang: language || undefined, dir: "auto", autoFocus: kind === lastAddedKind };
     if (values.length > 0 && ONE_TO_A_LINE.includes(kind)) {
+      // The name of every mapping ends in "match".
+      const plural = kindName(kind) + (MAPPINGS.includes(kind) ? "es" : "s");
       return (
-        <Field key={kind} label={`${kindName(kind)}${MAPPINGS.includes(kind) ? "es" : "s"}, one on each line`}>
+        <Field key={kind} label={`${plural}, one on each line`}>
           <textarea
             {...shared}
             value={values.join("\n")}
@@ -65,7 +67,11 @@ export function TextFields({ language, valuesOf, onChange }: TextFieldsProps): R
     <div className="stack text-fields">
       {[...ALWAYS_SHOWN, ...ON_REQUEST].map(boxesOf)}
       <div className="row">
-        <select aria-label="Kind of field" value={extra} onChange={({ target }) => setExtra(target.value as TextKind)}>
+        <select
+          aria-label="Kind of field"
+          value={kindToAdd}
+          onChange={({ target }) => setKindToAdd(target.value as TextKind)}
+        >
           {ON_REQUEST.map((kind) => (
             <option key={kind} value={kind}>
               {kindName(kind)}

@@ -1,27 +1,27 @@
 import type { MouseEvent, ReactNode } from "react";
 import { focusAround } from "../../ui/focus";
 import { kindName, languageName } from "../text-names";
-import { changedSlots, clashes, combined, type Draft, isIn, tidied, valuesIn } from "./text-drafts";
+import { changedSlots, clashes, combined, isInSlot, type TextDraft, valuesIn, withoutBlanks } from "./text-drafts";
 import type { Edit } from "./useEdit";
 
 interface TheirTextsProps {
   edit: Edit;
-  drafts: Draft[];
+  drafts: TextDraft[];
   /** Gets the draft that ends a clash. */
-  onSettled: (draft: Draft) => void;
+  onSettled: (draft: TextDraft) => void;
 }
 
 /** The texts that others have changed, with a choice wherever they are the ones being edited. */
 export function TheirTexts({ edit: { opened, concept }, drafts, onSettled }: TheirTextsProps): ReactNode {
   const clashing = drafts.filter((draft) => clashes(draft, concept.texts));
   const changed = changedSlots(opened.texts, concept.texts);
-  const slots = [...changed, ...clashing.filter((draft) => !changed.some((slot) => isIn(slot, draft)))];
+  const slots = [...changed, ...clashing.filter((draft) => !changed.some((slot) => isInSlot(slot, draft)))];
   return (
     <>
       <ul className="their-texts">
         {slots.map((slot) => {
           const theirs = valuesIn(concept.texts, slot);
-          const clash = clashing.find((draft) => isIn(slot, draft));
+          const clash = clashing.find((draft) => isInSlot(slot, draft));
           return (
             <li key={`${slot.kind} ${slot.language}`}>
               <strong>
@@ -29,11 +29,11 @@ export function TheirTexts({ edit: { opened, concept }, drafts, onSettled }: The
                 {slot.language && ` in ${languageName(slot.language)}`}
               </strong>
               <dl className="texts">
-                <Values term="Before" values={clash?.from ?? valuesIn(opened.texts, slot)} />
+                <Values term="Before" values={clash?.original ?? valuesIn(opened.texts, slot)} />
                 <Values term="Theirs" values={theirs} />
-                {clash && <Values term="Yours" values={tidied(clash.values)} />}
+                {clash && <Values term="Yours" values={withoutBlanks(clash.values)} />}
               </dl>
-              {clash && <Settlements draft={clash} theirs={theirs} onSettled={onSettled} />}
+              {clash && <ClashButtons draft={clash} theirs={theirs} onSettled={onSettled} />}
             </li>
           );
         })}
@@ -56,12 +56,12 @@ function Values({ term, values }: { term: string; values: string[] }): ReactNode
   );
 }
 
-function Settlements(props: { draft: Draft; theirs: string[] } & Pick<TheirTextsProps, "onSettled">): ReactNode {
+function ClashButtons(props: { draft: TextDraft; theirs: string[] } & Pick<TheirTextsProps, "onSettled">): ReactNode {
   const { draft, theirs, onSettled } = props;
   const hasRoomForBoth = draft.kind !== "PREFERRED_LABEL" && draft.kind !== "DEFINITION";
   const settle = (values: string[]) => (event: MouseEvent) => {
     focusAround(event.currentTarget);
-    onSettled({ ...draft, from: theirs, values });
+    onSettled({ ...draft, original: theirs, values });
   };
   return (
     <div className="row">

@@ -7,8 +7,8 @@ import {
   type NamedFragment,
   RemoveEdgeDocument,
 } from "../../api/generated/graphql";
-import { ConceptPicker, picked } from "../../ui/concepts";
-import { Choice, type Option } from "../../ui/forms";
+import { ConceptPicker, picked } from "../../ui/ConceptPicker";
+import { type Option, RadioGroup } from "../../ui/forms";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import type { Edit } from "./useEdit";
@@ -45,7 +45,7 @@ export function Move({ edit }: { edit: Edit }): ReactNode {
     >
       <ConceptPicker name="parent" label="New parent" accepts={(path) => isOutside(concept, path)} />
       {parents.length > 1 && (
-        <Choice name="from" label="Instead of" options={[...parents, { value: "", label: "All of its parents" }]} />
+        <RadioGroup name="from" label="Instead of" options={[...parents, { value: "", label: "All of its parents" }]} />
       )}
     </EditDialog>
   );
@@ -92,7 +92,7 @@ export function AddParent({ edit }: { edit: Edit }): ReactNode {
 export function RemoveParent({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
   const parents = parentOptions(concept);
-  const only = parents.length === 1 ? parents[0].value : undefined;
+  const onlyParentId = parents.length === 1 ? parents[0].value : undefined;
   return (
     <EditDialog
       edit={edit}
@@ -103,8 +103,8 @@ export function RemoveParent({ edit }: { edit: Edit }): ReactNode {
         commitUndoable(RemoveEdgeDocument, { input: { childId: concept.id, parentId: field("parent") } })
       }
     >
-      <Choice name="parent" label="Take it out of" options={parents} initial={only} />
-      {only && <p className="muted">That is its only parent, so it becomes a root.</p>}
+      <RadioGroup name="parent" label="Take it out of" options={parents} initial={onlyParentId} />
+      {onlyParentId && <p className="muted">That is its only parent, so it becomes a root.</p>}
     </EditDialog>
   );
 }

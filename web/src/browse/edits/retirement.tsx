@@ -2,9 +2,9 @@
 import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import * as api from "../../api/generated/graphql";
-import { ConceptPicker, picked } from "../../ui/concepts";
+import { ConceptPicker, picked } from "../../ui/ConceptPicker";
 import { counted } from "../../ui/format";
-import { Choice, type Option } from "../../ui/forms";
+import { type Option, RadioGroup } from "../../ui/forms";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import { namesOf } from "./parents";
@@ -13,7 +13,8 @@ import type { Edit } from "./useEdit";
 type Concept = api.ConceptDetailsFragment;
 
 const isOtherThan = (concept: Concept) => (path: api.NamedFragment[]) => path.at(-1)?.id !== concept.id;
-const parentsInUse = ({ parents }: Concept): api.NamedFragment[] => parents.nodes.filter((one) => !one.deprecated);
+const parentsInUse = ({ parents }: Concept): api.NamedFragment[] =>
+  parents.nodes.filter(({ deprecated }) => !deprecated);
 
 export function Merge({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
@@ -25,7 +26,7 @@ export function Merge({ edit }: { edit: Edit }): ReactNode {
       submit={(base, field) =>
         commitUndoable(api.MergeConceptDocument, { input: { ...base, intoId: picked(field("into")) } })
       }
-      next={(field) => field("into")}
+      nextConceptId={(field) => field("into")}
     >
       <p className="muted">The other concept gains its labels, parents, children and entities.</p>
       <ConceptPicker name="into" label="Merge into" accepts={isOtherThan(concept)} />
@@ -35,7 +36,7 @@ export function Merge({ edit }: { edit: Edit }): ReactNode {
 
 export function Deprecate({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
-  const wholeBranch = useBranchHint(concept);
+  const branchHint = useBranchHint(concept);
   return (
     <EditDialog
       edit={edit}
@@ -51,9 +52,9 @@ export function Deprecate({ edit }: { edit: Edit }): ReactNode {
       <ChildrenChoice
         concept={concept}
         options={[
-          movingUp(concept),
+          moveUpOption(concept),
           { value: "TO_REPLACEMENT", label: "Move them to the replacement" },
-          { value: "DEPRECATE", label: "Deprecate the whole branch", hint: wholeBranch },
+          { value: "DEPRECATE", label: "Deprecate the whole branch", hint: branchHint },
           {
             value: "KEEP",
             label: "Leave them",
@@ -68,9 +69,9 @@ export function Deprecate({ edit }: { edit: Edit }): ReactNode {
 
 export function Delete({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
-  const wholeBranch = useBranchHint(concept);
+  const branchHint = useBranchHint(concept);
   const parent = parentsInUse(concept).at(0);
-  const detaching = { value: "DETACH", label: "Make them roots", hint: "Those with another parent stay there." };
+  const detachOption = { value: "DETACH", label: "Make them roots", hint: "Those with another parent stay there." };
   return (
     <EditDialog
       edit={edit}
@@ -82,7 +83,7 @@ export function Delete({ edit }: { edit: Edit }): ReactNode {
         const children = (field("children") || "REATTACH") as api.ChildHandling;
         return commitUndoable(api.DeleteConceptDocument, { input: { ...base, children } });
       }}
-      next={() => parent?.id ?? ""}
+      nextConceptId={() => parent?.id ?? ""}
     >
       <p className="muted">
         Its key stops resolving, and its entities lose it. If other systems use the key, deprecate it instead. A
@@ -91,9 +92,9 @@ export function Delete({ edit }: { edit: Edit }): ReactNode {
       <ChildrenChoice
         concept={concept}
         options={[
-          movingUp(concept),
-          ...(parent ? [detaching] : []),
-          { value: "DELETE", label: "Delete the whole branch", hint: wholeBranch },
+          moveUpOption(concept),
+          ...(parent ? [detachOption] : []),
+          { value: "DELETE", label: "Delete the whole branch", hint: branchHint },
         ]}
       />
     </EditDialog>
@@ -104,10 +105,10 @@ export function Delete({ edit }: { edit: Edit }): ReactNode {
 function ChildrenChoice({ concept, options }: { concept: Concept; options: Option[] }): ReactNode {
   if (concept.childCount === 0) return null;
   const label = `What becomes of its ${counted(concept.childCount, "child", "children")}?`;
-  return <Choice name="children" label={label} options={options} />;
+  return <RadioGroup name="children" label={label} options={options} />;
 }
 
-function movingUp(concept: Concept): Option {
+function moveUpOption(concept: Concept): Option {
   const parents = parentsInUse(concept);
   return { value: "REATTACH", label: parents.length > 0 ? `Move them up to ${namesOf(parents)}` : "Make them roots" };
 }

@@ -4,7 +4,7 @@ import { flushSync } from "react-dom";
 import { type NamedFragment, OrderSiblingsDocument } from "../../api/generated/graphql";
 import { useGraphKey } from "../../api/routes";
 import { ActionButton } from "../../ui/ActionButton";
-import { FormDialog } from "../../ui/forms";
+import { FormDialog } from "../../ui/FormDialog";
 import { Failure, Loading } from "../../ui/states";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { readPage, TOP } from "../useBranches";
@@ -51,6 +51,7 @@ function OrderDialog({ title, parentId, onClose }: OrderDialogProps): ReactNode 
   const [rearranged, setRearranged] = useState<NamedFragment[]>();
   const [isByLabel, setByLabel] = useState(false);
   const siblings = rearranged ?? stored;
+  // An empty list removes the manual order.
   const conceptIds = isByLabel ? [] : (siblings ?? []).map(({ id }) => id);
 
   return (
@@ -85,7 +86,13 @@ interface MovableRowsProps {
 
 function MovableRows({ concepts, onChange }: MovableRowsProps): ReactNode {
   const [lastMove, setLastMove] = useState("");
-  const last = concepts.length - 1;
+  /** By button: where it would put the concept that is at `place`. */
+  const destinations = (place: number): Record<string, number> => ({
+    First: 0,
+    Up: place - 1,
+    Down: place + 1,
+    Last: concepts.length - 1,
+  });
 
   function move({ currentTarget }: MouseEvent, from: number, to: number): void {
     flushSync(() => {
@@ -101,7 +108,7 @@ function MovableRows({ concepts, onChange }: MovableRowsProps): ReactNode {
         {concepts.map(({ id, label }, place) => (
           <li key={id}>
             <span className="grow">{label}</span>
-            {Object.entries({ First: 0, Up: place - 1, Down: place + 1, Last: last }).map(([name, to]) => (
+            {Object.entries(destinations(place)).map(([name, to]) => (
               <ActionButton
                 key={name}
                 type="button"

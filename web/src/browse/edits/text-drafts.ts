@@ -9,9 +9,9 @@ export interface Slot {
   language: string;
 }
 
-export interface Draft extends Slot {
+export interface TextDraft extends Slot {
   /** What the slot held when the typing began. */
-  from: string[];
+  original: string[];
   /** As typed, blanks and all. */
   values: string[];
 }
@@ -28,56 +28,59 @@ export function slotOf(kind: TextKind, language: string): Slot {
   return { kind, language: hasLanguage(kind) ? language : "" };
 }
 
-export function isIn(slot: Slot, { kind, language }: Pick<ConceptTextInput, "kind" | "language">): boolean {
+export function isInSlot(slot: Slot, { kind, language }: Pick<ConceptTextInput, "kind" | "language">): boolean {
   return kind === slot.kind && (language ?? "") === slot.language;
 }
 
 export function valuesIn(texts: Texts, slot: Slot): string[] {
-  return texts.filter((text) => isIn(slot, text)).map(({ value }) => value);
+  return texts.filter((text) => isInSlot(slot, text)).map(({ value }) => value);
 }
 
 export function areSame(some: string[], others: string[]): boolean {
   return some.length === others.length && some.every((value, index) => value === others[index]);
 }
 
-export function tidied(values: string[]): string[] {
+export function withoutBlanks(values: string[]): string[] {
   return values.map((value) => value.trim()).filter(Boolean);
 }
 
-export function isChange({ from, values }: Draft): boolean {
-  return !areSame(tidied(values), tidied(from));
+export function isChange({ original, values }: TextDraft): boolean {
+  return !areSame(withoutBlanks(values), withoutBlanks(original));
 }
 
 /** Whether someone else has changed the same slot, to something else. */
-export function clashes(draft: Draft, texts: Texts): boolean {
+export function clashes(draft: TextDraft, texts: Texts): boolean {
   const theirs = valuesIn(texts, draft);
-  return isChange(draft) && !areSame(theirs, draft.from) && !areSame(theirs, tidied(draft.values));
+  return isChange(draft) && !areSame(theirs, draft.original) && !areSame(theirs, withoutBlanks(draft.values));
 }
 
 /** Their values, with the draft's additions and without its removals. */
-export function combined({ from, values }: Draft, theirs: string[]): string[] {
-  const mine = tidied(values);
-  const kept = theirs.filter((value) => mine.includes(value) || !from.includes(value));
-  return [...new Set([...kept, ...mine.filter((value) => !from.includes(value))])];
+export function combined({ original, values }: TextDraft, theirs: string[]): string[] {
+  const mine = withoutBlanks(values);
+  const kept = theirs.filter((value) => mine.includes(value) || !original.includes(value));
+  const added = mine.filter((value) => !original.includes(value));
+  return [...new Set([...kept, ...added])];
 }
 
 /** The slots that differ between two states of a concept. */
 export function changedSlots(before: Texts, after: Texts): Slot[] {
   const slots = [...before, ...after].map(({ kind, language }) => ({ kind, language: language ?? "" }));
-  return slots.filter(
-    (slot, index) =>
-      slots.findIndex((other) => isIn(slot, other)) === index &&
-      !areSame(valuesIn(before, slot), valuesIn(after, slot)),
-  );
+  const distinct = slots.filter((slot, index) => slots.findIndex((other) => isInSlot(slot, other)) === index);
+  return distinct.filter((slot) => !areSame(valuesIn(before, slot), valuesIn(after, slot)));
 }
 
 /** All the texts to save. A slot keeps its place among the others. */
-export function withDrafts(texts: Texts, drafts: Draft[]): ConceptTextInput[] {
+export function withDrafts(texts: Texts, drafts: TextDraft[]): ConceptTextInput[] {
   let all: ConceptTextInput[] = texts.map(({ kind, value, language }) => ({ kind, value, language }));
   for (const draft of drafts.filter(isChange)) {
-    const place = all.findIndex((text) => isIn(draft, text));
-    const typed = tidied(draft.values).map((value) => ({ kind: draft.kind, value, language: draft.language || null }));
-    all = all.filter((text) => !isIn(draft, text)).toSpliced(place < 0 ? all.length : place, 0, ...typed);
+    const place = all.findIndex((text) => isInSlot(draft, text));
+    const typed = withoutBlanks(draft.values).map((value) => ({
+      kind: draft.kind,
+      value,
+      language: draft.language || null,
+    }));
+    const others = all.filter((text) => !isInSlot(draft, text));
+    all = others.toSpliced(place < 0 ? all.length : place, 0, ...typed);
   }
   return all;
 }

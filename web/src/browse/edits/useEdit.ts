@@ -18,11 +18,14 @@ export interface Edit {
 export function useEdit(opened: ConceptDetailsFragment, close: () => void): Edit {
   const node = useQuery(ConceptPageDocument, { variables: { id: opened.id } }).data?.node;
   const [isSaving, setSaving] = useState(false);
-  const [{ concept, isDeleted }, setSeen] = useState({ concept: opened, isDeleted: false });
+  const [seen, setSeen] = useState({ concept: opened, isDeleted: false });
+  const { concept, isDeleted } = seen;
   if (!isSaving) {
     if (node === null && !isDeleted) setSeen({ concept, isDeleted: true });
     if (node?.__typename === "Concept" && (node !== concept || isDeleted)) setSeen({ concept: node, isDeleted: false });
   }
-  const fate = isDeleted ? "deleted" : concept.deprecated && !opened.deprecated ? "deprecated" : undefined;
+  let fate: Edit["fate"];
+  if (isDeleted) fate = "deleted";
+  else if (concept.deprecated && !opened.deprecated) fate = "deprecated";
   return { opened, concept, fate, setSaving, close };
 }

@@ -21,7 +21,7 @@ export function useLinkedEditor(concept?: ConceptDetailsFragment): void {
   useEffect(() => {
     if (language === null || !concept || concept.deprecated || !canEdit) return;
     start({ name: "Edit labels and notes", concept, language: language || undefined });
-    // Or the editor would open again after each save.
+    // Clear the URL, or the editor would open again after each save.
     setParams({}, { replace: true });
   }, [language, concept, canEdit, start, setParams]);
 }

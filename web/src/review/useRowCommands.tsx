@@ -7,31 +7,32 @@ import { ChooseParent } from "./ChooseParent";
 import { CorrectLabel } from "./CorrectLabel";
 import type { Decisions } from "./useDecisions";
 import type { Commands } from "./useKeys";
-import { isNewTerm, lineOf, type QueuedFiling, type QueuedTerm } from "./words";
+import { isNewTerm, type QueuedFiling, type QueuedTerm, rowWordingOf } from "./words";
 
-type Task = { task: "parent" | "label"; term: QueuedTerm } | { task: "concept"; filing: QueuedFiling };
+type OpenDialog = { asksFor: "parent" | "label"; term: QueuedTerm } | { asksFor: "concept"; filing: QueuedFiling };
 
-interface Deciding {
+interface RowCommands {
   /** The label that the reviewer has given a pending term. */
   correctionOf: (item: QueuedFragment) => string | undefined;
   adoption: Adoption;
   commandsFor: (item: QueuedFragment) => Commands;
   /** Approves a row, or one of its rivals in its stead. */
   approve: (item: QueuedFragment, id?: string) => void;
-  /** It keeps its own term, and so stays while others decide on the row. */
+  /** The dialog that a command has opened. It holds its own copy of the row, so it stays if someone else decides on that. */
   dialog: ReactNode;
 }
 
 /** What a reviewer can do with one row of the queue. */
-export function useDeciding({ decide, track }: Decisions): Deciding {
+export function useRowCommands({ decide, track }: Decisions): RowCommands {
   const [corrections, setCorrections] = useState<Partial<Record<string, string>>>({});
   const adoption = useAdoption();
-  const [opened, open] = useState<Task>();
-  const onClose = (): void => open(undefined);
+  const [opened, setOpened] = useState<OpenDialog>();
+  const onClose = (): void => setOpened(undefined);
 
-  const correctionOf: Deciding["correctionOf"] = ({ id, review }) =>
+  const correctionOf: RowCommands["correctionOf"] = ({ id, review }) =>
     review?.status === "PENDING" ? corrections[id] : undefined;
-  const wordsFor = (verb: string, item: QueuedFragment): string => `${verb} “${correctionOf(item) ?? lineOf(item)[0]}”`;
+  const wordsFor = (verb: string, item: QueuedFragment): string =>
+    `${verb} “${correctionOf(item) ?? rowWordingOf(item).subject}”`;
 
   function approve(item: QueuedFragment, id = item.id): void {
     // A rival moves no child, since the reviewer has not seen which it would.
@@ -51,19 +52,19 @@ export function useDeciding({ decide, track }: Decisions): Deciding {
     return {
       a: { title: "Approve", act: () => approve(item) },
       r: { title: "Reject", act: reject },
-      p: "label" in item && { title: "Choose a parent", act: () => open({ task: "parent", term: item }) },
+      p: "label" in item && { title: "Choose a parent", act: () => setOpened({ asksFor: "parent", term: item }) },
       c: item.__typename === "FilingSuggestion" && {
         title: "Choose a concept",
-        act: () => open({ task: "concept", filing: item }),
+        act: () => setOpened({ asksFor: "concept", filing: item }),
       },
-      e: isNewTerm(item) && { title: "Correct the label", act: () => open({ task: "label", term: item }) },
+      e: isNewTerm(item) && { title: "Correct the label", act: () => setOpened({ asksFor: "label", term: item }) },
     };
   }
 
-  function dialogFor(opened: Task): ReactNode {
-    if (opened.task === "concept") return <ChooseConcept item={opened.filing} track={track} onClose={onClose} />;
-    const { task, term } = opened;
-    return task === "parent" ? (
+  function dialogFor(opened: OpenDialog): ReactNode {
+    if (opened.asksFor === "concept") return <ChooseConcept item={opened.filing} track={track} onClose={onClose} />;
+    const { asksFor, term } = opened;
+    return asksFor === "parent" ? (
       <ChooseParent item={term} label={correctionOf(term)} track={track} onClose={onClose} />
     ) : (
       <CorrectLabel

@@ -1,0 +1,91 @@
+import { type ReactNode, type SyntheticEvent, useEffect, useState } from "react";
+import { flushSync } from "react-dom";
+import { useAction } from "../api/actions";
+import { Dialog } from "./Dialog";
+import { Form, type ReadField } from "./forms";
+import { Failure } from "./states";
+
+/** Only typing in these counts as work to lose. Searches, keys and choices are quickly made again. */
+const TEXT_BOXES = "textarea, input:not([type]), input[type=text]";
+
+const focusInPlace = (button: HTMLElement | null): void => button?.focus({ preventScroll: true });
+
+export interface FormDialogProps {
+  title: string;
+  /** The label of the button that submits. */
+  verb: string;
+  disabled?: boolean;
+  /** Shows the verb as one that destroys something. */
+  danger?: boolean;
+  /** Whether closing would lose work. By default it would, once text has been typed. */
+  hasWork?: boolean;
+  submit: (field: ReadField) => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Closes once `submit` has succeeded. If that fails, it shows why and keeps what was typed. Escape asks before it discards. */
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { title, verb, disabled = false, danger = false, submit, onClose, children } = props;
+  const { run, busy, error } = useAction();
+  const [hasTyped, setHasTyped] = useState(false);
+  const hasWork = props.hasWork ?? hasTyped;
+  /** Set while the dialog asks whether to discard: what had the focus before. */
+  const [focusBeforeQuestion, setFocusBeforeQuestion] = useState<HTMLElement>();
+
+  useEffect(() => {
+    if (!hasWork) return;
+    const ask = (event: Event): void => event.preventDefault();
+    addEventListener("beforeunload", ask);
+    return () => removeEventListener("beforeunload", ask);
+  }, [hasWork]);
+
+  function resume(): void {
+    // What had the focus may be hidden until the question has gone.
+    flushSync(() => setFocusBeforeQuestion(undefined));
+    focusBeforeQuestion?.focus();
+  }
+  function onEscape(): void {
+    if (focusBeforeQuestion) resume();
+    else if (hasWork) setFocusBeforeQuestion(document.activeElement as HTMLElement);
+    else onClose();
+  }
+  function onInput({ target }: SyntheticEvent): void {
+    if ((target as Element).matches(TEXT_BOXES)) setHasTyped(true);
+    setFocusBeforeQuestion(undefined);
+  }
+  function onSubmit(field: ReadField): void {
+    if (!busy && !disabled) run(() => submit(field).then(onClose));
+  }
+
+  return (
+    <Dialog title={title} onEscape={onEscape} onClose={onClose}>
+      <Form onInput={onInput} onSubmit={onSubmit}>
+        {children}
+        <div className="stack verbs">
+          <Failure error={error} />
+          {focusBeforeQuestion && (
+            <div role="alert" className="row end notice">
+              <span className="grow">Discard what you typed?</span>
+              <button type="button" ref={focusInPlace} onClick={resume}>
+                Keep editing
+              </button>
+              <button type="button" className="danger" onClick={onClose}>
+                Discard
+              </button>
+            </div>
+          )}
+          <div className="row end" hidden={Boolean(focusBeforeQuestion)}>
+            <button type="button" onClick={onClose}>
+              Cancel
+            </button>
+            {/* While busy it is only marked as disabled, since a disabled button would drop the focus. */}
+            <button className={danger ? "primary danger" : "primary"} disabled={disabled} aria-disabled={busy}>
+              {verb}
+            </button>
+          </div>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
