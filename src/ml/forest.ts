@@ -3,6 +3,8 @@ import { mean, range, sum } from "../common/collections.js";
 import type { Random } from "./random.js";
 
 const MIN_LEAF_EXAMPLES = 4;
+/** A split that gains no more than this gains only rounding error. */
+const LEAST_GAIN = 1e-9;
 
 export interface Example {
   features: readonly number[];
@@ -47,24 +49,27 @@ export function trainForest(
       random,
     );
     const bagged = new Set(bag);
-    outOfBag.forEach((own, group) => bagged.has(group) || own.push(tree));
+    for (const group of groups.keys()) if (!bagged.has(group)) outOfBag[group].push(tree);
     return tree;
   });
   const total = sum(gains) || 1;
   return { trees, importances: gains.map((gain) => gain / total), outOfBag };
 }
 
+/** Proportional to the Gini impurity times the number of examples. */
 function impurity(positive: number, total: number): number {
   return total > 0 ? (positive * (total - positive)) / total : 0;
 }
 
+/** Adds the gain of each split to its feature's entry in `gains`. */
 function grow(examples: Example[], gains: number[], random: Random): Tree {
   const total = examples.length;
   const positive = examples.filter((example) => example.positive).length;
   if (impurity(positive, total) === 0) return positive / (total || 1);
 
-  let best = { gain: 1e-9, feature: -1, threshold: 0 };
-  for (const feature of random.sample(range(gains.length), Math.ceil(Math.sqrt(gains.length)))) {
+  let best = { gain: LEAST_GAIN, feature: -1, threshold: 0 };
+  const featureCount = gains.length;
+  for (const feature of random.sample(range(featureCount), Math.ceil(Math.sqrt(featureCount)))) {
     examples.sort((a, b) => a.features[feature] - b.features[feature]);
     let leftPositive = 0;
     for (let count = 1; count <= examples.length - MIN_LEAF_EXAMPLES; count++) {
@@ -81,11 +86,8 @@ function grow(examples: Example[], gains: number[], random: Random): Tree {
   const { gain, feature, threshold } = best;
   if (feature < 0) return positive / total;
   gains[feature] += gain;
-  const side = (isLeft: boolean): Tree =>
-    grow(
-      examples.filter(({ features }) => features[feature] <= threshold === isLeft),
-      gains,
-      random,
-    );
-  return { feature, threshold, left: side(true), right: side(false) };
+  const goesLeft = ({ features }: Example): boolean => features[feature] <= threshold;
+  const leftExamples = examples.filter(goesLeft);
+  const rightExamples = examples.filter((example) => !goesLeft(example));
+  return { feature, threshold, left: grow(leftExamples, gains, random), right: grow(rightExamples, gains, random) };
 }

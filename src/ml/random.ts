@@ -8,16 +8,19 @@ export class Random {
 
   /** Uniform in [0, 1). */
   next(): number {
-    let mixed = (this.#state = (this.#state + 0x6d2b79f5) | 0);
+    this.#state = (this.#state + 0x6d2b79f5) | 0;
+    let mixed = this.#state;
     mixed = Math.imul(mixed ^ (mixed >>> 15), mixed | 1);
     mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   }
 
+  /** A whole number from 0 to `bound - 1`. */
   below(bound: number): number {
     return Math.floor(this.next() * bound);
   }
 
+  /** From the standard normal distribution, by the Box-Muller transform. */
   normal(): number {
     return Math.sqrt(-2 * Math.log(1 - this.next())) * Math.cos(2 * Math.PI * this.next());
   }

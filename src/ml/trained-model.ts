@@ -1,5 +1,6 @@
 // What every kind of training reports and produces.
 
+/** Measurements by name, such as `hit1`. */
 export type Figures = Record<string, number>;
 
 export interface TrainingProgress {
@@ -38,7 +39,7 @@ export interface Manifest<Settings> {
 
 export interface TrainedModel<Settings = unknown> {
   manifest: Manifest<Settings>;
-  /** Numbers are little-endian. */
+  /** The model's data, as named runs of bytes. Numbers are little-endian. */
   parts: Record<string, Uint8Array>;
 }
 
@@ -57,6 +58,22 @@ export function jsonPart(value: unknown): Uint8Array {
 
 export function readJsonPart(part: Uint8Array): unknown {
   return JSON.parse(new TextDecoder().decode(part));
+}
+
+/** No number in a vector of length 1 is beyond 1, so 16 bits hold it well. */
+export const INT16_SCALE = 32767;
+
+/** Vectors of length 1, end to end, as 16-bit integers. */
+export function unitVectorsPart(vectors: Float32Array): Uint8Array {
+  const scaled = new Int16Array(vectors.length);
+  for (let index = 0; index < vectors.length; index++) scaled[index] = Math.round(vectors[index] * INT16_SCALE);
+  return bytesOf(scaled);
+}
+
+export function readUnitVectorsPart(part: Uint8Array): Float32Array {
+  const vectors = new Float32Array(new Int16Array(bufferOf(part)));
+  for (let index = 0; index < vectors.length; index++) vectors[index] /= INT16_SCALE;
+  return vectors;
 }
 
 export function weightParts(prefix: string, weights: Record<string, ArrayBufferView>): TrainedModel["parts"] {

@@ -2,10 +2,10 @@
 
 export function dot(a: Float32Array, b: Float32Array): number {
   // Four sums, because each addition to one would wait for the one before.
-  let first = 0,
-    second = 0,
-    third = 0,
-    fourth = 0;
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
   let index = 0;
   for (const end = a.length - 3; index < end; index += 4) {
     first += a[index] * b[index];
@@ -17,6 +17,7 @@ export function dot(a: Float32Array, b: Float32Array): number {
   return first + second + third + fourth;
 }
 
+/** Adds `weight` times the source to the target, in place. */
 export function addInto(target: Float32Array, source: Float32Array, weight = 1): Float32Array {
   for (let index = 0; index < target.length; index++) target[index] += weight * source[index];
   return target;
@@ -45,6 +46,7 @@ export function rowsOf(matrix: Float32Array, width: number): Float32Array[] {
   return Array.from({ length: matrix.length / width }, (_, row) => matrix.subarray(row * width, (row + 1) * width));
 }
 
+/** The rows end to end, as one row-major matrix. */
 export function stack(rows: readonly Float32Array[]): Float32Array {
   const matrix = new Float32Array(rows.reduce((size, row) => size + row.length, 0));
   let offset = 0;
@@ -68,6 +70,7 @@ export function topIndices(scores: ArrayLike<number>, count: number): number[] {
   const best: number[] = [];
   let floor = -Infinity;
   for (let index = 0; index < scores.length; index++) {
+    // Negated, so that NaN is skipped too.
     if (!(scores[index] > floor)) continue;
     let place = Math.min(best.length, count - 1);
     for (; place > 0 && scores[best[place - 1]] < scores[index]; place--) best[place] = best[place - 1];

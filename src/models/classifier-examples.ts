@@ -3,7 +3,7 @@ import type { Queryable } from "../db/database.js";
 import { DESCRIPTION_LENGTH } from "../ml/classes/settings.js";
 import type { FiledItem, RejectedFiling } from "../ml/classes/train-classifier.js";
 
-/** Of each, the latest. */
+/** Past these limits, only the latest are learnt from. */
 const MAX_FILED = 200_000;
 const MAX_REJECTED = 10_000;
 
@@ -17,7 +17,7 @@ export function filedItems(db: Queryable, graphId: number): Promise<FiledItem[]>
     ORDER BY entity_id`;
 }
 
-/** Not those that somebody has made by hand since. */
+/** Without those that somebody has filed there by hand since. */
 export function rejectedFilings(db: Queryable, graphId: number): Promise<RejectedFiling[]> {
   return db.$queryRaw`
     SELECT proposal ->> 'name' AS name, (proposal ->> 'conceptId')::int AS "conceptId",

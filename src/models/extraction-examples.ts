@@ -48,7 +48,7 @@ export async function labelledEntities(db: Queryable, graphId: number): Promise<
   }));
 }
 
-/** How each folded phrase has fared in the graph. Without `phrases`, every one that has. */
+/** How often the graph has used and rejected each folded phrase. Without `phrases`, for all that it has used or rejected. */
 export async function phraseRecords(
   db: Queryable,
   graphId: number,

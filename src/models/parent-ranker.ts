@@ -52,7 +52,9 @@ async function rankerTraining({
   pretrained,
 }: Training<Partial<RankerSettings>>): Promise<{ input: RankerTraining; graphRevision: number }> {
   const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
-  const settings = { ...DEFAULT_RANKER, ...(options.reranker === false && DEFAULT_TAXOEXPAN), ...options };
+  // With no reranker, the network trains for as long as it does when it ranks alone.
+  const defaults = options.reranker === false ? { ...DEFAULT_RANKER, ...DEFAULT_TAXOEXPAN } : DEFAULT_RANKER;
+  const settings = { ...defaults, ...options };
   if (settings.reranker && settings.signals.includes("STRONG_ENCODER"))
     settings.strongEncoder = strongEncoderFor(graph.language, pretrained);
   const input = {
@@ -90,12 +92,11 @@ export async function servingRanker({ db, models, signal }: Serving, graph: Grap
   };
   return {
     model,
-    ask: (task, input) =>
-      models
-        .serving("PARENT_RANKER", graph.id)
-        .run<RankerTask>(task, { ...request, ...input } as TaskInput<typeof task>, calls, signal) as Promise<
-        TaskOutput<typeof task>
-      >,
+    ask: (task, input) => {
+      const host = models.serving("PARENT_RANKER", graph.id);
+      const wholeInput = { ...request, ...input } as TaskInput<typeof task>;
+      return host.run<RankerTask>(task, wholeInput, calls, signal) as Promise<TaskOutput<typeof task>>;
+    },
   };
 }
 
@@ -113,7 +114,7 @@ export async function closestConcepts(
 
 export async function searchByMeaning(serving: Serving, graph: Graph, text: string): Promise<number[]> {
   if (!text.trim()) return [];
-  return (
-    await closestConcepts(serving, graph, [{ label: checkedText(text, "text", MAX_SEARCH_LENGTH) }], MEANING_MATCHES)
-  )[0];
+  const label = checkedText(text, "text", MAX_SEARCH_LENGTH);
+  const [conceptIds] = await closestConcepts(serving, graph, [{ label }], MEANING_MATCHES);
+  return conceptIds;
 }

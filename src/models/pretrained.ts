@@ -9,6 +9,7 @@ import type { ExpanderModels } from "../ml/sets/encoders.js";
 export interface PretrainedChoices {
   encoder?: string;
   strongEncoder?: string;
+  /** The transformer that concept extraction reads descriptions with. */
   reader?: string;
   maskedModel?: string;
 }
@@ -22,7 +23,7 @@ export function sentenceEncoderFor(language: string, { encoder }: PretrainedChoi
 
 const STRONG_ENCODERS = new Map([
   ["en", "sentence-transformers/all-mpnet-base-v2"],
-  // No sentence encoder, but once centred it places Chinese terms better than the multilingual one.
+  // This is not a sentence encoder, but once centred it places Chinese terms better than the multilingual one.
   ["zh", "google-bert/bert-base-chinese"],
 ]);
 
@@ -51,7 +52,7 @@ export function expanderModels(language: SupportedLanguage, pretrained: Pretrain
   };
 }
 
-/** The nester's weights were learnt on sentence encoders, and the strong one for Chinese is none. */
+/** The nester's weights were learnt on sentence encoders, and the strong encoder for Chinese is not one. */
 export function nestingModelsFor(language: string, choices: PretrainedChoices): NestingModels {
   if (baseLanguage(language) !== "en") return { encoder: sentenceEncoderFor(language, choices) };
   return { encoder: strongEncoderFor(language, choices), maskedModel: maskedModelFor("en", choices) };

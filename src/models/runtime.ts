@@ -11,7 +11,7 @@ import type { PretrainedChoices } from "./pretrained.js";
 /** Each graph that is being answered has its model in memory. */
 const GRAPHS_AT_ONCE = 8;
 
-interface Serving {
+interface ServingProcess {
   host: ModelHost;
   callsOfGraph: Queues<number>;
   amongGraphs: LimitFunction;
@@ -24,7 +24,7 @@ export class ModelRuntime {
     private readonly source: CheckpointSource,
     private readonly maxWaiting: number,
     /** Each kind has a process of its own, so that a slow query of one holds up no other. */
-    private readonly byKind = new Map<ModelKind, Serving>(),
+    private readonly byKind = new Map<ModelKind, ServingProcess>(),
     /** By model: whether it matched its checksums when it was first used. */
     readonly intact = new Map<number, boolean>(),
   ) {}
@@ -48,7 +48,7 @@ export class ModelRuntime {
     return sum([...this.byKind.values()].map(({ callsOfGraph }) => callsOfGraph.totalLength));
   }
 
-  /** The same processes, for a job: it makes one call at a time, and can wait. */
+  /** The same processes with no limit on waiting calls. It is for a job, which makes one call at a time and can wait. */
   neverBusy(): ModelRuntime {
     return new ModelRuntime(this.pretrained, this.source, Infinity, this.byKind, this.intact);
   }

@@ -24,11 +24,13 @@ export const setExpanderTrainer: Trainer<Partial<IndexSettings>> = {
   async check(db, graph, { mentionsPerName = DEFAULT_MENTIONS_PER_NAME, mining = true }) {
     checkedRange(mentionsPerName, "mentionsPerName", 1, 100);
     supportedLanguage(graph.language, "expansion");
-    const entities = await db.entity.count({ where: { graphId: graph.id } });
+    const entityCount = await db.entity.count({ where: { graphId: graph.id } });
     const refuse = (fault: string): Refusal =>
       new Refusal("INVALID", `The graph ${quoted(graph.key)} ${fault}.`, ["graph"]);
-    if (entities > MAX_CANDIDATES) throw refuse(`has ${entities} entities, and an index holds ${MAX_CANDIDATES}`);
-    if (entities === 0 && !(mining && (await db.document.findFirst({ where: { graphId: graph.id } })))) {
+    if (entityCount > MAX_CANDIDATES) throw refuse(`has ${entityCount} entities, and an index holds ${MAX_CANDIDATES}`);
+    if (entityCount > 0) return;
+    const canMine = mining && (await db.document.findFirst({ where: { graphId: graph.id } })) !== null;
+    if (!canMine) {
       throw refuse("has nothing to index: it needs entities, or documents to mine names from");
     }
   },
@@ -37,8 +39,8 @@ export const setExpanderTrainer: Trainer<Partial<IndexSettings>> = {
     const entities = await candidateEntities(db, graph.id);
     const previous = await activeModel(db, graph.id, "SET_EXPANDER");
     // Approving mined names makes entities, which must not switch the mining off.
-    const mining =
-      (previous?.manifest.settings as IndexSettings | undefined)?.mining === true || entities.length < FEW_ENTITIES;
+    const previousSettings = previous?.manifest.settings as IndexSettings | undefined;
+    const mining = previousSettings?.mining === true || entities.length < FEW_ENTITIES;
     const { model, mentions } = await host.run(
       "indexCorpus",
       {

@@ -7,7 +7,7 @@ import { type Model as ModelRow, type ModelKind, type Prisma, type Queryable, sq
 import type { Listing } from "../db/listing.js";
 import { FORMAT_VERSIONS, type Manifest, type TrainedModel } from "../ml/trained-model.js";
 
-const CHUNK_BYTES = 4 << 20;
+const CHUNK_BYTES = 4 * 1024 * 1024;
 
 export type Model = Omit<ModelRow, "manifest"> & { manifest: Manifest<unknown> };
 
@@ -42,7 +42,9 @@ export async function saveModel(
     },
   });
   for (const [part, whole] of Object.entries(parts)) {
-    for (let position = 0; position === 0 || position * CHUNK_BYTES < whole.length; position++) {
+    // An empty part gets a chunk too, or it would be missing when the model is loaded.
+    const chunkCount = Math.max(1, Math.ceil(whole.length / CHUNK_BYTES));
+    for (let position = 0; position < chunkCount; position++) {
       const bytes = whole.subarray(position * CHUNK_BYTES, (position + 1) * CHUNK_BYTES);
       await tx.$executeRaw`INSERT INTO model_chunks VALUES (${model.id}, ${part}, ${position}, ${bytes}, ${sha256(bytes)})`;
     }
@@ -84,10 +86,10 @@ export async function servingModel(
 }
 
 async function isIntact(db: Queryable, { id, graphId, kind, version }: Model): Promise<boolean> {
-  const damaged = await db.$executeRaw`
+  const damagedChunks = await db.$executeRaw`
     SELECT FROM model_chunks WHERE model_id = ${id} AND sha256 <> encode(sha256(bytes), 'hex')`;
-  if (damaged > 0) log.error({ graphId, kind, version }, "a model is corrupt, and is passed over");
-  return damaged === 0;
+  if (damagedChunks > 0) log.error({ graphId, kind, version }, "a model is corrupt, and is passed over");
+  return damagedChunks === 0;
 }
 
 export function modelsOfGraph(kind?: ModelKind | null): Listing<Model> {
@@ -98,7 +100,7 @@ export function modelsOfGraph(kind?: ModelKind | null): Listing<Model> {
   };
 }
 
-/** A newer release may have stored it, in a database or an archive. */
+/** A newer version of Taxograft may have stored the model, in a database or an archive. */
 export function requireKnownFormat({ kind, version, manifest: { formatVersion } }: Model, code: RefusalCode): void {
   if (formatVersion <= FORMAT_VERSIONS[kind]) return;
   throw new Refusal(

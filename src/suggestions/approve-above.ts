@@ -15,7 +15,7 @@ export async function approveAbove(
   const graph = await requireGraph(caller.db, input.graph);
   return writeGraph(caller, graph.id, "APPROVE", async (writer) => {
     const rows = await approvableSuggestions(writer.tx, graph.id, input.filter);
-    if (rows.length !== (input.expectedCount ?? rows.length)) {
+    if (input.expectedCount != null && rows.length !== input.expectedCount) {
       const message = `The queue has changed: the filter now matches ${counted(rows.length, "suggestion")}, not ${input.expectedCount}.`;
       throw new Refusal("CONFLICT", message, ["expectedCount"]);
     }

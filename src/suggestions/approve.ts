@@ -53,9 +53,9 @@ export async function approveItems(
   if (amendments.label && subjectsOf(fresh.filter(competes)).length > 1)
     throw new Refusal("INVALID", "Another label can be given to one new term at a time.", ["label"]);
 
-  const results = await throughHandlers(fresh, (handler, share, kind) => {
+  const results = await throughHandlers(fresh, (handler, itemsOfKind, kind) => {
     const earlierOfKind = earlier.filter(({ proposal }) => proposal.kind === kind);
-    return handler.commit(writer, share, amendments, earlierOfKind);
+    return handler.commit(writer, itemsOfKind, amendments, earlierOfKind);
   });
   const approved = results.flatMap((result) => (result instanceof Refusal ? [] : result));
   await recordDecisions(writer, "APPROVED", approved);
@@ -88,7 +88,7 @@ async function separateRetries(
 ): Promise<{ retries: Approved[]; fresh: Item[] }> {
   const earlierByFingerprint = new Map(earlier.map((approval) => [approval.fingerprint, approval]));
   const repeated = items.flatMap(({ fingerprint }) => earlierByFingerprint.get(fingerprint) ?? []);
-  const retries = await throughHandlers(repeated, (handler, share) => handler.standing(db, share, amendments));
+  const retries = await throughHandlers(repeated, (handler, approvals) => handler.standing(db, approvals, amendments));
   const retried = new Set(retries.map(({ fingerprint }) => fingerprint));
   return { retries, fresh: items.filter(({ fingerprint }) => !retried.has(fingerprint)) };
 }

@@ -13,8 +13,8 @@ import { identityOf, type ParentProposal } from "./proposal.js";
 import { withdrawMoves } from "./queue.js";
 import type { Caller } from "./services.js";
 
-/** An audit learns from the edges that it sees, so that of a subtree also looks at this many concepts from all over. */
-const FOR_COMPARISON = 500;
+/** An audit learns from the edges that it sees, so the audit of a subtree also looks at this many concepts from all over. */
+const CONCEPTS_FOR_COMPARISON = 500;
 
 type ProposedMove = Move & { proposal: ParentProposal };
 
@@ -26,9 +26,10 @@ export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number
   const audited = new Set(
     await idsWhere(subtreeId ? sql`AND id IN (${idsBelow(sql`${subtreeId}::int`)}) ORDER BY id` : sql`ORDER BY id`),
   );
-  const others = subtreeId ? await idsWhere(sql`ORDER BY md5(key) LIMIT ${FOR_COMPARISON}`) : [];
+  const others = subtreeId ? await idsWhere(sql`ORDER BY md5(key) LIMIT ${CONCEPTS_FOR_COMPARISON}`) : [];
   const { model, ask } = await servingRanker(caller, graph);
   const evidence: ConceptEvidence[] = [];
+  // These steps only gather evidence. The last step finds the moves, from all of it.
   const weighing = [...chunks(unique([...audited, ...others]), TERMS_PER_STEP)].map((conceptIds) => async () => {
     evidence.push(...(await ask("weighEdges", { conceptIds })));
     return [];
@@ -40,7 +41,7 @@ export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number
     async conclude(possible, writer) {
       await withdrawMoves(writer, [...audited]);
       const wanted = possible.filter(({ childId }) => audited.has(childId));
-      const moves = await compatible(writer, await undecided(writer, wanted));
+      const moves = await compatibleMoves(writer, await withoutRejected(writer, wanted));
       return moves.map(({ proposal, confidence }) => ({
         graphId: graph.id,
         modelId: model?.id ?? null,
@@ -53,7 +54,7 @@ export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number
 }
 
 /** A person who turned down a move has looked at that edge, so it is left alone. */
-async function undecided({ tx, graph }: Writer, moves: readonly Move[]): Promise<ProposedMove[]> {
+async function withoutRejected({ tx, graph }: Writer, moves: readonly Move[]): Promise<ProposedMove[]> {
   const concepts = await conceptsById(
     tx,
     moves.map(({ childId }) => childId),
@@ -83,7 +84,7 @@ async function undecided({ tx, graph }: Writer, moves: readonly Move[]): Promise
  * Each concept's surest move that closes no cycle with the present edges, the moves that wait in the queue, and the
  * surer moves. No edge counts as gone, so any of the moves can be approved, in any order.
  */
-async function compatible({ tx, graph }: Writer, surestFirst: readonly ProposedMove[]): Promise<ProposedMove[]> {
+async function compatibleMoves({ tx, graph }: Writer, surestFirst: readonly ProposedMove[]): Promise<ProposedMove[]> {
   const waiting = await tx.$queryRaw<{ childId: number; parentId: number }[]>`
     SELECT (proposal ->> 'conceptId')::int AS "childId", (proposal ->> 'parentId')::int AS "parentId"
     FROM suggestions WHERE graph_id = ${graph.id} AND status = 'PENDING' AND proposal ? 'replacesParentId'`;

@@ -36,6 +36,7 @@ export async function runBulk(services: Services, run: JobRun): Promise<void> {
   for (const [index, step] of steps.entries()) {
     await run.report({ stage: "suggesting", progress: index / steps.length });
     const result = await orRefusal(step);
+    // A refused step is only a warning, unless the model is unavailable, which would refuse the other steps too.
     if (!(result instanceof Refusal)) found.push(result);
     else if (result.code === "MODEL_UNAVAILABLE") throw result;
     else if (warnings.length < MAX_WARNINGS) warnings.push(result.message);

@@ -16,7 +16,7 @@ import type { Caller } from "./services.js";
 const DEFAULT_ALTERNATIVES = 3;
 const MAX_ALTERNATIVES = 10;
 const MAX_TERMS = 50_000;
-/** Nesting compares every two. */
+/** Nesting compares every two terms. */
 const MAX_NESTED = 20_000;
 const MAX_EXPANDED = 1000;
 
@@ -73,11 +73,11 @@ export function enqueueBulk(
 
 export async function requestBulk(caller: Caller, graphKey: string, input: BulkInput): Promise<{ job: Job }> {
   const graph = await requireGraph(caller.db, graphKey);
-  await check(caller.db, graph, input);
+  await checkInput(caller.db, graph, input);
   return { job: await caller.db.$transaction((tx) => enqueueBulk(caller, { tx, graph, ...creditOf(caller) }, input)) };
 }
 
-async function check(db: Queryable, graph: Graph, input: BulkInput): Promise<void> {
+async function checkInput(db: Queryable, graph: Graph, input: BulkInput): Promise<void> {
   const requireAll = (ids: number[], found: { id: number }[], field: string): void => {
     const known = new Set(found.map(({ id }) => id));
     const missing = ids.findIndex((id) => !known.has(id));

@@ -12,6 +12,8 @@ import { digest, type FilingProposal, formsOf, identityOf, type Suggestion } fro
 import type { Caller } from "./services.js";
 
 export const MAX_CONCEPTS = 100;
+/** For a proposal that is made only to find its subject, which does not depend on the concept. */
+const ANY_CONCEPT = 0;
 
 export interface ClassifyQuery {
   graph: string;
@@ -51,13 +53,13 @@ export async function classifyItems(
   items: readonly ItemToFile[],
   options: { limit: number; subtreeId?: number },
 ): Promise<Classification[]> {
-  const subjects = items.map((item) => formsOf(filingProposal(item, 0)));
-  const rejections = groupBy(await rejectedAbout(caller.db, graph.id, subjects.flat()), ({ subject }) => subject);
+  const formsByItem = items.map((item) => formsOf(filingProposal(item, ANY_CONCEPT)));
+  const rejections = groupBy(await rejectedAbout(caller.db, graph.id, formsByItem.flat()), ({ subject }) => subject);
   const queries = items.map(({ name, description }, index) => ({
     name,
     description,
-    rejectedIds: subjects[index]
-      .flatMap((about) => rejections.get(identityOf(about).subject) ?? [])
+    rejectedIds: formsByItem[index]
+      .flatMap((form) => rejections.get(identityOf(form).subject) ?? [])
       .map(({ proposal }) => (proposal as FilingProposal).conceptId),
   }));
 

@@ -56,18 +56,20 @@ export function readItems(
   const items = new Map<string, Item>();
   const refusals: Refusal[] = [];
   let graphId: number | undefined;
-  ids.forEach((id, index) => {
+  for (const [index, id] of ids.entries()) {
     const proposed = suggestionIds.read(id);
-    if (proposed instanceof Refusal) return refusals.push(proposed.at("ids", index));
+    if (proposed instanceof Refusal) {
+      refusals.push(proposed.at("ids", index));
+      continue;
+    }
     graphId ??= proposed.graphId;
     if (proposed.graphId !== graphId) {
-      return refusals.push(
-        new Refusal("INVALID", "This suggestion is for another graph than the first.").at("ids", index),
-      );
+      refusals.push(new Refusal("INVALID", "This suggestion is for another graph than the first.").at("ids", index));
+      continue;
     }
     const item = itemOf(proposed, ["ids", `${index}`]);
     if (!items.has(item.fingerprint)) items.set(item.fingerprint, item);
-  });
+  }
   return { items: [...items.values()], refusals };
 }
 

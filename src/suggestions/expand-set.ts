@@ -43,7 +43,8 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
   const graph = await requireGraph(db, query.graph);
   const language = supportedLanguage(graph.language, "expansion");
   const { concept, members } = await startOf(db, graph, query);
-  const set = concept ? { conceptId: concept.id } : { seedsHash: digest(unique(members.map(foldName)).sort()) };
+  // A set is known by its concept, or else by its seeds in any order.
+  const setIdentity = concept ? { conceptId: concept.id } : { seedsHash: digest(unique(members.map(foldName)).sort()) };
 
   const model = await servingModel({ db, models }, graph.id, "SET_EXPANDER");
   const found = await models.serving("SET_EXPANDER", graph.id).run(
@@ -55,7 +56,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
       seeds: members.slice(0, MAX_SEEDS),
       otherMembers: members.slice(MAX_SEEDS),
       exclude,
-      rejected: await rejectedMembers(db, graph.id, concept, set.seedsHash),
+      rejected: await rejectedMembers(db, graph.id, concept, setIdentity.seedsHash),
       className: givenName,
       limit,
       settings: { ...DEFAULT_EXPANSION, ...query.options },
@@ -71,7 +72,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
   const suggest = ({ confidence, ...member }: (typeof found.members)[number]): Suggestion<MemberProposal> => ({
     graphId: graph.id,
     modelId: model?.id ?? null,
-    proposal: { kind: "MEMBER", ...member, ...set, className },
+    proposal: { kind: "MEMBER", ...member, ...setIdentity, className },
     confidence,
     calibrated,
   });

@@ -72,11 +72,10 @@ export async function extractFrom(
 
   const descriptionHash = digest(description);
   const proposalOf = (span: TextSpan): ConceptProposal => ({ kind: "CONCEPT", name, descriptionHash, entityId, span });
-  // A rejection holds whether it was made before or after the entity was stored.
-  const subject = proposalOf({ start: 0, end: 0, text: "" });
-  const rejected = new Set(
-    (await rejectedAbout(db, graph.id, [subject, { ...subject, entityId: undefined }])).map(({ folded }) => folded),
-  );
+  // The subject does not depend on the span. A rejection holds whether it was made before or after the entity was stored.
+  const anyProposal = proposalOf({ start: 0, end: 0, text: "" });
+  const rejections = await rejectedAbout(db, graph.id, [anyProposal, { ...anyProposal, entityId: undefined }]);
+  const rejected = new Set(rejections.map(({ folded }) => folded));
   const suggestions = spans
     .map((stretch) => ({
       graphId: graph.id,

@@ -12,17 +12,18 @@ import type { Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 import { rankTerms } from "./suggest-parents.js";
 
-/** Grouping compares every two. The rest have their turn in a later job, once these are filed. */
+/** Grouping compares every two items. The rest have their turn in a later job, once these are filed. */
 export const MAX_MISFITS = 2000;
-const LEAST_ITEMS = 3;
+const LEAST_ITEMS_PER_GROUP = 3;
 /** A suggestion's id carries the ids of its items. */
-const MAX_ITEMS = 200;
+const MAX_ITEMS_PER_GROUP = 200;
 /** Extraction costs far more than classification, so only a few items of the largest groups are read. */
 const MAX_GROUPS = 20;
 const ITEMS_READ = 3;
 const CHARACTERS_READ = 200;
-const PARENTS = 3;
+const PARENTS_PER_GROUP = 3;
 
+/** An entity that fits no concept well. */
 export type Misfit = Required<ItemToFile>;
 
 interface NamedGroup {
@@ -39,11 +40,12 @@ export async function suggestMissingConcepts(
   misfits: readonly Misfit[],
   subtreeId?: number,
 ): Promise<Suggestion[]> {
-  if (misfits.length < LEAST_ITEMS) return [];
+  if (misfits.length < LEAST_ITEMS_PER_GROUP) return [];
+  // Refuses before any grouping, since the groups could not be named.
   supportedLanguage(graph.language, "extraction");
   const { group } = await servingClassifier(caller, graph);
   const largest = (await group(misfits.map(({ name }) => name)))
-    .filter((places) => places.length >= LEAST_ITEMS)
+    .filter((places) => places.length >= LEAST_ITEMS_PER_GROUP)
     .slice(0, MAX_GROUPS);
   const named: NamedGroup[] = [];
   for (const places of largest) {
@@ -54,7 +56,7 @@ export async function suggestMissingConcepts(
   const groups = await withoutKnown(caller, graph, joinNamesakes(named));
   if (groups.length === 0) return [];
   const terms = groups.map(({ label }) => ({ label }));
-  const rankings = await rankTerms(caller, graph, terms, PARENTS, subtreeId);
+  const rankings = await rankTerms(caller, graph, terms, PARENTS_PER_GROUP, subtreeId);
   return groups.flatMap(({ confidence, entityIds }, index) =>
     rankings[index].suggestions.map((parent) => ({
       ...parent,
@@ -91,7 +93,7 @@ async function nameGroup(caller: Caller, graph: Graph, members: readonly Misfit[
     return { label: found[0].text, confidence: mean(confidences), entityIds, support };
   });
   return candidates
-    .filter(({ entityIds }) => entityIds.length >= LEAST_ITEMS)
+    .filter(({ entityIds }) => entityIds.length >= LEAST_ITEMS_PER_GROUP)
     .sort((a, b) => b.support - a.support)
     .slice(0, 1);
 }
@@ -99,7 +101,7 @@ async function nameGroup(caller: Caller, graph: Graph, members: readonly Misfit[
 function joinNamesakes(groups: readonly NamedGroup[]): NamedGroup[] {
   return [...groupBy(groups, ({ label }) => stemmed(label)).values()].map((namesakes) => ({
     ...namesakes[0],
-    entityIds: namesakes.flatMap(({ entityIds }) => entityIds).slice(0, MAX_ITEMS),
+    entityIds: namesakes.flatMap(({ entityIds }) => entityIds).slice(0, MAX_ITEMS_PER_GROUP),
   }));
 }
 

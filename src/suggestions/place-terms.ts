@@ -1,4 +1,4 @@
-// The job that answers each term of a list: new, already there, or not ours.
+// The job that answers each term of a list: new, already in the graph, or foreign to it.
 import { chunks, groupBy, unique } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
 import type { Graph } from "../db/database.js";
@@ -19,7 +19,7 @@ import {
 } from "./term-answers.js";
 
 /** A spelling that looks this many times stranger than another is taken for the mistyped one. */
-const MISTYPED = 3;
+const MISTYPED_RATIO = 3;
 
 type Judged = Findings & { verdict: Verdict };
 
@@ -39,6 +39,7 @@ export async function placementPlan(
   const terms = [...input.terms, ...concepts.map((concept) => termOfConcept(concept, graph))];
   const limit = nest ? Math.max(alternatives, RANKED_PARENTS) : alternatives;
   const found: Findings[] = [];
+  // These steps only gather findings. The last step answers, since it weighs the list as a whole.
   const examining = [...chunks(terms, TERMS_PER_STEP)].map((step) => async () => {
     found.push(...(await examineTerms(caller, graph, step, { limit })));
     return [];
@@ -60,6 +61,7 @@ async function judge(caller: Caller, graph: Graph, found: readonly Findings[]): 
   const groupOfLabel = new Map(groups.flatMap((places) => places.map((place) => [labels[place], places])));
   const shares = sharesOfList(listed.map(({ evidence }) => evidence));
   const judged = found.map((findings) => ({ ...findings, verdict: verdictOn(findings.evidence, shares) }));
+  // A term that is not new is a group by itself.
   const spellings = groupBy(judged, (one) => (mightBeNew(one) ? groupOfLabel.get(one.term.label) : one));
   return [...spellings.values()].flatMap(asOneTerm);
 }
@@ -91,6 +93,7 @@ async function nestedAnswers(
   });
 }
 
+/** Whether it is likelier than not that the graph lacks the term. */
 function mightBeNew({ term, verdict }: Judged): boolean {
   return !term.conceptId && verdict.novelty + verdict.dismissal > 0.5;
 }
@@ -101,7 +104,7 @@ function asOneTerm(spellings: readonly Judged[]): Judged[] {
   if (definitions.length > 1) return [...groupBy(spellings, ({ term }) => term.definition).values()].flatMap(asOneTerm);
   const defined = spellings.filter(({ term }) => term.definition === definitions.at(0));
   const leastStrange = defined.reduce((least, { evidence }) => Math.min(least, evidence.foreign), Infinity);
-  const chosen = defined.find(({ evidence }) => evidence.foreign <= MISTYPED * leastStrange) as Judged;
+  const chosen = defined.find(({ evidence }) => evidence.foreign <= MISTYPED_RATIO * leastStrange) as Judged;
   const others = unique(spellings.map(({ term }) => term.label)).filter((label) => label !== chosen.term.label);
   return [others.length > 0 ? { ...chosen, term: { ...chosen.term, spellings: others } } : chosen];
 }

@@ -4,7 +4,9 @@ import { handlerOf, type Proposal } from "./kinds/registry.js";
 /** A suggestion, as the history shows it. */
 export const suggestionPortrayer: Portrayer<{ proposal: Proposal; status: string; reason: string | null }> = {
   references({ proposal }) {
-    const [field] = Object.entries(handlerOf(proposal).idFields).find(([, table]) => table === "concepts") ?? [];
+    // The first field that holds a concept is the one whose label `words` takes.
+    const { idFields } = handlerOf(proposal);
+    const field = Object.keys(idFields).find((name) => idFields[name] === "concepts");
     return field ? [["concepts", (proposal as Record<string, unknown>)[field] as number | undefined]] : [];
   },
   portray({ proposal, status, reason }, [conceptLabel]) {

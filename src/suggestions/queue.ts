@@ -57,6 +57,7 @@ function inSubtree(conceptId: number): Sql {
 
 const COMPETES = byKind(({ rivalry }) => (rivalry ? sql`true` : sql`false`));
 
+/** No rival is surer, or as sure and older. The ids stand crosswise, so that the lower one wins a tie. */
 const IS_BEST = sql`(NOT ${COMPETES} OR NOT EXISTS (
   SELECT FROM suggestions AS rival
   WHERE (rival.graph_id, rival.subject, rival.status) = (item.graph_id, item.subject, item.status)
@@ -102,7 +103,7 @@ export const suggestionsOfChange: Listing<StoredSuggestion> = {
   order: [],
 };
 
-/** What approving all that match a filter takes: of each term's pending answers, the surest. */
+/** The rows that approving by a filter commits: of each term's pending answers, the surest. */
 function approvable(graphId: number, filter: QueueFilter): Sql {
   if (filter.minConfidence == null)
     throw new Refusal("INVALID", "Give a minConfidence to approve above.", ["filter", "minConfidence"]);
@@ -157,6 +158,7 @@ export async function queueSuggestions(
 
   const unsettled = items.filter(({ subject }) => !settled.has(subject));
   const rows = [...groupBy(unsettled, ({ subject }) => subject).values()].flatMap((rivals) => {
+    // Rivals share one priority, so that they stand together in the queue.
     const highest = rivals.reduce((most, { confidence }) => Math.max(most, confidence), 0);
     return rivals.map((item) => ({ ...item, priority: competes(item) ? highest : item.confidence }));
   });

@@ -20,7 +20,7 @@ function isPartOfGraph({ item, stored }: Known): boolean {
   return stored?.status === "APPROVED" && !handlerOf(item.proposal).onlyRecords;
 }
 
-/** Decides on those of the suggestions that are not part of the graph. One that is takes an undo. */
+/** Decides on those of the suggestions that are not part of the graph. The others are refused, since they need an undo. */
 async function decideOnUncommitted(
   caller: Caller,
   ids: string[],

@@ -19,7 +19,7 @@ export function settles({ proposal }: Proposed): boolean {
 
 /** The approvals that still keep their subject closed. */
 export function stillSettling(db: Queryable, approvals: readonly Approved[]): Promise<Approved[]> {
-  return throughHandlers(approvals.filter(settles), ({ rivalry }, share) => rivalry?.settling(db, share));
+  return throughHandlers(approvals.filter(settles), ({ rivalry }, ofKind) => rivalry?.settling(db, ofKind));
 }
 
 /** Whether two answers for one subject cannot both be approved. */

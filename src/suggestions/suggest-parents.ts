@@ -9,6 +9,7 @@ import type { Caller } from "./services.js";
 import { examineTerms, type ParentRanking, rankingOf, type Term, termOfConcept } from "./term-answers.js";
 
 export const MAX_PARENTS = 100;
+/** The least confidence at which a term is taken to name a concept. */
 const LIKELY_DUPLICATE = 0.2;
 
 export interface ParentQuery {

@@ -4,7 +4,10 @@ import type { Queryable } from "../db/database.js";
 import { sharedSetting } from "../db/settings.js";
 import type { Proposal, Proposed } from "./proposal.js";
 
+/** The first part of an id, which is `format.content.signature`. */
 const FORMAT = "s1";
+/** In base64url characters: 132 bits. */
+const SIGNATURE_LENGTH = 22;
 
 /** Queries write nothing, so a suggestion's id carries the whole proposal, signed. Any server can then act on it. */
 export class SuggestionIds {
@@ -26,17 +29,14 @@ export class SuggestionIds {
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
       return new Refusal("NOT_FOUND", `${quoted(id)} is not the id of a suggestion made by this deployment.`);
     }
-    const [graphId, modelId, proposal] = JSON.parse(Buffer.from(content, "base64url").toString()) as [
-      number,
-      number | null,
-      Proposal,
-    ];
+    const json = Buffer.from(content, "base64url").toString();
+    const [graphId, modelId, proposal] = JSON.parse(json) as [number, number | null, Proposal];
     return { graphId, modelId, proposal };
   }
 
   #signed(content: string): string {
     const signature = createHmac("sha256", this.secret).update(`${FORMAT}.${content}`).digest("base64url");
-    return `${FORMAT}.${content}.${signature.slice(0, 22)}`;
+    return `${FORMAT}.${content}.${signature.slice(0, SIGNATURE_LENGTH)}`;
   }
 }
 

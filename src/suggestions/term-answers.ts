@@ -21,6 +21,8 @@ import type { Caller } from "./services.js";
 /** A synonym or a dismissal that is less likely than this is not worth a reviewer's glance. */
 export const LEAST_CONFIDENCE = 0.05;
 const MAX_SYNONYMS = 3;
+/** For a proposal that is made only to find its subject, which does not depend on the parent. */
+const ANY_PARENT = 0;
 
 export type Term = Pick<ParentProposal, "label" | "definition" | "conceptId" | "spellings">;
 
@@ -52,10 +54,10 @@ export async function examineTerms(
   terms: readonly Term[],
   options: { limit: number; subtreeId?: number },
 ): Promise<Findings[]> {
-  const subjects = terms.map((term) => parentProposal(term, 0));
-  const bySubject = groupBy(await rejectedAbout(caller.db, graph.id, subjects), ({ subject }) => subject);
-  const rejections = subjects.map((about) =>
-    (bySubject.get(identityOf(about).subject) ?? []).map((row) => row.proposal),
+  const anyProposals = terms.map((term) => parentProposal(term, ANY_PARENT));
+  const bySubject = groupBy(await rejectedAbout(caller.db, graph.id, anyProposals), ({ subject }) => subject);
+  const rejections = anyProposals.map((proposal) =>
+    (bySubject.get(identityOf(proposal).subject) ?? []).map((row) => row.proposal),
   );
   const rejectedParents = rejections.map((proposals) => proposals.filter((proposal) => proposal.kind === "PARENT"));
   const queries = terms.map((term, index) => ({

@@ -71,8 +71,8 @@ export class Classifier {
     const rankings: RankedConcept[][] = [];
     for await (const signals of examine(await encodeItems(queries, this.vectors.encoder))) {
       const scores = roughScores(signals, concepts.length);
-      for (const slot of queries[rankings.length].rejectedIds?.flatMap((id) => slotOfId.get(id) ?? []) ?? [])
-        scores[slot] = -Infinity;
+      const { rejectedIds = [] } = queries[rankings.length];
+      for (const slot of rejectedIds.flatMap((id) => slotOfId.get(id) ?? [])) scores[slot] = -Infinity;
       const inSubtree = subtree && shortlistOf(scores.map((score, slot) => (isShown(slot) ? score : -Infinity)));
       const slots = unique([...shortlistOf(scores), ...(inSubtree ?? [])]);
       const options = slots.map((slot) => featuresOf(signals, slot));
@@ -93,7 +93,9 @@ export class Classifier {
     const concepts = [...this.#concepts.values()].sort((a, b) => a.id - b.id);
     const taxonomy = await profileConcepts(concepts, this.vectors);
     const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
-    return (this.#prepared = { taxonomy, slotOfId, examine: await examinerOf(taxonomy, this.trained?.lessons) });
+    const examine = await examinerOf(taxonomy, this.trained?.lessons);
+    this.#prepared = { taxonomy, slotOfId, examine };
+    return this.#prepared;
   }
 
   #idsBelow(topId: number): Set<number> {

@@ -62,12 +62,15 @@ export async function profileConcepts(
   );
   const names = await mapInTurns(concepts, namesOf);
   const encoded = await vectors.remember([...explanations, ...names.flat()], onProgress);
+  const explanationVectors = encoded.slice(0, concepts.length);
   const nameVectors = encoded.slice(concepts.length);
 
   let nextName = 0;
-  const profiles = await mapInTurns(names, ({ length }, slot) =>
-    normalise(addInto(meanDirection(nameVectors.slice(nextName, (nextName += length))), encoded[slot])),
-  );
+  const profiles = await mapInTurns(names, (ownNames, slot) => {
+    const ownVectors = nameVectors.slice(nextName, nextName + ownNames.length);
+    nextName += ownNames.length;
+    return normalise(addInto(meanDirection(ownVectors), explanationVectors[slot]));
+  });
   const branches = profiles.map((profile) => profile.slice());
   const isLeaf = new Float32Array(concepts.length).fill(1);
   parentSlots.forEach((parents, slot) => {
@@ -84,13 +87,14 @@ export async function profileConcepts(
     profiles: stack(profiles),
     branches: stack(branches.map(normalise)),
     names: {
-      slots: Int32Array.from(names.flatMap((own, slot) => own.map(() => slot))),
+      slots: Int32Array.from(names.flatMap((ownNames, slot) => ownNames.map(() => slot))),
       vectors: stack(nameVectors),
       shares: await sharesOf(names.flat()),
     },
   };
 }
 
+/** A row for each name. The squares of a vector of length 1 add up to 1, so they serve as shares. */
 async function sharesOf(names: readonly string[]): Promise<SparseTable> {
   const grams = await mapInTurns(names, nameGrams);
   const rarity = Rarity.among(grams);
@@ -98,5 +102,5 @@ async function sharesOf(names: readonly string[]): Promise<SparseTable> {
     buckets,
     values: values.map((value) => value ** 2),
   });
-  return SparseTable.of(await mapInTurns(grams, (own) => [squared(rarity.vectorOf(own))]));
+  return SparseTable.of(await mapInTurns(grams, (ofName) => [squared(rarity.vectorOf(ofName))]));
 }

@@ -6,7 +6,7 @@ import { addInto, normalise } from "../vectors.js";
 import { descriptionGrams, type Grams, nameGrams } from "./ngrams.js";
 import { ENCODED_LENGTH } from "./settings.js";
 
-/** Beside a name's 1. The two are encoded apart, or a long description would drown the name. */
+/** The name's weight is 1. The two are encoded apart, or a long description would drown the name. */
 const DESCRIPTION_WEIGHT = 0.7;
 
 export interface Item {
@@ -27,6 +27,7 @@ export function loadEncoder(name: string, source: CheckpointSource): Promise<Sen
   return SentenceEncoder.load(name, source, "int8");
 }
 
+/** As much of a text as is encoded. The cut may split a surrogate pair, hence `toWellFormed`. */
 export function openingOf(text: string): string {
   return text.slice(0, ENCODED_LENGTH).toWellFormed();
 }

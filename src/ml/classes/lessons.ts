@@ -20,9 +20,10 @@ export interface Lessons {
   rejected: Exemplars;
 }
 
+/** What lessons are learnt from. A class is a concept that has examples. */
 export interface Material {
   keys: string[];
-  /** By class. */
+  /** By class: its concept's profile. */
   profiles: Float32Array[];
   filed: readonly Example[];
   rejected: readonly Example[];
@@ -32,12 +33,12 @@ export interface Material {
 export function classMeans(profiles: readonly Float32Array[], { vectors, classes }: Exemplars): Float32Array[] {
   const sums = profiles.map((profile) => profile.slice());
   const counts = profiles.map(() => 1);
-  classes.forEach((own, row) => {
-    const { length } = sums[own];
-    addInto(sums[own], vectors.subarray(row * length, (row + 1) * length));
-    counts[own]++;
+  classes.forEach((classIndex, row) => {
+    const { length } = sums[classIndex];
+    addInto(sums[classIndex], vectors.subarray(row * length, (row + 1) * length));
+    counts[classIndex]++;
   });
-  return range(sums.length).map((own) => sums[own].map((value) => value / counts[own]));
+  return range(sums.length).map((classIndex) => sums[classIndex].map((value) => value / counts[classIndex]));
 }
 
 function exemplarsOf(examples: readonly Example[]): Exemplars {
@@ -50,7 +51,7 @@ function exemplarsOf(examples: readonly Example[]): Exemplars {
 export async function learn({ keys, profiles, filed, rejected }: Material, random: Random): Promise<Lessons> {
   const exemplars = exemplarsOf(filed);
   const means = classMeans(profiles, exemplars);
-  const residuals = filed.map(({ vector, classes: [own] }) => addInto(vector.slice(), means[own], -1));
+  const residuals = filed.map(({ vector, classes: [classIndex] }) => addInto(vector.slice(), means[classIndex], -1));
   return {
     keys,
     ngrams: await trainNgramModel(filed, keys.length, random),

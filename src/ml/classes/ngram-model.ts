@@ -49,7 +49,8 @@ export async function trainNgramModel(
   const rarity = Rarity.among(examples.flatMap(({ nameGrams, descriptionGrams }) => [nameGrams, descriptionGrams]));
   const rows = examples.map((example) => ({ classes: example.classes, vector: vectorOf(example, rarity) }));
   const byClass = range(classCount).map((): SparseVector[] => []);
-  for (const { classes, vector } of rows) for (const own of classes) byClass[own].push(vector);
+  for (const { classes, vector } of rows) for (const classIndex of classes) byClass[classIndex].push(vector);
+  // The examples only say which cells the table has. The weights start from 0.
   const weights = SparseTable.of(byClass);
   weights.values.fill(0);
 
@@ -58,7 +59,7 @@ export async function trainNgramModel(
     for (const { classes, vector } of random.shuffled(rows)) {
       const scores = weights.times(vector);
       for (let row = 0; row < classCount; row++) steps[row] = -LEARNING_RATE * Math.max(0, scores[row]);
-      for (const own of classes) steps[own] = LEARNING_RATE * Math.max(0, MARGIN - scores[own]);
+      for (const classIndex of classes) steps[classIndex] = LEARNING_RATE * Math.max(0, MARGIN - scores[classIndex]);
       weights.add(vector, steps);
       await giveWay();
     }

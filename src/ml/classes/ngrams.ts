@@ -3,7 +3,10 @@ import { unitsOf } from "../../common/names.js";
 import { stem } from "../parents/taxonomy/wording.js";
 import { DESCRIPTION_LENGTH } from "./settings.js";
 
-export const BUCKETS = 2 ** 20;
+const BUCKET_BITS = 20;
+export const BUCKETS = 2 ** BUCKET_BITS;
+const FNV_OFFSET_BASIS = 0x811c9dc5;
+const FNV_PRIME = 0x01000193;
 const GRAM_SIZES = [3, 4];
 
 /** The buckets of a text's n-grams, each once. */
@@ -16,9 +19,9 @@ export interface SparseVector {
 
 /** FNV-1a. Stored models depend on it. */
 function bucketOf(text: string, start = 0, end = text.length): number {
-  let hash = 0x811c9dc5;
-  for (let index = start; index < end; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash ^ (hash >>> 20)) & (BUCKETS - 1);
+  let hash = FNV_OFFSET_BASIS;
+  for (let index = start; index < end; index++) hash = Math.imul(hash ^ text.charCodeAt(index), FNV_PRIME);
+  return (hash ^ (hash >>> BUCKET_BITS)) & (BUCKETS - 1);
 }
 
 function stemsOf(text: string): string[] {
@@ -64,8 +67,10 @@ export class Rarity {
   vectorOf(buckets: Grams): SparseVector {
     const values = new Float32Array(buckets.length);
     let squares = 0;
-    for (let index = 0; index < buckets.length; index++)
-      squares += (values[index] = this.byBucket[buckets[index]]) ** 2;
+    for (let index = 0; index < buckets.length; index++) {
+      values[index] = this.byBucket[buckets[index]];
+      squares += values[index] ** 2;
+    }
     const length = Math.sqrt(squares);
     return { buckets, values: values.map((value) => value / length) };
   }

@@ -15,7 +15,7 @@ const ITEMS_PER_PRODUCT = 32;
 /** A weight for each signal, and last a constant that sets all concepts against "none of them". */
 export type Weights = number[];
 
-const USUAL: Record<Signal, number> = {
+const USUAL_BY_SIGNAL: Record<Signal, number> = {
   closestName: 3,
   profile: 8,
   parentBranch: 2,
@@ -33,10 +33,10 @@ const USUAL: Record<Signal, number> = {
 };
 const USUAL_CONSTANT = -9;
 
-/** They choose the shortlist, answer before any training, and are where training starts from. */
-export const USUAL_WEIGHTS: Weights = [...SIGNALS.map((signal) => USUAL[signal]), USUAL_CONSTANT];
+/** These weights choose the shortlist, answer before any training, and are where training starts from. */
+export const USUAL_WEIGHTS: Weights = [...SIGNALS.map((signal) => USUAL_BY_SIGNAL[signal]), USUAL_CONSTANT];
 
-/** The same, for the signals that need no training. */
+/** The usual weights, with 0 for each signal that comes from training. */
 const TAXONOMY_WEIGHTS: Weights = USUAL_WEIGHTS.map((weight, place) =>
   place < TAXONOMY_SIGNALS.length || place === SIGNALS.length ? weight : 0,
 );
@@ -59,7 +59,7 @@ export async function examinerOf(taxonomy: ConceptProfiles, lessons?: Lessons): 
 /** Every concept's score under the usual weights. */
 export function roughScores(signals: Signals, slotCount: number): Float32Array {
   const scores = new Float32Array(slotCount);
-  for (const signal of SIGNALS) if (signals[signal]) addInto(scores, signals[signal], USUAL[signal]);
+  for (const signal of SIGNALS) if (signals[signal]) addInto(scores, signals[signal], USUAL_BY_SIGNAL[signal]);
   return scores;
 }
 
@@ -67,13 +67,15 @@ export function shortlistOf(scores: Float32Array): number[] {
   return topIndices(scores, SHORTLIST);
 }
 
+/** In the order of `Weights`. The last is 1, for the constant. */
 export function featuresOf(signals: Signals, slot: number): number[] {
   return [...SIGNALS.map((signal) => signals[signal]?.[slot] ?? 0), 1];
 }
 
-/** They add up to less than 1, since no option may be right. */
+/** The probabilities add up to less than 1, since no option may be right. */
 export function probabilitiesOf(options: readonly number[][], weights: Weights): number[] {
-  const scores = Float32Array.from([0, ...options.map((features) => scoreOption(weights, features))]);
+  const scoreOfNone = 0;
+  const scores = Float32Array.from([scoreOfNone, ...options.map((features) => scoreOption(weights, features))]);
   return Array.from(softmax(scores).subarray(1));
 }
 

@@ -10,6 +10,8 @@ import { whiten } from "./whitening.js";
 
 /** Below this cosine, a rejected item says nothing about another. */
 const UNRELATED = 0.5;
+/** The slot of a class whose concept has left the graph. */
+const NO_SLOT = -1;
 
 /** The cosines of the item with the concept's texts, the wording that they share, and the concept's place. */
 export const TAXONOMY_SIGNALS = [
@@ -35,12 +37,12 @@ export type Signal = (typeof SIGNALS)[number];
 /** Before training, there are only the taxonomy's. */
 export type Signals = Partial<Record<Signal, Float32Array>>;
 
-/** For each slot, the highest of the values that belong to it, or 0. A value whose slot is -1 belongs to none. */
+/** For each slot, the highest of the values that belong to it, or 0. */
 function highestBySlot(values: Float32Array, slots: Int32Array, slotCount: number): Float32Array {
   const highest = new Float32Array(slotCount);
   for (let row = 0; row < values.length; row++) {
     const slot = slots[row];
-    if (slot >= 0 && values[row] > highest[slot]) highest[slot] = values[row];
+    if (slot !== NO_SLOT && values[row] > highest[slot]) highest[slot] = values[row];
   }
   return highest;
 }
@@ -64,7 +66,7 @@ export async function taxonomySignals(items: readonly EncodedItem[], taxonomy: C
   }));
 }
 
-/** Lessons, laid over the taxonomy as it is now. A concept that has gone since takes its examples with it. */
+/** A function from items to their learnt signals, for the taxonomy as it is now. A removed concept's examples are ignored. */
 export async function lessonSignals(
   lessons: Lessons,
   taxonomy: ConceptProfiles,
@@ -72,23 +74,23 @@ export async function lessonSignals(
   const { concepts, width } = taxonomy;
   const { filed, rejected, whitening } = lessons;
   const slotOfKey = new Map(concepts.map(({ key }, slot) => [key, slot]));
-  const classSlots = Int32Array.from(lessons.keys, (key) => slotOfKey.get(key) ?? -1);
-  const filedSlots = filed.classes.map((own) => classSlots[own]);
-  const rejectedSlots = rejected.classes.map((own) => classSlots[own]);
+  const classSlots = Int32Array.from(lessons.keys, (key) => slotOfKey.get(key) ?? NO_SLOT);
+  const filedSlots = filed.classes.map((classIndex) => classSlots[classIndex]);
+  const rejectedSlots = rejected.classes.map((classIndex) => classSlots[classIndex]);
 
   const counts = new Float32Array(concepts.length);
-  for (const slot of filedSlots) if (slot >= 0) counts[slot]++;
+  for (const slot of filedSlots) if (slot !== NO_SLOT) counts[slot]++;
   const logExamples = counts.map(Math.log1p);
   const hasExamples = counts.map(Math.sign);
   const profiles = rowsOf(taxonomy.profiles, width);
-  const classProfiles = Array.from(classSlots, (slot) => (slot < 0 ? new Float32Array(width) : profiles[slot]));
+  const classProfiles = Array.from(classSlots, (slot) => (slot === NO_SLOT ? new Float32Array(width) : profiles[slot]));
   const whitenedMeans = await whiten(stack(classMeans(classProfiles, filed)), whitening);
   const whitenedProfiles = await whiten(taxonomy.profiles, whitening);
 
-  function bySlot(valueOf: (own: number, slot: number) => number): Float32Array {
+  function bySlot(valueOf: (classIndex: number, slot: number) => number): Float32Array {
     const values = new Float32Array(concepts.length);
-    classSlots.forEach((slot, own) => {
-      if (slot >= 0 && counts[slot] > 0) values[slot] = valueOf(own, slot);
+    classSlots.forEach((slot, classIndex) => {
+      if (slot !== NO_SLOT && counts[slot] > 0) values[slot] = valueOf(classIndex, slot);
     });
     return values;
   }
@@ -102,14 +104,14 @@ export async function lessonSignals(
     const toProfiles = await dotProducts(whitened, whitenedProfiles, width);
     return items.map((item, index) => {
       const scores = ngramScores(lessons.ngrams, item);
-      const ngrams = bySlot((own) => scores[own]);
+      const ngrams = bySlot((classIndex) => scores[classIndex]);
       const pastUnrelated = toRejected[index].map((cosine) => (cosine - UNRELATED) / (1 - UNRELATED));
       return {
         ngrams,
         ngramShare: normalise(ngrams.slice()),
         closestExample: highestBySlot(toFiled[index], filedSlots, concepts.length),
         // Only what the examples add to the profile.
-        exampleMean: bySlot((own, slot) => toMeans[index][own] - toProfiles[index][slot]),
+        exampleMean: bySlot((classIndex, slot) => toMeans[index][classIndex] - toProfiles[index][slot]),
         logExamples,
         hasExamples,
         whitenedProfile: toProfiles[index],

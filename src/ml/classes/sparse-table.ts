@@ -12,6 +12,7 @@ export class SparseTable {
 
   /** Each row is the sum of its vectors. */
   static of(vectorsByRow: readonly (readonly SparseVector[])[]): SparseTable {
+    // Count the cells of each column. A row that has a bucket twice gets one cell for it.
     const lastRow = new Int32Array(BUCKETS).fill(-1);
     const starts = new Int32Array(BUCKETS + 1);
     vectorsByRow.forEach((vectors, row) => {
@@ -23,6 +24,7 @@ export class SparseTable {
     });
     for (let bucket = 0; bucket < BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
 
+    // Then fill them in.
     const rows = new Int32Array(starts[BUCKETS]);
     const values = new Float32Array(rows.length);
     const ends = starts.slice();

@@ -19,6 +19,7 @@ import {
 } from "./scoring.js";
 import { EXAMPLE_SIGNALS, type Signals } from "./signals.js";
 
+/** The examples are dealt into this many parts, and one part at a time is held out. */
 export const FOLDS = 5;
 const MAX_HELD_OUT = 2000;
 /** Another fold costs another training, which is not worth it past this many items. */
@@ -29,9 +30,9 @@ const ENOUGH_HELD_OUT = 1000;
  * turns, because it is the rare ones that lack examples.
  */
 const ONE_HIDDEN_IN = 10;
-/** A fixed number, so that many real items outweigh these trials. */
+/** A cap, so that many real items outweigh these trials. */
 const MAX_HIDDEN = 45;
-/** Of those, one in this many is also tried without its concept. */
+/** Of the items that are tried so, one in this many is also tried as if the graph lacked its concept. */
 const ONE_FOREIGN_IN = 3;
 const PRIOR = { mean: USUAL_WEIGHTS, strength: 0.2 };
 
@@ -48,7 +49,7 @@ interface FoldedMaterial extends Material {
   classSlots: number[];
 }
 
-/** One held-out item: as it is, and then perhaps as it would be in other circumstances. */
+/** One held-out item: as it is, then perhaps without its concept's examples, then perhaps without its concept. */
 type Trial = [Choice, ...Choice[]];
 
 export async function heldOutChoices(
@@ -68,12 +69,12 @@ export async function heldOutChoices(
     const heldOut = random.sample(tests, MAX_HELD_OUT - trials.length);
     let place = 0;
     for await (const signals of examine(heldOut)) {
-      const rightSlots = heldOut[place++].classes.map((own) => material.classSlots[own]);
+      const rightSlots = heldOut[place++].classes.map((classIndex) => material.classSlots[classIndex]);
       const choose = (seen: Signals, absentSlots: number[] = []): Choice =>
         choiceAmong(seen, taxonomy.concepts.length, rightSlots, absentSlots);
       const trial: Trial = [choose(signals)];
-      const isDue = hiddenSlots.size <= Math.min(MAX_HIDDEN, trials.length / ONE_HIDDEN_IN);
-      if (isDue && !hiddenSlots.has(rightSlots[0])) {
+      const isDueToHide = hiddenSlots.size <= Math.min(MAX_HIDDEN, trials.length / ONE_HIDDEN_IN);
+      if (isDueToHide && !hiddenSlots.has(rightSlots[0])) {
         hiddenSlots.add(rightSlots[0]);
         const hidden = withoutExamples(signals, rightSlots);
         trial.push(choose(hidden));
@@ -115,6 +116,7 @@ export function fitWeights(trials: readonly Trial[]): {
     half.map(([{ options, right }]) => {
       const probabilities = probabilitiesOf(options, fits[1 - index]);
       const order = topIndices(probabilities, probabilities.length);
+      // From 1, or 0 if the shortlist has no right concept.
       const rank = order.findIndex((place) => right.includes(place)) + 1;
       return { rank, isRight: rank === 1, confidence: probabilities[order[0]] };
     }),
@@ -122,7 +124,7 @@ export function fitWeights(trials: readonly Trial[]): {
   const figures = {
     hit1: mean(answers.map(({ isRight }) => Number(isRight))),
     hit5: mean(answers.map(({ rank }) => Number(rank >= 1 && rank <= 5))),
-    mrr: mean(answers.map(({ rank }) => rank && 1 / rank)),
+    mrr: mean(answers.map(({ rank }) => (rank === 0 ? 0 : 1 / rank))),
     calibrationError: calibrationError(answers),
   };
   return {

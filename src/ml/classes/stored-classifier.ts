@@ -1,13 +1,18 @@
 // A trained classifier as named parts, and back.
 import { deflateSync, inflateSync } from "node:zlib";
-import { bufferOf, bytesOf, jsonPart, readJsonPart, type TrainedModel } from "../trained-model.js";
+import {
+  bufferOf,
+  bytesOf,
+  jsonPart,
+  readJsonPart,
+  readUnitVectorsPart,
+  unitVectorsPart,
+  type TrainedModel,
+} from "../trained-model.js";
 import type { Exemplars, Lessons } from "./lessons.js";
 import { Rarity } from "./ngrams.js";
 import type { Weights } from "./scoring.js";
 import { SparseTable } from "./sparse-table.js";
-
-/** No number in a vector of length 1 is beyond 1, so 16 bits hold it well. */
-const INT16_SCALE = 32767;
 
 type Parts = TrainedModel["parts"];
 
@@ -19,14 +24,11 @@ export interface TrainedClassifier {
 }
 
 function exemplarParts(name: string, { vectors, classes }: Exemplars): Parts {
-  const scaled = new Int16Array(vectors.length);
-  for (let index = 0; index < vectors.length; index++) scaled[index] = Math.round(vectors[index] * INT16_SCALE);
-  return { [`${name}/vectors`]: bytesOf(scaled), [`${name}/classes`]: bytesOf(classes) };
+  return { [`${name}/vectors`]: unitVectorsPart(vectors), [`${name}/classes`]: bytesOf(classes) };
 }
 
 function readExemplars(name: string, parts: Parts): Exemplars {
-  const vectors = new Float32Array(new Int16Array(bufferOf(parts[`${name}/vectors`])));
-  for (let index = 0; index < vectors.length; index++) vectors[index] /= INT16_SCALE;
+  const vectors = readUnitVectorsPart(parts[`${name}/vectors`]);
   return { vectors, classes: new Int32Array(bufferOf(parts[`${name}/classes`])) };
 }
 

@@ -21,7 +21,8 @@ interface Request {
   subtreeId?: number;
 }
 
-const classifiers = new RecentlyUsed<string, Classifier>(4);
+const CLASSIFIERS_IN_MEMORY = 4;
+const classifiers = new RecentlyUsed<string, Classifier>(CLASSIFIERS_IN_MEMORY);
 
 export async function classifyItems(
   request: Request,

@@ -15,7 +15,7 @@ import { classifierParts } from "./stored-classifier.js";
 
 const ITEMS_PER_REPORT = 1024;
 /** Encoding's share of the whole training. */
-const ENCODING = 0.8;
+const ENCODING_SHARE = 0.8;
 
 export interface FiledItem extends Item {
   conceptIds: number[];
@@ -56,17 +56,18 @@ export async function trainClassifier(
   const vectors = new TextVectors(await loadEncoder(training.encoder, context));
   const conceptShare = concepts.length / (concepts.length + items.length);
   const reportEncoded = (share: number): Promise<void> =>
-    caller.report({ stage: "encoding", progress: ENCODING * share });
+    caller.report({ stage: "encoding", progress: ENCODING_SHARE * share });
   const taxonomy = await profileConcepts(concepts, vectors, (fraction) => reportEncoded(conceptShare * fraction));
 
   const classIds = unique(items.flatMap(({ conceptIds }) => conceptIds));
-  const classOfId = new Map(classIds.map((id, own) => [id, own]));
+  const classOfId = new Map(classIds.map((id, classIndex) => [id, classIndex]));
   // A catalogue has one name in many sizes. Those stay in one fold, or each would vouch for the others.
   const names = random.shuffled(unique(items.map(({ name }) => foldName(name))));
   const foldOfName = new Map(names.map((name, place) => [name, place % FOLDS]));
   const examples: FoldedExample[] = [];
   for (const some of chunks(items, ITEMS_PER_REPORT)) {
-    (await encodeItems(some, vectors.encoder)).forEach((encoded, index) => {
+    const encodedItems = await encodeItems(some, vectors.encoder);
+    encodedItems.forEach((encoded, index) => {
       const { name, conceptIds, isSuggested } = some[index];
       const classes = conceptIds.map((id) => classOfId.get(id) as number);
       examples.push({ ...encoded, classes, isSuggested, fold: foldOfName.get(foldName(name)) as number });
@@ -82,9 +83,9 @@ export async function trainClassifier(
     filed: examples.slice(0, filed.length),
     rejected: examples.slice(filed.length),
   };
-  await caller.report({ stage: "training", progress: ENCODING });
+  await caller.report({ stage: "training", progress: ENCODING_SHARE });
   const lessons = await learn(material, random);
-  await caller.report({ stage: "calibrating", progress: (1 + ENCODING) / 2 });
+  await caller.report({ stage: "calibrating", progress: (1 + ENCODING_SHARE) / 2 });
   const { weights, validation, thresholds } = fitWeights(
     await heldOutChoices({ ...material, classSlots }, taxonomy, random),
   );

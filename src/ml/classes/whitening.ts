@@ -21,7 +21,9 @@ export async function fitWhitening(residuals: readonly Float32Array[], centre: F
   const scatter = Matrix.eye(width, width, SHRINKAGE);
   for (const some of chunks(residuals, ROWS_PER_PRODUCT)) {
     const columns = new Float32Array(width * some.length);
-    some.forEach((residual, row) => residual.forEach((value, column) => (columns[column * some.length + row] = value)));
+    // Transposed, so that the products of its rows are the scatter.
+    for (const [row, residual] of some.entries())
+      for (let column = 0; column < width; column++) columns[column * some.length + row] = residual[column];
     scatter.add(new Matrix(await dotProducts(columns, columns, some.length)));
   }
   // Rounding leaves the product not quite symmetric, which the decomposition refuses.

@@ -8,6 +8,7 @@ import type { PretrainedWeights } from "./pretrained-weights.js";
 import { Transformer, WORD_EMBEDDINGS } from "./transformer.js";
 import { multiplier } from "./transformer-graph.js";
 
+/** The names of the vocabulary head's weights: in DistilBERT, and in BERT. */
 const HEADS = [
   { dense: "vocab_transform", norm: "vocab_layer_norm", bias: "vocab_projector.bias" },
   {
@@ -25,7 +26,8 @@ export interface Cloze {
   masks?: number;
 }
 
-const loaded = new RecentlyUsed<string, MaskedModel>(2);
+const MODELS_IN_MEMORY = 2;
+const loaded = new RecentlyUsed<string, MaskedModel>(MODELS_IN_MEMORY);
 
 /** A frozen masked language model. */
 export class MaskedModel {

@@ -3,7 +3,10 @@ import proto, { type onnx as Onnx } from "onnx-proto";
 const { onnx } = proto;
 const { DataType } = onnx.TensorProto;
 const { AttributeType } = onnx.AttributeProto;
-const MICROSOFT = "com.microsoft";
+const FUSED_OPERATORS_DOMAIN = "com.microsoft";
+/** The file format and the set of standard operators that came with ONNX 1.12. */
+const IR_VERSION = 8;
+const OPSET_VERSION = 17;
 
 type Attribute = { int: number } | { float: number } | { ints: number[] };
 
@@ -34,6 +37,7 @@ export class OnnxGraph {
     return name;
   }
 
+  /** Adds an operator, and returns the name of its output. */
   op(type: string, inputs: string[], attributes: Record<string, Attribute> = {}, domain = ""): string {
     const name = `${type}${this.#nodes.length}`;
     const attribute = Object.entries(attributes).map(([key, value]) => ({ name: key, ...attributeValue(value) }));
@@ -43,7 +47,7 @@ export class OnnxGraph {
 
   /** One of ONNX Runtime's own fused operators. */
   fused(type: string, inputs: string[], attributes: Record<string, Attribute> = {}): string {
-    return this.op(type, inputs, attributes, MICROSOFT);
+    return this.op(type, inputs, attributes, FUSED_OPERATORS_DOMAIN);
   }
 
   serialise(result: string): Uint8Array {
@@ -52,8 +56,8 @@ export class OnnxGraph {
       type: { tensorType: { elemType: DataType.FLOAT } },
     });
     return onnx.ModelProto.encode({
-      irVersion: 8,
-      opsetImport: [{ version: 17 }, { domain: MICROSOFT, version: 1 }],
+      irVersion: IR_VERSION,
+      opsetImport: [{ version: OPSET_VERSION }, { domain: FUSED_OPERATORS_DOMAIN, version: 1 }],
       graph: {
         name: "taxograft",
         node: [...this.#nodes, { opType: "Identity", input: [result], output: [OUTPUT] }],

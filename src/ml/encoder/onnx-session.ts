@@ -3,12 +3,14 @@ import { OUTPUT } from "./onnx-graph.js";
 import { loadOnnxRuntime } from "./onnx-runtime.js";
 import type { Weight } from "./safetensors.js";
 
+const MAX_THREADS = 8;
+
 export type OnnxSession = (inputs: Record<string, Weight>) => Promise<Float32Array>;
 
 export async function openSession(model: Uint8Array): Promise<OnnxSession> {
   const { runtime } = await loadOnnxRuntime();
   const session = await runtime.InferenceSession.create(model, {
-    intraOpNumThreads: Math.min(8, availableParallelism()),
+    intraOpNumThreads: Math.min(MAX_THREADS, availableParallelism()),
     // Input shapes vary from run to run, so a memory plan for each would only pile up.
     enableMemPattern: false,
     // Idle threads that spin take the cores from the server and Postgres.

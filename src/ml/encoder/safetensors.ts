@@ -1,5 +1,8 @@
 import { fstatSync, openSync, readSync } from "node:fs";
 
+/** The file starts with the length of its JSON header. The tensors follow the header. */
+const HEADER_LENGTH_BYTES = 8;
+
 interface Entry {
   dtype: string;
   shape: number[];
@@ -19,10 +22,11 @@ export class Safetensors {
 
   constructor(path: string) {
     this.#file = openSync(path, "r");
-    const headerSize = Number(this.#read(Buffer.alloc(8), 0).readBigUInt64LE());
+    const headerSize = Number(this.#read(Buffer.alloc(HEADER_LENGTH_BYTES), 0).readBigUInt64LE());
     if (headerSize > fstatSync(this.#file).size) throw new Error("it is not a safetensors file");
-    this.#entries = JSON.parse(this.#read(Buffer.alloc(headerSize), 8).toString()) as Record<string, Entry>;
-    this.#dataStart = 8 + headerSize;
+    const header = this.#read(Buffer.alloc(headerSize), HEADER_LENGTH_BYTES);
+    this.#entries = JSON.parse(header.toString()) as Record<string, Entry>;
+    this.#dataStart = HEADER_LENGTH_BYTES + headerSize;
   }
 
   get names(): string[] {
@@ -31,7 +35,9 @@ export class Safetensors {
 
   tensor(name: string): Weight {
     const { shape, data_offsets: offsets } = this.#entry(name);
-    return { shape, data: this.#read(new Float32Array((offsets[1] - offsets[0]) / 4), this.#dataStart + offsets[0]) };
+    const [start, end] = offsets;
+    const data = new Float32Array((end - start) / Float32Array.BYTES_PER_ELEMENT);
+    return { shape, data: this.#read(data, this.#dataStart + start) };
   }
 
   /** Fills `target` with one row of a matrix. */

@@ -8,7 +8,8 @@ import type { Precision } from "./transformer-graph.js";
 const MAX_TOKENS = 128;
 const TEXTS_PER_STEP = 1024;
 
-const loaded = new RecentlyUsed<string, SentenceEncoder>(4);
+const ENCODERS_IN_MEMORY = 4;
+const loaded = new RecentlyUsed<string, SentenceEncoder>(ENCODERS_IN_MEMORY);
 
 /** Turns texts into vectors of length 1, as sentence-transformers does. */
 export class SentenceEncoder {

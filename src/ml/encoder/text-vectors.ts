@@ -1,10 +1,16 @@
 import { unique } from "../../common/collections.js";
-import { bufferOf, bytesOf, jsonPart, readJsonPart, type TrainedModel } from "../trained-model.js";
+import {
+  bufferOf,
+  bytesOf,
+  INT16_SCALE,
+  jsonPart,
+  readJsonPart,
+  readUnitVectorsPart,
+  type TrainedModel,
+} from "../trained-model.js";
 import { addInto, meanOf, normalise, rowsOf } from "../vectors.js";
 import type { Pooling } from "./pooling.js";
 import type { SentenceEncoder } from "./sentence-encoder.js";
-
-const INT16_SCALE = 32767;
 
 /** Sentence vectors that are computed once, and stored with a model so that serving starts without encoding. */
 export class TextVectors {
@@ -22,11 +28,9 @@ export class TextVectors {
     this.#pooling = parts ? storedPooling(parts, name) : encoder.ownPooling();
     if (!parts) return;
     if (centred) this.#centre = new Float32Array(bufferOf(parts[`${name}/centre`]));
-    const stored = new Int16Array(bufferOf(parts[`${name}/values`]));
-    const values = new Float32Array(stored.length);
-    for (let index = 0; index < values.length; index++) values[index] = stored[index] / INT16_SCALE;
-    const rows = rowsOf(values, encoder.width);
-    (readJsonPart(parts[`${name}/texts`]) as string[]).forEach((text, row) => this.#known.set(text, rows[row]));
+    const rows = rowsOf(readUnitVectorsPart(parts[`${name}/values`]), encoder.width);
+    const texts = readJsonPart(parts[`${name}/texts`]) as string[];
+    texts.forEach((text, row) => this.#known.set(text, rows[row]));
   }
 
   /** The texts' vectors, which are kept. */
@@ -65,7 +69,10 @@ export class TextVectors {
     const missing = unique(texts.filter((text) => !this.#known.has(text)));
     const vectors = await this.encoder.encode(missing, onProgress, this.#pooling);
     vectors.forEach((vector, index) => {
-      if (this.options.centred) normalise(addInto(vector, (this.#centre ??= meanOf(vectors)), -1));
+      if (this.options.centred) {
+        this.#centre ??= meanOf(vectors);
+        normalise(addInto(vector, this.#centre, -1));
+      }
       store.set(missing[index], vector);
     });
     return texts.map((text) => (this.#known.get(text) ?? store.get(text)) as Float32Array);

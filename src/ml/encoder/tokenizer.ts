@@ -33,6 +33,7 @@ export class Tokenizer {
   }
 
   async #readFrame(texts: 1 | 2): Promise<Frame> {
+    // Any text will do, since only the tokens around it are kept.
     const encoding = await this.#native.encode("a", texts === 2 ? "a" : null);
     const ids = encoding.getIds();
     const isSpecial = encoding.getSpecialTokensMask();
@@ -59,13 +60,13 @@ export class Tokenizer {
 
   /** Each text's own tokens. */
   async ids(texts: readonly string[]): Promise<number[][]> {
-    const encodings = await this.#native.encodeBatch(texts.map(plain), { addSpecialTokens: false });
+    const encodings = await this.#native.encodeBatch(texts.map(withoutBracketedTokens), { addSpecialTokens: false });
     return encodings.map((encoding) => encoding.getIds());
   }
 
   /** The text's own tokens, with offsets in UTF-16 units. */
   async tokens(text: string): Promise<Token[]> {
-    const encoding = await this.#native.encode(plain(text), null, { addSpecialTokens: false });
+    const encoding = await this.#native.encode(withoutBracketedTokens(text), null, { addSpecialTokens: false });
     // The library counts code points.
     const offsets = [0];
     for (const character of text) offsets.push(offsets[offsets.length - 1] + character.length);
@@ -86,6 +87,6 @@ export class Tokenizer {
 }
 
 /** A space in place of its bracket keeps a user's "[MASK]" from being taken for ours. */
-function plain(text: string): string {
+function withoutBracketedTokens(text: string): string {
   return text.replaceAll(/\[(?=[A-Z]{3,4}\])/g, " ");
 }

@@ -24,8 +24,9 @@ export function transformerGraph(weights: PretrainedWeights, depths: number[], p
       { epsilon },
     );
 
+  // In ONNX, an empty name leaves an optional input out.
   const noMask = "";
-  const bias = weights.has(RELATIVE_BIAS) ? graph.input(RELATIVE_BIAS) : "";
+  const relativeBias = weights.has(RELATIVE_BIAS) ? graph.input(RELATIVE_BIAS) : "";
   const embeddingNorm = weights.affine("embeddings.LayerNorm");
   let hidden = graph.op("LayerNormalization", [INPUT, vector(embeddingNorm.weight), vector(embeddingNorm.bias)], {
     epsilon,
@@ -38,7 +39,7 @@ export function transformerGraph(weights: PretrainedWeights, depths: number[], p
     const biases = graph.constant(Float32Array.from(projections.flatMap(({ bias }) => [...bias.data])));
     const attended = graph.fused(
       "MultiHeadAttention",
-      [...projections.map(({ weight }) => project(weight)), biases, noMask, bias],
+      [...projections.map(({ weight }) => project(weight)), biases, noMask, relativeBias],
       {
         num_heads: { int: heads },
       },
@@ -71,6 +72,7 @@ export function multiplier(graph: OnnxGraph, input: string, precision: Precision
   const lastAxis = { axes: { ints: [-1] } };
   const lowest = graph.op("Neg", [graph.op("ReduceMin", [input], lastAxis)]);
   const magnitude = graph.op("Max", [graph.op("ReduceMax", [input], lastAxis), lowest]);
+  // Divided by its magnitude, a token lies between -1 and 1. That maps to the bytes from 1 to 255, with 128 for zero.
   const step = graph.constant(Float32Array.of(1 / 127), []);
   const zero = graph.constant(Uint8Array.of(128), []);
   const quantised = graph.op("QuantizeLinear", [graph.op("Div", [input, magnitude]), step, zero]);
@@ -92,7 +94,8 @@ function quantiseTransposed({ data, shape: [outputs, inputs] }: Weight): { value
     const row = data.subarray(output * inputs, (output + 1) * inputs);
     let magnitude = 0;
     for (let input = 0; input < inputs; input++) magnitude = Math.max(magnitude, Math.abs(row[input]));
-    const scale = (scales[output] = magnitude / WEIGHT_LEVELS || 1);
+    const scale = magnitude / WEIGHT_LEVELS || 1;
+    scales[output] = scale;
     for (let input = 0; input < inputs; input++) values[input * outputs + output] = Math.round(row[input] / scale);
   }
   return { values, scales };

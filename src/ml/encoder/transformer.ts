@@ -37,9 +37,8 @@ export class Transformer {
     private readonly session: OnnxSession,
   ) {
     this.width = weights.architecture.width;
-    this.#positions = rowsOf(weights.tensor("embeddings.position_embeddings.weight").data, this.width).slice(
-      weights.architecture.firstPosition,
-    );
+    const positions = rowsOf(weights.tensor("embeddings.position_embeddings.weight").data, this.width);
+    this.#positions = positions.slice(weights.architecture.firstPosition);
     this.#relativeBias = weights.has(RELATIVE_BIAS) ? weights.tensor(RELATIVE_BIAS) : undefined;
     this.#tokenTypes = weights.has(TOKEN_TYPES) ? rowsOf(weights.tensor(TOKEN_TYPES).data, this.width) : undefined;
   }

@@ -11,5 +11,7 @@ serveTasks(async ({ task, input, hub }: ModelRequest, { caller, signal }: Asked<
     signal,
     onDownload: (download) => void caller.onDownload(download),
   };
-  return (await TASKS[task]())(input as never, context as never);
+  const runTask = await TASKS[task]();
+  // `ModelHost.run` has checked the types against the task's.
+  return runTask(input as never, context as never);
 });

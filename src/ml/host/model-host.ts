@@ -23,6 +23,7 @@ export class ModelHost {
     this.#process = new TaskProcess({
       entry: "ml/host/child.js",
       niceness: options.niceness,
+      // TensorFlow logs only its errors.
       environment: { TF_CPP_MIN_LOG_LEVEL: "2" },
       onLost: (cause) =>
         new Refusal(
@@ -41,11 +42,8 @@ export class ModelHost {
     if (this.#stopped) throw new Refusal("MODEL_UNAVAILABLE", "The server is stopping.");
     const { hub, onDownload } = this.options;
     const request: ModelRequest = { task, input, hub };
-    return (await this.#process.run(
-      request,
-      { ...calls, onDownload: onDownload ?? (() => undefined) },
-      signal,
-    )) as TaskOutput<Name>;
+    const allCalls = { ...calls, onDownload: onDownload ?? (() => undefined) };
+    return (await this.#process.run(request, allCalls, signal)) as TaskOutput<Name>;
   }
 
   stop(): void {

@@ -36,8 +36,9 @@ export async function downloadModel(
     const remote = { ...pinned, revision: await servedRevision(pinned) };
     await mkdir(folder, { recursive: true });
     await removeAbandoned(folder);
-    // These come first, so that a folder with its weights is whole. The default models all pool by the mean.
-    for (const file of remote.weightsSha256 ? [] : Object.values(POOLING_FILES)) {
+    // The pooling files come first, so that a folder with its weights is whole. The default models all pool by the mean.
+    const isDefaultModel = Boolean(remote.weightsSha256);
+    for (const file of isDefaultModel ? [] : Object.values(POOLING_FILES)) {
       const blob = await remoteFile(remote, file);
       if (blob) await store(blob, folder, file);
     }
@@ -115,7 +116,10 @@ async function store(
       hash.update(chunk);
       received += chunk.length;
       const percent = Math.floor((100 * received) / blob.size);
-      if (percent > reported && percent < 100) onProgress?.((reported = percent) / 100);
+      if (onProgress && percent > reported && percent < 100) {
+        reported = percent;
+        onProgress(percent / 100);
+      }
       yield chunk;
     }
   }

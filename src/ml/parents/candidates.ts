@@ -1,4 +1,5 @@
-// The anchors that a query is scored against, with all that scoring reads of them.
+// The anchors that a query is scored against, with all that scoring reads of them. An anchor is a concept that is being
+// considered as the query's parent.
 import { unique } from "../../common/collections.js";
 import { featuresOf } from "./reranker/features.js";
 import { likelyAnchors, SHORTLIST, votesOf } from "./reranker/shortlist.js";

@@ -39,7 +39,8 @@ export interface Placement {
 }
 
 export function placementOf(ranking: readonly RankedAnchor[], parents: readonly TaxonomyNode[]): Placement {
-  const rank = ranking.findIndex(({ anchor }) => parents.includes(anchor)) + 1 || Infinity;
+  const place = ranking.findIndex(({ anchor }) => parents.includes(anchor));
+  const rank = place < 0 ? Infinity : place + 1;
   return { parents, first: ranking[0].anchor, rank, confidence: ranking[0].confidence };
 }
 
@@ -50,6 +51,7 @@ export function answersOf(placements: readonly Placement[]): Answer[] {
 export function placementFigures(placements: readonly Placement[]): Figures {
   const depthOf = memoised(depth);
   const selfAndAncestors = (node: TaxonomyNode): Set<TaxonomyNode> => reachable([node], ({ parents }) => parents);
+  /** Wu and Palmer's similarity: 1 for the same concept, and less the higher up their paths part. */
   const wuPalmer = (a: TaxonomyNode, b: TaxonomyNode): number => {
     const above = selfAndAncestors(b);
     const lowestShared = [...selfAndAncestors(a)].find((node) => above.has(node));
@@ -70,7 +72,10 @@ export function placementFigures(placements: readonly Placement[]): Figures {
 /** Along the shortest path. A root has depth 1. */
 function depth(node: TaxonomyNode): number {
   let levels = 1;
-  for (let level = [node]; level.every(({ parents }) => parents.length > 0); levels++)
+  let level = [node];
+  while (level.every(({ parents }) => parents.length > 0)) {
     level = unique(level.flatMap(({ parents }) => parents));
+    levels++;
+  }
   return levels;
 }

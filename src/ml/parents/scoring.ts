@@ -15,7 +15,7 @@ export interface Member {
 
 export interface RankedAnchor {
   anchor: TaxonomyNode;
-  /** That it is a right parent, if the query is new and belongs in the graph. */
+  /** The probability that it is a right parent, if the query is new and belongs in the graph. */
   confidence: number;
 }
 

@@ -22,7 +22,7 @@ export interface StoredRanker {
 }
 
 /** The part that is JSON. */
-interface Ensemble {
+interface EnsemblePart {
   members: Omit<Member, "reranker">[];
   featureNames?: string[];
   intake?: IntakeModel;
@@ -30,7 +30,7 @@ interface Ensemble {
 }
 
 export function rankerParts({ network, members, reranking, intake, adoption }: StoredRanker): TrainedModel["parts"] {
-  const ensemble: Ensemble = {
+  const ensemble: EnsemblePart = {
     members: members.map(({ networkWeight, calibration }) => ({ networkWeight, calibration })),
     featureNames: reranking?.featureNames,
     intake,
@@ -48,7 +48,7 @@ export function rankerParts({ network, members, reranking, intake, adoption }: S
 
 export function readRanker({ manifest, parts }: TrainedModel<RankerSettings>, width: number): StoredRanker {
   const { members, featureNames, intake, adoption } =
-    manifest.formatVersion === 1 ? ensembleOfFormat1(parts) : (readJsonPart(parts.ensemble) as Ensemble);
+    manifest.formatVersion === 1 ? ensembleOfFormat1(parts) : (readJsonPart(parts.ensemble) as EnsemblePart);
   const network = new TaxoExpan(width, manifest.settings);
   network.parameters.assign(readWeightParts("taxoexpan", parts));
   if (!featureNames) return { network, members, intake, adoption };
@@ -67,7 +67,7 @@ export function readRanker({ manifest, parts }: TrainedModel<RankerSettings>, wi
 }
 
 /** Format 1 has one calibration and one network weight for all of its rerankers. */
-function ensembleOfFormat1(parts: TrainedModel["parts"]): Ensemble {
+function ensembleOfFormat1(parts: TrainedModel["parts"]): EnsemblePart {
   const calibration = readJsonPart(parts.calibration) as Calibration;
   if (!("stack" in parts)) return { members: [{ networkWeight: 1, calibration }] };
   const stack = readJsonPart(parts.stack) as { folds: number; networkWeight: number; featureNames: string[] };

@@ -13,6 +13,8 @@ import type { TaxonomyNode } from "./taxonomy/taxonomy.js";
 
 const FOLDS = 4;
 const MAX_REJECTED = 8;
+const SEED_BOUND = 2 ** 31;
+/** The weights that are tried for TaxoExpan's score: from 0 to 0.6, in steps of 0.05. */
 const NETWORK_WEIGHTS = range(13).map((step) => step / 20);
 /** In nats: what a weight of 1 must gain over the held-out leaves to be worth having. */
 const NETWORK_WEIGHT_PENALTY = 20;
@@ -49,10 +51,11 @@ export async function trainRerankers(
   random: Random,
   report: (fraction: number) => Promise<void>,
 ): Promise<Ensemble> {
-  const folds = [unseen, ...range(FOLDS - 1).map((fold) => others.filter((_, index) => index % (FOLDS - 1) === fold))];
+  const otherFolds = range(FOLDS - 1).map((fold) => others.filter((_, index) => index % (FOLDS - 1) === fold));
+  const folds = [unseen, ...otherFolds];
   const ensemble: Ensemble = { members: [], placements: [] };
   for (const [index, fold] of folds.entries()) {
-    const reranker = new Reranker(featureCount, random.below(2 ** 31));
+    const reranker = new Reranker(featureCount, random.below(SEED_BOUND));
     const training = folds.filter((other) => other !== fold).flat();
     await reranker.fit(training, random, (fraction) => report((index + fraction) / FOLDS));
     const networkWeight = fold === unseen ? bestNetworkWeight(reranker, fold) : 0;
@@ -82,8 +85,8 @@ function bestNetworkWeight(reranker: Reranker, unseen: readonly Example[]): numb
   const likelihoods = NETWORK_WEIGHTS.map((networkWeight) => {
     const member = { reranker, networkWeight, calibration: UNCORRECTED };
     const logs = shortlisted.map((example) => {
-      // Flattened back, so that the weight is not chosen for sharpening the scores.
       const ranking = scoreParents([member], example);
+      // Adding any score sharpens the probabilities. They are flattened again, so that no weight is chosen just for that.
       const flattened = ranking.map(({ confidence }) => confidence ** (1 / (1 + networkWeight / 2)));
       const onRight = flattened.filter((_, place) => example.leaf.parents.includes(ranking[place].anchor));
       return Math.log(sum(onRight) / sum(flattened));

@@ -33,7 +33,7 @@ const EVALUATION_LEAVES = { share: 0.2, most: 2000 };
 const RERANKING_LEAVES = 12_000;
 const EXAMPLES_PER_REPORT = 50;
 /** Where each step ends, as a share of the whole. */
-const DONE = { encoding: 0.3, network: 0.7 };
+const PROGRESS_AFTER = { encoding: 0.3, network: 0.7 };
 
 export interface RankerTraining {
   concepts: ConceptData[];
@@ -56,13 +56,14 @@ export async function trainParentRanker(
   if (leavesOf(concepts).length < MIN_TRAINING_LEAVES) {
     throw new Refusal("INVALID", `The graph is too small to train on: it needs ${MIN_TRAINING_LEAVES} placed leaves.`);
   }
-  const during =
+  /** A function that reports a fraction of one stage, as progress between `from` and `to`. */
+  const reporterFor =
     (stage: TrainingProgress["stage"], from: number, to: number) =>
     (fraction: number, epoch?: TrainingProgress["epoch"]) =>
       context.caller.report({ stage, progress: from + (to - from) * fraction, epoch });
   const { name: backend } = await startBackend();
   const terms = await TermEncoder.load({ encoder, ...settings }, context);
-  const encoded = await terms.encode(concepts, "remember", during("encoding", 0, DONE.encoding));
+  const encoded = await terms.encode(concepts, "remember", reporterFor("encoding", 0, PROGRESS_AFTER.encoding));
   const taxonomyOf = (placed: (ConceptData & EncodedTerm)[]): Taxonomy => {
     const taxonomy = new Taxonomy(placed);
     for (const { childId, parentId } of training.rejected) taxonomy.reject(childId, parentId);
@@ -75,13 +76,13 @@ export async function trainParentRanker(
     taxonomyOf(kept),
     heldOut,
     settings,
-    during("training", DONE.encoding, settings.reranker ? DONE.network : 1),
+    reporterFor("training", PROGRESS_AFTER.encoding, settings.reranker ? PROGRESS_AFTER.network : 1),
   );
   const taxonomy = taxonomyOf(encoded);
   const index = new AnchorIndex(taxonomy, network);
   const unseen = heldOut.map(({ id }) => taxonomy.node(id) as TaxonomyNode);
   const { placements, ...ensemble } = settings.reranker
-    ? await stackOn(index, unseen, settings, random, during("calibrating", DONE.network, 1))
+    ? await trainRerankersOver(index, unseen, settings, random, reporterFor("calibrating", PROGRESS_AFTER.network, 1))
     : await calibrate({ networkWeight: 1 }, [...examplesOf(unseen, { index })]);
   index.dispose();
 
@@ -104,7 +105,7 @@ export async function trainParentRanker(
 }
 
 /** Trains rerankers over the network of the index. `unseen` are the leaves that it did not train on. */
-async function stackOn(
+async function trainRerankersOver(
   index: AnchorIndex,
   unseen: readonly TaxonomyNode[],
   settings: RankerSettings,

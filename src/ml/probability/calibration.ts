@@ -5,10 +5,14 @@ import { fitChoices } from "./choice-model.js";
 
 const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
 const BINS = 5;
-/** With few answers, the fit stays near a correction that errs low. */
+/** With few answers, the fit stays near this slope and offset, which err low. */
 const CAUTIOUS_PRIOR = { mean: [0.8, -0.4], strength: 2 };
 /** A slope of zero or less would lose the order of the suggestions. */
 const LEAST_SLOPE = 0.05;
+
+/** Bounds that keep the log odds finite. */
+const LEAST_PROBABILITY = 1e-12;
+const GREATEST_PROBABILITY = 1 - 1e-6;
 
 /** A query's first suggestion. */
 export interface Answer {
@@ -25,7 +29,7 @@ export interface Calibration {
 export const UNCORRECTED: Calibration = { slope: 1, offset: 0 };
 
 function logOdds(probability: number): number {
-  const bounded = Math.min(1 - 1e-6, Math.max(1e-12, probability));
+  const bounded = Math.min(GREATEST_PROBABILITY, Math.max(LEAST_PROBABILITY, probability));
   return Math.log(bounded / (1 - bounded));
 }
 
@@ -42,10 +46,10 @@ export function fitCalibration(answers: readonly Answer[]): Calibration {
   const [slope, offset] = fitChoices(choices, CAUTIOUS_PRIOR);
   if (slope >= LEAST_SLOPE) return { slope, offset };
   // That offset made up for the slope that it was fitted with, so it is fitted again.
-  const flattened = choices.map(({ options: [[odds]], right }) => ({
+  const flattened = choices.map(({ right }, index) => ({
     options: [[1]],
     right,
-    offset: LEAST_SLOPE * odds,
+    offset: LEAST_SLOPE * logOdds(answers[index].confidence),
   }));
   const [refitted] = fitChoices(flattened, { ...CAUTIOUS_PRIOR, mean: CAUTIOUS_PRIOR.mean.slice(1) });
   return { slope: LEAST_SLOPE, offset: refitted };

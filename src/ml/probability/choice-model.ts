@@ -63,22 +63,26 @@ function* newtonSteps(choices: readonly Choice[], prior: Prior): Generator<numbe
     for (let halvings = 0; halvings < MAX_HALVINGS && loss === from.loss; halvings++) {
       const trial = from.weights.map((weight, index) => weight - direction[index] / 2 ** halvings);
       const trialLoss = lossAt(trial, choices, prior);
-      if (trialLoss < loss) [weights, loss] = [trial, trialLoss];
+      if (trialLoss < loss) {
+        weights = trial;
+        loss = trialLoss;
+      }
     }
     yield weights;
     if (from.loss - loss < NEGLIGIBLE_GAIN) return;
   }
 }
 
-function logTotal(scores: readonly number[]): number {
+function logSumExp(scores: readonly number[]): number {
   const highest = Math.max(...scores);
   return highest + Math.log(sum(scores.map((score) => Math.exp(score - highest))));
 }
 
+/** The negative log likelihood of the right options, plus the prior's penalty. */
 function lossAt(weights: readonly number[], choices: readonly Choice[], { mean, strength }: Prior): number {
   const surprises = choices.map(({ options, right, offset = 0 }) => {
     const scores = options.map((features) => offset + scoreOption(weights, features));
-    return logTotal([0, ...scores]) - (right.length > 0 ? logTotal(right.map((row) => scores[row])) : 0);
+    return logSumExp([0, ...scores]) - (right.length > 0 ? logSumExp(right.map((row) => scores[row])) : 0);
   });
   return sum(surprises) + (strength / 2) * sum(weights.map((weight, index) => (weight - mean[index]) ** 2));
 }
@@ -86,7 +90,7 @@ function lossAt(weights: readonly number[], choices: readonly Choice[], { mean, 
 function newtonDirection(weights: readonly number[], choices: readonly Choice[], { mean, strength }: Prior): number[] {
   const gradient = weights.map((weight, index) => strength * (weight - mean[index]));
   const curvature = Matrix.eye(weights.length, weights.length, strength).to2DArray();
-  function addSquare(features: readonly number[], share: number): void {
+  function addOuterProduct(features: readonly number[], share: number): void {
     for (let row = 0; row < features.length; row++) {
       if (features[row] === 0) continue;
       const cells = curvature[row];
@@ -97,19 +101,19 @@ function newtonDirection(weights: readonly number[], choices: readonly Choice[],
 
   for (const { options, right, offset = 0 } of choices) {
     const scores = options.map((features) => offset + scoreOption(weights, features));
-    const total = logTotal([0, ...scores]);
-    const totalOfRight = logTotal(right.map((row) => scores[row]));
-    const likeliest = Math.exp(Math.max(...scores) - total);
+    const logTotal = logSumExp([0, ...scores]);
+    const logTotalOfRight = logSumExp(right.map((row) => scores[row]));
+    const likeliest = Math.exp(Math.max(...scores) - logTotal);
     const expected = weights.map(() => 0);
     options.forEach((features, row) => {
-      const probability = Math.exp(scores[row] - total);
-      const target = right.includes(row) ? Math.exp(scores[row] - totalOfRight) : 0;
+      const probability = Math.exp(scores[row] - logTotal);
+      const target = right.includes(row) ? Math.exp(scores[row] - logTotalOfRight) : 0;
       for (let index = 0; index < features.length; index++) gradient[index] += (probability - target) * features[index];
       if (probability < NEGLIGIBLE_PROBABILITY * likeliest) return;
       for (let index = 0; index < features.length; index++) expected[index] += probability * features[index];
-      addSquare(features, probability);
+      addOuterProduct(features, probability);
     });
-    addSquare(expected, -1);
+    addOuterProduct(expected, -1);
   }
   return solve(curvature, Matrix.columnVector(gradient)).to1DArray();
 }

@@ -1,4 +1,4 @@
-// What the kinds share that are about an entity, which may not be stored yet.
+// Shared by the kinds of suggestion that are about an entity, which may not be stored yet.
 import { quoted, Refusal } from "../../common/refusal.js";
 import { entitiesById, entitiesNamed, type NewEntity, obtainEntities } from "../../graph/entities/entities.js";
 import type { Writer } from "../../graph/write.js";

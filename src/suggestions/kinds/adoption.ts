@@ -14,15 +14,19 @@ function linksToReplace(
   { proposal: { parentId, adoptIds = [] } }: Item<ParentProposal>,
   { adopt, adoptIds: chosen }: Amendments,
 ): Link[] {
-  const childIds = chosen ? adoptIds.filter((id) => chosen.includes(id)) : adopt ? adoptIds : [];
-  return parentId ? childIds.map((childId) => ({ parentId, childId })) : [];
+  if (!parentId) return [];
+  const links = adoptIds.map((childId) => ({ parentId, childId }));
+  if (chosen) return links.filter(({ childId }) => chosen.includes(childId));
+  return adopt ? links : [];
 }
 
 export function checkAdopted(items: readonly Item[], { adoptIds = [] }: Amendments): void {
-  const offered = new Set(items.flatMap(({ proposal }) => (proposal.kind === "PARENT" && proposal.adoptIds) || []));
-  const stranger = adoptIds.findIndex((id) => !offered.has(id));
-  if (stranger >= 0)
-    throw new Refusal("INVALID", "None of these suggestions adopts this concept.").at("adoptIds", stranger);
+  const offered = new Set(
+    items.flatMap(({ proposal }) => (proposal.kind === "PARENT" ? (proposal.adoptIds ?? []) : [])),
+  );
+  const notOffered = adoptIds.findIndex((id) => !offered.has(id));
+  if (notOffered >= 0)
+    throw new Refusal("INVALID", "None of these suggestions adopts this concept.").at("adoptIds", notOffered);
 }
 
 /** A child that has left the parent since stays where it is. One that two new concepts want goes to the first. */
@@ -62,7 +66,7 @@ export async function adoptChildren(
   );
 }
 
-/** The approvals that have no child left to adopt. To give another again moves the children that it did not. */
+/** The approvals that have no child left to adopt. Repeating any other moves the children that are left. */
 export async function doneAdopting(
   db: Queryable,
   approvals: readonly Placed[],

@@ -55,7 +55,7 @@ async function approveFilings(
   );
   const filedElsewhere = await filedAmong(
     tx,
-    items.flatMap(({ proposal }) => (proposal.wasUnfiled && proposal.entityId) || []),
+    items.flatMap(({ proposal }) => (proposal.wasUnfiled && proposal.entityId ? proposal.entityId : [])),
   );
   // A reviewer who has approved one of an item's concepts may go on to approve another.
   for (const { outcome } of earlier) filedElsewhere.delete(outcome.entityId ?? 0);

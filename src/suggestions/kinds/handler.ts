@@ -15,7 +15,7 @@ export interface Amendments {
   description?: string | null;
   /** Whether new concepts take over the children that they are suggested to. */
   adopt?: boolean;
-  /** Keeps that to these children. */
+  /** They take over only these children. Giving it implies `adopt`. */
   adoptIds?: number[];
 }
 

@@ -60,11 +60,11 @@ async function approveMembers(
 ): Promise<(Approved<MemberProposal> | Refusal)[]> {
   const { tx } = writer;
   if (givenId) await requireCurrent(writer, givenId, ["conceptId"]);
-  const targetOf = ({ proposal }: Member): number | undefined => givenId ?? (label ? undefined : proposal.conceptId);
-  const classOf = ({ proposal }: Member): string => label ?? proposal.className ?? "";
+  const targetIdOf = ({ proposal }: Member): number | undefined => givenId ?? (label ? undefined : proposal.conceptId);
+  const classNameOf = ({ proposal }: Member): string => label ?? proposal.className ?? "";
   const fateOf = await fatesOf(
     tx,
-    items.flatMap((item) => targetOf(item) ?? []),
+    items.flatMap((item) => targetIdOf(item) ?? []),
   );
   const entities = await entitiesById(
     tx,
@@ -73,12 +73,13 @@ async function approveMembers(
 
   function obstacle(item: Member): Refusal | undefined {
     const { name, entityId } = item.proposal;
-    const target = targetOf(item);
+    const target = targetIdOf(item);
     if (entityId && !entities.has(entityId))
       return new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, item.field);
     if (target && fateOf(target))
       return new Refusal("STALE", `The concept suggested for ${quoted(name)} ${fateOf(target)}.`, item.field);
-    if (target ?? classOf(item)) return undefined;
+    const hasClass = Boolean(target ?? classNameOf(item));
+    if (hasClass) return undefined;
     return new Refusal(
       "INVALID",
       `The class of ${quoted(name)} has no name, so give a conceptId or a label.`,
@@ -95,13 +96,13 @@ async function approveMembers(
   const createdIds = new Map(mined.map((item, index) => [item, ids[index]]));
   const classIdOf = await obtainConcepts(
     writer,
-    accepted.flatMap((item) => (targetOf(item) ? [] : classOf(item))),
+    accepted.flatMap((item) => (targetIdOf(item) ? [] : classNameOf(item))),
   );
   const approved = accepted.map((item) => ({
     ...item,
     outcome: {
       entityId: item.proposal.entityId ?? (createdIds.get(item) as number),
-      conceptId: targetOf(item) ?? classIdOf(classOf(item)),
+      conceptId: targetIdOf(item) ?? classIdOf(classNameOf(item)),
     },
   }));
   await insertMemberships(

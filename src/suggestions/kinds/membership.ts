@@ -1,4 +1,4 @@
-// What the kinds share whose approval makes an entity an instance of a concept.
+// Shared by the kinds of suggestion whose approval makes an entity an instance of a concept.
 import type { Queryable } from "../../db/database.js";
 import { findMemberships } from "../../graph/entities/memberships.js";
 import type { Approved } from "../decisions.js";

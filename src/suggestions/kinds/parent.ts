@@ -72,6 +72,7 @@ function identity(proposal: ParentProposal): Identity {
   return answerIdentity(proposal, above ? ["TERM", above[0].subject] : (parentId ?? "TOP"), conceptId);
 }
 
+/** A term at the top has no edge. Its `parentId` is then 0, which no concept has. */
 function edgeOf({ proposal, outcome }: Placed): Link {
   return { parentId: (proposal.above ? outcome.parentId : proposal.parentId) ?? 0, childId: outcome.conceptId ?? 0 };
 }
@@ -135,16 +136,16 @@ async function approveParents(
     ),
   );
   const underConcepts = placed.filter(({ proposal }) => !proposal.above);
-  await link(writer, underConcepts);
+  await insertEdgesOf(writer, underConcepts);
   const nested = placed.filter(({ proposal }) => proposal.above);
   const underTerms = await withNearestHomes(writer, nested, new Map([...termConcepts, ...created]));
-  await link(writer, underTerms);
+  await insertEdgesOf(writer, underTerms);
   await adoptChildren(writer, underConcepts, amendments);
   await fileItems(writer, underConcepts);
   return [...underConcepts, ...underTerms, ...refusals];
 }
 
-async function link(writer: Writer, approved: readonly Placed[]): Promise<void> {
+async function insertEdgesOf(writer: Writer, approved: readonly Placed[]): Promise<void> {
   const edges = approved.map((approval) => ({
     ...edgeOf(approval),
     origin: approval.proposal.chosenByReviewer ? ("EDITED" as const) : ("SUGGESTED" as const),
@@ -171,6 +172,7 @@ async function withNearestHomes({ tx }: Writer, nested: readonly Created[], conc
   });
 }
 
+/** Files under each new concept the entities that showed the need for it, if they are still unfiled. */
 async function fileItems(writer: Writer, approved: readonly Created[]): Promise<void> {
   const memberships = approved.flatMap(({ proposal: { entityIds = [] }, outcome: { conceptId }, modelId }) =>
     entityIds.map((entityId) => ({ entityId, conceptId, modelId, origin: "SUGGESTED" as const })),

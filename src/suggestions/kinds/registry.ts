@@ -23,7 +23,7 @@ const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
 
 export const KINDS = Object.keys(HANDLERS) as Kind[];
 
-/** Give the handler only proposals of that kind. */
+/** Its type takes any proposal, but the handler must be given only those of that kind. */
 export function handlerOf({ kind }: { kind: Kind }): KindHandler<Proposal> {
   return HANDLERS[kind];
 }
@@ -31,12 +31,12 @@ export function handlerOf({ kind }: { kind: Kind }): KindHandler<Proposal> {
 /** Hands each kind's share of the items to its handler, one kind after another, and joins the results. */
 export async function throughHandlers<Given extends { proposal: Proposal }, Result>(
   items: readonly Given[],
-  work: (handler: KindHandler<Proposal>, share: Given[], kind: Kind) => Promise<Result[]> | undefined,
+  work: (handler: KindHandler<Proposal>, itemsOfKind: Given[], kind: Kind) => Promise<Result[]> | undefined,
 ): Promise<Result[]> {
   const results: Result[][] = [];
   for (const kind of KINDS) {
-    const share = items.filter(({ proposal }) => proposal.kind === kind);
-    if (share.length > 0) results.push((await work(handlerOf({ kind }), share, kind)) ?? []);
+    const itemsOfKind = items.filter(({ proposal }) => proposal.kind === kind);
+    if (itemsOfKind.length > 0) results.push((await work(handlerOf({ kind }), itemsOfKind, kind)) ?? []);
   }
   return results.flat();
 }

@@ -11,7 +11,10 @@ export type ListedTerm = {
   spellings?: string[];
 };
 
-/** All answers for a term have one subject, so that they compete. `answer` tells them apart. What is not a term says what it is `about`. */
+/**
+ * All answers for a term have one subject, so that they compete. `answer` tells them apart. A concept or a group passes
+ * `about`, which then makes the subject in place of the label and definition.
+ */
 export function answerIdentity(
   { label, definition }: ListedTerm,
   answer: unknown,

@@ -26,18 +26,14 @@ export async function followDecisions(writer: Writer, decided: readonly Item[]):
   if (below.length === 0) return;
   const concepts = await conceptsOfTerms(tx, graph.id, subjectsAbove(below.map(({ proposal }) => proposal)));
   const byStatus = groupBy(below, ({ status }) => status);
-  await moveDown(
-    writer,
-    byStatus.get("APPROVED") ?? [],
-    concepts,
-    new Set(subjectsOf(terms).map((subject) => concepts.get(subject))),
-  );
+  const newHomes = new Set(subjectsOf(terms).map((subject) => concepts.get(subject)));
+  await moveDown(writer, byStatus.get("APPROVED") ?? [], concepts, newHomes);
 
   const unplaced = terms.filter(({ subject }) => !concepts.has(subject));
   const answers = groupBy((await storedAbout(tx, graph.id, unplaced)).values(), ({ subject }) => subject);
-  const dropped = [...answers].filter(
-    ([, own]) => !own.some(({ status, kind }) => status === "PENDING" && kind !== "DISMISSAL"),
-  );
+  const mayYetBeConcept = (ofTerm: StoredSuggestion[]): boolean =>
+    ofTerm.some(({ status, kind }) => status === "PENDING" && kind !== "DISMISSAL");
+  const dropped = [...answers].filter(([, ofTerm]) => !mayYetBeConcept(ofTerm));
   await moveUp(writer, byStatus.get("PENDING") ?? [], new Map(dropped));
 }
 
@@ -108,7 +104,10 @@ async function moveUp(
   }
 }
 
-/** For each parent that it skips, it is only as sure as that one's own place was. */
+/**
+ * The suggestion without the dropped terms above it. For each parent that it skips, its confidence is multiplied by that
+ * of the parent's own best placement.
+ */
 function withoutDropped(row: NestedRow, dropped: ReadonlyMap<string, StoredSuggestion[]>): StoredSuggestion {
   let { confidence } = row;
   for (const { subject } of row.proposal.above) {

@@ -13,7 +13,7 @@ import { type Findings, LEAST_CONFIDENCE } from "../term-answers.js";
 import type { TermAbove } from "./terms-above.js";
 
 const MAX_TINY_CONCEPTS = 50;
-/** How many of the ranker's parents a term's fellows compete with. */
+/** How many of the ranker's parents for a term compete with the other terms of its list. */
 export const RANKED_PARENTS = 3;
 /** A suggestion's id carries the terms above it. */
 const MAX_TERMS_ABOVE = 12;
@@ -40,6 +40,7 @@ export async function nestBatch(
     label: term.label,
     subject: identityOf({ ...term, kind: "PARENT" }).subject,
   }));
+  // A term's key is its subject, and a concept's is its id.
   const placeOf = new Map<string | number, number>([
     ...terms.map(({ subject }, place) => [subject, place] as const),
     ...anchors.map(({ id }, index) => [id, batch.length + index] as const),
@@ -51,7 +52,8 @@ export async function nestBatch(
     });
     const barred = rejectedParents.flatMap(({ above, parentId }) => {
       const parent = above?.[0].subject ?? parentId;
-      return parent === undefined ? null : (placeOf.get(parent) ?? []);
+      if (parent === undefined) return null; // the top of the taxonomy
+      return placeOf.get(parent) ?? [];
     });
     return { label, definition, role: "term", ranked: tiny ? undefined : ranked, barred };
   });
@@ -94,7 +96,10 @@ function positionUnder(
 ): Pick<ParentProposal, "above" | "parentId"> {
   const above: TermAbove[] = [];
   let place = parent;
-  for (; place !== null && place < terms.length; place = nested[place][0].place) above.push(terms[place]);
+  while (place !== null && place < terms.length) {
+    above.push(terms[place]);
+    place = nested[place][0].place;
+  }
   return {
     above: above.length > 0 ? above.slice(0, MAX_TERMS_ABOVE) : undefined,
     parentId: place === null ? undefined : anchors[place - terms.length].id,

@@ -7,10 +7,10 @@ import { softmax, topIndices } from "../../vectors.js";
 import { queryFor } from "../taxonomy/query.js";
 import type { Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
 import { ADOPTION_FEATURES, type Adoptable, describerOf, totalsOf } from "./features.js";
-import USUAL from "./usual-weights.json" with { type: "json" };
+import USUAL_WEIGHTS from "./usual-weights.json" with { type: "json" };
 
 const HIDDEN_CONCEPTS = 800;
-/** For each child after the first. A wrong move does more harm than a child that stays under the parent. */
+/** The probability that each child after the first needs. A wrong move does more harm than a missed one. */
 const SURE_ENOUGH = 0.7;
 /** One family's children are much alike, so each tells less than a hidden concept does. */
 const PRIOR_STRENGTH = { whether: 2, which: 50 };
@@ -40,7 +40,7 @@ export async function adoptionExamples(taxonomy: Taxonomy, random: Random): Prom
 /** A small graph stays near the weights that ship, which were learnt from other taxonomies. */
 export async function fitAdoption(
   examples: readonly Choice[],
-  start: AdoptionWeights = USUAL,
+  start: AdoptionWeights = USUAL_WEIGHTS,
   strength = PRIOR_STRENGTH,
 ): Promise<AdoptionWeights> {
   async function fit(model: keyof AdoptionWeights, choices: readonly Choice[]): Promise<Record<string, number>> {
@@ -59,11 +59,12 @@ export async function fitAdoption(
 export function adopted({ children, options }: Adoptable, weights: AdoptionWeights): TaxonomyNode[] {
   const whether = inOrder(weights.whether);
   const which = inOrder(weights.which);
-  const [asLeaf] = softmax(Float32Array.from([0, ...options.map((features) => scoreOption(whether, features))]));
-  const ifAny = options.map((features) => 1 / (1 + Math.exp(-scoreOption(which, features))));
-  const order = topIndices(ifAny, ifAny.length);
-  if (order.length === 0 || (1 - asLeaf) * ifAny[order[0]] <= asLeaf) return [];
-  return order
-    .filter((row, rank) => rank === 0 || (1 - asLeaf) * ifAny[row] >= SURE_ENOUGH)
-    .map((row) => children[row]);
+  const scoreOfNone = 0;
+  const scores = Float32Array.from([scoreOfNone, ...options.map((features) => scoreOption(whether, features))]);
+  const [takesNone] = softmax(scores);
+  const takenIfAny = options.map((features) => 1 / (1 + Math.exp(-scoreOption(which, features))));
+  const probabilityOf = (row: number): number => (1 - takesNone) * takenIfAny[row];
+  const order = topIndices(takenIfAny, takenIfAny.length);
+  if (order.length === 0 || probabilityOf(order[0]) <= takesNone) return [];
+  return order.filter((row, rank) => rank === 0 || probabilityOf(row) >= SURE_ENOUGH).map((row) => children[row]);
 }

@@ -8,9 +8,12 @@ import { earliness, type Wording, wordingOf } from "../taxonomy/wording.js";
 
 /** Of a larger family, only the children most like the term are judged. */
 const MAX_CHILDREN = 60;
-/** The mean of this few tells more of their topics than of being general. */
+/** With this few inner concepts, their mean tells of their topics as much as of being general, and is half trusted. */
 const FEW_INNER_CONCEPTS = 20;
 const LIKENESS_TEMPERATURE = 0.1;
+/** One prior holds all the weights, so features that vary little are scaled up. The stored weights assume these scales. */
+const COSINE_SCALE = 3;
+const GENERALITY_SCALE = 20;
 
 type Worded = Pick<Query, "vector" | "strong"> & Wording;
 
@@ -21,35 +24,40 @@ interface Family {
   size: number;
   /** The mean of the children's texts. */
   centre: Float32Array;
+  /** Of each child to the term. */
   likenesses: number[];
   /** Whether the children that are like the term have children of their own. */
   innerAmongAlike: number;
   /** How far the term reads like the graph's inner concepts, and not like its leaves. */
   generality: number;
+  /** How many children mention the term. */
   namingChildren: number;
 }
 
+/** A family, and the one child of it that is being judged. */
 interface Subject extends Family {
   child: Worded;
   likeness: number;
   childsChildren: number;
 }
 
+/** How early the text's definition has the named one's label. Its opening is skipped, which often repeats its own label. */
 const namedIn = (named: Wording, text: Wording): number => earliness(named.label, text, text.label.length);
-const names = (text: Wording, named: Wording): boolean =>
+const mentions = (text: Wording, named: Wording): boolean =>
   text.spaced.includes(named.spaced) || namedIn(named, text) > 0;
-const covered = (words: Wording, by: string[]): number => mean(words.label.map((word) => Number(by.includes(word))));
+/** The share of the label's words that are among `by`. */
+const covered = ({ label }: Wording, by: string[]): number => mean(label.map((word) => Number(by.includes(word))));
 
 const FEATURES: Record<string, (subject: Subject) => number | boolean> = {
-  likeness: ({ likeness }) => 3 * likeness,
-  behindBest: ({ likeness, likenesses }) => 3 * (likeness - Math.max(...likenesses)),
-  aboveMean: ({ likeness, likenesses }) => 3 * (likeness - mean(likenesses)),
-  quickLikeness: ({ term, child }) => 3 * dot(term.vector, child.vector),
-  childDefinedAsTerm: ({ term, child }) => 3 * dot(child.strong.text, term.strong.label),
-  termDefinedAsChild: ({ term, child }) => 3 * dot(term.strong.text, child.strong.label),
-  childDefinedAsParent: ({ parent, child }) => 3 * dot(child.strong.text, parent.strong.label),
-  childLikeParent: ({ parent, child }) => 3 * dot(child.vector, parent.vector),
-  childLikeFamily: ({ centre, child }) => 3 * dot(child.strong.text, centre),
+  likeness: ({ likeness }) => COSINE_SCALE * likeness,
+  behindBest: ({ likeness, likenesses }) => COSINE_SCALE * (likeness - Math.max(...likenesses)),
+  aboveMean: ({ likeness, likenesses }) => COSINE_SCALE * (likeness - mean(likenesses)),
+  quickLikeness: ({ term, child }) => COSINE_SCALE * dot(term.vector, child.vector),
+  childDefinedAsTerm: ({ term, child }) => COSINE_SCALE * dot(child.strong.text, term.strong.label),
+  termDefinedAsChild: ({ term, child }) => COSINE_SCALE * dot(term.strong.text, child.strong.label),
+  childDefinedAsParent: ({ parent, child }) => COSINE_SCALE * dot(child.strong.text, parent.strong.label),
+  childLikeParent: ({ parent, child }) => COSINE_SCALE * dot(child.vector, parent.vector),
+  childLikeFamily: ({ centre, child }) => COSINE_SCALE * dot(child.strong.text, centre),
 
   endsChild: ({ term, child }) => child.spaced.endsWith(term.spaced.slice(1)),
   insideChild: ({ term, child }) => child.spaced.includes(term.spaced),
@@ -62,17 +70,17 @@ const FEATURES: Record<string, (subject: Subject) => number | boolean> = {
   childInDefinition: ({ term, child }) => namedIn(child, term),
   parentInChildsDefinition: ({ parent, child }) => namedIn(parent, child),
   parentEndsChild: ({ parent, child }) => child.spaced.endsWith(parent.spaced),
-  onlyOthersName: ({ term, child, namingChildren }) => (names(child, term) ? 0 : Math.log1p(namingChildren)),
+  onlyOthersName: ({ term, child, namingChildren }) => (mentions(child, term) ? 0 : Math.log1p(namingChildren)),
   childsWords: ({ child }) => 1 / (child.label.length || 1),
   childsChildren: ({ childsChildren }) => Math.log1p(childsChildren),
 
-  termLikeParent: ({ term, parent }) => 3 * dot(term.vector, parent.vector),
-  termLikeFamily: ({ term, centre }) => 3 * dot(term.strong.text, centre),
+  termLikeParent: ({ term, parent }) => COSINE_SCALE * dot(term.vector, parent.vector),
+  termLikeFamily: ({ term, centre }) => COSINE_SCALE * dot(term.strong.text, centre),
   termsWords: ({ term }) => 1 / (term.label.length || 1),
   parentEndsTerm: ({ term, parent }) => term.spaced.endsWith(parent.spaced),
   familySize: ({ size }) => Math.log(size),
   innerAmongAlike: ({ innerAmongAlike }) => innerAmongAlike,
-  generality: ({ generality }) => 20 * generality,
+  generality: ({ generality }) => GENERALITY_SCALE * generality,
   namingChildren: ({ namingChildren }) => Math.log1p(namingChildren),
   constant: () => 1,
 };
@@ -107,8 +115,8 @@ export function totalsOf(taxonomy: Taxonomy): Totals {
 function generalityOf({ strong, node }: Query, totals: Totals): number {
   const hiddenAmong = node && (node.children.length > 0 ? "inner" : "leaves");
   const likenessTo = (sort: keyof Totals): number => {
-    const own = Number(sort === hiddenAmong);
-    return (dot(strong.text, totals[sort].vector) - own) / Math.max(1, totals[sort].count - own);
+    const ownPart = Number(sort === hiddenAmong); // its cosine with itself, and its count
+    return (dot(strong.text, totals[sort].vector) - ownPart) / Math.max(1, totals[sort].count - ownPart);
   };
   const trust = totals.inner.count / (totals.inner.count + FEW_INNER_CONCEPTS);
   return trust * (likenessTo("inner") - likenessTo("leaves"));
@@ -122,10 +130,10 @@ export function describerOf(taxonomy: Taxonomy, totals: Totals): (query: Query, 
     const all = view.childrenOf(parent);
     if (all.length === 0) return { children: [], options: [] };
     const { label, text } = query.strong;
-    const toAll = all.map(({ strong }) => (dot(label, strong.label) + dot(text, strong.text)) / 2);
-    const places = topIndices(toAll, MAX_CHILDREN);
+    const allLikenesses = all.map(({ strong }) => (dot(label, strong.label) + dot(text, strong.text)) / 2);
+    const places = topIndices(allLikenesses, MAX_CHILDREN);
     const children = places.map((place) => all[place]);
-    const likenesses = places.map((place) => toAll[place]);
+    const likenesses = places.map((place) => allLikenesses[place]);
     const childCounts = children.map((child) => view.childrenOf(child).length);
     const weights = softmax(Float32Array.from(likenesses, (likeness) => likeness / LIKENESS_TEMPERATURE));
     const term = worded(query);
@@ -137,7 +145,7 @@ export function describerOf(taxonomy: Taxonomy, totals: Totals): (query: Query, 
       likenesses,
       innerAmongAlike: dot(weights, Float32Array.from(childCounts, Math.sign)),
       generality: generalityOf(query, totals),
-      namingChildren: children.map(worded).filter((child) => names(child, term)).length,
+      namingChildren: children.map(worded).filter((child) => mentions(child, term)).length,
     };
     const options = children.map((child, row) => {
       const subject = Object.assign(family, {

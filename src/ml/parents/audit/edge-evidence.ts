@@ -11,7 +11,7 @@ import { modifies } from "./modifies.js";
 export const MISTAKES = ["nextDoor", "wrongLevel", "anywhere"] as const;
 export type Mistake = (typeof MISTAKES)[number];
 
-/** Most edges are right. */
+/** The share of edges that each cause is assumed to explain, before a graph is looked at. Most edges are right. */
 export const USUAL_SHARES: ByCause<Mistake | "right"> = {
   right: 0.96,
   nextDoor: 0.015,
@@ -19,7 +19,7 @@ export const USUAL_SHARES: ByCause<Mistake | "right"> = {
   anywhere: 0.02,
 };
 
-const DESTINATIONS = 3;
+const MAX_DESTINATIONS = 3;
 /** Below this share of an even chance, the ranker's probabilities say no more. */
 const FLOOR = 0.001;
 
@@ -92,7 +92,7 @@ export function conceptEvidence(
     // The ranker learnt from leaves, and is less to be trusted on a concept with children.
     const hasChildren = Number(isInner(child));
     return [
-      1,
+      1, // for the intercept
       asParent,
       overEvenChance(sum(others.map(({ nextDoor }) => nextDoor))),
       overEvenChance(sum(others.map(({ wrongLevel }) => wrongLevel))),
@@ -104,7 +104,7 @@ export function conceptEvidence(
 
   function destinationsFrom(parent: TaxonomyNode): ConceptEvidence["edges"][number]["destinations"] {
     const weightOf = (origin: ByCause<Mistake>): number =>
-      sum(MISTAKES.map((kind) => USUAL_SHARES[kind] * origin[kind]));
+      sum(MISTAKES.map((mistake) => USUAL_SHARES[mistake] * origin[mistake]));
     const others = origins(parent, child.parents);
     const unranked = Math.max(0, 1 - sum(scored.map(({ confidence }) => confidence)));
     const total = sum(others.map(weightOf)) + weightOf({ nextDoor: 0, wrongLevel: 0, anywhere: unranked / innerCount });
@@ -112,7 +112,7 @@ export function conceptEvidence(
       .filter(({ anchor }) => !modifies(child.label, anchor.label))
       .map((origin) => ({ parentId: origin.anchor.id, probability: weightOf(origin) / total }))
       .sort((a, b) => b.probability - a.probability)
-      .slice(0, DESTINATIONS);
+      .slice(0, MAX_DESTINATIONS);
   }
 
   return {

@@ -9,7 +9,7 @@ import { type ConceptEvidence, type Mistake, USUAL_SHARES } from "./edge-evidenc
 const USUAL_SHARES_WEIGHT = 200;
 const MAX_EXAMPLES = 4000;
 const PRIOR_STRENGTH = 0.3;
-/** That an edge is a mistake. A reviewer would rather turn down a few moves than miss a wrong edge. */
+/** The least probability that an edge is a mistake. A reviewer would rather turn down a few moves than miss a wrong edge. */
 const LEAST_SUSPICION = 0.15;
 /** Some right edges look exactly like mistakes. No graph can show how many, so every confidence errs low by this factor. */
 const CAUTION = 0.85;
@@ -18,7 +18,7 @@ export interface Move {
   childId: number;
   fromId: number;
   toId: number;
-  /** That the concept is misplaced, and belongs at this destination. */
+  /** The probability that the concept is misplaced, and belongs at this destination. */
   confidence: number;
 }
 

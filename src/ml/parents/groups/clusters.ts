@@ -32,7 +32,8 @@ export function clustersAmong<Member extends Child>(
   // Centring makes unrelated children point slightly apart, and more so the fewer they are.
   const bias = 1 / (children.length - 1);
   const cosines = vectors.map((vector) => vectors.map((other) => dot(vector, other) + bias));
-  const fits = ({ length }: number[]): boolean => length >= LEAST_MEMBERS && length <= LARGEST_SHARE * children.length;
+  const hasGroupSize = ({ length }: number[]): boolean =>
+    length >= LEAST_MEMBERS && length <= LARGEST_SHARE * children.length;
   function clusterOf(places: number[]): Cluster<Member> {
     const typicality = (place: number): number =>
       mean(places.flatMap((other) => (other === place ? [] : cosines[place][other])));
@@ -41,17 +42,18 @@ export function clustersAmong<Member extends Child>(
   }
 
   const parentsHead = wordingOf({ label: parentLabel }).head;
-  const byEnding = [...groupBy(range(children.length), (place) => wordingOf({ label: children[place].label }).head)]
-    .filter(([head, places]) => head !== parentsHead && fits(places))
+  const placesByHead = groupBy(range(children.length), (place) => wordingOf({ label: children[place].label }).head);
+  const byEnding = [...placesByHead]
+    .filter(([head, places]) => head !== parentsHead && hasGroupSize(places))
     .map(([, places]) => clusterOf(places))
     .filter(({ cohesion }) => cohesion >= LEAST_COHESION.ending)
     .map((cluster) => ({ ...cluster, ending: sharedEnding(cluster.members.map(({ label }) => label)) }));
   const taken = new Set(byEnding.flatMap(({ members }) => members));
   const left = range(children.length).filter((place) => !taken.has(children[place]));
-  return [...byEnding, ...averageLinkage(left, cosines).filter(fits).map(clusterOf)];
+  return [...byEnding, ...averageLinkage(left, cosines).filter(hasGroupSize).map(clusterOf)];
 }
 
-/** As the first label writes it. */
+/** The words that all the labels end with, as the first label writes them. */
 function sharedEnding(labels: readonly string[]): string {
   const [first, ...others] = labels.map((label) => unitsOf(label).filter(({ folded }) => /[\p{L}\p{N}]/u.test(folded)));
   const isShared = (words: number): boolean =>
@@ -63,22 +65,26 @@ function sharedEnding(labels: readonly string[]): string {
 
 /** Joins the two most alike groups, for as long as their members are alike on average. */
 function averageLinkage(places: readonly number[], cosines: readonly number[][]): number[][] {
+  // A group's key is the place of one of its members. By two keys, `linkage` has the groups' mean cosine.
   const groups = new Map(places.map((place) => [place, [place]]));
   const linkage = cosines.map((row) => [...row]);
   for (;;) {
-    let best = { kept: -1, joined: -1, likeness: LEAST_COHESION.meaning };
-    for (const kept of groups.keys())
-      for (const joined of groups.keys())
-        if (kept < joined && linkage[kept][joined] > best.likeness)
-          best = { kept, joined, likeness: linkage[kept][joined] };
-    const kept = groups.get(best.kept);
-    const joined = groups.get(best.joined);
+    let best = { keptKey: -1, joinedKey: -1, likeness: LEAST_COHESION.meaning };
+    for (const keptKey of groups.keys())
+      for (const joinedKey of groups.keys())
+        if (keptKey < joinedKey && linkage[keptKey][joinedKey] > best.likeness)
+          best = { keptKey, joinedKey, likeness: linkage[keptKey][joinedKey] };
+    const { keptKey, joinedKey } = best;
+    const kept = groups.get(keptKey);
+    const joined = groups.get(joinedKey);
     if (!kept || !joined) return [...groups.values()];
-    for (const other of groups.keys()) {
-      const total = kept.length * linkage[best.kept][other] + joined.length * linkage[best.joined][other];
-      linkage[best.kept][other] = linkage[other][best.kept] = total / (kept.length + joined.length);
+    for (const otherKey of groups.keys()) {
+      const total = kept.length * linkage[keptKey][otherKey] + joined.length * linkage[joinedKey][otherKey];
+      const likeness = total / (kept.length + joined.length);
+      linkage[keptKey][otherKey] = likeness;
+      linkage[otherKey][keptKey] = likeness;
     }
     kept.push(...joined);
-    groups.delete(best.joined);
+    groups.delete(joinedKey);
   }
 }

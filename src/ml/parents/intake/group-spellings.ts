@@ -4,7 +4,7 @@ import { likelyOriginals, spellingKeys, spellingOf } from "./spelling.js";
 /** The places of the labels that spell one name, for each name of a list. */
 export function groupSpellings(labels: readonly string[]): number[][] {
   const spellings = labels.map(spellingOf);
-  /** By place: an earlier place of the same group, or itself. */
+  /** A union-find forest. By place: an earlier place of the same group, or itself. */
   const earlier = range(labels.length);
   const firstOf = (place: number): number => {
     while (earlier[place] !== place) place = earlier[place];

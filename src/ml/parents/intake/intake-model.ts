@@ -1,4 +1,5 @@
-// Whether a term is new, already there or not ours: small models, each of one cause against "new".
+// Intake tells whether a term is new, already in the graph, or foreign to it. It has a small model for each of the
+// causes in verdicts.ts, which weighs that cause against "new".
 import { scoreOption } from "../../probability/choice-model.js";
 import { MATCH_FEATURES, matchesOf } from "./matches.js";
 import type { Surroundings } from "./name-index.js";
@@ -13,6 +14,7 @@ export const FEATURES_OF = {
   foreign: STRANGENESS_FEATURES,
 };
 
+/** Any cause but "new". */
 export type RivalCause = keyof typeof FEATURES_OF;
 
 /** By name, so that a stored model keeps its features when others are added. */

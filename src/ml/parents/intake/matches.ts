@@ -2,7 +2,7 @@
 import { mean, sum, unique } from "../../../common/collections.js";
 import { dot } from "../../vectors.js";
 import { wordingOf } from "../taxonomy/wording.js";
-import { allKnown, type Features, stretched } from "./features.js";
+import { allKnown, COSINE_SCALE, type Features, stretched } from "./features.js";
 import { type IndexedName, initialsOf, type Surroundings } from "./name-index.js";
 import type { Name } from "./names.js";
 import { NO_WORD, wordsOnlyIn } from "./rewordings.js";
@@ -10,16 +10,21 @@ import { differenceOf, isSameSpelling, type Slip, slipBetween } from "./spelling
 
 const CONCEPTS_BY_MEANING = 5;
 const CONCEPTS_BY_SPELLING = 6;
+const SHORTEST_SHARED_ROOT = 3;
+const LONGEST_DIFFERING_ENDING = 2;
+const LONGEST_SHORT_WORD = 3;
+/** The cosine above which two names mean nearly the same. */
+const NEARLY_SAME = 0.85;
 
 /** A term and a concept. */
 interface Match extends Surroundings {
   names: IndexedName[];
   childCount: number;
   /** The stems of its parents' labels. */
-  above: string[];
+  parentStems: string[];
   /** The stems of its definition. */
   definition: string[];
-  /** With the closest of those names. */
+  /** The term's, with the closest of the concept's names. */
   cosine: number;
   /** With the closest name of any other concept. */
   rivalCosine: number;
@@ -31,10 +36,11 @@ interface Match extends Surroundings {
 
 /** "Ureter" and "ureteric", "hilum" and "hilar". */
 function isCognate(a: string, b: string): boolean {
+  if (a === b) return true;
   const shared = differenceOf(a, b).at;
-  return (
-    a === b || (shared >= 3 && shared >= Math.min(a.length, b.length) - 2 && 2 * shared > Math.max(a.length, b.length))
-  );
+  const shorter = Math.min(a.length, b.length);
+  const longer = Math.max(a.length, b.length);
+  return shared >= SHORTEST_SHARED_ROOT && shorter - shared <= LONGEST_DIFFERING_ENDING && shared > longer / 2;
 }
 
 /** The share of a name's words, by rarity, that are among some others. */
@@ -45,9 +51,9 @@ function covered({ words }: Surroundings, { wording }: Name, by: readonly string
 }
 
 const stemsOf = ({ names }: Match): string[] => names.flatMap(({ wording }) => wording.label);
-const hasAllStems = (a: Name, b: Name): boolean =>
-  b.spelling.stems.every((stem) => a.spelling.stems.some((other) => isCognate(stem, other)));
-const isNarrower = (a: Name, b: Name): boolean => hasAllStems(a, b) && !hasAllStems(b, a);
+const hasAllStems = (name: Name, of: Name): boolean =>
+  of.spelling.stems.every((stem) => name.spelling.stems.some((other) => isCognate(stem, other)));
+const isNarrower = (name: Name, than: Name): boolean => hasAllStems(name, than) && !hasAllStems(than, name);
 
 /** "Left lung" and "right lung", "vitamin A" and "vitamin B": siblings look like this, and synonyms seldom do. */
 function contrasts({ term, closest }: Match): boolean {
@@ -55,11 +61,13 @@ function contrasts({ term, closest }: Match): boolean {
   return term.spelling.stems.length > 1 && differing.every(({ length }) => length === 1);
 }
 
-/** In a number, a code or a word as short as these, each character matters. */
+/** In a number, a code or a short word, each character matters. */
 function slipsInShortWord({ term, closest, slip }: Match): boolean {
   const { first, second } = differenceOf(term.spelling.letters, closest.spelling.letters);
   const changed = closest.spelling.words.filter((word) => !term.spelling.words.includes(word));
-  return slip !== undefined && (/\d/.test(first + second) || changed.every(({ length }) => length < 4));
+  return (
+    slip !== undefined && (/\d/.test(first + second) || changed.every(({ length }) => length <= LONGEST_SHORT_WORD))
+  );
 }
 
 function isReordered({ term, closest, isSame }: Match): boolean {
@@ -91,6 +99,7 @@ function mutualCover(match: Match, name: Name): number {
   return covered(match, name, match.term.wording.label) * covered(match, match.term, name.wording.label);
 }
 
+/** The factors bring the features to similar sizes. The stored weights assume them, and know the features by name. */
 const MATCH: Features<Match> = {
   constant: () => 1,
   sameSpelling: ({ isSame }) => isSame,
@@ -110,9 +119,9 @@ const MATCH: Features<Match> = {
     term.spelling.letters.length > 1 && names.some(({ spelling }) => initialsOf(spelling) === term.spelling.letters),
   grams: ({ gramCosine, closest, isSame }) => 2 * (isSame ? 1 : gramCosine(closest)),
   cosine: ({ cosine }) => stretched(cosine),
-  nearlySameMeaning: ({ cosine }) => 10 * Math.max(0, cosine - 0.85),
+  nearlySameMeaning: ({ cosine }) => 10 * Math.max(0, cosine - NEARLY_SAME),
   meanCosine: ({ term, names }) => stretched(mean(names.map(({ vector }) => dot(term.vector, vector)))),
-  lead: ({ cosine, rivalCosine }) => 5 * (cosine - rivalCosine),
+  lead: ({ cosine, rivalCosine }) => COSINE_SCALE * (cosine - rivalCosine),
   heads: ({ term, names }) => Math.max(...names.map(({ headVector }) => dot(term.headVector, headVector))),
   termCovered: (match) => covered(match, match.term, stemsOf(match)),
   termDefined: (match) => covered(match, match.term, [...stemsOf(match), ...match.definition]),
@@ -131,7 +140,7 @@ const MATCH: Features<Match> = {
     ),
   partlyReworded: (match) => byPrecedents(match, (all) => mean(all.map(({ count }) => Number(count > 0)))),
   // "Urinary system, kidney" says nothing that the concept and its parent do not.
-  wholeWithParents: (match) => covered(match, match.term, [...stemsOf(match), ...match.above]) === 1,
+  wholeWithParents: (match) => covered(match, match.term, [...stemsOf(match), ...match.parentStems]) === 1,
   bothCovered: (match) => Math.max(...match.names.map((name) => mutualCover(match, name))) ** 2,
   sameHead: ({ term, names }) => names.some(({ wording }) => wording.head === term.wording.head),
   lengthGap: ({ term, closest }) => Math.tanh((term.spelling.stems.length - closest.spelling.stems.length) / 2),
@@ -156,12 +165,14 @@ export function matchesOf(around: Surroundings): ConceptMatch[] {
     const { node, names, childCount } = around.conceptOf(conceptId);
     const slipFrom = (name: Name): Slip | undefined => slipBetween(term.spelling.letters, name.spelling.letters);
     const same = names.find(({ spelling }) => isSameSpelling(term.spelling, spelling));
-    const closest = same ?? names.find(slipFrom) ?? names.reduce((a, b) => (gramCosine(b) > gramCosine(a) ? b : a));
+    const likerByGrams = (best: IndexedName, name: IndexedName): IndexedName =>
+      gramCosine(name) > gramCosine(best) ? name : best;
+    const closest = same ?? names.find(slipFrom) ?? names.reduce(likerByGrams);
     const match: Match = {
       ...around,
       names,
       childCount,
-      above: node.parents.flatMap((parent) => wordingOf(parent).label),
+      parentStems: node.parents.flatMap((parent) => wordingOf(parent).label),
       definition: wordingOf(node).definition,
       closest,
       cosine: Math.max(...names.map(({ vector }) => dot(term.vector, vector))),

@@ -11,6 +11,7 @@ import { encodeNames, type Name } from "./names.js";
 import { Rewordings } from "./rewordings.js";
 import { type Spelling, spellingKeys } from "./spelling.js";
 
+/** Found by the signs of their vectors, and then ordered by their cosines. */
 const ROUGH_NEIGHBOURS = 100;
 const NEIGHBOURS_BY_GRAMS = 12;
 const NEIGHBOURS_BY_KEY = 8;
@@ -29,6 +30,7 @@ export interface Surroundings {
   byMeaning: { name: IndexedName; cosine: number }[];
   bySpelling: IndexedName[];
   gramCosine: (name: IndexedName) => number;
+  /** Of all names' stems, and of their last stems alone. */
   words: TokenCounts;
   heads: TokenCounts;
   /** Whether some name has just these stems. */
@@ -40,7 +42,8 @@ export interface Surroundings {
 
 export class NameIndex {
   readonly #names: IndexedName[] = [];
-  readonly #vacant: number[] = [];
+  /** The slots of removed names, to be used again. */
+  readonly #vacantSlots: number[] = [];
   readonly #byConcept = new Map<number, IndexedName[]>();
   readonly #byKey = new Map<string, IndexedName[]>();
   readonly #rewordings = new Rewordings();
@@ -90,7 +93,7 @@ export class NameIndex {
     const heads = this.#heads.without(hiddenSlots);
     const visible = (names: IndexedName[] = []): IndexedName[] => names.filter((name) => !hidden.has(name));
     const best = (scores: Float32Array, count: number): IndexedName[] => {
-      for (const slots of [hiddenSlots, this.#vacant]) for (const slot of slots) scores[slot] = -Infinity;
+      for (const slots of [hiddenSlots, this.#vacantSlots]) for (const slot of slots) scores[slot] = -Infinity;
       return topIndices(scores, count).map((slot) => this.#names[slot]);
     };
     const conceptOf: Surroundings["conceptOf"] = (id) => {
@@ -118,7 +121,7 @@ export class NameIndex {
   }
 
   #add({ text, spelling, wording, vector, headVector }: Name, conceptId: number): void {
-    const slot = this.#vacant.pop() ?? this.#names.length;
+    const slot = this.#vacantSlots.pop() ?? this.#names.length;
     const name = { text, spelling, wording, vector, headVector, conceptId, slot };
     this.#names[slot] = name;
     append(this.#byConcept, conceptId, name);
@@ -133,7 +136,7 @@ export class NameIndex {
       for (const key of storedKeysOf(name.spelling))
         this.#byKey.set(key, this.#byKey.get(key)?.filter((other) => other !== name) ?? []);
       for (const space of [this.#grams, this.#words, this.#heads]) space.put(name.slot, undefined);
-      this.#vacant.push(name.slot);
+      this.#vacantSlots.push(name.slot);
     }
     this.#byConcept.delete(conceptId);
   }
@@ -143,6 +146,7 @@ export class NameIndex {
     for (const gram of characterGrams(wording)) {
       if (grams.count(gram) > MAX_HOLDERS) continue;
       const weight = grams.rarity(gram) ** 2;
+      // A name starts at -Infinity, so that one which shares nothing is never found.
       for (const slot of grams.holders(gram))
         scores[slot] = Math.max(0, scores[slot]) + weight / Math.sqrt(this.#names[slot].wording.spaced.length);
     }

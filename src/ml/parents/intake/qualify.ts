@@ -7,7 +7,7 @@ import { TaxonomyView } from "../taxonomy/view.js";
 import type { IndexedName, NameIndex } from "./name-index.js";
 
 const CONCEPTS_LOOKED_AT = 3000;
-/** The rest qualify a label that the graph has. */
+/** In this share of examples, the leaf that is qualified is hidden too. The rest qualify a label that the graph has. */
 const SHARE_OF_HIDDEN_LEAVES = 0.25;
 const SHARE_OF_TWO_QUALIFIERS = 0.25;
 

@@ -2,6 +2,7 @@
 import type { Random } from "../../random.js";
 
 const UNCHANGED_SHARE = 0.25;
+const SHORTEST_SWAPPED_LABEL = 4;
 
 type Respelling = (label: string, random: Random) => string;
 
@@ -17,33 +18,46 @@ function replacingOne(pattern: RegExp, replace: (match: string, label: string, r
 /** In an unspaced script a character is a word, and changing one is no slip. */
 const LETTER = /(?<=\p{Cased})\p{Ll}/gu;
 
-function otherNumber(word: string): string {
+function switchPlural(word: string): string {
   if (/[^s]s$/.test(word)) return word.replace(/ies$/, "y").replace(/(?<=ss|x|[cs]h)es$|s$/, "");
   return /([sxz]|[cs]h)$/.test(word) ? `${word}es` : `${word.replace(/(?<![aeiou])y$/, "ie")}s`;
+}
+
+/** "Milk chocolate" gives "chocolate, Milk". */
+function lastWordFirst(label: string): string {
+  return label.replace(/^(.+) (\S+)$/, "$2, $1");
+}
+
+function swapTwoLetters(label: string, random: Random): string {
+  const letters = Array.from(label);
+  const at = random.below(letters.length - 1);
+  if (letters.length < SHORTEST_SWAPPED_LABEL) return label;
+  return letters.toSpliced(at, 2, letters[at + 1], letters[at]).join("");
+}
+
+function anyLetterOf(label: string, fallback: string, random: Random): string {
+  return random.sample(label.match(LETTER) ?? [fallback], 1)[0];
 }
 
 const HABITS: Respelling[] = [
   (label) => label.toUpperCase(),
   (label) => label.toLowerCase(),
-  (label) => label.replace(/\p{Ll}{3,}$/u, otherNumber),
-  (label) => label.replace(/^(.+) (\S+)$/, "$2, $1"),
+  (label) => label.replace(/\p{Ll}{3,}$/u, switchPlural),
+  lastWordFirst,
   replacingOne(/[ -]/g, () => ""),
   replacingOne(/ /g, () => "-"),
   replacingOne(/ (&|and) /g, (match) => (match === " & " ? " and " : " & ")),
   replacingOne(/ the /g, () => " "),
-  replacingOne(/(?<=\p{L}{3})\p{L}(?=\p{L}{2})/gu, (letter) => ` ${letter}`),
+  replacingOne(/(?<=\p{L}{3})\p{L}(?=\p{L}{2})/gu, (letter) => ` ${letter}`), // splits a long word
 ];
 
+/** Letters that are swapped, missing, doubled, replaced or extra. */
 const SLIPS: Respelling[] = [
-  (label, random) => {
-    const letters = Array.from(label);
-    const at = random.below(letters.length - 1);
-    return letters.length < 4 ? label : letters.toSpliced(at, 2, letters[at + 1], letters[at]).join("");
-  },
+  swapTwoLetters,
   replacingOne(LETTER, () => ""),
   replacingOne(LETTER, (letter) => letter + letter),
-  replacingOne(LETTER, (letter, label, random) => random.sample(label.match(LETTER) ?? [letter], 1)[0]),
-  replacingOne(LETTER, (letter, label, random) => letter + random.sample(label.match(LETTER) ?? [letter], 1)[0]),
+  replacingOne(LETTER, (letter, label, random) => anyLetterOf(label, letter, random)),
+  replacingOne(LETTER, (letter, label, random) => letter + anyLetterOf(label, letter, random)),
 ];
 
 /** Many duplicates are the very label. The rest come of a habit or of a slip, equally often. */

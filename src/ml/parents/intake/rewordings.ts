@@ -3,6 +3,7 @@ import type { Name } from "./names.js";
 
 /** Names that differ in more words than this on one side say nothing of any one of them. */
 const MAX_DIFFERING = 2;
+/** Of one concept. Every two of them are compared. */
 const MAX_NAMES = 12;
 /** Stands for the other word, where one is just left out. */
 export const NO_WORD = "";
@@ -42,7 +43,8 @@ function* pairsAmong(allNames: readonly Name[]): Generator<string> {
       const own = wordsOnlyIn(name, other);
       const theirs = wordsOnlyIn(other, name);
       if (Math.max(own.length, theirs.length) > MAX_DIFFERING) continue;
-      for (const word of own) for (const instead of theirs.length > 0 ? theirs : [NO_WORD]) yield pairOf(word, instead);
+      const replacements = theirs.length > 0 ? theirs : [NO_WORD];
+      for (const word of own) for (const replacement of replacements) yield pairOf(word, replacement);
     }
   }
 }

@@ -10,6 +10,8 @@ const MEANINGFUL = /[\p{L}\p{N}\p{S}#%]/u;
 const SHORTEST_SLIPPED_WORD = 6;
 /** The work grows with the square of the length, and longer ones are sentences. */
 const LONGEST_SLIPPED_NAME = 100;
+/** "Gas" and "bus" are no plurals. */
+const SHORTEST_PLURAL = 4;
 
 export interface Spelling {
   /** Folded, with "&" as "and". */
@@ -39,7 +41,7 @@ export function spellingOf(name: string): Spelling {
 
 /** Not always a word, but the same for a singular and its plural: "knife" and "knives" both give "knif". */
 function withoutPlural(word: string): string {
-  if (word.length < 4) return word;
+  if (word.length < SHORTEST_PLURAL) return word;
   return word
     .replace(/ies?$/, "y")
     .replace(/(?:ves?|fes?)$/, "f")

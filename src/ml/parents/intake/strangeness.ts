@@ -5,12 +5,14 @@ import { allKnown, type Features, isKnown, stretched } from "./features.js";
 import type { Surroundings } from "./name-index.js";
 import type { Name } from "./names.js";
 
+/** In words. */
 const LONGEST_NAMED_PART = 6;
 
 /** A term, and the terms that people dismissed. */
 type Stranger = Surroundings & { dismissed: readonly Name[] };
 
-const nearest = ({ byMeaning }: Surroundings, count: number): number =>
+/** The mean cosine of the term with its `count` closest names. */
+const meanOfNearest = ({ byMeaning }: Surroundings, count: number): number =>
   mean(byMeaning.slice(0, count).map(({ cosine }) => cosine));
 const headCosines = ({ term, byMeaning }: Surroundings): number[] =>
   byMeaning.map(({ name }) => dot(term.headVector, name.headVector)).sort((a, b) => b - a);
@@ -23,11 +25,12 @@ function namedWords({ term: { spelling }, isName }: Surroundings, side: "last" |
   return counts.findLast((count) => isName(partOf(count))) ?? 0;
 }
 
+/** The factors bring the features to similar sizes. The stored weights assume them, and know the features by name. */
 const STRANGENESS: Features<Stranger> = {
   constant: () => 1,
-  nearest: (around) => stretched(nearest(around, 1)),
-  nearestFew: (around) => stretched(nearest(around, 5)),
-  nearestMany: (around) => stretched(nearest(around, 30)),
+  nearest: (around) => stretched(meanOfNearest(around, 1)),
+  nearestFew: (around) => stretched(meanOfNearest(around, 5)),
+  nearestMany: (around) => stretched(meanOfNearest(around, 30)),
   nearestHead: (around) => stretched(headCosines(around).at(0) ?? 0),
   nearestHeads: (around) => stretched(mean(headCosines(around).slice(0, 5))),
   knownWords: (around) => mean(around.term.wording.label.map((stem) => Number(isKnown(around, stem)))),
@@ -40,7 +43,7 @@ const STRANGENESS: Features<Stranger> = {
   brevity: ({ term }) => 1 / Math.max(1, term.wording.label.length),
   likeDismissed: ({ dismissed, ...around }) => {
     const cosines = dismissed.map((other) => (other === around.term ? 0 : dot(around.term.vector, other.vector)));
-    return 10 * Math.max(0, Math.max(...cosines) - nearest(around, 1));
+    return 10 * Math.max(0, Math.max(...cosines) - meanOfNearest(around, 1));
   },
 };
 

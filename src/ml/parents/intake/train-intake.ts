@@ -5,8 +5,8 @@ import { FEATURES_OF, type IntakeModel, type IntakeWeights, type RivalCause, wei
 import USUAL_WEIGHTS from "./usual-weights.json" with { type: "json" };
 
 const PRIOR_STRENGTH = 0.5;
-/** The rest look so much at home without their branch that nobody would call them foreign. */
-const FOREIGN_SHARE_OF_EXILES = 2 / 3;
+/** Of the leaves of hidden branches. The rest look so much at home without their branch that nobody would call them foreign. */
+const FOREIGN_SHARE = 2 / 3;
 
 /** Starts from weights that suit taxonomies at large, and keeps them where the graph has no examples. */
 export async function trainIntake(examples: IntakeExamples, dismissed: string[]): Promise<IntakeModel> {
@@ -32,16 +32,16 @@ export async function fitIntakeWeights(
       graphs.flatMap((examples) => asLikelihoodRatio(positiveOf(examples), examples.negative[cause])),
       { mean: weightsInOrder(prior, cause), strength: PRIOR_STRENGTH },
     );
-  const rough = await fit("foreign", ({ exiles }) => exiles);
-  const strangest = (exiles: readonly Choice[]): Choice[] =>
-    exiles
-      .toSorted((a, b) => scoreOption(rough, b.options[0]) - scoreOption(rough, a.options[0]))
-      .slice(0, Math.ceil(FOREIGN_SHARE_OF_EXILES * exiles.length));
+  const roughWeights = await fit("foreign", ({ hiddenBranchLeaves }) => hiddenBranchLeaves);
+  const strangest = (leaves: readonly Choice[]): Choice[] =>
+    leaves
+      .toSorted((a, b) => scoreOption(roughWeights, b.options[0]) - scoreOption(roughWeights, a.options[0]))
+      .slice(0, Math.ceil(FOREIGN_SHARE * leaves.length));
 
   const namedWeights = async (cause: RivalCause): Promise<Record<string, number>> => {
-    const weights = await fit(cause, ({ positive, exiles }) => [
+    const weights = await fit(cause, ({ positive, hiddenBranchLeaves }) => [
       ...positive[cause],
-      ...(cause === "foreign" ? strangest(exiles) : []),
+      ...(cause === "foreign" ? strangest(hiddenBranchLeaves) : []),
     ]);
     return Object.fromEntries(FEATURES_OF[cause].map((name, index) => [name, weights[index]]));
   };

@@ -3,8 +3,12 @@ import { sum } from "../../../common/collections.js";
 import { type ByCause, estimateShares, posteriorOf } from "../../probability/shares.js";
 
 /**
- * Why a term is on a list. It is new, like the graph's own leaves, or as one of its names qualified by a word that the
- * graph lacks. It is a concept's name spelt otherwise, or another name for one. Or it is from elsewhere.
+ * Why a term is on a list:
+ * - new: it is like the graph's own leaves.
+ * - qualified: it is new too, as one of the graph's names with a word that the graph lacks.
+ * - respelt: it is a concept's name, spelt otherwise.
+ * - renamed: it is another name for a concept.
+ * - foreign: it belongs in another taxonomy.
  */
 type Cause = "new" | "qualified" | "respelt" | "renamed" | "foreign";
 
@@ -53,9 +57,11 @@ export function sharesOfList(list: readonly Evidence[]): ByCause<Cause> {
 
 export function verdictOn(evidence: Evidence, shares = USUAL_SHARES): Verdict {
   const posterior = posteriorOf(likelihoodsOf(evidence), shares);
+  // The likelihood of "new" is 1, so this is one over the denominator of Bayes' rule.
+  const normaliser = posterior.new / shares.new;
   const synonyms = evidence.matches.map(({ conceptId, respelt, renamed }) => ({
     conceptId,
-    confidence: (posterior.new / shares.new) * (shares.respelt * respelt + shares.renamed * renamed),
+    confidence: normaliser * (shares.respelt * respelt + shares.renamed * renamed),
   }));
   const doubt = Math.max(0, posterior.foreign - DOUBTED_DISMISSAL) / 2;
   return {

@@ -14,6 +14,7 @@ interface Group {
   /** The arcs that enter it, each weighed against the arcs of cycles that it would displace. */
   arcs: (Arc & { child: number })[];
   best?: Group["arcs"][number];
+  /** The cycle that it has been drawn into. */
   within?: Group;
 }
 
@@ -33,14 +34,19 @@ export function bestTree(arcsByNode: readonly (readonly Arc[])[]): number[] {
   for (const start of range(arcsByNode.length)) {
     // Follow the best arcs upward, until they reach the top or come round again.
     const trail: Group[] = [];
-    for (let group = outermost(start); group && !rooted.has(group);) {
-      if (trail.includes(group)) groups.push((group = drawTogether(trail.splice(trail.indexOf(group)))));
+    let group = outermost(start);
+    while (group && !rooted.has(group)) {
+      if (trail.includes(group)) {
+        const cycle = trail.splice(trail.indexOf(group));
+        group = drawTogether(cycle);
+        groups.push(group);
+      }
       group.arcs = group.arcs.filter(({ parent }) => outermost(parent) !== group);
       group.best = group.arcs.reduce((best, arc) => (arc.weight > best.weight ? arc : best));
       trail.push(group);
       group = outermost(group.best.parent);
     }
-    for (const group of trail) rooted.add(group);
+    for (const visited of trail) rooted.add(visited);
   }
 
   // From the outside in, each group keeps its best arc, unless an arc from further out enters it.

@@ -1,8 +1,9 @@
 // The features of the second pass. The first pass gives a rough taxonomy, which says who has children, and where a
 // term's neighbours went.
 import { mean, sum } from "../../../common/collections.js";
+import { logShare } from "../../probability/log-share.js";
 import { dot, softmax } from "../../vectors.js";
-import { type Features, logShare } from "./pair-features.js";
+import type { Features } from "./pair-features.js";
 import type { Entry } from "./term-list.js";
 
 const VOTE_TEMPERATURE = 0.1;
@@ -11,6 +12,7 @@ const NEGLIGIBLE = 0.005;
 
 /** An entry, or null for the top of the taxonomy. */
 export type Anchor = Entry | null;
+/** A probability, or another amount, for each anchor. */
 export type Shares = Map<Anchor, number>;
 
 interface Guessed {
@@ -57,6 +59,7 @@ export class FirstGuesses {
   }
 }
 
+/** The stored weights assume this order, and the factors that bring the features to similar sizes. */
 export const GUESS_FEATURES: Features<Guessed> = {
   guess: ({ guesses, term, anchor }) => guesses.link(term, anchor),
   logGuess: ({ guesses, term, anchor }) => logShare(guesses.link(term, anchor)),

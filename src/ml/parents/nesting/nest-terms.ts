@@ -42,7 +42,8 @@ export async function nestTerms(
   const list = await indexList(listed, await encodeLabels(labels, models, source));
   const first = Reranker.from(FIRST_WIDTH, WEIGHTS.first);
   const second = Reranker.from(SECOND_WIDTH, WEIGHTS.second);
-  const contests = await secondContests(await firstContests(list, allowsTop), first);
+  const firstPass = await firstContests(list, allowsTop);
+  const contests = await secondContests(firstPass, first);
   const options = await mapInTurns(contests, (contest) => optionsOf(contest.term, outcomeOf(contest, second)));
   for (const { parameters } of [first, second]) parameters.dispose();
   return chooseJointly(options);
@@ -53,12 +54,12 @@ function optionsOf(term: Entry, shares: Shares): NestedParent[] {
   const { ranked } = term;
   const barred = [...(term.barred ?? []), ...(isKindOfAnother(term) ? [null] : [])];
   const isRanked = (anchor: Entry | null): boolean => ranked !== undefined && anchor !== null && anchor.role !== "term";
-  const ofConcepts = sum([...shares].map(([anchor, share]) => (isRanked(anchor) ? share : 0)));
+  const conceptsShare = sum([...shares].map(([anchor, share]) => (isRanked(anchor) ? share : 0)));
   const options = [
     ...[...shares].flatMap(([anchor, confidence]) =>
       isRanked(anchor) ? [] : { place: anchor?.place ?? null, confidence },
     ),
-    ...(ranked ?? []).map(({ place, confidence }) => ({ place, confidence: ofConcepts * confidence })),
+    ...(ranked ?? []).map(({ place, confidence }) => ({ place, confidence: conceptsShare * confidence })),
   ];
   return options
     .filter(({ place }) => !barred.includes(place))
@@ -71,7 +72,9 @@ function isKindOfAnother({ wording, endings, barred }: Entry): boolean {
   return endings.some((other) => wording.spaced.endsWith(other.wording.spaced) && !barred?.includes(other.place));
 }
 
+/** Each term's options from the one that the best tree takes onward, without those that are below it in that tree. */
 export function chooseJointly(optionsByTerm: readonly NestedParent[][]): NestedParent[][] {
+  // Only terms are nodes of the tree. A concept can close no cycle, so it counts as the top.
   const nodeOf = ({ place }: NestedParent): number => (place !== null && place < optionsByTerm.length ? place : TOP);
   const shortlists = optionsByTerm.map((options) => {
     const outside = options.find((option) => nodeOf(option) === TOP) ?? { place: null, confidence: LAST_RESORT };

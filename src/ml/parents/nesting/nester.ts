@@ -9,16 +9,18 @@ import { type Anchor, FirstGuesses, GUESS_FEATURES, type Shares } from "./first-
 import { OF_THE_TERM, PAIR_FEATURES } from "./pair-features.js";
 import type { Entry, TermList } from "./term-list.js";
 
+// How many of a term's possible parents come from each source.
 const MAX_ROOTS = 12;
 const MAX_QUOTED = 8;
-const CLASS_WORDS = 12;
-const PER_CLASS_WORD = 2;
-const MOST_GENERAL = 10;
+const MAX_BY_CLASS_WORDS = 12;
+const MAX_PER_CLASS_WORD = 2;
+const MAX_GENERAL = 10;
 
 /** The last of the first pass's features says whether the anchor is the top. */
 export const FIRST_WIDTH = Object.keys(PAIR_FEATURES).length + 1;
 export const SECOND_WIDTH = FIRST_WIDTH + Object.keys(GUESS_FEATURES).length;
 
+/** A term, and the anchors that compete to be its parent. */
 export interface Contest {
   term: Entry;
   anchors: Anchor[];
@@ -29,7 +31,7 @@ export interface Contest {
 export function firstContests(list: TermList, allowsTop: boolean): Promise<Contest[]> {
   const { entries } = list;
   const generality = ({ asNeighbour, asQuoted, asEnding }: Entry): number => asNeighbour / 2 + asQuoted + asEnding;
-  const general = entries.toSorted((a, b) => generality(b) - generality(a)).slice(0, MOST_GENERAL);
+  const general = entries.toSorted((a, b) => generality(b) - generality(a)).slice(0, MAX_GENERAL);
   const roots = entries.filter(({ role }) => role === "root").slice(0, MAX_ROOTS);
   return mapInTurns(
     entries.filter(({ role }) => role === "term"),
@@ -40,7 +42,8 @@ export function firstContests(list: TermList, allowsTop: boolean): Promise<Conte
         ? [...term.ranked.map(({ place }) => entries[place]), ...likely.filter(({ role }) => role === "term")]
         : likely;
       const others = unique(chosen).filter((entry) => entry !== term);
-      const anchors = [...(allowsTop || others.length === 0 ? [null] : []), ...others].slice(0, SHORTLIST);
+      const mayBeAtTop = allowsTop || others.length === 0;
+      const anchors = [...(mayBeAtTop ? [null] : []), ...others].slice(0, SHORTLIST);
       return { term, anchors, features: stack(anchors.map((anchor) => pairFeatures(list, term, anchor))) };
     },
   );
@@ -48,8 +51,8 @@ export function firstContests(list: TermList, allowsTop: boolean): Promise<Conte
 
 function likelyParents({ endings, quoted, neighbours, classWords }: Entry, { byHead }: TermList): Entry[] {
   const named = [...classWords.keys()]
-    .flatMap((word) => byHead.get(word)?.slice(0, PER_CLASS_WORD) ?? [])
-    .slice(0, CLASS_WORDS);
+    .flatMap((word) => byHead.get(word)?.slice(0, MAX_PER_CLASS_WORD) ?? [])
+    .slice(0, MAX_BY_CLASS_WORDS);
   return [...endings, ...quoted.slice(0, MAX_QUOTED), ...neighbours, ...named];
 }
 
@@ -74,6 +77,7 @@ export async function secondContests(contests: readonly Contest[], first: Rerank
   });
 }
 
+/** Each anchor's probability of being the parent. */
 export function outcomeOf({ anchors, features }: Contest, reranker: Reranker): Shares {
   const probabilities = softmax(reranker.score(inputsOf(features, features.length / anchors.length)));
   return new Map(anchors.map((anchor, row) => [anchor, probabilities[row]]));

@@ -1,5 +1,7 @@
 // What the nester sees of a term and one possible parent, with no taxonomy to go by.
+// The stored weights assume the order of the features, and the factors that bring them to similar sizes.
 import { mean } from "../../../common/collections.js";
+import { logShare } from "../../probability/log-share.js";
 import { dot } from "../../vectors.js";
 import { earliness } from "../taxonomy/wording.js";
 import type { Entry, TermList } from "./term-list.js";
@@ -16,21 +18,18 @@ export interface Pair {
 
 export type Features<Subject> = Record<string, (subject: Subject) => number | boolean>;
 
-/** From 0, for next to nothing, to 1. */
-export function logShare(probability: number): number {
-  return Math.log1p(1000 * probability) / 7;
-}
-
+/** 1 if `to` is the closest neighbour of `from`, less for further ones, and 0 if it is no neighbour. */
 function closeness(to: Entry, from: Entry): number {
   const rank = from.neighbours.indexOf(to);
   return rank < 0 ? 0 : 1 / Math.sqrt(1 + rank);
 }
 
+/** The share of the words that are among the others, going by their first `letters`. */
 function shareAmong(words: readonly string[], others: readonly string[], letters = Infinity): number {
   return mean(words.map((word) => Number(others.some((other) => other.slice(0, letters) === word.slice(0, letters)))));
 }
 
-/** "Bouncers & Rockers" */
+/** Whether it lists several things, as "Bouncers & Rockers" does. */
 const isList = ({ label }: Entry): boolean => /[&/、和]|\band\b/.test(label);
 const classShare = (word: string, { classWords }: Entry): number => logShare(classWords.get(word) ?? 0);
 const rankedConfidence = ({ term, anchor }: Pair): number =>
@@ -38,9 +37,11 @@ const rankedConfidence = ({ term, anchor }: Pair): number =>
 
 const MEANING: Features<Pair> = {
   cosine: ({ cosine }) => 2 * cosine,
+  // Their cosine once the list's mean is taken from both.
   centredCosine({ list: { cohesion }, term, anchor, cosine }) {
-    const [termLength, anchorLength] = [term, anchor].map(({ centrality }) => Math.sqrt(1 - 2 * centrality + cohesion));
-    return (2 * (cosine - term.centrality - anchor.centrality + cohesion)) / (termLength * anchorLength);
+    const centredLength = ({ centrality }: Entry): number => Math.sqrt(1 - 2 * centrality + cohesion);
+    const centredProduct = cosine - term.centrality - anchor.centrality + cohesion;
+    return (2 * centredProduct) / (centredLength(term) * centredLength(anchor));
   },
   closeToTerm: ({ term, anchor }) => closeness(anchor, term),
   closeToAnchor: ({ term, anchor }) => closeness(term, anchor),

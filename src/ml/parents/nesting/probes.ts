@@ -4,6 +4,7 @@ import type { MaskedModel } from "../../encoder/masked-model.js";
 import { clozeOf } from "../../sets/cloze-patterns.js";
 import { stem } from "../taxonomy/wording.js";
 
+/** X stands for the term, and Y for its class, which is masked. */
 const PATTERNS = ["Y such as X.", "X and other Y.", "X is a kind of Y."];
 const WORDS_PER_PATTERN = 40;
 /** Each gap gives a number for every word of the vocabulary, so few are asked at once. */
@@ -21,7 +22,8 @@ export async function probeClasses(labels: readonly string[], model: MaskedModel
     const clozes = step.flatMap((label) =>
       PATTERNS.map((pattern) => clozeOf(pattern, "Y", label.slice(0, LONGEST_LABEL).toWellFormed())),
     );
-    [...chunks(await model.guess(clozes, WORDS_PER_PATTERN), PATTERNS.length)].forEach((guesses, index) => {
+    const guessesByLabel = [...chunks(await model.guess(clozes, WORDS_PER_PATTERN), PATTERNS.length)];
+    guessesByLabel.forEach((guesses, index) => {
       const words: ClassWords = new Map();
       for (const { word, probability } of guesses.flat())
         words.set(stem(word), (words.get(stem(word)) ?? 0) + probability / PATTERNS.length);

@@ -10,9 +10,11 @@ import type { ClassWords } from "./probes.js";
 const NEIGHBOURS = 20;
 const CLOSE_NEIGHBOURS = 8;
 const ROWS_PER_PRODUCT = 256;
+/** In words. */
 const LONGEST_QUOTED_LABEL = 6;
 /** "Physics" ends "biophysics". A shorter word would end others by chance. */
 const SHORTEST_ENDING = 4;
+/** Of the entries that share a label, only this many are taken for a mention of it. */
 const MAX_NAMESAKES = 3;
 /** The mean of a short list is mostly its own terms, so it counts as if this many more had none of it. */
 const MEAN_SHRINKAGE = 5;
@@ -29,7 +31,7 @@ export interface Listed extends Term {
 export interface Encoded {
   vector: Float32Array;
   classWords: ClassWords;
-  /** The mean direction of the likeliest of those. */
+  /** The mean direction of the likeliest class words. */
   classVector: Float32Array;
 }
 
@@ -42,7 +44,7 @@ export interface Entry extends Listed, Encoded {
   centrality: number;
   /** Most alike first. */
   neighbours: Entry[];
-  /** The mean of the closest of those. */
+  /** The mean of the closest neighbours' vectors. */
   surroundings: Float32Array;
   /** The entries whose label ends its own, longest first. */
   endings: Entry[];
@@ -57,7 +59,7 @@ export interface Entry extends Listed, Encoded {
 export interface TermList {
   entries: Entry[];
   byHead: Map<string, Entry[]>;
-  /** The mean's likeness to itself. */
+  /** The squared length of the list's mean vector: the more alike the entries, the higher. */
   cohesion: number;
 }
 

@@ -3,7 +3,7 @@ import { meanParent } from "./parent-regression.js";
 import type { Comparison } from "./signals.js";
 import type { Votes } from "./shortlist.js";
 
-const EXAMPLES = 30;
+const MAX_NEIGHBOURS = 30;
 /** How much of a child's difference from another their parents share. */
 const SHARED_DIFFERENCE = 0.5;
 
@@ -18,9 +18,11 @@ export function analogiesOf({ query, view }: Comparison, [voters]: Votes): Analo
   const { label } = query.strong;
   const parent = new Float32Array(label.length);
   const difference = new Float32Array(label.length);
-  for (const [node, vote] of [...voters].filter(([{ parents }]) => parents.length > 0).slice(0, EXAMPLES)) {
+  const placedVoters = [...voters].filter(([node]) => node.parents.length > 0);
+  for (const [node, vote] of placedVoters.slice(0, MAX_NEIGHBOURS)) {
     addInto(parent, meanParent(node, view.parentsOf(node)), vote);
-    addInto(addInto(difference, label, vote), node.strong.label, -vote);
+    addInto(difference, label, vote);
+    addInto(difference, node.strong.label, -vote);
   }
   const shifted = addInto(parent.slice(), difference, SHARED_DIFFERENCE);
   return { parent: normalise(parent), shifted: normalise(shifted) };

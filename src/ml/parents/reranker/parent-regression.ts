@@ -8,6 +8,7 @@ import { bufferOf, readWeightParts, type TrainedModel } from "../../trained-mode
 import { addInto, dot, meanOf, rowsOf, stack } from "../../vectors.js";
 import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 
+/** The ridge penalty, added to the diagonal of XᵀX. */
 const PENALTY = 2;
 const ROWS_PER_PRODUCT = 2048;
 
@@ -37,12 +38,16 @@ export async function fitRegression(
   let done = 0;
   for (const batch of chunks(nodes, ROWS_PER_PRODUCT)) {
     tf.tidy(() => {
-      const x = tf.tensor2d(stack(batch.map(({ strong }) => withIntercept(strong.text))), [batch.length, width + 1]);
-      const p = tf.tensor2d(stack(batch.map((node) => meanParent(node))), [batch.length, width]);
-      addInto(gram, tf.matMul(tf.transpose(x), x).dataSync<"float32">());
-      addInto(parents, tf.matMul(tf.transpose(p), x).dataSync<"float32">());
+      const inputs = tf.tensor2d(stack(batch.map(({ strong }) => withIntercept(strong.text))), [
+        batch.length,
+        width + 1,
+      ]);
+      const targets = tf.tensor2d(stack(batch.map((node) => meanParent(node))), [batch.length, width]);
+      addInto(gram, tf.matMul(tf.transpose(inputs), inputs).dataSync<"float32">());
+      addInto(parents, tf.matMul(tf.transpose(targets), inputs).dataSync<"float32">());
     });
-    await onProgress?.((done += batch.length) / nodes.length);
+    done += batch.length;
+    await onProgress?.(done / nodes.length);
   }
   const rows = rowsOf(gram, width + 1);
   rows.forEach((row, index) => (row[index] += PENALTY));
@@ -65,7 +70,8 @@ export class ParentRegression {
     const side = Math.sqrt(inverse.length);
     const transposed = (values: Float32Array): tf.Tensor2D =>
       tf.tidy(() => tf.transpose(tf.tensor2d(values, [values.length / side, side])));
-    [this.#inverse, this.#parents] = [transposed(inverse), transposed(parents)];
+    this.#inverse = transposed(inverse);
+    this.#parents = transposed(parents);
   }
 
   /**
@@ -73,9 +79,10 @@ export class ParentRegression {
    * reworded or moved after the fit cannot be taken out of it, and counts as new.
    */
   of(vector: Float32Array, hidden?: TaxonomyNode): Regressed {
-    const x = withIntercept(vector);
-    const whitened = times(x, this.#inverse);
-    const leverage = dot(x, whitened);
+    const inputs = withIntercept(vector);
+    const whitened = times(inputs, this.#inverse);
+    // For a concept that was in the fit, this is how much its own parents count in its prediction.
+    const leverage = dot(inputs, whitened);
     const parent = times(whitened, this.#parents);
     const isFitted = hidden && this.#fitted.has(fingerprintOf(hidden));
     const scale = isFitted ? 1 / (1 - leverage) : 1;

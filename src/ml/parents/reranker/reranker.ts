@@ -1,17 +1,21 @@
 // A listwise ranker over a shortlist's features: a linear term, and one hidden layer for their interactions.
 // Shapes: Q queries, K anchors of each, F features, H the hidden width.
 import * as tf from "@tensorflow/tfjs-core";
-import { chunks, range } from "../../../common/collections.js";
+import { chunks } from "../../../common/collections.js";
 import { Random } from "../../random.js";
 import { Parameters } from "../../tensor/parameters.js";
 import { valuesOf } from "../../tensor/values.js";
 import { rowsOf } from "../../vectors.js";
 import { SHORTLIST } from "./shortlist.js";
 
-const HIDDEN = 32;
+const HIDDEN_WIDTH = 32;
 const QUERIES_PER_BATCH = 32;
 const LEARNING_RATE = 0.01;
+/** A fit takes this many steps and one more for each example, up to the maximum. */
+const BASE_STEPS = 40;
 const MAX_STEPS = 3000;
+/** Gaps to the best anchor are small beside the features themselves. The stored weights assume this scale. */
+const GAP_SCALE = 3;
 const WEIGHT_DECAY = 5;
 /** The linear term is penalised less, so that with few examples it carries the model. */
 const LINEAR_DECAY_SHARE = 0.1;
@@ -38,9 +42,9 @@ export class Reranker {
       this.parameters.add(name, shape, () => deviation * random.normal());
     this.#weights = {
       linear: normal("linear", [2 * width, 1], 0),
-      hidden: normal("hidden", [2 * width, HIDDEN], 1 / Math.sqrt(width)),
-      bias: normal("bias", [HIDDEN], 0),
-      output: normal("output", [HIDDEN, 1], 0.1),
+      hidden: normal("hidden", [2 * width, HIDDEN_WIDTH], 1 / Math.sqrt(width)),
+      bias: normal("bias", [HIDDEN_WIDTH], 0),
+      output: normal("output", [HIDDEN_WIDTH, 1], 0.1),
     };
   }
 
@@ -65,12 +69,14 @@ export class Reranker {
     const usable = examples.filter(({ right }) => right.length > 0);
     if (usable.length === 0) return;
     const optimiser = tf.train.adam(LEARNING_RATE);
-    const steps = Math.min(MAX_STEPS, 40 + usable.length);
-    for (let step = 0; step < steps;) {
+    const steps = Math.min(MAX_STEPS, BASE_STEPS + usable.length);
+    let step = 0;
+    while (step < steps) {
       for (const batch of [...chunks(random.shuffled(usable), QUERIES_PER_BATCH)].slice(0, steps - step)) {
         Object.assign(optimiser, { learningRate: LEARNING_RATE * (1 - step / steps) });
         this.parameters.descend(optimiser, () => this.#loss(batch, WEIGHT_DECAY / usable.length));
-        await onStep(++step / steps);
+        step++;
+        await onStep(step / steps);
       }
     }
     optimiser.dispose();
@@ -85,19 +91,23 @@ export class Reranker {
   /** -ln of the probability of any right parent, and a penalty on large weights that fades as examples grow. */
   #loss(batch: RerankingExample[], decay: number): tf.Scalar {
     const inputs = new Float32Array(batch.length * SHORTLIST * 2 * this.width);
-    const [present, right] = range(2).map(() => new Float32Array(batch.length * SHORTLIST).fill(MASKED));
+    // Masks to add to the logits: 0 for the rows that hold an anchor, and for those that hold a right one.
+    const present = new Float32Array(batch.length * SHORTLIST).fill(MASKED);
+    const right = present.slice();
     batch.forEach((example, query) => {
-      inputs.set(inputsOf(example.features, this.width), query * SHORTLIST * 2 * this.width);
-      present.fill(0, query * SHORTLIST, query * SHORTLIST + example.features.length / this.width);
-      for (const row of example.right) right[query * SHORTLIST + row] = 0;
+      const firstRow = query * SHORTLIST;
+      const anchorCount = example.features.length / this.width;
+      inputs.set(inputsOf(example.features, this.width), firstRow * 2 * this.width);
+      present.fill(0, firstRow, firstRow + anchorCount);
+      for (const row of example.right) right[firstRow + row] = 0;
     });
     const logits = tf.reshape(this.#logits(inputs), [batch.length, SHORTLIST]);
     const among = (mask: Float32Array): tf.Tensor => tf.logSumExp(tf.add(logits, tf.tensor(mask, logits.shape)), 1);
     const { linear, hidden, output } = this.#weights;
-    const size = tf.addN(
+    const squaredWeights = tf.addN(
       [hidden, output, tf.mul(linear, LINEAR_DECAY_SHARE ** 0.5)].map((weights) => tf.sum(tf.square(weights))),
     );
-    return tf.add(tf.mean(tf.sub(among(present), among(right))), tf.mul(size, decay));
+    return tf.add(tf.mean(tf.sub(among(present), among(right))), tf.mul(squaredWeights, decay));
   }
 }
 
@@ -111,7 +121,7 @@ export function inputsOf(features: Float32Array, width: number): Float32Array {
   rows.forEach((row, index) => {
     inputs.set(row, 2 * index * width);
     for (let column = 0; column < width; column++)
-      inputs[(2 * index + 1) * width + column] = 3 * (row[column] - best[column]);
+      inputs[(2 * index + 1) * width + column] = GAP_SCALE * (row[column] - best[column]);
   });
   return inputs;
 }

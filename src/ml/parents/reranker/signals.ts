@@ -9,14 +9,24 @@ import { type TokenCounts, TokenSpace } from "../taxonomy/token-space.js";
 import { TaxonomyView } from "../taxonomy/view.js";
 import { allWords, characterGrams, labelWords, spaced, type Wording, wordingOf } from "../taxonomy/wording.js";
 
+/** Found by the signs of their vectors, before any cosine is taken. */
 const ROUGH_NEIGHBOURS = 150;
 const NEIGHBOURS_BY_WORD = 40;
 /** A word in more labels than this points at none of them. */
 const MAX_HOLDERS = 3000;
+/** In words. */
 const LONGEST_QUOTED_LABEL = 8;
+/** Of the concepts that share a label, only this many are taken for a mention of it. */
 const MAX_NAMESAKES = 6;
 const BIGGEST_ANCHORS = 6;
+/** In the overall likeness: the label's cosine and the text's count for this much each, and shared words for the rest. */
+const MEANING_WEIGHT = 0.4;
+const WORDS_WEIGHT = 0.2;
+/** Keeps a sum that cancels out from causing a division by zero. */
+const LEAST_SQUARED_LENGTH = 1e-3;
+const SMALLEST_NORMAL_FLOAT32 = 2 ** -126;
 
+/** Cosines: of the strong encoder's vectors for labels and for whole texts, of the quick encoder's, and two of TF-IDF. */
 export type Likeness = "label" | "text" | "encoder" | "grams" | "words";
 
 export type Measure = (node: TaxonomyNode) => number;
@@ -96,27 +106,27 @@ export class Signals {
     const words = this.#labelWords.without(hiddenSlots);
     const byGrams = this.#grams.without(hiddenSlots).cosineWith(wording);
     const byWords = this.#words.without(hiddenSlots).cosineWith(wording);
-    const bySlot = (measure: Measure): Measure => remembered(this.taxonomy.nodes.length, measure);
-    const label = bySlot((node) => dot(query.strong.label, node.strong.label));
+    const cached = (measure: Measure): Measure => cachedBySlot(this.taxonomy.nodes.length, measure);
+    const label = cached((node) => dot(query.strong.label, node.strong.label));
     const likeness: Comparison["likeness"] = {
       label,
-      text: bySlot((node) =>
+      text: cached((node) =>
         query.definition || node.definition ? dot(query.strong.text, node.strong.text) : label(node),
       ),
-      encoder: bySlot((node) => dot(query.vector, node.vector)),
-      grams: bySlot(({ slot }) => byGrams(slot)),
-      words: bySlot(({ slot }) => byWords(slot)),
+      encoder: cached((node) => dot(query.vector, node.vector)),
+      grams: cached(({ slot }) => byGrams(slot)),
+      words: cached(({ slot }) => byWords(slot)),
     };
     const overall = (node: TaxonomyNode): number =>
-      0.4 * (label(node) + likeness.text(node)) + 0.2 * likeness.words(node);
+      MEANING_WEIGHT * (label(node) + likeness.text(node)) + WORDS_WEIGHT * likeness.words(node);
     const regressed = this.#regression?.of(query.strong.text, query.node);
     const parent = regressed && normalise(regressed.parent);
     const childSum = memoised((anchor: TaxonomyNode) => this.#childSum(anchor, view));
-    const membership = bySlot((anchor) => {
+    const membership = cached((anchor) => {
       const count = view.childrenOf(anchor).length;
       return regressed && count > 0 ? regressed.membership(childSum(anchor).total, count) : 0;
     });
-    const centroid = bySlot((anchor) => {
+    const centroid = cached((anchor) => {
       if (view.childrenOf(anchor).length === 0) return 0;
       const { total, length } = childSum(anchor);
       return dot(query.strong.text, total) / length;
@@ -151,7 +161,10 @@ export class Signals {
     const hidden = view.bereft.get(anchor);
     if (!hidden) return whole;
     const lifted = view.childrenOf(anchor).filter(({ parents }) => !parents.includes(anchor));
-    return childSumOf(addVectors(addVectors(whole.total.slice(), hidden, -1), lifted, 1));
+    const total = whole.total.slice();
+    addVectors(total, hidden, -1);
+    addVectors(total, lifted, 1);
+    return childSumOf(total);
   }
 
   #biggestIn(view: TaxonomyView): TaxonomyNode[] {
@@ -167,6 +180,7 @@ export class Signals {
       .slice(0, BIGGEST_ANCHORS);
   }
 
+  /** By slot: how rare the words are that its label shares with the wording, or -Infinity if it shares none. */
   #sharedRarity(wording: Wording, words: TokenCounts): Float32Array {
     const scores = new Float32Array(this.taxonomy.nodes.length).fill(-Infinity);
     for (const word of labelWords(wording)) {
@@ -198,7 +212,7 @@ interface ChildSum {
 }
 
 function childSumOf(total: Float32Array): ChildSum {
-  return { total, length: Math.sqrt(Math.max(1e-3, dot(total, total))) };
+  return { total, length: Math.sqrt(Math.max(LEAST_SQUARED_LENGTH, dot(total, total))) };
 }
 
 function addVectors(total: Float32Array, nodes: readonly TaxonomyNode[], weight: number): Float32Array {
@@ -218,8 +232,11 @@ function kinships(): (first: TaxonomyNode) => (second: TaxonomyNode) => number {
   );
 }
 
-/** Several times as fast as a map. A fresh array is all zeros, so a measure of zero is kept as the least number above it. */
-function remembered(slots: number, measure: Measure): Measure {
-  const values = new Float32Array(slots);
-  return (node) => values[node.slot] || (values[node.slot] = Math.fround(measure(node)) || 2 ** -126);
+/** Several times as fast as a map. Zero marks a slot that is not measured yet, so a measure of zero is kept as a tiny number. */
+function cachedBySlot(slotCount: number, measure: Measure): Measure {
+  const values = new Float32Array(slotCount);
+  return (node) => {
+    values[node.slot] ||= Math.fround(measure(node)) || SMALLEST_NORMAL_FLOAT32;
+    return values[node.slot];
+  };
 }

@@ -49,8 +49,8 @@ export class ParentRanker {
   readonly taxonomy = new Taxonomy();
   readonly #source: CandidateSource;
   readonly #names: NameIndex;
-  /** Edits that the names have yet to follow, a removal as undefined. Only intake needs the synonyms encoded. */
-  readonly #unnamed = new Map<number, ConceptData | undefined>();
+  /** Edits that wait for the name index, a removal as undefined. Only intake needs the synonyms encoded. */
+  readonly #editsForNames = new Map<number, ConceptData | undefined>();
   readonly #members: () => Promise<Member[]>;
   readonly #parameters: Parameters[];
   readonly #adoption: () => Promise<{ weights: AdoptionWeights; totals: Totals }>;
@@ -98,8 +98,8 @@ export class ParentRanker {
 
   async follow({ revision, concepts, removedIds }: TaxonomyEdits): Promise<void> {
     const encoded = await this.terms.encode(concepts, "remember");
-    for (const id of removedIds) this.#unnamed.set(id, undefined);
-    for (const concept of concepts) this.#unnamed.set(concept.id, concept);
+    for (const id of removedIds) this.#editsForNames.set(id, undefined);
+    for (const concept of concepts) this.#editsForNames.set(concept.id, concept);
     const removed = this.#nodes(removedIds);
     const touched = this.taxonomy.update(encoded, removedIds);
     const { index, reranking } = this.#source;
@@ -127,11 +127,10 @@ export class ParentRanker {
       rankings[index]
         .filter(({ anchor }) => within?.has(anchor) ?? true)
         .slice(0, limit)
-        .map((ranked, rank) =>
-          query.node || rank >= ADOPTING_PARENTS
-            ? ranked
-            : { ...ranked, adopts: adopted(describe(query, ranked.anchor), weights) },
-        ),
+        .map((ranked, rank) => {
+          const mayAdopt = !query.node && rank < ADOPTING_PARENTS;
+          return mayAdopt ? { ...ranked, adopts: adopted(describe(query, ranked.anchor), weights) } : ranked;
+        }),
     );
   }
 
@@ -142,9 +141,9 @@ export class ParentRanker {
 
   /** Whether each term is in the graph already, or foreign to it. A concept is compared with the others only. */
   async weigh(terms: readonly TermOrConcept[]): Promise<Evidence[]> {
-    const edited = [...this.#unnamed.values()].filter((concept) => concept !== undefined);
-    await this.#names.update(edited, [...this.#unnamed.keys()]);
-    this.#unnamed.clear();
+    const edited = [...this.#editsForNames.values()].filter((concept) => concept !== undefined);
+    await this.#names.update(edited, [...this.#editsForNames.keys()]);
+    this.#editsForNames.clear();
     const model = await this.#intake();
     const dismissed = await encodeNames(model.dismissed, this.terms.quick, "remember");
     const names = await encodeNames(

@@ -9,7 +9,7 @@ import { isPlacedLeaf, type Taxonomy } from "../taxonomy/taxonomy.js";
 import { calibrate, examplesOf } from "../train-members.js";
 
 const CALIBRATING_LEAVES = 300;
-/** In log odds. */
+/** In log odds: how much lower an untrained ranker's confidences are set than its calibration says. */
 const CAUTION = 0.2;
 /** A fit is made again once the graph has grown or shrunk by this factor. */
 const DRIFT = 1.2;
@@ -30,7 +30,7 @@ export function usualReranker(): { reranker: Reranker; featureNames: string[] } 
   return { reranker: Reranker.from(featureNames.length, weights), featureNames };
 }
 
-/** That reranker has seen no leaf, so any can calibrate it. It then errs low, and more so the fewer they are. */
+/** The usual reranker has seen none of the graph's leaves, so any can calibrate it. It is set to err low, more so with few. */
 export async function untrainedMembers(
   reranker: Reranker,
   taxonomy: Taxonomy,

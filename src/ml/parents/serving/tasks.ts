@@ -32,7 +32,8 @@ export interface RankedParent {
   adoptIds?: number[];
 }
 
-const rankers = new RecentlyUsed<string, ParentRanker>(4, (ranker) => ranker.dispose());
+const RANKERS_IN_MEMORY = 4;
+const rankers = new RecentlyUsed<string, ParentRanker>(RANKERS_IN_MEMORY, (ranker) => ranker.dispose());
 
 export async function rankParents(
   request: RankerRequest & { terms: TermToPlace[]; limit: number; subtreeId?: number },

@@ -1,3 +1,5 @@
+const SIGNS_PER_WORD = 32;
+
 /** Finds roughly the nearest vectors by the signs of their columns, thirty-two at a time. */
 export class SignIndex {
   #signs = new Int32Array(0);
@@ -29,11 +31,15 @@ export class SignIndex {
 }
 
 function signsOf(vector: Float32Array): Int32Array {
-  const signs = new Int32Array(Math.ceil(vector.length / 32));
-  for (let column = 0; column < vector.length; column++) if (vector[column] > 0) signs[column >> 5] |= 1 << column;
+  const signs = new Int32Array(Math.ceil(vector.length / SIGNS_PER_WORD));
+  for (let column = 0; column < vector.length; column++) {
+    const word = Math.floor(column / SIGNS_PER_WORD);
+    if (vector[column] > 0) signs[word] |= 1 << (column % SIGNS_PER_WORD);
+  }
   return signs;
 }
 
+/** The number of bits that are set: summed in pairs, then in fours, then over the bytes. */
 function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);

@@ -43,7 +43,7 @@ export class Taxonomy {
     if (child && parent) (child.rejected ??= []).push(parent);
   }
 
-  /** Adds, replaces and removes concepts. Returns the nodes whose egonets are no longer the same. */
+  /** Adds, replaces and removes concepts. Returns the nodes that changed, with their former and present parents and children. */
   update(concepts: readonly (ConceptData & EncodedTerm)[], removedIds: readonly number[]): Set<TaxonomyNode> {
     const touched = new Set<TaxonomyNode>();
     const touch = (node: TaxonomyNode): void => {

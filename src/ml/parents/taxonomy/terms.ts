@@ -6,6 +6,8 @@ import { meanDirection } from "../../vectors.js";
 
 /** The strong encoder is slow, and a definition says what a thing is in its first words. */
 const STRONG_CHARACTERS = 240;
+/** Of the progress that is reported, when there is a strong encoder too. */
+const QUICK_SHARE = 0.2;
 
 /** All that a model sees of a concept or a query. */
 export interface Term {
@@ -16,7 +18,7 @@ export interface Term {
 export interface EncodedTerm extends Term {
   /** The frozen feature vector. The label counts apart from the definition, which would otherwise drown it. */
   vector: Float32Array;
-  /** For the reranker: the label alone, and with the definition. */
+  /** For the reranker: the label alone, and with the definition. With no strong encoder, they are the quick one's. */
   strong: { label: Float32Array; text: Float32Array };
 }
 
@@ -49,7 +51,8 @@ export class TermEncoder {
     keeping: "remember" | "once",
     onProgress?: (fraction: number) => Promise<void>,
   ): Promise<(T & EncodedTerm)[]> {
-    const quickShare = this.strong ? 0.2 : 1;
+    const quickShare = this.strong ? QUICK_SHARE : 1;
+    // Two texts for each term: its label, and its label with its definition.
     const texts = (length?: number): string[] =>
       terms.flatMap(({ label, definition }) => [
         label,
@@ -60,11 +63,15 @@ export class TermEncoder {
       (await this.strong?.[keeping](texts(STRONG_CHARACTERS), async (fraction) =>
         onProgress?.(quickShare + (1 - quickShare) * fraction),
       )) ?? quick;
-    return terms.map((term, index) => ({
-      ...term,
-      vector: term.definition ? meanDirection(quick.slice(2 * index, 2 * index + 2)) : quick[2 * index],
-      strong: { label: strong[2 * index], text: strong[2 * index + 1] },
-    }));
+    return terms.map((term, index) => {
+      const labelAt = 2 * index;
+      const textAt = labelAt + 1;
+      return {
+        ...term,
+        vector: term.definition ? meanDirection([quick[labelAt], quick[textAt]]) : quick[labelAt],
+        strong: { label: strong[labelAt], text: strong[textAt] },
+      };
+    });
   }
 
   toParts(): TrainedModel["parts"] {

@@ -5,6 +5,7 @@ import type { Wording } from "./wording.js";
 /** What a token space holds, less some hidden slots. */
 export interface TokenCounts {
   count(token: string): number;
+  /** The slots of the wordings that have the token. */
   holders(token: string): readonly number[];
   rarity(token: string): number;
   /** A function from a slot to its cosine with the wording. */
@@ -14,8 +15,11 @@ export interface TokenCounts {
 /** One way of cutting wordings into tokens, with the slots of the wordings that have each token. */
 export class TokenSpace {
   readonly #ids = new Map<string, number>();
+  /** By token id: the slots that have it. */
   readonly #holders: number[][] = [];
+  /** By slot: the ids of its tokens. */
   readonly #tokens: number[][] = [];
+  /** The number of slots that have any token. */
   #size = 0;
   /** Kept until the next edit, for the lengths that it has worked out. */
   #whole: TokenCounts | undefined;
@@ -26,10 +30,7 @@ export class TokenSpace {
   put(slot: number, wording: Wording | undefined): void {
     const old = this.#tokens.at(slot) ?? [];
     for (const id of old) this.#holders[id].splice(this.#holders[id].indexOf(slot), 1);
-    const tokens = (wording ? this.tokenise(wording) : []).map((token) => {
-      if (!this.#ids.has(token)) this.#ids.set(token, this.#holders.push([]) - 1);
-      return this.#ids.get(token) as number;
-    });
+    const tokens = (wording ? this.tokenise(wording) : []).map((token) => this.#obtainId(token));
     for (const id of tokens) this.#holders[id].push(slot);
     this.#tokens[slot] = tokens;
     this.#size += Math.sign(tokens.length) - Math.sign(old.length);
@@ -39,6 +40,15 @@ export class TokenSpace {
   without(hiddenSlots: readonly number[]): TokenCounts {
     if (hiddenSlots.length > 0) return this.#counts(new Set(hiddenSlots));
     return (this.#whole ??= this.#counts(new Set()));
+  }
+
+  #obtainId(token: string): number {
+    const known = this.#ids.get(token);
+    if (known !== undefined) return known;
+    const id = this.#holders.length;
+    this.#holders.push([]);
+    this.#ids.set(token, id);
+    return id;
   }
 
   #counts(hidden: ReadonlySet<number>): TokenCounts {
@@ -68,7 +78,7 @@ export class TokenSpace {
         return (slot) => {
           let shared = 0;
           for (const id of this.#tokens[slot]) shared += squares.get(id) ?? 0;
-          return shared && shared / length / lengthAt(slot);
+          return shared === 0 ? 0 : shared / length / lengthAt(slot);
         };
       },
     };

@@ -19,7 +19,8 @@ export class TaxonomyView {
     concept?: TaxonomyNode,
     alone = false,
   ) {
-    this.hidden = concept && !alone ? selfAndDescendants(concept) : new Set(concept && [concept]);
+    if (!concept) this.hidden = new Set();
+    else this.hidden = alone ? new Set([concept]) : selfAndDescendants(concept);
     for (const node of this.hidden)
       for (const parent of node.parents) if (this.has(parent)) append(this.bereft, parent, node);
     const lifted = concept && alone ? concept.children : [];

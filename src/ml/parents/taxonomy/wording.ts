@@ -4,6 +4,11 @@ import { unitsOf } from "../../../common/names.js";
 import type { Term } from "./terms.js";
 
 const DEFINITION_WORDS = 40;
+/** Enough for that many words. A long definition is cut before it is split, which saves time. */
+const DEFINITION_CHARACTERS = 10 * DEFINITION_WORDS;
+/** Words that stand this far into a definition count half. */
+const HALF_EARLINESS_AT = 6;
+const GRAM_SIZES = [3, 4];
 
 export interface Wording {
   /** Stems, or the characters of an unspaced script. */
@@ -35,7 +40,7 @@ export function wordingOf({ label, definition }: Term): Wording {
   const stems = stemsOf(label);
   return {
     label: stems,
-    definition: stemsOf(definition?.slice(0, 10 * DEFINITION_WORDS) ?? "").slice(0, DEFINITION_WORDS),
+    definition: stemsOf(definition?.slice(0, DEFINITION_CHARACTERS) ?? "").slice(0, DEFINITION_WORDS),
     spaced: spaced(stems),
     head: stems.at(-1) ?? "",
     longHead: stems.slice(-2).join(" "),
@@ -47,7 +52,7 @@ export function earliness(words: string[], { definition }: Wording, from = 0): n
   const at = definition.findIndex(
     (_, start) => start >= from && words.every((word, offset) => definition[start + offset] === word),
   );
-  return at < 0 || words.length === 0 ? 0 : 1 / (1 + (at - from) / 6);
+  return at < 0 || words.length === 0 ? 0 : 1 / (1 + (at - from) / HALF_EARLINESS_AT);
 }
 
 /** The label's words, and each two neighbours: in an unspaced script, most words are such pairs. */
@@ -61,7 +66,7 @@ export function allWords(wording: Wording): string[] {
 
 export function characterGrams({ spaced }: Wording): string[] {
   return unique(
-    [3, 4].flatMap((size) =>
+    GRAM_SIZES.flatMap((size) =>
       Array.from({ length: spaced.length - size + 1 }, (_, start) => spaced.slice(start, start + size)),
     ),
   );
