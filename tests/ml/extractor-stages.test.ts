@@ -3,7 +3,7 @@ import { NameFinder } from "../../src/common/names.js";
 import { bestThreshold } from "../../src/ml/concepts/evaluation.js";
 import { foldSpan, readItem } from "../../src/ml/concepts/item.js";
 import { LinkIndex, tallyLinks } from "../../src/ml/concepts/link-rates.js";
-import { prune } from "../../src/ml/concepts/pruner.js";
+import { prune } from "../../src/ml/concepts/mrc-ce.js";
 import { predict, trainForest } from "../../src/ml/forest.js";
 import { chinese } from "../../src/ml/language/chinese.js";
 import { english } from "../../src/ml/language/english.js";

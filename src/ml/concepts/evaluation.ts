@@ -1,6 +1,8 @@
 import { mean, range } from "../../common/collections.js";
 import type { Figures } from "../trained-model.js";
 
+/** The thresholds that are tried: 0.01 to 0.99. */
+const THRESHOLDS = range(99).map((step) => (step + 1) / 100);
 /** Neighbouring thresholds, in hundredths on each side, whose figures are averaged so that luck does not choose. */
 const SMOOTHING = 4;
 
@@ -34,16 +36,18 @@ export function bestThreshold(
   spans: readonly Judged[],
   rightCount: number,
 ): { threshold: number; strictF1: number; figures: Figures } {
-  const trials = range(99).map((step) => {
-    const threshold = (step + 1) / 100;
+  const trials = THRESHOLDS.map((threshold) => {
     const found = spans.filter(({ score }) => score >= threshold);
     const figures = extractionFigures(found, rightCount);
-    return { threshold, figures, strictF1: (2 * figures.recall * rightCount) / (found.length + rightCount || 1) };
+    // F1 is twice the right spans that were found, over all that were found and all that are right.
+    const strictF1 = (2 * figures.recall * rightCount) / (found.length + rightCount || 1);
+    return { threshold, figures, strictF1 };
   });
-  const smoothed = trials.map((_, step) =>
-    mean(trials.slice(Math.max(0, step - SMOOTHING), step + SMOOTHING + 1).map(({ strictF1 }) => strictF1)),
-  );
+  const smoothed = trials.map((_, step) => {
+    const neighbours = trials.slice(Math.max(0, step - SMOOTHING), step + SMOOTHING + 1);
+    return mean(neighbours.map(({ strictF1 }) => strictF1));
+  });
   const best = Math.max(...smoothed);
   const ties = trials.filter((_, step) => smoothed[step] === best);
-  return ties[ties.length >> 1];
+  return ties[Math.floor(ties.length / 2)];
 }

@@ -3,10 +3,10 @@ import { foldName, locateName } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
 import type { SupportedLanguage } from "../language/supported.js";
 import type { Random } from "../random.js";
-import type { Candidate } from "./candidates.js";
 import type { Verdict } from "./evaluation.js";
 import { foldSpan, type Span } from "./item.js";
 import type { LinkIndex } from "./link-rates.js";
+import type { Candidate } from "./mrc-ce.js";
 import type { Passage } from "./passage.js";
 import type { Lexicon, PhraseRecord } from "./selector.js";
 import { MIN_TRAINING_ENTITIES } from "./settings.js";
@@ -18,6 +18,7 @@ const SELECTOR_ENTITIES = 1000;
 const TRAINING_CHARACTERS = { en: 1200, zh: 240 };
 /** With fewer entities that people decided on, the selector also learns from held-out graph labels. */
 const ENOUGH_DECIDED = 100;
+/** The most that `blurred` changes a count by, as a share of it. */
 const BLUR = 0.2;
 
 export interface LabelledEntity {
@@ -33,6 +34,7 @@ export interface HeldOut {
   passage: Passage;
   /** Where it mentions concepts of other entities. */
   labelled: Span[];
+  /** The folded phrases that are its concepts. */
   right: Set<string>;
   hasRejections: boolean;
   verdictOf(candidate: Candidate): Verdict;
@@ -45,6 +47,7 @@ export function divide(
   language: SupportedLanguage,
   random: Random,
 ): Record<"forReader" | "forSelector", LabelledEntity[]> {
+  // A description that people decided on stays whole, since the spans that they judged may be anywhere in it.
   const shortened = (entity: LabelledEntity): LabelledEntity =>
     entity.rejected
       ? entity
@@ -61,10 +64,12 @@ export function divide(
   const decided = shuffled.filter(({ rejected }) => rejected).slice(0, Math.min(SELECTOR_ENTITIES, half));
   const chosen = new Set(decided);
   const rest = [...labelled].filter((entity) => !chosen.has(entity));
-  const filling = Math.max(0, Math.min(ENOUGH_DECIDED, Math.ceil(labelled.size / 4)) - decided.length);
+  // If too few were decided on, labelled ones make up the number, to at most a quarter of them.
+  const wanted = Math.min(ENOUGH_DECIDED, Math.ceil(labelled.size / 4));
+  const shortfall = Math.max(0, wanted - decided.length);
   return {
-    forSelector: [...decided, ...rest.slice(0, filling)],
-    forReader: rest.slice(filling, filling + READER_ENTITIES),
+    forSelector: [...decided, ...rest.slice(0, shortfall)],
+    forReader: rest.slice(shortfall, shortfall + READER_ENTITIES),
   };
 }
 
@@ -72,21 +77,25 @@ export function holdOut(
   entity: LabelledEntity,
   passage: Passage,
   phrases: Map<string, PhraseRecord>,
-  index: LinkIndex,
+  linkIndex: LinkIndex,
   random: Random,
 ): HeldOut {
-  const [linked, rejected] = [entity.concepts, entity.rejected ?? []].map((names) => new Set(names.map(foldName)));
+  const linked = new Set(entity.concepts.map(foldName));
+  const rejected = new Set((entity.rejected ?? []).map(foldName));
   const { spans } = labelPassage(passage, entity.concepts);
   // Where nobody decided, a label's longer phrases stand in for the fine concepts that people would accept.
   const longer = entity.rejected ? [] : longerPhrases(passage, spans);
   const right = new Set([...spans, ...longer].map((span) => foldSpan(passage, span)));
-  const links = index.about(passage, linked);
+  const links = linkIndex.about(passage, linked);
   return {
     passage,
     labelled: links.spans,
     right,
     hasRejections: [...rejected].some((folded) => !right.has(folded)),
-    verdictOf: ({ folded }) => (right.has(folded) ? "right" : rejected.has(folded) ? "wrong" : "unjudged"),
+    verdictOf({ folded }) {
+      if (right.has(folded)) return "right";
+      return rejected.has(folded) ? "wrong" : "unjudged";
+    },
     // Without the entity's own links and rejections, which would give the answer away.
     lexicon(folded) {
       const { uses = 0, rejections = 0 } = phrases.get(folded) ?? {};
@@ -106,5 +115,6 @@ export function holdOut(
  * A forest would learn that, and in use, where the phrase always has 100, would refuse it.
  */
 function blurred(count: number, random: Random): number {
-  return Math.max(0, Math.round(count * (1 + BLUR * (2 * random.next() - 1))));
+  const noise = 2 * random.next() - 1; // From -1 to 1.
+  return Math.max(0, Math.round(count * (1 + BLUR * noise)));
 }

@@ -1,21 +1,24 @@
+// Answers one query: by the stages of mrc-ce.ts if a model is trained, and else by the untrained models and the pruner.
 import type { Stretch } from "../../common/names.js";
 import { RecentlyUsed } from "../../common/recently-used.js";
-import { predict } from "../forest.js";
 import type { Language } from "../language/language.js";
 import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
 import type { TrainedModel } from "../trained-model.js";
-import { candidatesOf } from "./candidates.js";
 import { type ExtractorModel, readExtractor } from "./extractor-model.js";
-import { isTitleOnly, type Item, readItem } from "./item.js";
+import { isTitleOnly, type Item, readItem, type ScoredSpan } from "./item.js";
+import { candidatesOf, type ExclusivePair, prune, readerScore, selectorScores } from "./mrc-ce.js";
 import { type Passage, PassageEncoder } from "./passage.js";
-import { type ExclusivePair, prune, type ScoredSpan } from "./pruner.js";
-import { featuresOf, type Lexicon, type PhraseRecord } from "./selector.js";
+import type { Lexicon, PhraseRecord } from "./selector.js";
 import { Guesser, phrasesToLookUp } from "./untrained/guess.js";
 
+/** The least probability that is suggested before any training. */
 const UNTRAINED_THRESHOLD = 0.35;
+/** A title whose likeliest head has a lower probability is taken for a proper name, which has no concept in it. */
 const LEAST_TITLE_HEAD = 0.1;
+const KEPT_ENCODERS = 2;
+const KEPT_MODELS = 8;
 
 export interface ExtractionRequest {
   name: string;
@@ -41,8 +44,10 @@ export interface Extraction {
   isForeign: boolean;
 }
 
-const encoders = new RecentlyUsed<string, PassageEncoder>(2);
-const models = new RecentlyUsed<number | null, ExtractorModel | null>(8, (model) => model?.reader.parameters.dispose());
+const encoders = new RecentlyUsed<string, PassageEncoder>(KEPT_ENCODERS);
+const models = new RecentlyUsed<number | null, ExtractorModel | null>(KEPT_MODELS, (model) =>
+  model?.reader.parameters.dispose(),
+);
 
 /** The spans of the description that are concepts of the entity. */
 export async function extractConcepts(
@@ -57,7 +62,8 @@ export async function extractConcepts(
     ? await selectFromTitle(readItem(description, description, language), context.caller)
     : await selectFromProse(request, language, context);
   selected.sort((a, b) => b.score - a.score);
-  const spans = (exclusivePairs ? prune(item, selected, exclusivePairs) : selected).map(({ first, last, score }) => ({
+  const kept = exclusivePairs ? prune(item, selected, exclusivePairs) : selected;
+  const spans = kept.map(({ first, last, score }) => ({
     start: item.units[first].start,
     end: item.units[last].end,
     confidence: score,
@@ -108,7 +114,8 @@ async function selectUntrained(passage: Passage, caller: ExtractionCalls): Promi
 
 async function guesserFor(item: Item, caller: ExtractionCalls): Promise<Guesser> {
   const records = [...(await caller.lookUp(phrasesToLookUp(item)))];
-  return new Guesser(item, new Set(records.filter(([, { uses }]) => uses > 0).map(([phrase]) => phrase)));
+  const labels = records.filter(([, { uses }]) => uses > 0).map(([phrase]) => phrase);
+  return new Guesser(item, new Set(labels));
 }
 
 async function selectTrained(
@@ -117,21 +124,14 @@ async function selectTrained(
   usesSelector: boolean,
   caller: ExtractionCalls,
 ): Promise<ScoredSpan[]> {
-  const { featureNames, trees, thresholds } = selection;
+  const { thresholds } = selection;
   const { spans: labelled, tallyOf } = links.about(passage);
   const candidates = candidatesOf(passage, reader, labelled);
   const above = (threshold: number, scores: number[]): ScoredSpan[] =>
     candidates.map((span, index) => ({ ...span, score: scores[index] })).filter(({ score }) => score >= threshold);
-  if (!usesSelector)
-    return above(
-      thresholds.reader,
-      candidates.map(({ confidence }) => confidence / 2),
-    );
+  if (!usesSelector) return above(thresholds.reader, candidates.map(readerScore));
 
   const phrases = await caller.lookUp(candidates.map(({ folded }) => folded));
   const lexicon: Lexicon = (folded) => ({ uses: 0, rejections: 0, ...phrases.get(folded), ...tallyOf(folded) });
-  return above(
-    thresholds.selector,
-    featuresOf(featureNames, { passage, all: candidates, lexicon, rateOf }).map((row) => predict(trees, row)),
-  );
+  return above(thresholds.selector, selectorScores(selection, { passage, candidates, lexicon, rateOf }));
 }

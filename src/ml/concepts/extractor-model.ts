@@ -2,7 +2,7 @@
 import type { Tree } from "../forest.js";
 import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../trained-model.js";
 import { LinkIndex, type Tallies } from "./link-rates.js";
-import { Reader } from "./reader.js";
+import { Reader } from "./mrc-ce.js";
 import { type RateOf, ratesFrom, type WordCounts } from "./word-rates.js";
 
 export interface Selection {
@@ -34,7 +34,7 @@ export function extractorParts(reader: Reader, selection: Selection, counts: Cou
 }
 
 export function readExtractor(parts: TrainedModel["parts"], width: number): ExtractorModel {
-  const reader = new Reader(width, 0);
+  const reader = new Reader(width, 0); // The seed does not matter: the stored weights replace the random ones.
   reader.parameters.assign(readWeightParts("reader", parts));
   // Format 1 has no counts, and its forest asks for none.
   const { links, words } = "counts" in parts ? (readJsonPart(parts.counts) as Counts) : { links: [], words: [] };

@@ -1,4 +1,5 @@
-// An item's name and description, as far as grammar can read them.
+// An item's name and description, as far as grammar can read them. An item is an entity, stored or not.
+// A unit is a word, a mark or an ideograph. A folded text is one without case or accents. common/names.ts makes both.
 import { groupBy } from "../../common/collections.js";
 import { foldName, foldUnits, NameFinder } from "../../common/names.js";
 import { type Language, type Tag, type TaggedUnit, taggedUnits } from "../language/language.js";
@@ -12,6 +13,15 @@ const JOINERS_OF_DIGITS = new Set([".", "/", ","]);
 export interface Span {
   first: number;
   last: number;
+}
+
+export interface ScoredSpan extends Span {
+  folded: string;
+  score: number;
+  /** That a concept ends at its last unit. */
+  endProbability: number;
+  /** The text denies it ("is not an *NSAID*"), or only relates it to the item ("a sleeve for your *laptop*"). */
+  isDisowned: boolean;
 }
 
 export interface Word extends Span {
@@ -28,7 +38,7 @@ export interface Word extends Span {
 export interface Item {
   language: Language;
   nameWords: Word[];
-  /** From here on, of the description. */
+  /** This and the fields below are of the description. */
   units: TaggedUnit[];
   words: Word[];
   /** Where the item's own name stands. */
@@ -58,22 +68,26 @@ export function foldSpan({ units }: Pick<Item, "units">, { first, last }: Span):
   return foldUnits(units.slice(first, last + 1));
 }
 
+export function lengthOf({ first, last }: Span): number {
+  return last - first + 1;
+}
+
 export function contains(outer: Span, inner: Span): boolean {
   return outer.first <= inner.first && inner.last <= outer.last;
 }
 
 /** Each phrase once: at the first of its places that the text does not disown, if it has one. */
 export function distinctPhrases<S extends { folded: string; isDisowned: boolean }>(spans: readonly S[]): S[] {
-  const places = [...groupBy(spans, ({ folded }) => folded).values()];
-  const chosen = new Set(places.map((own) => own.find(({ isDisowned }) => !isDisowned) ?? own[0]));
+  const placesByPhrase = [...groupBy(spans, ({ folded }) => folded).values()];
+  const chosen = new Set(placesByPhrase.map((places) => places.find(({ isDisowned }) => !isDisowned) ?? places[0]));
   return spans.filter((span) => chosen.has(span));
 }
 
 function wordsOf(text: string, units: readonly TaggedUnit[], { wording }: Language): Word[] {
   const spans: Span[] = [];
   units.forEach((unit, index) => {
-    const goesOn = index > 0 && (joins(units, index) || joins(units, index - 1) || !unit.startsWord);
-    if (goesOn) spans[spans.length - 1].last = index;
+    const continuesWord = index > 0 && (joins(units, index) || joins(units, index - 1) || !unit.startsWord);
+    if (continuesWord) spans[spans.length - 1].last = index;
     else spans.push({ first: index, last: index });
   });
   return spans.map(({ first, last }) => {
@@ -98,6 +112,7 @@ function wordsOf(text: string, units: readonly TaggedUnit[], { wording }: Langua
   });
 }
 
+/** Whether the unit is a mark that makes one word of its two neighbours. */
 function joins(units: readonly TaggedUnit[], index: number): boolean {
   if (index < 1 || index >= units.length - 1) return false;
   const [before, unit, after] = units.slice(index - 1, index + 2);

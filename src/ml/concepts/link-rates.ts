@@ -4,10 +4,13 @@ import type { Item, Span } from "./item.js";
 
 /** A phrase that is seldom the entity's concept is not worth judging wherever it stands. */
 const LEAST_RATE = 0.03;
+/** Every phrase counts as having this many more mentions without a link, so that a rare one has a low rate. */
+const PRIOR_MENTIONS = 2;
 
-/** Numbers of entities. */
 export interface Tally {
+  /** Entities whose description mentions the phrase. */
   mentions: number;
+  /** Those of them that have it as a concept. */
   links: number;
 }
 
@@ -23,11 +26,12 @@ export interface Links {
 
 export function tallyLinks(entities: readonly { description: string; concepts: string[] }[]): Tallies {
   const linked = entities.map(({ concepts }) => new Set(concepts.map(foldName)));
-  const tallies = new Map(linked.flatMap((own) => [...own].map((phrase) => [phrase, { mentions: 0, links: 0 }])));
-  const finder = new NameFinder([...tallies].map((entry) => [entry[0], entry]));
+  const phrases = linked.flatMap((own) => [...own]);
+  const tallies = new Map(phrases.map((phrase) => [phrase, { mentions: 0, links: 0 }]));
+  const finder = new NameFinder([...tallies].map(([phrase, tally]) => [phrase, { phrase, tally }]));
   entities.forEach(({ description }, index) => {
     const mentioned = new Set([...finder.matches(unitsOf(description))].flatMap(({ values }) => values));
-    for (const [phrase, tally] of mentioned) {
+    for (const { phrase, tally } of mentioned) {
       tally.mentions++;
       if (linked[index].has(phrase)) tally.links++;
     }
@@ -35,9 +39,8 @@ export function tallyLinks(entities: readonly { description: string; concepts: s
   return [...tallies].filter(([, { links }]) => links > 0);
 }
 
-/** Leans to 0 while there are few mentions. */
 export function linkRate({ mentions, links }: Tally): number {
-  return links / (mentions + 2);
+  return links / (mentions + PRIOR_MENTIONS);
 }
 
 export class LinkIndex {

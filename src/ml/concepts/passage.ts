@@ -7,16 +7,24 @@ import { headAfter, type Language, phraseStarts, type TaggedUnit } from "../lang
 import { addInto, dot, rowsOf, softmax } from "../vectors.js";
 import { type Item, readItem } from "./item.js";
 
+/** In tokens, as the authors of MRC-CE have them. */
 const WINDOW = 256;
 const STRIDE = 128;
 const MAX_QUESTION_TOKENS = 48;
+/** The output layer of a checkpoint that was tuned to answer questions. */
 const ANSWER_HEAD = "qa_outputs";
-/** How sure the prior is of a noun that the sentence's form points at, and of each longer phrase. */
+/** The logit of a unit that has no token, so that no answer starts there. */
+const NO_ANSWER = -1e4;
+/** An answer's start that is less likely is not worth finding the head of. */
+const LEAST_ANSWER_PROBABILITY = 0.01;
+/** How sure the prior is of a noun that a definition gives its subject: "X is a *singer*". */
 const DEFINING_HEAD = 0.7;
+/** Each further word to the left of a head multiplies the prior's probability by this. */
 const LONGER_PHRASE = 0.85;
 
 /** States are kept as whole multiples of this, in 16 bits, which halves the memory of a training. */
 export const STATE_STEP = 1 / 1024;
+const MAX_INT16 = 32767;
 
 /** For each unit, the probability that a concept starts there, and that one ends there. */
 export interface Pointer {
@@ -29,7 +37,7 @@ export interface Passage extends Item {
   states: Int16Array;
   /** For each unit, the probability that it heads the encoder's own answer. All 0 if the encoder answers no questions. */
   answers: Float32Array;
-  /** Where the reader starts from. */
+  /** The untrained pointer, from those answers and the grammar. The reader has it among its inputs. */
   prior: Pointer;
 }
 
@@ -60,13 +68,13 @@ export class PassageEncoder {
 
   async encode(name: string, description: string): Promise<Passage> {
     const item = readItem(name, description, this.language);
-    const { states, answerLogits } = await this.readUnits(name, description, item.units);
+    const { states, answerLogits } = await this.#readUnits(name, description, item.units);
     const answers = this.#answers(item.units, answerLogits);
     return { ...item, states, answers, prior: this.#prior(item.units, answers) };
   }
 
   /** Each unit's state is the mean of its tokens'. */
-  private async readUnits(
+  async #readUnits(
     name: string,
     description: string,
     units: readonly TaggedUnit[],
@@ -76,20 +84,25 @@ export class PassageEncoder {
     const tokenStates = await this.#readInWindows(name, tokens);
 
     const states = new Int16Array(units.length * width);
-    const answerLogits = new Float32Array(units.length).fill(-1e4);
-    let next = 0;
+    const answerLogits = new Float32Array(units.length).fill(NO_ANSWER);
+    let firstToken = 0;
     units.forEach((unit, index) => {
-      while (next < tokens.length && tokens[next].end <= unit.start) next++;
-      let after = next;
-      while (after < tokens.length && tokens[after].start < unit.end) after++;
-      const own = tokenStates.slice(next, after);
-      const mean = own.reduce(
-        (total, state) => addInto(total, state, 1 / own.length / STATE_STEP),
-        new Float32Array(width),
-      );
-      for (let column = 0; column < width; column++)
-        states[index * width + column] = Math.max(-32767, Math.min(32767, mean[column]));
-      if (this.#answerStart && own.length > 0) answerLogits[index] = dot(this.#answerStart, own[0].subarray(width));
+      while (firstToken < tokens.length && tokens[firstToken].end <= unit.start) firstToken++;
+      let endToken = firstToken;
+      while (endToken < tokens.length && tokens[endToken].start < unit.end) endToken++;
+      const own = tokenStates.slice(firstToken, endToken);
+
+      const meanInSteps = new Float32Array(width);
+      for (const state of own) addInto(meanInSteps, state, 1 / own.length / STATE_STEP);
+      for (let column = 0; column < width; column++) {
+        states[index * width + column] = Math.max(-MAX_INT16, Math.min(MAX_INT16, meanInSteps[column]));
+      }
+
+      if (this.#answerStart && own.length > 0) {
+        // A token's state is the reader's layer and then the top one, end to end.
+        const topLayer = own[0].subarray(width);
+        answerLogits[index] = dot(this.#answerStart, topLayer);
+      }
     });
     return { states, answerLogits };
   }
@@ -100,19 +113,21 @@ export class PassageEncoder {
     const question = (await tokenizer.tokens(this.language.question(name))).slice(0, MAX_QUESTION_TOKENS);
     const frame = await tokenizer.frame(2);
     const opening = [...frame.opening, ...question.map(({ id }) => id), ...frame.between];
+    // How many of the description's tokens a window holds.
     const room = WINDOW - opening.length - frame.closing.length;
-    const margin = (room - STRIDE) >> 1;
-    const count = 1 + Math.max(0, Math.ceil((tokens.length - room) / STRIDE));
-    const windows = Array.from({ length: count }, (_, index) => ({
-      ids: [...opening, ...tokens.slice(index * STRIDE, index * STRIDE + room).map(({ id }) => id), ...frame.closing],
-      secondFrom: opening.length,
-    }));
-    const kept = await this.transformer.encode(windows, (states, index) =>
-      states.slice(
-        opening.length + (index > 0 ? margin : 0),
-        index < count - 1 ? opening.length + margin + STRIDE : -frame.closing.length,
-      ),
-    );
+    const windowCount = 1 + Math.max(0, Math.ceil((tokens.length - room) / STRIDE));
+    const windows = Array.from({ length: windowCount }, (_, index) => {
+      const piece = tokens.slice(index * STRIDE, index * STRIDE + room);
+      return { ids: [...opening, ...piece.map(({ id }) => id), ...frame.closing], secondFrom: opening.length };
+    });
+
+    // Each window gives its middle. The first also gives its beginning, and the last its end.
+    const margin = Math.floor((room - STRIDE) / 2);
+    const kept = await this.transformer.encode(windows, (states, index) => {
+      const from = opening.length + (index > 0 ? margin : 0);
+      const to = index < windowCount - 1 ? opening.length + margin + STRIDE : -frame.closing.length;
+      return states.slice(from, to);
+    });
     return kept.flat();
   }
 
@@ -120,7 +135,7 @@ export class PassageEncoder {
     const answers = new Float32Array(units.length);
     if (!this.#answerStart) return answers;
     softmax(answerLogits).forEach((probability, index) => {
-      const head = probability > 0.01 ? headAfter(units, index) : undefined;
+      const head = probability > LEAST_ANSWER_PROBABILITY ? headAfter(units, index) : undefined;
       if (head !== undefined) answers[head] += probability;
     });
     return answers;
@@ -133,8 +148,8 @@ export class PassageEncoder {
     for (const head of this.language.definingHeads(units)) end[head] += (1 - end[head]) * DEFINING_HEAD;
     end.forEach((probability, head) => {
       if (probability === 0) return;
-      phraseStarts(units, head).forEach((first, extra) => {
-        start[first] = Math.max(start[first], probability * LONGER_PHRASE ** extra);
+      phraseStarts(units, head).forEach((first, extraWords) => {
+        start[first] = Math.max(start[first], probability * LONGER_PHRASE ** extraWords);
       });
     });
     return { start, end };

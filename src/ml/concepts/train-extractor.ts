@@ -1,3 +1,4 @@
+// Trains the stages of mrc-ce.ts: the reader on some entities, and then the selector on the others.
 import { range, sum } from "../../common/collections.js";
 import { predict, trainForest } from "../forest.js";
 import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
@@ -5,21 +6,21 @@ import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { startBackend } from "../tensor/backend.js";
 import { FORMAT_VERSIONS, type Figures, type TrainedModel, type TrainingCalls } from "../trained-model.js";
-import { candidatesOf } from "./candidates.js";
 import { bestThreshold, extractionFigures, reportableFigures } from "./evaluation.js";
 import { divide, type HeldOut, holdOut, type LabelledEntity } from "./examples.js";
 import { extractorParts, type Selection } from "./extractor-model.js";
 import { LinkIndex, tallyLinks } from "./link-rates.js";
+import { candidatesOf, featureNames, featuresOf, prune, Reader, readerScore } from "./mrc-ce.js";
 import { type Passage, PassageEncoder } from "./passage.js";
-import { prune } from "./pruner.js";
-import { Reader } from "./reader.js";
-import { featureNames, featuresOf, type PhraseRecord } from "./selector.js";
+import type { PhraseRecord } from "./selector.js";
 import type { ExtractorSettings } from "./settings.js";
 import { labelPassage, readerEpochs, type ReaderExample } from "./train-reader.js";
 import { countWords, ratesFrom, type WordCounts } from "./word-rates.js";
 
+/** Epochs without a better F1 before the reader's training stops. */
 const PATIENCE = 2;
-const FOLDS = 5;
+const WORD_RATE_FOLDS = 5;
+/** Of the progress that is reported. The selector has the rest. */
 const SHARE = { encoding: 0.85, training: 0.12 };
 
 export interface ExtractorTraining {
@@ -58,11 +59,16 @@ export async function trainConceptExtractor(
   const reader = new Reader(encoder.width, settings.seed);
   const readerThreshold = await fitReader(reader, examples, heldOut, settings.maxEpochs, random, caller);
   await caller.report({ stage: "calibrating", progress: SHARE.encoding + SHARE.training });
-  const { threshold, importances, validation, words, ...forest } = fitSelector(reader, heldOut, settings, random);
+  const selector = fitSelector(reader, heldOut, settings, random);
+  const selection: Selection = {
+    featureNames: selector.featureNames,
+    trees: selector.trees,
+    thresholds: { selector: selector.threshold, reader: readerThreshold },
+  };
 
-  const featureImportances = forest.featureNames.map((feature, index) => ({
+  const featureImportances = selector.featureNames.map((feature, index) => ({
     feature,
-    importance: importances.at(index) ?? 0,
+    importance: selector.importances.at(index) ?? 0,
   }));
   return {
     manifest: {
@@ -70,14 +76,10 @@ export async function trainConceptExtractor(
       encoder: training.encoder,
       backend,
       settings,
-      validation,
+      validation: selector.validation,
       featureImportances,
     },
-    parts: extractorParts(
-      reader,
-      { ...forest, thresholds: { selector: threshold, reader: readerThreshold } },
-      { links: tallies, words },
-    ),
+    parts: extractorParts(reader, selection, { links: tallies, words: selector.words }),
   };
 }
 
@@ -99,14 +101,14 @@ async function fitReader(
   for (const loss of readerEpochs(reader, examples, random)) {
     const spans = heldOut.flatMap((entity) =>
       candidatesOf(entity.passage, reader).map((span) => ({
-        score: span.confidence / 2,
+        score: readerScore(span),
         verdict: entity.verdictOf(span),
       })),
     );
-    const { figures, ...trial } = bestThreshold(spans, countRight(heldOut));
+    const { figures, threshold, strictF1 } = bestThreshold(spans, countRight(heldOut));
     const validation = reportableFigures(figures, heldOut);
     epoch++;
-    if (trial.strictF1 > best.strictF1) best = { epoch, ...trial, weights: reader.parameters.values() };
+    if (strictF1 > best.strictF1) best = { epoch, strictF1, threshold, weights: reader.parameters.values() };
     const progress = SHARE.encoding + (SHARE.training * epoch) / maxEpochs;
     await caller.report({ stage: "training", progress, epoch: { epoch, loss, validation } });
     if (epoch >= Math.min(maxEpochs, best.epoch + PATIENCE)) break;
@@ -115,33 +117,39 @@ async function fitReader(
   return best.threshold;
 }
 
-/** Validates all three stages together, each entity by the trees that never saw it. */
+interface FittedSelector extends Omit<Selection, "thresholds"> {
+  threshold: number;
+  importances: number[];
+  validation: Figures;
+  words: WordCounts;
+}
+
+/** Also validates all three stages together, each entity by the trees that never saw it. */
 function fitSelector(
   reader: Reader,
   heldOut: readonly HeldOut[],
   settings: ExtractorSettings,
   random: Random,
-): Omit<Selection, "thresholds"> & {
-  threshold: number;
-  importances: number[];
-  validation: Figures;
-  words: WordCounts;
-} {
+): FittedSelector {
   const names = featureNames(settings.selectorFeatures);
   const candidates = heldOut.map(({ passage, labelled }) => candidatesOf(passage, reader, labelled));
   const judged = heldOut.map((entity, index) =>
     candidates[index].map((span) => ({ item: entity.passage, span, isRight: entity.verdictOf(span) === "right" })),
   );
   // An entity's word rates come from the other folds, or they would give its answers away.
-  const rates = range(FOLDS).map((fold) =>
-    ratesFrom(countWords(judged.filter((_, index) => index % FOLDS !== fold).flat())),
-  );
+  const foldOf = (entity: number): number => entity % WORD_RATE_FOLDS;
+  const ratesByFold = range(WORD_RATE_FOLDS).map((fold) => {
+    const others = judged.filter((_, index) => foldOf(index) !== fold);
+    return ratesFrom(countWords(others.flat()));
+  });
+  // The forest's examples, in one group for each entity.
   const groups = heldOut.map((entity, index) => {
-    const all = candidates[index];
-    const setting = { passage: entity.passage, all, lexicon: entity.lexicon, rateOf: rates[index % FOLDS] };
-    return featuresOf(names, setting).map((features, row) => {
-      const verdict = entity.verdictOf(all[row]);
-      return { ...all[row], features, verdict, positive: verdict === "right" };
+    const { passage, lexicon } = entity;
+    const input = { passage, candidates: candidates[index], lexicon, rateOf: ratesByFold[foldOf(index)] };
+    return featuresOf(names, input).map((features, row) => {
+      const span = input.candidates[row];
+      const verdict = entity.verdictOf(span);
+      return { ...span, features, verdict, positive: verdict === "right" };
     });
   });
   const { trees, importances, outOfBag } = trainForest(groups, settings.trees, random);
@@ -149,13 +157,10 @@ function fitSelector(
     group.map((span) => ({ ...span, score: predict(outOfBag[index], span.features) })),
   );
   const { threshold } = bestThreshold(scored.flat(), countRight(heldOut));
-  const suggested = scored.flatMap((group, index) =>
-    prune(
-      heldOut[index].passage,
-      group.filter(({ score }) => score >= threshold),
-      [],
-    ),
-  );
+  const suggested = scored.flatMap((group, index) => {
+    const selected = group.filter(({ score }) => score >= threshold);
+    return prune(heldOut[index].passage, selected, []);
+  });
   const figures = extractionFigures(suggested, countRight(heldOut));
   const validation = { examples: heldOut.length, ...reportableFigures(figures, heldOut) };
   return { featureNames: names, trees, threshold, importances, validation, words: countWords(judged.flat()) };

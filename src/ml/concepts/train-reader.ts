@@ -1,22 +1,25 @@
+// Labels passages, samples the reader's batches from them, and runs its epochs. The loss is in mrc-ce.ts.
 import * as tf from "@tensorflow/tfjs-core";
 import { chunks, mean, range, unique } from "../../common/collections.js";
 import { NameFinder } from "../../common/names.js";
 import { phraseStarts } from "../language/language.js";
 import type { Random } from "../random.js";
 import { dropout } from "../tensor/parameters.js";
-import { contains, type Span } from "./item.js";
+import { contains, lengthOf, type Span } from "./item.js";
+import { type Reader, type ReaderBatch, readerLoss } from "./mrc-ce.js";
 import type { Passage } from "./passage.js";
-import type { Reader, UnitRef } from "./reader.js";
 
-/** The loss is α·start + β·end + (1 − α − β)·span. */
-const ALPHA = 0.3;
-const BETA = 0.25;
 const PASSAGES_PER_BATCH = 16;
+/** A few dozen examples still need many steps, so their batches are smaller. */
+const STEPS_PER_SMALL_EPOCH = 30;
 const LEARNING_RATE = 0.001;
 const DROPOUT = 0.2;
 /** Most units of a description are plain negatives, so each batch takes a sample of them and weighs it up. */
 const NEGATIVES_PER_PASSAGE = 40;
+/** The units this near to a label are the hard negatives, and are never left to the sample. */
+const NEAR_LABEL = { before: 4, after: 2 };
 const WRONG_SPANS_PER_LABEL = 6;
+const MAX_WRONG_SPAN_UNITS = 12;
 
 export interface ReaderExample {
   passage: Passage;
@@ -30,8 +33,9 @@ export interface ReaderExample {
 export function labelPassage(passage: Passage, concepts: readonly string[]): ReaderExample {
   const matches = [...new NameFinder(concepts.map((concept) => [concept, concept])).matches(passage.units)];
   const spans = concepts.flatMap((concept) => {
-    const own = matches.filter(({ values }) => values.includes(concept));
-    return own.find((match) => !passage.nameSpans.some((name) => contains(name, match))) ?? own.slice(0, 1);
+    const mentions = matches.filter(({ values }) => values.includes(concept));
+    const outsideName = mentions.find((match) => !passage.nameSpans.some((name) => contains(name, match)));
+    return outsideName ?? mentions.slice(0, 1);
   });
   return { passage, spans: unique(spans), repeats: matches.filter((match) => !spans.includes(match)) };
 }
@@ -45,82 +49,77 @@ export function longerPhrases({ units }: Passage, spans: readonly Span[]): Span[
   );
 }
 
-interface Batch {
-  units: UnitRef[];
-  /** [units, 2]: start and end. */
-  pointer: { targets: number[]; weights: number[] };
-  spans: (Span & { length: number; target: number })[];
+function batchOf(examples: readonly ReaderExample[], random: Random): ReaderBatch {
+  const batch: ReaderBatch = {
+    passageCount: examples.length,
+    units: [],
+    pointer: { targets: [], weights: [] },
+    spans: [],
+  };
+  for (const example of examples) addExample(batch, example, random);
+  return batch;
 }
 
-function addExample(batch: Batch, { passage, spans, repeats }: ReaderExample, random: Random): void {
-  const { units } = passage;
-  const near = spans.flatMap(({ first, last }) => range(last - first + 7).map((offset) => first - 4 + offset));
-  const certain = unique(near.filter((index) => index >= 0 && index < units.length));
-  const others = range(units.length).filter((index) => !certain.includes(index));
-  const sampled = random.sample(others, NEGATIVES_PER_PASSAGE);
-  const chosen = [...certain, ...sampled];
-  const rowOf = (index: number): number => batch.units.length + chosen.indexOf(index);
+function addExample(batch: ReaderBatch, { passage, spans: labels, repeats }: ReaderExample, random: Random): void {
+  const near = unitsNear(labels, passage.units.length);
+  const far = range(passage.units.length).filter((index) => !near.includes(index));
+  const sampled = random.sample(far, NEGATIVES_PER_PASSAGE);
+  const chosen = [...near, ...sampled];
 
   // A graph's labels are mostly head nouns, so a longer phrase with the same head is not a true negative.
-  const unknown = [...repeats, ...longerPhrases(passage, spans)];
+  const unknown = [...repeats, ...longerPhrases(passage, labels)];
   for (const index of chosen) {
-    const weight = certain.includes(index) ? 1 : others.length / sampled.length;
+    const weight = near.includes(index) ? 1 : far.length / sampled.length;
     for (const side of ["first", "last"] as const) {
-      const isLabel = spans.some((span) => span[side] === index);
+      const isLabel = labels.some((span) => span[side] === index);
+      const isUnknown = !isLabel && unknown.some((span) => span[side] === index);
       batch.pointer.targets.push(Number(isLabel));
-      batch.pointer.weights.push(isLabel || !unknown.some((span) => span[side] === index) ? weight : 0);
+      batch.pointer.weights.push(isUnknown ? 0 : weight);
     }
   }
 
-  const same =
-    (a: Span) =>
-    (b: Span): boolean =>
-      a.first === b.first && a.last === b.last;
-  const pairs = chosen.flatMap((first) =>
-    chosen.filter((last) => last >= first && last < first + 12).map((last) => ({ first, last })),
-  );
+  const notWrong = [...labels, ...unknown];
   const wrong = random
-    .sample(pairs, WRONG_SPANS_PER_LABEL * spans.length)
-    .filter((span) => ![...spans, ...unknown].some(same(span)));
-  for (const span of [...spans, ...wrong]) {
-    const length = span.last - span.first + 1;
+    .sample(spansBetween(chosen), WRONG_SPANS_PER_LABEL * labels.length)
+    .filter((span) => !notWrong.some(({ first, last }) => first === span.first && last === span.last));
+  const rowOf = (index: number): number => batch.units.length + chosen.indexOf(index);
+  for (const span of [...labels, ...wrong]) {
     batch.spans.push({
       first: rowOf(span.first),
       last: rowOf(span.last),
-      length,
-      target: Number(spans.includes(span)),
+      length: lengthOf(span),
+      target: Number(labels.includes(span)),
     });
   }
   batch.units.push(...chosen.map((index) => ({ passage, index })));
 }
 
-function crossEntropy(logits: tf.Tensor, targets: number[]): tf.Tensor {
-  return tf.sub(tf.softplus(logits), tf.mul(logits, tf.tensor(targets, logits.shape)));
+/** The labels' own units, and those just around them. */
+function unitsNear(labels: readonly Span[], unitCount: number): number[] {
+  const near = labels.flatMap((label) => {
+    const count = NEAR_LABEL.before + lengthOf(label) + NEAR_LABEL.after;
+    return range(count).map((offset) => label.first - NEAR_LABEL.before + offset);
+  });
+  return unique(near.filter((index) => index >= 0 && index < unitCount));
 }
 
-function readerLoss(reader: Reader, examples: readonly ReaderExample[], random: Random): tf.Scalar {
-  const batch: Batch = { units: [], pointer: { targets: [], weights: [] }, spans: [] };
-  for (const example of examples) addExample(batch, example, random);
-  const hidden = reader.hidden(batch.units, dropout(DROPOUT, random));
-  const pointerLogits = reader.pointerLogits(hidden);
-  const weights = batch.pointer.weights.map((weight, cell) => weight * (cell % 2 === 0 ? ALPHA : BETA));
-  const pointer = tf.mul(crossEntropy(pointerLogits, batch.pointer.targets), tf.tensor(weights, pointerLogits.shape));
-  const span = crossEntropy(
-    reader.spanLogits(hidden, batch.spans),
-    batch.spans.map(({ target }) => target),
+/** Every short span that starts and ends at one of these units. */
+function spansBetween(units: readonly number[]): Span[] {
+  return units.flatMap((first) =>
+    units.filter((last) => last >= first && last < first + MAX_WRONG_SPAN_UNITS).map((last) => ({ first, last })),
   );
-  return tf.div(tf.add(tf.sum(pointer), tf.mul(tf.sum(span), 1 - ALPHA - BETA)), examples.length);
 }
 
 /** Yields the mean loss after each epoch, for as long as it is asked to. */
 export function* readerEpochs(reader: Reader, examples: readonly ReaderExample[], random: Random): Generator<number> {
   const optimiser = tf.train.adam(LEARNING_RATE);
-  // A few dozen examples still need many steps.
-  const size = Math.min(PASSAGES_PER_BATCH, Math.ceil(examples.length / 30));
+  const size = Math.min(PASSAGES_PER_BATCH, Math.ceil(examples.length / STEPS_PER_SMALL_EPOCH));
+  const step = (some: readonly ReaderExample[]): number =>
+    reader.parameters.descend(optimiser, () => readerLoss(reader, batchOf(some, random), dropout(DROPOUT, random)));
   try {
     for (;;) {
       const batches = [...chunks(random.shuffled(examples), size)];
-      yield mean(batches.map((batch) => reader.parameters.descend(optimiser, () => readerLoss(reader, batch, random))));
+      yield mean(batches.map(step));
     }
   } finally {
     optimiser.dispose();

@@ -36,6 +36,7 @@ export function ratesFrom(counts: WordCounts): RateOf {
   const byWord = new Map(counts);
   return (item, span, slot) => {
     const { seen = 0, right = 0 } = byWord.get(`${slot} ${wordsAround(item, span)[slot]}`) ?? {};
+    // The share that was right, rounded to a step.
     return Math.round((STEPS * (right + PRIOR.right)) / (seen + PRIOR.seen)) / STEPS;
   };
 }

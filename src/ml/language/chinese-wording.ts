@@ -23,15 +23,25 @@ const findMarkers = markerFinder({
   ],
   /** "由橡木*制成*" follows the material. */
   TRAILING: [...wordSet("制成 做成 制作而成 制造而成 打造而成 加工而成")],
+  /** These contain a marker, and yet deny nothing. */
   IDIOM: [...wordSet("是不是 不只是 不仅是")],
 });
 
 const BEFORE_A_MATERIAL = wordSet("由 用 以 是");
 const CONTRASTS = wordSet("而 但 却 只 是");
+const MARKS_INSIDE_A_CLAUSE = '、/-《》“”"';
+/** However few its ideographs, a Chinese text may have this many words of another script. */
+const FEW_OTHER_WORDS = 2;
 const MAX_SCOPE_UNITS = 40;
 
 function endsClause({ tag, folded }: TaggedUnit): boolean {
-  return tag === "PUNCTUATION" && !'、/-《》“”"'.includes(folded);
+  return tag === "PUNCTUATION" && !MARKS_INSIDE_A_CLAUSE.includes(folded);
+}
+
+/** How many units come before the first that ends the run. If none does, all of them. */
+function lengthUntil(units: readonly TaggedUnit[], ends: (unit: TaggedUnit, offset: number) => boolean): number {
+  const end = units.findIndex(ends);
+  return end < 0 ? units.length : end;
 }
 
 export function chineseScopes(units: readonly TaggedUnit[]): Scope[] {
@@ -39,8 +49,8 @@ export function chineseScopes(units: readonly TaggedUnit[]): Scope[] {
     if (kind === "IDIOM" || !units[first].startsWord) return [];
     if (kind === "TRAILING") {
       const before = units.slice(Math.max(0, first - MAX_SCOPE_UNITS), first).reverse();
-      const length = before.findIndex((unit) => endsClause(unit) || BEFORE_A_MATERIAL.has(unit.folded));
-      return [{ kind: "RELATED", first: first - (length < 0 ? before.length : length), last: first - 1 }];
+      const length = lengthUntil(before, (unit) => endsClause(unit) || BEFORE_A_MATERIAL.has(unit.folded));
+      return [{ kind: "RELATED", first: first - length, last: first - 1 }];
     }
     // A relation ends at 的, since the item follows: "适用于手机的支架". A denial goes on: "不是常见的抗生素".
     const ends = (unit: TaggedUnit, offset: number): boolean =>
@@ -48,8 +58,8 @@ export function chineseScopes(units: readonly TaggedUnit[]): Scope[] {
         ? unit.startsWord && CONTRASTS.has(unit.folded)
         : unit.folded === "的" || (unit.tag === "VERB" && isNominal(units[last + offset]) && offset > 0);
     const after = units.slice(last + 1, last + 1 + MAX_SCOPE_UNITS);
-    const length = after.findIndex((unit, offset) => endsClause(unit) || ends(unit, offset));
-    return [{ kind, first: last + 1, last: last + (length < 0 ? after.length : length) }];
+    const length = lengthUntil(after, (unit, offset) => endsClause(unit) || ends(unit, offset));
+    return [{ kind, first: last + 1, last: last + length }];
   });
 }
 
@@ -58,8 +68,7 @@ export function chinesePredicates(units: readonly TaggedUnit[]): { copula: numbe
   return units.flatMap(({ folded, tag }, copula) => {
     if (tag !== "FUNCTION" || (folded !== "是" && folded !== "为")) return [];
     const after = units.slice(copula + 1, copula + 1 + MAX_SCOPE_UNITS);
-    const length = after.findIndex(endsClause);
-    const head = copula + (length < 0 ? after.length : length);
+    const head = copula + lengthUntil(after, endsClause);
     return isNominal(units[head]) ? { copula, heads: [head] } : [];
   });
 }
@@ -71,5 +80,7 @@ export function couldBeChinese(text: string): boolean {
   if (count(/[\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu) > han / 2) return false;
   // Brands and model numbers have capitals or digits, and stand in Chinese text too.
   const otherWords = count(/(?<![\p{Lu}\p{Ll}\p{N}])\p{Ll}{2,}/gu);
-  return han > 0 ? otherWords <= Math.max(han, 2) : count(/\p{L}{2,}/gu) === 0;
+  if (han > 0) return otherWords <= Math.max(han, FEW_OTHER_WORDS);
+  // With no ideograph, only a text with no word at all is in doubt.
+  return count(/\p{L}{2,}/gu) === 0;
 }

@@ -9,9 +9,16 @@ const jieba = Jieba.withDict(dict);
 const TAG_OF: Record<string, Tag | undefined> = {
   ...Object.fromEntries(["nr", "nrt", "nrfg", "ns", "nt", "nz", "eng"].map((tag) => [tag, "NAME"] as const)),
   ...Object.fromEntries(["n", "vn", "j", "l", "i", "s", "k", "x"].map((tag) => [tag, "NOUN"] as const)),
-  ...{ a: "ADJECTIVE", b: "ADJECTIVE", z: "ADJECTIVE", m: "NUMBER", t: "NUMBER", v: "VERB", d: "ADVERB" },
+  a: "ADJECTIVE",
+  b: "ADJECTIVE",
+  z: "ADJECTIVE",
+  m: "NUMBER",
+  t: "NUMBER",
+  v: "VERB",
+  d: "ADVERB",
 };
 
+const CLAUSE_ENDS = new Set([",", "、", "。", ";"]);
 const COPULAS = new Set(["是", "为", "系"]);
 /** Numeral and measure word, which work as an article. */
 const ARTICLE = /^一.$/u;
@@ -36,7 +43,7 @@ export const chinese: Language = {
     let clauseStart = 0;
     for (let end = 0; end <= units.length; end++) {
       const mark = units.at(end)?.folded ?? "。";
-      if (![",", "、", "。", ";"].includes(mark)) continue;
+      if (!CLAUSE_ENDS.has(mark)) continue;
       const clause = units.slice(clauseStart, end);
       const copula = clause.findIndex(({ folded, tag }) => tag === "FUNCTION" && COPULAS.has(folded));
       // In "作者是…" the subject is something else than the entity.
@@ -54,6 +61,7 @@ export const chinese: Language = {
     scopes: chineseScopes,
     predicates: chinesePredicates,
     usualTag: (word) => chinese.words(word).at(-1)?.tag ?? "NAME",
+    // A compound ends in its head, which mostly has two characters.
     stem: (word) => Array.from(word).slice(-2).join(""),
     forms: (phrase) => [phrase],
   },

@@ -1,5 +1,5 @@
 // What an English text denies of an item, or only relates it to.
-import { isHyphen, isNominal, type TaggedUnit } from "./language.js";
+import { isHyphen, isHyphenated, isNominal, type TaggedUnit } from "./language.js";
 import { markerFinder, type Scope, wordSet } from "./wording.js";
 
 const phrases = (list: string): string[] => list.split(/,\s*/);
@@ -15,6 +15,7 @@ const findMarkers = markerFinder({
   /** These follow what they speak of. */
   TRAILING: phrases(`not included, is not included, are not included, sold separately, is sold separately,
     are sold separately, -free, -compatible`),
+  /** These contain a marker, and yet deny and relate nothing. */
   IDIOM: phrases(`not only, not just, not merely, not simply, n't just, 't just, 't only, not your average,
     not your ordinary, not your typical, no ordinary, is no ordinary, no better, is no better, for profit, not for profit,
     looking for, searching for, shop for, name for, term for, word for, stands for, short for`),
@@ -59,7 +60,7 @@ function endOfList(units: readonly TaggedUnit[], start: number): number {
       isAfterComma = folded === "," && (hasNoun || isAfterComma);
       hasNoun = false;
     } else if (folded === "of" && EMPTY_HEADS.has(units[index - 1].folded)) hasNoun = false;
-    else if (!goesOn(units, index, hasNoun)) break;
+    else if (!continuesPhrase(units, index, hasNoun)) break;
     else if (isNominal(units[index])) {
       hasNoun = true;
       if (!isAfterComma) end = index;
@@ -76,10 +77,11 @@ function startsClause(units: readonly TaggedUnit[], joint: number, start: number
   return next.folded === "the" || next.tag === "VERB";
 }
 
-function goesOn(units: readonly TaggedUnit[], index: number, hasNoun: boolean): boolean {
+/** Before its noun, a phrase may have more kinds of word than after it. */
+function continuesPhrase(units: readonly TaggedUnit[], index: number, hasNoun: boolean): boolean {
   const { folded, tag } = units[index];
   if (["NOUN", "NAME", "ADJECTIVE", "NUMBER"].includes(tag)) return true;
-  if ([index - 1, index, index + 1].some((near) => isHyphen(units, near))) return true;
+  if (isHyphenated(units, index)) return true;
   if (MARKS_INSIDE_A_PHRASE.has(folded) || units[index - 1].folded === "'") return true;
   return !hasNoun && (tag === "ADVERB" || DETERMINERS.has(folded) || LINKS.has(folded) || PARTICIPLE.test(folded));
 }

@@ -32,10 +32,16 @@ export function englishStem(word: string): string {
 
 export function englishForms(phrase: string): string[] {
   const one = singular(phrase);
-  const many = /[^aeiou]y$/.test(one) ? `${one.slice(0, -1)}ies` : `${one}${/(s|x|ch|sh)$/.test(one) ? "es" : "s"}`;
-  return [phrase, one, many, phrase.replace(/s$/, ""), `${phrase}s`];
+  // The rules miss words such as "movies" and "menus", so the phrase is also tried simply with and without an s.
+  return [phrase, one, plural(one), phrase.replace(/s$/, ""), `${phrase}s`];
 }
 
+function plural(phrase: string): string {
+  if (/[^aeiou]y$/.test(phrase)) return `${phrase.slice(0, -1)}ies`;
+  return /(s|x|ch|sh)$/.test(phrase) ? `${phrase}es` : `${phrase}s`;
+}
+
+/** Not always a word: "movie" and "movies" both give "movy", so that they match as "city" and "cities" do. */
 function singular(phrase: string): string {
   return phrase
     .replace(/(?<=..)ies$/, "y")

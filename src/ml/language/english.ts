@@ -7,6 +7,7 @@ import { headAfter, isHyphen, type Language, locateWords, type Tag, type TaggedU
 
 const nlp = winkNLP(model, ["pos"]);
 
+/** By the Universal Dependencies tag that wink-nlp gives. */
 const TAG_OF: Record<string, Tag | undefined> = {
   NOUN: "NOUN",
   PROPN: "NAME",
@@ -21,7 +22,10 @@ const TAG_OF: Record<string, Tag | undefined> = {
 
 const COPULAS = new Set(["is", "are", "was", "were"]);
 const BEFORE_A_NOUN = new Set(["a", "an", "the", "our", "your", "and", "both", "one", "'", "s"]);
+/** How far after a copula its nouns are looked for. */
+const MAX_PREDICATE_UNITS = 60;
 
+/** wink-nlp answers whether a word is out of its vocabulary (OOV) only through a document. */
 const dictionary = nlp.readDoc("");
 const isKnown = (word: string): boolean => !dictionary.isOOV(word);
 
@@ -39,11 +43,14 @@ function listedHeads(units: readonly TaggedUnit[], start: number): number[] {
 
 /** In "is not a drug but a vitamin", what counts follows the "but". */
 function predicateHeads(units: readonly TaggedUnit[], copula: number): number[] {
-  const rest = units.slice(copula + 1, copula + 61);
-  const sentence = rest.slice(0, rest.findIndex(({ folded }) => folded === ".") + 1 || undefined);
+  const rest = units.slice(copula + 1, copula + 1 + MAX_PREDICATE_UNITS);
+  const fullStop = rest.findIndex(({ folded }) => folded === ".");
+  const sentence = fullStop < 0 ? rest : rest.slice(0, fullStop + 1);
+  // The apostrophe is that of "isn't".
   const isDenial = ["not", "'"].includes(sentence.at(0)?.folded ?? "");
   const contrast = isDenial ? sentence.findIndex(({ folded }) => folded === "but") : -1;
-  return [0, ...(contrast < 0 ? [] : [contrast + 1])]
+  const starts = contrast < 0 ? [0] : [0, contrast + 1];
+  return starts
     .filter((start) => opensNounPhrase(rest, start))
     .flatMap((start) => listedHeads(rest, start).map((head) => copula + 1 + head));
 }
@@ -73,18 +80,20 @@ export const english: Language = {
   question: (name) => `What is ${name}?`,
   definingHeads(units) {
     const copula = units.findIndex(({ folded }) => COPULAS.has(folded));
-    return copula < 0 ? [] : listedHeads(units.slice(0, copula + 60), copula + 1);
+    return copula < 0 ? [] : listedHeads(units.slice(0, copula + MAX_PREDICATE_UNITS), copula + 1);
   },
   wording: {
     ...ENGLISH_WORDS,
     couldBeThisLanguage: (text) => couldBeEnglish(text, (word) => isKnown(word) || isKnown(englishStem(word))),
     scopes: englishScopes,
     predicates: (units) =>
-      units.flatMap(({ folded }, copula) =>
-        COPULAS.has(folded.replace(/n$/, "")) ? { copula, heads: predicateHeads(units, copula) } : [],
-      ),
+      units.flatMap(({ folded }, copula) => {
+        const verb = folded.replace(/n$/, ""); // The first unit of "isn't" is "isn".
+        return COPULAS.has(verb) ? { copula, heads: predicateHeads(units, copula) } : [];
+      }),
     usualTag(word) {
-      const known = [word.slice(word.lastIndexOf(" ") + 1), englishStem(word)].find(isKnown);
+      const lastPart = word.slice(word.lastIndexOf(" ") + 1);
+      const known = [lastPart, englishStem(word)].find(isKnown);
       return known ? (english.words(known).at(0)?.tag ?? "NAME") : "NAME";
     },
     stem: englishStem,

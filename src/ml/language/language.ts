@@ -1,6 +1,10 @@
 import { type Stretch, type Unit, unitsOf } from "../../common/names.js";
 import type { Wording } from "./wording.js";
 
+/** How far `headAfter` looks. */
+const MAX_UNITS_TO_HEAD = 12;
+
+/** Parts of speech. Trained models know a tag by its place in this list, so the order must not change. */
 export const TAGS = ["NOUN", "NAME", "ADJECTIVE", "NUMBER", "VERB", "ADVERB", "FUNCTION", "PUNCTUATION"] as const;
 export type Tag = (typeof TAGS)[number];
 
@@ -8,7 +12,7 @@ export interface Word extends Stretch {
   tag: Tag;
 }
 
-/** A unit, with the tag of the word that it is in. */
+/** A unit (a word, a mark or an ideograph), with the tag of the word that it is in. */
 export interface TaggedUnit extends Unit {
   tag: Tag;
   startsWord: boolean;
@@ -58,7 +62,9 @@ export function locateWords(text: string, tagged: Iterable<readonly [string, Tag
   let end = 0;
   for (const [word, tag] of tagged) {
     const start = text.indexOf(word, end);
-    if (start >= 0) words.push({ start, end: (end = start + word.length), tag });
+    if (start < 0) continue;
+    end = start + word.length;
+    words.push({ start, end, tag });
   }
   return words;
 }
@@ -69,8 +75,16 @@ export function isNominal(unit: TaggedUnit | undefined): boolean {
 
 /** Whether the unit is a hyphen that joins two words. */
 export function isHyphen(units: readonly TaggedUnit[], index: number): boolean {
-  const [before, unit, after] = [units[index - 1], units[index], units[index + 1]] as (TaggedUnit | undefined)[];
+  if (index < 1) return false;
+  const before = units.at(index - 1);
+  const unit = units.at(index);
+  const after = units.at(index + 1);
   return unit?.folded === "-" && before?.end === unit.start && after?.start === unit.end;
+}
+
+/** Whether the unit is a hyphen that joins two words, or is one of those words. */
+export function isHyphenated(units: readonly TaggedUnit[], index: number): boolean {
+  return [index - 1, index, index + 1].some((near) => isHyphen(units, near));
 }
 
 /** Where the noun phrases start that end at `head`, shortest first. */
@@ -78,8 +92,9 @@ export function phraseStarts(units: readonly TaggedUnit[], head: number): number
   const starts: number[] = [];
   for (let index = head; index >= 0; index--) {
     const unit = units[index];
-    const hyphenated = [index - 1, index, index + 1].some((near) => isHyphen(units, near));
-    if (index < head && !hyphenated && !isNominal(unit) && unit.tag !== "ADJECTIVE" && unit.tag !== "NUMBER") break;
+    const canModify =
+      isNominal(unit) || unit.tag === "ADJECTIVE" || unit.tag === "NUMBER" || isHyphenated(units, index);
+    if (index < head && !canModify) break;
     if (unit.startsWord && !isHyphen(units, index) && !isHyphen(units, index - 1)) starts.push(index);
   }
   return starts;
@@ -87,7 +102,7 @@ export function phraseStarts(units: readonly TaggedUnit[], head: number): number
 
 /** The last noun of the first run of nouns from `start` on, within the clause. */
 export function headAfter(units: readonly TaggedUnit[], start: number): number | undefined {
-  for (let index = start; index < Math.min(units.length, start + 12); index++) {
+  for (let index = start; index < Math.min(units.length, start + MAX_UNITS_TO_HEAD); index++) {
     const unit = units[index];
     const next = units.at(index + 1);
     const goesOn = isNominal(next) || next?.tag === "ADJECTIVE" || isHyphen(units, index + 1);

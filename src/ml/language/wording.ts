@@ -51,10 +51,10 @@ export function markerFinder<Kind extends string>(
   const finder = new NameFinder(kinds.flatMap((kind) => phrases[kind].map((phrase) => [phrase, kind] as const)));
   return (units) => {
     const matches = [...finder.matches(units)].sort((a, b) => a.first - b.first || b.last - a.last);
-    let covered = -1;
+    let coveredUpTo = -1;
     return matches.flatMap(({ first, last, values: [kind] }) => {
-      if (last <= covered) return [];
-      covered = last;
+      if (last <= coveredUpTo) return [];
+      coveredUpTo = last;
       return { kind, first, last };
     });
   };

@@ -6,6 +6,7 @@ import type { Cloze } from "../encoder/masked-model.js";
 import { bufferOf, bytesOf } from "../trained-model.js";
 import { normalise } from "../vectors.js";
 
+/** How many different hashes and counts there are. One of each fits a 32-bit number together. */
 const HASHES = 2 ** 21;
 const COUNTS = 2 ** 8;
 
@@ -66,20 +67,30 @@ function bagOf(terms: readonly string[]): Bag {
 export class Vocabulary {
   /** By hash: the term's place, or 0 if it is left out. */
   readonly #places = new Uint32Array(HASHES);
+  /** By place: the inverse document frequency. Place 0 is no term's. */
   readonly #rarities = [0];
 
   constructor(bags: readonly Bag[]) {
-    const holders = new Uint32Array(HASHES);
-    const shared: number[] = [];
-    for (const bag of bags) for (const entry of bag) if (++holders[hashOf(entry)] === 2) shared.push(hashOf(entry));
-    for (const hash of shared) this.#places[hash] = this.#rarities.push(Math.log(bags.length / holders[hash])) - 1;
+    const bagCounts = new Uint32Array(HASHES);
+    const inSeveralBags: number[] = [];
+    for (const bag of bags) {
+      for (const entry of bag) {
+        const hash = hashOf(entry);
+        bagCounts[hash]++;
+        if (bagCounts[hash] === 2) inSeveralBags.push(hash);
+      }
+    }
+    for (const hash of inSeveralBags) {
+      this.#places[hash] = this.#rarities.length;
+      this.#rarities.push(Math.log(bags.length / bagCounts[hash]));
+    }
   }
 
   weigh(bag: Bag): WeighedBag {
     const known = bag.filter((entry) => this.#places[hashOf(entry)] > 0);
     const terms = known.map((entry) => this.#places[hashOf(entry)]);
     const weights = new Float32Array(terms.length).map(
-      (_, index) => Math.log1p(known[index] % COUNTS) * this.#rarities[terms[index]],
+      (_, index) => Math.log1p(countOf(known[index])) * this.#rarities[terms[index]],
     );
     return { terms, weights: normalise(weights) };
   }
@@ -87,7 +98,9 @@ export class Vocabulary {
   /** Gives any bag's mean cosine with these. */
   cosineWith(bags: readonly WeighedBag[]): (bag: WeighedBag) => number {
     const mean = new Float32Array(this.#rarities.length);
-    for (const { terms, weights } of bags) terms.forEach((term, index) => (mean[term] += weights[index] / bags.length));
+    for (const { terms, weights } of bags) {
+      terms.forEach((term, index) => (mean[term] += weights[index] / bags.length));
+    }
     return ({ terms, weights }) => {
       let total = 0;
       for (let index = 0; index < terms.length; index++) total += weights[index] * mean[terms[index]];
@@ -100,7 +113,11 @@ function hashOf(entry: number): number {
   return Math.floor(entry / COUNTS);
 }
 
-/** Each bag follows its size. */
+function countOf(entry: number): number {
+  return entry % COUNTS;
+}
+
+/** The bags as a stored part of a model. Each follows its size. */
 export function bagsPart(bags: readonly Bag[]): Uint8Array {
   return Buffer.concat(bags.flatMap((bag) => [bytesOf(Uint32Array.of(bag.length)), bytesOf(bag)]));
 }
@@ -108,7 +125,11 @@ export function bagsPart(bags: readonly Bag[]): Uint8Array {
 export function readBagsPart(part: Uint8Array): Bag[] {
   const numbers = new Uint32Array(bufferOf(part));
   const bags: Bag[] = [];
-  for (let at = 0; at < numbers.length; at += 1 + numbers[at])
-    bags.push(numbers.subarray(at + 1, at + 1 + numbers[at]));
+  let start = 0;
+  while (start < numbers.length) {
+    const size = numbers[start];
+    bags.push(numbers.subarray(start + 1, start + 1 + size));
+    start += 1 + size;
+  }
   return bags;
 }

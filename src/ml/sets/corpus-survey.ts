@@ -6,13 +6,17 @@ import type { IndexedName } from "./indexed-names.js";
 import { clozeKey } from "./mask-vectors.js";
 import { type Mention, MentionFinder } from "./mentions.js";
 
+/** A window is the text around a mention: this much on each side. */
 const WINDOW_CHARACTERS = 70;
 /** How many places apart in a list two names still count as listed together. */
 const LIST_REACH = 3;
+/** Of the names that one is listed with, how many are kept. */
 const LISTED_NAMES = 50;
 /** A longer name is not looked for in the documents. */
 const MAX_MENTION_LENGTH = 200;
+/** Of a name's windows, how many have their words counted. */
 export const SAMPLED_WINDOWS = 64;
+export const NUMBERS_PER_MENTION = 4;
 
 export interface CorpusDocument {
   id: number;
@@ -46,8 +50,8 @@ export class CorpusSurvey {
       this.mentions.push(name, id, start, end);
       this.#offerWindow(name, windowAround(text, mention));
       const previous = list.at(-1);
-      const goesOn = previous && this.language.listSeparator.test(text.slice(previous.end, start));
-      list = goesOn ? list.slice(-LIST_REACH) : [];
+      const continuesList = previous && this.language.listSeparator.test(text.slice(previous.end, start));
+      list = continuesList ? list.slice(-LIST_REACH) : [];
       for (const other of list.filter((listed) => listed.name !== name)) {
         this.#countListing(name, other.name);
         this.#countListing(other.name, name);
@@ -81,7 +85,8 @@ export class CorpusSurvey {
     const key = clozeKey(cloze);
     const most = Math.max(this.windowsPerName.sampled, this.windowsPerName.encoded);
     const place = kept.findLastIndex((window) => window.key <= key) + 1;
-    if (place >= most || kept[place - 1]?.key === key) return;
+    const isRepeat = kept[place - 1]?.key === key;
+    if (place >= most || isRepeat) return;
     // A copy, because a slice of a string keeps the whole document alive.
     kept.splice(place, 0, { key, cloze: structuredClone(cloze) });
     kept.length = Math.min(kept.length, most);

@@ -8,6 +8,7 @@ import type { TrainedModel } from "../trained-model.js";
 import { CLASS_WORDS, type ClassWords, clozeOf } from "./cloze-patterns.js";
 import { MaskVectors } from "./mask-vectors.js";
 
+/** In characters. */
 const LONGEST_PROBED_NAME = 40;
 
 export interface ExpanderModels {

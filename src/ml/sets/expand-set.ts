@@ -1,3 +1,4 @@
+// Answers one query: loads the index, resolves the names, and hands them to find-members.ts.
 import { isDeepStrictEqual } from "node:util";
 import { unique } from "../../common/collections.js";
 import { RecentlyUsed } from "../../common/recently-used.js";
@@ -62,7 +63,8 @@ interface Expander extends Index {
   current?: { revision: number; source: string; candidates: GraphCandidates };
 }
 
-const expanders = new RecentlyUsed<string, Expander>(2);
+const KEPT_EXPANDERS = 2;
+const expanders = new RecentlyUsed<string, Expander>(KEPT_EXPANDERS);
 
 export async function expandSet(request: ExpansionRequest, context: TaskContext<ExpansionCalls>): Promise<Expansion> {
   const { caller } = context;
@@ -80,9 +82,9 @@ export async function expandSet(request: ExpansionRequest, context: TaskContext<
   // Without an index the candidates have no mentions to compare with.
   if (expander.names.length > 0) await resolver.findMentions(seeds);
   const { pool } = resolver;
-  const both = excluded.find((place) => seeds.includes(place));
-  if (both !== undefined) {
-    const message = `${quoted(pool.candidates[both].name)} is both in the set and excluded from it.`;
+  const excludedSeed = excluded.find((place) => seeds.includes(place));
+  if (excludedSeed !== undefined) {
+    const message = `${quoted(pool.candidates[excludedSeed].name)} is both in the set and excluded from it.`;
     throw new Refusal("INVALID", message, ["exclude"]);
   }
   const findAll = (names: string[]): number[] => names.flatMap((name) => candidates.lookup.find(name) ?? []);

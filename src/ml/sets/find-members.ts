@@ -1,7 +1,7 @@
 // One query, from its seeds to a list of members.
 import type { CandidatePool } from "./candidates.js";
-import { type Growth, SetGrower } from "./cgexpan.js";
-import type { ClassNamer, RankedNames } from "./class-names.js";
+import { type Growth, type RankedNames, SetGrower } from "./cgexpan.js";
+import type { ClassNamer } from "./class-names.js";
 import { CORE_SIZE, evidenceOf, type MembershipWeights, probabilityOf, standingsOf } from "./membership.js";
 import { singularOf } from "./name-lookup.js";
 import { type KnownMembers, likenessIn, Shortlist } from "./shortlist.js";
@@ -26,10 +26,15 @@ export async function findMembers(
   // The probabilities rest on all of the evidence.
   const isByProbability = settings.ranking === "PROBABILITY" && settings.evidence === "ALL";
   const shortlist = await Shortlist.draw(pool, query, likenessIn(pool, settings.evidence, weights.likeness));
-  const grown = await new SetGrower(shortlist, namer, { ...query, size: isByProbability ? CORE_SIZE : limit }).grow();
-  const standings = standingsOf(shortlist, await evidenceOf(shortlist, grown, weights.likeness), weights.ranking);
-  const probabilities = new Map(standings.map((one) => [one.place, probabilityOf(one, weights.confidence)]));
-  const order = withoutPlurals(isByProbability ? [...probabilities.keys()] : grown.added, pool, query);
+  const size = isByProbability ? CORE_SIZE : limit;
+  const grown = await new SetGrower(shortlist, namer, { ...query, size }).grow();
+  const evidence = await evidenceOf(shortlist, grown, weights.likeness);
+  const standings = standingsOf(shortlist, evidence, weights.ranking);
+  const probabilities = new Map(
+    standings.map((standing) => [standing.place, probabilityOf(standing, weights.confidence)]),
+  );
+  const bestFirst = isByProbability ? standings.map(({ place }) => place) : grown.added;
+  const order = withoutPlurals(bestFirst, pool, query);
   // Never above the one before, so that any threshold cuts the list in one place.
   let confidence = 1;
   const members = order.slice(0, limit).map((place) => {

@@ -19,6 +19,7 @@ export class GraphCandidates {
   readonly #subjects: Subject[];
   readonly #unindexed: Subject[];
   readonly #lookup: NameLookup;
+  /** Kept between queries, when every subject is a candidate. */
   #whole: Candidates | undefined;
   #search: WordSearch | undefined;
 
@@ -32,13 +33,14 @@ export class GraphCandidates {
       index.filter((findings) => findings.mined).map((findings) => [foldName(findings.name), findings]),
     );
     const taken = new Set(entities.map(({ name }) => foldName(name)));
-    this.#subjects = [
-      ...entities.map((entity) => ({
-        ...entity,
-        findings: byName.get(entity.name) ?? mined.get(foldName(entity.name)),
-      })),
-      ...[...mined].filter(([folded]) => !taken.has(folded)).map(([, findings]) => ({ name: findings.name, findings })),
-    ];
+    const ofEntities = entities.map((entity) => ({
+      ...entity,
+      findings: byName.get(entity.name) ?? mined.get(foldName(entity.name)),
+    }));
+    const ofMinedNames = [...mined]
+      .filter(([folded]) => !taken.has(folded))
+      .map(([, findings]) => ({ name: findings.name, findings }));
+    this.#subjects = [...ofEntities, ...ofMinedNames];
     this.#unindexed = this.#subjects.filter(({ findings }) => !findings);
     this.#lookup = new NameLookup(this.#subjects.map(({ name }) => name));
   }
@@ -54,11 +56,18 @@ export class GraphCandidates {
       lookup,
       passedOver: this.#subjects.length - subjects.length,
     });
-    if (this.#unindexed.length <= MAX_UNINDEXED) return (this.#whole ??= await build(this.#subjects, this.#lookup));
+    if (this.#unindexed.length <= MAX_UNINDEXED) {
+      this.#whole ??= await build(this.#subjects, this.#lookup);
+      return this.#whole;
+    }
+
     this.#search ??= await WordSearch.over(this.#unindexed);
-    const described = seeds.map((name) => this.#subjects[this.#lookup.find(name) ?? -1] ?? { name });
-    const chosen = this.#search.choose(described, [...seeds, ...others]);
-    const subjects = this.#subjects.filter((subject) => subject.findings ?? chosen.has(subject));
+    const describedSeeds = seeds.map((name) => {
+      const place = this.#lookup.find(name);
+      return place === undefined ? { name } : this.#subjects[place];
+    });
+    const chosen = this.#search.choose(describedSeeds, [...seeds, ...others]);
+    const subjects = this.#subjects.filter((subject) => subject.findings !== undefined || chosen.has(subject));
     return build(subjects, new NameLookup(subjects.map(({ name }) => name)));
   }
 }

@@ -1,8 +1,9 @@
+// Trains a set expander: finds the candidates' mentions in the documents, and encodes those that are new.
 import { foldName } from "../../common/names.js";
 import type { TaskContext } from "../task.js";
 import { FORMAT_VERSIONS, type Figures, type TrainedModel, type TrainingCalls } from "../trained-model.js";
 import { type CandidateEntity, ownText } from "./portraits.js";
-import { type CorpusDocument, CorpusSurvey, SAMPLED_WINDOWS } from "./corpus-survey.js";
+import { type CorpusDocument, CorpusSurvey, NUMBERS_PER_MENTION, SAMPLED_WINDOWS } from "./corpus-survey.js";
 import { Encoders, type ExpanderModels } from "./encoders.js";
 import { namesParts } from "./indexed-names.js";
 import { clozeKey } from "./mask-vectors.js";
@@ -12,6 +13,13 @@ import { type IndexSettings, MAX_CANDIDATES } from "./settings.js";
 const MAX_MINED = 10_000;
 /** Bounds the time and the size of an index: with very many names, each keeps fewer mentions. */
 const MAX_WINDOWS = { sampled: 750_000, encoded: 250_000 };
+/** Where each step starts in the progress that is reported, and its share of the whole. */
+const PROGRESS = {
+  mining: { from: 0, share: 0.05 },
+  reading: { from: 0.05, share: 0.05 },
+  masks: { from: 0.1, share: 0.85 },
+  texts: { from: 0.95, share: 0.05 },
+};
 
 export type StoredIndexSettings = IndexSettings & ExpanderModels;
 
@@ -37,25 +45,20 @@ export async function indexCorpus(
   const isReusable = maskedModel === models.maskedModel && encoder === models.encoder;
   const encoders = await Encoders.load(models, context, isReusable ? previous?.parts : undefined);
 
-  async function eachDocument(
-    stage: "mining" | "reading",
-    from: number,
-    read: (document: CorpusDocument) => void,
-  ): Promise<void> {
+  async function eachDocument(stage: "mining" | "reading", read: (document: CorpusDocument) => void): Promise<void> {
+    const { from, share } = PROGRESS[stage];
     let done = 0;
-    for (
-      let page = await caller.documentsAfter(0);
-      page.length > 0;
-      page = await caller.documentsAfter(page[page.length - 1].id)
-    ) {
-      await caller.report({ stage, progress: from + 0.05 * Math.min(1, done / (documentCount || 1)) });
+    let page = await caller.documentsAfter(0);
+    while (page.length > 0) {
+      await caller.report({ stage, progress: from + share * Math.min(1, done / (documentCount || 1)) });
       for (const document of page) read(document);
       done += page.length;
+      page = await caller.documentsAfter(page[page.length - 1].id);
     }
   }
 
   const miner = new PhraseMiner(encoders.language);
-  if (settings.mining) await eachDocument("mining", 0, ({ text }) => miner.read(text));
+  if (settings.mining) await eachDocument("mining", ({ text }) => miner.read(text));
   const known = new Set(entities.map(({ name }) => foldName(name)));
   const mined = miner.phrases().filter((name) => !known.has(foldName(name)));
   const candidates = [...entities, ...mined.slice(0, MAX_MINED).map((name) => ({ name }))].slice(0, MAX_CANDIDATES);
@@ -69,18 +72,18 @@ export async function indexCorpus(
     },
     encoders.language,
   );
-  await eachDocument("reading", 0.05, (document) => survey.read(document));
+  await eachDocument("reading", (document) => survey.read(document));
 
-  const encoding = (from: number, share: number) => (fraction: number) =>
-    caller.report({ stage: "encoding", progress: from + share * fraction });
+  const reportEncoding = (step: "masks" | "texts", fraction: number): Promise<void> =>
+    caller.report({ stage: "encoding", progress: PROGRESS[step].from + PROGRESS[step].share * fraction });
   const clozes = names.flatMap((name, place) => [...survey.clozesOf(place), ...encoders.classProbes(name)]);
-  const encodedTexts = await encoders.masks.learn(clozes, encoding(0.1, 0.85));
-  await encoders.texts.remember(candidates.map(ownText), encoding(0.95, 0.05));
+  const encodedTexts = await encoders.masks.learn(clozes, (fraction) => reportEncoding("masks", fraction));
+  await encoders.texts.remember(candidates.map(ownText), (fraction) => reportEncoding("texts", fraction));
 
   const indexed = names.map((_, place) => ({ ...survey.findingsOf(place), mined: place >= entities.length }));
   const index: Figures = {
     documents: documentCount,
-    mentions: survey.mentions.length / 4,
+    mentions: survey.mentions.length / NUMBERS_PER_MENTION,
     candidates: names.length,
     minedNames: names.length - entities.length,
     encodedTexts,

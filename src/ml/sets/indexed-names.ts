@@ -5,7 +5,7 @@ import { type Bag, bagsPart, EMPTY_BAG, readBagsPart } from "./bags.js";
 export interface IndexedName {
   name: string;
   mined: boolean;
-  /** Keys of mask vectors. */
+  /** For the text around each encoded mention, the key of its mask vector. */
   windows: number[];
   /** Places of other indexed names, each with how often it is listed with this one. */
   listedWith: [number, number][];
@@ -23,8 +23,11 @@ export function namesParts(names: readonly IndexedName[]): TrainedModel["parts"]
 
 /** Format 1 counted no words, so its bags are empty. */
 export function readNames({ manifest, parts }: TrainedModel): IndexedName[] {
-  const [patterns, topics] = manifest.formatVersion === 1 ? [[], []] : [parts.patterns, parts.topics].map(readBagsPart);
-  return (readJsonPart(parts.names) as Omit<IndexedName, "patterns" | "topics">[]).map((entry, place) => ({
+  const hasBags = manifest.formatVersion !== 1;
+  const patterns = hasBags ? readBagsPart(parts.patterns) : [];
+  const topics = hasBags ? readBagsPart(parts.topics) : [];
+  const entries = readJsonPart(parts.names) as Omit<IndexedName, "patterns" | "topics">[];
+  return entries.map((entry, place) => ({
     ...entry,
     patterns: patterns.at(place) ?? EMPTY_BAG,
     topics: topics.at(place) ?? EMPTY_BAG,

@@ -58,6 +58,7 @@ export class NameResolver {
     }
   }
 
+  /** Adds a name of the documents to the pool, and gives its place. */
   async #add(typed: string): Promise<number | undefined> {
     const documents = await this.#documents(typed);
     const name = spellingIn(documents, typed);
@@ -65,11 +66,8 @@ export class NameResolver {
     const { candidates } = this.pool;
     const earlier = candidates.findIndex((candidate) => candidate.name === name);
     if (earlier >= 0) return earlier;
-    this.pool = await this.pool.with(
-      candidates.length,
-      { name, findings: await this.#survey(name, documents) },
-      this.checkpoint,
-    );
+    const findings = await this.#survey(name, documents);
+    this.pool = await this.pool.with(candidates.length, { name, findings }, this.checkpoint);
     return candidates.length;
   }
 
@@ -91,8 +89,9 @@ export class NameResolver {
       survey.read(document);
       await this.checkpoint();
     }
-    await encoders.masks.learn(survey.clozesOf(others.length));
-    return { ...survey.findingsOf(others.length), mined: true };
+    const place = others.length;
+    await encoders.masks.learn(survey.clozesOf(place));
+    return { ...survey.findingsOf(place), mined: true };
   }
 }
 
@@ -104,7 +103,9 @@ function spellingIn(documents: readonly CorpusDocument[], name: string): string 
       finder.mentions(text).map(({ start, end }) => text.slice(start, end)),
     );
     const spellings = groupBy(written, (spelling) => spelling.normalize().replaceAll(/\s+/g, " "));
-    if (spellings.size > 0) return [...spellings].sort(([, a], [, b]) => b.length - a.length)[0][0];
+    if (spellings.size === 0) continue;
+    const [commonest] = [...spellings].sort(([, a], [, b]) => b.length - a.length)[0];
+    return commonest;
   }
   return undefined;
 }

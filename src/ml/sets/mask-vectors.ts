@@ -7,10 +7,13 @@ import { normalise } from "../vectors.js";
 const CLOZES_PER_STEP = 512;
 /** Tokens read on each side of a mention. */
 const REACH = 10;
+/** 48 bits, which fit a number exactly. */
+const KEY_BYTES = 6;
+const MAX_INT8 = 127;
 
-/** 48 bits of a hash of the text, which fit a number. */
+/** A hash of the text, by which its vector is kept. */
 export function clozeKey({ before, after }: Cloze): number {
-  return createHash("sha1").update(`${before}\0${after}`).digest().readUIntBE(0, 6);
+  return createHash("sha1").update(`${before}\0${after}`).digest().readUIntBE(0, KEY_BYTES);
 }
 
 /** The directions of mask vectors, a byte to a column. Each text is encoded once, in this index or an earlier one. */
@@ -23,7 +26,8 @@ export class MaskVectors {
   ) {
     if (!parts) return;
     const { buffer, byteOffset } = parts["masks/values"];
-    new Float64Array(bufferOf(parts["masks/keys"])).forEach((key, row) =>
+    const keys = new Float64Array(bufferOf(parts["masks/keys"]));
+    keys.forEach((key, row) =>
       this.#known.set(key, new Int8Array(buffer, byteOffset + row * model.width, model.width)),
     );
   }
@@ -34,12 +38,11 @@ export class MaskVectors {
     const missing = [...byKey].filter(([key]) => !this.#known.has(key));
     let done = 0;
     for (const step of chunks(missing, CLOZES_PER_STEP)) {
-      const vectors = await this.model.vectors(
-        step.map(([, cloze]) => cloze),
-        REACH,
-      );
-      vectors.forEach((vector, index) => this.#known.set(step[index][0], quantise(vector)));
-      await onProgress?.((done += step.length) / missing.length);
+      const texts = step.map(([, cloze]) => cloze);
+      const vectors = await this.model.vectors(texts, REACH);
+      step.forEach(([key], index) => this.#known.set(key, quantise(vectors[index])));
+      done += step.length;
+      await onProgress?.(done / missing.length);
     }
     return missing.length;
   }
@@ -58,5 +61,5 @@ export class MaskVectors {
 
 function quantise(vector: Float32Array): Int8Array {
   const magnitude = vector.reduce((highest, value) => Math.max(highest, Math.abs(value)), 0);
-  return new Int8Array(vector.map((value) => Math.round((127 * value) / magnitude)));
+  return new Int8Array(vector.map((value) => Math.round((MAX_INT8 * value) / magnitude)));
 }

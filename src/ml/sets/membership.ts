@@ -7,7 +7,10 @@ import { FULL_LIKENESS, type Shortlist } from "./shortlist.js";
 
 /** How many members CGExpan adds before the rest are ranked. More would let a narrow class drift. */
 export const CORE_SIZE = 10;
+/** The top of a list is the mean score of this many. */
 const LEADERS = 5;
+/** The shortlist beyond this share of it is taken for near misses. */
+const MISSES_FROM = 1 / 4;
 
 /** scripts/learn-expansion.js learns them. */
 export interface MembershipWeights {
@@ -19,11 +22,13 @@ export interface MembershipWeights {
   confidence: number[];
 }
 
+/** What a candidate is ranked by. */
 export interface Evidence {
   place: number;
   features: number[];
 }
 
+/** Where a candidate stands in the ranking, which gives its probability. */
 export interface Standing {
   place: number;
   features: number[];
@@ -46,22 +51,28 @@ export async function evidenceOf(
     pool.resemblanceTo([...seeds, ...core.filter((member) => member !== place)]);
   const toSeeds = pool.resemblanceTo(seeds);
   const toCore = toCoreWithout();
-  const toMisses = pool.resemblanceTo(places.slice(Math.floor(places.length / 4)));
+  const toMisses = pool.resemblanceTo(places.slice(Math.floor(places.length * MISSES_FROM)));
   const usualFit = fit ? mean(places.map(fit)) : 0;
-  return eligible.map((place) => ({
-    place,
-    features: [
-      ...toSeeds(place),
-      ...(core.includes(place) ? toCoreWithout(place) : toCore)(place),
-      ...toMisses(place),
-      ...(neighbourhoods.get(place) ?? []),
-      mean(seeds.map((seed) => Number(isLowerCase(seed) === isLowerCase(place)))),
-      fit ? fit(place) - usualFit : 0,
-    ],
-  }));
+  return eligible.map((place) => {
+    // A member of the core must not be compared with itself.
+    const toRestOfCore = core.includes(place) ? toCoreWithout(place) : toCore;
+    const shareWithSameCase = mean(seeds.map((seed) => Number(isLowerCase(seed) === isLowerCase(place))));
+    const classFit = fit ? fit(place) - usualFit : 0;
+    return {
+      place,
+      features: [
+        ...toSeeds(place),
+        ...toRestOfCore(place),
+        ...toMisses(place),
+        ...(neighbourhoods.get(place) ?? []),
+        shareWithSameCase,
+        classFit,
+      ],
+    };
+  });
 }
 
-/** The best first. A score only ranks, so each is put in terms of the list: how far below its top, and above its bulk. */
+/** The best first. A score only ranks, so each is measured from the top of the list and from its lower half. */
 export function standingsOf(
   shortlist: Shortlist,
   evidence: readonly Evidence[],
@@ -75,12 +86,13 @@ export function standingsOf(
     .sort((a, b) => b.score - a.score);
   const scores = scored.map(({ score }) => score);
   const top = mean(scores.slice(0, LEADERS));
-  const bulk = mean(scores.slice(Math.floor(scores.length / 2)));
+  const lowerHalf = mean(scores.slice(Math.floor(scores.length / 2)));
   const { pool, seeds } = shortlist;
   const mentionedShare = mean(seeds.map((seed) => (pool.candidates[seed].mentions ? 1 : 0)));
   return scored.map(({ place, score }, rank) => ({
     place,
-    features: [1, score - top, score - bulk, Math.log1p(rank), Math.log1p(scores.length), mentionedShare],
+    // The 1 is for the bias.
+    features: [1, score - top, score - lowerHalf, Math.log1p(rank), Math.log1p(scores.length), mentionedShare],
   }));
 }
 

@@ -21,9 +21,11 @@ export class MentionFinder {
       const start = units[match.first].start;
       const end = units[match.last].end;
       const previous = found.at(-1);
-      if (previous && start > previous.start && start < previous.end) continue;
+      const startsInsidePrevious = previous && start > previous.start && start < previous.end;
+      if (startsInsidePrevious) continue;
       const name = this.#nameMeant(match, text.slice(start, end));
       if (name === undefined) continue;
+      // A longer name at the same place replaces the shorter.
       if (previous?.start === start) found.pop();
       found.push({ start, end, name });
     }

@@ -5,10 +5,12 @@ import type { Language, Word } from "../language/language.js";
 
 const MAX_WORDS = 4;
 const MAX_CHARACTERS = 60;
+/** A phrase's weight is the count of its occurrences. One that occurs only once is no candidate. */
 const LEAST_WEIGHT = 2;
 /** A place in a list counts as this many occurrences. Members of classes stand in lists, and "way" or "time" seldom do. */
 const LISTED_WEIGHT = 10;
 const SHORTEST_LIST = 3;
+/** Bounds the memory: beyond this many phrases, the rarest are forgotten. */
 const MAX_COUNTED = 1_000_000;
 
 export class PhraseMiner {
@@ -17,7 +19,8 @@ export class PhraseMiner {
   constructor(private readonly language: Language) {}
 
   read(text: string): void {
-    for (const list of this.#lists(nounRuns(this.language.words(text), text), text)) {
+    const runs = nounRuns(this.language.words(text), text);
+    for (const list of this.#lists(runs, text)) {
       for (const run of list) {
         this.#count(run, text, list.length >= SHORTEST_LIST ? LISTED_WEIGHT : 1);
         // "Roast beef" is beef, though "New York" is not York.
@@ -27,7 +30,7 @@ export class PhraseMiner {
     if (this.#weights.size > MAX_COUNTED) this.#forgetRarest();
   }
 
-  /** The weightiest first, each in its weightiest spelling. */
+  /** By falling weight, each in the spelling that has the most. */
   phrases(): string[] {
     const byWeight = [...this.#weights].sort(([, a], [, b]) => b - a);
     return [...groupBy(byWeight, ([phrase]) => foldName(phrase)).values()]

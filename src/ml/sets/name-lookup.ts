@@ -4,6 +4,7 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import { spellingOf } from "../parents/intake/spelling.js";
 import { topIndices } from "../vectors.js";
 
+/** A refusal offers this many names, if they share enough pairs of letters with the one that was typed. */
 const NEAR_MATCHES = 3;
 const LEAST_LIKENESS = 0.35;
 
@@ -38,10 +39,12 @@ export function singularOf(name: string): string {
   return spellingOf(name).stems.join(" ");
 }
 
+/** Each two neighbouring characters, with a space for the edge of the text. */
 function pairsOf(text: string): Set<string> {
   return new Set(range(text.length + 1).map((index) => ` ${text} `.slice(index, index + 2)));
 }
 
+/** The Dice coefficient: 0 for sets with nothing in common, and 1 for equal ones. */
 function dice(a: Set<string>, b: Set<string>): number {
   return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
 }

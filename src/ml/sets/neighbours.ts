@@ -5,7 +5,7 @@ import { topIndices } from "../vectors.js";
 import { RESEMBLANCES } from "./candidates.js";
 import { FULL_LIKENESS, likenessIn, type Shortlist } from "./shortlist.js";
 
-const NEIGHBOURHOODS = [5, 20];
+const NEIGHBOURHOOD_SIZES = [5, 20];
 /** Brings the figures to about the size of the resemblances that they are weighed with. */
 const SCALE = FULL_LIKENESS / 5;
 
@@ -17,15 +17,18 @@ export async function neighbourhoodsOf(
   const { seeds, places } = shortlist;
   const toSeeds = places.map(likenessIn(shortlist.pool, "ALL", weights)(seeds));
   const highest = Math.max(...toSeeds);
-  const standings = [...toSeeds, ...seeds.map(() => highest)];
+  // By column of the table. A seed counts as much as the best candidate.
+  const likenessToSeeds = [...toSeeds, ...seeds.map(() => highest)];
   const table = await likenessTable(shortlist, weights);
   return new Map(
     places.map((place, row) => {
-      const nearest = topIndices(table[row], Math.max(...NEIGHBOURHOODS));
-      const figures = NEIGHBOURHOODS.map((size) => nearest.slice(0, size)).flatMap((neighbours) => [
-        mean(neighbours.map((other) => standings[other])),
-        mean(neighbours.map((other) => table[row][other])),
-      ]);
+      const nearest = topIndices(table[row], Math.max(...NEIGHBOURHOOD_SIZES));
+      const figures = NEIGHBOURHOOD_SIZES.flatMap((size) => {
+        const neighbours = nearest.slice(0, size);
+        const likeSeeds = mean(neighbours.map((other) => likenessToSeeds[other]));
+        const nearness = mean(neighbours.map((other) => table[row][other]));
+        return [likeSeeds, nearness];
+      });
       return [place, figures.map((figure) => SCALE * figure)];
     }),
   );
@@ -33,7 +36,7 @@ export async function neighbourhoodsOf(
 
 /** Between any two of the shortlist and the seeds, in that order. */
 async function likenessTable({ pool, seeds, places }: Shortlist, weights: readonly number[]): Promise<Float32Array[]> {
-  // Without its one lopsided term, half of the table gives the rest.
+  // Without the term for commonness, likeness is symmetric, so half of the table gives the rest.
   const likeness = likenessIn(pool, "ALL", weights.with(RESEMBLANCES.indexOf("commonness"), 0));
   const all = [...places, ...seeds];
   const table = all.map(() => new Float32Array(all.length).fill(-Infinity));

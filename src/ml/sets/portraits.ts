@@ -1,4 +1,4 @@
-// All that is known of a name, as vectors and bags that can be compared with those of other names.
+// A portrait is all that is known of a name, as vectors and bags of words to compare with those of other names.
 import { mapInTurns } from "../../processes/turns.js";
 import { addInto, meanDirection, normalise } from "../vectors.js";
 import { EMPTY_BAG, Vocabulary, type WeighedBag, wordBag } from "./bags.js";
@@ -18,13 +18,14 @@ export interface Subject extends CandidateEntity {
   findings?: IndexedName;
 }
 
-export const VECTOR_VIEWS = ["mentions", "company", "classes", "text"] as const;
-export const BAG_VIEWS = ["patterns", "topics", "wording"] as const;
-export type View = (typeof VECTOR_VIEWS)[number] | (typeof BAG_VIEWS)[number];
+/** A view is one field of a portrait. */
+export type VectorView = "mentions" | "company" | "classes" | "text";
+const BAG_VIEWS = ["patterns", "topics", "wording"] as const;
+export type BagView = (typeof BAG_VIEWS)[number];
 
 /** A vector is absent where there is nothing to make it from. */
 export interface Portrait extends Subject {
-  /** The paper's v: the mean of its mask vectors. */
+  /** CGExpan's v: the mean of its mask vectors. */
   mentions?: Float32Array;
   /** The same for it and the names that it is listed with, which steadies a name with few mentions. */
   company?: Float32Array;
@@ -32,7 +33,9 @@ export interface Portrait extends Subject {
   classes?: Float32Array;
   /** The sentence vector of its name and description. */
   text: Float32Array;
+  /** The words right beside its mentions. */
   patterns: WeighedBag;
+  /** The words further around them. */
   topics: WeighedBag;
   /** The words of its name and description. */
   wording: WeighedBag;
@@ -44,12 +47,12 @@ export function ownText({ name, description }: CandidateEntity): string {
 
 type Vectors = (Float32Array | undefined)[];
 
-/** The first names that it portrays set what is usual and what is rare, for those that come later too. */
+/** Makes portraits. The first batch of names sets the mean vectors and the rarity of words, for later ones too. */
 export class Portraitist {
-  readonly #centres = new Map<View, Float32Array>();
-  readonly #vocabularies = new Map<View, Vocabulary>();
+  readonly #centres = new Map<VectorView, Float32Array>();
+  readonly #vocabularies = new Map<BagView, Vocabulary>();
   readonly #mentionsByName = new Map<string, Float32Array | undefined>();
-  #isFirst = true;
+  #isFirstBatch = true;
 
   constructor(
     readonly encoders: Encoders,
@@ -61,25 +64,29 @@ export class Portraitist {
     const { encoders } = this;
     const probes = subjects.map(({ name }) => encoders.classProbes(name));
     await encoders.masks.learn(probes.flat(), checkpoint);
-    const texts = this.#centred("text", await encoders.texts.remember(subjects.map(ownText), checkpoint));
-    const classes = this.#centred("classes", await mapInTurns(probes, (own) => this.#meanMask(own.map(clozeKey))));
-    const mentions = this.#centred(
-      "mentions",
-      await mapInTurns(subjects, ({ findings }) => this.#meanMask(findings?.windows ?? [])),
+    const textVectors = await encoders.texts.remember(subjects.map(ownText), checkpoint);
+    const texts = this.#centred("text", textVectors);
+    const classVectors = await mapInTurns(probes, (clozes) => this.#meanMask(clozes.map(clozeKey)));
+    const classes = this.#centred("classes", classVectors);
+    const mentionVectors = await mapInTurns(subjects, ({ findings }) => this.#meanMask(findings?.windows ?? []));
+    const mentions = this.#centred("mentions", mentionVectors);
+    if (this.#isFirstBatch) {
+      for (const [place, { findings }] of subjects.entries()) {
+        if (findings) this.#mentionsByName.set(findings.name, mentions[place]);
+      }
+    }
+    const companyVectors = await mapInTurns(subjects, ({ findings }, place) =>
+      this.#companyOf(mentions[place], findings),
     );
-    if (this.#isFirst)
-      subjects.forEach(({ findings }, place) => findings && this.#mentionsByName.set(findings.name, mentions[place]));
-    const company = this.#centred(
-      "company",
-      await mapInTurns(subjects, ({ findings }, place) => this.#companyOf(mentions[place], findings)),
-    );
+    const company = this.#centred("company", companyVectors);
+
     const bags = {
       patterns: subjects.map(({ findings }) => findings?.patterns ?? EMPTY_BAG),
       topics: subjects.map(({ findings }) => findings?.topics ?? EMPTY_BAG),
       wording: await mapInTurns(subjects, (subject) => wordBag(ownText(subject))),
     };
-    if (this.#isFirst) for (const view of BAG_VIEWS) this.#vocabularies.set(view, new Vocabulary(bags[view]));
-    this.#isFirst = false;
+    if (this.#isFirstBatch) for (const view of BAG_VIEWS) this.#vocabularies.set(view, new Vocabulary(bags[view]));
+    this.#isFirstBatch = false;
     return mapInTurns(subjects, (subject, place) => ({
       ...subject,
       mentions: mentions[place],
@@ -92,19 +99,20 @@ export class Portraitist {
     }));
   }
 
-  vocabulary(view: (typeof BAG_VIEWS)[number]): Vocabulary {
+  vocabulary(view: BagView): Vocabulary {
     return this.#vocabularies.get(view) as Vocabulary;
   }
 
   /** All of a transformer's vectors lean one way, which says nothing about any of them. */
-  centre(view: View, vector: Float32Array): Float32Array {
+  centre(view: VectorView, vector: Float32Array): Float32Array {
     const centre = this.#centres.get(view);
     return centre ? normalise(addInto(vector.slice(), centre, -1)) : vector;
   }
 
-  #centred(view: View, vectors: Vectors): Vectors {
+  /** The first batch also sets the centre. */
+  #centred(view: VectorView, vectors: Vectors): Vectors {
     const present = vectors.filter((vector) => vector !== undefined);
-    if (this.#isFirst && present.length > 0) {
+    if (this.#isFirstBatch && present.length > 0) {
       const centre = new Float32Array(present[0].length);
       for (const vector of present) addInto(centre, vector, 1 / present.length);
       this.#centres.set(view, centre);

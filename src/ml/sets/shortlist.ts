@@ -6,7 +6,7 @@ import { dot, topIndices } from "../vectors.js";
 import type { CandidatePool } from "./candidates.js";
 import type { ExpansionSettings } from "./settings.js";
 
-const LENGTH = 400;
+const SHORTLIST_LENGTH = 400;
 /** About the likeness of a name to its twin, in log odds. Dividing by it gives about a cosine. */
 export const FULL_LIKENESS = 25;
 
@@ -45,7 +45,7 @@ export class Shortlist {
   private constructor(
     readonly pool: CandidatePool,
     readonly seeds: readonly number[],
-    /** The likest to the seeds first. */
+    /** Those most like the seeds come first. */
     readonly places: readonly number[],
     private readonly likeness: Likeness,
     private readonly repulsions: ReadonlyMap<number, number>,
@@ -58,12 +58,14 @@ export class Shortlist {
   ): Promise<Shortlist> {
     const scores = await mapInTurns(pool.candidates.keys(), likeness(seeds));
     for (const place of [...seeds, ...otherMembers, ...excluded]) scores[place] = -Infinity;
-    const places = topIndices(scores, LENGTH);
+    const places = topIndices(scores, SHORTLIST_LENGTH);
     const repulsions = new Map<number, number>();
     for (const other of excluded) {
       const toOther = likeness([other]);
-      for (const place of places)
-        repulsions.set(place, Math.max(repulsions.get(place) ?? 0, toOther(place) - scores[place]));
+      for (const place of places) {
+        const closerBy = toOther(place) - scores[place];
+        repulsions.set(place, Math.max(repulsions.get(place) ?? 0, closerBy));
+      }
       await giveWay();
     }
     return new Shortlist(pool, seeds, places, likeness, repulsions);

@@ -43,8 +43,12 @@ export class Parameters {
   }
 }
 
+export type Dropout = (input: tf.Tensor) => tf.Tensor;
+
+export const NO_DROPOUT: Dropout = (input) => input;
+
 /** Inverted dropout that draws from our seeded generator. */
-export function dropout(rate: number, random: Random): (input: tf.Tensor) => tf.Tensor {
+export function dropout(rate: number, random: Random): Dropout {
   return (input) => {
     const mask = new Float32Array(input.size);
     for (let index = 0; index < mask.length; index++) mask[index] = random.next() < rate ? 0 : 1 / (1 - rate);

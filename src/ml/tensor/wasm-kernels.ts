@@ -7,13 +7,15 @@ type Attributes = Record<string, unknown>;
 type Builtin = (inputs: Inputs, attributes: Attributes) => tf.TensorInfo;
 type Kernel = (inputs: Inputs, attributes: Attributes, backend: BackendWasm, builtin: Builtin) => tf.TensorInfo;
 
+/** How many rows are transposed together. */
 const TILE = 32;
 
 /** Swaps the last two axes, tile by tile so that both sides stay in the processor's cache. */
 function transposed(matrices: tf.TensorInfo, backend: BackendWasm): tf.TensorInfo {
   const [rows, columns] = matrices.shape.slice(-2);
   const output = backend.makeOutput([...matrices.shape.slice(0, -2), columns, rows], matrices.dtype);
-  const [from, to] = [matrices, output].map((tensor) => backend.typedArrayFromHeap(tensor));
+  const from = backend.typedArrayFromHeap(matrices);
+  const to = backend.typedArrayFromHeap(output);
   for (let base = 0; base < from.length; base += rows * columns) {
     for (let top = 0; top < rows; top += TILE) {
       const bottom = Math.min(rows, top + TILE);
@@ -35,15 +37,19 @@ const batchMatMul: Kernel = ({ a, b }, { transposeA, transposeB }, backend, buil
   return product;
 };
 
-const transpose: Kernel = ({ x }, attributes, backend, builtin) =>
-  String(attributes.perm) === "1,0" ? transposed(x, backend) : builtin({ x }, attributes);
+const transpose: Kernel = ({ x }, attributes, backend, builtin) => {
+  const isMatrixTranspose = String(attributes.perm) === "1,0";
+  return isMatrixTranspose ? transposed(x, backend) : builtin({ x }, attributes);
+};
 
 /** Copies whole rows, where the builtin computes an address for each element. */
 const gather: Kernel = (inputs, attributes, backend, builtin) => {
   const { x, indices } = inputs;
   if (attributes.axis !== 0 || attributes.batchDims) return builtin(inputs, attributes);
   const output = backend.makeOutput([...indices.shape, ...x.shape.slice(1)], x.dtype);
-  const [from, to, rows] = [x, output, indices].map((tensor) => backend.typedArrayFromHeap(tensor));
+  const from = backend.typedArrayFromHeap(x);
+  const to = backend.typedArrayFromHeap(output);
+  const rows = backend.typedArrayFromHeap(indices);
   const width = from.length / x.shape[0];
   for (let row = 0; row < rows.length; row++) {
     to.set(from.subarray(rows[row] * width, (rows[row] + 1) * width), row * width);
@@ -51,9 +57,12 @@ const gather: Kernel = (inputs, attributes, backend, builtin) => {
   return output;
 };
 
+/** Adds each row of `x` into the row of the output that its segment id names. */
 const unsortedSegmentSum: Kernel = ({ x, segmentIds }, { numSegments }, backend) => {
   const output = backend.makeOutput([Number(numSegments), ...x.shape.slice(1)], x.dtype);
-  const [from, to, segments] = [x, output, segmentIds].map((tensor) => backend.typedArrayFromHeap(tensor));
+  const from = backend.typedArrayFromHeap(x);
+  const to = backend.typedArrayFromHeap(output);
+  const segments = backend.typedArrayFromHeap(segmentIds);
   const width = from.length / segments.length;
   to.fill(0);
   for (let row = 0; row < segments.length; row++) {
@@ -80,14 +89,11 @@ export function registerWasmKernels(): void {
       kernelName,
       backendName: "wasm",
       setupFunc: builtin?.setupFunc,
-      kernelFunc: ({ inputs, attrs = {}, backend }) =>
-        kernel(
-          inputs as Inputs,
-          attrs,
-          backend as BackendWasm,
-          (given, attributes) =>
-            builtin?.kernelFunc({ inputs: given, attrs: attributes as tf.NamedAttrMap, backend }) as tf.TensorInfo,
-        ),
+      kernelFunc: ({ inputs, attrs = {}, backend }) => {
+        const runBuiltin: Builtin = (given, attributes) =>
+          builtin?.kernelFunc({ inputs: given, attrs: attributes as tf.NamedAttrMap, backend }) as tf.TensorInfo;
+        return kernel(inputs as Inputs, attrs, backend as BackendWasm, runBuiltin);
+      },
     });
   }
 }

@@ -4,6 +4,9 @@ import type { Word } from "../item.js";
 
 const MAX_MODIFIERS = 5;
 
+/** Above this probability, a word of the name is trusted to say what the item is. */
+export const LIKELY_NAME_HEAD = 0.3;
+
 /** By name, so that a model's features and its weights are read side by side. */
 export type Evidence = Record<string, number | boolean>;
 export type Weights = Record<string, number | undefined>;
@@ -23,8 +26,15 @@ export function isContentWord(word: Word | undefined): boolean {
   return word !== undefined && word.tag !== "PUNCTUATION" && (word.tag !== "FUNCTION" || word.usualTag === "NOUN");
 }
 
-export function isAttribute(word: Word, { attributes }: Wording): boolean {
-  return attributes.has(word.folded.replaceAll(" ' ", "")) || attributes.has(word.folded.split(" ").at(-1) ?? "");
+/** A colour, a size or the like. Folding puts spaces between a word's units, as in "men ' s" and "x - large". */
+export function isAttribute({ folded }: Word, { attributes }: Wording): boolean {
+  const withoutApostrophe = folded.replaceAll(" ' ", "");
+  const lastPart = folded.split(" ").at(-1) ?? "";
+  return attributes.has(withoutApostrophe) || attributes.has(lastPart);
+}
+
+export function isParticiple({ folded }: Word): boolean {
+  return /..(ed|ing)$/.test(folded);
 }
 
 /** The runs of words that end at `head` and could be noun phrases, shortest first. */

@@ -2,9 +2,15 @@
 // small linear model gives the probability of each. scripts/learn-extraction-weights.js learns their weights.
 import { foldUnits } from "../../../common/names.js";
 import { unique } from "../../../common/collections.js";
-import { contains, distinctPhrases, type Item, type Span, type Word } from "../item.js";
-import type { ScoredSpan } from "../pruner.js";
-import { isContentWord, type IsLabel, phrasesEndingAt, probability, type Weights } from "./evidence.js";
+import { contains, distinctPhrases, type Item, type ScoredSpan, type Span, type Word } from "../item.js";
+import {
+  isContentWord,
+  type IsLabel,
+  LIKELY_NAME_HEAD,
+  phrasesEndingAt,
+  probability,
+  type Weights,
+} from "./evidence.js";
 import { headsOf, type Mention } from "./heads.js";
 import { modifierEvidence } from "./modifiers.js";
 import { nameHeads } from "./name-head.js";
@@ -12,7 +18,6 @@ import USUAL_WEIGHTS from "./usual-weights.json" with { type: "json" };
 
 /** The examples that the weights come from are tidier than real text, so every probability is marked down. */
 const CAUTION = 0.9;
-const LIKELY_NAME_HEAD = 0.3;
 
 type GuessWeights = Record<"nameHead" | "head" | "modifiers", Weights>;
 
@@ -21,7 +26,8 @@ export function phrasesToLookUp({ words, nameWords, language }: Item): string[] 
   const phrases = [words, nameWords].flatMap((text) =>
     text.flatMap((word, index) => (isContentWord(word) ? phrasesEndingAt(text, index) : [])),
   );
-  return unique(unique(phrases.map(foldUnits)).flatMap((phrase) => language.wording.forms(phrase)));
+  const folded = unique(phrases.map(foldUnits));
+  return unique(folded.flatMap((phrase) => language.wording.forms(phrase)));
 }
 
 export class Guesser {
@@ -61,32 +67,32 @@ export class Guesser {
 
   /** The phrases of every noun, surest first. */
   fromDescription(answers: Float32Array): ScoredSpan[] {
-    const guesses = headsOf(this.item, { nameHeads: this.nameHeads, answers, isLabel: this.#isLabel }).flatMap(
-      ({ mentions, evidence }) => {
-        const headProbability = probability(evidence, this.#weights.head);
-        const likeliestFirst = mentions
-          .toSorted((a, b) => rank(b) - rank(a))
-          .filter(({ endsPhrase }, place) => endsPhrase || place === 0);
-        return likeliestFirst.flatMap((mention) =>
-          // Nothing is a concept of itself, but "this air purifier" shows that the name is a kind of thing.
-          this.#phrasesAt(mention, headProbability).filter(
-            (span) => mention.isPointedAt || !this.item.nameSpans.some((name) => contains(span, name)),
-          ),
-        );
-      },
-    );
+    const heads = headsOf(this.item, { nameHeads: this.nameHeads, answers, isLabel: this.#isLabel });
+    const containsName = (span: Span): boolean => this.item.nameSpans.some((name) => contains(span, name));
+    const guesses = heads.flatMap(({ mentions, evidence }) => {
+      const headProbability = probability(evidence, this.#weights.head);
+      const clearestFirst = mentions
+        .toSorted((a, b) => clarityOf(b) - clarityOf(a))
+        .filter(({ endsPhrase }, place) => endsPhrase || place === 0);
+      return clearestFirst.flatMap((mention) =>
+        // Nothing is a concept of itself, but "this air purifier" shows that the name is a kind of thing.
+        this.#phrasesAt(mention, headProbability).filter((span) => mention.isPointedAt || !containsName(span)),
+      );
+    });
     return distinctPhrases(guesses.sort((a, b) => b.score - a.score));
   }
 
-  #phrasesAt(place: Mention | number, headProbability: number): ScoredSpan[] {
-    const belongs = (phrase: Word[]): number =>
-      probability(modifierEvidence(this.item, phrase, place, this.#isLabel), this.#weights.modifiers);
+  /** The phrases that end at a head, shortest first. `head` is a mention in prose, or the index of a title's word. */
+  #phrasesAt(head: Mention | number, headProbability: number): ScoredSpan[] {
+    const modifiersProbability = (phrase: Word[]): number =>
+      probability(modifierEvidence(this.item, phrase, head, this.#isLabel), this.#weights.modifiers);
+    const headIndex = typeof head === "number" ? head : head.index;
     let score = CAUTION * headProbability;
-    return phrasesEndingAt(this.item.words, typeof place === "number" ? place : place.index).map((phrase) => {
+    return phrasesEndingAt(this.item.words, headIndex).map((phrase) => {
       const span = { first: phrase[0].first, last: phrase[phrase.length - 1].last };
-      const own = CAUTION * headProbability * (phrase.length > 1 ? belongs(phrase) : 1);
+      const ownScore = CAUTION * headProbability * (phrase.length > 1 ? modifiersProbability(phrase) : 1);
       // A longer phrase is no surer than the one inside it, unless the graph knows it.
-      score = this.#isLabel(foldUnits(phrase)) ? own : Math.min(score, own);
+      score = this.#isLabel(foldUnits(phrase)) ? ownScore : Math.min(score, ownScore);
       return {
         ...span,
         folded: foldUnits(phrase),
@@ -99,6 +105,6 @@ export class Guesser {
 }
 
 /** How well a mention shows the noun as the item's concept. */
-function rank({ endsPhrase, isPredicate, isPointedAt }: Mention): number {
+function clarityOf({ endsPhrase, isPredicate, isPointedAt }: Mention): number {
   return 2 * Number(endsPhrase) + Number(isPredicate || isPointedAt);
 }

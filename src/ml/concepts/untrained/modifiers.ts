@@ -1,10 +1,10 @@
 // Which modifiers of a right head make a finer concept: "*wall* clock", but neither "*great* clock" nor "*Acme* clock".
 import { foldUnits } from "../../../common/names.js";
 import { type Item, type Word } from "../item.js";
-import { type Evidence, isAttribute, isContentWord, type IsLabel } from "./evidence.js";
+import { type Evidence, isAttribute, isContentWord, type IsLabel, isParticiple } from "./evidence.js";
 import type { Mention } from "./heads.js";
 
-/** `phrase` has at least two words, and ends at the mention. A title has no mention of its own to go by. */
+/** `phrase` has at least two words, and ends at `place`: a mention in prose, or the index of a title's word. */
 export function modifierEvidence(
   item: Item,
   phrase: readonly Word[],
@@ -13,13 +13,14 @@ export function modifierEvidence(
 ): Evidence {
   const { wording } = item.language;
   const mention = typeof place === "number" ? undefined : place;
-  const start = (typeof place === "number" ? place : place.index) - phrase.length + 1;
+  const end = typeof place === "number" ? place : place.index;
+  const start = end - phrase.length + 1;
   const first = phrase[0];
   const head = phrase[phrase.length - 1];
   const modifiers = phrase.slice(0, -1);
   const before = start > 0 ? item.words[start - 1] : undefined;
-  const isParticiple = ({ folded }: Word): boolean => /..(ed|ing)$/.test(folded);
-  const name = ` ${item.nameWords.map(({ stem }) => stem).join(" ")} `;
+  // With a space at each end, so that only whole words match.
+  const stemsOf = (words: readonly Word[]): string => ` ${words.map(({ stem }) => stem).join(" ")} `;
   return {
     bias: 1,
     modifiers: Math.log(modifiers.length),
@@ -28,7 +29,7 @@ export function modifierEvidence(
     modifiersOfPredicate: mention?.isPredicate ? Math.log(modifiers.length) : 0,
     isPredicate: mention?.isPredicate ?? false,
     isPointedAt: mention?.isPointedAt ?? false,
-    isInName: mention !== undefined && name.includes(` ${phrase.map(({ stem }) => stem).join(" ")} `),
+    isInName: mention !== undefined && stemsOf(item.nameWords).includes(stemsOf(phrase)),
     firstIsNoun: first.usualTag === "NOUN",
     firstIsAdjective: first.usualTag === "ADJECTIVE",
     firstIsAdverb: first.tag === "ADVERB",

@@ -8,6 +8,7 @@ import {
   isAttribute,
   isContentWord,
   type IsLabel,
+  isParticiple,
   logOdds,
   phrasesEndingAt,
   type Weights,
@@ -15,6 +16,10 @@ import {
 
 /** These do not end a part of a name: `12" x 18" Sign`, "Salt & Pepper Mill". */
 const MARKS_WITHIN_A_PART = /^["'.&%#!®™]$/u;
+const OPENING_BRACKET = /\p{Ps}/u;
+const CLOSING_BRACKET = /\p{Pe}/u;
+/** A longer name with an article in it is likelier to be a listing than a title such as "The Last Orchard". */
+const MAX_SENTENCE_LIKE_WORDS = 8;
 
 /** A stretch of the name between two separators or prepositions. */
 interface Part {
@@ -28,9 +33,11 @@ interface Part {
 /** For each word, the probability that it is the head. They sum to less than 1, since a proper name has none. */
 export function nameHeads(words: readonly Word[], wording: Wording, isLabel: IsLabel, weights: Weights): number[] {
   const options = nameHeadEvidence(words, wording, isLabel);
-  const shares = softmax(Float32Array.from([0, ...options.map(({ evidence }) => logOdds(evidence, weights))]));
+  const optionLogits = options.map(({ evidence }) => logOdds(evidence, weights));
+  // The first option, with a logit of 0, is that the name has no head.
+  const shares = softmax(Float32Array.from([0, ...optionLogits])).subarray(1);
   const probabilities = words.map(() => 0);
-  options.forEach(({ index }, option) => (probabilities[index] = shares[option + 1]));
+  options.forEach(({ index }, option) => (probabilities[index] = shares[option]));
   return probabilities;
 }
 
@@ -42,8 +49,8 @@ export function nameHeadEvidence(
   const isPlain = (index: number): boolean => !words[index].hasDigit && !isAttribute(words[index], wording);
   const isNoun = (index: number): boolean => isPlain(index) && ["NOUN", "VERB"].includes(words[index].usualTag);
   const parts = partsOf(words, wording);
-  // Such as the title of a book: "The Last Orchard".
-  const isSentenceLike = words.length <= 8 && words.some(({ folded }) => wording.articles.has(folded));
+  const isSentenceLike =
+    words.length <= MAX_SENTENCE_LIKE_WORDS && words.some(({ folded }) => wording.articles.has(folded));
   const firstWithNoun = parts.find(({ members }) => members.some(isNoun));
   return parts.flatMap((part) => {
     const plain = part.members.filter(isPlain);
@@ -56,7 +63,7 @@ export function nameHeadEvidence(
         isNoun: word.usualTag === "NOUN",
         isVerb: word.usualTag === "VERB",
         isUnknown: word.usualTag === "NAME",
-        isParticiple: /..(ed|ing)$/.test(word.folded),
+        isParticiple: isParticiple(word),
         hasDigit: word.hasDigit,
         isAttribute: isAttribute(word, wording),
         isEmptyNoun: wording.emptyNouns.has(word.stem),
@@ -85,13 +92,14 @@ export function nameHeadEvidence(
 }
 
 function partsOf(words: readonly Word[], wording: Wording): Part[] {
-  const open = (followsPreposition: boolean, isInBrackets: boolean): Part => ({
+  const newPart = (traits: Partial<Part> = {}): Part => ({
     members: [],
-    followsPreposition,
+    followsPreposition: false,
     precedesPreposition: false,
-    isInBrackets,
+    isInBrackets: false,
+    ...traits,
   });
-  const parts = [open(false, false)];
+  const parts = [newPart()];
   words.forEach((word, index) => {
     const part = parts[parts.length - 1];
     if (wording.prepositions.has(word.folded)) {
@@ -100,10 +108,13 @@ function partsOf(words: readonly Word[], wording: Wording): Part[] {
         part.members.length === 0 || (words.at(index + 1)?.hasDigit === true && part.members.length === 1);
       part.precedesPreposition = !isLeading;
       if (isLeading) part.members = [];
-      else parts.push(open(true, part.isInBrackets));
-    } else if (isContentWord(word)) part.members.push(index);
-    else if (word.tag === "PUNCTUATION" && !MARKS_WITHIN_A_PART.test(word.folded))
-      parts.push(open(false, /\p{Ps}/u.test(word.folded) || (part.isInBrackets && !/\p{Pe}/u.test(word.folded))));
+      else parts.push(newPart({ followsPreposition: true, isInBrackets: part.isInBrackets }));
+    } else if (isContentWord(word)) {
+      part.members.push(index);
+    } else if (word.tag === "PUNCTUATION" && !MARKS_WITHIN_A_PART.test(word.folded)) {
+      const staysInBrackets = part.isInBrackets && !CLOSING_BRACKET.test(word.folded);
+      parts.push(newPart({ isInBrackets: OPENING_BRACKET.test(word.folded) || staysInBrackets }));
+    }
   });
   return parts;
 }

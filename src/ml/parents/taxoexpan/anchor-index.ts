@@ -1,13 +1,14 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { chunks } from "../../../common/collections.js";
-import { valuesOf } from "../../tensor/values.js";
-import { rowsOf, stack } from "../../vectors.js";
+import { matrix, valuesOf } from "../../tensor/values.js";
+import { rowsOf } from "../../vectors.js";
 import { type Egonet, egonetOf } from "./egonet.js";
 import { type Query, viewFor } from "../taxonomy/query.js";
 import { type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 /** Scores queries against anchors in two steps, so that the costly first one can be kept. */
 export interface AnchorScorer {
+  /** One row for each anchor: all that can be computed of it without a query. */
   keys(egonets: readonly Egonet[]): tf.Tensor2D;
   /** [queries, anchors] */
   match(keys: tf.Tensor2D, queries: tf.Tensor2D): tf.Tensor2D;
@@ -16,12 +17,9 @@ export interface AnchorScorer {
 const ANCHORS_PER_BLOCK = 1024;
 const QUERIES_PER_PRODUCT = 64;
 
-export function matrix(rows: readonly Float32Array[]): tf.Tensor2D {
-  return tf.tensor2d(stack(rows), [rows.length, rows[0].length]);
-}
-
 /** Every anchor's key, so that a query costs one matrix product. */
 export class AnchorIndex {
+  /** By the anchor's slot, which is its place in `taxonomy.nodes`. */
   readonly #keys: Float32Array[] = [];
   /** The keys again as tensors, made when all anchors are first scored. In blocks, so that an edit copies little. */
   readonly #blocks = new Map<number, tf.Tensor2D>();
@@ -33,41 +31,37 @@ export class AnchorIndex {
     this.refresh(taxonomy.nodes);
   }
 
+  /** Makes the keys of these anchors anew, as after an edit to their egonets. */
   refresh(anchors: Iterable<TaxonomyNode>): void {
     for (const stale of chunks([...anchors], ANCHORS_PER_BLOCK)) {
       this.#keysOf(stale).forEach((key, index) => {
         const { slot } = stale[index];
-        const start = slot - (slot % ANCHORS_PER_BLOCK);
+        const blockStart = slot - (slot % ANCHORS_PER_BLOCK);
         this.#keys[slot] = key;
-        this.#blocks.get(start)?.dispose();
-        this.#blocks.delete(start);
+        this.#blocks.get(blockStart)?.dispose();
+        this.#blocks.delete(blockStart);
       });
     }
   }
 
-  /** A concept is scored as if it were not placed yet: its parents' keys were made with it among their children. */
+  /** A concept that is in the taxonomy is scored as if it were not, so its parents' keys are made again without it. */
   scoresOf(query: Query, anchors: readonly TaxonomyNode[]): Float32Array {
     if (anchors.length === 0) return new Float32Array();
     const { hidden, bereft } = viewFor(query, this.taxonomy);
+    // `bereft` has the anchors that lose a child when the query is hidden.
     const parents = anchors.filter((anchor) => bereft.has(anchor));
     const remade = parents.length > 0 ? this.#keysOf(parents, hidden) : [];
-    const keys = anchors.map((anchor) => remade[parents.indexOf(anchor)] ?? this.#keys[anchor.slot]);
+    const keys = anchors.map((anchor) => {
+      const place = parents.indexOf(anchor);
+      return place >= 0 ? remade[place] : this.#keys[anchor.slot];
+    });
     return valuesOf(() => this.scorer.match(matrix(keys), matrix([query.vector])));
   }
 
   /** Yields each query's scores by slot. An anchor that it cannot see has -Infinity. */
   *scores(queries: readonly Query[]): Generator<Float32Array> {
-    const { nodes } = this.taxonomy;
     for (const batch of chunks(queries, QUERIES_PER_PRODUCT)) {
-      const rows = batch.map(() => new Float32Array(nodes.length));
-      for (let start = 0; start < nodes.length; start += ANCHORS_PER_BLOCK) {
-        const keys = this.#blocks.get(start) ?? matrix(this.#keys.slice(start, start + ANCHORS_PER_BLOCK));
-        this.#blocks.set(start, keys);
-        tf.tidy(() => {
-          const scores = rowsOfTensor(this.scorer.match(keys, matrix(batch.map(({ vector }) => vector))));
-          scores.forEach((row, query) => rows[query].set(row, start));
-        });
-      }
+      const rows = this.#scoresByKeptKeys(batch);
       for (const [index, query] of batch.entries()) {
         const row = rows[index];
         const { hidden, bereft } = viewFor(query, this.taxonomy);
@@ -81,6 +75,21 @@ export class AnchorIndex {
 
   dispose(): void {
     tf.dispose([...this.#blocks.values()]);
+  }
+
+  /** For each query, the score of every slot. */
+  #scoresByKeptKeys(queries: readonly Query[]): Float32Array[] {
+    const { nodes } = this.taxonomy;
+    const rows = queries.map(() => new Float32Array(nodes.length));
+    for (let start = 0; start < nodes.length; start += ANCHORS_PER_BLOCK) {
+      const keys = this.#blocks.get(start) ?? matrix(this.#keys.slice(start, start + ANCHORS_PER_BLOCK));
+      this.#blocks.set(start, keys);
+      tf.tidy(() => {
+        const scores = rowsOfTensor(this.scorer.match(keys, matrix(queries.map(({ vector }) => vector))));
+        scores.forEach((row, query) => rows[query].set(row, start));
+      });
+    }
+    return rows;
   }
 
   #keysOf(anchors: readonly TaxonomyNode[], hidden?: ReadonlySet<TaxonomyNode>): Float32Array[] {

@@ -43,10 +43,12 @@ export function batchEgonets(egonets: readonly Egonet[]): EgonetBatch {
   };
   egonets.forEach(({ parents, anchor, children }, egonet) => {
     const add = (concept: TaxonomyNode, position: number): number => {
-      const node = nodes.egonet.push(egonet) - 1;
+      const node = nodes.egonet.length;
+      const row = rows.get(concept) ?? rows.size;
+      rows.set(concept, row);
+      nodes.vector.push(row);
       nodes.position.push(position);
-      rows.set(concept, rows.get(concept) ?? rows.size);
-      nodes.vector.push(rows.get(concept) as number);
+      nodes.egonet.push(egonet);
       link(node, node);
       return node;
     };

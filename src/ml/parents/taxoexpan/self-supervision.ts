@@ -5,6 +5,7 @@ import { type Egonet, egonetOf } from "./egonet.js";
 import type { TaxoExpanSettings } from "../settings.js";
 import { selfAndDescendants, type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 
+/** The sizes of a batch, for each way of drawing negatives. */
 const SHARED = { queries: 256, sampledAnchors: 256 };
 const PRIVATE = { queries: 32, negatives: 31 };
 /** Keeps an epoch short on a large taxonomy, so that early stopping can act. */
@@ -32,10 +33,12 @@ export function* trainingBatches(
   random: Random,
 ): Generator<TrainingBatch> {
   const pairs = taxonomy.nodes.flatMap((query) => query.parents.map((parent) => ({ query, parent })));
-  const [limit, build] = negatives === "SHARED" ? [SHARED.queries, sharedBatch] : [PRIVATE.queries, privateBatch];
-  const size = Math.min(limit, Math.ceil(MAX_HIDDEN_SHARE * pairs.length));
+  const maxQueries = negatives === "SHARED" ? SHARED.queries : PRIVATE.queries;
+  const size = Math.min(maxQueries, Math.ceil(MAX_HIDDEN_SHARE * pairs.length));
   for (const batch of chunks(random.sample(pairs, EDGES_PER_EPOCH), size)) {
-    yield build(batch, taxonomy.nodes, random, pairs.length);
+    yield negatives === "SHARED"
+      ? sharedBatch(batch, taxonomy.nodes, random, pairs.length)
+      : privateBatch(batch, taxonomy.nodes, random);
   }
 }
 
@@ -44,19 +47,22 @@ function sharedBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random, edgeC
   const queries = pairs.map(({ query }) => query);
   const hidden = new Set(queries);
   const sampled = random.sample(nodes, SHARED.sampledAnchors);
-  const anchors = unique([...pairs.flatMap(({ parent, query }) => [parent, ...(query.rejected ?? [])]), ...sampled]);
+  const ofQueries = pairs.flatMap(({ parent, query }) => [parent, ...(query.rejected ?? [])]);
+  const anchors = unique([...ofQueries, ...sampled]);
   // Anchors with many children are in most batches. Uncorrected, that would teach the network to avoid them.
-  const counts = anchors.map(({ children }) => {
-    const missed = (1 - sampled.length / nodes.length) * (1 - pairs.length / edgeCount) ** children.length;
-    return 1 / (1 - missed);
+  // So each is weighed by one over its chance of being in a batch.
+  const anchorWeights = anchors.map(({ children }) => {
+    const chanceNotSampled = 1 - sampled.length / nodes.length;
+    const chanceNoChildIsQuery = (1 - pairs.length / edgeCount) ** children.length;
+    return 1 / (1 - chanceNotSampled * chanceNoChildIsQuery);
   });
   const positives = pairs.map(({ parent }) => anchors.indexOf(parent));
   const weights = new Float32Array(queries.length * anchors.length);
   queries.forEach((query, row) => {
     const excluded = notNegatives(query);
-    anchors.forEach(
-      (anchor, column) => (weights[row * anchors.length + column] = excluded.has(anchor) ? 0 : counts[column]),
-    );
+    anchors.forEach((anchor, column) => {
+      if (!excluded.has(anchor)) weights[row * anchors.length + column] = anchorWeights[column];
+    });
     weights[row * anchors.length + positives[row]] = 1;
   });
   return { queries, egonets: anchors.map((anchor) => egonetOf(anchor, hidden, random)), positives, weights };
@@ -64,12 +70,13 @@ function sharedBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random, edgeC
 
 /** The paper's way: each query has egonets of its own. */
 function privateBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random): TrainingBatch {
+  // For each query, the egonet of its parent and then those of its negatives.
   const groups = pairs.map(({ query, parent }) => {
     const excluded = notNegatives(query);
     const drawn = Array.from({ length: PRIVATE.negatives }, () => nodes[random.below(nodes.length)]);
-    return [parent, ...[...(query.rejected ?? []), ...drawn].filter((anchor) => !excluded.has(anchor))].map((anchor) =>
-      egonetOf(anchor, new Set([query]), random),
-    );
+    const negatives = [...(query.rejected ?? []), ...drawn].filter((anchor) => !excluded.has(anchor));
+    const hidden = new Set([query]);
+    return [parent, ...negatives].map((anchor) => egonetOf(anchor, hidden, random));
   });
   const egonets = groups.flat();
   const positives = groups.map(([positive]) => egonets.indexOf(positive));

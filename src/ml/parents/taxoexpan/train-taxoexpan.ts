@@ -2,32 +2,20 @@ import * as tf from "@tensorflow/tfjs-core";
 import { mean } from "../../../common/collections.js";
 import { Random } from "../../random.js";
 import { dropout } from "../../tensor/parameters.js";
+import { matrix } from "../../tensor/values.js";
 import type { Figures, TrainingProgress } from "../../trained-model.js";
 import { logSumExp, topIndices } from "../../vectors.js";
-import { AnchorIndex, type AnchorScorer, matrix } from "./anchor-index.js";
+import { AnchorIndex, type AnchorScorer } from "./anchor-index.js";
 import { placementFigures, rankOf } from "../evaluation.js";
 import { type TrainingBatch, trainingBatches } from "./self-supervision.js";
 import type { TaxoExpanSettings } from "../settings.js";
-import { TaxoExpan } from "./taxoexpan.js";
+import { infoNce, TaxoExpan } from "./taxoexpan.js";
 import type { ConceptData, Taxonomy } from "../taxonomy/taxonomy.js";
 import type { EncodedTerm } from "../taxonomy/terms.js";
 
 const DROPOUT = 0.1;
-/** Finite, because -Infinity times a zero gradient is NaN. */
-const MASKED = -1e4;
 
 type Leaf = ConceptData & EncodedTerm;
-
-/** InfoNCE: -ln(f(positive) / Σ f), from scores that are ln f. */
-export function infoNce(scores: tf.Tensor2D, { positives, weights }: TrainingBatch): tf.Scalar {
-  const offsets = weights.map((weight) => Math.max(MASKED, Math.log(weight)));
-  const logProbabilities = tf.logSoftmax(tf.add(scores, tf.tensor2d(offsets, scores.shape)));
-  const chosen = tf.tensor1d(
-    positives.map((column, row) => row * scores.shape[1] + column),
-    "int32",
-  );
-  return tf.neg(tf.mean<tf.Scalar>(tf.gather(tf.reshape(logProbabilities, [-1]), chosen)));
-}
 
 export function trainOnBatch(
   network: TaxoExpan,
@@ -37,7 +25,8 @@ export function trainOnBatch(
 ): number {
   return network.parameters.descend(optimiser, () => {
     const keys = network.keys(batch.egonets, dropout(DROPOUT, random));
-    return infoNce(network.match(keys, matrix(batch.queries.map(({ vector }) => vector))), batch);
+    const queries = matrix(batch.queries.map(({ vector }) => vector));
+    return infoNce(network.match(keys, queries), batch);
   });
 }
 
@@ -73,11 +62,9 @@ function validate(scorer: AnchorScorer, taxonomy: Taxonomy, heldOut: readonly Le
   const placements = Array.from(index.scores(heldOut), (scores, leaf) => {
     const parents = heldOut[leaf].parentIds.flatMap((id) => taxonomy.node(id) ?? []);
     const [first] = topIndices(scores, 1);
-    const rank = rankOf(
-      scores,
-      parents.map(({ slot }) => slot),
-    );
-    return { parents, first: taxonomy.nodes[first], rank, confidence: Math.exp(scores[first] - logSumExp(scores)) };
+    const parentSlots = parents.map(({ slot }) => slot);
+    const confidence = Math.exp(scores[first] - logSumExp(scores));
+    return { parents, first: taxonomy.nodes[first], rank: rankOf(scores, parentSlots), confidence };
   });
   index.dispose();
   return placementFigures(placements);
