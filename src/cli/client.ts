@@ -192,7 +192,7 @@ async function save(response: Response, path: string | undefined): Promise<void>
     await rename(partial, path);
   } catch (error) {
     await rm(partial, { force: true });
-    throw new Refusal("INVALID", `The export could not be saved as ${path}: ${messageOf(error)}.`);
+    throw new Refusal("INVALID", `The file could not be saved as ${path}: ${messageOf(error)}.`);
   }
 }
 

@@ -41,7 +41,7 @@ const ImportOptions = z
     "prune does not go with source, whose merge removes what is gone upstream",
   )
   .refine(
-    ({ source, ours, theirs, conflicts }) => source ?? !(ours ?? theirs ?? conflicts),
+    ({ source, ours, theirs, conflicts }) => source !== undefined || !(ours ?? theirs ?? conflicts),
     "conflicts are decided only with source",
   )
   .refine(({ ours, theirs }) => !ours?.some((id) => theirs?.includes(id)), "a conflict is in both ours and theirs")

@@ -42,6 +42,13 @@ it("moves a concept from one parent or from all, and never into a cycle", async 
   expect(keys((await api.graph(graph, "roots { nodes { key } }")).roots)).toEqual(["bulb", "home"]);
 });
 
+it("does not record a move to the top for a concept that keeps another parent", async () => {
+  const { id } = await tree();
+  const input = { conceptId: id.bulb, fromParentId: id.light };
+  const { change } = await api.commit("moveConcept", input, "change { summary }");
+  expect(change.summary).toMatch(/^Moved .* out of /);
+});
+
 it.each([
   ["REATTACH", ["home>bulb", "home>lamp", "home>sale", "sale>bulb"], 4],
   ["DETACH", ["home>sale", "sale>bulb"], 4],

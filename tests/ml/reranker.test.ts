@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
+import { describerOf, totalsOf } from "../../src/ml/parents/adoption/features.js";
 import { candidatesFor } from "../../src/ml/parents/candidates.js";
 import { placementFigures } from "../../src/ml/parents/evaluation.js";
 import { featureNames } from "../../src/ml/parents/reranker/features.js";
@@ -17,6 +18,8 @@ import { parentLists, SEEDED } from "../support/arbitraries.js";
 
 beforeAll(startBackend);
 
+const ALL_FEATURES = featureNames(SIGNAL_NAMES);
+
 const signalsOf = async (taxonomy) => new Signals(taxonomy, await fitRegression(taxonomy.nodes));
 
 function conceptsOf(lists) {
@@ -27,30 +30,36 @@ function conceptsOf(lists) {
   });
 }
 
-async function candidatesIn(taxonomy, query, names) {
-  const reranking = { signals: await signalsOf(taxonomy), featureNames: names };
+function candidatesIn(taxonomy, query, regression) {
   const [candidates] = candidatesFor([query], {
     index: new AnchorIndex(taxonomy, new TaxoExpan(32, DEFAULT_TAXOEXPAN)),
-    reranking,
+    reranking: { signals: new Signals(taxonomy, regression), featureNames: ALL_FEATURES },
   });
   return candidates;
 }
 
 /** A hidden concept must meet what it would as a term, in a graph that never had it or anything below it. */
-async function expectHiddenLikeNew(lists, pick, names) {
+async function expectHiddenLikeNew(lists, id) {
   const concepts = conceptsOf(lists);
+  concepts[id].label = "kind of hidden thing";
   const taxonomy = new Taxonomy(concepts);
-  const node = pick(taxonomy.nodes);
+  const node = taxonomy.node(id);
   const gone = selfAndDescendants(node);
-  const without = new Taxonomy(concepts.filter(({ id }) => !gone.has(taxonomy.node(id))));
-  const hidden = await candidatesIn(taxonomy, queryFor(node), names);
-  const fresh = await candidatesIn(without, concepts[node.id], names);
+  const without = new Taxonomy(concepts.filter((concept) => !gone.has(taxonomy.node(concept.id))));
+  const regression = await fitRegression(without.nodes);
+  // Training hides only leaves. The regression can leave out one of those exactly, and not a branch.
+  const hidden = candidatesIn(
+    taxonomy,
+    queryFor(node),
+    gone.size === 1 ? await fitRegression(taxonomy.nodes) : regression,
+  );
+  const fresh = candidatesIn(without, concepts[id], regression);
 
   const idsOf = ({ anchors, rest }) => [...anchors, ...rest].map(({ id }) => id);
   expect(idsOf(hidden)).toEqual(idsOf(fresh));
   const differing = (values, part) =>
     [...values.keys()].filter((at) => !(Math.abs(values[at] - fresh[part][at]) < 0.002));
-  expect(differing(hidden.features, "features").map((at) => names[at % names.length])).toEqual([]);
+  expect(differing(hidden.features, "features").map((at) => ALL_FEATURES[at % ALL_FEATURES.length])).toEqual([]);
   expect(differing(hidden.networkScores, "networkScores")).toEqual([]);
 }
 
@@ -61,36 +70,32 @@ const largeGraphs = fc
 
 it("gives a hidden leaf the shortlist and the features that it would get as a term", async () => {
   const property = fc.asyncProperty(fc.oneof(parentLists, largeGraphs), (lists) =>
-    expectHiddenLikeNew(lists, (nodes) => nodes.at(-1), featureNames(SIGNAL_NAMES)),
+    expectHiddenLikeNew(lists, lists.length - 1),
   );
   await fc.assert(property, { ...SEEDED, numRuns: 20 });
 });
 
 it("hides a concept's descendants with it", async () => {
-  // The regression can leave out one concept exactly, and not a branch.
-  const names = featureNames(SIGNAL_NAMES.filter((signal) => signal !== "ANALOGY"));
-  const property = fc.asyncProperty(largeGraphs, fc.integer({ min: 1, max: 10 }), (lists, id) =>
-    expectHiddenLikeNew(lists, (nodes) => nodes[id], names),
-  );
+  const property = fc.asyncProperty(largeGraphs, fc.integer({ min: 1, max: 10 }), expectHiddenLikeNew);
   await fc.assert(property, { ...SEEDED, numRuns: 10 });
 });
 
 it("hides an inner concept alone as a graph would be that never had it", async () => {
-  const names = featureNames(SIGNAL_NAMES.filter((signal) => signal !== "ANALOGY")).filter(
-    (name) => name !== "cohesion",
-  );
+  const names = ALL_FEATURES.filter((name) => name !== "cohesion");
   const property = fc.asyncProperty(parentLists, fc.nat(), async (lists, pick) => {
     // The children come in another order, which only cohesion and the sample of a large family depend on.
     const concepts = conceptsOf(lists.slice(0, 12));
     const gone = concepts[1 + (pick % (concepts.length - 1))];
+    gone.label = "kind of hidden thing";
     const lifted = concepts
       .filter((concept) => concept !== gone)
       .map((concept) => ({
         ...concept,
         parentIds: [...new Set(concept.parentIds.flatMap((id) => (id === gone.id ? gone.parentIds : id)))],
       }));
+    const regression = await fitRegression(new Taxonomy(lifted).nodes);
     const featuresIn = (taxonomy, query) => {
-      const reranking = { signals: new Signals(taxonomy), featureNames: names };
+      const reranking = { signals: new Signals(taxonomy, regression), featureNames: names };
       const [{ anchors, features }] = candidatesFor([query], { reranking });
       return { ids: anchors.map(({ id }) => id), features };
     };
@@ -104,6 +109,20 @@ it("hides an inner concept alone as a graph would be that never had it", async (
     expect(differing.map((at) => names[at % names.length])).toEqual([]);
   });
   await fc.assert(property, { ...SEEDED, numRuns: 20 });
+});
+
+it("describes a family to a hidden leaf as it would to a new term, for adoption", () => {
+  const property = fc.property(largeGraphs, (lists) => {
+    // It shares its parent with another leaf, so that the parent is an inner concept without it too.
+    const concepts = conceptsOf([...lists, lists.at(-1)]);
+    const describe = (taxonomy, query) =>
+      describerOf(taxonomy, totalsOf(taxonomy))(query, taxonomy.node(lists.at(-1)[0])).options.flat();
+    const whole = new Taxonomy(concepts);
+    const hidden = describe(whole, { ...queryFor(whole.nodes.at(-1)), isInserted: true });
+    const fresh = describe(new Taxonomy(concepts.slice(0, -1)), concepts.at(-1));
+    expect(hidden).toEqual(fresh.map((value) => expect.closeTo(value, 3)));
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 5 });
 });
 
 it("regresses a hidden leaf as a regression that never saw it does", async () => {

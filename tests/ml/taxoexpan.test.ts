@@ -1,16 +1,19 @@
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { AnchorIndex, matrix } from "../../src/ml/parents/taxoexpan/anchor-index.js";
+import { mean, range, sum } from "../../src/common/collections.js";
+import { egonetOf } from "../../src/ml/parents/taxoexpan/egonet.js";
+import { AnchorIndex } from "../../src/ml/parents/taxoexpan/anchor-index.js";
 import { placementFigures, rankOf } from "../../src/ml/parents/evaluation.js";
 import { trainingBatches } from "../../src/ml/parents/taxoexpan/self-supervision.js";
 import { DEFAULT_TAXOEXPAN } from "../../src/ml/parents/settings.js";
-import { TaxoExpan } from "../../src/ml/parents/taxoexpan/taxoexpan.js";
+import { infoNce, TaxoExpan } from "../../src/ml/parents/taxoexpan/taxoexpan.js";
 import { selfAndDescendants, Taxonomy } from "../../src/ml/parents/taxonomy/taxonomy.js";
-import { infoNce } from "../../src/ml/parents/taxoexpan/train-taxoexpan.js";
+import { trainTaxoExpan } from "../../src/ml/parents/taxoexpan/train-taxoexpan.js";
 import { Random } from "../../src/ml/random.js";
 import { startBackend } from "../../src/ml/tensor/backend.js";
-import { dot, normalise } from "../../src/ml/vectors.js";
+import { matrix } from "../../src/ml/tensor/values.js";
+import { dot, normalise, rowsOf, softmax } from "../../src/ml/vectors.js";
 import { parentLists, SEEDED } from "../support/arbitraries.js";
 
 const WIDTH = 8;
@@ -24,6 +27,94 @@ function conceptsOf(lists, seed = 1) {
 const TREE = Array.from({ length: 30 }, (_, id) => (id === 0 ? [] : [Math.floor((id - 1) / 3)]));
 
 beforeAll(startBackend);
+
+it("scores an egonet as the paper's formulas do, written out with plain numbers", () => {
+  const network = new TaxoExpan(WIDTH, DEFAULT_TAXOEXPAN);
+  const weights = network.parameters.values();
+  const noise = new Random(3);
+  for (const values of Object.values(weights)) values.forEach((_, at) => (values[at] += 0.3 * noise.normal()));
+  network.parameters.assign(weights);
+  const { nodes } = new Taxonomy(conceptsOf([[], [0], [1], [1], []]));
+  const query = nodes[4].vector;
+
+  // A parent, the anchor and two children. Each hears itself and the concept above it.
+  const positions = [0, 1, 2, 2];
+  const heard = [[0], [1, 0], [2, 1], [3, 1]];
+  const times = (row, values) =>
+    range(WIDTH).map((to) => sum(range(row.length).map((from) => row[from] * values[from * WIDTH + to])));
+  const propagate = (states, layer, heads) => {
+    const of = (name) => weights[`layer${layer}.${name}`];
+    const table = rowsOf(of("position.table"), 50);
+    const projected = states.map((state, node) =>
+      times([...state, ...table[positions[node]]], [...of("weight"), ...of("position.weight")]),
+    );
+    const share = (node, end, head) =>
+      sum(
+        range(WIDTH).map((column) =>
+          Math.floor(column / (WIDTH / heads)) === head ? projected[node][column] * of(`attention.${end}`)[column] : 0,
+        ),
+      );
+    return heard.map((sources, target) =>
+      range(WIDTH).map((column) => {
+        const head = Math.floor(column / (WIDTH / heads));
+        const logits = sources.map((source) => share(source, "source", head) + share(target, "target", head));
+        const attention = softmax(Float32Array.from(logits, (logit) => Math.max(logit, 0.2 * logit)));
+        return sum(sources.map((source, place) => attention[place] * projected[source][column]));
+      }),
+    );
+  };
+  const elu = (value) => (value > 0 ? value : Math.expm1(value));
+  const hidden = propagate(
+    nodes.slice(0, 4).map(({ vector }) => vector),
+    0,
+    4,
+  ).map((state) => state.map(elu));
+  const output = propagate(hidden, 1, 1);
+  const importance = positions.map((position) => Math.log1p(Math.exp(weights.readout[position])));
+  const readout = range(WIDTH).map(
+    (column) => sum(output.map((state, node) => importance[node] * state[column])) / sum(importance),
+  );
+  const expected = 20 * dot(Float32Array.from(times(readout, weights.bilinear)), query);
+
+  expect(network.match(network.keys([egonetOf(nodes[1])]), matrix([query])).dataSync()[0]).toBeCloseTo(expected, 2);
+});
+
+it("counts each negative in InfoNCE as often as its weight says", () => {
+  const scores = tf.tensor2d([[2, 3, 5, 7].map(Math.log)]);
+  const loss = infoNce(scores, { positives: [0], weights: Float32Array.of(1, 2, 0, 1) });
+  expect(loss.dataSync()[0]).toBeCloseTo(-Math.log(2 / (2 + 2 * 3 + 7)), 4);
+});
+
+it("counts a leaf as a negative as much as a large family, though shared batches draw it less often", () => {
+  const lists = range(1000).map((id) => (id === 0 ? [] : [id <= 10 ? 0 : 1 + (id % 10)]));
+  const batches = [...trainingBatches(new Taxonomy(conceptsOf(lists)), "SHARED", new Random(1))];
+  const weightsOfLeaves = batches.map(({ egonets, weights }) =>
+    sum(egonets.map(({ anchor }, column) => (anchor.id > 10 ? weights[column] : 0))),
+  );
+  expect(mean(weightsOfLeaves) / 989).toBeCloseTo(1, 1);
+});
+
+it("lowers its loss, and keeps the epoch that places the held-out leaves best", async () => {
+  const concepts = conceptsOf(TREE);
+  const heldOut = concepts.slice(-6);
+  const taxonomy = new Taxonomy(concepts.slice(0, -6));
+  const epochs = [];
+  const settings = { ...DEFAULT_TAXOEXPAN, learningRate: 0.02, maxEpochs: 8, patience: 8 };
+  const { network } = await trainTaxoExpan(
+    taxonomy,
+    heldOut,
+    settings,
+    async (_, epoch) => epoch && epochs.push(epoch),
+  );
+  const mrrOf = (scorer) => {
+    const rows = [...new AnchorIndex(taxonomy, scorer).scores(heldOut)];
+    return mean(rows.map((scores, leaf) => 1 / rankOf(scores, heldOut[leaf].parentIds)));
+  };
+  const mrrs = [mrrOf(new TaxoExpan(WIDTH, settings)), ...epochs.map(({ validation }) => validation.mrr)];
+  expect(epochs.at(-1).loss).toBeLessThan(epochs[0].loss / 2);
+  expect(mrrs.at(-1)).toBeLessThan(Math.max(...mrrs));
+  expect(mrrOf(network)).toBeCloseTo(Math.max(...mrrs), 5);
+});
 
 describe("gradients", () => {
   const variants = ["GCN", "GAT"].flatMap((propagation) =>

@@ -1,5 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
+import { range } from "../../src/common/collections.js";
 import { parseGlobalId } from "../../src/common/global-id.js";
+import { Random } from "../../src/ml/random.js";
 import { parentRankerTrainer } from "../../src/models/parent-ranker.js";
 import { collect } from "../support/client.js";
 import { ENDLESS_TRAINING, GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
@@ -50,6 +52,36 @@ it("repeats exactly with the same seed, and not with another", async () => {
   const first = await trainWith(7);
   expect(await trainWith(7)).toEqual(first);
   expect(await trainWith(8)).not.toEqual(first);
+});
+
+describe("on leaves that were put under their parents at random", () => {
+  const words = GROCERIES.split("\n")
+    .slice(1)
+    .map((line) => line.split(",")[0]);
+  const random = new Random(1);
+  const boxes = range(20).map((box) => `box${box},,box ${box}`);
+  const items = ["fresh", "dried"].flatMap((state) =>
+    words.map((word) => `${state}-${word},box${random.below(20)},${state} ${word}`),
+  );
+  const SHUFFLED = ["id,parent,label", ...boxes, ...items].join("\n");
+  const parentRanker = { reranker: false, maxEpochs: 6, patience: 6 };
+
+  it("validates at about chance, while its loss on the training edges falls", async () => {
+    const { id } = await api.train(await api.createGraph(SHUFFLED), "PARENT_RANKER", { parentRanker });
+    const { epochs } = await api.job(id, "... on TrainingJob { epochs { loss validation { hit1 } } }");
+    expect(epochs.at(-1).loss).toBeLessThan(epochs[0].loss);
+    expect(epochs.at(-1).validation.hit1).toBeLessThan(0.3);
+  });
+
+  it("evaluates on a fifth of them, which the training never gets", async () => {
+    const input = { graph: await api.createGraph(SHUFFLED), parentRanker: { ...parentRanker, maxEpochs: 1 } };
+    const { job } = await api.commit("evaluatePlacement", input, "job { id }");
+    await api.ended(job.id);
+    const fields = "... on TrainingJob { epochs { validation { examples } } evaluation { figures { examples } } }";
+    const { epochs, evaluation } = await api.job(job.id, fields);
+    expect(evaluation.figures.examples).toBe(Math.ceil(items.length / 5));
+    expect(epochs[0].validation.examples).toBe(Math.ceil((items.length - evaluation.figures.examples) / 5));
+  });
 });
 
 it("refuses a graph that is too small, and options out of range", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { importOptions } from "../../src/files/import-options.js";
 import { useServer } from "../support/server.js";
 import { Editor, SHOP } from "./editor.js";
 
@@ -158,4 +159,8 @@ it("leaves the concepts of another source alone, and refuses a sheet that cannot
   await expectNoChangeFrom(shop, SHOP);
   await expect(shop.import("id,definition\npans,Flat", SOURCE)).rejects.toThrow(/cannot stand for a whole source/);
   expect((await shop.read("conceptCount")).conceptCount).toBe(8);
+});
+
+it("names only the fault that a blank source has", () => {
+  expect(() => importOptions({ kind: "taxonomy", source: " " })).toThrow(/^(?!.*conflicts).*source/s);
 });

@@ -77,6 +77,22 @@ describe("on an indexed corpus", () => {
     expect(strays(answer, CLASSES.metals)).toEqual([]);
   });
 
+  test.each(["metals", "states"])(
+    "follows the name %s between seeds of two classes, by the local score alone",
+    async (className) => {
+      const options = { guidance: "NO_FILTER", scoring: "PAPER", ranking: "ORDER_ADDED" };
+      const answer = await expand(graph, { seeds: ["Ohio", "copper"], className, options, limit: 3 });
+      expect(namesOf(answer)).toHaveLength(3);
+      expect(strays(answer, CLASSES[className])).toEqual([]);
+    },
+  );
+
+  test("leaves out what fits a negative name better, even if the list is then short", async () => {
+    const count = async (guidance) => (await expand(graph, { options: { guidance }, limit: 30 })).suggestions.length;
+    expect(await count("NO_FILTER")).toBe(ATLAS_ENTITIES.length - SEEDS.length);
+    expect(await count("STRICT")).toBeLessThan(ATLAS_ENTITIES.length - SEEDS.length - 3);
+  });
+
   test("is steered by what is excluded", async () => {
     const seeds = ["Ohio", "Chicago", "Texas", "Boston"];
     expect(strays(await expand(graph, { seeds, exclude: ["Seattle", "Denver"], limit: 3 }), CLASSES.states)).toEqual(

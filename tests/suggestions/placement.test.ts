@@ -93,6 +93,12 @@ describe("with a trained model", () => {
     expect(new Set(edges.map(({ child }) => child.id)).size).toBe(1);
   });
 
+  it("refuses an id that has the signature of another suggestion", async () => {
+    const [first, second] = (await suggest({ graph, label: "latte" })).map(({ id }) => id.split("."));
+    const { userErrors } = await approve([first.with(2, second[2]).join(".")]);
+    expect(userErrors).toMatchObject([{ code: "NOT_FOUND" }]);
+  });
+
   it("commits the good suggestions of a call, and names the others", async () => {
     const [conceptId, otherId] = await Promise.all(["cod", "tuna"].map((key) => api.conceptId(graph, key)));
     const underOther = (await suggest({ graph, conceptId, limit: 100 })).find(({ parent }) => parent.id === otherId);

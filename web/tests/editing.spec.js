@@ -64,6 +64,14 @@ test("adds and removes a parent, moves to the top, and deletes", async ({ page }
   await expect(heading(page)).toBeFocused();
 });
 
+test("offers to undo the deletion of a graph's last concept", async ({ page }) => {
+  const { graph } = await openConcept(api, page, "lamp", "id,label\nlamp,Lamp");
+  await submit(await openDialog(page, "Delete"), "Delete");
+  await expect(page.getByText("This graph has no concepts yet")).toBeVisible();
+  await press(page, "Undo");
+  await expect.poll(async () => (await api.graph(graph)).conceptCount).toBe(1);
+});
+
 test("asks what becomes of a deprecated branch, and shows no path through it", async ({ page }) => {
   const { graph, id } = await openConcept(api, page, "lamp");
   const dialog = await openDialog(page, "Deprecate");

@@ -94,3 +94,14 @@ test("classifies an item, a sheet, and all that is unfiled", async ({ page }) =>
   await press(page, "Approve 1 suggestion");
   await expect.poll(() => filedUnder("parmesan")).toEqual(["Grated parmesan"]);
 });
+
+test("keeps a typed item when a job is started from its page", async ({ page }) => {
+  const graph = await api.createGraph("id,label\ncheese,cheese");
+  await api.importLines(graph, "entities", [{ name: "Brie" }]);
+  await page.goto(`${api.url}/g/${graph}/classify`);
+  await page.getByLabel("Name", { exact: true }).fill("Mature cheddar");
+  await press(page, "Classify");
+  await press(page, "File all unfiled");
+  await expect(page.getByRole("link", { name: "Review them" })).toBeVisible();
+  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("Mature cheddar");
+});

@@ -51,8 +51,10 @@ test("says that it is searching, and follows Down and Enter", async ({ page }) =
   await page.keyboard.press("Enter");
   await expect(heading(page)).toHaveText("Desk lamp");
   await expect(heading(page)).toBeFocused();
+  await page.getByLabel("By meaning").check();
   await page.goBack();
   await expect(search).toHaveValue("lamp");
+  await expect(page.getByLabel("By meaning")).not.toBeChecked();
 });
 
 test("reveals a concept far down a branch, and then stays where it is put", async ({ page }) => {

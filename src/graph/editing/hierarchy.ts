@@ -73,11 +73,14 @@ export function moveConcept(
 ): Promise<EditedConcept> {
   const { parentId, fromParentId } = move;
   return editConcept(author, move, async (writer, concept) => {
+    let destination = "to the top";
     if (fromParentId === undefined) {
       await writer.tx.edge.deleteMany({ where: { childId: concept.id, parentId: { not: parentId } } });
-    } else if (fromParentId !== parentId) await detach(writer, concept, fromParentId, "fromParentId");
-    const parent = parentId === undefined ? undefined : await attach(writer, concept, parentId);
-    writer.summarise(`Moved ${quoted(concept.label)} ${parent ? `under ${quoted(parent.label)}` : "to the top"}`);
+    } else if (fromParentId !== parentId) {
+      destination = `out of ${quoted((await detach(writer, concept, fromParentId, "fromParentId")).label)}`;
+    }
+    if (parentId !== undefined) destination = `under ${quoted((await attach(writer, concept, parentId)).label)}`;
+    writer.summarise(`Moved ${quoted(concept.label)} ${destination}`);
   });
 }
 

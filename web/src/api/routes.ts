@@ -1,4 +1,4 @@
-import { useParams, useSearchParams } from "react-router";
+import { useLocation, useNavigate, useParams, useSearchParams } from "react-router";
 
 export function useGraphKey(): string {
   return useParams().graph ?? "";
@@ -13,7 +13,10 @@ type UrlChanges = Record<string, string | string[] | null>;
 
 /** A view's state lives in its URL, so that it can be shared and the back button works. */
 export function useUrlState(): [params: URLSearchParams, changeUrl: (changes: UrlChanges) => void] {
-  const [params, setParams] = useSearchParams();
+  const [params] = useSearchParams();
+  // Some pages keep a typed item in the hash.
+  const { hash } = useLocation();
+  const navigate = useNavigate();
   function changeUrl(changes: UrlChanges): void {
     const next = new URLSearchParams(params);
     for (const [name, value] of Object.entries(changes)) {
@@ -21,7 +24,7 @@ export function useUrlState(): [params: URLSearchParams, changeUrl: (changes: Ur
       const values = Array.isArray(value) ? value : [value];
       for (const item of values) if (item) next.append(name, item);
     }
-    setParams(next);
+    void navigate({ search: `?${next.toString()}`, hash });
   }
   return [params, changeUrl];
 }

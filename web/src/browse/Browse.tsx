@@ -7,7 +7,7 @@ import { graphPath, useGraphKey } from "../api/routes";
 import { rescueFocus } from "../ui/focus";
 import { Page } from "../ui/Page";
 import { Empty, Pending } from "../ui/states";
-import { UndoNotice } from "../ui/UndoNotice";
+import { OfferedUndo, useOwnUndoOffers } from "../ui/UndoNotice";
 import { ConceptPage } from "./ConceptPage";
 import { type EditRequest, OpenEdit, StartEdit } from "./edits/ConceptEdits";
 import { useLinkedEditor } from "./edits/useLinkedEditor";
@@ -16,6 +16,7 @@ import { Finder } from "./Finder";
 export function Browse(): ReactNode {
   const graph = useGraphKey();
   const summary = useQuery(GraphSummaryDocument, { variables: { graph } }).data?.graph;
+  useOwnUndoOffers();
   // Kept up here, so that a dialog and its text outlive the page that opened it.
   const [request, setRequest] = useState<EditRequest>();
   const addRoot = useAccess().canEdit ? () => setRequest({ name: "Add a root" }) : undefined;
@@ -43,6 +44,7 @@ function NoConcepts({ addRoot }: { addRoot?: () => void }): ReactNode {
           </>
         )}
       </Empty>
+      <OfferedUndo />
     </Page>
   );
 }
@@ -82,7 +84,7 @@ function Concepts({ addRoot }: { addRoot?: () => void }): ReactNode {
             If it was deleted, <Link to={graphPath(graph, "history")}>History</Link> says when and by whom.
           </NoConcept>
         )}
-        <UndoNotice />
+        <OfferedUndo />
       </div>
     </main>
   );

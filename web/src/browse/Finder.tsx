@@ -17,16 +17,20 @@ interface FinderProps {
 export function Finder({ openConcept, isReading, addRoot }: FinderProps): ReactNode {
   const [params, setParams] = useSearchParams();
   const searchInUrl = params.get("q") ?? "";
+  const byMeaningInUrl = params.has("meaning");
   // The URL changes a moment after the key is pressed, which is too late for a text box.
   const [typed, setTyped] = useState(searchInUrl);
-  const [byMeaning, setByMeaning] = useState(params.has("meaning"));
+  const [byMeaning, setByMeaning] = useState(byMeaningInUrl);
   const [firstMatchAction, setFirstMatchAction] = useState<FirstMatchAction>();
   const { key: visit } = useLocation();
   const navigation = useNavigationType();
   useEffect(() => {
     // Typing replaces the URL. Any other visit, such as Back, brings its own search.
-    if (navigation !== NavigationType.Replace) setTyped(searchInUrl);
-  }, [visit, navigation, searchInUrl]);
+    if (navigation === NavigationType.Replace) return;
+    setTyped(searchInUrl);
+    // Opening a match empties the search, and the next one should be of the same kind.
+    if (searchInUrl) setByMeaning(byMeaningInUrl);
+  }, [visit, navigation, searchInUrl, byMeaningInUrl]);
 
   function search(words: string, isByMeaning: boolean): void {
     setTyped(words);

@@ -27,9 +27,18 @@ export async function commitUndoable<
 
 /** Says what was just done on its page, and offers to take it back. It stays in sight however far the page is scrolled. */
 export function UndoNotice(): ReactNode {
-  const change = useReactiveVar(offeredChange);
-  // What was done on another page is not this one's to offer.
+  useOwnUndoOffers();
+  return <OfferedUndo />;
+}
+
+/** What was done on another page is not this one's to offer. */
+export function useOwnUndoOffers(): void {
   useEffect(() => offerUndo(null), []);
+}
+
+/** The notice alone, for a page that shows it in one of several layouts. That page calls `useOwnUndoOffers`. */
+export function OfferedUndo(): ReactNode {
+  const change = useReactiveVar(offeredChange);
   return change && <UndoOffer key={change.id} change={change} />;
 }
 

@@ -18,7 +18,7 @@ export function analogiesOf({ query, view }: Comparison, [voters]: Votes): Analo
   const { label } = query.strong;
   const parent = new Float32Array(label.length);
   const difference = new Float32Array(label.length);
-  const placedVoters = [...voters].filter(([node]) => node.parents.length > 0);
+  const placedVoters = [...voters].filter(([node]) => view.parentsOf(node).length > 0);
   for (const [node, vote] of placedVoters.slice(0, MAX_NEIGHBOURS)) {
     addInto(parent, meanParent(node, view.parentsOf(node)), vote);
     addInto(difference, label, vote);
