@@ -82,7 +82,9 @@ it("rejects with a reason, and reopens", async () => {
   expect((await queue(graph, { status: "REJECTED" })).nodes).toMatchObject([
     { id: ids[0], review: { reason: "a colour" } },
   ]);
-  expect((await queue(graph, { bestOnly: true })).nodes.map(({ id }) => id)).toContain(best.apricot.alternatives[0].id);
+  const apricotsIn = async (filter) => (await queue(graph, filter)).nodes.filter(({ label }) => label === "apricot");
+  const [runnerUp] = (await apricotsIn()).toSorted((a, b) => b.confidence - a.confidence);
+  expect(await apricotsIn({ bestOnly: true })).toEqual([runnerUp]);
   await api.commit("reopenSuggestions", { ids });
   expect((await queue(graph, { kind: "PARENT" })).totalCount).toBe(12);
   await api.commit("approveSuggestions", { ids });
