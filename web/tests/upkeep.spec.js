@@ -32,6 +32,8 @@ test("deletes a version that is not in use", async ({ page }) => {
 
 test("GraphiQL runs a query", async ({ page }) => {
   await page.goto(`${api.url}/graphiql`);
+  // The button is there before the editor is, and does nothing until then.
+  await expect(page.locator(".graphiql-query-editor")).toContainText("suggestParents");
   await page.getByRole("button", { name: /Execute query/ }).click();
   await expect(page.locator(".result-window")).toContainText("NOT_FOUND");
 });
