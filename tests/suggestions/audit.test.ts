@@ -71,6 +71,6 @@ it("proposes only moves that can all be approved together", async () => {
     );
     expect(approvedCount).toBe(moves.length);
   });
-  await fc.assert(property, { ...SEEDED, numRuns: 3 });
+  await fc.assert(property, { ...SEEDED, numRuns: 5 });
   expect(proposed).toBeGreaterThan(10);
 });
