@@ -12,8 +12,8 @@ const MISFILED = HOUSEWARES.replace("Table Lamps,Lighting", "Table Lamps,Cookwar
   "Duvet Covers,Garden Tools",
 );
 
-async function audit(graph) {
-  succeeded(await api.ended((await api.commit("auditEdges", { graph }, "job { id }")).job.id));
+async function audit(graph, options = {}) {
+  succeeded(await api.ended((await api.commit("auditEdges", { graph, ...options }, "job { id }")).job.id));
   const fields = "id ... on ParentSuggestion { label parent { key } replacesParent { key } }";
   return (await api.graph(graph, `reviewQueue { nodes { ${fields} } }`)).reviewQueue.nodes;
 }
@@ -46,6 +46,20 @@ it("leaves an edge alone once a move of it was rejected, and withdraws a move th
   await api.commit("addEdge", { ...edge, parentId: await api.conceptId(graph, "Bedding") });
   await api.commit("removeEdge", { ...edge, parentId: await api.conceptId(graph, "Garden Tools") });
   expect((await audit(graph)).filter(({ label }) => ["Table Lamps", "Duvet Covers"].includes(label))).toEqual([]);
+});
+
+it("holds back a move that would close a cycle with one that waits in the queue", async () => {
+  const graph = await api.createGraph(MISFILED);
+  const moves = Object.fromEntries((await audit(graph)).map((move) => [move.label, move]));
+  expect(moves["Table Lamps"].parent.key).toBe("Lighting");
+  // No model would propose the opposite move, so another waiting move is rewritten as that.
+  const idOf = async (key) => (await api.services.db.concept.findFirst({ where: { key, graph: { key: graph } } })).id;
+  const opposite = JSON.stringify({ conceptId: await idOf("Lighting"), parentId: await idOf("Table Lamps") });
+  await api.services.db.$executeRaw`
+    UPDATE suggestions SET proposal = proposal || ${opposite}::jsonb
+    WHERE (proposal ->> 'conceptId')::int = ${await idOf("Duvet Covers")}`;
+  const queue = await audit(graph, { subtreeId: await api.conceptId(graph, "Cookware") });
+  expect(queue).not.toContainEqual(expect.objectContaining({ label: "Table Lamps", parent: { key: "Lighting" } }));
 });
 
 it("proposes only moves that can all be approved together", async () => {
