@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { chromium } from "@playwright/test";
-import config from "../web/playwright.config.js";
+import { BROWSER_SETTINGS } from "../web/playwright.config.js";
 import { medianSeconds, report, Skipped, withServer } from "./harness.js";
 import { syntheticTaxonomy, toCsv } from "./taxonomies.js";
 
 export async function opening() {
-  const { launchOptions } = config.use;
+  const { launchOptions } = BROWSER_SETTINGS.chromium;
   if (!existsSync(launchOptions.executablePath)) throw new Skipped("set CHROMIUM to a Chromium.");
   const browser = await chromium.launch(launchOptions);
   await withServer(async ({ api }) => {
