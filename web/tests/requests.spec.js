@@ -104,7 +104,7 @@ test.describe("with keys", () => {
     await expect(page.getByText("Not trained yet")).toHaveCount(4);
     await expect(buttons).toHaveCount(0);
     await go(page, "Attributes");
-    await expect(page.getByText("weight")).toBeVisible();
+    await expect(page.getByText("weight", { exact: true })).toBeVisible();
     await expect(buttons).toHaveCount(0);
     await go(page, "Quality");
     await expect(page.getByText("has no definition").first()).toBeVisible();
