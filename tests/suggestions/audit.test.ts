@@ -4,6 +4,7 @@ import { SEEDED } from "../support/arbitraries.js";
 import { succeeded } from "../support/client.js";
 import { QUICK_TRAINING } from "../support/groceries.js";
 import { HOUSEWARES } from "../support/housewares.js";
+import { groceryQueue } from "../support/queued.js";
 import { useServer } from "../support/server.js";
 
 const api = useServer();
@@ -49,15 +50,12 @@ it("leaves an edge alone once a move of it was rejected, and withdraws a move th
 });
 
 it("holds back a move that would close a cycle with one that waits in the queue", async () => {
-  const graph = await api.createGraph(MISFILED);
+  const shop = await groceryQueue(api, MISFILED);
+  const { graph } = shop;
   const moves = Object.fromEntries((await audit(graph)).map((move) => [move.label, move]));
   expect(moves["Table Lamps"].parent.key).toBe("Lighting");
-  // No model would propose the opposite move, so another waiting move is rewritten as that.
-  const idOf = async (key) => (await api.services.db.concept.findFirst({ where: { key, graph: { key: graph } } })).id;
-  const opposite = JSON.stringify({ conceptId: await idOf("Lighting"), parentId: await idOf("Table Lamps") });
-  await api.services.db.$executeRaw`
-    UPDATE suggestions SET proposal = proposal || ${opposite}::jsonb
-    WHERE (proposal ->> 'conceptId')::int = ${await idOf("Duvet Covers")}`;
+  // No model would propose the opposite move, so the test queues it.
+  await shop.queue(shop.move("Lighting", "Home", "Table Lamps"));
   const queue = await audit(graph, { subtreeId: await api.conceptId(graph, "Cookware") });
   expect(queue).not.toContainEqual(expect.objectContaining({ label: "Table Lamps", parent: { key: "Lighting" } }));
 });
