@@ -49,3 +49,18 @@ export async function listQueue(api, graph, filter = { status: null }) {
     return `${label} ${answer} ${review.status}`;
   });
 }
+
+/** "Tatties", with four answers in the queue. */
+export async function tatties(api) {
+  const shop = await groceryQueue(api);
+  const spelt = { spellings: ["tatties", "Taties"] };
+  const answers = [
+    shop.parent("Tatties", "vegetable", 0.2, spelt),
+    shop.synonym("Tatties", "potato", 0.6, spelt),
+    shop.synonym("Tatties", "onion", 0.1, spelt),
+    shop.dismissal("Tatties", 0.05, spelt),
+  ];
+  await shop.queue(...answers);
+  const [parent, synonym, otherSynonym, dismissal] = shop.ids(...answers);
+  return { shop, graph: shop.graph, answers, parent, synonym, otherSynonym, dismissal };
+}
