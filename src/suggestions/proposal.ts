@@ -1,3 +1,4 @@
+import type { Odds } from "../ml/parents/matcher/causes.js";
 import type { Identity } from "./identity.js";
 import { handlerOf, type Proposal } from "./kinds/registry.js";
 
@@ -21,6 +22,8 @@ export interface Suggestion<P extends Proposal = Proposal> extends Proposed<P> {
   confidence: number;
   /** True when `confidence` is the probability that approving is right. */
   calibrated?: boolean | null;
+  /** For an answer about a term of a list: what its confidence is worked out from again, as decisions come in. */
+  odds?: Odds | null;
 }
 
 export function identityOf(proposal: Proposal): Identity {

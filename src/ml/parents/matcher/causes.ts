@@ -1,0 +1,35 @@
+// Why a term is on a list, and how common each cause is. One list is all new and another mostly duplicates, so the matcher
+// gives likelihoods, and each list has shares of its own.
+import { type ByCause, estimateShares, posteriorOf } from "../../probability/shares.js";
+
+/**
+ * - respelt: it is a concept's name, spelt otherwise.
+ * - renamed: it is another name for a concept.
+ * - deeper: it is new, under a concept that has no children yet.
+ * - wider: it is new, beside a concept's children.
+ * - foreign: it belongs in another taxonomy.
+ */
+export const CAUSES = ["respelt", "renamed", "deeper", "wider", "foreign"] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** What is assumed of a term that comes alone. */
+export const USUAL_SHARES: ByCause<Cause> = { respelt: 0.08, renamed: 0.17, deeper: 0.25, wider: 0.33, foreign: 0.17 };
+/** A list's own terms outweigh that once there are more than this many. */
+const USUAL_SHARES_WEIGHT = 20;
+
+/** All that an answer's confidence follows from, beside the shares of its list. */
+export interface Odds {
+  cause: Cause;
+  /** The probability of this answer, if that is the term's cause. */
+  givenCause: number;
+  /** Of the term under each cause, up to a common factor. All of a term's answers have the same. */
+  likelihoods: ByCause<Cause>;
+}
+
+export function sharesOfList(terms: readonly ByCause<Cause>[]): ByCause<Cause> {
+  return estimateShares(terms, USUAL_SHARES, USUAL_SHARES_WEIGHT);
+}
+
+export function confidenceOf({ cause, givenCause, likelihoods }: Odds, shares: ByCause<Cause>): number {
+  return posteriorOf(likelihoods, shares)[cause] * givenCause;
+}
