@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { modifies } from "../../src/ml/parents/audit/modifies.js";
-import { groupSpellings } from "../../src/ml/parents/intake/group-spellings.js";
+import { groupSpellings } from "../../src/ml/parents/spelling/group-spellings.js";
 
 it.each([
   ["Wine Glass", "wine glasses", "WINE-GLASSES", "Wineglasses"],

@@ -1,7 +1,7 @@
 import { groupBy, range } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { spellingOf } from "../parents/intake/spelling.js";
+import { spellingOf } from "../parents/spelling/spelling.js";
 import { topIndices } from "../vectors.js";
 
 /** A refusal offers this many names, if they share enough pairs of letters with the one that was typed. */

@@ -11,7 +11,7 @@ import type { IndexedName, NameIndex, Surroundings } from "./name-index.js";
 import { encodeNames, type Name } from "./names.js";
 import { qualify } from "./qualify.js";
 import { respell } from "./respell.js";
-import { isSameSpelling } from "./spelling.js";
+import { isSameSpelling } from "../spelling/spelling.js";
 import { strangenessOf } from "./strangeness.js";
 
 const MAX_EXAMPLES = { leaves: 1200, respellings: 400, synonyms: 1000, qualified: 300, branches: 12 };

@@ -6,7 +6,7 @@ import { allKnown, COSINE_SCALE, type Features, stretched } from "./features.js"
 import { type IndexedName, initialsOf, type Surroundings } from "./name-index.js";
 import type { Name } from "./names.js";
 import { NO_WORD, wordsOnlyIn } from "./rewordings.js";
-import { differenceOf, isSameSpelling, type Slip, slipBetween } from "./spelling.js";
+import { differenceOf, isSameSpelling, type Slip, slipBetween } from "../spelling/spelling.js";
 
 const CONCEPTS_BY_MEANING = 5;
 const CONCEPTS_BY_SPELLING = 6;

@@ -9,7 +9,7 @@ import { type TokenCounts, TokenSpace } from "../taxonomy/token-space.js";
 import { characterGrams } from "../taxonomy/wording.js";
 import { encodeNames, type Name } from "./names.js";
 import { Rewordings } from "./rewordings.js";
-import { type Spelling, spellingKeys } from "./spelling.js";
+import { type Spelling, spellingKeys } from "../spelling/spelling.js";
 
 /** Found by the signs of their vectors, and then ordered by their cosines. */
 const ROUGH_NEIGHBOURS = 100;

@@ -1,7 +1,7 @@
 import { mapInTurns } from "../../../processes/turns.js";
 import type { TextVectors } from "../../encoder/text-vectors.js";
 import { type Wording, wordingOf } from "../taxonomy/wording.js";
-import { type Spelling, spellingOf } from "./spelling.js";
+import { type Spelling, spellingOf } from "../spelling/spelling.js";
 
 /** In English, what follows one of these qualifies the head: "body of stomach" is a body. */
 const QUALIFIER = /\s(?:of|for|in|with|to)\s.*|\s\(.*/is;
