@@ -1,4 +1,4 @@
 import type { Asked } from "../processes/serve-tasks.js";
-import type { CheckpointSource } from "./hub/hub.js";
+import type { EncoderContext } from "./encoder/vector-store.js";
 
-export type TaskContext<Calls> = Asked<Calls> & CheckpointSource;
+export type TaskContext<Calls> = Asked<Calls> & EncoderContext;

@@ -3,7 +3,7 @@ import { sum } from "../common/collections.js";
 import { Queues } from "../common/queues.js";
 import { Refusal } from "../common/refusal.js";
 import type { ModelKind } from "../db/database.js";
-import type { CheckpointSource } from "../ml/hub/hub.js";
+import type { EncoderContext } from "../ml/encoder/vector-store.js";
 import { ModelHost } from "../ml/host/model-host.js";
 import { BACKGROUND_NICENESS } from "../processes/task-process.js";
 import type { PretrainedChoices } from "./pretrained.js";
@@ -21,7 +21,7 @@ interface ServingProcess {
 export class ModelRuntime {
   constructor(
     readonly pretrained: PretrainedChoices,
-    private readonly source: CheckpointSource,
+    private readonly source: EncoderContext,
     private readonly maxWaiting: number,
     /** Each kind has a process of its own, so that a slow query of one holds up no other. */
     private readonly byKind = new Map<ModelKind, ServingProcess>(),

@@ -12,6 +12,7 @@ import { type JobHandlers, startWorker } from "../jobs/worker.js";
 import type { Download } from "../ml/hub/hub.js";
 import { ModelRuntime } from "../models/runtime.js";
 import { runTraining } from "../models/training.js";
+import { deleteUnusedVectors, vectorsInPostgres } from "../models/vector-store.js";
 import { startDeliveries } from "../publishing/deliveries.js";
 import { GraphStates } from "../publishing/graph-states.js";
 import { Reports } from "../publishing/reports.js";
@@ -20,6 +21,8 @@ import type { Services } from "../suggestions/services.js";
 import { SuggestionIds } from "../suggestions/suggestion-ids.js";
 import type { Config } from "./config.js";
 import type { Teardown } from "./teardown.js";
+
+const DAY_MS = 24 * 3600 * 1000;
 
 export async function openServices(
   config: Config,
@@ -40,7 +43,8 @@ export async function openServices(
   teardown.add(() => notifications.close());
   const jobs = await Jobs.start(db, location, notifications);
   teardown.add(() => jobs.stop());
-  const models = new ModelRuntime(config.pretrained, { hub: config.hub, onDownload }, config.limits.modelQueue);
+  const source = { hub: config.hub, onDownload, vectorStore: vectorsInPostgres(db) };
+  const models = new ModelRuntime(config.pretrained, source, config.limits.modelQueue);
   teardown.add(() => models.stop());
   return {
     db,
@@ -75,4 +79,7 @@ export async function work(services: Services, { limits }: Config, teardown: Tea
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);
   await startDeliveries(services.jobs, services.webhooks);
+  await deleteUnusedVectors(services.db);
+  const sweeping = setInterval(() => void deleteUnusedVectors(services.db), DAY_MS);
+  teardown.add(() => clearInterval(sweeping));
 }

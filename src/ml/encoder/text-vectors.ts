@@ -67,7 +67,8 @@ export class TextVectors {
     onProgress?: (fraction: number) => Promise<void>,
   ): Promise<Float32Array[]> {
     const missing = unique(texts.filter((text) => !this.#known.has(text)));
-    const vectors = await this.encoder.encode(missing, onProgress, this.#pooling);
+    const vectors = await this.encoder.encode(missing, this.#pooling);
+    await onProgress?.(1);
     vectors.forEach((vector, index) => {
       if (this.options.centred) {
         this.#centre ??= meanOf(vectors);

@@ -3,7 +3,7 @@ import { append, unique } from "../../../common/collections.js";
 import { mapInTurns } from "../../../processes/turns.js";
 import type { TextVectors } from "../../encoder/text-vectors.js";
 import { dot, topIndices } from "../../vectors.js";
-import { SignIndex } from "../taxonomy/sign-index.js";
+import { VectorIndex } from "../../encoder/vector-index.js";
 import type { ConceptData, Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
 import { type TokenCounts, TokenSpace } from "../taxonomy/token-space.js";
 import { characterGrams } from "../taxonomy/wording.js";
@@ -47,7 +47,7 @@ export class NameIndex {
   readonly #byConcept = new Map<number, IndexedName[]>();
   readonly #byKey = new Map<string, IndexedName[]>();
   readonly #rewordings = new Rewordings();
-  readonly #signs = new SignIndex();
+  readonly #signs = new VectorIndex();
   readonly #grams = new TokenSpace(characterGrams);
   readonly #words = new TokenSpace(({ label }) => unique(label));
   readonly #heads = new TokenSpace(({ head }) => [head]);

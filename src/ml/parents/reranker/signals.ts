@@ -3,7 +3,7 @@ import { append, memoised, range, unique } from "../../../common/collections.js"
 import { addInto, dot, meanDirection, normalise } from "../../vectors.js";
 import { ParentRegression, type RegressionWeights } from "./parent-regression.js";
 import { type Query, viewFor } from "../taxonomy/query.js";
-import { SignIndex } from "../taxonomy/sign-index.js";
+import { VectorIndex } from "../../encoder/vector-index.js";
 import type { Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
 import { type TokenCounts, TokenSpace } from "../taxonomy/token-space.js";
 import { TaxonomyView } from "../taxonomy/view.js";
@@ -59,7 +59,7 @@ export class Signals {
   readonly #grams = new TokenSpace(characterGrams);
   readonly #words = new TokenSpace(allWords);
   readonly #regression: ParentRegression | undefined;
-  readonly #signs = new SignIndex();
+  readonly #signs = new VectorIndex();
   readonly #wordings: Wording[] = [];
   readonly #byLabel = new Map<string, TaxonomyNode[]>();
   /** The concepts that have children, most first. Kept until the next edit. */
