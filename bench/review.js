@@ -1,4 +1,4 @@
-import { SentenceEncoder } from "../dist/ml/encoder/sentence-encoder.js";
+import { openEncoder } from "../dist/ml/encoder/encoder.js";
 import { sentenceEncoderFor, strongEncoderFor } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
 import { succeeded } from "../tests/support/client.js";
@@ -17,8 +17,8 @@ export async function reportReview(api, graph) {
 
   const source = { hub: readConfig(process.env).hub };
   const encoders = [
-    await SentenceEncoder.load(sentenceEncoderFor("en", {}), source),
-    await SentenceEncoder.load(strongEncoderFor("en", {}), source, "int8"),
+    await openEncoder(sentenceEncoderFor("en", {}), source),
+    await openEncoder(strongEncoderFor("en", {}), source, "int8"),
   ];
   const bare = await seconds(async () => {
     for (const encoder of encoders) await encoder.encode(labels);

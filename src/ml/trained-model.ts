@@ -23,7 +23,7 @@ export type PrecisionAt = {
 };
 
 /** The format that each kind is written in. It rises when the layout of the settings or parts changes, and older ones must still load. */
-export const FORMAT_VERSIONS = { PARENT_RANKER: 2, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 2, CLASSIFIER: 1 };
+export const FORMAT_VERSIONS = { PARENT_RANKER: 2, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 3, CLASSIFIER: 2 };
 
 export interface Manifest<Settings> {
   formatVersion: number;
@@ -61,7 +61,7 @@ export function readJsonPart(part: Uint8Array): unknown {
 }
 
 /** No number in a vector of length 1 is beyond 1, so 16 bits hold it well. */
-export const INT16_SCALE = 32767;
+const INT16_SCALE = 32767;
 
 /** Vectors of length 1, end to end, as 16-bit integers. */
 export function unitVectorsPart(vectors: Float32Array): Uint8Array {

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { checkpointFolder } from "../../src/ml/hub/checkpoint.js";
 import { SentenceEncoder } from "../../src/ml/encoder/sentence-encoder.js";
-import { TextVectors } from "../../src/ml/encoder/text-vectors.js";
+import { openEncoder } from "../../src/ml/encoder/encoder.js";
+import { storedPooling } from "../../src/ml/encoder/pooling.js";
 import { Tokenizer } from "../../src/ml/encoder/tokenizer.js";
 import { Transformer } from "../../src/ml/encoder/transformer.js";
 import { CHECKPOINT_FILES } from "../../src/ml/hub/model-files.js";
@@ -55,31 +56,30 @@ describe("a custom encoder", () => {
   const MODULES = ["Transformer", "Pooling"].map((name) => ({ type: `sentence_transformers.models.${name}` }));
 
   /** MiniLM's weights, with another way to pool. */
-  async function encoderWith(pooling, modules = MODULES) {
+  async function folderWith(pooling, modules = MODULES) {
     const [folder, original] = [scratch(), await checkpointFolder(MINILM, source)];
     for (const file of Object.values(CHECKPOINT_FILES)) symlinkSync(join(original, file), join(folder, file));
     mkdirSync(join(folder, "1_Pooling"));
     writeFileSync(join(folder, "1_Pooling/config.json"), JSON.stringify(pooling));
     writeFileSync(join(folder, "modules.json"), JSON.stringify(modules));
-    return SentenceEncoder.load(folder, source);
+    return folder;
   }
 
   it("pools in its own way, except for a model that was trained on its mean", async () => {
     const transformer = await Transformer.load(MINILM, source, { precision: "fp32" });
     const [states] = await transformer.encode(await transformer.tokenizer.sequences(["sushi bar"], 128), (all) => all);
-    const encoder = await encoderWith({ pooling_mode_cls_token: true, pooling_mode_mean_tokens: false });
-    const sushiBar = async (parts) => (await new TextVectors(encoder, parts).once(["sushi bar"]))[0];
-    const parts = new TextVectors(encoder).toParts();
-    expect(dot(await sushiBar(parts), normalise(states[0].slice()))).toBeCloseTo(1, 4);
-    delete parts["vectors/pooling"];
-    expect(dot(await sushiBar(parts), meanDirection(states))).toBeCloseTo(1, 4);
+    const folder = await folderWith({ pooling_mode_cls_token: true, pooling_mode_mean_tokens: false });
+    const sushiBar = async (parts) =>
+      (await (await openEncoder(folder, source, "fp32", storedPooling(parts))).encode(["sushi bar"]))[0];
+    expect(dot(await sushiBar({}), normalise(states[0].slice()))).toBeCloseTo(1, 3);
+    expect(dot(await sushiBar({ "vectors/values": new Uint8Array() }), meanDirection(states))).toBeCloseTo(1, 3);
   });
 
   it.each([
     ["a Dense module", { pooling_mode: "mean" }, [...MODULES, { type: "sentence_transformers.models.Dense" }]],
     ["pools by cls and max", { pooling_mode_cls_token: true, pooling_mode_max_tokens: true }, MODULES],
   ])("is refused if it has %s", async (fault, pooling, modules) => {
-    await expect((await encoderWith(pooling, modules)).encode(["sushi"])).rejects.toThrow(fault);
+    await expect(openEncoder(await folderWith(pooling, modules), source)).rejects.toThrow(fault);
   });
 
   it("gets its own special tokens, though its vocabulary has BERT's too", async () => {

@@ -1,6 +1,7 @@
 import { append, reachable, unique } from "../../common/collections.js";
-import { TextVectors } from "../encoder/text-vectors.js";
-import type { CheckpointSource } from "../hub/hub.js";
+import { type Encoder, remembering } from "../encoder/encoder.js";
+import { storedPooling } from "../encoder/pooling.js";
+import type { EncoderContext } from "../encoder/vector-store.js";
 import type { TrainedModel } from "../trained-model.js";
 import { type Concept, type ConceptProfiles, profileConcepts } from "./concept-profiles.js";
 import { encodeItems, type Item, loadEncoder } from "./items.js";
@@ -45,14 +46,14 @@ export class Classifier {
   #prepared: Prepared | undefined;
 
   private constructor(
-    private readonly vectors: TextVectors,
+    private readonly encoder: Encoder,
     private readonly trained?: TrainedClassifier,
   ) {}
 
   /** With no model, it goes by the taxonomy alone. */
-  static async load(model: TrainedModel | null, encoderName: string, source: CheckpointSource): Promise<Classifier> {
-    const encoder = await loadEncoder(encoderName, source);
-    return new Classifier(new TextVectors(encoder, model?.parts), model ? readClassifier(model.parts) : undefined);
+  static async load(model: TrainedModel | null, encoderName: string, context: EncoderContext): Promise<Classifier> {
+    const encoder = await loadEncoder(encoderName, context, storedPooling(model?.parts));
+    return new Classifier(remembering(encoder), model ? readClassifier(model.parts) : undefined);
   }
 
   follow({ revision, concepts, removedIds }: ConceptEdits): void {
@@ -69,7 +70,7 @@ export class Classifier {
     const subtree = subtreeId === undefined ? undefined : this.#idsBelow(subtreeId);
     const isShown = (slot: number): boolean => subtree?.has(concepts[slot].id) ?? true;
     const rankings: RankedConcept[][] = [];
-    for await (const signals of examine(await encodeItems(queries, this.vectors.encoder))) {
+    for await (const signals of examine(await encodeItems(queries, this.encoder))) {
       const scores = roughScores(signals, concepts.length);
       const { rejectedIds = [] } = queries[rankings.length];
       for (const slot of rejectedIds.flatMap((id) => slotOfId.get(id) ?? [])) scores[slot] = -Infinity;
@@ -91,7 +92,7 @@ export class Classifier {
   async #prepare(): Promise<Prepared> {
     if (this.#prepared) return this.#prepared;
     const concepts = [...this.#concepts.values()].sort((a, b) => a.id - b.id);
-    const taxonomy = await profileConcepts(concepts, this.vectors);
+    const taxonomy = await profileConcepts(concepts, this.encoder);
     const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
     const examine = await examinerOf(taxonomy, this.trained?.lessons);
     this.#prepared = { taxonomy, slotOfId, examine };

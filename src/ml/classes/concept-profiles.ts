@@ -1,7 +1,7 @@
 // What the taxonomy itself says of each concept: its names, its definition and its place. It needs no examples.
 import { unique } from "../../common/collections.js";
 import { mapInTurns } from "../../processes/turns.js";
-import type { TextVectors } from "../encoder/text-vectors.js";
+import type { Encoder } from "../encoder/encoder.js";
 import { addInto, meanDirection, normalise, stack } from "../vectors.js";
 import { openingOf } from "./items.js";
 import { nameGrams, Rarity, type SparseVector } from "./ngrams.js";
@@ -48,7 +48,7 @@ function namesOf({ label, synonyms }: Concept): string[] {
 
 export async function profileConcepts(
   concepts: readonly Concept[],
-  vectors: TextVectors,
+  encoder: Encoder,
   onProgress?: (fraction: number) => Promise<void>,
 ): Promise<ConceptProfiles> {
   const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
@@ -61,7 +61,7 @@ export async function profileConcepts(
     openingOf(definition ? `${label}: ${definition}` : pathOf(slot, PATH_STEPS).join(", ")),
   );
   const names = await mapInTurns(concepts, namesOf);
-  const encoded = await vectors.remember([...explanations, ...names.flat()], onProgress);
+  const encoded = await encoder.encode([...explanations, ...names.flat()], { keep: true, onProgress });
   const explanationVectors = encoded.slice(0, concepts.length);
   const nameVectors = encoded.slice(concepts.length);
 
@@ -81,7 +81,7 @@ export async function profileConcepts(
   });
   return {
     concepts,
-    width: vectors.encoder.width,
+    width: encoder.width,
     parents: Int32Array.from(parentSlots, (parents, slot) => parents.at(0) ?? slot),
     isLeaf,
     profiles: stack(profiles),

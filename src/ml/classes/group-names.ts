@@ -1,7 +1,7 @@
 import { range } from "../../common/collections.js";
 import { mapInTurns } from "../../processes/turns.js";
 import { dotProducts } from "../encoder/matrix-product.js";
-import type { CheckpointSource } from "../hub/hub.js";
+import type { EncoderContext } from "../encoder/vector-store.js";
 import { stack } from "../vectors.js";
 import { loadEncoder, openingOf } from "./items.js";
 
@@ -14,9 +14,9 @@ const ALIKE = 0.5;
  */
 export async function groupNames(
   { encoder: encoderName, names }: { encoder: string; names: string[] },
-  source: CheckpointSource,
+  context: EncoderContext,
 ): Promise<number[][]> {
-  const encoder = await loadEncoder(encoderName, source);
+  const encoder = await loadEncoder(encoderName, context);
   const vectors = stack(await encoder.encode(names.map(openingOf)));
   const places = range(names.length);
   const stars = await mapInTurns(await dotProducts(vectors, vectors, encoder.width), (cosines, centre) => ({

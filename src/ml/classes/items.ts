@@ -1,7 +1,7 @@
-import { unique } from "../../common/collections.js";
 import { mapInTurns } from "../../processes/turns.js";
-import { SentenceEncoder } from "../encoder/sentence-encoder.js";
-import type { CheckpointSource } from "../hub/hub.js";
+import { type EncodeOptions, type Encoder, openEncoder } from "../encoder/encoder.js";
+import type { Pooling } from "../encoder/pooling.js";
+import type { EncoderContext } from "../encoder/vector-store.js";
 import { addInto, normalise } from "../vectors.js";
 import { descriptionGrams, type Grams, nameGrams } from "./ngrams.js";
 import { ENCODED_LENGTH } from "./settings.js";
@@ -23,8 +23,8 @@ export interface EncodedItem {
 }
 
 /** In 8-bit integers, since encoding takes most of the time. */
-export function loadEncoder(name: string, source: CheckpointSource): Promise<SentenceEncoder> {
-  return SentenceEncoder.load(name, source, "int8");
+export function loadEncoder(name: string, context: EncoderContext, pooling?: Pooling): Promise<Encoder> {
+  return openEncoder(name, context, "int8", pooling);
 }
 
 /** As much of a text as is encoded. The cut may split a surrogate pair, hence `toWellFormed`. */
@@ -40,11 +40,15 @@ function plainText(description: string | null): string {
     .trim();
 }
 
-export async function encodeItems(items: readonly Item[], encoder: SentenceEncoder): Promise<EncodedItem[]> {
+export async function encodeItems(
+  items: readonly Item[],
+  encoder: Encoder,
+  options?: EncodeOptions,
+): Promise<EncodedItem[]> {
   const names = items.map(({ name }) => openingOf(name));
   const descriptions = items.map(({ description }) => plainText(description));
-  const texts = unique([...names, ...descriptions.filter(Boolean).map(openingOf)]);
-  const vectors = await encoder.encode(texts);
+  const texts = [...names, ...descriptions.filter(Boolean).map(openingOf)];
+  const vectors = await encoder.encode(texts, options);
   const vectorOf = new Map(texts.map((text, index) => [text, vectors[index]]));
   return mapInTurns(descriptions, (description, index) => {
     const vector = (vectorOf.get(names[index]) as Float32Array).slice();

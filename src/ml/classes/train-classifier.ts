@@ -1,7 +1,6 @@
 import { chunks, unique } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
-import { TextVectors } from "../encoder/text-vectors.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { FORMAT_VERSIONS, type TrainedModel, type TrainingCalls } from "../trained-model.js";
@@ -53,11 +52,11 @@ export async function trainClassifier(
   const rejected = training.rejected.map((item) => ({ ...item, conceptIds: [item.conceptId], isSuggested: true }));
   const items = [...filed, ...withCurrentConcepts(rejected)];
 
-  const vectors = new TextVectors(await loadEncoder(training.encoder, context));
+  const encoder = await loadEncoder(training.encoder, context);
   const conceptShare = concepts.length / (concepts.length + items.length);
   const reportEncoded = (share: number): Promise<void> =>
     caller.report({ stage: "encoding", progress: ENCODING_SHARE * share });
-  const taxonomy = await profileConcepts(concepts, vectors, (fraction) => reportEncoded(conceptShare * fraction));
+  const taxonomy = await profileConcepts(concepts, encoder, (fraction) => reportEncoded(conceptShare * fraction));
 
   const classIds = unique(items.flatMap(({ conceptIds }) => conceptIds));
   const classOfId = new Map(classIds.map((id, classIndex) => [id, classIndex]));
@@ -66,7 +65,7 @@ export async function trainClassifier(
   const foldOfName = new Map(names.map((name, place) => [name, place % FOLDS]));
   const examples: FoldedExample[] = [];
   for (const some of chunks(items, ITEMS_PER_REPORT)) {
-    const encodedItems = await encodeItems(some, vectors.encoder);
+    const encodedItems = await encodeItems(some, encoder, { keep: true });
     encodedItems.forEach((encoded, index) => {
       const { name, conceptIds, isSuggested } = some[index];
       const classes = conceptIds.map((id) => classOfId.get(id) as number);
@@ -99,6 +98,6 @@ export async function trainClassifier(
       validation,
       thresholds,
     },
-    parts: { ...vectors.toParts(), ...classifierParts({ weights, lessons, conceptKeys }) },
+    parts: classifierParts({ weights, lessons, conceptKeys }),
   };
 }

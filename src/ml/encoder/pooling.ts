@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { messageOf, Refusal } from "../../common/refusal.js";
 import { POOLING_FILES } from "../hub/model-files.js";
+import { readJsonPart, type TrainedModel } from "../trained-model.js";
 import { meanDirection, normalise } from "../vectors.js";
 
 /** By the names that sentence-transformers gives them. Each gives a vector of length 1. */
@@ -27,6 +28,12 @@ export function poolingOf(folder: string): Pooling {
   } catch (error) {
     throw new Refusal("MODEL_UNAVAILABLE", `The model in ${folder} cannot be the encoder: ${messageOf(error)}.`);
   }
+}
+
+/** A version that holds its own vectors was trained on the pooling that it names, or on the mean if it names none. */
+export function storedPooling(parts: TrainedModel["parts"] = {}): Pooling | undefined {
+  if (!("vectors/values" in parts)) return undefined;
+  return "vectors/pooling" in parts ? (readJsonPart(parts["vectors/pooling"]) as Pooling) : "mean";
 }
 
 function readPooling(folder: string): Pooling {

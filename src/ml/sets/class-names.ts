@@ -46,7 +46,7 @@ export class ClassNamer {
     this.#anyClass ??= meanOf((await this.#inPatterns(this.encoders.classWords.broad)).flat());
     const anyClass = this.#anyClass;
     const missing = unique(names.filter((name) => !this.#vectors.get(name)));
-    const texts = await this.encoders.texts.once(missing);
+    const texts = await this.encoders.texts.encode(missing);
     const patternsByName = await this.#inPatterns(missing);
     patternsByName.forEach((patterns, index) => {
       const direction = normalise(addInto(meanOf(patterns), anyClass, -1));

@@ -1,7 +1,7 @@
-import type { CheckpointSource } from "../hub/hub.js";
+import type { EncoderContext } from "../encoder/vector-store.js";
 import { type Cloze, MaskedModel } from "../encoder/masked-model.js";
-import { SentenceEncoder } from "../encoder/sentence-encoder.js";
-import { TextVectors } from "../encoder/text-vectors.js";
+import { type Encoder, openEncoder, remembering } from "../encoder/encoder.js";
+import type { Pooling } from "../encoder/pooling.js";
 import type { Language } from "../language/language.js";
 import { loadLanguage, type SupportedLanguage } from "../language/supported.js";
 import type { TrainedModel } from "../trained-model.js";
@@ -23,19 +23,20 @@ export class Encoders {
     readonly language: Language,
     readonly classWords: ClassWords,
     readonly masks: MaskVectors,
-    readonly texts: TextVectors,
+    readonly texts: Encoder,
   ) {}
 
   static async load(
     models: ExpanderModels,
-    source: CheckpointSource,
+    context: EncoderContext,
     parts?: TrainedModel["parts"],
+    pooling?: Pooling,
   ): Promise<Encoders> {
     return new Encoders(
       await loadLanguage(models.language),
       CLASS_WORDS[models.language],
-      new MaskVectors(await MaskedModel.load(models.maskedModel, source), parts),
-      new TextVectors(await SentenceEncoder.load(models.encoder, source), parts),
+      new MaskVectors(await MaskedModel.load(models.maskedModel, context), parts),
+      remembering(await openEncoder(models.encoder, context, "fp32", pooling)),
     );
   }
 

@@ -5,15 +5,16 @@ import { RecentlyUsed } from "../../common/recently-used.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import { giveWay } from "../../processes/turns.js";
+import { storedPooling } from "../encoder/pooling.js";
 import type { TaskContext } from "../task.js";
-import { FORMAT_VERSIONS, type TrainedModel } from "../trained-model.js";
+import type { TrainedModel } from "../trained-model.js";
 import { ClassNamer } from "./class-names.js";
 import type { CorpusDocument } from "./corpus-survey.js";
 import { Encoders, type ExpanderModels } from "./encoders.js";
 import { findMembers, type FoundMember } from "./find-members.js";
 import { GraphCandidates } from "./graph-candidates.js";
 import type { StoredIndexSettings } from "./index-corpus.js";
-import { readNames } from "./indexed-names.js";
+import { hasBags, readNames } from "./indexed-names.js";
 import { type Index, NameResolver } from "./look-up.js";
 import type { CandidateEntity } from "./portraits.js";
 import { DEFAULT_EXPANSION, DEFAULT_MENTIONS_PER_NAME, type ExpansionSettings } from "./settings.js";
@@ -130,13 +131,18 @@ function warningsOf({ isOutdated }: Expander, passedOver: number): string[] {
 
 async function loadExpander(models: ExpanderModels, context: TaskContext<ExpansionCalls>): Promise<Expander> {
   const model = await context.caller.loadModel();
-  const encoders = await Encoders.load(model?.manifest.settings ?? models, context, model?.parts);
+  const encoders = await Encoders.load(
+    model?.manifest.settings ?? models,
+    context,
+    model?.parts,
+    storedPooling(model?.parts),
+  );
   return {
     encoders,
     namer: new ClassNamer(encoders),
     names: model ? readNames(model) : [],
     mentionsPerName: model?.manifest.settings.mentionsPerName ?? DEFAULT_MENTIONS_PER_NAME,
-    isOutdated: model !== null && model.manifest.formatVersion < FORMAT_VERSIONS.SET_EXPANDER,
+    isOutdated: model !== null && !hasBags(model),
   };
 }
 

@@ -78,7 +78,11 @@ export async function indexCorpus(
     caller.report({ stage: "encoding", progress: PROGRESS[step].from + PROGRESS[step].share * fraction });
   const clozes = names.flatMap((name, place) => [...survey.clozesOf(place), ...encoders.classProbes(name)]);
   const encodedTexts = await encoders.masks.learn(clozes, (fraction) => reportEncoding("masks", fraction));
-  await encoders.texts.remember(candidates.map(ownText), (fraction) => reportEncoding("texts", fraction));
+  // Only to have them stored, so that the first query need not wait for them.
+  await encoders.texts.encode(candidates.map(ownText), {
+    keep: true,
+    onProgress: (fraction) => reportEncoding("texts", fraction),
+  });
 
   const indexed = names.map((_, place) => ({ ...survey.findingsOf(place), mined: place >= entities.length }));
   const index: Figures = {
@@ -98,7 +102,7 @@ export async function indexCorpus(
         validation: {},
         index,
       },
-      parts: { ...namesParts(indexed), ...encoders.masks.toParts(clozes.map(clozeKey)), ...encoders.texts.toParts() },
+      parts: { ...namesParts(indexed), ...encoders.masks.toParts(clozes.map(clozeKey)) },
     },
     mentions: { names, numbers: Int32Array.from(survey.mentions) },
   };

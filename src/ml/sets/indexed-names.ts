@@ -22,10 +22,14 @@ export function namesParts(names: readonly IndexedName[]): TrainedModel["parts"]
 }
 
 /** Format 1 counted no words, so its bags are empty. */
-export function readNames({ manifest, parts }: TrainedModel): IndexedName[] {
-  const hasBags = manifest.formatVersion !== 1;
-  const patterns = hasBags ? readBagsPart(parts.patterns) : [];
-  const topics = hasBags ? readBagsPart(parts.topics) : [];
+export function hasBags({ manifest }: TrainedModel): boolean {
+  return manifest.formatVersion !== 1;
+}
+
+export function readNames(model: TrainedModel): IndexedName[] {
+  const { parts } = model;
+  const patterns = hasBags(model) ? readBagsPart(parts.patterns) : [];
+  const topics = hasBags(model) ? readBagsPart(parts.topics) : [];
   const entries = readJsonPart(parts.names) as Omit<IndexedName, "patterns" | "topics">[];
   return entries.map((entry, place) => ({
     ...entry,

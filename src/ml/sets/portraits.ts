@@ -64,7 +64,9 @@ export class Portraitist {
     const { encoders } = this;
     const probes = subjects.map(({ name }) => encoders.classProbes(name));
     await encoders.masks.learn(probes.flat(), checkpoint);
-    const textVectors = await encoders.texts.remember(subjects.map(ownText), checkpoint);
+    // Later batches are a query's seeds.
+    const keep = this.#isFirstBatch;
+    const textVectors = await encoders.texts.encode(subjects.map(ownText), { keep, onProgress: checkpoint });
     const texts = this.#centred("text", textVectors);
     const classVectors = await mapInTurns(probes, (clozes) => this.#meanMask(clozes.map(clozeKey)));
     const classes = this.#centred("classes", classVectors);

@@ -1,7 +1,7 @@
 // Proposes concepts between a parent and the clear groups of its children, and names them.
 import { mean } from "../../../common/collections.js";
-import { SentenceEncoder } from "../../encoder/sentence-encoder.js";
-import type { CheckpointSource } from "../../hub/hub.js";
+import { openEncoder } from "../../encoder/encoder.js";
+import type { EncoderContext } from "../../encoder/vector-store.js";
 import { Random } from "../../random.js";
 import { ClassNamer } from "../../sets/class-names.js";
 import { Encoders, type ExpanderModels } from "../../sets/encoders.js";
@@ -28,9 +28,9 @@ export interface FoundGroup {
   cohesion: number;
 }
 
-export async function findGroups(family: FamilyToGroup, source: CheckpointSource): Promise<FoundGroup[]> {
+export async function findGroups(family: FamilyToGroup, context: EncoderContext): Promise<FoundGroup[]> {
   const { parentLabel, probing } = family;
-  const encoder = await SentenceEncoder.load(family.encoder, source);
+  const encoder = await openEncoder(family.encoder, context);
   const labels = family.children.map(({ label }) => label);
   const vectors = await encoder.encode(labels);
   const children = family.children.map((child, place) => ({ ...child, vector: vectors[place] }));
@@ -41,7 +41,7 @@ export async function findGroups(family: FamilyToGroup, source: CheckpointSource
   /** Of the names that the probes give, the one that best sets the group apart from the other children. */
   async function probedName({ members }: Cluster<Child>): Promise<string | undefined> {
     if (!probing) return undefined;
-    const namer = new ClassNamer(await Encoders.load(probing, source));
+    const namer = new ClassNamer(await Encoders.load(probing, context));
     const typical = members.slice(0, MEMBERS_PROBED).map(({ label }) => label);
     const names = (await namer.generate(typical, new Random(1))).filter(isFree);
     const others = children.filter((child) => !members.includes(child));

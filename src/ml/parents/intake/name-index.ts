@@ -1,7 +1,7 @@
 // Every label and synonym of a taxonomy, searched by meaning and by spelling.
 import { append, unique } from "../../../common/collections.js";
 import { mapInTurns } from "../../../processes/turns.js";
-import type { TextVectors } from "../../encoder/text-vectors.js";
+import type { Encoder } from "../../encoder/encoder.js";
 import { dot, topIndices } from "../../vectors.js";
 import { VectorIndex } from "../../encoder/vector-index.js";
 import type { ConceptData, Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
@@ -54,7 +54,7 @@ export class NameIndex {
 
   constructor(
     readonly taxonomy: Taxonomy,
-    readonly encoder: TextVectors,
+    readonly encoder: Encoder,
   ) {}
 
   /** The label first. */

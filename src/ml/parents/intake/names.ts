@@ -1,5 +1,5 @@
 import { mapInTurns } from "../../../processes/turns.js";
-import type { TextVectors } from "../../encoder/text-vectors.js";
+import type { Encoder } from "../../encoder/encoder.js";
 import { type Wording, wordingOf } from "../taxonomy/wording.js";
 import { type Spelling, spellingOf } from "../spelling/spelling.js";
 
@@ -18,12 +18,14 @@ export interface Name {
 
 export async function encodeNames(
   texts: readonly string[],
-  encoder: TextVectors,
+  encoder: Encoder,
   keeping: "remember" | "once",
 ): Promise<Name[]> {
-  const vectors = await encoder[keeping](texts);
-  const headVectors = await encoder[keeping](
+  const options = { keep: keeping === "remember" };
+  const vectors = await encoder.encode(texts, options);
+  const headVectors = await encoder.encode(
     await mapInTurns(texts, (text) => spellingOf(text.replace(QUALIFIER, "")).words.at(-1) ?? text),
+    options,
   );
   return mapInTurns(texts, (text, index) => ({
     text,

@@ -1,8 +1,7 @@
-import { unique } from "../../../common/collections.js";
 import { mapInTurns } from "../../../processes/turns.js";
 import { MaskedModel } from "../../encoder/masked-model.js";
-import { SentenceEncoder } from "../../encoder/sentence-encoder.js";
-import type { CheckpointSource } from "../../hub/hub.js";
+import { openEncoder } from "../../encoder/encoder.js";
+import type { EncoderContext } from "../../encoder/vector-store.js";
 import { addInto, normalise } from "../../vectors.js";
 import { type ClassWords, probeClasses } from "./probes.js";
 import type { Encoded } from "./term-list.js";
@@ -18,14 +17,14 @@ export interface NestingModels {
 export async function encodeLabels(
   labels: readonly string[],
   { encoder, maskedModel }: NestingModels,
-  source: CheckpointSource,
+  context: EncoderContext,
 ): Promise<Encoded[]> {
   const classes = maskedModel
-    ? await probeClasses(labels, await MaskedModel.load(maskedModel, source))
+    ? await probeClasses(labels, await MaskedModel.load(maskedModel, context))
     : labels.map((): ClassWords => new Map());
   const likeliest = classes.map((words) => [...words].slice(0, WORDS_IN_CLASS_VECTOR));
-  const texts = unique([...labels, ...likeliest.flat().map(([word]) => word)]);
-  const vectors = await (await SentenceEncoder.load(encoder, source, "int8")).encode(texts);
+  const texts = [...labels, ...likeliest.flat().map(([word]) => word)];
+  const vectors = await (await openEncoder(encoder, context, "int8")).encode(texts);
   const vectorOf = new Map(texts.map((text, index) => [text, vectors[index]]));
   return mapInTurns(labels, (label, index) => {
     const vector = vectorOf.get(label) as Float32Array;

@@ -93,7 +93,7 @@ export class ParentRanker {
   ): Promise<ParentRanker> {
     const encoders = model ? { encoder: model.manifest.encoder, ...model.manifest.settings } : { encoder };
     const terms = await TermEncoder.load(encoders, source, model?.parts);
-    return new ParentRanker(terms, model && readRanker(model, terms.quick.encoder.width));
+    return new ParentRanker(terms, model && readRanker(model, terms.quick.width));
   }
 
   async follow({ revision, concepts, removedIds }: TaxonomyEdits): Promise<void> {
@@ -159,7 +159,7 @@ export class ParentRanker {
 
   /** For each search, the concepts closest in meaning to a term: among one concept's children, or among all. */
   async closest(searches: readonly (TermOrConcept & { parentId?: number })[], limit: number): Promise<number[][]> {
-    const vectors = await this.terms.quick.once(
+    const vectors = await this.terms.quick.encode(
       searches.map(({ label, definition }) => (definition ? `${label}: ${definition}` : label)),
     );
     return mapInTurns(searches, ({ conceptId, parentId }, index) => {

@@ -1,8 +1,7 @@
-import type { CheckpointSource } from "../../hub/hub.js";
-import { SentenceEncoder } from "../../encoder/sentence-encoder.js";
-import { TextVectors } from "../../encoder/text-vectors.js";
-import type { TrainedModel } from "../../trained-model.js";
-import { meanDirection } from "../../vectors.js";
+import type { EncoderContext } from "../../encoder/vector-store.js";
+import { type Encoder, openEncoder, remembering } from "../../encoder/encoder.js";
+import { bufferOf, bytesOf, type TrainedModel } from "../../trained-model.js";
+import { addInto, meanDirection, meanOf, normalise } from "../../vectors.js";
 
 /** The strong encoder is slow, and a definition says what a thing is in its first words. */
 const STRONG_CHARACTERS = 240;
@@ -25,23 +24,21 @@ export interface EncodedTerm extends Term {
 /** A quick sentence encoder and, for a reranker, a stronger one. */
 export class TermEncoder {
   private constructor(
-    readonly quick: TextVectors,
-    private readonly strong: TextVectors | undefined,
+    readonly quick: Encoder,
+    private readonly strong: Encoder | undefined,
+    /** What the strong vectors of the first terms have in common. */
+    private centre?: Float32Array,
   ) {}
 
   static async load(
     { encoder, strongEncoder }: { encoder: string; strongEncoder?: string },
-    source: CheckpointSource,
+    context: EncoderContext,
     parts?: TrainedModel["parts"],
   ): Promise<TermEncoder> {
     return new TermEncoder(
-      new TextVectors(await SentenceEncoder.load(encoder, source), parts),
-      strongEncoder
-        ? new TextVectors(await SentenceEncoder.load(strongEncoder, source, "int8"), parts, {
-            name: "strong",
-            centred: true,
-          })
-        : undefined,
+      remembering(await openEncoder(encoder, context)),
+      strongEncoder ? await openEncoder(strongEncoder, context, "int8") : undefined,
+      parts && strongEncoder ? new Float32Array(bufferOf(parts["strong/centre"])) : undefined,
     );
   }
 
@@ -58,11 +55,16 @@ export class TermEncoder {
         label,
         definition ? `${label}: ${definition.slice(0, length).toWellFormed()}` : label,
       ]);
-    const quick = await this.quick[keeping](texts(), async (fraction) => onProgress?.(quickShare * fraction));
-    const strong =
-      (await this.strong?.[keeping](texts(STRONG_CHARACTERS), async (fraction) =>
-        onProgress?.(quickShare + (1 - quickShare) * fraction),
-      )) ?? quick;
+    const keep = keeping === "remember";
+    const quick = await this.quick.encode(texts(), {
+      keep,
+      onProgress: async (fraction) => onProgress?.(quickShare * fraction),
+    });
+    const uncentred = await this.strong?.encode(texts(STRONG_CHARACTERS), {
+      keep,
+      onProgress: async (fraction) => onProgress?.(quickShare + (1 - quickShare) * fraction),
+    });
+    const strong = uncentred ? this.#centred(uncentred) : quick;
     return terms.map((term, index) => {
       const labelAt = 2 * index;
       const textAt = labelAt + 1;
@@ -75,6 +77,14 @@ export class TermEncoder {
   }
 
   toParts(): TrainedModel["parts"] {
-    return { ...this.quick.toParts(), ...this.strong?.toParts() };
+    return this.centre ? { "strong/centre": bytesOf(this.centre) } : {};
+  }
+
+  #centred(vectors: Float32Array[]): Float32Array[] {
+    const distinct = [...new Set(vectors)];
+    const centred = new Map(
+      distinct.map((vector) => [vector, normalise(addInto(vector.slice(), (this.centre ??= meanOf(distinct)), -1))]),
+    );
+    return vectors.map((vector) => centred.get(vector) as Float32Array);
   }
 }
