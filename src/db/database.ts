@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { PrismaPg } from "@prisma/adapter-pg";
-import { Prisma, PrismaClient } from "./generated/client.js";
+import { Prisma, PrismaClient, SuggestionKind } from "./generated/client.js";
 import type { Location } from "./location.js";
 import { createPool, fieldName } from "./pool.js";
 
@@ -10,6 +10,7 @@ export type Database = PrismaClient;
 export type Queryable = Prisma.TransactionClient;
 export type Sql = Prisma.Sql;
 export const { sql, raw, join, empty } = Prisma;
+export const SUGGESTION_KINDS = Object.values(SuggestionKind);
 
 /**
  * Ends a subquery that is to run once for each outer row, through an index. Without it Postgres may fold the subquery into a

@@ -7,7 +7,7 @@ export const ARCHIVE_FORMAT = "taxograft-archive";
  * Rows are in the database's own columns, so a migration that changes those must raise this, and upgrade older archives.
  * Earlier versions lack nullable columns, which restore as null. Before version 4, `related` had only one end.
  */
-export const ARCHIVE_VERSION = 4;
+export const ARCHIVE_VERSION = 5;
 
 const IDS_PER_LINE = 10_000;
 const ROWS_PER_LINE = 500;

@@ -2,6 +2,7 @@ import { type Graph, type Queryable, readBatches, sql } from "../db/database.js"
 import { BYTE_ORDER_MARK, csvRows } from "../formats/csv-output.js";
 import type { StoredSuggestion } from "../suggestions/decisions.js";
 import { handlerOf } from "../suggestions/kinds/registry.js";
+import { CORRECTED_SUGGESTIONS, presentConfidenceOf } from "../suggestions/measuring/confidences.js";
 import { CONCERNED_CONCEPT } from "../suggestions/queue.js";
 import type { Services } from "../suggestions/services.js";
 
@@ -29,7 +30,7 @@ export async function* writeQueueSheet(
   yield BYTE_ORDER_MARK + csvRows([HEADERS]);
   const query = sql`
     SELECT item.*, concepts.label AS concept_label, concepts.key AS concept_key
-    FROM suggestions AS item LEFT JOIN concepts ON concepts.id = ${CONCERNED_CONCEPT}
+    FROM ${CORRECTED_SUGGESTIONS} AS item LEFT JOIN concepts ON concepts.id = ${CONCERNED_CONCEPT}
     WHERE item.graph_id = ${graph.id} ORDER BY priority DESC, subject, confidence DESC, item.id`;
   for await (const rows of readBatches<Row>(tx, query)) {
     yield csvRows(
@@ -38,7 +39,7 @@ export async function* writeQueueSheet(
         return [
           row.kind,
           row.status,
-          row.confidence.toFixed(3),
+          presentConfidenceOf(row).toFixed(3),
           subject,
           suggestion,
           row.conceptKey,

@@ -1,6 +1,6 @@
 import { Field, Float, GraphQLISODateTime, ID, InputType, Int, ObjectType } from "type-graphql";
 import { ChangePayload } from "./change.js";
-import { connectionOf, enumType } from "./common.js";
+import { connectionOf, enumType, Payload } from "./common.js";
 import { Suggestion } from "./suggestion.js";
 
 export const SuggestionKind = enumType("SuggestionKind", {
@@ -20,7 +20,7 @@ export const ReviewStatus = enumType("ReviewStatus", {
 });
 
 export const QueueOrder = enumType("QueueOrder", {
-  SUREST_FIRST: "A term's answers stay together, at the place of the surest.",
+  SUREST_FIRST: "By the confidences as they were queued. A term's answers stay together, at the place of the surest.",
   LEAST_SURE_FIRST: null,
   OLDEST_FIRST: null,
 });
@@ -50,10 +50,15 @@ export class QueueFilter {
     description: "Of a term's answers, only the surest. They compete across kinds, also when `kind` is given.",
   })
   bestOnly!: boolean;
+  @Field(() => Boolean, { defaultValue: false, description: "Only what spot checks have drawn." })
+  inSpotCheck!: boolean;
 }
 
 const EXPECTED_PRECISION =
-  "Their mean confidence: the share that should be right. Null unless each of those confidences is a probability.";
+  "The share that should be right. Without a spot check it is the model's own estimate. Null unless each confidence is a probability.";
+
+export const PRECISION =
+  "Takes as many of the surest as keep `leastPrecision` at this or above. It needs a spot check, and no `minConfidence`.";
 
 @ObjectType()
 export class KindCount {
@@ -67,12 +72,41 @@ export class ApprovalPreview {
   @Field(() => Int) count!: number;
   @Field(() => Float, { nullable: true, description: EXPECTED_PRECISION }) expectedPrecision?: number;
   @Field(() => [KindCount], { description: "The same for each kind that has any." }) byKind!: KindCount[];
+  @Field(() => Float, {
+    nullable: true,
+    description: "The precision is at least this, with 95% confidence. Null without a spot check.",
+  })
+  leastPrecision?: number;
+  @Field(() => Int, { description: "How many decisions of a spot check the two precisions rest on." }) checked!: number;
+  @Field(() => Int, {
+    description: "How many were drawn that no person has decided. `leastPrecision` counts them as wrong.",
+  })
+  undecided!: number;
+  @Field(() => Int, {
+    description: "How many of `count` no sample was drawn from. `leastPrecision` counts them as wrong.",
+  })
+  unsampled!: number;
+}
+
+@InputType()
+export class StartSpotCheckInput {
+  @Field(() => String) graph!: string;
+  @Field(() => QueueFilter) filter!: QueueFilter;
+  @Field(() => Int, { defaultValue: 30, description: "At most 500." }) size!: number;
+}
+
+@ObjectType()
+export class StartSpotCheckPayload extends Payload {
+  @Field(() => [Suggestion], { description: "Those drawn that wait for a decision, in random order." })
+  suggestions!: Suggestion[];
 }
 
 @InputType()
 export class ApproveAboveInput {
   @Field(() => String) graph!: string;
-  @Field(() => QueueFilter, { description: "Needs a `minConfidence`." }) filter!: QueueFilter;
+  @Field(() => QueueFilter, { description: "Needs a `minConfidence`, unless there is a `precision`." })
+  filter!: QueueFilter;
+  @Field(() => Float, { nullable: true, description: PRECISION }) precision?: number | null;
   @Field(() => Int, {
     nullable: true,
     description: "The preview's count. If the queue has changed since, nothing is approved.",

@@ -11,6 +11,7 @@ import { subjectsOf } from "./identity.js";
 import { checkAdopted } from "./kinds/adoption.js";
 import type { Amendments } from "./kinds/handler.js";
 import { handlerOf, throughHandlers } from "./kinds/registry.js";
+import { correctConfidences } from "./measuring/corrections.js";
 import { followDecisions } from "./nesting/follow-decisions.js";
 import { competes, screenRivals, supersedeRivals } from "./rivals.js";
 import type { Caller } from "./services.js";
@@ -61,6 +62,7 @@ export async function approveItems(
   await recordDecisions(writer, "APPROVED", approved);
   await supersedeRivals(writer, approved, earlier);
   await followDecisions(writer, approved);
+  await correctConfidences(writer);
   if (approved.length > 0) await queuePlacementOfNewConcepts(caller, writer, approved);
   writer.summarise(`Approved ${counted(approved.length, "suggestion")}`);
 

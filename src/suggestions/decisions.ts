@@ -11,6 +11,7 @@ import {
 } from "../db/database.js";
 import type { Writer } from "../graph/write.js";
 import { subjectsOf } from "./identity.js";
+import { CORRECTED_SUGGESTIONS } from "./measuring/confidences.js";
 import { type Identity, identityOf, type Proposal, type Proposed } from "./proposal.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
@@ -32,6 +33,8 @@ export const OUTCOME_ID_FIELDS = { conceptId: "concepts", entityId: "entities", 
 export type StoredSuggestion = Omit<SuggestionRow, "proposal" | "outcome"> & {
   proposal: Proposal;
   outcome: Outcome | null;
+  /** The confidence with what decisions have shown since it was queued, where it was read with that. */
+  presentConfidence?: number;
 };
 
 /** A suggestion being decided on. */
@@ -81,7 +84,7 @@ export async function storedAbout(
 ): Promise<Map<string, StoredSuggestion>> {
   const rows = await queryRows<StoredSuggestion>(
     db,
-    sql`SELECT * FROM suggestions WHERE graph_id = ${graphId} AND subject = ANY(${subjectsOf(about)}::text[]) ORDER BY id`,
+    sql`SELECT * FROM ${CORRECTED_SUGGESTIONS} AS item WHERE graph_id = ${graphId} AND subject = ANY(${subjectsOf(about)}::text[]) ORDER BY id`,
   );
   return new Map(rows.map((row) => [row.fingerprint, row]));
 }

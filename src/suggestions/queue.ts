@@ -1,6 +1,5 @@
 // The review queue: the suggestions that bulk jobs have stored, and all that were decided on.
 import { chunks, groupBy } from "../common/collections.js";
-import { Refusal } from "../common/refusal.js";
 import { checkedRange } from "../common/text.js";
 import {
   join,
@@ -22,6 +21,7 @@ import { approvalsAbout, type StoredSuggestion } from "./decisions.js";
 import { subjectsOf } from "./identity.js";
 import type { KindHandler } from "./kinds/handler.js";
 import { handlerOf, KINDS } from "./kinds/registry.js";
+import { CORRECTED_SUGGESTIONS, NO_JOB, storedOdds } from "./measuring/confidences.js";
 import { identityOf, type Proposal, type Suggestion } from "./proposal.js";
 import { competes, settles, stillSettling } from "./rivals.js";
 
@@ -35,6 +35,8 @@ export interface QueueFilter {
   subtreeId?: number;
   /** Of the answers that compete, only the surest. */
   bestOnly?: boolean;
+  /** Only what spot checks have drawn. */
+  inSpotCheck?: boolean;
 }
 
 export type QueueOrder = "SUREST_FIRST" | "LEAST_SURE_FIRST" | "OLDEST_FIRST";
@@ -59,20 +61,26 @@ const COMPETES = byKind(({ rivalry }) => (rivalry ? sql`true` : sql`false`));
 
 /** No rival is surer, or as sure and older. The ids stand crosswise, so that the lower one wins a tie. */
 const IS_BEST = sql`(NOT ${COMPETES} OR NOT EXISTS (
-  SELECT FROM suggestions AS rival
+  SELECT FROM ${CORRECTED_SUGGESTIONS} AS rival
   WHERE (rival.graph_id, rival.subject, rival.status) = (item.graph_id, item.subject, item.status)
-    AND (rival.confidence, item.id) > (item.confidence, rival.id)
+    AND (rival.standing, item.id) > (item.standing, rival.id)
   ${ROW_BY_ROW}
 ))`;
 
-function queueCondition({ kind, status, jobId, minConfidence, maxConfidence, subtreeId, bestOnly }: QueueFilter): Sql {
+const IS_DRAWN = sql`(item.graph_id, item.id) IN (SELECT graph_id, unnest(drawn) FROM spot_checks)`;
+
+function queueCondition(filter: QueueFilter): Sql {
+  const { kind, status, jobId, subtreeId, bestOnly, inSpotCheck } = filter;
+  const least = checkedRange(filter.minConfidence ?? 0, "minConfidence", 0, 1);
+  const most = checkedRange(filter.maxConfidence ?? 1, "maxConfidence", 0, 1);
   const conditions = [
     sql`true`,
     kind && sql`item.kind = ${kind}::suggestion_kind`,
     status && sql`item.status = ${status}::suggestion_status`,
     jobId && sql`item.job_id = ${jobId}`,
-    minConfidence != null && sql`item.confidence >= ${checkedRange(minConfidence, "minConfidence", 0, 1)}::float8`,
-    maxConfidence != null && sql`item.confidence <= ${checkedRange(maxConfidence, "maxConfidence", 0, 1)}::float8`,
+    least > 0 && sql`item.present_confidence >= ${least}::float8`,
+    most < 1 && sql`item.present_confidence <= ${most}::float8`,
+    inSpotCheck && IS_DRAWN,
     subtreeId && inSubtree(subtreeId),
     bestOnly && IS_BEST,
   ];
@@ -82,9 +90,9 @@ function queueCondition({ kind, status, jobId, minConfidence, maxConfidence, sub
   );
 }
 
-/** No decision changes a row's place, so a cursor stays good while others review. */
+/** The order is by the confidences as they were queued. No decision changes those, so a cursor stays good while others review. */
 export function queueOfGraph(filter: QueueFilter, order: QueueOrder): Listing<StoredSuggestion> {
-  const from = sql`suggestions AS item WHERE item.graph_id = owner.id AND ${queueCondition(filter)}`;
+  const from = sql`${CORRECTED_SUGGESTIONS} AS item WHERE item.graph_id = owner.id AND ${queueCondition(filter)}`;
   if (order === "OLDEST_FIRST") return { from, order: [] };
   return {
     from,
@@ -97,44 +105,42 @@ export function queueOfGraph(filter: QueueFilter, order: QueueOrder): Listing<St
 }
 
 export const suggestionsOfChange: Listing<StoredSuggestion> = {
-  from: sql`suggestions AS item WHERE item.id IN (
+  from: sql`${CORRECTED_SUGGESTIONS} AS item WHERE item.id IN (
     SELECT unnest(row_ids) FROM change_effects WHERE change_id = owner.id AND table_name = 'suggestions'
   )`,
   order: [],
 };
 
-/** The rows that approving by a filter commits: of each term's pending answers, the surest. */
-function approvable(graphId: number, filter: QueueFilter): Sql {
-  if (filter.minConfidence == null)
-    throw new Refusal("INVALID", "Give a minConfidence to approve above.", ["filter", "minConfidence"]);
-  return sql`suggestions AS item WHERE item.graph_id = ${graphId} AND ${queueCondition({ ...filter, status: "PENDING", bestOnly: true })}`;
+/** A row that approving by a filter can take. */
+export interface Candidate {
+  id: number;
+  jobId: number;
+  kind: SuggestionKind;
+  confidence: number;
+  calibrated: boolean;
+  isRecalibrated: boolean;
 }
 
-interface Tally {
-  count: number;
-  /** Null unless every confidence is a probability, since the mean of other scores promises nothing. */
-  expectedPrecision: number | null;
+/** Of each term's pending answers the surest, if the filter selects it. Surest first. */
+export function candidatesOf(db: Queryable, graphId: number, filter: QueueFilter): Promise<Candidate[]> {
+  return queryRows(
+    db,
+    sql`
+      SELECT id, coalesce(job_id, ${NO_JOB}) AS job_id, kind, present_confidence AS confidence, calibrated IS TRUE AS calibrated, is_recalibrated
+      FROM ${CORRECTED_SUGGESTIONS} AS item
+      WHERE item.graph_id = ${graphId} AND ${queueCondition({ ...filter, status: "PENDING", bestOnly: true })}
+      ORDER BY present_confidence DESC, id`,
+  );
 }
 
-export interface ApprovalPreview extends Tally {
-  byKind: (Tally & { kind: SuggestionKind })[];
-}
-
-export async function previewApproval(db: Queryable, graphId: number, filter: QueueFilter): Promise<ApprovalPreview> {
-  // ROLLUP adds a row for all kinds together, which sorts first.
-  const [total, ...kinds] = await db.$queryRaw<[Tally, ...ApprovalPreview["byKind"]]>`
-    SELECT kind, count(*)::int AS count,
-      CASE WHEN bool_and(calibrated IS TRUE) THEN avg(confidence) END AS "expectedPrecision"
-    FROM ${approvable(graphId, filter)} GROUP BY ROLLUP (kind) ORDER BY kind NULLS FIRST`;
-  return { count: total.count, expectedPrecision: total.expectedPrecision, byKind: kinds };
-}
-
-export function approvableSuggestions(
-  db: Queryable,
-  graphId: number,
-  filter: QueueFilter,
-): Promise<StoredSuggestion[]> {
-  return queryRows(db, sql`SELECT item.* FROM ${approvable(graphId, filter)} ORDER BY item.confidence DESC, item.id`);
+/** In the order of the ids. */
+export function suggestionsWithIds(db: Queryable, ids: readonly number[]): Promise<StoredSuggestion[]> {
+  return queryRows(
+    db,
+    sql`
+      SELECT item.* FROM unnest(${ids}::int[]) WITH ORDINALITY AS wanted(id, place)
+      JOIN ${CORRECTED_SUGGESTIONS} AS item USING (id) ORDER BY place`,
+  );
 }
 
 /**
@@ -160,14 +166,18 @@ export async function queueSuggestions(
   const rows = [...groupBy(unsettled, ({ subject }) => subject).values()].flatMap((rivals) => {
     // Rivals share one priority, so that they stand together in the queue.
     const highest = rivals.reduce((most, { confidence }) => Math.max(most, confidence), 0);
-    return rivals.map((item) => ({ ...item, priority: competes(item) ? highest : item.confidence }));
+    return rivals.map(({ odds, ...item }) => ({
+      ...item,
+      ...(odds && storedOdds(odds)),
+      priority: competes(item) ? highest : item.confidence,
+    }));
   });
   const columns =
-    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, confidence float8, calibrated boolean, priority float8';
+    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, confidence float8, calibrated boolean, cause smallint, "givenCause" float8, likelihoods float8[], priority float8';
   let queued = 0;
   for (const batch of chunks(rows, ROWS_PER_STATEMENT)) {
     queued += await tx.$executeRaw`
-      INSERT INTO suggestions (fingerprint, subject, folded, proposal, model_id, confidence, calibrated, priority, graph_id, kind, status, job_id)
+      INSERT INTO suggestions (fingerprint, subject, folded, proposal, model_id, confidence, calibrated, cause, given_cause, likelihoods, priority, graph_id, kind, status, job_id)
       SELECT *, ${graph.id}, (proposal ->> 'kind')::suggestion_kind, 'PENDING', ${jobId} FROM ${jsonRows(batch, columns)}
       ON CONFLICT DO NOTHING`;
   }

@@ -3,6 +3,7 @@ import { checkedText, counted, MAX_LENGTH } from "../common/text.js";
 import { type ChangeKind, writeGraph, type Writer, type Written } from "../graph/write.js";
 import { type Item, readItems, recordDecisions, type StoredSuggestion, storedAbout } from "./decisions.js";
 import { handlerOf } from "./kinds/registry.js";
+import { correctConfidences } from "./measuring/corrections.js";
 import { followDecisions } from "./nesting/follow-decisions.js";
 import { reviveRivals } from "./rivals.js";
 import type { Caller } from "./services.js";
@@ -42,6 +43,7 @@ async function decideOnUncommitted(
       writer,
       open.filter(({ stored }) => stored?.status === "APPROVED").map(({ item }) => item),
     );
+    await correctConfidences(writer);
     return { refusals };
   });
 }

@@ -1,9 +1,8 @@
-import { parseGlobalId } from "../../src/common/global-id.js";
+import { globalId, parseGlobalId } from "../../src/common/global-id.js";
 import { writeGraph } from "../../src/graph/write.js";
+import { NO_JOB } from "../../src/suggestions/measuring/confidences.js";
 import { queueSuggestions } from "../../src/suggestions/queue.js";
 import { GROCERIES } from "./groceries.js";
-
-const NO_JOB = 0;
 
 /** A graph of groceries whose queue a test fills itself, so that it does not depend on what a model thinks. */
 export async function groceryQueue(api, taxonomy = GROCERIES) {
@@ -31,6 +30,14 @@ export async function groceryQueue(api, taxonomy = GROCERIES) {
     /** Returns how many were queued. */
     queue: async (...suggestions) =>
       (await write(async (writer) => ({ count: await queueSuggestions(writer, NO_JOB, suggestions) }))).count,
+    /** Queues them as a job of their own, and returns its id. */
+    queueJob: async (suggestions) => {
+      const job = await api.services.db.job.create({
+        data: { graphId, kind: "SUGGESTION", input: { method: "PLACE" }, status: "SUCCEEDED" },
+      });
+      await write(async (writer) => ({ count: await queueSuggestions(writer, job.id, suggestions) }));
+      return globalId("Job", job.id);
+    },
     ids: (...suggestions) => suggestions.map((one) => api.services.suggestionIds.idOf(one)),
   };
 }

@@ -1,7 +1,7 @@
 // From scores to the probability that a suggestion is right.
 import { mean, sum } from "../../common/collections.js";
 import type { PrecisionAt } from "../trained-model.js";
-import { fitChoices } from "./choice-model.js";
+import { fitChoices, type Prior } from "./choice-model.js";
 
 const THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
 const BINS = 5;
@@ -11,8 +11,8 @@ const CAUTIOUS_PRIOR = { mean: [0.8, -0.4], strength: 2 };
 const LEAST_SLOPE = 0.05;
 
 /** Bounds that keep the log odds finite. */
-const LEAST_PROBABILITY = 1e-12;
-const GREATEST_PROBABILITY = 1 - 1e-6;
+export const LEAST_PROBABILITY = 1e-12;
+export const GREATEST_PROBABILITY = 1 - 1e-6;
 
 /** A query's first suggestion. */
 export interface Answer {
@@ -38,12 +38,12 @@ export function calibrated(probability: number, { slope, offset }: Calibration):
 }
 
 /** The answers must be to queries that the scorer did not train on. */
-export function fitCalibration(answers: readonly Answer[]): Calibration {
+export function fitCalibration(answers: readonly Answer[], prior: Prior = CAUTIOUS_PRIOR): Calibration {
   const choices = answers.map(({ confidence, isRight }) => ({
     options: [[logOdds(confidence), 1]],
     right: isRight ? [0] : [],
   }));
-  const [slope, offset] = fitChoices(choices, CAUTIOUS_PRIOR);
+  const [slope, offset] = fitChoices(choices, prior);
   if (slope >= LEAST_SLOPE) return { slope, offset };
   // That offset made up for the slope that it was fitted with, so it is fitted again.
   const flattened = choices.map(({ right }, index) => ({
@@ -51,7 +51,7 @@ export function fitCalibration(answers: readonly Answer[]): Calibration {
     right,
     offset: LEAST_SLOPE * logOdds(answers[index].confidence),
   }));
-  const [refitted] = fitChoices(flattened, { ...CAUTIOUS_PRIOR, mean: CAUTIOUS_PRIOR.mean.slice(1) });
+  const [refitted] = fitChoices(flattened, { ...prior, mean: prior.mean.slice(1) });
   return { slope: LEAST_SLOPE, offset: refitted };
 }
 

@@ -19,6 +19,7 @@ import { Concept, ConceptConnection } from "../../schema/concept.js";
 import { Graph } from "../../schema/graph.js";
 import { SuggestionConnection } from "../../schema/review.js";
 import type { StoredSuggestion } from "../../suggestions/decisions.js";
+import { correctConfidences } from "../../suggestions/measuring/corrections.js";
 import { suggestionsOfChange } from "../../suggestions/queue.js";
 import { type Connection, sortedConnection, storedConnection } from "../request/connection.js";
 import type { Context } from "../request/context.js";
@@ -60,7 +61,12 @@ export class ChangeResolver {
 
   @Mutation(() => UndoChangePayload, { description: "Takes any change back, as a new change." })
   undoChange(@Input(UndoChangeInput) input: UndoChangeInput, @Ctx() context: Context): Promise<MutationPayload> {
-    return payload(() => undoChange(context, rowId("Change", input.changeId, "changeId"), announcing(context.jobs)));
+    return payload(() =>
+      undoChange(context, rowId("Change", input.changeId, "changeId"), async (writer, work) => {
+        await announcing(context.jobs)(writer, work);
+        await correctConfidences(writer);
+      }),
+    );
   }
 
   @Subscription(() => Change, {

@@ -13,6 +13,7 @@ import { pathsTo } from "../../graph/reading/lineage.js";
 import { Taxonomy } from "../../graph/reading/taxonomy.js";
 import type { Model } from "../../models/store.js";
 import { storedAbout, type StoredSuggestion } from "../../suggestions/decisions.js";
+import { presentConfidenceOf } from "../../suggestions/measuring/confidences.js";
 import { identityOf, type Proposed } from "../../suggestions/proposal.js";
 import { competes } from "../../suggestions/rivals.js";
 import type { Services } from "../../suggestions/services.js";
@@ -183,7 +184,7 @@ export class Loaders {
     const { fingerprint } = identityOf(suggestion.proposal);
     return (await this.storedAbout(suggestion))
       .filter((other) => other.status === "PENDING" && other.fingerprint !== fingerprint)
-      .sort((a, b) => b.confidence - a.confidence);
+      .sort((a, b) => presentConfidenceOf(b) - presentConfidenceOf(a));
   }
 
   /** The concepts that go by a label or a synonym. */

@@ -1,6 +1,12 @@
-import { Arg, Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import { Arg, Args, Ctx, FieldResolver, Float, Mutation, Resolver, Root } from "type-graphql";
 import { optionalRowId } from "../../common/global-id.js";
-import type { Change as ChangeRow, Entity as EntityRow, Graph as GraphRow, Job as JobRow } from "../../db/database.js";
+import {
+  type Change as ChangeRow,
+  type Entity as EntityRow,
+  type Graph as GraphRow,
+  inSnapshot,
+  type Job as JobRow,
+} from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
 import { Change } from "../../schema/change.js";
 import { First50, type PageArgs } from "../../schema/common.js";
@@ -9,9 +15,11 @@ import { Entity } from "../../schema/entity.js";
 import { Graph } from "../../schema/graph.js";
 import { Job } from "../../schema/job.js";
 import * as types from "../../schema/review.js";
+import { previewApproval } from "../../suggestions/approval-preview.js";
 import { approveAbove } from "../../suggestions/approve-above.js";
 import type { StoredSuggestion } from "../../suggestions/decisions.js";
-import { previewApproval, type QueueFilter, queueOfGraph, type QueueOrder } from "../../suggestions/queue.js";
+import { startSpotCheck } from "../../suggestions/measuring/spot-checks.js";
+import { type QueueFilter, queueOfGraph, type QueueOrder } from "../../suggestions/queue.js";
 import { reopenSuggestions } from "../../suggestions/reject.js";
 import { type Connection, storedConnection } from "../request/connection.js";
 import type { Context } from "../request/context.js";
@@ -45,14 +53,27 @@ export class QueueResolver {
   approvalPreview(
     @Root() graph: GraphRow,
     @Arg("filter", () => types.QueueFilter) filter: types.QueueFilter,
+    @Arg("precision", () => Float, { nullable: true, description: types.PRECISION })
+    precision: number | null | undefined,
     @Ctx() { db }: Context,
   ): Promise<object> {
-    return previewApproval(db, graph.id, filterOf(filter));
+    return inSnapshot(db, (tx) => previewApproval(tx, graph.id, { filter: filterOf(filter), precision }));
+  }
+
+  @Mutation(() => types.StartSpotCheckPayload, {
+    description:
+      "Draws, at random, best answers among those that the filter selects. A person decides each with the usual mutations. The same filter again adds to the sample.",
+  })
+  startSpotCheck(
+    @Input(types.StartSpotCheckInput) input: types.StartSpotCheckInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => startSpotCheck(context, { ...input, filter: filterOf(input.filter) }), { suggestions: [] });
   }
 
   @Mutation(() => types.ApproveAbovePayload, {
     description:
-      "Approves the pending suggestions above a confidence, as one change. A term gets its surest answer only.",
+      "Approves the pending suggestions above a confidence, or as many as possible at a precision, as one change. A term gets its surest answer only.",
   })
   approveAbove(
     @Input(types.ApproveAboveInput) input: types.ApproveAboveInput,

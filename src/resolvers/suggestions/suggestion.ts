@@ -1,4 +1,4 @@
-import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from "type-graphql";
+import { Ctx, FieldResolver, Float, ID, Mutation, Resolver, Root } from "type-graphql";
 import { optionalRowId, rowIds } from "../../common/global-id.js";
 import type { Model as ModelRow } from "../../models/store.js";
 import { Model } from "../../schema/model.js";
@@ -12,6 +12,7 @@ import {
 } from "../../schema/suggestion.js";
 import { approveSuggestions } from "../../suggestions/approve.js";
 import type { StoredSuggestion } from "../../suggestions/decisions.js";
+import { presentConfidenceOf } from "../../suggestions/measuring/confidences.js";
 import { formsOf, identityOf, type Suggestion as Row } from "../../suggestions/proposal.js";
 import { rejectSuggestions } from "../../suggestions/reject.js";
 import type { Context } from "../request/context.js";
@@ -22,6 +23,11 @@ export class SuggestionResolver {
   @FieldResolver(() => ID)
   id(@Root() suggestion: Row, @Ctx() { suggestionIds }: Context): string {
     return suggestionIds.idOf(suggestion);
+  }
+
+  @FieldResolver(() => Float)
+  confidence(@Root() suggestion: Row): number {
+    return presentConfidenceOf(suggestion);
   }
 
   @FieldResolver(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." })

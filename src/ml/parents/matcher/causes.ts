@@ -33,3 +33,20 @@ export function sharesOfList(terms: readonly ByCause<Cause>[]): ByCause<Cause> {
 export function confidenceOf({ cause, givenCause, likelihoods }: Odds, shares: ByCause<Cause>): number {
   return posteriorOf(likelihoods, shares)[cause] * givenCause;
 }
+
+/** Keeps a term's likelihoods from all being 0, when people rule out all that the matcher thought possible. */
+const LEAST_LIKELIHOOD = 1e-12;
+
+/** A term's likelihoods, given the answers that were rejected, and the causes that an approval leaves, if there is one. */
+export function likelihoodsAfter(
+  likelihoods: ByCause<Cause>,
+  { rejected, causes }: { rejected: readonly Odds[]; causes: readonly Cause[] },
+): ByCause<Cause> {
+  const left = { ...likelihoods };
+  for (const { cause, givenCause } of rejected) left[cause] -= givenCause * likelihoods[cause];
+  for (const cause of CAUSES) {
+    const isRuledOut = causes.length > 0 && !causes.includes(cause);
+    left[cause] = isRuledOut ? 0 : Math.max(LEAST_LIKELIHOOD, left[cause]);
+  }
+  return left;
+}
