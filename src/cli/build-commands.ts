@@ -19,7 +19,7 @@ interface NestedTerm {
 }
 
 interface BuildFlags {
-  language: string;
+  language?: string;
   encoding?: string;
   above?: number;
 }
@@ -33,7 +33,7 @@ export function declareBuildCommands(): void {
       "then approve those with at least this confidence: 0 takes the whole tree",
       confidence,
     )
-    .option("--language <tag>", "of a new graph", "en")
+    .option("--language <tag>", "of a new graph; by default, that of the file")
     .option("--encoding <name>", "of a text file, such as windows-1252")
     .action(async (graph: string, file: string, flags: BuildFlags) => {
       await requireFile(file);

@@ -35,7 +35,7 @@ export function declareImportCommand(): void {
     .command("import <graph> <file>")
     .description("import a file, creating the graph if there is none")
     .addOption(new Option("--kind <kind>", "what the file holds").choices(IMPORT_KINDS).default("taxonomy"))
-    .option("--language <tag>", "of a new graph", "en")
+    .option("--language <tag>", "of a new graph; by default, that of the file")
     .option("--dry-run", "show how the file is read and what would change, and write nothing")
     .option("--strict", "refuse the file at its first flaw")
     .option("--prune", "remove what the file no longer has")
@@ -73,7 +73,7 @@ export function declareImportCommand(): void {
       "the role of each column in order, such as id,ignored,label@de,attribute:Weight:number",
     )
     .option("--level-columns <headers>", "separated by commas")
-    .action(async (graph: string, file: string, flags: ImportFlags & { language: string }) => {
+    .action(async (graph: string, file: string, flags: ImportFlags) => {
       await requireFile(file);
       await run((client) => importFile(client, graph, file, flags));
     });
@@ -87,14 +87,9 @@ function joinedIds(ids: string, earlier: string | undefined): string {
 }
 
 /** Creates the graph if there is none, and takes it away again if nothing comes of the import. */
-export async function importFile(
-  client: Client,
-  graph: string,
-  path: string,
-  { language, ...flags }: ImportFlags & { language: string },
-): Promise<Result> {
+export async function importFile(client: Client, graph: string, path: string, flags: ImportFlags): Promise<Result> {
   const isNew = (await revisionOf(client, graph)) === undefined;
-  if (isNew) await client.mutate("createGraph", { key: graph, language });
+  if (isNew) await client.mutate("createGraph", { key: graph, language: flags.language });
   let job: ImportedJob | undefined;
   try {
     const jobId = await client.upload(graph, path, flags);

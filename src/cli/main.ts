@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { declareAnswerCommand } from "./answer-command.js";
 import { declareAttributeCommands } from "./attribute-commands.js";
 import { declareBuildCommands } from "./build-commands.js";
 import { declareClassifyCommands } from "./classify-commands.js";
@@ -50,6 +51,7 @@ program.commandsGroup("Models and their suggestions:");
 declareModelCommands();
 declareVersionCommands();
 declareReviewCommands();
+declareAnswerCommand();
 declareBuildCommands();
 declareClassifyCommands();
 

@@ -89,6 +89,12 @@ export function baseLanguage(tag: string): string {
   return meaningOf(tag).language;
 }
 
+/** "German" for `de`. */
+export function languageName(tag: string): string {
+  const language = parseLanguage(baseLanguage(tag));
+  return (language && ENGLISH_NAMES.of(language)) ?? tag;
+}
+
 /** How well text with a tag serves a reader who wants another. Higher is better, and 0 is not at all. */
 export function fitOf(tag: string, wanted: string): number {
   const has = meaningOf(tag);

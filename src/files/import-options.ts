@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { canonicalLanguage } from "../common/languages.js";
 import { Refusal } from "../common/refusal.js";
 import { isStorable } from "../common/text.js";
 import { ReadingOptions } from "../formats/taxonomy/options.js";
@@ -15,6 +16,11 @@ const ImportOptions = z
     ...ReadingOptions.shape,
     kind: z.enum(IMPORT_KINDS).default("taxonomy"),
     filename: z.string().max(255).default("upload"),
+    /** For a graph with no concepts whose language nobody has stated. */
+    language: z
+      .string()
+      .transform((tag) => canonicalLanguage(tag))
+      .optional(),
     train: z.stringbool().default(true),
     strict: z.stringbool().default(false),
     dryRun: z.stringbool().default(false),

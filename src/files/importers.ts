@@ -1,3 +1,4 @@
+import { bestText } from "../common/concept-texts.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import type { ModelKind } from "../db/database.js";
 import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
@@ -9,11 +10,16 @@ import { importTaxonomy } from "../graph/importing/import-taxonomy.js";
 import { type MergeReport, mergeSource } from "../graph/upstream/merge-source.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
+import { LANGUAGE_SAMPLE, languageSample } from "../models/language-detection.js";
 import { enqueueBulk, placementInput } from "../suggestions/bulk-requests.js";
+import type { Sample } from "./file-language.js";
 import { importEntities } from "./import-entities.js";
 import type { ImportOptions } from "./import-options.js";
 import type { Parsers, Upload } from "./parsing/parsers.js";
 import { storableReading } from "./storable-reading.js";
+
+/** Of each document, to tell its language. */
+const SAMPLED_CHARACTERS = 300;
 
 export interface ImportServices {
   parsers: Parsers;
@@ -25,6 +31,8 @@ type Imported = ImportCounts & {
   preview?: ImportPreview;
   merge?: MergeReport;
   suggestionJobId?: number;
+  /** The texts that show the file's language. */
+  sample: () => Sample | Promise<Sample>;
 };
 
 export interface Importer {
@@ -56,7 +64,11 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
         });
         if (counts instanceof Refusal) throw new ReadingRefusal(counts, reading);
         const preview = before && (await previewOf(before, await taxonomyState(writer), records));
-        return { ...counts, reading: storableReading(reading), preview };
+        const sample = (): Sample =>
+          languageSample(records).flatMap(
+            ({ texts }) => bestText(texts, "PREFERRED_LABEL", [writer.graph.language]) ?? [],
+          );
+        return { ...counts, reading: storableReading(reading), preview, sample };
       };
     },
   },
@@ -65,14 +77,23 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     tables: ["entities", "memberships", "concepts", "suggestions"],
     async read(upload, { parsers }) {
       const { records } = await parsers.readAll<EntityRecord>(upload);
-      return (writer) => importEntities(writer, records, upload);
+      // Names are often in no language, or in that of their country.
+      const sample = (): Sample =>
+        languageSample(records).flatMap(({ description, concepts = [] }) =>
+          (description ? [description] : concepts).map((value) => ({ value })),
+        );
+      return async (writer) => ({ ...(await importEntities(writer, records, upload)), sample });
     },
   },
   documents: {
     feeds: "SET_EXPANDER",
     tables: ["documents"],
     read: (upload, { parsers }) =>
-      Promise.resolve((writer) => importDocuments(writer, parsers.stream<DocumentRecord>(upload), upload.warnings)),
+      Promise.resolve(async (writer) => ({
+        ...(await importDocuments(writer, parsers.stream<DocumentRecord>(upload), upload.warnings)),
+        sample: () => writer.tx.$queryRaw<Sample>`
+          SELECT left(text, ${SAMPLED_CHARACTERS}) AS value FROM documents WHERE graph_id = ${writer.graph.id} LIMIT ${LANGUAGE_SAMPLE}`,
+      })),
   },
   terms: {
     tables: ["jobs"],
@@ -83,6 +104,7 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
         created: terms.length,
         updated: 0,
         unchanged: 0,
+        sample: () => languageSample(terms).map(({ label }) => ({ value: label })),
         suggestionJobId: (await enqueueBulk({ jobs }, writer, input)).id,
       });
     },

@@ -12,6 +12,7 @@ import { writeGraph, type Writer } from "../graph/write.js";
 import { readUpload, startOfUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
+import { settleLanguage } from "./file-language.js";
 import type { ImportOptions } from "./import-options.js";
 import { type Importer, IMPORTERS, type ImportServices } from "./importers.js";
 import { restoreArchive } from "./restore-archive.js";
@@ -104,8 +105,10 @@ async function importFile(
   const write = await importer.read({ bytes, options, warnings, signal: run.signal }, services);
 
   await run.report({ stage: "writing", progress: READING_SHARE });
-  await writeGraph(caller, graphId, "IMPORT", async (writer) => {
-    const { suggestionJobId, ...counts } = await write(writer);
+  await writeGraph(caller, graphId, "IMPORT", async (locked) => {
+    const { suggestionJobId, sample, ...counts } = await write(locked);
+    const file = { stated: options.language, sample, warnings };
+    const writer = await settleLanguage({ ...services, signal: run.signal }, locked, file);
     const removed = counts.missing?.removed ? counts.missing.concepts : 0;
     const tally = `${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`;
     writer.summarise(`Imported ${quoted(options.filename)}: ${tally}`);

@@ -73,7 +73,7 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
   for (const used of [language, ...releases.map((release) => release.language)]) await createCollation(tx, used);
   const restored = await tx.graph.update({
     where: { id: graphId },
-    data: { language, revision: header.graph.revision },
+    data: { language, isLanguageAssumed: false, revision: header.graph.revision },
   });
   return restored.conceptCount;
 }

@@ -7,17 +7,20 @@ import { withGraphLock } from "./lock.js";
 
 /** A key stands in URLs and on command lines as it is. */
 const GRAPH_KEY = /^[a-z0-9][\w.-]{0,63}$/i;
+/** Until somebody states another, or a file shows it. */
+const ASSUMED_LANGUAGE = "en";
 
-export async function createGraph(db: Database, input: { key: string; language: string }): Promise<Graph> {
+export async function createGraph(db: Database, input: { key: string; language?: string | null }): Promise<Graph> {
   const { key } = input;
   if (!GRAPH_KEY.test(key)) {
     const rule = "up to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit";
     throw new Refusal("INVALID", `${quoted(key)} cannot be a graph's key, which is ${rule}.`, ["key"]);
   }
-  const language = canonicalLanguage(input.language);
+  const language = canonicalLanguage(input.language ?? ASSUMED_LANGUAGE);
+  const data = { key, language, isLanguageAssumed: input.language == null };
   return db.$transaction(async (tx) => {
     await createCollation(tx, language);
-    const graph = (await tx.graph.createManyAndReturn({ data: { key, language }, skipDuplicates: true })).at(0);
+    const graph = (await tx.graph.createManyAndReturn({ data, skipDuplicates: true })).at(0);
     if (!graph) throw new Refusal("DUPLICATE", `There is already a graph with the key ${quoted(key)}.`, ["key"]);
     return graph;
   });

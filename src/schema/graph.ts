@@ -35,7 +35,12 @@ export class SearchArgs extends First20 {
 @InputType()
 export class CreateGraphInput {
   @Field(() => String, { description: "Up to 64 letters, digits, dots, hyphens and underscores." }) key!: string;
-  @Field(() => String, { defaultValue: "en" }) language!: string;
+  @Field(() => String, {
+    nullable: true,
+    description:
+      "BCP 47 tag. Without it, the graph is English unless the file that fills it is plainly in another language.",
+  })
+  language?: string | null;
 }
 
 @ObjectType()

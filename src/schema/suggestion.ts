@@ -25,7 +25,7 @@ export abstract class Suggestion {
   confidence!: number;
 }
 
-@InputType()
+@InputType({ description: "If an input does not apply to one of the suggestions, the whole call is refused." })
 export class ApproveSuggestionsInput {
   @Field(() => [ID], { description: "Those that cannot be committed each get a user error; the others are committed." })
   ids!: string[];
@@ -41,6 +41,8 @@ export class ApproveSuggestionsInput {
       "For placements: another parent than the suggested one. With a synonym or a dismissal: the term is new, and goes under this.",
   })
   parentId?: string | null;
+  @Field(() => ID, { nullable: true, description: "For any answer about a term: it is another name for this concept." })
+  sameAsId?: string | null;
   @Field(() => String, {
     nullable: true,
     description: "Another label for the new term, the synonym, the extracted concept or the class.",

@@ -5,8 +5,9 @@ import { requireCurrent } from "../graph/concepts.js";
 import { findEdges } from "../graph/edges.js";
 import { entitiesById } from "../graph/entities/entities.js";
 import { writeGraph, type Writer, type Written } from "../graph/write.js";
+import { amended, checkAmendments } from "./amendments.js";
 import { queuePlacementOfNewConcepts } from "./bulk-requests.js";
-import { approvalsAbout, type Approved, type Item, itemOf, readItems, recordDecisions } from "./decisions.js";
+import { approvalsAbout, type Approved, type Item, readItems, recordDecisions } from "./decisions.js";
 import { subjectsOf } from "./identity.js";
 import { checkAdopted } from "./kinds/adoption.js";
 import type { Amendments } from "./kinds/handler.js";
@@ -32,6 +33,7 @@ export async function approveSuggestions(caller: Caller, input: ApprovalInput): 
   const { items, refusals } = readItems(caller.suggestionIds, input.ids);
   if (items.length === 0) return { change: null, edges: [], entities: [], refusals };
   const amendments = { ...input, label: input.label == null ? undefined : cleanLabel(input.label) };
+  checkAmendments(items, amendments);
   return writeGraph(caller, items[0].graphId, "APPROVE", async (writer) => {
     const approval = await approveItems(caller, writer, items, amendments);
     return { ...approval, refusals: [...refusals, ...approval.refusals] };
@@ -46,6 +48,7 @@ export async function approveItems(
 ): Promise<Approval> {
   const { tx, graph } = writer;
   if (amendments.parentId) await requireCurrent(writer, amendments.parentId, ["parentId"]);
+  if (amendments.sameAsId) await requireCurrent(writer, amendments.sameAsId, ["sameAsId"]);
   const items = amended(given, amendments);
   checkAdopted(items, amendments);
   const earlier = await approvalsAbout(tx, graph.id, items);
@@ -70,15 +73,6 @@ export async function approveItems(
     ...(await resultsOf(tx, [...retries, ...approved])),
     refusals: [...conflicts, ...results.filter((result) => result instanceof Refusal)],
   };
-}
-
-/** What a reviewer puts in a suggestion's place is another proposal, and no model's. */
-function amended(items: readonly Item[], amendments: Amendments): Item[] {
-  const replaced = items.map((item) => {
-    const proposal = handlerOf(item.proposal).amended?.(item.proposal, amendments);
-    return proposal ? itemOf({ graphId: item.graphId, modelId: null, proposal }, item.field) : item;
-  });
-  return [...new Map(replaced.map((item) => [item.fingerprint, item])).values()];
 }
 
 /** A retry repeats an approval that still stands. One whose result has been removed can be approved anew. */

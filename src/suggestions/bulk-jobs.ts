@@ -4,6 +4,7 @@ import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { type Graph, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { entitiesById } from "../graph/entities/entities.js";
+import { conceptsMeant } from "../graph/phrases.js";
 import { writeGraph } from "../graph/write.js";
 import type { JobRun } from "../jobs/worker.js";
 import { auditPlan } from "./audit.js";
@@ -14,7 +15,7 @@ import { extractFrom } from "./extract-concepts.js";
 import { filingPlan } from "./file-entities.js";
 import { groupingPlan } from "./missing-groups.js";
 import { placementPlan } from "./place-terms.js";
-import { identityOf, type Suggestion } from "./proposal.js";
+import type { Suggestion } from "./proposal.js";
 import { queueSuggestions } from "./queue.js";
 import type { Caller, Services } from "./services.js";
 
@@ -32,7 +33,7 @@ export async function runBulk(services: Services, run: JobRun): Promise<void> {
   const plan = await planOf(caller, graph, input as BulkInput);
   const { steps } = plan;
   const found: unknown[][] = [];
-  const warnings: string[] = [];
+  const warnings = [...(plan.warnings ?? [])];
   for (const [index, step] of steps.entries()) {
     await run.report({ stage: "suggesting", progress: index / steps.length });
     const result = await orRefusal(step);
@@ -90,8 +91,13 @@ async function extractionSteps(caller: Caller, graph: Graph, chosenIds: number[]
     const described = { entityId, name: entity.name, description: entity.description };
     const { suggestions, warnings } = await extractFrom(caller, graph, described, { selector: true, pruner: true });
     if (warnings.length > 0) throw new Refusal("INVALID", warnings.join(" "));
-    const own = await db.concept.findMany({ where: { memberships: { some: { entityId } } } });
-    const known = new Set(own.flatMap(({ names }) => names));
-    return suggestions.filter(({ proposal }) => !known.has(identityOf(proposal).folded));
+    const own = new Set((await db.membership.findMany({ where: { entityId } })).map(({ conceptId }) => conceptId));
+    const phrases = suggestions.map(({ proposal }) => proposal.span.text);
+    const meaningsOf = await conceptsMeant(db, graph.id, phrases);
+    return suggestions.flatMap(({ proposal, ...suggestion }) => {
+      const meantIds = meaningsOf(proposal.span.text).map(({ id }) => id);
+      if (meantIds.some((id) => own.has(id))) return [];
+      return { ...suggestion, proposal: { ...proposal, meantId: meantIds.at(0) } };
+    });
   });
 }

@@ -6,6 +6,7 @@ import type { Graph, Queryable } from "../db/database.js";
 import { type Concept, requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
 import { documentsNaming } from "../graph/entities/mentions.js";
+import { formsOfPhrase } from "../graph/phrases.js";
 import { DEFAULT_EXPANSION, type ExpansionSettings, MAX_MEMBERS, MAX_SEEDS } from "../ml/sets/settings.js";
 import { expanderModels, supportedLanguage } from "../models/pretrained.js";
 import { candidateEntities } from "../models/set-expander.js";
@@ -56,7 +57,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
       seeds: members.slice(0, MAX_SEEDS),
       otherMembers: members.slice(MAX_SEEDS),
       exclude,
-      rejected: await rejectedMembers(db, graph.id, concept, setIdentity.seedsHash),
+      rejected: await rejectedMembers(db, graph, concept, setIdentity.seedsHash),
       className: givenName,
       limit,
       settings: { ...DEFAULT_EXPANSION, ...query.options },
@@ -106,10 +107,11 @@ async function startOf(
 /** For a concept, that includes the rejections from before it existed: those from the seeds that it grew out of. */
 async function rejectedMembers(
   db: Queryable,
-  graphId: number,
+  { id: graphId, language }: Graph,
   concept?: Concept,
   seedsHash?: string,
 ): Promise<string[]> {
+  const classNames = concept ? [concept.label.toLowerCase(), ...formsOfPhrase(concept.label, language)] : [];
   const rows = await db.$queryRaw<{ name: string }[]>`
     WITH decided AS (SELECT * FROM suggestions WHERE graph_id = ${graphId} AND kind = 'MEMBER' AND status IN ('APPROVED', 'REJECTED'))
     SELECT proposal ->> 'name' AS name FROM decided
@@ -117,7 +119,7 @@ async function rejectedMembers(
       proposal ->> 'seedsHash' = ${seedsHash ?? null}
       OR (proposal ->> 'conceptId')::int = ${concept?.id ?? null}
       OR proposal ? 'seedsHash' AND (
-        lower(proposal ->> 'className') = lower(${concept?.label ?? null})
+        lower(proposal ->> 'className') = ANY(${classNames}::text[])
         OR subject IN (SELECT subject FROM decided WHERE (outcome ->> 'conceptId')::int = ${concept?.id ?? null})
       )
     )

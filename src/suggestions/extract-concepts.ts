@@ -1,3 +1,4 @@
+import { languageName } from "../common/languages.js";
 import { foldName, spanOf, type TextSpan } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedDescription, cleanLabel } from "../common/text.js";
@@ -88,8 +89,7 @@ export async function extractFrom(
 }
 
 function foreignTextWarning(name: string, language: string): string {
-  const inWords = new Intl.DisplayNames("en", { type: "language" }).of(language);
-  return `The description of ${quoted(name)} does not seem to be in ${inWords}, the graph's language, so nothing was extracted from it.`;
+  return `The description of ${quoted(name)} does not seem to be in ${languageName(language)}, the graph's language, so nothing was extracted from it.`;
 }
 
 async function describedBy(db: Queryable, graph: Graph, query: ExtractionQuery): Promise<Described> {

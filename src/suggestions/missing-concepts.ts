@@ -2,7 +2,7 @@
 import { groupBy, mean, sum, unique } from "../common/collections.js";
 import { foldName } from "../common/names.js";
 import type { Graph } from "../db/database.js";
-import { conceptsNamed } from "../graph/concepts.js";
+import { conceptsMeant } from "../graph/phrases.js";
 import { spaced, wordingOf } from "../ml/parents/taxonomy/wording.js";
 import { servingClassifier } from "../models/classifier.js";
 import { supportedLanguage } from "../models/pretrained.js";
@@ -106,7 +106,7 @@ function joinNamesakes(groups: readonly NamedGroup[]): NamedGroup[] {
 }
 
 async function withoutKnown({ db }: Caller, graph: Graph, groups: readonly NamedGroup[]): Promise<NamedGroup[]> {
-  const labels = groups.map(({ label }) => foldName(label));
-  const known = await conceptsNamed(db, graph.id, labels);
-  return groups.filter(({ label }) => !known.has(foldName(label)));
+  const labels = groups.map(({ label }) => label);
+  const meaningsOf = await conceptsMeant(db, graph.id, labels);
+  return groups.filter(({ label }) => meaningsOf(label).length === 0);
 }

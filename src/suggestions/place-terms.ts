@@ -6,6 +6,7 @@ import { conceptsById } from "../graph/concepts.js";
 import { NO_EVIDENCE, sharesOfList, type Verdict, verdictOn } from "../ml/parents/intake/verdicts.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
+import { mindingLanguage } from "./list-language.js";
 import { nestBatch, RANKED_PARENTS, tinyTaxonomy } from "./nesting/nest-batch.js";
 import type { Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
@@ -48,7 +49,8 @@ export async function placementPlan(
     if (nest) return nestedAnswers(caller, graph, found, alternatives);
     return (await judge(caller, graph, found)).flatMap((one) => answersOf(rankingOf(graph, one, one.verdict)));
   };
-  return { steps: [...examining, answering], conclude: (suggestions) => suggestions };
+  const plan = { steps: [...examining, answering], conclude: (suggestions: Suggestion[]) => suggestions };
+  return mindingLanguage(caller, graph, input.terms, plan);
 }
 
 /** Weighs the terms as one list, and joins those that are spellings of one name. */

@@ -65,7 +65,10 @@ describe("approving in bulk", () => {
     ]);
 
     expect(await json("approve", graph, "--above", "0.5", "--kind", "synonym")).toMatchObject({ approvedCount: 1 });
-    expect((await api.concept(graph, "banana", "synonyms")).synonyms).toEqual(["Bananas"]);
+    expect((await api.concept(graph, "banana", "texts { kind value }")).texts).toContainEqual({
+      kind: "HIDDEN_LABEL",
+      value: "Bananas",
+    });
     expect(await json("approve", graph, "--above", "0.5")).toMatchObject({ approvedCount: 2 });
     expect(await conceptCount(graph)).toBe(45);
   });

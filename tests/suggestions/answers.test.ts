@@ -14,7 +14,7 @@ describe("approving", () => {
   it("a synonym adds it with its spellings, once, and supersedes the rest", async () => {
     const { graph, synonym } = await tatties(api);
     await approve([synonym]);
-    expect(await synonymsOf(graph, "potato")).toEqual(["Tatties", "Taties"]);
+    expect(await synonymsOf(graph, "potato")).toEqual(["Tatties"]);
     expect(await listQueue(api, graph, { status: "SUPERSEDED" })).toHaveLength(3);
     expect((await approve([synonym])).change).toBeNull();
   });
@@ -31,7 +31,7 @@ describe("approving", () => {
     const twoTerms = [synonym, ...shop.ids(shop.parent("Kiwi", "fruit"))];
     expect(await errorsOf(twoTerms, { label: "Tattie" })).toMatchObject([{ code: "INVALID" }]);
     await approve([synonym], { label: "Spud" });
-    expect(await synonymsOf(graph, "potato")).toEqual(["Spud", "tatties", "Taties"]);
+    expect(await synonymsOf(graph, "potato")).toEqual(["Spud", "tatties"]);
     expect(await shop.queue(...answers)).toBe(0);
   });
 
@@ -45,11 +45,11 @@ describe("approving", () => {
     ]);
   });
 
-  it("two parents makes one concept, with the spellings as synonyms", async () => {
+  it("two parents makes one concept, with no misspelling among its synonyms", async () => {
     const { shop, graph, parent } = await tatties(api);
     const ids = [parent, ...shop.ids(shop.parent("Tatties", "food"))];
     const { edges } = await api.commit("approveSuggestions", { ids }, "edges { child { label synonyms } }");
-    expect(edges).toEqual(Array(2).fill({ child: { label: "Tatties", synonyms: ["Taties"] } }));
+    expect(edges).toEqual(Array(2).fill({ child: { label: "Tatties", synonyms: [] } }));
     expect((await api.graph(graph)).conceptCount).toBe(45);
   });
 
@@ -57,7 +57,7 @@ describe("approving", () => {
     const queued = await tatties(api);
     const input = { ids: [queued[kind]], parentId: await api.conceptId(queued.graph, "food") };
     const { edges } = await api.commit("approveSuggestions", input, "edges { origin child { label synonyms } }");
-    expect(edges).toEqual([{ origin: "EDITED", child: { label: "Tatties", synonyms: ["Taties"] } }]);
+    expect(edges).toEqual([{ origin: "EDITED", child: { label: "Tatties", synonyms: [] } }]);
     expect(await listQueue(api, queued.graph, { status: "APPROVED" })).toEqual(["Tatties under food APPROVED"]);
     expect(await synonymsOf(queued.graph, "potato")).toEqual([]);
   });
@@ -138,5 +138,5 @@ it("restores the three answers from an archive, where they still compete and can
   expect(await errorsOf([parent])).toMatchObject([{ code: "CONFLICT" }]);
   await undo(restored.changes.nodes[0]);
   await api.commit("approveAbove", { graph: copy, filter: { minConfidence: 0.5, kind: "SYNONYM" }, expectedCount: 1 });
-  expect(await synonymsOf(copy, "potato")).toEqual(["Tatties", "Taties"]);
+  expect(await synonymsOf(copy, "potato")).toEqual(["Tatties"]);
 });

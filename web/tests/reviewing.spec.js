@@ -115,3 +115,19 @@ test("corrects a label in Place, and keeps the focus in the answer", async ({ pa
   const { children } = await api.concept(graph, "fish", "children { nodes { label } }");
   expect(children.nodes).toContainEqual({ label: "Sardines, tinned" });
 });
+
+test("overrules answers with same as, from the keyboard and from the duplicate warning", async ({ page }) => {
+  const graph = await graphWithQueue(site, ({ parent, dismissal }) => [
+    parent("Bananas", "fruit", 0.9),
+    dismissal("Spud", 0.8),
+  ]);
+  await page.goto(`${api.url}/g/${graph}/review`);
+  await expect(page.getByText("This may be a duplicate.").first()).toBeVisible();
+  await checkAccessibility(page);
+  await press(page, "Same as banana");
+  await expect(current(page)).toContainText("Spud");
+  await type(page, "s");
+  await page.keyboard.type("potato");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => approved(graph)).toEqual(["Bananas = banana APPROVED", "Spud = potato APPROVED"]);
+});

@@ -1,12 +1,10 @@
 // Edits to what a concept says.
 import { isDeepStrictEqual } from "node:util";
-import { groupBy } from "../../common/collections.js";
 import { bestText, type ConceptText, distinctTexts, type TextKind } from "../../common/concept-texts.js";
-import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { baseLanguage, canonicalLanguage, fitOf } from "../../common/languages.js";
 import { cleanDefinition, cleanLabel } from "../../common/text.js";
-import { type Concept, conceptsById, foldedNames, replaceTexts, requireConcept } from "../concepts.js";
+import { type Concept, conceptsById, replaceTexts, requireConcept } from "../concepts.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 
 export interface ConceptEdit {
@@ -60,36 +58,22 @@ export async function saveTexts(writer: Writer, concept: Concept, texts: Concept
   );
 }
 
-/** Gives many concepts more synonyms, as `updateConcept` would, but passes over the names that they go by already. */
-export async function addSynonyms(
-  writer: Writer,
-  additions: readonly { conceptId: number; synonyms: readonly string[] }[],
-): Promise<void> {
-  if (additions.length === 0) return;
-  const byConcept = groupBy(additions, ({ conceptId }) => conceptId);
-  const concepts = await conceptsById(writer.tx, [...byConcept.keys()]);
-  const edited = [...concepts.values()].flatMap((concept) => {
-    const known = new Set(foldedNames(concept));
-    const offered = (byConcept.get(concept.id) ?? []).flatMap(({ synonyms }) => synonyms);
-    const missing = [...groupBy(offered, foldName)]
-      .filter(([folded]) => !known.has(folded))
-      .map(([, spellings]) => spellings[0]);
-    if (missing.length === 0) return [];
-    const edit = { conceptId: concept.id, addSynonyms: missing };
-    return { ...concept, texts: editedTexts(concept.texts, edit, writer.graph.language) };
-  });
-  await replaceTexts(writer, edited);
+/** With no language given, an edit goes where the text that readers see is, unless that is a foreign fallback. */
+export function languageOfEdit(
+  stored: readonly ConceptText[],
+  kind: TextKind,
+  graphLanguage: string,
+): string | undefined {
+  const shown = bestText(stored, kind, [graphLanguage])?.language;
+  return shown && fitOf(shown, graphLanguage) > 0 ? shown : undefined;
 }
 
 function editedTexts(stored: ConceptText[], edit: TextEdit, graphLanguage: string): ConceptText[] {
   const inUse = [graphLanguage, ...stored.map(({ language }) => language)];
   const givenLanguage = edit.language ? canonicalLanguage(edit.language, inUse) : undefined;
   let texts = stored;
-  /** With no language given, an edit goes where the text that readers see is, unless that is a foreign fallback. */
   const textOf = (kind: TextKind, value: string): ConceptText => {
-    const shownLanguage = bestText(stored, kind, [graphLanguage])?.language;
-    const language =
-      givenLanguage ?? (shownLanguage && fitOf(shownLanguage, graphLanguage) > 0 ? shownLanguage : undefined);
+    const language = givenLanguage ?? languageOfEdit(stored, kind, graphLanguage);
     return { kind, value, ...(language && { language }) };
   };
   const replace = (kind: TextKind, value: string | undefined): void => {

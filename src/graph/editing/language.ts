@@ -14,6 +14,7 @@ export async function changeLanguage(author: Author, key: string, tag: string): 
   const language = canonicalLanguage(tag);
   const { change } = await writeGraph(author, id, "EDIT", async (writer) => {
     const former = writer.graph.language;
+    await confirmLanguage(writer);
     if (language === former) {
       await refreshLabels(writer);
       writer.summarise(`Chose the labels for ${language} again`);
@@ -47,7 +48,12 @@ export async function undoLanguage(writer: Writer, change: Change, laterIdsInFor
   throw new Refusal("CONFLICT", message, ["changeId"], { blockingChange });
 }
 
-async function setLanguage(writer: Writer, language: string): Promise<void> {
+/** Somebody has stated the language, so no file will change it. */
+export async function confirmLanguage({ tx, graph }: Writer): Promise<void> {
+  await tx.graph.update({ where: { id: graph.id }, data: { isLanguageAssumed: false } });
+}
+
+export async function setLanguage(writer: Writer, language: string): Promise<void> {
   const { tx, graph, changeId } = writer;
   await tx.change.update({ where: { id: changeId }, data: { formerLanguage: graph.language } });
   await tx.model.updateMany({

@@ -17,6 +17,7 @@ export const TASKS = {
   classifyItems: async () => (await import("../classes/tasks.js")).classifyItems,
   groupNames: async () => (await import("../classes/group-names.js")).groupNames,
   trainClassifier: async () => (await import("../classes/train-classifier.js")).trainClassifier,
+  detectOtherLanguage: async () => (await import("../language/detect-language.js")).detectOtherLanguage,
   describeBackends: async () => (await import("./backends.js")).describeBackends,
 };
 

@@ -1,11 +1,11 @@
 import { groupBy, unique } from "../../common/collections.js";
 import { andThen, type Eventually } from "../../common/eventually.js";
-import { foldName } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
 import { BatchedReads } from "../../db/batched-reads.js";
 import { type Change, type Edge, type Entity, type Graph, type Job, type Release, sql } from "../../db/database.js";
 import type { Allowance } from "../../db/read-pool.js";
-import { type Concept, conceptsNamed } from "../../graph/concepts.js";
+import type { Concept } from "../../graph/concepts.js";
+import { conceptsMeant } from "../../graph/phrases.js";
 import { DOCUMENT_HEADINGS, type DocumentHeading } from "../../graph/entities/documents.js";
 import { releaseSource } from "../../graph/reading/as-of.js";
 import { type GraphState, type InRelease, stateOf } from "../../graph/reading/graph-state.js";
@@ -187,12 +187,11 @@ export class Loaders {
       .sort((a, b) => presentConfidenceOf(b) - presentConfidenceOf(a));
   }
 
-  /** The concepts that go by a label or a synonym. */
-  conceptsNamed(graphId: number, name: string): Promise<Concept[]> {
-    return this.batched(["named", graphId], foldName(name), async (names) => {
-      const found = await conceptsNamed(this.services.db, graphId, names);
-      return names.map((folded) => found.get(folded) ?? []);
-    });
+  /** The concepts that have a phrase, in some form, as a label or a synonym. */
+  conceptsMeant(graphId: number, phrase: string): Promise<Concept[]> {
+    return this.batched(["meant", graphId], phrase, async (phrases) =>
+      phrases.map(await conceptsMeant(this.services.db, graphId, phrases)),
+    );
   }
 }
 

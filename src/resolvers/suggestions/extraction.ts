@@ -43,10 +43,10 @@ export class ExtractionResolver {
 
   @FieldResolver(() => Concept, {
     nullable: true,
-    description: "The concept that the span names, if the graph has it already.",
+    description: "The concept that the span names, in the singular or the plural, if the graph has it already.",
   })
   async concept(@Root() { graphId, proposal }: Row, @Ctx() { load }: Context): Promise<ConceptRow | undefined> {
-    return (await load.conceptsNamed(graphId, proposal.span.text)).at(0);
+    return (await load.conceptsMeant(graphId, proposal.span.text)).at(0);
   }
 
   @FieldResolver(() => [ParentSuggestion], {

@@ -48,7 +48,9 @@ export class PlacementResolver {
     return proposal.definition;
   }
 
-  @FieldResolver(() => [String], { description: "Other spellings of the term in its list. They become synonyms." })
+  @FieldResolver(() => [String], {
+    description: "Other spellings of the term in its list. The concept gets those names too.",
+  })
   spellings(@Root() { proposal }: Row): string[] {
     return proposal.spellings ?? [];
   }
@@ -74,7 +76,7 @@ export class PlacementResolver {
     const { load } = context;
     const { label, definition, conceptId } = proposal;
     const [namesakes, likelyIds] = await Promise.all([
-      load.conceptsNamed(graphId, label),
+      load.conceptsMeant(graphId, label),
       load.batched(["duplicates", graphId], { label, definition, conceptId }, (terms) =>
         likelyNamed(context, graphId, terms),
       ),

@@ -121,7 +121,11 @@ export class ReviewResolver {
     return load.entity(row.outcome?.entityId);
   }
 
-  @FieldResolver(() => String, { nullable: true, description: "The synonym that approval gave `concept`." })
+  @FieldResolver(() => String, {
+    nullable: true,
+    description:
+      "The name that approval gave `concept`: a synonym, or a hidden label if it is a misspelling or a mere variant.",
+  })
   synonym(@Root() row: StoredSuggestion): string | undefined {
     return row.outcome?.synonym;
   }

@@ -64,6 +64,7 @@ export class SuggestionResolver {
           ...input,
           conceptId: optionalRowId("Concept", input.conceptId, "conceptId"),
           parentId: optionalRowId("Concept", input.parentId, "parentId"),
+          sameAsId: optionalRowId("Concept", input.sameAsId, "sameAsId"),
           adoptIds: input.adoptIds ? rowIds("Concept", input.adoptIds, "adoptIds") : undefined,
         }),
       { edges: [], entities: [] },

@@ -19,7 +19,9 @@ export class SynonymResolver {
     return proposal.definition;
   }
 
-  @FieldResolver(() => [String], { description: "Other spellings of the term in its list. They become synonyms too." })
+  @FieldResolver(() => [String], {
+    description: "Other spellings of the term in its list. The concept gets those names too.",
+  })
   spellings(@Root() { proposal }: Row): string[] {
     return proposal.spellings ?? [];
   }

@@ -1,8 +1,8 @@
 import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { sql } from "../../db/database.js";
-import { obtainConcepts } from "../../graph/concepts.js";
 import { insertMemberships } from "../../graph/entities/memberships.js";
+import { obtainMeantConcepts } from "../../graph/phrases.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";
@@ -11,7 +11,12 @@ import type { Amendments, KindHandler } from "./handler.js";
 import { stillMembers } from "./membership.js";
 
 /** Make a span of an entity's description one of its concepts. */
-export type ConceptProposal = AboutEntity & { kind: "CONCEPT"; span: TextSpan };
+export type ConceptProposal = AboutEntity & {
+  kind: "CONCEPT";
+  span: TextSpan;
+  /** The concept that the span meant when it was queued. Approval looks again. */
+  meantId?: number;
+};
 
 type Extraction = Item<ConceptProposal>;
 
@@ -23,13 +28,15 @@ export const conceptHandler: KindHandler<ConceptProposal> = {
   },
   // The first approval stores the entity, which gives all the spans of its description another subject.
   formerly: (proposal) => (proposal.entityId ? { ...proposal, entityId: undefined } : undefined),
-  idFields: { entityId: "entities" },
+  idFields: { entityId: "entities", meantId: "concepts" },
   concernedConcept: sql`item.outcome ->> 'conceptId'`,
   // It is in a subtree if its entity is, or the concept that its span names.
   inSubtree: (subtreeIds) => sql`
     (item.proposal ->> 'entityId')::int IN (SELECT entity_id FROM memberships WHERE concept_id IN (${subtreeIds}))
+    OR (item.proposal ->> 'meantId')::int IN (${subtreeIds})
     OR item.folded IN (SELECT unnest(names) FROM concepts WHERE id IN (${subtreeIds}))`,
   words: ({ name, span }) => ({ subject: name, suggestion: span.text }),
+  takes: () => ["label", "description"],
   commit: approveConcepts,
   standing: stillMembers,
   rejectedText: unstoredText,
@@ -57,7 +64,7 @@ async function approveConcepts(
     writer,
     accepted.map(({ entity }) => entity),
   );
-  const conceptIdOf = await obtainConcepts(
+  const conceptIdOf = await obtainMeantConcepts(
     writer,
     accepted.map(({ span }) => label ?? span.text),
   );

@@ -1,6 +1,6 @@
 import { sql } from "../../db/database.js";
 import type { KindHandler } from "./handler.js";
-import { answerIdentity, asNewTerm, type ListedTerm } from "./term.js";
+import { answerIdentity, type ListedTerm, overruled } from "./term.js";
 
 /** A term does not belong in the graph. */
 export type DismissalProposal = ListedTerm & { kind: "DISMISSAL" };
@@ -16,7 +16,8 @@ export const dismissalHandler: KindHandler<DismissalProposal> = {
   idFields: {},
   concernedConcept: sql`NULL`,
   words: ({ label }) => ({ subject: label }),
-  amended: asNewTerm,
+  amended: overruled,
+  takes: () => [],
   commit: (_writer, items) => Promise.resolve(items.map((item) => ({ ...item, outcome: {} }))),
   standing: (_db, approvals) => Promise.resolve([...approvals]),
   onlyRecords: true,

@@ -34,6 +34,7 @@ export const filingHandler: KindHandler<FilingProposal> = {
   words: ({ name }, conceptLabel) => ({ subject: name, suggestion: conceptLabel }),
   amended: (proposal, { conceptId }) =>
     conceptId && conceptId !== proposal.conceptId ? { ...proposal, conceptId, chosenByReviewer: true } : undefined,
+  takes: () => ["conceptId", "description"],
   commit: approveFilings,
   standing: stillMembers,
   rejectedText: unstoredText,

@@ -10,6 +10,8 @@ import type { Proposal } from "./registry.js";
 /** What a reviewer adds to the suggestions, or changes in them. */
 export interface Amendments {
   parentId?: number;
+  /** The concept that a term is another name for. */
+  sameAsId?: number;
   label?: string;
   conceptId?: number;
   description?: string | null;
@@ -18,6 +20,8 @@ export interface Amendments {
   /** They take over only these children. Giving it implies `adopt`. */
   adoptIds?: number[];
 }
+
+export type Amendment = keyof Amendments;
 
 export interface KindHandler<P extends Proposal> {
   identity(proposal: P): Identity;
@@ -37,6 +41,8 @@ export interface KindHandler<P extends Proposal> {
 
   /** The proposal that the reviewer makes instead, if the amendments turn it into another. */
   amended?(proposal: P, amendments: Amendments): Proposal | undefined;
+  /** The amendments that have a use for it, once it is amended. Any other is refused. */
+  takes(proposal: P, amendments: Amendments): Amendment[];
   /** Checks each against the graph as it is now, and writes those that fit. `earlier` are this kind's approvals about the same subjects. */
   commit(
     writer: Writer,

@@ -1,9 +1,10 @@
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
-import { conceptsById, fatesOf, foldedNames, obtainConcepts, requireCurrent } from "../../graph/concepts.js";
+import { fatesOf, requireCurrent } from "../../graph/concepts.js";
 import { entitiesById, obtainEntities } from "../../graph/entities/entities.js";
 import { insertMemberships } from "../../graph/entities/memberships.js";
+import { conceptsMeant, obtainMeantConcepts } from "../../graph/phrases.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";
@@ -30,6 +31,7 @@ export const memberHandler: KindHandler<MemberProposal> = {
   idFields: { entityId: "entities", conceptId: "concepts" },
   concernedConcept: sql`coalesce(item.outcome ->> 'conceptId', item.proposal ->> 'conceptId')`,
   words: ({ name, className }, conceptLabel) => ({ subject: name, suggestion: conceptLabel ?? className }),
+  takes: (_proposal, { conceptId }) => [conceptId ? "conceptId" : "label"],
   commit: approveMembers,
   standing: async (db, approvals, amendments) => stillMembers(db, await forSameClass(db, approvals, amendments)),
 };
@@ -42,14 +44,8 @@ async function forSameClass(
 ): Promise<readonly Approved<MemberProposal>[]> {
   if (conceptId) return approvals.filter(({ outcome }) => outcome.conceptId === conceptId);
   if (!label) return approvals;
-  const classes = await conceptsById(
-    db,
-    approvals.flatMap(({ outcome }) => outcome.conceptId ?? []),
-  );
-  return approvals.filter(({ outcome }) => {
-    const joined = classes.get(outcome.conceptId ?? 0);
-    return joined && foldedNames(joined).includes(foldName(label));
-  });
+  const meaningsOf = await conceptsMeant(db, approvals[0].graphId, [label]);
+  return approvals.filter(({ outcome }) => meaningsOf(label).some(({ id }) => id === outcome.conceptId));
 }
 
 /** Makes each member an instance of the concept given, else the expanded one, else one named after the class. */
@@ -94,7 +90,7 @@ async function approveMembers(
     mined.map(({ proposal: { name } }) => ({ name })),
   );
   const createdIds = new Map(mined.map((item, index) => [item, ids[index]]));
-  const classIdOf = await obtainConcepts(
+  const classIdOf = await obtainMeantConcepts(
     writer,
     accepted.flatMap((item) => (targetIdOf(item) ? [] : classNameOf(item))),
   );

@@ -1,19 +1,20 @@
 import { untaggedTexts } from "../../common/concept-texts.js";
-import { Refusal } from "../../common/refusal.js";
+import type { Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
-import { addSynonyms } from "../../graph/editing/concept-edits.js";
 import { conceptsById, fatesOf, insertConcepts } from "../../graph/concepts.js";
 import { Ancestry, deleteEdges, findEdges, insertEdges, type Link } from "../../graph/edges.js";
 import { entitiesById } from "../../graph/entities/entities.js";
 import { filedAmong, insertMemberships } from "../../graph/entities/memberships.js";
 import type { Writer } from "../../graph/write.js";
+import { addNames } from "../add-names.js";
 import type { Approved, Item } from "../decisions.js";
 import type { Identity } from "../identity.js";
 import { conceptsOfTerms, homesOf, subjectsAbove, type TermAbove, type TermConcepts } from "../nesting/terms-above.js";
 import { adoptChildren, doneAdopting } from "./adoption.js";
-import type { Amendments, KindHandler } from "./handler.js";
+import type { Amendment, Amendments, KindHandler } from "./handler.js";
 import { screenPlacements } from "./parent-screening.js";
-import { answerIdentity, type ListedTerm } from "./term.js";
+import type { Proposal } from "./registry.js";
+import { answerIdentity, type ListedTerm, overruled } from "./term.js";
 
 /** Put a term, or the concept `conceptId`, under a parent. */
 export type ParentProposal = ListedTerm & {
@@ -56,10 +57,8 @@ export const parentHandler: KindHandler<ParentProposal> = {
   },
   concernedConcept: sql`item.proposal ->> 'parentId'`,
   words: ({ label, above }, parentLabel) => ({ subject: label, suggestion: above?.[0].label ?? parentLabel }),
-  amended: (proposal, { parentId }) =>
-    parentId && (parentId !== proposal.parentId || proposal.above)
-      ? { ...proposal, parentId, above: undefined, adoptIds: undefined, chosenByReviewer: true }
-      : undefined,
+  amended,
+  takes,
   commit: approveParents,
   standing: async (db, approvals, amendments) => doneAdopting(db, await stillPlaced(db, approvals), amendments),
   edgeOf,
@@ -70,6 +69,20 @@ function identity(proposal: ParentProposal): Identity {
   // Groups with one name under two parents are two concepts, and do not compete.
   if (isGroup) return answerIdentity(proposal, parentId, ["GROUP", label, parentId]);
   return answerIdentity(proposal, above ? ["TERM", above[0].subject] : (parentId ?? "TOP"), conceptId);
+}
+
+function amended(proposal: ParentProposal, amendments: Amendments): Proposal | undefined {
+  const { parentId, sameAsId } = amendments;
+  // A concept of the graph, or a group, is no term.
+  if (sameAsId && !proposal.conceptId && !proposal.isGroup) return overruled(proposal, amendments);
+  if (!parentId || (parentId === proposal.parentId && !proposal.above)) return undefined;
+  return { ...proposal, parentId, above: undefined, adoptIds: undefined, chosenByReviewer: true };
+}
+
+/** A concept of the graph keeps its label, and the children to adopt are those of the suggested parent. */
+function takes({ conceptId, chosenByReviewer }: ParentProposal): Amendment[] {
+  const adopting: Amendment[] = chosenByReviewer ? [] : ["adopt", "adoptIds"];
+  return conceptId ? ["parentId", ...adopting] : ["parentId", "label", ...adopting];
 }
 
 /** A term at the top has no edge. Its `parentId` is then 0, which no concept has. */
@@ -105,12 +118,6 @@ async function approveParents(
 ): Promise<(Placed | Refusal)[]> {
   const { tx, graph } = writer;
   const { label: newLabel } = amendments;
-  if (newLabel && items.some(({ proposal }) => proposal.conceptId))
-    throw new Refusal(
-      "INVALID",
-      "Another label can be given only to a new term. Rename a concept with updateConcept.",
-      ["label"],
-    );
   const termConcepts = await conceptsOfTerms(tx, graph.id, subjectsAbove(items.map(({ proposal }) => proposal)));
   const { accepted, refusals } = await screenPlacements(writer, items, await stillConcepts(tx, earlier), termConcepts);
   const newTerms = new Map(accepted.filter(({ childId }) => !childId).map(({ item }) => [item.subject, item.proposal]));
@@ -123,10 +130,10 @@ async function approveParents(
     ...item,
     outcome: { conceptId: childId ?? (created.get(item.subject) as number) },
   }));
-  await addSynonyms(
+  await addNames(
     writer,
     placed.flatMap(({ proposal: { spellings }, outcome }) =>
-      spellings ? { conceptId: outcome.conceptId, synonyms: spellings } : [],
+      spellings ? { conceptId: outcome.conceptId, names: spellings } : [],
     ),
   );
   await deleteEdges(

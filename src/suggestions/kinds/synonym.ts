@@ -1,14 +1,14 @@
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
-import { addSynonyms } from "../../graph/editing/concept-edits.js";
 import { conceptsById, fatesOf, foldedNames } from "../../graph/concepts.js";
 import type { Writer } from "../../graph/write.js";
+import { addNames } from "../add-names.js";
 import type { Approved, Item } from "../decisions.js";
 import type { Amendments, KindHandler } from "./handler.js";
-import { answerIdentity, asNewTerm, type ListedTerm } from "./term.js";
+import { answerIdentity, type ListedTerm, overruled } from "./term.js";
 
-/** The graph has a term already, as the concept `conceptId`: make it a synonym of that. */
+/** The graph has a term already, as the concept `conceptId`: make it a name of that. */
 export type SynonymProposal = ListedTerm & { kind: "SYNONYM"; conceptId: number };
 
 export const synonymHandler: KindHandler<SynonymProposal> = {
@@ -17,7 +17,9 @@ export const synonymHandler: KindHandler<SynonymProposal> = {
   idFields: { conceptId: "concepts" },
   concernedConcept: sql`item.proposal ->> 'conceptId'`,
   words: ({ label }, conceptLabel) => ({ subject: label, suggestion: conceptLabel }),
-  amended: asNewTerm,
+  amended: (proposal, amendments) =>
+    amendments.sameAsId === proposal.conceptId ? undefined : overruled(proposal, amendments),
+  takes: () => ["sameAsId", "label"],
   commit: approveSynonyms,
   standing: stillNamed,
 };
@@ -37,12 +39,12 @@ async function approveSynonyms(
     if (fate) return new Refusal("STALE", `The concept that ${quoted(label)} would name ${fate}.`, item.field);
     return { ...item, outcome: { conceptId, synonym: amendments.label ?? label } };
   });
-  await addSynonyms(
+  await addNames(
     writer,
     results.flatMap((result) => {
       if (result instanceof Refusal) return [];
       const { conceptId, synonym } = result.outcome;
-      return { conceptId, synonyms: [synonym, ...(result.proposal.spellings ?? [])] };
+      return { conceptId, names: [synonym, ...(result.proposal.spellings ?? [])] };
     }),
   );
   return results;

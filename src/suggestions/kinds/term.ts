@@ -3,6 +3,7 @@ import { foldName } from "../../common/names.js";
 import { digest, type Identity } from "../identity.js";
 import type { Amendments } from "./handler.js";
 import type { ParentProposal } from "./parent.js";
+import type { SynonymProposal } from "./synonym.js";
 
 export type ListedTerm = {
   label: string;
@@ -25,10 +26,12 @@ export function answerIdentity(
   return { subject, fingerprint: digest(subject, answer), folded: foldName(label) };
 }
 
-/** A reviewer who names a parent says that the term is new after all. */
-export function asNewTerm(
+/** The reviewer's own answer: the term is another name for a concept, or it is new and goes under a parent. */
+export function overruled(
   { label, definition, spellings }: ListedTerm,
-  { parentId }: Amendments,
-): ParentProposal | undefined {
-  return parentId ? { kind: "PARENT", label, definition, spellings, parentId, chosenByReviewer: true } : undefined;
+  { parentId, sameAsId }: Amendments,
+): ParentProposal | SynonymProposal | undefined {
+  const term = { label, definition, spellings };
+  if (sameAsId) return { kind: "SYNONYM", ...term, conceptId: sameAsId };
+  return parentId ? { kind: "PARENT", ...term, parentId, chosenByReviewer: true } : undefined;
 }

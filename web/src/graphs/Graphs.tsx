@@ -24,7 +24,7 @@ export function Graphs(): ReactNode {
 
   async function create(field: ReadField): Promise<void> {
     const key = field("key").trim();
-    await commit(CreateGraphDocument, { input: { key, language: field("language").trim() } });
+    await commit(CreateGraphDocument, { input: { key, language: field("language").trim() || null } });
     await navigate(graphPath(key, "files"));
   }
 
@@ -69,7 +69,7 @@ export function Graphs(): ReactNode {
             <input name="key" required placeholder="products" />
           </Field>
           <Field label="Language (such as en, de or zh)">
-            <input name="language" required defaultValue="en" />
+            <input name="language" placeholder="That of the first file" />
           </Field>
         </FormDialog>
       )}

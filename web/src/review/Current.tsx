@@ -19,10 +19,11 @@ interface CurrentProps {
   commands: Commands;
   /** Absent if another answer cannot be approved. */
   onPick?: (rivalId: string) => void;
+  onSameAs?: (conceptId: string) => void;
 }
 
 /** The suggestion under the cursor, with its evidence and a button for each command. */
-export function Current({ item, label, adoption, commands, onPick }: CurrentProps): ReactNode {
+export function Current({ item, label, adoption, commands, onPick, onSameAs }: CurrentProps): ReactNode {
   useKeys(commands);
   const isPending = item.review?.status === "PENDING";
   const { subject, claim } = rowWordingOf(item);
@@ -49,7 +50,7 @@ export function Current({ item, label, adoption, commands, onPick }: CurrentProp
       </div>
       {label && <p className="notice">It was listed as “{subject}”. Your correction is saved when you approve.</p>}
       {!isPending && <Verdict item={item} />}
-      <Evidence item={label && "label" in item ? { ...item, label } : item} adoption={adoption} />
+      <Evidence item={label && "label" in item ? { ...item, label } : item} adoption={adoption} onSameAs={onSameAs} />
       {isPending && <Rivals rivals={item.rivals} onPick={onPick} />}
       <div className="row end steps">{STEP_KEYS.map(buttonFor)}</div>
     </section>

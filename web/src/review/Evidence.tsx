@@ -3,6 +3,7 @@ import type { QueuedFragment } from "../api/generated/graphql";
 import { FilingPlace } from "../classify/Filings";
 import type { Adoption } from "../suggest/adoption";
 import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { ConceptLink } from "../ui/concepts";
 import { counted, shortened } from "../ui/format";
 
@@ -11,8 +12,15 @@ const CONTEXT_LENGTH = 200;
 const SHOWN_DESCRIPTION_LENGTH = 600;
 const LISTED_ENTITIES = 8;
 
+interface EvidenceProps {
+  item: QueuedFragment;
+  adoption: Adoption;
+  /** Absent if the suggestion cannot be overruled with "same as". */
+  onSameAs?: (conceptId: string) => void;
+}
+
 /** What a reviewer needs to judge a suggestion, which depends on its kind. */
-export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: Adoption }): ReactNode {
+export function Evidence({ item, adoption, onSameAs }: EvidenceProps): ReactNode {
   if (item.__typename === "MemberSuggestion") {
     return item.mentions.nodes.map(({ before, span, after }, index) => (
       <p key={index}>
@@ -56,13 +64,19 @@ export function Evidence({ item, adoption }: { item: QueuedFragment; adoption: A
           It is now under <ConceptLink concept={placement.replacesParent} />.
         </p>
       )}
-      <Duplicates concepts={placement?.likelyDuplicates ?? []} />
+      <Duplicates
+        concepts={placement?.likelyDuplicates ?? []}
+        sameAs={({ id, label }) =>
+          onSameAs && <button onClick={ignoringDoubleClick(() => onSameAs(id))}>Same as {label}</button>
+        }
+      />
       <TermAnswer answer={item} adoption={adoption} />
       <UnfitEntities entities={placement?.entities ?? []} />
       {item.spellings.length > 0 && (
         <p>
           The list also spells it {item.spellings.map((spelling) => `“${spelling}”`).join(", ")}.
-          {item.__typename !== "DismissalSuggestion" && " Approving keeps each spelling as a synonym."}
+          {item.__typename !== "DismissalSuggestion" &&
+            " Approving keeps each spelling, and hides misspellings from readers."}
         </p>
       )}
     </>

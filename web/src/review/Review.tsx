@@ -20,7 +20,7 @@ import { useCursor } from "./useCursor";
 import { useDecisions } from "./useDecisions";
 import { useKeys } from "./useKeys";
 import { useRowCommands } from "./useRowCommands";
-import { rowWordingOf } from "./words";
+import { isNewTerm, rowWordingOf } from "./words";
 
 export function Review(): ReactNode {
   const graph = useGraphKey();
@@ -38,7 +38,7 @@ export function Review(): ReactNode {
 
   const decisions = useDecisions((rowId) => cursor.returnTo(rowId));
   const { sendingIds, failed, report, latest, undo } = decisions;
-  const { correctionOf, adoption, commandsFor, approve, dialog } = useRowCommands(decisions);
+  const { correctionOf, adoption, commandsFor, approve, approveAsSame, dialog } = useRowCommands(decisions);
   const items = queue?.nodes.filter(({ id }) => !sendingIds.includes(id)) ?? [];
   const cursor = useCursor(items.map(({ id }) => id));
   const item = items.at(cursor.index);
@@ -143,6 +143,7 @@ export function Review(): ReactNode {
               k: { title: "Previous", act: () => moveTo(cursor.index - 1) },
             }}
             onPick={canEdit ? (id) => approve(item, id) : undefined}
+            onSameAs={canEdit && isNewTerm(item) ? (id) => approveAsSame(item, id) : undefined}
           />
         </div>
       )}

@@ -4,12 +4,14 @@ import { ApproveDocument, type QueuedFragment, RejectDocument, ReopenDocument } 
 import { type Adoption, useAdoption } from "../suggest/adoption";
 import { ChooseConcept } from "./ChooseConcept";
 import { ChooseParent } from "./ChooseParent";
+import { ChooseSame } from "./ChooseSame";
 import { CorrectLabel } from "./CorrectLabel";
 import type { Decisions } from "./useDecisions";
 import type { Commands } from "./useKeys";
 import { isNewTerm, type QueuedFiling, type QueuedTerm, rowWordingOf } from "./words";
 
-type OpenDialog = { asksFor: "parent" | "label"; term: QueuedTerm } | { asksFor: "concept"; filing: QueuedFiling };
+type OpenDialog =
+  { asksFor: "parent" | "same" | "label"; term: QueuedTerm } | { asksFor: "concept"; filing: QueuedFiling };
 
 interface RowCommands {
   /** The label that the reviewer has given a pending term. */
@@ -18,6 +20,8 @@ interface RowCommands {
   commandsFor: (item: QueuedFragment) => Commands;
   /** Approves a row, or one of its rivals in its stead. */
   approve: (item: QueuedFragment, id?: string) => void;
+  /** Overrules a row: its term is another name for this concept. */
+  approveAsSame: (item: QueuedFragment, sameAsId: string) => void;
   /** The dialog that a command has opened. It holds its own copy of the row, so it stays if someone else decides on that. */
   dialog: ReactNode;
 }
@@ -35,8 +39,15 @@ export function useRowCommands({ decide, track }: Decisions): RowCommands {
     `${verb} “${correctionOf(item) ?? rowWordingOf(item).subject}”`;
 
   function approve(item: QueuedFragment, id = item.id): void {
+    const answer = item.rivals.find((rival) => rival.id === id) ?? item;
+    const label = answer.__typename === "DismissalSuggestion" ? undefined : correctionOf(item);
     // A rival moves no child, since the reviewer has not seen which it would.
-    const input = { ids: [id], label: correctionOf(item), adoptIds: id === item.id ? adoption.tickedIds(item) : [] };
+    const input = { ids: [id], label, adoptIds: id === item.id ? adoption.tickedIds(item) : [] };
+    decide(item.id, wordsFor("approving", item), () => commit(ApproveDocument, { input }));
+  }
+
+  function approveAsSame(item: QueuedFragment, sameAsId: string): void {
+    const input = { ids: [item.id], sameAsId, label: correctionOf(item) };
     decide(item.id, wordsFor("approving", item), () => commit(ApproveDocument, { input }));
   }
 
@@ -53,6 +64,7 @@ export function useRowCommands({ decide, track }: Decisions): RowCommands {
       a: { title: "Approve", act: () => approve(item) },
       r: { title: "Reject", act: reject },
       p: "label" in item && { title: "Choose a parent", act: () => setOpened({ asksFor: "parent", term: item }) },
+      s: isNewTerm(item) && { title: "Same as…", act: () => setOpened({ asksFor: "same", term: item }) },
       c: item.__typename === "FilingSuggestion" && {
         title: "Choose a concept",
         act: () => setOpened({ asksFor: "concept", filing: item }),
@@ -64,6 +76,8 @@ export function useRowCommands({ decide, track }: Decisions): RowCommands {
   function dialogFor(opened: OpenDialog): ReactNode {
     if (opened.asksFor === "concept") return <ChooseConcept item={opened.filing} track={track} onClose={onClose} />;
     const { asksFor, term } = opened;
+    if (asksFor === "same")
+      return <ChooseSame item={term} label={correctionOf(term)} track={track} onClose={onClose} />;
     return asksFor === "parent" ? (
       <ChooseParent item={term} label={correctionOf(term)} track={track} onClose={onClose} />
     ) : (
@@ -75,5 +89,5 @@ export function useRowCommands({ decide, track }: Decisions): RowCommands {
       />
     );
   }
-  return { correctionOf, adoption, commandsFor, approve, dialog: opened && dialogFor(opened) };
+  return { correctionOf, adoption, commandsFor, approve, approveAsSame, dialog: opened && dialogFor(opened) };
 }

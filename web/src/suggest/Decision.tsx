@@ -13,6 +13,8 @@ interface DecisionProps {
   about: string;
   /** The reviewer's correction of the term. */
   label?: string;
+  /** The concept that the term is another name for. It overrules the suggestion, so there is nothing to reject. */
+  sameAsId?: string;
   /** The children that the new concept takes over. */
   adoptIds?: string[];
   /** The text that an extracted span is from. */
@@ -24,7 +26,15 @@ interface DecisionProps {
 type Outcome = "Approved" | "Rejected";
 
 /** Approve or reject one suggestion, and take that back. */
-export function Decision({ id, about, label, adoptIds, description, isInGraph = false }: DecisionProps): ReactNode {
+export function Decision({
+  id,
+  about,
+  label,
+  sameAsId,
+  adoptIds,
+  description,
+  isInGraph = false,
+}: DecisionProps): ReactNode {
   const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
   const [made, setMade] = useState<{ outcome: Outcome; changeId?: string }>();
@@ -34,11 +44,11 @@ export function Decision({ id, about, label, adoptIds, description, isInGraph = 
   async function decide(outcome: Outcome): Promise<void> {
     const input = { ids: [id], description };
     const { change } = await (outcome === "Approved"
-      ? commit(ApproveDocument, { input: { ...input, label, adoptIds } })
+      ? commit(ApproveDocument, { input: { ...input, label, sameAsId, adoptIds } })
       : commit(RejectDocument, { input }));
     setMade({ outcome, changeId: change?.id });
   }
-  const button = (verb: string, work: () => Promise<void>): ReactNode => (
+  const button = (verb: string, work: () => Promise<void>, title = verb): ReactNode => (
     <ActionButton
       key={verb}
       inactive={busy}
@@ -46,7 +56,7 @@ export function Decision({ id, about, label, adoptIds, description, isInGraph = 
       className={verb === "Approve" ? "primary" : undefined}
       onClick={ignoringDoubleClick(() => run(work))}
     >
-      {verb}
+      {title}
     </ActionButton>
   );
 
@@ -60,7 +70,11 @@ export function Decision({ id, about, label, adoptIds, description, isInGraph = 
         </span>
       )}
       {changeId && button("Undo", () => undo(changeId).then(() => setMade(undefined)))}
-      {!outcome && canEdit && [button("Reject", () => decide("Rejected")), button("Approve", () => decide("Approved"))]}
+      {!outcome &&
+        canEdit &&
+        (sameAsId
+          ? button("Same as", () => decide("Approved"), `Same as ${about}`)
+          : [button("Reject", () => decide("Rejected")), button("Approve", () => decide("Approved"))])}
     </div>
   );
 }

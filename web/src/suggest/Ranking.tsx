@@ -48,7 +48,10 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
           {canEdit && <Link to={graphPath(graph, "models")}>Train one.</Link>}
         </p>
       )}
-      <Duplicates concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOfferedAsSynonym(concept)) ?? []} />
+      <Duplicates
+        concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOfferedAsSynonym(concept)) ?? []}
+        sameAs={({ id, label }) => <Decision id={parents[0].id} about={label} label={correction} sameAsId={id} />}
+      />
       {canEdit && (
         <Field label="Label to approve it with">
           <input value={typed} placeholder={term.label} onChange={({ target }) => setTyped(target.value)} />
@@ -62,7 +65,7 @@ export function Ranking(term: { label: string; definition: string | null }): Rea
             <Confidence value={answer.confidence} />
             <Decision
               id={answer.id}
-              label={correction}
+              label={answer.__typename === "DismissalSuggestion" ? undefined : correction}
               adoptIds={adoption.tickedIds(answer)}
               about={wordingOf(answer).claim}
             />

@@ -73,10 +73,19 @@ function Synonym({ label, path }: Answer & { __typename: "SynonymSuggestion" }):
   );
 }
 
-export function Duplicates({ concepts }: { concepts: NamedFragment[] }): ReactNode {
+interface DuplicatesProps {
+  concepts: NamedFragment[];
+  /** The control that makes the term another name for one of them. */
+  sameAs?: (concept: NamedFragment) => ReactNode;
+}
+
+export function Duplicates({ concepts, sameAs }: DuplicatesProps): ReactNode {
   return concepts.map((concept) => (
-    <p key={concept.id} className="notice">
-      The graph already has <ConceptLink concept={concept} />. This may be a duplicate.
-    </p>
+    <div key={concept.id} className="notice row">
+      <p className="grow">
+        The graph already has <ConceptLink concept={concept} />. This may be a duplicate.
+      </p>
+      {sameAs?.(concept)}
+    </div>
   ));
 }

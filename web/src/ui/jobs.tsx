@@ -65,9 +65,10 @@ export function QueueingJob({ id, children }: { id: string; children?: ReactNode
         job.__typename === "SuggestionJob" && (
           <>
             <p role="status" className="success">
-              Queued {counted(job.suggestionCount ?? 0, "suggestion")}. {job.warnings.join(" ")}{" "}
+              Queued {counted(job.suggestionCount ?? 0, "suggestion")}.{" "}
               <Link to={graphPath(graph, `review?job=${id}`)}>Review them</Link>
             </p>
+            {job.warnings.length > 0 && <p className="notice">{job.warnings.join(" ")}</p>}
             {children}
           </>
         )
