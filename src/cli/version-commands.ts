@@ -15,10 +15,11 @@ interface Version {
   language: string;
   createdAt: string;
   active: boolean;
+  outdated: boolean;
 }
 
 const VERSIONS_QUERY = `query ($graph: String!, $kind: ModelKind) {
-  graph(key: $graph) { models(kind: $kind, first: 1000) { nodes { id kind version language createdAt active } } }
+  graph(key: $graph) { models(kind: $kind, first: 1000) { nodes { id kind version language createdAt active outdated } } }
 }`;
 
 export function declareVersionCommands(): void {
@@ -46,12 +47,12 @@ async function versionsOf(client: Client, graph: string, kind?: KindFlag): Promi
 
 async function listVersions(client: Client, graph: string): Promise<Result> {
   const versions = await versionsOf(client, graph);
-  const rows = versions.map(({ kind, version, language, createdAt, active }) => [
+  const rows = versions.map(({ kind, version, language, createdAt, active, outdated }) => [
     Object.entries(MODEL_KINDS).find(([, name]) => name === kind)?.[0],
     version,
     language,
     createdAt,
-    active ? "in use" : "",
+    active ? "in use" : outdated ? "outdated" : "",
   ]);
   return { json: versions, text: table(["kind", "version", "language", "trained", "status"], rows) };
 }

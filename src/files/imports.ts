@@ -11,6 +11,7 @@ import type { MergeReport } from "../graph/upstream/merge-source.js";
 import { writeGraph, type Writer } from "../graph/write.js";
 import { readUpload, startOfUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
+import { retrainOutdated } from "../models/retraining.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
 import { settleLanguage } from "./file-language.js";
 import type { ImportOptions } from "./import-options.js";
@@ -70,7 +71,9 @@ export async function runImport(services: ModelServices & ImportServices, run: J
       const file = await SourceFile.open(options.filename, bytes);
       await withGraphLock(services.db, run.job.graphId, async (tx) => {
         const created = await restoreArchive(tx, run.job.graphId, file);
-        await finish(tx, { report: { created, updated: 0, unchanged: 0, warnings: [] } });
+        const trainings = await retrainOutdated({ ...services, ...creditOf(run.job) }, tx, run.job.graphId);
+        const report = { created, updated: 0, unchanged: 0, warnings: [] };
+        await finish(tx, { report, trainingJobId: trainings.at(0)?.id });
       });
     } else await importFile(services, run, bytes, IMPORTERS[options.kind], finish);
   } catch (error) {

@@ -22,8 +22,16 @@ export type PrecisionAt = {
   coverage: number;
 };
 
-/** The format that each kind is written in. It rises when the layout of the settings or parts changes, and older ones must still load. */
-export const FORMAT_VERSIONS = { PARENT_RANKER: 2, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 3, CLASSIFIER: 2 };
+/** The format that each kind is written in. It rises when the layout of the settings or parts changes. */
+export const FORMAT_VERSIONS = { PARENT_RANKER: 3, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 3, CLASSIFIER: 2 };
+
+/** Every format from these on must load. A model in an older one is outdated: it is not read, but trained again. */
+export const OLDEST_READABLE_FORMATS: typeof FORMAT_VERSIONS = {
+  PARENT_RANKER: FORMAT_VERSIONS.PARENT_RANKER,
+  CONCEPT_EXTRACTOR: 1,
+  SET_EXPANDER: 1,
+  CLASSIFIER: 1,
+};
 
 export interface Manifest<Settings> {
   formatVersion: number;

@@ -5,7 +5,7 @@ import { log } from "../common/log.js";
 import { Refusal, type RefusalCode } from "../common/refusal.js";
 import { type Model as ModelRow, type ModelKind, type Prisma, type Queryable, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
-import { FORMAT_VERSIONS, type Manifest, type TrainedModel } from "../ml/trained-model.js";
+import { FORMAT_VERSIONS, type Manifest, OLDEST_READABLE_FORMATS, type TrainedModel } from "../ml/trained-model.js";
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
@@ -52,8 +52,23 @@ export async function saveModel(
   return asModel(model);
 }
 
-/** Of the versions for the graph's language, the one that was activated last. */
+export function isOutdated({ kind, manifest }: Model): boolean {
+  return manifest.formatVersion < OLDEST_READABLE_FORMATS[kind];
+}
+
+/** The version that was activated last. While that is outdated there is none, as before the first training. */
 export async function activeModel(
+  db: Queryable,
+  graphId: number,
+  kind: ModelKind,
+  except: number[] = [],
+): Promise<Model | null> {
+  const model = await lastActivated(db, graphId, kind, except);
+  return model && !isOutdated(model) ? model : null;
+}
+
+/** Of the versions for the graph's language. */
+export async function lastActivated(
   db: Queryable,
   graphId: number,
   kind: ModelKind,

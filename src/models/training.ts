@@ -24,6 +24,8 @@ export type TrainingInput = {
   options: Record<string, string | string[] | number | boolean>;
   /** Measures a parent ranker on held-out leaves, and stores no model. */
   evaluation?: boolean;
+  /** The outdated version that it was queued for. */
+  replacesModelId?: number;
 };
 export type TrainingOutput = {
   epochs?: NonNullable<TrainingProgress["epoch"]>[];

@@ -1,12 +1,15 @@
 // Choosing which version of a model serves, and deleting the others.
+import type { Credit } from "../common/credit.js";
 import { baseLanguage } from "../common/languages.js";
 import { Refusal } from "../common/refusal.js";
 import type { Database, Queryable } from "../db/database.js";
-import { activeModel, asModel, lockModels, type Model, requireKnownFormat } from "./store.js";
+import { retrain } from "./retraining.js";
+import { activeModel, asModel, isOutdated, lockModels, type Model, requireKnownFormat } from "./store.js";
+import type { ModelServices } from "./training.js";
 
-/** Makes a version the one that serves, until the next training. */
-export function activateModel(db: Database, id: number): Promise<Model> {
-  return db.$transaction(async (tx) => {
+/** Makes a version the one that serves, until the next training. An outdated one is trained again instead. */
+export function activateModel(caller: ModelServices & Credit, id: number): Promise<Model> {
+  return caller.db.$transaction(async (tx) => {
     const model = await lockedModel(tx, id);
     requireKnownFormat(model, "CONFLICT");
     const { language } = await tx.graph.findUniqueOrThrow({ where: { id: model.graphId } });
@@ -14,6 +17,7 @@ export function activateModel(db: Database, id: number): Promise<Model> {
       const message = `Version ${model.version} was trained for "${model.language}", and the graph's language is now "${language}".`;
       throw new Refusal("CONFLICT", message, ["modelId"]);
     }
+    if (isOutdated(model)) await retrain(caller, tx, model);
     return asModel(await tx.model.update({ where: { id }, data: { activatedAt: new Date() } }));
   });
 }

@@ -4,7 +4,7 @@ import { rowId } from "../common/global-id.js";
 import { baseLanguage } from "../common/languages.js";
 import type { Graph as GraphRow, ModelKind as Kind } from "../db/database.js";
 import { driftSince } from "../graph/history/changes.js";
-import { activeModel, type Model as Row, modelsOfGraph } from "../models/store.js";
+import { activeModel, isOutdated, type Model as Row, modelsOfGraph } from "../models/store.js";
 import { activateModel, deleteModel } from "../models/versions.js";
 import { First20, type PageArgs } from "../schema/common.js";
 import { Graph } from "../schema/graph.js";
@@ -78,19 +78,26 @@ export class ModelResolver {
     return (await activeModel(db, graphId, kind))?.id === id;
   }
 
+  @FieldResolver(() => Boolean, {
+    description: "Whether it is in a format that this release no longer reads. Such a version never serves.",
+  })
+  outdated(@Root() model: Row): boolean {
+    return isOutdated(model);
+  }
+
   @FieldResolver(() => Drift)
   drift(@Root() model: Row, @Ctx() { db }: Context): Promise<Drift> {
     return driftSince(db, model.graphId, model.graphRevision);
   }
 
   @Mutation(() => ActivateModelPayload, {
-    description: "Makes a version the one that serves, until the next training.",
+    description: "Makes a version the one that serves, until the next training. An outdated one is trained again.",
   })
   activateModel(
     @Input(ActivateModelInput) input: ActivateModelInput,
-    @Ctx() { db }: Context,
+    @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(async () => ({ model: await activateModel(db, rowId("Model", input.modelId, "modelId")) }));
+    return payload(async () => ({ model: await activateModel(context, rowId("Model", input.modelId, "modelId")) }));
   }
 
   @Needs("ADMIN")
@@ -104,7 +111,7 @@ export class ModelResolver {
 export class GraphModelsResolver {
   @FieldResolver(() => Model, {
     nullable: true,
-    description: "The version that serves. Null before the first training.",
+    description: "The version that serves. Null before the first training, and while an outdated one is trained again.",
   })
   model(
     @Root() graph: GraphRow,

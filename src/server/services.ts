@@ -10,6 +10,7 @@ import { Snapshots } from "../graph/reading/snapshots.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
 import type { Download } from "../ml/hub/hub.js";
+import { retrainAllOutdated } from "../models/retraining.js";
 import { ModelRuntime } from "../models/runtime.js";
 import { runTraining } from "../models/training.js";
 import { deleteUnusedVectors, vectorsInPostgres } from "../models/vector-store.js";
@@ -46,6 +47,7 @@ export async function openServices(
   const source = { hub: config.hub, onDownload, vectorStore: vectorsInPostgres(db) };
   const models = new ModelRuntime(config.pretrained, source, config.limits.modelQueue);
   teardown.add(() => models.stop());
+  await retrainAllOutdated({ db, jobs, models });
   return {
     db,
     readPool,

@@ -161,7 +161,7 @@ describe("on an indexed corpus", () => {
     const { db } = api.services;
     const { id: graphId, revision, language } = await db.graph.findUniqueOrThrow({ where: { key: graph } });
     const { manifest, parts } = await loadModel(db, await activeModel(db, graphId, "SET_EXPANDER"));
-    const firstParts = ["names", "masks/keys", "masks/values", "vectors/texts", "vectors/values"];
+    const firstParts = ["names", "masks/keys", "masks/values"];
     await saveModel(
       db,
       { graphId, kind: "SET_EXPANDER", graphRevision: revision, language },

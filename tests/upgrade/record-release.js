@@ -4,7 +4,7 @@
 //
 // CHECKOUT is a built checkout of the release, and pg_dump (18 or later) must be on the PATH. It writes into the folder NAME:
 //
-//   archive.jsonl.gz   The export of an invented graph.
+//   archive.jsonl.gz   The export of an invented graph, less the weights of outdated models, which are never read.
 //   database.sql.gz    The whole database, as plain SQL. The model's weights are left out, since the archive has the
 //                      same rows. Its secret for signing suggestion ids was made for this run, and guards nothing.
 //   answers.json       What the release answered about that graph.
@@ -12,14 +12,25 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { startEmbeddedPostgres } from "../../dist/db/embedded-postgres.js";
+import { isOutdated } from "../../dist/models/store.js";
 import { succeeded } from "../support/client.js";
 import { GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
 import { serve } from "../support/process.js";
 
 /** A ranker on the default strong encoder would be over twice the size. */
 const SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2";
+
+const PRODUCTS = ["apple", "pear", "cheddar"].flatMap((concept) =>
+  ["Farm", "Organic", "Sliced", "Value"].map((range) => ({ name: `${range} ${concept}`, concepts: [concept] })),
+);
+
+/** Put to the models that an upgrade must leave as they are. */
+const QUESTIONS = [
+  ["classify", { name: "Mature cheddar", limit: 3 }, "concept { key }"],
+  ["expandSet", { seeds: ["Farm pear", "Organic pear"], limit: 2 }, "name"],
+];
 
 const CONTENT = `language revision conceptCount edgeCount
   concepts(first: 100, includeDeprecated: true) { nodes {
@@ -50,13 +61,15 @@ async function fill(api) {
     graph,
     "reviewQueue { nodes { id ... on ParentSuggestion { label } ... on ConceptSuggestion { span { text } } } }",
   );
-  const best = (text) => [reviewQueue.nodes.find(({ label, span }) => (label ?? span.text) === text).id];
+  const best = (text) => [reviewQueue.nodes.find(({ label, span }) => (label ?? span?.text) === text).id];
   await api.as("Ann").commit("approveSuggestions", { ids: best("camembert") });
   await api.as("Ann").commit("approveSuggestions", { ids: best("smoked cheese") });
   // Approving a new concept starts a job that places it.
   for (const { id } of (await api.graph(graph, "jobs { nodes { id } }")).jobs.nodes) succeeded(await api.ended(id));
   await api.as("Ben").commit("rejectSuggestions", { ids: best("cocoa"), reason: "We sell it as a powder" });
   await api.commit("deleteConcept", { conceptId: await api.conceptId(graph, "plum") });
+  await api.importLines(graph, "entities", PRODUCTS);
+  for (const kind of ["CLASSIFIER", "SET_EXPANDER"]) await api.train(graph, kind);
   return graph;
 }
 
@@ -67,7 +80,25 @@ async function answersOf(api, graph) {
     const [{ id, parent }] = (await api.ask("suggestParents", input, "suggestions { id parent { key } }")).suggestions;
     rankings[label] = { id, parent: parent.key };
   }
-  return { graph, selection: CONTENT.replaceAll(/\s+/g, " "), content: await api.graph(graph, CONTENT), rankings };
+  const answers = [];
+  for (const [query, input, fields] of QUESTIONS) {
+    const selection = `model { version } suggestions { confidence ${fields} }`;
+    answers.push({ query, input, selection, answer: await api.ask(query, { graph, ...input }, selection) });
+  }
+  const content = await api.graph(graph, CONTENT);
+  return { graph, selection: CONTENT.replaceAll(/\s+/g, " "), content, rankings, answers };
+}
+
+function withoutOutdatedWeights(archive) {
+  const lines = String(gunzipSync(archive)).split(/(?<=\n)/);
+  const rowsOf = (name, line) => {
+    const { table, rows = [] } = JSON.parse(line);
+    return table === name ? rows : [];
+  };
+  const outdated = lines.flatMap((line) => rowsOf("models", line)).filter(isOutdated);
+  const isNeeded = (line) =>
+    !rowsOf("model_chunks", line).some((chunk) => outdated.some(({ id }) => id === chunk.model_id));
+  return gzipSync(lines.filter(isNeeded).join(""), { level: 9 });
 }
 
 function dumpOf(url) {
@@ -90,7 +121,7 @@ try {
     const graph = await fill(api);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, "answers.json"), `${JSON.stringify(await answersOf(api, graph))}\n`);
-    writeFileSync(join(folder, "archive.jsonl.gz"), await api.export(graph, "archive"));
+    writeFileSync(join(folder, "archive.jsonl.gz"), withoutOutdatedWeights(await api.export(graph, "archive")));
   } finally {
     await stop();
   }

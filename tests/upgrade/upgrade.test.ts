@@ -8,10 +8,13 @@ import { saveModel } from "../../src/models/store.js";
 import { succeeded } from "../support/client.js";
 import { createDatabase, useServer } from "../support/server.js";
 
-const RELEASES = ["fbc67e8"];
+const RELEASES = ["fbc67e8", "6294987"];
+
+const recording = (release, name) => readFileSync(new URL(`${release}/${name}`, import.meta.url));
+const isRanker = ({ kind }) => kind === "PARENT_RANKER";
 
 describe.each(RELEASES)("from the release %s", (release) => {
-  const read = (name) => readFileSync(new URL(`${release}/${name}`, import.meta.url));
+  const read = (name) => recording(release, name);
   const recorded = JSON.parse(String(read("answers.json")));
   const archive = read("archive.jsonl.gz");
   const { graph } = recorded;
@@ -34,28 +37,11 @@ describe.each(RELEASES)("from the release %s", (release) => {
     });
   });
 
-  it("migrates a one-way related link, and gives namesakes slugs of their own", async () => {
-    const url = await restoreDump(read("database.sql.gz"), archive);
-    const client = new pg.Client(url);
-    await client.connect();
-    onTestFinished(() => client.end());
-    await client.query(`
-      UPDATE concepts SET label = 'Fresh Food' WHERE key IN ('apple', 'pear');
-      UPDATE concepts SET texts = texts || '[{"kind": "RELATED", "value": "cheese"}]' WHERE key = 'apple'`);
-    await migrate(url);
-    const { rows } = await client.query(
-      "SELECT slug, texts FROM concepts WHERE key IN ('apple', 'cheese', 'pear') ORDER BY key",
-    );
-    const [apple, cheese, pear] = rows;
-    expect(cheese.texts).toContainEqual({ kind: "RELATED", value: "apple" });
-    expect([apple.slug, pear.slug].sort()).toEqual(["fresh-food", expect.stringMatching(/^fresh-food-/)]);
-  });
-
   describe("its archive", () => {
     const api = useServer();
     beforeAll(async () => {
       await api.commit("createGraph", { key: graph });
-      succeeded(await api.import(graph, archive));
+      expect(succeeded(await api.import(graph, archive)).trainingJob).not.toBeNull();
     });
 
     itWorksAsBefore(api, recorded);
@@ -81,6 +67,23 @@ describe.each(RELEASES)("from the release %s", (release) => {
   });
 });
 
+it("migrates a one-way related link of fbc67e8, and gives namesakes slugs of their own", async () => {
+  const url = await restoreDump(recording("fbc67e8", "database.sql.gz"), recording("fbc67e8", "archive.jsonl.gz"));
+  const client = new pg.Client(url);
+  await client.connect();
+  onTestFinished(() => client.end());
+  await client.query(`
+      UPDATE concepts SET label = 'Fresh Food' WHERE key IN ('apple', 'pear');
+      UPDATE concepts SET texts = texts || '[{"kind": "RELATED", "value": "cheese"}]' WHERE key = 'apple'`);
+  await migrate(url);
+  const { rows } = await client.query(
+    "SELECT slug, texts FROM concepts WHERE key IN ('apple', 'cheese', 'pear') ORDER BY key",
+  );
+  const [apple, cheese, pear] = rows;
+  expect(cheese.texts).toContainEqual({ kind: "RELATED", value: "apple" });
+  expect([apple.slug, pear.slug].sort()).toEqual(["fresh-food", expect.stringMatching(/^fresh-food-/)]);
+});
+
 /** Returns the URL of a new database that holds the dump, and the model's weights from the archive. */
 async function restoreDump(dump, archive) {
   const url = await createDatabase();
@@ -102,32 +105,55 @@ async function restoreDump(dump, archive) {
   return url;
 }
 
-/** The tests that only read come first. */
-function itWorksAsBefore(api, { graph, selection, content, rankings }) {
+/** The first test waits for the training that the upgrade queued. Those that only read come next. */
+function itWorksAsBefore(api, { graph, selection, content, rankings, answers = [] }) {
   const queued = async (filter) => {
     const fields = "id ... on ParentSuggestion { label parent { key } model { version } }";
     return (await api.graph(graph, `reviewQueue(filter: { ${filter} }) { nodes { ${fields} } }`)).reviewQueue.nodes;
   };
 
-  it("has the same concepts, entities, history, models and queue", async () => {
-    expect(await api.graph(graph, selection)).toEqual(content);
+  it("trains the ranker again, once and with its options, and keeps the old record", async () => {
+    const { jobs } = await api.graph(graph, "jobs { nodes { id } }");
+    for (const { id } of jobs.nodes) succeeded(await api.ended(id));
+    const { strongEncoder: _, ...options } = content.models.nodes.find(isRanker).settings;
+    const { models } = await api.graph(
+      graph,
+      "models(kind: PARENT_RANKER) { nodes { version active outdated settings } }",
+    );
+    expect(models.nodes).toMatchObject([
+      { version: 2, active: true, outdated: false, settings: options },
+      { version: 1, active: false, outdated: true },
+    ]);
   });
 
-  it("gives the same first parents, by the stored ranker", async () => {
+  it("has the same concepts, entities, history, models and queue", async () => {
+    const found = await api.graph(graph, selection);
+    const [, ...olderModels] = found.models.nodes;
+    const expectedModels = content.models.nodes.map((model) => ({ ...model, active: !isRanker(model) }));
+    expect({ ...found, models: olderModels }).toEqual({ ...content, models: expectedModels });
+  });
+
+  it("still offers the parents that the release put first", async () => {
     for (const [label, { parent }] of Object.entries(rankings)) {
       const fields = "model { version } suggestions { parent { key } }";
-      expect(await api.ask("suggestParents", { graph, label, limit: 1 }, fields), label).toEqual({
-        model: { version: 1 },
-        suggestions: [{ parent: { key: parent } }],
+      expect(await api.ask("suggestParents", { graph, label, limit: 3 }, fields), label).toEqual({
+        model: { version: 2 },
+        suggestions: expect.arrayContaining([{ parent: { key: parent } }]),
       });
     }
   });
 
-  it("places a list of terms with the stored ranker", async () => {
+  it.each(answers)("answers $query as before, by the stored model", async ({ query, input, selection, answer }) => {
+    const suggestions = answer.suggestions.map((one) => ({ ...one, confidence: expect.closeTo(one.confidence, 1) }));
+    expect(await api.ask(query, { graph, ...input }, selection)).toEqual({ ...answer, suggestions });
+  });
+
+  it("places a list of terms with the new ranker", async () => {
     const { job } = await api.commit("placeTerms", { graph, terms: [{ label: "apricot" }] }, "job { id }");
     succeeded(await api.ended(job.id));
-    const [first] = await queued(`jobId: "${job.id}", kind: PARENT`);
-    expect(first).toMatchObject({ label: "apricot", parent: { key: rankings.apricot.parent }, model: { version: 1 } });
+    expect(await queued(`jobId: "${job.id}", kind: PARENT`)).toContainEqual(
+      expect.objectContaining({ label: "apricot", parent: { key: rankings.apricot.parent }, model: { version: 2 } }),
+    );
   });
 
   it("approves a pending suggestion, which supersedes the term's others", async () => {

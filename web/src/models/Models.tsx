@@ -83,6 +83,11 @@ function Model({
       )}
       <Pending of={query} />
       {versions?.length === 0 && <p className="muted">Not trained yet. Pretrained weights answer alone.</p>}
+      {!inUse && versions?.some(({ outdated }) => outdated) && (
+        <p className="muted">
+          This release cannot read an outdated version. Pretrained weights answer alone until a training ends.
+        </p>
+      )}
       {inUse && <Figures figures={figures} version={inUse} />}
       {versions?.[0] && (
         <div className="versions" role="group" aria-label="Versions" tabIndex={0}>
@@ -104,12 +109,13 @@ function Model({
                   ))}
                   <td>{counted(version.drift.changes, "change")}</td>
                   <td>
+                    {version.outdated && <span className="badge">Outdated</span>}
                     {version.active ? (
                       <span className="badge good">In use</span>
                     ) : (
                       canEdit && (
                         <button onClick={() => run(() => commit(api.ActivateModelDocument, { id: version.id }))}>
-                          Use this
+                          {version.outdated ? "Train again" : "Use this"}
                         </button>
                       )
                     )}
