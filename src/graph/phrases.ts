@@ -39,13 +39,10 @@ function inEitherNumber(folded: string): string[] {
 /** `pluralize` gives one singular and one plural, and many words have a second: "persons", "indexes", "smoothie". */
 function numbersOf(word: string): string[] {
   const singular = pluralize.singular(word);
-  const plural = pluralize.plural(singular);
-  // "News" is not the plural of "new".
-  const regular = [`${singular}s`, word.replace(/s$/, "")].filter(
-    (form) => pluralize.singular(form) === singular || (pluralize.plural(form) === word && word !== singular),
-  );
-  const withEs = TAKES_ES.test(word) ? `${word}es` : word;
-  return [singular, plural, ...regular, withEs, word.replace(ES_AFTER_S, "")];
+  // "News" is a word of its own, and not the plural of "new".
+  const plurals = [pluralize.plural(singular), `${singular}s`].filter((form) => pluralize.singular(form) !== form);
+  const singulars = singular === word ? [] : [singular, word.replace(/(?<=ie|ve)s$/, ""), word.replace(ES_AFTER_S, "")];
+  return [...singulars, ...plurals, ...(TAKES_ES.test(word) ? [`${word}es`] : [])];
 }
 
 /** With all of its joints alike, with one of them changed, or, for a single word, with one put in. */

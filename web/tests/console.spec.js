@@ -104,7 +104,10 @@ test("shows a term's three answers, and approves a synonym", async ({ page }) =>
   expect(percents.reduce((total, percent) => total + percent)).toBeLessThanOrEqual(100 + percents.length / 2);
   await press(page, "Approve already there as banana");
   await expect(page.getByText("Approved")).toBeVisible();
-  expect((await api.concept(graph, "banana", "synonyms")).synonyms).toEqual(["Bananas"]);
+  expect((await api.concept(graph, "banana", "texts { kind value }")).texts).toContainEqual({
+    kind: "HIDDEN_LABEL",
+    value: "Bananas",
+  });
 });
 
 test("reviews a list whose terms are new, already there and not ours", async ({ page }) => {
@@ -140,7 +143,10 @@ test("reviews a list whose terms are new, already there and not ours", async ({ 
   await press(page, "Approve 4 suggestions");
   await expect(page.getByText("Nothing to review")).toBeVisible();
   expect(await conceptCount(graph)).toBe(45);
-  expect((await api.concept(graph, "cherry", "synonyms")).synonyms).toEqual(["Cherries"]);
+  expect((await api.concept(graph, "cherry", "texts { kind value }")).texts).toContainEqual({
+    kind: "HIDDEN_LABEL",
+    value: "Cherries",
+  });
 });
 
 test("overrules a term's surest answer with another, or with a parent of one's own", async ({ page }) => {
