@@ -60,7 +60,7 @@ export class Client {
   constructor(
     private readonly address: Address,
     /** Aborts on Ctrl-C, which cancels the job being followed. */
-    private readonly interrupted: AbortSignal,
+    readonly interrupted: AbortSignal,
   ) {}
 
   /** The value of the one root field. With `signal` null, Ctrl-C does not cut the request short. */

@@ -18,6 +18,7 @@ import { declareQualityCommands } from "./quality-commands.js";
 import { declareRelationCommands } from "./relation-commands.js";
 import { declareReleaseCommands } from "./release-commands.js";
 import { declareReviewCommands } from "./review-commands.js";
+import { declareSpotCheckCommand } from "./spot-check-command.js";
 import { declareSearchCommand } from "./search-command.js";
 import { declareServerCommands } from "./server-commands.js";
 import { declareVersionCommands } from "./version-commands.js";
@@ -52,6 +53,7 @@ declareModelCommands();
 declareVersionCommands();
 declareReviewCommands();
 declareAnswerCommand();
+declareSpotCheckCommand();
 declareBuildCommands();
 declareClassifyCommands();
 

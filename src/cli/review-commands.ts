@@ -11,11 +11,14 @@ import { type Claim, CLAIM_FIELDS, SUGGESTION_KINDS, wordsOf } from "./suggestio
 
 const UNKNOWN_PRECISION =
   "The expected precision is unknown: some of these confidences only rank the suggestions, and are not probabilities.";
+const OWN_ESTIMATE = "The expected precision is the model's own estimate.";
+const HOW_TO_MEASURE = "To measure it, decide a sample with `taxograft check`.";
 
 export interface QueueFlags {
   above?: number;
   kind?: string;
   job?: string;
+  precision?: number;
 }
 
 interface ReviewFlags extends QueueFlags {
@@ -23,7 +26,6 @@ interface ReviewFlags extends QueueFlags {
 }
 
 interface ApproveFlags extends QueueFlags {
-  above: number;
   dryRun?: boolean;
   expect?: number;
   adopt?: boolean;
@@ -36,6 +38,10 @@ interface Tally {
 
 interface Preview extends Tally {
   byKind: (Tally & { kind: SuggestionKind })[];
+  leastPrecision: number | null;
+  checked: number;
+  undecided: number;
+  unsampled: number;
 }
 
 interface Queued {
@@ -53,11 +59,16 @@ export function declareReviewCommands(): void {
 
   queueCommand("approve <graph>")
     .description("approve the suggestions that are sure enough, as one change")
-    .requiredOption("--above <confidence>", "the least confidence to approve, from 0 to 1", confidence)
+    .option("--above <confidence>", "the least confidence to approve, from 0 to 1", confidence)
+    .option("--precision <share>", "as many as a spot check shows to be at least this precise", confidence)
     .option("--adopt", "also move the children that the new concepts take over")
     .option("--dry-run", "count them, and approve nothing")
     .option("--expect <count>", "a dry run's count: approve nothing if it has changed", wholeNumber)
-    .action((graph: string, flags: ApproveFlags) => run((client) => approve(client, graph, flags)));
+    .action((graph: string, flags: ApproveFlags, command: Command) => {
+      if (flags.above === undefined && flags.precision === undefined)
+        command.error("error: give '--above <confidence>' or '--precision <share>'");
+      return run((client) => approve(client, graph, flags));
+    });
 
   program
     .command("audit <graph>")
@@ -66,7 +77,7 @@ export function declareReviewCommands(): void {
 }
 
 /** A command on the review queue, with the filters that all of them have. */
-function queueCommand(usage: string): Command {
+export function queueCommand(usage: string): Command {
   const kinds = Object.values(SUGGESTION_KINDS).map(({ flag }) => flag);
   return program
     .command(usage)
@@ -74,13 +85,15 @@ function queueCommand(usage: string): Command {
     .option("--job <id>", "only those that one import or audit queued");
 }
 
-function filterOf({ above = 0, kind, job }: QueueFlags): object {
+export function filterOf({ above = 0, kind, job }: QueueFlags): object {
   const [apiKind] = Object.entries(SUGGESTION_KINDS).find(([, { flag }]) => flag === kind) ?? [];
   return { minConfidence: above, kind: apiKind, jobId: job, bestOnly: true };
 }
 
-async function previewOf(client: Client, graph: string, flags: QueueFlags): Promise<Preview> {
-  const fields = "approvalPreview(filter: $filter) { count expectedPrecision byKind { kind count expectedPrecision } }";
+export async function previewOf(client: Client, graph: string, flags: QueueFlags): Promise<Preview> {
+  const fields = `approvalPreview(filter: $filter, precision: ${flags.precision ?? null}) {
+    count expectedPrecision leastPrecision checked undecided unsampled byKind { kind count expectedPrecision }
+  }`;
   const answer = await client.readQueue<{ approvalPreview: Preview }>(graph, fields, filterOf(flags));
   return answer.approvalPreview;
 }
@@ -141,13 +154,14 @@ async function review(client: Client, graph: string, flags: ReviewFlags): Promis
 /** Approves what it has just previewed, or nothing if the queue changes in between. */
 export async function approve(client: Client, graph: string, flags: ApproveFlags): Promise<Result> {
   const preview = await previewOf(client, graph, flags);
-  const lines = previewLines(preview, flags.above);
+  const lines = previewLines(preview, flags);
   if (flags.dryRun) {
     lines.push(`Dry run: ${counted(preview.count, "suggestion")} would be approved.`);
     return { json: preview, text: lines.join("\n") };
   }
 
-  const input = { graph, filter: filterOf(flags), expectedCount: flags.expect ?? preview.count, adopt: flags.adopt };
+  const { precision, adopt } = flags;
+  const input = { graph, filter: filterOf(flags), precision, expectedCount: flags.expect ?? preview.count, adopt };
   const { approvedCount, change, userErrors } = await client.mutateInPart<{
     approvedCount: number | null;
     change: { id: string; revision: number } | null;
@@ -164,14 +178,31 @@ export async function approve(client: Client, graph: string, flags: ApproveFlags
   };
 }
 
-function previewLines({ byKind, ...total }: Preview, above: number): string[] {
-  if (total.count === 0) return [`No pending suggestion has a confidence of ${above} or more.`];
+export function previewLines(preview: Preview, { above = 0, precision }: QueueFlags): string[] {
+  if (preview.count === 0 && precision === undefined)
+    return [`No pending suggestion has a confidence of ${above} or more.`];
+  if (preview.count === 0) {
+    const basis = counted(preview.checked, "decision");
+    return [`The ${basis} of spot checks cannot show a precision of ${precision}. Decide more with \`taxograft check\`.`];
+  }
   const row = (name: string, { count, expectedPrecision }: Tally): (string | number)[] => [
     name,
     count,
     expectedPrecision?.toFixed(3) ?? "unknown",
   ];
-  const rows = [...byKind.map((tally) => row(SUGGESTION_KINDS[tally.kind].approval, tally)), row("all", total)];
-  const drawn = table(["suggestions", "count", "expected precision"], rows);
-  return total.expectedPrecision === null ? [drawn, UNKNOWN_PRECISION] : [drawn];
+  const rows = preview.byKind.map((tally) => row(SUGGESTION_KINDS[tally.kind].approval, tally));
+  return [table(["suggestions", "count", "expected precision"], [...rows, row("all", preview)]), ...basisLines(preview)];
+}
+
+/** What the preview's figures rest on. */
+function basisLines({ expectedPrecision, leastPrecision, checked, undecided, unsampled }: Preview): string[] {
+  if (leastPrecision === null) return [expectedPrecision === null ? UNKNOWN_PRECISION : OWN_ESTIMATE, HOW_TO_MEASURE];
+  // Rounded down, since it is a promise.
+  const least = (Math.floor(1000 * leastPrecision) / 1000).toFixed(3);
+  return [
+    `By a spot check of ${counted(checked, "decision")}, the precision is at least ${least}, with 95% confidence.`,
+    undecided > 0 && `That counts as wrong ${counted(undecided, "drawn suggestion")} that nobody has decided.`,
+    unsampled > 0 && `That counts as wrong ${counted(unsampled, "suggestion")} that no sample was drawn from.`,
+    expectedPrecision === null && UNKNOWN_PRECISION,
+  ].filter((line) => line !== false);
 }

@@ -3,10 +3,10 @@ import { GOOGLE } from "../support/biographies.js";
 import { GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
 import { groceryQueue } from "../support/queued.js";
 import { useServer } from "../support/server.js";
-import { useCommands } from "./use-commands.js";
+import { refused, useCommands } from "./use-commands.js";
 
 const api = useServer();
-const { file, run, json } = useCommands(api);
+const { file, run, runTyping, json } = useCommands(api);
 
 const importTerms = (graph, terms) => ["import", graph, file("terms.txt", terms.join("\n")), "--kind", "terms"];
 const conceptCount = async (graph) => (await api.graph(graph)).conceptCount;
@@ -100,6 +100,24 @@ describe("approving in bulk", () => {
     const { code, stdout } = await run("approve", graph, "--above", "0", "--job", suggestionJobId);
     expect([code, stdout]).toEqual([1, expect.stringMatching(/Not approved: .*\nApproved 1 suggestion/)]);
     expect((await json("review", graph)).suggestions.map(({ label }) => label)).toContain("apricot");
+  });
+
+  it("measures its promise with a sample, which can be stopped and resumed", async () => {
+    const { graph, queueJob, parent } = await groceryQueue(api);
+    const job = await queueJob(Array.from({ length: 60 }, (_, index) => parent(`Berry ${index}`, "fruit", 0.9)));
+    expect((await run("approve", graph, "--above", "0.8", "--dry-run")).stdout).toContain("the model's own estimate");
+    expect(await run("approve", graph)).toMatchObject({ code: 2 });
+    expect(await run("approve", graph, "--precision", "0.8")).toMatchObject(refused("No spot check"));
+
+    const begun = await runTyping("y\nwhat?\nn\ns\nq\n", "check", graph, "--job", job);
+    expect(begun.output).toMatch(/1\/30 Berry \d+: under food > fruit\?/);
+    expect(begun.stdout).toMatch(/spot check of 2 decisions.*28 drawn suggestions/s);
+    expect((await json("check", graph, "--job", job, "--list")).suggestions).toHaveLength(28);
+    const ended = await runTyping("y\n".repeat(28), "check", graph, "--job", job);
+    expect(ended.stdout).toMatch(/spot check of 30 decisions, the precision is at least 0\.[789]/);
+
+    expect((await run("approve", graph, "--precision", "0.99")).stdout).toContain("cannot show a precision of 0.99");
+    expect(await json("approve", graph, "--precision", "0.7")).toMatchObject({ approvedCount: 30, checked: 30 });
   });
 
   it("promises no precision for confidences that are not probabilities", async () => {

@@ -14,19 +14,22 @@ export function useCommands(server?: { url: string }) {
     return join(home, name);
   }
 
-  async function runWith(environment, ...args) {
+  async function execute(args, environment, input?: string) {
     const command = taxograft(args, {
       TAXOGRAFT_HOME: home,
       ...(server && { TAXOGRAFT_URL: server.url }),
       ...environment,
     });
+    if (input !== undefined) command.child.stdin.end(input);
     const code = await command.exited;
     return { code, stdout: command.stdout, output: command.output };
   }
 
+  const runWith = (environment, ...args) => execute(args, environment);
+  const runTyping = (input, ...args) => execute(args, {}, input);
   const run = (...args) => runWith({}, ...args);
   const json = async (...args) => JSON.parse((await run(...args, "--json")).stdout);
-  return { home, file, run, runWith, json };
+  return { home, file, run, runWith, runTyping, json };
 }
 
 /** Matches the outcome of a command that was refused with these words. */

@@ -41,6 +41,39 @@ test("undoes a bulk approval of which some was refused", async ({ page }) => {
   expect(await approved(graph)).toEqual(["kiwi under fruit APPROVED"]);
 });
 
+test("measures a bulk approval with a sample, which a reload does not lose", async ({ page }) => {
+  const graph = await graphWithQueue(site, ({ parent }) =>
+    Array.from({ length: 45 }, (_, index) => parent(`Berry ${index}`, "fruit", 0.95)),
+  );
+  await page.goto(`${api.url}/g/${graph}/review`);
+  await expect(queueRows(page)).toHaveCount(45);
+  const dialog = page.getByRole("dialog");
+  await type(page, "b");
+  await expect(dialog).toContainText("This is the model’s own estimate.");
+  await press(page, "Draw a sample to check");
+  await expect(queueRows(page)).toHaveCount(30);
+  await type(page, "a".repeat(20));
+  await expect.poll(() => approved(graph), { timeout: 60_000 }).toHaveLength(20);
+
+  await page.goto(`${api.url}/g/${graph}/review`);
+  await expect(queueRows(page)).toHaveCount(25);
+  await type(page, "b");
+  await expect(dialog).toContainText("It counts as wrong 10 drawn suggestions");
+  await press(page, "Go on with 10 drawn suggestions");
+  await expect(queueRows(page)).toHaveCount(10);
+  await type(page, "a".repeat(10));
+  await expect(page.getByText("The sample is decided.")).toBeVisible({ timeout: 60_000 });
+
+  await type(page, "b");
+  await dialog.getByLabel("Of these, approve").selectOption("0.98");
+  await expect(dialog).toContainText("The 30 decisions so far cannot show that precision.");
+  await dialog.getByLabel("Of these, approve").selectOption("0.8");
+  await expect(dialog.getByRole("definition")).toHaveText(["15", /^9\d%$/, "80%"]);
+  await checkAccessibility(page);
+  await press(page, "Approve 15 suggestions");
+  await expect(page.getByText("15 approved.")).toBeVisible();
+});
+
 test("repeats an undo that failed, and returns to its row", async ({ page }) => {
   const graph = await openQueue(page);
   await type(page, "aa");

@@ -8,16 +8,18 @@ import {
   ApproveAboveDocument,
   type QueueFilter,
 } from "../api/generated/graphql";
-import { useGraphKey } from "../api/routes";
+import { useGraphKey, useUrlState } from "../api/routes";
 import { SUGGESTION_KINDS } from "../suggest/kinds";
 import { counted, percent } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { Field } from "../ui/forms";
 import { Loading, QueryFailure } from "../ui/states";
+import { SpotCheck } from "./SpotCheck";
 import type { Report, Track } from "./useDecisions";
 
 /** Where the slider starts: high, since nobody looks at each suggestion. */
 const INITIAL_MIN_CONFIDENCE = 0.9;
+const PRECISIONS = [0.8, 0.85, 0.9, 0.95, 0.98];
 
 interface BulkApprovalProps {
   filter: QueueFilter;
@@ -30,19 +32,23 @@ interface BulkApprovalProps {
 
 export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onClose }: BulkApprovalProps): ReactNode {
   const graph = useGraphKey();
+  const [params, changeUrl] = useUrlState();
   const filteredFrom = shown.minConfidence ?? 0;
-  const [minConfidence, setMinConfidence] = useState(Math.max(filteredFrom, INITIAL_MIN_CONFIDENCE));
+  // While a sample is being decided, the URL keeps the confidence that it was drawn above.
+  const initial = Number(params.get("sample") ?? INITIAL_MIN_CONFIDENCE) || 0;
+  const [minConfidence, setMinConfidence] = useState(Math.max(filteredFrom, initial));
+  const [precision, setPrecision] = useState<number>();
   const [adopt, setAdopt] = useState(false);
   const filter = { ...shown, minConfidence };
   const query = useQuery(ApprovalPreviewDocument, {
-    variables: { graph, filter },
+    variables: { graph, filter, precision },
     fetchPolicy: "network-only",
   });
   const preview = query.data?.graph?.approvalPreview;
 
   async function approve(): Promise<void> {
     if (!preview) throw new Error("Wait for the count first.");
-    const input = { graph, filter, expectedCount: preview.count, adopt };
+    const input = { graph, filter, precision, expectedCount: preview.count, adopt };
     const result = await track("the bulk approval", () => attempt(ApproveAboveDocument, { input }));
     // With a count, the errors are those of single suggestions, and the rest went through.
     if (result.approvedCount == null) throw new Refused(result);
@@ -50,6 +56,12 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
     const refused = result.userErrors.length;
     const refusals = refused > 0 ? `, ${refused.toLocaleString()} refused. ${messagesOf(result)}` : ".";
     onDone({ text: `${approved.toLocaleString()} approved${refusals}`, isMixed: refused > 0 });
+    if (params.has("sample")) changeUrl({ sample: null, after: null });
+  }
+
+  function showSample(): void {
+    changeUrl({ sample: String(minConfidence), view: null, after: null });
+    onClose();
   }
 
   return (
@@ -70,10 +82,21 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
           onChange={({ target }) => setMinConfidence(target.valueAsNumber)}
         />
       </Field>
+      <Field label="Of these, approve">
+        <select value={precision ?? ""} onChange={({ target }) => setPrecision(Number(target.value) || undefined)}>
+          <option value="">All</option>
+          {PRECISIONS.map((option) => (
+            <option key={option} value={option}>
+              As many as possible at a precision of {percent(option)}
+            </option>
+          ))}
+        </select>
+      </Field>
       <QueryFailure of={query} />
       <div className="stack preview" aria-live="polite">
-        {preview ? <Preview {...preview} /> : !query.error && <Loading>Counting…</Loading>}
+        {preview ? <Preview preview={preview} precision={precision} /> : !query.error && <Loading>Counting…</Loading>}
       </div>
+      <SpotCheck filter={filter} onDecide={showSample} />
       <label className="check">
         <input type="checkbox" checked={adopt} onChange={({ target }) => setAdopt(target.checked)} />
         Also move every child that a new concept would take over
@@ -86,8 +109,12 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
   );
 }
 
-function Preview({ count, expectedPrecision, byKind }: PreviewFragment): ReactNode {
-  if (count === 0) return <p>No suggestion is that sure.</p>;
+function Preview({ preview, precision }: { preview: PreviewFragment; precision?: number }): ReactNode {
+  const { count, expectedPrecision, leastPrecision, checked, byKind } = preview;
+  if (count === 0 && precision === undefined) return <p>No suggestion is that sure.</p>;
+  if (count === 0 && checked === 0) return <p>A precision must be measured first. Draw a sample, and decide it.</p>;
+  if (count === 0)
+    return <p>The {counted(checked, "decision")} so far cannot show that precision. Draw more, or ask for less.</p>;
   return (
     <>
       <dl className="figures">
@@ -99,6 +126,13 @@ function Preview({ count, expectedPrecision, byKind }: PreviewFragment): ReactNo
           <dt>expected precision</dt>
           <dd>{precisionText(expectedPrecision)}</dd>
         </div>
+        {leastPrecision != null && (
+          <div>
+            <dt>least precision</dt>
+            {/* Rounded down, since it is a promise. */}
+            <dd>{percent(Math.floor(100 * leastPrecision) / 100)}</dd>
+          </div>
+        )}
       </dl>
       <table>
         <thead>
@@ -116,13 +150,28 @@ function Preview({ count, expectedPrecision, byKind }: PreviewFragment): ReactNo
           ))}
         </tbody>
       </table>
-      {expectedPrecision == null && (
-        <p className="notice">
-          There is no telling how many of these are right: some of their confidences only rank the suggestions, and are
-          not probabilities. Check a sample first.
-        </p>
-      )}
+      <Basis {...preview} />
     </>
+  );
+}
+
+/** What the figures rest on. */
+function Basis({ expectedPrecision, checked, undecided, unsampled }: PreviewFragment): ReactNode {
+  if (checked > 0) {
+    return (
+      <p className="muted">
+        A spot check of {counted(checked, "decision")} gives the least precision, with 95% confidence.
+        {undecided > 0 && ` It counts as wrong ${counted(undecided, "drawn suggestion")} that nobody has decided.`}
+        {unsampled > 0 && ` It counts as wrong ${counted(unsampled, "suggestion")} that no sample was drawn from.`}
+      </p>
+    );
+  }
+  return (
+    <p className="notice">
+      {expectedPrecision == null
+        ? "There is no telling how many of these are right: some of their confidences only rank the suggestions, and are not probabilities. Check a sample first."
+        : "This is the model’s own estimate. To measure it, check a sample."}
+    </p>
   );
 }
 

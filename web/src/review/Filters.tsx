@@ -28,18 +28,29 @@ const FILTERS: Record<string, Filter> = {
   },
 };
 
-/** The variables of the queue's query that a URL asks for. */
-export function queueView(params: URLSearchParams): { filter: QueueFilter; order: QueueOrder; after: string | null } {
+/** What the filters of a URL select. */
+export function queueFilter(params: URLSearchParams): QueueFilter {
   const status = (params.get("status") ?? "PENDING") as ReviewStatus;
   return {
-    filter: {
-      status,
-      kind: params.get("kind") as SuggestionKind | null,
-      minConfidence: Number(params.get("min")),
-      jobId: params.get("job"),
-      subtreeId: params.get("subtree"),
-      bestOnly: status === "PENDING",
-    },
+    status,
+    kind: params.get("kind") as SuggestionKind | null,
+    minConfidence: Number(params.get("min")),
+    jobId: params.get("job"),
+    subtreeId: params.get("subtree"),
+    bestOnly: status === "PENDING",
+  };
+}
+
+/** What spot checks have drawn, whatever the confidences have become since, and even where a rival is surer now. */
+export function sampleWithin(filter: QueueFilter): QueueFilter {
+  return { ...filter, minConfidence: 0, bestOnly: false, inSpotCheck: true };
+}
+
+/** The variables of the queue's query that a URL asks for. */
+export function queueView(params: URLSearchParams): { filter: QueueFilter; order: QueueOrder; after: string | null } {
+  const filter = queueFilter(params);
+  return {
+    filter: params.has("sample") ? sampleWithin(filter) : filter,
     order: (params.get("order") ?? "SUREST_FIRST") as QueueOrder,
     after: params.get("after"),
   };
@@ -68,6 +79,7 @@ export function Filters(): ReactNode {
         <button onClick={() => setPicking(true)}>Keep to a branch…</button>
       )}
       {params.has("job") && <button onClick={() => setFilter("job", null)}>Show all jobs</button>}
+      {params.has("sample") && <button onClick={() => setFilter("sample", null)}>Leave the sample</button>}
       {isPicking && (
         <FormDialog
           title="Keep to a branch"

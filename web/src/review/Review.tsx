@@ -14,7 +14,7 @@ import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/states";
 import { BulkApproval } from "./BulkApproval";
 import { Current } from "./Current";
-import { Filters, queueView } from "./Filters";
+import { Filters, queueFilter, queueView } from "./Filters";
 import { KnownConfidence } from "./Rivals";
 import { useCursor } from "./useCursor";
 import { useDecisions } from "./useDecisions";
@@ -34,6 +34,7 @@ export function Review(): ReactNode {
   const queueing = useAction();
   const [queuedJobId, setQueuedJobId] = useState<string>();
   const treeJobId = params.get("view") === "tree" ? params.get("job") : null;
+  const isSample = params.has("sample");
   const [isBulkOpen, setBulkOpen] = useState(false);
 
   const decisions = useDecisions((rowId) => cursor.returnTo(rowId));
@@ -91,6 +92,13 @@ export function Review(): ReactNode {
           {report.text}
         </p>
       )}
+      {isSample && isPending && queue && (
+        <p className="notice">
+          {queue.totalCount > 0
+            ? "This is the sample of a spot check. Decide every one: any that you skip counts as wrong."
+            : "The sample is decided. “Approve in bulk” now says how precise the rest is."}
+        </p>
+      )}
       {queuedJobId && <QueueingJob key={queuedJobId} id={queuedJobId} />}
       {view.filter.jobId && isPending && (
         <label className="check">
@@ -105,7 +113,7 @@ export function Review(): ReactNode {
       {treeJobId && <ProposedTree jobId={treeJobId} />}
       {(!queue || query.error) && <Pending of={query} />}
       {view.after && <button onClick={() => changeUrl({ after: null })}>Back to the top of the queue</button>}
-      {queue?.nodes.length === 0 && (
+      {queue?.nodes.length === 0 && !(isSample && isPending) && (
         <Empty title="Nothing to review here">
           {canEdit && isPending && (
             <>
@@ -150,7 +158,7 @@ export function Review(): ReactNode {
       {dialog}
       {isBulkOpen && (
         <BulkApproval
-          filter={view.filter}
+          filter={queueFilter(params)}
           hasCorrections={items.some(correctionOf)}
           track={decisions.track}
           onDone={decisions.setReport}
