@@ -183,7 +183,9 @@ export function previewLines(preview: Preview, { above = 0, precision }: QueueFl
     return [`No pending suggestion has a confidence of ${above} or more.`];
   if (preview.count === 0) {
     const basis = counted(preview.checked, "decision");
-    return [`The ${basis} of spot checks cannot show a precision of ${precision}. Decide more with \`taxograft check\`.`];
+    return [
+      `The ${basis} of spot checks cannot show a precision of ${precision}. Decide more with \`taxograft check\`.`,
+    ];
   }
   const row = (name: string, { count, expectedPrecision }: Tally): (string | number)[] => [
     name,
@@ -191,7 +193,10 @@ export function previewLines(preview: Preview, { above = 0, precision }: QueueFl
     expectedPrecision?.toFixed(3) ?? "unknown",
   ];
   const rows = preview.byKind.map((tally) => row(SUGGESTION_KINDS[tally.kind].approval, tally));
-  return [table(["suggestions", "count", "expected precision"], [...rows, row("all", preview)]), ...basisLines(preview)];
+  return [
+    table(["suggestions", "count", "expected precision"], [...rows, row("all", preview)]),
+    ...basisLines(preview),
+  ];
 }
 
 /** What the preview's figures rest on. */
