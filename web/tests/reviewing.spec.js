@@ -162,5 +162,5 @@ test("overrules answers with same as, from the keyboard and from the duplicate w
   await type(page, "s");
   await page.keyboard.type("potato");
   await page.keyboard.press("Enter");
-  await expect.poll(() => approved(graph)).toEqual(["Bananas = banana APPROVED", "Spud = potato APPROVED"]);
+  await expect.poll(() => approved(graph)).toEqual(["Spud = potato APPROVED", "Bananas = banana APPROVED"]);
 });
