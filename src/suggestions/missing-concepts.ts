@@ -1,6 +1,5 @@
 // Items that fit no concept well may show a concept that the taxonomy lacks.
 import { groupBy, mean, sum, unique } from "../common/collections.js";
-import { foldName } from "../common/names.js";
 import type { Graph } from "../db/database.js";
 import { conceptsMeant } from "../graph/phrases.js";
 import { spaced, wordingOf } from "../ml/parents/taxonomy/wording.js";
