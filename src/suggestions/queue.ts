@@ -73,21 +73,25 @@ function queueCondition(filter: QueueFilter): Sql {
   const { kind, status, jobId, subtreeId, bestOnly, inSpotCheck } = filter;
   const least = checkedRange(filter.minConfidence ?? 0, "minConfidence", 0, 1);
   const most = checkedRange(filter.maxConfidence ?? 1, "maxConfidence", 0, 1);
-  const conditions = [
-    sql`true`,
+  const inRange = allOf(
+    least > 0 && sql`item.present_confidence >= ${least}::float8`,
+    most < 1 && sql`item.present_confidence <= ${most}::float8`,
+  );
+  return allOf(
     kind && sql`item.kind = ${kind}::suggestion_kind`,
     status && sql`item.status = ${status}::suggestion_status`,
     jobId && sql`item.job_id = ${jobId}`,
-    least > 0 && sql`item.present_confidence >= ${least}::float8`,
-    most < 1 && sql`item.present_confidence <= ${most}::float8`,
     inSpotCheck && IS_DRAWN,
     subtreeId && inSubtree(subtreeId),
-    bestOnly && IS_BEST,
-  ];
-  return join(
-    conditions.filter((condition) => typeof condition === "object" && condition !== null),
-    " AND ",
+    // Postgres would take the look at rivals for the cheaper test, and do that first.
+    bestOnly ? sql`CASE WHEN ${inRange} THEN ${IS_BEST} END` : inRange,
   );
+}
+
+/** Passes over the conditions that are not given. */
+function allOf(...conditions: (Sql | false | 0 | null | undefined)[]): Sql {
+  const given = conditions.filter((condition) => typeof condition === "object" && condition !== null);
+  return join([sql`true`, ...given], " AND ");
 }
 
 /** The order is by the confidences as they were queued. No decision changes those, so a cursor stays good while others review. */

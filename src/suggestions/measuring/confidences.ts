@@ -1,6 +1,6 @@
 // A stored confidence never changes. What decisions show about a job is a few numbers in `corrections`, and a pending
 // row's present confidence is derived from them as it is read. So no decision rewrites a job, or adds it to the history.
-import { join, raw, type Sql, sql } from "../../db/database.js";
+import { join, raw, ROW_BY_ROW, type Sql, sql } from "../../db/database.js";
 import { CAUSES, type Cause, type Odds } from "../../ml/parents/matcher/causes.js";
 import { GREATEST_PROBABILITY, LEAST_PROBABILITY } from "../../ml/probability/calibration.js";
 import type { ByCause } from "../../ml/probability/shares.js";
@@ -60,9 +60,9 @@ const FOLLOWS_SHARES = sql`correction.shares IS NOT NULL AND stored.cause IS NOT
 
 /** What a term's rejected answers have left to the others. */
 const NOT_REJECTED = sql`(
-  SELECT greatest(${literal(LEAST_PROBABILITY)}, 1 - coalesce(sum(${underShares("rejected")}), 0)) FROM suggestions AS rejected
-  WHERE (rejected.job_id, rejected.subject, rejected.status) = (stored.job_id, stored.subject, 'REJECTED')
-    AND rejected.graph_id = stored.graph_id
+  SELECT greatest(${literal(LEAST_PROBABILITY)}, 1 - coalesce(sum(${underShares("rejected")}), 0))
+  FROM (SELECT * FROM suggestions WHERE (graph_id, subject) = (stored.graph_id, stored.subject) ${ROW_BY_ROW}) AS rejected
+  WHERE rejected.status = 'REJECTED' AND rejected.job_id = stored.job_id
 )`;
 
 const BEFORE_SPOT_CHECK = sql`
@@ -76,9 +76,11 @@ export const CORRECTED_SUGGESTIONS = sql`(
   SELECT stored.*, correction.slope IS NOT NULL AS is_recalibrated,
     CASE WHEN ${FOLLOWS_SHARES} THEN ${underShares("stored")} ELSE stored.confidence END AS standing,
     CASE WHEN correction.slope IS NULL THEN ${BEFORE_SPOT_CHECK} ELSE ${recalibrated(BEFORE_SPOT_CHECK)} END AS present_confidence
-  FROM suggestions AS stored LEFT JOIN corrections AS correction
-    ON (correction.graph_id, correction.job_id, correction.calibrated) = (stored.graph_id, coalesce(stored.job_id, ${raw(String(NO_JOB))}), stored.calibrated IS TRUE)
-    AND stored.status = 'PENDING'
+  FROM suggestions AS stored LEFT JOIN LATERAL (
+    SELECT * FROM corrections
+    WHERE (graph_id, job_id, calibrated) = (stored.graph_id, coalesce(stored.job_id, ${raw(String(NO_JOB))}), stored.calibrated IS TRUE)
+    ${ROW_BY_ROW}
+  ) AS correction ON stored.status = 'PENDING'
 )`;
 
 /** The confidence that people see. A suggestion that a query has just made has had no correction. */
