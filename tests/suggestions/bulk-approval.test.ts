@@ -31,7 +31,7 @@ describe("bulk approval", () => {
       ],
     });
     await api.commit("approveAbove", { graph, filter: { minConfidence: 0.5 }, expectedCount: 5 });
-    expect((await api.concept(graph, "potato", "synonyms")).synonyms).toEqual(["Spud", "Tatties", "Taties"]);
+    expect((await api.concept(graph, "potato", "synonyms")).synonyms).toEqual(["Spud", "Tatties"]);
     expect(await preview(graph, 0)).toEqual({ count: 0, expectedPrecision: null, byKind: [] });
   });
 

@@ -231,6 +231,21 @@ describe("decisions on a list", () => {
     expect(idsOf((await page(graph, { jobId }, 1000, pageInfo.endCursor)).nodes)).toEqual(idsOf(all.slice(80)));
   });
 
+  it("survive in an archive, whose queue has the confidences that it was queued with", async () => {
+    const { graph, jobId, best } = await doubtfulJob(10);
+    const [{ confidence }] = await best();
+    await approve(await draw(graph, { jobId }, 4));
+    const copy = await api.createGraph();
+    await api.import(copy, await api.export(graph, "archive"), { kind: "archive" });
+    expect(await preview(copy, { minConfidence: 0 })).toMatchObject({
+      count: 6,
+      checked: 0,
+      expectedPrecision: expect.closeTo(confidence),
+    });
+    await approve(await draw(copy, {}, 2));
+    expect(await preview(copy, { minConfidence: 0 })).toMatchObject({ count: 4, checked: 2 });
+  });
+
   it("do not include bulk approvals", async () => {
     const { graph, jobId, best } = await doubtfulJob();
     await reject([(await best())[0]]);
