@@ -46,9 +46,9 @@ export async function medianSeconds(count, work) {
 }
 
 /** Runs `work` against a server of its own, on empty storage. */
-export async function withServer(work) {
+export async function withServer(work, settings = {}) {
   const home = mkdtempSync(join(tmpdir(), "taxograft-bench-"));
-  const server = await serve({ TAXOGRAFT_HOME: home, NODE_ENV: "production" });
+  const server = await serve({ TAXOGRAFT_HOME: home, NODE_ENV: "production", ...settings });
   try {
     return await work(
       Object.assign(server, { home, sibling: (environment) => serve({ TAXOGRAFT_HOME: home, ...environment }) }),

@@ -1,17 +1,5 @@
-import { AnchorIndex } from "../dist/ml/parents/taxoexpan/anchor-index.js";
-import { holdOutLeaves, placementFigures } from "../dist/ml/parents/evaluation.js";
-import { featureNames } from "../dist/ml/parents/reranker/features.js";
-import { fitRegression } from "../dist/ml/parents/reranker/parent-regression.js";
-import { DEFAULT_RANKER, SIGNAL_NAMES } from "../dist/ml/parents/settings.js";
-import { Signals } from "../dist/ml/parents/reranker/signals.js";
-import { isPlacedLeaf, Taxonomy } from "../dist/ml/parents/taxonomy/taxonomy.js";
-import { TermEncoder } from "../dist/ml/parents/taxonomy/terms.js";
-import { examplesOf, trainRerankers } from "../dist/ml/parents/train-members.js";
-import { trainTaxoExpan } from "../dist/ml/parents/taxoexpan/train-taxoexpan.js";
-import { Random } from "../dist/ml/random.js";
-import { startBackend } from "../dist/ml/tensor/backend.js";
-import { sentenceEncoderFor, strongEncoderFor } from "../dist/models/pretrained.js";
-import { readConfig } from "../dist/server/config.js";
+import { SIGNAL_NAMES } from "../dist/ml/parents/settings.js";
+import { succeeded } from "../tests/support/client.js";
 import { medianSeconds, peakGigabytes, printFigures, report, seconds, withServer } from "./harness.js";
 import { readTaxonomy, syntheticTaxonomy, toCsv } from "./taxonomies.js";
 
@@ -24,7 +12,6 @@ const VARIANTS = [
   { readout: "CONCATENATION" },
   { matcher: "MLP" },
 ];
-const quietly = async () => undefined;
 
 export async function scale() {
   const [small, large] = [await costsAt(10_000), await costsAt(100_000)];
@@ -51,41 +38,24 @@ function costsAt(size) {
   });
 }
 
-/** What each signal and each TaxoExpan variant adds, on the training side of SemEval Food. */
-export async function signals() {
-  await startBackend();
-  const encoders = { encoder: sentenceEncoderFor("en", {}), strongEncoder: strongEncoderFor("en", {}) };
-  const terms = await TermEncoder.load(encoders, { hub: readConfig(process.env).hub });
-  const concepts = await terms.encode(readTaxonomy("semeval16-food"), "remember");
-  const { kept, heldOut } = holdOutLeaves(concepts, { share: 0.2, most: 1000 }, new Random(1));
-  const print = (title, { examples, hit1, mrr }) => printFigures(title, { examples, hit1, mrr });
-
-  const networks = [];
-  for (const variant of VARIANTS) {
-    const { network, validation } = await trainTaxoExpan(
-      new Taxonomy(kept),
-      heldOut,
-      { ...DEFAULT_RANKER, ...variant },
-      quietly,
-    );
-    networks.push(network);
-    print(`TaxoExpan ${JSON.stringify(variant)}`, validation);
-  }
-
-  const taxonomy = new Taxonomy(concepts);
-  const signals = new Signals(taxonomy, await fitRegression(taxonomy.nodes));
-  const unseen = heldOut.map(({ id }) => taxonomy.node(id));
-  const others = taxonomy.nodes.filter((node) => isPlacedLeaf(node) && !unseen.includes(node));
-  async function place(chosen, index) {
-    const source = { index, reranking: { signals, featureNames: featureNames(chosen) } };
-    const examples = { unseen: [...examplesOf(unseen, source)], others: [...examplesOf(others, source)] };
-    return (await trainRerankers(examples, source.reranking.featureNames.length, new Random(1), quietly)).placements;
-  }
-  const onUnseen = (placements) => placementFigures(placements.slice(0, unseen.length));
-  const all = await place(SIGNAL_NAMES);
-  print("reranker, on those leaves", onUnseen(all));
-  print("reranker and TaxoExpan", onUnseen(await place(SIGNAL_NAMES, new AnchorIndex(taxonomy, networks[0]))));
-  print("reranker, on all leaves", placementFigures(all));
-  for (const left of SIGNAL_NAMES)
-    print(`without ${left}`, placementFigures(await place(SIGNAL_NAMES.filter((name) => name !== left))));
+/** What each signal and each TaxoExpan variant adds, on held-out training leaves of SemEval Food. */
+export function signals() {
+  return withServer(
+    async ({ api }) => {
+      const graph = await api.createGraph(toCsv(readTaxonomy("semeval16-food")));
+      async function print(title, parentRanker) {
+        const { job } = await api.commit("evaluatePlacement", { graph, parentRanker }, "job { id }");
+        succeeded(await api.ended(job.id));
+        const node = await api.node(job.id, "... on TrainingJob { evaluation { figures { examples hit1 mrr } } }");
+        printFigures(title, node.evaluation.figures);
+      }
+      await print("the matcher", {});
+      for (const left of SIGNAL_NAMES)
+        await print(`without ${left}`, { signals: SIGNAL_NAMES.filter((name) => name !== left) });
+      for (const variant of VARIANTS)
+        await print(`TaxoExpan ${JSON.stringify(variant)}`, { ...variant, reranker: false, maxEpochs: 8 });
+    },
+    // That set was cut from WordNet.
+    { TAXOGRAFT_LEXICON: "false" },
+  );
 }

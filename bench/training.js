@@ -15,6 +15,7 @@ import { readTaxonomy, toCsv } from "./taxonomies.js";
 
 const WIDTH = 384;
 const QUERIES = 1024;
+const CHANGED_SHARE = 0.01;
 const TREE =
   "roots(first: 10) { nodes { label children(first: 10) { nodes { label children(first: 10) { nodes { label } } } } } }";
 
@@ -40,7 +41,8 @@ export async function batching() {
 export function training() {
   return withServer(async (server) => {
     const { api } = server;
-    const graph = await api.createGraph(toCsv(readTaxonomy("shopify-en")));
+    const concepts = readTaxonomy("shopify-en");
+    const graph = await api.createGraph(toCsv(concepts));
     const readWhile = async (goOn) => {
       const times = [];
       for (; goOn(times); await sleep(100)) times.push(await seconds(() => api.graph(graph, TREE)));
@@ -51,10 +53,22 @@ export function training() {
     const ended = api.ended(await api.startTraining(graph)).then((result) => (job = result));
     const peak = await peakGigabytes(server, async () => (busy = await readWhile(() => !job)));
     succeeded(await ended);
-    report("training on shopify-en", (performance.now() - started) / 60_000, { atMost: 10, unit: "min" });
+    const firstSeconds = (performance.now() - started) / 1000;
+    report("training on shopify-en", firstSeconds / 60, { atMost: 10, unit: "min" });
     const idle = await readWhile((times) => times.length < 100);
     report("median read during training over idle", busy / idle, { atMost: 3 });
     report("peak memory", peak, { atMost: 2, unit: "GB" });
+    await renameSome(api, graph, Math.ceil(CHANGED_SHARE * concepts.length));
+    const again = await seconds(() => api.train(graph, "PARENT_RANKER"));
+    report("training again after 1% of the concepts change, over the first time", again / firstSeconds, {
+      atMost: 1 / 3,
+    });
     await reportReview(api, graph);
   });
+}
+
+async function renameSome(api, graph, count) {
+  const { concepts } = await api.graph(graph, `concepts(first: ${count}) { nodes { id label } }`);
+  for (const { id, label } of concepts.nodes)
+    await api.commit("updateConcept", { conceptId: id, label: `Other ${label}` });
 }

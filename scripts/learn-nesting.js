@@ -1,11 +1,11 @@
 // Learns the weights that nest a list of terms.
 // Usage, after a build: node scripts/learn-nesting.js TAXONOMY_FILE...
-// docs/placement.md names the files. They must be openly licensed, and not be among those that nesting is scored on.
+// docs/building.md names the files. They must be openly licensed, and not be among those that nesting is scored on.
 import { basename } from "node:path";
 import { encodeLabels } from "../dist/ml/parents/nesting/encode-list.js";
 import { FIRST_WIDTH, firstContests, SECOND_WIDTH, secondContests } from "../dist/ml/parents/nesting/nester.js";
 import { indexList } from "../dist/ml/parents/nesting/term-list.js";
-import { Reranker } from "../dist/ml/parents/reranker/reranker.js";
+import { ListwiseNetwork } from "../dist/ml/parents/nesting/listwise-network.js";
 import { Random } from "../dist/ml/random.js";
 import { startBackend } from "../dist/ml/tensor/backend.js";
 import { nestingModelsFor, sentenceEncoderFor } from "../dist/models/pretrained.js";
@@ -52,9 +52,9 @@ async function fit(width, contestsOf) {
       examples.push({ features, right });
     }
   }
-  const reranker = new Reranker(width, 1);
-  await reranker.fit(examples, random, async () => undefined);
-  return reranker;
+  const network = new ListwiseNetwork(width, 1);
+  await network.fit(examples, random, async () => undefined);
+  return network;
 }
 
 const first = await fit(FIRST_WIDTH, ({ contests }) => contests);

@@ -59,10 +59,10 @@ export async function batchesOf(concepts, encoder, source, random) {
     for (const branch of random.shuffled(small))
       if (ids.size < Math.min(BATCH_SIZE, concepts.length / 5)) for (const { id } of branch) ids.add(id);
     const terms = [...ids].map((id) => bare[id]);
-    const ranker = await ParentRanker.load(null, encoder, source);
+    const ranker = await ParentRanker.load(null, { encoder, lexicon: true }, source);
     await ranker.follow({ revision: 0, concepts: bare.filter(({ id }) => !ids.has(id)), removedIds: [] });
-    const rankings = (await ranker.rank(terms.map(({ label }) => ({ label, rejectedIds: [] })))).map((ranking) =>
-      ranking.slice(0, RANKED_PARENTS),
+    const rankings = (await ranker.rank(await ranker.terms.queries(terms.map(({ label }) => ({ label }))))).map(
+      (ranking) => ranking.slice(0, RANKED_PARENTS),
     );
     ranker.dispose();
 

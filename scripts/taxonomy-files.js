@@ -22,11 +22,11 @@ export async function conceptsIn(path) {
   }));
 }
 
-export function writeWeights(folder, weights) {
+export function writeWeights(folder, weights, name = "usual") {
   const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
-  writeFileSync(`src/ml/parents/${folder}/usual-weights.json`, `${JSON.stringify(weights, rounded)}\n`);
+  writeFileSync(`src/ml/parents/${folder}/${name}-weights.json`, `${JSON.stringify(weights, rounded)}\n`);
 }
 
-export function weightsOf(reranker) {
-  return Object.fromEntries(Object.entries(reranker.parameters.values()).map(([name, values]) => [name, [...values]]));
+export function weightsOf(network) {
+  return Object.fromEntries(Object.entries(network.parameters.values()).map(([name, values]) => [name, [...values]]));
 }

@@ -27,6 +27,8 @@ type Started = { job: { id: string } };
 type Suggestions<T> = { suggestions: ({ id: string; confidence: number } & T)[] };
 
 const PLACEMENT_FIGURES = "examples hit1 hit5 mrr wuPalmer calibrationError";
+const HIDDEN_LEAVES =
+  "These figures are for the graph's own concepts, hidden and placed again. A list usually does worse: spot-check it.";
 const UNKNOWN_PRECISION =
   "Precision and F1 are unknown: no held-out span was rejected, so none could count as wrong. Reject the wrong suggestions, and train again.";
 
@@ -52,6 +54,7 @@ export function declareModelCommands(): void {
     .command("suggest <graph> <label>")
     .description("say whether a term is new and where it goes, or is already there, or is not ours")
     .option("--definition <text>")
+    .option("--path <text>", 'where the term stands in its own source, such as "Home > Kitchen"')
     .option("--limit <count>", "of parents, at most 100", wholeNumber, 5)
     .action((graph: string, label: string, flags: object) =>
       run((client) => suggest(client, { graph, label, ...flags })),
@@ -77,13 +80,12 @@ export function declareModelCommands(): void {
 
 export async function followTraining(client: Client, jobId: string): Promise<Result> {
   const fields = `id kind version validation { ${PLACEMENT_FIGURES} precision recall f1 } index { documents mentions candidates minedNames }`;
-  const { model } = await client.follow<{ model: { version: number; validation: Figures; index: Figures | null } }>(
-    "Training",
-    jobId,
-    `... on TrainingJob { model { ${fields} } }`,
-  );
+  const { model } = await client.follow<{
+    model: { kind: string; version: number; validation: Figures; index: Figures | null };
+  }>("Training", jobId, `... on TrainingJob { model { ${fields} } }`);
   const lines = [`Trained version ${model.version}.`, figuresTable(model.index ?? model.validation)];
   if (model.validation.recall !== null && model.validation.precision === null) lines.push(UNKNOWN_PRECISION);
+  if (model.kind === MODEL_KINDS.parents) lines.push(HIDDEN_LEAVES);
   return { json: model, text: lines.join("\n") };
 }
 
@@ -105,7 +107,7 @@ async function evaluate(client: Client, graph: string, parentRanker: EvaluateFla
   );
   return {
     json: evaluation,
-    text: `${figuresTable(evaluation.figures)}\n${table(["confidence from", "precision", "coverage"], rows)}`,
+    text: `${figuresTable(evaluation.figures)}\n${table(["confidence from", "precision", "coverage"], rows)}\n${HIDDEN_LEAVES}`,
   };
 }
 

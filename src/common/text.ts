@@ -41,6 +41,11 @@ export function cleanDefinition(definition: string | null | undefined): string |
   return checkedText(definition, "definition", MAX_LENGTH.definition).trim().replaceAll("\r\n", "\n");
 }
 
+/** Where a term stands in its own source, such as "Home > Kitchen". A blank path is no path. */
+export function cleanPath(path: string | null | undefined): string | undefined {
+  return path?.trim() ? cleanLabel(path, "path") : undefined;
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
 }

@@ -58,7 +58,7 @@ export interface ExportedTaxonomy {
   hasChosenSlugs: boolean;
 }
 
-export type TermRecord = { label: string; definition?: string };
+export type TermRecord = { label: string; definition?: string; path?: string };
 
 export interface EntityRecord {
   line: number;

@@ -1,6 +1,6 @@
 import { range } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
-import { cleanDefinition, cleanLabel } from "../common/text.js";
+import { cleanDefinition, cleanLabel, cleanPath } from "../common/text.js";
 import { type Headers, holdsObjects, planByHeader, readObjects, type SheetPlan } from "./objects.js";
 import { onLine, type TermRecord, type Warnings } from "./records.js";
 import { cellAt, findHeader, type SheetChoices, type SheetLayout, type Table, widthOf } from "./sheet.js";
@@ -9,6 +9,7 @@ import type { SourceFile } from "./source-file.js";
 const HEADERS: Headers<keyof TermRecord> = {
   label: ["label", "term", "name", "terms", "concept", "title"],
   definition: ["definition", "description"],
+  path: ["path", "breadcrumb", "breadcrumbs"],
 };
 /** In a list of one column, a word such as "Title" further down than this is a term. */
 const MAX_TITLE_ROWS = 2;
@@ -28,7 +29,13 @@ export async function readTerms(file: SourceFile, warnings: Warnings, choices: S
     const label = row.text("label");
     const definition = row.text("definition");
     if (label)
-      terms.push(onLine(row.line, () => ({ label: cleanLabel(label), definition: cleanDefinition(definition) })));
+      terms.push(
+        onLine(row.line, () => ({
+          label: cleanLabel(label),
+          definition: cleanDefinition(definition),
+          path: cleanPath(row.text("path")),
+        })),
+      );
     else warnings.flaw(row.line, "The row has no term.", "It is left out.");
   }
   return terms;

@@ -3,9 +3,11 @@ import { quoted, Refusal } from "../common/refusal.js";
 import { checkedRange, cleanDefinition, cleanLabel } from "../common/text.js";
 import { cycleClosers } from "../graph/acyclic.js";
 import { TASKS } from "../ml/host/tasks.js";
+import { verdictOn } from "../ml/parents/matcher/answers.js";
+import { USUAL_SHARES } from "../ml/parents/matcher/causes.js";
 import type { RankingCalls } from "../ml/parents/serving/tasks.js";
 import type { ConceptData } from "../ml/parents/taxonomy/taxonomy.js";
-import { sentenceEncoderFor } from "../models/pretrained.js";
+import { sentenceEncoderFor, termEncodingFor } from "../models/pretrained.js";
 import { cacheKeyOf, runTask } from "./in-process.js";
 
 const DEFAULT_LIMIT = 5;
@@ -38,7 +40,7 @@ export interface FoundParent {
 
 /** Where a new concept belongs in a taxonomy, surest first. */
 export async function suggestParents(query: ParentsQuery): Promise<FoundParent[]> {
-  const term = { label: cleanLabel(query.label), definition: cleanDefinition(query.definition), rejectedIds: [] };
+  const term = { label: cleanLabel(query.label), definition: cleanDefinition(query.definition) };
   const limit = checkedRange(query.limit ?? DEFAULT_LIMIT, "limit", 1, MAX_PARENTS);
   const language = canonicalLanguage(query.language ?? "en");
   const concepts = numbered(query.taxonomy);
@@ -48,17 +50,19 @@ export async function suggestParents(query: ParentsQuery): Promise<FoundParent[]
     loadModel: () => Promise.resolve(null),
     loadEdits: () => Promise.resolve({ revision: 0, concepts, removedIds: [] }),
   };
-  const [parents] = await runTask(calls, async (context, pretrained) => {
-    const encoder = sentenceEncoderFor(language, pretrained);
-    const request = { cacheKey: cacheKeyOf(encoder, concepts), revision: 0, encoder, terms: [term], limit };
-    const rankParents = await TASKS.rankParents();
-    return rankParents(request, context);
+  const [match] = await runTask(calls, async (context, pretrained) => {
+    const encoding = termEncodingFor(language, { encoder: sentenceEncoderFor(language, pretrained) }, pretrained);
+    const request = { cacheKey: cacheKeyOf(encoding, concepts), revision: 0, encoding, terms: [term], limit };
+    const matchTerms = await TASKS.matchTerms();
+    return matchTerms(request, context);
   });
-  return parents.map(({ parentId, confidence, adoptIds = [] }) => ({
-    key: keys[parentId],
-    confidence,
-    adopts: adoptIds.map((id) => keys[id]),
-  }));
+  return verdictOn(match, USUAL_SHARES)
+    .parents.slice(0, limit)
+    .map(({ conceptId, confidence, adoptIds = [] }) => ({
+      key: keys[conceptId],
+      confidence,
+      adopts: adoptIds.map((id) => keys[id]),
+    }));
 }
 
 /** A concept's id is its place in the list. */

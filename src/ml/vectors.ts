@@ -66,12 +66,12 @@ export function logSumExp(values: Float32Array, scale = 1): number {
 }
 
 /** Positions of the `count` highest finite scores, best first. Ties go to the earlier position. */
-export function topIndices(scores: ArrayLike<number>, count: number): number[] {
+export function topIndices(scores: ArrayLike<number>, count: number, allows?: (index: number) => boolean): number[] {
   const best: number[] = [];
   let floor = -Infinity;
   for (let index = 0; index < scores.length; index++) {
     // Negated, so that NaN is skipped too.
-    if (!(scores[index] > floor)) continue;
+    if (!(scores[index] > floor) || allows?.(index) === false) continue;
     let place = Math.min(best.length, count - 1);
     for (; place > 0 && scores[best[place - 1]] < scores[index]; place--) best[place] = best[place - 1];
     best[place] = index;

@@ -1,4 +1,4 @@
-import { quoted, Refusal } from "../common/refusal.js";
+import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { checkedRange, checkedText } from "../common/text.js";
 import type { Database, Graph } from "../db/database.js";
 import { MAX_SEARCH_LENGTH } from "../graph/search/search.js";
@@ -7,8 +7,8 @@ import type { TaskInput, TaskOutput } from "../ml/host/tasks.js";
 import type { RankerRequest, RankingCalls } from "../ml/parents/serving/tasks.js";
 import { DEFAULT_RANKER, DEFAULT_TAXOEXPAN, MIN_TRAINING_LEAVES, type RankerSettings } from "../ml/parents/settings.js";
 import type { Evaluation, RankerTraining } from "../ml/parents/train-ranker.js";
-import { sentenceEncoderFor, strongEncoderFor } from "./pretrained.js";
-import { intakeDecisions, rejectedParents } from "./ranker-decisions.js";
+import { isMeasured, sentenceEncoderFor, strongEncoderFor, termEncodingFor } from "./pretrained.js";
+import { dismissedTerms, rejectedParents } from "./ranker-decisions.js";
 import type { ModelRuntime } from "./runtime.js";
 import { loadModel, type Model, servingModel } from "./store.js";
 import type { Trainer, Training } from "./trainer.js";
@@ -57,21 +57,29 @@ async function rankerTraining({
   const settings = { ...defaults, ...options };
   if (settings.reranker && settings.signals.includes("STRONG_ENCODER"))
     settings.strongEncoder = strongEncoderFor(graph.language, pretrained);
+  const encoders = { encoder: sentenceEncoderFor(graph.language, pretrained), strongEncoder: settings.strongEncoder };
+  const previous = await orRefusal(async () =>
+    loadModel<RankerSettings>(db, await servingModel({ db, models: { intact: new Map() } }, graph.id, "PARENT_RANKER")),
+  );
   const input = {
     concepts,
     rejected: await rejectedParents(db, graph.id),
-    decisions: await intakeDecisions(db, graph.id),
-    encoder: sentenceEncoderFor(graph.language, pretrained),
+    dismissed: await dismissedTerms(db, graph.id),
+    encoding: termEncodingFor(graph.language, encoders, pretrained),
     settings,
+    // One that cannot be loaded is no reason not to train.
+    previous: previous instanceof Refusal ? null : previous,
   };
   return { input, graphRevision: revision };
 }
 
-type RankerTask = "rankParents" | "weighTerms" | "weighEdges" | "closestConcepts";
+type RankerTask = "matchTerms" | "weighEdges" | "closestConcepts";
 
 export interface ServingRanker {
   /** Null before the first training. */
   model: Model | null;
+  /** Whether its confidences were measured for this language and these encoders. */
+  calibrated: boolean;
   ask: <Task extends RankerTask>(
     task: Task,
     input: Omit<TaskInput<Task>, keyof RankerRequest>,
@@ -81,10 +89,13 @@ export interface ServingRanker {
 /** The ranker that serves a graph, in its own process. */
 export async function servingRanker({ db, models, signal }: Serving, graph: Graph): Promise<ServingRanker> {
   const model = await servingModel({ db, models }, graph.id, "PARENT_RANKER");
+  const encoders = model
+    ? { encoder: model.manifest.encoder, strongEncoder: (model.manifest.settings as RankerSettings).strongEncoder }
+    : { encoder: sentenceEncoderFor(graph.language, models.pretrained) };
   const request: RankerRequest = {
     cacheKey: `${graph.id}:${graph.language}:${model?.id}`,
     revision: graph.revision,
-    encoder: sentenceEncoderFor(graph.language, models.pretrained),
+    encoding: termEncodingFor(graph.language, encoders, models.pretrained),
   };
   const calls: RankingCalls = {
     loadModel: () => loadModel(db, model),
@@ -92,6 +103,7 @@ export async function servingRanker({ db, models, signal }: Serving, graph: Grap
   };
   return {
     model,
+    calibrated: isMeasured(graph.language, encoders),
     ask: (task, input) => {
       const host = models.serving("PARENT_RANKER", graph.id);
       const wholeInput = { ...request, ...input } as TaskInput<typeof task>;

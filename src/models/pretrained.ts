@@ -3,6 +3,7 @@ import { baseLanguage } from "../common/languages.js";
 import { isSupported, type SupportedLanguage } from "../ml/language/supported.js";
 import type { FamilyToGroup } from "../ml/parents/groups/find-groups.js";
 import type { NestingModels } from "../ml/parents/nesting/encode-list.js";
+import type { TermEncoding } from "../ml/parents/taxonomy/terms.js";
 import type { ExpanderModels } from "../ml/sets/encoders.js";
 
 /** The pretrained models that a deployment builds on: each a name on the hub, or the absolute path of a folder. */
@@ -12,6 +13,8 @@ export interface PretrainedChoices {
   /** The transformer that concept extraction reads descriptions with. */
   reader?: string;
   maskedModel?: string;
+  /** False leaves WordNet out. */
+  lexicon?: boolean;
 }
 
 export function sentenceEncoderFor(language: string, { encoder }: PretrainedChoices): string {
@@ -30,6 +33,24 @@ const STRONG_ENCODERS = new Map([
 export function strongEncoderFor(language: string, { strongEncoder }: PretrainedChoices): string {
   if (strongEncoder) return strongEncoder;
   return STRONG_ENCODERS.get(baseLanguage(language)) ?? "sentence-transformers/paraphrase-multilingual-mpnet-base-v2";
+}
+
+type RankerEncoders = Pick<TermEncoding, "encoder" | "strongEncoder">;
+
+export function termEncodingFor(
+  language: string,
+  encoders: RankerEncoders,
+  { lexicon = true }: PretrainedChoices,
+): TermEncoding {
+  const isEnglish = baseLanguage(language) === "en";
+  return { ...encoders, lexicon: lexicon && isEnglish, centred: encoders.strongEncoder === STRONG_ENCODERS.get("zh") };
+}
+
+/** The matcher's confidences were measured on English lists, with the default encoders. */
+export function isMeasured(language: string, { encoder, strongEncoder = encoder }: RankerEncoders): boolean {
+  const isUsual =
+    encoder === sentenceEncoderFor("en", {}) && [encoder, strongEncoderFor("en", {})].includes(strongEncoder);
+  return isUsual && baseLanguage(language) === "en";
 }
 
 const READERS = { en: "distilbert/distilbert-base-cased-distilled-squad", zh: "google-bert/bert-base-chinese" };

@@ -34,7 +34,10 @@ export class ModelResolver {
     return model.manifest.validation;
   }
 
-  @FieldResolver(() => [PrecisionAt], { description: "For a parent ranker or a classifier, on what it held out." })
+  @FieldResolver(() => [PrecisionAt], {
+    description:
+      "For a parent ranker or a classifier, on what it held out. A ranker holds out the graph's own leaves, so for a list, ask `approvalPreview`.",
+  })
   thresholds(@Root() model: Row): PrecisionAt[] {
     return model.manifest.thresholds ?? [];
   }

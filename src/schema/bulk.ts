@@ -23,6 +23,11 @@ export class SuggestionJobPayload extends Payload {
 export class TermInput {
   @Field(() => String) label!: string;
   @Field(() => String, { nullable: true }) definition?: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: 'Where the term stands in its own source, such as "Home > Kitchen".',
+  })
+  path?: string | null;
 }
 
 @InputType({ description: "Up to 50,000 terms and existing concepts in all." })

@@ -11,7 +11,11 @@ export const ModelKind = enumType("ModelKind", {
 @ObjectType({ description: "Measured on examples held out of training. Each kind of model fills its own fields." })
 export class ValidationFigures {
   @Field(() => Int, { nullable: true }) examples?: number;
-  @Field(() => Float, { nullable: true, description: "Share of leaves, or of items, whose first suggestion is right." })
+  @Field(() => Float, {
+    nullable: true,
+    description:
+      "Share of hidden leaves, or of items, whose first suggestion is right. A list of terms usually does worse than hidden leaves.",
+  })
   hit1?: number;
   @Field(() => Float, { nullable: true }) hit5?: number;
   @Field(() => Float, {

@@ -7,6 +7,11 @@ export class SuggestParentsInput {
   @Field(() => String) graph!: string;
   @Field(() => String, { nullable: true }) label?: string | null;
   @Field(() => String, { nullable: true }) definition?: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: 'Where the term stands in its own source, such as "Home > Kitchen".',
+  })
+  path?: string | null;
   @Field(() => ID, { nullable: true }) conceptId?: string | null;
   @Field(() => ID, { nullable: true, description: "Keeps the suggestions to this concept and those below it." })
   subtreeId?: string | null;

@@ -20,8 +20,8 @@ export class Evaluation {
 }
 
 const RankerSignal = enumType("RankerSignal", {
-  LEXICAL: "Shared words and characters, and the parent's label inside the term or its definition.",
-  STRUCTURE: "The parent's depth, and its number of children.",
+  LEXICAL: "Shared words and characters, the parent's label inside the term or its definition, and WordNet.",
+  STRUCTURE: "The parent's number of children, and the form of its label.",
   NEIGHBOURS: "Where the concepts most like the term are placed.",
   ANALOGY: "What the term's parent should look like, judging by how other concepts differ from theirs.",
   ENCODER: "Likeness to the parent, its children and its path under the quick encoder.",
@@ -37,8 +37,9 @@ const Negatives = enumType("Negatives", {
 
 @InputType({ description: "A field that is left out takes the default, which is whatever validates best." })
 export class ParentRankerOptions {
-  @Field(() => Boolean, { nullable: true, description: "False leaves TaxoExpan to rank alone." }) reranker?: boolean;
-  @Field(() => [RankerSignal], { nullable: true, description: "What the reranker sees, beside TaxoExpan's score." })
+  @Field(() => Boolean, { nullable: true, description: "False leaves TaxoExpan to rank the parents alone." })
+  reranker?: boolean;
+  @Field(() => [RankerSignal], { nullable: true, description: "What the graph's own network sees." })
   signals?: string[];
   @Field(() => Propagation, { nullable: true }) propagation?: string;
   @Field(() => Boolean, { nullable: true }) positionEmbeddings?: boolean;
@@ -47,7 +48,10 @@ export class ParentRankerOptions {
   @Field(() => Negatives, { nullable: true }) negatives?: string;
   @Field(() => Float, { nullable: true }) learningRate?: number;
   @Field(() => Int, { nullable: true }) maxEpochs?: number;
-  @Field(() => Int, { nullable: true, description: "Epochs without a better validation MRR before training stops." })
+  @Field(() => Int, {
+    nullable: true,
+    description: "Epochs in which TaxoExpan does no better on validation before its training stops.",
+  })
   patience?: number;
   @Field(() => Int, { nullable: true }) seed?: number;
 }

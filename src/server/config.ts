@@ -105,6 +105,7 @@ const Environment = z.object({
   // Under root, Postgres runs as another user, who cannot enter root's home.
   TAXOGRAFT_HOME: z.string().default(process.getuid?.() === 0 ? "/var/lib/taxograft" : join(homedir(), ".taxograft")),
   TAXOGRAFT_SAMPLE: z.stringbool().default(true),
+  TAXOGRAFT_LEXICON: z.stringbool().default(true),
   TAXOGRAFT_MODEL_CACHE: z.string().optional(),
   TAXOGRAFT_ENCODER: modelName,
   TAXOGRAFT_STRONG_ENCODER: modelName,
@@ -164,6 +165,7 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
       strongEncoder: env.TAXOGRAFT_STRONG_ENCODER,
       reader: env.TAXOGRAFT_READER,
       maskedModel: env.TAXOGRAFT_MASKED_MODEL,
+      lexicon: env.TAXOGRAFT_LEXICON,
     },
   };
 }

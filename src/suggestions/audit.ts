@@ -27,7 +27,7 @@ export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number
     await idsWhere(subtreeId ? sql`AND id IN (${idsBelow(sql`${subtreeId}::int`)}) ORDER BY id` : sql`ORDER BY id`),
   );
   const others = subtreeId ? await idsWhere(sql`ORDER BY md5(key) LIMIT ${CONCEPTS_FOR_COMPARISON}`) : [];
-  const { model, ask } = await servingRanker(caller, graph);
+  const { model, calibrated, ask } = await servingRanker(caller, graph);
   const evidence: ConceptEvidence[] = [];
   // These steps only gather evidence. The last step finds the moves, from all of it.
   const weighing = [...chunks(unique([...audited, ...others]), TERMS_PER_STEP)].map((conceptIds) => async () => {
@@ -47,7 +47,7 @@ export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number
         modelId: model?.id ?? null,
         proposal,
         confidence,
-        calibrated: true,
+        calibrated,
       }));
     },
   };

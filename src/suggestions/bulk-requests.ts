@@ -2,7 +2,7 @@
 import { unique } from "../common/collections.js";
 import { type Credit, creditOf } from "../common/credit.js";
 import { Refusal } from "../common/refusal.js";
-import { checkedRange, cleanDefinition, cleanLabel } from "../common/text.js";
+import { checkedRange, cleanDefinition, cleanLabel, cleanPath } from "../common/text.js";
 import type { Graph, Job, Queryable } from "../db/database.js";
 import { requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
@@ -20,7 +20,7 @@ const MAX_TERMS = 50_000;
 const MAX_NESTED = 20_000;
 const MAX_EXPANDED = 1000;
 
-type NewTerm = { label: string; definition?: string };
+type NewTerm = { label: string; definition?: string; path?: string };
 
 export type BulkInput =
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
@@ -41,15 +41,15 @@ interface PlacementOptions {
 }
 
 export function placementInput(
-  terms: readonly { label: string; definition?: string | null }[],
+  terms: readonly { label: string; definition?: string | null; path?: string | null }[],
   { conceptIds = [], alternatives = DEFAULT_ALTERNATIVES, nest = false }: PlacementOptions = {},
 ): BulkInput {
   checkCount(terms.length + conceptIds.length, MAX_TERMS, "terms");
   if (nest && terms.length > MAX_NESTED)
     throw new Refusal("INVALID", `A job nests at most ${MAX_NESTED} terms, not ${terms.length}.`, ["terms"]);
-  const cleaned = terms.map(({ label, definition }, index): NewTerm => {
+  const cleaned = terms.map(({ label, definition, path }, index): NewTerm => {
     try {
-      return { label: cleanLabel(label), definition: cleanDefinition(definition) };
+      return { label: cleanLabel(label), definition: cleanDefinition(definition), path: cleanPath(path) };
     } catch (error) {
       throw error instanceof Refusal ? error.at("terms", index, ...(error.field ?? [])) : error;
     }

@@ -3,7 +3,8 @@ import { chunks, groupBy, unique } from "../common/collections.js";
 import { Refusal } from "../common/refusal.js";
 import type { Graph } from "../db/database.js";
 import { conceptsById } from "../graph/concepts.js";
-import { NO_EVIDENCE, sharesOfList, type Verdict, verdictOn } from "../ml/parents/intake/verdicts.js";
+import { amongOthers, verdictOn, withoutCauses } from "../ml/parents/matcher/answers.js";
+import { sharesOfList } from "../ml/parents/matcher/causes.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
 import { mindingLanguage } from "./list-language.js";
@@ -13,6 +14,8 @@ import type { Caller } from "./services.js";
 import {
   examineTerms,
   type Findings,
+  type Judged,
+  judgedAlone,
   LEAST_CONFIDENCE,
   type ParentRanking,
   rankingOf,
@@ -21,8 +24,6 @@ import {
 
 /** A spelling that looks this many times stranger than another is taken for the mistyped one. */
 const MISTYPED_RATIO = 3;
-
-type Judged = Findings & { verdict: Verdict };
 
 type PlacementInput = BulkInput & { method: "PLACE" };
 
@@ -47,7 +48,7 @@ export async function placementPlan(
   });
   const answering = async (): Promise<Suggestion[]> => {
     if (nest) return nestedAnswers(caller, graph, found, alternatives);
-    return (await judge(caller, graph, found)).flatMap((one) => answersOf(rankingOf(graph, one, one.verdict)));
+    return (await judge(caller, graph, found)).flatMap((one) => answersOf(rankingOf(graph, one, alternatives)));
   };
   const plan = { steps: [...examining, answering], conclude: (suggestions: Suggestion[]) => suggestions };
   return mindingLanguage(caller, graph, input.terms, plan);
@@ -61,11 +62,15 @@ async function judge(caller: Caller, graph: Graph, found: readonly Findings[]): 
     .serving("PARENT_RANKER", graph.id)
     .run("groupSpellings", labels, {}, caller.signal);
   const groupOfLabel = new Map(groups.flatMap((places) => places.map((place) => [labels[place], places])));
-  const shares = sharesOfList(listed.map(({ evidence }) => evidence));
-  const judged = found.map((findings) => ({ ...findings, verdict: verdictOn(findings.evidence, shares) }));
+  const matches = amongOthers(listed.map(({ match }) => match));
+  const shares = sharesOfList(matches.map(({ likelihoods }) => likelihoods));
+  const judged = listed.map((findings, place) => ({ ...findings, verdict: verdictOn(matches[place], shares) }));
   // A term that is not new is a group by itself.
   const spellings = groupBy(judged, (one) => (mightBeNew(one) ? groupOfLabel.get(one.term.label) : one));
-  return [...spellings.values()].flatMap(asOneTerm);
+  return [
+    ...[...spellings.values()].flatMap(asOneTerm),
+    ...found.filter(({ term }) => term.conceptId).map(judgedAlone),
+  ];
 }
 
 async function nestedAnswers(
@@ -76,28 +81,30 @@ async function nestedAnswers(
 ): Promise<Suggestion[]> {
   const tiny = await tinyTaxonomy(caller, graph);
   // A tiny graph says nothing yet of what is foreign to it, or of how its names are reworded.
-  const spellingOnly = (one: Findings): Findings => {
-    const matches = one.evidence.matches.map((match) => ({ ...match, renamed: 0 }));
-    return { ...one, evidence: { ...NO_EVIDENCE, matches } };
-  };
+  const spellingOnly = (one: Findings): Findings => ({
+    ...one,
+    match: withoutCauses(one.match, ["renamed", "foreign"]),
+  });
   const judged = await judge(caller, graph, tiny ? found.map(spellingOnly) : found);
   const batch = judged.filter(mightBeNew);
   const nested = await nestBatch(caller, graph, batch, { tiny, alternatives });
   const parentsOf = new Map(batch.map((one, index) => [one, nested[index]]));
   return judged.flatMap((one) => {
-    const ranking = rankingOf(graph, one, one.verdict);
-    const answers = answersOf({
-      ...ranking,
-      suggestions: parentsOf.get(one) ?? ranking.suggestions.slice(0, alternatives),
-    });
+    const ranking = rankingOf(graph, one, alternatives);
+    const nestedParents = parentsOf.get(one);
+    if (!nestedParents) return answersOf(ranking);
     // The nester was not calibrated on this graph, so its confidences promise no precision.
-    return answers.map((answer) => ({ ...answer, calibrated: !parentsOf.has(one) }));
+    return answersOf({ ...ranking, suggestions: nestedParents }).map((answer) => ({
+      ...answer,
+      calibrated: false,
+      odds: undefined,
+    }));
   });
 }
 
 /** Whether it is likelier than not that the graph lacks the term. */
 function mightBeNew({ term, verdict }: Judged): boolean {
-  return !term.conceptId && verdict.novelty + verdict.dismissal > 0.5;
+  return !term.conceptId && verdict.novelty + verdict.dismissal.confidence > 0.5;
 }
 
 /** One spelling stands for the others. Two that have different definitions are different terms. */
@@ -105,8 +112,9 @@ function asOneTerm(spellings: readonly Judged[]): Judged[] {
   const definitions = unique(spellings.flatMap(({ term }) => term.definition ?? []));
   if (definitions.length > 1) return [...groupBy(spellings, ({ term }) => term.definition).values()].flatMap(asOneTerm);
   const defined = spellings.filter(({ term }) => term.definition === definitions.at(0));
-  const leastStrange = defined.reduce((least, { evidence }) => Math.min(least, evidence.foreign), Infinity);
-  const chosen = defined.find(({ evidence }) => evidence.foreign <= MISTYPED_RATIO * leastStrange) as Judged;
+  const strangeness = ({ verdict }: Judged): number => verdict.dismissal.confidence / verdict.novelty;
+  const leastStrange = defined.reduce((least, one) => Math.min(least, strangeness(one)), Infinity);
+  const chosen = defined.find((one) => strangeness(one) <= MISTYPED_RATIO * leastStrange) as Judged;
   const others = unique(spellings.map(({ term }) => term.label)).filter((label) => label !== chosen.term.label);
   return [others.length > 0 ? { ...chosen, term: { ...chosen.term, spellings: others } } : chosen];
 }
@@ -118,5 +126,5 @@ function answersOf({ suggestions, novelty, synonyms, dismissal }: ParentRanking)
     ...synonyms,
     ...(dismissal && dismissal.confidence >= LEAST_CONFIDENCE ? [dismissal] : []),
   ];
-  return answers.map((answer) => ({ ...answer, calibrated: true })).sort((a, b) => b.confidence - a.confidence);
+  return answers.sort((a, b) => b.confidence - a.confidence);
 }

@@ -1,12 +1,21 @@
 import { Refusal } from "../common/refusal.js";
-import { checkedRange, cleanDefinition, cleanLabel } from "../common/text.js";
+import { checkedRange, cleanDefinition, cleanLabel, cleanPath } from "../common/text.js";
 import type { Graph } from "../db/database.js";
 import { requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
-import { verdictOn } from "../ml/parents/intake/verdicts.js";
+import { verdictOn } from "../ml/parents/matcher/answers.js";
+import { USUAL_SHARES } from "../ml/parents/matcher/causes.js";
 import { servingRanker } from "../models/parent-ranker.js";
 import type { Caller } from "./services.js";
-import { examineTerms, type ParentRanking, rankingOf, type Term, termOfConcept } from "./term-answers.js";
+import {
+  examineTerms,
+  judgedAlone,
+  type ParentRanking,
+  rankingOf,
+  type Term,
+  termOfConcept,
+  type TermWithPath,
+} from "./term-answers.js";
 
 export const MAX_PARENTS = 100;
 /** The least confidence at which a term is taken to name a concept. */
@@ -16,6 +25,7 @@ export interface ParentQuery {
   graph: string;
   label?: string | null;
   definition?: string | null;
+  path?: string | null;
   conceptId?: number;
   subtreeId?: number;
   limit: number;
@@ -25,7 +35,13 @@ export async function suggestParents(caller: Caller, query: ParentQuery): Promis
   const limit = checkedRange(query.limit, "limit", 1, MAX_PARENTS);
   const graph = await requireGraph(caller.db, query.graph);
   if (query.subtreeId) await requireConcept(caller.db, query.subtreeId, ["subtreeId"], graph.id);
-  const [ranking] = await rankTerms(caller, graph, [await termOf(caller, graph, query)], limit, query.subtreeId);
+  const [ranking] = await rankTerms(
+    caller,
+    graph,
+    [{ ...(await termOf(caller, graph, query)), path: cleanPath(query.path) }],
+    limit,
+    query.subtreeId,
+  );
   return ranking;
 }
 
@@ -33,19 +49,19 @@ export async function suggestParents(caller: Caller, query: ParentQuery): Promis
 export async function rankTerms(
   caller: Caller,
   graph: Graph,
-  terms: readonly Term[],
+  terms: readonly TermWithPath[],
   limit: number,
   subtreeId?: number,
 ): Promise<ParentRanking[]> {
   const found = await examineTerms(caller, graph, terms, { limit, subtreeId });
-  return found.map((findings) => rankingOf(graph, findings, verdictOn(findings.evidence)));
+  return found.map((findings) => rankingOf(graph, judgedAlone(findings), limit));
 }
 
 /** For each term, the concepts that the model takes it to name. */
 export async function likelyNamedConcepts(caller: Caller, graph: Graph, terms: readonly Term[]): Promise<number[][]> {
   const { ask } = await servingRanker(caller, graph);
-  return (await ask("weighTerms", { terms })).map((evidence) =>
-    verdictOn(evidence)
+  return (await ask("matchTerms", { terms, limit: 0 })).map((match) =>
+    verdictOn(match, USUAL_SHARES)
       .synonyms.filter(({ confidence }) => confidence >= LIKELY_DUPLICATE)
       .map(({ conceptId }) => conceptId),
   );

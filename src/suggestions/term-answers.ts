@@ -3,8 +3,8 @@ import { groupBy } from "../common/collections.js";
 import { bestText } from "../common/concept-texts.js";
 import type { Graph } from "../db/database.js";
 import type { Concept } from "../graph/concepts.js";
-import { type Evidence, NO_EVIDENCE, type Verdict } from "../ml/parents/intake/verdicts.js";
-import type { RankedParent } from "../ml/parents/serving/tasks.js";
+import { type Match, type Verdict, verdictOn, type Weighed, withoutCauses } from "../ml/parents/matcher/answers.js";
+import { USUAL_SHARES } from "../ml/parents/matcher/causes.js";
 import { servingRanker } from "../models/parent-ranker.js";
 import type { Model } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
@@ -25,15 +25,19 @@ const MAX_SYNONYMS = 3;
 const ANY_PARENT = 0;
 
 export type Term = Pick<ParentProposal, "label" | "definition" | "conceptId" | "spellings">;
+/** Its own path helps to match it, and is no part of what is proposed. */
+export type TermWithPath = Term & { path?: string };
 
 /** What the ranker found about a term, without the answers that people have rejected. */
 export interface Findings {
   term: Term;
   model: Model | null;
-  parents: RankedParent[];
-  evidence: Evidence;
+  calibrated: boolean;
+  match: Match;
   rejectedParents: ParentProposal[];
 }
+
+export type Judged = Findings & { verdict: Verdict };
 
 export interface ParentRanking {
   model: Model | null;
@@ -51,61 +55,62 @@ export function termOfConcept({ id, label, texts }: Concept, { language }: Graph
 export async function examineTerms(
   caller: Caller,
   graph: Graph,
-  terms: readonly Term[],
+  given: readonly TermWithPath[],
   options: { limit: number; subtreeId?: number },
 ): Promise<Findings[]> {
+  const terms = given.map(({ path: _, ...term }) => term);
   const anyProposals = terms.map((term) => parentProposal(term, ANY_PARENT));
   const bySubject = groupBy(await rejectedAbout(caller.db, graph.id, anyProposals), ({ subject }) => subject);
   const rejections = anyProposals.map((proposal) =>
     (bySubject.get(identityOf(proposal).subject) ?? []).map((row) => row.proposal),
   );
   const rejectedParents = rejections.map((proposals) => proposals.filter((proposal) => proposal.kind === "PARENT"));
-  const queries = terms.map((term, index) => ({
+  const queries = given.map((term, index) => ({
     ...term,
-    rejectedIds: rejectedParents[index].flatMap(({ parentId, above }) => (parentId && !above ? parentId : [])),
+    rejected: {
+      parentIds: rejectedParents[index].flatMap(({ parentId, above }) => (parentId && !above ? parentId : [])),
+      sameIds: rejections[index].flatMap((proposal) => (proposal.kind === "SYNONYM" ? proposal.conceptId : [])),
+      dismissal: rejections[index].some(({ kind }) => kind === "DISMISSAL"),
+    },
   }));
 
-  const { model, ask } = await servingRanker(caller, graph);
-  const parents = await ask("rankParents", { terms: queries, ...options });
-  const newTerms = terms.filter(({ conceptId }) => !conceptId);
-  const evidence = newTerms.length > 0 ? await ask("weighTerms", { terms: newTerms }) : [];
-  const evidenceOf = new Map(newTerms.map((term, index) => [term, evidence[index]]));
+  const { model, calibrated, ask } = await servingRanker(caller, graph);
+  const matches = await ask("matchTerms", { terms: queries, ...options });
   return terms.map((term, index) => ({
     term,
     model,
-    parents: parents[index],
-    evidence: withoutRejected(evidenceOf.get(term) ?? NO_EVIDENCE, rejections[index]),
+    calibrated,
+    // A concept of the graph is only to be placed.
+    match: term.conceptId ? withoutCauses(matches[index], ["respelt", "renamed", "foreign"]) : matches[index],
     rejectedParents: rejectedParents[index],
   }));
 }
 
-function withoutRejected({ matches, qualified, foreign }: Evidence, rejected: readonly Proposal[]): Evidence {
-  const rejectedIds = rejected.flatMap((proposal) => (proposal.kind === "SYNONYM" ? proposal.conceptId : []));
-  return {
-    matches: matches.filter(({ conceptId }) => !rejectedIds.includes(conceptId)),
-    qualified,
-    foreign: rejected.some(({ kind }) => kind === "DISMISSAL") ? 0 : foreign,
-  };
+export function judgedAlone(findings: Findings): Judged {
+  return { ...findings, verdict: verdictOn(findings.match, USUAL_SHARES) };
 }
 
-export function rankingOf(graph: Graph, { term, model, parents }: Findings, verdict: Verdict): ParentRanking {
-  const suggest = <P extends Proposal>(proposal: P, confidence: number): Suggestion<P> => ({
+export function rankingOf(graph: Graph, { term, model, calibrated, verdict }: Judged, limit: number): ParentRanking {
+  const suggest = <P extends Proposal>(proposal: P, { confidence, odds }: Weighed<object>): Suggestion<P> => ({
     graphId: graph.id,
     modelId: model?.id ?? null,
     proposal,
     confidence,
+    calibrated,
+    odds: term.conceptId ? undefined : odds,
   });
+  const { novelty, parents, synonyms, dismissal } = verdict;
   return {
     model,
-    suggestions: parents.map(({ parentId, adoptIds, confidence }) =>
-      suggest({ ...parentProposal(term, parentId), adoptIds }, confidence),
-    ),
-    novelty: verdict.novelty,
-    synonyms: verdict.synonyms
+    suggestions: parents
+      .slice(0, limit)
+      .map((parent) => suggest({ ...parentProposal(term, parent.conceptId), adoptIds: parent.adoptIds }, parent)),
+    novelty,
+    synonyms: synonyms
       .filter(({ confidence }) => confidence >= LEAST_CONFIDENCE)
       .slice(0, MAX_SYNONYMS)
-      .map(({ conceptId, confidence }) => suggest({ ...term, kind: "SYNONYM", conceptId }, confidence)),
-    dismissal: verdict.dismissal > 0 ? suggest({ ...term, kind: "DISMISSAL" }, verdict.dismissal) : null,
+      .map((synonym) => suggest({ ...term, kind: "SYNONYM", conceptId: synonym.conceptId }, synonym)),
+    dismissal: dismissal.confidence > 0 ? suggest({ ...term, kind: "DISMISSAL" }, dismissal) : null,
   };
 }
 

@@ -140,3 +140,18 @@ describe("late-subscriber", () => {
 it("tells a subscriber that a job does not exist", async () => {
   await expect(collect(watch(btoa("Job:9999")))).rejects.toMatchObject({ code: "NOT_FOUND" });
 });
+
+it("goes on from the last version of a large graph, and starts afresh once much has changed", async () => {
+  const rows = (count, name) =>
+    Array.from({ length: count }, (_, id) => `${name}${id},group${id % 40},${name} ${id % 40} part ${id}`);
+  const groups = Array.from({ length: 40 }, (_, id) => `group${id},,group ${id}`);
+  const graph = await api.createGraph(["id,parent,label", ...groups, ...rows(1000, "bolt")].join("\n"));
+  const epochsAfter = async (added) => {
+    if (added) await api.import(graph, ["id,parent,label", ...added].join("\n"));
+    const job = await api.train(graph, "PARENT_RANKER", { parentRanker: { maxEpochs: 1 } });
+    return (await api.node(job.id, "... on TrainingJob { epochs { epoch } }")).epochs.length;
+  };
+  expect([await epochsAfter(), await epochsAfter(rows(10, "nut")), await epochsAfter(rows(100, "washer"))]).toEqual([
+    1, 0, 1,
+  ]);
+});

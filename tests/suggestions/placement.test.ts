@@ -150,8 +150,9 @@ describe("a trained ranker", () => {
   });
 
   it("gives its reasons, and the precision at each threshold", async () => {
-    const [best] = await place("white wine");
-    expect(best).toMatchObject({
+    const suggestions = await place("white wine");
+    expect(keys(suggestions).slice(0, 2)).toEqual(["wine", "drink"]);
+    expect(suggestions[1]).toMatchObject({
       path: [{ key: "food" }, { key: "drink" }],
       similarSiblings: [{ key: "wine" }, expect.anything()],
     });

@@ -27,18 +27,26 @@ export class VectorIndex {
     this.#vectors[slot] = vector;
   }
 
-  /** Nearest first. Those whose signs agree best are ranked by their cosines, so a large index may miss one. */
-  nearest(vector: Float32Array, count: number, allows: (slot: number) => boolean = () => true): Neighbour[] {
+  /** Nearest first. The `wanted` whose signs agree best are ranked by their cosines, so a large index may miss one. */
+  nearest(
+    vector: Float32Array,
+    count: number,
+    allows: (slot: number) => boolean = () => true,
+    wanted = Math.max(LEAST_COMPARED, COMPARED_PER_RESULT * count),
+  ): Neighbour[] {
     if (count < 1) return [];
     const agreements = this.agreement(vector);
     const slotsDifferingBy = new Int32Array(vector.length + 1);
+    // The bar rises as good vectors are met, so `allows` is asked about few of the others.
+    let mostDiffering = vector.length;
+    let passed = 0;
     for (let slot = 0; slot < agreements.length; slot++) {
-      if (this.#vectors[slot] && allows(slot)) slotsDifferingBy[-agreements[slot]]++;
-      else agreements[slot] = -Infinity;
+      if (-agreements[slot] <= mostDiffering && this.#vectors[slot] && allows(slot)) {
+        slotsDifferingBy[-agreements[slot]]++;
+        passed++;
+        while (passed - slotsDifferingBy[mostDiffering] >= wanted) passed -= slotsDifferingBy[mostDiffering--];
+      } else agreements[slot] = -Infinity;
     }
-    let mostDiffering = -1;
-    let room = Math.max(LEAST_COMPARED, COMPARED_PER_RESULT * count);
-    while (room > 0 && mostDiffering < vector.length) room -= slotsDifferingBy[++mostDiffering];
 
     const compared: Neighbour[] = [];
     for (let slot = 0; slot < agreements.length; slot++) {

@@ -1,7 +1,6 @@
 /** All that a model process can be asked to do. Each is loaded when first asked for, since each loads large libraries. */
 export const TASKS = {
-  rankParents: async () => (await import("../parents/serving/tasks.js")).rankParents,
-  weighTerms: async () => (await import("../parents/serving/tasks.js")).weighTerms,
+  matchTerms: async () => (await import("../parents/serving/tasks.js")).matchTerms,
   weighEdges: async () => (await import("../parents/serving/tasks.js")).weighEdges,
   groupSpellings: async () => (await import("../parents/spelling/group-spellings.js")).groupSpellings,
   possibleMoves: async () => (await import("../parents/audit/moves.js")).possibleMoves,

@@ -2,7 +2,7 @@ import { mean, memoised, reachable, unique } from "../../common/collections.js";
 import type { Figures } from "../trained-model.js";
 import type { Random } from "../random.js";
 import { type Answer, calibrationError } from "../probability/calibration.js";
-import type { RankedAnchor } from "./scoring.js";
+import type { RankedAnchor } from "./matcher/candidates.js";
 import type { ConceptData, TaxonomyNode } from "./taxonomy/taxonomy.js";
 
 export function leavesOf<T extends ConceptData>(concepts: readonly T[]): T[] {

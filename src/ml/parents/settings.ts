@@ -28,9 +28,9 @@ export const SIGNAL_NAMES = ["LEXICAL", "STRUCTURE", "NEIGHBOURS", "ANALOGY", "E
 export type Signal = (typeof SIGNAL_NAMES)[number];
 
 export interface RankerSettings extends TaxoExpanSettings {
-  /** Without it, TaxoExpan ranks alone. */
+  /** Whether the graph gets a network of its own. Without one, TaxoExpan ranks the parents alone. */
   reranker: boolean;
-  /** What the reranker's features are drawn from. */
+  /** What that network sees. */
   signals: Signal[];
   strongEncoder?: string;
 }

@@ -1,76 +1,57 @@
-// A trained ranker, as it is stored.
-import type { Calibration } from "../probability/calibration.js";
-import { range } from "../../common/collections.js";
-import { jsonPart, readJsonPart, readWeightParts, type TrainedModel, weightParts } from "../trained-model.js";
+// A trained ranker, as it is stored. It holds no vectors, and nothing of the usual network.
+import {
+  bufferOf,
+  bytesOf,
+  jsonPart,
+  readJsonPart,
+  readWeightParts,
+  type TrainedModel,
+  weightParts,
+} from "../trained-model.js";
 import type { AdoptionWeights } from "./adoption/adoption-model.js";
-import type { IntakeModel } from "./intake/intake-model.js";
-import { readRegression, type RegressionWeights } from "./reranker/parent-regression.js";
-import { Reranker } from "./reranker/reranker.js";
-import { currentNames, currentWeights } from "./reranker/retired-features.js";
-import type { Member } from "./scoring.js";
+import { OWN_WIDTH } from "./matcher/graph-fit.js";
+import { type GraphFit, MatcherNetwork } from "./matcher/matcher.js";
+import { scalingFor, type UsualMatcher } from "./matcher/usual-matcher.js";
 import type { RankerSettings } from "./settings.js";
 import { TaxoExpan } from "./taxoexpan/taxoexpan.js";
 
 export interface StoredRanker {
-  network: TaxoExpan;
-  members: Member[];
-  /** Absent when TaxoExpan ranks alone. */
-  reranking?: { featureNames: string[]; regression: RegressionWeights };
-  /** These two are absent from format 1. They are then fitted when the ranker is first asked, as on an untrained graph. */
-  intake?: IntakeModel;
-  adoption?: AdoptionWeights;
+  fit: GraphFit;
+  /** Absent if its score has no weight. */
+  taxoExpan?: TaxoExpan;
+  adoption: AdoptionWeights;
+  /** Terms whose dismissal people approved. */
+  dismissed: string[];
+  /** Of the concepts as they were at the last training from scratch. */
+  fingerprints: Uint32Array;
 }
 
-/** The part that is JSON. */
-interface EnsemblePart {
-  members: Omit<Member, "reranker">[];
-  featureNames?: string[];
-  intake?: IntakeModel;
-  adoption?: AdoptionWeights;
-}
+type JsonPart = Pick<StoredRanker, "adoption" | "dismissed"> & { fit: Omit<GraphFit, "own"> };
 
-export function rankerParts({ network, members, reranking, intake, adoption }: StoredRanker): TrainedModel["parts"] {
-  const ensemble: EnsemblePart = {
-    members: members.map(({ networkWeight, calibration }) => ({ networkWeight, calibration })),
-    featureNames: reranking?.featureNames,
-    intake,
-    adoption,
-  };
-  const parts = {
-    ensemble: jsonPart(ensemble),
-    ...weightParts("taxoexpan", network.parameters.values()),
-    ...weightParts("regression", reranking?.regression ?? {}),
-  };
-  for (const [index, { reranker }] of members.entries())
-    Object.assign(parts, weightParts(`reranker${index}`, reranker?.parameters.values() ?? {}));
-  return parts;
-}
-
-export function readRanker({ manifest, parts }: TrainedModel<RankerSettings>, width: number): StoredRanker {
-  const { members, featureNames, intake, adoption } =
-    manifest.formatVersion === 1 ? ensembleOfFormat1(parts) : (readJsonPart(parts.ensemble) as EnsemblePart);
-  const network = new TaxoExpan(width, manifest.settings);
-  network.parameters.assign(readWeightParts("taxoexpan", parts));
-  if (!featureNames) return { network, members, intake, adoption };
-  const names = currentNames(featureNames);
+export function rankerParts({
+  fit: { own, ...fit },
+  taxoExpan,
+  adoption,
+  dismissed,
+  fingerprints,
+}: StoredRanker): TrainedModel["parts"] {
   return {
-    network,
-    members: members.map((member, index) => {
-      const reranker = new Reranker(names.length);
-      reranker.parameters.assign(currentWeights(featureNames, readWeightParts(`reranker${index}`, parts)));
-      return { ...member, reranker };
-    }),
-    reranking: { featureNames: names, regression: readRegression(parts) },
-    intake,
-    adoption,
+    matcher: jsonPart({ fit, adoption, dismissed } satisfies JsonPart),
+    fingerprints: bytesOf(fingerprints),
+    ...weightParts("own", own?.parameters.values() ?? {}),
+    ...weightParts("taxoexpan", taxoExpan?.parameters.values() ?? {}),
   };
 }
 
-/** Format 1 has one calibration and one network weight for all of its rerankers. */
-function ensembleOfFormat1(parts: TrainedModel["parts"]): EnsemblePart {
-  const calibration = readJsonPart(parts.calibration) as Calibration;
-  if (!("stack" in parts)) return { members: [{ networkWeight: 1, calibration }] };
-  const stack = readJsonPart(parts.stack) as { folds: number; networkWeight: number; featureNames: string[] };
-  const { folds, networkWeight, featureNames } = stack;
-  return { members: range(folds).map(() => ({ networkWeight, calibration })), featureNames };
+export function readRanker(
+  { manifest: { settings }, parts }: TrainedModel<RankerSettings>,
+  usual: UsualMatcher,
+  width: number,
+): StoredRanker {
+  const { fit, ...rest } = readJsonPart(parts.matcher) as JsonPart;
+  const own = settings.reranker ? new MatcherNetwork(scalingFor(settings.signals, usual), OWN_WIDTH) : undefined;
+  own?.parameters.assign(readWeightParts("own", parts));
+  const taxoExpan = fit.taxoExpan && new TaxoExpan(width, settings);
+  taxoExpan?.parameters.assign(readWeightParts("taxoexpan", parts));
+  return { ...rest, fit: { ...fit, own }, taxoExpan, fingerprints: new Uint32Array(bufferOf(parts.fingerprints)) };
 }

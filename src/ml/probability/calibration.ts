@@ -55,12 +55,6 @@ export function fitCalibration(answers: readonly Answer[], prior: Prior = CAUTIO
   return { slope: LEAST_SLOPE, offset: refitted };
 }
 
-/** For measuring: each answer's confidence under a calibration that was fitted on the other half of them. */
-export function crossCalibrated(answers: readonly Answer[]): number[] {
-  const fits = [0, 1].map((half) => fitCalibration(answers.filter((_, index) => index % 2 !== half)));
-  return answers.map(({ confidence }, index) => calibrated(confidence, fits[index % 2]));
-}
-
 /** Expected calibration error, over bins of equal width. */
 export function calibrationError(answers: readonly Answer[]): number {
   const gaps = new Array<number>(BINS).fill(0);

@@ -26,7 +26,7 @@ export function estimateShares<Cause extends string>(
   let shares = usual;
   for (let step = 0; step < MAX_STEPS; step++) {
     const previous = shares;
-    const counts = mapCauses(usual, (share) => usualWeight * share);
+    const counts = mapCauses(usual, (share) => (usualWeight / Math.max(1, stride)) * share);
     for (const likelihoods of sample) {
       const total = causes.reduce((sum, cause) => sum + previous[cause] * likelihoods[cause], 0);
       for (const cause of causes) counts[cause] += (previous[cause] * likelihoods[cause]) / total;

@@ -9,7 +9,7 @@ import { MIN_TRAINING_LEAVES } from "../../ml/parents/settings.js";
 import { nestingModelsFor } from "../../models/pretrained.js";
 import { identityOf, type ParentProposal, type Suggestion } from "../proposal.js";
 import type { Caller } from "../services.js";
-import { type Findings, LEAST_CONFIDENCE } from "../term-answers.js";
+import { type Judged, LEAST_CONFIDENCE } from "../term-answers.js";
 import type { TermAbove } from "./terms-above.js";
 
 const MAX_TINY_CONCEPTS = 50;
@@ -31,7 +31,7 @@ export async function tinyTaxonomy({ db }: Caller, graph: Graph): Promise<Placed
 export async function nestBatch(
   caller: Caller,
   graph: Graph,
-  batch: readonly Findings[],
+  batch: readonly Judged[],
   { tiny, alternatives }: { tiny?: PlacedConcept[]; alternatives: number },
 ): Promise<Suggestion<ParentProposal>[][]> {
   if (batch.length === 0) return [];
@@ -45,9 +45,9 @@ export async function nestBatch(
     ...terms.map(({ subject }, place) => [subject, place] as const),
     ...anchors.map(({ id }, index) => [id, batch.length + index] as const),
   ]);
-  const listed = batch.map(({ term: { label, definition }, parents, rejectedParents }): Listed => {
-    const ranked = parents.slice(0, RANKED_PARENTS).flatMap(({ parentId, confidence }) => {
-      const place = placeOf.get(parentId);
+  const listed = batch.map(({ term: { label, definition }, verdict: { parents }, rejectedParents }): Listed => {
+    const ranked = parents.slice(0, RANKED_PARENTS).flatMap(({ conceptId, confidence }) => {
+      const place = placeOf.get(conceptId);
       return place === undefined ? [] : { place, confidence };
     });
     const barred = rejectedParents.flatMap(({ above, parentId }) => {
@@ -65,13 +65,13 @@ export async function nestBatch(
   };
   const nested = await caller.models.inBackground(caller.signal, (host) => host.run("nestTerms", request, {}));
 
-  return batch.map(({ term, model, parents }, index) =>
+  return batch.map(({ term, model, verdict: { parents } }, index) =>
     nested[index]
       .filter(({ confidence }, rank) => rank === 0 || confidence >= LEAST_CONFIDENCE)
       .slice(0, alternatives)
       .map(({ place, confidence }) => {
         const position = positionUnder(place, nested, terms, anchors);
-        const ranked = position.above ? undefined : parents.find(({ parentId }) => parentId === position.parentId);
+        const ranked = position.above ? undefined : parents.find(({ conceptId }) => conceptId === position.parentId);
         const proposal: ParentProposal = { ...term, kind: "PARENT", ...position, adoptIds: ranked?.adoptIds };
         return { graphId: graph.id, modelId: ranked ? (model?.id ?? null) : null, proposal, confidence };
       }),
@@ -82,8 +82,10 @@ function anchorOf({ id, label, definition, parentIds }: PlacedConcept): Anchor {
   return { id, label, definition, role: parentIds.length === 0 ? "root" : "concept" };
 }
 
-async function rankedAnchors({ db }: Caller, batch: readonly Findings[]): Promise<Anchor[]> {
-  const ids = unique(batch.flatMap(({ parents }) => parents.slice(0, RANKED_PARENTS).map(({ parentId }) => parentId)));
+async function rankedAnchors({ db }: Caller, batch: readonly Judged[]): Promise<Anchor[]> {
+  const ids = unique(
+    batch.flatMap(({ verdict }) => verdict.parents.slice(0, RANKED_PARENTS).map(({ conceptId }) => conceptId)),
+  );
   return [...(await conceptsById(db, ids)).values()].map(({ id, label }) => ({ id, label, role: "concept" }));
 }
 

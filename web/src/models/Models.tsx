@@ -40,6 +40,7 @@ function Model({
   title,
   purpose,
   subjects = "Terms",
+  caveat,
   figures,
   jobId,
 }: ModelDescription & { jobId?: string }): ReactNode {
@@ -88,6 +89,7 @@ function Model({
           This release cannot read an outdated version. Pretrained weights answer alone until a training ends.
         </p>
       )}
+      {inUse && caveat && <p>{caveat}</p>}
       {inUse && <Figures figures={figures} version={inUse} />}
       {versions?.[0] && (
         <div className="versions" role="group" aria-label="Versions" tabIndex={0}>
@@ -133,7 +135,7 @@ function Model({
           wrong before that. Reject the wrong ones, and train again.
         </p>
       )}
-      {inUse && <Thresholds version={inUse} subjects={subjects} />}
+      {inUse && !caveat && <Thresholds version={inUse} subjects={subjects} />}
     </section>
   );
 }

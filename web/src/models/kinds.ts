@@ -17,6 +17,8 @@ export interface ModelDescription {
   /** What a bulk approval settles, if not terms. */
   subjects?: string;
   figures: Figure[];
+  /** Set if the figures are of made-up examples, and so promise nothing of real input. It says so. */
+  caveat?: string;
 }
 
 const share = (value?: number | null): string => (value == null ? "unknown" : percent(value));
@@ -59,6 +61,8 @@ export const MODEL_KINDS: ModelDescription[] = [
     title: "Placement",
     purpose: "Learns from the taxonomy's edges.",
     figures: rankingFigures("parent"),
+    caveat:
+      "These figures are for the taxonomy's own concepts, hidden and placed again. They serve to compare versions. A list in other people's words will usually do worse: to learn how well one does, spot-check it under Review.",
   },
   {
     kind: "CLASSIFIER",

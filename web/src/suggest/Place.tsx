@@ -13,13 +13,13 @@ import { Ranking } from "./Ranking";
 
 const ONE_AT_A_TIME = "A list would go to the review queue, and your key can only read. Ask for one term at a time.";
 
-/** A term on each line. Two columns pasted from a sheet arrive with a tab between them, and the second is the definition. */
-function termsOf(text: string): { label: string; definition?: string }[] {
+/** A term on each line. Columns pasted from a sheet arrive with tabs between them: the term, its definition and its own path. */
+function termsOf(text: string): { label: string; definition?: string; path?: string }[] {
   return text
     .split("\n")
     .filter((line) => line.trim())
     .map((line) => line.split("\t"))
-    .map((cells) => ({ label: cells[0], definition: cells.at(1) }));
+    .map((cells) => ({ label: cells[0], definition: cells.at(1), path: cells.at(2) }));
 }
 
 /** With Shift, or in a box that holds a list already, Enter starts a new line as usual. */
@@ -37,6 +37,7 @@ export function Place(): ReactNode {
   const { run, busy, error } = useAction();
   const label = params.get("term");
   const definition = params.get("definition");
+  const path = params.get("path");
   const jobId = params.get("job");
   const [nest, setNest] = useState(params.has("nest"));
 
@@ -45,12 +46,17 @@ export function Place(): ReactNode {
     const terms = termsOf(field("terms"));
     if (terms.length === 1 && !nest) {
       const [term] = terms;
-      changeUrl({ term: term.label.trim(), definition: term.definition ?? field("definition"), job: null });
+      changeUrl({
+        term: term.label.trim(),
+        definition: term.definition ?? field("definition"),
+        path: term.path ?? field("path"),
+        job: null,
+      });
       return;
     }
     if (!canEdit) throw new Error(ONE_AT_A_TIME);
     const { job } = await commit(PlaceTermsDocument, { input: { graph, terms, nest } });
-    changeUrl({ term: null, definition: null, job: job?.id ?? null, nest: nest ? "true" : null });
+    changeUrl({ term: null, definition: null, path: null, job: job?.id ?? null, nest: nest ? "true" : null });
   }
 
   return (
@@ -64,6 +70,9 @@ export function Place(): ReactNode {
         </Field>
         <Field label="Its definition (optional)">
           <textarea name="definition" rows={2} defaultValue={definition ?? ""} />
+        </Field>
+        <Field label="Where it comes from (optional)">
+          <input name="path" placeholder="Home > Kitchen" defaultValue={path ?? ""} />
         </Field>
         {canEdit && (
           <label className="check">
@@ -81,7 +90,7 @@ export function Place(): ReactNode {
           {params.has("nest") && <ProposedTree jobId={jobId} />}
         </QueueingJob>
       )}
-      {label && <Ranking key={`answers for ${label}`} label={label} definition={definition} />}
+      {label && <Ranking key={`answers for ${label}`} label={label} definition={definition} path={path} />}
     </Page>
   );
 }

@@ -13,7 +13,7 @@ import { ANSWER_TITLES, wordingOf } from "./kinds";
 import { Duplicates, TermAnswer } from "./TermAnswer";
 
 /** All the answers for one term, likeliest first. */
-export function Ranking(term: { label: string; definition: string | null }): ReactNode {
+export function Ranking(term: { label: string; definition: string | null; path: string | null }): ReactNode {
   const graph = useGraphKey();
   const query = useQuery(SuggestParentsDocument, { variables: { input: { graph, ...term } }, fetchPolicy: "no-cache" });
   const { canEdit } = useAccess();

@@ -6,7 +6,8 @@ import type { Random } from "../../random.js";
 import { softmax, topIndices } from "../../vectors.js";
 import { queryFor } from "../taxonomy/query.js";
 import type { Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
-import { ADOPTION_FEATURES, type Adoptable, describerOf, totalsOf } from "./features.js";
+import { Typicality } from "../taxonomy/typicality.js";
+import { ADOPTION_FEATURES, type Adoptable, describerOf } from "./features.js";
 import USUAL_WEIGHTS from "./usual-weights.json" with { type: "json" };
 
 const HIDDEN_CONCEPTS = 800;
@@ -28,10 +29,10 @@ function inOrder(weights: AdoptionWeights["which"]): number[] {
 }
 
 export async function adoptionExamples(taxonomy: Taxonomy, random: Random): Promise<Choice[]> {
-  const describe = describerOf(taxonomy, totalsOf(taxonomy));
+  const describe = describerOf(taxonomy, new Typicality(taxonomy));
   const placed = taxonomy.nodes.filter(({ parents }) => parents.length > 0);
   const examples = await mapInTurns(random.sample(placed, HIDDEN_CONCEPTS), (node) => {
-    const { children, options } = describe({ ...queryFor(node), isInserted: true }, node.parents[0]);
+    const { children, options } = describe({ ...queryFor(node), hiding: "alone" }, node.parents[0]);
     return { options, right: children.flatMap((child, row) => (child.parents.includes(node) ? row : [])) };
   });
   return examples.filter(({ options }) => options.length > 0);

@@ -1,9 +1,9 @@
 // What tells whether a child of the suggested parent belongs under the new term.
 import { mean, memoised } from "../../../common/collections.js";
-import { addInto, dot, meanOf, softmax, topIndices } from "../../vectors.js";
+import { dot, meanOf, softmax, topIndices } from "../../vectors.js";
 import { type Query, viewFor } from "../taxonomy/query.js";
 import type { Taxonomy, TaxonomyNode } from "../taxonomy/taxonomy.js";
-import { TaxonomyView } from "../taxonomy/view.js";
+import type { Typicality } from "../taxonomy/typicality.js";
 import { earliness, type Wording, wordingOf } from "../taxonomy/wording.js";
 
 /** Of a larger family, only the children most like the term are judged. */
@@ -93,37 +93,16 @@ export interface Adoptable {
   options: number[][];
 }
 
-/** The vectors of the inner concepts and of the leaves, each added up. */
-export type Totals = Record<"inner" | "leaves", { vector: Float32Array; count: number }>;
-
-export function totalsOf(taxonomy: Taxonomy): Totals {
-  const { nodes } = new TaxonomyView(taxonomy);
-  const totalOf = (some: TaxonomyNode[]): Totals["inner"] => ({
-    vector: some.reduce<Float32Array>(
-      (total, { strong }) => addInto(total, strong.text),
-      new Float32Array(nodes.at(0)?.strong.text.length ?? 0),
-    ),
-    count: some.length,
-  });
-  return {
-    inner: totalOf(nodes.filter(({ children }) => children.length > 0)),
-    leaves: totalOf(nodes.filter(({ children }) => children.length === 0)),
-  };
-}
-
-/** A hidden concept is taken out of the totals, or it would vouch for itself. */
-function generalityOf({ strong, node }: Query, totals: Totals): number {
-  const hiddenAmong = node && (node.children.length > 0 ? "inner" : "leaves");
-  const likenessTo = (sort: keyof Totals): number => {
-    const ownPart = Number(sort === hiddenAmong); // its cosine with itself, and its count
-    return (dot(strong.text, totals[sort].vector) - ownPart) / Math.max(1, totals[sort].count - ownPart);
-  };
-  const trust = totals.inner.count / (totals.inner.count + FEW_INNER_CONCEPTS);
-  return trust * (likenessTo("inner") - likenessTo("leaves"));
+function generalityOf(query: Query, typicality: Typicality): number {
+  const { inner, leaves } = typicality.of(query);
+  return ((inner - leaves) * typicality.innerCount) / (typicality.innerCount + FEW_INNER_CONCEPTS);
 }
 
 /** A function that describes a parent's children to a term. It holds until the next edit. */
-export function describerOf(taxonomy: Taxonomy, totals: Totals): (query: Query, parent: TaxonomyNode) => Adoptable {
+export function describerOf(
+  taxonomy: Taxonomy,
+  typicality: Typicality,
+): (query: Query, parent: TaxonomyNode) => Adoptable {
   const worded = memoised((term: Query): Worded => ({ vector: term.vector, strong: term.strong, ...wordingOf(term) }));
   return (query, parent) => {
     const view = viewFor(query, taxonomy);
@@ -144,7 +123,7 @@ export function describerOf(taxonomy: Taxonomy, totals: Totals): (query: Query, 
       centre: meanOf(children.map(({ strong }) => strong.text)),
       likenesses,
       innerAmongAlike: dot(weights, Float32Array.from(childCounts, Math.sign)),
-      generality: generalityOf(query, totals),
+      generality: generalityOf(query, typicality),
       namingChildren: children.map(worded).filter((child) => mentions(child, term)).length,
     };
     const options = children.map((child, row) => {

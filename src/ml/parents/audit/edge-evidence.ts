@@ -3,7 +3,7 @@
 import { sum, unique } from "../../../common/collections.js";
 import type { ByCause } from "../../probability/shares.js";
 import type { Random } from "../../random.js";
-import type { RankedAnchor } from "../scoring.js";
+import type { RankedAnchor } from "../matcher/candidates.js";
 import { selfAndDescendants, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 import { modifies } from "./modifies.js";
 

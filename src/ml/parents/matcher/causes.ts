@@ -13,9 +13,13 @@ export const CAUSES = ["respelt", "renamed", "deeper", "wider", "foreign"] as co
 export type Cause = (typeof CAUSES)[number];
 
 /** What is assumed of a term that comes alone. */
-export const USUAL_SHARES: ByCause<Cause> = { respelt: 0.08, renamed: 0.17, deeper: 0.25, wider: 0.33, foreign: 0.17 };
+export const USUAL_SHARES: ByCause<Cause> = { respelt: 0.08, renamed: 0.17, deeper: 0.22, wider: 0.36, foreign: 0.17 };
+/** The same, for a term that is known to be new. */
+export const NEW_TERM_SHARES: ByCause<Cause> = { ...USUAL_SHARES, respelt: 0, renamed: 0, foreign: 0 };
 /** A list's own terms outweigh that once there are more than this many. */
 const USUAL_SHARES_WEIGHT = 20;
+/** The estimate feeds on itself, so a small bias in the likelihoods could take over a long list. This much more of each holds it back. */
+const DOUBTED_SHARE = 0.15;
 
 /** All that an answer's confidence follows from, beside the shares of its list. */
 export interface Odds {
@@ -26,8 +30,10 @@ export interface Odds {
   likelihoods: ByCause<Cause>;
 }
 
+export const isNew = ({ cause }: { cause: Cause }): boolean => cause === "deeper" || cause === "wider";
+
 export function sharesOfList(terms: readonly ByCause<Cause>[]): ByCause<Cause> {
-  return estimateShares(terms, USUAL_SHARES, USUAL_SHARES_WEIGHT);
+  return estimateShares(terms, USUAL_SHARES, USUAL_SHARES_WEIGHT + DOUBTED_SHARE * terms.length);
 }
 
 export function confidenceOf({ cause, givenCause, likelihoods }: Odds, shares: ByCause<Cause>): number {

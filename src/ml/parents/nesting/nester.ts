@@ -3,8 +3,7 @@
 import { unique } from "../../../common/collections.js";
 import { mapInTurns } from "../../../processes/turns.js";
 import { dot, softmax, stack } from "../../vectors.js";
-import { inputsOf, type Reranker } from "../reranker/reranker.js";
-import { SHORTLIST } from "../reranker/shortlist.js";
+import { inputsOf, type ListwiseNetwork, MAX_ANCHORS } from "./listwise-network.js";
 import { type Anchor, FirstGuesses, GUESS_FEATURES, type Shares } from "./first-guesses.js";
 import { OF_THE_TERM, PAIR_FEATURES } from "./pair-features.js";
 import type { Entry, TermList } from "./term-list.js";
@@ -43,7 +42,7 @@ export function firstContests(list: TermList, allowsTop: boolean): Promise<Conte
         : likely;
       const others = unique(chosen).filter((entry) => entry !== term);
       const mayBeAtTop = allowsTop || others.length === 0;
-      const anchors = [...(mayBeAtTop ? [null] : []), ...others].slice(0, SHORTLIST);
+      const anchors = [...(mayBeAtTop ? [null] : []), ...others].slice(0, MAX_ANCHORS);
       return { term, anchors, features: stack(anchors.map((anchor) => pairFeatures(list, term, anchor))) };
     },
   );
@@ -64,7 +63,7 @@ function pairFeatures(list: TermList, term: Entry, anchor: Anchor): Float32Array
   return Float32Array.from([...values, Number(!anchor)]);
 }
 
-export async function secondContests(contests: readonly Contest[], first: Reranker): Promise<Contest[]> {
+export async function secondContests(contests: readonly Contest[], first: ListwiseNetwork): Promise<Contest[]> {
   const guesses = new FirstGuesses();
   await mapInTurns(contests, (contest) => guesses.add(contest.term, outcomeOf(contest, first)));
   return mapInTurns(contests, ({ term, anchors, features }) => {
@@ -78,7 +77,7 @@ export async function secondContests(contests: readonly Contest[], first: Rerank
 }
 
 /** Each anchor's probability of being the parent. */
-export function outcomeOf({ anchors, features }: Contest, reranker: Reranker): Shares {
-  const probabilities = softmax(reranker.score(inputsOf(features, features.length / anchors.length)));
+export function outcomeOf({ anchors, features }: Contest, network: ListwiseNetwork): Shares {
+  const probabilities = softmax(network.score(inputsOf(features, features.length / anchors.length)));
   return new Map(anchors.map((anchor, row) => [anchor, probabilities[row]]));
 }

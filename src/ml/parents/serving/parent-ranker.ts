@@ -1,33 +1,38 @@
-import { chunks } from "../../../common/collections.js";
+import { chunks, groupBy, range, sum, unique } from "../../../common/collections.js";
 import { mapInTurns } from "../../../processes/turns.js";
-import type { CheckpointSource } from "../../hub/hub.js";
+import type { EncoderContext } from "../../encoder/vector-store.js";
+import type { ByCause } from "../../probability/shares.js";
 import { Random } from "../../random.js";
 import type { TrainedModel } from "../../trained-model.js";
-import { dot, topIndices } from "../../vectors.js";
-import { candidatesFor, type CandidateSource } from "../candidates.js";
-import { intakeExamples, NO_DECISIONS } from "../intake/examples.js";
-import { evidenceOf, type IntakeModel } from "../intake/intake-model.js";
-import { NameIndex } from "../intake/name-index.js";
-import { encodeNames } from "../intake/names.js";
-import { trainIntake } from "../intake/train-intake.js";
-import type { Evidence } from "../intake/verdicts.js";
-import type { Parameters } from "../../tensor/parameters.js";
 import { adopted, adoptionExamples, type AdoptionWeights, fitAdoption } from "../adoption/adoption-model.js";
-import { describerOf, type Totals, totalsOf } from "../adoption/features.js";
-import { Signals } from "../reranker/signals.js";
-import { type Member, type RankedAnchor, scoreParents } from "../scoring.js";
+import { describerOf } from "../adoption/features.js";
+import type { Answer, Match } from "../matcher/answers.js";
+import { type Candidates, candidatesFor, type RankedAnchor, rankedParents } from "../matcher/candidates.js";
+import { type Cause, CAUSES, NEW_TERM_SHARES } from "../matcher/causes.js";
+import { ConceptIndex } from "../matcher/concept-index.js";
+import { leaningsOf } from "../matcher/graph-fit.js";
+import { hiddenConcepts, solve } from "../matcher/hidden-concepts.js";
+import { causesOf, type GraphFit, logLikelihoods } from "../matcher/matcher.js";
+import { type UsualMatcher, usualMatcherFor } from "../matcher/usual-matcher.js";
 import type { RankerSettings } from "../settings.js";
 import { readRanker, type StoredRanker } from "../stored-ranker.js";
 import { AnchorIndex } from "../taxoexpan/anchor-index.js";
-import type { Query } from "../taxonomy/query.js";
+import { type Query, viewFor } from "../taxonomy/query.js";
 import { type ConceptData, selfAndDescendants, Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
-import { type Term, TermEncoder } from "../taxonomy/terms.js";
-import { untrainedMembers, usualReranker, whileSimilar } from "./self-fit.js";
+import { type Term, TermEncoder, type TermEncoding } from "../taxonomy/terms.js";
+import { whileSimilar } from "./while-similar.js";
 
-/** How many concepts are indexed before other tasks get a turn. */
+/** How many concepts are indexed, and how many terms matched, before other tasks get a turn. */
 const CONCEPTS_PER_TURN = 128;
+const TERMS_PER_TURN = 16;
+/** An untrained graph looks at this many of its leaves, to see how the usual network leans on it. */
+const LEANING_LEAVES = 200;
+/** A list may reorder a term's parents, so it gets some more than it will show. */
+const SPARE_ANSWERS = 4;
 /** Only a term's likeliest parents are asked which children it would take over. */
 const ADOPTING_PARENTS = 10;
+/** Keeps a term's parents in order when it is all but surely not new. */
+const LEAST_LOG_LIKELIHOOD = -200;
 
 export interface TaxonomyEdits {
   revision: number;
@@ -36,148 +41,192 @@ export interface TaxonomyEdits {
 }
 
 export type TermOrConcept = Term & { conceptId?: number };
-export type TermToPlace = TermOrConcept & { rejectedIds: number[] };
 
-export interface RankedPosition extends RankedAnchor {
-  /** The anchor's children that belong under the term, surest first. */
-  adopts?: TaxonomyNode[];
+export interface TermToMatch extends TermOrConcept {
+  /** The answers that people have turned down. */
+  rejected?: { parentIds: number[]; sameIds: number[]; dismissal: boolean };
+}
+
+export interface MatchOptions {
+  /** Each term gets at least this many parents, where there are so many. */
+  limit: number;
+  /** It only chooses among the parents, and makes none surer. */
+  subtreeId?: number;
 }
 
 /** One model, serving one graph as it changes. With no model, the weights that ship answer. */
 export class ParentRanker {
   revision: number | null = null;
   readonly taxonomy = new Taxonomy();
-  readonly #source: CandidateSource;
-  readonly #names: NameIndex;
-  /** Edits that wait for the name index, a removal as undefined. Only intake needs the synonyms encoded. */
-  readonly #editsForNames = new Map<number, ConceptData | undefined>();
-  readonly #members: () => Promise<Member[]>;
-  readonly #parameters: Parameters[];
-  readonly #adoption: () => Promise<{ weights: AdoptionWeights; totals: Totals }>;
-  readonly #intake: () => Promise<IntakeModel>;
+  readonly #index = new ConceptIndex(this.taxonomy);
+  readonly #anchors: AnchorIndex | undefined;
+  readonly #fit: () => Promise<GraphFit>;
+  readonly #adoption: () => Promise<AdoptionWeights>;
+  #dismissed: Float32Array[] | undefined;
 
   private constructor(
-    private readonly terms: TermEncoder,
-    stored: StoredRanker | null,
+    readonly terms: TermEncoder,
+    private readonly usual: UsualMatcher,
+    private readonly stored: StoredRanker | null,
   ) {
     const { taxonomy } = this;
-    if (stored) {
-      const { network, members, reranking } = stored;
-      this.#source = {
-        index: new AnchorIndex(taxonomy, network),
-        reranking: reranking && { ...reranking, signals: new Signals(taxonomy, reranking.regression) },
+    this.#anchors = stored?.taxoExpan && new AnchorIndex(taxonomy, stored.taxoExpan);
+    this.#fit = whileSimilar(taxonomy, async () => {
+      if (stored) return stored.fit;
+      return {
+        leanings: leaningsOf(
+          usual,
+          await solve(hiddenConcepts(taxonomy.nodes, LEANING_LEAVES, new Random(1)), this.#index),
+        ),
       };
-      this.#members = () => Promise.resolve(members);
-      this.#parameters = [network.parameters, ...members.flatMap(({ reranker }) => reranker?.parameters ?? [])];
-    } else {
-      const { reranker, featureNames } = usualReranker();
-      this.#source = { reranking: { featureNames, signals: new Signals(taxonomy) } };
-      this.#members = whileSimilar(taxonomy, () => untrainedMembers(reranker, taxonomy, this.#source));
-      this.#parameters = [reranker.parameters];
-    }
-    this.#adoption = whileSimilar(taxonomy, async () => ({
-      totals: totalsOf(taxonomy),
-      weights: stored?.adoption ?? (await fitAdoption(await adoptionExamples(taxonomy, new Random(1)))),
-    }));
-    this.#names = new NameIndex(taxonomy, terms.quick);
-    this.#intake = whileSimilar(
+    });
+    this.#adoption = whileSimilar(
       taxonomy,
-      async () => stored?.intake ?? trainIntake(await intakeExamples(this.#names, NO_DECISIONS, new Random(1)), []),
+      async () => stored?.adoption ?? fitAdoption(await adoptionExamples(taxonomy, new Random(1))),
     );
   }
 
   static async load(
     model: TrainedModel<RankerSettings> | null,
-    encoder: string,
-    source: CheckpointSource,
+    encoding: TermEncoding,
+    context: EncoderContext,
   ): Promise<ParentRanker> {
-    const encoders = model ? { encoder: model.manifest.encoder, ...model.manifest.settings } : { encoder };
-    const terms = await TermEncoder.load(encoders, source, model?.parts);
-    return new ParentRanker(terms, model && readRanker(model, terms.quick.width));
+    const terms = await TermEncoder.load(encoding, context);
+    const usual = usualMatcherFor(encoding);
+    return new ParentRanker(terms, usual, model && readRanker(model, usual, terms.quick.width));
   }
 
   async follow({ revision, concepts, removedIds }: TaxonomyEdits): Promise<void> {
-    const encoded = await this.terms.encode(concepts, "remember");
-    for (const id of removedIds) this.#editsForNames.set(id, undefined);
-    for (const concept of concepts) this.#editsForNames.set(concept.id, concept);
+    const encoded = await this.terms.concepts(concepts);
+    this.#dismissed ??= await this.terms.labels(this.stored?.dismissed ?? [], { keep: true });
     const removed = this.#nodes(removedIds);
     const touched = this.taxonomy.update(encoded, removedIds);
-    const { index, reranking } = this.#source;
     const edited = [...removed, ...this.#nodes(concepts.map(({ id }) => id))].sort((a, b) => a.slot - b.slot);
-    await mapInTurns(chunks([...touched], CONCEPTS_PER_TURN), (nodes) => index?.refresh(nodes));
-    await mapInTurns(chunks(edited, CONCEPTS_PER_TURN), (nodes) => reranking?.signals.refresh(nodes));
+    await mapInTurns(chunks([...touched], CONCEPTS_PER_TURN), (nodes) => this.#anchors?.refresh(nodes));
+    await mapInTurns(chunks(edited, CONCEPTS_PER_TURN), (nodes) => this.#index.refresh(nodes));
     this.revision = revision;
   }
 
-  /** Each term's parents, if it is new and belongs in the graph. A subtree only chooses among them. */
-  async rank(terms: readonly TermToPlace[], subtreeId?: number, limit = Infinity): Promise<RankedPosition[][]> {
+  /** What each term is. A concept is compared with the others only. */
+  async match(terms: readonly TermToMatch[], { limit, subtreeId }: MatchOptions): Promise<Match[]> {
     const top = subtreeId === undefined ? undefined : this.taxonomy.node(subtreeId);
-    if (subtreeId !== undefined && !top) return terms.map(() => []);
-    const within = top && selfAndDescendants(top);
-    const queries = (await this.terms.encode(terms, "once")).map((term): Query => ({
+    const within = subtreeId === undefined ? undefined : top ? selfAndDescendants(top) : new Set<TaxonomyNode>();
+    const queries = (await this.terms.queries(terms)).map((term) => ({
       ...term,
       within,
       node: term.conceptId === undefined ? undefined : this.taxonomy.node(term.conceptId),
-      barred: this.#nodes(term.rejectedIds),
     }));
-    const rankings = await this.score(queries);
-    const { weights, totals } = await this.#adoption();
-    const describe = describerOf(this.taxonomy, totals);
-    return mapInTurns(queries, (query, index) =>
-      rankings[index]
-        .filter(({ anchor }) => within?.has(anchor) ?? true)
-        .slice(0, limit)
-        .map((ranked, rank) => {
-          const mayAdopt = !query.node && rank < ADOPTING_PARENTS;
-          return mayAdopt ? { ...ranked, adopts: adopted(describe(query, ranked.anchor), weights) } : ranked;
+    const adoption = limit > 0 ? await this.#adoption() : undefined;
+    const describe = describerOf(this.taxonomy, this.#index.typicality);
+    return this.#score(queries, (query, candidates, logits) => {
+      const { likelihoods, answers } = this.#matchOf(query, candidates, logits);
+      const likeliest = [...groupBy(answers, ({ cause }) => cause)].flatMap(([cause, ofCause]) =>
+        ofCause.slice(0, limit + SPARE_ANSWERS).map((answer, rank) => {
+          if (!adoption || cause !== "wider" || query.node || rank >= Math.min(limit, ADOPTING_PARENTS)) return answer;
+          const adopts = adopted(describe(query, this.taxonomy.node(answer.conceptId) as TaxonomyNode), adoption);
+          return adopts.length > 0 ? { ...answer, adoptIds: adopts.map(({ id }) => id) } : answer;
         }),
-    );
-  }
-
-  async score(queries: readonly Query[]): Promise<RankedAnchor[][]> {
-    const members = await this.#members();
-    return mapInTurns(candidatesFor(queries, this.#source), (candidates) => scoreParents(members, candidates));
-  }
-
-  /** Whether each term is in the graph already, or foreign to it. A concept is compared with the others only. */
-  async weigh(terms: readonly TermOrConcept[]): Promise<Evidence[]> {
-    const edited = [...this.#editsForNames.values()].filter((concept) => concept !== undefined);
-    await this.#names.update(edited, [...this.#editsForNames.keys()]);
-    this.#editsForNames.clear();
-    const model = await this.#intake();
-    const dismissed = await encodeNames(model.dismissed, this.terms.quick, "remember");
-    const names = await encodeNames(
-      terms.map(({ label }) => label),
-      this.terms.quick,
-      "once",
-    );
-    return mapInTurns(terms, ({ conceptId }, index) => {
-      const search = this.#names.without(conceptId === undefined ? [] : this.#names.namesOf(conceptId));
-      return evidenceOf(search(names[index]), model, dismissed);
+      );
+      return { likelihoods, answers: [...likeliest, ...this.#fillersFor(query, candidates, limit)] };
     });
   }
 
-  /** For each search, the concepts closest in meaning to a term: among one concept's children, or among all. */
-  async closest(searches: readonly (TermOrConcept & { parentId?: number })[], limit: number): Promise<number[][]> {
-    const vectors = await this.terms.quick.encode(
+  /** Each query's shortlist as its parents, surest first, given that it is new. */
+  rank(queries: readonly Query[], shares = NEW_TERM_SHARES): Promise<RankedAnchor[][]> {
+    return this.#score(queries, (_, candidates, logits) => rankedParents(candidates, logits, shares));
+  }
+
+  /** For each search, the concepts closest in meaning to a term: among one concept's children, in its branch, or among all. */
+  async closest(
+    searches: readonly (TermOrConcept & { parentId?: number; subtreeId?: number })[],
+    limit: number,
+  ): Promise<number[][]> {
+    const vectors = await this.terms.labels(
       searches.map(({ label, definition }) => (definition ? `${label}: ${definition}` : label)),
     );
-    return mapInTurns(searches, ({ conceptId, parentId }, index) => {
-      const nodes = parentId === undefined ? this.taxonomy.nodes : (this.taxonomy.node(parentId)?.children ?? []);
-      const cosines = nodes.map((node) =>
-        this.taxonomy.removed.has(node) || node.id === conceptId ? -Infinity : dot(node.vector, vectors[index]),
-      );
-      return topIndices(cosines, limit).map((place) => nodes[place].id);
+    return mapInTurns(searches, ({ conceptId, parentId, subtreeId }, place) => {
+      const branch =
+        subtreeId === undefined
+          ? undefined
+          : new Set(this.#nodes([subtreeId]).flatMap((top) => [...selfAndDescendants(top)]));
+      const allows = (node: TaxonomyNode): boolean =>
+        node.id !== conceptId &&
+        (branch?.has(node) ?? true) &&
+        (parentId === undefined || node.parents.some(({ id }) => id === parentId));
+      return this.#index.nearest(vectors[place], limit, allows).map(({ id }) => id);
     });
   }
 
   dispose(): void {
-    this.#source.index?.dispose();
-    this.#source.reranking?.signals.dispose();
-    for (const parameters of this.#parameters) parameters.dispose();
+    this.#anchors?.dispose();
+    this.stored?.taxoExpan?.parameters.dispose();
+    this.stored?.fit.own?.parameters.dispose();
+  }
+
+  async #score<Q extends Query, Result>(
+    queries: readonly Q[],
+    read: (query: Q, candidates: Candidates, logits: Float32Array) => Result,
+  ): Promise<Result[]> {
+    const fit = await this.#fit();
+    const turns = await mapInTurns(chunks(queries, TERMS_PER_TURN), (some) => {
+      const asked = this.#anchors && fit.taxoExpan?.isAlone ? this.#anchors.withLikeliest(some) : some;
+      const shortlists = asked.map((query) => {
+        const candidates = candidatesFor(query, this.#index, this.#dismissed);
+        return { ...candidates, taxoExpanScores: this.#anchors?.scoresOf(query, candidates.anchors) };
+      });
+      return logLikelihoods(shortlists, this.usual.network, fit).map((logits, place) =>
+        read(some[place], shortlists[place], logits),
+      );
+    });
+    return turns.flat();
+  }
+
+  /** With all of its answers, the likeliest first. */
+  #matchOf({ rejected, within }: Query & TermToMatch, candidates: Candidates, logits: Float32Array): Match {
+    const { anchors } = candidates;
+    const causes = causesOf(candidates);
+    const highest = Math.max(...logits);
+    const likelihoods = Object.fromEntries(CAUSES.map((cause) => [cause, 0])) as ByCause<Cause>;
+    const answers: Answer[] = [];
+    for (const option of range(causes.length)) {
+      const cause = causes[option];
+      const isParent = cause === "deeper" || cause === "wider";
+      const anchor = option < 2 * anchors.length ? anchors[option % anchors.length] : undefined;
+      const isRejected = anchor
+        ? rejected?.[isParent ? "parentIds" : "sameIds"].includes(anchor.id)
+        : cause === "foreign" && rejected?.dismissal;
+      if (isRejected) continue;
+      const likelihood = Math.exp(Math.max(LEAST_LOG_LIKELIHOOD, logits[option] - highest));
+      likelihoods[cause] += likelihood;
+      if (anchor && (!isParent || (within?.has(anchor) ?? true)))
+        answers.push({
+          conceptId: anchor.id,
+          cause,
+          likelihood,
+          familyShare: anchor.children.length / this.taxonomy.size,
+        });
+    }
+    // A few concepts cannot show that anything else is foreign.
+    likelihoods.foreign = Math.min(
+      likelihoods.foreign,
+      (this.taxonomy.size / 4) * sum([likelihoods.deeper, likelihoods.wider]),
+    );
+    return { likelihoods, answers: answers.sort((a, b) => b.likelihood - a.likelihood) };
+  }
+
+  /** Past the shortlist, the nearest concepts follow as parents with no probability. */
+  #fillersFor(query: Query & TermToMatch, { anchors }: Candidates, limit: number): Answer[] {
+    const barredIds = query.rejected?.parentIds ?? [];
+    const isWanted = (node: TaxonomyNode): boolean => (query.within?.has(node) ?? true) && !barredIds.includes(node.id);
+    const lacking = limit - anchors.filter(isWanted).length;
+    if (lacking <= 0) return [];
+    const view = viewFor(query, this.taxonomy);
+    return this.#index
+      .nearest(query.strong.label, lacking, (node) => view.has(node) && isWanted(node) && !anchors.includes(node))
+      .map(({ id }) => ({ conceptId: id, cause: "wider", likelihood: 0 }));
   }
 
   #nodes(ids: readonly number[]): TaxonomyNode[] {
-    return ids.flatMap((id) => this.taxonomy.node(id) ?? []);
+    return unique(ids).flatMap((id) => this.taxonomy.node(id) ?? []);
   }
 }

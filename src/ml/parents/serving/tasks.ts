@@ -5,9 +5,11 @@ import { startBackend } from "../../tensor/backend.js";
 import type { TrainedModel } from "../../trained-model.js";
 import { Random } from "../../random.js";
 import { type ConceptEvidence, conceptEvidence, isInner, wrongParents } from "../audit/edge-evidence.js";
-import type { Evidence } from "../intake/verdicts.js";
+import type { Match } from "../matcher/answers.js";
+import { NEW_TERM_SHARES } from "../matcher/causes.js";
 import { queryFor } from "../taxonomy/query.js";
-import { ParentRanker, type TaxonomyEdits, type TermOrConcept, type TermToPlace } from "./parent-ranker.js";
+import type { TermEncoding } from "../taxonomy/terms.js";
+import { type MatchOptions, ParentRanker, type TaxonomyEdits, type TermToMatch } from "./parent-ranker.js";
 import type { RankerSettings } from "../settings.js";
 
 export interface RankingCalls {
@@ -21,40 +23,19 @@ export interface RankerRequest {
   /** Requests with the same key have the same graph and model. */
   cacheKey: string;
   revision: number;
-  /** Answers when there is no trained model. */
-  encoder: string;
+  encoding: TermEncoding;
 }
 
-export interface RankedParent {
-  parentId: number;
-  confidence: number;
-  /** Its children that belong under the term, surest first. Absent if none does. */
-  adoptIds?: number[];
-}
-
+/** Few of a graph's concepts are their parent's only child. */
+const PLACED_SHARES = { ...NEW_TERM_SHARES, deeper: 0.05, wider: 0.95 };
 const RANKERS_IN_MEMORY = 4;
 const rankers = new RecentlyUsed<string, ParentRanker>(RANKERS_IN_MEMORY, (ranker) => ranker.dispose());
 
-export async function rankParents(
-  request: RankerRequest & { terms: TermToPlace[]; limit: number; subtreeId?: number },
+export function matchTerms(
+  request: RankerRequest & { terms: readonly TermToMatch[] } & MatchOptions,
   context: TaskContext<RankingCalls>,
-): Promise<RankedParent[][]> {
-  const { terms, subtreeId, limit } = request;
-  const rankings = await withRanker(request, context, (ranker) => ranker.rank(terms, subtreeId, limit));
-  return rankings.map((ranking) =>
-    ranking.map(({ anchor, confidence, adopts }) => ({
-      parentId: anchor.id,
-      confidence,
-      ...(adopts?.length && { adoptIds: adopts.map(({ id }) => id) }),
-    })),
-  );
-}
-
-export function weighTerms(
-  request: RankerRequest & { terms: readonly TermOrConcept[] },
-  context: TaskContext<RankingCalls>,
-): Promise<Evidence[]> {
-  return withRanker(request, context, (ranker) => ranker.weigh(request.terms));
+): Promise<Match[]> {
+  return withRanker(request, context, (ranker) => ranker.match(request.terms, request));
 }
 
 /** The edges from each concept to its parents. */
@@ -70,11 +51,12 @@ async function edgeEvidence(ranker: ParentRanker, conceptIds: readonly number[])
   const placed = conceptIds.flatMap((id) => taxonomy.node(id) ?? []).filter(({ parents }) => parents.length > 0);
   const inner = taxonomy.nodes.filter(isInner);
   const wrong = placed.map((node) => wrongParents(node, inner, new Random(node.slot)));
-  const rankings = await ranker.score(
+  const rankings = await ranker.rank(
     placed.map((node, index) => ({
       ...queryFor(node),
       forced: [...node.parents, ...wrong[index].map(([, parent]) => parent)],
     })),
+    PLACED_SHARES,
   );
   return placed.map((node, index) =>
     conceptEvidence(node, { ranking: rankings[index], wrong: wrong[index], innerCount: inner.length }),
@@ -96,7 +78,8 @@ async function withRanker<T>(
 ): Promise<T> {
   const { caller } = context;
   await startBackend();
-  const load = async (): Promise<ParentRanker> => ParentRanker.load(await caller.loadModel(), request.encoder, context);
+  const load = async (): Promise<ParentRanker> =>
+    ParentRanker.load(await caller.loadModel(), request.encoding, context);
   return rankers.lend(request.cacheKey, load, async (ranker) => {
     if (ranker.revision === null || ranker.revision < request.revision)
       await ranker.follow(await caller.loadEdits(ranker.revision));

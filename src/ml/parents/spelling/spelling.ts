@@ -40,7 +40,7 @@ export function spellingOf(name: string): Spelling {
 }
 
 /** Not always a word, but the same for a singular and its plural: "knife" and "knives" both give "knif". */
-function withoutPlural(word: string): string {
+export function withoutPlural(word: string): string {
   if (word.length < SHORTEST_PLURAL) return word;
   return word
     .replace(/ies?$/, "y")

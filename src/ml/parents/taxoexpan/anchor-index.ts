@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { chunks } from "../../../common/collections.js";
 import { matrix, valuesOf } from "../../tensor/values.js";
-import { rowsOf } from "../../vectors.js";
+import { rowsOf, topIndices } from "../../vectors.js";
 import { type Egonet, egonetOf } from "./egonet.js";
 import { type Query, viewFor } from "../taxonomy/query.js";
 import { type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
@@ -15,6 +15,7 @@ export interface AnchorScorer {
 }
 
 const ANCHORS_PER_BLOCK = 1024;
+const LIKELIEST_ANCHORS = 20;
 const QUERIES_PER_PRODUCT = 64;
 
 /** Every anchor's key, so that a query costs one matrix product. */
@@ -71,6 +72,15 @@ export class AnchorIndex {
         yield row;
       }
     }
+  }
+
+  /** The queries, each with the anchors that score highest forced onto its shortlist. */
+  withLikeliest<Q extends Query>(queries: readonly Q[]): Q[] {
+    return Array.from(this.scores(queries), (scores, place) => {
+      const query = queries[place];
+      const likeliest = topIndices(scores, LIKELIEST_ANCHORS).map((slot) => this.taxonomy.nodes[slot]);
+      return { ...query, forced: [...(query.forced ?? []), ...likeliest] };
+    });
   }
 
   dispose(): void {

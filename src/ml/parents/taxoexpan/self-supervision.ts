@@ -3,7 +3,7 @@ import { chunks, unique } from "../../../common/collections.js";
 import type { Random } from "../../random.js";
 import { type Egonet, egonetOf } from "./egonet.js";
 import type { TaxoExpanSettings } from "../settings.js";
-import { selfAndDescendants, type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
+import { couldBeLeaf, selfAndDescendants, type Taxonomy, type TaxonomyNode } from "../taxonomy/taxonomy.js";
 
 /** The sizes of a batch, for each way of drawing negatives. */
 const SHARED = { queries: 256, sampledAnchors: 256 };
@@ -12,6 +12,8 @@ const PRIVATE = { queries: 32, negatives: 31 };
 const EDGES_PER_EPOCH = 10_000;
 /** A batch is hidden from the graph, which must still look like itself. */
 const MAX_HIDDEN_SHARE = 0.1;
+/** Of the parents that could be leaves: those that lose all their children in a batch. */
+const EMPTIED_SHARE = 1 / 3;
 
 interface Pair {
   query: TaxonomyNode;
@@ -45,7 +47,7 @@ export function* trainingBatches(
 /** Hides all the queries, encodes their parents and a sample of anchors once, and scores all against all. */
 function sharedBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random, edgeCount: number): TrainingBatch {
   const queries = pairs.map(({ query }) => query);
-  const hidden = new Set(queries);
+  const hidden = hiddenWith(pairs, random);
   const sampled = random.sample(nodes, SHARED.sampledAnchors);
   const ofQueries = pairs.flatMap(({ parent, query }) => [parent, ...(query.rejected ?? [])]);
   const anchors = unique([...ofQueries, ...sampled]);
@@ -75,7 +77,7 @@ function privateBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random): Tra
     const excluded = notNegatives(query);
     const drawn = Array.from({ length: PRIVATE.negatives }, () => nodes[random.below(nodes.length)]);
     const negatives = [...(query.rejected ?? []), ...drawn].filter((anchor) => !excluded.has(anchor));
-    const hidden = new Set([query]);
+    const hidden = hiddenWith([{ query, parent }], random);
     return [parent, ...negatives].map((anchor) => egonetOf(anchor, hidden, random));
   });
   const egonets = groups.flat();
@@ -86,6 +88,14 @@ function privateBatch(pairs: Pair[], nodes: TaxonomyNode[], random: Random): Tra
     weights.fill(1, start, start + length);
   });
   return { queries: pairs.map(({ query }) => query), egonets, positives, weights };
+}
+
+/** The queries, and for some of them their whole family, so that a leaf can be a parent too. */
+function hiddenWith(pairs: readonly Pair[], random: Random): Set<TaxonomyNode> {
+  const emptied = unique(pairs.map(({ parent }) => parent)).filter(
+    (parent) => couldBeLeaf(parent) && random.next() < EMPTIED_SHARE,
+  );
+  return new Set([...pairs.map(({ query }) => query), ...emptied.flatMap(({ children }) => children)]);
 }
 
 function notNegatives(query: TaxonomyNode): Set<TaxonomyNode> {

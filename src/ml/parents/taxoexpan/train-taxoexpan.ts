@@ -30,17 +30,27 @@ export function trainOnBatch(
   });
 }
 
-/** Trains on the taxonomy's edges, and keeps the epoch that places the held-out leaves best. */
+/** Trains on the taxonomy's edges, and keeps the epoch of most merit: by default, the one that places the held-out leaves best. */
 export async function trainTaxoExpan(
   taxonomy: Taxonomy,
   heldOut: readonly Leaf[],
   settings: TaxoExpanSettings,
   report: (fraction: number, epoch?: TrainingProgress["epoch"]) => Promise<void>,
+  meritOf?: (network: TaxoExpan) => Promise<number>,
 ): Promise<{ network: TaxoExpan; validation: Figures }> {
   const random = new Random(settings.seed);
   const network = new TaxoExpan(heldOut[0].vector.length, settings);
   const optimiser = tf.train.adam(settings.learningRate);
-  let best = { epoch: 0, validation: validate(network, taxonomy, heldOut), weights: network.parameters.values() };
+  const outcomeAfter = async (epoch: number) => {
+    const validation = validate(network, taxonomy, heldOut);
+    return {
+      epoch,
+      validation,
+      merit: (await meritOf?.(network)) ?? validation.mrr,
+      weights: network.parameters.values(),
+    };
+  };
+  let best = await outcomeAfter(0);
 
   for (let epoch = 1; epoch <= Math.min(settings.maxEpochs, best.epoch + settings.patience); epoch++) {
     const losses: number[] = [];
@@ -48,9 +58,9 @@ export async function trainTaxoExpan(
       losses.push(trainOnBatch(network, optimiser, batch, random));
       await report((epoch - 1) / settings.maxEpochs);
     }
-    const validation = validate(network, taxonomy, heldOut);
-    if (validation.mrr > best.validation.mrr) best = { epoch, validation, weights: network.parameters.values() };
-    await report(epoch / settings.maxEpochs, { epoch, loss: mean(losses), validation });
+    const outcome = await outcomeAfter(epoch);
+    if (outcome.merit > best.merit) best = outcome;
+    await report(epoch / settings.maxEpochs, { epoch, loss: mean(losses), validation: outcome.validation });
   }
   optimiser.dispose();
   network.parameters.assign(best.weights);

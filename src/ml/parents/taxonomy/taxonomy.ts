@@ -3,7 +3,6 @@ import type { EncodedTerm, Term } from "./terms.js";
 
 export interface ConceptData extends Term {
   id: number;
-  synonyms?: string[];
   parentIds: number[];
 }
 
@@ -68,15 +67,15 @@ export class Taxonomy {
     return touched;
   }
 
-  #put({ id, label, definition, vector, strong }: ConceptData & EncodedTerm): TaxonomyNode {
+  #put({ id, label, definition, vector, strong, names }: ConceptData & EncodedTerm): TaxonomyNode {
     const known = this.#byId.get(id);
     if (known) {
       this.removed.delete(known);
-      return Object.assign(known, { label, definition, vector, strong });
+      return Object.assign(known, { label, definition, vector, strong, names });
     }
     // Field by field: a spread would give each node a hidden class of its own, and make every read of it slow.
     const slot = this.nodes.length;
-    const node = { id, slot, label, definition, vector, strong, parents: [], children: [] };
+    const node = { id, slot, label, definition, vector, strong, names, parents: [], children: [] };
     this.nodes.push(node);
     this.#byId.set(id, node);
     return node;
@@ -93,6 +92,11 @@ export class Taxonomy {
 
 export function isPlacedLeaf({ parents, children }: TaxonomyNode): boolean {
   return parents.length > 0 && children.length === 0;
+}
+
+/** Whether a parent is of the lowest level, so that without its children it is like the graph's leaves. */
+export function couldBeLeaf({ parents, children }: TaxonomyNode): boolean {
+  return parents.length > 0 && children.every(isPlacedLeaf);
 }
 
 export function selfAndDescendants(node: TaxonomyNode): Set<TaxonomyNode> {

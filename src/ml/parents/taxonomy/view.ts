@@ -1,6 +1,13 @@
-import { append, unique } from "../../../common/collections.js";
-import { topIndices } from "../../vectors.js";
-import { selfAndDescendants, type Taxonomy, type TaxonomyNode } from "./taxonomy.js";
+import { append, reachable, unique } from "../../../common/collections.js";
+import type { Taxonomy, TaxonomyNode } from "./taxonomy.js";
+
+/**
+ * What is hidden with a concept:
+ * - branch: all that is below it.
+ * - family: that, and all else below its parents, which become leaves.
+ * - alone: nothing. Its children move up to its parents, so that it belongs between them.
+ */
+export type Hiding = "branch" | "family" | "alone";
 
 /**
  * The taxonomy as it would be without a concept. Whatever scores a query looks through one, so that a concept which is
@@ -13,17 +20,16 @@ export class TaxonomyView {
   readonly #children = new Map<TaxonomyNode, TaxonomyNode[]>();
   readonly #parents = new Map<TaxonomyNode, TaxonomyNode[]>();
 
-  /** All that is below the concept is hidden with it. Or, if it is hidden `alone`, its children move up to its parents. */
   constructor(
     private readonly taxonomy: Taxonomy,
     concept?: TaxonomyNode,
-    alone = false,
+    hiding: Hiding = "branch",
   ) {
-    if (!concept) this.hidden = new Set();
-    else this.hidden = alone ? new Set([concept]) : selfAndDescendants(concept);
+    const siblings = concept && hiding === "family" ? concept.parents.flatMap(({ children }) => children) : [];
+    this.hidden = reachable(concept ? [concept, ...siblings] : [], (node) => (hiding === "alone" ? [] : node.children));
     for (const node of this.hidden)
       for (const parent of node.parents) if (this.has(parent)) append(this.bereft, parent, node);
-    const lifted = concept && alone ? concept.children : [];
+    const lifted = concept && hiding === "alone" ? concept.children : [];
     for (const parent of this.bereft.keys())
       this.#children.set(parent, unique([...parent.children.filter((child) => this.has(child)), ...lifted]));
     for (const child of lifted)
@@ -48,13 +54,5 @@ export class TaxonomyView {
 
   parentsOf(node: TaxonomyNode): readonly TaxonomyNode[] {
     return this.#parents.get(node) ?? node.parents;
-  }
-
-  /** The visible concepts with the highest scores, which are given by slot and are overwritten. */
-  best(scores: Float32Array, count: number, within?: ReadonlySet<TaxonomyNode>): TaxonomyNode[] {
-    const { nodes, removed } = this.taxonomy;
-    const outside = within ? nodes.filter((node) => !within.has(node)) : [];
-    for (const unseen of [this.hidden, removed, outside]) for (const { slot } of unseen) scores[slot] = -Infinity;
-    return topIndices(scores, count).map((slot) => nodes[slot]);
   }
 }

@@ -1,5 +1,4 @@
-// How terms are spelt, and the tokens that they are compared by.
-import { unique } from "../../../common/collections.js";
+// Terms as plain runs of stems, which adoption, nesting and grouping compare.
 import { unitsOf } from "../../../common/names.js";
 import type { Term } from "./terms.js";
 
@@ -8,7 +7,6 @@ const DEFINITION_WORDS = 40;
 const DEFINITION_CHARACTERS = 10 * DEFINITION_WORDS;
 /** Words that stand this far into a definition count half. */
 const HALF_EARLINESS_AT = 6;
-const GRAM_SIZES = [3, 4];
 
 export interface Wording {
   /** Stems, or the characters of an unspaced script. */
@@ -16,9 +14,8 @@ export interface Wording {
   definition: string[];
   /** The label's stems with a space before, between and after them, to test for containment. */
   spaced: string;
-  /** The last stem, and the last two. */
+  /** The last stem. */
   head: string;
-  longHead: string;
 }
 
 /** Only plurals, and only roughly: both sides of every comparison are treated alike. */
@@ -43,7 +40,6 @@ export function wordingOf({ label, definition }: Term): Wording {
     definition: stemsOf(definition?.slice(0, DEFINITION_CHARACTERS) ?? "").slice(0, DEFINITION_WORDS),
     spaced: spaced(stems),
     head: stems.at(-1) ?? "",
-    longHead: stems.slice(-2).join(" "),
   };
 }
 
@@ -53,21 +49,4 @@ export function earliness(words: string[], { definition }: Wording, from = 0): n
     (_, start) => start >= from && words.every((word, offset) => definition[start + offset] === word),
   );
   return at < 0 || words.length === 0 ? 0 : 1 / (1 + (at - from) / HALF_EARLINESS_AT);
-}
-
-/** The label's words, and each two neighbours: in an unspaced script, most words are such pairs. */
-export function labelWords({ label }: Wording): string[] {
-  return unique([...label, ...label.slice(1).map((word, index) => `${label[index]} ${word}`)]);
-}
-
-export function allWords(wording: Wording): string[] {
-  return unique([...labelWords(wording), ...wording.definition]);
-}
-
-export function characterGrams({ spaced }: Wording): string[] {
-  return unique(
-    GRAM_SIZES.flatMap((size) =>
-      Array.from({ length: spaced.length - size + 1 }, (_, start) => spaced.slice(start, start + size)),
-    ),
-  );
 }

@@ -6,8 +6,8 @@ import { Random } from "../../random.js";
 import { Parameters } from "../../tensor/parameters.js";
 import { valuesOf } from "../../tensor/values.js";
 import { rowsOf } from "../../vectors.js";
-import { SHORTLIST } from "./shortlist.js";
 
+export const MAX_ANCHORS = 48;
 const HIDDEN_WIDTH = 32;
 const QUERIES_PER_BATCH = 32;
 const LEARNING_RATE = 0.01;
@@ -22,14 +22,14 @@ const LINEAR_DECAY_SHARE = 0.1;
 /** Finite, because -Infinity times a zero gradient is NaN. */
 const MASKED = -1e4;
 
-export interface RerankingExample {
+export interface ListwiseExample {
   /** [anchors, F] */
   features: Float32Array;
   /** Rows of the right parents. Empty if the shortlist missed them. */
   right: number[];
 }
 
-export class Reranker {
+export class ListwiseNetwork {
   readonly parameters = new Parameters();
   readonly #weights: Record<"linear" | "hidden" | "bias" | "output", tf.Tensor>;
 
@@ -49,11 +49,11 @@ export class Reranker {
   }
 
   /** With weights that were kept as JSON. */
-  static from(width: number, weights: Record<string, number[]>): Reranker {
-    const reranker = new Reranker(width);
+  static from(width: number, weights: Record<string, number[]>): ListwiseNetwork {
+    const network = new ListwiseNetwork(width);
     const values = Object.entries(weights).map(([name, numbers]) => [name, Float32Array.from(numbers)] as const);
-    reranker.parameters.assign(Object.fromEntries(values));
-    return reranker;
+    network.parameters.assign(Object.fromEntries(values));
+    return network;
   }
 
   /** One logit for each row of `inputsOf`. */
@@ -62,7 +62,7 @@ export class Reranker {
   }
 
   async fit(
-    examples: readonly RerankingExample[],
+    examples: readonly ListwiseExample[],
     random: Random,
     onStep: (fraction: number) => Promise<void>,
   ): Promise<void> {
@@ -89,19 +89,19 @@ export class Reranker {
   }
 
   /** -ln of the probability of any right parent, and a penalty on large weights that fades as examples grow. */
-  #loss(batch: RerankingExample[], decay: number): tf.Scalar {
-    const inputs = new Float32Array(batch.length * SHORTLIST * 2 * this.width);
+  #loss(batch: ListwiseExample[], decay: number): tf.Scalar {
+    const inputs = new Float32Array(batch.length * MAX_ANCHORS * 2 * this.width);
     // Masks to add to the logits: 0 for the rows that hold an anchor, and for those that hold a right one.
-    const present = new Float32Array(batch.length * SHORTLIST).fill(MASKED);
+    const present = new Float32Array(batch.length * MAX_ANCHORS).fill(MASKED);
     const right = present.slice();
     batch.forEach((example, query) => {
-      const firstRow = query * SHORTLIST;
+      const firstRow = query * MAX_ANCHORS;
       const anchorCount = example.features.length / this.width;
       inputs.set(inputsOf(example.features, this.width), firstRow * 2 * this.width);
       present.fill(0, firstRow, firstRow + anchorCount);
       for (const row of example.right) right[firstRow + row] = 0;
     });
-    const logits = tf.reshape(this.#logits(inputs), [batch.length, SHORTLIST]);
+    const logits = tf.reshape(this.#logits(inputs), [batch.length, MAX_ANCHORS]);
     const among = (mask: Float32Array): tf.Tensor => tf.logSumExp(tf.add(logits, tf.tensor(mask, logits.shape)), 1);
     const { linear, hidden, output } = this.#weights;
     const squaredWeights = tf.addN(

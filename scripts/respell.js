@@ -1,13 +1,10 @@
 // Labels as people might type them, to learn what a duplicate looks like.
-import type { Random } from "../../random.js";
 
-const UNCHANGED_SHARE = 0.25;
+const UNCHANGED_SHARE = 0.15;
 const SHORTEST_SWAPPED_LABEL = 4;
 
-type Respelling = (label: string, random: Random) => string;
-
 /** Replaces one match, chosen at random. */
-function replacingOne(pattern: RegExp, replace: (match: string, label: string, random: Random) => string): Respelling {
+function replacingOne(pattern, replace) {
   return (label, random) => {
     const match = random.sample([...label.matchAll(pattern)], 1).at(0);
     if (!match) return label;
@@ -18,28 +15,28 @@ function replacingOne(pattern: RegExp, replace: (match: string, label: string, r
 /** In an unspaced script a character is a word, and changing one is no slip. */
 const LETTER = /(?<=\p{Cased})\p{Ll}/gu;
 
-function switchPlural(word: string): string {
+function switchPlural(word) {
   if (/[^s]s$/.test(word)) return word.replace(/ies$/, "y").replace(/(?<=ss|x|[cs]h)es$|s$/, "");
   return /([sxz]|[cs]h)$/.test(word) ? `${word}es` : `${word.replace(/(?<![aeiou])y$/, "ie")}s`;
 }
 
 /** "Milk chocolate" gives "chocolate, Milk". */
-function lastWordFirst(label: string): string {
+function lastWordFirst(label) {
   return label.replace(/^(.+) (\S+)$/, "$2, $1");
 }
 
-function swapTwoLetters(label: string, random: Random): string {
+function swapTwoLetters(label, random) {
   const letters = Array.from(label);
   const at = random.below(letters.length - 1);
   if (letters.length < SHORTEST_SWAPPED_LABEL) return label;
   return letters.toSpliced(at, 2, letters[at + 1], letters[at]).join("");
 }
 
-function anyLetterOf(label: string, fallback: string, random: Random): string {
+function anyLetterOf(label, fallback, random) {
   return random.sample(label.match(LETTER) ?? [fallback], 1)[0];
 }
 
-const HABITS: Respelling[] = [
+const HABITS = [
   (label) => label.toUpperCase(),
   (label) => label.toLowerCase(),
   (label) => label.replace(/\p{Ll}{3,}$/u, switchPlural),
@@ -52,7 +49,7 @@ const HABITS: Respelling[] = [
 ];
 
 /** Letters that are swapped, missing, doubled, replaced or extra. */
-const SLIPS: Respelling[] = [
+const SLIPS = [
   swapTwoLetters,
   replacingOne(LETTER, () => ""),
   replacingOne(LETTER, (letter) => letter + letter),
@@ -61,7 +58,7 @@ const SLIPS: Respelling[] = [
 ];
 
 /** Many duplicates are the very label. The rest come of a habit or of a slip, equally often. */
-export function respell(label: string, random: Random): string {
+export function respell(label, random) {
   if (random.next() < UNCHANGED_SHARE) return label;
   const ways = random.shuffled(random.next() < 0.5 ? HABITS : SLIPS);
   return ways.map((way) => way(label, random)).find((respelt) => respelt !== label) ?? label;

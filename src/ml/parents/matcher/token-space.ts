@@ -1,18 +1,21 @@
-// How alike two wordings are under TF-IDF.
+// How alike two texts are under TF-IDF.
 import { memoised } from "../../../common/collections.js";
-import type { Wording } from "./wording.js";
+import { topIndices } from "../../vectors.js";
+
+/** A token in more slots than this points at none of them. */
+const MAX_HOLDERS = 2000;
 
 /** What a token space holds, less some hidden slots. */
 export interface TokenCounts {
   count(token: string): number;
-  /** The slots of the wordings that have the token. */
-  holders(token: string): readonly number[];
   rarity(token: string): number;
-  /** A function from a slot to its cosine with the wording. */
-  cosineWith(wording: Wording): (slot: number) => number;
+  /** A function from a slot to its cosine with the tokens. */
+  cosineWith(tokens: readonly string[]): (slot: number) => number;
+  /** Roughly the slots that are most like the tokens. */
+  sharing(tokens: readonly string[], count: number, allows: (slot: number) => boolean): number[];
 }
 
-/** One way of cutting wordings into tokens, with the slots of the wordings that have each token. */
+/** The tokens of each slot, and the slots that have each token. */
 export class TokenSpace {
   readonly #ids = new Map<string, number>();
   /** By token id: the slots that have it. */
@@ -24,34 +27,28 @@ export class TokenSpace {
   /** Kept until the next edit, for the lengths that it has worked out. */
   #whole: TokenCounts | undefined;
 
-  constructor(private readonly tokenise: (wording: Wording) => string[]) {}
-
-  /** With no wording, the slot is emptied. */
-  put(slot: number, wording: Wording | undefined): void {
+  /** The tokens must be distinct. */
+  put(slot: number, tokens: readonly string[]): void {
     const old = this.#tokens.at(slot) ?? [];
     for (const id of old) this.#holders[id].splice(this.#holders[id].indexOf(slot), 1);
-    const tokens = (wording ? this.tokenise(wording) : []).map((token) => this.#obtainId(token));
-    for (const id of tokens) this.#holders[id].push(slot);
-    this.#tokens[slot] = tokens;
+    this.#tokens[slot] = tokens.map((token) => this.#obtainId(token));
+    for (const id of this.#tokens[slot]) this.#holders[id].push(slot);
     this.#size += Math.sign(tokens.length) - Math.sign(old.length);
     this.#whole = undefined;
   }
 
   without(hiddenSlots: readonly number[]): TokenCounts {
-    if (hiddenSlots.length > 0) return this.#counts(new Set(hiddenSlots));
-    return (this.#whole ??= this.#counts(new Set()));
+    if (hiddenSlots.length > 0) return this.#counts(hiddenSlots);
+    return (this.#whole ??= this.#counts([]));
   }
 
   #obtainId(token: string): number {
-    const known = this.#ids.get(token);
-    if (known !== undefined) return known;
-    const id = this.#holders.length;
-    this.#holders.push([]);
+    const id = this.#ids.get(token) ?? this.#holders.push([]) - 1;
     this.#ids.set(token, id);
     return id;
   }
 
-  #counts(hidden: ReadonlySet<number>): TokenCounts {
+  #counts(hidden: readonly number[]): TokenCounts {
     const hiddenCounts = new Map<number, number>();
     let size = this.#size;
     for (const slot of hidden) {
@@ -66,13 +63,8 @@ export class TokenSpace {
     return {
       count: (token) => countOf(idOf(token)),
       rarity: (token) => rarityOf(idOf(token)),
-      holders: (token) => {
-        const id = idOf(token);
-        const all = id < 0 ? [] : this.#holders[id];
-        return hiddenCounts.has(id) ? all.filter((slot) => !hidden.has(slot)) : all;
-      },
-      cosineWith: (wording) => {
-        const ids = this.tokenise(wording).map(idOf);
+      cosineWith: (tokens) => {
+        const ids = tokens.map(idOf);
         const squares = new Map(ids.map((id) => [id, rarityOf(id) ** 2]));
         const length = lengthOf(ids);
         return (slot) => {
@@ -80,6 +72,20 @@ export class TokenSpace {
           for (const id of this.#tokens[slot]) shared += squares.get(id) ?? 0;
           return shared === 0 ? 0 : shared / length / lengthAt(slot);
         };
+      },
+      sharing: (tokens, count, allows) => {
+        const shared = new Float32Array(this.#tokens.length);
+        const sharers: number[] = [];
+        for (const id of tokens.map(idOf)) {
+          if (id < 0 || countOf(id) > MAX_HOLDERS) continue;
+          const square = rarityOf(id) ** 2;
+          for (const slot of this.#holders[id]) {
+            if (shared[slot] === 0) sharers.push(slot);
+            shared[slot] += square;
+          }
+        }
+        const scores = sharers.map((slot) => shared[slot] / Math.sqrt(this.#tokens[slot].length));
+        return topIndices(scores, count, (place) => allows(sharers[place])).map((place) => sharers[place]);
       },
     };
   }
