@@ -34,7 +34,7 @@ export default defineConfig({
     ],
     maxWorkers: 2,
     // A small model in place of the large one, except where a test asks for that.
-    env: { TAXOGRAFT_STRONG_ENCODER: "sentence-transformers/all-MiniLM-L6-v2" },
+    env: { TAXOGRAFT_STRONG_ENCODER: "sentence-transformers/all-MiniLM-L6-v2", TAXOGRAFT_OPEN: "true" },
     // The first run downloads pretrained models.
     testTimeout: 300_000,
     hookTimeout: 300_000,

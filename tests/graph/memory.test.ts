@@ -16,7 +16,7 @@ afterAll(() => teardown.run());
 
 /** Another server on the same database. No notification reaches it. */
 async function deafServer(settings) {
-  const config = readConfig({ PORT: "0", DATABASE_URL: writer.databaseUrl, ...settings });
+  const config = readConfig({ PORT: "0", TAXOGRAFT_OPEN: "true", DATABASE_URL: writer.databaseUrl, ...settings });
   const { url, services } = await startServer(config, teardown);
   await services.notifications.close();
   return Object.assign(new Client(url), { services });

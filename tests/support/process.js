@@ -7,7 +7,7 @@ const MAIN = new URL("../../dist/cli/main.js", import.meta.url).pathname;
 /** Runs the built command, as a user would. */
 export function taxograft(args, environment, { main = MAIN, ...options } = {}) {
   const { DATABASE_URL: _, ...inherited } = process.env;
-  const env = { ...inherited, PORT: "0", TAXOGRAFT_SAMPLE: "false", ...environment };
+  const env = { ...inherited, PORT: "0", TAXOGRAFT_SAMPLE: "false", TAXOGRAFT_OPEN: "true", ...environment };
   const child = spawn(process.execPath, [main, ...args], { env, ...options });
   const run = { child, stdout: "", output: "", exited: once(child, "close").then(([code]) => code) };
   child.stdout.on("data", (text) => (run.stdout += text));
