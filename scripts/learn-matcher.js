@@ -37,24 +37,19 @@ function storeInMemory() {
 }
 
 /** A graph's worded terms, and some of its own concepts, hidden. */
-async function examplesFrom({ concepts, terms }, encoding, { hidden = 0, dismissing = false }, random) {
+async function examplesFrom({ concepts, terms }, encoding, { hidden = 0 }, random) {
   const encoder = await TermEncoder.load(encoding, context);
   const taxonomy = new Taxonomy(await encoder.concepts(concepts));
   const index = new ConceptIndex(taxonomy);
   await encoder.concepts(terms); // so that their vectors are kept
   const queries = await encoder.queries(terms);
   const worded = queries.map((query) => {
-    const dismissed = queries.filter((other) => dismissing && other.is === "foreign" && other !== query);
     const right = query.ids.map((id) => taxonomy.node(id));
     const cause = { foreign: "foreign", same: "renamed", new: right[0]?.children.length ? "wider" : "deeper" }[
       query.is
     ];
     return {
-      ...candidatesFor(
-        query,
-        index,
-        dismissed.map(({ strong }) => strong.label),
-      ),
+      ...candidatesFor(query, index),
       cause,
       concepts: right,
     };
@@ -77,7 +72,7 @@ async function foldOf(subjects, encoding, random) {
       random,
     );
     varied.push(
-      await examplesFrom(earlier, { ...encoding, lexicon: place % 3 > 0 }, { dismissing: place % 4 < 2 }, random),
+      await examplesFrom(earlier, { ...encoding, lexicon: place % 3 > 0 }, {}, random),
     );
   }
   const largest = subjects.toSorted((a, b) => b.concepts.length - a.concepts.length).slice(0, 3);

@@ -254,7 +254,6 @@ const OF_TERM: Features<Surroundings> = {
   likeLeaves: ({ term }) => term.index.typicality.of(term.query).leaves,
   nearestFew: (around) => meanOfNearest(around, 5),
   nearestMany: (around) => meanOfNearest(around, 20),
-  likeDismissed: (around) => Math.max(0, around.dismissedCosine - meanOfNearest(around, 1)),
 };
 
 const PAIR_FEATURES = SIGNAL_NAMES.flatMap((signal) => Object.values(OF_PAIR[signal]));
@@ -268,6 +267,8 @@ export interface Description {
   pairs: Float32Array;
   /** The highest that each of those is on the shortlist, and then the features of the term. */
   context: Float32Array;
+  /** How much more like a term that people dismissed it is than like any concept, as a difference of cosines. */
+  likeDismissed: number;
   /** By anchor. */
   isLeaf: boolean[];
   isRespelling: boolean[];
@@ -287,6 +288,7 @@ export function describe(around: Surroundings, anchors: readonly TaxonomyNode[])
   return {
     pairs: values,
     context: Float32Array.from([...best, ...Object.values(OF_TERM).map((feature) => Number(feature(around)))]),
+    likeDismissed: Math.max(0, around.dismissedCosine - meanOfNearest(around, 1)),
     isLeaf: pairs.map(({ childCount }) => childCount === 0),
     isRespelling: pairs.map(isRespelling),
   };

@@ -23,6 +23,8 @@ const LEARNING_RATE = 0.003;
 const WEIGHT_DECAY = 0.15;
 /** Of the features, which overlap. Each is dropped for all of a term's concepts at once. */
 const DROPOUT = 0.1;
+/** A lead of 0.1 in likeness to a dismissed term about doubles the odds of "foreign". No list that ships has such examples. */
+const DISMISSED_WEIGHT = 7;
 /** Finite, because -Infinity times a zero gradient is NaN. */
 export const IMPOSSIBLE = -1e4;
 
@@ -163,7 +165,7 @@ export function logLikelihoods(
 ): Float32Array[] {
   const ownLogits = own?.logits(terms);
   return usual.logits(terms).map((logits, index) => {
-    const { isLeaf, taxoExpanScores } = terms[index];
+    const { isLeaf, likeDismissed, taxoExpanScores } = terms[index];
     const causes = causesOf(terms[index]);
     const count = isLeaf.length;
     const parents = range(count).map((row) => count + row);
@@ -188,6 +190,7 @@ export function logLikelihoods(
         (option) => (isAlone ? 0 : logits[option]) + weight * taxoExpanScores[option - count],
       );
     }
+    logits[causes.indexOf("foreign")] += DISMISSED_WEIGHT * likeDismissed;
     return logits.map((logit, option) => logit + (leanings[causes[option]] ?? 0));
   });
 }
