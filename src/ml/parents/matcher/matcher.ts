@@ -169,24 +169,21 @@ export function logLikelihoods(
     const causes = causesOf(terms[index]);
     const count = isLeaf.length;
     const parents = range(count).map((row) => count + row);
+    const inner = parents.filter((option) => causes[option] === "wider");
     if (ownLogits) {
       const withHalfOfOwn = (option: number): number => logits[option] + ownLogits[index][option] / 2;
       // A hidden leaf is much like a real new sibling, so there the own network counts in full. An emptied family is less
       // like a real leaf, so elsewhere it counts half.
       redistribute(logits, causes, parents, withHalfOfOwn);
-      redistribute(
-        logits,
-        causes,
-        parents.filter((option) => causes[option] === "wider"),
-        withHalfOfOwn,
-      );
+      redistribute(logits, causes, inner, withHalfOfOwn);
     }
     if (taxoExpan && taxoExpanScores) {
       const { weight, isAlone } = taxoExpan;
+      // It remembers the families that it trained on, so how it does under a real leaf cannot be validated.
       redistribute(
         logits,
         causes,
-        parents,
+        isAlone ? parents : inner,
         (option) => (isAlone ? 0 : logits[option]) + weight * taxoExpanScores[option - count],
       );
     }
