@@ -47,7 +47,16 @@ step("Copying from large packages", ["scripts/vendor.js", "package-lock.json"], 
   run("node scripts/vendor.js");
 });
 
-step("Compiling", ["src", "prisma/schema.prisma", "tsconfig.json", "package-lock.json"], "dist/.compiled", () => {
+// The command line and the console are typed by schema.graphql, so rewriting that must not wait for them.
+if (process.env.npm_lifecycle_event === "schema") process.exit();
+
+const operations = ["src/cli/operations", "src/cli/codegen.yml", "schema.graphql", "package-lock.json"];
+step("Typing the command line's queries", operations, "src/cli/generated/.generated", () => {
+  run("npx graphql-codegen --config src/cli/codegen.yml --errors-only");
+});
+
+const sources = ["src", "src/cli/generated", "prisma/schema.prisma", "tsconfig.json", "package-lock.json"];
+step("Compiling", sources, "dist/.compiled", () => {
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
   // Only the library is public, so only it gets declarations.
@@ -55,9 +64,6 @@ step("Compiling", ["src", "prisma/schema.prisma", "tsconfig.json", "package-lock
   run("node scripts/bundle-prisma.js");
   chmodSync("dist/cli/main.js", 0o755);
 });
-
-// The console is typed by schema.graphql, so rewriting that must not wait for it.
-if (process.env.npm_lifecycle_event === "schema") process.exit();
 
 const consoleSources = ["web/index.html", "web/public", "web/src", "web/codegen.yml", "web/vite.config.js"];
 step("Building the console", [...consoleSources, "schema.graphql", "package-lock.json"], "dist-web/.built", () => {

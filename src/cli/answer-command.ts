@@ -3,8 +3,12 @@ import { foldName } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import type { Client } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
+import {
+  ApproveSuggestionsDocument,
+  QueuedTermsDocument,
+  type QueuedTermsQueryVariables,
+} from "./generated/graphql.js";
 import type { Result } from "./output.js";
-import { type Page, PAGE_FIELDS } from "./paging.js";
 import { program, run } from "./program.js";
 
 interface AnswerFlags {
@@ -13,15 +17,6 @@ interface AnswerFlags {
   label?: string;
   job?: string;
 }
-
-/** Suggestions of other kinds have no label. */
-type Queued = { id: string; label?: string };
-
-const QUEUE_QUERY = `query ($graph: String!, $filter: QueueFilter!, $after: String) {
-  graph(key: $graph) { reviewQueue(filter: $filter, first: 1000, after: $after) { ${PAGE_FIELDS} nodes {
-    id ... on ParentSuggestion { label } ... on SynonymSuggestion { label } ... on DismissalSuggestion { label }
-  } } }
-}`;
 
 export function declareAnswerCommand(): void {
   program
@@ -44,8 +39,7 @@ async function answer(client: Client, graph: string, term: string, flags: Answer
     ids: [await suggestionAbout(client, graph, term, job)],
     label,
   };
-  type Approved = { change: { id: string; revision: number } | null };
-  const { change } = await client.mutate<Approved>("approveSuggestions", input, "change { id revision }");
+  const { change } = await client.mutate(ApproveSuggestionsDocument, input);
   const claim = sameAs ? `is another name for ${sameAs}` : `is under ${under}`;
   return {
     json: { change },
@@ -55,16 +49,13 @@ async function answer(client: Client, graph: string, term: string, flags: Answer
 
 /** The id of the term's surest pending answer. A term that is written just so comes before one in another case. */
 async function suggestionAbout(client: Client, graph: string, term: string, jobId?: string): Promise<string> {
-  const namesakes: Queued[] = [];
+  const namesakes: { id: string; label: string }[] = [];
   let after: string | null = null;
   do {
-    const variables: { graph: string; filter: object; after: string | null } = {
-      graph,
-      filter: { jobId, bestOnly: true },
-      after,
-    };
-    const { reviewQueue } = await client.readGraph<{ reviewQueue: Page<Queued> }>(QUEUE_QUERY, variables);
-    namesakes.push(...reviewQueue.nodes.filter(({ label }) => label && foldName(label) === foldName(term)));
+    const variables: QueuedTermsQueryVariables = { graph, filter: { jobId, bestOnly: true }, after };
+    const { reviewQueue } = await client.readGraph(QueuedTermsDocument, variables);
+    const terms = reviewQueue.nodes.filter((suggestion) => "label" in suggestion);
+    namesakes.push(...terms.filter(({ label }) => foldName(label) === foldName(term)));
     after = reviewQueue.pageInfo.hasNextPage ? reviewQueue.pageInfo.endCursor : null;
   } while (after);
   const exact = namesakes.filter(({ label }) => label === term);

@@ -1,8 +1,9 @@
 import { Option } from "commander";
-import { ATTRIBUTE_TYPES, type AttributeDeclaration } from "../common/concept-properties.js";
-import type { Client } from "./client.js";
+import { ATTRIBUTE_TYPES } from "../common/concept-properties.js";
+import { type Client, present } from "./client.js";
 import { commit } from "./commit.js";
-import { enumValueOf, flagOf } from "./flags.js";
+import { flagOf } from "./flags.js";
+import { AttributesDocument, DeclareAttributeDocument, RemoveAttributeDocument } from "./generated/graphql.js";
 import { cellOf, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
@@ -11,8 +12,6 @@ interface AttributeFlags {
   choices?: string[];
   own?: boolean;
 }
-
-const ATTRIBUTE_FIELDS = "name type choices inherited";
 
 export function declareAttributeCommands(): void {
   const attributes = program.command("attributes").description("manage the typed values that concepts can have");
@@ -27,18 +26,23 @@ export function declareAttributeCommands(): void {
     .option("--choices <choices...>", "all the values that the type choice allows")
     .option("--own", "do not let concepts inherit it from their ancestors")
     .action((graph: string, name: string, { type, choices, own }: AttributeFlags) => {
-      const input = { graph, name, type: enumValueOf(type), choices, inherited: !own };
-      return run((client) => commit(client, "declareAttribute", input, `attribute { ${ATTRIBUTE_FIELDS} }`));
+      const input = {
+        graph,
+        name,
+        type: present(ATTRIBUTE_TYPES.find((known) => flagOf(known) === type)),
+        choices,
+        inherited: !own,
+      };
+      return run((client) => commit(client, DeclareAttributeDocument, input));
     });
   attributes
     .command("remove <graph> <name>")
     .description("remove an attribute, with all of its values")
-    .action((graph: string, name: string) => run((client) => commit(client, "removeAttribute", { graph, name })));
+    .action((graph: string, name: string) => run((client) => commit(client, RemoveAttributeDocument, { graph, name })));
 }
 
 async function listAttributes(client: Client, graph: string): Promise<Result> {
-  const fields = `attributes { ${ATTRIBUTE_FIELDS} }`;
-  const { attributes } = await client.readFields<{ attributes: AttributeDeclaration[] }>(graph, fields);
+  const { attributes } = await client.readGraph(AttributesDocument, { graph });
   const rows = attributes.map(({ name, type, inherited, choices }) => [
     name,
     flagOf(type),

@@ -1,22 +1,19 @@
 // Growing the middle of a taxonomy: from a list of terms, and by grouping a concept's children.
 import { groupBy } from "../common/collections.js";
-import { type Client, requireFile } from "./client.js";
+import { type Client, present, requireFile } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
 import { confidence } from "./flags.js";
+import {
+  type NestedTermFragment,
+  NestedTermsDocument,
+  type QueueFilter,
+  SuggestGroupsDocument,
+} from "./generated/graphql.js";
 import { importFile } from "./import-command.js";
 import type { Result } from "./output.js";
 import { program, run } from "./program.js";
 import { approve, followQueueing, queuedLines } from "./review-commands.js";
-import { type Labelled, pathText } from "./suggestion-kinds.js";
-
-const SHOWN_TERMS = 1000;
-
-interface NestedTerm {
-  label: string;
-  confidence: number;
-  path: Labelled[];
-  termPath: string[];
-}
+import { pathText } from "./suggestion-kinds.js";
 
 interface BuildFlags {
   language?: string;
@@ -51,12 +48,9 @@ export function declareBuildCommands(): void {
 async function build(client: Client, graph: string, path: string, { above, ...flags }: BuildFlags): Promise<Result> {
   const imported = await importFile(client, graph, path, { ...flags, kind: "terms", nest: true });
   const { suggestionJobId: job } = imported.json as { suggestionJobId: string };
-  const fields = `reviewQueue(filter: $filter, first: ${SHOWN_TERMS}) {
-    totalCount nodes { confidence ... on ParentSuggestion { label termPath path { key label } } }
-  }`;
-  type Queue = { reviewQueue: { totalCount: number; nodes: NestedTerm[] } };
-  const { reviewQueue } = await client.readQueue<Queue>(graph, fields, { jobId: job, kind: "PARENT", bestOnly: true });
-  const { totalCount, nodes: terms } = reviewQueue;
+  const filter: QueueFilter = { jobId: job, kind: "PARENT", bestOnly: true };
+  const { totalCount, nodes } = (await client.readGraph(NestedTermsDocument, { graph, filter })).reviewQueue;
+  const terms = nodes.filter((suggestion) => "label" in suggestion);
   const lines = [
     ...treeLines(terms),
     ...(totalCount > terms.length ? [`These are the ${terms.length} surest of ${totalCount}.`] : []),
@@ -72,7 +66,7 @@ async function build(client: Client, graph: string, path: string, { above, ...fl
 }
 
 /** Each term with its confidence, indented under its parent. The graph's own concepts have none. */
-function treeLines(terms: readonly NestedTerm[]): string[] {
+function treeLines(terms: readonly NestedTermFragment[]): string[] {
   type Row = { steps: string[]; confidence: number };
   const linesOf = (rows: readonly Row[], depth: number): string[] =>
     [...groupBy(rows, ({ steps }) => steps[depth])]
@@ -91,7 +85,7 @@ function treeLines(terms: readonly NestedTerm[]): string[] {
 
 async function group(client: Client, graph: string, { under }: { under?: string }): Promise<Result> {
   const input = { graph, subtreeId: await idOfKey(client, graph, under) };
-  const { job } = await client.mutate<{ job: { id: string } }>("suggestGroups", input, "job { id }");
-  const queued = await followQueueing(client, "Grouping", job.id);
+  const { job } = await client.mutate(SuggestGroupsDocument, input);
+  const queued = await followQueueing(client, "Grouping", present(job).id);
   return { json: queued, text: queuedLines(graph, queued, "group").join("\n") };
 }

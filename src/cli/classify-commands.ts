@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
-import { type Client, requireFile } from "./client.js";
+import { type Client, present, requireFile } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
 import { confidence, wholeNumber } from "./flags.js";
+import { ClassifyDocument, ClassifyEntitiesDocument } from "./generated/graphql.js";
 import { printable, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 import { approve, followQueueing, queuedLines } from "./review-commands.js";
-import { type Labelled, pathText } from "./suggestion-kinds.js";
+import { pathText } from "./suggestion-kinds.js";
 
 interface ClassifyFlags {
   name?: string;
@@ -55,11 +56,8 @@ export function declareClassifyCommands(): void {
 
 async function classifyItem(client: Client, graph: string, flags: ClassifyFlags): Promise<Result> {
   const { name, description, limit = DEFAULT_LIMIT, under } = flags;
-  const answer = await client.ask<{ suggestions: { confidence: number; path: Labelled[] }[] }>(
-    "classify",
-    { graph, name, description, limit, subtreeId: await idOfKey(client, graph, under) },
-    "suggestions { id confidence path { key label } }",
-  );
+  const input = { graph, name, description, limit, subtreeId: await idOfKey(client, graph, under) };
+  const answer = present(await client.query(ClassifyDocument, { input }));
   const rows = answer.suggestions.map(({ confidence, path }) => [confidence, pathText(path)]);
   return {
     json: answer,
@@ -85,10 +83,10 @@ async function fileEntities(
   { above, under, newConcepts }: FilingFlags,
 ): Promise<Result> {
   const input = { graph, newConcepts, subtreeId: await idOfKey(client, graph, under) };
-  const { job } = await client.mutate<{ job: { id: string } }>("classifyEntities", input, "job { id }");
-  const queued = await followQueueing(client, "Classifying", job.id);
+  const { job } = await client.mutate(ClassifyEntitiesDocument, input);
+  const queued = await followQueueing(client, "Classifying", present(job).id);
   const text = queuedLines(graph, queued, "suggestion").join("\n");
   if (above === undefined) return { json: queued, text };
-  const approval = await approve(client, graph, { above, kind: "filing", job: job.id });
+  const approval = await approve(client, graph, { above, kind: "filing", job: present(job).id });
   return { ...approval, json: { ...queued, approval: approval.json }, text: `${text}\n${approval.text}` };
 }

@@ -4,7 +4,9 @@ import { rename, rm, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { DocumentTypeDecoration } from "@graphql-typed-document-node/core";
 import { messageOf, quoted, Refusal, type RefusalCode } from "../common/refusal.js";
+import { CancelJobDocument, JobStateDocument, type UserErrorFragment } from "./generated/graphql.js";
 import { ALMOST_DONE, showProgress } from "./progress.js";
 
 const POLL_MS = 200;
@@ -24,20 +26,22 @@ interface Answer {
   errors?: { message: string; extensions?: { code?: RefusalCode } }[];
 }
 
-interface UserError {
-  code: RefusalCode;
-  message: string;
+/** A document of the folder `operations`, with the types that the build has generated for it. */
+type Operation<Data, Variables> = DocumentTypeDecoration<Data, Variables> & { toString(): string };
+
+/** Each operation has one root field. */
+type Root<Data> = Data[keyof Data];
+
+export type Mutation<Payload, Input> = Operation<Record<string, Payload>, { input: Input }>;
+
+export interface Refusable {
+  userErrors: UserErrorFragment[];
 }
 
-interface JobState {
-  status: string;
-  progress: number;
-  stage: string | null;
-  error: string | null;
-}
-
-function inputType(name: string): string {
-  return `${name[0].toUpperCase()}${name.slice(1)}Input`;
+/** For a field that is null only when a mutation was refused or a job has not succeeded, once that is ruled out. */
+export function present<T>(value: T | null | undefined): T {
+  if (value === null || value === undefined) throw new Error("The server's answer lacks a value that it must have.");
+  return value;
 }
 
 function routeOf(graph: string, route: string, options: RouteOptions): string {
@@ -64,70 +68,57 @@ export class Client {
   ) {}
 
   /** The value of the one root field. With `signal` null, Ctrl-C does not cut the request short. */
-  async query<T>(query: string, variables: object, signal: AbortSignal | null = this.interrupted): Promise<T> {
-    const body = JSON.stringify({ query, variables });
+  async query<Data, Variables>(
+    operation: Operation<Data, Variables>,
+    variables: NoInfer<Variables>,
+    signal: AbortSignal | null = this.interrupted,
+  ): Promise<Root<Data>> {
+    const body = JSON.stringify({ query: operation.toString(), variables });
     const response = await this.#fetch("/graphql", { method: "POST", body, signal }, "application/json");
     const answer = (await response.json()) as Answer;
     if (answer.errors) throw refusalOf(answer);
-    return Object.values(answer.data ?? {})[0] as T;
-  }
-
-  /** For a query whose one argument is an `input`, as those to the models are. */
-  ask<T>(name: string, input: object, selection: string): Promise<T> {
-    return this.query(`query ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} } }`, { input });
+    return Object.values(answer.data ?? {})[0] as Root<Data>;
   }
 
   /** For a query whose root field is `graph(key: $graph)`. */
-  async readGraph<T>(query: string, variables: { graph: string } & Record<string, unknown>): Promise<T> {
-    const answer = await this.query<T | null>(query, variables);
-    if (!answer) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(variables.graph)}.`);
-    return answer;
+  async readGraph<Graph, Variables extends { graph: string }>(
+    operation: Operation<{ graph: Graph | null }, Variables>,
+    variables: NoInfer<Variables>,
+  ): Promise<Graph> {
+    const graph = await this.query(operation, variables);
+    if (!graph) throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(variables.graph)}.`);
+    return graph;
   }
 
-  /** Fields of a graph that take no variables. */
-  readFields<T>(graph: string, selection: string): Promise<T> {
-    return this.readGraph(`query ($graph: String!) { graph(key: $graph) { ${selection} } }`, { graph });
-  }
-
-  /** Fields of a graph, which may use the queue filter `$filter`. */
-  readQueue<T>(graph: string, selection: string, filter: object): Promise<T> {
-    const query = `query ($graph: String!, $filter: QueueFilter!) { graph(key: $graph) { ${selection} } }`;
-    return this.readGraph(query, { graph, filter });
-  }
-
-  async mutate<T>(name: string, input: object, selection = ""): Promise<T> {
-    const payload = await this.mutateInPart<T>(name, input, selection);
+  async mutate<Payload extends Refusable, Input>(
+    mutation: Mutation<Payload, Input>,
+    input: NoInfer<Input>,
+  ): Promise<Payload> {
+    const payload = await this.mutateInPart(mutation, input);
     const error = payload.userErrors.at(0);
     if (error) throw new Refusal(error.code, error.message);
     return payload;
   }
 
   /** For a mutation that commits what it can, and gives a user error for each of the rest. */
-  mutateInPart<T>(name: string, input: object, selection: string): Promise<T & { userErrors: UserError[] }> {
-    const mutation = `mutation ($input: ${inputType(name)}!) { ${name}(input: $input) { ${selection} userErrors { code message } } }`;
+  mutateInPart<Payload extends Refusable, Input>(
+    mutation: Mutation<Payload, Input>,
+    input: NoInfer<Input>,
+  ): Promise<Payload> {
     return this.query(mutation, { input }, null);
   }
 
-  /** Shows a job's progress until it has succeeded, and returns the fields selected. */
-  async follow<T>(title: string, id: string, selection: string): Promise<T> {
-    await this.address.startWorker?.();
-    while (!this.interrupted.aborted) {
-      const job = await this.query<(JobState & T) | null>(
-        `query ($id: ID!) { job(id: $id) { status progress stage error ${selection} } }`,
-        { id },
-        null,
-      );
-      if (job?.status === "SUCCEEDED") {
-        showProgress(title, 1);
-        return job;
-      }
-      if (job?.status !== "QUEUED" && job?.status !== "RUNNING")
-        throw new Refusal("INVALID", job?.error ?? "The job was cancelled.");
-      showProgress(title, Math.min(job.progress, ALMOST_DONE), job.stage ?? "waiting");
-      await sleep(POLL_MS);
-    }
-    await this.mutate("cancelJob", { jobId: id });
-    throw this.interrupted.reason;
+  /** Shows a job's progress until it has succeeded, and then reads its result. `type` is the job's GraphQL type. */
+  async follow<Job extends { __typename: string }, Type extends Job["__typename"], Variables extends { id: string }>(
+    title: string,
+    type: Type,
+    result: Operation<{ job: Job | null }, Variables>,
+    variables: NoInfer<Variables>,
+  ): Promise<Extract<Job, { __typename: Type }>> {
+    await this.#awaitSuccess(title, variables.id);
+    const job = await this.query(result, variables, null);
+    if (job?.__typename !== type) throw new Refusal("NOT_FOUND", "The job is gone.");
+    return job as Extract<Job, { __typename: Type }>;
   }
 
   /** Returns the import's job id. */
@@ -150,6 +141,20 @@ export class Client {
 
   async download(graph: string, options: RouteOptions, path: string | undefined): Promise<void> {
     await save(await this.#fetch(routeOf(graph, "export", options), {}), path);
+  }
+
+  async #awaitSuccess(title: string, id: string): Promise<void> {
+    await this.address.startWorker?.();
+    while (!this.interrupted.aborted) {
+      const job = await this.query(JobStateDocument, { id }, null);
+      if (job?.status === "SUCCEEDED") return showProgress(title, 1);
+      if (job?.status !== "QUEUED" && job?.status !== "RUNNING")
+        throw new Refusal("INVALID", job?.error ?? "The job was cancelled.");
+      showProgress(title, Math.min(job.progress, ALMOST_DONE), job.stage ?? "waiting");
+      await sleep(POLL_MS);
+    }
+    await this.mutate(CancelJobDocument, { jobId: id });
+    throw this.interrupted.reason;
   }
 
   async #sendFile(graph: string, route: string, path: string, options: RouteOptions): Promise<Response> {

@@ -6,6 +6,13 @@ import { commit } from "./commit.js";
 import { idsOfKeys } from "./concept-keys.js";
 import { addText, removeText, TEXT_KINDS_BY_FLAG } from "./concept-texts.js";
 import { releaseOption } from "./flags.js";
+import {
+  type AttributeValueInput,
+  RelateConceptsDocument,
+  SetAttributeValuesDocument,
+  SetConceptSlugDocument,
+  UnrelateConceptsDocument,
+} from "./generated/graphql.js";
 import type { Result } from "./output.js";
 import { program, run } from "./program.js";
 import { showConcept, type ShowFlags } from "./show-concept.js";
@@ -26,7 +33,7 @@ export function declareConceptCommands(): void {
     .command("slug <graph> <key> <slug>")
     .description("change its slug; the former one still leads to it")
     .action((graph: string, key: string, slug: string) =>
-      run((client) => edit(client, graph, key, "setConceptSlug", { slug })),
+      edit(graph, key, (client, conceptId) => commit(client, SetConceptSlugDocument, { conceptId, slug })),
     );
   declareValueCommands(concept);
   declareLinkCommands(concept);
@@ -34,8 +41,8 @@ export function declareConceptCommands(): void {
 }
 
 function declareValueCommands(concept: Command): void {
-  const setValue = (graph: string, key: string, value: object): Promise<void> =>
-    run((client) => edit(client, graph, key, "setAttributeValues", { values: [value] }));
+  const setValue = (graph: string, key: string, value: AttributeValueInput): Promise<void> =>
+    edit(graph, key, (client, conceptId) => commit(client, SetAttributeValuesDocument, { conceptId, values: [value] }));
   concept
     .command("set <graph> <key> <attribute> <value>")
     .description("give it a value of its own")
@@ -54,8 +61,8 @@ function declareValueCommands(concept: Command): void {
 
 function declareLinkCommands(concept: Command): void {
   const commands = [
-    { name: "link", description: "link it to another concept, at both ends", mutation: "relateConcepts" },
-    { name: "unlink", description: "remove a link, at both ends", mutation: "unrelateConcepts" },
+    { name: "link", description: "link it to another concept, at both ends", mutation: RelateConceptsDocument },
+    { name: "unlink", description: "remove a link, at both ends", mutation: UnrelateConceptsDocument },
   ];
   for (const { name, description, mutation } of commands)
     concept
@@ -91,7 +98,13 @@ function declareTextCommands(concept: Command): void {
       );
 }
 
-async function edit(client: Client, graph: string, key: string, mutation: string, input: object): Promise<Result> {
-  const [conceptId] = await idsOfKeys(client, graph, [key]);
-  return commit(client, mutation, { conceptId, ...input });
+function edit(
+  graph: string,
+  key: string,
+  change: (client: Client, conceptId: string) => Promise<Result>,
+): Promise<void> {
+  return run(async (client) => {
+    const [conceptId] = await idsOfKeys(client, graph, [key]);
+    return change(client, conceptId);
+  });
 }

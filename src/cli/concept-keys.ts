@@ -2,12 +2,9 @@
 import { chunks } from "../common/collections.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import type { Client } from "./client.js";
+import { ConceptIdsDocument } from "./generated/graphql.js";
 
 const KEYS_PER_QUERY = 1000;
-
-const IDS_QUERY = `query ($graph: String!, $release: String, $keys: [String!]!) {
-  graph(key: $graph, release: $release) { conceptsByKeys(keys: $keys, orSuccessor: false) { id } }
-}`;
 
 export function noSuchConcept(key: string): Refusal {
   return new Refusal("NOT_FOUND", `The graph has no concept with the key ${quoted(key)}.`);
@@ -15,10 +12,9 @@ export function noSuchConcept(key: string): Refusal {
 
 /** In the order of the keys. A concept has another id in each release. */
 export async function idsOfKeys(client: Client, graph: string, keys: string[], release?: string): Promise<string[]> {
-  type Found = { conceptsByKeys: ({ id: string } | null)[] };
   const ids: string[] = [];
   for (const batch of chunks(keys, KEYS_PER_QUERY)) {
-    const { conceptsByKeys } = await client.readGraph<Found>(IDS_QUERY, { graph, release, keys: batch });
+    const { conceptsByKeys } = await client.readGraph(ConceptIdsDocument, { graph, release, keys: batch });
     for (const [index, concept] of conceptsByKeys.entries()) {
       if (!concept) throw noSuchConcept(batch[index]);
       ids.push(concept.id);

@@ -1,10 +1,17 @@
 // Adding one text to a concept, and removing one. The API takes all of a concept's texts at once.
-import { type ConceptText, TEXT_KINDS, type TextKind } from "../common/concept-texts.js";
+import { TEXT_KINDS, type TextKind } from "../common/concept-texts.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { textName } from "../graph/facts.js";
-import type { Client } from "./client.js";
+import { type Client, present } from "./client.js";
 import { commit } from "./commit.js";
 import { noSuchConcept } from "./concept-keys.js";
+import {
+  type ConceptTextInput,
+  ConceptTextsDocument,
+  SetConceptTextsDocument,
+  type StoredTextsFragment,
+  UpdateConceptDocument,
+} from "./generated/graphql.js";
 import { fieldText, type Result } from "./output.js";
 
 /** Such as `synonym` and `exact-match`. `related` is a link, and has commands of its own. */
@@ -19,25 +26,15 @@ interface TypedText {
   language?: string;
 }
 
-interface StoredTexts {
-  id: string;
-  version: number;
-  texts: ConceptText[];
-}
-
-const TEXTS_QUERY = `query ($graph: String!, $key: String!) {
-  graph(key: $graph) { concept(key: $key) { id version texts { kind value language } } }
-}`;
-
-async function readTexts(client: Client, graph: string, key: string): Promise<StoredTexts> {
-  const { concept } = await client.readGraph<{ concept: StoredTexts | null }>(TEXTS_QUERY, { graph, key });
+async function readTexts(client: Client, graph: string, key: string): Promise<StoredTextsFragment> {
+  const { concept } = await client.readGraph(ConceptTextsDocument, { graph, key });
   if (!concept) throw noSuchConcept(key);
   return concept;
 }
 
 /** The version keeps this from saving over what somebody else has written since the texts were read. */
-function saveTexts(client: Client, { id, version }: StoredTexts, texts: object[]): Promise<Result> {
-  return commit(client, "setConceptTexts", { conceptId: id, version, texts });
+function saveTexts(client: Client, { id, version }: StoredTextsFragment, texts: ConceptTextInput[]): Promise<Result> {
+  return commit(client, SetConceptTextsDocument, { conceptId: id, version, texts });
 }
 
 export async function addText(client: Client, graph: string, key: string, text: TypedText): Promise<Result> {
@@ -46,15 +43,18 @@ export async function addText(client: Client, graph: string, key: string, text: 
   if (!value.trim()) throw new Refusal("INVALID", "The text is empty.");
   const concept = await readTexts(client, graph, key);
   if (kind === "label" || kind === "definition")
-    return commit(client, "updateConcept", { conceptId: concept.id, [kind]: value, language });
-  return saveTexts(client, concept, [...concept.texts, { kind: TEXT_KINDS_BY_FLAG.get(kind), value, language }]);
+    return commit(client, UpdateConceptDocument, { conceptId: concept.id, [kind]: value, language });
+  return saveTexts(client, concept, [
+    ...concept.texts,
+    { kind: present(TEXT_KINDS_BY_FLAG.get(kind)), value, language },
+  ]);
 }
 
 /** With no language, the text goes in whichever it is. */
 export async function removeText(client: Client, graph: string, key: string, text: TypedText): Promise<Result> {
   const { kind, value, language } = text;
   const concept = await readTexts(client, graph, key);
-  const isMeant = (own: ConceptText): boolean =>
+  const isMeant = (own: ConceptTextInput): boolean =>
     own.kind === TEXT_KINDS_BY_FLAG.get(kind) &&
     own.value.normalize() === value.normalize().trim() &&
     (language === undefined || own.language?.toLowerCase() === language.toLowerCase());

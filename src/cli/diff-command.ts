@@ -1,20 +1,14 @@
 import { Option } from "commander";
-import type { Difference } from "../graph/facts.js";
-import type { DiffEntry, DiffKind } from "../publishing/diff.js";
 import type { Client } from "./client.js";
 import { afterOption, enumValueOf, limitOption } from "./flags.js";
+import { DiffDocument, type DiffEntryFragment, type DiffKind, type DifferenceFragment } from "./generated/graphql.js";
 import { cellOf, countsText, differenceRows, type Result, table, wordsOfEnum } from "./output.js";
-import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
+import { footerOf, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 
 interface DiffFlags extends PageFlags {
   kind?: string;
   output?: string;
-}
-
-interface Diff {
-  counts: { kind: DiffKind; count: number }[];
-  entries: Page<DiffEntry>;
 }
 
 /** For `--kind`. Importing the server's own list would slow `--help` down. */
@@ -32,17 +26,6 @@ const KIND_FLAGS: Record<DiffKind, string> = {
   SLUG_CHANGED: "slug-changed",
   REORDERED: "reordered",
 };
-
-const DIFF_QUERY = `query ($graph: String!, $from: String!, $to: String, $kind: DiffKind, $limit: Int!, $after: String) {
-  graph(key: $graph) {
-    diff(from: $from, to: $to) {
-      counts { kind count }
-      entries(kind: $kind, first: $limit, after: $after) {
-        ${PAGE_FIELDS} nodes { kind key label newKey differences { name language before after } }
-      }
-    }
-  }
-}`;
 
 export function declareDiffCommand(): void {
   program
@@ -74,10 +57,10 @@ async function showDiff(
   sides: { graph: string; from: string; to?: string },
   { kind, ...page }: DiffFlags,
 ): Promise<Result> {
-  const { diff } = await client.readGraph<{ diff: Diff }>(DIFF_QUERY, {
+  const { diff } = await client.readGraph(DiffDocument, {
     ...sides,
     ...page,
-    kind: kind && enumValueOf(kind),
+    kind: enumValueOf(KIND_FLAGS, kind),
   });
   const { counts, entries } = diff;
   if (counts.length === 0) return { json: diff, text: "Nothing differs." };
@@ -97,8 +80,8 @@ async function showDiff(
 }
 
 /** Every field differs in a concept that came or went, so one row says where. The JSON has them all. */
-function shownDifferences({ kind, key, newKey, differences }: DiffEntry): Difference[] {
+function shownDifferences({ kind, key, newKey, differences }: DiffEntryFragment): DifferenceFragment[] {
   if (kind === "ADDED" || kind === "REMOVED") return differences.filter(({ name }) => name === "parent");
-  if (kind === "MERGED" && key && newKey) return [{ name: "key", before: [key], after: [newKey] }];
+  if (kind === "MERGED" && key && newKey) return [{ name: "key", language: null, before: [key], after: [newKey] }];
   return differences;
 }

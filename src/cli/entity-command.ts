@@ -1,5 +1,6 @@
 import type { Client } from "./client.js";
 import { afterOption, limitOption } from "./flags.js";
+import { EntitiesDocument } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
@@ -9,22 +10,6 @@ interface EntityFlags {
   limit: number;
   after?: string;
 }
-
-interface Entities {
-  totalCount: number;
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-  nodes: { key: string | null; name: string; concepts: { nodes: { label: string }[] } }[];
-}
-
-const ENTITIES_QUERY = `query ($graph: String!, $search: String, $unfiled: Boolean! = false, $limit: Int!, $after: String) {
-  graph(key: $graph) {
-    entities(search: $search, unfiled: $unfiled, first: $limit, after: $after) {
-      totalCount
-      pageInfo { hasNextPage endCursor }
-      nodes { id key name description concepts { nodes { key label } } }
-    }
-  }
-}`;
 
 export function declareEntityCommand(): void {
   program
@@ -40,7 +25,7 @@ export function declareEntityCommand(): void {
 }
 
 async function listEntities(client: Client, graph: string, flags: EntityFlags): Promise<Result> {
-  const answer = await client.readGraph<{ entities: Entities }>(ENTITIES_QUERY, { graph, ...flags });
+  const answer = await client.readGraph(EntitiesDocument, { graph, ...flags });
   const { totalCount, pageInfo, nodes } = answer.entities;
   const rows = nodes.map(({ key, name, concepts }) => [key, name, concepts.nodes.map(({ label }) => label).join("; ")]);
   const more = pageInfo.hasNextPage ? ` For more, add --after ${pageInfo.endCursor}` : "";

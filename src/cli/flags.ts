@@ -29,6 +29,7 @@ export function flagOf(enumValue: string): string {
   return enumValue.toLowerCase().replaceAll("_", "-");
 }
 
-export function enumValueOf(flag: string): string {
-  return flag.toUpperCase().replaceAll("-", "_");
+/** The inverse of `flagOf`, among the keys of a table that has a row for each of the enum's values. */
+export function enumValueOf<Value extends string>(table: Record<Value, unknown>, flag?: string): Value | undefined {
+  return (Object.keys(table) as Value[]).find((value) => flagOf(value) === flag);
 }

@@ -1,42 +1,21 @@
 // Reading a graph's history, and taking a change back.
 import { quoted, Refusal } from "../common/refusal.js";
-import type { Effect, EffectKind } from "../graph/history/effects.js";
 import type { Client } from "./client.js";
 import { afterOption, limitOption, wholeNumber } from "./flags.js";
+import {
+  type ChangeWithEffectsFragment,
+  ChangesDocument,
+  OneChangeDocument,
+  type PastChangeFragment,
+  UndoChangeDocument,
+} from "./generated/graphql.js";
 import { cellOf, differenceRows, type Result, table, wordsOfEnum } from "./output.js";
-import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
+import { footerOf, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 
 interface HistoryFlags extends PageFlags {
   search?: string;
 }
-
-interface Change {
-  id: string;
-  revision: number;
-  summary: string;
-  actor: string | null;
-  apiKey: string | null;
-  createdAt: string;
-  undoneBy: { revision: number } | null;
-}
-
-const CHANGE_FIELDS = "id revision kind summary actor apiKey createdAt undoneBy { revision }";
-
-const CHANGES_QUERY = `query ($graph: String!, $search: String, $limit: Int!, $after: String) {
-  graph(key: $graph) { changes(search: $search, first: $limit, after: $after) { ${PAGE_FIELDS} nodes { ${CHANGE_FIELDS} } } }
-}`;
-
-const ONE_CHANGE_QUERY = `query ($graph: String!, $revision: Int!, $limit: Int!, $after: String) {
-  graph(key: $graph) {
-    change(revision: $revision) {
-      ${CHANGE_FIELDS}
-      effects(first: $limit, after: $after) { ${PAGE_FIELDS} nodes { kind action title differences { name language before after } } }
-    }
-  }
-}`;
-
-type ChangeWithEffects = Change & { effects: Page<Effect & { kind: EffectKind }> };
 
 export function declareHistoryCommands(): void {
   program
@@ -64,28 +43,24 @@ async function readChange(
   graph: string,
   revision: number,
   flags: HistoryFlags,
-): Promise<ChangeWithEffects> {
-  const { change } = await client.readGraph<{ change: ChangeWithEffects | null }>(ONE_CHANGE_QUERY, {
-    graph,
-    revision,
-    ...flags,
-  });
+): Promise<ChangeWithEffectsFragment> {
+  const { change } = await client.readGraph(OneChangeDocument, { graph, revision, ...flags });
   if (!change) throw new Refusal("NOT_FOUND", `The graph ${quoted(graph)} has no revision ${revision}.`);
   return change;
 }
 
-function authorOf({ actor, apiKey }: Change): string {
+function authorOf({ actor, apiKey }: PastChangeFragment): string {
   // An actor that gave no name of its own has that of its key.
   const name = actor === apiKey ? null : actor;
   return [name, apiKey && `(key ${apiKey})`].filter(Boolean).join(" ");
 }
 
-function summaryOf({ summary, undoneBy }: Change): string {
+function summaryOf({ summary, undoneBy }: PastChangeFragment): string {
   return undoneBy ? `${summary} (undone in revision ${undoneBy.revision})` : summary;
 }
 
 async function listChanges(client: Client, graph: string, flags: HistoryFlags): Promise<Result> {
-  const { changes } = await client.readGraph<{ changes: Page<Change> }>(CHANGES_QUERY, { graph, ...flags });
+  const { changes } = await client.readGraph(ChangesDocument, { graph, ...flags });
   if (changes.totalCount === 0)
     return { json: changes, text: flags.search ? "No change matches." : "Nothing has happened yet." };
   const rows = changes.nodes.map((change) => [change.revision, change.createdAt, authorOf(change), summaryOf(change)]);
@@ -108,8 +83,7 @@ async function showChange(client: Client, graph: string, revision: number, flags
 
 async function undoRevision(client: Client, graph: string, revision: number): Promise<Result> {
   const { id } = await readChange(client, graph, revision, { limit: 0 });
-  type Undone = { change: { revision: number; summary: string } | null };
-  const { change } = await client.mutate<Undone>("undoChange", { changeId: id }, "change { id revision summary }");
+  const { change } = await client.mutate(UndoChangeDocument, { changeId: id });
   const text = change ? `${change.summary}. That is revision ${change.revision}.` : "There was nothing to take back.";
   return { json: { change }, text };
 }

@@ -2,33 +2,25 @@ import { Option } from "commander";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { IMPORT_KINDS } from "../files/import-options.js";
-import type { ImportOutput } from "../files/imports.js";
 import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
-import { type Client, requireFile } from "./client.js";
-import { PREVIEW_FIELDS, previewText, READING_FIELDS, readingText } from "./import-preview.js";
-import { MERGE_FIELDS, mergeSummary, mergeText } from "./merge-report.js";
+import { type Client, present, requireFile } from "./client.js";
+import {
+  CreateGraphDocument,
+  DeleteGraphDocument,
+  type ImportReportFragment,
+  ImportResultDocument,
+  type ImportedFragment,
+  RefusedReadingDocument,
+  RevisionDocument,
+} from "./generated/graphql.js";
+import { previewText, readingText } from "./import-preview.js";
+import { mergeSummary, mergeText } from "./merge-report.js";
 import { followTraining } from "./model-commands.js";
 import type { Result } from "./output.js";
 import { program, run } from "./program.js";
 import { followPlacement } from "./review-commands.js";
 
-type ImportFlags = Record<string, string | boolean>;
-
-interface ImportedJob {
-  report: NonNullable<ImportOutput["report"]>;
-  trainingJob: { id: string } | null;
-  classifierJob: { id: string } | null;
-  suggestionJob: { id: string } | null;
-}
-
-const importedFields = ({ dryRun, source }: ImportFlags): string => `... on ImportJob {
-  report {
-    created updated unchanged missing { concepts edges texts removed } warnings { line message }
-    ${source ? `merge { ${MERGE_FIELDS} }` : ""}
-    ${dryRun ? `reading { ${READING_FIELDS} } preview { ${PREVIEW_FIELDS} }` : ""}
-  }
-  trainingJob { id } classifierJob { id } suggestionJob { id }
-}`;
+type ImportFlags = { language?: string } & Record<string, string | boolean>;
 
 export function declareImportCommand(): void {
   const importing = program
@@ -89,18 +81,20 @@ function joinedIds(ids: string, earlier: string | undefined): string {
 /** Creates the graph if there is none, and takes it away again if nothing comes of the import. */
 export async function importFile(client: Client, graph: string, path: string, flags: ImportFlags): Promise<Result> {
   const isNew = (await revisionOf(client, graph)) === undefined;
-  if (isNew) await client.mutate("createGraph", { key: graph, language: flags.language });
-  let job: ImportedJob | undefined;
+  if (isNew) await client.mutate(CreateGraphDocument, { key: graph, language: flags.language });
+  let job: ImportedFragment | undefined;
   try {
     const jobId = await client.upload(graph, path, flags);
-    const ended = await orRefusal(() => client.follow<ImportedJob>("Importing", jobId, importedFields(flags)));
+    const variables = { id: jobId, hasSource: Boolean(flags.source), dryRun: Boolean(flags.dryRun) };
+    const ended = await orRefusal(() => client.follow("Importing", "ImportJob", ImportResultDocument, variables));
     if (ended instanceof Refusal) throw flags.dryRun ? await withReading(client, jobId, ended) : ended;
     job = ended;
   } finally {
     if (isNew && (!job || flags.dryRun)) await deleteIfUnused(client, graph);
   }
 
-  const { report, trainingJob, classifierJob, suggestionJob } = job;
+  const { trainingJob, classifierJob, suggestionJob } = job;
+  const report = present(job.report);
   const lines = reportLines(report, flags);
   const classifier = classifierJob && (await followTraining(client, classifierJob.id));
   const training = trainingJob && (await followTraining(client, trainingJob.id));
@@ -114,7 +108,7 @@ export async function importFile(client: Client, graph: string, path: string, fl
   };
 }
 
-function reportLines(report: ImportedJob["report"], { dryRun, kind }: ImportFlags): string[] {
+function reportLines(report: ImportReportFragment, { dryRun, kind }: ImportFlags): string[] {
   const lines: string[] = [];
   if (report.reading) lines.push(readingText(report.reading), "");
   if (report.preview) lines.push(previewText(report.preview), "");
@@ -135,18 +129,16 @@ function reportLines(report: ImportedJob["report"], { dryRun, kind }: ImportFlag
 
 /** Adds how the file was being read, which may be what is wrong. */
 async function withReading(client: Client, jobId: string, refusal: Refusal): Promise<Refusal> {
-  const query = `query ($jobId: ID!) { job(id: $jobId) { ... on ImportJob { refusedReading { ${READING_FIELDS} } } } }`;
-  const job = await client.query<Pick<ImportOutput, "refusedReading"> | null>(query, { jobId });
-  if (!job?.refusedReading) return refusal;
+  const job = await client.query(RefusedReadingDocument, { id: jobId });
+  if (job?.__typename !== "ImportJob" || !job.refusedReading) return refusal;
   return new Refusal(refusal.code, `${readingText(job.refusedReading)}\n\n${refusal.message}`);
 }
 
 async function revisionOf(client: Client, graph: string): Promise<number | undefined> {
-  const query = "query ($graph: String!) { graph(key: $graph) { revision } }";
-  return (await client.query<{ revision: number } | null>(query, { graph }, null))?.revision;
+  return (await client.query(RevisionDocument, { graph }, null))?.revision;
 }
 
 /** An editor's key may not delete a graph, and its refusal must not hide what became of the import. */
 async function deleteIfUnused(client: Client, graph: string): Promise<void> {
-  if ((await revisionOf(client, graph)) === 0) await orRefusal(() => client.mutate("deleteGraph", { graph }));
+  if ((await revisionOf(client, graph)) === 0) await orRefusal(() => client.mutate(DeleteGraphDocument, { graph }));
 }

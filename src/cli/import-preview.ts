@@ -2,20 +2,20 @@
 import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { spellRole } from "../formats/taxonomy/column-roles.js";
-import type { Reading } from "../formats/taxonomy/reading.js";
-import type { ImportPreview } from "../graph/importing/import-preview.js";
+import type { ImportPreviewFragment, ReadingFragment } from "./generated/graphql.js";
 import { shellWord, table } from "./output.js";
 
 const CHANGES = ["created", "changed", "moved", "removed"] as const;
 
-export const READING_FIELDS =
-  "format encoding sheet sheets headerRow hierarchy columns { index header role language level field }";
-export const PREVIEW_FIELDS = [
-  ...CHANGES.map((change) => `${change} { count examples { key label description } }`),
-  "tree { key label depth childCount isNew } rootCount",
-].join(" ");
-
-export function readingText({ format, encoding, sheet, sheets, headerRow, hierarchy, columns }: Reading): string {
+export function readingText({
+  format,
+  encoding,
+  sheet,
+  sheets,
+  headerRow,
+  hierarchy,
+  columns,
+}: ReadingFragment): string {
   const choices = [
     `format ${format}`,
     encoding && `encoding ${encoding}`,
@@ -30,7 +30,7 @@ export function readingText({ format, encoding, sheet, sheets, headerRow, hierar
   return [summary, table(["column", "header", "role"], rows), hint].join("\n");
 }
 
-export function previewText(preview: ImportPreview): string {
+export function previewText(preview: ImportPreviewFragment): string {
   const lines = [`A sample of the tree, which has ${counted(preview.rootCount, "concept")} at the top:`];
   for (const { label, depth, childCount } of preview.tree)
     lines.push(

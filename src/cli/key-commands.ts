@@ -1,21 +1,16 @@
 import { Option } from "commander";
-import type { Client } from "./client.js";
+import { type Client, present } from "./client.js";
+import { ApiKeysDocument, CreateApiKeyDocument, RevokeApiKeyDocument, type Role } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
-type Key = Record<"name" | "role" | "graph" | "createdAt" | "revokedAt", string | null>;
-
-const KEY_FIELDS = "name role graph createdAt revokedAt";
-
-const KEYS_QUERY = `query ($after: String) { apiKeys(first: 1000, after: $after) { nodes { ${KEY_FIELDS} } pageInfo { hasNextPage endCursor } } }`;
-
-interface KeyPage {
-  nodes: Key[];
-  pageInfo: { hasNextPage: boolean; endCursor: string };
-}
+const ROLES = { viewer: "VIEWER", reader: "READER", editor: "EDITOR", admin: "ADMIN" } satisfies Record<
+  Lowercase<Role>,
+  Role
+>;
 
 interface KeyFlags {
-  role: string;
+  role: keyof typeof ROLES;
   graph?: string;
 }
 
@@ -24,7 +19,7 @@ export function declareKeyCommands(): void {
   keys
     .command("create <name>")
     .description("make a key, and print it once")
-    .addOption(new Option("--role <role>").choices(["viewer", "reader", "editor", "admin"]).makeOptionMandatory())
+    .addOption(new Option("--role <role>").choices(Object.keys(ROLES)).makeOptionMandatory())
     .option("--graph <graph>", "the one graph that it is for")
     .action((name: string, flags: KeyFlags) => run((client) => createKey(client, name, flags)));
   keys
@@ -38,28 +33,24 @@ export function declareKeyCommands(): void {
 }
 
 async function createKey(client: Client, name: string, flags: KeyFlags): Promise<Result> {
-  const input = { name, role: flags.role.toUpperCase(), graph: flags.graph };
-  const { apiKey, secret } = await client.mutate<{ apiKey: Key; secret: string }>(
-    "createApiKey",
-    input,
-    `apiKey { ${KEY_FIELDS} } secret`,
-  );
+  const input = { name, role: ROLES[flags.role], graph: flags.graph };
+  const { apiKey, secret } = await client.mutate(CreateApiKeyDocument, input);
   console.error("Keep this key: it is not shown again. Every request to the server now needs a key.");
-  return { json: { ...apiKey, secret }, text: secret };
+  return { json: { ...apiKey, secret }, text: present(secret) };
 }
 
 async function listKeys(client: Client): Promise<Result> {
-  let page = await client.query<KeyPage>(KEYS_QUERY, { after: null });
+  let page = await client.query(ApiKeysDocument, { after: null });
   const keys = [...page.nodes];
   while (page.pageInfo.hasNextPage) {
-    page = await client.query<KeyPage>(KEYS_QUERY, { after: page.pageInfo.endCursor });
+    page = await client.query(ApiKeysDocument, { after: page.pageInfo.endCursor });
     keys.push(...page.nodes);
   }
-  const rows = keys.map((key) => [key.name, key.role?.toLowerCase(), key.graph, key.createdAt, key.revokedAt]);
+  const rows = keys.map((key) => [key.name, key.role.toLowerCase(), key.graph, key.createdAt, key.revokedAt]);
   return { json: keys, text: table(["name", "role", "graph", "created", "revoked"], rows) };
 }
 
 async function revokeKey(client: Client, name: string): Promise<Result> {
-  const { apiKey } = await client.mutate<{ apiKey: Key }>("revokeApiKey", { name }, `apiKey { ${KEY_FIELDS} }`);
-  return { json: apiKey, text: `Revoked ${apiKey.name}.` };
+  const { apiKey } = await client.mutate(RevokeApiKeyDocument, { name });
+  return { json: apiKey, text: `Revoked ${present(apiKey).name}.` };
 }

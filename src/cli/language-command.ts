@@ -1,11 +1,7 @@
-import type { Client } from "./client.js";
+import { type Client, present } from "./client.js";
+import { ChangeGraphLanguageDocument } from "./generated/graphql.js";
 import type { Result } from "./output.js";
 import { program, run } from "./program.js";
-
-interface Changed {
-  graph: { key: string; language: string };
-  change: { id: string; revision: number; summary: string } | null;
-}
 
 export function declareLanguageCommand(): void {
   program
@@ -15,13 +11,9 @@ export function declareLanguageCommand(): void {
 }
 
 async function changeLanguage(client: Client, key: string, language: string): Promise<Result> {
-  const { graph, change } = await client.mutate<Changed>(
-    "changeGraphLanguage",
-    { graph: key, language },
-    "graph { key language } change { id revision summary }",
-  );
+  const { graph, change } = await client.mutate(ChangeGraphLanguageDocument, { graph: key, language });
   const text = change
     ? `${change.summary}, in revision ${change.revision}. A model serves only in the language that it was trained for.`
-    : `The language is ${graph.language} already.`;
+    : `The language is ${present(graph).language} already.`;
   return { json: { graph, change }, text };
 }

@@ -1,24 +1,21 @@
 // The three-way merge of an import that names its source, as text.
 import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import type { MergeReport } from "../graph/upstream/merge-source.js";
+import type { MergeItemsFragment, MergeReportFragment } from "./generated/graphql.js";
 import { cellOf, fieldText, table } from "./output.js";
 
-type Listed = MergeReport["conflicts"];
-type Item = Listed["items"][number];
+type Item = MergeItemsFragment["items"][number];
 
 /** A conflict has three values side by side. */
 const VALUE_WIDTH = 32;
-const LIST_FIELDS = "count items { id key label field language base ours theirs winner }";
-export const MERGE_FIELDS = `source undecided applied { ${LIST_FIELDS} } kept { ${LIST_FIELDS} } conflicts { ${LIST_FIELDS} }`;
 
-export function mergeSummary({ source, applied, kept, conflicts }: MergeReport): string {
+export function mergeSummary({ source, applied, kept, conflicts }: MergeReportFragment): string {
   const counts = `${applied.count} taken from upstream, ${kept.count} kept from here, ${counted(conflicts.count, "conflict")}`;
   return `Merge with the source ${quoted(source)}: ${counts}.`;
 }
 
 /** Lists what would be taken and kept, and the conflicts with the ids that decide them. */
-export function mergeText(merge: MergeReport): string {
+export function mergeText(merge: MergeReportFragment): string {
   const { applied, kept, conflicts, undecided } = merge;
   const shown = (values: string[]): string => cellOf(values, VALUE_WIDTH) || "(none)";
   const head = ["key", "label", "field", "ours", "theirs"];
@@ -49,7 +46,12 @@ export function mergeText(merge: MergeReport): string {
   return lines.join("\n");
 }
 
-function section(title: string, { count, items }: Listed, head: string[], cellsOf: (item: Item) => string[]): string[] {
+function section(
+  title: string,
+  { count, items }: MergeItemsFragment,
+  head: string[],
+  cellsOf: (item: Item) => string[],
+): string[] {
   if (count === 0) return [];
   return [
     title,

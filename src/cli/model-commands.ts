@@ -1,17 +1,29 @@
 import { Option } from "commander";
-import type { PrecisionAt } from "../ml/trained-model.js";
-import type { Client } from "./client.js";
+import { type Client, present } from "./client.js";
 import { wholeNumber } from "./flags.js";
+import {
+  EvaluatePlacementDocument,
+  EvaluationResultDocument,
+  ExpandSetDocument,
+  type ExpandSetInput,
+  ExtractConceptsDocument,
+  type ExtractConceptsInput,
+  type ModelKind,
+  SuggestParentsDocument,
+  type SuggestParentsInput,
+  TrainModelDocument,
+  TrainingResultDocument,
+} from "./generated/graphql.js";
 import { figuresTable, printable, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
-import { type Claim, type Labelled, wordsOf } from "./suggestion-kinds.js";
+import { wordsOf } from "./suggestion-kinds.js";
 
 export const MODEL_KINDS = {
   parents: "PARENT_RANKER",
   concepts: "CONCEPT_EXTRACTOR",
   sets: "SET_EXPANDER",
   classes: "CLASSIFIER",
-};
+} satisfies Record<string, ModelKind>;
 
 interface TrainFlags {
   kind: keyof typeof MODEL_KINDS;
@@ -22,11 +34,6 @@ interface EvaluateFlags {
   reranker: boolean;
 }
 
-type Figures = Record<string, number | null>;
-type Started = { job: { id: string } };
-type Suggestions<T> = { suggestions: ({ id: string; confidence: number } & T)[] };
-
-const PLACEMENT_FIGURES = "examples hit1 hit5 mrr wuPalmer calibrationError";
 const HIDDEN_LEAVES =
   "These figures are for the graph's own concepts, hidden and placed again. A list usually does worse: spot-check it.";
 const UNKNOWN_PRECISION =
@@ -79,10 +86,8 @@ export function declareModelCommands(): void {
 }
 
 export async function followTraining(client: Client, jobId: string): Promise<Result> {
-  const fields = `id kind version validation { ${PLACEMENT_FIGURES} precision recall f1 } index { documents mentions candidates minedNames }`;
-  const { model } = await client.follow<{
-    model: { kind: string; version: number; validation: Figures; index: Figures | null };
-  }>("Training", jobId, `... on TrainingJob { model { ${fields} } }`);
+  const job = await client.follow("Training", "TrainingJob", TrainingResultDocument, { id: jobId });
+  const model = present(job.model);
   const lines = [`Trained version ${model.version}.`, figuresTable(model.index ?? model.validation)];
   if (model.validation.recall !== null && model.validation.precision === null) lines.push(UNKNOWN_PRECISION);
   if (model.kind === MODEL_KINDS.parents) lines.push(HIDDEN_LEAVES);
@@ -90,18 +95,14 @@ export async function followTraining(client: Client, jobId: string): Promise<Res
 }
 
 async function train(client: Client, graph: string, { kind }: TrainFlags): Promise<Result> {
-  const { job } = await client.mutate<Started>("trainModel", { graph, kind: MODEL_KINDS[kind] }, "job { id }");
-  return followTraining(client, job.id);
+  const { job } = await client.mutate(TrainModelDocument, { graph, kind: MODEL_KINDS[kind] });
+  return followTraining(client, present(job).id);
 }
 
 async function evaluate(client: Client, graph: string, parentRanker: EvaluateFlags): Promise<Result> {
-  const { job } = await client.mutate<Started>("evaluatePlacement", { graph, parentRanker }, "job { id }");
-  const fields = `... on TrainingJob { evaluation { figures { ${PLACEMENT_FIGURES} } thresholds { threshold precision coverage } } }`;
-  const { evaluation } = await client.follow<{ evaluation: { figures: Figures; thresholds: PrecisionAt[] } }>(
-    "Evaluating",
-    job.id,
-    fields,
-  );
+  const { job } = await client.mutate(EvaluatePlacementDocument, { graph, parentRanker });
+  const ended = await client.follow("Evaluating", "TrainingJob", EvaluationResultDocument, { id: present(job).id });
+  const evaluation = present(ended.evaluation);
   const rows = evaluation.thresholds.map(({ threshold, precision, coverage }) =>
     [threshold, precision, coverage].map((share) => share.toFixed(2)),
   );
@@ -111,15 +112,8 @@ async function evaluate(client: Client, graph: string, parentRanker: EvaluateFla
   };
 }
 
-async function suggest(client: Client, input: { graph: string; label: string }): Promise<Result> {
-  type Answer = Claim & { confidence: number; similarSiblings?: Labelled[] };
-  type Ranking = { novelty: number; suggestions: Answer[]; synonyms: Answer[]; dismissal: Answer | null };
-  const common = "__typename id confidence label";
-  const fields = `novelty
-    suggestions { ${common} parent { key label } path { label } adopts { key label } similarSiblings { label } }
-    synonyms { ${common} concept { key label } path { label } }
-    dismissal { ${common} }`;
-  const ranking = await client.ask<Ranking>("suggestParents", input, fields);
+async function suggest(client: Client, input: SuggestParentsInput): Promise<Result> {
+  const ranking = present(await client.query(SuggestParentsDocument, { input }));
   const { novelty, suggestions, synonyms, dismissal } = ranking;
   // A parent's confidence assumes that the term is new, and the other answers' do not.
   const parents = suggestions.map((parent) => ({ ...parent, confidence: novelty * parent.confidence }));
@@ -128,15 +122,13 @@ async function suggest(client: Client, input: { graph: string; label: string }):
     .map((answer) => [
       answer.confidence,
       wordsOf(answer).answer,
-      answer.similarSiblings?.map(({ label }) => label).join(", "),
+      "similarSiblings" in answer ? answer.similarSiblings.map(({ label }) => label).join(", ") : "",
     ]);
   return { json: ranking, text: table(["confidence", "answer", "beside"], rows) };
 }
 
-async function extract(client: Client, input: { graph: string; name: string; description: string }): Promise<Result> {
-  const fields = "suggestions { id confidence span { start end text } concept { key } } warnings";
-  type Found = { span: { text: string }; concept: { key: string } | null };
-  const answer = await client.ask<Suggestions<Found> & { warnings: string[] }>("extractConcepts", input, fields);
+async function extract(client: Client, input: ExtractConceptsInput): Promise<Result> {
+  const answer = present(await client.query(ExtractConceptsDocument, { input }));
   const rows = answer.suggestions.map(({ confidence, span, concept }) => [
     confidence,
     span.text,
@@ -146,11 +138,8 @@ async function extract(client: Client, input: { graph: string; name: string; des
   return { json: answer, text: [table(["confidence", "concept", "key"], rows), ...warnings].join("\n") };
 }
 
-async function expand(client: Client, input: { graph: string; seeds: string[] }): Promise<Result> {
-  const fields = "className negativeClassNames warnings suggestions { id confidence name }";
-  const answer = await client.ask<
-    Suggestions<{ name: string }> & { className: string | null; negativeClassNames: string[]; warnings: string[] }
-  >("expandSet", input, fields);
+async function expand(client: Client, input: ExpandSetInput): Promise<Result> {
+  const answer = present(await client.query(ExpandSetDocument, { input }));
   const negatives = answer.negativeClassNames.length > 0 ? ` (not ${answer.negativeClassNames.join(", ")})` : "";
   const rows = answer.suggestions.map(({ confidence, name }) => [confidence, name]);
   const heading = `Class: ${answer.className ?? "unnamed"}${negatives}`;

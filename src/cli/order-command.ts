@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Client } from "./client.js";
 import { commit } from "./commit.js";
 import { idOfKey, idsOfKeys } from "./concept-keys.js";
+import { OrderSiblingsDocument } from "./generated/graphql.js";
 import type { Result } from "./output.js";
 import { program, run } from "./program.js";
 
@@ -20,5 +21,5 @@ export function declareOrderCommand(): void {
 
 async function order(client: Client, graph: string, parentKey: string | undefined, keys: string[]): Promise<Result> {
   const parentId = await idOfKey(client, graph, parentKey);
-  return commit(client, "orderSiblings", { graph, parentId, conceptIds: await idsOfKeys(client, graph, keys) });
+  return commit(client, OrderSiblingsDocument, { graph, parentId, conceptIds: await idsOfKeys(client, graph, keys) });
 }

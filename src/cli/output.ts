@@ -1,5 +1,5 @@
 import Table from "cli-table3";
-import type { Difference } from "../graph/facts.js";
+import type { DifferenceFragment } from "./generated/graphql.js";
 
 const CELL_WIDTH = 60;
 const CONTROL_BUT_NEWLINE = /(?!\n)\p{Cc}/gu;
@@ -52,7 +52,7 @@ export function fieldText(name: string, language?: string | null): string {
 }
 
 /** A row for each field, with its values before and after. Only the first row has the cells that say whose they are. */
-export function differenceRows(subject: Cell[], differences: readonly Difference[]): Cell[][] {
+export function differenceRows(subject: Cell[], differences: readonly DifferenceFragment[]): Cell[][] {
   const [first = ["", "", ""], ...rest] = differences.map(({ name, language, before, after }) => [
     fieldText(name, language),
     cellOf(before),

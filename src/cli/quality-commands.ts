@@ -1,22 +1,17 @@
 // Reading the quality report, and mending what it finds.
 import { Option } from "commander";
-import type { FindingKind } from "../publishing/quality.js";
 import type { Client } from "./client.js";
-import { CHANGE_SELECTION, type Change, changeText } from "./commit.js";
+import { changeText } from "./commit.js";
 import { afterOption, enumValueOf, limitOption } from "./flags.js";
+import { type FindingKind, MendFindingDocument, QualityDocument } from "./generated/graphql.js";
 import { countsText, type Result, table, wrapped } from "./output.js";
-import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
+import { footerOf, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
 import { followQueueing, queuedLines } from "./review-commands.js";
 
 interface QualityFlags extends PageFlags {
   kind?: string;
   strict?: boolean;
-}
-
-interface Report {
-  counts: { kind: FindingKind; count: number }[];
-  findings: Page<{ id: string; message: string; remedy: string | null; concept: { key: string } | null }>;
 }
 
 /** For `--kind`. Importing the server's own list would slow `--help` down. */
@@ -29,17 +24,6 @@ const KIND_FLAGS: Record<FindingKind, string> = {
   MISSING_TRANSLATION: "missing-translation",
   MISSING_DEFINITION: "missing-definition",
 };
-
-const REPORT_QUERY = `query ($graph: String!, $kind: FindingKind, $limit: Int!, $after: String) {
-  graph(key: $graph) {
-    quality {
-      counts { kind count }
-      findings(kind: $kind, first: $limit, after: $after) {
-        ${PAGE_FIELDS} nodes { id kind message remedy language concept { key } other { key } }
-      }
-    }
-  }
-}`;
 
 export function declareQualityCommands(): void {
   program
@@ -59,8 +43,8 @@ export function declareQualityCommands(): void {
 }
 
 async function showReport(client: Client, graph: string, { kind, strict, ...page }: QualityFlags): Promise<Result> {
-  const variables = { graph, ...page, kind: kind && enumValueOf(kind) };
-  const { quality } = await client.readGraph<{ quality: Report }>(REPORT_QUERY, variables);
+  const variables = { graph, ...page, kind: enumValueOf(KIND_FLAGS, kind) };
+  const { quality } = await client.readGraph(QualityDocument, variables);
   const { counts, findings } = quality;
   if (counts.length === 0) return { json: quality, text: "There is nothing to mend." };
   if (findings.totalCount === 0) return { json: quality, text: "There is no finding of that kind." };
@@ -72,12 +56,7 @@ async function showReport(client: Client, graph: string, { kind, strict, ...page
 
 /** The remedy for a wide parent is a job, whose groups wait for a decision. */
 async function mend(client: Client, graph: string, findingId: string): Promise<Result> {
-  type Mended = { change: Change; job: { id: string } | null };
-  const { change, job } = await client.mutate<Mended>(
-    "mendFinding",
-    { graph, findingId },
-    `${CHANGE_SELECTION} job { id }`,
-  );
+  const { change, job } = await client.mutate(MendFindingDocument, { graph, findingId });
   if (!job) return { json: { change }, text: changeText(change) };
   const queued = await followQueueing(client, "Grouping", job.id);
   return { json: queued, text: queuedLines(graph, queued, "group").join("\n") };

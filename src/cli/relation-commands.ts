@@ -1,6 +1,6 @@
-import type { RelationDeclaration } from "../common/concept-properties.js";
 import type { Client } from "./client.js";
 import { commit } from "./commit.js";
+import { DeclareRelationTypeDocument, RelationTypesDocument, RemoveRelationTypeDocument } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
@@ -15,17 +15,18 @@ export function declareRelationCommands(): void {
     .description("declare a relation type")
     .option("--inverse <name>", "what a link is called from its other end (default: the same)")
     .action((graph: string, name: string, { inverse }: { inverse?: string }) =>
-      run((client) => commit(client, "declareRelationType", { graph, name, inverse }, "relationType { name inverse }")),
+      run((client) => commit(client, DeclareRelationTypeDocument, { graph, name, inverse })),
     );
   relations
     .command("remove <graph> <name>")
     .description("remove a relation type, with all of its links")
-    .action((graph: string, name: string) => run((client) => commit(client, "removeRelationType", { graph, name })));
+    .action((graph: string, name: string) =>
+      run((client) => commit(client, RemoveRelationTypeDocument, { graph, name })),
+    );
 }
 
 async function listRelationTypes(client: Client, graph: string): Promise<Result> {
-  const fields = "relationTypes { name inverse }";
-  const { relationTypes } = await client.readFields<{ relationTypes: RelationDeclaration[] }>(graph, fields);
+  const { relationTypes } = await client.readGraph(RelationTypesDocument, { graph });
   const rows = relationTypes.map(({ name, inverse }) => [name, inverse]);
   return { json: relationTypes, text: table(["name", "inverse"], rows) };
 }

@@ -4,25 +4,17 @@ import { quoted } from "../common/refusal.js";
 import type { Client } from "./client.js";
 import { commit } from "./commit.js";
 import { afterOption, limitOption } from "./flags.js";
+import {
+  CreateReleaseDocument,
+  PublicAccessDocument,
+  PublishReleaseDocument,
+  type ReleaseFragment,
+  ReleasesDocument,
+  SetPublicAccessDocument,
+} from "./generated/graphql.js";
 import { cellOf, type Result, table } from "./output.js";
-import { footerOf, PAGE_FIELDS, type Page, type PageFlags } from "./paging.js";
+import { footerOf, type PageFlags } from "./paging.js";
 import { program, run } from "./program.js";
-
-interface Release {
-  name: string;
-  notes: string | null;
-  revision: number;
-  conceptCount: number;
-  createdAt: string;
-  publishedAt: string | null;
-  isPublished: boolean;
-}
-
-const RELEASE_FIELDS = "name notes revision conceptCount createdAt publishedAt isPublished";
-
-const RELEASES_QUERY = `query ($graph: String!, $limit: Int!, $after: String) {
-  graph(key: $graph) { releases(first: $limit, after: $after) { ${PAGE_FIELDS} nodes { ${RELEASE_FIELDS} } } }
-}`;
 
 export function declareReleaseCommands(): void {
   const releases = program.command("releases").description("manage the named states of a taxonomy");
@@ -38,14 +30,12 @@ export function declareReleaseCommands(): void {
     .option("--notes <text>", "what is new in it")
     .option("--publish", "also make it the published one")
     .action((graph: string, name: string, flags: { notes?: string; publish?: boolean }) =>
-      run((client) => commit(client, "createRelease", { graph, name, ...flags }, `release { ${RELEASE_FIELDS} }`)),
+      run((client) => commit(client, CreateReleaseDocument, { graph, name, ...flags })),
     );
   releases
     .command("publish <graph> <name>")
     .description("make a release the published one, which is also how to go back to an earlier one")
-    .action((graph: string, name: string) =>
-      run((client) => commit(client, "publishRelease", { graph, name }, `release { ${RELEASE_FIELDS} }`)),
-    );
+    .action((graph: string, name: string) => run((client) => commit(client, PublishReleaseDocument, { graph, name })));
 
   program
     .command("public <graph>")
@@ -55,7 +45,7 @@ export function declareReleaseCommands(): void {
 }
 
 async function listReleases(client: Client, graph: string, flags: PageFlags): Promise<Result> {
-  const { releases } = await client.readGraph<{ releases: Page<Release> }>(RELEASES_QUERY, { graph, ...flags });
+  const { releases } = await client.readGraph(ReleasesDocument, { graph, ...flags });
   if (releases.totalCount === 0) return { json: releases, text: "There is no release yet." };
   const rows = releases.nodes.map((release) => [
     release.name,
@@ -69,14 +59,14 @@ async function listReleases(client: Client, graph: string, flags: PageFlags): Pr
   return { json: releases, text: `${listing}\n${footerOf(releases, "release")}` };
 }
 
-function statusOf({ isPublished, publishedAt }: Release): string {
+function statusOf({ isPublished, publishedAt }: ReleaseFragment): string {
   if (isPublished) return "published";
   return publishedAt ? "published before" : "never published";
 }
 
 async function publicAccess(client: Client, graph: string, access: string | undefined): Promise<Result> {
-  if (access) await client.mutate("setPublicAccess", { graph, isPublic: access === "on" });
-  const { isPublic } = await client.readFields<{ isPublic: boolean }>(graph, "isPublic");
+  if (access) await client.mutate(SetPublicAccessDocument, { graph, isPublic: access === "on" });
+  const { isPublic } = await client.readGraph(PublicAccessDocument, { graph });
   const text = isPublic
     ? `${quoted(graph)} is public: callers with no key can read every release that has been published.`
     : `${quoted(graph)} is not public.`;

@@ -2,12 +2,21 @@
 import { type Command, Option } from "commander";
 import { Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import type { SuggestionKind } from "../db/database.js";
-import type { Client } from "./client.js";
-import { confidence, limitOption, wholeNumber } from "./flags.js";
+import { type Client, present } from "./client.js";
+import { confidence, enumValueOf, limitOption, wholeNumber } from "./flags.js";
+import {
+  type ApprovalPreviewFragment,
+  ApproveAboveDocument,
+  AuditEdgesDocument,
+  PreviewApprovalDocument,
+  type QueueFilter,
+  QueueingResultDocument,
+  ReviewQueueDocument,
+  type SuggestionKind,
+} from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
-import { type Claim, CLAIM_FIELDS, SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
+import { SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
 
 const UNKNOWN_PRECISION =
   "The expected precision is unknown: some of these confidences only rank the suggestions, and are not probabilities.";
@@ -31,18 +40,7 @@ interface ApproveFlags extends QueueFlags {
   adopt?: boolean;
 }
 
-interface Tally {
-  count: number;
-  expectedPrecision: number | null;
-}
-
-interface Preview extends Tally {
-  byKind: (Tally & { kind: SuggestionKind })[];
-  leastPrecision: number | null;
-  checked: number;
-  undecided: number;
-  unsampled: number;
-}
+type Tally = Pick<ApprovalPreviewFragment, "count" | "expectedPrecision">;
 
 interface Queued {
   suggestionJobId: string;
@@ -85,23 +83,18 @@ export function queueCommand(usage: string): Command {
     .option("--job <id>", "only those that one import or audit queued");
 }
 
-export function filterOf({ above = 0, kind, job }: QueueFlags): object {
-  const [apiKind] = Object.entries(SUGGESTION_KINDS).find(([, { flag }]) => flag === kind) ?? [];
-  return { minConfidence: above, kind: apiKind, jobId: job, bestOnly: true };
+export function filterOf({ above = 0, kind, job }: QueueFlags): QueueFilter {
+  return { minConfidence: above, kind: enumValueOf(SUGGESTION_KINDS, kind), jobId: job, bestOnly: true };
 }
 
-export async function previewOf(client: Client, graph: string, flags: QueueFlags): Promise<Preview> {
-  const fields = `approvalPreview(filter: $filter, precision: ${flags.precision ?? null}) {
-    count expectedPrecision leastPrecision checked undecided unsampled byKind { kind count expectedPrecision }
-  }`;
-  const answer = await client.readQueue<{ approvalPreview: Preview }>(graph, fields, filterOf(flags));
-  return answer.approvalPreview;
+export async function previewOf(client: Client, graph: string, flags: QueueFlags): Promise<ApprovalPreviewFragment> {
+  const variables = { graph, filter: filterOf(flags), precision: flags.precision };
+  return (await client.readGraph(PreviewApprovalDocument, variables)).approvalPreview;
 }
 
 export async function followQueueing(client: Client, title: string, jobId: string): Promise<Queued> {
-  const fields = "... on SuggestionJob { suggestionCount warnings }";
-  const { suggestionCount, warnings } = await client.follow<Queued>(title, jobId, fields);
-  return { suggestionJobId: jobId, suggestionCount, warnings };
+  const job = await client.follow(title, "SuggestionJob", QueueingResultDocument, { id: jobId });
+  return { suggestionJobId: jobId, suggestionCount: present(job.suggestionCount), warnings: job.warnings };
 }
 
 export function queuedLines(
@@ -133,15 +126,14 @@ export async function followPlacement(
 }
 
 async function audit(client: Client, graph: string): Promise<Result> {
-  const { job } = await client.mutate<{ job: { id: string } }>("auditEdges", { graph }, "job { id }");
-  const queued = await followQueueing(client, "Auditing", job.id);
+  const { job } = await client.mutate(AuditEdgesDocument, { graph });
+  const queued = await followQueueing(client, "Auditing", present(job).id);
   return { json: queued, text: queuedLines(graph, queued, "move").join("\n") };
 }
 
 async function review(client: Client, graph: string, flags: ReviewFlags): Promise<Result> {
-  type Queue = { totalCount: number; suggestions: (Claim & { confidence: number })[] };
-  const fields = `reviewQueue(filter: $filter, first: ${flags.limit}) { totalCount suggestions: nodes { id confidence ${CLAIM_FIELDS} } }`;
-  const { reviewQueue: queue } = await client.readQueue<{ reviewQueue: Queue }>(graph, fields, filterOf(flags));
+  const variables = { graph, filter: filterOf(flags), limit: flags.limit };
+  const { reviewQueue: queue } = await client.readGraph(ReviewQueueDocument, variables);
   if (queue.totalCount === 0) return { json: queue, text: "There is nothing to review." };
   const rows = queue.suggestions.map((suggestion) => {
     const { subject, answer } = wordsOf(suggestion);
@@ -162,10 +154,7 @@ export async function approve(client: Client, graph: string, flags: ApproveFlags
 
   const { precision, adopt } = flags;
   const input = { graph, filter: filterOf(flags), precision, expectedCount: flags.expect ?? preview.count, adopt };
-  const { approvedCount, change, userErrors } = await client.mutateInPart<{
-    approvedCount: number | null;
-    change: { id: string; revision: number } | null;
-  }>("approveAbove", input, "approvedCount change { id revision }");
+  const { approvedCount, change, userErrors } = await client.mutateInPart(ApproveAboveDocument, input);
   if (approvedCount === null) throw new Refusal(userErrors[0].code, userErrors[0].message);
   const refusals = userErrors.map(({ message }) => message);
   const revision = change ? `, as revision ${change.revision}` : "";
@@ -178,7 +167,7 @@ export async function approve(client: Client, graph: string, flags: ApproveFlags
   };
 }
 
-export function previewLines(preview: Preview, { above = 0, precision }: QueueFlags): string[] {
+export function previewLines(preview: ApprovalPreviewFragment, { above = 0, precision }: QueueFlags): string[] {
   if (preview.count === 0 && precision === undefined)
     return [`No pending suggestion has a confidence of ${above} or more.`];
   if (preview.count === 0) {
@@ -200,7 +189,13 @@ export function previewLines(preview: Preview, { above = 0, precision }: QueueFl
 }
 
 /** What the preview's figures rest on. */
-function basisLines({ expectedPrecision, leastPrecision, checked, undecided, unsampled }: Preview): string[] {
+function basisLines({
+  expectedPrecision,
+  leastPrecision,
+  checked,
+  undecided,
+  unsampled,
+}: ApprovalPreviewFragment): string[] {
   if (leastPrecision === null) return [expectedPrecision === null ? UNKNOWN_PRECISION : OWN_ESTIMATE, HOW_TO_MEASURE];
   // Rounded down, since it is a promise.
   const least = (Math.floor(1000 * leastPrecision) / 1000).toFixed(3);

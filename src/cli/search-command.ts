@@ -1,6 +1,7 @@
 import type { Client } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
 import { limitOption, releaseOption } from "./flags.js";
+import { SearchDocument } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
@@ -10,20 +11,6 @@ interface SearchFlags {
   release?: string;
   limit: number;
 }
-
-interface Matches {
-  totalCount: number;
-  edges: { match: { kind: string; value: string }; node: { key: string; paths: { label: string }[][] } }[];
-}
-
-const SEARCH_QUERY = `query ($graph: String!, $release: String, $text: String!, $language: String, $subtreeId: ID, $limit: Int!) {
-  graph(key: $graph, release: $release) {
-    search(text: $text, language: $language, subtreeId: $subtreeId, first: $limit) {
-      totalCount
-      edges { match { kind value language } node { id key label paths(limit: 1) { label } } }
-    }
-  }
-}`;
 
 export function declareSearchCommand(): void {
   program
@@ -40,12 +27,12 @@ async function search(client: Client, graph: string, text: string, flags: Search
   const { under, release, language, limit } = flags;
   const subtreeId = await idOfKey(client, graph, under, release);
   const variables = { graph, release, text, language, subtreeId, limit };
-  const answer = await client.readGraph<{ search: Matches }>(SEARCH_QUERY, variables);
+  const answer = await client.readGraph(SearchDocument, variables);
   const { totalCount, edges } = answer.search;
   const rows = edges.map(({ match, node }) => [
     node.key,
     node.paths[0].map(({ label }) => label).join(" > "),
-    match.value,
+    match?.value,
   ]);
   const listing = `${table(["key", "concept", "matched"], rows)}\n${rows.length} of ${totalCount}.`;
   return { json: answer.search, text: totalCount > 0 ? listing : "No concept matches." };

@@ -1,25 +1,30 @@
 // Drawing a random sample of the queue, and deciding it one question at a time.
 import { createInterface } from "node:readline";
 import { counted } from "../common/text.js";
-import type { Client } from "./client.js";
+import type { Client, Mutation, Refusable } from "./client.js";
 import { confidence, wholeNumber } from "./flags.js";
+import {
+  ApproveSuggestionsDocument,
+  type DrawnFragment,
+  RejectSuggestionsDocument,
+  SampleDocument,
+  StartSpotCheckDocument,
+} from "./generated/graphql.js";
 import { printable, type Result, table } from "./output.js";
 import { run } from "./program.js";
 import { filterOf, previewLines, previewOf, queueCommand, type QueueFlags } from "./review-commands.js";
-import { type Claim, CLAIM_FIELDS, wordsOf } from "./suggestion-kinds.js";
+import { wordsOf } from "./suggestion-kinds.js";
 
 const REPLIES = "Answer y (approve), n (reject), s (skip) or q (stop for now).";
-const MUTATIONS = new Map([
-  ["y", "approveSuggestions"],
-  ["n", "rejectSuggestions"],
+const MUTATIONS = new Map<string, Mutation<Refusable, { ids: string[] }>>([
+  ["y", ApproveSuggestionsDocument],
+  ["n", RejectSuggestionsDocument],
 ]);
 
 interface CheckFlags extends QueueFlags {
   size?: number;
   list?: boolean;
 }
-
-type Drawn = Claim & { id: string };
 
 export function declareSpotCheckCommand(): void {
   queueCommand("check <graph>")
@@ -32,7 +37,7 @@ export function declareSpotCheckCommand(): void {
 
 async function check(client: Client, graph: string, flags: CheckFlags): Promise<Result> {
   if (flags.size !== undefined || (await waitingSample(client, graph, flags)).length === 0)
-    await client.mutate("startSpotCheck", { graph, filter: filterOf(flags), size: flags.size });
+    await client.mutate(StartSpotCheckDocument, { graph, filter: filterOf(flags), size: flags.size });
   const sample = await waitingSample(client, graph, flags);
   if (flags.list) {
     const rows = sample.map(wordsOf).map(({ subject, answer }) => [subject, answer]);
@@ -44,14 +49,13 @@ async function check(client: Client, graph: string, flags: CheckFlags): Promise<
 }
 
 /** Whatever their confidences have become since they were drawn, and whether or not a rival has overtaken them. */
-async function waitingSample(client: Client, graph: string, flags: QueueFlags): Promise<Drawn[]> {
+async function waitingSample(client: Client, graph: string, flags: QueueFlags): Promise<DrawnFragment[]> {
   const filter = { ...filterOf({ ...flags, above: 0 }), bestOnly: false, inSpotCheck: true };
-  const fields = `reviewQueue(filter: $filter, order: OLDEST_FIRST, first: 1000) { nodes { id ${CLAIM_FIELDS} } }`;
-  return (await client.readQueue<{ reviewQueue: { nodes: Drawn[] } }>(graph, fields, filter)).reviewQueue.nodes;
+  return (await client.readGraph(SampleDocument, { graph, filter })).reviewQueue.nodes;
 }
 
 /** Each reply is sent at once, so stopping loses nothing. The questions go to standard error, which leaves the result alone. */
-async function askAbout(client: Client, sample: readonly Drawn[]): Promise<void> {
+async function askAbout(client: Client, sample: readonly DrawnFragment[]): Promise<void> {
   const input = createInterface({ input: process.stdin, signal: client.interrupted });
   const lines = input[Symbol.asyncIterator]();
   async function replyTo(question: string): Promise<string> {
@@ -72,7 +76,7 @@ async function askAbout(client: Client, sample: readonly Drawn[]): Promise<void>
       if (reply === "q") break;
       const mutation = MUTATIONS.get(reply);
       if (!mutation) continue;
-      const { userErrors } = await client.mutateInPart(mutation, { ids: [drawn.id] }, "");
+      const { userErrors } = await client.mutateInPart(mutation, { ids: [drawn.id] });
       for (const { message } of userErrors) console.error(printable(`Not decided: ${message}`));
     }
   } finally {

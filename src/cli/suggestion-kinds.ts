@@ -1,5 +1,11 @@
 // How the command line names and shows each kind of suggestion.
-import type { SuggestionKind } from "../db/database.js";
+import type {
+  ClaimFragment,
+  RankedDismissalFragment,
+  RankedParentFragment,
+  RankedSynonymFragment,
+  SuggestionKind,
+} from "./generated/graphql.js";
 
 /** `flag` is the value of `--kind`. `approval` says what approving does to them. */
 export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: string }> = {
@@ -11,35 +17,14 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: 
   FILING: { flag: "filing", approval: "items: filed under a concept" },
 };
 
-export interface Labelled {
-  label: string;
-}
+/** A suggestion from the queue, or one of the answers to `suggest`. */
+type Claim = ClaimFragment | RankedParentFragment | RankedSynonymFragment | RankedDismissalFragment;
 
-interface Position {
-  path: Labelled[];
-  termPath?: string[];
-  atTop?: boolean;
-  adopts?: Labelled[];
-  replacesParent?: Labelled | null;
-}
+type QueuedParent = Extract<ClaimFragment, { __typename: "ParentSuggestion" }>;
 
-/** What a suggestion says, as the API gives it. */
-export type Claim =
-  | ({ __typename: "ParentSuggestion"; label: string } & Position)
-  | { __typename: "SynonymSuggestion"; label: string; path: Labelled[] }
-  | { __typename: "DismissalSuggestion"; label: string }
-  | { __typename: "ConceptSuggestion"; entity: { name: string } | null; span: { text: string } }
-  | { __typename: "MemberSuggestion"; name: string; className: string | null; concept: Labelled | null }
-  | { __typename: "FilingSuggestion"; name: string; path: Labelled[] };
-
-/** The selection that reads a `Claim`. */
-export const CLAIM_FIELDS = `__typename
-  ... on ParentSuggestion { label spellings path { key label } termPath atTop adopts { key label } replacesParent { key label } }
-  ... on SynonymSuggestion { label spellings path { key label } }
-  ... on DismissalSuggestion { label spellings }
-  ... on ConceptSuggestion { entity { name } span { text } }
-  ... on MemberSuggestion { name className concept { key label } }
-  ... on FilingSuggestion { name entity { key } path { key label } }`;
+/** Only the queue has terms under other terms or at the top, and moves. */
+type Position = Pick<RankedParentFragment, "path" | "adopts"> &
+  Partial<Pick<QueuedParent, "termPath" | "atTop" | "replacesParent">>;
 
 /** What a suggestion is about, and what it says of that. */
 export function wordsOf(claim: Claim): { subject: string; answer: string } {
@@ -62,13 +47,13 @@ export function wordsOf(claim: Claim): { subject: string; answer: string } {
   }
 }
 
-function positionText({ path, termPath = [], atTop, adopts = [], replacesParent }: Position): string {
+function positionText({ path, termPath = [], atTop, adopts, replacesParent }: Position): string {
   if (atTop) return "at the top";
   const verb = replacesParent ? `move from ${replacesParent.label} to` : "under";
   const parent = pathText([...path, ...termPath.map((label) => ({ label }))]);
   return `${verb} ${parent}${adopts.length > 0 ? `, above ${adopts.map(({ label }) => label).join(", ")}` : ""}`;
 }
 
-export function pathText(path: Labelled[]): string {
+export function pathText(path: { label: string }[]): string {
   return path.map(({ label }) => label).join(" > ") || "a deleted concept";
 }

@@ -2,25 +2,12 @@ import { Option } from "commander";
 import { quoted, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { Client } from "./client.js";
+import { DeleteModelDocument, type VersionFragment, VersionsDocument } from "./generated/graphql.js";
 import { MODEL_KINDS } from "./model-commands.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
 type KindFlag = keyof typeof MODEL_KINDS;
-
-interface Version {
-  id: string;
-  kind: string;
-  version: number;
-  language: string;
-  createdAt: string;
-  active: boolean;
-  outdated: boolean;
-}
-
-const VERSIONS_QUERY = `query ($graph: String!, $kind: ModelKind) {
-  graph(key: $graph) { models(kind: $kind, first: 1000) { nodes { id kind version language createdAt active outdated } } }
-}`;
 
 export function declareVersionCommands(): void {
   const models = program.command("models").description("manage the versions of trained models");
@@ -37,11 +24,8 @@ export function declareVersionCommands(): void {
     );
 }
 
-async function versionsOf(client: Client, graph: string, kind?: KindFlag): Promise<Version[]> {
-  const answer = await client.readGraph<{ models: { nodes: Version[] } }>(VERSIONS_QUERY, {
-    graph,
-    kind: kind && MODEL_KINDS[kind],
-  });
+async function versionsOf(client: Client, graph: string, kind?: KindFlag): Promise<VersionFragment[]> {
+  const answer = await client.readGraph(VersionsDocument, { graph, kind: kind && MODEL_KINDS[kind] });
   return answer.models.nodes;
 }
 
@@ -71,6 +55,6 @@ async function deleteVersions(
     if (found.active) throw new Refusal("CONFLICT", `Version ${number} is in use. Activate or train another first.`);
     return found;
   });
-  for (const { id } of chosen) await client.mutate("deleteModel", { modelId: id });
+  for (const { id } of chosen) await client.mutate(DeleteModelDocument, { modelId: id });
   return { json: chosen, text: `Deleted ${counted(chosen.length, "version")}.` };
 }

@@ -1,12 +1,7 @@
-import type { Client } from "./client.js";
+import { type Client, present } from "./client.js";
+import { CreateWebhookDocument, DeleteWebhookDocument, WebhooksDocument } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
-
-interface Webhook {
-  url: string;
-  lastAttemptAt: string | null;
-  lastError: string | null;
-}
 
 export function declareWebhookCommands(): void {
   const webhooks = program.command("webhooks").description("manage the addresses that are told of each publication");
@@ -25,8 +20,7 @@ export function declareWebhookCommands(): void {
 }
 
 async function listWebhooks(client: Client, graph: string): Promise<Result> {
-  const fields = "webhooks { url lastAttemptAt lastError }";
-  const { webhooks } = await client.readFields<{ webhooks: Webhook[] }>(graph, fields);
+  const { webhooks } = await client.readGraph(WebhooksDocument, { graph });
   const rows = webhooks.map(({ url, lastAttemptAt, lastError }) =>
     lastAttemptAt ? [url, lastAttemptAt, lastError ?? "delivered"] : [url, "none yet", ""],
   );
@@ -35,13 +29,12 @@ async function listWebhooks(client: Client, graph: string): Promise<Result> {
 }
 
 async function addWebhook(client: Client, graph: string, url: string): Promise<Result> {
-  type Created = { webhook: { url: string }; secret: string };
-  const { webhook, secret } = await client.mutate<Created>("createWebhook", { graph, url }, "webhook { url } secret");
+  const { webhook, secret } = await client.mutate(CreateWebhookDocument, { graph, url });
   console.error("Give this secret to the receiver, which checks signatures with it. It is not shown again.");
-  return { json: { ...webhook, secret }, text: secret };
+  return { json: { ...webhook, secret }, text: present(secret) };
 }
 
 async function removeWebhook(client: Client, graph: string, url: string): Promise<Result> {
-  const { deletedUrl } = await client.mutate<{ deletedUrl: string }>("deleteWebhook", { graph, url }, "deletedUrl");
+  const { deletedUrl } = await client.mutate(DeleteWebhookDocument, { graph, url });
   return { json: { url: deletedUrl }, text: `Removed the webhook for ${deletedUrl}.` };
 }

@@ -47,8 +47,11 @@ export function textRole(kind: TextKind): Role {
 export const KIND_OF_ROLE = new Map(TEXT_KINDS.map((kind) => [textRole(kind), kind]));
 export const ROLES: readonly Role[] = [...STRUCTURE_ROLES, ...KIND_OF_ROLE.keys()];
 
+/** A `ColumnRole`, or what the API makes of one. */
+type RoleParts = { role: string; language?: string | null; level?: number | null; field?: string | null };
+
 /** Such as `id`, `label@de`, `level2` or `attribute:weight`. */
-export function spellRole({ role, language, level, field }: ColumnRole): string {
+export function spellRole({ role, language, level, field }: RoleParts): string {
   return `${role}${level ?? ""}${field ? `:${field}` : ""}${language ? `@${language}` : ""}`;
 }
 
