@@ -186,8 +186,6 @@ function hubOf(env: z.output<typeof Environment>): Hub {
     token: env.HF_TOKEN,
     offline: env.HF_HUB_OFFLINE,
     cache: resolve(env.TAXOGRAFT_MODEL_CACHE ?? (env.HF_HOME ? join(env.HF_HOME, "taxograft") : usualCache)),
-    // What has been downloaded to the usual cache stays in use when HF_HOME names another.
-    formerCache: env.TAXOGRAFT_MODEL_CACHE ? undefined : usualCache,
     sharedCache: resolve(env.HF_HUB_CACHE ?? join(env.HF_HOME ?? join(homedir(), ".cache", "huggingface"), "hub")),
   };
 }

@@ -50,7 +50,7 @@ async function mockHub({ files = FILES, revisions = ["main", COMMIT], intercept 
   const requests = [];
   const server = createServer(({ method, url, headers }, response) => {
     const [, revision, file] = /resolve\/([^/]+)\/(.+)/.exec(url);
-    const asked = { revision, file, headers, isDownload: method === "GET" && !headers.range };
+    const asked = { method, revision, file, headers, isDownload: method === "GET" && !headers.range };
     requests.push(asked);
     if (intercept(asked, response)) return;
     if (!revisions.includes(revision) || !files[file]) return response.writeHead(404).end();
@@ -115,6 +115,44 @@ describe("with a mock hub", () => {
     await expect(checkpointFolder("other/model", { hub })).rejects.toThrow("429");
   });
 
+  it.each([429, 502, 503, 504])("gives up on a hub that answers %i to every HEAD", async (status) => {
+    const intercept = ({ method }, response) =>
+      method === "HEAD" && response.writeHead(status, { "retry-after": "0.01" }).end();
+    const { hub, requests } = await mockHub({ intercept });
+    await expect(checkpointFolder("some/model", { hub })).rejects.toThrow(`HTTP ${status}, 6 times in a row`);
+    expect(requests).toHaveLength(6);
+  });
+
+  it("gives up on a hub that hangs up on every HEAD", async () => {
+    const { hub, requests } = await mockHub({ intercept: (_, response) => response.destroy() });
+    await expect(checkpointFolder("some/model", { hub })).rejects.toThrow("could not be downloaded");
+    expect(requests).toHaveLength(6);
+  });
+
+  it.each([
+    [429, { ratelimit: '"resolvers";r=0;t=2' }, 1],
+    [503, { ratelimit: '"api";r=7;t=9000, "resolvers";r=0;t=2' }, 1],
+    // With no word on how long, the waits are 0.5, 1 and 2 seconds.
+    [503, { ratelimit: '"resolvers";r=7;t=9000' }, 3],
+  ])("outwaits two seconds of %i with %j, being refused at most %i times", async (status, headers, mostRefusals) => {
+    let [opensAt, refusals] = [undefined, 0];
+    const intercept = (_, response) =>
+      Date.now() < (opensAt ??= Date.now() + 1900) && ++refusals && response.writeHead(status, headers).end();
+    const { hub } = await mockHub({ intercept });
+    await checkpointFolder("some/model", { hub });
+    expect(refusals).toBeLessThanOrEqual(mostRefusals);
+  });
+
+  it.each([
+    { ratelimit: '"resolvers";r=0;t=9000' },
+    { "retry-after": "9000" },
+    { "retry-after": new Date(Date.now() + 9e6).toUTCString() },
+  ])("gives up at once when it is told to wait for hours, by %o", async (headers) => {
+    const { hub, requests } = await mockHub({ intercept: (_, response) => response.writeHead(429, headers).end() });
+    await expect(checkpointFolder("some/model", { hub })).rejects.toThrow(/HTTP 429: try again in \d{4} seconds/);
+    expect(requests).toHaveLength(1);
+  });
+
   it.each(Object.keys(FILES))("keeps no page that comes in place of %s", async (name) => {
     const { hub } = await mockHub({ intercept: ({ file }, response) => file === name && response.end(PAGE) });
     await expect(checkpointFolder("some/model", { hub })).rejects.toThrow(`what came is not ${name}`);
@@ -172,14 +210,13 @@ describe("with a mock hub", () => {
 
   it("follows HF_HOME, and offline reads every cache and asks for nothing", async () => {
     const { hub: mock, requests } = await mockHub();
-    const [home, hfHome] = [scratch(), scratch()];
-    vi.stubEnv("HOME", home);
+    const hfHome = scratch();
     const settings = { HF_ENDPOINT: mock.url, HF_HOME: hfHome };
     const { hub } = readConfig({ ...settings, HF_HUB_OFFLINE: "1" });
     const repository = fill(join(hfHome, "hub/models--shared--model"), { "refs/main": COMMIT });
     const folders = {
       "shared/model": fill(join(repository, "snapshots", COMMIT)),
-      [MINILM]: fill(join(home, ".cache/taxograft/models", MINILM)),
+      [MINILM]: fill(join(hfHome, "taxograft", MINILM)),
     };
     for (const model in folders) expect(await checkpointFolder(model, { hub })).toBe(folders[model]);
     await expect(checkpointFolder("some/model", { hub })).rejects.toThrow("HF_HUB_OFFLINE is set");

@@ -41,12 +41,8 @@ function checkedFolder(folder: string): string {
   throw new Refusal("MODEL_UNAVAILABLE", `The model folder ${folder} lacks ${missing.join(", ")}.`);
 }
 
-function cachedFolders(model: string, { cache, formerCache, sharedCache }: Hub): string[] {
-  return [
-    join(cache, model),
-    ...(formerCache ? [join(formerCache, model)] : []),
-    ...(sharedCache ? [snapshotIn(sharedCache, model)] : []),
-  ];
+function cachedFolders(model: string, { cache, sharedCache }: Hub): string[] {
+  return [join(cache, model), ...(sharedCache ? [snapshotIn(sharedCache, model)] : [])];
 }
 
 /** Hugging Face's cache has a folder for each commit, and a file for each branch or tag that names its commit. */

@@ -1,5 +1,6 @@
 import { EnvHttpProxyAgent, fetch as fetchWith, type RequestInit, RetryAgent } from "undici";
 import type { Hub } from "./hub.js";
+import { patiently } from "./patience.js";
 
 export interface HubConnection {
   fetch: typeof fetch;
@@ -8,11 +9,9 @@ export interface HubConnection {
 
 /** Goes through the proxy that the environment names, and tries again when the hub is busy. Node's fetch does neither. */
 export function connectTo({ url, token }: Hub): HubConnection {
+  // This resumes what breaks off. It must retry no status, since it loses count of its attempts at a HEAD.
   const dispatcher = new RetryAgent(new EnvHttpProxyAgent(), {
-    maxRetries: 5,
-    statusCodes: [429, 502, 503, 504],
-    // The hub counts requests in windows of five minutes, and its Retry-After is followed up to that.
-    maxTimeout: 300_000,
+    statusCodes: [],
     // A hub that cannot be reached at all is reported at once.
     errorCodes: ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"],
     throwOnError: false,
@@ -21,7 +20,7 @@ export function connectTo({ url, token }: Hub): HubConnection {
     // Given to the library, a token would have to start with "hf_", which a mirror's need not.
     const isHub = new URL(address).origin === new URL(url).origin;
     const headers = { ...(init.headers as object), ...(token && isHub && { authorization: `Bearer ${token}` }) };
-    return fetchWith(address, { ...init, headers, dispatcher });
+    return patiently(() => fetchWith(address, { ...init, headers, dispatcher }));
   }
   return { fetch: request as typeof fetch, close: () => dispatcher.destroy() };
 }

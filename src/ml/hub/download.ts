@@ -67,7 +67,7 @@ async function servedRevision(remote: Remote): Promise<string> {
     const commit = asked.headers.get("x-repo-commit") ?? remote.revision;
     return commit === remote.revision || (await ask(commit)).ok ? commit : remote.revision;
   }
-  if (asked.status === 429 || asked.status >= 500) throw new Error(`HTTP ${asked.status}`);
+  if (asked.status >= 500) throw new Error(`HTTP ${asked.status}`);
   // The main branch will do where it is at that commit, or where the checksum will tell if its weights are others.
   const main = await ask("main");
   const isSame = remote.weightsSha256 !== undefined || main.headers.get("x-repo-commit") === remote.revision;

@@ -6,8 +6,6 @@ export interface Hub {
   offline?: boolean;
   /** Holds one folder for each model, under the model's name. Downloads go here. */
   cache: string;
-  /** Laid out like `cache`, and only read. */
-  formerCache?: string;
   /** The cache that Hugging Face's own tools fill. It is only read. */
   sharedCache?: string;
 }
