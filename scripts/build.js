@@ -43,7 +43,8 @@ step(
   },
 );
 
-step("Copying from large packages", ["scripts/vendor.js", "package-lock.json"], "dist-vendor/.copied", () => {
+const bundling = ["scripts/notices.js", "package-lock.json"];
+step("Copying from large packages", ["scripts/vendor.js", ...bundling], "dist-vendor/.copied", () => {
   run("node scripts/vendor.js");
 });
 
@@ -55,8 +56,8 @@ step("Typing the command line's queries", operations, "src/cli/generated/.genera
   run("npx graphql-codegen --config src/cli/codegen.yml --errors-only");
 });
 
-const sources = ["src", "src/cli/generated", "prisma/schema.prisma", "tsconfig.json", "package-lock.json"];
-step("Compiling", sources, "dist/.compiled", () => {
+const sources = ["src", "src/cli/generated", "prisma/schema.prisma", "tsconfig.json", "scripts/bundle-prisma.js"];
+step("Compiling", [...sources, ...bundling], "dist/.compiled", () => {
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
   // Only the library is public, so only it gets declarations.
@@ -66,7 +67,7 @@ step("Compiling", sources, "dist/.compiled", () => {
 });
 
 const consoleSources = ["web/index.html", "web/public", "web/src", "web/codegen.yml", "web/vite.config.js"];
-step("Building the console", [...consoleSources, "schema.graphql", "package-lock.json"], "dist-web/.built", () => {
+step("Building the console", [...consoleSources, "schema.graphql", ...bundling], "dist-web/.built", () => {
   run("npx graphql-codegen --config web/codegen.yml --silent");
   run("npx vite build web --logLevel error");
 });

@@ -6,6 +6,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -35,12 +36,39 @@ const SOURCES = {
   "the git URL of the last commit": () => `git+${pathToFileURL(process.cwd())}`,
 };
 
+const [MIT, APACHE] = ["Permission is hereby granted", "TERMS AND CONDITIONS FOR USE"];
+/** Some of what each folder of the package holds copies of, with words from its licence. */
+const BUNDLED = {
+  dist: { "@prisma/client": APACHE },
+  "dist-vendor": {
+    "@tensorflow/tfjs-core": APACHE,
+    "onnxruntime-web": MIT,
+    ruru: MIT,
+    graphiql: MIT,
+    "monaco-editor": MIT,
+  },
+  "dist-web": { react: MIT, "react-dom": MIT, "react-router": MIT, "@wry/trie": MIT },
+};
+
+function expectNotices(installed) {
+  for (const [folder, licences] of Object.entries(BUNDLED)) {
+    const notices = readFileSync(join(installed, folder, "THIRD-PARTY-NOTICES.md"), "utf8").split(/^## /m);
+    for (const [name, words] of Object.entries(licences))
+      expect(
+        notices.find((notice) => notice.startsWith(`${name}\n`)),
+        name,
+      ).toContain(words);
+  }
+}
+
 /** Compiles a user's program against the package's types, and runs it beside the server, on the same database. */
 async function expectWorkingLibrary(app, environment, api, graph) {
   await npm(app, "install", "--no-audit", "--no-fund", "@types/express@5", "@types/node@22");
   copyFileSync(new URL("consumer.mts", import.meta.url), join(app, "consumer.mts"));
   const node = (args, more) => promisify(execFile)(process.execPath, args, { cwd: app, env: { ...env, ...more } });
   await node([resolve("node_modules/typescript/bin/tsc"), "--strict", "--module", "nodenext", "consumer.mts"]);
+  const importInside = node(["--input-type=module", "--eval", 'import "taxograft/dist/server/config.js"']);
+  await expect(importInside).rejects.toThrow("ERR_PACKAGE_PATH_NOT_EXPORTED");
   const { secret } = await api.commit("createApiKey", { name: "application", role: "READER" }, "secret");
   const { stdout } = await node(["consumer.mjs", graph, secret], environment);
   expect(JSON.parse(stdout)).toEqual({
@@ -63,6 +91,8 @@ it.each(Object.keys(SOURCES))(
     writeFileSync(join(app, "package.json"), "{}");
     await npm(app, "install", "--no-audit", "--no-fund", await SOURCES[source](folder));
     expect(["vite", "vitest", "eslint"].filter((name) => existsSync(join(app, "node_modules", name)))).toEqual([]);
+
+    expectNotices(join(app, "node_modules/taxograft"));
 
     // Where tfjs-node's download of libtensorflow succeeds, it brings far more than all the rest.
     if (!existsSync(join(app, "node_modules/@tensorflow/tfjs-node")))
