@@ -2,14 +2,6 @@ import { defineConfig } from "vitest/config";
 
 const project = (name, test) => ({ extends: true, test: { name, ...test } });
 
-/** These train or index many times over, and together would take CI past its 15 minutes on two cores. */
-const SLOW = [
-  "tests/cli/{backends,commands,manual,properties,publishing,review,serve,upstream}.test.ts",
-  "tests/files/exports.test.ts",
-  "tests/models/*.test.ts",
-  "tests/suggestions/{audit,expansion,intake,placement,review}.test.ts",
-];
-
 const WITH_POSTGRES = {
   globalSetup: "tests/support/postgres.ts",
   // Loading the server's modules anew for each file would take longer than most tests do.
@@ -23,12 +15,12 @@ export default defineConfig({
   resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
   test: {
     projects: [
-      project("quick", {
+      project("main", {
         include: ["tests/**/*.test.ts"],
-        exclude: ["tests/{faults,package}/**", ...SLOW],
+        exclude: ["tests/{faults,native,package}/**"],
         ...WITH_POSTGRES,
       }),
-      project("slow", { include: SLOW, ...WITH_POSTGRES }),
+      project("native", { include: ["tests/native/*.test.ts"], ...WITH_POSTGRES }),
       project("faults", { include: ["tests/faults/*.test.ts"] }),
       project("package", { include: ["tests/package/*.test.ts"] }),
     ],
