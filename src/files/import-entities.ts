@@ -4,6 +4,7 @@ import type { EntityRecord, ImportCounts } from "../formats/records.js";
 import type { Writer } from "../graph/write.js";
 import { type Approved, type Item, itemOf, recordDecisions, storedAbout } from "../suggestions/decisions.js";
 import { type ConceptProposal, digest } from "../suggestions/proposal.js";
+import { digestsByEntity, rememberRows } from "./last-rows.js";
 import { type EntityLink, linkEntities } from "./link-entities.js";
 import { type MatchedRow, matchEntities } from "./match-entities.js";
 import type { Upload } from "./parsing/parsers.js";
@@ -15,8 +16,10 @@ export async function importEntities(
   { options, warnings }: Pick<Upload, "options" | "warnings">,
 ): Promise<ImportCounts> {
   const matches = await matchEntities(writer, records, warnings);
-  const { links, changed: relinked } = await linkEntities(writer, matches, options, warnings);
   const { rows, created, changed } = matches;
+  const digests = await digestsByEntity(rows);
+  const { links, changed: relinked } = await linkEntities(writer, { ...matches, digests }, options, warnings);
+  await rememberRows(writer, digests);
   const decided = await recordReviews(writer, rows, links);
 
   const existing = unique(rows.map(({ entityId }) => entityId)).filter((id) => !created.has(id));

@@ -25,7 +25,10 @@ const ImportOptions = z
     strict: z.stringbool().default(false),
     dryRun: z.stringbool().default(false),
     prune: z.stringbool().default(false),
-    parents: z.enum(["add", "replace"]).default("add"),
+    /** The file is refused unless the graph is still at this revision, which a dry run reports. */
+    expectedRevision: z.string().regex(/^\d+$/, "give a whole number").transform(Number).optional(),
+    /** Whether a concept keeps the parents that the file does not give it. */
+    parents: z.enum(["add", "replace"]).default("replace"),
     /** Of a taxonomy: the name of where it comes from. The next import from there is merged with the edits made here. */
     source: z.string().trim().min(1).max(200).optional(),
     /** The conflicts of such a merge that each side wins, by id, and who wins the others. */
@@ -39,12 +42,12 @@ const ImportOptions = z
     /** Whether an entity that is found by its key keeps the concepts that its row does not name. */
     links: z.enum(["add", "replace"]).default("replace"),
   })
-  .refine(({ kind, parents }) => kind === "taxonomy" || parents === "add", "parents applies to taxonomies only")
+  .refine(({ kind, parents }) => kind === "taxonomy" || parents === "replace", "parents applies to taxonomies only")
   .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only")
   .refine(({ kind, source }) => kind === "taxonomy" || !source, "source applies to taxonomies only")
   .refine(
     ({ source, prune }) => !source || !prune,
-    "prune does not go with source, whose merge removes what is gone upstream",
+    "prune does not go with source, whose merge deprecates what is gone upstream",
   )
   .refine(
     ({ source, ours, theirs, conflicts }) => source !== undefined || !(ours ?? theirs ?? conflicts),

@@ -1,6 +1,6 @@
 import { bestText } from "../common/concept-texts.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
-import type { ModelKind } from "../db/database.js";
+import type { Database, ModelKind } from "../db/database.js";
 import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
 import { type Reading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { importDocuments } from "../graph/entities/documents.js";
@@ -8,6 +8,7 @@ import { type ImportPreview, previewOf, taxonomyState } from "../graph/importing
 import { prepareProperties } from "../graph/importing/import-preparation.js";
 import { importTaxonomy } from "../graph/importing/import-taxonomy.js";
 import { type MergeReport, mergeSource } from "../graph/upstream/merge-source.js";
+import { formerChoices, rememberChoices } from "../graph/upstream/source-choices.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { LANGUAGE_SAMPLE, languageSample } from "../models/language-detection.js";
@@ -22,6 +23,7 @@ import { storableReading } from "./storable-reading.js";
 const SAMPLED_CHARACTERS = 300;
 
 export interface ImportServices {
+  db: Database;
   parsers: Parsers;
   jobs: Jobs;
 }
@@ -41,26 +43,27 @@ export interface Importer {
   /** Those whose statistics are refreshed after a large import. */
   tables: string[];
   /** Reads what it can before the graph is locked, and returns the step that writes. */
-  read(upload: Upload, services: ImportServices): Promise<(writer: Writer) => Promise<Imported>>;
+  read(upload: Upload, services: ImportServices, graphId: number): Promise<(writer: Writer) => Promise<Imported>>;
 }
 
 export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Importer> = {
   taxonomy: {
     feeds: "PARENT_RANKER",
     tables: ["concepts", "edges"],
-    async read(upload, { parsers }) {
-      const { options, warnings } = upload;
-      const { records, taxonomy: description } = await parsers.readAll<ConceptRecord>(upload);
+    async read(upload, { db, parsers }, graphId) {
+      const { source, ours = [], theirs = [] } = upload.options;
+      const { warnings } = upload;
+      const options = { ...(source ? await formerChoices(db, graphId, source) : {}), ...upload.options };
+      const { records, taxonomy: description } = await parsers.readAll<ConceptRecord>({ ...upload, options });
       const taxonomy = { ...description, records } as TaxonomyFile;
       const { reading } = taxonomy;
       return async (writer) => {
         const before = options.dryRun ? await taxonomyState(writer) : undefined;
         const counts = await orRefusal(async () => {
-          const { source, ours = [], theirs = [] } = options;
           await prepareProperties(writer, taxonomy, warnings, { isSource: source !== undefined });
-          return source
-            ? mergeSource(writer, taxonomy, warnings, { ...options, source, ours, theirs })
-            : importTaxonomy(writer, taxonomy, warnings, options);
+          if (!source) return importTaxonomy(writer, taxonomy, warnings, options);
+          await rememberChoices(writer, source, options, taxonomy);
+          return mergeSource(writer, taxonomy, warnings, { ...options, source, ours, theirs });
         });
         if (counts instanceof Refusal) throw new ReadingRefusal(counts, reading);
         const preview = before && (await previewOf(before, await taxonomyState(writer), records));

@@ -22,6 +22,7 @@ import { storableReading } from "./storable-reading.js";
 export type ImportOutput = {
   report?: ImportCounts & {
     warnings: ImportWarning[];
+    baseRevision?: number;
     reading?: Reading;
     preview?: ImportPreview;
     merge?: MergeReport;
@@ -94,6 +95,15 @@ async function queueTraining(
   return training instanceof Refusal ? undefined : training.id;
 }
 
+function refuseIfChanged(revision: number, { expectedRevision }: ImportOptions): void {
+  if (expectedRevision === undefined || expectedRevision === revision) return;
+  throw new Refusal(
+    "CONFLICT",
+    `The graph has changed since the preview: it is at revision ${revision}, not ${expectedRevision}. ` +
+      "Nothing was imported. Preview the file again.",
+  );
+}
+
 async function importFile(
   services: ModelServices & ImportServices,
   run: JobRun,
@@ -105,17 +115,20 @@ async function importFile(
   const caller = { ...services, ...creditOf(run.job) };
   const options = input as ImportOptions;
   const warnings = new Warnings(options.strict);
-  const write = await importer.read({ bytes, options, warnings, signal: run.signal }, services);
+  const write = await importer.read({ bytes, options, warnings, signal: run.signal }, services, graphId);
 
   await run.report({ stage: "writing", progress: READING_SHARE });
   await writeGraph(caller, graphId, "IMPORT", async (locked) => {
+    // Taking the lock has raised the revision.
+    const baseRevision = locked.graph.revision - 1;
+    refuseIfChanged(baseRevision, options);
     const { suggestionJobId, sample, ...counts } = await write(locked);
     const file = { stated: options.language, sample, warnings };
     const writer = await settleLanguage({ ...services, signal: run.signal }, locked, file);
     const removed = counts.missing?.removed ? counts.missing.concepts : 0;
     const tally = `${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`;
     writer.summarise(`Imported ${quoted(options.filename)}: ${tally}`);
-    const output: ImportOutput = { report: { ...counts, warnings: warnings.list() }, suggestionJobId };
+    const output: ImportOutput = { report: { ...counts, baseRevision, warnings: warnings.list() }, suggestionJobId };
     if (counts.created >= MANY_ROWS && !options.dryRun) await refreshStatistics(writer.tx, importer.tables);
     const hasChanged = counts.created + counts.updated + removed > 0;
     if (importer.feeds && options.train && hasChanged) {

@@ -1,15 +1,16 @@
 // Files the entities of an import under the concepts that their rows name.
-import { append, groupBy, memoised, unique } from "../common/collections.js";
+import { append, memoised, unique } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import { type Membership, readAll, sql } from "../db/database.js";
 import type { Warnings } from "../formats/records.js";
 import { ConceptReferences, type Meaning, type Referent } from "../graph/entities/concept-references.js";
 import { obtainConcepts } from "../graph/concepts.js";
 import { insertMemberships } from "../graph/entities/memberships.js";
 import type { Writer } from "../graph/write.js";
 import { giveWay } from "../processes/turns.js";
+import { Filings, type StoredLink } from "./filings.js";
 import type { ImportOptions } from "./import-options.js";
+import type { LastRow } from "./last-rows.js";
 import type { MatchedRow, Matches } from "./match-entities.js";
 
 const MAX_LISTED_CANDIDATES = 5;
@@ -21,12 +22,10 @@ export interface EntityLink {
   phrase: string;
 }
 
-type StoredLink = Pick<Membership, "id" | "entityId" | "conceptId">;
-
 /** Returns each row's links, and the ids of the entities whose links changed. */
 export async function linkEntities(
   writer: Writer,
-  { rows, created }: Matches,
+  { rows, created, digests }: Matches & { digests: ReadonlyMap<number, LastRow> },
   options: Pick<ImportOptions, "links">,
   warnings: Warnings,
 ): Promise<{ links: EntityLink[][]; changed: Set<number> }> {
@@ -46,26 +45,22 @@ export async function linkEntities(
   const newIdOf = memoised(await obtainConcepts(writer, [...newLabels]));
 
   const oldIds = rows.flatMap(({ entityId, concepts }) => (concepts && !created.has(entityId) ? entityId : []));
-  const stored = groupBy(
-    await readAll<StoredLink>(
-      tx,
-      sql`SELECT id, entity_id, concept_id FROM memberships WHERE entity_id = ANY(${oldIds}::int[])`,
-    ),
-    ({ entityId }) => entityId,
-  );
+  const filings = await Filings.load(writer, oldIds);
 
   const links: EntityLink[][] = [];
   const outdated: StoredLink[] = [];
+  /** The entities whose rows are as before, and which people have filed otherwise since. */
+  const upheld = new Set<number>();
   const unresolved = new Map<string, MatchedRow[]>();
   const replaced = new Map<string, MatchedRow[]>();
   for (const row of rows) {
     const { entityId } = row;
-    const formerLinks = stored.get(entityId) ?? [];
+    const formerLinks = filings.linksOf(entityId);
     const rowLinks = textsOf(row).flatMap((text): EntityLink | [] => {
       if (newLabels.has(text)) return { entityId, conceptId: newIdOf(text), phrase: text };
       const { form, concepts } = meaningOf(text);
       // A link that the entity has settles what is meant, even if its concept has been deprecated since.
-      const linked = concepts.find(({ id }) => formerLinks.some(({ conceptId }) => conceptId === id));
+      const linked = concepts.find(({ id }) => filings.has(entityId, id));
       const concept = linked ?? soleSuccessor(concepts, references);
       if (!concept) {
         append(unresolved, text, row);
@@ -74,11 +69,24 @@ export async function linkEntities(
       if (!concepts.includes(concept)) append(replaced, text, row);
       return { entityId, conceptId: concept.id, phrase: form === "label" ? text : concept.label };
     });
-    links.push(rowLinks);
     // A slip in the file must not cost an entity the concepts that it has.
     const isComplete = row.concepts && rowLinks.length === textsOf(row).length;
-    if (options.links === "replace" && row.isKnownByKey && isComplete)
-      outdated.push(...formerLinks.filter((old) => !rowLinks.some(({ conceptId }) => conceptId === old.conceptId)));
+    const isReplacing = options.links === "replace" && row.isKnownByKey && isComplete;
+    const conceptIds = rowLinks.map(({ conceptId }) => conceptId);
+    const lost = isReplacing ? formerLinks.filter(({ conceptId }) => !conceptIds.includes(conceptId)) : [];
+    const unlinked = rowLinks.filter(({ conceptId }) => filings.wasUnlinked(entityId, conceptId));
+    const handFiled = lost.filter(({ origin }) => origin !== "IMPORTED");
+    // A row from an export has no digest: it is itself a person's edit.
+    const said = digests.get(entityId);
+    const overrules = said && unlinked.length + handFiled.length > 0;
+    if (overrules && filings.isRepeated(entityId, said, conceptIds)) {
+      upheld.add(entityId);
+      links.push(rowLinks.filter((link) => !unlinked.includes(link)));
+    } else {
+      if (overrules) warnOfOverruling(row, { handFiled, unlinked }, warnings);
+      links.push(rowLinks);
+      outdated.push(...lost);
+    }
     await giveWay();
   }
 
@@ -87,6 +95,10 @@ export async function linkEntities(
     const { label } = soleSuccessor(meaningOf(text).concepts, references) as Referent;
     warnings.note(line, `The concept ${quoted(text)} has been replaced by ${quoted(label)}, which is linked instead.`);
   }
+  if (upheld.size > 0) {
+    const entities = counted(upheld.size, "entity stays", "entities stay");
+    warnings.note(undefined, `${entities} as filed by hand, since the file names the same concepts as before.`);
+  }
   if (outdated.length > 0) {
     await tx.$executeRaw`DELETE FROM memberships WHERE id = ANY(${outdated.map(({ id }) => id)}::int[])`;
     const lost = counted(outdated.length, "link");
@@ -94,10 +106,27 @@ export async function linkEntities(
   }
   const changed = await insertMemberships(
     writer,
-    links.flat().map(({ entityId, conceptId }) => ({ entityId, conceptId, origin: "IMPORTED" })),
+    rows.flatMap(({ entityId, isFromExport }, index) => {
+      const origin = isFromExport && !created.has(entityId) ? "EDITED" : "IMPORTED";
+      return links[index].map(({ conceptId }) => ({ entityId, conceptId, origin }));
+    }),
   );
   for (const { entityId } of outdated) changed.add(entityId);
   return { links, changed };
+}
+
+function warnOfOverruling(
+  { line, key, name }: MatchedRow,
+  { handFiled, unlinked }: { handFiled: readonly StoredLink[]; unlinked: readonly EntityLink[] },
+  warnings: Warnings,
+): void {
+  const effects = [
+    ...handFiled.map(({ label }) => `leaves ${quoted(label)}`),
+    ...unlinked.map(({ phrase }) => `returns to ${quoted(phrase)}`),
+  ];
+  const entity = key ? `${quoted(name)} (${quoted(key)})` : quoted(name);
+  const outcome = new Intl.ListFormat("en-GB").format(effects);
+  warnings.note(line, `${entity} was filed by hand, but its row has changed, so it ${outcome}.`);
 }
 
 function commaSeparated(text: string): string[] {

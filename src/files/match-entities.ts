@@ -10,14 +10,19 @@ import {
   entitiesByKey,
   entitiesNamed,
   insertEntities,
+  type NewEntity,
   obtainEntities,
   rewriteEntities,
 } from "../graph/entities/entities.js";
 import type { Writer } from "../graph/write.js";
+import { mapInTurns } from "../processes/turns.js";
+import { asInSheet, digestsOf, lastRowOf } from "./last-rows.js";
 
 /** A row, and the entity that it has made or brought up to date. */
 export interface MatchedRow extends EntityRecord {
   entityId: number;
+  /** As the file has it. */
+  given: EntityRecord;
   name: string;
   /** The graph had the key before. */
   isKnownByKey?: boolean;
@@ -61,11 +66,11 @@ export async function matchEntities(
   const byName: NamedRecord[] = [];
   for (const record of others.filter(({ key }) => !key)) {
     const twin = keyless.takeTwin(record);
-    if (twin) rows.push({ ...record, entityId: twin.id });
+    if (twin) rows.push({ ...record, given: record, entityId: twin.id });
     else byName.push(record);
   }
-  const { ids, created, described } = await obtainEntities(writer, byName);
-  byName.forEach((record, index) => rows.push({ ...record, entityId: ids[index] }));
+  const { ids, created, described } = await obtainEntities(writer, await mapInTurns(byName, withLastRow));
+  byName.forEach((record, index) => rows.push({ ...record, given: record, entityId: ids[index] }));
   keyless.withhold(ids);
 
   // An entity that was imported before it had a key gets one, so that adding keys to a file makes no copies.
@@ -81,36 +86,48 @@ export async function matchEntities(
     if (namesake) known.push([record, namesake]);
     else fresh.push(record);
   }
-  const freshIds = await insertEntities(writer, fresh);
+  const freshIds = await insertEntities(writer, await mapInTurns(fresh, withLastRow));
   freshIds.forEach((entityId, index) => {
     created.add(entityId);
-    rows.push({ ...fresh[index], entityId });
+    rows.push({ ...fresh[index], given: fresh[index], entityId });
   });
 
   const edits = known.map(([record, before]) => {
-    const after = updated(before, record);
+    const after = updated(before, record, warnings);
     const { id: entityId, name, description } = after;
-    rows.push({ ...record, entityId, name, description: description ?? undefined, isKnownByKey: before.key !== null });
+    rows.push({
+      ...record,
+      given: record,
+      entityId,
+      name,
+      description: description ?? undefined,
+      isKnownByKey: before.key !== null,
+    });
     return { before, after };
   });
   const changed = new Set([...described, ...(await rewriteEntities(writer, edits))]);
   return { rows: rows.sort((a, b) => a.line - b.line), created, changed };
 }
 
-/** What a row leaves blank stays as it is. */
-function updated(entity: Entity, { key, name, description }: EntityRecord): Entity {
-  const isNew = description !== undefined && asInSheet(description) !== asInSheet(entity.description);
-  return {
-    ...entity,
-    key: key ?? null,
-    name: name ?? entity.name,
-    description: isNew ? description : entity.description,
-  };
+/** What a row leaves blank stays as it is, and so does what it only repeats: somebody may have edited that since. */
+function updated(entity: Entity, record: EntityRecord, warnings: Warnings): Entity {
+  const after = { ...entity, key: record.key ?? null };
+  const lastRow = record.isFromExport ? undefined : lastRowOf(entity);
+  for (const field of ["name", "description"] as const) {
+    const text = record[field];
+    if (text === undefined || asInSheet(text) === asInSheet(entity[field])) continue;
+    const last = lastRow?.[field];
+    if (last === digestsOf(record)[field]) continue;
+    after[field] = text;
+    if (last && last !== digestsOf({ [field]: entity[field] })[field])
+      warnings.note(record.line, `The row of ${quoted(entity.name)} has changed, and replaces its edited ${field}.`);
+  }
+  return after;
 }
 
-/** A sheet keeps neither the spaces around a text nor its kind of line break. */
-function asInSheet(description: string | null | undefined): string {
-  return description?.trim().replaceAll("\r\n", "\n") ?? "";
+/** A new entity gets its last row at once, which saves writing it twice. */
+function withLastRow(record: NamedRecord): NewEntity {
+  return { ...record, lastRow: record.isFromExport ? undefined : digestsOf(record) };
 }
 
 /** Files that each number their rows from 1 under "id" must not overwrite one another's entities. */

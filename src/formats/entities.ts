@@ -6,7 +6,7 @@ import { type EntityRecord, onLine, type Warnings } from "./records.js";
 import { headerKey, type SheetChoices } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 
-type Field = "name" | "key" | "description" | "concepts" | "rejectedConcepts";
+type Field = "name" | "key" | "description" | "concepts" | "rejectedConcepts" | "conceptLabels";
 
 /** The headers that the user names, in place of those that are recognised. An empty one names no column. */
 export interface EntityChoices extends SheetChoices {
@@ -36,6 +36,7 @@ const HEADERS: Headers<Field> = {
     描述 商品描述`),
   concepts: ["concepts", "concept", ...SHOP_CATEGORIES],
   rejectedConcepts: ["rejectedconcepts"],
+  conceptLabels: ["conceptlabels"],
 };
 
 function chosenHeaders(choices: EntityChoices): Map<Field, string> {
@@ -89,6 +90,7 @@ function readRow(row: Fields<Field>, named: ReadonlyMap<Field, string>): EntityR
     rejectedConcepts: rejected?.map((label) => cleanLabel(label, "concept")),
     guessedKeyHeader,
     isFromCategories: Boolean(categoryHeader),
+    isFromExport: row.header("conceptLabels") !== undefined,
   }));
 }
 

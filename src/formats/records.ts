@@ -20,6 +20,8 @@ export interface ConceptRecord {
   /** Undefined when the file has no way to say. */
   deprecated?: boolean;
   replacedBy?: string;
+  /** The keys of the concepts that its source has merged into it. */
+  formerKeys?: string[];
   /** As the file has them: only the graph knows their types. */
   attributes?: (AttributeValue & { line?: number })[];
   /** The attributes whose values are flawed. The concept keeps those that it has. */
@@ -72,6 +74,8 @@ export interface EntityRecord {
   guessedKeyHeader?: string;
   /** The concepts are from a column such as "Category", which need not be meant for this graph. */
   isFromCategories?: boolean;
+  /** The row is from the sheet that a graph exports, so what it changes is a person's edit. */
+  isFromExport?: boolean;
   /** Present when people decided on this entity's concepts, even if they rejected none. */
   rejectedConcepts?: string[];
 }

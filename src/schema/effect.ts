@@ -9,6 +9,7 @@ export const EffectKind = enumType("EffectKind", {
   ATTRIBUTE: null,
   RELATION_TYPE: null,
   SIBLING_ORDER: null,
+  SOURCE: "How the files of an import's source are read.",
   SOURCE_CONCEPT: "A concept as an import's source last had it.",
   RELEASE: null,
   EXCLUSIVE_PAIR: null,

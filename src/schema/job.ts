@@ -54,7 +54,7 @@ export class ImportWarning {
 export class MissingFromFile {
   @Field(() => Int) concepts!: number;
   @Field(() => Int, {
-    description: "To parents of the file's concepts. Those that `parents=replace` took away are not counted.",
+    description: "To parents of the file's concepts. Those that a move took away are not counted.",
   })
   edges!: number;
   @Field(() => Int, { description: "Of the file's concepts." }) texts!: number;
@@ -64,6 +64,11 @@ export class MissingFromFile {
 @ObjectType()
 export class ImportReport {
   @Field(() => MissingFromFile, { nullable: true }) missing?: MissingFromFile;
+  @Field(() => Int, {
+    nullable: true,
+    description: "The graph's revision before the import. After a dry run, send it as the option `expectedRevision`.",
+  })
+  baseRevision?: number;
   @Field(() => Int) created!: number;
   @Field(() => Int) updated!: number;
   @Field(() => Int) unchanged!: number;

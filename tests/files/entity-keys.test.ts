@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { useServer } from "../support/server.js";
 
 const api = useServer();
@@ -142,4 +142,83 @@ it("exports a sheet that imports back unchanged, and runs no formula", async () 
   const copy = await api.createGraph();
   await api.import(copy, await api.export(graph, "archive"), { kind: "archive" });
   expect(String(await api.export(copy, "entities"))).toBe(String(sheet));
+});
+
+describe("a person's decision", () => {
+  const FEED = "sku,name,description,category\na,Mug,Blue,h-3\nb,Peg,Oak,h-2\nc,Tray,Tin,h-5";
+  const DECIDED = ["a|Mug|Blue|h-4", "b|Peg|Oak|", "c|Tray, round|Steel|h-5"];
+
+  /** One entity is filed elsewhere, one is unfiled, and one is reworded. */
+  async function decidedShop() {
+    const graph = await api.createGraph(SHOP);
+    await load(graph, FEED);
+    const edits = {
+      a: { conceptIds: [await api.conceptId(graph, "h-4")] },
+      b: { conceptIds: [] },
+      c: { name: "Tray, round", description: "Steel" },
+    };
+    for (const [key, edit] of Object.entries(edits)) {
+      const { entity } = await api.graph(graph, `entity(key: "${key}") { id }`);
+      await api.commit("updateEntity", { entityId: entity.id, ...edit });
+    }
+    return graph;
+  }
+
+  it("outlives a feed that has not changed, also after a journey in an archive", async () => {
+    const graph = await api.createGraph();
+    await api.import(graph, await api.export(await decidedShop(), "archive"), { kind: "archive" });
+    const { revision } = await api.graph(graph);
+    expect(await load(graph, FEED)).toMatchObject({ updated: 0, warnings: saying("2 entities stay as filed by hand") });
+    expect(await entitiesOf(graph)).toEqual(DECIDED);
+    expect((await api.graph(graph)).revision).toBe(revision);
+  });
+
+  it("gives way to the field of its row that changes, and the report names it", async () => {
+    const graph = await decidedShop();
+    const next = "sku,name,description,category\na,Mug,Blue,h-5\nb,Peg,Oak,h-2;f-2\nc,Tray,Zinc,h-5";
+    expect((await load(graph, next)).warnings).toEqual(
+      saying(
+        "lose 1 link",
+        '"Mug" ("a") was filed by hand, but its row has changed, so it leaves "Tumblers"',
+        'returns to "Hooks"',
+        '"Tray, round" has changed, and replaces its edited description',
+      ),
+    );
+    expect(await entitiesOf(graph)).toEqual(["a|Mug|Blue|h-5", "b|Peg|Oak|f-2,h-2", "c|Tray, round|Zinc|h-5"]);
+  });
+
+  it("stands for an entity that remembers no row, as after an upgrade", async () => {
+    const graph = await decidedShop();
+    await api.services.db
+      .$executeRaw`UPDATE entities SET last_row = NULL FROM graphs WHERE graphs.id = graph_id AND graphs.key = ${graph}`;
+    await load(graph, FEED);
+    await load(graph, FEED);
+    expect((await entitiesOf(graph)).slice(0, 2)).toEqual(DECIDED.slice(0, 2));
+  });
+
+  it("can be made in an exported sheet", async () => {
+    const graph = await decidedShop();
+    await load(graph, String(await api.export(graph, "entities")).replace("Oak,", "Oak,f-2"));
+    await load(graph, FEED);
+    expect(await entitiesOf(graph)).toEqual(DECIDED.with(1, "b|Peg|Oak|f-2"));
+  });
+
+  it("outlives a row with no key", async () => {
+    const graph = await api.createGraph(SHOP);
+    const feed = "name,concepts\nMug,h-3\nMug,h-4";
+    await load(graph, feed);
+    const { entities } = await api.graph(graph, "entities { nodes { id } }");
+    await api.commit("unlinkEntity", { entityId: entities.nodes[0].id, conceptId: await api.conceptId(graph, "h-3") });
+    await load(graph, feed);
+    expect(await entitiesOf(graph)).toEqual(["|Mug||h-4"]);
+  });
+
+  it("is not mistaken for the loss of a concept, which an unchanged feed links again once it is back", async () => {
+    const graph = await api.createGraph(SHOP);
+    await load(graph, FEED);
+    await api.commit("deleteConcept", { conceptId: await api.conceptId(graph, "h-5") });
+    await api.import(graph, SHOP);
+    await load(graph, FEED);
+    expect(await entitiesOf(graph)).toContain("c|Tray|Tin|h-5");
+  });
 });

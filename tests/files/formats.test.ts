@@ -142,14 +142,14 @@ it("reports what an edited file no longer has, removes it only when asked, and c
   });
   expect(await api.graph(graph)).toEqual({ conceptCount: 3, edgeCount: 2, revision: 1 });
 
-  const { warnings } = (await api.import(graph, edited)).report;
+  const { warnings } = (await api.import(graph, edited, { parents: "add" })).report;
   expect(warnings).toMatchObject([{ message: expect.stringMatching(/lacks 1 concept \(such as "C"\)/) }, { line: 2 }]);
   expect(await api.edges(graph)).toEqual(["a>b", "a>c"]);
   await api.import(graph, edited, { prune: true });
   expect(await api.edges(graph)).toEqual(["b>a"]);
   expect(await api.concept(graph, "b", "id label")).toEqual({ id, label: "Bee" });
-  expect((await api.import(graph, "id,parent,label\na,,A\nb,,Bee")).report.warnings).toMatchObject([
-    { message: "The file lacks 1 edge of the graph. They stay: import with prune to remove them." },
+  expect((await api.import(graph, "id,parent,label\na,,A\nb,,Bee", { parents: "add" })).report.warnings).toMatchObject([
+    { message: "The file lacks 1 edge of the graph. Nothing is removed." },
   ]);
 });
 

@@ -8,7 +8,6 @@ const api = useServer();
 const HEADER = "id,parent,label\n";
 const SHOP = `${HEADER}food,,Food\nfruit,food,Fruit\nveg,food,Vegetables\ntomato,veg,Tomato`;
 const SHOP_EDGES = ["food>fruit", "food>veg", "veg>tomato"];
-const REPLACE = { parents: "replace" };
 const SKOS = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n";
 
 const reportOf = async (graph, file, options = {}) => succeeded(await api.import(graph, file, options)).report;
@@ -22,12 +21,12 @@ async function dryRun(graph, file, options = {}) {
   return (await api.job(id, `... on ImportJob { report { ${preview} } }`)).report.preview;
 }
 
-describe("parents=replace", () => {
-  it("moves the concepts that the file names, where the default adds a parent", async () => {
+describe("parents", () => {
+  it("moves the concepts that the file names, where parents=add adds a parent", async () => {
     const graph = await api.createGraph(SHOP);
-    await reportOf(graph, `${HEADER}tomato,fruit,Tomato`);
+    await reportOf(graph, `${HEADER}tomato,fruit,Tomato`, { parents: "add" });
     expect(await api.edges(graph)).toEqual(["food>fruit", "food>veg", "fruit>tomato", "veg>tomato"]);
-    expect(await reportOf(graph, `${HEADER}tomato,fruit,Tomato`, REPLACE)).toMatchObject({
+    expect(await reportOf(graph, `${HEADER}tomato,fruit,Tomato`)).toMatchObject({
       updated: 1,
       missing: { edges: 0 },
     });
@@ -37,13 +36,13 @@ describe("parents=replace", () => {
   it("turns round the edge that a cycle left", async () => {
     const graph = await api.createGraph(`${HEADER}a,b,A\nb,a,B`);
     expect(await api.edges(graph)).toEqual(["b>a"]);
-    expect((await reportOf(graph, `${HEADER}a,,A\nb,a,B`, REPLACE)).warnings).toEqual([]);
+    expect((await reportOf(graph, `${HEADER}a,,A\nb,a,B`)).warnings).toEqual([]);
     expect(await api.edges(graph)).toEqual(["a>b"]);
   });
 
   it("leaves a concept where it is when its new parent is unknown, or below it", async () => {
     const graph = await api.createGraph(SHOP);
-    const { warnings } = await reportOf(graph, `${HEADER}fruit,fod,Fruit\nveg,tomato,Vegetables`, REPLACE);
+    const { warnings } = await reportOf(graph, `${HEADER}fruit,fod,Fruit\nveg,tomato,Vegetables`);
     expect(warnings.filter(({ line }) => line)).toHaveLength(2);
     expect(await api.edges(graph)).toEqual(SHOP_EDGES);
   });
@@ -51,22 +50,23 @@ describe("parents=replace", () => {
   it("takes no parent away for a SKOS file that places nothing", async () => {
     const [a, b] = ["<urn:a> a skos:Concept ; skos:prefLabel", "<urn:b> a skos:Concept ; skos:prefLabel"];
     const graph = await api.createGraph(`${HEADER}urn:a,,A\nurn:b,urn:a,B`);
-    await reportOf(graph, `${SKOS}${a} "Ah"@de . ${b} "Beh"@de .`, { ...REPLACE, filename: "de.ttl" });
+    await reportOf(graph, `${SKOS}${a} "Ah"@de . ${b} "Beh"@de .`, { filename: "de.ttl" });
     expect(await api.edges(graph)).toEqual(["urn:a>urn:b"]);
   });
 
   it("takes no parent away for a sheet with no column of parents", async () => {
     const graph = await api.createGraph(SHOP);
-    await reportOf(graph, "id,label\nfruit,Fruits\ntomato,Tomatoes", REPLACE);
+    await reportOf(graph, "id,label\nfruit,Fruits\ntomato,Tomatoes");
     expect(await api.edges(graph)).toEqual(SHOP_EDGES);
   });
 
   it.each([
     ["a sheet", "parent,child\nFruit,Kiwi", {}],
+    ["a path list", "Fruit > Kiwi", { identity: "label" }],
     ["a list with no header", "Fruit\tKiwi", { format: "relations", columns: "parent,label" }],
   ])("leaves a concept in its place when %s has it only as another's parent", async (_, file, options) => {
     const graph = await api.createGraph("parent,child\nFood,Fruit\nFood,Fish\nFish,Kiwi");
-    await reportOf(graph, file, { ...REPLACE, ...options });
+    await reportOf(graph, file, options);
     expect(await api.edges(graph)).toEqual(["Food>Fish", "Food>Fruit", "Fruit>Kiwi"]);
   });
 
@@ -84,8 +84,8 @@ describe("parents=replace", () => {
       const [oldKeys, named] = [firstRows, secondRows].map((rows) => new Set(rows.map(([key]) => key)));
       const graph = await api.createGraph(sheetOf(firstRows));
       const before = await api.edges(graph);
-      const preview = await dryRun(graph, sheetOf(secondRows), { ...REPLACE, prune });
-      const report = await reportOf(graph, sheetOf(secondRows), { ...REPLACE, prune });
+      const preview = await dryRun(graph, sheetOf(secondRows), { prune });
+      const report = await reportOf(graph, sheetOf(secondRows), { prune });
 
       const after = await api.edges(graph);
       const untouched = prune ? [] : edgesOf(firstRows.filter(([key]) => !named.has(key)));
@@ -104,12 +104,43 @@ describe("parents=replace", () => {
 
 it.each(["definition", "description", "exactMatch", "label@de"])("only adds a partial sheet's %s", async (header) => {
   const graph = await api.createGraph(SHOP);
-  expect(await dryRun(graph, `id,${header}\nfruit,urn:sweet`, { ...REPLACE, prune: true })).toMatchObject({
+  expect(await dryRun(graph, `id,${header}\nfruit,urn:sweet`, { prune: true })).toMatchObject({
     created: { count: 0 },
     changed: { examples: [{ key: "fruit", description: expect.stringMatching(/^gains the [^;]+$/) }] },
     moved: { count: 0 },
     removed: { count: 0 },
   });
+});
+
+it("says nothing of the other concepts when a few rows are added, and never advises prune", async () => {
+  const graph = await api.createGraph(SHOP);
+  expect(await reportOf(graph, `${HEADER}kiwi,fruit,Kiwi\nfig,fruit,Fig`)).toMatchObject({
+    missing: { concepts: 4 },
+    warnings: [],
+  });
+  expect((await reportOf(graph, SHOP)).warnings).toEqual([
+    { line: null, message: 'The file lacks 2 concepts (such as "Kiwi", "Fig") of the graph. Nothing is removed.' },
+  ]);
+});
+
+it.each([
+  [SHOP, { prune: true }],
+  ["key,name\na,Apple", { kind: "entities" }],
+])("refuses a file once the graph has changed since its preview (%#)", async (file, options) => {
+  const graph = await api.createGraph(SHOP);
+  const previewedRevision = async () => {
+    const { id } = await api.import(graph, file, { ...options, dryRun: true });
+    return (await api.job(id, "... on ImportJob { report { baseRevision } }")).report.baseRevision;
+  };
+  const expectedRevision = await previewedRevision();
+  await api.commit("createConcept", { graph, key: "fish", label: "Fish" });
+  const refused = await api.import(graph, file, { ...options, expectedRevision });
+  expect(refused.error).toMatch(/changed since the preview: it is at revision 2, not 1/);
+  expect(await api.graph(graph)).toMatchObject({ conceptCount: 5, revision: 2 });
+
+  await reportOf(graph, file, { ...options, expectedRevision: await previewedRevision() });
+  expect((await api.graph(graph)).revision).toBe(3);
+  await api.upload(graph, file, { expectedRevision: "" }).expect(400);
 });
 
 it("points out a renamed level once, and not a branch that is simply new", async () => {
@@ -128,7 +159,7 @@ it("previews what would be created, changed, moved and removed, and only in a dr
   const graph = await api.createGraph(SHOP);
   const file = `${HEADER}food,,Food\nfruit,food,Fruits\ntomato,fruit,Tomato\nkiwi,fruit,Kiwi`;
   const one = (key, description) => ({ count: 1, examples: [{ key, description }] });
-  expect(await dryRun(graph, file, { ...REPLACE, prune: true })).toEqual({
+  expect(await dryRun(graph, file, { prune: true })).toEqual({
     created: one("kiwi", 'under "Fruits"'),
     changed: one("fruit", 'the label "Fruit" becomes "Fruits"'),
     moved: one("tomato", 'was under "Vegetables", now under "Fruits"'),
@@ -160,7 +191,7 @@ it("leaves deprecated concepts out of a path list, and alone when that list come
   const graph = await api.createGraph("id,parent,label,deprecated\na,,A,\nold,a,Old,true\nb,old,B,\nc,a,C,");
   const paths = String(await api.export(graph, "paths"));
   expect(paths).toBe("# Format: id : path\na : A\nc : A > C\nb : B\n");
-  const report = await reportOf(graph, paths, { ...REPLACE, prune: true, filename: "a.txt" });
+  const report = await reportOf(graph, paths, { prune: true, filename: "a.txt" });
   expect(report).toMatchObject({ created: 0, updated: 0, warnings: [] });
   expect((await api.graph(graph)).revision).toBe(1);
 });

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { inversesOf, relationsOf } from "../../src/common/concept-properties.js";
+import { globalId } from "../../src/common/global-id.js";
 import { SEEDED } from "../support/arbitraries.js";
 import { useServer } from "../support/server.js";
 import { edits, RandomEditor } from "./random-editor.js";
@@ -32,11 +33,17 @@ const sheets = fc
 
 const exported = async ({ graph }) => String(await api.export(graph, "turtle"));
 
-it("a merge with no edits here equals a fresh import", async () => {
+it("a merge with no edits here equals a fresh import, but for the dropped concepts, which are deprecated", async () => {
   const property = fc.asyncProperty(fc.array(sheets, { minLength: 2, maxLength: 3 }), async (versions) => {
     const [merged, fresh] = [await RandomEditor.create(api), await RandomEditor.create(api)];
     for (const sheet of versions) expect((await merged.import(sheet, {})).merge.kept.items).toEqual([]);
     await fresh.import(versions.at(-1));
+    const kept = await fresh.db.concept.findMany({ where: { graphId: fresh.graphId } });
+    const where = { graphId: merged.graphId, key: { notIn: kept.map(({ key }) => key) } };
+    for (const { id, deprecated } of await merged.db.concept.findMany({ where })) {
+      expect(deprecated).toBe(true);
+      await api.commit("deleteConcept", { conceptId: globalId("Concept", id), children: "REATTACH" });
+    }
     expect(await exported(merged)).toBe(await exported(fresh));
   });
   await fc.assert(property, RUNS);

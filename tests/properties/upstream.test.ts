@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { importOptions } from "../../src/files/import-options.js";
+import { readCase } from "../support/cases.js";
 import { useServer } from "../support/server.js";
 import { Editor, SHOP } from "./editor.js";
 
@@ -33,7 +35,7 @@ pots,pans,Pots`;
     const shop = await editedShop();
     const before = await shop.csv();
     const { merge } = await shop.import(NEXT, PREVIEW);
-    expect(listed(merge.applied)).toEqual(["hoses concept", "pots concept", "woks parent"]);
+    expect(listed(merge.applied)).toEqual(["hoses status", "pots concept", "woks parent"]);
     expect(listed(merge.kept)).toEqual(["mine concept", "woks synonym"]);
     expect(merge).toMatchObject({
       undecided: 2,
@@ -52,7 +54,14 @@ pots,pans,Pots`;
     const before = await shop.csv();
     const preview = await shop.import(NEXT, PREVIEW);
     await shop.import(NEXT, { ...SOURCE, theirs: preview.merge.conflicts.items[0].id, conflicts: "ours" });
-    expect(await shop.edges()).toEqual(["kitchen>lids", "kitchen>pans", "kitchen>woks", "lids>mine", "pans>pots"]);
+    expect(await shop.edges()).toEqual([
+      "garden>hoses",
+      "kitchen>lids",
+      "kitchen>pans",
+      "kitchen>woks",
+      "lids>mine",
+      "pans>pots",
+    ]);
     expect(await shop.csv()).toMatch(/garden,,Outdoors.*pans,kitchen,Cookware.*Kadai/s);
     await expectNoChangeFrom(shop, NEXT);
 
@@ -66,11 +75,11 @@ pots,pans,Pots`;
     expect(await (await shop.copy("archive")).import(NEXT, PREVIEW)).toEqual(await shop.import(NEXT, PREVIEW));
   });
 
-  it("overwrites and adds, as ever, when no source is named", async () => {
+  it("overwrites and moves when no source is named", async () => {
     const shop = await editedShop();
     expect((await shop.import(NEXT)).merge).toBeNull();
     expect(await shop.csv()).toMatch(/garden,,Yard.*hoses,garden/s);
-    expect(await shop.edges()).toEqual(expect.arrayContaining(["kitchen>woks", "pans>woks"]));
+    expect((await shop.edges()).filter((edge) => edge.endsWith("woks"))).toEqual(["kitchen>woks"]);
   });
 });
 
@@ -79,12 +88,9 @@ describe("no concept falls to the top", () => {
     const shop = await fromVendor();
     await shop.add("mine", "Mine", "woks");
     const next = without(SHOP, "pans", "woks");
-    expect(listed((await shop.import(next, PREVIEW)).merge.conflicts)).toEqual(["woks concept"]);
-    await shop.import(next, { ...SOURCE, conflicts: "ours" });
-    expect(await shop.edges()).toEqual(["garden>hoses", "kitchen>lids", "kitchen>woks", "woks>mine"]);
-    await shop.undo();
-    await shop.import(next, { ...SOURCE, conflicts: "theirs" });
-    expect(await shop.edges()).toEqual(["garden>hoses", "kitchen>lids", "kitchen>mine"]);
+    await shop.import(next, SOURCE);
+    expect(await shop.edges()).toEqual(["garden>hoses", "kitchen>lids", "kitchen>mine", "kitchen>pans", "pans>woks"]);
+    await expectNoChangeFrom(shop, next);
   });
 
   it("when it comes under a parent that was deleted here", async () => {
@@ -163,4 +169,103 @@ it("leaves the concepts of another source alone, and refuses a sheet that cannot
 
 it("names only the fault that a blank source has", () => {
   expect(() => importOptions({ kind: "taxonomy", source: " " })).toThrow(/^(?!.*conflicts).*source/s);
+});
+
+describe("a concept that the source drops", () => {
+  const NEXT = without(SHOP, "lids");
+  const statusOf = (shop, key) => shop.concept(key, "deprecated replacedBy { key }");
+
+  it("is deprecated, keeps its entities, and comes back when the source lists it again", async () => {
+    const shop = await fromVendor();
+    await shop.import("key,name,concepts\na,Glass lid,lids", { kind: "entities" });
+    const { warnings } = await shop.import(NEXT, SOURCE);
+    expect(warnings).toMatch(/deprecated: "Lids".*1 entity stays filed under the deprecated "Lids"/s);
+    expect(await statusOf(shop, "lids")).toMatchObject({ deprecated: true });
+    expect((await shop.read("entities(unfiled: true) { totalCount }")).entities.totalCount).toBe(0);
+    await expectNoChangeFrom(shop, NEXT);
+
+    await shop.import(SHOP, SOURCE);
+    expect(await statusOf(shop, "lids")).toMatchObject({ deprecated: false });
+  });
+
+  it("stays as it is once it has been reinstated, deleted or merged here", async () => {
+    const shop = await fromVendor();
+    const next = without(SHOP, "lids", "hoses", "woks");
+    await shop.edit("mergeConcept", "woks", { intoId: "pans" });
+    await shop.import(next, SOURCE);
+    expect(await statusOf(shop, "woks")).toEqual({ deprecated: true, replacedBy: { key: "pans" } });
+    await shop.edit("reinstateConcept", "lids");
+    await shop.edit("deleteConcept", "hoses");
+    await shop.import(next, SOURCE);
+    expect(await statusOf(shop, "lids")).toMatchObject({ deprecated: false });
+    expect(await statusOf(shop, "hoses")).toBeNull();
+  });
+
+  it("is replaced by the OBO term that has it as alt_id", async () => {
+    const options = { ...SOURCE, filename: "boats.obo" };
+    const shop = await Editor.create(api, readCase("obo-alt-id", "v1.obo"), options);
+    await shop.import(readCase("obo-alt-id", "v2.obo"), options);
+    expect(await statusOf(shop, "X:3")).toEqual({ deprecated: true, replacedBy: { key: "X:2" } });
+  });
+});
+
+it("deletes no values for a column that the file lacks, but does for a blank cell", async () => {
+  const header = "id,parent,label,label@de,definition,attribute:size,relation:fits:takes,related,replacedBy";
+  const shop = await fromVendor(`${header}\na,,A,Ah,First,S,b,b,\nb,a,B,,,,,,\nc,a,C,,,,,,b`);
+  const before = await shop.csv();
+  const { warnings } = await shop.import("id,label\na,A\nb,B\nc,C", SOURCE);
+  expect(warnings).toMatch(/no column for .*"definition".*"size"/);
+  expect(await shop.csv()).toBe(before);
+
+  await shop.import("id,label,definition,attribute:size\na,A,,\nb,B,,\nc,C,,", SOURCE);
+  expect(await shop.values()).toEqual([]);
+  expect(await shop.csv()).toMatch(/^(?!.*First).*Ah/s);
+});
+
+describe("a source remembers", () => {
+  const ODD = "Alpha,Beta,Gamma,Name\na,,Pans,Ann\nb,a,Woks,Bob";
+  const ROLES = { ...SOURCE, columns: "id,parent,label,ignored" };
+
+  it("the roles of its columns by their headers, also in an archive", async () => {
+    const shop = await (await Editor.create(api, ODD, ROLES)).copy("archive");
+    await expectNoChangeFrom(shop, ODD);
+    const { warnings } = await shop.import("Name,Gamma,Alpha,Beta\nAnn,Pans,a,\nBob,Woks,b,a\nCy,Lids,c,a", SOURCE);
+    expect(warnings).toBe("");
+    expect(await shop.all("label")).toEqual({ a: { label: "Pans" }, b: { label: "Woks" }, c: { label: "Lids" } });
+    expect(await shop.edges()).toEqual(["a>b", "a>c"]);
+    await expect(shop.import("Gamma,Beta\nPans,", SOURCE)).rejects.toThrow(/ids in the column "alpha"/);
+  });
+
+  it("a later correction, until that is undone", async () => {
+    const shop = await Editor.create(api, ODD, ROLES);
+    await shop.import(ODD, { ...SOURCE, labelColumn: "Name" });
+    await expectNoChangeFrom(shop, ODD);
+    expect(await shop.concept("a", "label")).toEqual({ label: "Ann" });
+    await shop.undo();
+    await expectNoChangeFrom(shop, ODD);
+    expect(await shop.concept("a", "label")).toEqual({ label: "Pans" });
+  });
+
+  it.each([
+    [
+      "the places of columns with no header",
+      "Pans,,a\nWoks,a,b",
+      { format: "sheet", headerRow: 0, columns: "label,parent,id" },
+    ],
+    ["what makes two paths one concept", "Kitchen > Pans\nKitchen > Pans > Woks", { identity: "label" }],
+  ])("%s", async (_, file, options) => {
+    await expectNoChangeFrom(await Editor.create(api, file, { ...SOURCE, ...options }), file);
+  });
+});
+
+it("takes the longest name of a source with the longest key", async () => {
+  // Postgres would compress a text that repeats itself.
+  const random = (length) =>
+    String.fromCharCode(
+      ...fc.sample(fc.noBias(fc.integer({ min: 0x4e00, max: 0x9fa5 })), { numRuns: length, seed: 1 }),
+    );
+  const source = random(200).split("").reverse().join("");
+  const shop = await Editor.create(api, `id,label\n${random(800)},Pans`, { source });
+  expect(await shop.import(`id,label\n${random(800)},Woks`, { source })).toMatchObject({ updated: 1 });
+  expect(await shop.import(`name\n${random(2000)}`, { kind: "entities" })).toMatchObject({ created: 1 });
 });

@@ -92,6 +92,19 @@ test("previews the changes, and replaces parents unless told otherwise", async (
   await expect(page.getByLabel("Remove what the file no longer has")).not.toBeChecked();
 });
 
+test("imports nothing once the graph has changed since the preview, and checks again", async ({ page }) => {
+  const graph = await openImport(page, SHOP);
+  await page.getByLabel("Remove what the file no longer has").check();
+  await choose(page, SHOP);
+  await expect(page.getByText("This file would change nothing.")).toBeVisible();
+  await api.commit("createConcept", { graph, key: "fish", label: "Fish" });
+  await press(page, "Import");
+  await expect(page.getByRole("alert")).toContainText("changed since the preview");
+  expect((await api.graph(graph)).conceptCount).toBe(5);
+  await press(page, "Check again");
+  await expect(page.getByRole("list", { name: "Removed", exact: true })).toContainText("Fish");
+});
+
 test("says so when the file has changed since its check", async ({ page }) => {
   const graph = await openImport(page);
   const path = join(settings.TAXOGRAFT_HOME, "edited.csv");

@@ -3,6 +3,7 @@ import { PassThrough } from "node:stream";
 import { Refusal, type RefusalCode } from "../../common/refusal.js";
 import type { Warnings, WarningsData } from "../../formats/records.js";
 import type { Bytes } from "../../formats/source-file.js";
+import type { ReadingOptions } from "../../formats/taxonomy/options.js";
 import { type Reading, ReadingRefusal, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
 import { BACKGROUND_NICENESS, TaskProcess } from "../../processes/task-process.js";
 import type { ImportOptions } from "../import-options.js";
@@ -14,7 +15,7 @@ const MAX_RECORDS_OF_SPARE = 20_000;
 
 /** Beside the imports, there is the sheet of items to be classified. */
 export type ParsingOptions =
-  ImportOptions | (Partial<Omit<ImportOptions, "kind">> & { kind: "items"; filename: string });
+  (ImportOptions & ReadingOptions) | (Partial<Omit<ImportOptions, "kind">> & { kind: "items"; filename: string });
 
 export interface Upload<Options = ImportOptions> {
   bytes: Bytes;

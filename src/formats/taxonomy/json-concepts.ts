@@ -141,7 +141,7 @@ class LinkedEntries {
 
   #pathOf(entry: JsonEntry): string {
     const label = cleanLabel(labelOf(entry) || idOf(entry));
-    return entry.holder && this.options.identity === "path" ? `${this.#pathOf(entry.holder)} > ${label}` : label;
+    return entry.holder && this.options.identity !== "label" ? `${this.#pathOf(entry.holder)} > ${label}` : label;
   }
 
   #readConcept(entry: JsonEntry): void {

@@ -14,7 +14,7 @@ const KINDS = new Map<string, TextKind>([
   ...["", "exact_", "related_", "broad_", "narrow_"].map((scope) => [`${scope}synonym`, "ALTERNATIVE_LABEL"] as const),
 ]);
 /** The value of these is one word. */
-const WORD_TAGS = new Set(["is_a", "is_obsolete", "replaced_by"]);
+const WORD_TAGS = new Set(["alt_id", "is_a", "is_obsolete", "replaced_by"]);
 const ESCAPES: Record<string, string | undefined> = { n: "\n", t: "\t", W: " " };
 
 const MAX_LISTED_TAGS = 50;
@@ -81,6 +81,7 @@ export async function readObo(file: SourceFile, records: ConceptRecords, options
       else if (tag === "is_obsolete") record.deprecated = value === "true";
       else if (tag === "replaced_by" && !record.replacedBy) record.replacedBy = value;
       else if (tag !== "id") dropped.add(tag);
+      if (tag === "alt_id") (record.formerKeys ??= []).push(value);
     }
     // A part of a definition that has a space in it is a relation.
     const defining = tags.filter(({ tag, value }) => tag === "intersection_of" && !/\s/.test(value));

@@ -13,8 +13,8 @@ export const ReadingOptions = z.object({
   format: z.enum(FORMATS).optional(),
   /** Of a text file of any kind of import, such as `windows-1252`. */
   encoding: z.string().max(40).optional(),
-  /** What makes two entries of a path list or of level columns the same concept, when they have no ids. */
-  identity: z.enum(["path", "label"]).default("path"),
+  /** What makes two entries of a path list or of level columns the same concept, when they have no ids. By default, the path. */
+  identity: z.enum(["path", "label"]).optional(),
   /** Between the labels of a path. */
   pathSeparator: z.enum([">", "/"]).optional(),
   hierarchy: z.enum(HIERARCHIES).optional(),
@@ -40,4 +40,10 @@ export const ReadingOptions = z.object({
   levelColumns: z.string().optional(),
 });
 
-export type ReadingOptions = z.output<typeof ReadingOptions>;
+/** `header` is as `headerKey` spells it, and `role` as `spellRole` does. */
+export type HeadedRole = { header: string; role: string };
+
+export type ReadingOptions = z.output<typeof ReadingOptions> & {
+  /** The roles that were chosen for the source's earlier files. The other options come before them. */
+  headedRoles?: HeadedRole[];
+};

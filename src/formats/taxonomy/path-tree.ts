@@ -55,6 +55,7 @@ export function addPaths(
   // A parent may be listed below its children. Where a path has several ids, the one listed last before a child is meant.
   const ids = new Map(entries.toReversed().flatMap(({ path, id }) => (id ? [[nameOf(path), id]] : [])));
   const linked = new Set<string>();
+  const tops = new Set<ConceptRecord>();
   const linkOf = (key: string, path: readonly string[]): string => `${key}\n${path.join("\n")}`;
 
   function add(path: readonly string[], line: number | undefined): ConceptRecord {
@@ -64,12 +65,17 @@ export function addPaths(
     linked.add(link);
     records.addText(record, { kind: "PREFERRED_LABEL", value: path[path.length - 1] }, line);
     if (path.length > 1) records.addParent(record, add(path.slice(0, -1), line).key, line);
+    else tops.add(record);
     return record;
   }
 
-  return entries.map(({ line, path, id }) => {
-    if (id && ids.get(nameOf(path)) !== id && identity === "path") ids.set(nameOf(path), id);
+  const listed = entries.map(({ line, path, id }) => {
+    if (id && ids.get(nameOf(path)) !== id && identity !== "label") ids.set(nameOf(path), id);
     if (id) linked.delete(linkOf(id, path));
     return add(path, line);
   });
+  // "Fruit > Kiwi" says where Kiwi belongs, but not that Fruit is at the top.
+  for (const record of listed) tops.delete(record);
+  for (const top of tops) top.isOnlyMentioned = true;
+  return listed;
 }

@@ -4,7 +4,7 @@ import type { ConceptText } from "../../common/concept-texts.js";
 import { Refusal } from "../../common/refusal.js";
 import type { ConceptRecord } from "../records.js";
 import type { ColumnRole } from "./column-roles.js";
-import type { Format, Hierarchy } from "./options.js";
+import type { Format, HeadedRole, Hierarchy } from "./options.js";
 import type { FileField } from "./property-fields.js";
 
 export type ColumnReading = ColumnRole & {
@@ -38,6 +38,8 @@ export type Coverage = {
   parents: "stated" | "guessed" | "none";
   /** Of a partial sheet: the kinds and languages of text that it has columns for. Undefined means all. */
   textSlots?: Omit<ConceptText, "value">[];
+  /** The same for any sheet, whole or partial. */
+  textColumns?: Omit<ConceptText, "value">[];
   /** Of a partial sheet with no labels: it cannot create a concept, so an unknown key is a flaw and is left out. */
   updatesOnly?: boolean;
   /** Of a sheet whose labels come from a column such as "description", for want of a better one: that header. */
@@ -53,6 +55,8 @@ export interface TaxonomyFile {
   coverage: Coverage;
   /** The attributes and relations that it has a place for. */
   fields?: FileField[];
+  /** Of a sheet with a header: the roles that the user chose. */
+  chosenRoles?: HeadedRole[];
 }
 
 /** A refusal that carries what was found before it, so that the user can correct that. */

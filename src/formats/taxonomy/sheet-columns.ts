@@ -2,7 +2,7 @@
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { headerKey, type SheetLayout } from "../sheet.js";
-import { type ColumnRole, KIND_OF_ROLE, type Role, spelledOutRole, spellRole } from "./column-roles.js";
+import { type ColumnRole, KIND_OF_ROLE, parseRole, type Role, spelledOutRole, spellRole } from "./column-roles.js";
 import { bareLanguage, withLanguageAfter, withLanguageBefore } from "./header-languages.js";
 import type { ReadingOptions } from "./options.js";
 import {
@@ -84,7 +84,7 @@ export class SheetColumns {
 }
 
 /** The columns that options name by their headers. */
-function namedColumns(options: ReadingOptions): { header: string; column: ColumnRole }[] {
+export function namedColumns(options: ReadingOptions): { header: string; column: ColumnRole }[] {
   const named: [string | undefined, ColumnRole][] = [
     [options.idColumn, { role: "id" }],
     [options.parentColumn, { role: "parent" }],
@@ -96,6 +96,25 @@ function namedColumns(options: ReadingOptions): { header: string; column: Column
     ?.split(",")
     .forEach((header, index) => named.push([header, { role: "level", level: index + 1 }]));
   return named.flatMap(([header, column]) => (header ? { header, column } : []));
+}
+
+/** By place: the roles in `chosen`, and those from the source's earlier files whose column and role are still free. */
+export function withFormerRoles(
+  headers: string[],
+  options: ReadingOptions,
+  chosen: ReadonlyMap<number, ColumnRole> = new Map(),
+): ReadonlyMap<number, ColumnRole> {
+  if (!options.headedRoles) return chosen;
+  const columns = new SheetColumns(headers);
+  for (const [place, column] of chosen) columns.roles.set(place, column);
+  const stated = [...chosen.values(), ...namedColumns(options).map(({ column }) => column)];
+  const taken = stated.filter(({ role }) => role !== "ignored").map(spellRole);
+  for (const { header, role } of options.headedRoles) {
+    const place = columns.find([header]);
+    const column = parseRole(role);
+    if (place !== undefined && column && !taken.includes(role)) columns.roles.set(place, column);
+  }
+  return columns.roles;
 }
 
 export function taxonomyLayout(options: ReadingOptions): SheetLayout {
@@ -110,7 +129,7 @@ export function taxonomyLayout(options: ReadingOptions): SheetLayout {
         : 'a column such as "label", "name", "path" or "Level 1". Name yours with labelColumn, ' +
           "or give each column a role, as in columns=id,label,parent. If there is no header, add headerRow=0",
     findColumns(cells) {
-      const columns = recogniseColumns(cells, options);
+      const columns = recogniseColumns(cells, options, [], withFormerRoles(cells, options));
       return new Map(columns?.isEnough ? [...columns.roles.keys()].map((place) => [String(place), place]) : []);
     },
   };

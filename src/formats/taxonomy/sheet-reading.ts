@@ -7,16 +7,17 @@ import {
   cellAt,
   checkHeader,
   findHeader,
+  headerKey,
   likeliestHeader,
   noHeader,
   rowsBelow,
   type Table,
   widthOf,
 } from "../sheet.js";
-import { type ColumnRole, parseRole } from "./column-roles.js";
-import type { ReadingOptions } from "./options.js";
+import { type ColumnRole, parseRole, spellRole } from "./column-roles.js";
+import type { HeadedRole, ReadingOptions } from "./options.js";
 import type { Reading } from "./reading.js";
-import { recogniseColumns, SheetColumns, taxonomyLayout } from "./sheet-columns.js";
+import { namedColumns, recogniseColumns, SheetColumns, taxonomyLayout, withFormerRoles } from "./sheet-columns.js";
 import { LOOSE_ID, PLAIN_ID } from "./sheet-headers.js";
 
 const SAMPLE_ROWS = 5000;
@@ -41,11 +42,12 @@ export interface SheetHead {
 export function readHead(table: Table, options: ReadingOptions, warnings: Warnings): SheetHead {
   const layout = taxonomyLayout(options);
   const roles = options.columns?.split(",").map(parseRole) ?? [];
-  const chosen = new Map(roles.flatMap((role, place) => (role ? [[place, role] as const] : [])));
+  const listed = new Map(roles.flatMap((role, place) => (role ? [[place, role] as const] : [])));
   const recognised = findHeader(table, layout);
   const header = recognised ?? (options.headerRow === 0 ? undefined : likeliestHeader(table));
   const sample = rowsBelow(header, table.start.slice(0, SAMPLE_ROWS));
   const headers = header?.cells ?? range(Math.max(0, ...sample.map(widthOf))).map(() => "");
+  const chosen = withFormerRoles(headers, options, listed);
   const columns = withDistinctKeys(headers, options, sample, chosen, warnings);
   const head = { header, sample, chosen, columns: columns ?? new SheetColumns(headers) };
 
@@ -53,6 +55,12 @@ export function readHead(table: Table, options: ReadingOptions, warnings: Warnin
     return { ...head, refusal: noHeader(layout) };
   const fault = faultOfChosen(columns);
   if (fault) return { ...head, refusal: new Refusal("INVALID", `The columns option ${fault}.`) };
+  const formerIds = options.headedRoles?.find(({ role }) => role === "id");
+  // Every concept would get another key.
+  if (formerIds && !columns.has("id")) {
+    const message = `The source had its ids in the column ${quoted(formerIds.header)}, which this file lacks.`;
+    return { ...head, refusal: new Refusal("INVALID", `${message} Name the column of ids with idColumn.`) };
+  }
   if (header && !recognised)
     warnings.note(header.line, "This row is read as the header. If it is data, import with headerRow=0.");
   return head;
@@ -142,6 +150,14 @@ export function placesToRead({ header, columns, chosen }: SheetHead, warnings: W
   if (!header && unread.length > 0)
     warnings.note(undefined, `These columns are not kept: ${unread.map((place) => place + 1).join(", ")}.`);
   return places;
+}
+
+export function chosenRolesOf({ columns, chosen }: SheetHead, options: ReadingOptions): HeadedRole[] {
+  const named = namedColumns(options).map(({ header }) => headerKey(header));
+  return columns.keys.flatMap((header, place) => {
+    const column = columns.roles.get(place);
+    return header && column && (chosen.has(place) || named.includes(header)) ? { header, role: spellRole(column) } : [];
+  });
 }
 
 export function readingOf({ sheet, sheets }: Table, { header, columns, sample }: SheetHead): Reading {

@@ -21,7 +21,7 @@ import {
 import { readByLevels } from "./sheet-level-rows.js";
 import { readByParents } from "./sheet-parents.js";
 import { readByPaths } from "./sheet-paths.js";
-import { placesToRead, readHead, readingOf, type SheetHead } from "./sheet-reading.js";
+import { chosenRolesOf, placesToRead, readHead, readingOf, type SheetHead } from "./sheet-reading.js";
 
 export async function readTaxonomySheet(
   file: SourceFile,
@@ -37,7 +37,8 @@ export async function readTaxonomySheet(
     const concepts = new SheetConcepts(head.columns, records);
     const hierarchy = await readRows(table, head, concepts, options);
     const reading = { ...readingOf(table, head), hierarchy };
-    return { records: records.all, reading, coverage: coverageOf(concepts, hierarchy, options) };
+    const coverage = coverageOf(concepts, hierarchy, options);
+    return { records: records.all, reading, coverage, chosenRoles: chosenRolesOf(head, options) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { sheet, sheets } = table;
@@ -140,15 +141,17 @@ function coverageOf(
 ): Coverage {
   const isGuessed = hierarchy === "codes" && options.hierarchy !== "codes";
   const parents = hierarchy === "none" ? "none" : isGuessed ? "guessed" : "stated";
-  if (parents === "stated" && columns.isLabelled) return FULL_COVERAGE;
+  const textColumns = texts.map(({ kind, language }) =>
+    language ? { kind, language: records.language(language, undefined) } : { kind },
+  );
+  if (parents === "stated" && columns.isLabelled) return { ...FULL_COVERAGE, textColumns };
   const { fallbackLabelHeader } = columns;
   // Whether a description is a label or a definition differs from concept to concept, so neither can be missing.
-  const sure = texts.filter(({ kind }) => !fallbackLabelHeader || kind !== "PREFERRED_LABEL");
+  const textSlots = textColumns.filter(({ kind }) => !fallbackLabelHeader || kind !== "PREFERRED_LABEL");
   return {
     parents,
-    textSlots: sure.map(({ kind, language }) =>
-      language ? { kind, language: records.language(language, undefined) } : { kind },
-    ),
+    textSlots,
+    textColumns,
     ...(parents === "none" && !columns.has("label") && { updatesOnly: true }),
     ...(fallbackLabelHeader && { fallbackLabelHeader }),
   };

@@ -20,6 +20,7 @@ export interface NewEntity {
   key?: string | null;
   name: string;
   description?: string | null;
+  lastRow?: Entity["lastRow"];
 }
 
 export async function entitiesById(db: Queryable, ids: readonly number[]): Promise<Map<number, Entity>> {
@@ -60,10 +61,10 @@ export async function requireEntity(db: Queryable, id: number, field: string[], 
   return entity;
 }
 
-const COLUMNS = "key text, name text, folded text, description text";
+const COLUMNS = "key text, name text, folded text, description text, last_row jsonb";
 
-function columnsOfEntity({ key, name, description }: NewEntity): object {
-  return { key, name, folded: foldName(name), description };
+function columnsOfEntity({ key, name, description, lastRow }: NewEntity): object {
+  return { key, name, folded: foldName(name), description, last_row: lastRow };
 }
 
 /** Returns the new ids, in order. */
@@ -72,7 +73,7 @@ export async function insertEntities({ tx, graph }: Writer, entities: readonly N
   for (const batch of chunks(entities, ROWS_PER_STATEMENT)) {
     const rows = await mapInTurns(batch, columnsOfEntity);
     const inserted = await tx.$queryRaw<{ id: number }[]>`
-      INSERT INTO entities (graph_id, key, name, folded, description)
+      INSERT INTO entities (graph_id, key, name, folded, description, last_row)
       SELECT ${graph.id}, * FROM ${jsonRows(rows, COLUMNS)}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
@@ -130,12 +131,12 @@ export async function obtainEntities(
   const stored = await entitiesNamed(writer.tx, writer.graph.id, names);
   const byName = groupBy<Known, string>([...stored.values()].flat(), ({ name }) => name);
   const filledIn = new Set<Known>();
-  const matches = wanted.map(({ name, description }) => {
+  const matches = wanted.map(({ name, description, lastRow }) => {
     const namesakes = byName.get(name) ?? [];
     byName.set(name, namesakes);
     const same = namesakes.find((known) => (known.description ?? "") === (description ?? ""));
     const compatible = same ?? namesakes.find((known) => !description || !known.description);
-    const match: Known = compatible ?? { name, description };
+    const match: Known = compatible ?? { name, description, lastRow };
     if (!namesakes.includes(match)) namesakes.push(match);
     if (description && !match.description) {
       match.description = description;

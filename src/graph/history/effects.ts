@@ -16,6 +16,7 @@ const KINDS = {
   attributes: "ATTRIBUTE",
   relation_types: "RELATION_TYPE",
   sibling_orders: "SIBLING_ORDER",
+  sources: "SOURCE",
   source_concepts: "SOURCE_CONCEPT",
   releases: "RELEASE",
   exclusive_pairs: "EXCLUSIVE_PAIR",

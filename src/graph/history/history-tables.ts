@@ -31,6 +31,7 @@ export const HISTORY_TABLES: HistoryTable[] = [
       "old.graph_id = rival.graph_id AND old.id <> rival.id AND coalesce(old.parent_id, 0) = coalesce(rival.parent_id, 0)",
     references: { parent_id: "concepts" },
   },
+  { name: "sources", unique: ["graph_id", "name"] },
   { name: "source_concepts", unique: ["graph_id", "source", "key"] },
   { name: "releases", unique: ["graph_id", "name"] },
   { name: "exclusive_pairs", unique: ["graph_id", "first", "second"] },

@@ -8,6 +8,7 @@ import type {
 import type { ConceptText } from "../../common/concept-texts.js";
 import type { TextSpan } from "../../common/names.js";
 import { type ConceptState, contentFacts, type Fact, factsOf } from "../facts.js";
+import type { SourceChoices } from "../upstream/source-choices.js";
 import type { Image } from "./past-rows.js";
 
 export type Reference = [table: "concepts" | "entities", id: number | null | undefined];
@@ -113,6 +114,16 @@ const siblingOrders: Portrayer<{ parent_id: number | null; keys: string[] }> = {
   }),
 };
 
+const sources: Portrayer<{ name: string; choices: SourceChoices }> = {
+  portray: ({ name, choices: { headedRoles = [], ...options } }) => ({
+    title: name,
+    facts: [
+      ...Object.entries(options).map(([option, value]) => ({ name: option, value: String(value) })),
+      ...headedRoles.map(({ header, role }) => ({ name: `column ${header}`, value: role })),
+    ],
+  }),
+};
+
 const sourceConcepts: Portrayer<{ source: string; key: string; state: ConceptState }> = {
   portray: ({ source, key, state }) => ({ title: `${key} in ${source}`, facts: factsOf(state) }),
 };
@@ -151,6 +162,7 @@ export const GRAPH_PORTRAYERS: Record<string, Portrayer> = {
   attributes,
   relation_types: relationTypes,
   sibling_orders: siblingOrders,
+  sources,
   source_concepts: sourceConcepts,
   releases,
   exclusive_pairs: exclusivePairs,

@@ -87,7 +87,9 @@ export async function importTaxonomy(
   const updated = matched.filter(([, { id }]) => changedIds.has(id)).length;
 
   const missing = { concepts: absent.length, edges: edges.missing, texts: reworded.missing, removed: prune };
-  if (!rules.isMerged) warnOfMissing(missing, absent, warnings);
+  // A file with fewer of the graph's concepts than it lacks is an addition, and not a new version of the whole.
+  const isAddition = !prune && matched.length <= absent.length && absent.length > 0;
+  if (!rules.isMerged && !isAddition) warnOfMissing(missing, absent, warnings);
   return { created: created.length, updated, unchanged: matched.length - updated, missing };
 }
 
@@ -104,7 +106,7 @@ function warnOfMissing(
   if (missing.edges > 0) parts.push(counted(missing.edges, "edge"));
   if (missing.texts > 0) parts.push(counted(missing.texts, "text"));
   if (parts.length === 0) return;
-  const outcome = missing.removed ? "They are removed." : "They stay: import with prune to remove them.";
+  const outcome = missing.removed ? "They are removed." : "Nothing is removed.";
   warnings.note(undefined, `The file lacks ${new Intl.ListFormat("en-GB").format(parts)} of the graph. ${outcome}`);
 }
 

@@ -1,7 +1,6 @@
 // An import that names its source: what changed upstream is applied, and what was edited here stays.
 import { quoted, Refusal } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
-import { readAll, sql } from "../../db/database.js";
 import type { ConceptRecord, ImportCounts, Warnings } from "../../formats/records.js";
 import type { FileField } from "../../formats/taxonomy/property-fields.js";
 import { FULL_COVERAGE, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
@@ -11,6 +10,7 @@ import { allExportedConcepts } from "../export-taxonomy.js";
 import { importTaxonomy } from "../importing/import-taxonomy.js";
 import type { Writer } from "../write.js";
 import { recordOf } from "./merged-records.js";
+import { keepDroppedConcepts, keepLackingColumns, warnOfDropped } from "./omissions.js";
 import { formerStates, rememberStates, type States, statesInFile } from "./source-states.js";
 import { type MergeItem, mergeVersions, type Outcome, type Side } from "./three-way.js";
 
@@ -45,7 +45,8 @@ export async function mergeSource(
   const present = await allExportedConcepts(writer.tx, { graphId: writer.graph.id });
   const ours: States = new Map(present.map((concept) => [concept.key, concept]));
   const theirs = await statesInFile(file.records, { base, ours }, warnings);
-  const builtOnHere = new Set([...(await keysWithEntities(writer)), ...keysBuiltOn(ours, base)]);
+  await keepLackingColumns(writer, file, { base, ours, theirs }, warnings);
+  const dropped = keepDroppedConcepts(file, { base, ours, theirs });
   const builtOnUpstream = new Set(keysBuiltOn(theirs, base));
 
   const tally = new Tally(options);
@@ -57,7 +58,7 @@ export async function mergeSource(
       base: base.get(key),
       ours: ours.get(key),
       theirs: theirs.get(key),
-      isBuiltOn: (ours.has(key) ? builtOnHere : builtOnUpstream).has(key),
+      isBuiltOn: builtOnUpstream.has(key),
     };
     const label = (): string =>
       defaultLabel(key, (versions.ours ?? versions.theirs)?.texts ?? [], writer.graph.language);
@@ -70,7 +71,7 @@ export async function mergeSource(
   const given = new Map(file.records.map((record) => [record.key, record]));
   const records = [...merged].map(([key, state]): ConceptRecord => {
     const { line, slug, positions, parents = [] } = given.get(key) ?? {};
-    const record = recordOf(key, state, { ours, theirs, merged });
+    const record = recordOf(key, state, { ours, theirs, merged, dropped });
     // Slugs and orders are not merged, so a source sets them only where they cannot have been edited.
     if (isFirstImport && !ours.has(key))
       return { ...record, line, slug, positions, parents: withLines(record, parents) };
@@ -81,20 +82,13 @@ export async function mergeSource(
   const wanted: TaxonomyFile = { records, fields, reading: { format: "json" }, coverage: FULL_COVERAGE };
   const counts = await importTaxonomy(writer, wanted, warnings, { prune: true, parents: "replace", isMerged: true });
   await rememberStates(writer, options.source, base, theirs);
+  await warnOfDropped(writer, dropped, warnings);
   return { ...counts, merge: tally.report };
 }
 
-async function keysWithEntities({ tx, graph }: Writer): Promise<string[]> {
-  const concepts = await readAll<{ key: string }>(
-    tx,
-    sql`SELECT key FROM concepts WHERE id IN (SELECT concept_id FROM memberships WHERE graph_id = ${graph.id})`,
-  );
-  return concepts.map(({ key }) => key);
-}
-
-/** The concepts that one side has given a child, or has made the successor of another. */
-function* keysBuiltOn(side: States, base: States): Generator<string> {
-  for (const [key, { parentKeys, replacedBy }] of side) {
+/** The concepts that the source has given a child, or has made the successor of another. */
+function* keysBuiltOn(theirs: States, base: States): Generator<string> {
+  for (const [key, { parentKeys, replacedBy }] of theirs) {
     const former = base.get(key);
     yield* parentKeys.filter((parentKey) => !former?.parentKeys.includes(parentKey));
     if (replacedBy && replacedBy !== former?.replacedBy) yield replacedBy;

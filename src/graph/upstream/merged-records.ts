@@ -10,6 +10,8 @@ export interface MergedGraph {
   theirs: States;
   /** Of the concepts that are to stay. */
   merged: States;
+  /** The keys of those that this merge deprecates, since the source has dropped them. */
+  dropped: ReadonlySet<string>;
 }
 
 export function recordOf(key: string, state: ConceptState, graph: MergedGraph): ConceptRecord {
@@ -32,10 +34,10 @@ function heirOf(key: string, { theirs, merged }: MergedGraph): string {
   return successor && merged.has(successor) ? successor : key;
 }
 
-/** A concept that loses all its parents goes up to their nearest ancestors that stay. */
-function fittingParents(key: string, { parentKeys }: ConceptState, graph: MergedGraph): string[] {
-  const { ours, theirs, merged } = graph;
-  const stays = (parentKey: string): boolean => merged.has(parentKey);
+/** A concept that loses all its parents goes up to their nearest ancestors that stay. A dropped parent is lost to one in use. */
+function fittingParents(key: string, { parentKeys, deprecated }: ConceptState, graph: MergedGraph): string[] {
+  const { ours, theirs, merged, dropped } = graph;
+  const stays = (parentKey: string): boolean => merged.has(parentKey) && (deprecated || !dropped.has(parentKey));
   const aboveIfGone = (parentKey: string): string[] =>
     stays(parentKey) ? [] : ((ours.get(parentKey) ?? theirs.get(parentKey))?.parentKeys ?? []);
   const candidates = parentKeys.some(stays) ? parentKeys : [...reachable(parentKeys, aboveIfGone)];

@@ -10,7 +10,8 @@ import { isSameSlot } from "../properties/attribute-values.js";
 import type { Writer } from "../write.js";
 import { areSameStates } from "./three-way.js";
 
-export type States = Map<string, ConceptState>;
+/** `isDropped`: the source no longer lists it, which counts as deprecating it. */
+export type States = Map<string, ConceptState & { isDropped?: boolean }>;
 
 export async function formerStates({ tx, graph }: Writer, source: string): Promise<States> {
   const rows = await readAll<{ key: string; state: ConceptState }>(
@@ -33,13 +34,13 @@ export async function rememberStates(
   for (const [key, state] of states) {
     await giveWay();
     const before = former.get(key);
-    if (!before || !areSameStates(before, state)) changed.push({ key, state });
+    if (!before || before.isDropped !== state.isDropped || !areSameStates(before, state)) changed.push({ key, state });
   }
   for (const batch of chunks(changed, ROWS_PER_STATEMENT)) {
     await tx.$executeRaw`
       INSERT INTO source_concepts (graph_id, source, key, state)
       SELECT ${graph.id}, ${source}, * FROM ${jsonRows(batch, "key text, state jsonb")}
-      ON CONFLICT (graph_id, source, key) DO UPDATE SET state = excluded.state`;
+      ON CONFLICT (graph_id, key, md5(source)) DO UPDATE SET state = excluded.state`;
   }
 }
 

@@ -29,8 +29,9 @@ export interface Versions {
   key: string;
   base?: ConceptState;
   ours?: ConceptState;
+  /** A concept that the source has dropped is deprecated in this, so only we can have deleted one. */
   theirs?: ConceptState;
-  /** Whether the side that has it has put concepts or entities under it. */
+  /** Whether the source has put concepts under it. */
   isBuiltOn: boolean;
 }
 
@@ -67,11 +68,10 @@ export function mergeVersions(versions: Versions, referee: Referee): ConceptStat
     // The side that has it has added it.
     outcome = ours ? "kept" : "applied";
   } else if (!areSameStates(base, survivor) || isBuiltOn) {
-    // One side has deleted what the other has changed or built on.
+    // We have deleted what the source has changed or built on.
     outcome = "conflict";
   } else {
-    // The side that lacks it has deleted it.
-    outcome = ours ? "applied" : "kept";
+    outcome = "kept";
   }
   const winner = referee(item, outcome);
   return versions[winner];

@@ -16,6 +16,8 @@ export function Import(): ReactNode {
   const [upload, setUpload] = useState<Upload>({ ...NO_UPLOAD, kind: isAboutEntities ? "entities" : "taxonomy" });
   /** Each file that is chosen gets a trial of its own, which remembers nothing of the last. */
   const [filesChosen, setFilesChosen] = useState(0);
+  /** The last import is kept, so that one that is refused can be checked again. */
+  const [sent, setSent] = useState<{ job: string; upload: Upload }>();
   const jobId = params.get("job");
   const changeUpload = (changes: Partial<Upload>): void => setUpload({ ...upload, ...changes });
 
@@ -25,8 +27,9 @@ export function Import(): ReactNode {
     setFilesChosen(filesChosen + 1);
   }
 
-  async function importFile(): Promise<void> {
-    const job = await sendUpload(graph, upload, { dryRun: false });
+  async function importFile(expectedRevision?: number): Promise<void> {
+    const job = await sendUpload(graph, upload, { dryRun: false, expectedRevision });
+    setSent({ job, upload });
     changeUrl({ job, kind: upload.kind === "entities" ? upload.kind : null });
     // Another file may have been chosen during the upload, and then stays.
     setUpload((current) => (current.file === upload.file ? { ...NO_UPLOAD, kind: current.kind } : current));
@@ -119,7 +122,16 @@ export function Import(): ReactNode {
           onImport={importFile}
         />
       ) : (
-        jobId && <ImportOutcome key={jobId} jobId={jobId} isAboutEntities={isAboutEntities} />
+        jobId && (
+          <ImportOutcome
+            key={jobId}
+            jobId={jobId}
+            isAboutEntities={isAboutEntities}
+            onCheckAgain={
+              sent?.job === jobId ? () => setUpload({ ...sent.upload, decisions: NO_DECISIONS }) : undefined
+            }
+          />
+        )
       )}
     </section>
   );

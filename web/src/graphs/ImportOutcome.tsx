@@ -4,11 +4,22 @@ import { graphPath, useGraphKey } from "../api/routes";
 import { QueueingJob, WatchedJob } from "../ui/jobs";
 import { ImportFigures, ImportWarnings } from "./ImportFigures";
 
+interface ImportOutcomeProps {
+  jobId: string;
+  isAboutEntities: boolean;
+  /** Absent once the page no longer holds the file. */
+  onCheckAgain?: () => void;
+}
+
 /** Follows an import that was confirmed, and the job that comes after it. */
-export function ImportOutcome({ jobId, isAboutEntities }: { jobId: string; isAboutEntities: boolean }): ReactNode {
+export function ImportOutcome({ jobId, isAboutEntities, onCheckAgain }: ImportOutcomeProps): ReactNode {
   const graph = useGraphKey();
   return (
-    <WatchedJob id={jobId} title="Importing">
+    <WatchedJob
+      id={jobId}
+      title="Importing"
+      remedy={onCheckAgain && <button onClick={onCheckAgain}>Check again</button>}
+    >
       {(job) =>
         job.__typename === "ImportJob" &&
         job.report && (

@@ -15,7 +15,8 @@ interface ImportTrialProps {
   upload: Upload;
   /** Any change, even of nothing, checks the file again. */
   onChange: (changes: Partial<Upload>) => void;
-  onImport: () => Promise<void>;
+  /** Is given the revision that the preview describes. */
+  onImport: (expectedRevision?: number) => Promise<void>;
 }
 
 /** A file's dry run, with the means to correct how it was read and to confirm it. */
@@ -61,7 +62,7 @@ export function ImportTrial({ upload, onChange, onImport }: ImportTrialProps): R
           <button
             className="primary"
             disabled={importing.busy || Boolean(report.merge?.undecided)}
-            onClick={() => importing.run(onImport)}
+            onClick={() => importing.run(() => onImport(report.baseRevision ?? undefined))}
           >
             Import
           </button>

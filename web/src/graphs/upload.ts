@@ -77,13 +77,14 @@ function taxonomyOptions({ prune, replacesParents, source, decisions }: Upload):
 export async function sendUpload(
   graph: string,
   upload: Upload,
-  { dryRun, signal }: { dryRun: boolean; signal?: AbortSignal },
+  { dryRun, expectedRevision, signal }: { dryRun: boolean; expectedRevision?: number; signal?: AbortSignal },
 ): Promise<string> {
   const { file, kind, replacesLinks, nest, corrections } = upload;
   const options = new URLSearchParams({
     kind,
     filename: file?.name ?? "",
     dryRun: `${dryRun}`,
+    ...(expectedRevision !== undefined && { expectedRevision: `${expectedRevision}` }),
     ...(kind === "taxonomy" && taxonomyOptions(upload)),
     ...(kind === "entities" && { links: replacesLinks ? "replace" : "add" }),
     ...(kind === "terms" && { nest: `${nest}` }),

@@ -12,6 +12,7 @@ export const EFFECT_NOUNS: Record<EffectKind, [one: string, several?: string]> =
   ATTRIBUTE: ["attribute"],
   RELATION_TYPE: ["relation type"],
   SIBLING_ORDER: ["manual order"],
+  SOURCE: ["source"],
   SOURCE_CONCEPT: ["upstream concept"],
   RELEASE: ["release"],
 };

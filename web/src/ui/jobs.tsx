@@ -17,10 +17,17 @@ export function isActive({ status }: JobStateFragment): boolean {
   return status === "QUEUED" || status === "RUNNING";
 }
 
-export function JobProgress({ job, title }: { job: JobStateFragment; title: string }): ReactNode {
+interface JobProgressProps {
+  job: JobStateFragment;
+  title: string;
+  /** Is shown beside the error of a job that has failed. */
+  remedy?: ReactNode;
+}
+
+export function JobProgress({ job, title, remedy }: JobProgressProps): ReactNode {
   const { canEdit } = useAccess();
   const { run, error, retry } = useAction();
-  if (job.status === "FAILED") return <Failure error={{ message: job.error ?? "" }} />;
+  if (job.status === "FAILED") return <Failure error={{ message: job.error ?? "" }}>{remedy}</Failure>;
   if (job.status === "CANCELLED")
     return (
       <p role="status" className="muted">
@@ -40,20 +47,19 @@ export function JobProgress({ job, title }: { job: JobStateFragment; title: stri
   );
 }
 
-interface WatchedJobProps {
+interface WatchedJobProps extends Omit<JobProgressProps, "job"> {
   id: string;
-  title: string;
   /** Draws the job once it has succeeded. */
   children: (job: JobStatusSubscription["jobStatus"]) => ReactNode;
 }
 
 /** Follows a job, and shows its progress until it has succeeded. */
-export function WatchedJob({ id, title, children }: WatchedJobProps): ReactNode {
+export function WatchedJob({ id, title, remedy, children }: WatchedJobProps): ReactNode {
   const { data, error, restart } = useSubscription(JobStatusDocument, { variables: { id } });
   if (error) return <Failure error={error} retry={restart} />;
   if (!data) return <Loading />;
   const job = data.jobStatus;
-  return job.status === "SUCCEEDED" ? children(job) : <JobProgress job={job} title={title} />;
+  return job.status === "SUCCEEDED" ? children(job) : <JobProgress job={job} title={title} remedy={remedy} />;
 }
 
 /** Follows a job that fills the review queue. Once it has succeeded, links to its suggestions and shows `children`. */
