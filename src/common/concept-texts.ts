@@ -1,4 +1,8 @@
 import { baseLanguage, fitOf } from "./languages.js";
+import { quoted, Refusal } from "./refusal.js";
+
+/** Of one concept, however they come in, so that an export can be imported again. */
+export const MAX_TEXTS = 2000;
 
 /** In the order in which exports list them. */
 export const TEXT_KINDS = [
@@ -85,4 +89,24 @@ export function untaggedTexts(label: string | undefined, definition?: string): C
 export function distinctTexts(texts: readonly ConceptText[]): ConceptText[] {
   const byIdentity = new Map(texts.map((text) => [`${text.kind} ${text.language} ${text.value}`, text]));
   return [...byIdentity.values()];
+}
+
+/** Distinct, and with each name of a language as one kind only: a label rather than a synonym, and that rather than hidden. */
+export function withoutRepeatedNames(texts: readonly ConceptText[], graphLanguage: string): ConceptText[] {
+  const nameOf = ({ value, language = graphLanguage }: ConceptText): string => `${language} ${value}`;
+  const kindOfName = new Map<string, TextKind>();
+  for (const kind of ["HIDDEN_LABEL", "ALTERNATIVE_LABEL", "PREFERRED_LABEL"] as const)
+    for (const text of texts) if (text.kind === kind) kindOfName.set(nameOf(text), kind);
+  return distinctTexts(
+    texts.filter((text) => !text.kind.endsWith("_LABEL") || kindOfName.get(nameOf(text)) === text.kind),
+  );
+}
+
+/** A concept that is past the limit already can still be edited, as long as it does not grow. */
+export function checkedTextCount(
+  concept: { label: string; texts: ConceptText[] },
+  texts: ConceptText[],
+): ConceptText[] {
+  if (texts.length <= Math.max(MAX_TEXTS, concept.texts.length)) return texts;
+  throw new Refusal("INVALID", `${quoted(concept.label)} would be past the limit of ${MAX_TEXTS} texts for a concept.`);
 }

@@ -1,6 +1,6 @@
 // Gives concepts the names that were approved for them. Readers see only those that are worth showing.
 import { groupBy } from "../common/collections.js";
-import { type ConceptText, textsIn } from "../common/concept-texts.js";
+import { checkedTextCount, type ConceptText, textsIn } from "../common/concept-texts.js";
 import { baseLanguage } from "../common/languages.js";
 import { foldName } from "../common/names.js";
 import { cleanLabel } from "../common/text.js";
@@ -23,7 +23,7 @@ export async function addNames(
   const edited = [...concepts.values()].flatMap((concept) => {
     const offered = (byConcept.get(concept.id) ?? []).flatMap(({ names }) => names);
     const added = textsFor(concept, offered, language, dictionary);
-    return added.length > 0 ? { ...concept, texts: [...concept.texts, ...added] } : [];
+    return added.length > 0 ? { ...concept, texts: checkedTextCount(concept, [...concept.texts, ...added]) } : [];
   });
   await replaceTexts(writer, edited);
 }

@@ -79,6 +79,22 @@ it("merges texts, edges and entities, and leaves a pointer behind", async () => 
   expect(await api.edges(graph)).toEqual(["sale>bulb", "sale>lamp"]);
 });
 
+it.each([
+  ["label", ["label Sofas", "label@fr Canapés", "synonym Couches"]],
+  ["label@en-GB", ["label@en-GB Sofas", "label@fr Canapés", "synonym Couches"]],
+])("gives the survivor of a merge, which has a %s, the label of a language that it lacks", async (header, expected) => {
+  const graph = await api.createGraph(`id,${header}\nsofas,Sofas`);
+  const { concept: couches } = await api.commit("createConcept", { graph, label: "Couches" }, "concept { id }");
+  const intoId = await api.conceptId(graph, "sofas");
+  await api.commit("updateConcept", { conceptId: couches.id, language: "fr", label: "Canapés" });
+  await api.commit("updateConcept", { conceptId: intoId, language: "fr", addSynonyms: ["Canapés"] });
+  const merge = { conceptId: couches.id, intoId };
+  const { concept } = await api.commit("mergeConcept", merge, "concept { texts { kind language value } }");
+  const words = ({ kind, language, value }) =>
+    `${kind === "PREFERRED_LABEL" ? "label" : "synonym"}${language ? `@${language}` : ""} ${value}`;
+  expect(concept.texts.map(words).sort()).toEqual(expected);
+});
+
 it("hides a deprecated concept, but not what is below it", async () => {
   const { graph, id } = await tree();
   await api.commit("deprecateConcept", { conceptId: id.light, replacementId: id.sale });

@@ -1,5 +1,5 @@
 // Gathers what a file says about each concept, over however many rows or triples it says it.
-import type { ConceptText, TextKind } from "../../common/concept-texts.js";
+import { type ConceptText, MAX_TEXTS, type TextKind } from "../../common/concept-texts.js";
 import { notATag, parseLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanDefinition, cleanKey, cleanLabel } from "../../common/text.js";
@@ -7,7 +7,6 @@ import { type ConceptRecord, onLine, type Warnings } from "../records.js";
 import { type FileField, parseField } from "./property-fields.js";
 
 const MAX_CONCEPTS = 2_000_000;
-const MAX_TEXTS = 2000;
 const SHAPED_LIKE_A_TAG = /^[a-z]+(-[a-z\d]+)*$/i;
 /** What a second one in the same language becomes. */
 export const DEMOTED: Partial<Record<TextKind, TextKind>> = {

@@ -1,6 +1,12 @@
 // Edits to what a concept says.
 import { isDeepStrictEqual } from "node:util";
-import { bestText, type ConceptText, distinctTexts, type TextKind } from "../../common/concept-texts.js";
+import {
+  bestText,
+  checkedTextCount,
+  type ConceptText,
+  distinctTexts,
+  type TextKind,
+} from "../../common/concept-texts.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { baseLanguage, canonicalLanguage, fitOf } from "../../common/languages.js";
 import { cleanDefinition, cleanLabel } from "../../common/text.js";
@@ -51,7 +57,7 @@ export function updateConcept(author: Author, edit: TextEdit): Promise<EditedCon
 /** Writes nothing if the texts are those that the concept has. */
 export async function saveTexts(writer: Writer, concept: Concept, texts: ConceptText[]): Promise<void> {
   if (isDeepStrictEqual(texts, concept.texts)) return;
-  await replaceTexts(writer, [{ ...concept, texts }]);
+  await replaceTexts(writer, [{ ...concept, texts: checkedTextCount(concept, texts) }]);
   const { label } = await requireConcept(writer.tx, concept.id, []);
   writer.summarise(
     label === concept.label ? `Edited ${quoted(label)}` : `Renamed ${quoted(concept.label)} to ${quoted(label)}`,

@@ -1,5 +1,11 @@
 import { relationsOf, withoutRelation, withRelation } from "../../common/concept-properties.js";
-import { type ConceptText, distinctTexts } from "../../common/concept-texts.js";
+import {
+  bestInLanguage,
+  checkedTextCount,
+  type ConceptText,
+  withoutRepeatedNames,
+} from "../../common/concept-texts.js";
+import { fitOf } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
 import { type Concept, replaceTexts, requireConcept, requireCurrent } from "../concepts.js";
@@ -19,7 +25,8 @@ export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId
   const { change } = await editConcept(author, merge, async (writer, source) => {
     const { tx } = writer;
     const target = await requireCurrent(writer, intoId, ["intoId"]);
-    await replaceTexts(writer, [{ ...target, texts: mergedTexts(target, source) }]);
+    const texts = checkedTextCount(target, mergedTexts(target, source, writer.graph.language));
+    await replaceTexts(writer, [{ ...target, texts }]);
     await handOverProperties(writer, source, await requireConcept(tx, intoId, []));
     await handOverEdges(writer, conceptId, intoId);
     await handOverEntities(writer, conceptId, intoId);
@@ -33,17 +40,20 @@ export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId
 }
 
 /** The target keeps its label and definition. The source's become a synonym and a note, or fill a language that it lacks. */
-function mergedTexts(target: Concept, source: Concept): ConceptText[] {
-  const rivalsOf = ({ kind, language }: ConceptText): ConceptText[] =>
-    target.texts.filter((own) => own.kind === kind && (own.language === language || !own.language || !language));
+function mergedTexts(target: Concept, source: Concept, graphLanguage: string): ConceptText[] {
+  // Untagged text is in the graph's language, and leaves the others open.
+  const isNative = ({ language }: ConceptText): boolean => !language || fitOf(language, graphLanguage) > 0;
+  const compete = (own: ConceptText, text: ConceptText): boolean =>
+    own.language === text.language ||
+    (isNative(own) && isNative(text) && (!text.language || bestInLanguage([own, text], [graphLanguage]) === text));
   const gained = source.texts.flatMap((text): ConceptText | [] => {
-    const rivals = rivalsOf(text);
+    const rivals = target.texts.filter((own) => own.kind === text.kind && compete(own, text));
     if (rivals.some(({ value }) => value === text.value)) return [];
     if (rivals.length === 0) return text;
     if (text.kind === "PREFERRED_LABEL") return { ...text, kind: "ALTERNATIVE_LABEL" };
     return text.kind === "DEFINITION" ? { ...text, kind: "NOTE" } : text;
   });
-  return distinctTexts([...target.texts, ...gained]);
+  return withoutRepeatedNames([...target.texts, ...gained], graphLanguage);
 }
 
 /** The target keeps its own value of an attribute. The other ends of the links follow as the change ends. */
