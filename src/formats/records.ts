@@ -46,6 +46,8 @@ export interface ExportedConcept {
 }
 
 export interface ExportedTaxonomy {
+  /** That of the texts with no tag. */
+  language: string;
   /** In batches, by key. */
   concepts: () => AsyncIterable<ExportedConcept[]>;
   /** Each kind and language that some text has. */

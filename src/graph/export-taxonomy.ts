@@ -34,6 +34,7 @@ export async function exportedTaxonomy(tx: Queryable, viewpoint: Viewpoint): Pro
       coalesce(bool_or(former_slugs IS NOT NULL AND slug NOT LIKE '%-' || key_suffix(key)), false) AS has_chosen_slugs
     FROM concepts WHERE graph_id = ${graphId}`);
   return {
+    language: await languageAt(tx, viewpoint),
     concepts: () => exportedConcepts(tx, viewpoint),
     textSlots,
     attributes: attributes.map((attribute) => ({
@@ -44,6 +45,16 @@ export async function exportedTaxonomy(tx: Queryable, viewpoint: Viewpoint): Pro
     orders: await manualOrders(tx, viewpoint),
     ...traits,
   };
+}
+
+async function languageAt(tx: Queryable, { graphId, revision }: Viewpoint): Promise<string> {
+  const [{ language }] = await tx.$queryRaw<{ language: string }[]>`
+    SELECT coalesce((
+      SELECT former_language FROM changes
+      WHERE graph_id = graphs.id AND revision > coalesce(${revision ?? null}::int, graphs.revision) AND former_language IS NOT NULL
+      ORDER BY revision LIMIT 1
+    ), language) AS language FROM graphs WHERE id = ${graphId}`;
+  return language;
 }
 
 /** By the parent's key, or null for the roots: the keys that are in a manual order. */

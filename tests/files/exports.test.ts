@@ -6,6 +6,7 @@ import { Parser } from "n3";
 import { describe, expect, it } from "vitest";
 import { TEXT_KINDS } from "../../src/common/concept-texts.js";
 import { cleanDefinition, cleanLabel } from "../../src/common/text.js";
+import { SCHEME_KINDS } from "../../src/formats/taxonomy/schemes.js";
 import { insertConcepts } from "../../src/graph/concepts.js";
 import { insertEdges } from "../../src/graph/edges.js";
 import { saveAttribute } from "../../src/graph/properties/attributes.js";
@@ -75,10 +76,11 @@ it("round-trips random graphs through every format", async () => {
     .array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 })
     .map((all) => all.join(""))
     .filter((all) => all.trim());
+  // SKOS exports derive the schemes, and tag untagged wording. skos-export.test.ts covers both.
   const extra = fc.record({
-    kind: fc.constantFrom(...TEXT_KINDS),
+    kind: fc.constantFrom(...TEXT_KINDS.filter((kind) => !SCHEME_KINDS.includes(kind))),
     value: text,
-    language: fc.constantFrom(undefined, "de", "pt-BR"),
+    language: fc.constantFrom("de", "pt-BR"),
   });
   const concept = fc.record({
     key: fc.oneof(text, fc.constant("https://example.org/t#")),
@@ -91,7 +93,7 @@ it("round-trips random graphs through every format", async () => {
     ...extras.map(({ kind, value, language }) => ({
       kind,
       value: kind.endsWith("_LABEL") ? cleanLabel(value) : cleanDefinition(value),
-      language: /MATCH|RELATED|SCHEME|TOP/.test(kind) ? undefined : language,
+      language: /MATCH|RELATED|NOTATION/.test(kind) ? undefined : language,
     })),
   ];
   async function contentOf(graph, fields) {

@@ -183,6 +183,9 @@ class RdfConcepts {
         : this.bySubject.get(object)?.find((inner) => ["skosxl:literalForm", "rdf:value"].includes(inner.predicate));
     if (!text || (!text.isLiteral && isBlank(object))) return false;
     const value = text.isLiteral ? text.object : keyOf(object);
+    // It tells one system of codes from another, so its loss is worth a warning.
+    if (kind === "NOTATION" && text.datatype && !text.datatype.startsWith("http://www.w3.org/"))
+      this.#drop({ ...triple, predicate: "the datatype of skos:notation" });
     if (value !== DEFAULT_SCHEME)
       this.records.addText(record, { kind, value, language: isLink(kind) ? undefined : text.language }, line);
     return true;

@@ -1,12 +1,15 @@
 // A taxonomy as SKOS, in Turtle and in JSON-LD.
 import { DataFactory, Writer } from "n3";
 import { groupBy } from "../../common/collections.js";
+import { type ConceptText, type TextKind, withoutRepeatedNames } from "../../common/concept-texts.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
+import { DEMOTED } from "./concept-records.js";
 import { attributeField, relationField } from "./property-fields.js";
+import { SCHEME_KINDS, type Standing, standingReader } from "./schemes.js";
 import {
-  DEFAULT_SCHEME,
   iriOf,
   isLink,
+  mappingIriOf,
   PREFIXES,
   propertyOf,
   SKOS_CONTEXT,
@@ -31,16 +34,33 @@ interface Resource {
 
 const isIri = (term: string): boolean => term.includes(":");
 
+/** The kinds of text that are in some language. */
+const isWording = (kind: TextKind): boolean => kind !== "NOTATION" && !isLink(kind);
+
+/** Untagged wording gets the graph's language. SKOS allows one label in a language, and no name as two kinds of label. */
+function skosTexts(texts: readonly ConceptText[], language: string): ConceptText[] {
+  const isTaken = (kind: TextKind): boolean =>
+    kind in DEMOTED && texts.some((text) => text.kind === kind && text.language === language);
+  const tagged = texts
+    .filter(({ kind }) => !SCHEME_KINDS.includes(kind))
+    .map((text) => (isWording(text.kind) && !text.language && !isTaken(text.kind) ? { ...text, language } : text));
+  return withoutRepeatedNames(tagged, language);
+}
+
+function objectOfText({ kind, value, language }: ConceptText): Value {
+  if (!isLink(kind)) return { text: value, language };
+  return { iri: kind === "RELATED" ? iriOf(value) : mappingIriOf(value) };
+}
+
 function conceptResource(
   { key, texts, parentKeys, deprecated, replacedBy }: ExportedConcept,
+  language: string,
+  standing: Standing,
   properties: Resource["statements"],
 ): Resource {
   const statements: Resource["statements"] = [["type", { iri: `${PREFIXES.skos}Concept` }]];
-  for (const { kind, value, language } of texts)
-    statements.push([SKOS_TERMS[kind], isLink(kind) ? { iri: iriOf(value) } : { text: value, language }]);
-  if (!texts.some(({ kind }) => kind === "IN_SCHEME" || kind === "TOP_CONCEPT_OF")) {
-    statements.push([parentKeys.length > 0 ? "inScheme" : "topConceptOf", { iri: DEFAULT_SCHEME }]);
-  }
+  for (const text of skosTexts(texts, language)) statements.push([SKOS_TERMS[text.kind], objectOfText(text)]);
+  for (const [term, schemes] of Object.entries(standing)) for (const iri of schemes) statements.push([term, { iri }]);
   for (const parent of parentKeys) statements.push(["broader", { iri: iriOf(parent) }]);
   if (deprecated) statements.push(["deprecated", true]);
   if (replacedBy) statements.push(["isReplacedBy", { iri: iriOf(replacedBy) }]);
@@ -68,9 +88,12 @@ function propertyWriter({
 /** The concepts, and then the schemes that they name. */
 async function* resourcesOf(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource[]> {
   const propertiesOf = propertyWriter(taxonomy);
+  const standingOf = await standingReader(taxonomy);
   const schemes = new Map<string, Resource>();
   for await (const batch of taxonomy.concepts()) {
-    const resources = batch.map((concept) => conceptResource(concept, propertiesOf(concept)));
+    const resources = batch.map((concept) =>
+      conceptResource(concept, taxonomy.language, standingOf(concept), propertiesOf(concept)),
+    );
     for (const { iri, statements } of resources) {
       for (const [term, value] of statements.filter(([name]) => name === "inScheme" || name === "topConceptOf")) {
         const { iri: schemeIri } = value as { iri: string };

@@ -28,6 +28,7 @@ export interface Triple {
   object: string;
   isLiteral: boolean;
   language?: string;
+  datatype?: string;
   line?: number;
 }
 
@@ -42,6 +43,7 @@ function tripleOf({ subject, predicate, object }: Quad, line: number): Triple {
     object: name(object),
     isLiteral,
     language: isLiteral ? object.language : undefined,
+    datatype: isLiteral ? object.datatype.value : undefined,
     line,
   };
 }
@@ -171,7 +173,9 @@ export const parseJsonLd: RdfSyntax = async (file, take, warnings) => {
       for (const value of items) {
         const isLiteral = "@value" in value;
         const object = isLiteral ? String(value["@value"]) : walk(value);
-        if (!predicate.startsWith("@")) take({ subject, predicate, object, isLiteral, language: value["@language"] });
+        const datatype = isLiteral ? value["@type"]?.toString() : undefined;
+        if (!predicate.startsWith("@"))
+          take({ subject, predicate, object, isLiteral, language: value["@language"], datatype });
       }
     }
     return subject;

@@ -1,4 +1,4 @@
-// What a sheet means by a label or a definition can depend on what the concept has already.
+// What a file means by a label or a definition can depend on what the concept has already.
 import { bestText, type ConceptText, distinctTexts, type TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
 import { fitOf } from "../../common/languages.js";
@@ -14,11 +14,14 @@ export function reconcileTexts(
   graphLanguage: string,
   warnings: Warnings,
 ): void {
-  if (reading.format !== "sheet") return;
   let described = 0;
   for (const record of records) {
     const stored = storedTexts(record.key);
     if (!stored) continue;
+    if (reading.format !== "sheet") {
+      keepUntagged(record, stored, graphLanguage);
+      continue;
+    }
     if (coverage.fallbackLabelHeader && turnLabelsIntoDefinitions(record, stored)) described++;
     adoptShownLanguage(record, stored, graphLanguage);
     if (record.rivalTexts) preferEditedTexts(record, stored, warnings);
@@ -44,6 +47,18 @@ function turnLabelsIntoDefinitions(record: ConceptRecord, stored: readonly Conce
   const kind: TextKind = hasDefinition ? "NOTE" : "DEFINITION";
   record.texts = record.texts.map((text) => (isDescription(text) ? { ...text, kind } : text));
   return true;
+}
+
+/** SKOS exports give untagged text the graph's language. When it comes back, it is the same text and not a translation. */
+function keepUntagged(record: ConceptRecord, stored: readonly ConceptText[], graphLanguage: string): void {
+  const hasCounterpart = (texts: readonly ConceptText[], text: ConceptText): boolean =>
+    texts.some((other) => inSameSlot(other, text) && (text.kind in DEMOTED || other.value === text.value));
+  if (!stored.some(({ language }) => !language)) return;
+  record.texts = record.texts.map((text) => {
+    if (text.language !== graphLanguage || hasCounterpart(stored, text)) return text;
+    const untagged = { kind: text.kind, value: text.value };
+    return hasCounterpart(stored, untagged) && !hasCounterpart(record.texts, untagged) ? untagged : text;
+  });
 }
 
 /** Untagged text would be hidden behind that in the graph's language, so it stands for that text. */

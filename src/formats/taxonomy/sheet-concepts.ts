@@ -1,5 +1,5 @@
 // What a row of a taxonomy's sheet says about its concept.
-import type { ConceptText } from "../../common/concept-texts.js";
+import type { ConceptText, TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
@@ -9,8 +9,16 @@ import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, type PathEntry } from "./path-tree.js";
 import type { SheetColumns } from "./sheet-columns.js";
+import { IRI_START } from "./vocabulary.js";
 
 const LIST_SEPARATOR = /[;|\n；]/;
+/** An IRI may hold a comma or a semicolon, so those divide mappings only where another IRI starts. */
+const MAPPING_SEPARATOR = new RegExp(String.raw`[,;|\s]\s*(?=${IRI_START})`, "i");
+
+function valuesIn(cell: string, kind: TextKind, isList: boolean): string[] {
+  if (kind.endsWith("_MATCH")) return cell.split(MAPPING_SEPARATOR);
+  return isList ? cell.split(LIST_SEPARATOR) : [cell];
+}
 const YES = /^(true|yes|y|x|1)$/i;
 
 export const oneLine = (text: string): string => text.normalize().replaceAll(/\s+/g, " ");
@@ -77,7 +85,7 @@ export class SheetConcepts {
   describe(record: ConceptRecord, row: Row): void {
     for (const { place, kind, language, isList } of this.texts) {
       const cell = cellAt(row, place);
-      for (const value of isList ? cell.split(LIST_SEPARATOR) : [cell])
+      for (const value of valuesIn(cell, kind, isList))
         this.records.addText(record, { kind, language, value }, row.line);
     }
     if (this.#places.deprecated !== undefined)

@@ -43,12 +43,25 @@ export function isLink(kind: TextKind): boolean {
 /** Holds the concepts that are in no scheme of their own, since SKOS tools look for one. */
 export const DEFAULT_SCHEME = "urn:taxograft:scheme";
 const KEY_PREFIX = "urn:taxograft:key:";
-/** A URL, or a URN that is not one of ours, with no character that Turtle forbids in an IRI. */
-const USABLE_IRI = /^([a-z][a-z\d+.-]*:\/\/|urn:(?!taxograft:))[^\s\p{Cc}<>"{}|^`\\]+$/iu;
+/** How a key that is an IRI starts. Any other prefix, as in "GO:0008150", is more likely part of a code. */
+export const IRI_START = String.raw`[a-z][a-z\d+.-]*://|urn:(?!taxograft:)|(?:ark|did|doi|hdl|info|mailto|tag):`;
+/** With no character that Turtle forbids in an IRI. */
+const IRI_REST = String.raw`[^\s\p{Cc}<>"{}|^\x60\\]+`;
+const KEY_AS_IRI = new RegExp(`^(?:${IRI_START})${IRI_REST}$`, "iu");
+/** JSON-LD would expand one of our own prefixes. */
+const ANY_IRI = new RegExp(
+  String.raw`^(?!urn:taxograft:|(?:${Object.keys(PREFIXES).join("|")}):)[a-z][a-z\d+.-]*:${IRI_REST}$`,
+  "iu",
+);
 
 /** A key that is no IRI is wrapped in one, and unwrapped on import. */
 export function iriOf(key: string): string {
-  return USABLE_IRI.test(key) ? key : KEY_PREFIX + encodeURIComponent(key);
+  return KEY_AS_IRI.test(key) ? key : KEY_PREFIX + encodeURIComponent(key);
+}
+
+/** A mapping names something of somebody else's, so it stays as it is whatever its prefix. */
+export function mappingIriOf(target: string): string {
+  return ANY_IRI.test(target) ? target : iriOf(target);
 }
 
 export function keyOf(iri: string): string {
