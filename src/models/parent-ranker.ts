@@ -1,6 +1,7 @@
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { checkedRange, checkedText } from "../common/text.js";
-import type { Database, Graph } from "../db/database.js";
+import { type Database, type Graph, queryRows, sql } from "../db/database.js";
+import { idsBelow, PARENT_IN_USE } from "../graph/edges.js";
 import { MAX_SEARCH_LENGTH } from "../graph/search/search.js";
 import { countPlacedLeaves, taxonomyEdits } from "../graph/taxonomy-edits.js";
 import type { TaskInput, TaskOutput } from "../ml/host/tasks.js";
@@ -124,9 +125,23 @@ export async function closestConcepts(
   return (await servingRanker(serving, graph)).ask("closestConcepts", { searches, limit });
 }
 
-export async function searchByMeaning(serving: Serving, graph: Graph, text: string): Promise<number[]> {
+export async function searchByMeaning(
+  serving: Serving,
+  graph: Graph,
+  { text, subtreeId }: { text: string; subtreeId?: number },
+): Promise<number[]> {
   if (!text.trim()) return [];
   const label = checkedText(text, "text", MAX_SEARCH_LENGTH);
-  const [conceptIds] = await closestConcepts(serving, graph, [{ label }], MEANING_MATCHES);
+  const subtreeIds = subtreeId ? await topsOfBranch(serving.db, subtreeId) : undefined;
+  const [conceptIds] = await closestConcepts(serving, graph, [{ label, subtreeIds }], MEANING_MATCHES);
   return conceptIds;
+}
+
+/** A ranker knows no deprecated concept, so to it each child of one starts a branch of its own. */
+async function topsOfBranch(db: Database, conceptId: number): Promise<number[]> {
+  const children = await queryRows<{ id: number }>(
+    db,
+    sql`SELECT child_id AS id FROM edges WHERE parent_id IN (${idsBelow(sql`${conceptId}::int`)}) AND NOT (${PARENT_IN_USE})`,
+  );
+  return [conceptId, ...children.map(({ id }) => id)];
 }

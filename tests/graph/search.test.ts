@@ -60,6 +60,15 @@ it("searches by meaning", async () => {
   expect([...(await search("a kind of cheese", "mode: MEANING, first: 1"))]).toEqual(["Cheddar"]);
 });
 
+it("searches a whole branch by meaning, however much outside it is closer", async () => {
+  const teas = Array.from({ length: 110 }, (_, index) => `t${index},,Tea ${index},`);
+  const tools = ["tools,,Tools,", "saws,tools,Saws,", "old,tools,Old,yes", "axes,old,Axes,"];
+  const shop = await api.createGraph(["id,parent,label,deprecated", ...teas, ...tools].join("\n"));
+  const args = `text: "tea", mode: MEANING, subtreeId: "${await api.conceptId(shop, "tools")}"`;
+  const { nodes } = (await api.graph(shop, `search(${args}) { nodes { key } }`)).search;
+  expect(nodes.map(({ key }) => key).sort()).toEqual(["axes", "saws", "tools"]);
+});
+
 describe("in a thesaurus", () => {
   const THESAURUS = `@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
     :home a skos:Concept ; skos:prefLabel "Home"@en, "Haus"@de .

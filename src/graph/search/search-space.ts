@@ -60,6 +60,6 @@ export async function candidateSpace(
   return { names, conceptByKey: (key) => candidates.find((concept) => concept.key === key), admits: () => true };
 }
 
-export function inSubtree({ subtreeId }: Scope): Sql {
+function inSubtree({ subtreeId }: Scope): Sql {
   return subtreeId ? sql`item.id IN (${idsBelow(sql`${subtreeId}::int`)})` : sql`true`;
 }

@@ -10,7 +10,7 @@ import type { Concept } from "../concepts.js";
 import { comparerOf } from "../reading/ordering.js";
 import type { Taxonomy } from "../reading/taxonomy.js";
 import type { Name } from "./name-index.js";
-import { candidateSpace, inSubtree, type Scope, type SearchSpace, wholeSpace } from "./search-space.js";
+import { candidateSpace, type Scope, type SearchSpace, wholeSpace } from "./search-space.js";
 import { beginsWords, isInLanguage, lettersOf, type Typed, typedOf } from "./spelling.js";
 
 export const MAX_SEARCH_LENGTH = 200;
@@ -51,9 +51,9 @@ export async function conceptsMatching(taxonomy: Taxonomy, search: Search): Prom
 }
 
 /** The concepts that a model has ranked, in its order. */
-export function conceptsInOrder(ids: readonly number[], search: Search): Listing<Concept> {
+export function conceptsInOrder(ids: readonly number[]): Listing<Concept> {
   return {
-    from: sql`concepts AS item WHERE item.id = ANY(${ids}::int[]) AND ${inSubtree(search)}`,
+    from: sql`concepts AS item WHERE item.id = ANY(${ids}::int[])`,
     order: [{ value: sql`array_position(${ids}::int[], item.id)`, type: "int" }],
   };
 }

@@ -54,6 +54,6 @@ async function closestInMeaning(
   requireRole(context.principal, "READER", "A search by meaning");
   if (graph.release) throw new Refusal("INVALID", "A search by meaning is of the draft, not of a release.", ["mode"]);
   if (search.language) throw new Refusal("INVALID", "A search by meaning cannot keep to a language.", ["language"]);
-  const ids = await searchByMeaning(context, graph, search.text);
-  return storedConnection(context, conceptsInOrder(ids, search), graph.id, search);
+  const ids = await searchByMeaning(context, graph, search);
+  return storedConnection(context, conceptsInOrder(ids), graph.id, search);
 }

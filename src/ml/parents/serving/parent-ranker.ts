@@ -138,17 +138,17 @@ export class ParentRanker {
 
   /** For each search, the concepts closest in meaning to a term: among one concept's children, in its branch, or among all. */
   async closest(
-    searches: readonly (TermOrConcept & { parentId?: number; subtreeId?: number })[],
+    searches: readonly (TermOrConcept & { parentId?: number; subtreeIds?: number[] })[],
     limit: number,
   ): Promise<number[][]> {
     const vectors = await this.terms.labels(
       searches.map(({ label, definition }) => (definition ? `${label}: ${definition}` : label)),
     );
-    return mapInTurns(searches, ({ conceptId, parentId, subtreeId }, place) => {
+    return mapInTurns(searches, ({ conceptId, parentId, subtreeIds }, place) => {
       const branch =
-        subtreeId === undefined
+        subtreeIds === undefined
           ? undefined
-          : new Set(this.#nodes([subtreeId]).flatMap((top) => [...selfAndDescendants(top)]));
+          : new Set(this.#nodes(subtreeIds).flatMap((top) => [...selfAndDescendants(top)]));
       const allows = (node: TaxonomyNode): boolean =>
         node.id !== conceptId &&
         (branch?.has(node) ?? true) &&
