@@ -62,6 +62,20 @@ export async function requireCurrent({ tx, graph }: Writer, id: number, field: s
   return concept;
 }
 
+/** The same for a list, in one statement. Those in `exempt` pass as they are. */
+export async function requireAllCurrent(
+  writer: Writer,
+  ids: readonly number[],
+  field: string,
+  exempt: readonly number[] = [],
+): Promise<void> {
+  const where = { id: { in: unique(ids) }, graphId: writer.graph.id, deprecated: false };
+  const current = await writer.tx.concept.findMany({ where, select: { id: true } });
+  const passing = new Set([...exempt, ...current.map(({ id }) => id)]);
+  const index = ids.findIndex((id) => !passing.has(id));
+  if (index >= 0) await requireCurrent(writer, ids[index], [field, `${index}`]);
+}
+
 /** Says what has become of each of the concepts that can no longer be used: "has been deleted". */
 export async function fatesOf(db: Queryable, ids: readonly number[]): Promise<(id: number) => string | undefined> {
   const rows = await db.$queryRaw<(Pick<Concept, "id" | "label" | "deprecated"> & { replacement: string | null })[]>`
@@ -188,9 +202,7 @@ export async function createConcept(
     const holder = key && (await conceptByKey(writer.tx, graph.id, key));
     if (holder)
       throw new Refusal("DUPLICATE", `The key ${quoted(key)} already belongs to ${quoted(holder.label)}.`, ["key"]);
-    for (const [index, id] of input.parentIds.entries()) {
-      await requireCurrent(writer, id, ["parentIds", `${index}`]);
-    }
+    await requireAllCurrent(writer, input.parentIds, "parentIds");
     const [childId] = await insertConcepts(writer, [{ key, texts }]);
     await insertEdges(
       writer,

@@ -47,7 +47,7 @@ export class ExpansionOptions {
 @InputType({ description: "Give `seeds` (entity names), or `conceptId` to grow that concept's entities." })
 export class ExpandSetInput {
   @Field(() => String) graph!: string;
-  @Field(() => [String], { nullable: true, description: "At most 100: entities, or any words of the documents." })
+  @Field(() => [String], { nullable: true, description: "Entities, or any words of the documents." })
   seeds?: string[] | null;
   @Field(() => ID, { nullable: true }) conceptId?: string | null;
   @Field(() => [String], {

@@ -15,10 +15,9 @@ import type { Caller } from "./services.js";
 
 const DEFAULT_ALTERNATIVES = 3;
 const MAX_ALTERNATIVES = 10;
-const MAX_TERMS = 50_000;
+export const MAX_TERMS = 50_000;
 /** Nesting compares every two terms. */
 const MAX_NESTED = 20_000;
-const MAX_EXPANDED = 1000;
 
 type NewTerm = { label: string; definition?: string; path?: string };
 
@@ -29,9 +28,9 @@ export type BulkInput =
   | { method: "AUDIT" | "GROUP"; subtreeId?: number }
   | { method: "CLASSIFY"; entityIds?: number[]; subtreeId?: number; alternatives: number; newConcepts: boolean };
 
-function checkCount(count: number, most: number, field: string): void {
-  if (count < 1 || count > most)
-    throw new Refusal("INVALID", `A job takes from 1 to ${most} ${field}, not ${count}.`, [field]);
+function refuseEmpty(ids: readonly number[], field: string): void {
+  if (ids.length === 0)
+    throw new Refusal("INVALID", `${field} is empty, so the job would have nothing to do.`, [field]);
 }
 
 interface PlacementOptions {
@@ -44,7 +43,9 @@ export function placementInput(
   terms: readonly { label: string; definition?: string | null; path?: string | null }[],
   { conceptIds = [], alternatives = DEFAULT_ALTERNATIVES, nest = false }: PlacementOptions = {},
 ): BulkInput {
-  checkCount(terms.length + conceptIds.length, MAX_TERMS, "terms");
+  const count = terms.length + conceptIds.length;
+  if (count < 1 || count > MAX_TERMS)
+    throw new Refusal("INVALID", `A job takes from 1 to ${MAX_TERMS} terms, not ${count}.`, ["terms"]);
   if (nest && terms.length > MAX_NESTED)
     throw new Refusal("INVALID", `A job nests at most ${MAX_NESTED} terms, not ${terms.length}.`, ["terms"]);
   const cleaned = terms.map(({ label, definition, path }, index): NewTerm => {
@@ -88,12 +89,12 @@ async function checkInput(db: Queryable, graph: Graph, input: BulkInput): Promis
   if (input.method === "EXTRACT") supportedLanguage(graph.language, "extraction");
   if (input.method === "EXPAND") {
     supportedLanguage(graph.language, "expansion");
-    checkCount(input.conceptIds.length, MAX_EXPANDED, "conceptIds");
+    refuseEmpty(input.conceptIds, "conceptIds");
     checkedRange(input.limit, "limit", 1, MAX_MEMBERS);
   }
   if (input.method === "CLASSIFY") checkedRange(input.alternatives, "alternatives", 1, MAX_ALTERNATIVES);
   if ("entityIds" in input && input.entityIds) {
-    checkCount(input.entityIds.length, MAX_TERMS, "entityIds");
+    refuseEmpty(input.entityIds, "entityIds");
     requireAll(input.entityIds, await db.entity.findMany(among(input.entityIds)), "entityIds");
   }
   if ("conceptIds" in input)

@@ -14,7 +14,6 @@ import { loadModel, type Model, servingModel } from "../models/store.js";
 import { digest, type MemberProposal, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
-const MAX_EXCLUDED = 1000;
 const MAX_CLASS_NAME = 100;
 
 export interface ExpansionQuery {
@@ -39,7 +38,7 @@ export interface SetExpansion {
 export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<SetExpansion> {
   const { db, models, signal } = caller;
   const limit = checkedRange(query.limit, "limit", 1, MAX_MEMBERS);
-  const exclude = cleanNames(query.exclude ?? [], "exclude", MAX_EXCLUDED);
+  const exclude = cleanNames(query.exclude ?? [], "exclude");
   const givenName = query.className?.trim() ? cleanLabel(query.className, "className", MAX_CLASS_NAME) : undefined;
   const graph = await requireGraph(db, query.graph);
   const language = supportedLanguage(graph.language, "expansion");
@@ -81,8 +80,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
   return { model, className, negativeClassNames, warnings, suggestions: found.members.map(suggest), seeds };
 }
 
-function cleanNames(names: readonly string[], field: string, most: number): string[] {
-  if (names.length > most) throw new Refusal("INVALID", `${field} takes ${most} names, not ${names.length}.`, [field]);
+function cleanNames(names: readonly string[], field: string): string[] {
   return names.map((name) => cleanLabel(name, `name in ${field}`));
 }
 
@@ -94,7 +92,7 @@ async function startOf(
   if (Boolean(seeds?.length) === (conceptId !== undefined)) {
     throw new Refusal("INVALID", "Give either some seeds, or the conceptId of a concept with entities.", ["seeds"]);
   }
-  if (conceptId === undefined) return { members: cleanNames(seeds ?? [], "seeds", MAX_SEEDS) };
+  if (conceptId === undefined) return { members: cleanNames(seeds ?? [], "seeds") };
   const concept = await requireConcept(db, conceptId, ["conceptId"], graph.id);
   const members = await db.$queryRaw<{ name: string }[]>`
     SELECT name FROM memberships JOIN entities ON entities.id = entity_id WHERE concept_id = ${conceptId} ORDER BY memberships.id`;

@@ -2,7 +2,7 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import { checkedDescription, cleanKey, cleanLabel } from "../../common/text.js";
 import type { Entity } from "../../db/database.js";
-import { requireConcept, requireCurrent } from "../concepts.js";
+import { requireAllCurrent, requireConcept, requireCurrent } from "../concepts.js";
 import { entitiesByKey, insertEntities, type NewEntity, requireEntity, rewriteEntities } from "./entities.js";
 import { requireGraph } from "../graphs.js";
 import { insertMemberships } from "./memberships.js";
@@ -24,10 +24,8 @@ async function checkedKey(
 /** Leaves the entity with just these concepts. A link that it has stays as it is, even to a deprecated concept. */
 async function setConcepts(writer: Writer, entityId: number, conceptIds: readonly number[]): Promise<void> {
   const { membership } = writer.tx;
-  const formerIds = new Set((await membership.findMany({ where: { entityId } })).map(({ conceptId }) => conceptId));
-  for (const [index, id] of conceptIds.entries()) {
-    if (!formerIds.has(id)) await requireCurrent(writer, id, ["conceptIds", `${index}`]);
-  }
+  const formerIds = (await membership.findMany({ where: { entityId } })).map(({ conceptId }) => conceptId);
+  await requireAllCurrent(writer, conceptIds, "conceptIds", formerIds);
   await membership.deleteMany({ where: { entityId, conceptId: { notIn: [...conceptIds] } } });
   await insertMemberships(
     writer,

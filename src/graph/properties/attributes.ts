@@ -12,7 +12,7 @@ import { checkedValue, choiceKey, isSameSlot, withValue } from "./attribute-valu
 import { cleanName, MAX_DECLARATIONS, readDeclarations } from "./declarations.js";
 import { conceptsWithProperties, saveProperties } from "./save-properties.js";
 
-const MAX_CHOICES = 1000;
+export const MAX_CHOICES = 1000;
 
 export interface GivenAttribute {
   name: string;

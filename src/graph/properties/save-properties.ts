@@ -4,7 +4,7 @@ import { jsonRows, readAll, ROWS_PER_STATEMENT, sql } from "../../db/database.js
 import type { Concept } from "../concepts.js";
 import type { Writer } from "../write.js";
 
-const MAX_VALUES = 2000;
+export const MAX_VALUES = 2000;
 
 /** The columns of a concept that hold its attributes and links. */
 export type Properties = Pick<Concept, "id" | "key" | "texts" | "attributes" | "relations">;

@@ -14,8 +14,6 @@ export async function orderSiblings(
   author: Author,
   { graph: graphKey, parentId, conceptIds }: { graph: string; parentId?: number; conceptIds: number[] },
 ): Promise<Written<object>> {
-  if (conceptIds.length > MAX_ORDERED)
-    throw new Refusal("INVALID", `Up to ${MAX_ORDERED} siblings can be put in order.`, ["conceptIds"]);
   const graph = await requireGraph(author.db, graphKey);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
     const parent =

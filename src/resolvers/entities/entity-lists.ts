@@ -1,6 +1,5 @@
 // The ways from a graph or a concept to entities, and the counts for facets.
 import { Arg, Args, Ctx, FieldResolver, Int, Resolver, Root } from "type-graphql";
-import { Refusal } from "../../common/refusal.js";
 import type { Entity as Row } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
 import {
@@ -20,20 +19,17 @@ import type { Context } from "../request/context.js";
 import type { InGraph } from "../request/loaders.js";
 import { inGraph } from "../request/open-graph.js";
 
-const MAX_FILTERS = 20;
-
 type Keys = string[] | null | undefined;
 
 function UnderArg(): ReturnType<typeof Arg> {
   return Arg("under", () => [String], {
     nullable: true,
-    description: `The keys of up to ${MAX_FILTERS} concepts. Only the entities under every one of them count, at any depth.`,
+    description: "The keys of concepts. Only the entities under every one of them count, at any depth.",
   });
 }
 
 async function idsOf(keys: Keys, owner: InGraph, { load }: Context): Promise<number[]> {
   if (!keys?.length) return [];
-  if (keys.length > MAX_FILTERS) throw new Refusal("INVALID", `Filter by up to ${MAX_FILTERS} concepts.`, ["under"]);
   const taxonomy = await load.taxonomy(owner);
   return Promise.all(keys.map(async (key) => (await requireConceptWithKey(taxonomy, key, "under")).id));
 }

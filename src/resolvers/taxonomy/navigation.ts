@@ -1,7 +1,6 @@
 // The ways from a graph to its concepts.
 import { Arg, Args, Ctx, FieldResolver, Int, Resolver, Root } from "type-graphql";
 import { andThen, type Eventually } from "../../common/eventually.js";
-import { MAX_PAGE_SIZE } from "../../common/paging.js";
 import { Refusal } from "../../common/refusal.js";
 import { checkedRange } from "../../common/text.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
@@ -47,7 +46,7 @@ export class NavigationResolver {
 
   @FieldResolver(() => [Concept], {
     nullable: "items",
-    description: `One for each of up to ${MAX_PAGE_SIZE} keys, in their order. An unknown key gives null.`,
+    description: "One for each key, in their order. An unknown key gives null.",
   })
   async conceptsByKeys(
     @Root() graph: GraphState,
@@ -55,8 +54,6 @@ export class NavigationResolver {
     @Arg("orSuccessor", () => Boolean, { defaultValue: true, description: OR_SUCCESSOR }) orSuccessor: boolean,
     @Ctx() { load }: Context,
   ): Promise<(ConceptRow | null)[]> {
-    if (keys.length > MAX_PAGE_SIZE)
-      throw new Refusal("INVALID", `Ask for up to ${MAX_PAGE_SIZE} keys at once.`, ["keys"]);
     const taxonomy = await load.taxonomy(inGraph(graph));
     return Promise.all(
       keys.map(async (key) => (orSuccessor ? conceptOrSuccessor(taxonomy, key) : taxonomy.conceptByKey(key))),
@@ -73,8 +70,6 @@ export class NavigationResolver {
     @Arg("slugs", () => [String]) slugs: string[],
     @Ctx() { load }: Context,
   ): Promise<ConceptRow | null> {
-    if (slugs.length > MAX_LEVELS)
-      throw new Refusal("INVALID", `A path can have up to ${MAX_LEVELS} slugs.`, ["slugs"]);
     return conceptAtPath(await load.taxonomy(inGraph(graph)), slugs);
   }
 
