@@ -167,7 +167,18 @@ export async function approve(client: Client, graph: string, flags: ApproveFlags
   };
 }
 
-export function previewLines(preview: ApprovalPreviewFragment, { above = 0, precision }: QueueFlags): string[] {
+export function previewLines(preview: ApprovalPreviewFragment, flags: QueueFlags): string[] {
+  const { moves, scores } = preview.leftOut;
+  const leftOut = [
+    moves > 0 && `${counted(moves, "move")} from an audit`,
+    scores > 0 && `${counted(scores, "suggestion")} whose confidence is not a probability`,
+  ].filter((part) => part !== false);
+  if (leftOut.length === 0) return takenLines(preview, flags);
+  const note = `Left out: ${leftOut.join(", and ")}. To include such, give --job or --kind.`;
+  return preview.count === 0 && flags.precision === undefined ? [note] : [...takenLines(preview, flags), note];
+}
+
+function takenLines(preview: ApprovalPreviewFragment, { above = 0, precision }: QueueFlags): string[] {
   if (preview.count === 0 && precision === undefined)
     return [`No pending suggestion has a confidence of ${above} or more.`];
   if (preview.count === 0) {

@@ -2,7 +2,8 @@ import { type Graph, type Queryable, readBatches, sql } from "../db/database.js"
 import { BYTE_ORDER_MARK, csvRows } from "../formats/csv-output.js";
 import type { StoredSuggestion } from "../suggestions/decisions.js";
 import { handlerOf } from "../suggestions/kinds/registry.js";
-import { CORRECTED_SUGGESTIONS, presentConfidenceOf } from "../suggestions/measuring/confidences.js";
+import { LIVE_SUGGESTIONS } from "../suggestions/live-suggestions.js";
+import { presentConfidenceOf } from "../suggestions/measuring/confidences.js";
 import { CONCERNED_CONCEPT } from "../suggestions/queue.js";
 import type { Services } from "../suggestions/services.js";
 
@@ -30,7 +31,7 @@ export async function* writeQueueSheet(
   yield BYTE_ORDER_MARK + csvRows([HEADERS]);
   const query = sql`
     SELECT item.*, concepts.label AS concept_label, concepts.key AS concept_key
-    FROM ${CORRECTED_SUGGESTIONS} AS item LEFT JOIN concepts ON concepts.id = ${CONCERNED_CONCEPT}
+    FROM ${LIVE_SUGGESTIONS} AS item LEFT JOIN concepts ON concepts.id = ${CONCERNED_CONCEPT}
     WHERE item.graph_id = ${graph.id} ORDER BY priority DESC, subject, confidence DESC, item.id`;
   for await (const rows of readBatches<Row>(tx, query)) {
     yield csvRows(

@@ -67,6 +67,12 @@ export class KindCount {
   @Field(() => Float, { nullable: true, description: EXPECTED_PRECISION }) expectedPrecision?: number;
 }
 
+@ObjectType({ description: "What a bulk approval takes only if its filter has a `kind` or a `jobId`." })
+export class LeftOut {
+  @Field(() => Int, { description: "The moves that audits propose." }) moves!: number;
+  @Field(() => Int, { description: "Other suggestions whose confidences are not probabilities." }) scores!: number;
+}
+
 @ObjectType()
 export class ApprovalPreview {
   @Field(() => Int) count!: number;
@@ -86,6 +92,7 @@ export class ApprovalPreview {
     description: "How many of `count` no sample was drawn from. `leastPrecision` counts them as wrong.",
   })
   unsampled!: number;
+  @Field(() => LeftOut, { description: "What the filter selects besides `count`." }) leftOut!: LeftOut;
 }
 
 @InputType()
@@ -104,7 +111,10 @@ export class StartSpotCheckPayload extends Payload {
 @InputType()
 export class ApproveAboveInput {
   @Field(() => String) graph!: string;
-  @Field(() => QueueFilter, { description: "Needs a `minConfidence`, unless there is a `precision`." })
+  @Field(() => QueueFilter, {
+    description:
+      "Needs a `minConfidence`, unless there is a `precision`. Without a `kind` or a `jobId`, it leaves out moves, and confidences that are not probabilities.",
+  })
   filter!: QueueFilter;
   @Field(() => Float, { nullable: true, description: PRECISION }) precision?: number | null;
   @Field(() => Int, {

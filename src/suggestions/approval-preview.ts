@@ -25,6 +25,7 @@ export interface ApprovalPreview extends Tally {
   checked: number;
   undecided: number;
   unsampled: number;
+  leftOut: { moves: number; scores: number };
   /** The rows, surest first. */
   ids: number[];
 }
@@ -37,8 +38,9 @@ export async function previewApproval(
   if (precision != null) checkedRange(precision, "precision", 0, 1);
   else if (filter.minConfidence == null)
     throw new Refusal("INVALID", "Give a minConfidence to approve above, or a precision.", ["filter", "minConfidence"]);
-  const selected = await candidatesOf(db, graphId, filter);
-  const sampleOf = samplesById(await spotChecksOn(db, graphId, selected));
+  const candidates = await candidatesOf(db, graphId, filter);
+  const sampleOf = samplesById(await spotChecksOn(db, graphId, candidates));
+  const { selected, leftOut } = askedFor(candidates, filter, (id) => sampleOf.has(id));
   const checks = unique(selected.flatMap(({ id }) => sampleOf.get(id) ?? []));
   const verdicts = await verdictsWithin(db, checks);
   const drawn = unique(checks.flatMap((check) => check.drawn));
@@ -68,6 +70,21 @@ export async function previewApproval(
     checked,
     undecided: drawn.length - checked,
     unsampled: taken.filter(({ id }) => !sampleOf.has(id)).length,
+    leftOut,
     ids: eligibleIds.slice(0, count),
   };
+}
+
+/** A threshold alone is not meant for moves, which change what people built, or for scores, of which it promises nothing. */
+function askedFor(
+  candidates: Candidate[],
+  { kind, jobId }: QueueFilter,
+  isSampled: (id: number) => boolean,
+): Pick<ApprovalPreview, "leftOut"> & { selected: Candidate[] } {
+  if (kind || jobId) return { selected: candidates, leftOut: { moves: 0, scores: 0 } };
+  const others = candidates.filter(({ isMove }) => !isMove);
+  const selected = others.filter(
+    ({ id, calibrated, isRecalibrated }) => calibrated || (isRecalibrated && isSampled(id)),
+  );
+  return { selected, leftOut: { moves: candidates.length - others.length, scores: others.length - selected.length } };
 }

@@ -15,8 +15,6 @@ import { CORRECTED_SUGGESTIONS } from "./measuring/confidences.js";
 import { type Identity, identityOf, type Proposal, type Proposed } from "./proposal.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
-const MAX_IDS = 10_000;
-
 /** What an approval made or found. */
 export type Outcome = {
   conceptId?: number;
@@ -54,8 +52,6 @@ export function readItems(
   suggestionIds: SuggestionIds,
   ids: readonly string[],
 ): { items: Item[]; refusals: Refusal[] } {
-  if (ids.length > MAX_IDS)
-    throw new Refusal("INVALID", `One call takes ${MAX_IDS} suggestions, not ${ids.length}.`, ["ids"]);
   const items = new Map<string, Item>();
   const refusals: Refusal[] = [];
   let graphId: number | undefined;
@@ -81,10 +77,11 @@ export async function storedAbout(
   db: Queryable,
   graphId: number,
   about: readonly Identity[],
+  among = CORRECTED_SUGGESTIONS,
 ): Promise<Map<string, StoredSuggestion>> {
   const rows = await queryRows<StoredSuggestion>(
     db,
-    sql`SELECT * FROM ${CORRECTED_SUGGESTIONS} AS item WHERE graph_id = ${graphId} AND subject = ANY(${subjectsOf(about)}::text[]) ORDER BY id`,
+    sql`SELECT * FROM ${among} AS item WHERE graph_id = ${graphId} AND subject = ANY(${subjectsOf(about)}::text[]) ORDER BY id`,
   );
   return new Map(rows.map((row) => [row.fingerprint, row]));
 }

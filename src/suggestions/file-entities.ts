@@ -2,6 +2,7 @@
 import { chunks } from "../common/collections.js";
 import type { Graph } from "../db/database.js";
 import { entitiesById } from "../graph/entities/entities.js";
+import { filedAmong } from "../graph/entities/memberships.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
 import { classifyItems } from "./classify.js";
@@ -19,14 +20,16 @@ export async function filingPlan(
   graph: Graph,
   { entityIds, subtreeId, alternatives, newConcepts }: BulkInput & { method: "CLASSIFY" },
 ): Promise<BulkPlan<Suggestion>> {
-  const wasUnfiled = entityIds === undefined;
   const misfits: Misfit[] = [];
 
   async function fileSome(ids: readonly number[]): Promise<Suggestion[]> {
     const entities = [...(await entitiesById(caller.db, ids)).values()];
     const items = entities.map(({ id, name, description }) => ({ entityId: id, name, description }));
+    // One that the job found unfiled counts as such, even if somebody has filed it since.
+    const filed = await filedAmong(caller.db, entityIds ? ids : []);
     const classifications = await classifyItems(caller, graph, items, { limit: alternatives, subtreeId });
     return classifications.flatMap(({ suggestions }, index) => {
+      const wasUnfiled = !filed.has(items[index].entityId);
       const best = suggestions.at(0)?.confidence ?? 0;
       if (best < POOR_FIT && misfits.length < MAX_MISFITS) misfits.push(items[index]);
       return suggestions

@@ -6,7 +6,6 @@ import {
   jsonRows,
   type Queryable,
   queryRows,
-  raw,
   ROWS_PER_STATEMENT,
   type Sql,
   ROW_BY_ROW,
@@ -19,10 +18,10 @@ import { idsBelow } from "../graph/edges.js";
 import type { Writer } from "../graph/write.js";
 import { approvalsAbout, type StoredSuggestion } from "./decisions.js";
 import { subjectsOf } from "./identity.js";
-import type { KindHandler } from "./kinds/handler.js";
-import { handlerOf, KINDS } from "./kinds/registry.js";
+import { byKind } from "./kinds/registry.js";
+import { IS_LIVE, LIVE_SUGGESTIONS } from "./live-suggestions.js";
 import { CORRECTED_SUGGESTIONS, NO_JOB, storedOdds } from "./measuring/confidences.js";
-import { identityOf, type Proposal, type Suggestion } from "./proposal.js";
+import { identityOf, type Suggestion } from "./proposal.js";
 import { competes, settles, stillSettling } from "./rivals.js";
 
 export interface QueueFilter {
@@ -41,12 +40,6 @@ export interface QueueFilter {
 
 export type QueueOrder = "SUREST_FIRST" | "LEAST_SURE_FIRST" | "OLDEST_FIRST";
 
-/** SQL that takes, for the row `item`, the expression of its own kind. */
-function byKind(expressionOf: (handler: KindHandler<Proposal>) => Sql): Sql {
-  const cases = KINDS.map((kind) => sql`WHEN ${raw(`'${kind}'`)} THEN (${expressionOf(handlerOf({ kind }))})`);
-  return sql`CASE item.kind ${join(cases, " ")} END`;
-}
-
 /** The id of the concept that the row `item` concerns. */
 export const CONCERNED_CONCEPT = byKind(({ concernedConcept }) => sql`(${concernedConcept})::int`);
 
@@ -61,7 +54,7 @@ const COMPETES = byKind(({ rivalry }) => (rivalry ? sql`true` : sql`false`));
 
 /** No rival is surer, or as sure and older. The ids stand crosswise, so that the lower one wins a tie. */
 const IS_BEST = sql`(NOT ${COMPETES} OR NOT EXISTS (
-  SELECT FROM ${CORRECTED_SUGGESTIONS} AS rival
+  SELECT FROM ${LIVE_SUGGESTIONS} AS rival
   WHERE (rival.graph_id, rival.subject, rival.status) = (item.graph_id, item.subject, item.status)
     AND (rival.standing, item.id) > (item.standing, rival.id)
   ${ROW_BY_ROW}
@@ -84,7 +77,7 @@ function queueCondition(filter: QueueFilter): Sql {
     inSpotCheck && IS_DRAWN,
     subtreeId && inSubtree(subtreeId),
     // Postgres would take the look at rivals for the cheaper test, and do that first.
-    bestOnly ? sql`CASE WHEN ${inRange} THEN ${IS_BEST} END` : inRange,
+    sql`CASE WHEN ${inRange} THEN ${allOf(bestOnly && IS_BEST, IS_LIVE)} END`,
   );
 }
 
@@ -123,6 +116,7 @@ export interface Candidate {
   confidence: number;
   calibrated: boolean;
   isRecalibrated: boolean;
+  isMove: boolean;
 }
 
 /** Of each term's pending answers the surest, if the filter selects it. Surest first. */
@@ -130,7 +124,8 @@ export function candidatesOf(db: Queryable, graphId: number, filter: QueueFilter
   return queryRows(
     db,
     sql`
-      SELECT id, coalesce(job_id, ${NO_JOB}) AS job_id, kind, present_confidence AS confidence, calibrated IS TRUE AS calibrated, is_recalibrated
+      SELECT id, coalesce(job_id, ${NO_JOB}) AS job_id, kind, present_confidence AS confidence, calibrated IS TRUE AS calibrated, is_recalibrated,
+        proposal ? 'replacesParentId' AS is_move
       FROM ${CORRECTED_SUGGESTIONS} AS item
       WHERE item.graph_id = ${graphId} AND ${queueCondition({ ...filter, status: "PENDING", bestOnly: true })}
       ORDER BY present_confidence DESC, id`,

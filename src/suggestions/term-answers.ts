@@ -8,6 +8,7 @@ import { USUAL_SHARES } from "../ml/parents/matcher/causes.js";
 import { servingRanker } from "../models/parent-ranker.js";
 import type { Model } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
+import { findNamesakes } from "./kinds/namesakes.js";
 import {
   type DismissalProposal,
   identityOf,
@@ -24,7 +25,7 @@ const MAX_SYNONYMS = 3;
 /** For a proposal that is made only to find its subject, which does not depend on the parent. */
 const ANY_PARENT = 0;
 
-export type Term = Pick<ParentProposal, "label" | "definition" | "conceptId" | "spellings">;
+export type Term = Pick<ParentProposal, "label" | "definition" | "conceptId" | "spellings" | "synonymOfIds">;
 /** Its own path helps to match it, and is no part of what is proposed. */
 export type TermWithPath = Term & { path?: string };
 
@@ -58,7 +59,15 @@ export async function examineTerms(
   given: readonly TermWithPath[],
   options: { limit: number; subtreeId?: number },
 ): Promise<Findings[]> {
-  const terms = given.map(({ path: _, ...term }) => term);
+  const namesakesOf = await findNamesakes(
+    caller.db,
+    graph,
+    given.map(({ label }) => label),
+  );
+  const terms = given.map(({ path: _, ...term }): Term => {
+    const synonymOfIds = namesakesOf(term.label).flatMap(({ concept, isSynonym }) => (isSynonym ? concept.id : []));
+    return synonymOfIds.length > 0 ? { ...term, synonymOfIds } : term;
+  });
   const anyProposals = terms.map((term) => parentProposal(term, ANY_PARENT));
   const bySubject = groupBy(await rejectedAbout(caller.db, graph.id, anyProposals), ({ subject }) => subject);
   const rejections = anyProposals.map((proposal) =>

@@ -96,7 +96,7 @@ describe("approving in bulk", () => {
     const graph = await api.createGraph(GROCERIES);
     await run(...importTerms(graph, ["apricot"]));
     const { suggestionJobId } = await json(...importTerms(graph, ["sardine", "camembert"]));
-    await api.commit("deleteConcept", { conceptId: await api.conceptId(graph, "fish"), children: "DELETE" });
+    await api.commit("updateConcept", { conceptId: await api.conceptId(graph, "herring"), addSynonyms: ["sardine"] });
     const { code, stdout } = await run("approve", graph, "--above", "0", "--job", suggestionJobId);
     expect([code, stdout]).toEqual([1, expect.stringMatching(/Not approved: .*\nApproved 1 suggestion/)]);
     expect((await json("review", graph)).suggestions.map(({ label }) => label)).toContain("apricot");
@@ -125,7 +125,8 @@ describe("approving in bulk", () => {
     await api.commit("createEntity", { graph, ...GOOGLE });
     await api.ended((await api.commit("extractFromEntities", { graph }, "job { id }")).job.id);
     expect((await run("review", graph)).stdout).toMatch(/Google +│ instance of technology company/);
-    expect((await run("approve", graph, "--above", "0", "--dry-run")).stdout).toMatch(
+    expect((await run("approve", graph, "--above", "0")).stdout).toMatch(/^Left out: .*--kind\.\nApproved 0 /);
+    expect((await run("approve", graph, "--above", "0", "--kind", "concept", "--dry-run")).stdout).toMatch(
       /all +│ \d+ +│ unknown.*The expected precision is unknown/s,
     );
   });

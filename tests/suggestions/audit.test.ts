@@ -78,7 +78,7 @@ it("proposes only moves that can all be approved together", async () => {
     proposed += moves.length;
     const { approvedCount } = await api.commit(
       "approveAbove",
-      { graph, filter: { minConfidence: 0 } },
+      { graph, filter: { minConfidence: 0, kind: "PARENT" } },
       "approvedCount",
     );
     expect(approvedCount).toBe(moves.length);

@@ -35,17 +35,34 @@ describe("bulk approval", () => {
     expect(await preview(graph, 0)).toEqual({ count: 0, expectedPrecision: null, byKind: [] });
   });
 
-  it("promises no precision where a confidence is not a probability", async () => {
+  it("takes moves, and scores that are no probabilities, only when it is asked for their kind or job", async () => {
     const shop = await groceryQueue(api);
-    await shop.queue(shop.dismissal("Spanner", 0.9), { ...shop.parent("Kiwi", "fruit", 0.6), calibrated: undefined });
+    const { graph } = shop;
+    const jobId = await shop.queueJob([
+      shop.dismissal("Spanner", 0.9),
+      { ...shop.parent("Kiwi", "fruit", 0.9), calibrated: false },
+      shop.move("cod", "fish", "drink", 0.9),
+    ]);
     const ids = shop.ids(shop.synonym("Spud", "potato"));
     await api.commit("rejectSuggestions", { ids });
     await api.commit("reopenSuggestions", { ids });
-    expect((await preview(shop.graph, 0.8)).expectedPrecision).toBe(0.9);
-    expect(await preview(shop.graph, 0)).toMatchObject({
-      expectedPrecision: null,
-      byKind: [{ expectedPrecision: null }, { expectedPrecision: null }, { expectedPrecision: 0.9 }],
-    });
+    const previewOf = async (filter) =>
+      (
+        await api.graph(
+          graph,
+          `approvalPreview(filter: { minConfidence: 0, ${filter} }) { count expectedPrecision leftOut { moves scores } }`,
+        )
+      ).approvalPreview;
+    const whole = { expectedPrecision: null, leftOut: { moves: 0, scores: 0 } };
+    expect(await previewOf("")).toEqual({ count: 1, expectedPrecision: 0.9, leftOut: { moves: 1, scores: 2 } });
+    expect(await previewOf("kind: PARENT")).toEqual({ count: 2, ...whole });
+    expect(await previewOf(`jobId: "${jobId}"`)).toEqual({ count: 3, ...whole });
+
+    const edges = await api.edges(graph);
+    await api.commit("approveAbove", { graph, filter: { minConfidence: 0 }, expectedCount: 1 });
+    expect(await api.edges(graph)).toEqual(edges);
+    await api.commit("approveAbove", { graph, filter: { minConfidence: 0, jobId }, expectedCount: 2 });
+    expect(await api.edges(graph)).toContain("drink>cod");
   });
 
   it("takes moves that build on each other, in any order", async () => {
@@ -59,7 +76,7 @@ describe("bulk approval", () => {
         shop.move("b", "r", "c", confidences[1]),
         shop.move("d", "a", "b", confidences[2]),
       );
-      await api.commit("approveAbove", { graph: shop.graph, filter: { minConfidence: 0 } });
+      await api.commit("approveAbove", { graph: shop.graph, filter: { minConfidence: 0, kind: "PARENT" } });
       expect(await api.edges(shop.graph)).toEqual(["b>a", "b>d", "c>b", "r>c"]);
     }
   });

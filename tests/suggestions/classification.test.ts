@@ -119,7 +119,11 @@ describe("the job that files entities", () => {
     await api.importLines(graph, "entities", [{ key: "rake", concepts: ["Spades"] }]);
     const { approvedCount, userErrors } = await api.mutate("approveAbove", { graph, filter }, "approvedCount");
     expect(approvedCount).toBe(1);
-    expect(userErrors).toMatchObject([{ code: "STALE", message: '"Steel leaf rake" has been filed since.' }]);
+    expect(userErrors).toEqual([]);
+    const { id } = best.find(({ concept }) => concept.key === "Rakes");
+    expect((await api.mutate("approveSuggestions", { ids: [id] })).userErrors).toMatchObject([
+      { code: "STALE", message: '"Steel leaf rake" has been filed since.' },
+    ]);
     expect(await filings(graph)).toEqual({ [MUG.name]: ["Coffee Mugs"], [RAKE.name]: ["Spades"], Wok: ["Cookware"] });
   });
 

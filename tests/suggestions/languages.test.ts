@@ -24,11 +24,11 @@ describe("a list", () => {
     const found = await api.graph(
       graph,
       `sure: reviewQueue(filter: { kind: DISMISSAL, minConfidence: 0.5 }) { totalCount }
-      approvalPreview(filter: { minConfidence: 0 }) { count expectedPrecision }`,
+      approvalPreview(filter: { minConfidence: 0 }) { count leftOut { scores } }`,
     );
     expect(found).toEqual({
       sure: { totalCount: 0 },
-      approvalPreview: { count: GERMAN.length, expectedPrecision: null },
+      approvalPreview: { count: 0, leftOut: { scores: GERMAN.length } },
     });
   });
 

@@ -12,7 +12,8 @@ const api = useServer();
 const approve = (ids, more = {}) => api.commit("approveSuggestions", { ids, ...more }, "change { id }");
 const reject = (ids) => api.commit("rejectSuggestions", { ids }, "change { id }");
 const undo = ({ change }) => api.commit("undoChange", { changeId: change.id });
-const approveAll = (graph, more = {}) => api.commit("approveAbove", { graph, filter: { minConfidence: 0 }, ...more });
+const approveAll = (graph, more = {}) =>
+  api.commit("approveAbove", { graph, filter: { minConfidence: 0, kind: "PARENT" }, ...more });
 
 /** By label: the labels of its parents. */
 async function parentsIn(graph) {

@@ -80,7 +80,7 @@ it("promises nothing for a language that was not measured", async () => {
   succeeded(await api.ended(job.id));
   const { approvalPreview } = await api.graph(
     german,
-    "approvalPreview(filter: { minConfidence: 0 }) { count expectedPrecision }",
+    `approvalPreview(filter: { minConfidence: 0, jobId: "${job.id}" }) { count expectedPrecision }`,
   );
   expect(approvalPreview).toEqual({ count: 1, expectedPrecision: null });
 });

@@ -185,6 +185,11 @@ test("promises no precision for confidences that are not probabilities", async (
   await page.getByRole("button", { name: "Approve in bulk" }).click();
   await page.getByRole("slider").fill("0");
   const dialog = page.getByRole("dialog");
+  await expect(dialog.getByText(/^Left out: \d+ suggestions? whose confidence is not a probability/)).toBeVisible();
+  await page.keyboard.press("Escape");
+  await page.getByLabel("Kind").selectOption("CONCEPT");
+  await page.getByRole("button", { name: "Approve in bulk" }).click();
+  await page.getByRole("slider").fill("0");
   await expect(dialog.getByText("There is no telling how many of these are right")).toBeVisible();
   await expect(dialog.getByRole("row", { name: /extracted concepts .* unknown$/ })).toBeVisible();
   await expect(dialog.getByRole("definition").last()).toHaveText("unknown");

@@ -31,7 +31,9 @@ async function type(page, keys) {
 test("undoes a bulk approval of which some was refused", async ({ page }) => {
   const graph = await openQueue(page);
   await type(page, "a");
-  await api.as("Bo").commit("deprecateConcept", { conceptId: await api.conceptId(graph, "fish") });
+  await api
+    .as("Bo")
+    .commit("updateConcept", { conceptId: await api.conceptId(graph, "herring"), addSynonyms: ["sardine"] });
   await expect.poll(() => approved(graph)).toHaveLength(1);
   await type(page, "b");
   await press(page, "Approve 3 suggestions");

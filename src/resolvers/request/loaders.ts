@@ -13,6 +13,7 @@ import { pathsTo } from "../../graph/reading/lineage.js";
 import { Taxonomy } from "../../graph/reading/taxonomy.js";
 import type { Model } from "../../models/store.js";
 import { storedAbout, type StoredSuggestion } from "../../suggestions/decisions.js";
+import { LIVE_SUGGESTIONS } from "../../suggestions/live-suggestions.js";
 import { presentConfidenceOf } from "../../suggestions/measuring/confidences.js";
 import { identityOf, type Proposed } from "../../suggestions/proposal.js";
 import { competes } from "../../suggestions/rivals.js";
@@ -172,7 +173,7 @@ export class Loaders {
   /** What is stored about the same term, entity or set. */
   storedAbout({ graphId, proposal }: Proposed): Promise<StoredSuggestion[]> {
     return this.batched(["stored", graphId], identityOf(proposal), async (identities) => {
-      const suggestions = await storedAbout(this.services.db, graphId, identities);
+      const suggestions = await storedAbout(this.services.db, graphId, identities, LIVE_SUGGESTIONS);
       const bySubject = groupBy(suggestions.values(), ({ subject }) => subject);
       return identities.map(({ subject }) => bySubject.get(subject) ?? []);
     });

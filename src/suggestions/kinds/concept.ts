@@ -9,6 +9,7 @@ import { digest } from "../identity.js";
 import { type AboutEntity, findProposedEntities, storeNewEntities, unstoredText } from "./about-entity.js";
 import type { Amendments, KindHandler } from "./handler.js";
 import { stillMembers } from "./membership.js";
+import { ENTITY_EXISTS } from "./references.js";
 
 /** Make a span of an entity's description one of its concepts. */
 export type ConceptProposal = AboutEntity & {
@@ -35,6 +36,7 @@ export const conceptHandler: KindHandler<ConceptProposal> = {
     (item.proposal ->> 'entityId')::int IN (SELECT entity_id FROM memberships WHERE concept_id IN (${subtreeIds}))
     OR (item.proposal ->> 'meantId')::int IN (${subtreeIds})
     OR item.folded IN (SELECT unnest(names) FROM concepts WHERE id IN (${subtreeIds}))`,
+  stillApplies: ENTITY_EXISTS,
   words: ({ name, span }) => ({ subject: name, suggestion: span.text }),
   takes: () => ["label", "description"],
   commit: approveConcepts,

@@ -1,6 +1,6 @@
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { sql } from "../../db/database.js";
+import { ROW_BY_ROW, sql } from "../../db/database.js";
 import { fatesOf, requireCurrent } from "../../graph/concepts.js";
 import { filedAmong, insertMemberships } from "../../graph/entities/memberships.js";
 import type { Writer } from "../../graph/write.js";
@@ -9,6 +9,7 @@ import { digest } from "../identity.js";
 import { type AboutEntity, findProposedEntities, storeNewEntities, unstoredText } from "./about-entity.js";
 import type { Amendments, KindHandler } from "./handler.js";
 import { stillMembers } from "./membership.js";
+import { conceptInUse, ENTITY_EXISTS, proposedId } from "./references.js";
 
 /** Make an item an instance of a concept. */
 export type FilingProposal = AboutEntity & {
@@ -21,6 +22,15 @@ export type FilingProposal = AboutEntity & {
 
 type Filing = Item<FilingProposal>;
 
+/** As `approveFilings` finds it: the item had no concept, and has got one otherwise than by an approval. */
+const IS_FILED_ELSEWHERE = sql`(
+  item.proposal @> '{"wasUnfiled": true}'
+  AND EXISTS (SELECT FROM memberships WHERE entity_id = ${proposedId("entityId")} ${ROW_BY_ROW})
+  AND NOT EXISTS (
+    SELECT FROM suggestions WHERE (graph_id, subject) = (item.graph_id, item.subject) AND status = 'APPROVED' ${ROW_BY_ROW}
+  )
+)`;
+
 export const filingHandler: KindHandler<FilingProposal> = {
   identity({ entityId, name, descriptionHash, conceptId }) {
     const subject = digest("FILING", entityId ?? [name, descriptionHash]);
@@ -31,6 +41,7 @@ export const filingHandler: KindHandler<FilingProposal> = {
   rivalry: { allowsSeveral: true, settles: () => true, settling: stillMembers, approvedAs: "filed under a concept" },
   idFields: { conceptId: "concepts", entityId: "entities" },
   concernedConcept: sql`item.proposal ->> 'conceptId'`,
+  stillApplies: sql`${conceptInUse("conceptId")} AND ${ENTITY_EXISTS} AND NOT ${IS_FILED_ELSEWHERE}`,
   words: ({ name }, conceptLabel) => ({ subject: name, suggestion: conceptLabel }),
   amended: (proposal, { conceptId }) =>
     conceptId && conceptId !== proposal.conceptId ? { ...proposal, conceptId, chosenByReviewer: true } : undefined,

@@ -36,6 +36,8 @@ export interface KindHandler<P extends Proposal> {
   concernedConcept: Sql;
   /** SQL for whether the row `item` is in a subtree, given a query of its ids. Default: whether that concept is. */
   inSubtree?(subtreeIds: Sql): Sql;
+  /** SQL for whether the pending row `item` still fits the graph. While it does not, it is left out of the queue. */
+  stillApplies: Sql;
   /** For people: what it is about, and what it proposes for that. */
   words(proposal: P, concernedLabel?: string): { subject: string; suggestion?: string };
 

@@ -1,6 +1,6 @@
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { type Queryable, sql } from "../../db/database.js";
+import { type Queryable, ROW_BY_ROW, sql } from "../../db/database.js";
 import { fatesOf, requireCurrent } from "../../graph/concepts.js";
 import { entitiesById, obtainEntities } from "../../graph/entities/entities.js";
 import { insertMemberships } from "../../graph/entities/memberships.js";
@@ -10,6 +10,7 @@ import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";
 import type { Amendments, KindHandler } from "./handler.js";
 import { stillMembers } from "./membership.js";
+import { conceptInUse, ENTITY_EXISTS, proposedId } from "./references.js";
 
 /** Add a name to a set: the concept `conceptId`, or the one that some seeds began. Without `entityId`, it was mined. */
 export type MemberProposal = {
@@ -23,6 +24,10 @@ export type MemberProposal = {
 
 type Member = Item<MemberProposal>;
 
+const IS_MEMBER = sql`EXISTS (
+  SELECT FROM memberships WHERE entity_id = ${proposedId("entityId")} AND concept_id = ${proposedId("conceptId")} ${ROW_BY_ROW}
+)`;
+
 export const memberHandler: KindHandler<MemberProposal> = {
   identity({ conceptId, seedsHash, name }) {
     const subject = digest("MEMBER", conceptId ?? seedsHash);
@@ -30,6 +35,7 @@ export const memberHandler: KindHandler<MemberProposal> = {
   },
   idFields: { entityId: "entities", conceptId: "concepts" },
   concernedConcept: sql`coalesce(item.outcome ->> 'conceptId', item.proposal ->> 'conceptId')`,
+  stillApplies: sql`${conceptInUse("conceptId")} AND ${ENTITY_EXISTS} AND NOT ${IS_MEMBER}`,
   words: ({ name, className }, conceptLabel) => ({ subject: name, suggestion: conceptLabel ?? className }),
   takes: (_proposal, { conceptId }) => [conceptId ? "conceptId" : "label"],
   commit: approveMembers,

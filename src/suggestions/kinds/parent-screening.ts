@@ -6,6 +6,7 @@ import { cycleRefusal } from "../../graph/editing/hierarchy.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { homesOf, type TermConcepts } from "../nesting/terms-above.js";
+import { duplicateCheck } from "./namesakes.js";
 import type { ParentProposal } from "./parent.js";
 
 type Placement = Item<ParentProposal>;
@@ -16,13 +17,15 @@ export interface Screened {
   refusals: Refusal[];
 }
 
-/** Sets aside those that edits have overtaken, or that would close a cycle. */
+/** Sets aside those that edits have overtaken, or that would close a cycle or make a duplicate. */
 export async function screenPlacements(
-  { tx }: Writer,
+  writer: Writer,
   items: readonly Placement[],
   earlier: readonly Approved<ParentProposal>[],
   termConcepts: TermConcepts,
+  correctedLabel?: string,
 ): Promise<Screened> {
+  const { tx } = writer;
   const conceptOfSubject = new Map(
     earlier.flatMap(({ subject, outcome }) => (outcome.conceptId ? [[subject, outcome.conceptId]] : [])),
   );
@@ -33,6 +36,7 @@ export async function screenPlacements(
   const concepts = await conceptsById(tx, ids);
   const fateOf = await fatesOf(tx, ids);
   const ancestry = await Ancestry.above(tx, ids);
+  const duplicates = await duplicateCheck(writer, items, termConcepts, correctedLabel);
 
   function obstacle({ proposal, field }: Placement, parentId?: number, child?: Concept): Refusal | undefined {
     const { label, conceptId, replacesParentId } = proposal;
@@ -52,10 +56,14 @@ export async function screenPlacements(
   for (const item of items) {
     const child = concepts.get(item.proposal.conceptId ?? conceptOfSubject.get(item.subject) ?? 0);
     const parentId = homesOf(item.proposal, termConcepts).at(0);
-    const refusal = obstacle(item, parentId, child);
-    if (refusal) screened.refusals.push(refusal);
-    else screened.accepted.push({ item, childId: child?.id });
-    if (child && parentId && !refusal) ancestry.add({ parentId, childId: child.id });
+    const refusal = obstacle(item, parentId, child) ?? duplicates.obstacle(item, child?.id);
+    if (refusal) {
+      screened.refusals.push(refusal);
+      continue;
+    }
+    screened.accepted.push({ item, childId: child?.id });
+    duplicates.accept(item);
+    if (child && parentId) ancestry.add({ parentId, childId: child.id });
   }
   return screened;
 }

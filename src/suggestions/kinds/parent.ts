@@ -1,6 +1,6 @@
 import { untaggedTexts } from "../../common/concept-texts.js";
 import type { Refusal } from "../../common/refusal.js";
-import { type Queryable, sql } from "../../db/database.js";
+import { type Queryable, ROW_BY_ROW, sql } from "../../db/database.js";
 import { conceptsById, fatesOf, insertConcepts } from "../../graph/concepts.js";
 import { Ancestry, deleteEdges, findEdges, insertEdges, type Link } from "../../graph/edges.js";
 import { entitiesById } from "../../graph/entities/entities.js";
@@ -13,6 +13,7 @@ import { conceptsOfTerms, homesOf, subjectsAbove, type TermAbove, type TermConce
 import { adoptChildren, doneAdopting } from "./adoption.js";
 import type { Amendment, Amendments, KindHandler } from "./handler.js";
 import { screenPlacements } from "./parent-screening.js";
+import { conceptInUse, proposedId } from "./references.js";
 import type { Proposal } from "./registry.js";
 import { answerIdentity, type ListedTerm, overruled } from "./term.js";
 
@@ -39,6 +40,17 @@ type Placement = Item<ParentProposal>;
 type Placed = Approved<ParentProposal>;
 type Created = Placed & { outcome: { conceptId: number } };
 
+/** A nested term goes under that one, whatever has become of the concept that their branch hung from. */
+const HAS_APPROVED_TERM_ABOVE = sql`EXISTS (
+  SELECT FROM jsonb_array_elements(item.proposal -> 'above') AS term
+  JOIN suggestions AS above ON (above.graph_id, above.subject) = (item.graph_id, term ->> 'subject')
+  WHERE above.status = 'APPROVED' AND above.outcome ? 'conceptId'
+)`;
+
+const IS_UNMOVED = sql`(NOT item.proposal ? 'replacesParentId' OR EXISTS (
+  SELECT FROM edges WHERE child_id = ${proposedId("conceptId")} AND parent_id = ${proposedId("replacesParentId")} ${ROW_BY_ROW}
+))`;
+
 export const parentHandler: KindHandler<ParentProposal> = {
   identity,
   rivalry: {
@@ -53,9 +65,11 @@ export const parentHandler: KindHandler<ParentProposal> = {
     conceptId: "concepts",
     replacesParentId: "concepts",
     adoptIds: "concepts",
+    synonymOfIds: "concepts",
     entityIds: "entities",
   },
   concernedConcept: sql`item.proposal ->> 'parentId'`,
+  stillApplies: sql`(${conceptInUse("parentId")} OR ${HAS_APPROVED_TERM_ABOVE}) AND ${conceptInUse("conceptId")} AND ${IS_UNMOVED}`,
   words: ({ label, above }, parentLabel) => ({ subject: label, suggestion: above?.[0].label ?? parentLabel }),
   amended,
   takes,
@@ -119,7 +133,8 @@ async function approveParents(
   const { tx, graph } = writer;
   const { label: newLabel } = amendments;
   const termConcepts = await conceptsOfTerms(tx, graph.id, subjectsAbove(items.map(({ proposal }) => proposal)));
-  const { accepted, refusals } = await screenPlacements(writer, items, await stillConcepts(tx, earlier), termConcepts);
+  const made = await stillConcepts(tx, earlier);
+  const { accepted, refusals } = await screenPlacements(writer, items, made, termConcepts, newLabel);
   const newTerms = new Map(accepted.filter(({ childId }) => !childId).map(({ item }) => [item.subject, item.proposal]));
   const createdIds = await insertConcepts(
     writer,
@@ -192,12 +207,4 @@ async function fileItems(writer: Writer, approved: readonly Created[]): Promise<
     writer,
     memberships.filter(({ entityId }) => present.has(entityId) && !filed.has(entityId)),
   );
-  await withdrawFilings(writer, entityIds);
-}
-
-/** The entities are filed now, so what was suggested for them no longer waits for review. */
-async function withdrawFilings({ tx, graph }: Writer, entityIds: readonly number[]): Promise<void> {
-  await tx.$executeRaw`
-    DELETE FROM suggestions WHERE graph_id = ${graph.id} AND kind = 'FILING' AND status = 'PENDING'
-      AND (proposal ->> 'entityId')::int = ANY(${entityIds}::int[])`;
 }

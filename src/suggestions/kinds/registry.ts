@@ -1,3 +1,4 @@
+import { join, raw, type Sql, sql } from "../../db/database.js";
 import { type ConceptProposal, conceptHandler } from "./concept.js";
 import { type DismissalProposal, dismissalHandler } from "./dismissal.js";
 import { type FilingProposal, filingHandler } from "./filing.js";
@@ -26,6 +27,12 @@ export const KINDS = Object.keys(HANDLERS) as Kind[];
 /** Its type takes any proposal, but the handler must be given only those of that kind. */
 export function handlerOf({ kind }: { kind: Kind }): KindHandler<Proposal> {
   return HANDLERS[kind];
+}
+
+/** SQL that takes, for the row `item`, the expression of its own kind. */
+export function byKind(expressionOf: (handler: KindHandler<Proposal>) => Sql): Sql {
+  const cases = KINDS.map((kind) => sql`WHEN ${raw(`'${kind}'`)} THEN (${expressionOf(handlerOf({ kind }))})`);
+  return sql`CASE item.kind ${join(cases, " ")} END`;
 }
 
 /** Hands each kind's share of the items to its handler, one kind after another, and joins the results. */

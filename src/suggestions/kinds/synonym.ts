@@ -6,6 +6,7 @@ import type { Writer } from "../../graph/write.js";
 import { addNames } from "../add-names.js";
 import type { Approved, Item } from "../decisions.js";
 import type { Amendments, KindHandler } from "./handler.js";
+import { conceptInUse } from "./references.js";
 import { answerIdentity, type ListedTerm, overruled } from "./term.js";
 
 /** The graph has a term already, as the concept `conceptId`: make it a name of that. */
@@ -14,8 +15,9 @@ export type SynonymProposal = ListedTerm & { kind: "SYNONYM"; conceptId: number 
 export const synonymHandler: KindHandler<SynonymProposal> = {
   identity: (proposal) => answerIdentity(proposal, ["SYNONYM", proposal.conceptId]),
   rivalry: { allowsSeveral: false, settles: () => true, settling: stillNamed, approvedAs: "a synonym" },
-  idFields: { conceptId: "concepts" },
+  idFields: { conceptId: "concepts", synonymOfIds: "concepts" },
   concernedConcept: sql`item.proposal ->> 'conceptId'`,
+  stillApplies: conceptInUse("conceptId"),
   words: ({ label }, conceptLabel) => ({ subject: label, suggestion: conceptLabel }),
   amended: (proposal, amendments) =>
     amendments.sameAsId === proposal.conceptId ? undefined : overruled(proposal, amendments),

@@ -10,6 +10,8 @@ export type ListedTerm = {
   definition?: string;
   /** Other spellings of it, from the same list. They are no part of its identity. */
   spellings?: string[];
+  /** The concepts that had it as a synonym when it was suggested, so that the reviewer has been told of them. */
+  synonymOfIds?: number[];
 };
 
 /**
@@ -28,10 +30,10 @@ export function answerIdentity(
 
 /** The reviewer's own answer: the term is another name for a concept, or it is new and goes under a parent. */
 export function overruled(
-  { label, definition, spellings }: ListedTerm,
+  { label, definition, spellings, synonymOfIds }: ListedTerm,
   { parentId, sameAsId }: Amendments,
 ): ParentProposal | SynonymProposal | undefined {
-  const term = { label, definition, spellings };
+  const term = { label, definition, spellings, synonymOfIds };
   if (sameAsId) return { kind: "SYNONYM", ...term, conceptId: sameAsId };
   return parentId ? { kind: "PARENT", ...term, parentId, chosenByReviewer: true } : undefined;
 }

@@ -10,6 +10,7 @@ import type { Verdicts } from "../../ml/probability/precision-bound.js";
 import { Random } from "../../ml/random.js";
 import type { StoredSuggestion } from "../decisions.js";
 import { digest } from "../identity.js";
+import { IS_LIVE } from "../live-suggestions.js";
 import { type Candidate, candidatesOf, type QueueFilter, suggestionsWithIds } from "../queue.js";
 import type { Caller } from "../services.js";
 import { correctJob } from "./corrections.js";
@@ -70,13 +71,13 @@ async function checkToDrawFrom(
   return created;
 }
 
-/** An answer that has been replaced or approved in bulk can get no verdict, so drawing it would only lower the bound. */
+/** An answer that has been replaced, overtaken or approved in bulk can get no verdict, so drawing it would only lower the bound. */
 async function canGoOn(db: Queryable, { ranked }: SpotCheck, candidates: readonly Candidate[]): Promise<boolean> {
   const known = new Set(ranked);
   if (candidates.filter(({ id }) => known.has(id)).length < LEAST_COVERAGE * candidates.length) return false;
   const [{ count }] = await db.$queryRaw<{ count: number }[]>`
     SELECT count(*)::int AS count FROM suggestions AS item
-    WHERE id = ANY(${ranked}::int[]) AND (status = 'PENDING' OR ${DECIDED_BY_HAND})`;
+    WHERE id = ANY(${ranked}::int[]) AND (status = 'PENDING' OR ${DECIDED_BY_HAND}) AND ${IS_LIVE}`;
   return count === ranked.length;
 }
 

@@ -95,6 +95,7 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
       <QueryFailure of={query} />
       <div className="stack preview" aria-live="polite">
         {preview ? <Preview preview={preview} precision={precision} /> : !query.error && <Loading>Counting…</Loading>}
+        {preview && <LeftOut {...preview.leftOut} />}
       </div>
       <SpotCheck filter={filter} onDecide={showSample} />
       <label className="check">
@@ -110,8 +111,9 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
 }
 
 function Preview({ preview, precision }: { preview: PreviewFragment; precision?: number }): ReactNode {
-  const { count, expectedPrecision, leastPrecision, checked, byKind } = preview;
-  if (count === 0 && precision === undefined) return <p>No suggestion is that sure.</p>;
+  const { count, expectedPrecision, leastPrecision, checked, byKind, leftOut } = preview;
+  if (count === 0 && precision === undefined)
+    return <p>{leftOut.moves + leftOut.scores > 0 ? "Nothing would be approved." : "No suggestion is that sure."}</p>;
   if (count === 0 && checked === 0) return <p>A precision must be measured first. Draw a sample, and decide it.</p>;
   if (count === 0)
     return <p>The {counted(checked, "decision")} so far cannot show that precision. Draw more, or ask for less.</p>;
@@ -152,6 +154,17 @@ function Preview({ preview, precision }: { preview: PreviewFragment; precision?:
       </table>
       <Basis {...preview} />
     </>
+  );
+}
+
+function LeftOut({ moves, scores }: PreviewFragment["leftOut"]): ReactNode {
+  const parts = [
+    moves > 0 && `${counted(moves, "move")} from an audit`,
+    scores > 0 && `${counted(scores, "suggestion")} whose confidence is not a probability`,
+  ].filter(Boolean);
+  if (parts.length === 0) return null;
+  return (
+    <p className="notice">Left out: {parts.join(", and ")}. To include such, filter the queue by kind or by job.</p>
   );
 }
 

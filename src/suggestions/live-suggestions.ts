@@ -1,0 +1,11 @@
+// A pending suggestion that edits have overtaken is left out as the queue is read, and is not deleted. So no kind of edit
+// has to know of the queue, and undoing the edit brings the suggestion back.
+import { sql } from "../db/database.js";
+import { byKind } from "./kinds/registry.js";
+import { CORRECTED_SUGGESTIONS } from "./measuring/confidences.js";
+
+/** SQL for whether the row `item` has been decided, or still can be. */
+export const IS_LIVE = sql`(item.status <> 'PENDING' OR ${byKind(({ stillApplies }) => stillApplies)})`;
+
+/** The suggestions that people are shown. */
+export const LIVE_SUGGESTIONS = sql`(SELECT * FROM ${CORRECTED_SUGGESTIONS} AS item WHERE ${IS_LIVE})`;
