@@ -17,6 +17,7 @@ import { previewText, readingText } from "./import-preview.js";
 import { mergeSummary, mergeText } from "./merge-report.js";
 import { followTraining } from "./model-commands.js";
 import type { Result } from "./output.js";
+import { PreviewNote } from "./previews.js";
 import { program, run } from "./program.js";
 import { followPlacement } from "./review-commands.js";
 
@@ -29,12 +30,16 @@ export function declareImportCommand(): void {
     .addOption(new Option("--kind <kind>", "what the file holds").choices(IMPORT_KINDS).default("taxonomy"))
     .option("--language <tag>", "of a new graph; by default, that of the file")
     .option("--dry-run", "show how the file is read and what would change, and write nothing")
+    .option(
+      "--expected-revision <number>",
+      "refuse if the graph has changed since; by default, that of the file's dry run",
+    )
     .option("--strict", "refuse the file at its first flaw")
     .option("--prune", "remove what the file no longer has")
     .addOption(
       new Option(
         "--parents <how>",
-        "add the file's parents to those of a concept (the default), or replace them",
+        "replace a concept's parents with the file's (the default), or add to them",
       ).choices(["add", "replace"]),
     )
     .addOption(
@@ -80,11 +85,13 @@ function joinedIds(ids: string, earlier: string | undefined): string {
 
 /** Creates the graph if there is none, and takes it away again if nothing comes of the import. */
 export async function importFile(client: Client, graph: string, path: string, flags: ImportFlags): Promise<Result> {
+  const note = await PreviewNote.of(graph, path);
+  const expectedRevision = flags.dryRun ? undefined : await note.revision();
   const isNew = (await revisionOf(client, graph)) === undefined;
   if (isNew) await client.mutate(CreateGraphDocument, { key: graph, language: flags.language });
   let job: ImportedFragment | undefined;
   try {
-    const jobId = await client.upload(graph, path, flags);
+    const jobId = await client.upload(graph, path, { expectedRevision, ...flags });
     const variables = { id: jobId, hasSource: Boolean(flags.source), dryRun: Boolean(flags.dryRun) };
     const ended = await orRefusal(() => client.follow("Importing", "ImportJob", ImportResultDocument, variables));
     if (ended instanceof Refusal) throw flags.dryRun ? await withReading(client, jobId, ended) : ended;
@@ -96,6 +103,9 @@ export async function importFile(client: Client, graph: string, path: string, fl
   const { trainingJob, classifierJob, suggestionJob } = job;
   const report = present(job.report);
   const lines = reportLines(report, flags);
+  if (expectedRevision) await note.remove();
+  if (flags.dryRun && report.baseRevision != null && !(await note.write(report.baseRevision)))
+    lines.push(`To import just this, add --expected-revision ${report.baseRevision}.`);
   const classifier = classifierJob && (await followTraining(client, classifierJob.id));
   const training = trainingJob && (await followTraining(client, trainingJob.id));
   const placement = suggestionJob && (await followPlacement(client, graph, suggestionJob.id));
@@ -121,9 +131,6 @@ function reportLines(report: ImportReportFragment, { dryRun, kind }: ImportFlags
       ? `${counted(report.created, "term")} read.`
       : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
   lines.push(dryRun ? `Dry run: ${counts}` : counts);
-  // A merge removes concepts without being told to prune, so that must not pass in silence.
-  const removed = report.merge && !dryRun ? (report.missing?.concepts ?? 0) : 0;
-  if (removed > 0) lines.push(`Removed ${counted(removed, "concept")} that the source no longer has.`);
   return lines;
 }
 

@@ -80,9 +80,9 @@ describe("with a server running", () => {
     expect(await server.api.graph("trial")).toBeNull();
   });
 
-  it("previews an import, and moves concepts with --parents replace", async () => {
+  it("previews an import, and moves concepts", async () => {
     const graph = await server.api.createGraph("id,parent,label\nfood,,Food\nveg,food,Vegetables\nfig,veg,Fig");
-    const args = ["import", graph, file("moved.csv", "id,parent,label\nfig,food,Figs"), "--parents", "replace"];
+    const args = ["import", graph, file("moved.csv", "id,parent,label\nfig,food,Figs")];
     const { stdout } = await run(...args, "--dry-run");
     expect(stdout).toMatch(/^Read with format sheet.*Food \(1 child\)\n +Figs\n/s);
     expect(stdout).toContain('1 concept would be moved:\n  "Figs" ("fig"): was under "Vegetables", now under "Food"');

@@ -37,3 +37,18 @@ it("shows a merge in a dry run, and imports once each conflict is decided", asyn
     "F there",
   ]);
 });
+
+it("refuses a file whose dry run the graph has outrun, until there is another", async () => {
+  const sheet = "id,label\na,Apples";
+  const graph = await api.createGraph(sheet);
+  const pruning = ["import", graph, file("fruit.csv", sheet), "--prune", "--no-train"];
+  await run(...pruning, "--dry-run");
+  await api.commit("createConcept", { graph, key: "b", label: "Bananas" });
+  expect(await run(...pruning)).toMatchObject(refused("changed since the preview"));
+  expect((await api.graph(graph)).conceptCount).toBe(2);
+
+  expect(await json(...pruning, "--dry-run")).toMatchObject({ baseRevision: 2, preview: { removed: { count: 1 } } });
+  expect((await run(...pruning)).code).toBe(0);
+  expect((await run(...pruning)).code).toBe(0);
+  expect(await run(...pruning, "--expected-revision", "2")).toMatchObject(refused("at revision 3, not 2"));
+});
