@@ -9,6 +9,12 @@ function run(command, env = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+/** Silence also hides which query is wrong, so a failure is run again aloud. */
+function typeQueries(config) {
+  const command = `npx graphql-codegen --config ${config}`;
+  run(`${command} --silent || ${command}`);
+}
+
 function filesIn(path) {
   if (!statSync(path).isDirectory()) return [path];
   return readdirSync(path)
@@ -53,7 +59,7 @@ if (process.env.npm_lifecycle_event === "schema") process.exit();
 
 const operations = ["src/cli/operations", "src/cli/codegen.yml", "schema.graphql", "package-lock.json"];
 step("Typing the command line's queries", operations, "src/cli/generated/.generated", () => {
-  run("npx graphql-codegen --config src/cli/codegen.yml --errors-only");
+  typeQueries("src/cli/codegen.yml");
 });
 
 const sources = ["src", "src/cli/generated", "prisma/schema.prisma", "tsconfig.json", "scripts/bundle-prisma.js"];
@@ -68,6 +74,6 @@ step("Compiling", [...sources, ...bundling], "dist/.compiled", () => {
 
 const consoleSources = ["web/index.html", "web/public", "web/src", "web/codegen.yml", "web/vite.config.js"];
 step("Building the console", [...consoleSources, "schema.graphql", ...bundling], "dist-web/.built", () => {
-  run("npx graphql-codegen --config web/codegen.yml --silent");
+  typeQueries("web/codegen.yml");
   run("npx vite build web --logLevel error");
 });
