@@ -44,12 +44,12 @@ describe("the queue", () => {
     ]);
   });
 
-  it("shows rivals of every kind, and only parents as alternatives", async () => {
+  it("shows rivals of every kind", async () => {
     const { graph } = await tatties(api);
     const { reviewQueue } = await api.graph(
       graph,
       `reviewQueue(first: 2) { nodes { rivals { __typename confidence }
-        ... on SynonymSuggestion { spellings path { key } } ... on ParentSuggestion { spellings alternatives { id } } } }`,
+        ... on SynonymSuggestion { spellings path { key } } ... on ParentSuggestion { spellings } } }`,
     );
     expect(reviewQueue.nodes[0]).toEqual({
       spellings: ["tatties", "Taties"],
@@ -60,7 +60,7 @@ describe("the queue", () => {
         { __typename: "DismissalSuggestion", confidence: 0.05 },
       ],
     });
-    expect(reviewQueue.nodes[1]).toMatchObject({ spellings: ["tatties", "Taties"], alternatives: [] });
+    expect(reviewQueue.nodes[1]).toMatchObject({ spellings: ["tatties", "Taties"] });
   });
 
   it("passes over a settled term, until what its approval added is removed", async () => {

@@ -7,8 +7,8 @@ import { useServer } from "../support/server.js";
 
 const api = useServer();
 const TERMS = ["apricot", "sardine", "garlic", "espresso"].map((label) => ({ label }));
-const NODE = `id confidence review { status reason decidedBy decidedAt }
-  ... on ParentSuggestion { label parent { key } replacesParent { key } alternatives { id } }
+const NODE = `id confidence rivals { __typename id } review { status reason decidedBy decidedAt }
+  ... on ParentSuggestion { label parent { key } replacesParent { key } }
   ... on SynonymSuggestion { label }
   ... on DismissalSuggestion { label }
   ... on ConceptSuggestion { span { text } }
@@ -20,6 +20,8 @@ async function queue(graph, filter, { order, first, after } = {}) {
       totalCount pageInfo { hasNextPage endCursor } nodes { ${NODE} } } } }`;
   return (await api.query(query, { graph, filter, order, first, after })).reviewQueue;
 }
+
+const otherParents = ({ rivals }) => rivals.filter(({ __typename }) => __typename === "ParentSuggestion");
 
 async function runJob(name, input) {
   return succeeded(await api.ended((await api.commit(name, input, "job { id }")).job.id));
@@ -36,7 +38,7 @@ it("queues each term's answers together, and filters", async () => {
   const { graph, job, best } = await withTerms();
   const { nodes } = await queue(graph, { kind: "PARENT" });
   expect(nodes.map(({ label }) => label)).toEqual(Object.keys(best).flatMap((label) => [label, label, label]));
-  expect(best.apricot.alternatives).toHaveLength(2);
+  expect(otherParents(best.apricot)).toHaveLength(2);
 
   const count = async (filter) => (await queue(graph, filter)).totalCount;
   expect([
@@ -190,7 +192,7 @@ it("stores nothing of a cancelled job, and names a bad term", async () => {
 it("lists model versions with their drift, and switches back", async () => {
   const { graph, best } = await withTerms();
   const { model: first } = await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
-  await api.commit("rejectSuggestions", { ids: [best.apricot.alternatives[0].id] });
+  await api.commit("rejectSuggestions", { ids: [otherParents(best.apricot)[0].id] });
   await api.commit("approveSuggestions", { ids: [best.apricot.id] });
   await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
   await api.commit("activateModel", { modelId: first.id });

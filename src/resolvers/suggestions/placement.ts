@@ -6,7 +6,7 @@ import type { Concept as ConceptRow } from "../../graph/concepts.js";
 import { Concept } from "../../schema/concept.js";
 import { Entity } from "../../schema/entity.js";
 import { ParentRanking, ParentSuggestion, SuggestParentsInput } from "../../schema/placement.js";
-import type { ParentProposal, Proposed, Suggestion } from "../../suggestions/proposal.js";
+import type { ParentProposal, Suggestion } from "../../suggestions/proposal.js";
 import { likelyNamedConcepts, suggestParents } from "../../suggestions/suggest-parents.js";
 import type { ParentRanking as Ranking, Term } from "../../suggestions/term-answers.js";
 import type { Context } from "../request/context.js";
@@ -93,12 +93,5 @@ export class PlacementResolver {
   async entities(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<EntityRow[]> {
     const entities = await Promise.all((proposal.entityIds ?? []).map((id) => load.entity(id)));
     return entities.filter((entity) => entity !== null);
-  }
-
-  @FieldResolver(() => [ParentSuggestion], {
-    description: "The term's other parents that wait in the queue, surest first.",
-  })
-  async alternatives(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<Proposed[]> {
-    return (await load.pendingRivals(suggestion)).filter(({ kind }) => kind === "PARENT");
   }
 }
