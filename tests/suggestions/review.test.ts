@@ -38,7 +38,7 @@ it("queues each term's answers together, and filters", async () => {
   const { graph, job, best } = await withTerms();
   const { nodes } = await queue(graph, { kind: "PARENT" });
   expect(nodes.map(({ label }) => label)).toEqual(Object.keys(best).flatMap((label) => [label, label, label]));
-  expect(otherParents(best.apricot)).toHaveLength(2);
+  expect(otherParents(nodes[0])).toHaveLength(2);
 
   const count = async (filter) => (await queue(graph, filter)).totalCount;
   expect([
@@ -190,10 +190,11 @@ it("stores nothing of a cancelled job, and names a bad term", async () => {
 });
 
 it("lists model versions with their drift, and switches back", async () => {
-  const { graph, best } = await withTerms();
+  const { graph } = await withTerms();
+  const [placement] = (await queue(graph, { kind: "PARENT" })).nodes;
   const { model: first } = await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
-  await api.commit("rejectSuggestions", { ids: [otherParents(best.apricot)[0].id] });
-  await api.commit("approveSuggestions", { ids: [best.apricot.id] });
+  await api.commit("rejectSuggestions", { ids: [otherParents(placement)[0].id] });
+  await api.commit("approveSuggestions", { ids: [placement.id] });
   await api.train(graph, "PARENT_RANKER", QUICK_TRAINING);
   await api.commit("activateModel", { modelId: first.id });
   expect(
