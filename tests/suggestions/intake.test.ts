@@ -168,3 +168,15 @@ it("learns from the graph's synonyms which words stand for each other", async ()
   const reworded = await asSynonym(await graphWith((label) => label.replace("Lids", "Toppers")));
   expect(reworded).toBeGreaterThan(Math.max(0.2, 1.5 * plain));
 });
+
+it("takes no name with another number, letter or symbol for the same", async () => {
+  const siblings = { "C#": "C++", "A4 Paper": "A3 Paper", "Vitamin B": "Vitamin K", "Windows 10": "Windows 11" };
+  const rows = [...Object.keys(siblings), "Java", "Python", "Pens"].map((label) => `${label},Home,${label}`);
+  const graph = await api.createGraph([HOUSEWARES, ...rows].join("\n"));
+  for (const [known, label] of Object.entries(siblings))
+    expect(
+      (await ask(graph, { label })).synonyms.map(({ target }) => target.key),
+      label,
+    ).not.toContain(known);
+  expect((await ask(graph, { label: "paper, a4" })).synonyms[0].target.key).toBe("A4 Paper");
+});

@@ -80,6 +80,13 @@ const isInverted = ({ text }: Name): boolean => /,| of | for /i.test(text);
 /** Whether the query would be a respelling of the name, and not another name, if it means the same. */
 export const isRespelling = (pair: Pair): boolean => pair.isSame || pair.slip !== undefined || isReordered(pair);
 
+/** "C++" is not "C#", nor "A3 paper" "A4 paper". The encoders can hardly tell such names apart. */
+function isMarkedOtherwise({ term, name, isSame, slip }: Pair): boolean {
+  const [own, other] = [term.name.marks, name.marks];
+  const isSwapped = slip === "swapped" && term.name.spelling.numbers === name.spelling.numbers;
+  return own !== "" && other !== "" && own !== other && !isSame && !isSwapped;
+}
+
 /** The weights that ship know the features by their places. After any change here, learn them again and raise the format. */
 const OF_PAIR: Record<Signal, Features<Pair>> = {
   LEXICAL: {
@@ -272,6 +279,7 @@ export interface Description {
   /** By anchor. */
   isLeaf: boolean[];
   isRespelling: boolean[];
+  isMarkedOtherwise: boolean[];
 }
 
 export function describe(around: Surroundings, anchors: readonly TaxonomyNode[]): Description {
@@ -291,5 +299,6 @@ export function describe(around: Surroundings, anchors: readonly TaxonomyNode[])
     likeDismissed: Math.max(0, around.dismissedCosine - meanOfNearest(around, 1)),
     isLeaf: pairs.map(({ childCount }) => childCount === 0),
     isRespelling: pairs.map(isRespelling),
+    isMarkedOtherwise: pairs.map(isMarkedOtherwise),
   };
 }

@@ -165,7 +165,7 @@ export function logLikelihoods(
 ): Float32Array[] {
   const ownLogits = own?.logits(terms);
   return usual.logits(terms).map((logits, index) => {
-    const { isLeaf, likeDismissed, taxoExpanScores } = terms[index];
+    const { isLeaf, isMarkedOtherwise, likeDismissed, taxoExpanScores } = terms[index];
     const causes = causesOf(terms[index]);
     const count = isLeaf.length;
     const parents = range(count).map((row) => count + row);
@@ -187,6 +187,8 @@ export function logLikelihoods(
         (option) => (isAlone ? 0 : logits[option]) + weight * taxoExpanScores[option - count],
       );
     }
+    // The lists have too few names that differ only in a number or a symbol to teach that those are never the same.
+    for (const row of range(count)) if (isMarkedOtherwise[row]) logits[row] = IMPOSSIBLE;
     logits[causes.indexOf("foreign")] += DISMISSED_WEIGHT * likeDismissed;
     return logits.map((logit, option) => logit + (leanings[causes[option]] ?? 0));
   });

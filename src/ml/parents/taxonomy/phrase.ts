@@ -8,6 +8,7 @@ const FUNCTION_WORDS = new Set(["a", "an", "and", "by", "for", "in", "of", "on",
 /** What follows one of these qualifies the head: "body of stomach" is a body. */
 const QUALIFIER = /(?<=\S)\s(?:(?:of|for|in|with)\s|\().*/is;
 const CONJUNCTION = /\s(?:&|and|or)\s|[,/]/i;
+const MARK = /\d+|[\p{S}#%]|^[a-z]$/gu;
 /** Longer names are sentences, and comparing them word by word would tell little. */
 const MAX_WORDS = 12;
 const MAX_LISTED = 4;
@@ -34,6 +35,8 @@ export interface Phrase {
   joined: string;
   /** Of several words. */
   initials?: string;
+  /** Its numbers, symbols and lone letters, which set it apart from names that read much the same. */
+  marks: string;
   /** The places of the words that say what kind of thing it is. */
   heads: number[];
   readings: Reading[];
@@ -58,6 +61,10 @@ export function phraseOf(text: string, lexicon: boolean): Phrase {
     stems,
     joined: stems.join(""),
     initials,
+    marks: words
+      .flatMap((word) => word.match(MARK) ?? [])
+      .sort()
+      .join(" "),
     heads: heads.length > 0 ? heads : [words.length - 1],
     readings,
   };

@@ -129,12 +129,13 @@ export class TermEncoder {
 
     const added = keep ? this.#words : new Map<string, Word>();
     for (const word of unknown) added.set(word, wordOf(word, quick(word), lexicon));
-    const nameOf = ({ text, spelling, words, stems, joined, initials, heads, readings }: Phrase): Name => ({
+    const nameOf = ({ text, spelling, words, stems, joined, initials, marks, heads, readings }: Phrase): Name => ({
       text,
       spelling,
       stems,
       joined,
       initials,
+      marks,
       heads,
       readings,
       words: words.map((word) => (this.#words.get(word) ?? added.get(word)) as Word),
