@@ -11,6 +11,7 @@ import {
   type ReleaseFragment,
   ReleasesDocument,
   SetPublicAccessDocument,
+  WithdrawReleaseDocument,
 } from "./generated/graphql.js";
 import { cellOf, type Result, table } from "./output.js";
 import { footerOf, type PageFlags } from "./paging.js";
@@ -36,6 +37,10 @@ export function declareReleaseCommands(): void {
     .command("publish <graph> <name>")
     .description("make a release the published one, which is also how to go back to an earlier one")
     .action((graph: string, name: string) => run((client) => commit(client, PublishReleaseDocument, { graph, name })));
+  releases
+    .command("withdraw <graph> <name>")
+    .description("take a release away from viewers and the public, until it is published again")
+    .action((graph: string, name: string) => run((client) => commit(client, WithdrawReleaseDocument, { graph, name })));
 
   program
     .command("public <graph>")
@@ -59,8 +64,9 @@ async function listReleases(client: Client, graph: string, flags: PageFlags): Pr
   return { json: releases, text: `${listing}\n${footerOf(releases, "release")}` };
 }
 
-function statusOf({ isPublished, publishedAt }: ReleaseFragment): string {
+function statusOf({ isPublished, isWithdrawn, publishedAt }: ReleaseFragment): string {
   if (isPublished) return "published";
+  if (isWithdrawn) return "withdrawn";
   return publishedAt ? "published before" : "never published";
 }
 
@@ -68,7 +74,7 @@ async function publicAccess(client: Client, graph: string, access: string | unde
   if (access) await client.mutate(SetPublicAccessDocument, { graph, isPublic: access === "on" });
   const { isPublic } = await client.readGraph(PublicAccessDocument, { graph });
   const text = isPublic
-    ? `${quoted(graph)} is public: callers with no key can read every release that has been published.`
+    ? `${quoted(graph)} is public: callers with no key can read every release that has been published and not withdrawn.`
     : `${quoted(graph)} is not public.`;
   return { json: { isPublic }, text };
 }

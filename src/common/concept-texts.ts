@@ -29,6 +29,9 @@ export const TEXT_KINDS = [
 
 export type TextKind = (typeof TEXT_KINDS)[number];
 
+/** What editors write to each other. It is not published. */
+export const INTERNAL_KINDS: readonly TextKind[] = ["EDITORIAL_NOTE", "CHANGE_NOTE"];
+
 // A type rather than an interface, so that it counts as JSON.
 export type ConceptText = {
   kind: TextKind;

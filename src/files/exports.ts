@@ -12,6 +12,7 @@ import { writeTaxonomySheet } from "../formats/taxonomy/sheet-output.js";
 import { exportedTaxonomy } from "../graph/export-taxonomy.js";
 import { findGraph, requireGraph } from "../graph/graphs.js";
 import { diffOf } from "../publishing/diff.js";
+import { readableDiff, readableTaxonomy } from "../publishing/internal-notes.js";
 import { noSuchRelease, PUBLISHED, releaseNamed } from "../publishing/releases.js";
 import type { Services } from "../suggestions/services.js";
 import { writeArchive } from "./archive.js";
@@ -46,8 +47,9 @@ const ExportOptions = z
 
 type ExportOptions = z.output<typeof ExportOptions>;
 
-/** What is to be exported. With no revision, it is the present. */
+/** What is to be exported, and for whom. With no revision, it is the present. */
 interface Subject {
+  principal: Principal;
   graph: Graph;
   revision?: number;
   from?: Release;
@@ -66,8 +68,8 @@ function ofTaxonomy(
 ): Pick<Exporter, "write" | "isOfTaxonomy"> {
   return {
     isOfTaxonomy: true,
-    async *write(tx, { graph, revision }) {
-      yield* write(await exportedTaxonomy(tx, { graphId: graph.id, revision }));
+    async *write(tx, { principal, graph, revision }) {
+      yield* write(readableTaxonomy(principal, await exportedTaxonomy(tx, { graphId: graph.id, revision })));
     },
   };
 }
@@ -78,8 +80,9 @@ function ofPresent(
   return { write: (tx, { graph }, services) => write(tx, graph, services) };
 }
 
-async function* writeDiff(tx: Queryable, { graph, revision = graph.revision, from }: Subject): AsyncGenerator<string> {
-  yield* writeDiffSheet(await diffOf(tx, graph.id, from?.revision ?? revision, revision));
+async function* writeDiff(tx: Queryable, subject: Subject): AsyncGenerator<string> {
+  const { principal, graph, revision = graph.revision, from } = subject;
+  yield* writeDiffSheet(readableDiff(principal, await diffOf(tx, graph.id, from?.revision ?? revision, revision)));
 }
 
 const EXPORTERS = new Map<string, Exporter>([
@@ -145,5 +148,5 @@ async function subjectOf(
   const revision = name === undefined ? options.revision : (await named(name)).revision;
   if (revision !== undefined && revision > graph.revision)
     throw new Refusal("NOT_FOUND", `There is no revision ${revision}: the graph is at ${graph.revision}.`);
-  return { graph, revision, from: options.from === undefined ? undefined : await named(options.from) };
+  return { principal, graph, revision, from: options.from === undefined ? undefined : await named(options.from) };
 }

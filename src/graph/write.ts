@@ -5,7 +5,7 @@ import { mirrorRelations } from "./properties/mirror-relations.js";
 import { conceptsTouched, refreshRoots, separateSlugs } from "./history/touched-concepts.js";
 
 export type ChangeKind =
-  "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO" | "RELEASE" | "PUBLISH";
+  "IMPORT" | "EDIT" | "APPROVE" | "REJECT" | "REOPEN" | "SUGGEST" | "UNDO" | "RELEASE" | "PUBLISH" | "WITHDRAW";
 
 /** The database, and who is using it. */
 export interface Author extends Credit {

@@ -88,6 +88,27 @@ export async function publishRelease(
   });
 }
 
+/** It keeps the time of its last publication, which tells it from a release that never had one. */
+export async function withdrawRelease(
+  publisher: Publisher,
+  input: { graph: string; name: string },
+): Promise<Written<{ release: Release }>> {
+  const graph = await requireGraph(publisher.db, input.graph);
+  return writeGraph(publisher, graph.id, "WITHDRAW", async (writer) => {
+    const release = await findRelease(writer, input.name);
+    if (!release) throw noSuchRelease(graph.key, input.name, "name");
+    if (release.publishedIn === null) return { release };
+    const previous = await findRelease(writer, PUBLISHED);
+    const withdrawn = await writer.tx.release.update({ where: { id: release.id }, data: { publishedIn: null } });
+    const published = await findRelease(writer, PUBLISHED);
+    const wasPublished = previous?.id === release.id;
+    if (wasPublished) await announce(publisher.jobs, writer, { release: published, previous });
+    const outcome = wasPublished ? `, which leaves ${published ? quoted(published.name) : "none"} published` : "";
+    writer.summarise(`Withdrew the release ${quoted(release.name)}${outcome}`);
+    return { release: withdrawn };
+  });
+}
+
 async function findRelease({ tx, graph }: Writer, name: string): Promise<Release | undefined> {
   return (await queryRows<Release>(tx, releaseNamed(graph.id, name))).at(0);
 }

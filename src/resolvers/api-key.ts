@@ -23,7 +23,7 @@ export class ApiKeyResolver {
   }
 
   @Needs("ADMIN")
-  @Mutation(() => types.CreateApiKeyPayload, { description: "Once there is a key, every request needs one." })
+  @Mutation(() => types.CreateApiKeyPayload, { description: "An open server asks for keys from then on." })
   createApiKey(
     @Input(types.CreateApiKeyInput) input: types.CreateApiKeyInput,
     @Ctx() { db, principal }: Context,

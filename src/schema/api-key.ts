@@ -2,7 +2,8 @@ import { Field, GraphQLISODateTime, InputType, ObjectType } from "type-graphql";
 import { connectionOf, enumType, Payload } from "./common.js";
 
 const Role = enumType("Role", {
-  VIEWER: "Reads and exports the releases that have been published, and nothing else.",
+  VIEWER:
+    "Reads and exports the releases that have been published and not withdrawn, without their editorial and change notes.",
   READER: "Queries, model queries included, subscriptions and exports.",
   EDITOR: "Also edits, decisions, imports, training and new graphs.",
   ADMIN: "Also deletes graphs and manages keys, webhooks and public access.",

@@ -11,6 +11,7 @@ const ChangeKind = enumType("ChangeKind", {
   UNDO: null,
   RELEASE: null,
   PUBLISH: null,
+  WITHDRAW: null,
 });
 
 @ObjectType({ implements: Node, description: "One committed transaction on a graph: the unit of history and of undo." })

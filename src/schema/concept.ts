@@ -20,7 +20,6 @@ export class Concept {
     description: "The user's own identifier (a code or an IRI), or one made at creation. Survives export.",
   })
   key!: string;
-  @Field(() => [ConceptText], { description: "In every language." }) texts!: ConceptText[];
   @Field(() => Boolean) deprecated!: boolean;
   @Field(() => String, { description: "Names it in a URL, among its siblings. It stays when the label changes." })
   slug!: string;

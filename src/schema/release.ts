@@ -38,6 +38,12 @@ export class CreateReleasePayload extends ChangePayload {
 export class PublishReleasePayload extends CreateReleasePayload {}
 
 @InputType()
+export class WithdrawReleaseInput extends PublishReleaseInput {}
+
+@ObjectType()
+export class WithdrawReleasePayload extends CreateReleasePayload {}
+
+@InputType()
 export class SetPublicAccessInput {
   @Field(() => String) graph!: string;
   @Field(() => Boolean) isPublic!: boolean;

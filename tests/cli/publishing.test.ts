@@ -38,6 +38,8 @@ describe("on an open server", () => {
     );
     expect(await run("releases", "create", graph, "v2")).toMatchObject(refused("none is used twice"));
     expect(await run("releases", "publish", graph, "v9")).toMatchObject(refused('no release "v9"'));
+    expect((await run("releases", "withdraw", graph, "v1")).stdout).toContain('which leaves "v2" published');
+    expect((await run("releases", "list", graph)).stdout).toMatch(/v2 +│ published +│.*v1 +│ withdrawn/s);
     expect(await run("releases", "list", "none")).toMatchObject(refused('no graph with the key "none"'));
   });
 

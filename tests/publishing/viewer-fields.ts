@@ -19,7 +19,7 @@ export const FIELDS = {
       mendFinding mergeConcept moveConcept orderSiblings placeTerms publishRelease reinstateConcept rejectSuggestions
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setPublicAccess suggestGroups trainModel undoChange
-      unlinkEntity unrelateConcepts updateConcept updateEntity`,
+      unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease`,
   },
   Subscription: { closed: "graphChanges jobStatus trainingStatus" },
   Graph: {
@@ -49,7 +49,7 @@ export const FIELDS = {
   ...connection("Release", "graph releases"),
   Release: {
     path: "graph releases nodes",
-    open: "conceptCount createdAt id isPublished name notes publishedAt revision",
+    open: "conceptCount createdAt id isPublished isWithdrawn name notes publishedAt revision",
   },
   Diff: { path: "graph diff", open: "counts entries" },
   DiffCount: { path: "graph diff counts", open: "count kind" },

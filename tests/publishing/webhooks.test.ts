@@ -34,6 +34,20 @@ describe("where private addresses are allowed", () => {
     admin = await api.createKey("admin", "ADMIN");
   });
 
+  it.concurrent("announces what is published after a withdrawal", async ({ expect }) => {
+    const graph = await Graph.create(admin);
+    for (const name of ["v1", "v2"]) await graph.release(name, { publish: true });
+    const inbox = inboxAt("/withdrawn");
+    await add(graph, inbox.url);
+    for (const name of ["v2", "v1"]) await graph.change("withdrawRelease", { name });
+    await expect.poll(() => inbox.requests.length).toBe(2);
+    const messages = inbox.requests.map(({ body }) => JSON.parse(body));
+    expect(messages.sort((a, b) => a.data.sequence - b.data.sequence)).toMatchObject([
+      { type: "release.published", data: { release: { name: "v1" }, previous: { name: "v2" } } },
+      { type: "release.withdrawn", data: { release: null, previous: { name: "v1" } } },
+    ]);
+  });
+
   it.concurrent("announces each change of the published release, signed", async ({ expect }) => {
     const graph = await Graph.create(admin);
     const inbox = inboxAt("/signed");

@@ -44,6 +44,16 @@ test("makes and publishes a release, goes back to an earlier one, and undoes tha
   await expect(page.getByText("Added the release 2.0")).toBeVisible();
 });
 
+test("withdraws the published release, and undoes that", async ({ page }) => {
+  const graph = await api.createGraph(SHOP);
+  for (const name of ["1.0", "2.0"]) await api.commit("createRelease", { graph, name, publish: true });
+  await open(page, graph);
+  await submit(await openDialog(page, "Withdraw 2.0"), "Withdraw");
+  await expect(rowsOf(page, "Releases")).toHaveText([/^2.0 Withdrawn/, /^1.0 Published/]);
+  await press(page, "Undo");
+  await expect(rowsOf(page, "Releases").first()).toHaveText(/^2.0 Published/);
+});
+
 test("compares releases and the draft, a page at a time, and exports them", async ({ page }) => {
   const graph = await api.createGraph(SHOP);
   const name = "spring & 100%";

@@ -3,12 +3,14 @@ import { unsortedList } from "../../common/paging.js";
 import type { Release as Row } from "../../db/database.js";
 import type { GraphState } from "../../graph/reading/graph-state.js";
 import { DIFF_KINDS, DIFF_ORDER, type DiffEntry, type DiffKind } from "../../publishing/diff.js";
+import { readableDiff } from "../../publishing/internal-notes.js";
 import {
   createRelease,
   PUBLISHED,
   publishRelease,
   releasesOfGraph,
   setPublicAccess,
+  withdrawRelease,
 } from "../../publishing/releases.js";
 import { First20, First50, type PageArgs } from "../../schema/common.js";
 import { Graph } from "../../schema/graph.js";
@@ -25,6 +27,12 @@ interface Diff {
   all: DiffEntry[];
 }
 
+/** A taxonomy in memory keeps the row that it was loaded with, so what can change is looked up anew. */
+async function asItIsNow(release: Row, context: Context): Promise<Row> {
+  limitCaching(context, "publishedRelease");
+  return (await findRelease(context, await context.load.draft(release.graphId), release.name)) ?? release;
+}
+
 @Resolver(() => types.Release)
 export class ReleaseResolver {
   @FieldResolver(() => Boolean, { description: "Whether it is the published one now." })
@@ -38,11 +46,14 @@ export class ReleaseResolver {
     nullable: true,
     description: "When it was last published. Null if never.",
   })
-  async publishedAt(@Root() { graphId, name }: Row, @Ctx() context: Context): Promise<Date | null | undefined> {
-    limitCaching(context, "publishedRelease");
-    // A taxonomy in memory keeps the row that it was loaded with, so this is looked up anew.
-    const release = await findRelease(context, await context.load.draft(graphId), name);
-    return release?.publishedAt;
+  async publishedAt(@Root() release: Row, @Ctx() context: Context): Promise<Date | null> {
+    return (await asItIsNow(release, context)).publishedAt;
+  }
+
+  @FieldResolver(() => Boolean, { description: "Whether it was published, and has since been taken from viewers." })
+  async isWithdrawn(@Root() release: Row, @Ctx() context: Context): Promise<boolean> {
+    const { publishedAt, publishedIn } = await asItIsNow(release, context);
+    return publishedAt !== null && publishedIn === null;
   }
 
   @Mutation(() => types.CreateReleasePayload, { description: "Gives the draft, as it is now, a name." })
@@ -61,6 +72,17 @@ export class ReleaseResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     return payload(() => publishRelease(context, input));
+  }
+
+  @Mutation(() => types.WithdrawReleasePayload, {
+    description:
+      "Takes a release from viewers, until it is published again. If it is the published one, the one that was published before it takes its place.",
+  })
+  withdrawRelease(
+    @Input(types.WithdrawReleaseInput) input: types.WithdrawReleaseInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => withdrawRelease(context, input));
   }
 
   @Needs("ADMIN")
@@ -91,7 +113,7 @@ export class GraphReleasesResolver {
   }
 
   @FieldResolver(() => types.ReleaseConnection, {
-    description: "Newest first. A viewer gets those that have been published.",
+    description: "Newest first. A viewer gets those that have been published and not withdrawn.",
   })
   releases(@Root() graph: GraphState, @Args(() => First20) page: PageArgs, @Ctx() context: Context): Connection<Row> {
     const publishedOnly = context.principal?.role === "VIEWER";
@@ -110,7 +132,8 @@ export class GraphReleasesResolver {
     const draft = await context.load.draft(graph.id);
     const oldSide = await requireRelease(context, draft, from, "from");
     const newSide = to == null ? graph : await requireRelease(context, draft, to, "to");
-    return { all: await context.reports.diff(graph.id, oldSide.revision, newSide.revision) };
+    const entries = await context.reports.diff(graph.id, oldSide.revision, newSide.revision);
+    return { all: readableDiff(context.principal, entries) };
   }
 }
 

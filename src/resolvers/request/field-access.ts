@@ -31,7 +31,7 @@ const FOR_VIEWERS: Partial<Record<string, string>> = {
   OwnAttributeValue: "name value language",
   RelationType: "name inverse",
   Relation: "type concept",
-  Release: "id name notes revision conceptCount createdAt publishedAt isPublished",
+  Release: "id name notes revision conceptCount createdAt publishedAt isPublished isWithdrawn",
   Diff: "counts entries",
   DiffCount: "kind count",
   DiffEntry: "kind key label newKey differences",

@@ -9,8 +9,15 @@ import { parentEdgesOfConcept } from "../../graph/reading/concept-lists.js";
 import { type GraphState, stateOf } from "../../graph/reading/graph-state.js";
 import { successorOf } from "../../graph/reading/navigation.js";
 import { labelIn } from "../../graph/reading/ordering.js";
+import { readableTexts } from "../../publishing/internal-notes.js";
 import { First10, First50, type PageArgs } from "../../schema/common.js";
-import { Concept, ConceptConnection, ConceptListArgs, SiblingListArgs } from "../../schema/concept.js";
+import {
+  Concept,
+  ConceptConnection,
+  ConceptListArgs,
+  ConceptText as ConceptTextType,
+  SiblingListArgs,
+} from "../../schema/concept.js";
 import { EdgeConnection } from "../../schema/edge.js";
 import { Graph } from "../../schema/graph.js";
 import { Connection, sortedConnection } from "../request/connection.js";
@@ -32,6 +39,13 @@ function textOf(
 
 @Resolver(() => Concept)
 export class ConceptTextResolver {
+  @FieldResolver(() => [ConceptTextType], {
+    description: "In every language. A viewer gets no editorial or change notes.",
+  })
+  texts(@Root() { texts }: Row, @Ctx() { principal }: Context): ConceptText[] {
+    return readableTexts(principal, texts);
+  }
+
   @FieldResolver(() => String, {
     description:
       "Falls back by BCP 47: to a shorter tag, another region with the same script, untagged text, then the graph's language.",

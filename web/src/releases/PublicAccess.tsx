@@ -9,7 +9,7 @@ import { Failure, Pending } from "../ui/states";
 
 const QUESTION = {
   title: "Make this graph public?",
-  text: "Anyone who can reach the server will be able to read and export every release that has ever been published, with no key. The draft stays private.",
+  text: "Anyone who can reach the server will be able to read and export every release that has been published and not withdrawn, with no key. The draft and the editorial and change notes stay private.",
   verb: "Make public",
 };
 
