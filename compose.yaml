@@ -6,6 +6,7 @@ x-taxograft: &taxograft
   environment:
     DATABASE_URL: postgresql://taxograft:${POSTGRES_PASSWORD:?set it to letters and digits}@postgres/taxograft
   volumes:
+    # The pretrained models, and the owner's key.
     - models:/data
   depends_on:
     postgres:

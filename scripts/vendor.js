@@ -38,7 +38,10 @@ writeFileSync(
     subscriptions: true,
     staticPath: "/graphiql/static/",
     clientConfig: { defaultQuery: FIRST_QUERY },
-    htmlParts: { titleTag: "<title>Taxograft GraphiQL</title>" },
+    htmlParts: {
+      titleTag: "<title>Taxograft GraphiQL</title>",
+      headerScripts: (usual) => `${usual}\n<script type="module" src="/graphiql/static/fetcher.js"></script>`,
+    },
   }),
 );
 

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import { packagesOf, writeNotices } from "../scripts/notices.js";
@@ -13,6 +14,17 @@ const notices = {
 
 export default defineConfig({
   plugins: [react(), notices],
-  build: { outDir: "../dist-web", emptyOutDir: true, chunkSizeWarningLimit: 800 },
+  build: {
+    outDir: "../dist-web",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 800,
+    rollupOptions: {
+      input: ["index.html", "src/graphiql.ts"].map((path) => fileURLToPath(new URL(path, import.meta.url))),
+      // GraphiQL's page is not built here, so it needs a name that stays the same.
+      output: {
+        entryFileNames: ({ name }) => (name === "graphiql" ? "graphiql/fetcher.js" : "assets/[name]-[hash].js"),
+      },
+    },
+  },
   server: { proxy: { "/graphql": { target: server, ws: true }, "/graphs": server } },
 });

@@ -65,7 +65,9 @@ export async function keysWithHashes(readPool: ReadPool, hashes: string[]): Prom
   return new Map(keys.map((key) => [key.hash, key]));
 }
 
-/** Revoked keys count. */
+/** Whether somebody has made a key, which closes an open server. Revoked ones count. */
+export const HAS_KEYS = sql`EXISTS (SELECT FROM api_keys WHERE NOT is_owners)`;
+
 export async function hasKeys(readPool: ReadPool): Promise<boolean> {
-  return (await readPool.rows(sql`SELECT FROM api_keys LIMIT 1`)).length > 0;
+  return (await readPool.rows(sql`SELECT WHERE ${HAS_KEYS}`)).length > 0;
 }

@@ -7,7 +7,7 @@ export const ROLES = ["VIEWER", "READER", "EDITOR", "ADMIN"] as const satisfies 
 /** A key, somebody whom the identity provider vouches for, or a caller with no key. */
 export type Identity = Pick<ApiKey, "name" | "role" | "graph" | "createdAt">;
 
-/** Who is asking. Null stands for the machine's owner, who needs no key and may do anything. */
+/** Who is asking. Null may do anything: it is a command with access to the database, or a caller of an open server. */
 export type Principal = Identity | null;
 
 /** A caller with no key, on a server that asks for one. It is a viewer of the public graphs. */
@@ -39,7 +39,7 @@ export function requireGraphAccess(principal: Principal, graphKey: string, graph
   if (principal === ANONYMOUS && !graph?.isPublic) throw needsKey();
 }
 
-/** To a viewer, a release that has never been published does not exist. */
+/** To a viewer, a release that was never published, or has been withdrawn, does not exist. */
 export function readableRelease(principal: Principal, release: Release | null | undefined): Release | undefined {
   return release && (principal?.role !== "VIEWER" || release.publishedIn !== null) ? release : undefined;
 }

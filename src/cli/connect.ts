@@ -15,13 +15,13 @@ function addressFile({ home }: Config): string {
 export async function announce({ config, url, gate, teardown }: RunningServer): Promise<void> {
   if (config.databaseUrl) return;
   // As private as the database's password, which lies in the same home.
-  await writeFile(addressFile(config), JSON.stringify({ url, key: gate.ownerSecret, pid: process.pid }), {
+  await writeFile(addressFile(config), JSON.stringify({ url, key: gate.commandSecret, pid: process.pid }), {
     mode: 0o600,
   });
   teardown.add(() => rm(addressFile(config), { force: true }));
 }
 
-async function runningServer(config: Config): Promise<Address | undefined> {
+export async function runningServer(config: Config): Promise<Address | undefined> {
   if (config.databaseUrl) return undefined;
   try {
     const { pid, ...address } = JSON.parse(await readFile(addressFile(config), "utf8")) as Address & { pid: number };
@@ -42,13 +42,18 @@ export async function withClient(
   const config = readConfig(process.env);
   const teardown = new Teardown();
   try {
-    const address: Address = givenUrl
-      ? { url: givenUrl.replace(/\/$/, "") }
-      : ((await runningServer(config)) ?? (await startOwn(config, teardown)));
+    const running = await runningServer(config);
+    const address = givenUrl ? addressAt(givenUrl, running) : (running ?? (await startOwn(config, teardown)));
     await command(new Client({ ...address, key: config.key ?? address.key }, interrupted.signal));
   } finally {
     await teardown.run();
   }
+}
+
+/** The key of the server that runs here is never sent to another. */
+function addressAt(givenUrl: string, running: Address | undefined): Address {
+  const url = givenUrl.replace(/\/$/, "");
+  return running?.url === url.replace("//localhost:", "//127.0.0.1:") ? running : { url };
 }
 
 async function startOwn(config: Config, teardown: Teardown): Promise<Address> {
@@ -58,5 +63,5 @@ async function startOwn(config: Config, teardown: Teardown): Promise<Address> {
   tuneForJobs();
   // Only a command that waits for a job takes any: it would interrupt those of a deployment when it ends.
   let working: Promise<void> | undefined;
-  return { url, key: gate.ownerSecret, startWorker: () => (working ??= work(services, config, teardown)) };
+  return { url, key: gate.commandSecret, startWorker: () => (working ??= work(services, config, teardown)) };
 }

@@ -1,4 +1,6 @@
 import { Option } from "commander";
+import { Refusal } from "../common/refusal.js";
+import { readConfig } from "../server/config.js";
 import { type Client, present } from "./client.js";
 import { ApiKeysDocument, CreateApiKeyDocument, RevokeApiKeyDocument, type Role } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
@@ -17,6 +19,12 @@ interface KeyFlags {
 export function declareKeyCommands(): void {
   const keys = program.command("keys").description("manage API keys");
   keys
+    .command("owner")
+    .description("print the owner's key, and make one if there is none")
+    .option("--links", "print the links that sign the console and GraphiQL in")
+    .option("--renew", "revoke it, and make another")
+    .action(showOwnerKey);
+  keys
     .command("create <name>")
     .description("make a key, and print it once")
     .addOption(new Option("--role <role>").choices(Object.keys(ROLES)).makeOptionMandatory())
@@ -32,10 +40,17 @@ export function declareKeyCommands(): void {
     .action((name: string) => run((client) => revokeKey(client, name)));
 }
 
+async function showOwnerKey(flags: { links?: boolean; renew?: boolean }): Promise<void> {
+  const { url, json } = program.opts<{ url?: string; json?: boolean }>();
+  if (url) throw new Refusal("INVALID", "Run this on the server's machine, without --url or TAXOGRAFT_URL.");
+  const { printOwnerKey } = await import("./sign-in.js");
+  await printOwnerKey(readConfig(process.env), { ...flags, json });
+}
+
 async function createKey(client: Client, name: string, flags: KeyFlags): Promise<Result> {
   const input = { name, role: ROLES[flags.role], graph: flags.graph };
   const { apiKey, secret } = await client.mutate(CreateApiKeyDocument, input);
-  console.error("Keep this key: it is not shown again. Every request to the server now needs a key.");
+  console.error("Keep this key: it is not shown again.");
   return { json: { ...apiKey, secret }, text: present(secret) };
 }
 

@@ -8,6 +8,7 @@ import { Teardown } from "../server/teardown.js";
 import { announce } from "./connect.js";
 import { showDownload } from "./progress.js";
 import { followSample, requestSample } from "./sample.js";
+import { waysIn } from "./sign-in.js";
 import { tuneForJobs, tuneForRequests } from "./v8-flags.js";
 
 const SUPPORTED_NODE = "22.12";
@@ -18,13 +19,13 @@ export function serve(config: Config, { worker }: { worker: boolean }): Promise<
   return untilSignal(config, async (teardown, stopping) => {
     const server = await startServer(config, teardown, showDownload);
     const { url, services } = server;
+    const links = await waysIn(server);
     if (worker) await work(services, config, teardown);
     await announce(server);
     const sample = config.sample ? await requestSample(services) : undefined;
     log.info({ url }, "serving");
     console.log(`Taxograft is ready.
-  Console   ${url}
-  GraphiQL  ${url}/graphiql
+${links}
   API       ${url}/graphql
   Data      ${config.databaseUrl ? "the database at DATABASE_URL" : config.home}`);
     void logBackends(services.models, stopping);

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { comparableGroup, pairsIn } from "../access/group-names.js";
 import { ROLES } from "../access/permissions.js";
 import type { OidcSettings } from "../access/tokens.js";
 import { Refusal } from "../common/refusal.js";
@@ -28,6 +29,8 @@ export interface Limits {
 export interface Config {
   host: string;
   port: number;
+  /** Whether local callers need no key, until one is made. */
+  isOpen: boolean;
   /** Unset, pages on any port of localhost may call the API. */
   origins?: string[];
   /** How many proxies stand before the server, whose word on a caller's address is taken. */
@@ -62,13 +65,13 @@ const origins = z
 /** The two sides of `ops=admin`. Undefined for anything else. */
 function sidesOf(pair: string): string[] | undefined {
   const match = /^(.+)=(.+)$/.exec(pair);
-  return match ? [match[1].trim(), match[2].trim()] : undefined;
+  return match ? [comparableGroup(match[1].trim()), match[2].trim()] : undefined;
 }
 
 /** Such as `taxonomists=editor,ops=admin`. */
 const roleMapping = z
   .string()
-  .transform((list) => list.split(",").map(sidesOf))
+  .transform((list) => pairsIn(list).map(sidesOf))
   .pipe(z.array(z.tuple([z.string(), z.string().toUpperCase().pipe(z.enum(ROLES))], "Give pairs such as ops=admin")))
   .transform((pairs) => new Map(pairs));
 
@@ -79,6 +82,7 @@ const limit = z.coerce.number().int().min(1);
 
 const Environment = z.object({
   TAXOGRAFT_HOST: z.string().default("127.0.0.1"),
+  TAXOGRAFT_OPEN: z.stringbool().default(false),
   TAXOGRAFT_ORIGINS: origins.optional(),
   TAXOGRAFT_KEY: z.string().trim().regex(VISIBLE_ASCII, "It is not an API key").optional(),
   TAXOGRAFT_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).optional(),
@@ -136,6 +140,7 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
   return {
     host: env.TAXOGRAFT_HOST,
     port: env.PORT,
+    isOpen: env.TAXOGRAFT_OPEN,
     origins: env.TAXOGRAFT_ORIGINS,
     proxies: env.TAXOGRAFT_PROXIES,
     acceptsLanguage: env.TAXOGRAFT_ACCEPT_LANGUAGE,

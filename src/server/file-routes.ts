@@ -30,7 +30,7 @@ export function fileRoutes({ services, gate, config, teardown }: Site): Router {
   const transfer =
     (role: Role, action: string, handle: Transfer): RequestHandler<{ key: string }> =>
     async (request, response) => {
-      const visitor = await gate.admit(request);
+      const visitor = await gate.admitOverHttp(request, response);
       requireRole(visitor.principal, role, action);
       requireScope(visitor.principal, request.params.key);
       const limit = visitor.principal?.role === "VIEWER" ? MAX_TRANSFERS_FOR_VIEWERS : MAX_TRANSFERS;

@@ -1,20 +1,23 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { unescape } from "node:querystring";
+import type { Request, Response } from "express";
 import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
-import { hashOf, keysWithHashes, newSecret } from "../access/keys.js";
+import { HAS_KEYS, hashOf, keysWithHashes, newSecret } from "../access/keys.js";
 import { ANONYMOUS, needsKey, type Principal } from "../access/permissions.js";
 import { isToken, Tokens } from "../access/tokens.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedText } from "../common/text.js";
 import { sql } from "../db/database.js";
-import type { ReadPool } from "../db/read-pool.js";
 import { sharedRead } from "../db/shared-reads.js";
 import type { Visitor } from "../resolvers/request/context.js";
+import type { Services } from "../suggestions/services.js";
 import type { Config } from "./config.js";
 import { isLoopback } from "./origins.js";
 
 const ACTOR_HEADER = "taxograft-actor";
 const MAX_ACTOR_LENGTH = 200;
+/** The headers that proxies, tunnels and CDNs add. */
+const FORWARDING_HEADER = /^(via|forwarded|x-forwarded-.+|.+-(real|client|connecting)-ip)$/;
 
 /** What decides the fate of a caller with no key. */
 interface Openness {
@@ -25,26 +28,32 @@ interface Openness {
 /** Decides who comes in, for every transport. Keys are read anew each time, so a revocation holds at once everywhere. */
 export class Gate {
   /** Lets in commands that could open the database themselves. It lasts as long as the process. */
-  readonly ownerSecret = newSecret();
-  readonly #ownerHash = hashOf(this.ownerSecret);
+  readonly commandSecret = newSecret();
+  readonly #commandHash = hashOf(this.commandSecret);
   readonly #requestsOfKeys: RateLimiterMemory;
   readonly #requestsOfAddresses: RateLimiterMemory;
   readonly #tokens: Tokens | undefined;
-  readonly #keyWithHash = sharedRead((hashes: string[]) => keysWithHashes(this.readPool, hashes));
+  readonly #keyWithHash = sharedRead((hashes: string[]) => keysWithHashes(this.services.readPool, hashes));
   /** There is only one value to read, so its key means nothing. */
   readonly #openness = sharedRead(async () => {
-    const [openness] = await this.readPool.rows<Openness>(sql`
-      SELECT EXISTS (SELECT FROM api_keys) AS has_keys, EXISTS (SELECT FROM graphs WHERE is_public) AS has_public_graphs`);
+    const [openness] = await this.services.readPool.rows<Openness>(sql`
+      SELECT ${HAS_KEYS} AS has_keys, EXISTS (SELECT FROM graphs WHERE is_public) AS has_public_graphs`);
     return new Map([["now", openness]]);
   });
 
   constructor(
-    private readonly readPool: ReadPool,
+    private readonly services: Services,
     private readonly config: Config,
   ) {
     this.#requestsOfKeys = new RateLimiterMemory({ points: config.limits.requestsPerMinute, duration: 60 });
     this.#requestsOfAddresses = new RateLimiterMemory({ points: config.limits.publicRequestsPerMinute, duration: 60 });
-    this.#tokens = config.oidc && new Tokens(config.oidc);
+    this.#tokens = config.oidc && new Tokens(services.db, config.oidc);
+  }
+
+  /** No cache may keep the answer, a refusal included, unless its route goes on to say otherwise. */
+  admitOverHttp(request: Pick<Request, "headers" | "ip">, response: Response): Promise<Visitor> {
+    response.setHeader("cache-control", "no-store").vary("Authorization");
+    return this.admit(request);
   }
 
   /** Lets one request or operation in, and counts it. Only a request with an `ip` is let in as anonymous. */
@@ -58,28 +67,35 @@ export class Gate {
     return { principal, apiKey, actor: actorOf(request.headers) ?? apiKey };
   }
 
-  /** Null is a caller who may do anything: the owner, or a local one while there are no keys. */
-  async identify({ authorization = "", host = "" }: IncomingHttpHeaders): Promise<Principal> {
-    const secret = /^Bearer +(\S+) *$/i.exec(authorization)?.[1];
+  async identify(headers: IncomingHttpHeaders): Promise<Principal> {
+    const secret = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1];
     if (secret) return this.#tokens && isToken(secret) ? this.#tokens.identify(secret) : this.#holderOf(secret);
     const { hasKeys, hasPublicGraphs } = (await this.#openness("now")) as Openness;
-    if (hasKeys || this.#tokens || !isLoopback(this.config.host)) {
+    if (!this.config.isOpen || hasKeys || this.#tokens || !isLoopback(this.config.host)) {
       if (hasPublicGraphs) return ANONYMOUS;
       throw needsKey();
     }
-    // Another site can point its own name at loopback, which would make its pages the same origin.
-    if (!isLoopback(host))
-      throw new Refusal("FORBIDDEN", `With no keys, this server answers as localhost, not as ${quoted(host)}.`);
+    requireLocalCaller(headers, this.config);
     return null;
   }
 
   async #holderOf(secret: string): Promise<Principal> {
     const hash = hashOf(secret);
-    if (hash === this.#ownerHash) return null;
+    if (hash === this.#commandHash) return null;
     const key = await this.#keyWithHash(hash);
     if (key && !key.revokedAt) return key;
     throw new Refusal("UNAUTHENTICATED", key ? `The key ${quoted(key.name)} has been revoked.` : "The key is unknown.");
   }
+}
+
+function requireLocalCaller(headers: IncomingHttpHeaders, { proxies }: Config): void {
+  // Through a proxy on this machine, the whole world comes from loopback.
+  if (proxies > 0 || Object.keys(headers).some((name) => FORWARDING_HEADER.test(name)))
+    throw new Refusal("FORBIDDEN", "This request came through a proxy, so it needs a key in spite of TAXOGRAFT_OPEN.");
+  // Another site can point its own name at loopback, which would make its pages the same origin.
+  const { host = "" } = headers;
+  if (!isLoopback(host))
+    throw new Refusal("FORBIDDEN", `With no keys, this server answers as localhost, not as ${quoted(host)}.`);
 }
 
 async function countRequest(requests: RateLimiterMemory, name: string, who: string): Promise<void> {

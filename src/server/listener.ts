@@ -66,19 +66,16 @@ export async function listen(
   // On loopback the port comes first: if it is taken, nothing has been started or written yet.
   if (isLoopback(config.host)) await bindOnce();
   const services = await openServices(config, teardown, onDownload);
-  if (!isLoopback(config.host) && !config.oidc && !(await hasKeys(services.readPool))) {
-    const advice = "Make one first: taxograft keys create NAME --role admin";
-    throw new Refusal(
-      "FORBIDDEN",
-      `With no API keys, the server listens on loopback only, not on ${config.host}. ${advice}`,
-    );
+  if (config.isOpen && !isLoopback(config.host) && !config.oidc && !(await hasKeys(services.readPool))) {
+    const cause = `An open server listens on loopback only, not on ${config.host}.`;
+    throw new Refusal("FORBIDDEN", `${cause} Unset TAXOGRAFT_OPEN, and it asks for keys.`);
   }
   await bindOnce();
 
-  const site: Site = { config, services, gate: new Gate(services.readPool, config), metrics, teardown };
+  const site: Site = { config, services, gate: new Gate(services, config), metrics, teardown };
   metrics.watch(services);
   routes.get("/metrics", async (request, response, next) => {
-    const { principal } = await site.gate.admit(request);
+    const { principal } = await site.gate.admitOverHttp(request, response);
     requireRole(principal, "READER", "Reading the metrics");
     requireScope(principal, null);
     await metrics.expose(request, response, next);
@@ -87,7 +84,7 @@ export async function listen(
   readyServices = services;
   // Again here, so that requests end before the services that they use.
   teardown.add(() => close(server));
-  return { ...site, url: urlOf(server) };
+  return { ...site, url: urlOf(server.address() as AddressInfo) };
 }
 
 /**
@@ -112,8 +109,7 @@ async function bind(server: Server, { host, port }: Config): Promise<void> {
   }
 }
 
-function urlOf(server: Server): string {
-  const { address, port } = server.address() as AddressInfo;
+export function urlOf({ address, port }: Pick<AddressInfo, "address" | "port">): string {
   // A server that listens on every address is reached on loopback.
   const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;

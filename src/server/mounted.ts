@@ -29,7 +29,7 @@ export async function mountApi(environment: NodeJS.ProcessEnv, takesJobs: boolea
     const site: Site = {
       config,
       services,
-      gate: new Gate(services.readPool, config),
+      gate: new Gate(services, config),
       metrics: new Metrics(),
       teardown,
     };

@@ -96,10 +96,10 @@ it("fetches no remote context or entity, and runs no formula", async () => {
   expect(requests).toEqual([]);
 });
 
-it("will not listen beyond loopback without keys", async () => {
+it("will not be open beyond loopback", async () => {
   const run = taxograft(["serve"], { DATABASE_URL: deployment.url(), TAXOGRAFT_HOST: "0.0.0.0" });
   expect(await run.exited).toBe(1);
-  expect(run.output).toContain("taxograft keys create");
+  expect(run.output).toContain("Unset TAXOGRAFT_OPEN");
 });
 
 it("keeps a foreign origin out, and closes the socket of a key that is revoked elsewhere", async () => {

@@ -43,6 +43,11 @@ const withoutMemory = sibling({ TAXOGRAFT_MAX_MEMORY_MB: "0" });
 const clients = {};
 let shop, other, ids, jobId;
 
+async function addNote(key, kind, value) {
+  const { concept } = await shop.read(`concept(key: "${key}") { texts { kind language value } }`);
+  await shop.edit("setConceptTexts", key, { texts: [...concept.texts, { kind, value }] });
+}
+
 beforeAll(async () => {
   const admin = (await api.createKey("secret admin", "ADMIN")).as("Secret Reviewer");
   await admin.commit("createGraph", { key: "shop" });
@@ -50,7 +55,12 @@ beforeAll(async () => {
   jobId = succeeded(await admin.import("shop", KITCHEN, { filename: "secret.csv" })).id;
   await admin.importLines("shop", "documents", [{ id: "secret", text: "A secret text." }]);
   await shop.change("createEntity", { key: "pans", name: "Secret pan", conceptIds: [await shop.id("pans")] });
+  await addNote("pans", "EDITORIAL_NOTE", "A secret doubt");
   await shop.release("v1", { publish: true });
+  await addNote("pots", "CHANGE_NOTE", "A secret reason");
+  await shop.add("lids", "Lids", "pots");
+  await addNote("lids", "EDITORIAL_NOTE", "A secret plan");
+  await addNote("lids", "SCOPE_NOTE", "Sold apart");
   await shop.add("secret-1", "Secret pans", "pans");
   await shop.release("secret release", { notes: "Secret notes" });
   await shop.edit("deleteConcept", "secret-1");
@@ -246,9 +256,28 @@ describe.each([
         .expect(isOpen ? status : refused);
   });
 
+  it("let no shared cache keep what needed a key, or a refusal", async () => {
+    const guarded = ["/graphql", "/metrics", ...Object.keys(ROUTES).filter((path) => path.startsWith("/graphs/"))];
+    for (const { method = "get", url } of guarded.map((path) => ROUTES[path])) {
+      for (const client of [clients[name], clients.reader]) {
+        const { headers } = await client.http[method](url).set(client.headers);
+        const audience = client === clients.public ? "public" : "private";
+        const expected = url.startsWith("/graphql") ? `${audience}, no-cache` : "no-store";
+        expect(headers, url).toMatchObject({
+          "cache-control": expected,
+          vary: expect.stringContaining("Authorization"),
+        });
+      }
+    }
+  });
+
   it("export the published releases and nothing else", async () => {
     const graph = shop.through(clients[name]);
-    expect(await graph.exports()).toEqual(await shop.exports({ release: "v2" }));
+    const exports = await graph.exports();
+    expect(exports).toEqual(await graph.exports({ release: "v2" }));
+    expect(exports[1]).toEqual(await shop.export({ format: "paths", release: "v2" }));
+    expect(exports.filter((file) => file.includes("Sold apart"))).toHaveLength(3);
+    expect(exports.join()).not.toMatch(/secret|(editorial|change).?note/i);
     const diff = await graph.export({ format: "diff", from: "v1" });
     expect(diff).toContain("attribute:tax");
     expect(diff).not.toMatch(SECRET);
@@ -258,6 +287,51 @@ describe.each([
     await graph.requestExport({ format: "diff", from: "secret release" }).expect(404);
     for (const key of [other.key, "absent"]) await new Graph(clients[name], key).requestExport({}).expect(refused);
   });
+});
+
+it("keeps editorial and change notes from viewers, also once a reader has brought them into memory", async () => {
+  const selection = `concept(key: "lids") { texts { kind value } }
+    diff(from: "v1") { counts { kind } entries { nodes { differences { name before after } } } }`;
+  for (const url of [api.url, withoutMemory.url, api.url]) {
+    const read = async ({ headers }) =>
+      JSON.stringify(await shop.through(new Client(url, headers)).read(selection, "v2"));
+    expect(await read(clients.reader)).toMatch(/secret plan.*TEXTS_CHANGED.*secret reason/);
+    for (const client of [clients.viewer, clients.public]) {
+      expect(await read(client)).toContain("Sold apart");
+      expect(await read(client)).not.toMatch(/secret|TEXTS_CHANGED/i);
+    }
+  }
+  expect(await shop.through(clients.reader).export({ release: "v2" })).toContain("A secret doubt");
+});
+
+it("withdraws a release from viewers on every path, until it is published again or that is undone", async () => {
+  const graph = await Graph.create(shop.api, KITCHEN);
+  await shop.api.commit("setPublicAccess", { graph: graph.key, isPublic: true });
+  for (const name of ["v1", "v2", "v3"]) await graph.release(name, { publish: true });
+  const { id, release, concept } = await graph.read('id release { id } concept(key: "pans") { id }', "v1");
+  const visitor = graph.through(clients.public);
+  const withdraw = (name) => graph.change("withdrawRelease", { name });
+  const listed = async () => (await visitor.read("releases { nodes { name } }")).releases.nodes.map(({ name }) => name);
+  await visitor.read("conceptCount roots { totalCount }", "v1");
+
+  expect(await withdraw("v1")).toMatchObject({ kind: "WITHDRAW", summary: 'Withdrew the release "v1"' });
+  expect(await withdraw("v1")).toBeNull();
+  expect(await listed()).toEqual(["v3", "v2"]);
+  expect(await refusalOf(visitor.read("key", "v1"))).toBe("NOT_FOUND");
+  expect(await refusalOf(visitor.read('diff(from: "v1") { counts { count } }'))).toBe("NOT_FOUND");
+  for (const hidden of [id, release.id, concept.id]) expect(await clients.public.node(hidden, "id")).toBeNull();
+  await visitor.requestExport({ release: "v1" }).expect(404);
+  expect((await graph.read("release { isWithdrawn }", "v1")).release).toEqual({ isWithdrawn: true });
+  const copy = await graph.copyTo(shop.api);
+  expect((await copy.read("release { isWithdrawn }", "v1")).release).toEqual({ isWithdrawn: true });
+
+  expect((await withdraw("published")).summary).toBe('Withdrew the release "v3", which leaves "v2" published');
+  const last = await withdraw("v2");
+  expect(await refusalOf(visitor.read("key"))).toBe("NOT_FOUND");
+  await graph.undo(last);
+  await graph.publish("v1");
+  expect(await listed()).toEqual(["v2", "v1"]);
+  await expect(withdraw("v9")).rejects.toThrow('no release "v9"');
 });
 
 it("opens no WebSocket without a key", async () => {

@@ -88,18 +88,18 @@ describe("caching", () => {
     `graph(key: "${graph}", release: ${JSON.stringify(release)}) { ${fields} }`;
 
   it.each([
-    ["a named release", () => of("1"), "public, max-age=86400"],
-    ["the published one", () => of("published"), "public, max-age=60"],
-    ["whether it is published", () => of("1", "release { isPublished }"), "public, max-age=60"],
-    ["the draft", () => of(null), "public, no-cache"],
-    ["a release beside the draft", () => `a: ${of("1")} b: ${of(null)}`, "public, no-cache"],
-    ["a release beside another query", () => `${of("1")} graphs { totalCount }`, "public, no-cache"],
+    ["a named release", () => of("1"), "private, max-age=86400"],
+    ["the published one", () => of("published"), "private, max-age=60"],
+    ["whether it is published", () => of("1", "release { isPublished }"), "private, max-age=60"],
+    ["the draft", () => of(null), "private, no-cache"],
+    ["a release beside the draft", () => `a: ${of("1")} b: ${of(null)}`, "private, no-cache"],
+    ["a release beside another query", () => `${of("1")} graphs { totalCount }`, "private, no-cache"],
     ["a release that may yet be made", () => of("2"), "no-store"],
   ])("says how long to keep %s", (_, selection, header) => get(`{ ${selection()} }`).expect("cache-control", header));
 
   it("answers a known tag with 304, until the answer changes", async () => {
     const query = `{ ${of(null, "revision")} }`;
-    const { headers } = await get(query).expect("vary", /Origin.*Accept-Language.*Authorization/);
+    const { headers } = await get(query).expect("vary", /Origin.*Authorization.*Accept-Language/);
     await get(query).set("if-none-match", headers.etag).expect(304);
     await api.commit("createConcept", { graph, label: "Bath" });
     await get(query).set("if-none-match", headers.etag).expect(200);

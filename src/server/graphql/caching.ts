@@ -6,7 +6,7 @@ import type { Context } from "../../resolvers/request/context.js";
 /** What tells a browser or a CDN how long it may keep the answer to a GET request. Express turns a known tag into a 304. */
 export function cacheHeaders(answer: FormattedExecutionResult, { principal, maxAge }: Context): [string, string][] {
   if (answer.errors) return [["cache-control", "no-store"]];
-  const audience = principal === null || principal === ANONYMOUS ? "public" : "private";
+  const audience = principal === ANONYMOUS ? "public" : "private";
   const lifetime = maxAge > 0 && maxAge < Infinity ? `max-age=${maxAge}` : "no-cache";
   // The tag is weak because compression changes the bytes.
   const tag = createHash("sha256").update(JSON.stringify(answer.data)).digest("base64url");

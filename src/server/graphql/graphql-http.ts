@@ -55,10 +55,11 @@ export async function graphqlOverHttp({ services, gate, config, teardown }: Site
     async (request, response, next) => {
       const gone = new AbortController();
       response.on("close", () => response.writableFinished || gone.abort());
-      const context = createContext(services, await gate.admit(request), gone.signal, config.limits.answerBytes);
+      const visitor = await gate.admitOverHttp(request, response);
+      const context = createContext(services, visitor, gone.signal, config.limits.answerBytes);
       if (config.acceptsLanguage) context.languages = acceptedLanguages(request);
       response.locals.context = context;
-      if (request.method === "GET") response.vary("Accept, Accept-Encoding, Accept-Language, Authorization");
+      if (request.method === "GET") response.vary("Accept, Accept-Encoding, Accept-Language");
       next();
     },
     compressionIfAccepted(),

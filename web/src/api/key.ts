@@ -1,16 +1,11 @@
 // The API key that this browser sends, and what the server thinks of it.
 import { makeVar } from "@apollo/client";
 import { storedActor } from "./actor";
-
-const STORAGE_ITEM = "key";
+import { STORAGE_ITEM, storedKey } from "./stored-key";
 
 /** Why the server refuses this browser's key, or its lack of one, while it does. */
 export const keyProblem = makeVar<string | null>(null);
 export const isAskingForKey = makeVar(false);
-
-export function storedKey(): string | null {
-  return localStorage.getItem(STORAGE_ITEM);
-}
 
 export function headers(): Record<string, string> {
   const key = storedKey();

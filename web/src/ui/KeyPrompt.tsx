@@ -2,7 +2,8 @@ import { useReactiveVar } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { useAccess } from "../api/access";
 import { refresh, request } from "../api/client";
-import { forgetKey, isAskingForKey, keyProblem, storedKey, storeKey } from "../api/key";
+import { forgetKey, isAskingForKey, keyProblem, storeKey } from "../api/key";
+import { storedKey } from "../api/stored-key";
 import { FormDialog } from "./FormDialog";
 import { Field, type ReadField } from "./forms";
 
@@ -43,6 +44,10 @@ export function KeyPrompt(): ReactNode {
           onClose={() => isAskingForKey(false)}
         >
           <p>{problem} The key that you enter is kept in this browser.</p>
+          <p className="muted">
+            If the server is yours, open the link that it printed as it started, or that{" "}
+            <code>npx taxograft keys owner --links</code> prints.
+          </p>
           <Field label="API key">
             <input name="key" type="password" autoComplete="off" required />
           </Field>

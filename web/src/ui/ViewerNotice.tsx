@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useAccess } from "../api/access";
-import { isAskingForKey, storedKey } from "../api/key";
+import { isAskingForKey } from "../api/key";
+import { storedKey } from "../api/stored-key";
 
 /** Stands in for every page, since each shows the draft. On a server with a public graph, a browser with no key is a viewer. */
 export function ViewerNotice(): ReactNode {

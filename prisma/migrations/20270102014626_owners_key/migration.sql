@@ -1,0 +1,1 @@
+ALTER TABLE "api_keys" ADD COLUMN "is_owners" BOOLEAN NOT NULL DEFAULT false;
