@@ -18,8 +18,8 @@ export const FIELDS = {
       deleteModel deleteWebhook deprecateConcept evaluatePlacement expandConcepts extractFromEntities linkEntity
       mendFinding mergeConcept moveConcept orderSiblings placeTerms publishRelease reinstateConcept rejectSuggestions
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
-      setAttributeValues setConceptSlug setConceptTexts setPublicAccess suggestGroups trainModel undoChange
-      unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease`,
+      setAttributeValues setConceptSlug setConceptTexts setPublicAccess startSpotCheck suggestGroups trainModel
+      undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease`,
   },
   Subscription: { closed: "graphChanges jobStatus trainingStatus" },
   Graph: {
