@@ -25,6 +25,40 @@ async function expectAgreement(query, variableSets) {
     expect(JSON.stringify(await api.request(query, variables))).toBe(await reference(query, variables));
 }
 
+/** By name: a variable's type, a default for it, and values to give. */
+const VARIABLES = {
+  key: ["String", '"fish"', ["fruit", "nothing"]],
+  size: ["Int", "2", [0, 1, 3]],
+  all: ["Boolean", "false", [true, false]],
+  valueOf: ["String", '"de"', ["fr", "en"]],
+  mode: ["SearchMode", "TEXT", ["TEXT"]],
+  keys: ["[String!]", '"fruit"', [[], ["fish", "fruit"], "fish"]],
+};
+const USES = `concept(key: $key) { key label(language: $valueOf) children(first: $size, includeDeprecated: $all) { nodes { key } } }
+  search(text: "a", mode: $mode, first: $size) { nodes { key } }
+  conceptsByKeys(keys: $keys) { key }
+  listed: conceptsByKeys(keys: [$key, "food"]) { key }`;
+
+/** A declaration, and a way to draw the values that it allows. Undefined leaves the variable out. */
+function declarations(name) {
+  const [type, literal, values] = VARIABLES[name];
+  const forms = [
+    [`${type}!`, values],
+    [`${type}! = ${literal}`, [undefined, ...values]],
+    [`${type} = ${literal}`, [undefined, ...values]],
+  ];
+  // The other variables stand where a value is required.
+  if (!["key", "keys"].includes(name)) forms.push([type, [undefined, ...values]]);
+  if (name === "valueOf") forms.push([`${type} = ${literal}`, [null]], [`${type} = null`, [undefined]]);
+  return fc.constantFrom(...forms).chain(([form, allowed]) =>
+    fc.record({
+      name: fc.constant(name),
+      text: fc.constant(`$${name}: ${form}`),
+      values: fc.array(fc.constantFrom(...allowed), { minLength: 3, maxLength: 3 }),
+    }),
+  );
+}
+
 function selections(directive, fragments, depth) {
   const leaf = fc.constantFrom("key", "label", "childCount", "name: label", "code: key", "__typename", "version");
   const options = [fc.tuple(leaf, directive).map((parts) => parts.join(" "))];
@@ -78,3 +112,16 @@ it.each([
     { ...SEEDED, numRuns: 60 },
   ),
 );
+
+it("answers as graphql-js does, over variables and their defaults", () =>
+  fc.assert(
+    fc.asyncProperty(fc.tuple(...Object.keys(VARIABLES).map(declarations)), (declared) => {
+      const variablesAt = (index) =>
+        Object.fromEntries(
+          declared.map(({ name, values }) => [name, values[index]]).filter(([, value]) => value !== undefined),
+        );
+      const query = `query (${declared.map(({ text }) => text)}) { graph(key: "${graph}") { ${USES} } }`;
+      return expectAgreement(query, [0, 1, 2].map(variablesAt));
+    }),
+    { ...SEEDED, numRuns: 60 },
+  ));

@@ -5,6 +5,7 @@ import {
   GraphQLError,
   type OperationDefinitionNode,
   BREAK,
+  valueFromASTUntyped,
   visit,
 } from "graphql";
 import { type CompiledQuery, compileQuery, isCompiledQuery } from "graphql-jit";
@@ -47,7 +48,7 @@ export class CompiledQueries {
     if (measure.hasComplexTypes || measure.fields > MAX_COMPILED_FIELDS) return undefined;
     const compiled = this.#compiled(query);
     if (!compiled) return undefined;
-    const { data, errors } = await compiled.query(undefined, context, variables);
+    const { data, errors } = await compiled.query(undefined, context, withDefaults(query.operation, variables));
     if (!errors) return { data };
     return {
       data,
@@ -66,6 +67,17 @@ export class CompiledQueries {
     if (text && !this.#byText.has(text) && getOperationAST(document)) this.#byText.set(text, { document, operation });
     return state;
   }
+}
+
+/** graphql-jit ignores the default of a non-null variable, and takes an omitted `$valueOf` from an object's prototype. */
+function withDefaults(
+  { variableDefinitions = [] }: OperationDefinitionNode,
+  given: Record<string, unknown> | undefined,
+): Record<string, unknown> {
+  const variables = Object.create(null) as Record<string, unknown>;
+  for (const { variable, defaultValue } of variableDefinitions)
+    if (defaultValue) variables[variable.name.value] = valueFromASTUntyped(defaultValue);
+  return Object.assign(variables, given);
 }
 
 function compile(document: DocumentNode, operation: OperationDefinitionNode): CompiledQuery | "interpreted" {
