@@ -6,6 +6,14 @@ const MAX_LOCALE_LENGTH = 40;
 /** The extension of a locale that sorts "2" before "10". */
 const NUMERIC_ORDER = "-u-kn-true";
 
+/**
+ * Postgres and Node each bring their own ICU, and only newer ones sort a curly quotation mark with the straight one.
+ * So both are given the straight one.
+ */
+const CURLY_QUOTES = "‘’‚‛׳“”„‟״〝〞〟";
+const STRAIGHT_QUOTES = `'''''""""""""`;
+const CURLY_QUOTE = new RegExp(`[${CURLY_QUOTES}]`, "g");
+
 /** Only letters, digits and hyphens, so it is safe inside SQL. */
 function locale(language: string): string {
   return new Intl.Locale(language).baseName.slice(0, MAX_LOCALE_LENGTH).replace(/-$/, "");
@@ -24,5 +32,13 @@ export async function createCollation(tx: Queryable, language: string): Promise<
 
 /** Orders text as the language does, with numbers in numeric order. */
 export function alphabetically(text: Sql, language: string): SortKey {
-  return { value: sql`${text} COLLATE ${collation(language)}`, type: "text" };
+  // Translating is slow, and most texts are ASCII.
+  const straightened = sql`CASE WHEN octet_length(${text}) = length(${text}) THEN ${text}
+    ELSE translate(${text}, ${CURLY_QUOTES}, ${STRAIGHT_QUOTES}) END`;
+  return { value: sql`(${straightened}) COLLATE ${collation(language)}`, type: "text" };
+}
+
+/** What `alphabetically` sorts a text by, for lists in memory. */
+export function sortText(text: string): string {
+  return text.replace(CURLY_QUOTE, (mark) => STRAIGHT_QUOTES[CURLY_QUOTES.indexOf(mark)]);
 }

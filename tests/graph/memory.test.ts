@@ -87,6 +87,42 @@ it("shows another server each acknowledged write at once, just as the database h
     { ...SEEDED, numRuns: 5 },
   ));
 
+/** Labels that tie, or that one version of ICU sorts otherwise than another. */
+const CLOSE_LABELS = [
+  ...["Men’s bags", "Men's shoes", "Men’s shoes", "Men's bags", "Mens", "“Best” buys", '"Best" sellers'],
+  ...["Size 7", "Size 07", "Size 007", "Tea\u00adpots", "Teapots"],
+];
+
+it.each([
+  ["siblings", (page) => `roots(${page})`, [...CLOSE_LABELS, "🧴 Lotions", "₩ Won", "$ Dollar"], ""],
+  ["a release's concepts", (page) => `concepts(${page})`, CLOSE_LABELS, ', release: "v1"'],
+])("pages %s in one order, whichever of memory and the database answers", async (_, list, labels, release) => {
+  const graph = await writer.createGraph();
+  for (const [index, label] of labels.entries()) {
+    const { concept } = await writer.commit("createConcept", { graph, label: `new ${index}` }, "concept { id }");
+    await writer.commit("updateConcept", { conceptId: concept.id, label });
+  }
+  await writer.commit("createRelease", { graph, name: "v1" });
+  async function labelsFrom(...servers) {
+    const found = [];
+    for (let after = null, hasNextPage = true; hasNextPage && found.length <= labels.length;) {
+      const { page } = await servers[found.length % servers.length].query(
+        `query ($after: String) { graph(key: "${graph}"${release}) {
+          page: ${list("first: 1, after: $after")} { nodes { label } pageInfo { after: endCursor hasNextPage } }
+        } }`,
+        { after },
+      );
+      found.push(page.nodes[0]?.label);
+      ({ after, hasNextPage } = page.pageInfo);
+    }
+    return found;
+  }
+  const expected = await labelsFrom(fromMemory);
+  expect(expected).toHaveLength(labels.length);
+  expect(await labelsFrom(fromDatabase)).toEqual(expected);
+  expect(await labelsFrom(fromDatabase, fromMemory)).toEqual(expected);
+});
+
 it("shows each mutation of a request what the one before it wrote", async () => {
   const graph = await writer.createGraph(SHOP);
   const parentId = await writer.conceptId(graph, "garden");

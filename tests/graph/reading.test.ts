@@ -47,7 +47,7 @@ it("sorts as the graph's language does, with numbers in numeric order", async ()
 
 describe.each([
   ["only the graph's revision, once it is in memory", {}, 1],
-  ["the graph and each of four levels, if it does not fit", { TAXOGRAFT_MAX_MEMORY_MB: "0" }, 5],
+  ["the graph, each of four levels and three manual orders, if it does not fit", { TAXOGRAFT_MAX_MEMORY_MB: "0" }, 8],
 ])("a nested query", (what, settings, count) => {
   const server = useServer(settings);
 

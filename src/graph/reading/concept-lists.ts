@@ -17,7 +17,7 @@ export function inUse({ includeDeprecated }: ListOptions = {}): Sql {
 export function byLabel(from: Sql, firstBy: SortKey[] = []): (language: string) => Listing<Concept> {
   return (language) => ({
     from,
-    order: [...firstBy, { ...alphabetically(sql`item.label`, language), field: "label" }],
+    order: [...firstBy, alphabetically(sql`item.label`, language)],
   });
 }
 

@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { bestText } from "../../common/concept-texts.js";
 import { fitOf } from "../../common/languages.js";
 import type { Ordering } from "../../common/paging.js";
+import { sortText } from "../collation.js";
 import type { Concept } from "../concepts.js";
 
 /** The position of a sibling that a manual order leaves out: the largest integer of Postgres, so that it comes last. */
@@ -12,10 +13,13 @@ const MAX_CACHED_LANGUAGES = 200;
 
 const comparers = new LRUCache<string, Intl.Collator["compare"]>({
   max: MAX_CACHED_LANGUAGES,
-  memoMethod: (language) => new Intl.Collator(language, { numeric: true }).compare,
+  memoMethod(language) {
+    const { compare } = new Intl.Collator(language, { numeric: true });
+    return (a, b) => (a === b ? 0 : compare(a, b) || Buffer.compare(Buffer.from(a), Buffer.from(b)));
+  },
 });
 
-/** Orders text as the language does, with numbers in numeric order. */
+/** Orders text as the language does, with numbers in numeric order. Ties, as of "7" and "07", go by bytes, as in Postgres. */
 export function comparerOf(language: string): Intl.Collator["compare"] {
   return comparers.memo(language);
 }
@@ -27,7 +31,11 @@ export function labelIn(concept: Concept, wanted: readonly string[], graphLangua
 }
 
 export function labelOrdering(language: string): Ordering<Concept> {
-  return { types: ["text", "int"], valuesOf: ({ label, id }) => [label, id], compareTexts: comparerOf(language) };
+  return {
+    types: ["text", "int"],
+    valuesOf: ({ label, id }) => [sortText(label), id],
+    compareTexts: comparerOf(language),
+  };
 }
 
 /** First the manual order, then the labels. The alphabet is that of the first wanted language that a sibling has. */
@@ -45,7 +53,7 @@ export function siblingOrdering(
     types: ["int", "text", "int"],
     valuesOf: (concept) => [
       positions.get(concept.key) ?? UNORDERED,
-      labelIn(concept, wanted, graphLanguage),
+      sortText(labelIn(concept, wanted, graphLanguage)),
       concept.id,
     ],
     compareTexts: comparerOf(alphabet),

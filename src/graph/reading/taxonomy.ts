@@ -1,6 +1,6 @@
 import { groupBy, reachable, unique } from "../../common/collections.js";
 import type { Eventually } from "../../common/eventually.js";
-import { MAX_PAGE_SIZE, type PagedList, SortedList, unsortedList } from "../../common/paging.js";
+import { MAX_PAGE_SIZE, type Ordering, type PagedList, unsortedList } from "../../common/paging.js";
 import { isStorable } from "../../common/text.js";
 import type { BatchedReads } from "../../db/batched-reads.js";
 import { sql } from "../../db/database.js";
@@ -64,20 +64,24 @@ export class Taxonomy {
       parentId === TOP
         ? this.reads.list(lists.rootsOfGraph(language, { includeDeprecated }), graphId)
         : this.reads.list(lists.childrenOfConcept(language, { includeDeprecated }), parentId);
-    return languages.length > 0 ? this.#resorted(stored, parentId, languages) : stored;
+    return resorted(stored, async (rows) =>
+      siblingOrdering(rows, await this.#orderedKeys(parentId), languages, language),
+    );
   }
 
   parents(id: number): PagedList<Concept> {
     const { snapshot, graph } = this;
-    if (!snapshot) return this.reads.list(lists.parentsOfConcept(graph.language), id);
-    return unsortedList(snapshot.parentsOf(id), labelOrdering(graph.language));
+    const ordering = labelOrdering(graph.language);
+    if (!snapshot) return resorted(this.reads.list(lists.parentsOfConcept(graph.language), id), () => ordering);
+    return unsortedList(snapshot.parentsOf(id), ordering);
   }
 
   ancestors(id: number): PagedList<Concept> {
     const { snapshot, graph } = this;
-    if (!snapshot) return this.reads.list(lists.ancestorsOfConcept(graph.language), id);
+    const ordering = labelOrdering(graph.language);
+    if (!snapshot) return resorted(this.reads.list(lists.ancestorsOfConcept(graph.language), id), () => ordering);
     const ancestors = reachable(snapshot.parentsOf(id), (ancestor) => snapshot.parentsOf(ancestor.id));
-    return unsortedList([...ancestors], labelOrdering(graph.language));
+    return unsortedList([...ancestors], ordering);
   }
 
   /**
@@ -118,19 +122,6 @@ export class Taxonomy {
     };
   }
 
-  /** The database sorts only in the graph's language. Siblings that fit on one page are sorted again here. */
-  #resorted(stored: PagedList<Concept>, parentId: number, languages: readonly string[]): PagedList<Concept> {
-    return {
-      count: () => stored.count(),
-      page: async (request) => {
-        const { rows, hasNextPage } = await stored.page({ first: MAX_PAGE_SIZE });
-        if (hasNextPage) return stored.page(request);
-        const ordering = siblingOrdering(rows, await this.#orderedKeys(parentId), languages, this.graph.language);
-        return new SortedList(rows, ordering).page(request);
-      },
-    };
-  }
-
   #orderedKeys(parentId: number): Promise<string[]> {
     return this.reads.batched(["order", this.graph.id], parentId, async (ids) => {
       const rows = await this.reads.source.rows<{ id: number; keys: string[] }>(sql`
@@ -140,4 +131,22 @@ export class Taxonomy {
       return ids.map((id) => byId.get(id) ?? []);
     });
   }
+}
+
+/**
+ * A list that fits on one page is sorted again here, as it would be in memory. The database sorts only in the graph's
+ * language, and its ICU may be too old to know an emoji, or where a Chinese character now goes.
+ */
+function resorted(
+  stored: PagedList<Concept>,
+  orderingOf: (rows: Concept[]) => Eventually<Ordering<Concept>>,
+): PagedList<Concept> {
+  return {
+    count: () => stored.count(),
+    async page(request) {
+      const { rows, hasNextPage } = await stored.page({ first: MAX_PAGE_SIZE });
+      if (hasNextPage) return stored.page(request);
+      return unsortedList(rows, await orderingOf(rows)).page(request);
+    },
+  };
 }
