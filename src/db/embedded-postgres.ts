@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { lock } from "proper-lockfile";
 import { log } from "../common/log.js";
@@ -14,7 +15,10 @@ const START_SECONDS = 600;
 /** A lock that its holder has not refreshed for this long was left by a crash. */
 const ABANDONED_LOCK_MS = 15_000;
 const LOCK_RETRY_MS = 200;
+/** Before each attempt, so that a restart by other means, or the last backends of a dead Postgres, can end first. */
+const RESTART_PAUSE_MS = 1000;
 const CONNECT_TIMEOUT_MS = 5000;
+const ANY_PORT = 0;
 const PASSWORD_BYTES = 24;
 const SHOWN_LOG_LINES = 5;
 /** Of `postmaster.pid`, counted from 0. */
@@ -28,43 +32,81 @@ export interface EmbeddedPostgres {
   release(): Promise<void>;
 }
 
-/** Starts the Postgres under `home`, or adopts it if it is running: after a crash, or for another command. */
+/**
+ * Starts the Postgres under `home`, or adopts it if it is running: after a crash, or for another command. Until it is
+ * released, it is started again whenever it dies.
+ */
 export async function startEmbeddedPostgres(home: string): Promise<EmbeddedPostgres> {
   const folder = join(home, "postgres");
   mkdirSync(home, { recursive: true });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const { cluster, client } = await oneAtATime(home, () => startOrJoin(folder));
+  const { cluster, use } = await oneAtATime(home, async () => {
+    const cluster = new Cluster(folder, await PostgresPrograms.prepare(folder));
+    await cluster.initialise();
+    return { cluster, use: await startOrJoin(cluster) };
+  });
+  const released = new AbortController();
+  const lastUse = keepRunning(home, cluster, use, released.signal);
   return {
     url: cluster.url(),
-    release: () =>
-      oneAtATime(home, async () => {
-        const othersRemain = await isUsedByOthers(client);
+    async release() {
+      released.abort();
+      const { client } = await lastUse;
+      await oneAtATime(home, async () => {
+        // Closing alone would free the lock only a moment later.
+        await client.query("SELECT pg_advisory_unlock_all()").catch(() => undefined);
         await client.end();
-        if (!othersRemain) await cluster.stop();
-      }),
+        await stopIfUnused(cluster);
+      });
+    },
   };
 }
 
-async function startOrJoin(folder: string): Promise<{ cluster: Cluster; client: pg.Client }> {
-  const cluster = new Cluster(folder, await PostgresPrograms.prepare(folder));
-  await cluster.initialise();
+/** A connection that holds the shared lock, which Postgres frees however this process ends. */
+interface Use {
+  client: pg.Client;
+  ended: Promise<unknown>;
+}
+
+async function startOrJoin(cluster: Cluster): Promise<Use> {
   const client = await cluster.connect().catch(async () => {
     await cluster.start();
     return cluster.connect();
   });
-  // Every user holds a shared lock, which Postgres frees however that process ends.
+  const ended = new Promise((resolve) => client.once("end", resolve));
   await client.query(`SELECT pg_advisory_lock_shared(${IN_USE_LOCK})`);
-  return { cluster, client };
+  cluster.keepPort();
+  return { client, ended };
+}
+
+/** Returns the use that is current when `released` aborts. */
+async function keepRunning(home: string, cluster: Cluster, first: Use, released: AbortSignal): Promise<Use> {
+  const releasing = once(released, "abort");
+  for (let use = first; ;) {
+    await Promise.race([use.ended, releasing]);
+    await sleep(RESTART_PAUSE_MS, undefined, { signal: released }).catch(() => undefined);
+    if (released.aborted) return use;
+    try {
+      use = await oneAtATime(home, () => startOrJoin(cluster));
+      log.warn("the embedded Postgres was lost, and is running again");
+    } catch (error) {
+      log.error({ reason: messageOf(error) }, "the embedded Postgres is lost, and will be tried again");
+    }
+  }
+}
+
+/** Asks over a new connection, since the Postgres that runs now may be one that another process has started. */
+async function stopIfUnused(cluster: Cluster): Promise<void> {
+  const client = await cluster.connect().catch(() => undefined);
+  if (!client) return;
+  const isUnused = await isOnlyUser(client).finally(() => client.end());
+  if (isUnused) await cluster.stop();
 }
 
 /** The shared lock can be had alone only if no other process holds it. */
-async function isUsedByOthers(client: pg.Client): Promise<boolean> {
-  try {
-    const { rows } = await client.query<{ last: boolean }>(`SELECT pg_try_advisory_lock(${IN_USE_LOCK}) AS last`);
-    return !rows[0].last;
-  } catch {
-    return false;
-  }
+async function isOnlyUser(client: pg.Client): Promise<boolean> {
+  const { rows } = await client.query<{ last: boolean }>(`SELECT pg_try_advisory_lock(${IN_USE_LOCK}) AS last`);
+  return rows[0].last;
 }
 
 /** Only one process at a time starts or stops the Postgres of a home. */
@@ -88,7 +130,9 @@ class Cluster {
   readonly #data: string;
   readonly #passwordFile: string;
   readonly #pidFile: string;
+  readonly #portFile: string;
   readonly #logFile: string;
+  #keptPort?: number;
 
   constructor(
     folder: string,
@@ -97,6 +141,7 @@ class Cluster {
     this.#data = join(folder, "data");
     this.#passwordFile = join(folder, "password");
     this.#pidFile = join(this.#data, "postmaster.pid");
+    this.#portFile = join(folder, "port");
     this.#logFile = join(folder, "postgres.log");
   }
 
@@ -119,9 +164,18 @@ class Cluster {
   }
 
   url(): string {
-    const port = readFileSync(this.#pidFile, "utf8").split("\n")[LINE_OF_PORT].trim();
     const password = readFileSync(this.#passwordFile, "utf8");
-    return `postgresql://${USER}:${password}@127.0.0.1:${port}/postgres`;
+    return `postgresql://${USER}:${password}@127.0.0.1:${this.#port()}/postgres`;
+  }
+
+  /** The processes that use this Postgres hold its URL, so until the last has stopped it, it starts on the same port. */
+  keepPort(): void {
+    this.#keptPort ??= Number(this.#port());
+    writeFileSync(this.#portFile, this.#port());
+  }
+
+  #port(): string {
+    return readFileSync(this.#pidFile, "utf8").split("\n")[LINE_OF_PORT].trim();
   }
 
   async connect(): Promise<pg.Client> {
@@ -133,7 +187,9 @@ class Cluster {
   }
 
   async start(): Promise<void> {
-    const options = `-p ${await freePort()} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c shared_buffers=256MB`;
+    const kept = existsSync(this.#portFile) ? Number(readFileSync(this.#portFile, "utf8")) : ANY_PORT;
+    const port = this.#keptPort ?? (await freePort(kept).catch(() => freePort(ANY_PORT)));
+    const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c shared_buffers=256MB`;
     try {
       await this.programs.run("pg_ctl", [
         "start",
@@ -160,12 +216,14 @@ class Cluster {
   }
 
   async stop(): Promise<void> {
-    if (existsSync(this.#pidFile)) await this.programs.run("pg_ctl", ["stop", "-D", this.#data, "-m", "fast"]);
+    await this.programs.run("pg_ctl", ["stop", "-D", this.#data, "-m", "fast"]);
+    rmSync(this.#portFile, { force: true });
   }
 }
 
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
+/** Fails if the wanted port is taken. */
+async function freePort(wanted: number): Promise<number> {
+  const probe = createServer().listen(wanted, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), "close");
