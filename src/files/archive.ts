@@ -1,5 +1,7 @@
-// An archive is gzipped JSON Lines: a header, the ids that each table has ever used in the graph, and the tables' rows.
+// An archive is gzipped JSON Lines: a header, the ids that each table has ever used in the graph, the tables' rows,
+// and a last line that counts those before it.
 import { type Graph, type Queryable, raw, readBatches, type Sql, sql } from "../db/database.js";
+import { isGzip } from "../formats/source-file.js";
 import { HISTORY_TABLES } from "../graph/history/history-tables.js";
 
 export const ARCHIVE_FORMAT = "taxograft-archive";
@@ -8,6 +10,8 @@ export const ARCHIVE_FORMAT = "taxograft-archive";
  * Earlier versions lack nullable columns, which restore as null. Before version 4, `related` had only one end.
  */
 export const ARCHIVE_VERSION = 5;
+
+const UNPACKED_START = new RegExp(`^\\{\\s*"format":\\s*"${ARCHIVE_FORMAT}"`);
 
 const IDS_PER_LINE = 10_000;
 const ROWS_PER_LINE = 500;
@@ -58,10 +62,21 @@ export interface ArchiveHeader {
   graph: Pick<Graph, "key" | "language" | "revision">;
 }
 
-export async function* writeArchive(
-  tx: Queryable,
-  { id: graphId, key, language, revision }: Graph,
-): AsyncGenerator<string> {
+/** Whether a file starts as an archive does, packed or not. */
+export function isArchive(start: Uint8Array): boolean {
+  return isGzip(start) || UNPACKED_START.test(new TextDecoder().decode(start));
+}
+
+export async function* writeArchive(tx: Queryable, graph: Graph): AsyncGenerator<string> {
+  let lines = 0;
+  for await (const line of contentLines(tx, graph)) {
+    lines++;
+    yield line;
+  }
+  yield `${JSON.stringify({ end: { lines } })}\n`;
+}
+
+async function* contentLines(tx: Queryable, { id: graphId, key, language, revision }: Graph): AsyncGenerator<string> {
   const header: ArchiveHeader = {
     format: ARCHIVE_FORMAT,
     version: ARCHIVE_VERSION,

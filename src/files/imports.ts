@@ -2,7 +2,7 @@ import { type Credit, creditOf } from "../common/credit.js";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { type Job, type ModelKind, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
-import { type Bytes, isGzip, SourceFile } from "../formats/source-file.js";
+import { type Bytes, SourceFile } from "../formats/source-file.js";
 import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { ImportPreview } from "../graph/importing/import-preview.js";
@@ -13,6 +13,7 @@ import { readUpload, startOfUpload, storeUpload } from "../jobs/uploads.js";
 import type { JobRun } from "../jobs/worker.js";
 import { retrainOutdated } from "../models/retraining.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
+import { isArchive } from "./archive.js";
 import { settleLanguage } from "./file-language.js";
 import type { ImportOptions } from "./import-options.js";
 import { type Importer, IMPORTERS, type ImportServices } from "./importers.js";
@@ -68,8 +69,8 @@ export async function runImport(services: ModelServices & ImportServices, run: J
     await run.succeed(tx, output);
   };
   try {
-    if (options.kind === "archive" || isGzip(await startOfUpload(services.db, run.job.id))) {
-      const file = await SourceFile.open(options.filename, bytes);
+    if (options.kind === "archive" || isArchive(await startOfUpload(services.db, run.job.id))) {
+      const file = await SourceFile.open(options.filename, bytes, "utf-8");
       await withGraphLock(services.db, run.job.graphId, async (tx) => {
         const created = await restoreArchive(tx, run.job.graphId, file);
         const trainings = await retrainOutdated({ ...services, ...creditOf(run.job) }, tx, run.job.graphId);
@@ -91,7 +92,7 @@ async function queueTraining(
   { tx, graph }: Writer,
   kind: ModelKind,
 ): Promise<number | undefined> {
-  const training = await orRefusal(() => requestTraining(caller, tx, graph, { kind, options: {} }));
+  const training = await orRefusal(() => requestTraining(caller, tx, graph, { kind, options: {}, automatic: true }));
   return training instanceof Refusal ? undefined : training.id;
 }
 

@@ -1,5 +1,3 @@
-import { pipeline, Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
 import { z } from "zod";
 import { messageOf, quoted, Refusal } from "../common/refusal.js";
 import { canonicalLanguage } from "../common/languages.js";
@@ -14,7 +12,7 @@ import {
   replanAfter,
   sql,
 } from "../db/database.js";
-import { type SourceFile, splitLines } from "../formats/source-file.js";
+import type { SourceFile } from "../formats/source-file.js";
 import { cycleClosers } from "../graph/acyclic.js";
 import { createCollation } from "../graph/collation.js";
 import type { Link } from "../graph/edges.js";
@@ -23,34 +21,20 @@ import { refreshRoots, separateSlugs } from "../graph/history/touched-concepts.j
 import { OUTCOME_ID_FIELDS } from "../suggestions/decisions.js";
 import { handlerOf, KINDS } from "../suggestions/kinds/registry.js";
 import { identityOf, type Proposal } from "../suggestions/proposal.js";
-import { ARCHIVE_FORMAT, ARCHIVE_VERSION, ARCHIVED_TABLES, type ArchiveHeader } from "./archive.js";
+import { ARCHIVED_TABLES } from "./archive.js";
+import { type Batch, readArchive } from "./read-archive.js";
 
-const MAX_UNPACKED_GB = 8;
-const MAX_LINE_CHARACTERS = 300_000_000;
-const UNPACKED_CHUNK_BYTES = 2 ** 20;
 /** Older archives have each `related` link at one end only. */
 const FIRST_VERSION_WITH_BOTH_ENDS = 4;
 /** A graph could once have a word, such as "english", for its language. */
 const LANGUAGE_AS_WORD = /^[a-z]{5,8}(-[a-z]{2})?$/i;
-
-const Header: z.ZodType<ArchiveHeader> = z.object({
-  format: z.literal(ARCHIVE_FORMAT),
-  version: z.int(),
-  graph: z.object({ key: z.string(), language: z.string(), revision: z.int32().min(0) }),
-});
-const Batch = z.object({
-  table: z.enum(ARCHIVED_TABLES.map(({ name }) => name)),
-  ids: z.array(z.int32()).optional(),
-  rows: z.array(z.record(z.string(), z.unknown())).optional(),
-});
 
 type Row = Record<string, unknown>;
 
 /** Fills an empty graph whose lock is held, and returns its number of concepts. Every id is replaced, since this server has its own. */
 export async function restoreArchive(tx: Queryable, graphId: number, file: SourceFile): Promise<number> {
   const [graph] = await queryRows<Graph>(tx, sql`SELECT * FROM graphs WHERE id = ${graphId}`);
-  const lines = readJsonLines(file);
-  const header = await readHeader(lines);
+  const { header, batches } = await readArchive(file);
   if (graph.revision > 0) {
     const message = `An archive restores into a new graph, and ${quoted(graph.key)} has been written to.`;
     throw new Refusal("CONFLICT", message);
@@ -60,7 +44,7 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
   const language = LANGUAGE_AS_WORD.test(given) ? given : canonicalLanguage(given);
   const restorer = new Restorer(tx, graphId);
   try {
-    for await (const line of lines) await restorer.take(Batch.parse(line));
+    for await (const batch of batches) await restorer.take(batch);
     await restorer.finish();
     if (header.version < FIRST_VERSION_WITH_BOTH_ENDS) await tx.$executeRaw`SELECT mirror_related(${graphId})`;
   } catch (error) {
@@ -78,33 +62,6 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
   return restored.conceptCount;
 }
 
-async function readHeader(lines: AsyncGenerator): Promise<ArchiveHeader> {
-  const firstLine = await lines.next().catch(() => undefined);
-  const header = Header.safeParse(firstLine?.value).data;
-  if (!header) {
-    const message = "The file is not a Taxograft archive. If it is another compressed file, unpack it first.";
-    throw new Refusal("INVALID", message);
-  }
-  if (header.version > ARCHIVE_VERSION) {
-    const message = `The archive is of version ${header.version}, and this server reads up to ${ARCHIVE_VERSION}. Upgrade it.`;
-    throw new Refusal("INVALID", message);
-  }
-  return header;
-}
-
-async function* readJsonLines(file: SourceFile): AsyncGenerator {
-  const gunzip = createGunzip({ chunkSize: UNPACKED_CHUNK_BYTES });
-  // A failure anywhere in the pipeline destroys its last stream, and so is thrown here.
-  const text = pipeline(Readable.from(file.bytes()), gunzip, () => undefined).setEncoding("utf8");
-  let size = 0;
-  for await (const line of splitLines(text, MAX_LINE_CHARACTERS)) {
-    size += line.text.length + "\n".length;
-    if (size > MAX_UNPACKED_GB * 2 ** 30)
-      throw new Refusal("TOO_LARGE", `The archive unpacks to more than the limit of ${MAX_UNPACKED_GB} GB.`);
-    yield JSON.parse(line.text);
-  }
-}
-
 class Restorer {
   /** By table: each id of the archive, and ours for it. Their order is kept, since lists and undoing depend on it. */
   readonly #newIds = new Map(ARCHIVED_TABLES.map(({ name }) => [name, new Map<unknown, number>()]));
@@ -116,7 +73,7 @@ class Restorer {
     private readonly graphId: number,
   ) {}
 
-  async take({ table, ids = [], rows = [] }: z.output<typeof Batch>): Promise<void> {
+  async take({ table, ids = [], rows = [] }: Batch): Promise<void> {
     if (ids.length > 0) {
       const fresh = await this.tx.$queryRaw<{ id: number }[]>`
         SELECT nextval(pg_get_serial_sequence(${table}, 'id'))::int AS id FROM generate_series(1, ${ids.length}::int)`;

@@ -226,7 +226,7 @@ describe("an archive", () => {
     const [graph, empty] = [await api.createGraph(GROCERIES), await api.createGraph()];
     const archive = await api.export(graph, "archive");
     expect((await api.import(graph, archive)).error).toMatch(/restores into a new graph/);
-    expect((await api.import(empty, archive.subarray(0, -40))).error).toMatch(/damaged|not a Taxograft archive/);
+    expect((await api.import(empty, archive.subarray(0, -40))).error).toMatch(/incomplete: its end is cut off/);
     expect(
       (await api.import(empty, gzipSync(String(gunzipSync(archive)).replace(/"version":\d+/, '"version":9')))).error,
     ).toMatch(/version 9/);

@@ -26,6 +26,7 @@ async function asVersion3({ graph }) {
   const [header, ...lines] = text
     .trim()
     .split("\n")
+    .slice(0, -1)
     .map((line) => JSON.parse(line));
   for (const line of lines.filter(({ rows }) => rows)) {
     if (line.table === "concepts") line.rows = line.rows.map(older);
