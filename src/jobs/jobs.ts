@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { fromPrisma, PgBoss } from "pg-boss";
 import type { Credit } from "../common/credit.js";
@@ -18,7 +19,7 @@ import type { Location } from "../db/location.js";
 import type { Notifications } from "../db/notifications.js";
 
 /** A queue for each kind, so that an import never waits for a training. */
-export const QUEUES: Record<JobKind, string> = { IMPORT: "import", TRAINING: "training", SUGGESTION: "suggestion" };
+export const QUEUES: Record<JobKind, string> = { IMPORT: "imports", TRAINING: "trainings", SUGGESTION: "suggestions" };
 /** Where pg-boss puts a job that lost its worker too often. */
 export const ABANDONED_QUEUE = "abandoned";
 
@@ -28,6 +29,8 @@ export const WEBHOOK_QUEUE = "webhook";
 const WEBHOOK_RETRIES = { retryLimit: 22, retryDelay: 1, retryBackoff: true, retryDelayMax: 3600, expireInSeconds: 60 };
 /** A job whose worker misses its heartbeat is taken up again. pg-boss allows an attempt no more than a day. */
 const JOB_RETRIES = { heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, deadLetter: ABANDONED_QUEUE };
+/** A graph's job starts only once the one before it in the queue has ended, whichever workers take them. */
+const IN_ORDER = { policy: "key_strict_fifo" };
 /** Ten years, where pg-boss would drop a waiting job after two weeks. */
 const KEPT_WAITING_SECONDS = 10 * 365 * 24 * 3600;
 
@@ -42,6 +45,11 @@ function queueSchema(schema: string): string {
 /** What pg-boss holds of a job. The rest is in our own table. */
 export interface QueuedJob {
   jobId: number;
+}
+
+/** pg-boss orders the jobs of one transaction by their UUIDs, so these start with our own id. */
+function orderedUuid(jobId: number): string {
+  return randomUUID().replace(/^\w+/, (start) => jobId.toString(16).padStart(start.length, "0"));
 }
 
 export interface NewJob extends Credit {
@@ -81,8 +89,9 @@ export class Jobs {
     boss.on("error", (error) => log.warn({ err: error }, "job queue error"));
     await boss.start();
     await boss.createQueue(ABANDONED_QUEUE);
-    for (const queue of Object.values(QUEUES)) await boss.createQueue(queue, { ...JOB_RETRIES, notify: true });
-    await boss.createQueue(WEBHOOK_QUEUE, { ...WEBHOOK_RETRIES, notify: true });
+    for (const queue of Object.values(QUEUES))
+      await boss.createQueue(queue, { ...JOB_RETRIES, ...IN_ORDER, notify: true });
+    await boss.createQueue(WEBHOOK_QUEUE, WEBHOOK_RETRIES);
     return new Jobs(db, boss, queueSchema(schema), notifications);
   }
 
@@ -94,21 +103,33 @@ export class Jobs {
   }
 
   /** A delivery is no job that users see, but it too exists only if the transaction commits. */
-  async enqueueWebhook(tx: Queryable, announcement: object): Promise<void> {
-    await this.boss.send(WEBHOOK_QUEUE, announcement, { db: fromPrisma(tx) });
+  async enqueueWebhook(tx: Queryable, graphId: number, announcement: object): Promise<void> {
+    await this.boss.send(WEBHOOK_QUEUE, announcement, { db: fromPrisma(tx), group: { id: String(graphId) } });
+    await tx.$executeRaw`SELECT pg_notify('taxograft', ${WEBHOOK_QUEUE})`;
   }
 
-  /** Hands pg-boss the unfinished jobs that it no longer has, as those that an earlier release let it drop. */
+  /** Hands pg-boss the unfinished jobs that it no longer has, as those in the queues of an earlier release. */
   async redeliverDropped(): Promise<void> {
     await this.db.$transaction(async (tx) => {
       await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('taxograft:redeliver'))`;
+      await this.#clearFailed(tx);
       const dropped = await queryRows<Pick<Job, "id" | "kind" | "graphId">>(
         tx,
         sql`SELECT id, kind, graph_id FROM jobs WHERE status IN ('QUEUED', 'RUNNING') AND id NOT IN (
-          SELECT (data ->> 'jobId')::int FROM ${raw(this.schema)}.job WHERE state < 'completed' AND data ->> 'jobId' IS NOT NULL
+          SELECT (data ->> 'jobId')::int FROM ${raw(this.schema)}.job
+          WHERE state < 'completed' AND name = ANY(${[...Object.values(QUEUES), ABANDONED_QUEUE]}::text[])
         ) ORDER BY id`,
       );
       for (const job of dropped) await this.#send(tx, job);
+    });
+  }
+
+  /** Fails a job that lost its worker too often, and lets its graph's next one start. */
+  async abandon(id: number): Promise<void> {
+    const error = "The job was interrupted too many times, by its worker stopping or losing the database.";
+    await this.db.$transaction(async (tx) => {
+      await endJob(tx, { id, status: { in: ["QUEUED", "RUNNING"] } }, { status: "FAILED", error });
+      await this.#clearFailed(tx);
     });
   }
 
@@ -142,8 +163,18 @@ export class Jobs {
     await this.boss.stop({ timeout: STOP_TIMEOUT_MS });
   }
 
+  /** In an ordered queue, a job that pg-boss has given up on holds back those behind it. */
+  async #clearFailed(tx: Queryable): Promise<void> {
+    await tx.$executeRaw`DELETE FROM ${raw(this.schema)}.job WHERE state = 'failed' AND name = ANY(${Object.values(QUEUES)}::text[])`;
+  }
+
   async #send(tx: Queryable, { id, kind, graphId }: Pick<Job, "id" | "kind" | "graphId">): Promise<void> {
-    const options = { db: fromPrisma(tx), group: { id: String(graphId) }, retentionSeconds: KEPT_WAITING_SECONDS };
+    const options = {
+      db: fromPrisma(tx),
+      id: orderedUuid(id),
+      singletonKey: String(graphId),
+      retentionSeconds: KEPT_WAITING_SECONDS,
+    };
     await this.boss.send(QUEUES[kind], { jobId: id } satisfies QueuedJob, options);
   }
 }

@@ -4,7 +4,7 @@ import type { Job, JobKind, Prisma, Queryable } from "../db/database.js";
 import { ABANDONED_QUEUE, type QueuedJob, endJob, type Jobs, QUEUES } from "./jobs.js";
 
 const REPORT_INTERVAL_MS = 250;
-/** How many graphs a worker serves at once. Each has one job of a kind at a time, so that its jobs keep their order. */
+/** How many graphs a worker serves at once. */
 const GRAPHS_AT_ONCE: Record<JobKind, number> = { IMPORT: 2, SUGGESTION: 3, TRAINING: 1 };
 
 export interface JobReport {
@@ -30,15 +30,12 @@ export async function startWorker(jobs: Jobs, handlers: JobHandlers, stopping: A
   await jobs.redeliverDropped();
   const polling = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
   for (const [kind, queue] of Object.entries(QUEUES) as [JobKind, string][]) {
-    const options = { ...polling, localConcurrency: GRAPHS_AT_ONCE[kind], localGroupConcurrency: 1 };
+    const options = { ...polling, localConcurrency: GRAPHS_AT_ONCE[kind] };
     await jobs.boss.work<QueuedJob>(queue, options, ([{ data }]) =>
       runAttempt(jobs, data.jobId, handlers[kind], stopping),
     );
   }
-  await jobs.boss.work<QueuedJob>(ABANDONED_QUEUE, async ([{ data }]) => {
-    const error = "The job was interrupted too many times, by its worker stopping or losing the database.";
-    await endJob(jobs.db, { id: data.jobId, status: { in: ["QUEUED", "RUNNING"] } }, { status: "FAILED", error });
-  });
+  await jobs.boss.work<QueuedJob>(ABANDONED_QUEUE, ([{ data }]) => jobs.abandon(data.jobId));
 }
 
 async function runAttempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], stopping: AbortSignal): Promise<void> {

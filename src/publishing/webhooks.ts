@@ -56,20 +56,25 @@ export async function deleteWebhook(db: Database, input: { graph: string; url: s
 /** Queues a delivery to each webhook, which goes out only if the change commits. With no release, none is published now. */
 export async function announce(
   jobs: Jobs,
-  { tx, graph }: Writer,
+  { tx, graph, changeId }: Writer,
   { release, previous }: { release?: Release; previous?: Release },
 ): Promise<void> {
+  const { createdAt } = await tx.change.findUniqueOrThrow({ where: { id: changeId } });
   const body = JSON.stringify({
     type: release ? "release.published" : "release.withdrawn",
     timestamp: new Date(),
     data: {
       graph: graph.key,
-      // Deliveries can arrive out of order.
-      sequence: graph.revision,
+      // Deliveries can arrive out of order. A restore takes the revision back, but not the database's clock.
+      sequence: createdAt.getTime(),
       release: release ? { name: release.name, notes: release.notes } : null,
       previous: previous ? { name: previous.name } : null,
     },
   });
   for (const { id } of await tx.webhook.findMany({ where: { graphId: graph.id } }))
-    await jobs.enqueueWebhook(tx, { webhookId: id, messageId: `msg_${randomUUID()}`, body } satisfies Announcement);
+    await jobs.enqueueWebhook(tx, graph.id, {
+      webhookId: id,
+      messageId: `msg_${randomUUID()}`,
+      body,
+    } satisfies Announcement);
 }

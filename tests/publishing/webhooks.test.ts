@@ -8,12 +8,12 @@ import { isPublicAddress, publicLookup } from "../../src/publishing/addresses.js
 import { useServer } from "../support/server.js";
 import { Graph } from "./support.js";
 
-/** By path: the requests that came, and the statuses to answer with before 200. */
+/** By path: the requests that came, and the statuses to answer with before 200. A promise makes the request hang. */
 const inboxes = new Map();
 const receiver = createServer(async (request, response) => {
   const inbox = inboxes.get(request.url);
   inbox.requests.push({ headers: request.headers, body: await text(request) });
-  response.writeHead(inbox.statuses.shift() ?? 200, { location: "/redirected" }).end();
+  response.writeHead((await inbox.statuses.shift()) ?? 200, { location: "/redirected" }).end();
 });
 beforeAll(() => once(receiver.listen(0, "127.0.0.1"), "listening"));
 afterAll(() => receiver.close());
@@ -93,6 +93,48 @@ describe("where private addresses are allowed", () => {
     const [first, second] = inbox.requests;
     expect(second).toMatchObject({ body: first.body, headers: { "webhook-id": first.headers["webhook-id"] } });
     expect(target.requests).toEqual([]);
+  });
+
+  it("delivers while the receivers of other graphs hang", async () => {
+    let release;
+    const hanging = new Promise((resolve) => (release = resolve));
+    const slowGraphs = [];
+    for (const name of ["a", "b", "c"]) {
+      const graph = await Graph.create(admin);
+      for (let n = 0; n < 20; n++) await add(graph, inboxAt(`/hanging-${name}${n}`, Array(3).fill(hanging)).url);
+      slowGraphs.push(graph);
+    }
+    const graph = await Graph.create(admin);
+    const inbox = inboxAt("/prompt");
+    await add(graph, inbox.url);
+    for (const slow of slowGraphs) await slow.release("v1", { publish: true });
+    for (const name of ["v2", "v3"]) await slowGraphs[0].release(name, { publish: true });
+    await graph.release("v1", { publish: true });
+
+    await expect.poll(() => inbox.requests.length).toBe(1);
+    const attempts = (await Promise.all(slowGraphs.map(webhooksOf))).flat();
+    release();
+    expect(attempts.filter(({ lastAttemptAt }) => lastAttemptAt)).toEqual([]);
+    await expect.poll(() => inboxes.get("/hanging-a19").requests.length).toBe(3);
+  });
+
+  it("gives a higher sequence after a graph is restored from an earlier archive", async () => {
+    const graph = await Graph.create(admin);
+    const inbox = inboxAt("/restored");
+    const archive = await admin.export(graph.key, "archive");
+    await add(graph, inbox.url);
+    await graph.add("tea", "Tea");
+    await graph.release("v1", { publish: true });
+    await expect.poll(() => inbox.requests.length).toBe(1);
+
+    await admin.commit("deleteGraph", { graph: graph.key });
+    await admin.commit("createGraph", { key: graph.key });
+    await admin.import(graph.key, archive);
+    await add(graph, inbox.url);
+    await graph.release("v1", { publish: true });
+    await expect.poll(() => inbox.requests.length).toBe(2);
+    const [before, after] = inbox.requests.map(({ body }) => JSON.parse(body).data.sequence);
+    expect(after).toBeGreaterThan(before);
   });
 
   it("is set, listed and deleted by an admin only", async () => {
