@@ -6,6 +6,7 @@ import { sql } from "../dist/db/database.js";
 import { startEmbeddedPostgres } from "../dist/db/embedded-postgres.js";
 import { migrate } from "../dist/db/migrate.js";
 import { ReadPool } from "../dist/db/read-pool.js";
+import { Timeline } from "../dist/db/timeline.js";
 import { Snapshots } from "../dist/graph/reading/snapshots.js";
 import { gigabytes, peakGigabytes, printFigures, report, withServer } from "./harness.js";
 import { syntheticTaxonomy, toCsv } from "./taxonomies.js";
@@ -24,9 +25,10 @@ function liveBytes() {
 /** Loads every graph in this process, where garbage can be collected at will, and sorts each family as reads would. */
 async function reportHeld(title, home, megabytes) {
   const postgres = await startEmbeddedPostgres(home);
-  const readPool = ReadPool.open(await migrate(postgres.url));
+  const timeline = new Timeline();
+  const readPool = ReadPool.open(await migrate(postgres.url), timeline);
   const before = liveBytes();
-  const snapshots = new Snapshots(readPool, megabytes * MEGABYTE);
+  const snapshots = new Snapshots(readPool, timeline, megabytes * MEGABYTE);
   const graphs = await readPool.rows(sql`SELECT * FROM graphs`);
   let loaded = 0;
   for (const graph of graphs) {

@@ -3,6 +3,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { Prisma, PrismaClient, SuggestionKind } from "./generated/client.js";
 import type { Location } from "./location.js";
 import { createPool, fieldName } from "./pool.js";
+import type { Timeline } from "./timeline.js";
 
 export type * from "./generated/client.js";
 export type Database = PrismaClient;
@@ -26,8 +27,9 @@ const MAX_WAIT_FOR_CONNECTION_MS = 60_000;
 /** An hour. Prisma's own five seconds would end a large import. */
 const MAX_TRANSACTION_MS = 3_600_000;
 
-export function connect(location: Location): Database {
-  const adapter = new PrismaPg(createPool(location, POOL_SIZE), { schema: location.schema, disposeExternalPool: true });
+export function connect(location: Location, timeline: Timeline): Database {
+  const pool = createPool(location, timeline, POOL_SIZE);
+  const adapter = new PrismaPg(pool, { schema: location.schema, disposeExternalPool: true });
   const transactionOptions = { maxWait: MAX_WAIT_FOR_CONNECTION_MS, timeout: MAX_TRANSACTION_MS };
   return new PrismaClient({ adapter, transactionOptions });
 }

@@ -2,6 +2,7 @@ import pg from "pg";
 import { memoised } from "../common/collections.js";
 import { log } from "../common/log.js";
 import { enterSchema, type Location } from "./location.js";
+import type { Timeline } from "./timeline.js";
 
 const SESSION_SETTINGS = {
   jit: "off", // compiling a query to machine code takes longer than any of ours takes to run
@@ -11,7 +12,12 @@ const SESSION_SETTINGS = {
   DateStyle: "ISO",
 };
 
-export function createPool({ url, schema }: Location, size: number, settings: Record<string, string> = {}): pg.Pool {
+export function createPool(
+  { url, schema }: Location,
+  timeline: Timeline,
+  size: number,
+  settings: Record<string, string> = {},
+): pg.Pool {
   // Set once connected: poolers refuse the `options` parameter, and the URL may have its own.
   const onConnect = async (client: pg.ClientBase): Promise<void> => {
     client.on("error", () => undefined); // the query that was using it fails too
@@ -19,6 +25,7 @@ export function createPool({ url, schema }: Location, size: number, settings: Re
     await client.query("SELECT set_config(key, value, false) FROM json_each_text($1)", [
       { ...SESSION_SETTINGS, ...settings },
     ]);
+    await timeline.observe(client);
   };
   // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its types do not say so
   const pool = new pg.Pool({ connectionString: url, max: size, keepAlive: true, onConnect });

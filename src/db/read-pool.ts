@@ -3,6 +3,7 @@ import { Refusal } from "../common/refusal.js";
 import type { Sql } from "./database.js";
 import type { Location } from "./location.js";
 import { createPool, fieldName } from "./pool.js";
+import type { Timeline } from "./timeline.js";
 
 const POOL_SIZE = 10;
 const MAX_READ_SECONDS = 30;
@@ -30,8 +31,8 @@ export class ReadPool implements RowSource {
     private readonly allowance: Allowance,
   ) {}
 
-  static open(location: Location): ReadPool {
-    const pool = createPool(location, POOL_SIZE, {
+  static open(location: Location, timeline: Timeline): ReadPool {
+    const pool = createPool(location, timeline, POOL_SIZE, {
       statement_timeout: `${MAX_READ_SECONDS}s`,
       default_transaction_read_only: "on",
       random_page_cost: "1.1", // favours indexes, where the default of 4 assumes a spinning disk

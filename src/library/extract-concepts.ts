@@ -31,7 +31,7 @@ export async function extractConcepts(query: ConceptsQuery): Promise<FoundConcep
   const calls: ExtractionCalls = { loadModel: () => Promise.resolve(null), lookUp: () => Promise.resolve(new Map()) };
   const { spans, isForeign } = await runTask(calls, async (context, pretrained) => {
     const encoder = readerFor(language, pretrained);
-    const request = { name, description, language, encoder, modelId: null, selector: true, exclusivePairs: [] };
+    const request = { name, description, language, encoder, cacheKey: "untrained", selector: true, exclusivePairs: [] };
     const extract = await TASKS.extractConcepts();
     return extract(request, context);
   });

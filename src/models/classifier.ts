@@ -51,7 +51,7 @@ export async function servingClassifier(
 ): Promise<ServingClassifier> {
   const model = await servingModel({ db, models }, graph.id, "CLASSIFIER");
   const encoder = model?.manifest.encoder ?? sentenceEncoderFor(graph.language, models.pretrained);
-  const request = { cacheKey: `${graph.id}:${graph.language}:${model?.id}`, revision: graph.revision, encoder };
+  const request = { cacheKey: models.keyOf(model, graph), revision: graph.revision, encoder };
   const calls: ClassifierCalls = {
     loadModel: () => loadModel(db, model),
     loadEdits: (since) => taxonomyEdits(db, graph.id, since),

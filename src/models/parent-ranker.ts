@@ -11,7 +11,7 @@ import type { Evaluation, RankerTraining } from "../ml/parents/train-ranker.js";
 import { isMeasured, sentenceEncoderFor, strongEncoderFor, termEncodingFor } from "./pretrained.js";
 import { dismissedTerms, rejectedParents } from "./ranker-decisions.js";
 import type { ModelRuntime } from "./runtime.js";
-import { loadModel, type Model, servingModel } from "./store.js";
+import { activeModel, loadModel, type Model, servingModel } from "./store.js";
 import type { Trainer, Training } from "./trainer.js";
 
 const MEANING_MATCHES = 100;
@@ -60,7 +60,7 @@ async function rankerTraining({
     settings.strongEncoder = strongEncoderFor(graph.language, pretrained);
   const encoders = { encoder: sentenceEncoderFor(graph.language, pretrained), strongEncoder: settings.strongEncoder };
   const previous = await orRefusal(async () =>
-    loadModel<RankerSettings>(db, await servingModel({ db, models: { intact: new Map() } }, graph.id, "PARENT_RANKER")),
+    loadModel<RankerSettings>(db, await activeModel(db, graph.id, "PARENT_RANKER")),
   );
   const input = {
     concepts,
@@ -94,7 +94,7 @@ export async function servingRanker({ db, models, signal }: Serving, graph: Grap
     ? { encoder: model.manifest.encoder, strongEncoder: (model.manifest.settings as RankerSettings).strongEncoder }
     : { encoder: sentenceEncoderFor(graph.language, models.pretrained) };
   const request: RankerRequest = {
-    cacheKey: `${graph.id}:${graph.language}:${model?.id}`,
+    cacheKey: models.keyOf(model, graph),
     revision: graph.revision,
     encoding: termEncodingFor(graph.language, encoders, models.pretrained),
   };

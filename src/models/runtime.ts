@@ -2,7 +2,8 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { sum } from "../common/collections.js";
 import { Queues } from "../common/queues.js";
 import { Refusal } from "../common/refusal.js";
-import type { ModelKind } from "../db/database.js";
+import type { Graph, ModelKind } from "../db/database.js";
+import type { Timeline } from "../db/timeline.js";
 import type { EncoderContext } from "../ml/encoder/vector-store.js";
 import { ModelHost } from "../ml/host/model-host.js";
 import { BACKGROUND_NICENESS } from "../processes/task-process.js";
@@ -22,12 +23,18 @@ export class ModelRuntime {
   constructor(
     readonly pretrained: PretrainedChoices,
     private readonly source: EncoderContext,
+    private readonly timeline: Timeline,
     private readonly maxWaiting: number,
     /** Each kind has a process of its own, so that a slow query of one holds up no other. */
     private readonly byKind = new Map<ModelKind, ServingProcess>(),
-    /** By model: whether it matched its checksums when it was first used. */
-    readonly intact = new Map<number, boolean>(),
+    /** By `keyOf`: whether it matched its checksums when it was first used. */
+    readonly intact = new Map<string, boolean>(),
   ) {}
+
+  /** What a version, or the lack of one, is kept under in memory. Give the graph if the copy also holds its rows. */
+  keyOf(model: { id: number } | null, graph?: Graph): string {
+    return [this.timeline.number, model?.id, graph?.id, graph?.language].join(":");
+  }
 
   /** One graph's calls run in order. Those of different graphs take turns. */
   serving(kind: ModelKind, graphId: number): Pick<ModelHost, "run"> {
@@ -50,7 +57,7 @@ export class ModelRuntime {
 
   /** The same processes with no limit on waiting calls. It is for a job, which makes one call at a time and can wait. */
   neverBusy(): ModelRuntime {
-    return new ModelRuntime(this.pretrained, this.source, Infinity, this.byKind, this.intact);
+    return new ModelRuntime(this.pretrained, this.source, this.timeline, Infinity, this.byKind, this.intact);
   }
 
   /** Lends a job a new process, which is killed when the job ends or is cancelled. */

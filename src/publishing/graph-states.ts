@@ -3,6 +3,7 @@ import { isStorable } from "../common/text.js";
 import { type Graph, type Release, sql } from "../db/database.js";
 import type { RowSource } from "../db/read-pool.js";
 import { sharedRead } from "../db/shared-reads.js";
+import type { Timeline } from "../db/timeline.js";
 import { PUBLISHED, releaseNamed } from "./releases.js";
 
 const MAX_CACHED_RELEASES = 1000;
@@ -13,7 +14,10 @@ export class GraphStates {
   /** Making or publishing a release raises the graph's revision, so what a name means at a revision never changes. */
   readonly #releases = new LRUCache<string, Release>({ max: MAX_CACHED_RELEASES });
 
-  constructor(private readonly source: RowSource) {
+  constructor(
+    private readonly source: RowSource,
+    private readonly timeline: Timeline,
+  ) {
     this.#byKey = sharedRead(async (keys: string[]) => {
       const graphs = await source.rows<Graph>(sql`SELECT * FROM graphs WHERE key = ANY(${keys}::text[])`);
       return new Map(graphs.map((graph) => [graph.key, graph]));
@@ -25,7 +29,7 @@ export class GraphStates {
   }
 
   async release(graph: Graph, name: string): Promise<Release | undefined> {
-    const key = `${graph.id} ${graph.revision} ${name}`;
+    const key = `${this.timeline.number} ${graph.id} ${graph.revision} ${name}`;
     const known = this.#releases.get(key);
     if (known) return known;
     const release = (await this.source.rows<Release>(releaseNamed(graph.id, name))).at(0);

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { Queues } from "../common/queues.js";
 import { type Database, type Graph, inSnapshot, type Queryable } from "../db/database.js";
+import type { Timeline } from "../db/timeline.js";
 import { type DiffEntry, diffOf } from "./diff.js";
 import { type Finding, findingsOf } from "./quality.js";
 
@@ -18,7 +19,10 @@ export class Reports {
   /** Each holds a connection, so a graph has one made at a time. */
   readonly #making = new Queues<number>();
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly timeline: Timeline,
+  ) {}
 
   diff(graphId: number, from: number, to: number): Promise<DiffEntry[]> {
     return this.#obtain(graphId, `diff ${from} ${to}`, (tx) => diffOf(tx, graphId, from, to));
@@ -31,7 +35,7 @@ export class Reports {
 
   #obtain<Row extends object>(graphId: number, name: string, make: (tx: Queryable) => Promise<Row[]>): Promise<Row[]> {
     return this.#making.run(graphId, async () => {
-      const key = `${graphId} ${name}`;
+      const key = `${this.timeline.number} ${graphId} ${name}`;
       const rows = (this.#kept.get(key) as Row[] | undefined) ?? (await inSnapshot(this.db, make));
       this.#kept.set(key, rows);
       return rows;

@@ -4,6 +4,7 @@ import { startEmbeddedPostgres } from "../db/embedded-postgres.js";
 import { migrate } from "../db/migrate.js";
 import { Notifications } from "../db/notifications.js";
 import { ReadPool } from "../db/read-pool.js";
+import { Timeline } from "../db/timeline.js";
 import { runImport } from "../files/imports.js";
 import { Parsers } from "../files/parsing/parsers.js";
 import { Snapshots } from "../graph/reading/snapshots.js";
@@ -14,7 +15,7 @@ import { retrainAllOutdated } from "../models/retraining.js";
 import { ModelRuntime } from "../models/runtime.js";
 import { runTraining } from "../models/training.js";
 import { deleteUnusedVectors, vectorsInPostgres } from "../models/vector-store.js";
-import { startDeliveries } from "../publishing/deliveries.js";
+import { deliverWebhooks } from "../publishing/deliveries.js";
 import { GraphStates } from "../publishing/graph-states.js";
 import { Reports } from "../publishing/reports.js";
 import { runBulk } from "../suggestions/bulk-jobs.js";
@@ -36,16 +37,17 @@ export async function openServices(
       ? error
       : new Refusal("INVALID", `The database cannot be used: ${messageOf(error)}.`);
   });
-  const db = connect(location);
+  const timeline = new Timeline();
+  const db = connect(location, timeline);
   teardown.add(() => db.$disconnect());
-  const readPool = ReadPool.open(location);
+  const readPool = ReadPool.open(location, timeline);
   teardown.add(() => readPool.close());
   const notifications = new Notifications(url);
   teardown.add(() => notifications.close());
   const jobs = await Jobs.start(db, location, notifications);
   teardown.add(() => jobs.stop());
   const source = { hub: config.hub, onDownload, vectorStore: vectorsInPostgres(db) };
-  const models = new ModelRuntime(config.pretrained, source, config.limits.modelQueue);
+  const models = new ModelRuntime(config.pretrained, source, timeline, config.limits.modelQueue);
   teardown.add(() => models.stop());
   await retrainAllOutdated({ db, jobs, models });
   return {
@@ -54,9 +56,9 @@ export async function openServices(
     jobs,
     models,
     notifications,
-    graphStates: new GraphStates(readPool),
-    snapshots: new Snapshots(readPool, config.limits.memoryBytes),
-    reports: new Reports(db),
+    graphStates: new GraphStates(readPool, timeline),
+    snapshots: new Snapshots(readPool, timeline, config.limits.memoryBytes),
+    reports: new Reports(db, timeline),
     webhooks: config.webhooks,
     suggestionIds: await SuggestionIds.load(db),
   };
@@ -78,9 +80,10 @@ export async function work(services: Services, { limits }: Config, teardown: Tea
     SUGGESTION: (run) => runBulk(services, run),
   };
   const stopping = new AbortController();
+  const delivering = deliverWebhooks(services, stopping.signal);
+  teardown.add(() => delivering);
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);
-  await startDeliveries(services.jobs, services.webhooks);
   await deleteUnusedVectors(services.db);
   const sweeping = setInterval(() => void deleteUnusedVectors(services.db), DAY_MS);
   teardown.add(() => clearInterval(sweeping));

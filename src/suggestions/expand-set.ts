@@ -50,7 +50,7 @@ export async function expandSet(caller: Caller, query: ExpansionQuery): Promise<
   const found = await models.serving("SET_EXPANDER", graph.id).run(
     "expandSet",
     {
-      cacheKey: `${graph.id}:${graph.language}:${model?.id}`,
+      cacheKey: models.keyOf(model, graph),
       revision: graph.revision,
       ...expanderModels(language, models.pretrained),
       seeds: members.slice(0, MAX_SEEDS),

@@ -63,7 +63,7 @@ export async function extractFrom(
       description,
       language,
       encoder: model?.manifest.encoder ?? readerFor(language, models.pretrained),
-      modelId: model?.id ?? null,
+      cacheKey: models.keyOf(model),
       selector: stages.selector,
       exclusivePairs: pairs?.map(({ first, second }) => [first, second]) ?? null,
     },

@@ -2,6 +2,7 @@ import { andThen, type Eventually } from "../../common/eventually.js";
 import { log } from "../../common/log.js";
 import { Queues } from "../../common/queues.js";
 import type { RowSource } from "../../db/read-pool.js";
+import type { Timeline } from "../../db/timeline.js";
 import type { GraphState } from "./graph-state.js";
 import { catchUp, loadSnapshot } from "./load-snapshot.js";
 import { BYTES, type Snapshot } from "./snapshot.js";
@@ -31,9 +32,11 @@ export class Snapshots {
   readonly #retryAt = new Map<string, number>();
   readonly #updates = new Queues<string>();
   #bytes = 0;
+  #timelineNumber = 0;
 
   constructor(
     private readonly source: RowSource,
+    private readonly timeline: Timeline,
     private readonly maxBytes: number,
   ) {}
 
@@ -43,7 +46,9 @@ export class Snapshots {
 
   /** At the state's revision or, for a draft, a later one. Undefined if it does not fit, or is still loading. */
   of(state: GraphState, { waitsForLoad = false } = {}): Eventually<Snapshot | undefined> {
-    const name = state.release ? `release ${state.release.id}` : `graph ${state.id}`;
+    this.#followTimeline();
+    // A load that began in an earlier timeline ends under a name that nobody asks for.
+    const name = `${this.#timelineNumber} ${state.release ? `release ${state.release.id}` : `graph ${state.id}`}`;
     const current = this.#current(name, state);
     if (current) return current;
     const loadsInBackground = !state.release && !waitsForLoad && state.conceptCount > QUICKLY_LOADED;
@@ -62,6 +67,12 @@ export class Snapshots {
       loading.catch((error: unknown) => log.warn({ err: error }, "cannot load a taxonomy into memory"));
       return undefined;
     });
+  }
+
+  #followTimeline(): void {
+    if (this.#timelineNumber === this.timeline.number) return;
+    this.#timelineNumber = this.timeline.number;
+    for (const name of this.#entries.keys()) this.#drop(name);
   }
 
   #current(name: string, { revision }: GraphState): Snapshot | undefined {

@@ -26,7 +26,8 @@ export interface ExtractionRequest {
   language: SupportedLanguage;
   /** The trained model's own encoder, if there is a trained model. */
   encoder: string;
-  modelId: number | null;
+  /** Requests with the same key have the same trained model, or none. */
+  cacheKey: string;
   selector: boolean;
   /** Null switches the pruner off. */
   exclusivePairs: ExclusivePair[] | null;
@@ -45,7 +46,7 @@ export interface Extraction {
 }
 
 const encoders = new RecentlyUsed<string, PassageEncoder>(KEPT_ENCODERS);
-const models = new RecentlyUsed<number | null, ExtractorModel | null>(KEPT_MODELS, (model) =>
+const models = new RecentlyUsed<string, ExtractorModel | null>(KEPT_MODELS, (model) =>
   model?.reader.parameters.dispose(),
 );
 
@@ -98,7 +99,7 @@ async function selectFromProse(
     const stored = await caller.loadModel();
     return stored && readExtractor(stored.parts, encoder.width);
   };
-  return models.lend(request.modelId, load, async (model) => {
+  return models.lend(request.cacheKey, load, async (model) => {
     const item = await encoder.encode(request.name, request.description);
     const selected = await (model
       ? selectTrained(item, model, request.selector, caller)
