@@ -89,6 +89,7 @@ export async function followTraining(client: Client, jobId: string): Promise<Res
   const job = await client.follow("Training", "TrainingJob", TrainingResultDocument, { id: jobId });
   const model = present(job.model);
   const lines = [`Trained version ${model.version}.`, figuresTable(model.index ?? model.validation)];
+  if (!model.active) lines.push("It is not in use, since another version was chosen. Training by hand replaces that.");
   if (model.validation.recall !== null && model.validation.precision === null) lines.push(UNKNOWN_PRECISION);
   if (model.kind === MODEL_KINDS.parents) lines.push(HIDDEN_LEAVES);
   return { json: model, text: lines.join("\n") };

@@ -31,12 +31,12 @@ async function versionsOf(client: Client, graph: string, kind?: KindFlag): Promi
 
 async function listVersions(client: Client, graph: string): Promise<Result> {
   const versions = await versionsOf(client, graph);
-  const rows = versions.map(({ kind, version, language, createdAt, active, outdated }) => [
+  const rows = versions.map(({ kind, version, language, createdAt, active, chosen, outdated }) => [
     Object.entries(MODEL_KINDS).find(([, name]) => name === kind)?.[0],
     version,
     language,
     createdAt,
-    active ? "in use" : outdated ? "outdated" : "",
+    [active && "in use", chosen && "chosen", outdated && "outdated"].filter(Boolean).join(", "),
   ]);
   return { json: versions, text: table(["kind", "version", "language", "trained", "status"], rows) };
 }

@@ -4,12 +4,10 @@ import { log } from "../common/log.js";
 import { messageOf, orRefusal, Refusal } from "../common/refusal.js";
 import type { Job, ModelKind, Queryable } from "../db/database.js";
 import { OLDEST_READABLE_FORMATS } from "../ml/trained-model.js";
-import { isOutdated, lastActivated, lockModels, type Model } from "./store.js";
+import { isOutdated, lastActivated, lockModels, type Model, optionsOf } from "./store.js";
 import { type ModelServices, requestTraining, type TrainingInput } from "./training.js";
 
 const KINDS = Object.keys(OLDEST_READABLE_FORMATS) as ModelKind[];
-/** A training works these out from the graph and the server. */
-const DERIVED_SETTINGS = ["strongEncoder"];
 
 /** For a server that is starting. One graph's fault stops neither the start nor the other graphs. */
 export async function retrainAllOutdated(services: ModelServices): Promise<void> {
@@ -56,9 +54,4 @@ export async function retrain(caller: ModelServices & Credit, tx: Queryable, mod
   if (!(job instanceof Refusal)) return job;
   log.warn({ graphId, kind, version, reason: job.message }, "an outdated model cannot be trained again");
   return undefined;
-}
-
-function optionsOf({ manifest }: Model): TrainingInput["options"] {
-  const settings = Object.entries(manifest.settings as TrainingInput["options"]);
-  return Object.fromEntries(settings.filter(([name]) => !DERIVED_SETTINGS.includes(name)));
 }

@@ -6,9 +6,17 @@ import { Refusal, type RefusalCode } from "../common/refusal.js";
 import { type Model as ModelRow, type ModelKind, type Prisma, type Queryable, sql } from "../db/database.js";
 import type { Listing } from "../db/listing.js";
 import { FORMAT_VERSIONS, type Manifest, OLDEST_READABLE_FORMATS, type TrainedModel } from "../ml/trained-model.js";
+import type { ModelRuntime } from "./runtime.js";
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
+/** The `activatedAt` of a version that was stored without serving. */
+const NEVER = new Date(0);
+/** Of each kind, beside the one in use and those that were chosen. */
+const KEPT_VERSIONS = 3;
+/** A training works these out from the graph and the server. */
+const DERIVED_SETTINGS = ["strongEncoder", "encoder", "maskedModel", "language"];
 
+export type TrainingOptions = Record<string, string | string[] | number | boolean>;
 export type Model = Omit<ModelRow, "manifest"> & { manifest: Manifest<unknown> };
 
 function sha256(bytes: Uint8Array): string {
@@ -24,20 +32,24 @@ export async function lockModels(tx: Queryable, graphId: number): Promise<void> 
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('taxograft:models'), ${graphId})`;
 }
 
-/** Stores the next version. It serves as soon as the transaction commits, and the previous one until then. */
+/** Stores the next version. Unless told not to, it serves as soon as the transaction commits, and the previous one until then. */
 export async function saveModel(
   tx: Queryable,
   about: { graphId: number; kind: ModelKind; graphRevision: number; language: string },
   { manifest, parts }: TrainedModel,
+  { serves = true } = {},
 ): Promise<Model> {
   const { graphId, kind } = about;
   await lockModels(tx, graphId);
   const { _max: latest } = await tx.model.aggregate({ where: { graphId, kind }, _max: { version: true } });
+  const createdAt = new Date();
   const model = await tx.model.create({
     data: {
       ...about,
       language: baseLanguage(about.language),
       version: (latest.version ?? 0) + 1,
+      createdAt,
+      activatedAt: serves ? createdAt : NEVER,
       manifest: manifest as unknown as Prisma.InputJsonObject,
     },
   });
@@ -54,6 +66,34 @@ export async function saveModel(
 
 export function isOutdated({ kind, manifest }: Model): boolean {
   return manifest.formatVersion < OLDEST_READABLE_FORMATS[kind];
+}
+
+/** Whether a person has activated it, rather than its training. */
+export function isChosen({ createdAt, activatedAt }: ModelRow): boolean {
+  return activatedAt > createdAt;
+}
+
+/** Its row stays, since edges, suggestions and the history say which model proposed them. */
+export async function deleteWeights(tx: Queryable, id: number): Promise<Model> {
+  await tx.modelChunk.deleteMany({ where: { modelId: id } });
+  return asModel(await tx.model.update({ where: { id }, data: { deletedAt: new Date() } }));
+}
+
+/** Call with the graph's models locked. Versions for another language are left, since the graph may go back to it. */
+export async function pruneVersions(tx: Queryable, { graphId, kind, language }: Model): Promise<void> {
+  const inUse = await lastActivated(tx, graphId, kind);
+  const older = await tx.model.findMany({
+    where: { graphId, kind, deletedAt: null, OR: [{ language }, { language: null }] },
+    orderBy: { version: "desc" },
+    skip: KEPT_VERSIONS,
+  });
+  for (const model of older) if (model.id !== inUse?.id && !isChosen(model)) await deleteWeights(tx, model.id);
+}
+
+/** The options that a version was trained with. */
+export function optionsOf({ manifest }: Model): TrainingOptions {
+  const settings = Object.entries(manifest.settings as TrainingOptions);
+  return Object.fromEntries(settings.filter(([name]) => !DERIVED_SETTINGS.includes(name)));
 }
 
 /** The version that was activated last. While that is outdated there is none, as before the first training. */
@@ -86,15 +126,16 @@ export async function lastActivated(
 
 /** The active version, or while that is corrupt, the intact one that served before it. */
 export async function servingModel(
-  { db, models }: { db: Queryable; models: { intact: Map<number, boolean> } },
+  { db, models }: { db: Queryable; models: ModelRuntime },
   graphId: number,
   kind: ModelKind,
 ): Promise<Model | null> {
   const active = await activeModel(db, graphId, kind);
   const corrupt: number[] = [];
   for (let model = active; model; model = await activeModel(db, graphId, kind, corrupt)) {
-    if (!models.intact.has(model.id)) models.intact.set(model.id, await isIntact(db, model));
-    if (models.intact.get(model.id)) return model;
+    const key = models.keyOf(model);
+    if (!models.intact.has(key)) models.intact.set(key, await isIntact(db, model));
+    if (models.intact.get(key)) return model;
     corrupt.push(model.id);
   }
   return active; // loading it says what is wrong

@@ -10,7 +10,16 @@ import { conceptExtractorTrainer } from "./concept-extractor.js";
 import { evaluateRanker, parentRankerTrainer } from "./parent-ranker.js";
 import type { ModelRuntime } from "./runtime.js";
 import { setExpanderTrainer } from "./set-expander.js";
-import { saveModel } from "./store.js";
+import {
+  activeModel,
+  isChosen,
+  lastActivated,
+  lockModels,
+  optionsOf,
+  pruneVersions,
+  saveModel,
+  type TrainingOptions,
+} from "./store.js";
 import type { Trainer } from "./trainer.js";
 
 export interface ModelServices {
@@ -21,11 +30,13 @@ export interface ModelServices {
 
 export type TrainingInput = {
   kind: ModelKind;
-  options: Record<string, string | string[] | number | boolean>;
+  options: TrainingOptions;
   /** Measures a parent ranker on held-out leaves, and stores no model. */
   evaluation?: boolean;
   /** The outdated version that it was queued for. */
   replacesModelId?: number;
+  /** An import queued it. It takes the options of the version in use, and does not take the place of a chosen one. */
+  automatic?: boolean;
 };
 export type TrainingOutput = {
   epochs?: NonNullable<TrainingProgress["epoch"]>[];
@@ -54,8 +65,12 @@ export async function requestTraining(
 }
 
 export async function runTraining({ db, models }: ModelServices, run: JobRun): Promise<void> {
-  const { kind, options, evaluation: isEvaluation } = run.job.input as TrainingInput;
+  const input = run.job.input as TrainingInput;
+  const { kind, evaluation: isEvaluation, automatic } = input;
   const graph = await db.graph.findUniqueOrThrow({ where: { id: run.job.graphId } });
+  // Read now, since a person's own training may have ended while this one waited.
+  const predecessor = automatic && (await lastActivated(db, graph.id, kind));
+  const options = predecessor ? optionsOf(predecessor) : input.options;
   const epochs: TrainingOutput["epochs"] = [];
   const calls: TrainingCalls = {
     async report({ stage, progress, epoch }) {
@@ -76,8 +91,12 @@ export async function runTraining({ db, models }: ModelServices, run: JobRun): P
   const save = async (tx: Queryable): Promise<void> => {
     await saveWith?.(tx);
     const about = { graphId: graph.id, kind, graphRevision, language: graph.language };
-    const { id: modelId } = await saveModel(tx, about, model);
-    await run.succeed(tx, { epochs, modelId } satisfies TrainingOutput);
+    await lockModels(tx, graph.id);
+    const inUse = await activeModel(tx, graph.id, kind);
+    const saved = await saveModel(tx, about, model, { serves: !(automatic && inUse && isChosen(inUse)) });
+    // An upgrade, which nobody asked to train, deletes nothing.
+    if (!input.replacesModelId) await pruneVersions(tx, saved);
+    await run.succeed(tx, { epochs, modelId: saved.id } satisfies TrainingOutput);
   };
   // Only what is saved beside the model can depend on the graph as it is now.
   await (saveWith ? withGraphLock(db, graph.id, save) : db.$transaction(save));

@@ -4,10 +4,18 @@ import { baseLanguage } from "../common/languages.js";
 import { Refusal } from "../common/refusal.js";
 import type { Database, Queryable } from "../db/database.js";
 import { retrain } from "./retraining.js";
-import { activeModel, asModel, isOutdated, lockModels, type Model, requireKnownFormat } from "./store.js";
+import {
+  activeModel,
+  asModel,
+  deleteWeights,
+  isOutdated,
+  lockModels,
+  type Model,
+  requireKnownFormat,
+} from "./store.js";
 import type { ModelServices } from "./training.js";
 
-/** Makes a version the one that serves, until the next training. An outdated one is trained again instead. */
+/** Makes a version the one that serves, until a person trains or activates another. An outdated one is trained again instead. */
 export function activateModel(caller: ModelServices & Credit, id: number): Promise<Model> {
   return caller.db.$transaction(async (tx) => {
     const model = await lockedModel(tx, id);
@@ -22,14 +30,12 @@ export function activateModel(caller: ModelServices & Credit, id: number): Promi
   });
 }
 
-/** Deletes a version's weights. Its row stays, since edges, suggestions and the history say which model proposed them. */
 export function deleteModel(db: Database, id: number): Promise<Model> {
   return db.$transaction(async (tx) => {
     const { graphId, kind, version } = await lockedModel(tx, id);
     if ((await activeModel(tx, graphId, kind))?.id === id)
       throw new Refusal("CONFLICT", `Version ${version} is in use. Activate or train another first.`, ["modelId"]);
-    await tx.modelChunk.deleteMany({ where: { modelId: id } });
-    return asModel(await tx.model.update({ where: { id }, data: { deletedAt: new Date() } }));
+    return deleteWeights(tx, id);
   });
 }
 

@@ -4,7 +4,7 @@ import { rowId } from "../common/global-id.js";
 import { baseLanguage } from "../common/languages.js";
 import type { Graph as GraphRow, ModelKind as Kind } from "../db/database.js";
 import { driftSince } from "../graph/history/changes.js";
-import { activeModel, isOutdated, type Model as Row, modelsOfGraph } from "../models/store.js";
+import { activeModel, isChosen, isOutdated, type Model as Row, modelsOfGraph } from "../models/store.js";
 import { activateModel, deleteModel } from "../models/versions.js";
 import { First20, type PageArgs } from "../schema/common.js";
 import { Graph } from "../schema/graph.js";
@@ -88,13 +88,22 @@ export class ModelResolver {
     return isOutdated(model);
   }
 
+  @FieldResolver(() => Boolean, {
+    description:
+      "Whether a person has activated it. It is then never pruned, and an import's training does not replace it.",
+  })
+  chosen(@Root() model: Row): boolean {
+    return isChosen(model);
+  }
+
   @FieldResolver(() => Drift)
   drift(@Root() model: Row, @Ctx() { db }: Context): Promise<Drift> {
     return driftSince(db, model.graphId, model.graphRevision);
   }
 
   @Mutation(() => ActivateModelPayload, {
-    description: "Makes a version the one that serves, until the next training. An outdated one is trained again.",
+    description:
+      "Makes a version the one that serves, until a person trains or activates another. An outdated one is trained again.",
   })
   activateModel(
     @Input(ActivateModelInput) input: ActivateModelInput,

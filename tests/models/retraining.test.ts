@@ -88,7 +88,7 @@ it("trains an outdated version again when it is activated, with its options and 
     { version: 2, active: false },
     { version: 1, active: false, outdated: true },
   ]);
-  expect((await run("models", "list", graph)).stdout).toMatch(/parents\W+1 .* outdated/);
+  expect((await run("models", "list", graph)).stdout).toMatch(/parents\W+1 .* chosen, outdated/);
 });
 
 it("restores an archive whose outdated model cannot be trained again", async () => {

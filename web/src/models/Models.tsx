@@ -89,6 +89,11 @@ function Model({
           This release cannot read an outdated version. Pretrained weights answer alone until a training ends.
         </p>
       )}
+      {inUse?.chosen && (
+        <p className="muted">
+          Version {inUse.version} was chosen, so it stays in use after an import. Train to follow imports again.
+        </p>
+      )}
       {inUse && caveat && <p>{caveat}</p>}
       {inUse && <Figures figures={figures} version={inUse} />}
       {versions?.[0] && (
