@@ -69,7 +69,7 @@ export function isOutdated({ kind, manifest }: Model): boolean {
 }
 
 /** Whether a person has activated it, rather than its training. */
-export function isChosen({ createdAt, activatedAt }: ModelRow): boolean {
+export function isChosen({ createdAt, activatedAt }: Omit<ModelRow, "manifest">): boolean {
   return activatedAt > createdAt;
 }
 
