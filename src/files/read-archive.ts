@@ -101,7 +101,10 @@ async function* readJsonLines(file: SourceFile): AsyncGenerator {
 
 /** A browser or a person may have unpacked it already. */
 async function* unpackedText(file: SourceFile): AsyncGenerator<string> {
-  if (file.encoding) return yield* file.text();
+  if (file.encoding) {
+    yield* file.text();
+    return;
+  }
   const gunzip = createGunzip({ chunkSize: UNPACKED_CHUNK_BYTES });
   try {
     // A failure anywhere in the pipeline destroys its last stream, and so is thrown here.
