@@ -143,7 +143,7 @@ it("audits, and lists the moves", async () => {
 it.each([
   [1, /no graph with the key "none"/, "review", "none"],
   [1, /no graph with the key "none"/, "audit", "none"],
-  [2, /required option '--above/, "approve", "none"],
+  [2, /give '--above/, "approve", "none"],
   [2, /from 0 to 1/, "approve", "none", "--above", "80"],
   [2, /Allowed choices are parent, synonym/, "review", "none", "--kind", "new"],
 ])("exits with %i and says %s", async (code, message, ...args) => {

@@ -149,7 +149,7 @@ it("goes on from the last version of a large graph, and starts afresh once much 
   const epochsAfter = async (added) => {
     if (added) await api.import(graph, ["id,parent,label", ...added].join("\n"));
     const job = await api.train(graph, "PARENT_RANKER", { parentRanker: { maxEpochs: 1 } });
-    return (await api.node(job.id, "... on TrainingJob { epochs { epoch } }")).epochs.length;
+    return job.epochs.length;
   };
   expect([await epochsAfter(), await epochsAfter(rows(10, "nut")), await epochsAfter(rows(100, "washer"))]).toEqual([
     1, 0, 1,
