@@ -189,7 +189,7 @@ function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identi
     const parent = parentCode(code);
     if (parent) records.addParent(record, keys.get(parent) ?? parent, line);
   }
-  if (identity === "path" && new Set(entries.map(({ label }) => label)).size < keys.size)
+  if (identity !== "label" && new Set(entries.map(({ label }) => label)).size < keys.size)
     records.warnings.note(
       undefined,
       "Some labels have several ids, and so several concepts. With identity=label, each is one.",
