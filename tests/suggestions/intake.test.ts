@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { mean } from "../../src/common/collections.js";
 import { succeeded } from "../support/client.js";
-import { QUICK_TRAINING } from "../support/groceries.js";
+import { GROCERIES, QUICK_TRAINING } from "../support/groceries.js";
 import { HOUSEWARES } from "../support/housewares.js";
 import { useServer } from "../support/server.js";
 
@@ -179,4 +179,9 @@ it("takes no name with another number, letter or symbol for the same", async () 
       label,
     ).not.toContain(known);
   expect((await ask(graph, { label: "paper, a4" })).synonyms[0].target.key).toBe("A4 Paper");
+});
+
+it("takes no word for another's synonym on the strength of a rare sense", async () => {
+  const { novelty } = await ask(await api.createGraph(GROCERIES), { label: "apricot" });
+  expect(novelty).toBeGreaterThan(0.5);
 });

@@ -46,6 +46,11 @@ export function sensesOf(words: readonly string[]): number[] {
   return [];
 }
 
+/** Whether one's commonest sense is a sense of the other. "Apricot" and "peach" share only a colour, which is neither's. */
+export function areSynonyms(senses: readonly number[] = [], others: readonly number[] = []): boolean {
+  return others.includes(senses[0]) || senses.includes(others[0]);
+}
+
 function sensesOfLemma(lemma: string, part: "noun" | "adj" = "noun"): number[] {
   const index = file(`index.${part}`);
   const key = `${lemma} `;

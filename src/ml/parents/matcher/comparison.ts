@@ -1,6 +1,6 @@
 // How one query compares with the concepts that it can see. Each measure is worked out when first asked for, and once.
 import { memoised, unique } from "../../../common/collections.js";
-import { sensesAbove } from "../../language/wordnet.js";
+import { areSynonyms, sensesAbove } from "../../language/wordnet.js";
 import { dot } from "../../vectors.js";
 import { differenceOf, slipBetween } from "../spelling/spelling.js";
 import { type Query, viewFor } from "../taxonomy/query.js";
@@ -86,7 +86,7 @@ function likenessOf(a: Word, b: Word): number {
   if (a.stem === b.stem) return 1;
   const cosine = dot(a.vector, b.vector);
   if (isCognate(a.stem, b.stem)) return Math.max(cosine, COGNATE_LIKENESS);
-  return a.senses.some((sense) => b.senses.includes(sense)) ? Math.max(cosine, SYNONYM_LIKENESS) : cosine;
+  return areSynonyms(a.senses, b.senses) ? Math.max(cosine, SYNONYM_LIKENESS) : cosine;
 }
 
 /** "Ureter" and "ureteric", "colour" and "color". */

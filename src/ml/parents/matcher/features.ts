@@ -1,5 +1,6 @@
 // What the matcher sees of a query and a concept. No key and no id is among it.
 import { mean } from "../../../common/collections.js";
+import { areSynonyms } from "../../language/wordnet.js";
 import { logShare } from "../../probability/log-share.js";
 import { dot } from "../../vectors.js";
 import { type Signal, SIGNAL_NAMES } from "../settings.js";
@@ -42,7 +43,7 @@ const voteOf = ({ around, anchor }: Pair, generation: number): number => around.
 const byReadings = ({ term, name }: Pair, measure: (own: Reading, other: Reading) => number | boolean): number =>
   highest(term.name.readings, (own) => highest(name.readings, (other) => measure(own, other)));
 const overlap = (some: number[] = [], others: number[] = []): boolean => some.some((id) => others.includes(id));
-const sharesSense = (own: Reading, other: Reading): boolean => overlap(own.senses, other.senses);
+const sharesSense = (own: Reading, other: Reading): boolean => areSynonyms(own.senses, other.senses);
 const closeness = (distance?: number): number => (distance ? 1 / Math.sqrt(distance) : 0);
 
 /** The share of the name's words, by rarity, that the query has. */
@@ -152,7 +153,7 @@ const OF_PAIR: Record<Signal, Features<Pair>> = {
     oddWordNarrower: ({ odd: { own, other } }) => overlap(own?.above, other?.senses),
     oddWordBroader: ({ odd: { own, other } }) => overlap(own?.senses, other?.above),
     oddWordsSame: ({ odd: { own, other } }) =>
-      overlap(own?.senses, other?.senses) || overlap(own?.adjective?.senses, other?.adjective?.senses),
+      areSynonyms(own?.senses, other?.senses) || overlap(own?.adjective?.senses, other?.adjective?.senses),
     oddWordsOpposite: ({ odd: { own, other } }) => overlap(own?.adjective?.opposites, other?.adjective?.senses),
     oddWordDescribes: ({ odd: { own } }) => Boolean(own?.adjective?.senses.length),
     kin: (pair) => kinInLexicon(pair, pair.name),

@@ -1,5 +1,6 @@
 // A query and one concept of its shortlist, with all that the features read of the two.
 import { append, range, sum, unique } from "../../../common/collections.js";
+import { areSynonyms } from "../../language/wordnet.js";
 import { addInto, dot, normalise, topIndices } from "../../vectors.js";
 import { isSameSpelling, type Slip, slipBetween } from "../spelling/spelling.js";
 import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
@@ -131,7 +132,7 @@ function closestName(term: Comparison, anchor: TaxonomyNode): IndexedName {
 
 /** "Flea bombs" are no slip for "flea combs": the word that differs is in use, and means something else. */
 export function isOtherWord({ words }: Comparison, { own, other }: Pair["odd"]): boolean {
-  if (!own || !other || own.senses.some((sense) => other.senses.includes(sense))) return false;
+  if (!own || !other || areSynonyms(own.senses, other.senses)) return false;
   return own.senses.length > 0 || words.count(own.stem) > 0;
 }
 
