@@ -65,7 +65,11 @@ export function conceptEvidence(
   child: TaxonomyNode,
   { ranking, wrong, innerCount }: { ranking: readonly RankedAnchor[]; wrong: WrongParents; innerCount: number },
 ): ConceptEvidence {
-  const scored = ranking.filter(({ confidence }) => confidence > 0);
+  // That a concept could go deeper, under a leaf, does not make its parent wrong.
+  const underLeaves = sum(ranking.map(({ anchor, confidence }) => (isInner(anchor) ? 0 : confidence)));
+  const scored = ranking
+    .filter(({ anchor, confidence }) => isInner(anchor) && confidence > 0)
+    .map(({ anchor, confidence }) => ({ anchor, confidence: confidence / (1 - underLeaves + Number.EPSILON) }));
 
   /** By Bayes' rule: the chance that each other anchor is the right parent, and that a mistake then led to `parent`. */
   function origins(parent: TaxonomyNode, parents: readonly TaxonomyNode[]): (ByCause<Mistake> & RankedAnchor)[] {
