@@ -40,7 +40,7 @@ writeFileSync(
     clientConfig: { defaultQuery: FIRST_QUERY },
     htmlParts: {
       titleTag: "<title>Taxograft GraphiQL</title>",
-      headerScripts: (usual) => `${usual}\n<script type="module" src="/graphiql/static/fetcher.js"></script>`,
+      headerScripts: (usual) => `${usual}\n<script type="module" src="/graphiql/fetcher.js"></script>`,
     },
   }),
 );

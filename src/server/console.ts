@@ -15,6 +15,6 @@ const HEADERS = {
 export function webConsole(): Router {
   return Router()
     .get(["/", "/g/*view"], (_request, response) => response.set(HEADERS).sendFile("index.html", { root }))
-    .get("/icon.svg", express.static(root))
+    .get(["/icon.svg", "/graphiql/fetcher.js"], express.static(root))
     .use("/assets", compression(), express.static(`${root}/assets`, { immutable: true, maxAge: "1y" }));
 }

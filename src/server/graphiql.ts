@@ -4,14 +4,12 @@ import express, { Router } from "express";
 import { vendored } from "../common/vendored.js";
 
 const root = fileURLToPath(vendored("graphiql"));
-/** Our own script for the page, which is built with the console. */
-const built = fileURLToPath(new URL("../../dist-web/graphiql", import.meta.url));
 
 /** GraphiQL, with every asset served from here. */
 export function graphiql(): Router {
   return Router()
     .get("/graphiql", (_request, response) => response.sendFile("index.html", { root }))
-    .use("/graphiql/static", compression(), express.static(`${root}/static`), express.static(built))
+    .use("/graphiql/static", compression(), express.static(`${root}/static`))
     .get("/graphql", (request, response, next) => {
       const isBrowsing = request.get("accept")?.includes("text/html") && !request.query.query;
       if (isBrowsing) response.redirect("/graphiql");

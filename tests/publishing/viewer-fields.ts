@@ -70,6 +70,7 @@ export const ROUTES = {
   "/icon.svg": { url: "/icon.svg", isOpen: true },
   "/assets": { url: "/assets/absent.js", isOpen: true, status: 404 },
   "/graphiql": { url: "/graphiql", isOpen: true },
+  "/graphiql/fetcher.js": { url: "/graphiql/fetcher.js", isOpen: true },
   "/graphiql/static": { url: "/graphiql/static/absent.js", isOpen: true, status: 404 },
   "/health/live": { url: "/health/live", isOpen: true },
   "/health/ready": { url: "/health/ready", isOpen: true },

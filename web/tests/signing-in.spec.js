@@ -32,7 +32,7 @@ test("the console's link signs in, and leaves the key in no address and no refer
   await expect(page.getByRole("link", { name: "pantry" })).toBeVisible();
   await expect(page).toHaveURL(`${api.url}/`);
   await page.getByRole("link", { name: "GraphiQL" }).click();
-  await runInGraphiql(page, "{ currentApiKey { name } }");
+  await runInGraphiql(page, "query { currentApiKey { name } }");
   await expect(page.locator(".result-window")).toContainText("owner");
   expect(addresses.join()).not.toContain(secret);
 });
