@@ -113,7 +113,7 @@ describe("on an indexed corpus", () => {
     [{ exclude: ["Atlantis"] }, "NOT_FOUND", /"Atlantis".*"Atlanta"/],
     [{ exclude: ["Ohio"] }, "INVALID", /"Ohio" is both/],
     [{ seeds: [] }, "INVALID", /Give either some seeds/],
-    [{ seeds: new Array(101).fill("Ohio") }, "INVALID", /takes 100 names/],
+    [{ seeds: new Array(101).fill("Ohio") }, "INVALID", /101 items, and the limit is 100/],
     [{ limit: 201 }, "INVALID", /from 1 to 200/],
   ])("refuses bad input (%#)", async (input, code, message) => {
     await expect(expand(graph, input)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });

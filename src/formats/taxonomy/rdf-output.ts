@@ -38,12 +38,16 @@ const isIri = (term: string): boolean => term.includes(":");
 const isWording = (kind: TextKind): boolean => kind !== "NOTATION" && !isLink(kind);
 
 /** Untagged wording gets the graph's language. SKOS allows one label in a language, and no name as two kinds of label. */
-function skosTexts(texts: readonly ConceptText[], language: string): ConceptText[] {
+function skosTexts(key: string, texts: readonly ConceptText[], language: string): ConceptText[] {
+  // A vocabulary that tags none of a concept's texts, as for "USB-C", means them for every language.
+  const isNeutral = iriOf(key) === key && texts.every((text) => !text.language);
   const isTaken = (kind: TextKind): boolean =>
     kind in DEMOTED && texts.some((text) => text.kind === kind && text.language === language);
   const tagged = texts
     .filter(({ kind }) => !SCHEME_KINDS.includes(kind))
-    .map((text) => (isWording(text.kind) && !text.language && !isTaken(text.kind) ? { ...text, language } : text));
+    .map((text) =>
+      !isNeutral && isWording(text.kind) && !text.language && !isTaken(text.kind) ? { ...text, language } : text,
+    );
   return withoutRepeatedNames(tagged, language);
 }
 
@@ -59,7 +63,7 @@ function conceptResource(
   properties: Resource["statements"],
 ): Resource {
   const statements: Resource["statements"] = [["type", { iri: `${PREFIXES.skos}Concept` }]];
-  for (const text of skosTexts(texts, language)) statements.push([SKOS_TERMS[text.kind], objectOfText(text)]);
+  for (const text of skosTexts(key, texts, language)) statements.push([SKOS_TERMS[text.kind], objectOfText(text)]);
   for (const [term, schemes] of Object.entries(standing)) for (const iri of schemes) statements.push([term, { iri }]);
   for (const parent of parentKeys) statements.push(["broader", { iri: iriOf(parent) }]);
   if (deprecated) statements.push(["deprecated", true]);
