@@ -14,6 +14,8 @@ import { loadModel, type Model, servingModel } from "../models/store.js";
 import { digest, type MemberProposal, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
+export { MAX_SEEDS };
+
 const MAX_CLASS_NAME = 100;
 
 export interface ExpansionQuery {

@@ -65,7 +65,9 @@ async function mockHub({ files = FILES, revisions = ["main", COMMIT], intercept 
 it("downloads a real model into an empty cache", async () => {
   const { hub } = readConfig({ ...process.env, TAXOGRAFT_MODEL_CACHE: scratch(), HF_HUB_CACHE: scratch() });
   const fractions = [];
-  const encoder = await SentenceEncoder.load(MINILM, { hub, onDownload: ({ fraction }) => fractions.push(fraction) });
+  const folder = await checkpointFolder(MINILM, { hub, onDownload: ({ fraction }) => fractions.push(fraction) });
+  // By its folder, since another test may have left the model of that name in memory.
+  const encoder = await SentenceEncoder.load(folder, { hub });
   const [cat, kitten, tax] = await encoder.encode(["cat", "kitten", "income tax"]);
   expect(dot(cat, kitten)).toBeGreaterThan(dot(cat, tax));
   expect(readdirSync(join(hub.cache, MINILM)).sort()).toEqual(Object.keys(FILES).sort());

@@ -18,8 +18,8 @@ import { Refusal } from "../../common/refusal.js";
 import { MAX_CHOICES } from "../../graph/properties/attributes.js";
 import { MAX_VALUES } from "../../graph/properties/save-properties.js";
 import { MAX_ORDERED } from "../../graph/properties/sibling-order.js";
-import { MAX_SEEDS } from "../../ml/sets/settings.js";
 import { MAX_TERMS } from "../../suggestions/bulk-requests.js";
+import { MAX_SEEDS } from "../../suggestions/expand-set.js";
 import { type MutationPayload, payload } from "./payload.js";
 
 type Values = Record<string, unknown>;
@@ -65,7 +65,7 @@ export function limitLists(schema: GraphQLSchema): void {
       const owner = `${type.name}.${field.name}`;
       describeLimits(owner, field.args);
       if (field.args.some((arg) => isList(arg) || isInputObjectType(getNamedType(arg.type))))
-        guard(owner, field, type === schema.getMutationType());
+        guard(owner, field as GraphQLField<unknown, unknown, Values>, type === schema.getMutationType());
     }
   }
 }

@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { mean } from "../../../common/collections.js";
 import { Random } from "../../random.js";
-import { dropout } from "../../tensor/parameters.js";
+import { dropout, type ParameterValues } from "../../tensor/parameters.js";
 import { matrix } from "../../tensor/values.js";
 import type { Figures, TrainingProgress } from "../../trained-model.js";
 import { logSumExp, topIndices } from "../../vectors.js";
@@ -16,6 +16,7 @@ import type { EncodedTerm } from "../taxonomy/terms.js";
 const DROPOUT = 0.1;
 
 type Leaf = ConceptData & EncodedTerm;
+type Outcome = { epoch: number; validation: Figures; merit: number; weights: ParameterValues };
 
 export function trainOnBatch(
   network: TaxoExpan,
@@ -41,7 +42,7 @@ export async function trainTaxoExpan(
   const random = new Random(settings.seed);
   const network = new TaxoExpan(heldOut[0].vector.length, settings);
   const optimiser = tf.train.adam(settings.learningRate);
-  const outcomeAfter = async (epoch: number) => {
+  const outcomeAfter = async (epoch: number): Promise<Outcome> => {
     const validation = validate(network, taxonomy, heldOut);
     return {
       epoch,
