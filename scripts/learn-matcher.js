@@ -71,9 +71,7 @@ async function foldOf(subjects, encoding, random) {
       withRespellings(younger(place % 2 ? subject : bare(subject), 0.5, random), random),
       random,
     );
-    varied.push(
-      await examplesFrom(earlier, { ...encoding, lexicon: place % 3 > 0 }, {}, random),
-    );
+    varied.push(await examplesFrom(earlier, { ...encoding, lexicon: place % 3 > 0 }, {}, random));
   }
   const largest = subjects.toSorted((a, b) => b.concepts.length - a.concepts.length).slice(0, 3);
   for (const some of [subjects, largest])

@@ -173,7 +173,9 @@ describe("a list", () => {
       verdictOn(match, USUAL_SHARES),
     );
     expect(verdict.parents[0].conceptId).toBe(2);
-    expect(verdict.parents[0].confidence).toBeGreaterThan(1.25 * verdictOn(torn(1, 2), USUAL_SHARES).parents[0].confidence);
+    expect(verdict.parents[0].confidence).toBeGreaterThan(
+      1.25 * verdictOn(torn(1, 2), USUAL_SHARES).parents[0].confidence,
+    );
     expect(sum(verdict.parents.map(({ confidence }) => confidence))).toBeLessThan(1);
     expect(verdict.novelty).toBeCloseTo(verdictOn(torn(1, 2), USUAL_SHARES).novelty, 2);
   });
