@@ -45,7 +45,7 @@ it("a disk that fills while the model is saved", async () => {
   await deployment.query(`
     CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS
       $$ BEGIN RAISE disk_full USING MESSAGE = 'could not extend file: No space left on device'; END $$;
-    CREATE TRIGGER no_room BEFORE INSERT ON model_chunks FOR EACH ROW WHEN (NEW.part = 'ensemble') EXECUTE FUNCTION no_room()`);
+    CREATE TRIGGER no_room BEFORE INSERT ON model_chunks FOR EACH ROW WHEN (NEW.part = 'fingerprints') EXECUTE FUNCTION no_room()`);
   onTestFinished(() => deployment.query("DROP FUNCTION no_room CASCADE"));
   expect(await trainOn()).toMatchObject({ status: "FAILED", error: expect.stringContaining("disk is full") });
   expect(await deployment.query("SELECT FROM models")).toHaveLength(1);
