@@ -43,7 +43,11 @@ it("does what releases.md shows, and sends a request that its receiver accepts",
   await expect.poll(() => requests).toHaveLength(1);
   const [{ headers, body }] = requests;
   const shownBody = JSON.parse(blocks.find(({ text }) => text.includes("release.published")).text);
-  expect(JSON.parse(body)).toEqual({ ...shownBody, timestamp: expect.any(String) });
+  expect(JSON.parse(body)).toEqual({
+    ...shownBody,
+    timestamp: expect.any(String),
+    data: { ...shownBody.data, sequence: expect.any(Number) },
+  });
 
   const source = blocks.find(({ language }) => language === "js").text;
   const { isFromTaxograft } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
