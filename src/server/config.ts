@@ -5,6 +5,7 @@ import { comparableGroup, pairsIn } from "../access/group-names.js";
 import { ROLES } from "../access/permissions.js";
 import type { OidcSettings } from "../access/tokens.js";
 import { Refusal } from "../common/refusal.js";
+import type { LlmSettings } from "../llm/chat-server.js";
 import type { Hub } from "../ml/hub/hub.js";
 import type { PretrainedChoices } from "../models/pretrained.js";
 
@@ -48,6 +49,7 @@ export interface Config {
   sample: boolean;
   hub: Hub;
   pretrained: PretrainedChoices;
+  llm?: LlmSettings;
 }
 
 /** A name on the hub, or a path to a folder, which starts with a dot unless it is absolute. */
@@ -115,6 +117,16 @@ const Environment = z.object({
   TAXOGRAFT_STRONG_ENCODER: modelName,
   TAXOGRAFT_READER: modelName,
   TAXOGRAFT_MASKED_MODEL: modelName,
+  TAXOGRAFT_LLM_URL: z
+    .url({ protocol: /^https?$/, error: "Give an address such as http://localhost:11434/v1" })
+    .refine((url) => !URL.parse(url)?.username && !URL.parse(url)?.password, "Put the key in TAXOGRAFT_LLM_KEY")
+    .transform((url) => url.replace(/(\/chat\/completions)?\/?$/, ""))
+    .optional(),
+  TAXOGRAFT_LLM_MODEL: z.string().trim().optional(),
+  TAXOGRAFT_LLM_KEY: z.string().trim().regex(VISIBLE_ASCII, "It is not an API key").optional(),
+  TAXOGRAFT_LLM_CONCURRENCY: limit.max(256).default(8),
+  TAXOGRAFT_LLM_TIMEOUT_SECONDS: z.coerce.number().positive().max(300).default(120),
+  TAXOGRAFT_LLM_MAX_REQUESTS: limit.default(5000),
   HF_ENDPOINT: z.url().default("https://huggingface.co"),
   HF_TOKEN: z.string().optional(),
   HF_HOME: z.string().optional(),
@@ -172,6 +184,22 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
       maskedModel: env.TAXOGRAFT_MASKED_MODEL,
       lexicon: env.TAXOGRAFT_LEXICON,
     },
+    llm: llmOf(env),
+  };
+}
+
+function llmOf(env: z.output<typeof Environment>): LlmSettings | undefined {
+  const { TAXOGRAFT_LLM_URL: url, TAXOGRAFT_LLM_MODEL: model } = env;
+  if (!url && !model) return undefined;
+  if (!url || !model)
+    throw new Refusal("INVALID", "The settings TAXOGRAFT_LLM_URL and TAXOGRAFT_LLM_MODEL go together.");
+  return {
+    url,
+    model,
+    key: env.TAXOGRAFT_LLM_KEY,
+    concurrency: env.TAXOGRAFT_LLM_CONCURRENCY,
+    timeoutSeconds: env.TAXOGRAFT_LLM_TIMEOUT_SECONDS,
+    maxRequests: env.TAXOGRAFT_LLM_MAX_REQUESTS,
   };
 }
 

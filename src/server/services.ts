@@ -10,6 +10,7 @@ import { Parsers } from "../files/parsing/parsers.js";
 import { Snapshots } from "../graph/reading/snapshots.js";
 import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker } from "../jobs/worker.js";
+import { ChatServer } from "../llm/chat-server.js";
 import type { Download } from "../ml/hub/hub.js";
 import { retrainAllOutdated } from "../models/retraining.js";
 import { ModelRuntime } from "../models/runtime.js";
@@ -61,6 +62,7 @@ export async function openServices(
     reports: new Reports(db, timeline),
     webhooks: config.webhooks,
     suggestionIds: await SuggestionIds.load(db),
+    chatServer: config.llm && new ChatServer(config.llm),
   };
 }
 

@@ -7,6 +7,7 @@ import { entitiesById } from "../graph/entities/entities.js";
 import { conceptsMeant } from "../graph/phrases.js";
 import { writeGraph } from "../graph/write.js";
 import type { JobRun } from "../jobs/worker.js";
+import { Consultation, type Usage, whyUnavailable } from "../llm/consultation.js";
 import { auditPlan } from "./audit.js";
 import type { BulkPlan } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
@@ -20,34 +21,58 @@ import { queueSuggestions } from "./queue.js";
 import type { Caller, Services } from "./services.js";
 
 const MAX_WARNINGS = 100;
+const REQUESTS_PER_REPORT = 20;
 
-export type BulkOutput = { suggestionCount?: number; warnings?: string[] };
+export type BulkOutput = { suggestionCount?: number; warnings?: string[]; languageModel?: Usage };
 
 type Step = () => Promise<Suggestion[]>;
 
 /** Stores all of its suggestions at the end, as one change, so a cancelled job leaves none. */
 export async function runBulk(services: Services, run: JobRun): Promise<void> {
   const { id, graphId, input } = run.job;
-  const caller = { ...services, ...creditOf(run.job), models: services.models.neverBusy(), signal: run.signal };
   const graph = await services.db.graph.findUniqueOrThrow({ where: { id: graphId } });
+  const llm = await consultationFor(services, graph, run);
+  const caller = { ...services, ...creditOf(run.job), models: services.models.neverBusy(), signal: run.signal, llm };
   const plan = await planOf(caller, graph, input as BulkInput);
   const { steps } = plan;
   const found: unknown[][] = [];
-  const warnings = [...(plan.warnings ?? [])];
+  const refusals: string[] = [];
   for (const [index, step] of steps.entries()) {
     await run.report({ stage: "suggesting", progress: index / steps.length });
     const result = await orRefusal(step);
     // A refused step is only a warning, unless the model is unavailable, which would refuse the other steps too.
     if (!(result instanceof Refusal)) found.push(result);
     else if (result.code === "MODEL_UNAVAILABLE") throw result;
-    else if (warnings.length < MAX_WARNINGS) warnings.push(result.message);
+    else if (refusals.length < MAX_WARNINGS) refusals.push(result.message);
   }
+  const warnings = [...(plan.warnings ?? []), ...(llm?.warnings ?? []), ...refusals];
+  const languageModel = llm?.usage.expectedRequests ? llm.usage : undefined;
   await writeGraph(caller, graphId, "SUGGEST", async (writer) => {
     const suggestionCount = await queueSuggestions(writer, id, await plan.conclude(found.flat(), writer));
     if (suggestionCount >= MANY_ROWS) await refreshStatistics(writer.tx, ["suggestions"]);
     writer.summarise(`Queued ${counted(suggestionCount, "suggestion")}`);
-    await run.succeed(writer.tx, { suggestionCount, warnings } satisfies BulkOutput);
+    await run.succeed(writer.tx, { suggestionCount, warnings, languageModel } satisfies BulkOutput);
     return {};
+  });
+}
+
+async function consultationFor(services: Services, graph: Graph, run: JobRun): Promise<Consultation | undefined> {
+  const { maxRequests } = run.job.input as BulkInput;
+  if (maxRequests === 0 || whyUnavailable(services, graph)) return undefined;
+  let reported = { expectedRequests: 0, requests: 0 };
+  return Consultation.open(services, graph, {
+    signal: run.signal,
+    jobId: run.job.id,
+    maxRequests,
+    onProgress(languageModel, progress) {
+      // A report with output is never skipped, so it goes with an announcement, and then only now and again.
+      const { expectedRequests, requests } = languageModel;
+      const isNews =
+        expectedRequests !== reported.expectedRequests || requests >= reported.requests + REQUESTS_PER_REPORT;
+      if (isNews) reported = { expectedRequests, requests };
+      const output = isNews ? ({ languageModel } satisfies BulkOutput) : undefined;
+      return run.report({ stage: "asking the language model", progress, output });
+    },
   });
 }
 

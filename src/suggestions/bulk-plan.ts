@@ -7,7 +7,7 @@ export const TERMS_PER_STEP = 256;
 /** How a job finds its suggestions: in steps, and then from all that the steps found. */
 export interface BulkPlan<Found> {
   steps: (() => Promise<Found[]>)[];
-  /** What the job is to say, whatever its steps find. */
+  /** What the job is to say, whatever its steps find. A step may add to them. */
   warnings?: string[];
   /** Runs in the transaction that queues the suggestions. */
   conclude(found: Found[], writer: Writer): Suggestion[] | Promise<Suggestion[]>;

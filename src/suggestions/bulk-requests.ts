@@ -21,7 +21,12 @@ const MAX_NESTED = 20_000;
 
 type NewTerm = { label: string; definition?: string; path?: string };
 
-export type BulkInput =
+export type BulkInput = Task & {
+  /** The most requests that it may send to the language model. With 0 it does not use one. */
+  maxRequests?: number;
+};
+
+type Task =
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }

@@ -12,7 +12,7 @@ import {
 import type { Writer } from "../graph/write.js";
 import { subjectsOf } from "./identity.js";
 import { CORRECTED_SUGGESTIONS } from "./measuring/confidences.js";
-import { type Identity, identityOf, type Proposal, type Proposed } from "./proposal.js";
+import { type Identity, identityOf, type Opinion, type Proposal, type Proposed } from "./proposal.js";
 import type { SuggestionIds } from "./suggestion-ids.js";
 
 /** What an approval made or found. */
@@ -28,7 +28,8 @@ export type Outcome = {
 /** By field of an outcome: the table whose ids it holds. */
 export const OUTCOME_ID_FIELDS = { conceptId: "concepts", entityId: "entities", parentId: "concepts" };
 
-export type StoredSuggestion = Omit<SuggestionRow, "proposal" | "outcome"> & {
+export type StoredSuggestion = Omit<SuggestionRow, "proposal" | "outcome" | "opinion"> & {
+  opinion: Opinion | null;
   proposal: Proposal;
   outcome: Outcome | null;
   /** The confidence with what decisions have shown since it was queued, where it was read with that. */

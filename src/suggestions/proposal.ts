@@ -24,7 +24,20 @@ export interface Suggestion<P extends Proposal = Proposal> extends Proposed<P> {
   calibrated?: boolean | null;
   /** For an answer about a term of a list: what its confidence is worked out from again, as decisions come in. */
   odds?: Odds | null;
+  opinion?: Opinion | null;
 }
+
+/** Kept with a suggestion that a language model chose or wrote. */
+export type Opinion = {
+  model: string;
+  reason?: string;
+  /** The rest is for a choice, so that a decision on it shows how far that judge can be trusted. */
+  judge?: string;
+  work?: string;
+  sureness?: string;
+  /** The local model's probability for it. */
+  local?: number;
+};
 
 export function identityOf(proposal: Proposal): Identity {
   return handlerOf(proposal).identity(proposal);

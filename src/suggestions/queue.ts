@@ -172,11 +172,11 @@ export async function queueSuggestions(
     }));
   });
   const columns =
-    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, confidence float8, calibrated boolean, cause smallint, "givenCause" float8, likelihoods float8[], priority float8';
+    'fingerprint text, subject text, folded text, proposal jsonb, "modelId" int, confidence float8, calibrated boolean, cause smallint, "givenCause" float8, likelihoods float8[], priority float8, opinion jsonb';
   let queued = 0;
   for (const batch of chunks(rows, ROWS_PER_STATEMENT)) {
     queued += await tx.$executeRaw`
-      INSERT INTO suggestions (fingerprint, subject, folded, proposal, model_id, confidence, calibrated, cause, given_cause, likelihoods, priority, graph_id, kind, status, job_id)
+      INSERT INTO suggestions (fingerprint, subject, folded, proposal, model_id, confidence, calibrated, cause, given_cause, likelihoods, priority, opinion, graph_id, kind, status, job_id)
       SELECT *, ${graph.id}, (proposal ->> 'kind')::suggestion_kind, 'PENDING', ${jobId} FROM ${jsonRows(batch, columns)}
       ON CONFLICT DO NOTHING`;
   }
