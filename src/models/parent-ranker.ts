@@ -74,7 +74,7 @@ async function rankerTraining({
   return { input, graphRevision: revision };
 }
 
-type RankerTask = "matchTerms" | "weighEdges" | "closestConcepts";
+type RankerTask = "matchTerms" | "shortlistTerms" | "weighEdges" | "closestConcepts";
 
 export interface ServingRanker {
   /** Null before the first training. */

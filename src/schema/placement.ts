@@ -16,6 +16,11 @@ export class SuggestParentsInput {
   @Field(() => ID, { nullable: true, description: "Keeps the suggestions to this concept and those below it." })
   subtreeId?: string | null;
   @Field(() => Int, { defaultValue: 5, description: "At most 100." }) limit!: number;
+  @Field(() => Boolean, {
+    defaultValue: false,
+    description: "Asks the language model too, if the answer is doubtful. It costs money, so it needs an editor.",
+  })
+  judge!: boolean;
 }
 
 @ObjectType({ implements: Suggestion })
@@ -48,4 +53,6 @@ export class ParentRanking {
   @Field(() => DismissalSuggestion, { nullable: true, description: "The answer that the term does not belong." })
   dismissal?: DismissalSuggestion;
   @Field(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." }) model?: Model;
+  @Field(() => [String], { description: "With `judge`: why the language model's word is missing, if it is." })
+  warnings!: string[];
 }

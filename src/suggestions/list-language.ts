@@ -23,9 +23,12 @@ export async function mindingLanguage<Found>(
   const warning =
     `The list seems to be in ${languageName(language)}, and the graph is in ${languageName(graph.language)}. ` +
     "The answers are unreliable, and their confidences are not probabilities. Translate the list, or check each answer.";
+  // The plan's steps may add to this very list.
+  const warnings = plan.warnings ?? [];
+  warnings.push(warning);
   return {
     ...plan,
-    warnings: [...(plan.warnings ?? []), warning],
+    warnings,
     conclude: async (found, writer) => (await plan.conclude(found, writer)).map(distrusted),
   };
 }

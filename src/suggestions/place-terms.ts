@@ -4,9 +4,11 @@ import { Refusal } from "../common/refusal.js";
 import type { Graph } from "../db/database.js";
 import { conceptsById } from "../graph/concepts.js";
 import { amongOthers, verdictOn, withoutCauses } from "../ml/parents/matcher/answers.js";
-import { sharesOfList } from "../ml/parents/matcher/causes.js";
+import { type Cause, sharesOfList } from "../ml/parents/matcher/causes.js";
+import type { ByCause } from "../ml/probability/shares.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
+import { withJudge } from "./judging/judged-terms.js";
 import { mindingLanguage } from "./list-language.js";
 import { nestBatch, RANKED_PARENTS, tinyTaxonomy } from "./nesting/nest-batch.js";
 import type { Suggestion } from "./proposal.js";
@@ -46,25 +48,49 @@ export async function placementPlan(
     found.push(...(await examineTerms(caller, graph, step, { limit })));
     return [];
   });
+  const warnings: string[] = [];
   const answering = async (): Promise<Suggestion[]> => {
-    if (nest) return nestedAnswers(caller, graph, found, alternatives);
-    return (await judge(caller, graph, found)).flatMap((one) => answersOf(rankingOf(graph, one, alternatives)));
+    const tiny = nest ? await tinyTaxonomy(caller, graph) : undefined;
+    // A tiny graph says nothing yet of what is foreign to it, or of how its names are reworded.
+    const spellingOnly = (one: Findings): Findings => ({
+      ...one,
+      match: withoutCauses(one.match, ["renamed", "foreign"]),
+    });
+    const local = asOneList(tiny ? found.map(spellingOnly) : found);
+    const { llm } = caller;
+    const asked = llm && !tiny ? await withJudge({ ...caller, llm }, graph, local, { sharesOf }) : undefined;
+    warnings.push(...(asked?.warnings ?? []));
+    const judged = await verdictsOn(caller, graph, asked?.found ?? local);
+    if (nest) return nestedAnswers(caller, graph, judged, { tiny, alternatives });
+    return judged.flatMap((one) => answersOf(rankingOf(graph, one, alternatives)));
   };
-  const plan = { steps: [...examining, answering], conclude: (suggestions: Suggestion[]) => suggestions };
+  const plan = { steps: [...examining, answering], warnings, conclude: (suggestions: Suggestion[]) => suggestions };
   return mindingLanguage(caller, graph, input.terms, plan);
 }
 
-/** Weighs the terms as one list, and joins those that are spellings of one name. */
-async function judge(caller: Caller, graph: Graph, found: readonly Findings[]): Promise<Judged[]> {
-  const listed = found.filter(({ term }) => !term.conceptId);
+/** A concept of the graph is placed by itself, and is no part of the list. */
+const isListed = ({ term }: Findings): boolean => !term.conceptId;
+
+function asOneList(found: readonly Findings[]): Findings[] {
+  const listed = found.filter(isListed);
+  const matches = amongOthers(listed.map(({ match }) => match));
+  return [...listed.map((one, place) => ({ ...one, match: matches[place] })), ...found.filter((one) => !isListed(one))];
+}
+
+function sharesOf(found: readonly Findings[]): ByCause<Cause> {
+  return sharesOfList(found.filter(isListed).map(({ match }) => match.likelihoods));
+}
+
+/** Joins the terms that are spellings of one name. */
+async function verdictsOn(caller: Caller, graph: Graph, found: readonly Findings[]): Promise<Judged[]> {
+  const listed = found.filter(isListed);
   const labels = listed.map(({ term }) => term.label);
   const groups = await caller.models
     .serving("PARENT_RANKER", graph.id)
     .run("groupSpellings", labels, {}, caller.signal);
   const groupOfLabel = new Map(groups.flatMap((places) => places.map((place) => [labels[place], places])));
-  const matches = amongOthers(listed.map(({ match }) => match));
-  const shares = sharesOfList(matches.map(({ likelihoods }) => likelihoods));
-  const judged = listed.map((findings, place) => ({ ...findings, verdict: verdictOn(matches[place], shares) }));
+  const shares = sharesOf(found);
+  const judged = listed.map((findings) => ({ ...findings, verdict: verdictOn(findings.match, shares) }));
   // A term that is not new is a group by itself.
   const spellings = groupBy(judged, (one) => (mightBeNew(one) ? groupOfLabel.get(one.term.label) : one));
   return [
@@ -76,21 +102,14 @@ async function judge(caller: Caller, graph: Graph, found: readonly Findings[]): 
 async function nestedAnswers(
   caller: Caller,
   graph: Graph,
-  found: Findings[],
-  alternatives: number,
+  judged: readonly Judged[],
+  options: Parameters<typeof nestBatch>[3],
 ): Promise<Suggestion[]> {
-  const tiny = await tinyTaxonomy(caller, graph);
-  // A tiny graph says nothing yet of what is foreign to it, or of how its names are reworded.
-  const spellingOnly = (one: Findings): Findings => ({
-    ...one,
-    match: withoutCauses(one.match, ["renamed", "foreign"]),
-  });
-  const judged = await judge(caller, graph, tiny ? found.map(spellingOnly) : found);
   const batch = judged.filter(mightBeNew);
-  const nested = await nestBatch(caller, graph, batch, { tiny, alternatives });
+  const nested = await nestBatch(caller, graph, batch, options);
   const parentsOf = new Map(batch.map((one, index) => [one, nested[index]]));
   return judged.flatMap((one) => {
-    const ranking = rankingOf(graph, one, alternatives);
+    const ranking = rankingOf(graph, one, options.alternatives);
     const nestedParents = parentsOf.get(one);
     if (!nestedParents) return answersOf(ranking);
     // The nester was not calibrated on this graph, so its confidences promise no precision.

@@ -3,9 +3,11 @@ import { checkedRange, cleanDefinition, cleanLabel, cleanPath } from "../common/
 import type { Graph } from "../db/database.js";
 import { requireConcept } from "../graph/concepts.js";
 import { requireGraph } from "../graph/graphs.js";
+import { Consultation } from "../llm/consultation.js";
 import { verdictOn } from "../ml/parents/matcher/answers.js";
 import { USUAL_SHARES } from "../ml/parents/matcher/causes.js";
 import { servingRanker } from "../models/parent-ranker.js";
+import { withJudge } from "./judging/judged-terms.js";
 import type { Caller } from "./services.js";
 import {
   examineTerms,
@@ -29,20 +31,23 @@ export interface ParentQuery {
   conceptId?: number;
   subtreeId?: number;
   limit: number;
+  /** Whether to ask the language model, if the answer is doubtful. */
+  judge?: boolean;
 }
 
 export async function suggestParents(caller: Caller, query: ParentQuery): Promise<ParentRanking> {
   const limit = checkedRange(query.limit, "limit", 1, MAX_PARENTS);
   const graph = await requireGraph(caller.db, query.graph);
-  if (query.subtreeId) await requireConcept(caller.db, query.subtreeId, ["subtreeId"], graph.id);
-  const [ranking] = await rankTerms(
-    caller,
-    graph,
-    [{ ...(await termOf(caller, graph, query)), path: cleanPath(query.path) }],
-    limit,
-    query.subtreeId,
-  );
-  return ranking;
+  const { subtreeId } = query;
+  if (subtreeId) await requireConcept(caller.db, subtreeId, ["subtreeId"], graph.id);
+  const terms = [{ ...(await termOf(caller, graph, query)), path: cleanPath(query.path) }];
+  if (!query.judge) return (await rankTerms(caller, graph, terms, limit, subtreeId))[0];
+
+  const llm = await Consultation.open(caller, graph, { signal: caller.signal });
+  const local = await examineTerms(caller, graph, terms, { limit, subtreeId });
+  const options = { sharesOf: () => USUAL_SHARES, subtreeId };
+  const { found, warnings } = await withJudge({ ...caller, llm }, graph, local, options);
+  return { ...rankingOf(graph, judgedAlone(found[0]), limit), warnings: [...warnings, ...llm.warnings] };
 }
 
 /** Answers each term as if it came alone. */

@@ -3,8 +3,17 @@ import { groupBy } from "../common/collections.js";
 import { bestText } from "../common/concept-texts.js";
 import type { Graph } from "../db/database.js";
 import type { Concept } from "../graph/concepts.js";
-import { type Match, type Verdict, verdictOn, type Weighed, withoutCauses } from "../ml/parents/matcher/answers.js";
+import {
+  type Chosen,
+  isSameAnswer,
+  type Match,
+  type Verdict,
+  verdictOn,
+  type Weighed,
+  withoutCauses,
+} from "../ml/parents/matcher/answers.js";
 import { USUAL_SHARES } from "../ml/parents/matcher/causes.js";
+import type { TermToMatch } from "../ml/parents/serving/parent-ranker.js";
 import { servingRanker } from "../models/parent-ranker.js";
 import type { Model } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
@@ -12,6 +21,7 @@ import { findNamesakes } from "./kinds/namesakes.js";
 import {
   type DismissalProposal,
   identityOf,
+  type Opinion,
   type ParentProposal,
   type Proposal,
   type Suggestion,
@@ -32,10 +42,14 @@ export type TermWithPath = Term & { path?: string };
 /** What the ranker found about a term, without the answers that people have rejected. */
 export interface Findings {
   term: Term;
+  /** What the ranker was asked. */
+  query: TermToMatch & Required<Pick<TermToMatch, "rejected">>;
   model: Model | null;
   calibrated: boolean;
   match: Match;
   rejectedParents: ParentProposal[];
+  /** The language model's answer, which `match` has taken in. */
+  judged?: { chosen: Chosen; opinion: Opinion };
 }
 
 export type Judged = Findings & { verdict: Verdict };
@@ -47,6 +61,7 @@ export interface ParentRanking {
   novelty: number;
   synonyms: Suggestion<SynonymProposal>[];
   dismissal: Suggestion<DismissalProposal> | null;
+  warnings: string[];
 }
 
 export function termOfConcept({ id, label, texts }: Concept, { language }: Graph): Term {
@@ -87,6 +102,7 @@ export async function examineTerms(
   const matches = await ask("matchTerms", { terms: queries, ...options });
   return terms.map((term, index) => ({
     term,
+    query: queries[index],
     model,
     calibrated,
     // A concept of the graph is only to be placed.
@@ -99,14 +115,19 @@ export function judgedAlone(findings: Findings): Judged {
   return { ...findings, verdict: verdictOn(findings.match, USUAL_SHARES) };
 }
 
-export function rankingOf(graph: Graph, { term, model, calibrated, verdict }: Judged, limit: number): ParentRanking {
-  const suggest = <P extends Proposal>(proposal: P, { confidence, odds }: Weighed<object>): Suggestion<P> => ({
+export function rankingOf(graph: Graph, findings: Judged, limit: number): ParentRanking {
+  const { term, model, calibrated, verdict, judged } = findings;
+  const suggest = <P extends Proposal>(
+    proposal: P,
+    { confidence, odds, conceptId }: Weighed<{ conceptId?: number }>,
+  ): Suggestion<P> => ({
     graphId: graph.id,
     modelId: model?.id ?? null,
     proposal,
     confidence,
     calibrated,
     odds: term.conceptId ? undefined : odds,
+    opinion: judged && isSameAnswer(judged.chosen, { cause: odds.cause, conceptId }) ? judged.opinion : undefined,
   });
   const { novelty, parents, synonyms, dismissal } = verdict;
   return {
@@ -120,6 +141,7 @@ export function rankingOf(graph: Graph, { term, model, calibrated, verdict }: Ju
       .slice(0, MAX_SYNONYMS)
       .map((synonym) => suggest({ ...term, kind: "SYNONYM", conceptId: synonym.conceptId }, synonym)),
     dismissal: dismissal.confidence > 0 ? suggest({ ...term, kind: "DISMISSAL" }, dismissal) : null,
+    warnings: [],
   };
 }
 

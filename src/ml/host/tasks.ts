@@ -1,6 +1,7 @@
 /** All that a model process can be asked to do. Each is loaded when first asked for, since each loads large libraries. */
 export const TASKS = {
   matchTerms: async () => (await import("../parents/serving/tasks.js")).matchTerms,
+  shortlistTerms: async () => (await import("../parents/serving/tasks.js")).shortlistTerms,
   weighEdges: async () => (await import("../parents/serving/tasks.js")).weighEdges,
   groupSpellings: async () => (await import("../parents/spelling/group-spellings.js")).groupSpellings,
   possibleMoves: async () => (await import("../parents/audit/moves.js")).possibleMoves,

@@ -1,4 +1,5 @@
 import { Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
+import { requireRole } from "../../access/permissions.js";
 import { optionalRowId } from "../../common/global-id.js";
 import { orRefusal, Refusal } from "../../common/refusal.js";
 import type { Entity as EntityRow } from "../../db/database.js";
@@ -31,6 +32,7 @@ async function likelyNamed(context: Context, graphId: number, terms: readonly Te
 export class PlacementResolver {
   @Query(() => ParentRanking, { nullable: true, description: "Where in the taxonomy a concept belongs, best first." })
   suggestParents(@Input(SuggestParentsInput) input: SuggestParentsInput, @Ctx() context: Context): Promise<Ranking> {
+    if (input.judge) requireRole(context.principal, "EDITOR", "Asking the language model");
     return suggestParents(context, {
       ...input,
       conceptId: optionalRowId("Concept", input.conceptId, "conceptId"),

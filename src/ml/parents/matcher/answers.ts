@@ -1,7 +1,7 @@
 // From what the matcher found about a term to the probability of each answer, alone or as one of a list.
 import { sum } from "../../../common/collections.js";
 import { type ByCause, posteriorOf } from "../../probability/shares.js";
-import { type Cause, isNew, type Odds, sharesOfList } from "./causes.js";
+import { type Cause, CAUSES, isNew, type Odds, sharesOfList } from "./causes.js";
 
 /** How far a parent gains from the other terms of a list that go under it, and how many it takes to matter. */
 const CROWDING_POWER = 0.6;
@@ -24,6 +24,22 @@ export interface Match {
   likelihoods: ByCause<Cause>;
   /** The likeliest of each cause. */
   answers: Answer[];
+}
+
+/** A concept on a term's shortlist. */
+export interface Listed {
+  conceptId: number;
+  isLeaf: boolean;
+  /** Of the branch that the parents are wanted from. */
+  isOutside: boolean;
+}
+
+/** One answer for a term. It has no concept if it is a dismissal, or is not to be listed. */
+export type Chosen = Pick<Answer, "cause"> & { conceptId?: number };
+
+/** Whether two answers would be the same suggestion. */
+export function isSameAnswer(a: Chosen, b: Chosen): boolean {
+  return a.conceptId === b.conceptId && isNew(a) === isNew(b);
 }
 
 export type Weighed<T> = T & { confidence: number; odds: Odds };
@@ -61,6 +77,39 @@ export function verdictOn({ likelihoods, answers }: Match, shares: ByCause<Cause
       1,
     ),
     dismissal: { confidence: posterior.foreign, odds: { cause: "foreign", givenCause: 1, likelihoods } },
+  };
+}
+
+function weighedAnswers(match: Match, shares: ByCause<Cause>): (Chosen & { confidence: number })[] {
+  const { novelty, parents, synonyms, dismissal } = verdictOn(match, shares);
+  return [
+    ...parents.map((parent) => ({ ...parent, confidence: novelty * parent.confidence })),
+    ...synonyms,
+    { cause: "foreign", confidence: dismissal.confidence },
+  ];
+}
+
+export function surestAnswer(match: Match, shares: ByCause<Cause>): Chosen & { confidence: number } {
+  return weighedAnswers(match, shares).reduce((surest, one) => (one.confidence > surest.confidence ? one : surest));
+}
+
+/** An answer that is not among the likeliest counts as impossible. */
+export function probabilityOf(match: Match, shares: ByCause<Cause>, chosen: Chosen): number {
+  return weighedAnswers(match, shares).find((answer) => isSameAnswer(answer, chosen))?.confidence ?? 0;
+}
+
+/** With a second opinion: under these shares, the chosen answer's probability becomes `pooled` with that weight. */
+export function withChosen(match: Match, shares: ByCause<Cause>, chosen: Chosen, weight: number): Match {
+  if (weight === 0) return match;
+  const { likelihoods, answers } = match;
+  const listed = answers.find((answer) => isSameAnswer(answer, chosen));
+  const { cause, conceptId } = listed ?? chosen;
+  const total = sum(CAUSES.map((one) => shares[one] * likelihoods[one]));
+  const gain = ((weight / (1 - weight)) * total) / shares[cause];
+  const raised = conceptId ? [{ ...listed, cause, conceptId, likelihood: (listed?.likelihood ?? 0) + gain }] : [];
+  return {
+    likelihoods: { ...likelihoods, [cause]: likelihoods[cause] + gain },
+    answers: [...raised, ...answers.filter((answer) => answer !== listed)],
   };
 }
 

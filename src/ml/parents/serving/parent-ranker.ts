@@ -4,15 +4,16 @@ import type { EncoderContext } from "../../encoder/vector-store.js";
 import type { ByCause } from "../../probability/shares.js";
 import { Random } from "../../random.js";
 import type { TrainedModel } from "../../trained-model.js";
+import { topIndices } from "../../vectors.js";
 import { adopted, adoptionExamples, type AdoptionWeights, fitAdoption } from "../adoption/adoption-model.js";
 import { describerOf } from "../adoption/features.js";
-import type { Answer, Match } from "../matcher/answers.js";
+import type { Answer, Listed, Match } from "../matcher/answers.js";
 import { type Candidates, candidatesFor, type RankedAnchor, rankedParents } from "../matcher/candidates.js";
-import { type Cause, CAUSES, NEW_TERM_SHARES } from "../matcher/causes.js";
+import { type Cause, CAUSES, NEW_TERM_SHARES, USUAL_SHARES } from "../matcher/causes.js";
 import { ConceptIndex } from "../matcher/concept-index.js";
 import { leaningsOf } from "../matcher/graph-fit.js";
 import { hiddenConcepts, solve } from "../matcher/hidden-concepts.js";
-import { causesOf, type GraphFit, logLikelihoods } from "../matcher/matcher.js";
+import { causesOf, type GraphFit, logLikelihoods, probabilitiesOf } from "../matcher/matcher.js";
 import { type UsualMatcher, usualMatcherFor } from "../matcher/usual-matcher.js";
 import type { RankerSettings } from "../settings.js";
 import { readRanker, type StoredRanker } from "../stored-ranker.js";
@@ -43,6 +44,8 @@ export interface TaxonomyEdits {
 export type TermOrConcept = Term & { conceptId?: number };
 
 export interface TermToMatch extends TermOrConcept {
+  /** What is hidden with a concept. */
+  hiding?: Query["hiding"];
   /** The answers that people have turned down. */
   rejected?: { parentIds: number[]; sameIds: number[]; dismissal: boolean };
 }
@@ -109,13 +112,7 @@ export class ParentRanker {
 
   /** What each term is. A concept is compared with the others only. */
   async match(terms: readonly TermToMatch[], { limit, subtreeId }: MatchOptions): Promise<Match[]> {
-    const top = subtreeId === undefined ? undefined : this.taxonomy.node(subtreeId);
-    const within = subtreeId === undefined ? undefined : top ? selfAndDescendants(top) : new Set<TaxonomyNode>();
-    const queries = (await this.terms.queries(terms)).map((term) => ({
-      ...term,
-      within,
-      node: term.conceptId === undefined ? undefined : this.taxonomy.node(term.conceptId),
-    }));
+    const queries = await this.#queries(terms, subtreeId);
     const adoption = limit > 0 ? await this.#adoption() : undefined;
     const describe = describerOf(this.taxonomy, this.#index.typicality);
     return this.#score(queries, (query, candidates, logits) => {
@@ -128,6 +125,21 @@ export class ParentRanker {
         }),
       );
       return { likelihoods, answers: [...likeliest, ...this.#fillersFor(query, candidates, limit)] };
+    });
+  }
+
+  /** Each term's shortlist, by how likely it is to be the term or its parent. */
+  async shortlists(terms: readonly TermToMatch[], subtreeId?: number): Promise<Listed[][]> {
+    return this.#score(await this.#queries(terms, subtreeId), ({ within }, candidates, logits) => {
+      const { anchors } = candidates;
+      const causes = causesOf(candidates);
+      const probabilities = probabilitiesOf(logits, causes, USUAL_SHARES);
+      const either = anchors.map((_, row) => probabilities[row] + probabilities[anchors.length + row]);
+      return topIndices(either, anchors.length).map((row) => ({
+        conceptId: anchors[row].id,
+        isLeaf: causes[anchors.length + row] === "deeper",
+        isOutside: within?.has(anchors[row]) === false,
+      }));
     });
   }
 
@@ -161,6 +173,16 @@ export class ParentRanker {
     this.#anchors?.dispose();
     this.stored?.taxoExpan?.parameters.dispose();
     this.stored?.fit.own?.parameters.dispose();
+  }
+
+  async #queries(terms: readonly TermToMatch[], subtreeId?: number): Promise<(Query & TermToMatch)[]> {
+    const top = subtreeId === undefined ? undefined : this.taxonomy.node(subtreeId);
+    const within = subtreeId === undefined ? undefined : top ? selfAndDescendants(top) : new Set<TaxonomyNode>();
+    return (await this.terms.queries(terms)).map((term) => ({
+      ...term,
+      within,
+      node: term.conceptId === undefined ? undefined : this.taxonomy.node(term.conceptId),
+    }));
   }
 
   async #score<Q extends Query, Result>(

@@ -5,7 +5,7 @@ import { startBackend } from "../../tensor/backend.js";
 import type { TrainedModel } from "../../trained-model.js";
 import { Random } from "../../random.js";
 import { type ConceptEvidence, conceptEvidence, isInner, wrongParents } from "../audit/edge-evidence.js";
-import type { Match } from "../matcher/answers.js";
+import type { Listed, Match } from "../matcher/answers.js";
 import { NEW_TERM_SHARES } from "../matcher/causes.js";
 import { queryFor } from "../taxonomy/query.js";
 import type { TermEncoding } from "../taxonomy/terms.js";
@@ -36,6 +36,13 @@ export function matchTerms(
   context: TaskContext<RankingCalls>,
 ): Promise<Match[]> {
   return withRanker(request, context, (ranker) => ranker.match(request.terms, request));
+}
+
+export function shortlistTerms(
+  request: RankerRequest & { terms: readonly TermToMatch[]; subtreeId?: number },
+  context: TaskContext<RankingCalls>,
+): Promise<Listed[][]> {
+  return withRanker(request, context, (ranker) => ranker.shortlists(request.terms, request.subtreeId));
 }
 
 /** The edges from each concept to its parents. */
