@@ -59,7 +59,7 @@ export const ARCHIVED_TABLES: ArchivedTable[] = [
 export interface ArchiveHeader {
   format: string;
   version: number;
-  graph: Pick<Graph, "key" | "language" | "revision">;
+  graph: Pick<Graph, "key" | "language" | "revision" | "usesLanguageModel">;
 }
 
 /** Whether a file starts as an archive does, packed or not. */
@@ -76,11 +76,12 @@ export async function* writeArchive(tx: Queryable, graph: Graph): AsyncGenerator
   yield `${JSON.stringify({ end: { lines } })}\n`;
 }
 
-async function* contentLines(tx: Queryable, { id: graphId, key, language, revision }: Graph): AsyncGenerator<string> {
+async function* contentLines(tx: Queryable, graph: Graph): AsyncGenerator<string> {
+  const { id: graphId, key, language, revision, usesLanguageModel } = graph;
   const header: ArchiveHeader = {
     format: ARCHIVE_FORMAT,
     version: ARCHIVE_VERSION,
-    graph: { key, language, revision },
+    graph: { key, language, revision, usesLanguageModel },
   };
   yield `${JSON.stringify(header)}\n`;
   const rowsOf = ({ name, owner }: ArchivedTable): Sql =>

@@ -3,6 +3,7 @@ import { canonicalLanguage } from "../common/languages.js";
 import { Refusal } from "../common/refusal.js";
 import { isStorable } from "../common/text.js";
 import { ReadingOptions } from "../formats/taxonomy/options.js";
+import { MAX_REQUESTS } from "../suggestions/bulk-plan.js";
 
 export const IMPORT_KINDS = ["taxonomy", "entities", "documents", "terms", "archive"] as const;
 
@@ -10,6 +11,8 @@ const idList = z
   .string()
   .transform((list) => list.split(/[\s,]+/).filter(Boolean))
   .optional();
+
+const wholeNumber = z.string().regex(/^\d+$/, "give a whole number").transform(Number);
 
 const ImportOptions = z
   .strictObject({
@@ -26,7 +29,7 @@ const ImportOptions = z
     dryRun: z.stringbool().default(false),
     prune: z.stringbool().default(false),
     /** The file is refused unless the graph is still at this revision, which a dry run reports. */
-    expectedRevision: z.string().regex(/^\d+$/, "give a whole number").transform(Number).optional(),
+    expectedRevision: wholeNumber.optional(),
     /** Whether a concept keeps the parents that the file does not give it. */
     parents: z.enum(["add", "replace"]).default("replace"),
     /** Of a taxonomy: the name of where it comes from. The next import from there is merged with the edits made here. */
@@ -37,6 +40,8 @@ const ImportOptions = z
     conflicts: z.enum(["ours", "theirs"]).optional(),
     /** Of terms: whether they may be each other's parents. */
     nest: z.stringbool().default(false),
+    /** Of terms: the budget for the language model. */
+    maxRequests: wholeNumber.pipe(z.number().max(MAX_REQUESTS)).optional(),
     /** Of entities: the header of the column that names their concepts. */
     conceptColumn: z.string().optional(),
     /** Whether an entity that is found by its key keeps the concepts that its row does not name. */
@@ -54,7 +59,11 @@ const ImportOptions = z
     "conflicts are decided only with source",
   )
   .refine(({ ours, theirs }) => !ours?.some((id) => theirs?.includes(id)), "a conflict is in both ours and theirs")
-  .refine(({ kind, nest }) => kind === "terms" || !nest, "nest applies to terms only");
+  .refine(({ kind, nest }) => kind === "terms" || !nest, "nest applies to terms only")
+  .refine(
+    ({ kind, maxRequests }) => kind === "terms" || maxRequests === undefined,
+    "maxRequests applies to terms only",
+  );
 
 export type ImportOptions = z.output<typeof ImportOptions>;
 

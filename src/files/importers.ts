@@ -102,7 +102,8 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     tables: ["jobs"],
     async read(upload, { parsers, jobs }) {
       const { records: terms } = await parsers.readAll<TermRecord>(upload);
-      const input = placementInput(terms, { nest: upload.options.nest });
+      const { nest, maxRequests } = upload.options;
+      const input = placementInput(terms, { nest, maxRequests });
       return async (writer) => ({
         created: terms.length,
         updated: 0,

@@ -18,6 +18,8 @@ const HEADERS = [
   "decidedBy",
   "decidedAt",
   "id",
+  "languageModel",
+  "languageModelReason",
 ];
 
 type Row = StoredSuggestion & { conceptLabel: string | null; conceptKey: string | null };
@@ -48,6 +50,8 @@ export async function* writeQueueSheet(
           row.decidedBy,
           row.decidedAt?.toISOString(),
           suggestionIds.idOf(row),
+          row.opinion?.model,
+          row.opinion?.reason,
         ];
       }),
     );

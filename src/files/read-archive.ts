@@ -14,7 +14,12 @@ const FIRST_VERSION_WITH_END = 5;
 const Header: z.ZodType<ArchiveHeader> = z.object({
   format: z.literal(ARCHIVE_FORMAT),
   version: z.int(),
-  graph: z.object({ key: z.string(), language: z.string(), revision: z.int32().min(0) }),
+  graph: z.object({
+    key: z.string(),
+    language: z.string(),
+    revision: z.int32().min(0),
+    usesLanguageModel: z.boolean().default(true),
+  }),
 });
 const Batch = z.object({
   table: z.enum(ARCHIVED_TABLES.map(({ name }) => name)),

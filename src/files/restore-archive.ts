@@ -55,9 +55,11 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
   // A release is sorted in the language that the graph had then.
   const releases = await tx.release.findMany({ where: { graphId }, distinct: "language" });
   for (const used of [language, ...releases.map((release) => release.language)]) await createCollation(tx, used);
+  // If it is off in the archive or in the graph that is being filled, an admin has asked for that.
+  const usesLanguageModel = graph.usesLanguageModel && header.graph.usesLanguageModel;
   const restored = await tx.graph.update({
     where: { id: graphId },
-    data: { language, isLanguageAssumed: false, revision: header.graph.revision },
+    data: { language, isLanguageAssumed: false, revision: header.graph.revision, usesLanguageModel },
   });
   return restored.conceptCount;
 }

@@ -53,3 +53,8 @@ export async function deleteGraph(db: Database, key: string): Promise<Graph> {
   });
   return graph;
 }
+
+export async function setLanguageModelUse(db: Database, key: string, usesLanguageModel: boolean): Promise<Graph> {
+  const { id } = await requireGraph(db, key);
+  return withGraphLock(db, id, (tx) => tx.graph.update({ where: { id }, data: { usesLanguageModel } }));
+}

@@ -23,6 +23,7 @@ import { guardOtherFields } from "./request/field-access.js";
 import * as graph from "./taxonomy/graph.js";
 import { guardRootFields } from "./request/guard.js";
 import * as job from "./job.js";
+import * as languageModel from "./language-model.js";
 import { limitLists } from "./request/list-limits.js";
 import * as model from "./model.js";
 import * as navigation from "./taxonomy/navigation.js";
@@ -59,6 +60,7 @@ const MODULES: Record<string, ClassType>[] = [
   federation,
   graph,
   job,
+  languageModel,
   model,
   navigation,
   node,

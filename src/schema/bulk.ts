@@ -1,6 +1,7 @@
 import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
 import { enumType, Payload } from "./common.js";
 import { Job } from "./job.js";
+import { Budgeted } from "./language-model.js";
 
 export const SuggestionMethod = enumType("SuggestionMethod", {
   PLACE: null,
@@ -31,7 +32,7 @@ export class TermInput {
 }
 
 @InputType({ description: "Up to 50,000 terms and existing concepts in all." })
-export class PlaceTermsInput {
+export class PlaceTermsInput extends Budgeted {
   @Field(() => String) graph!: string;
   @Field(() => [TermInput], { defaultValue: [] }) terms!: TermInput[];
   @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
@@ -60,7 +61,7 @@ export class ExpandConceptsInput {
 }
 
 @InputType()
-export class ClassifyEntitiesInput {
+export class ClassifyEntitiesInput extends Budgeted {
   @Field(() => String) graph!: string;
   @Field(() => [ID], { nullable: true, description: "Default: every entity that has no concept." }) entityIds?:
     string[] | null;
@@ -76,13 +77,13 @@ export class ClassifyEntitiesInput {
 }
 
 @InputType()
-export class AuditEdgesInput {
+export class AuditEdgesInput extends Budgeted {
   @Field(() => String) graph!: string;
   @Field(() => ID, { nullable: true, description: "Default: the whole graph." }) subtreeId?: string | null;
 }
 
 @InputType()
-export class SuggestGroupsInput {
+export class SuggestGroupsInput extends Budgeted {
   @Field(() => String) graph!: string;
   @Field(() => ID, { nullable: true, description: "Default: the whole graph." }) subtreeId?: string | null;
 }

@@ -63,7 +63,7 @@ async function consultationFor(services: Services, graph: Graph, run: JobRun): P
   return Consultation.open(services, graph, {
     signal: run.signal,
     jobId: run.job.id,
-    maxRequests,
+    maxRequests: maxRequests ?? undefined,
     onProgress(languageModel, progress) {
       // A report with output is never skipped, so it goes with an announcement, and then only now and again.
       const { expectedRequests, requests } = languageModel;

@@ -3,6 +3,8 @@ import type { Suggestion } from "./proposal.js";
 
 /** Queries share the model's process, and wait for one step at most. */
 export const TERMS_PER_STEP = 256;
+/** The largest budget for the language model that a job can state. */
+export const MAX_REQUESTS = 1_000_000;
 
 /** How a job finds its suggestions: in steps, and then from all that the steps found. */
 export interface BulkPlan<Found> {

@@ -10,6 +10,7 @@ import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { MAX_MEMBERS } from "../ml/sets/settings.js";
 import { supportedLanguage } from "../models/pretrained.js";
+import { MAX_REQUESTS } from "./bulk-plan.js";
 import type { Approved } from "./decisions.js";
 import type { Caller } from "./services.js";
 
@@ -23,7 +24,7 @@ type NewTerm = { label: string; definition?: string; path?: string };
 
 export type BulkInput = Task & {
   /** The most requests that it may send to the language model. With 0 it does not use one. */
-  maxRequests?: number;
+  maxRequests?: number | null;
 };
 
 type Task =
@@ -42,11 +43,12 @@ interface PlacementOptions {
   conceptIds?: number[];
   alternatives?: number;
   nest?: boolean;
+  maxRequests?: number | null;
 }
 
 export function placementInput(
   terms: readonly { label: string; definition?: string | null; path?: string | null }[],
-  { conceptIds = [], alternatives = DEFAULT_ALTERNATIVES, nest = false }: PlacementOptions = {},
+  { conceptIds = [], alternatives = DEFAULT_ALTERNATIVES, nest = false, maxRequests }: PlacementOptions = {},
 ): BulkInput {
   const count = terms.length + conceptIds.length;
   if (count < 1 || count > MAX_TERMS)
@@ -66,6 +68,7 @@ export function placementInput(
     conceptIds,
     alternatives: checkedRange(alternatives, "alternatives", 1, MAX_ALTERNATIVES),
     nest,
+    maxRequests,
   };
 }
 
@@ -91,6 +94,7 @@ async function checkInput(db: Queryable, graph: Graph, input: BulkInput): Promis
   };
   const among = (ids: number[]) =>
     ({ where: { graphId: graph.id, id: { in: unique(ids) } }, select: { id: true } }) as const;
+  checkedRange(input.maxRequests ?? 0, "maxRequests", 0, MAX_REQUESTS);
   if (input.method === "EXTRACT") supportedLanguage(graph.language, "extraction");
   if (input.method === "EXPAND") {
     supportedLanguage(graph.language, "expansion");

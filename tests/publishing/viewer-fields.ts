@@ -18,7 +18,7 @@ export const FIELDS = {
       deleteModel deleteWebhook deprecateConcept evaluatePlacement expandConcepts extractFromEntities linkEntity
       mendFinding mergeConcept moveConcept orderSiblings placeTerms publishRelease reinstateConcept rejectSuggestions
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
-      setAttributeValues setConceptSlug setConceptTexts setPublicAccess startSpotCheck suggestGroups trainModel
+      setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups trainModel
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease`,
   },
   Subscription: { closed: "graphChanges jobStatus trainingStatus" },
@@ -26,7 +26,7 @@ export const FIELDS = {
     path: "graph",
     open: `attributes concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
       publishedRelease relationTypes release releases revision roots search tree`,
-    closed: `approvalPreview change changes documents entities entity exclusivePairs isPublic jobs model models quality
+    closed: `approvalPreview change changes documents entities entity exclusivePairs isPublic jobs languageModel model models quality
       reviewQueue webhooks`,
   },
   Concept: {

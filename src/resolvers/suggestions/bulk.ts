@@ -2,6 +2,7 @@ import { Ctx, FieldResolver, Int, Mutation, Resolver, Root } from "type-graphql"
 import { optionalRowId, rowIds } from "../../common/global-id.js";
 import type { Job as Row } from "../../db/database.js";
 import * as types from "../../schema/bulk.js";
+import { LanguageModelUsage } from "../../schema/language-model.js";
 import type { BulkOutput } from "../../suggestions/bulk-jobs.js";
 import { type BulkInput, placementInput, requestBulk } from "../../suggestions/bulk-requests.js";
 import type { Context } from "../request/context.js";
@@ -24,6 +25,14 @@ export class BulkResolver {
     return (job.output as BulkOutput).warnings ?? [];
   }
 
+  @FieldResolver(() => LanguageModelUsage, {
+    nullable: true,
+    description: "Null unless the job has questions for the language model. It is kept up to date as the job runs.",
+  })
+  languageModel(@Root() job: Row): BulkOutput["languageModel"] {
+    return (job.output as BulkOutput).languageModel;
+  }
+
   @Mutation(() => types.SuggestionJobPayload, {
     description:
       "Queues the answers for each term. A term's parents, synonyms and dismissal compete: `bestOnly` keeps one of them, approving one supersedes the rest, and each confidence is the probability that approving it is right.",
@@ -32,10 +41,10 @@ export class BulkResolver {
     @Input(types.PlaceTermsInput) input: types.PlaceTermsInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    const { graph, terms, alternatives, nest } = input;
+    const { graph, terms, alternatives, nest, maxRequests } = input;
     return payload(() => {
       const conceptIds = rowIds("Concept", input.conceptIds, "conceptIds");
-      return requestBulk(context, graph, placementInput(terms, { conceptIds, alternatives, nest }));
+      return requestBulk(context, graph, placementInput(terms, { conceptIds, alternatives, nest, maxRequests }));
     });
   }
 
@@ -60,7 +69,7 @@ export class BulkResolver {
     @Input(types.ClassifyEntitiesInput) input: types.ClassifyEntitiesInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    const { graph, entityIds: ids, subtreeId, alternatives, newConcepts } = input;
+    const { graph, entityIds: ids, subtreeId, alternatives, newConcepts, maxRequests } = input;
     return payload(() =>
       requestBulk(context, graph, {
         method: "CLASSIFY",
@@ -68,6 +77,7 @@ export class BulkResolver {
         subtreeId: optionalRowId("Concept", subtreeId, "subtreeId"),
         alternatives,
         newConcepts,
+        maxRequests,
       }),
     );
   }
@@ -95,6 +105,7 @@ export class BulkResolver {
       requestBulk(context, input.graph, {
         method: "AUDIT",
         subtreeId: optionalRowId("Concept", input.subtreeId, "subtreeId"),
+        maxRequests: input.maxRequests,
       }),
     );
   }
@@ -111,6 +122,7 @@ export class BulkResolver {
       requestBulk(context, input.graph, {
         method: "GROUP",
         subtreeId: optionalRowId("Concept", input.subtreeId, "subtreeId"),
+        maxRequests: input.maxRequests,
       }),
     );
   }

@@ -1,6 +1,7 @@
 import { Ctx, FieldResolver, Float, ID, Mutation, Resolver, Root } from "type-graphql";
 import { optionalRowId, rowIds } from "../../common/global-id.js";
 import type { Model as ModelRow } from "../../models/store.js";
+import { Opinion } from "../../schema/language-model.js";
 import { Model } from "../../schema/model.js";
 import { Review } from "../../schema/review.js";
 import {
@@ -33,6 +34,12 @@ export class SuggestionResolver {
   @FieldResolver(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." })
   model(@Root() suggestion: Row, @Ctx() { load }: Context): Promise<ModelRow | null> {
     return load.model(suggestion.modelId);
+  }
+
+  @FieldResolver(() => Opinion, { nullable: true, description: "Null unless a language model chose or wrote it." })
+  opinion(@Root() { opinion }: Row): Opinion | undefined {
+    if (!opinion) return undefined;
+    return { model: opinion.model, reason: opinion.reason, sureness: opinion.sureness?.toUpperCase() };
   }
 
   @FieldResolver(() => Review, { nullable: true, description: "Null if it was never queued or decided on." })
