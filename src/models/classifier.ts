@@ -1,9 +1,11 @@
+import { foldName } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { type Database, type Graph, inSnapshot } from "../db/database.js";
 import { taxonomyEdits } from "../graph/taxonomy-edits.js";
 import type { Query, RankedConcept } from "../ml/classes/classifier.js";
 import { type ClassifierSettings, DEFAULT_CLASSIFIER, MIN_FILED_ITEMS } from "../ml/classes/settings.js";
 import type { ClassifierCalls } from "../ml/classes/tasks.js";
+import type { ClassifierTraining } from "../ml/classes/train-classifier.js";
 import { filedItems, rejectedFilings } from "./classifier-examples.js";
 import { sentenceEncoderFor } from "./pretrained.js";
 import type { ModelRuntime } from "./runtime.js";
@@ -21,20 +23,63 @@ export const classifierTrainer: Trainer<Partial<ClassifierSettings>> = {
   },
 
   async train({ db, graph, options, pretrained, host, calls }) {
-    const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
-    const examples = await inSnapshot(db, async (tx) => ({
-      filed: await filedItems(tx, graph.id),
-      rejected: await rejectedFilings(tx, graph.id),
-    }));
-    const training = {
-      ...examples,
-      concepts,
-      encoder: sentenceEncoderFor(graph.language, pretrained),
-      settings: { ...DEFAULT_CLASSIFIER, ...options },
+    const { training, revision } = await examplesOf(db, graph);
+    const encoder = sentenceEncoderFor(graph.language, pretrained);
+    const settings = { ...DEFAULT_CLASSIFIER, ...options };
+    return {
+      model: await host.run("trainClassifier", { ...training, encoder, settings }, calls),
+      graphRevision: revision,
+      // What a language model added to the last classifier says little of what it adds to this one.
+      async saveWith(tx) {
+        await tx.llmTrial.deleteMany({ where: { graphId: graph.id, work: "FILE" } });
+      },
     };
-    return { model: await host.run("trainClassifier", training, calls), graphRevision: revision };
   },
 };
+
+async function examplesOf(
+  db: Database,
+  graph: Graph,
+): Promise<{ training: Omit<ClassifierTraining, "encoder" | "settings">; revision: number }> {
+  const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
+  const examples = await inSnapshot(db, async (tx) => ({
+    filed: await filedItems(tx, graph.id),
+    rejected: await rejectedFilings(tx, graph.id),
+  }));
+  return { training: { ...examples, concepts }, revision };
+}
+
+interface Serving {
+  db: Database;
+  models: ModelRuntime;
+  signal: AbortSignal;
+}
+
+/** A model remembers its examples. So this ranks filed items by one like it, trained without them or their namesakes. */
+export async function rankAsUnseen(
+  { db, models, signal }: Serving,
+  graph: Graph,
+  { manifest }: Model,
+  items: Query[],
+  { limit }: { limit: number },
+): Promise<RankedConcept[][]> {
+  if (items.length === 0) return [];
+  const { training, revision } = await examplesOf(db, graph);
+  const names = new Set(items.map(({ name }) => foldName(name)));
+  const isOther = ({ name }: Query): boolean => !names.has(foldName(name));
+  const others = { filed: training.filed.filter(isOther), rejected: training.rejected.filter(isOther) };
+  const { encoder } = manifest;
+  const without = { ...training, ...others, encoder, settings: manifest.settings as ClassifierSettings };
+  return models.inBackground(signal, async (host) => {
+    const report = (): Promise<void> => Promise.resolve();
+    const model = others.filed.length > 0 ? await host.run("trainClassifier", without, { report }) : null;
+    const calls: ClassifierCalls = {
+      loadModel: () => Promise.resolve(model),
+      loadEdits: () => Promise.resolve({ revision, concepts: training.concepts, removedIds: [] }),
+    };
+    return host.run("classifyItems", { cacheKey: "unseen", revision, encoder, items, limit }, calls);
+  });
+}
 
 export interface ServingClassifier {
   /** Null before the first training. */
@@ -45,10 +90,7 @@ export interface ServingClassifier {
 }
 
 /** The classifier that serves a graph, in its own process. */
-export async function servingClassifier(
-  { db, models, signal }: { db: Database; models: ModelRuntime; signal: AbortSignal },
-  graph: Graph,
-): Promise<ServingClassifier> {
+export async function servingClassifier({ db, models, signal }: Serving, graph: Graph): Promise<ServingClassifier> {
   const model = await servingModel({ db, models }, graph.id, "CLASSIFIER");
   const encoder = model?.manifest.encoder ?? sentenceEncoderFor(graph.language, models.pretrained);
   const request = { cacheKey: models.keyOf(model, graph), revision: graph.revision, encoder };

@@ -11,6 +11,11 @@ export class ClassifyInput {
   @Field(() => ID, { nullable: true, description: "Keeps the suggestions to this concept and those below it." })
   subtreeId?: string | null;
   @Field(() => Int, { defaultValue: 5, description: "At most 100." }) limit!: number;
+  @Field(() => Boolean, {
+    defaultValue: false,
+    description: "Asks the language model too, if the answer is doubtful. It costs money, so it needs an editor.",
+  })
+  judge!: boolean;
 }
 
 @ObjectType({ implements: Suggestion, description: "The item is an instance of `concept`." })
@@ -23,4 +28,6 @@ export class Classification {
   })
   suggestions!: FilingSuggestion[];
   @Field(() => Model, { nullable: true, description: "Null when pretrained weights answered alone." }) model?: Model;
+  @Field(() => [String], { description: "With `judge`: why the language model's word is missing, if it is." })
+  warnings!: string[];
 }

@@ -1,14 +1,14 @@
 // The job that proposes a move for each concept that is probably misplaced.
 import { chunks, unique } from "../common/collections.js";
-import { type Graph, queryRows, type Sql, sql } from "../db/database.js";
+import { type Graph, type Queryable, queryRows, type Sql, sql } from "../db/database.js";
 import { conceptsById } from "../graph/concepts.js";
 import { Ancestry, idsBelow } from "../graph/edges.js";
 import type { Writer } from "../graph/write.js";
 import type { ConceptEvidence } from "../ml/parents/audit/edge-evidence.js";
-import type { Move } from "../ml/parents/audit/moves.js";
 import { servingRanker } from "../models/parent-ranker.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import { storedAbout } from "./decisions.js";
+import { type JudgedMove, judgedMoves } from "./judging/judged-moves.js";
 import { identityOf, type ParentProposal } from "./proposal.js";
 import { withdrawMoves } from "./queue.js";
 import type { Caller } from "./services.js";
@@ -16,9 +16,9 @@ import type { Caller } from "./services.js";
 /** An audit learns from the edges that it sees, so the audit of a subtree also looks at this many concepts from all over. */
 const CONCEPTS_FOR_COMPARISON = 500;
 
-type ProposedMove = Move & { proposal: ParentProposal };
+type ProposedMove = JudgedMove & { proposal: ParentProposal };
 
-export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number): Promise<BulkPlan<Move>> {
+export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number): Promise<BulkPlan<JudgedMove>> {
   const idsWhere = async (rest: Sql): Promise<number[]> => {
     const query = sql`SELECT id FROM concepts WHERE graph_id = ${graph.id} AND NOT deprecated ${rest}`;
     return (await queryRows<{ id: number }>(caller.db, query)).map(({ id }) => id);
@@ -34,29 +34,37 @@ export async function auditPlan(caller: Caller, graph: Graph, subtreeId?: number
     evidence.push(...(await ask("weighEdges", { conceptIds })));
     return [];
   });
-  const judging = (): Promise<Move[]> =>
-    caller.models.serving("PARENT_RANKER", graph.id).run("possibleMoves", evidence, {}, caller.signal);
+  const warnings: string[] = [];
+  async function judging(): Promise<JudgedMove[]> {
+    const { db, models, signal, llm } = caller;
+    const possible = await models.serving("PARENT_RANKER", graph.id).run("possibleMoves", evidence, {}, signal);
+    const wanted = possible.filter(({ childId }) => audited.has(childId));
+    if (!llm) return wanted;
+    // What people have settled is not worth a question.
+    return judgedMoves({ ...caller, llm }, graph, await withoutRejected(db, graph, wanted), warnings);
+  }
   return {
     steps: [...weighing, judging],
-    async conclude(possible, writer) {
+    warnings,
+    async conclude(wanted, writer) {
       await withdrawMoves(writer, [...audited]);
-      const wanted = possible.filter(({ childId }) => audited.has(childId));
-      const moves = await compatibleMoves(writer, await withoutRejected(writer, wanted));
-      return moves.map(({ proposal, confidence }) => ({
+      const moves = await compatibleMoves(writer, await withoutRejected(writer.tx, graph, wanted));
+      return moves.map(({ proposal, confidence, opinion }) => ({
         graphId: graph.id,
         modelId: model?.id ?? null,
         proposal,
         confidence,
         calibrated,
+        opinion,
       }));
     },
   };
 }
 
 /** A person who turned down a move has looked at that edge, so it is left alone. */
-async function withoutRejected({ tx, graph }: Writer, moves: readonly Move[]): Promise<ProposedMove[]> {
+async function withoutRejected(db: Queryable, graph: Graph, moves: readonly JudgedMove[]): Promise<ProposedMove[]> {
   const concepts = await conceptsById(
-    tx,
+    db,
     moves.map(({ childId }) => childId),
   );
   const proposed = moves.flatMap((move): ProposedMove[] => {
@@ -65,7 +73,7 @@ async function withoutRejected({ tx, graph }: Writer, moves: readonly Move[]): P
     return label ? [{ ...move, proposal: { kind: "PARENT", label, conceptId, parentId, replacesParentId } }] : [];
   });
   const stored = await storedAbout(
-    tx,
+    db,
     graph.id,
     proposed.map(({ proposal }) => identityOf(proposal)),
   );

@@ -5,9 +5,12 @@ import type { Graph, Queryable } from "../db/database.js";
 import { requireConcept } from "../graph/concepts.js";
 import { entitiesNamed, requireEntity } from "../graph/entities/entities.js";
 import { requireGraph } from "../graph/graphs.js";
+import { Consultation } from "../llm/consultation.js";
 import { servingClassifier } from "../models/classifier.js";
 import type { Model } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
+import { FILING_OPTIONS, judgedFilings, type RankedItem } from "./judging/judged-filings.js";
+import { withoutNone } from "./judging/judged-rankings.js";
 import { digest, type FilingProposal, formsOf, identityOf, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
@@ -22,6 +25,8 @@ export interface ClassifyQuery {
   entityId?: number;
   subtreeId?: number;
   limit: number;
+  /** Whether to ask the language model, if the answer is doubtful. */
+  judge?: boolean;
 }
 
 /** Something to be filed. With `entityId`, it is an entity of the graph. */
@@ -34,6 +39,15 @@ export interface ItemToFile {
 export interface Classification {
   model: Model | null;
   suggestions: Suggestion<FilingProposal>[];
+  warnings: string[];
+}
+
+/** An item, with the local model's answer. */
+export type Examined<Item = ItemToFile> = RankedItem & { item: Item; model: Model | null };
+
+interface Scope {
+  limit: number;
+  subtreeId?: number;
 }
 
 export async function classify(caller: Caller, query: ClassifyQuery): Promise<Classification> {
@@ -42,17 +56,21 @@ export async function classify(caller: Caller, query: ClassifyQuery): Promise<Cl
   const graph = await requireGraph(caller.db, query.graph);
   if (subtreeId) await requireConcept(caller.db, subtreeId, ["subtreeId"], graph.id);
   const item = await itemAskedFor(caller.db, graph, query);
-  const [classification] = await classifyItems(caller, graph, [item], { limit, subtreeId });
-  return classification;
+  const llm = query.judge ? await Consultation.open(caller, graph, { signal: caller.signal }) : undefined;
+  const asking = { ...caller, llm };
+  const warnings: string[] = [];
+  const examined = await examineItems(asking, graph, [item], { limit, subtreeId });
+  const [suggestions] = await filingsFor(asking, graph, examined, { limit, subtreeId, warnings });
+  return { model: examined[0].model, suggestions, warnings: [...warnings, ...(llm?.warnings ?? [])] };
 }
 
 /** Leaves out the concepts that people have rejected for an item. */
-export async function classifyItems(
+export async function examineItems<Item extends ItemToFile>(
   caller: Caller,
   graph: Graph,
-  items: readonly ItemToFile[],
-  options: { limit: number; subtreeId?: number },
-): Promise<Classification[]> {
+  items: readonly Item[],
+  { limit, subtreeId }: Scope,
+): Promise<Examined<Item>[]> {
   const formsByItem = items.map((item) => formsOf(filingProposal(item, ANY_CONCEPT)));
   const rejections = groupBy(await rejectedAbout(caller.db, graph.id, formsByItem.flat()), ({ subject }) => subject);
   const queries = items.map(({ name, description }, index) => ({
@@ -64,17 +82,31 @@ export async function classifyItems(
   }));
 
   const { model, rank } = await servingClassifier(caller, graph);
-  const rankings = await rank(queries, options);
-  return items.map((item, index) => ({
-    model,
-    suggestions: rankings[index].map(({ conceptId, confidence }) => ({
-      graphId: graph.id,
-      modelId: model?.id ?? null,
-      proposal: filingProposal(item, conceptId),
-      confidence,
-      calibrated: true,
-    })),
-  }));
+  const rankings = await rank(queries, { limit: caller.llm ? Math.max(limit, FILING_OPTIONS) : limit, subtreeId });
+  return items.map((item, index) => ({ item, model, query: queries[index], ranking: rankings[index] }));
+}
+
+/** Each item's suggestions, surest first. The language model is asked, if the caller has one. */
+export async function filingsFor(
+  caller: Caller,
+  graph: Graph,
+  examined: readonly Examined[],
+  options: Scope & { warnings: string[] },
+): Promise<Suggestion<FilingProposal>[][]> {
+  const { llm } = caller;
+  const judged = llm && (await judgedFilings({ ...caller, llm }, graph, examined, options));
+  return examined.map(({ item, model, ranking }, index) =>
+    withoutNone(judged?.[index] ?? ranking)
+      .slice(0, options.limit)
+      .map(({ conceptId, confidence, opinion }) => ({
+        graphId: graph.id,
+        modelId: model?.id ?? null,
+        proposal: filingProposal(item, conceptId),
+        confidence,
+        calibrated: true,
+        opinion,
+      })),
+  );
 }
 
 function filingProposal({ name, description, entityId }: ItemToFile, conceptId: number): FilingProposal {

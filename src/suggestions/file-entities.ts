@@ -5,7 +5,7 @@ import { entitiesById } from "../graph/entities/entities.js";
 import { filedAmong } from "../graph/entities/memberships.js";
 import { type BulkPlan, TERMS_PER_STEP } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
-import { classifyItems } from "./classify.js";
+import { type Examined, examineItems, filingsFor } from "./classify.js";
 import { MAX_MISFITS, type Misfit, suggestMissingConcepts } from "./missing-concepts.js";
 import type { Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
@@ -20,18 +20,28 @@ export async function filingPlan(
   graph: Graph,
   { entityIds, subtreeId, alternatives, newConcepts }: BulkInput & { method: "CLASSIFY" },
 ): Promise<BulkPlan<Suggestion>> {
+  const scope = { limit: alternatives, subtreeId };
+  const examined: Examined<Misfit>[] = [];
+  const filedIds = new Set<number>();
   const misfits: Misfit[] = [];
+  const warnings: string[] = [];
 
-  async function fileSome(ids: readonly number[]): Promise<Suggestion[]> {
+  /** These steps only gather. A later one answers, so that the job can say how much it has to ask the language model. */
+  async function examine(ids: readonly number[]): Promise<Suggestion[]> {
     const entities = [...(await entitiesById(caller.db, ids)).values()];
     const items = entities.map(({ id, name, description }) => ({ entityId: id, name, description }));
     // One that the job found unfiled counts as such, even if somebody has filed it since.
-    const filed = await filedAmong(caller.db, entityIds ? ids : []);
-    const classifications = await classifyItems(caller, graph, items, { limit: alternatives, subtreeId });
-    return classifications.flatMap(({ suggestions }, index) => {
-      const wasUnfiled = !filed.has(items[index].entityId);
+    for (const id of await filedAmong(caller.db, entityIds ? ids : [])) filedIds.add(id);
+    examined.push(...(await examineItems(caller, graph, items, scope)));
+    return [];
+  }
+
+  async function answer(): Promise<Suggestion[]> {
+    return (await filingsFor(caller, graph, examined, { ...scope, warnings })).flatMap((suggestions, index) => {
+      const { item } = examined[index];
+      const wasUnfiled = !filedIds.has(item.entityId);
       const best = suggestions.at(0)?.confidence ?? 0;
-      if (best < POOR_FIT && misfits.length < MAX_MISFITS) misfits.push(items[index]);
+      if (best < POOR_FIT && misfits.length < MAX_MISFITS) misfits.push(item);
       return suggestions
         .filter(({ confidence }, rank) => rank === 0 || confidence >= LEAST_ALTERNATIVE)
         .map((suggestion) => ({ ...suggestion, proposal: { ...suggestion.proposal, wasUnfiled } }));
@@ -39,9 +49,9 @@ export async function filingPlan(
   }
 
   const ids = entityIds ?? (await unfiledIds(caller, graph));
-  const steps = [...chunks(ids, TERMS_PER_STEP)].map((some) => () => fileSome(some));
+  const steps = [...[...chunks(ids, TERMS_PER_STEP)].map((some) => () => examine(some)), answer];
   if (newConcepts) steps.push(() => suggestMissingConcepts(caller, graph, misfits, subtreeId));
-  return { steps, conclude: (suggestions) => suggestions };
+  return { steps, warnings, conclude: (suggestions) => suggestions };
 }
 
 async function unfiledIds({ db }: Caller, graph: Graph): Promise<number[]> {

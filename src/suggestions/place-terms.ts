@@ -61,7 +61,7 @@ export async function placementPlan(
     const asked = llm && !tiny ? await withJudge({ ...caller, llm }, graph, local, { sharesOf }) : undefined;
     warnings.push(...(asked?.warnings ?? []));
     const judged = await verdictsOn(caller, graph, asked?.found ?? local);
-    if (nest) return nestedAnswers(caller, graph, judged, { tiny, alternatives });
+    if (nest) return nestedAnswers(caller, graph, judged, { tiny, alternatives, warnings });
     return judged.flatMap((one) => answersOf(rankingOf(graph, one, alternatives)));
   };
   const plan = { steps: [...examining, answering], warnings, conclude: (suggestions: Suggestion[]) => suggestions };

@@ -6,6 +6,8 @@ export interface Outcome {
   /** The probability that the model alone gave to the answer that the opinion chose. */
   local: number;
   isRight: boolean;
+  /** For a question that is easier than the real ones: how much of a right answer counts as right. The rest counts as wrong. */
+  credit?: number;
 }
 
 const WEIGHTS = range(100).map((step) => (step + 0.5) / 100);
@@ -23,9 +25,10 @@ export function pooled(local: number, weight: number): number {
 export function weightOf(outcomes: readonly Outcome[]): number {
   const logLikelihood = (weight: number): number =>
     sum(
-      outcomes.map(({ local, isRight }) => {
+      outcomes.map(({ local, isRight, credit = 1 }) => {
         const probability = pooled(Math.min(1 - LEAST_LOCAL, Math.max(LEAST_LOCAL, local)), weight);
-        return Math.log(isRight ? probability : 1 - probability);
+        const right = isRight ? credit : 0;
+        return right * Math.log(probability) + (1 - right) * Math.log(1 - probability);
       }),
     );
   const logs = WEIGHTS.map(logLikelihood);

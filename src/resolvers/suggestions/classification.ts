@@ -1,4 +1,5 @@
 import { Ctx, FieldResolver, Query, Resolver, Root } from "type-graphql";
+import { requireRole } from "../../access/permissions.js";
 import { optionalRowId } from "../../common/global-id.js";
 import type { Entity as EntityRow } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
@@ -16,6 +17,7 @@ type Row = Suggestion<FilingProposal>;
 export class ClassificationResolver {
   @Query(() => Classification, { nullable: true, description: "The concepts that an item belongs under, best first." })
   classify(@Input(ClassifyInput) input: ClassifyInput, @Ctx() context: Context): Promise<Answer> {
+    if (input.judge) requireRole(context.principal, "EDITOR", "Asking the language model");
     return classify(context, {
       ...input,
       entityId: optionalRowId("Entity", input.entityId, "entityId"),

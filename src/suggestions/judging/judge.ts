@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Graph, Queryable } from "../../db/database.js";
 import type { Consultation } from "../../llm/consultation.js";
 import { orElse, tidied } from "../../llm/prompt.js";
-import { type Card, conceptCards, topLabels } from "./concept-cards.js";
+import { type Card, conceptCards, shownDefinition, topLabels } from "./concept-cards.js";
 
 const MAX_REASON_LENGTH = 300;
 const MAX_DESCRIPTION_LENGTH = 600;
@@ -19,6 +19,18 @@ const TASKS = {
 - "same": it is another name, spelling or translation of the option. A kind of the option, or a thing like it, is not the same.
 - "under": the taxonomy lacks it, and the option is its direct parent. Choose the most specific option that it is a kind or a part of, even one with no children yet. Otherwise choose the option whose children it would stand beside.
 - "none": it is foreign to this taxonomy's field. If it belongs in the field but no option fits well, choose the nearest with "under", and say "low".`,
+  FILE: `The subject is an item, such as a product or a named thing, to be filed in the taxonomy.
+- "under": the item is an instance of the option. Choose the most specific option that fits what the item itself is, and not what it is made of, used with or sold for. If none fits well, choose the nearest, and say "low".
+- "none": the item is foreign to every option.
+Never answer "same".`,
+  AUDIT: `The subject is a concept of the taxonomy, which has been taken out of it.
+- "under": the option is its direct parent. Choose the most specific option that it is a kind or a part of, and whose children it would stand beside.
+- "none": it fits under no option.
+Never answer "same".`,
+  NEST: `The taxonomy is being built from a list of terms, so it may be empty, and an option may be another term that has no path or children yet. The subject is one of the terms.
+- "under": the option is its direct parent. Choose the most specific option that the subject is a kind or a part of. Never choose one that is narrower than the subject, or only like it.
+- "none": no option is broader than the subject, so it belongs at the top.
+Never answer "same".`,
 };
 export type Work = keyof typeof TASKS;
 
@@ -48,6 +60,8 @@ export interface Case extends Subject {
   conceptIds: number[];
   /** Concepts whose place is in question, and must not be given away. */
   hiddenIds?: number[];
+  /** More to choose from, which are not concepts yet. A choice names one by its `id`, which no concept may have. */
+  terms?: { id: number; label: string; definition?: string | null }[];
 }
 
 export interface Choice {
@@ -82,11 +96,13 @@ export async function judge(
     cases.flatMap(({ conceptIds }) => conceptIds),
   );
   return Promise.all(
-    cases.map(({ conceptIds, hiddenIds, ...subject }) => {
+    cases.map(({ conceptIds, hiddenIds, terms = [], ...subject }) => {
       const options = conceptIds.flatMap((conceptId) => {
         const card = cardOf(conceptId, hiddenIds);
         return card ? { ...card, conceptId } : [];
       });
+      for (const { id, label, definition } of terms)
+        options.push({ conceptId: id, label, definition: shownDefinition(definition) });
       return choose(llm, work, { taxonomy, ...describedSubject(subject) }, options);
     }),
   );

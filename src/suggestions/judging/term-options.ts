@@ -1,5 +1,5 @@
 // The concepts that the judge is offered for a term: the matcher's shortlist, and what it finds for the term's gloss.
-import { range } from "../../common/collections.js";
+import { inTurns } from "../../common/collections.js";
 import type { Graph } from "../../db/database.js";
 import type { Listed } from "../../ml/parents/matcher/answers.js";
 import type { TermToMatch } from "../../ml/parents/serving/parent-ranker.js";
@@ -28,8 +28,8 @@ export async function optionsFor(
 }
 
 function merged(shortlists: Listed[][]): Listed[] {
-  const longest = Math.max(...shortlists.map(({ length }) => length));
-  const inTurns = range(longest).flatMap((rank) => shortlists.flatMap((shortlist) => shortlist.at(rank) ?? []));
-  const byId = new Map([...shortlists[0].slice(0, OWN_OPTIONS), ...inTurns].map((one) => [one.conceptId, one]));
+  const byId = new Map(
+    [...shortlists[0].slice(0, OWN_OPTIONS), ...inTurns(shortlists)].map((one) => [one.conceptId, one]),
+  );
   return [...byId.values()].slice(0, MAX_OPTIONS);
 }

@@ -19,7 +19,7 @@ const MAX_DECISIONS = 1000;
 export type Consulting = Caller & { llm: Consultation };
 
 /** A question whose answer is known. */
-export interface TrialCase extends Case {
+export interface TrialCase extends Case, Pick<Outcome, "credit"> {
   isRight: (choice: Choice) => boolean;
   /** The local model's probability for that choice. */
   localOf: (choice: Choice) => number;
@@ -78,16 +78,18 @@ async function trialOf(
   const key = { graphId: graph.id, judge: llm.server.id, work };
   const { conceptCount } = graph;
   const stored = await db.llmTrial.findFirst({
-    where: { ...key, conceptCount: { gt: Math.floor(conceptCount / CHANGED), lt: conceptCount * CHANGED } },
+    where: { ...key, conceptCount: { gte: Math.ceil(conceptCount / CHANGED), lte: conceptCount * CHANGED } },
   });
   if (stored) return stored.outcomes as unknown as Tried[];
 
   const cases = await trialCases();
   await llm.expect(cases.length);
   const choices = await judge(caller, graph, work, cases);
-  const outcomes = cases.flatMap(({ isRight, localOf, isLocalRight }, place) => {
+  const outcomes = cases.flatMap(({ isRight, localOf, isLocalRight, credit }, place) => {
     const choice = choices[place];
-    return choice ? { sureness: choice.sureness, local: localOf(choice), isRight: isRight(choice), isLocalRight } : [];
+    return choice
+      ? { sureness: choice.sureness, local: localOf(choice), isRight: isRight(choice), isLocalRight, credit }
+      : [];
   });
   if (outcomes.length >= COMPLETE * TRIAL_SIZE) {
     const trial = { conceptCount, outcomes };

@@ -7,6 +7,7 @@ import type { ListToNest, NestedParent } from "../../ml/parents/nesting/nest-ter
 import type { Listed } from "../../ml/parents/nesting/term-list.js";
 import { MIN_TRAINING_LEAVES } from "../../ml/parents/settings.js";
 import { nestingModelsFor } from "../../models/pretrained.js";
+import { type JudgedParent, judgedParents } from "../judging/judged-nesting.js";
 import { identityOf, type ParentProposal, type Suggestion } from "../proposal.js";
 import type { Caller } from "../services.js";
 import { type Judged, LEAST_CONFIDENCE } from "../term-answers.js";
@@ -32,7 +33,7 @@ export async function nestBatch(
   caller: Caller,
   graph: Graph,
   batch: readonly Judged[],
-  { tiny, alternatives }: { tiny?: PlacedConcept[]; alternatives: number },
+  { tiny, alternatives, warnings }: { tiny?: PlacedConcept[]; alternatives: number; warnings: string[] },
 ): Promise<Suggestion<ParentProposal>[][]> {
   if (batch.length === 0) return [];
   const anchors = tiny ? tiny.map(anchorOf) : await rankedAnchors(caller, batch);
@@ -63,17 +64,22 @@ export async function nestBatch(
     allowsTop: tiny !== undefined && anchors.filter(({ role }) => role === "root").length !== 1,
     models: nestingModelsFor(graph.language, caller.models.pretrained),
   };
-  const nested = await caller.models.inBackground(caller.signal, (host) => host.run("nestTerms", request, {}));
+  const { models, signal, llm } = caller;
+  const parentsByTerm = await models.inBackground(signal, (host) => host.run("possibleParents", request, {}));
+  const judged = llm && (await judgedParents({ ...caller, llm }, graph, { ...request, parentsByTerm }, warnings));
+  const nested: JudgedParent[][] = await models
+    .serving("PARENT_RANKER", graph.id)
+    .run("chooseJointly", judged ?? parentsByTerm, {}, signal);
 
   return batch.map(({ term, model, verdict: { parents } }, index) =>
     nested[index]
       .filter(({ confidence }, rank) => rank === 0 || confidence >= LEAST_CONFIDENCE)
       .slice(0, alternatives)
-      .map(({ place, confidence }) => {
+      .map(({ place, confidence, opinion }) => {
         const position = positionUnder(place, nested, terms, anchors);
         const ranked = position.above ? undefined : parents.find(({ conceptId }) => conceptId === position.parentId);
         const proposal: ParentProposal = { ...term, kind: "PARENT", ...position, adoptIds: ranked?.adoptIds };
-        return { graphId: graph.id, modelId: ranked ? (model?.id ?? null) : null, proposal, confidence };
+        return { graphId: graph.id, modelId: ranked ? (model?.id ?? null) : null, proposal, confidence, opinion };
       }),
   );
 }

@@ -31,6 +31,8 @@ export interface ConceptEvidence {
     /** Where it belongs if this edge is a mistake, likeliest first. */
     destinations: { parentId: number; probability: number }[];
   }[];
+  /** The ranker's likeliest parents, if any were asked for. It does not see which are the present ones. */
+  likeliest: { conceptId: number; confidence: number }[];
   /** The features of edges that were made up, to learn what each mistake looks like. */
   madeUp: Partial<Record<Mistake, number[]>>;
 }
@@ -64,6 +66,7 @@ export function wrongParents(child: TaxonomyNode, inner: readonly TaxonomyNode[]
 export function conceptEvidence(
   child: TaxonomyNode,
   { ranking, wrong, innerCount }: { ranking: readonly RankedAnchor[]; wrong: WrongParents; innerCount: number },
+  likeliestCount = 0,
 ): ConceptEvidence {
   // That a concept could go deeper, under a leaf, does not make its parent wrong.
   const underLeaves = sum(ranking.map(({ anchor, confidence }) => (isInner(anchor) ? 0 : confidence)));
@@ -126,6 +129,10 @@ export function conceptEvidence(
       features: featuresOf(parent, child.parents),
       destinations: destinationsFrom(parent),
     })),
+    likeliest: scored
+      .toSorted((a, b) => b.confidence - a.confidence)
+      .slice(0, likeliestCount)
+      .map(({ anchor, confidence }) => ({ conceptId: anchor.id, confidence })),
     madeUp: Object.fromEntries(wrong.map(([mistake, parent]) => [mistake, featuresOf(parent, [parent])])),
   };
 }

@@ -32,8 +32,8 @@ export interface NestedParent {
   confidence: number;
 }
 
-/** For each term: its parent in the best tree, and then less likely ones that are not below it. */
-export async function nestTerms(
+/** For each term: its possible parents, likeliest first. `chooseJointly` makes a tree of them. */
+export async function possibleParents(
   { listed, allowsTop, models }: ListToNest,
   source: CheckpointSource,
 ): Promise<NestedParent[][]> {
@@ -46,7 +46,7 @@ export async function nestTerms(
   const contests = await secondContests(firstPass, first);
   const options = await mapInTurns(contests, (contest) => optionsOf(contest.term, outcomeOf(contest, second)));
   for (const { parameters } of [first, second]) parameters.dispose();
-  return chooseJointly(options);
+  return options;
 }
 
 /** Likeliest first. If the graph's ranker was asked, it divides the concepts' share among them. */

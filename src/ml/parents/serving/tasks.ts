@@ -45,15 +45,23 @@ export function shortlistTerms(
   return withRanker(request, context, (ranker) => ranker.shortlists(request.terms, request.subtreeId));
 }
 
-/** The edges from each concept to its parents. */
-export function weighEdges(
-  request: RankerRequest & { conceptIds: number[] },
-  context: TaskContext<RankingCalls>,
-): Promise<ConceptEvidence[]> {
-  return withRanker(request, context, (ranker) => edgeEvidence(ranker, request.conceptIds));
+interface EdgesToWeigh {
+  conceptIds: number[];
+  likeliestCount?: number;
 }
 
-async function edgeEvidence(ranker: ParentRanker, conceptIds: readonly number[]): Promise<ConceptEvidence[]> {
+/** The edges from each concept to its parents. */
+export function weighEdges(
+  request: RankerRequest & EdgesToWeigh,
+  context: TaskContext<RankingCalls>,
+): Promise<ConceptEvidence[]> {
+  return withRanker(request, context, (ranker) => edgeEvidence(ranker, request));
+}
+
+async function edgeEvidence(
+  ranker: ParentRanker,
+  { conceptIds, likeliestCount }: EdgesToWeigh,
+): Promise<ConceptEvidence[]> {
   const { taxonomy } = ranker;
   const placed = conceptIds.flatMap((id) => taxonomy.node(id) ?? []).filter(({ parents }) => parents.length > 0);
   const inner = taxonomy.nodes.filter(isInner);
@@ -66,7 +74,7 @@ async function edgeEvidence(ranker: ParentRanker, conceptIds: readonly number[])
     PLACED_SHARES,
   );
   return placed.map((node, index) =>
-    conceptEvidence(node, { ranking: rankings[index], wrong: wrong[index], innerCount: inner.length }),
+    conceptEvidence(node, { ranking: rankings[index], wrong: wrong[index], innerCount: inner.length }, likeliestCount),
   );
 }
 

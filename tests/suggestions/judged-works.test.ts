@@ -1,0 +1,182 @@
+import { createHash } from "node:crypto";
+import { afterAll, describe, expect, it } from "vitest";
+import { TRIAL_TAXONOMY } from "../../src/suggestions/judging/trial-taxonomy.js";
+import { choosing, startChatServer } from "../support/chat-server.js";
+import { succeeded } from "../support/client.js";
+import { HOUSEWARES } from "../support/housewares.js";
+import { useServer } from "../support/server.js";
+
+const chat = await startChatServer();
+afterAll(() => chat.close());
+const api = useServer(chat.settings);
+
+const ROWS = HOUSEWARES.split("\n")
+  .slice(1)
+  .map((row) => row.split(","));
+const PARENTS = Object.fromEntries([
+  ...ROWS.map(([label, parent]) => [label, parent]),
+  ...TRIAL_TAXONOMY.map(({ label, parent }) => [label, parent]),
+]);
+
+/** It knows where each subject belongs, and glosses it by that. */
+function knowing(answers = {}) {
+  const truths = { ...PARENTS, ...answers };
+  chat.questions.length = 0;
+  chat.reply = (question) => {
+    const truth = truths[question.subject];
+    if (!question.options) return { broader: truth ? [truth] : [] };
+    return truth ? choosing(question, "under", truth) : { relation: "none", option: null, sureness: "high" };
+  };
+}
+
+function guessing() {
+  chat.reply = ({ subject, options = [] }) => {
+    const draw = createHash("sha256").update(subject).digest().readUInt32BE();
+    return { relation: "under", option: options[draw % options.length]?.id, sureness: "high" };
+  };
+}
+
+const offeredFor = (name) => chat.questions.findLast(({ subject, options }) => subject === name && options).options;
+
+async function run(mutation, input) {
+  const { job } = await api.commit(mutation, input, "job { id }");
+  const { warnings } = succeeded(await api.ended(job.id, "status error warnings"));
+  const rows = await api.services.db.suggestion.findMany({
+    where: { graph: { key: input.graph }, status: "PENDING" },
+    orderBy: { confidence: "desc" },
+  });
+  const concepts = await api.services.db.concept.findMany({ where: { graph: { key: input.graph } } });
+  const labelOf = (id) => concepts.find((concept) => concept.id === id)?.label;
+  const best = {};
+  for (const { proposal, confidence, opinion } of rows) {
+    const under = proposal.above?.[0].label ?? labelOf(proposal.parentId ?? proposal.conceptId);
+    best[proposal.name ?? proposal.label] ??= { under, confidence, opinion };
+  }
+  return { best, warnings };
+}
+
+/** Runs a job with no judge, and then with one that guesses and is always sure. */
+async function expectGuessesToChangeNothing(mutation, input) {
+  guessing();
+  const alone = await run(mutation, { ...input, maxRequests: 0 });
+  const judged = await run(mutation, input);
+  expect(alone.best).not.toEqual({});
+  expect(judged.best).toEqual(alone.best);
+  expect(judged.warnings).toEqual([expect.stringContaining("was not asked")]);
+}
+
+describe("filing", () => {
+  const ITEMS = { "Zojirushi SM-KHE48": "Water Bottles", "Fiskars 9109": "Pruning Shears" };
+
+  async function shop(names = Object.keys(ITEMS)) {
+    const graph = await api.createGraph(HOUSEWARES);
+    for (const name of names) await api.commit("createEntity", { graph, name });
+    return graph;
+  }
+
+  it("files items that only the judge knows, by way of their glosses", async () => {
+    knowing(ITEMS);
+    const { best, warnings } = await run("classifyEntities", { graph: await shop(), newConcepts: false });
+    expect(warnings).toEqual([]);
+    for (const [name, under] of Object.entries(ITEMS)) {
+      expect(best[name]).toMatchObject({ under, opinion: { work: "FILE", reason: expect.any(String) } });
+      // It was tried on leaves alone, so it is not trusted wholly, though it made no mistake.
+      expect(best[name].confidence).toBeGreaterThan(0.6);
+      expect(best[name].confidence).toBeLessThan(0.85);
+    }
+  });
+
+  it("is not moved by guesses", async () => {
+    await expectGuessesToChangeNothing("classifyEntities", { graph: await shop(), newConcepts: false });
+  });
+
+  it("asks in a query only when told to, and offers nothing that is rejected or outside the subtree", async () => {
+    knowing(ITEMS);
+    const graph = await shop([]);
+    const name = "Fiskars 9109";
+    const classify = (more) => api.ask("classify", { graph, name, ...more }, "suggestions { id concept { key } }");
+    await classify();
+    expect(chat.questions).toEqual([]);
+    const [best] = (await classify({ judge: true })).suggestions;
+    expect(best.concept.key).toBe("Pruning Shears");
+
+    await api.commit("rejectSuggestions", { ids: [best.id] });
+    await classify({ judge: true, subtreeId: await api.conceptId(graph, "Garden Tools") });
+    const offered = offeredFor(name).map(({ label }) => label);
+    expect(offered).toHaveLength(8);
+    expect(offered).toContain("Rakes");
+    expect(offered).not.toContain("Pruning Shears");
+  });
+
+  it("tries the judge on filed entities as if the classifier had not learnt them", async () => {
+    const graph = await shop([]);
+    // Nothing but memory can file these.
+    const codes = ROWS.slice(2, 22).map(([key]) => [createHash("md5").update(key).digest("hex").slice(0, 10), key]);
+    for (const [name, key] of codes)
+      await api.commit("createEntity", { graph, name, conceptIds: [await api.conceptId(graph, key)] });
+    const trials = () => api.services.db.llmTrial.findMany({ where: { graph: { key: graph } } });
+    const ask = () => api.ask("classify", { graph, name: "Fiskars 9109", judge: true }, "warnings");
+    knowing(Object.fromEntries(codes));
+    await ask();
+    expect(await trials()).toHaveLength(1);
+    await api.train(graph, "CLASSIFIER");
+    expect(await trials()).toEqual([]);
+    await ask();
+    const ofEntities = (await trials())[0].outcomes.filter(({ credit }) => !credit);
+    expect(ofEntities.map(({ isLocalRight }) => isLocalRight)).toEqual([false, false, false, false]);
+  });
+});
+
+describe("audits", () => {
+  const MISFILED = HOUSEWARES.replace("Table Lamps,Lighting", "Table Lamps,Cookware")
+    .replace("Duvet Covers,Bedding", "Duvet Covers,Garden Tools")
+    .replace("Floor Lamps,Lighting", "Floor Lamps,Bakeware");
+
+  it("strengthens, redirects and weakens moves, without telling the judge where a concept stands", async () => {
+    const graph = await api.createGraph(MISFILED);
+    const { best: alone } = await run("auditEdges", { graph, maxRequests: 0 });
+    knowing({ "Duvet Covers": "Cleaning", "Floor Lamps": "Bakeware" });
+    const { best } = await run("auditEdges", { graph });
+    expect(best["Table Lamps"]).toMatchObject({ under: "Lighting", opinion: { work: "AUDIT" } });
+    expect(best["Table Lamps"].confidence).toBeGreaterThan(alone["Table Lamps"].confidence);
+    expect([alone["Duvet Covers"].under, best["Duvet Covers"].under]).toEqual(["Bedding", "Cleaning"]);
+    expect(best["Floor Lamps"]?.confidence ?? 0).toBeLessThan(alone["Floor Lamps"].confidence / 2);
+    expect(offeredFor("Table Lamps").map(({ label }) => label)).toContain("Cookware");
+    for (const { subject, options } of chat.questions)
+      expect(options.flatMap(({ children = [] }) => children)).not.toContain(subject);
+  });
+
+  it("is not moved by guesses", async () => {
+    await expectGuessesToChangeNothing("auditEdges", { graph: await api.createGraph(MISFILED) });
+  });
+});
+
+describe("nesting", () => {
+  const TREE = {
+    barware: undefined,
+    measure: "barware",
+    jigger: "measure",
+    strainer: "barware",
+    hawthorne: "strainer",
+    julep: "strainer",
+    shaker: "barware",
+    cobbler: "shaker",
+    boston: "shaker",
+  };
+  const list = async () => ({
+    graph: await api.createGraph(),
+    nest: true,
+    terms: Object.keys(TREE).map((label) => ({ label })),
+  });
+
+  it("builds a tree on an empty graph from what the judge knows", async () => {
+    knowing(TREE);
+    const { best } = await run("placeTerms", await list());
+    expect(Object.fromEntries(Object.keys(TREE).map((label) => [label, best[label].under]))).toEqual(TREE);
+    expect(best.boston.opinion).toMatchObject({ work: "NEST" });
+  });
+
+  it("is not moved by guesses", async () => {
+    await expectGuessesToChangeNothing("placeTerms", await list());
+  });
+});
