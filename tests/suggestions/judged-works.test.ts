@@ -40,7 +40,7 @@ const offeredFor = (name) => chat.questions.findLast(({ subject, options }) => s
 
 async function run(mutation, input) {
   const { job } = await api.commit(mutation, input, "job { id }");
-  const { warnings } = succeeded(await api.ended(job.id, "status error warnings"));
+  const { warnings } = succeeded(await api.ended(job.id));
   const rows = await api.services.db.suggestion.findMany({
     where: { graph: { key: input.graph }, status: "PENDING" },
     orderBy: { confidence: "desc" },
