@@ -5,6 +5,7 @@ import { declareBuildCommands } from "./build-commands.js";
 import { declareClassifyCommands } from "./classify-commands.js";
 import { declareConceptCommands } from "./concept-commands.js";
 import { declareDiffCommand } from "./diff-command.js";
+import { declareDraftCommand } from "./draft-command.js";
 import { declareEntityCommand } from "./entity-command.js";
 import { declareExportCommand } from "./export-command.js";
 import { declareHistoryCommands } from "./history-commands.js";
@@ -55,6 +56,7 @@ declareReviewCommands();
 declareAnswerCommand();
 declareSpotCheckCommand();
 declareBuildCommands();
+declareDraftCommand();
 declareClassifyCommands();
 
 try {

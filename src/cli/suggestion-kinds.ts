@@ -15,6 +15,7 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: 
   CONCEPT: { flag: "concept", approval: "extracted concepts: linked to their entities" },
   MEMBER: { flag: "member", approval: "set members: added to their concepts" },
   FILING: { flag: "filing", approval: "items: filed under a concept" },
+  TEXT: { flag: "text", approval: "drafted texts: added to their concepts" },
 };
 
 /** A suggestion from the queue, or one of the answers to `suggest`. */
@@ -44,6 +45,11 @@ export function wordsOf(claim: Claim): { subject: string; answer: string } {
       return { subject: claim.name, answer: `one of ${claim.concept?.label ?? claim.className ?? "a set"}` };
     case "FilingSuggestion":
       return { subject: claim.name, answer: `file under ${pathText(claim.path)}` };
+    case "TextSuggestion": {
+      const noun =
+        claim.kind === "ALTERNATIVE_LABEL" ? "synonym" : claim.kind === "DEFINITION" ? "definition" : "label";
+      return { subject: pathText(claim.path), answer: `${noun} (${claim.language}): ${claim.value}` };
+    }
   }
 }
 

@@ -38,7 +38,12 @@ export function cleanKey(key: string): string {
 /** A blank definition is no definition. */
 export function cleanDefinition(definition: string | null | undefined): string | undefined {
   if (!definition?.trim()) return undefined;
-  return checkedText(definition, "definition", MAX_LENGTH.definition).trim().replaceAll("\r\n", "\n");
+  return cleanProse(definition, "definition");
+}
+
+/** For the texts that may be long, and keep their line breaks. */
+export function cleanProse(text: string, field: string): string {
+  return checkedText(text, field, MAX_LENGTH.definition).trim().replaceAll("\r\n", "\n");
 }
 
 /** Where a term stands in its own source, such as "Home > Kitchen". A blank path is no path. */

@@ -12,6 +12,7 @@ import * as conceptEdits from "./taxonomy/concept-edits.js";
 import { callFieldResolversDirectly } from "./request/direct-calls.js";
 import * as dismissal from "./suggestions/dismissal.js";
 import * as document from "./entities/document.js";
+import * as drafting from "./suggestions/drafting.js";
 import * as edge from "./taxonomy/edge.js";
 import * as effect from "./history/effect.js";
 import * as entity from "./entities/entity.js";
@@ -51,6 +52,7 @@ const MODULES: Record<string, ClassType>[] = [
   conceptEdits,
   dismissal,
   document,
+  drafting,
   edge,
   effect,
   entity,

@@ -10,6 +10,7 @@ export const SuggestionMethod = enumType("SuggestionMethod", {
   AUDIT: null,
   CLASSIFY: null,
   GROUP: null,
+  DRAFT: null,
 });
 
 @ObjectType({ implements: Job, description: "Fills the review queue, all at once when it succeeds." })

@@ -10,6 +10,7 @@ export const SuggestionKind = enumType("SuggestionKind", {
   CONCEPT: null,
   MEMBER: null,
   FILING: null,
+  TEXT: null,
 });
 
 export const ReviewStatus = enumType("ReviewStatus", {

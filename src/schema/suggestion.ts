@@ -10,6 +10,7 @@ const TYPE_OF_KIND: Record<string, string> = {
   CONCEPT: "ConceptSuggestion",
   MEMBER: "MemberSuggestion",
   FILING: "FilingSuggestion",
+  TEXT: "TextSuggestion",
 };
 
 @InterfaceType({
@@ -48,6 +49,8 @@ export class ApproveSuggestionsInput {
     description: "Another label for the new term, the synonym, the extracted concept or the class.",
   })
   label?: string | null;
+  @Field(() => String, { nullable: true, description: "For one drafted text: the text to add in its place." })
+  text?: string | null;
   @Field(() => String, {
     nullable: true,
     description: "For an extracted concept or a filing whose description is not stored yet: that text again.",

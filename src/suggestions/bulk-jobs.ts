@@ -11,6 +11,7 @@ import { Consultation, type Usage, whyUnavailable } from "../llm/consultation.js
 import { auditPlan } from "./audit.js";
 import type { BulkPlan } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
+import { draftingPlan } from "./drafting/draft-job.js";
 import { expandSet } from "./expand-set.js";
 import { extractFrom } from "./extract-concepts.js";
 import { filingPlan } from "./file-entities.js";
@@ -86,6 +87,8 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput): Promise<B
       return groupingPlan(caller, graph, input.subtreeId);
     case "CLASSIFY":
       return filingPlan(caller, graph, input);
+    case "DRAFT":
+      return draftingPlan(caller, graph, input);
     case "EXTRACT":
       return stepByStep(await extractionSteps(caller, graph, input.entityIds));
     case "EXPAND":

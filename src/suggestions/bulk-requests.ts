@@ -12,6 +12,7 @@ import { MAX_MEMBERS } from "../ml/sets/settings.js";
 import { supportedLanguage } from "../models/pretrained.js";
 import { MAX_REQUESTS } from "./bulk-plan.js";
 import type { Approved } from "./decisions.js";
+import type { DraftTask } from "./drafting/draft-request.js";
 import type { Caller } from "./services.js";
 
 const DEFAULT_ALTERNATIVES = 3;
@@ -28,14 +29,15 @@ export type BulkInput = Task & {
 };
 
 type Task =
+  | DraftTask
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
   | { method: "AUDIT" | "GROUP"; subtreeId?: number }
   | { method: "CLASSIFY"; entityIds?: number[]; subtreeId?: number; alternatives: number; newConcepts: boolean };
 
-function refuseEmpty(ids: readonly number[], field: string): void {
-  if (ids.length === 0)
+export function refuseEmpty(items: readonly unknown[], field: string): void {
+  if (items.length === 0)
     throw new Refusal("INVALID", `${field} is empty, so the job would have nothing to do.`, [field]);
 }
 
@@ -106,7 +108,7 @@ async function checkInput(db: Queryable, graph: Graph, input: BulkInput): Promis
     refuseEmpty(input.entityIds, "entityIds");
     requireAll(input.entityIds, await db.entity.findMany(among(input.entityIds)), "entityIds");
   }
-  if ("conceptIds" in input)
+  if ("conceptIds" in input && input.conceptIds)
     requireAll(input.conceptIds, await db.concept.findMany(among(input.conceptIds)), "conceptIds");
   if ("subtreeId" in input && input.subtreeId) await requireConcept(db, input.subtreeId, ["subtreeId"], graph.id);
 }

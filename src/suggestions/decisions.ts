@@ -23,6 +23,8 @@ export type Outcome = {
   parentId?: number;
   /** The name that the concept was given, which a reviewer may have corrected. */
   synonym?: string;
+  /** The drafted text that it was given, likewise. */
+  text?: string;
 };
 
 /** By field of an outcome: the table whose ids it holds. */

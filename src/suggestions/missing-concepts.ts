@@ -1,13 +1,15 @@
 // Items that fit no concept well may show a concept that the taxonomy lacks.
 import { groupBy, mean, sum, unique } from "../common/collections.js";
+import { orRefusal, Refusal } from "../common/refusal.js";
 import type { Graph } from "../db/database.js";
 import { conceptsMeant } from "../graph/phrases.js";
 import { spaced, wordingOf } from "../ml/parents/taxonomy/wording.js";
 import { servingClassifier } from "../models/classifier.js";
 import { supportedLanguage } from "../models/pretrained.js";
 import type { ItemToFile } from "./classify.js";
+import { groupNames } from "./drafting/group-names.js";
 import { extractFrom } from "./extract-concepts.js";
-import type { Suggestion } from "./proposal.js";
+import type { Opinion, Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 import { rankTerms } from "./suggest-parents.js";
 
@@ -21,6 +23,8 @@ const MAX_GROUPS = 20;
 const ITEMS_READ = 3;
 const CHARACTERS_READ = 200;
 const PARENTS_PER_GROUP = 3;
+/** Nothing measures a name that the language model wrote, so it is never more than an even chance. */
+const WRITTEN_NAME_CONFIDENCE = 0.5;
 
 /** An entity that fits no concept well. */
 export type Misfit = Required<ItemToFile>;
@@ -30,9 +34,11 @@ interface NamedGroup {
   /** How sure the extractor is that the label is a concept of the items. */
   confidence: number;
   entityIds: number[];
+  /** Set where the language model wrote the label. */
+  opinion?: Opinion;
 }
 
-/** Groups the items, names each group by extraction, and suggests parents for that name. */
+/** Groups the items, names each group by the language model or else by extraction, and suggests parents for that name. */
 export async function suggestMissingConcepts(
   caller: Caller,
   graph: Graph,
@@ -41,26 +47,37 @@ export async function suggestMissingConcepts(
 ): Promise<Suggestion[]> {
   if (misfits.length < LEAST_ITEMS_PER_GROUP) return [];
   // Refuses before any grouping, since the groups could not be named.
-  supportedLanguage(graph.language, "extraction");
+  if (!caller.llm) supportedLanguage(graph.language, "extraction");
   const { group } = await servingClassifier(caller, graph);
   const largest = (await group(misfits.map(({ name }) => name)))
     .filter((places) => places.length >= LEAST_ITEMS_PER_GROUP)
-    .slice(0, MAX_GROUPS);
+    .slice(0, MAX_GROUPS)
+    .map((places) => places.map((place) => misfits[place]));
+  const toName = largest.map((members) => ({ members: members.map(({ name }) => name) }));
+  const written = await groupNames(caller, graph, toName);
   const named: NamedGroup[] = [];
-  for (const places of largest) {
-    const members = places.map((place) => misfits[place]);
-    named.push(...(await nameGroup(caller, graph, members)));
+  for (const [index, members] of largest.entries()) {
+    const name = written[index];
+    if (name) {
+      named.push({ ...name, confidence: WRITTEN_NAME_CONFIDENCE, entityIds: members.map(({ entityId }) => entityId) });
+      continue;
+    }
+    const extracted = await orRefusal(() => nameGroup(caller, graph, members));
+    // A language that extraction lacks must not cost the groups that have their names.
+    if (!(extracted instanceof Refusal)) named.push(...extracted);
+    else if (!written.some(Boolean)) throw extracted;
   }
 
   const groups = await withoutKnown(caller, graph, joinNamesakes(named));
   if (groups.length === 0) return [];
   const terms = groups.map(({ label }) => ({ label }));
   const rankings = await rankTerms(caller, graph, terms, PARENTS_PER_GROUP, subtreeId);
-  return groups.flatMap(({ confidence, entityIds }, index) =>
+  return groups.flatMap(({ confidence, entityIds, opinion }, index) =>
     rankings[index].suggestions.map((parent) => ({
       ...parent,
       proposal: { ...parent.proposal, entityIds },
       confidence: confidence * rankings[index].novelty * parent.confidence,
+      ...(opinion && { opinion, calibrated: false, odds: undefined }),
     })),
   );
 }

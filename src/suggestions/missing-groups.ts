@@ -1,8 +1,10 @@
 // The job that proposes a concept between a parent with many children and each clear group of them.
+import { foldName } from "../common/names.js";
 import { type Graph, queryRows, sql } from "../db/database.js";
 import { idsBelow } from "../graph/edges.js";
 import { groupingModelsFor } from "../models/pretrained.js";
 import type { BulkPlan } from "./bulk-plan.js";
+import { groupNames } from "./drafting/group-names.js";
 import type { Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
@@ -32,11 +34,31 @@ export async function groupingPlan(caller: Caller, graph: Graph, subtreeId?: num
   const steps = families.map(({ id, label: parentLabel, children }) => async () => {
     const family = { parentLabel, children: children.slice(0, MAX_CHILDREN), ...models };
     const groups = await caller.models.serving("SET_EXPANDER", graph.id).run("findGroups", family, {}, caller.signal);
-    return groups.map(({ label, childIds, cohesion }): Suggestion => ({
+    const labelsOf = (ids: number[]): string[] =>
+      children.flatMap((child) => (ids.includes(child.id) ? child.label : []));
+    const toName = groups.map(({ childIds }) => ({ parent: parentLabel, members: labelsOf(childIds) }));
+    const written = await groupNames(caller, graph, toName);
+    // Two groups with one name, or a group and a child, would be one concept.
+    const taken = [...children, ...groups].map(({ label }) => foldName(label));
+    const names = written.map((name, index) => {
+      if (!name) return undefined;
+      const folded = foldName(name.label);
+      if (taken.includes(folded) && folded !== foldName(groups[index].label)) return undefined;
+      taken.push(folded);
+      return name;
+    });
+    return groups.map(({ label, childIds, cohesion }, index): Suggestion => ({
       graphId: graph.id,
       modelId: null,
-      proposal: { kind: "PARENT", label, parentId: id, adoptIds: childIds, isGroup: true },
+      proposal: {
+        kind: "PARENT",
+        label: names[index]?.label ?? label,
+        parentId: id,
+        adoptIds: childIds,
+        isGroup: true,
+      },
       confidence: Math.min(1, cohesion),
+      opinion: names[index]?.opinion,
     }));
   });
   return { steps, conclude: (suggestions) => suggestions };

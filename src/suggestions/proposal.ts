@@ -10,6 +10,7 @@ export type { MemberProposal } from "./kinds/member.js";
 export type { ParentProposal } from "./kinds/parent.js";
 export type { Proposal } from "./kinds/registry.js";
 export type { SynonymProposal } from "./kinds/synonym.js";
+export type { TextProposal } from "./kinds/text.js";
 
 /** A proposal, and where it came from: all that a suggestion's id carries. */
 export interface Proposed<P extends Proposal = Proposal> {

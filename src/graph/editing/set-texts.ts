@@ -1,7 +1,7 @@
 import { type ConceptText, distinctTexts, type TextKind } from "../../common/concept-texts.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { canonicalLanguage } from "../../common/languages.js";
-import { checkedText, cleanLabel, MAX_LENGTH } from "../../common/text.js";
+import { cleanLabel, cleanProse } from "../../common/text.js";
 import { type ConceptEdit, editConcept, type EditedConcept, saveTexts } from "./concept-edits.js";
 import type { Author } from "../write.js";
 
@@ -41,7 +41,7 @@ function cleaned({ kind, value, language }: GivenText, index: number, inUse: (st
     return {
       kind,
       value: PROSE.test(kind)
-        ? checkedText(value, "text", MAX_LENGTH.definition).trim().replaceAll("\r\n", "\n")
+        ? cleanProse(value, "text")
         : cleanLabel(value, kind.endsWith("_LABEL") ? "label" : "text"),
       ...(language && { language: canonicalLanguage(language, inUse) }),
     };

@@ -36,6 +36,8 @@ export const LIST_LIMITS: Record<string, number | undefined> = {
   "Concept.entityCount.under": MAX_FILTERS,
   "DeclareAttributeInput.choices": MAX_CHOICES,
   "DeleteDocumentsInput.ids": MAX_DECIDED,
+  "DraftSuggestionsInput.conceptIds": MAX_TERMS,
+  "DraftSuggestionsInput.languages": 20,
   "ExpandSetInput.seeds": MAX_SEEDS,
   "ExtractFromEntitiesInput.entityIds": MAX_TERMS,
   "Graph.conceptByPath.slugs": 100,

@@ -129,4 +129,12 @@ export class ReviewResolver {
   synonym(@Root() row: StoredSuggestion): string | undefined {
     return row.outcome?.synonym;
   }
+
+  @FieldResolver(() => String, {
+    nullable: true,
+    description: "The drafted text as it was approved, with any correction.",
+  })
+  text(@Root() row: StoredSuggestion): string | undefined {
+    return row.outcome?.text;
+  }
 }

@@ -13,6 +13,8 @@ export interface Amendments {
   /** The concept that a term is another name for. */
   sameAsId?: number;
   label?: string;
+  /** In place of a drafted text. */
+  text?: string | null;
   conceptId?: number;
   description?: string | null;
   /** Whether new concepts take over the children that they are suggested to. */

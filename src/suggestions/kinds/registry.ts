@@ -6,9 +6,16 @@ import type { KindHandler } from "./handler.js";
 import { type MemberProposal, memberHandler } from "./member.js";
 import { type ParentProposal, parentHandler } from "./parent.js";
 import { type SynonymProposal, synonymHandler } from "./synonym.js";
+import { type TextProposal, textHandler } from "./text.js";
 
 export type Proposal =
-  ParentProposal | SynonymProposal | DismissalProposal | ConceptProposal | MemberProposal | FilingProposal;
+  | ParentProposal
+  | SynonymProposal
+  | DismissalProposal
+  | ConceptProposal
+  | MemberProposal
+  | FilingProposal
+  | TextProposal;
 export type Kind = Proposal["kind"];
 
 /** In the order in which one approval commits them. */
@@ -20,6 +27,7 @@ const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
   DISMISSAL: dismissalHandler,
   CONCEPT: conceptHandler,
   MEMBER: memberHandler,
+  TEXT: textHandler,
 };
 
 export const KINDS = Object.keys(HANDLERS) as Kind[];

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
+import { kindName, languageName } from "../browse/text-names";
 import { FilingPlace } from "../classify/Filings";
 import type { Adoption } from "../suggest/adoption";
 import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
 import { ignoringDoubleClick } from "../ui/clicks";
-import { ConceptLink } from "../ui/concepts";
+import { ConceptLink, pathText } from "../ui/concepts";
 import { counted, shortened } from "../ui/format";
 
 /** How many characters are shown on each side of an extracted span. */
@@ -50,6 +51,19 @@ export function Evidence({ item, adoption, onSameAs }: EvidenceProps): ReactNode
         {key && <code className="muted">{key}</code>}
         {description && <p className="muted description">{shortened(description, SHOWN_DESCRIPTION_LENGTH)}</p>}
         {item.review?.status === "PENDING" && <FilingPlace path={item.path} />}
+      </>
+    );
+  }
+  if (item.__typename === "TextSuggestion") {
+    return (
+      <>
+        <p className="muted">{pathText(item.path)}</p>
+        <h3>
+          {kindName(item.kind)} in {languageName(item.language)}
+        </h3>
+        <p className="description" lang={item.language}>
+          {item.value}
+        </p>
       </>
     );
   }

@@ -14,6 +14,7 @@ import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/states";
 import { BulkApproval } from "./BulkApproval";
 import { Current } from "./Current";
+import { DraftDialog } from "./DraftDialog";
 import { Filters, queueFilter, queueView } from "./Filters";
 import { KnownConfidence } from "./Rivals";
 import { useCursor } from "./useCursor";
@@ -36,6 +37,7 @@ export function Review(): ReactNode {
   const treeJobId = params.get("view") === "tree" ? params.get("job") : null;
   const isSample = params.has("sample");
   const [isBulkOpen, setBulkOpen] = useState(false);
+  const [isDraftOpen, setDraftOpen] = useState(false);
 
   const decisions = useDecisions((rowId) => cursor.returnTo(rowId));
   const { sendingIds, failed, report, latest, undo } = decisions;
@@ -68,6 +70,7 @@ export function Review(): ReactNode {
     <>
       {jobButton("Audit edges", AuditEdgesDocument)}
       {jobButton("Find missing groups", SuggestGroupsDocument)}
+      <button onClick={() => setDraftOpen(true)}>Draft…</button>
       <ActionButton inactive={!latest} title={latest && `Undo ${latest.words}`} onClick={undo}>
         Undo <kbd>u</kbd>
       </ActionButton>
@@ -156,6 +159,7 @@ export function Review(): ReactNode {
         </div>
       )}
       {dialog}
+      {isDraftOpen && <DraftDialog onStarted={setQueuedJobId} onClose={() => setDraftOpen(false)} />}
       {isBulkOpen && (
         <BulkApproval
           filter={queueFilter(params)}

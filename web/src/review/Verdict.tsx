@@ -26,7 +26,7 @@ function linkTo(concept?: NamedFragment | null): ReactNode {
 
 function outcomeOf(
   item: QueuedFragment,
-  { concept, entity, synonym }: NonNullable<QueuedFragment["review"]>,
+  { concept, entity, synonym, text }: NonNullable<QueuedFragment["review"]>,
 ): ReactNode {
   switch (item.__typename) {
     case "ParentSuggestion":
@@ -50,6 +50,12 @@ function outcomeOf(
       return (
         <>
           It made “{synonym ?? item.label}” a name of {linkTo(concept)}.
+        </>
+      );
+    case "TextSuggestion":
+      return (
+        <>
+          It added “{text}” to {linkTo(concept)}.
         </>
       );
     case "DismissalSuggestion":

@@ -6,12 +6,15 @@ import { ChooseConcept } from "./ChooseConcept";
 import { ChooseParent } from "./ChooseParent";
 import { ChooseSame } from "./ChooseSame";
 import { CorrectLabel } from "./CorrectLabel";
+import { CorrectText } from "./CorrectText";
 import type { Decisions } from "./useDecisions";
 import type { Commands } from "./useKeys";
-import { isNewTerm, type QueuedFiling, type QueuedTerm, rowWordingOf } from "./words";
+import { isNewTerm, type QueuedFiling, type QueuedTerm, type QueuedText, rowWordingOf } from "./words";
 
 type OpenDialog =
-  { asksFor: "parent" | "same" | "label"; term: QueuedTerm } | { asksFor: "concept"; filing: QueuedFiling };
+  | { asksFor: "parent" | "same" | "label"; term: QueuedTerm }
+  | { asksFor: "concept"; filing: QueuedFiling }
+  | { asksFor: "text"; draft: QueuedText };
 
 interface RowCommands {
   /** The label that the reviewer has given a pending term. */
@@ -69,12 +72,16 @@ export function useRowCommands({ decide, track }: Decisions): RowCommands {
         title: "Choose a concept",
         act: () => setOpened({ asksFor: "concept", filing: item }),
       },
-      e: isNewTerm(item) && { title: "Correct the label", act: () => setOpened({ asksFor: "label", term: item }) },
+      e:
+        item.__typename === "TextSuggestion"
+          ? { title: "Correct the text", act: () => setOpened({ asksFor: "text", draft: item }) }
+          : isNewTerm(item) && { title: "Correct the label", act: () => setOpened({ asksFor: "label", term: item }) },
     };
   }
 
   function dialogFor(opened: OpenDialog): ReactNode {
     if (opened.asksFor === "concept") return <ChooseConcept item={opened.filing} track={track} onClose={onClose} />;
+    if (opened.asksFor === "text") return <CorrectText item={opened.draft} track={track} onClose={onClose} />;
     const { asksFor, term } = opened;
     if (asksFor === "same")
       return <ChooseSame item={term} label={correctionOf(term)} track={track} onClose={onClose} />;

@@ -3,6 +3,7 @@ import { type Wording, wordingOf } from "../suggest/kinds";
 
 export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
 export type QueuedFiling = QueuedFragment & { __typename: "FilingSuggestion" };
+export type QueuedText = QueuedFragment & { __typename: "TextSuggestion" };
 
 /** A term whose label a reviewer may correct. A concept that is being moved is renamed on its own page. */
 export function isNewTerm(item: QueuedFragment): item is QueuedTerm {
@@ -13,7 +14,7 @@ export function isNewTerm(item: QueuedFragment): item is QueuedTerm {
 export function rowWordingOf(item: QueuedFragment): Wording {
   const { subject, claim } = wordingOf(item);
   if (item.review?.status !== "APPROVED") return { subject, claim };
-  const { concept, entity, synonym } = item.review;
+  const { concept, entity, synonym, text } = item.review;
   const label = concept?.label ?? "a deleted concept";
   switch (item.__typename) {
     case "ParentSuggestion":
@@ -22,6 +23,8 @@ export function rowWordingOf(item: QueuedFragment): Wording {
       return { subject: synonym ?? subject, claim };
     case "DismissalSuggestion":
       return { subject, claim };
+    case "TextSuggestion":
+      return wordingOf({ ...item, value: text ?? item.value });
     case "ConceptSuggestion":
       return { subject: entity?.name ?? "A deleted entity", claim: `instance of ${label}` };
     case "FilingSuggestion":

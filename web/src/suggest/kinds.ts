@@ -1,5 +1,9 @@
 // The console's words for each kind of suggestion.
 import type { ClaimFragment, NamedFragment, SuggestionKind } from "../api/generated/graphql";
+import { kindName } from "../browse/text-names";
+import { shortened } from "../ui/format";
+
+const SHOWN_TEXT_LENGTH = 60;
 
 interface KindWords {
   typename: ClaimFragment["__typename"];
@@ -47,6 +51,11 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, KindWords> = {
     title: "Items to file",
     approval: ["item is filed under a concept", "items are filed under a concept"],
   },
+  TEXT: {
+    typename: "TextSuggestion",
+    title: "Drafted texts",
+    approval: ["drafted text is added to its concept", "drafted texts are added to their concepts"],
+  },
 };
 
 export const DISMISSAL_EFFECT = "It does not belong in this graph. Approving records that, and adds nothing.";
@@ -82,5 +91,9 @@ export function wordingOf(item: ClaimFragment, nameOf = lastLabel): Wording {
       return { subject: item.name, claim: `one of ${item.concept?.label ?? item.className ?? "a set"}` };
     case "FilingSuggestion":
       return { subject: item.name, claim: `file under ${target(item.path)}` };
+    case "TextSuggestion": {
+      const claim = `${kindName(item.kind).toLowerCase()} (${item.language}): ${shortened(item.value, SHOWN_TEXT_LENGTH)}`;
+      return { subject: target(item.path), claim };
+    }
   }
 }
