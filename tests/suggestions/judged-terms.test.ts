@@ -66,6 +66,17 @@ describe("a list, with a language model", () => {
       expect(options.flatMap(({ label, children = [] }) => [label, ...children])).not.toContain(subject);
   });
 
+  it("asks about a term that the local model dismisses, however surely", async () => {
+    const labels = ["Car Insurance", "New In"];
+    await place(graph, labels);
+    expect(chat.questions.map(({ subject }) => subject)).toEqual(expect.arrayContaining(labels));
+  });
+
+  it("is not tried on a name that two concepts share", async () => {
+    await place(await api.createGraph(`${HOUSEWARES}\nother-rakes,Cleaning,Rakes`));
+    expect(chat.questions.map(({ subject }) => subject)).not.toContain("Rakes");
+  });
+
   it("is not changed by a judge that is always sure of the last option", async () => {
     const { best: alone } = await place(graph, undefined, { maxRequests: 0 });
     chat.reply = ({ options }) => ({ relation: "under", option: options?.at(-1).id, sureness: "high" });

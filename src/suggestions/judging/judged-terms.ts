@@ -83,7 +83,7 @@ export async function withJudge(
 /** The matcher dismisses what it does not know, such as jargon or another language, so a dismissal is always in doubt. */
 function surenessOf(match: Match, shares: ByCause<Cause>): number {
   const { cause, confidence } = surestAnswer(match, shares);
-  return cause === "foreign" ? 1 - confidence : confidence;
+  return cause === "foreign" ? confidence / 2 : confidence;
 }
 
 async function choicesFor(
@@ -135,11 +135,13 @@ export async function termTrial(caller: Consulting, graph: Graph): Promise<Trial
           AND EXISTS (SELECT FROM edges WHERE child_id = ANY(parent_ids))
       ) AS family_ids
       FROM (
-        SELECT id, label, ARRAY(SELECT parent_id FROM edges WHERE child_id = leaf.id) AS parent_ids FROM concepts AS leaf
+        SELECT id, label, names, ARRAY(SELECT parent_id FROM edges WHERE child_id = leaf.id) AS parent_ids FROM concepts AS leaf
         WHERE graph_id = ${graph.id} AND NOT deprecated AND id NOT IN (SELECT concept_id FROM roots WHERE graph_id = ${graph.id})
           AND NOT EXISTS (SELECT FROM edges WHERE parent_id = leaf.id)
         ORDER BY md5(key) LIMIT ${TRIAL_SURPLUS * TRIAL_SIZE}
-      ) AS sample`,
+      ) AS sample
+      -- A name that two concepts share has no one right answer.
+      WHERE NOT EXISTS (SELECT FROM concepts WHERE graph_id = ${graph.id} AND id <> sample.id AND names && sample.names)`,
   );
   const hidden = leaves.map(({ id, label, parentIds, familyIds }, place) => {
     const hiddenIds = (place % 3 === 0 && familyIds) || [id];
