@@ -2,7 +2,7 @@
 import { groupBy } from "../common/collections.js";
 import { type Client, present, requireFile } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
-import { confidence } from "./flags.js";
+import { confidence, maxRequestsOption } from "./flags.js";
 import {
   type NestedTermFragment,
   NestedTermsDocument,
@@ -19,6 +19,12 @@ interface BuildFlags {
   language?: string;
   encoding?: string;
   above?: number;
+  maxRequests?: number;
+}
+
+interface GroupFlags {
+  under?: string;
+  maxRequests?: number;
 }
 
 export function declareBuildCommands(): void {
@@ -32,6 +38,7 @@ export function declareBuildCommands(): void {
     )
     .option("--language <tag>", "of a new graph; by default, that of the file")
     .option("--encoding <name>", "of a text file, such as windows-1252")
+    .addOption(maxRequestsOption())
     .action(async (graph: string, file: string, flags: BuildFlags) => {
       await requireFile(file);
       await run((client) => build(client, graph, file, flags));
@@ -41,7 +48,8 @@ export function declareBuildCommands(): void {
     .command("group <graph>")
     .description("queue a new concept for each clear group among the children of a wide parent")
     .option("--under <key>", "only this concept and those below it")
-    .action((graph: string, flags: { under?: string }) => run((client) => group(client, graph, flags)));
+    .addOption(maxRequestsOption())
+    .action((graph: string, flags: GroupFlags) => run((client) => group(client, graph, flags)));
 }
 
 /** Nests a file of terms, shows the tree, and approves what is sure enough if that is asked for. */
@@ -83,8 +91,8 @@ function treeLines(terms: readonly NestedTermFragment[]): string[] {
   return linesOf(rows, 0);
 }
 
-async function group(client: Client, graph: string, { under }: { under?: string }): Promise<Result> {
-  const input = { graph, subtreeId: await idOfKey(client, graph, under) };
+async function group(client: Client, graph: string, { under, maxRequests }: GroupFlags): Promise<Result> {
+  const input = { graph, maxRequests, subtreeId: await idOfKey(client, graph, under) };
   const { job } = await client.mutate(SuggestGroupsDocument, input);
   const queued = await followQueueing(client, "Grouping", present(job).id);
   return { json: queued, text: queuedLines(graph, queued, "group").join("\n") };

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { type Client, present, requireFile } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
-import { confidence, wholeNumber } from "./flags.js";
+import { confidence, maxRequestsOption, wholeNumber } from "./flags.js";
 import { ClassifyDocument, ClassifyEntitiesDocument } from "./generated/graphql.js";
 import { printable, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
@@ -20,6 +20,7 @@ interface FilingFlags {
   above?: number;
   under?: string;
   newConcepts: boolean;
+  maxRequests?: number;
 }
 
 const DEFAULT_LIMIT = 5;
@@ -51,6 +52,7 @@ export function declareClassifyCommands(): void {
     .option("--above <confidence>", "then approve those with at least this confidence", confidence)
     .option("--under <key>", "only this concept and those below it")
     .option("--no-new-concepts", "suggest no new concept for the entities that fit none")
+    .addOption(maxRequestsOption())
     .action((graph: string, flags: FilingFlags) => run((client) => fileEntities(client, graph, flags)));
 }
 
@@ -80,9 +82,9 @@ async function classifyFile(
 async function fileEntities(
   client: Client,
   graph: string,
-  { above, under, newConcepts }: FilingFlags,
+  { above, under, newConcepts, maxRequests }: FilingFlags,
 ): Promise<Result> {
-  const input = { graph, newConcepts, subtreeId: await idOfKey(client, graph, under) };
+  const input = { graph, newConcepts, maxRequests, subtreeId: await idOfKey(client, graph, under) };
   const { job } = await client.mutate(ClassifyEntitiesDocument, input);
   const queued = await followQueueing(client, "Classifying", present(job).id);
   const text = queuedLines(graph, queued, "suggestion").join("\n");

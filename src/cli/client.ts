@@ -7,7 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { DocumentTypeDecoration } from "@graphql-typed-document-node/core";
 import { messageOf, quoted, Refusal, type RefusalCode } from "../common/refusal.js";
 import { CancelJobDocument, JobStateDocument, type UserErrorFragment } from "./generated/graphql.js";
-import { ALMOST_DONE, showProgress } from "./progress.js";
+import { expectationText } from "./language-model-words.js";
+import { ALMOST_DONE, showNote, showProgress } from "./progress.js";
 
 const POLL_MS = 200;
 
@@ -145,8 +146,12 @@ export class Client {
 
   async #awaitSuccess(title: string, id: string): Promise<void> {
     await this.address.startWorker?.();
+    let announced = 0;
     while (!this.interrupted.aborted) {
       const job = await this.query(JobStateDocument, { id }, null);
+      const usage = job && "languageModel" in job ? job.languageModel : null;
+      if (usage && usage.expectedRequests > announced) showNote(expectationText(usage));
+      announced = Math.max(announced, usage?.expectedRequests ?? 0);
       if (job?.status === "SUCCEEDED") return showProgress(title, 1);
       if (job?.status !== "QUEUED" && job?.status !== "RUNNING")
         throw new Refusal("INVALID", job?.error ?? "The job was cancelled.");

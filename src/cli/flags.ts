@@ -24,6 +24,15 @@ export function releaseOption(): Option {
   return new Option("--release <name>", "read this release, or `published`, instead of the draft");
 }
 
+export function maxRequestsOption(): Option {
+  const description = "the most requests to send to the language model; with 0 it is not used";
+  return new Option("--max-requests <count>", description).argParser(wholeNumber);
+}
+
+export function judgeOption(): Option {
+  return new Option("--judge", "ask the language model too, if the answer is in doubt");
+}
+
 /** How a value of one of the API's enums is typed: `SCOPE_NOTE` is `scope-note`. */
 export function flagOf(enumValue: string): string {
   return enumValue.toLowerCase().replaceAll("_", "-");

@@ -4,6 +4,7 @@ import { counted } from "../common/text.js";
 import { IMPORT_KINDS } from "../files/import-options.js";
 import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
 import { type Client, present, requireFile } from "./client.js";
+import { maxRequestsOption } from "./flags.js";
 import {
   CreateGraphDocument,
   DeleteGraphDocument,
@@ -21,7 +22,7 @@ import { PreviewNote } from "./previews.js";
 import { program, run } from "./program.js";
 import { followPlacement } from "./review-commands.js";
 
-type ImportFlags = { language?: string } & Record<string, string | boolean>;
+type ImportFlags = { language?: string } & Record<string, string | number | boolean>;
 
 export function declareImportCommand(): void {
   const importing = program
@@ -53,6 +54,7 @@ export function declareImportCommand(): void {
     .option("--theirs <ids>", "the conflicts that the source wins, separated by commas", joinedIds)
     .addOption(new Option("--conflicts <side>", "who wins the other conflicts").choices(["ours", "theirs"]))
     .option("--nest", "let terms be each other's parents")
+    .addOption(maxRequestsOption())
     .option("--no-train", "do not train afterwards")
     .option("--format <format>", `if it is not recognised: ${FORMATS.join(", ")}`)
     .option("--encoding <name>", "of a text file, such as windows-1252")

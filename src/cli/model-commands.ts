@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { type Client, present } from "./client.js";
-import { wholeNumber } from "./flags.js";
+import { judgeOption, wholeNumber } from "./flags.js";
 import {
   EvaluatePlacementDocument,
   EvaluationResultDocument,
@@ -14,6 +14,7 @@ import {
   TrainModelDocument,
   TrainingResultDocument,
 } from "./generated/graphql.js";
+import { withOpinion } from "./language-model-words.js";
 import { figuresTable, printable, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 import { wordsOf } from "./suggestion-kinds.js";
@@ -63,6 +64,7 @@ export function declareModelCommands(): void {
     .option("--definition <text>")
     .option("--path <text>", 'where the term stands in its own source, such as "Home > Kitchen"')
     .option("--limit <count>", "of parents, at most 100", wholeNumber, 5)
+    .addOption(judgeOption())
     .action((graph: string, label: string, flags: object) =>
       run((client) => suggest(client, { graph, label, ...flags })),
     );
@@ -122,10 +124,10 @@ async function suggest(client: Client, input: SuggestParentsInput): Promise<Resu
     .sort((a, b) => b.confidence - a.confidence)
     .map((answer) => [
       answer.confidence,
-      wordsOf(answer).answer,
+      withOpinion(wordsOf(answer).answer, answer.opinion),
       "similarSiblings" in answer ? answer.similarSiblings.map(({ label }) => label).join(", ") : "",
     ]);
-  return { json: ranking, text: table(["confidence", "answer", "beside"], rows) };
+  return { json: ranking, text: [table(["confidence", "answer", "beside"], rows), ...ranking.warnings].join("\n") };
 }
 
 async function extract(client: Client, input: ExtractConceptsInput): Promise<Result> {

@@ -1,6 +1,7 @@
 import type { Job } from "../db/database.js";
 import type { Download } from "../ml/hub/hub.js";
 import type { TrainingOutput } from "../models/training.js";
+import { printable } from "./output.js";
 
 const BAR_WIDTH = 24;
 /** A bar stays short of its end until the work has succeeded. */
@@ -21,6 +22,11 @@ export function showProgress(title: string, fraction: number, detail = ""): void
   const step = `${Math.floor(fraction * 10)}${detail}`;
   if (lastPrinted.get(title) !== step) console.error(line);
   lastPrinted.set(title, step);
+}
+
+/** A line that stays, above the bar. */
+export function showNote(text: string): void {
+  console.error(`${process.stderr.isTTY ? CLEAR_LINE : ""}${printable(text)}`);
 }
 
 export function showDownload({ model, fraction }: Download): void {

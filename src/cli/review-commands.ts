@@ -3,17 +3,20 @@ import { type Command, Option } from "commander";
 import { Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { type Client, present } from "./client.js";
-import { confidence, enumValueOf, limitOption, wholeNumber } from "./flags.js";
+import { confidence, enumValueOf, limitOption, maxRequestsOption, wholeNumber } from "./flags.js";
 import {
   type ApprovalPreviewFragment,
   ApproveAboveDocument,
   AuditEdgesDocument,
+  type AuditEdgesInput,
   PreviewApprovalDocument,
   type QueueFilter,
   QueueingResultDocument,
   ReviewQueueDocument,
   type SuggestionKind,
+  type UsageFragment,
 } from "./generated/graphql.js";
+import { usageText, withOpinion } from "./language-model-words.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 import { SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
@@ -46,6 +49,7 @@ interface Queued {
   suggestionJobId: string;
   suggestionCount: number;
   warnings: string[];
+  languageModel?: UsageFragment;
 }
 
 export function declareReviewCommands(): void {
@@ -71,7 +75,8 @@ export function declareReviewCommands(): void {
   program
     .command("audit <graph>")
     .description("queue a move for each concept that looks misplaced")
-    .action((graph: string) => run((client) => audit(client, graph)));
+    .addOption(maxRequestsOption())
+    .action((graph: string, flags: object) => run((client) => audit(client, { graph, ...flags })));
 }
 
 /** A command on the review queue, with the filters that all of them have. */
@@ -94,15 +99,21 @@ export async function previewOf(client: Client, graph: string, flags: QueueFlags
 
 export async function followQueueing(client: Client, title: string, jobId: string): Promise<Queued> {
   const job = await client.follow(title, "SuggestionJob", QueueingResultDocument, { id: jobId });
-  return { suggestionJobId: jobId, suggestionCount: present(job.suggestionCount), warnings: job.warnings };
+  return {
+    suggestionJobId: jobId,
+    suggestionCount: present(job.suggestionCount),
+    warnings: job.warnings,
+    languageModel: job.languageModel ?? undefined,
+  };
 }
 
 export function queuedLines(
   graph: string,
-  { suggestionJobId, suggestionCount, warnings }: Queued,
+  { suggestionJobId, suggestionCount, warnings, languageModel }: Queued,
   noun: string,
 ): string[] {
-  const lines = [...warnings, `Queued ${counted(suggestionCount, noun)} for review.`];
+  const usage = languageModel ? [usageText(languageModel)] : [];
+  const lines = [...warnings, ...usage, `Queued ${counted(suggestionCount, noun)} for review.`];
   if (suggestionCount > 0) lines.push(`To see them: taxograft review ${graph} --job ${suggestionJobId}`);
   return lines;
 }
@@ -125,10 +136,10 @@ export async function followPlacement(
   };
 }
 
-async function audit(client: Client, graph: string): Promise<Result> {
-  const { job } = await client.mutate(AuditEdgesDocument, { graph });
+async function audit(client: Client, input: AuditEdgesInput): Promise<Result> {
+  const { job } = await client.mutate(AuditEdgesDocument, input);
   const queued = await followQueueing(client, "Auditing", present(job).id);
-  return { json: queued, text: queuedLines(graph, queued, "move").join("\n") };
+  return { json: queued, text: queuedLines(input.graph, queued, "move").join("\n") };
 }
 
 async function review(client: Client, graph: string, flags: ReviewFlags): Promise<Result> {
@@ -137,7 +148,7 @@ async function review(client: Client, graph: string, flags: ReviewFlags): Promis
   if (queue.totalCount === 0) return { json: queue, text: "There is nothing to review." };
   const rows = queue.suggestions.map((suggestion) => {
     const { subject, answer } = wordsOf(suggestion);
-    return [suggestion.confidence, subject, answer];
+    return [suggestion.confidence, subject, withOpinion(answer, suggestion.opinion)];
   });
   const footer = `Showing ${rows.length} of ${counted(queue.totalCount, "suggestion")}, surest first.`;
   return { json: queue, text: `${table(["confidence", "about", "answer"], rows)}\n${footer}` };

@@ -19,7 +19,12 @@ import type { Location } from "../db/location.js";
 import type { Notifications } from "../db/notifications.js";
 
 /** A queue for each kind, so that an import never waits for a training. */
-export const QUEUES: Record<JobKind, string> = { IMPORT: "imports", TRAINING: "trainings", SUGGESTION: "suggestions" };
+export const QUEUES: Record<JobKind, string> = {
+  IMPORT: "imports",
+  TRAINING: "trainings",
+  SUGGESTION: "suggestions",
+  CHECK: "checks",
+};
 /** Where pg-boss puts a job that lost its worker too often. */
 export const ABANDONED_QUEUE = "abandoned";
 

@@ -5,7 +5,7 @@ import { ABANDONED_QUEUE, type QueuedJob, endJob, type Jobs, QUEUES } from "./jo
 
 const REPORT_INTERVAL_MS = 250;
 /** How many graphs a worker serves at once. */
-const GRAPHS_AT_ONCE: Record<JobKind, number> = { IMPORT: 2, SUGGESTION: 3, TRAINING: 1 };
+const GRAPHS_AT_ONCE: Record<JobKind, number> = { IMPORT: 2, SUGGESTION: 3, TRAINING: 1, CHECK: 1 };
 
 export interface JobReport {
   stage: string;

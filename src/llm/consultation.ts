@@ -36,12 +36,18 @@ interface Services {
 }
 
 /** Why the graph cannot use a language model, if it cannot. */
-export function whyUnavailable({ chatServer }: Services, graph: Graph): Refusal | undefined {
+export function whyUnavailable({ chatServer }: Services, graph?: Graph): Refusal | undefined {
   if (!chatServer)
     return new Refusal("MODEL_UNAVAILABLE", "No language model is set. Set TAXOGRAFT_LLM_URL and TAXOGRAFT_LLM_MODEL.");
-  if (!graph.usesLanguageModel)
+  if (graph && !graph.usesLanguageModel)
     return new Refusal("MODEL_UNAVAILABLE", `An admin has turned the language model off for ${quoted(graph.key)}.`);
   return undefined;
+}
+
+export function requireServer(services: Services, graph?: Graph): ChatServer {
+  const refusal = whyUnavailable(services, graph);
+  if (refusal) throw refusal;
+  return (services as Required<Services>).chatServer;
 }
 
 export class Consultation {
@@ -66,9 +72,8 @@ export class Consultation {
 
   /** Refused if the graph cannot use a language model. */
   static async open(services: Services, graph: Graph, terms: Terms): Promise<Consultation> {
-    const refusal = whyUnavailable(services, graph);
-    if (refusal) throw refusal;
-    const { db, chatServer: server } = services as Required<Services>;
+    const server = requireServer(services, graph);
+    const { db } = services;
     const [spent] = await db.$queryRaw<Pick<Usage, "requests" | "inputTokens" | "outputTokens">[]>`
       SELECT count(*)::int AS requests, coalesce(sum(input_tokens), 0)::float8 AS "inputTokens",
         coalesce(sum(output_tokens), 0)::float8 AS "outputTokens"

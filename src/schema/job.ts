@@ -25,6 +25,7 @@ const TYPE_OF_KIND: Record<string, string> = {
   IMPORT: "ImportJob",
   TRAINING: "TrainingJob",
   SUGGESTION: "SuggestionJob",
+  CHECK: "LanguageModelCheckJob",
 };
 
 @InterfaceType({ resolveType: (job: { kind: string }) => TYPE_OF_KIND[job.kind] })

@@ -1,6 +1,7 @@
 import { Field, Float, InputType, Int, ObjectType } from "type-graphql";
 import { enumType, Payload } from "./common.js";
 import { Graph } from "./graph.js";
+import { Job } from "./job.js";
 
 export const Sureness = enumType("Sureness", { LOW: null, MEDIUM: null, HIGH: null });
 
@@ -57,4 +58,48 @@ export class SetLanguageModelUseInput {
 @ObjectType()
 export class SetLanguageModelUsePayload extends Payload {
   @Field(() => Graph, { nullable: true }) graph?: Graph;
+}
+
+const JudgedWork = enumType("JudgedWork", { PLACE: "Placing terms." });
+
+@ObjectType({ description: "The language model's answers of one sureness, in the trial and in people's decisions." })
+export class SurenessRecord {
+  @Field(() => Sureness) sureness!: string;
+  @Field(() => Int) count!: number;
+  @Field(() => Int) right!: number;
+  @Field(() => Float, { description: "From 0 to 1: how much such an answer counts against the local model's." })
+  weight!: number;
+}
+
+@ObjectType({ description: "How the language model did on questions whose answers the graph holds." })
+export class LanguageModelTrial {
+  @Field(() => JudgedWork) work!: string;
+  @Field(() => Int, { description: "Those that the local model is unsure of come first." }) questions!: number;
+  @Field(() => Int, { description: "The questions that got a usable reply." }) answered!: number;
+  @Field(() => Int) right!: number;
+  @Field(() => Int, { description: "How many of the answered questions the local model gets right alone." })
+  localRight!: number;
+  @Field(() => Int, { description: "People's decisions on its earlier answers, which count towards the weights." })
+  decisions!: number;
+  @Field(() => [SurenessRecord]) bySureness!: SurenessRecord[];
+  @Field(() => Float) inputTokens!: number;
+  @Field(() => Float) outputTokens!: number;
+}
+
+@ObjectType({ implements: Job, description: "Holds the language model's trials on a graph again." })
+export class LanguageModelCheckJob {}
+
+@InputType()
+export class CheckLanguageModelInput {
+  @Field(() => String, { nullable: true, description: "Without it, this only says whether the model answers." })
+  graph?: string | null;
+}
+
+@ObjectType()
+export class CheckLanguageModelPayload extends Payload {
+  @Field(() => String, { nullable: true }) model?: string;
+  @Field(() => Boolean, { nullable: true }) answers?: boolean;
+  @Field(() => String, { nullable: true, description: "Why it does not answer." }) cause?: string;
+  @Field(() => LanguageModelCheckJob, { nullable: true, description: "If it answers, and a graph was named." })
+  job?: LanguageModelCheckJob;
 }

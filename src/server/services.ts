@@ -20,6 +20,7 @@ import { deliverWebhooks } from "../publishing/deliveries.js";
 import { GraphStates } from "../publishing/graph-states.js";
 import { Reports } from "../publishing/reports.js";
 import { runBulk } from "../suggestions/bulk-jobs.js";
+import { runCheck } from "../suggestions/judging/check.js";
 import type { Services } from "../suggestions/services.js";
 import { SuggestionIds } from "../suggestions/suggestion-ids.js";
 import type { Config } from "./config.js";
@@ -80,6 +81,7 @@ export async function work(services: Services, { limits }: Config, teardown: Tea
     IMPORT: (run) => runImport({ ...services, parsers }, run),
     TRAINING: (run) => runTraining(services, run),
     SUGGESTION: (run) => runBulk(services, run),
+    CHECK: (run) => runCheck(services, run),
   };
   const stopping = new AbortController();
   const delivering = deliverWebhooks(services, stopping.signal);

@@ -60,11 +60,21 @@ export async function runBulk(services: Services, run: JobRun): Promise<void> {
 async function consultationFor(services: Services, graph: Graph, run: JobRun): Promise<Consultation | undefined> {
   const { maxRequests } = run.job.input as BulkInput;
   if (maxRequests === 0 || whyUnavailable(services, graph)) return undefined;
+  return consultationOf(services, graph, run, maxRequests ?? undefined);
+}
+
+/** One that reports its usage in the job's output. */
+export function consultationOf(
+  services: Services,
+  graph: Graph,
+  run: JobRun,
+  maxRequests?: number,
+): Promise<Consultation> {
   let reported = { expectedRequests: 0, requests: 0 };
   return Consultation.open(services, graph, {
     signal: run.signal,
     jobId: run.job.id,
-    maxRequests: maxRequests ?? undefined,
+    maxRequests,
     onProgress(languageModel, progress) {
       // A report with output is never skipped, so it goes with an announcement, and then only now and again.
       const { expectedRequests, requests } = languageModel;

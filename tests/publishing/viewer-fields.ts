@@ -13,7 +13,7 @@ export const FIELDS = {
   },
   Mutation: {
     closed: `activateModel addEdge addExclusivePair approveAbove approveSuggestions auditEdges cancelJob
-      changeGraphLanguage classifyEntities createApiKey createConcept createEntity createGraph createRelease
+      changeGraphLanguage checkLanguageModel classifyEntities createApiKey createConcept createEntity createGraph createRelease
       createWebhook declareAttribute declareRelationType deleteConcept deleteDocuments deleteEntity deleteGraph
       deleteModel deleteWebhook deprecateConcept draftSuggestions evaluatePlacement expandConcepts extractFromEntities linkEntity
       mendFinding mergeConcept moveConcept orderSiblings placeTerms publishRelease reinstateConcept rejectSuggestions

@@ -24,7 +24,7 @@ beforeAll(async () => {
   }
   for (const _ of ["one worker", "another"]) {
     services = await openServices(config, teardown);
-    const handlers = { IMPORT: handle, TRAINING: handle, SUGGESTION: handle };
+    const handlers = { IMPORT: handle, TRAINING: handle, SUGGESTION: handle, CHECK: handle };
     await startWorker(services.jobs, handlers, new AbortController().signal);
   }
 });

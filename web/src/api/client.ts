@@ -84,7 +84,7 @@ export const client = new ApolloClient({
   cache: new InMemoryCache({
     possibleTypes: {
       Suggestion: Object.values(SUGGESTION_KINDS).map(({ typename }) => typename),
-      Job: ["ImportJob", "TrainingJob", "SuggestionJob"],
+      Job: ["ImportJob", "TrainingJob", "SuggestionJob", "LanguageModelCheckJob"],
     },
     typePolicies: {
       Concept: { fields: { entities: relayStylePagination() } },

@@ -4,6 +4,7 @@ import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import * as api from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
+import { LanguageModelCard } from "../language-model/LanguageModelCard";
 import { ActionButton } from "../ui/ActionButton";
 import { counted, dateAndTime } from "../ui/format";
 import { isActive, JobProgress } from "../ui/jobs";
@@ -23,14 +24,16 @@ export function Models(): ReactNode {
     fetchPolicy: "cache-and-network",
     pollInterval: POLL_MS,
   });
+  const jobs = query.data?.graph?.jobs.nodes ?? [];
   const latestJobId = (kind: api.ModelKind): string | undefined =>
-    query.data?.graph?.jobs.nodes.find((job) => job.__typename === "TrainingJob" && job.kind === kind)?.id;
+    jobs.find((job) => job.__typename === "TrainingJob" && job.kind === kind)?.id;
   return (
     <Page title="Models" lead="The version in use serves until a new one is stored.">
       <QueryFailure of={query} />
       {MODEL_KINDS.map((kind) => (
         <Model key={kind.kind} {...kind} jobId={latestJobId(kind.kind)} />
       ))}
+      <LanguageModelCard checkId={jobs.find((job) => job.__typename === "LanguageModelCheckJob")?.id} />
     </Page>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
+import { Opinion } from "../language-model/Opinion";
 import type { Adoption } from "../suggest/adoption";
 import { Evidence } from "./Evidence";
 import { Rivals } from "./Rivals";
@@ -51,6 +52,7 @@ export function Current({ item, label, adoption, commands, onPick, onSameAs }: C
       {label && <p className="notice">It was listed as “{subject}”. Your correction is saved when you approve.</p>}
       {!isPending && <Verdict item={item} />}
       <Evidence item={label && "label" in item ? { ...item, label } : item} adoption={adoption} onSameAs={onSameAs} />
+      <Opinion of={item} />
       {isPending && <Rivals rivals={item.rivals} onPick={onPick} />}
       <div className="row end steps">{STEP_KEYS.map(buttonFor)}</div>
     </section>

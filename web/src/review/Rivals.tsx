@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { ClaimFragment } from "../api/generated/graphql";
+import { Opinion } from "../language-model/Opinion";
 import { wordingOf } from "../suggest/kinds";
 import { pathText } from "../ui/concepts";
 import { Confidence } from "../ui/Confidence";
@@ -33,6 +34,7 @@ export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick?: (
                 Approve {index < KEYED_RIVALS && <kbd>{index + 1}</kbd>}
               </button>
             )}
+            <Opinion of={rival} />
           </li>
         ))}
       </ol>

@@ -3,6 +3,7 @@ import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { PlaceTermsDocument } from "../api/generated/graphql";
 import { useGraphKey, useUrlState } from "../api/routes";
+import { AskLanguageModel } from "../language-model/AskLanguageModel";
 import { ActionButton } from "../ui/ActionButton";
 import { Field, Form, type ReadField } from "../ui/forms";
 import { QueueingJob } from "../ui/jobs";
@@ -40,6 +41,7 @@ export function Place(): ReactNode {
   const path = params.get("path");
   const jobId = params.get("job");
   const [nest, setNest] = useState(params.has("nest"));
+  const [judge, setJudge] = useState(false);
 
   /** One term is answered at once. A list goes to a job, which fills the review queue. */
   async function place(field: ReadField): Promise<void> {
@@ -80,6 +82,7 @@ export function Place(): ReactNode {
             Nest the terms under each other
           </label>
         )}
+        <AskLanguageModel checked={judge} onChange={setJudge} hint={canEdit ? "A list always does." : undefined} />
         <ActionButton className="primary" inactive={busy}>
           Suggest
         </ActionButton>
@@ -90,7 +93,9 @@ export function Place(): ReactNode {
           {params.has("nest") && <ProposedTree jobId={jobId} />}
         </QueueingJob>
       )}
-      {label && <Ranking key={`answers for ${label}`} label={label} definition={definition} path={path} />}
+      {label && (
+        <Ranking key={`answers for ${label}`} label={label} definition={definition} path={path} judge={judge} />
+      )}
     </Page>
   );
 }

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { useAccess } from "../api/access";
 import { SuggestParentsDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
+import { Opinion } from "../language-model/Opinion";
 import { Confidence } from "../ui/Confidence";
 import { Field } from "../ui/forms";
 import { Empty, Pending } from "../ui/states";
@@ -13,7 +14,12 @@ import { ANSWER_TITLES, wordingOf } from "./kinds";
 import { Duplicates, TermAnswer } from "./TermAnswer";
 
 /** All the answers for one term, likeliest first. */
-export function Ranking(term: { label: string; definition: string | null; path: string | null }): ReactNode {
+export function Ranking(term: {
+  label: string;
+  definition: string | null;
+  path: string | null;
+  judge: boolean;
+}): ReactNode {
   const graph = useGraphKey();
   const query = useQuery(SuggestParentsDocument, { variables: { input: { graph, ...term } }, fetchPolicy: "no-cache" });
   const { canEdit } = useAccess();
@@ -22,7 +28,7 @@ export function Ranking(term: { label: string; definition: string | null; path: 
   const correction = typed.trim() && typed.trim() !== term.label ? typed.trim() : undefined;
   const ranking = query.data?.suggestParents;
   if (!ranking) return <Pending of={query}>Finding its place…</Pending>;
-  const { model, novelty, suggestions, synonyms, dismissal } = ranking;
+  const { model, novelty, suggestions, synonyms, dismissal, warnings } = ranking;
   if (suggestions.length === 0 && synonyms.length === 0)
     return (
       <Empty title="There is nowhere to put it">
@@ -48,6 +54,7 @@ export function Ranking(term: { label: string; definition: string | null; path: 
           {canEdit && <Link to={graphPath(graph, "models")}>Train one.</Link>}
         </p>
       )}
+      {warnings.length > 0 && <p className="notice">{warnings.join(" ")}</p>}
       <Duplicates
         concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOfferedAsSynonym(concept)) ?? []}
         sameAs={({ id, label }) => <Decision id={parents[0].id} about={label} label={correction} sameAsId={id} />}
@@ -69,6 +76,7 @@ export function Ranking(term: { label: string; definition: string | null; path: 
               adoptIds={adoption.tickedIds(answer)}
               about={wordingOf(answer).claim}
             />
+            <Opinion of={answer} />
           </li>
         ))}
       </ol>

@@ -10,6 +10,7 @@ import {
   type JobStatusSubscription,
 } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
+import { JobUsage } from "../language-model/JobUsage";
 import { counted } from "./format";
 import { Failure, Loading } from "./states";
 
@@ -59,7 +60,13 @@ export function WatchedJob({ id, title, remedy, children }: WatchedJobProps): Re
   if (error) return <Failure error={error} retry={restart} />;
   if (!data) return <Loading />;
   const job = data.jobStatus;
-  return job.status === "SUCCEEDED" ? children(job) : <JobProgress job={job} title={title} remedy={remedy} />;
+  const usage = "languageModel" in job && job.languageModel;
+  return (
+    <>
+      {job.status === "SUCCEEDED" ? children(job) : <JobProgress job={job} title={title} remedy={remedy} />}
+      {usage && <JobUsage usage={usage} isRunning={isActive(job)} />}
+    </>
+  );
 }
 
 /** Follows a job that fills the review queue. Once it has succeeded, links to its suggestions and shows `children`. */
