@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { type Client, present, requireFile } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
-import { confidence, maxRequestsOption, wholeNumber } from "./flags.js";
+import { confidence, judgeOption, maxRequestsOption, wholeNumber } from "./flags.js";
 import { ClassifyDocument, ClassifyEntitiesDocument } from "./generated/graphql.js";
+import { withOpinion } from "./language-model-words.js";
 import { printable, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 import { approve, followQueueing, queuedLines } from "./review-commands.js";
@@ -14,6 +15,7 @@ interface ClassifyFlags {
   limit?: number;
   under?: string;
   output?: string;
+  judge?: boolean;
 }
 
 interface FilingFlags {
@@ -32,6 +34,7 @@ export function declareClassifyCommands(): void {
     .option("-o, --output <file>", "default: standard output")
     .addOption(new Option("--name <name>", "of one item, in place of a file").conflicts("output"))
     .option("--description <text>", "of that item")
+    .addOption(judgeOption())
     .option("--limit <count>", "of concepts for each item (default: 1 in a sheet, else 5)", wholeNumber)
     .option("--under <key>", "only this concept and those below it")
     .option("--label-column <header>", "that holds the names")
@@ -41,6 +44,7 @@ export function declareClassifyCommands(): void {
     .option("--header-row <number>", "from 1")
     .action(async (graph: string, file: string | undefined, flags: ClassifyFlags, command: Command) => {
       if ((file === undefined) === (flags.name === undefined)) command.error("error: give either a file or --name");
+      if (file !== undefined && flags.judge) command.error("error: --judge is for one item, given with --name");
       if (file === undefined) return run((client) => classifyItem(client, graph, flags));
       await requireFile(file);
       return run((client) => classifyFile(client, graph, file, flags));
@@ -57,14 +61,15 @@ export function declareClassifyCommands(): void {
 }
 
 async function classifyItem(client: Client, graph: string, flags: ClassifyFlags): Promise<Result> {
-  const { name, description, limit = DEFAULT_LIMIT, under } = flags;
-  const input = { graph, name, description, limit, subtreeId: await idOfKey(client, graph, under) };
+  const { name, description, limit = DEFAULT_LIMIT, under, judge } = flags;
+  const input = { graph, name, description, limit, judge, subtreeId: await idOfKey(client, graph, under) };
   const answer = present(await client.query(ClassifyDocument, { input }));
-  const rows = answer.suggestions.map(({ confidence, path }) => [confidence, pathText(path)]);
-  return {
-    json: answer,
-    text: rows.length > 0 ? table(["confidence", "concept"], rows) : "The graph has no concepts.",
-  };
+  const rows = answer.suggestions.map(({ confidence, path, opinion }) => [
+    confidence,
+    withOpinion(pathText(path), opinion),
+  ]);
+  const listing = rows.length > 0 ? table(["confidence", "concept"], rows) : "The graph has no concepts.";
+  return { json: answer, text: [listing, ...answer.warnings].join("\n") };
 }
 
 /** The sheet may go to standard output, so the warnings go to standard error. */

@@ -12,7 +12,12 @@ import { usageText } from "./language-model-words.js";
 import { type Result, table, wordsOfEnum } from "./output.js";
 import { program, run } from "./program.js";
 
-const WORK_TITLES: Record<JudgedWork, string> = { PLACE: "Placing terms" };
+const WORK_TITLES: Record<JudgedWork, string> = {
+  PLACE: "Placing terms",
+  FILE: "Filing items",
+  AUDIT: "Auditing edges",
+  NEST: "Nesting terms",
+};
 
 export function declareLanguageModelCommands(): void {
   const llm = program.command("llm").description("check the language model, or turn it off or on for a graph");

@@ -60,7 +60,12 @@ export class SetLanguageModelUsePayload extends Payload {
   @Field(() => Graph, { nullable: true }) graph?: Graph;
 }
 
-const JudgedWork = enumType("JudgedWork", { PLACE: "Placing terms." });
+const JudgedWork = enumType("JudgedWork", {
+  PLACE: "Placing terms.",
+  FILE: "Filing items.",
+  AUDIT: "Auditing edges.",
+  NEST: "Nesting terms under each other.",
+});
 
 @ObjectType({ description: "The language model's answers of one sureness, in the trial and in people's decisions." })
 export class SurenessRecord {
@@ -74,7 +79,7 @@ export class SurenessRecord {
 @ObjectType({ description: "How the language model did on questions whose answers the graph holds." })
 export class LanguageModelTrial {
   @Field(() => JudgedWork) work!: string;
-  @Field(() => Int, { description: "Those that the local model is unsure of come first." }) questions!: number;
+  @Field(() => Int) questions!: number;
   @Field(() => Int, { description: "The questions that got a usable reply." }) answered!: number;
   @Field(() => Int) right!: number;
   @Field(() => Int, { description: "How many of the answered questions the local model gets right alone." })

@@ -23,6 +23,7 @@ afterAll(() => chat.close());
 it("measures the model on a graph, and reaches the server even when every answer is stored", async () => {
   const { trials, languageModel } = await json("llm", "check", graph);
   const [placing] = trials;
+  expect(trials.map(({ work }) => work)).toEqual(["PLACE", "FILE", "AUDIT", "NEST"]);
   expect(placing).toMatchObject({ work: "PLACE", questions: 60, answered: 60, inputTokens: 6000, outputTokens: 600 });
   expect(placing.right).toBeGreaterThan(placing.localRight);
   expect(placing.bySureness[0]).toMatchObject({ sureness: "HIGH", count: placing.right, right: placing.right });
@@ -64,6 +65,21 @@ it("asks about one term only with --judge", async () => {
   expect((await run("suggest", graph, "kk19z")).stdout).not.toContain("Language model");
   expect(chat.questions).toEqual([]);
   expect((await run("suggest", graph, "kk19z", "--judge")).stdout).toContain(`Language model: ${REASON}`);
+});
+
+it("asks about one item only with --judge, which a sheet does not take", async () => {
+  chat.reply = () => ({ reason: REASON, relation: "under", option: "1", sureness: "high" });
+  const outcomes = Array(20).fill({ sureness: "high", local: 0.1, isRight: true });
+  const trial = {
+    graphId: (await api.services.db.graph.findFirst()).id,
+    judge: api.services.chatServer.id,
+    work: "FILE",
+  };
+  await api.services.db.llmTrial.deleteMany({ where: trial });
+  await api.services.db.llmTrial.create({ data: { ...trial, conceptCount: 65, outcomes } });
+  expect((await run("classify", graph, "--name", "mm88x")).stdout).not.toContain("Language model");
+  expect((await run("classify", graph, "--name", "mm88x", "--judge")).stdout).toContain(`Language model: ${REASON}`);
+  expect((await run("classify", graph, file("items.csv", "name\nx"), "--judge")).code).toBe(2);
 });
 
 it("keeps to a job's own budget, and checks its range", async () => {

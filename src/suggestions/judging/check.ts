@@ -9,10 +9,8 @@ import { whyNoReply } from "../../llm/probe.js";
 import { consultationOf } from "../bulk-jobs.js";
 import type { Caller, Services } from "../services.js";
 import { type Sureness, SURENESSES, type Work } from "./judge.js";
-import { termTrial } from "./judged-terms.js";
-import { type Consulting, type TrialCase, type Tried, trustFor } from "./trust.js";
-
-const TRIALS: Record<Work, (caller: Consulting, graph: Graph) => Promise<TrialCase[]>> = { PLACE: termTrial };
+import { TRIALS } from "./trials.js";
+import { type Consulting, type Tried, trustFor } from "./trust.js";
 
 export interface Check {
   model: string;

@@ -1,9 +1,10 @@
 import { useQuery } from "@apollo/client/react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link, useLocation, useNavigate } from "react-router";
 import { useAccess } from "../api/access";
 import { WholeEntityDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
+import { AskLanguageModel } from "../language-model/AskLanguageModel";
 import { ConceptLink } from "../ui/concepts";
 import { Field, Form } from "../ui/forms";
 import { Page } from "../ui/Page";
@@ -38,6 +39,7 @@ function TypedItem(): ReactNode {
   const typed = new URLSearchParams(hash.slice(1));
   const name = typed.get("name");
   const description = typed.get("description");
+  const [judge, setJudge] = useState(false);
   return (
     <>
       <Form
@@ -55,10 +57,13 @@ function TypedItem(): ReactNode {
           <textarea name="description" rows={3} defaultValue={description ?? ""} />
         </Field>
         <div className="row end">
+          <AskLanguageModel checked={judge} onChange={setJudge} />
           <button className="primary">Classify</button>
         </div>
       </Form>
-      {name && <Filings key={`concepts for ${hash}`} item={{ name, description: description || undefined }} />}
+      {name && (
+        <Filings key={`concepts for ${hash}`} item={{ name, description: description || undefined }} judge={judge} />
+      )}
     </>
   );
 }
@@ -66,6 +71,7 @@ function TypedItem(): ReactNode {
 function StoredItem({ id }: { id: string }): ReactNode {
   const graph = useGraphKey();
   const query = useQuery(WholeEntityDocument, { variables: { id }, fetchPolicy: "cache-and-network" });
+  const [judge, setJudge] = useState(false);
   const entity = query.data?.node;
   if (entity === undefined) return <Pending of={query} />;
   const unfiledLink = <Link to={graphPath(graph, "entities?unfiled=true")}>See the unfiled entities</Link>;
@@ -86,8 +92,9 @@ function StoredItem({ id }: { id: string }): ReactNode {
           ))}
           {concepts.length === 0 && <li className="unfiled">Unfiled</li>}
         </ul>
+        <AskLanguageModel checked={judge} onChange={setJudge} />
       </section>
-      <Filings item={{ entityId: id }} filedUnder={concepts} />
+      <Filings item={{ entityId: id }} filedUnder={concepts} judge={judge} />
       <p>{unfiledLink}</p>
     </>
   );

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { useAccess } from "../api/access";
 import { ClassifyDocument, type NamedFragment } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
+import { Opinion } from "../language-model/Opinion";
 import { Decision } from "../suggest/Decision";
 import { wordingOf } from "../suggest/kinds";
 import { Breadcrumbs } from "../ui/concepts";
@@ -15,16 +16,20 @@ interface FilingsProps {
   item: { name?: string; description?: string; entityId?: string };
   /** The concepts that a stored entity has. */
   filedUnder?: NamedFragment[];
+  judge: boolean;
 }
 
 /** The concepts for one item, likeliest first. */
-export function Filings({ item, filedUnder = [] }: FilingsProps): ReactNode {
+export function Filings({ item, filedUnder = [], judge }: FilingsProps): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
-  const query = useQuery(ClassifyDocument, { variables: { input: { graph, ...item } }, fetchPolicy: "no-cache" });
+  const query = useQuery(ClassifyDocument, {
+    variables: { input: { graph, judge, ...item } },
+    fetchPolicy: "no-cache",
+  });
   const classification = query.data?.classify;
   if (!classification) return <Pending of={query}>Classifying…</Pending>;
-  const { model, suggestions } = classification;
+  const { model, suggestions, warnings } = classification;
   if (suggestions.length === 0)
     return (
       <Empty title="There is no concept to file it under">
@@ -42,6 +47,7 @@ export function Filings({ item, filedUnder = [] }: FilingsProps): ReactNode {
           {canEdit && <Link to={graphPath(graph, "models")}>Train one on the entities that are filed.</Link>}
         </p>
       )}
+      {warnings.length > 0 && <p className="notice">{warnings.join(" ")}</p>}
       <ol className="card rows answers" aria-label="Concepts">
         {suggestions.map((filing) => (
           <li key={filing.id}>
@@ -53,6 +59,7 @@ export function Filings({ item, filedUnder = [] }: FilingsProps): ReactNode {
               description={item.description}
               isInGraph={filedUnder.some(({ id }) => id === filing.path.at(-1)?.id)}
             />
+            <Opinion of={filing} />
           </li>
         ))}
       </ol>

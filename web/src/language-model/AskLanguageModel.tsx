@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useAccess } from "../api/access";
 import { useLanguageModel } from "./useLanguageModel";
 
 interface AskProps {
@@ -7,9 +8,11 @@ interface AskProps {
   hint?: string;
 }
 
-/** A tick box, which is there only where the graph can use a language model. */
+/** A tick box, which is there only for an editor, and where the graph can use a language model. */
 export function AskLanguageModel({ checked, onChange, hint }: AskProps): ReactNode {
-  if (!useLanguageModel()?.isEnabled) return null;
+  const { canEdit } = useAccess();
+  const languageModel = useLanguageModel();
+  if (!canEdit || !languageModel?.isEnabled) return null;
   return (
     <label className="check">
       <input type="checkbox" checked={checked} onChange={({ target }) => onChange(target.checked)} />

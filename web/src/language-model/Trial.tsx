@@ -1,8 +1,13 @@
 import type { ReactNode } from "react";
-import type { JudgedWork, TrialFragment } from "../api/generated/graphql";
+import type { JudgedWork, JudgeTrialFragment } from "../api/generated/graphql";
 import { counted } from "../ui/format";
 
-const WORK_TITLES: Record<JudgedWork, string> = { PLACE: "Placing terms" };
+const WORK_TITLES: Record<JudgedWork, string> = {
+  PLACE: "Placing terms",
+  FILE: "Filing items",
+  AUDIT: "Auditing edges",
+  NEST: "Nesting terms",
+};
 
 /** How the language model did at one kind of work, and the weights that this has earned it. */
 export function Trial({
@@ -13,7 +18,7 @@ export function Trial({
   localRight,
   decisions,
   bySureness,
-}: TrialFragment): ReactNode {
+}: JudgeTrialFragment): ReactNode {
   const title = WORK_TITLES[work];
   if (questions + decisions === 0) return <p className="muted">{title}: the graph has nothing to try it on.</p>;
   return (

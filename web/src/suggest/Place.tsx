@@ -82,7 +82,7 @@ export function Place(): ReactNode {
             Nest the terms under each other
           </label>
         )}
-        <AskLanguageModel checked={judge} onChange={setJudge} hint={canEdit ? "A list always does." : undefined} />
+        <AskLanguageModel checked={judge} onChange={setJudge} hint="A list always does." />
         <ActionButton className="primary" inactive={busy}>
           Suggest
         </ActionButton>
