@@ -2,7 +2,9 @@
 import { createHash } from "node:crypto";
 import type { OpenAI } from "openai";
 import pLimit, { type LimitFunction } from "p-limit";
+import { z } from "zod";
 import { messageOf } from "../common/refusal.js";
+import { tidied } from "./prompt.js";
 
 export interface LlmSettings {
   url: string;
@@ -10,6 +12,7 @@ export interface LlmSettings {
   key?: string;
   /** How many requests this process has under way at once. */
   concurrency: number;
+  /** For one question, with its retries. */
   timeoutSeconds: number;
   /** A job's budget, unless it states its own. */
   maxRequests: number;
@@ -30,15 +33,39 @@ export interface Completion {
   outputTokens: number;
 }
 
-/** No reply came. The message is safe to show: it never holds the key. */
-export class NoReply extends Error {}
+/** No reply came. Its texts are safe to show: they never hold the key. */
+export class NoReply extends Error {
+  constructor(
+    /** The same for every failure of one kind, unlike the message, which can quote the server. */
+    readonly kind: string,
+    detail = "",
+    /** The server is up, and would not take this request. */
+    readonly isRefusal = false,
+  ) {
+    super(detail ? `${kind} (${detail})` : kind);
+  }
+}
 
 /** Leaves a model that reasons first room to do so, and stops one that rambles. */
 const MAX_OUTPUT_TOKENS = 2000;
 const RETRIES = 2;
 const MAX_MESSAGE_LENGTH = 200;
 /** The statuses with which servers refuse a parameter. */
-const REFUSALS = [400, 422, 501];
+const REFUSALS = [400, 403, 422, 501];
+/** A shorter key is a placeholder such as "none", which an honest reply can hold too. */
+const SHORTEST_SECRET = 8;
+
+const tokenCount = z.int32().nonnegative().catch(0);
+const Choice = z.object({
+  message: z.object({ content: z.string().catch("") }),
+  logprobs: z.object({ content: z.array(z.object({ token: z.string(), logprob: z.number() })) }).catch({ content: [] }),
+});
+const ChatReply = z.object({
+  choices: z.array(Choice).nonempty(),
+  usage: z
+    .object({ prompt_tokens: tokenCount, completion_tokens: tokenCount })
+    .catch({ prompt_tokens: 0, completion_tokens: 0 }),
+});
 
 type Extras = Partial<OpenAI.ChatCompletionCreateParamsNonStreaming>;
 
@@ -74,71 +101,85 @@ export class ChatServer {
 
   complete(chat: Chat, signal: AbortSignal): Promise<Completion> {
     return this.#limit(async () => {
+      const client = await (this.#client ??= this.#connect());
+      // Not the client's own timeout, after which it would send the request again, to be waited and paid for again.
+      const deadline = AbortSignal.timeout(Math.ceil(this.#settings.timeoutSeconds * 1000));
       const dialects = dialectsFor(chat);
       for (let dialect = this.#dialect; ; dialect++) {
         try {
-          const completion = await this.#send(chat, dialects[dialect], signal);
+          const completion = await this.#send(client, chat, dialects[dialect], AbortSignal.any([signal, deadline]));
           // Only now, since a request can also be refused for its own sake, as for its length.
           this.#dialect = Math.max(this.#dialect, dialect);
           return completion;
         } catch (error) {
           signal.throwIfAborted();
-          if (dialect === dialects.length - 1 || !REFUSALS.includes(statusOf(error) ?? 0))
-            throw new NoReply(this.#explain(error));
+          if (deadline.aborted) throw new NoReply(`the request timed out after ${this.#settings.timeoutSeconds} s`);
+          const failure = this.#explain(error);
+          if (dialect === dialects.length - 1 || !failure.isRefusal) throw failure;
         }
       }
     });
   }
 
-  async #send({ instructions, question }: Chat, extras: Extras, signal: AbortSignal): Promise<Completion> {
-    const client = await (this.#client ??= this.#connect());
+  async #send(client: OpenAI, chat: Chat, extras: Extras, signal: AbortSignal): Promise<Completion> {
     const messages: OpenAI.ChatCompletionMessageParam[] = [
-      { role: "system", content: instructions },
-      { role: "user", content: question },
+      { role: "system", content: chat.instructions },
+      { role: "user", content: chat.question },
     ];
-    // The client's own timeout ends once the headers have come.
-    const deadline = AbortSignal.timeout((RETRIES + 2) * client.timeout);
-    const reply: Partial<OpenAI.ChatCompletion> = await client.chat.completions.create(
-      { model: this.model, messages, ...extras },
-      { signal: AbortSignal.any([signal, deadline]) },
-    );
-    const choice = reply.choices?.at(0);
-    if (!choice) throw new Error("the address answers, but not as a chat server");
+    const reply = await client.chat.completions.create({ model: this.model, messages, ...extras }, { signal });
+    const { choices, usage } = ChatReply.parse(reply);
     return {
-      content: choice.message.content ?? "",
-      tokens: choice.logprobs?.content ?? [],
-      inputTokens: reply.usage?.prompt_tokens ?? 0,
-      outputTokens: reply.usage?.completion_tokens ?? 0,
+      content: this.#withoutKey(choices[0].message.content),
+      tokens: choices[0].logprobs.content,
+      inputTokens: usage.prompt_tokens,
+      outputTokens: usage.completion_tokens,
     };
   }
 
-  /** Everything is stated, or the client would send the OPENAI_ variables of this machine to any server. */
   async #connect(): Promise<OpenAI> {
     const { OpenAI } = await import("openai");
-    const { url, key, timeoutSeconds } = this.#settings;
+    const { url, key } = this.#settings;
+    // In place of the client's own, which would take this machine's OPENAI_ variables to any server.
+    const headers = {
+      accept: "application/json",
+      "content-type": "application/json",
+      ...(key && { authorization: `Bearer ${key}` }),
+    };
     return new OpenAI({
       baseURL: url,
-      apiKey: key ?? "none",
-      defaultHeaders: key ? {} : { Authorization: null },
-      organization: null,
-      project: null,
-      timeout: Math.ceil(timeoutSeconds * 1000),
+      apiKey: "unused",
+      fetch: (address, request) => fetch(address, { ...request, headers }),
       maxRetries: RETRIES,
       logLevel: "off",
     });
   }
 
-  #explain(error: unknown): string {
-    const status = statusOf(error);
+  #explain(error: unknown): NoReply {
+    if (error instanceof z.ZodError || error instanceof SyntaxError)
+      return new NoReply("the address answers, but not as a chat server");
+    const { status } = error as { status?: number };
+    if (status === undefined) return new NoReply("the server could not be reached", this.#quote(rootCauseOf(error)));
+    const isRefusal = REFUSALS.includes(status);
     // A server that refuses a key may quote some of it.
-    if (status === 401 || status === 403) return `the server refused the key (${status})`;
-    if (status === 429) return "the server had too many requests (429)";
-    const { key } = this.#settings;
-    const message = key ? messageOf(error).replaceAll(key, "…") : messageOf(error);
-    return message.slice(0, MAX_MESSAGE_LENGTH).replace(/\.$/, "");
+    if (status === 401 || status === 403) return new NoReply(`the server refused the key (${status})`, "", isRefusal);
+    if (status === 429) return new NoReply("the server had too many requests (429)");
+    return new NoReply(`the server answered ${status}`, this.#quote(error).replace(`${status} `, ""), isRefusal);
+  }
+
+  #quote(error: unknown): string {
+    const message = this.#withoutKey(messageOf(error));
+    return /<(!doctype|html)/i.test(message) ? "a web page" : tidied(message, MAX_MESSAGE_LENGTH).replace(/\.$/, "");
+  }
+
+  #withoutKey(text: string): string {
+    const { key = "" } = this.#settings;
+    if (key.length < SHORTEST_SECRET) return text;
+    return text.replaceAll(JSON.stringify(key).slice(1, -1), "…").replaceAll(key, "…");
   }
 }
 
-function statusOf(error: unknown): number | undefined {
-  return (error as { status?: number }).status;
+function rootCauseOf(error: unknown): unknown {
+  // A name with several addresses fails with an error for each.
+  const cause: unknown = error instanceof AggregateError ? error.errors[0] : (error as Error).cause;
+  return cause instanceof Error ? rootCauseOf(cause) : error;
 }

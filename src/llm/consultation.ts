@@ -54,10 +54,11 @@ export class Consultation {
   readonly #limit: LimitFunction;
   /** So that a question that comes twice is paid for once. */
   readonly #underWay = new Map<string, Promise<unknown>>();
-  readonly #faults = new Map<string, number>();
+  readonly #faults = new Map<string, { message: string; count: number }>();
   #settled = 0;
   #failuresInARow = 0;
-  #outage: string | undefined;
+  #hasReplied = false;
+  #outage: NoReply | undefined;
 
   private constructor(
     private readonly db: Database,
@@ -103,8 +104,8 @@ export class Consultation {
   }
 
   get warnings(): string[] {
-    return [...this.#faults].map(
-      ([fault, count]) => `The language model gave no answer to ${counted(count, "question")}: ${fault}.`,
+    return [...this.#faults.values()].map(
+      ({ message, count }) => `The language model gave no answer to ${counted(count, "question")}: ${message}.`,
     );
   }
 
@@ -121,7 +122,7 @@ export class Consultation {
       usage.storedAnswers++;
       return this.#usable(stored.answer);
     }
-    if (this.#outage) return this.#fault(this.#outage);
+    if (this.#outage) return this.#fault(this.#outage.kind);
     if (usage.requests >= usage.maxRequests)
       return this.#fault(`the budget of ${counted(usage.maxRequests, "request")} was spent`);
     usage.requests++;
@@ -129,8 +130,10 @@ export class Consultation {
       return this.#usable(await this.#request(hash, prompt));
     } catch (error) {
       if (!(error instanceof NoReply)) throw error;
-      if (++this.#failuresInARow >= OUTAGE) this.#outage ??= error.message;
-      return this.#fault(error.message);
+      // Where other questions get replies, a refusal is about this one, and must not cost the others theirs.
+      const isOwnFault = error.isRefusal && this.#hasReplied;
+      if (!isOwnFault && ++this.#failuresInARow >= OUTAGE) this.#outage ??= error;
+      return this.#fault(error.kind, error.message);
     }
   }
 
@@ -139,6 +142,7 @@ export class Consultation {
     const completion = await this.server.complete(chatOf(prompt), this.terms.signal);
     const { inputTokens, outputTokens } = completion;
     this.#failuresInARow = 0;
+    this.#hasReplied = true;
     this.usage.inputTokens += inputTokens;
     this.usage.outputTokens += outputTokens;
     const answer = answerIn(completion, prompt) ?? null;
@@ -153,8 +157,10 @@ export class Consultation {
     return answer ?? this.#fault("the reply was not the JSON that was asked for, or chose what was not offered");
   }
 
-  #fault(fault: string): undefined {
-    this.#faults.set(fault, (this.#faults.get(fault) ?? 0) + 1);
+  /** The first message of a kind stands for the others. */
+  #fault(kind: string, message = kind): undefined {
+    const fault = this.#faults.get(kind) ?? { message, count: 0 };
+    this.#faults.set(kind, { ...fault, count: fault.count + 1 });
     return undefined;
   }
 

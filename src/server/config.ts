@@ -120,6 +120,7 @@ const Environment = z.object({
   TAXOGRAFT_LLM_URL: z
     .url({ protocol: /^https?$/, error: "Give an address such as http://localhost:11434/v1" })
     .refine((url) => !URL.parse(url)?.username && !URL.parse(url)?.password, "Put the key in TAXOGRAFT_LLM_KEY")
+    .refine((url) => !/[?#]/.test(url), "Leave out the ? or # and what follows it")
     .transform((url) => url.replace(/(\/chat\/completions)?\/?$/, ""))
     .optional(),
   TAXOGRAFT_LLM_MODEL: z.string().trim().optional(),

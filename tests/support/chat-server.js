@@ -36,3 +36,14 @@ export function choosing({ options }, relation, label, reason = "It is what the 
   const option = options.find((one) => one.label === label);
   return { reason, relation, option: (option ?? options[0]).id, sureness: option ? "high" : "low" };
 }
+
+/** A `reply` that answers with this status and body, a page or JSON, and lets the client try again at once. */
+export function answering(status, body, headers = { "retry-after": "0" }) {
+  const [type, text] = typeof body === "string" ? ["text/html", body] : ["application/json", JSON.stringify(body)];
+  return (_, { response }) => void response.writeHead(status, { "content-type": type, ...headers }).end(text);
+}
+
+/** For a stand-in that knows a taxonomy. It says nothing where it is asked for a gloss. */
+export function knowingParents(parentOf) {
+  return (question) => (question.options ? choosing(question, "under", parentOf(question.subject)) : {});
+}

@@ -77,10 +77,16 @@ type Option = Card & { conceptId: number };
 const Reply = z.object({
   reason: orElse(z.string(), ""),
   relation: z.enum(["same", "under", "none"]),
-  // Models often leave the quotes off a number.
-  option: orElse(z.coerce.string().nullable(), null),
+  option: z.string().nullable(),
   sureness: z.enum(SURENESSES),
 });
+
+/** With the ids in the schema, a server that holds its model to it lets it choose nothing else. */
+function replyAmong(ids: string[]): z.ZodType<z.output<typeof Reply>> {
+  // Models often leave the quotes off a number.
+  const option = ids.length > 0 ? z.coerce.string().pipe(z.enum(ids)).nullable() : z.null();
+  return Reply.extend({ option: orElse<string | null>(option, null) });
+}
 
 /** One request for each case, so that no subject can sway another's answer. Undefined where no answer could be had. */
 export async function judge(
@@ -116,7 +122,7 @@ async function choose(llm: Consultation, work: Work, about: object, given: Optio
   const answer = await llm.ask({
     instructions: instructionsFor(work),
     question: { ...about, options: offered },
-    reply: Reply,
+    reply: replyAmong(offered.map(({ id }) => id)),
     read({ reason, relation, option, sureness: stated }, probabilityOf) {
       const place = relation === "none" ? null : offered.findIndex(({ id }) => id === option);
       if (place === -1) return undefined;
