@@ -11,6 +11,7 @@ const FILES = [
   "memory",
   "releases",
   "placement",
+  "judging",
   "nesting",
   "import",
   "neighbours",
