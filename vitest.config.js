@@ -17,10 +17,11 @@ export default defineConfig({
     projects: [
       project("main", {
         include: ["tests/**/*.test.ts"],
-        exclude: ["tests/{faults,native,package}/**"],
+        exclude: ["tests/{faults,llama,native,package}/**"],
         ...WITH_POSTGRES,
       }),
       project("native", { include: ["tests/native/*.test.ts"], ...WITH_POSTGRES }),
+      project("llama", { include: ["tests/llama/*.test.ts"], ...WITH_POSTGRES }),
       project("faults", { include: ["tests/faults/*.test.ts"] }),
       project("package", { include: ["tests/package/*.test.ts"] }),
     ],
