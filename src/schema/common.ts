@@ -27,6 +27,7 @@ export const UserErrorCode = enumType("UserErrorCode", {
   CYCLE: null,
   CONFLICT: "Somebody else's write, or a job's end, came first.",
   STALE: "The graph has changed so that the suggestion no longer fits it.",
+  MODEL_UNAVAILABLE: "It needs a model that is not set, is turned off, or cannot be loaded.",
 });
 
 @ObjectType()
