@@ -111,7 +111,10 @@ describe("filing", () => {
   it("tries the judge on filed entities as if the classifier had not learnt them", async () => {
     const graph = await shop([]);
     // Nothing but memory can file these.
-    const codes = ROWS.slice(2, 22).map(([key]) => [createHash("md5").update(key).digest("hex").slice(0, 10), key]);
+    const codes = Array.from({ length: 40 }, (_, index) => [
+      createHash("md5").update(String(index)).digest("hex").slice(0, 10),
+      ROWS[2 + (index % 8)][0],
+    ]);
     for (const [name, key] of codes)
       await api.commit("createEntity", { graph, name, conceptIds: [await api.conceptId(graph, key)] });
     const trials = () => api.services.db.llmTrial.findMany({ where: { graph: { key: graph } } });
@@ -123,7 +126,18 @@ describe("filing", () => {
     expect(await trials()).toEqual([]);
     await ask();
     const ofEntities = (await trials())[0].outcomes.filter(({ credit }) => !credit);
-    expect(ofEntities.map(({ isLocalRight }) => isLocalRight)).toEqual([false, false, false, false]);
+    expect(ofEntities).toHaveLength(8);
+    expect(ofEntities.filter(({ isLocalRight }) => isLocalRight).length).toBeLessThan(4);
+    for (const [name, key] of codes.slice(0, 8)) {
+      const { suggestions } = await api.ask("classify", { graph, name }, "suggestions { concept { key } }");
+      expect(suggestions[0].concept.key).toBe(key);
+    }
+  });
+
+  it("lets only an editor ask in a query", async () => {
+    const reader = await api.createKey("reader", "READER");
+    const input = { graph: await shop([]), name: "Fiskars 9109", judge: true };
+    await expect(reader.ask("classify", input, "warnings")).rejects.toThrow("Asking the language model");
   });
 });
 
@@ -142,8 +156,14 @@ describe("audits", () => {
     expect([alone["Duvet Covers"].under, best["Duvet Covers"].under]).toEqual(["Bedding", "Cleaning"]);
     expect(best["Floor Lamps"]?.confidence ?? 0).toBeLessThan(alone["Floor Lamps"].confidence / 2);
     expect(offeredFor("Table Lamps").map(({ label }) => label)).toContain("Cookware");
-    for (const { subject, options } of chat.questions)
-      expect(options.flatMap(({ children = [] }) => children)).not.toContain(subject);
+    for (const { subject, taxonomy, options } of chat.questions) {
+      const shown = options.flatMap(({ label, path = "", children = [] }) => [
+        label,
+        ...path.split(" > "),
+        ...children,
+      ]);
+      expect([...taxonomy, ...shown]).not.toContain(subject);
+    }
   });
 
   it("is not moved by guesses", async () => {

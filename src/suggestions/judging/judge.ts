@@ -95,7 +95,7 @@ export async function judge(
   work: Work,
   cases: readonly Case[],
 ): Promise<(Choice | undefined)[]> {
-  const taxonomy = await topLabels(db, graph);
+  const tops = await topLabels(db, graph);
   const cardOf = await conceptCards(
     db,
     graph,
@@ -109,6 +109,8 @@ export async function judge(
       });
       for (const { id, label, definition } of terms)
         options.push({ conceptId: id, label, definition: shownDefinition(definition) });
+      // A hidden concept that was listed there would be known to stand near the top.
+      const taxonomy = hiddenIds?.length ? tops.filter((label) => label !== subject.subject) : tops;
       return choose(llm, work, { taxonomy, ...describedSubject(subject) }, options);
     }),
   );

@@ -27,9 +27,7 @@ export async function judgedParents(
   warnings: string[],
 ): Promise<JudgedParent[][]> {
   const rankings = parentsByTerm.map((parents) => rankingOf(listed, parents));
-  const doubtful = [...rankings.keys()].filter(
-    (term) => rankings[term].length > 1 && rankings[term][0].confidence < DOUBTFUL_PARENT,
-  );
+  const doubtful = [...rankings.keys()].filter((term) => isDoubtful(rankings[term]));
   const withChoice = await poolingFor(caller, graph, "NEST", {
     questions: doubtful.length,
     trial: () => nestingTrial(caller, graph),
@@ -49,6 +47,11 @@ export async function judgedParents(
       ...rest,
     }));
   });
+}
+
+/** The nester leaves at the top what it does not know, so the top is always in doubt. */
+function isDoubtful(ranking: readonly Ranked[]): boolean {
+  return ranking.length > 1 && (ranking[0].conceptId === null || ranking[0].confidence < DOUBTFUL_PARENT);
 }
 
 /** A term goes by a negative number, which no concept has. */
