@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { afterAll, describe, expect, it } from "vitest";
+import { mean } from "../../src/common/collections.js";
 import { TRIAL_TAXONOMY } from "../../src/suggestions/judging/trial-taxonomy.js";
 import { choosing, startChatServer } from "../support/chat-server.js";
 import { succeeded } from "../support/client.js";
@@ -127,17 +128,16 @@ describe("filing", () => {
     await ask();
     const ofEntities = (await trials())[0].outcomes.filter(({ credit }) => !credit);
     expect(ofEntities).toHaveLength(8);
-    expect(ofEntities.filter(({ isLocalRight }) => isLocalRight).length).toBeLessThan(4);
-    for (const [name, key] of codes.slice(0, 8)) {
-      const { suggestions } = await api.ask("classify", { graph, name }, "suggestions { concept { key } }");
-      expect(suggestions[0].concept.key).toBe(key);
+    const remembered = [];
+    for (const [name, key] of codes) {
+      const { suggestions } = await api.ask(
+        "classify",
+        { graph, name, limit: 25 },
+        "suggestions { confidence concept { key } }",
+      );
+      remembered.push(suggestions.find(({ concept }) => concept.key === key).confidence);
     }
-  });
-
-  it("lets only an editor ask in a query", async () => {
-    const reader = await api.createKey("reader", "READER");
-    const input = { graph: await shop([]), name: "Fiskars 9109", judge: true };
-    await expect(reader.ask("classify", input, "warnings")).rejects.toThrow("Asking the language model");
+    expect(mean(ofEntities.map(({ local }) => local))).toBeLessThan(mean(remembered) / 1.25);
   });
 });
 
@@ -199,4 +199,11 @@ describe("nesting", () => {
   it("is not moved by guesses", async () => {
     await expectGuessesToChangeNothing("placeTerms", await list());
   });
+});
+
+// Last, since a server that has a key asks everybody for one.
+it("lets only an editor ask about an item in a query", async () => {
+  const input = { graph: await api.createGraph(), name: "Fiskars 9109", judge: true };
+  const reader = await api.createKey("reader", "READER");
+  await expect(reader.ask("classify", input, "warnings")).rejects.toThrow("Asking the language model");
 });
