@@ -6,6 +6,7 @@ import { commit, useAction } from "../api/actions";
 import { reasonOf } from "../api/failures";
 import { AuditEdgesDocument, QueueDocument, SuggestGroupsDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
+import { useLanguageModel } from "../language-model/useLanguageModel";
 import { ProposedTree } from "../suggest/ProposedTree";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
@@ -26,6 +27,7 @@ import { isNewTerm, rowWordingOf } from "./words";
 export function Review(): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
+  const canDraft = useLanguageModel()?.isEnabled;
   const [params, changeUrl] = useUrlState();
   const view = queueView(params);
   const query = useQuery(QueueDocument, { variables: { graph, ...view }, fetchPolicy: "no-cache" });
@@ -70,7 +72,7 @@ export function Review(): ReactNode {
     <>
       {jobButton("Audit edges", AuditEdgesDocument)}
       {jobButton("Find missing groups", SuggestGroupsDocument)}
-      <button onClick={() => setDraftOpen(true)}>Draft…</button>
+      {canDraft && <button onClick={() => setDraftOpen(true)}>Draft…</button>}
       <ActionButton inactive={!latest} title={latest && `Undo ${latest.words}`} onClick={undo}>
         Undo <kbd>u</kbd>
       </ActionButton>
