@@ -131,10 +131,9 @@ describe("with no language model", () => {
     expect(await plain.graph(key, "languageModel { model }")).toEqual({ languageModel: null });
     const admin = await plain.createKey("root", "ADMIN");
     const editor = await admin.createKey("curator", "EDITOR");
-    await expect(editor.mutate("checkLanguageModel", {})).rejects.toMatchObject({
-      code: "MODEL_UNAVAILABLE",
-      message: expect.stringContaining("TAXOGRAFT_LLM_URL"),
-    });
+    expect((await editor.mutate("checkLanguageModel", {})).userErrors).toMatchObject([
+      { code: "MODEL_UNAVAILABLE", message: expect.stringContaining("TAXOGRAFT_LLM_URL") },
+    ]);
     const off = { graph: key, isEnabled: false };
     await expect(editor.mutate("setLanguageModelUse", off)).rejects.toMatchObject({ code: "FORBIDDEN" });
     await admin.commit("setLanguageModelUse", off);

@@ -26,8 +26,6 @@ export async function payload(
   emptyLists: Record<string, []> = {},
 ): Promise<MutationPayload> {
   const result = await orRefusal(mutate);
-  // That is no fault of the input, so it has no code among the user errors.
-  if (result instanceof Refusal && result.code === "MODEL_UNAVAILABLE") throw result;
   const { refusals = [], ...fields } =
     result instanceof Refusal ? { ...emptyLists, ...result.details, refusals: [result] } : result;
   return {
