@@ -52,14 +52,10 @@ export async function conceptCards(db: Queryable, graph: Graph, conceptIds: read
       label: concept.label,
       path: path.join(" > ") || undefined,
       synonyms: some(textsIn(concept.texts, ["ALTERNATIVE_LABEL"], graph.language), SHOWN.synonyms),
-      definition: shownDefinition(definition),
+      definition: definition && tidied(definition, SHOWN.definitionLength),
       children: some(children, SHOWN.children),
     };
   };
-}
-
-export function shownDefinition(definition: string | null | undefined): string | undefined {
-  return definition ? tidied(definition, SHOWN.definitionLength) : undefined;
 }
 
 /** The labels at the top of the graph, which say what it is about. A lone root is followed by its children. */

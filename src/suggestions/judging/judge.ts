@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Graph, Queryable } from "../../db/database.js";
 import type { Consultation } from "../../llm/consultation.js";
 import { orElse, tidied } from "../../llm/prompt.js";
-import { type Card, conceptCards, shownDefinition, topLabels } from "./concept-cards.js";
+import { type Card, conceptCards, topLabels } from "./concept-cards.js";
 
 const MAX_REASON_LENGTH = 300;
 const MAX_DESCRIPTION_LENGTH = 600;
@@ -61,7 +61,7 @@ export interface Case extends Subject {
   /** Concepts whose place is in question, and must not be given away. */
   hiddenIds?: number[];
   /** More to choose from, which are not concepts yet. A choice names one by its `id`, which no concept may have. */
-  terms?: { id: number; label: string; definition?: string | null }[];
+  terms?: { id: number; label: string }[];
 }
 
 export interface Choice {
@@ -107,8 +107,7 @@ export async function judge(
         const card = cardOf(conceptId, hiddenIds);
         return card ? { ...card, conceptId } : [];
       });
-      for (const { id, label, definition } of terms)
-        options.push({ conceptId: id, label, definition: shownDefinition(definition) });
+      options.push(...terms.map(({ id, label }) => ({ conceptId: id, label })));
       // A hidden concept that was listed there would be known to stand near the top.
       const taxonomy = hiddenIds?.length ? tops.filter((label) => label !== subject.subject) : tops;
       return choose(llm, work, { taxonomy, ...describedSubject(subject) }, options);

@@ -66,13 +66,19 @@ function rankingOf(listed: readonly Entry[], parents: readonly NestedParent[]): 
   }));
 }
 
+/** Nobody has approved a listed term. So that it cannot instruct the judge about others, only a short, plain name is offered. */
+const PLAIN_NAME = /^(?=.{1,40}$)[\p{L}\p{M}\p{N}&,'’-]+( [\p{L}\p{M}\p{N}&,'’-]+){0,3}$/u;
+
 function caseOf(listed: readonly Entry[], term: number, ranking: readonly Ranked[]): Case {
   const ids = withoutNone(ranking.slice(0, MAX_OPTIONS)).map(({ conceptId }) => conceptId);
   return {
     subject: listed[term].label,
     description: listed[term].definition,
     conceptIds: ids.filter((id) => id > 0),
-    terms: ids.filter((id) => id < 0).map((id) => ({ ...listed[-1 - id], id })),
+    terms: ids
+      .filter((id) => id < 0)
+      .map((id) => ({ id, label: listed[-1 - id].label }))
+      .filter(({ label }) => PLAIN_NAME.test(label)),
   };
 }
 

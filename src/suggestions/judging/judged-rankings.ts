@@ -3,7 +3,7 @@ import type { Graph } from "../../db/database.js";
 import { pooled } from "../../ml/probability/pooling.js";
 import type { Opinion } from "../proposal.js";
 import type { Case, Choice, Work } from "./judge.js";
-import { type Consulting, distrustOf, isTrusted, opinionOf, type TrialCase, trustFor } from "./trust.js";
+import { type Consulting, earnedWeights, type Hearing, opinionOf, type TrialCase } from "./trust.js";
 
 export interface Ranked {
   /** Null is the answer "none". */
@@ -15,31 +15,17 @@ export interface Ranked {
 /** The ranking with the choice pooled into it, surest first. An answer that it lacked is added. */
 export type WithChoice = (ranking: readonly Ranked[], choice: Choice | undefined) => readonly Ranked[];
 
-interface Hearing {
-  /** How many are to be asked, if the judge is trusted. */
-  questions: number;
-  trial: () => Promise<TrialCase[]>;
-  /** Is told if the judge is not trusted. */
-  warnings: string[];
-}
-
-/** Announces the questions and tries the judge. Undefined if there is nothing to ask, or it is not worth asking. */
+/** Undefined if the judge is not to be asked. */
 export async function poolingFor(
   caller: Consulting,
   graph: Graph,
   work: Work,
-  { questions, trial, warnings }: Hearing,
+  hearing: Hearing,
 ): Promise<WithChoice | undefined> {
-  if (questions === 0) return undefined;
-  await caller.llm.expect(questions);
-  const trust = await trustFor(caller, graph, work, trial);
-  if (!isTrusted(trust)) {
-    await caller.llm.expect(-questions);
-    warnings.push(distrustOf(trust));
-    return undefined;
-  }
+  const weights = await earnedWeights(caller, graph, work, hearing);
+  if (!weights) return undefined;
   return (ranking, choice) => {
-    const weight = choice ? trust.weights[choice.sureness] : 0;
+    const weight = choice ? weights[choice.sureness] : 0;
     if (!choice || weight === 0) return ranking;
     const { conceptId } = choice;
     const local = confidenceIn(ranking, conceptId);

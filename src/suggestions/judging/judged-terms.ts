@@ -17,16 +17,7 @@ import type { Findings } from "../term-answers.js";
 import { glossesOf } from "./gloss.js";
 import { type Choice, judge, type Subject } from "./judge.js";
 import { optionsFor } from "./term-options.js";
-import {
-  type Consulting,
-  distrustOf,
-  DOUBTFUL,
-  isTrusted,
-  opinionOf,
-  TRIAL_SIZE,
-  type TrialCase,
-  trustFor,
-} from "./trust.js";
+import { type Consulting, DOUBTFUL, earnedWeights, opinionOf, TRIAL_SIZE, type TrialCase } from "./trust.js";
 
 /** A gloss and a choice. */
 const QUESTIONS_PER_TERM = 2;
@@ -55,14 +46,12 @@ export async function withJudge(
     // If the budget runs out, it has gone to those that needed it most.
     .sort((a, b) => a.sureness - b.sureness)
     .map(({ findings }) => findings);
-  if (doubtful.length === 0) return { found, warnings: [] };
+  const warnings: string[] = [];
+  const questions = QUESTIONS_PER_TERM * doubtful.length;
+  const trial = (): Promise<TrialCase[]> => termTrial(caller, graph);
+  const weights = await earnedWeights(caller, graph, "PLACE", { questions, trial, warnings });
+  if (!weights) return { found, warnings };
 
-  await caller.llm.expect(QUESTIONS_PER_TERM * doubtful.length);
-  const trust = await trustFor(caller, graph, "PLACE", () => termTrial(caller, graph));
-  if (!isTrusted(trust)) {
-    await caller.llm.expect(-QUESTIONS_PER_TERM * doubtful.length);
-    return { found, warnings: [distrustOf(trust)] };
-  }
   const batches = chunks(doubtful, TERMS_PER_REQUEST_SLOT * caller.llm.server.concurrency);
   const choices = await pLimit(BATCHES_AT_ONCE).map(batches, (batch) => choicesFor(caller, graph, batch, subtreeId));
   const choiceFor = new Map(choices.flat().map((one, place) => [doubtful[place], one]));
@@ -72,12 +61,12 @@ export async function withJudge(
       const { choice, chosen } = choiceFor.get(findings) ?? {};
       if (!choice || !chosen) return findings;
       const opinion = opinionOf(caller.llm, "PLACE", choice, probabilityOf(findings.match, localShares, chosen));
-      const match = withChosen(findings.match, shares, chosen, trust.weights[choice.sureness]);
+      const match = withChosen(findings.match, shares, chosen, weights[choice.sureness]);
       return { ...findings, match, judged: { chosen, opinion } };
     });
   let judged = judgedUnder(localShares);
   for (let round = 1; round < SHARE_ROUNDS; round++) judged = judgedUnder(sharesOf(judged));
-  return { found: judged, warnings: [] };
+  return { found: judged, warnings };
 }
 
 /** The matcher dismisses what it does not know, such as jargon or another language, so a dismissal is always in doubt. */

@@ -36,15 +36,30 @@ export interface Trust {
   decisions: Tried[];
 }
 
-export function isTrusted({ weights }: Trust): boolean {
-  return SURENESSES.some((sureness) => weights[sureness] > 0);
+export interface Hearing {
+  /** How many are to be asked, if the judge is trusted. */
+  questions: number;
+  trial: () => Promise<TrialCase[]>;
+  /** Is told if the judge is not trusted. */
+  warnings: string[];
 }
 
-/** What a job says in place of asking a judge that is not trusted. */
-export function distrustOf({ trial }: Trust): string {
+/** Announces the questions and tries the judge. Undefined if there is nothing to ask, or it is not worth asking. */
+export async function earnedWeights(
+  caller: Consulting,
+  graph: Graph,
+  work: Work,
+  hearing: Hearing,
+): Promise<Trust["weights"] | undefined> {
+  if (hearing.questions === 0) return undefined;
+  await caller.llm.expect(hearing.questions);
+  const { weights, trial } = await trustFor(caller, graph, work, hearing.trial);
+  if (SURENESSES.some((sureness) => weights[sureness] > 0)) return weights;
+  await caller.llm.expect(-hearing.questions);
   const right = trial.filter(({ isRight }) => isRight).length;
-  const record = `it got ${right} of ${trial.length} trial questions right`;
-  return `The language model was not asked, since it has not shown that it adds to the local model here: ${record}.`;
+  const record = `Of its trial's questions, it answered ${trial.length} and got ${right} right.`;
+  hearing.warnings.push(`The language model was not used: it has not shown that it adds to the local one. ${record}`);
+  return undefined;
 }
 
 export async function trustFor(
