@@ -1,7 +1,7 @@
 import { ApolloProvider } from "@apollo/client/react";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { BrowserRouter, Link, Navigate, Route, Routes } from "react-router";
+import { createBrowserRouter, createRoutesFromElements, Link, Navigate, Route, RouterProvider } from "react-router";
 import { client } from "./api/client";
 import { Browse } from "./browse/Browse";
 import { Classify } from "./classify/Classify";
@@ -27,42 +27,44 @@ import "./entities/entities.css";
 import "./history/history.css";
 import "./models/models.css";
 
+const router = createBrowserRouter(
+  createRoutesFromElements(
+    <Route element={<Shell />}>
+      <Route index element={<Graphs />} />
+      <Route path="g/:graph" element={<GraphLayout />}>
+        <Route index element={<Navigate to="browse" replace />} />
+        <Route path="browse/:conceptId?" element={<Browse />} />
+        <Route path="entities" element={<Entities />} />
+        <Route path="place" element={<Place />} />
+        <Route path="classify" element={<Classify />} />
+        <Route path="extract" element={<Extract />} />
+        <Route path="expand" element={<Expand />} />
+        <Route path="review" element={<Review />} />
+        <Route path="models" element={<Models />} />
+        <Route path="attributes" element={<Declarations />} />
+        <Route path="quality" element={<Quality />} />
+        <Route path="releases" element={<Releases />} />
+        <Route path="history" element={<History />} />
+        <Route path="files" element={<Files />} />
+      </Route>
+      <Route
+        path="*"
+        element={
+          <main>
+            <Empty title="There is no such page">
+              <Link to="/">See all graphs</Link>
+            </Empty>
+          </main>
+        }
+      />
+    </Route>,
+  ),
+);
+
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <ApolloProvider client={client}>
-      <BrowserRouter>
-        <Routes>
-          <Route element={<Shell />}>
-            <Route index element={<Graphs />} />
-            <Route path="g/:graph" element={<GraphLayout />}>
-              <Route index element={<Navigate to="browse" replace />} />
-              <Route path="browse/:conceptId?" element={<Browse />} />
-              <Route path="entities" element={<Entities />} />
-              <Route path="place" element={<Place />} />
-              <Route path="classify" element={<Classify />} />
-              <Route path="extract" element={<Extract />} />
-              <Route path="expand" element={<Expand />} />
-              <Route path="review" element={<Review />} />
-              <Route path="models" element={<Models />} />
-              <Route path="attributes" element={<Declarations />} />
-              <Route path="quality" element={<Quality />} />
-              <Route path="releases" element={<Releases />} />
-              <Route path="history" element={<History />} />
-              <Route path="files" element={<Files />} />
-            </Route>
-            <Route
-              path="*"
-              element={
-                <main>
-                  <Empty title="There is no such page">
-                    <Link to="/">See all graphs</Link>
-                  </Empty>
-                </main>
-              }
-            />
-          </Route>
-        </Routes>
-      </BrowserRouter>
+      <RouterProvider router={router} />
     </ApolloProvider>
   </StrictMode>,
 );

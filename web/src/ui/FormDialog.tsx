@@ -1,9 +1,11 @@
-import { type ReactNode, type SyntheticEvent, useEffect, useState } from "react";
+import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { flushSync } from "react-dom";
+import { NavigationType } from "react-router";
 import { useAction } from "../api/actions";
 import { Dialog } from "./Dialog";
 import { Form, type ReadField } from "./forms";
 import { Failure } from "./states";
+import { useUnsavedWork } from "./useUnsavedWork";
 
 /** Only typing in these counts as work to lose. Searches, keys and choices are quickly made again. */
 const TEXT_BOXES = "textarea, input:not([type]), input[type=text]";
@@ -33,12 +35,8 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   /** Set while the dialog asks whether to discard: what had the focus before. */
   const [focusBeforeQuestion, setFocusBeforeQuestion] = useState<HTMLElement>();
 
-  useEffect(() => {
-    if (!hasWork) return;
-    const ask = (event: Event): void => event.preventDefault();
-    addEventListener("beforeunload", ask);
-    return () => removeEventListener("beforeunload", ask);
-  }, [hasWork]);
+  // A `submit` may go on to the page of what it has saved.
+  useUnsavedWork(hasWork, ({ historyAction }) => !busy || historyAction === NavigationType.Pop);
 
   function resume(): void {
     // What had the focus may be hidden until the question has gone.

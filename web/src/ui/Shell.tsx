@@ -8,6 +8,7 @@ import { keyProblem } from "../api/key";
 import { MAX_ACTOR_LENGTH } from "../api/limits";
 import { Confirmation } from "./Confirmation";
 import { KeyPrompt } from "./KeyPrompt";
+import { LeavingQuestion } from "./LeavingQuestion";
 import { useFocusRescue } from "./useFocusRescue";
 import { ViewerNotice } from "./ViewerNotice";
 
@@ -51,6 +52,7 @@ export function Shell(): ReactNode {
       </header>
       <Pages />
       <Confirmation />
+      <LeavingQuestion />
     </AccessProvider>
   );
 }
