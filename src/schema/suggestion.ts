@@ -62,6 +62,12 @@ export class ApproveSuggestionsInput {
     description: "Moves only these of the concepts in `adopts`, whatever `adopt` says.",
   })
   adoptIds?: string[] | null;
+  @Field(() => Boolean, {
+    defaultValue: false,
+    description:
+      "Refuses a suggestion that is no longer pending, unless this very answer was approved. So nobody's decision is overruled unseen.",
+  })
+  pendingOnly!: boolean;
 }
 
 @ObjectType()

@@ -14,12 +14,14 @@ import type { Amendments } from "./kinds/handler.js";
 import { handlerOf, throughHandlers } from "./kinds/registry.js";
 import { correctConfidences } from "./measuring/corrections.js";
 import { followDecisions } from "./nesting/follow-decisions.js";
+import { screenDecided, withAdoptionsOf } from "./pending-only.js";
 import { competes, screenRivals, supersedeRivals } from "./rivals.js";
 import type { Caller } from "./services.js";
 
 export interface ApprovalInput extends Omit<Amendments, "label"> {
   ids: string[];
   label?: string | null;
+  pendingOnly?: boolean;
 }
 
 export interface Approval {
@@ -35,8 +37,18 @@ export async function approveSuggestions(caller: Caller, input: ApprovalInput): 
   const amendments = { ...input, label: input.label == null ? undefined : cleanLabel(input.label) };
   checkAmendments(items, amendments);
   return writeGraph(caller, items[0].graphId, "APPROVE", async (writer) => {
-    const approval = await approveItems(caller, writer, items, amendments);
-    return { ...approval, refusals: [...refusals, ...approval.refusals] };
+    const { open, conflicts } = input.pendingOnly
+      ? await screenDecided(writer, items, amendments)
+      : { open: items, conflicts: [] };
+    if (open.length === 0) return { edges: [], entities: [], refusals: [...refusals, ...conflicts] };
+    // The children of a suggestion that was set aside stay where they are.
+    const approval = await approveItems(
+      caller,
+      writer,
+      open,
+      conflicts.length > 0 ? withAdoptionsOf(open, amendments) : amendments,
+    );
+    return { ...approval, refusals: [...refusals, ...conflicts, ...approval.refusals] };
   });
 }
 

@@ -22,6 +22,43 @@ const extracted = (shop, name, text) =>
   });
 const member = (shop, name, className) => suggestion(shop, { kind: "MEMBER", name, seedsHash: "seeds", className });
 
+describe("pendingOnly", () => {
+  const pendingOnly = true;
+
+  it("gives a term no second parent after a colleague's approval, and is safe to repeat", async () => {
+    const { graph, parent } = await tatties(api);
+    const parentId = await api.conceptId(graph, "fruit");
+    const { change } = await api.as("Bo").commit("approveSuggestions", { ids: [parent] }, "change { id }");
+    const before = await api.graph(graph);
+    expect(await errorsOf([parent], { parentId, pendingOnly })).toMatchObject([
+      { code: "CONFLICT", message: expect.stringMatching(/^Bo has approved another answer for .Tatties/) },
+    ]);
+    expect(await api.graph(graph)).toEqual(before);
+
+    await api.commit("undoChange", { changeId: change.id });
+    expect((await approve([parent], { parentId, pendingOnly })).change).not.toBeNull();
+    expect((await approve([parent], { parentId, pendingOnly })).change).toBeNull();
+    expect(await errorsOf([parent], { pendingOnly })).toMatchObject([{ code: "CONFLICT" }]);
+    expect(await listQueue(api, graph, { status: "APPROVED" })).toEqual(["Tatties under fruit APPROVED"]);
+  });
+
+  it("passes over what was rejected, with its children, and approves the rest", async () => {
+    const shop = await groceryQueue(api);
+    const answers = [
+      shop.parent("stone fruit", "fruit", 0.9, { adoptIds: [shop.rowIds.peach] }),
+      shop.parent("kiwi", "fruit"),
+    ];
+    await shop.queue(...answers);
+    const ids = shop.ids(...answers);
+    await api.commit("rejectSuggestions", { ids: [ids[0]] });
+    const adoptIds = [await api.conceptId(shop.graph, "peach")];
+    expect(await errorsOf(ids, { adoptIds, pendingOnly })).toMatchObject([
+      { code: "CONFLICT", message: expect.stringContaining("has rejected this answer") },
+    ]);
+    expect(await listQueue(api, shop.graph, { status: "APPROVED" })).toEqual(["kiwi under fruit APPROVED"]);
+  });
+});
+
 describe("same as", () => {
   it.each(["parent", "synonym", "dismissal"])("overrules a %s, once, and can be undone", async (answer) => {
     const { graph, [answer]: id } = await tatties(api);

@@ -9,7 +9,7 @@ export async function graphWithQueue({ api, settings }, suggestionsOf) {
   try {
     const services = await openServices(readConfig(settings), teardown);
     const groceries = await groceryQueue(Object.assign(api.as("A test"), { services }));
-    await groceries.queue(...suggestionsOf(groceries));
+    await groceries.queue(...(await suggestionsOf(groceries)));
     return groceries.graph;
   } finally {
     await teardown.run();

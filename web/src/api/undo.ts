@@ -12,8 +12,8 @@ const MAX_EFFECTS_OF_AN_EDIT = 3;
 const MAX_SUGGESTIONS_OF_A_DECISION = 10;
 
 /** For a change that the person has just made, and so knows. It is safe to repeat after a lost answer. */
-export async function undo(changeId: string): Promise<void> {
-  const result = await attempt(UndoDocument, { id: changeId });
+export async function undo(changeId: string, send = attempt): Promise<void> {
+  const result = await send(UndoDocument, { id: changeId });
   const isUndoneAlready = result.blockingChange?.undoes?.id === changeId;
   if (result.userErrors.length > 0 && !isUndoneAlready) throw new Refused(result);
 }

@@ -1,6 +1,7 @@
 import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
-import { attempt } from "../api/actions";
+import { mutate } from "../api/actions";
+import { refresh } from "../api/client";
 import { messagesOf, Refused } from "../api/failures";
 import {
   type PreviewFragment,
@@ -14,8 +15,8 @@ import { counted, percent } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { Field } from "../ui/forms";
 import { Loading, QueryFailure } from "../ui/states";
+import { setReport, submit } from "./line";
 import { SpotCheck } from "./SpotCheck";
-import type { Report, Track } from "./useDecisions";
 
 /** Where the slider starts: high, since nobody looks at each suggestion. */
 const INITIAL_MIN_CONFIDENCE = 0.9;
@@ -25,12 +26,10 @@ interface BulkApprovalProps {
   filter: QueueFilter;
   /** Whether the reviewer has corrected labels that are not approved yet. */
   hasCorrections: boolean;
-  track: Track;
-  onDone: (report: Report) => void;
   onClose: () => void;
 }
 
-export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onClose }: BulkApprovalProps): ReactNode {
+export function BulkApproval({ filter: shown, hasCorrections, onClose }: BulkApprovalProps): ReactNode {
   const graph = useGraphKey();
   const [params, changeUrl] = useUrlState();
   const filteredFrom = shown.minConfidence ?? 0;
@@ -49,13 +48,15 @@ export function BulkApproval({ filter: shown, hasCorrections, track, onDone, onC
   async function approve(): Promise<void> {
     if (!preview) throw new Error("Wait for the count first.");
     const input = { graph, filter, precision, expectedCount: preview.count, adopt };
-    const result = await track("the bulk approval", () => attempt(ApproveAboveDocument, { input }));
+    const result = await submit({ words: "the bulk approval", send: () => mutate(ApproveAboveDocument, { input }) });
+    // The dialog covers the approved rows until they have gone.
+    await refresh();
     // With a count, the errors are those of single suggestions, and the rest went through.
     if (result.approvedCount == null) throw new Refused(result);
     const approved = result.approvedCount;
     const refused = result.userErrors.length;
     const refusals = refused > 0 ? `, ${refused.toLocaleString()} refused. ${messagesOf(result)}` : ".";
-    onDone({ text: `${approved.toLocaleString()} approved${refusals}`, isMixed: refused > 0 });
+    setReport({ text: `${approved.toLocaleString()} approved${refusals}`, isMixed: refused > 0 });
     if (params.has("sample")) changeUrl({ sample: null, after: null });
   }
 

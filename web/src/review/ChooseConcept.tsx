@@ -1,20 +1,18 @@
 import type { ReactNode } from "react";
-import { commit } from "../api/actions";
-import { ApproveDocument } from "../api/generated/graphql";
+import type { ApproveSuggestionsInput } from "../api/generated/graphql";
 import { ConceptPicker, picked } from "../ui/ConceptPicker";
 import { FormDialog } from "../ui/FormDialog";
 import { type ReadField } from "../ui/forms";
-import type { Track } from "./useDecisions";
 import type { QueuedFiling } from "./words";
 
 interface ChooseConceptProps {
   item: QueuedFiling;
-  track: Track;
+  onApprove: (input: ApproveSuggestionsInput) => Promise<unknown>;
   onClose: () => void;
 }
 
 /** Files an item under a concept of the reviewer's choice, whatever the model answered. */
-export function ChooseConcept({ item, track, onClose }: ChooseConceptProps): ReactNode {
+export function ChooseConcept({ item, onApprove, onClose }: ChooseConceptProps): ReactNode {
   const name = `“${item.name}”`;
   const offered = item.rivals
     .filter((rival) => rival.__typename === "FilingSuggestion")
@@ -23,7 +21,7 @@ export function ChooseConcept({ item, track, onClose }: ChooseConceptProps): Rea
     const conceptId = picked(field("concept"));
     // A concept that the model also suggested keeps its own suggestion, and so its model.
     const { id } = offered.find(({ path }) => path.at(-1)?.id === conceptId) ?? item;
-    await track(`approving ${name}`, () => commit(ApproveDocument, { input: { ids: [id], conceptId } }), item.id);
+    await onApprove({ ids: [id], conceptId });
   }
   return (
     <FormDialog title={`Choose a concept for ${name}`} verb="Approve" submit={approve} onClose={onClose}>

@@ -1,22 +1,20 @@
 import type { ReactNode } from "react";
-import { commit } from "../api/actions";
-import { ApproveDocument } from "../api/generated/graphql";
+import type { ApproveSuggestionsInput } from "../api/generated/graphql";
 import { ConceptPicker, picked } from "../ui/ConceptPicker";
 import { FormDialog } from "../ui/FormDialog";
 import { type ReadField } from "../ui/forms";
-import type { Track } from "./useDecisions";
 import type { QueuedTerm } from "./words";
 
 interface ChooseSameProps {
   item: QueuedTerm;
   /** The reviewer's correction of the term. */
   label?: string;
-  track: Track;
+  onApprove: (input: ApproveSuggestionsInput) => Promise<unknown>;
   onClose: () => void;
 }
 
 /** Makes a term another name for a concept of the reviewer's choice, whatever the model answered. */
-export function ChooseSame({ item, label, track, onClose }: ChooseSameProps): ReactNode {
+export function ChooseSame({ item, label, onApprove, onClose }: ChooseSameProps): ReactNode {
   const term = `“${label ?? item.label}”`;
   // A term that was put under a concept is often that very concept.
   const paths = [item, ...item.rivals].flatMap((answer) =>
@@ -25,7 +23,7 @@ export function ChooseSame({ item, label, track, onClose }: ChooseSameProps): Re
   const offered = [...new Map(paths.map((path) => [path.at(-1)?.id, path])).values()];
   async function approve(field: ReadField): Promise<void> {
     const input = { ids: [item.id], sameAsId: picked(field("concept")), label };
-    await track(`approving ${term}`, () => commit(ApproveDocument, { input }), item.id);
+    await onApprove(input);
   }
   return (
     <FormDialog title={`${term} is the same as…`} verb="Approve" submit={approve} onClose={onClose}>

@@ -1,29 +1,25 @@
 import type { ReactNode } from "react";
-import { commit } from "../api/actions";
-import { ApproveDocument } from "../api/generated/graphql";
+import type { ApproveSuggestionsInput } from "../api/generated/graphql";
 import { kindName } from "../browse/text-names";
 import { FormDialog } from "../ui/FormDialog";
 import { Field } from "../ui/forms";
-import type { Track } from "./useDecisions";
 import { type QueuedText, rowWordingOf } from "./words";
 
 interface CorrectTextProps {
   item: QueuedText;
-  track: Track;
+  onApprove: (input: ApproveSuggestionsInput) => Promise<unknown>;
   onClose: () => void;
 }
 
 /** Approves a draft in the reviewer's own words. */
-export function CorrectText({ item, track, onClose }: CorrectTextProps): ReactNode {
+export function CorrectText({ item, onApprove, onClose }: CorrectTextProps): ReactNode {
   const { subject } = rowWordingOf(item);
   const Box = item.kind === "DEFINITION" ? "textarea" : "input";
-  const approve = (text: string): Promise<unknown> =>
-    track(`approving “${subject}”`, () => commit(ApproveDocument, { input: { ids: [item.id], text } }), item.id);
   return (
     <FormDialog
       title={`Correct the draft for “${subject}”`}
       verb="Approve"
-      submit={(field) => approve(field("text"))}
+      submit={(field) => onApprove({ ids: [item.id], text: field("text") })}
       onClose={onClose}
     >
       <Field label={kindName(item.kind)}>

@@ -2,14 +2,13 @@ import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
 import { Opinion } from "../language-model/Opinion";
 import type { Adoption } from "../suggest/adoption";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { Evidence } from "./Evidence";
 import { Rivals } from "./Rivals";
-import { type Commands, useKeys } from "./useKeys";
+import { type Commands, STEP_KEYS, useKeys } from "./useKeys";
 import { Verdict } from "./Verdict";
 import { rowWordingOf } from "./words";
 
-/** Previous and Next, whose buttons stand apart at the foot. */
-const STEP_KEYS = ["k", "j"];
 const APPROVE_KEY = "a";
 
 interface CurrentProps {
@@ -32,8 +31,9 @@ export function Current({ item, label, adoption, commands, onPick, onSameAs }: C
   function buttonFor(key: string): ReactNode {
     const command = commands[key];
     if (!command || !command.title) return null;
+    const onClick = STEP_KEYS.includes(key) ? command.act : ignoringDoubleClick(command.act);
     return (
-      <button key={key} className={key === APPROVE_KEY ? "primary" : ""} onClick={command.act}>
+      <button key={key} className={key === APPROVE_KEY ? "primary" : ""} onClick={onClick}>
         {command.title} <kbd>{key}</kbd>
       </button>
     );

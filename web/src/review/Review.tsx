@@ -1,14 +1,13 @@
-import { useQuery } from "@apollo/client/react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "react-router";
 import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
-import { reasonOf } from "../api/failures";
-import { AuditEdgesDocument, QueueDocument, SuggestGroupsDocument } from "../api/generated/graphql";
+import { AuditEdgesDocument, SuggestGroupsDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
 import { useLanguageModel } from "../language-model/useLanguageModel";
 import { ProposedTree } from "../suggest/ProposedTree";
 import { ActionButton } from "../ui/ActionButton";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { counted } from "../ui/format";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Page";
@@ -17,10 +16,12 @@ import { BulkApproval } from "./BulkApproval";
 import { Current } from "./Current";
 import { DraftDialog } from "./DraftDialog";
 import { Filters, queueFilter, queueView } from "./Filters";
+import { forgetEarlierDecisions, undoLatest, useLine } from "./line";
+import { LineStatus, savingText } from "./LineStatus";
+import { PastTheEnd } from "./PastTheEnd";
 import { KnownConfidence } from "./Rivals";
-import { useCursor } from "./useCursor";
-import { useDecisions } from "./useDecisions";
 import { useKeys } from "./useKeys";
+import { useQueue } from "./useQueue";
 import { useRowCommands } from "./useRowCommands";
 import { isNewTerm, rowWordingOf } from "./words";
 
@@ -30,9 +31,6 @@ export function Review(): ReactNode {
   const canDraft = useLanguageModel()?.isEnabled;
   const [params, changeUrl] = useUrlState();
   const view = queueView(params);
-  const query = useQuery(QueueDocument, { variables: { graph, ...view }, fetchPolicy: "no-cache" });
-  // The last filter's rows stay while the next are read, but not if that read fails.
-  const queue = (query.data ?? (query.error ? undefined : query.previousData))?.graph?.reviewQueue;
 
   const queueing = useAction();
   const [queuedJobId, setQueuedJobId] = useState<string>();
@@ -41,20 +39,13 @@ export function Review(): ReactNode {
   const [isBulkOpen, setBulkOpen] = useState(false);
   const [isDraftOpen, setDraftOpen] = useState(false);
 
-  const decisions = useDecisions((rowId) => cursor.returnTo(rowId));
-  const { sendingIds, failed, report, latest, undo } = decisions;
-  const { correctionOf, adoption, commandsFor, approve, approveAsSame, dialog } = useRowCommands(decisions);
-  const items = queue?.nodes.filter(({ id }) => !sendingIds.includes(id)) ?? [];
-  const cursor = useCursor(items.map(({ id }) => id));
-  const item = items.at(cursor.index);
+  const line = useLine();
+  useEffect(() => forgetEarlierDecisions(), []);
+  const { query, page: queue, revision, items, item, isLoading, cursor, moveTo } = useQueue(line);
+  const { correctionOf, adoption, commandsFor, approve, approveAsSame, dialog } = useRowCommands(cursor, revision);
+  const latest = line.sent.findLast(({ changeId }) => changeId);
+  const undo = (): void => cursor.returnTo(undoLatest());
 
-  /** Moving past the last row turns the page. */
-  function moveTo(index: number): void {
-    if (index >= 0 && index < items.length) return cursor.moveTo(index);
-    if (index < 0 || !queue?.pageInfo.hasNextPage) return;
-    changeUrl({ after: queue.pageInfo.endCursor ?? null });
-    cursor.moveTo(0);
-  }
   // Only what is pending can be approved in bulk, so it is offered only beside that list.
   const isPending = view.filter.status === "PENDING";
   useKeys({ u: { act: undo }, b: canEdit && isPending && { act: () => setBulkOpen(true) } });
@@ -73,7 +64,11 @@ export function Review(): ReactNode {
       {jobButton("Audit edges", AuditEdgesDocument)}
       {jobButton("Find missing groups", SuggestGroupsDocument)}
       {canDraft && <button onClick={() => setDraftOpen(true)}>Draft…</button>}
-      <ActionButton inactive={!latest} title={latest && `Undo ${latest.words}`} onClick={undo}>
+      <ActionButton
+        inactive={!latest && line.unsaved === 0}
+        title={latest && line.unsaved === 0 ? `Undo ${latest.words}` : undefined}
+        onClick={ignoringDoubleClick(undo)}
+      >
         Undo <kbd>u</kbd>
       </ActionButton>
       {isPending && (
@@ -83,20 +78,12 @@ export function Review(): ReactNode {
       )}
     </>
   );
+  const lead = [queue && counted(queue.totalCount, "suggestion"), savingText(line)].filter(Boolean).join(" · ");
   return (
-    <Page title="Review" lead={queue && counted(queue.totalCount, "suggestion")} actions={actions}>
+    <Page title="Review" lead={lead} actions={actions}>
       <Filters />
       <Failure error={queueing.error} retry={queueing.retry} />
-      {failed && (
-        <Failure error={failed.error} retry={failed.retry} lead={`There is a problem with ${failed.words}.`}>
-          {failed.skip && reasonOf(failed.error) === "refused" && <button onClick={failed.skip}>Let it stand</button>}
-        </Failure>
-      )}
-      {report && (
-        <p role="status" className={report.isMixed ? "notice" : "success"}>
-          {report.text}
-        </p>
-      )}
+      <LineStatus line={line} />
       {isSample && isPending && queue && (
         <p className="notice">
           {queue.totalCount > 0
@@ -128,11 +115,11 @@ export function Review(): ReactNode {
           )}
         </Empty>
       )}
-      {item && !treeJobId && (
+      {(items.length > 0 || queue?.pageInfo.hasNextPage) && !treeJobId && (
         <div className="review">
           <ol className="card rows queue" aria-label="Queue" tabIndex={0}>
             {items.map((row, index) => (
-              <li key={row.id} aria-current={index === cursor.index} onClick={() => moveTo(index)}>
+              <li key={row.id} aria-current={row === item} onClick={() => moveTo(index)}>
                 <span className="grow">
                   {correctionOf(row) ?? rowWordingOf(row).subject}
                   <small>{rowWordingOf(row).claim}</small>
@@ -146,18 +133,22 @@ export function Review(): ReactNode {
               </li>
             )}
           </ol>
-          <Current
-            item={item}
-            label={correctionOf(item)}
-            adoption={adoption}
-            commands={{
-              ...(canEdit && commandsFor(item)),
-              j: { title: "Next", act: () => moveTo(cursor.index + 1) },
-              k: { title: "Previous", act: () => moveTo(cursor.index - 1) },
-            }}
-            onPick={canEdit ? (id) => approve(item, id) : undefined}
-            onSameAs={canEdit && isNewTerm(item) ? (id) => approveAsSame(item, id) : undefined}
-          />
+          {item ? (
+            <Current
+              item={item}
+              label={correctionOf(item)}
+              adoption={adoption}
+              commands={{
+                ...(canEdit && commandsFor(item)),
+                j: { title: "Next", act: () => moveTo(cursor.index + 1) },
+                k: { title: "Previous", act: () => moveTo(cursor.index - 1) },
+              }}
+              onPick={canEdit ? (id) => approve(item, id) : undefined}
+              onSameAs={canEdit && isNewTerm(item) ? (id) => approveAsSame(item, id) : undefined}
+            />
+          ) : (
+            <PastTheEnd isLoading={isLoading} onBack={() => moveTo(cursor.index - 1)} />
+          )}
         </div>
       )}
       {dialog}
@@ -166,8 +157,6 @@ export function Review(): ReactNode {
         <BulkApproval
           filter={queueFilter(params)}
           hasCorrections={items.some(correctionOf)}
-          track={decisions.track}
-          onDone={decisions.setReport}
           onClose={() => setBulkOpen(false)}
         />
       )}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { ClaimFragment } from "../api/generated/graphql";
 import { Opinion } from "../language-model/Opinion";
 import { wordingOf } from "../suggest/kinds";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { pathText } from "../ui/concepts";
 import { Confidence } from "../ui/Confidence";
 import { type Commands, useKeys } from "./useKeys";
@@ -30,7 +31,10 @@ export function Rivals({ rivals, onPick }: { rivals: ClaimFragment[]; onPick?: (
             <span className="grow">{wordingOf(rival, pathText).claim}</span>
             <KnownConfidence value={rival.confidence} />
             {onPick && (
-              <button aria-label={`Approve ${wordingOf(rival).claim}`} onClick={() => onPick(rival.id)}>
+              <button
+                aria-label={`Approve ${wordingOf(rival).claim}`}
+                onClick={ignoringDoubleClick(() => onPick(rival.id))}
+              >
                 Approve {index < KEYED_RIVALS && <kbd>{index + 1}</kbd>}
               </button>
             )}

@@ -5,9 +5,16 @@ export type Commands = Record<string, { title?: string; act: () => void } | fals
 
 const ARROW_KEYS: Partial<Record<string, string>> = { ArrowDown: "j", ArrowUp: "k" };
 
+/** Previous and Next, the only commands that a held key or a double click repeats. */
+export const STEP_KEYS = ["k", "j"];
+
+const TEXT_FIELDS = "textarea, input:not([type=checkbox])";
+
+/** A filter or a tick keeps the focus after it is used, so it must leave the letters to the queue. */
 function isMeantForSomethingElse(event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey) return true;
-  const isInField = (event.target as Element).closest("input, select, textarea") !== null;
+  const target = event.target as Element;
+  const isInField = target.matches(TEXT_FIELDS) || (target.matches("select") && event.key in ARROW_KEYS);
   return isInField || document.querySelector("dialog[open]") !== null;
 }
 
@@ -16,10 +23,11 @@ export function useKeys(commands: Commands): void {
   // Not after the paint: a key that comes right behind another must act on the new row.
   useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
-      const command = commands[ARROW_KEYS[event.key] ?? event.key];
+      const key = ARROW_KEYS[event.key] ?? event.key;
+      const command = commands[key];
       if (!command || isMeantForSomethingElse(event)) return;
       event.preventDefault();
-      command.act();
+      if (!event.repeat || STEP_KEYS.includes(key)) command.act();
     }
     document.addEventListener("keydown", onKeyDown);
     return () => document.removeEventListener("keydown", onKeyDown);

@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from "react";
-import { commit } from "../api/actions";
-import { ApproveDocument, type QueuedFragment, RejectDocument, ReopenDocument } from "../api/generated/graphql";
+import type { ApproveSuggestionsInput, QueuedFragment } from "../api/generated/graphql";
 import { type Adoption, useAdoption } from "../suggest/adoption";
 import { ChooseConcept } from "./ChooseConcept";
 import { ChooseParent } from "./ChooseParent";
 import { ChooseSame } from "./ChooseSame";
+import { correctLabel, useCorrectedLabels } from "./corrections";
 import { CorrectLabel } from "./CorrectLabel";
 import { CorrectText } from "./CorrectText";
-import type { Decisions } from "./useDecisions";
+import { decide, type Decision, submit } from "./line";
+import { queuedApproval, rejection, reopening } from "./requests";
+import type { Cursor } from "./useCursor";
 import type { Commands } from "./useKeys";
 import { isNewTerm, type QueuedFiling, type QueuedTerm, type QueuedText, rowWordingOf } from "./words";
 
@@ -15,6 +17,12 @@ type OpenDialog =
   | { asksFor: "parent" | "same" | "label"; term: QueuedTerm }
   | { asksFor: "concept"; filing: QueuedFiling }
   | { asksFor: "text"; draft: QueuedText };
+
+interface DialogProps<Item> {
+  item: Item;
+  onApprove: (input: ApproveSuggestionsInput) => Promise<unknown>;
+  onClose: () => void;
+}
 
 interface RowCommands {
   /** The label that the reviewer has given a pending term. */
@@ -29,36 +37,47 @@ interface RowCommands {
   dialog: ReactNode;
 }
 
-/** What a reviewer can do with one row of the queue. */
-export function useRowCommands({ decide, track }: Decisions): RowCommands {
-  const [corrections, setCorrections] = useState<Partial<Record<string, string>>>({});
+/** What a reviewer can do with one row of the queue, which was read at `revision`. */
+export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
+  const correctedLabelOf = useCorrectedLabels();
   const adoption = useAdoption();
   const [opened, setOpened] = useState<OpenDialog>();
   const onClose = (): void => setOpened(undefined);
 
-  const correctionOf: RowCommands["correctionOf"] = ({ id, review }) =>
-    review?.status === "PENDING" ? corrections[id] : undefined;
-  const wordsFor = (verb: string, item: QueuedFragment): string =>
-    `${verb} “${correctionOf(item) ?? rowWordingOf(item).subject}”`;
+  const correctionOf: RowCommands["correctionOf"] = (item) =>
+    item.review?.status === "PENDING" ? correctedLabelOf(item) : undefined;
+
+  function decisionOn(item: QueuedFragment, verb: string, send: Decision["send"]): Required<Decision> {
+    const words = `${verb} “${correctionOf(item) ?? rowWordingOf(item).subject}”`;
+    return { words, send, row: { id: item.id, revision } };
+  }
+  function decideOn(item: QueuedFragment, verb: string, send: Decision["send"]): void {
+    if (cursor.isUnseen) return;
+    cursor.stay();
+    decide(decisionOn(item, verb, send));
+  }
+  function open(dialog: OpenDialog): void {
+    cursor.stay();
+    setOpened(dialog);
+  }
 
   function approve(item: QueuedFragment, id = item.id): void {
     const answer = item.rivals.find((rival) => rival.id === id) ?? item;
     const label = answer.__typename === "DismissalSuggestion" ? undefined : correctionOf(item);
     // A rival moves no child, since the reviewer has not seen which it would.
     const input = { ids: [id], label, adoptIds: id === item.id ? adoption.tickedIds(item) : [] };
-    decide(item.id, wordsFor("approving", item), () => commit(ApproveDocument, { input }));
+    decideOn(item, "approving", queuedApproval(input));
   }
 
   function approveAsSame(item: QueuedFragment, sameAsId: string): void {
     const input = { ids: [item.id], sameAsId, label: correctionOf(item) };
-    decide(item.id, wordsFor("approving", item), () => commit(ApproveDocument, { input }));
+    decideOn(item, "approving", queuedApproval(input));
   }
 
   function commandsFor(item: QueuedFragment): Commands {
     const ids = [item.id];
-    const reject = (): void =>
-      decide(item.id, wordsFor("rejecting", item), () => commit(RejectDocument, { input: { ids } }));
-    const reopen = (): void => decide(item.id, wordsFor("reopening", item), () => commit(ReopenDocument, { ids }));
+    const reject = (): void => decideOn(item, "rejecting", rejection({ ids }));
+    const reopen = (): void => decideOn(item, "reopening", reopening(ids));
     if (item.review?.status !== "PENDING") {
       const isPartOfGraph = item.review?.status === "APPROVED" && item.__typename !== "DismissalSuggestion";
       return { o: !isPartOfGraph && { title: "Reopen", act: reopen } };
@@ -66,32 +85,36 @@ export function useRowCommands({ decide, track }: Decisions): RowCommands {
     return {
       a: { title: "Approve", act: () => approve(item) },
       r: { title: "Reject", act: reject },
-      p: "label" in item && { title: "Choose a parent", act: () => setOpened({ asksFor: "parent", term: item }) },
-      s: isNewTerm(item) && { title: "Same as…", act: () => setOpened({ asksFor: "same", term: item }) },
+      p: "label" in item && { title: "Choose a parent", act: () => open({ asksFor: "parent", term: item }) },
+      s: isNewTerm(item) && { title: "Same as…", act: () => open({ asksFor: "same", term: item }) },
       c: item.__typename === "FilingSuggestion" && {
         title: "Choose a concept",
-        act: () => setOpened({ asksFor: "concept", filing: item }),
+        act: () => open({ asksFor: "concept", filing: item }),
       },
       e:
         item.__typename === "TextSuggestion"
-          ? { title: "Correct the text", act: () => setOpened({ asksFor: "text", draft: item }) }
-          : isNewTerm(item) && { title: "Correct the label", act: () => setOpened({ asksFor: "label", term: item }) },
+          ? { title: "Correct the text", act: () => open({ asksFor: "text", draft: item }) }
+          : isNewTerm(item) && { title: "Correct the label", act: () => open({ asksFor: "label", term: item }) },
     };
   }
 
   function dialogFor(opened: OpenDialog): ReactNode {
-    if (opened.asksFor === "concept") return <ChooseConcept item={opened.filing} track={track} onClose={onClose} />;
-    if (opened.asksFor === "text") return <CorrectText item={opened.draft} track={track} onClose={onClose} />;
+    const propsFor = <Item extends QueuedFragment>(item: Item): DialogProps<Item> => ({
+      item,
+      onApprove: (input) => submit(decisionOn(item, "approving", queuedApproval(input))),
+      onClose,
+    });
+    if (opened.asksFor === "concept") return <ChooseConcept {...propsFor(opened.filing)} />;
+    if (opened.asksFor === "text") return <CorrectText {...propsFor(opened.draft)} />;
     const { asksFor, term } = opened;
-    if (asksFor === "same")
-      return <ChooseSame item={term} label={correctionOf(term)} track={track} onClose={onClose} />;
+    if (asksFor === "same") return <ChooseSame {...propsFor(term)} label={correctionOf(term)} />;
     return asksFor === "parent" ? (
-      <ChooseParent item={term} label={correctionOf(term)} track={track} onClose={onClose} />
+      <ChooseParent {...propsFor(term)} label={correctionOf(term)} />
     ) : (
       <CorrectLabel
         listed={term.label}
         corrected={correctionOf(term)}
-        onCorrect={(label) => setCorrections({ ...corrections, [term.id]: label })}
+        onCorrect={(label) => correctLabel(term, label)}
         onClose={onClose}
       />
     );

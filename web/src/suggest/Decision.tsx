@@ -1,11 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
-import { commit, useAction } from "../api/actions";
-import { ApproveDocument, RejectDocument } from "../api/generated/graphql";
-import { undo } from "../api/undo";
+import { useAction } from "../api/actions";
+import { refresh } from "../api/client";
+import { reasonOf } from "../api/failures";
+import { submit, undoDecision } from "../review/line";
+import { approval, rejection } from "../review/requests";
 import { ActionButton } from "../ui/ActionButton";
 import { ignoringDoubleClick } from "../ui/clicks";
 import { Failure } from "../ui/states";
+import { useUnsavedWork } from "../ui/useUnsavedWork";
 
 interface DecisionProps {
   id: string;
@@ -21,6 +24,8 @@ interface DecisionProps {
   description?: string;
   /** Whether the graph holds what it proposes already. */
   isInGraph?: boolean;
+  /** Told whether the graph has, or may have, an approval with `label`. */
+  onLabelUsed?: (isUsed: boolean) => void;
 }
 
 type Outcome = "Approved" | "Rejected";
@@ -34,19 +39,37 @@ export function Decision({
   adoptIds,
   description,
   isInGraph = false,
+  onLabelUsed,
 }: DecisionProps): ReactNode {
   const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
+  useUnsavedWork(busy);
   const [made, setMade] = useState<{ outcome: Outcome; changeId?: string }>();
   const outcome = made?.outcome ?? (isInGraph ? "Approved" : undefined);
   const changeId = made?.changeId;
 
-  async function decide(outcome: Outcome): Promise<void> {
-    const input = { ids: [id], description };
-    const { change } = await (outcome === "Approved"
-      ? commit(ApproveDocument, { input: { ...input, label, sameAsId, adoptIds } })
-      : commit(RejectDocument, { input }));
-    setMade({ outcome, changeId: change?.id });
+  async function approve(): Promise<void> {
+    const send = approval({ ids: [id], description, label, sameAsId, adoptIds });
+    onLabelUsed?.(true);
+    try {
+      const { change } = await submit({ words: `approving ${about}`, send });
+      setMade({ outcome: "Approved", changeId: change?.id });
+    } catch (failure) {
+      if (reasonOf(failure) !== "unanswered") onLabelUsed?.(false);
+      throw failure;
+    }
+  }
+  async function reject(): Promise<void> {
+    const { change } = await submit({ words: `rejecting ${about}`, send: rejection({ ids: [id], description }) });
+    setMade({ outcome: "Rejected", changeId: change?.id });
+    onLabelUsed?.(false);
+  }
+  async function undo(madeChangeId: string): Promise<void> {
+    await undoDecision(madeChangeId);
+    // Until then, `isInGraph` may be out of date.
+    await refresh();
+    setMade(undefined);
+    onLabelUsed?.(false);
   }
   const button = (verb: string, work: () => Promise<void>, title = verb): ReactNode => (
     <ActionButton
@@ -67,14 +90,15 @@ export function Decision({
         <span role="status" className={outcome === "Approved" ? "badge good" : "badge"}>
           {outcome}
           {made && !changeId && " earlier"}
+          {made?.outcome === "Approved" && !changeId && label && ", with the label it had then"}
         </span>
       )}
-      {changeId && button("Undo", () => undo(changeId).then(() => setMade(undefined)))}
+      {changeId && button("Undo", () => undo(changeId))}
       {!outcome &&
         canEdit &&
         (sameAsId
-          ? button("Same as", () => decide("Approved"), `Same as ${about}`)
-          : [button("Reject", () => decide("Rejected")), button("Approve", () => decide("Approved"))])}
+          ? button("Same as", approve, `Same as ${about}`)
+          : [button("Reject", reject), button("Approve", approve)])}
     </div>
   );
 }

@@ -1,20 +1,20 @@
 import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { useAccess } from "../api/access";
-import { commit, useAction } from "../api/actions";
-import {
-  ApproveDocument,
-  ProposedTreeDocument,
-  type ProposedTermFragment,
-  RejectDocument,
-} from "../api/generated/graphql";
+import { useAction } from "../api/actions";
+import { refresh } from "../api/client";
+import { ProposedTreeDocument, type ProposedTermFragment } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
+import { useCorrectedLabels } from "../review/corrections";
+import { submit } from "../review/line";
+import { approvalsOf, rejection } from "../review/requests";
 import { ActionButton } from "../ui/ActionButton";
 import { ignoringDoubleClick } from "../ui/clicks";
 import { pathText } from "../ui/concepts";
 import { Confidence } from "../ui/Confidence";
 import { counted } from "../ui/format";
 import { Failure, Pending } from "../ui/states";
+import { useUnsavedWork } from "../ui/useUnsavedWork";
 import { AdoptedChildren, useAdoption } from "./adoption";
 
 /** A term, or a place in the graph that terms hang from. */
@@ -50,6 +50,8 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
   const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
   const adoption = useAdoption();
+  const correctionOf = useCorrectedLabels();
+  useUnsavedWork(busy);
   const query = useQuery(ProposedTreeDocument, { variables: { graph, jobId }, fetchPolicy: "no-cache" });
   const queue = (query.data ?? query.previousData)?.graph?.reviewQueue;
   if (!queue) return <Pending of={query} />;
@@ -57,11 +59,11 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
   if (terms.length === 0) return <p className="muted">No new term of this list waits for a decision.</p>;
 
   function approve(chosen: readonly ProposedTermFragment[]): void {
-    const input = { ids: chosen.map(({ id }) => id), adoptIds: chosen.flatMap(adoption.tickedIds) };
-    run(() => commit(ApproveDocument, { input }));
+    run(() => Promise.all(approvalsOf(chosen, correctionOf, adoption).map(submit)).finally(refresh));
   }
-  function reject({ id, rivals }: ProposedTermFragment): void {
-    run(() => commit(RejectDocument, { input: { ids: [id, ...rivals.map((rival) => rival.id)] } }));
+  function reject({ id, label, rivals }: ProposedTermFragment): void {
+    const send = rejection({ ids: [id, ...rivals.map((rival) => rival.id)] });
+    run(() => submit({ words: `rejecting “${label}”`, send }).finally(refresh));
   }
   const button = (verb: string, label: string, act: () => void): ReactNode => (
     <ActionButton inactive={busy} aria-label={`${verb} ${label}`} onClick={ignoringDoubleClick(act)}>
@@ -77,7 +79,7 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
         return (
           <li key={label}>
             <div className="row">
-              <span className="grow">{term ? <mark>{label}</mark> : label}</span>
+              <span className="grow">{term ? <mark>{correctionOf(term) ?? label}</mark> : label}</span>
               {term && <Confidence value={term.confidence} />}
               {term && canEdit && button("Reject", label, () => reject(term))}
               {canEdit &&

@@ -25,6 +25,11 @@ export function Ranking(term: {
   const { canEdit } = useAccess();
   const adoption = useAdoption();
   const [typed, setTyped] = useState(term.label);
+  /** The answers that were approved with the typed label. While there is one, the label stays as it was saved. */
+  const [labelUsers, setLabelUsers] = useState<string[]>([]);
+  const onLabelUsedBy = (id: string) => (isUsed: boolean) =>
+    setLabelUsers((ids) => (isUsed ? [...ids, id] : ids.filter((other) => other !== id)));
+  const isLabelSaved = labelUsers.length > 0;
   const correction = typed.trim() && typed.trim() !== term.label ? typed.trim() : undefined;
   const ranking = query.data?.suggestParents;
   if (!ranking) return <Pending of={query}>Finding its place…</Pending>;
@@ -57,13 +62,21 @@ export function Ranking(term: {
       {warnings.length > 0 && <p className="notice">{warnings.join(" ")}</p>}
       <Duplicates
         concepts={parents.at(0)?.likelyDuplicates.filter((concept) => !isOfferedAsSynonym(concept)) ?? []}
-        sameAs={({ id, label }) => <Decision id={parents[0].id} about={label} label={correction} sameAsId={id} />}
+        sameAs={({ id, label }) => (
+          <Decision id={parents[0].id} about={label} label={correction} sameAsId={id} onLabelUsed={onLabelUsedBy(id)} />
+        )}
       />
       {canEdit && (
         <Field label="Label to approve it with">
-          <input value={typed} placeholder={term.label} onChange={({ target }) => setTyped(target.value)} />
+          <input
+            readOnly={isLabelSaved}
+            value={typed}
+            placeholder={term.label}
+            onChange={({ target }) => setTyped(target.value)}
+          />
         </Field>
       )}
+      {isLabelSaved && <p className="muted">To change the label now, undo the approval first.</p>}
       <ol className="card rows answers" aria-label="Answers">
         {answers.map((answer) => (
           <li key={answer.id}>
@@ -75,6 +88,7 @@ export function Ranking(term: {
               label={answer.__typename === "DismissalSuggestion" ? undefined : correction}
               adoptIds={adoption.tickedIds(answer)}
               about={wordingOf(answer).claim}
+              onLabelUsed={onLabelUsedBy(answer.id)}
             />
             <Opinion of={answer} />
           </li>

@@ -6,6 +6,7 @@ import { storeActor, storedActor } from "../api/actor";
 import { isOffline } from "../api/client";
 import { keyProblem } from "../api/key";
 import { MAX_ACTOR_LENGTH } from "../api/limits";
+import { useSingleEnter } from "./clicks";
 import { Confirmation } from "./Confirmation";
 import { KeyPrompt } from "./KeyPrompt";
 import { LeavingQuestion } from "./LeavingQuestion";
@@ -30,6 +31,7 @@ function Pages(): ReactNode {
 /** What surrounds every page: the top bar, and the prompts that any page can open. */
 export function Shell(): ReactNode {
   useFocusRescue();
+  useSingleEnter();
   return (
     <AccessProvider>
       <header className="top">
