@@ -1,6 +1,7 @@
-import { Args, Ctx, Mutation, Query, Resolver } from "type-graphql";
+import { Arg, Args, Ctx, Mutation, Query, Resolver } from "type-graphql";
 import { createKey, keysFor, revokeKey } from "../access/keys.js";
 import { type Principal, requireScope } from "../access/permissions.js";
+import { checkedText, MAX_LENGTH } from "../common/text.js";
 import type { ApiKey as Row } from "../db/database.js";
 import * as types from "../schema/api-key.js";
 import { First50, type PageArgs } from "../schema/common.js";
@@ -18,8 +19,14 @@ export class ApiKeyResolver {
 
   @Needs("ADMIN")
   @Query(() => types.ApiKeyConnection, { description: "By name, revoked ones included." })
-  apiKeys(@Args(() => First50) page: PageArgs, @Ctx() context: Context): Connection<Row> {
-    return storedConnection(context, keysFor(context.principal?.graph ?? null), NO_OWNER, page);
+  apiKeys(
+    @Arg("graph", () => String, { nullable: true, description: "Only the keys for this graph." })
+    graph: string | null | undefined,
+    @Args(() => First50) page: PageArgs,
+    @Ctx() context: Context,
+  ): Connection<Row> {
+    if (graph != null) checkedText(graph, "graph", MAX_LENGTH.label);
+    return storedConnection(context, keysFor(graph ?? context.principal?.graph ?? null), NO_OWNER, page);
   }
 
   @Needs("ADMIN")

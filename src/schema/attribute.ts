@@ -1,6 +1,6 @@
 import { Field, Float, InputType, ObjectType } from "type-graphql";
 import type { AttributeType as Type } from "../common/concept-properties.js";
-import { ChangePayload } from "./change.js";
+import { ChangePayload, SeenRevision } from "./change.js";
 import { enumType } from "./common.js";
 import { Concept } from "./concept.js";
 import { ConceptEditInput } from "./concept-edits.js";
@@ -48,6 +48,7 @@ export class DeclareAttributeInput extends RemoveAttributeInput {
   @Field(() => AttributeType) type!: Type;
   @Field(() => [String], { nullable: true, description: "For a `CHOICE`." }) choices?: string[] | null;
   @Field(() => Boolean, { defaultValue: true }) inherited!: boolean;
+  @SeenRevision("A later change to the declaration of that name gives `CONFLICT`.") seenRevision?: number | null;
 }
 
 @ObjectType()

@@ -52,3 +52,8 @@ export class GraphChangesArgs {
   @Field(() => Int, { nullable: true, description: "To resume: the last revision seen. Default: the current one." })
   afterRevision?: number | null;
 }
+
+/** The input field by which a write names what its author saw. `effect` says what it guards against. */
+export function SeenRevision(effect: string): ReturnType<typeof Field> {
+  return Field(() => Int, { nullable: true, description: `\`Graph.revision\`, as you read it. ${effect}` });
+}

@@ -1,6 +1,6 @@
 import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
 import type { TextKind as Kind } from "../common/concept-texts.js";
-import { ChangePayload } from "./change.js";
+import { ChangePayload, SeenRevision } from "./change.js";
 import { enumType } from "./common.js";
 import { Concept, TextKind } from "./concept.js";
 
@@ -16,6 +16,8 @@ const ChildrenOfDeprecated = enumType("ChildrenOfDeprecated", {
   TO_REPLACEMENT: "They move to its replacement. One that is the replacement, or is above it, moves up instead.",
   DEPRECATE: "Everything below is deprecated too, except what has a parent in use elsewhere.",
 });
+
+const UNSEEN_IN_BRANCH = "A later change to the concepts below it, or to their edges, gives `CONFLICT`.";
 
 @InputType()
 export abstract class ConceptEditInput {
@@ -70,15 +72,23 @@ export class DeprecateConceptInput extends ConceptEditInput {
   @Field(() => ID, { nullable: true }) replacementId?: string | null;
   @Field(() => ChildrenOfDeprecated, { nullable: true, description: "Default: `KEEP`." })
   children?: keyof typeof ChildrenOfDeprecated | null;
+  @SeenRevision(UNSEEN_IN_BRANCH) seenRevision?: number | null;
 }
 
 @InputType()
-export class ReinstateConceptInput extends ConceptEditInput {}
+export class ReinstateConceptInput extends ConceptEditInput {
+  @Field(() => ID, {
+    nullable: true,
+    description: "A parent to stand under, beside any that it kept. With no parent in use, it is a root.",
+  })
+  parentId?: string | null;
+}
 
 @InputType()
 export class DeleteConceptInput extends ConceptEditInput {
   @Field(() => ChildHandling, { nullable: true, description: "Needed if it has children." })
   children?: keyof typeof ChildHandling | null;
+  @SeenRevision(UNSEEN_IN_BRANCH) seenRevision?: number | null;
 }
 
 @ObjectType()
@@ -100,6 +110,7 @@ export class OrderSiblingsInput {
     description: "These come first, and the others follow by label. An empty list ends the manual order.",
   })
   conceptIds!: string[];
+  @SeenRevision("A later change to this manual order gives `CONFLICT`.") seenRevision?: number | null;
 }
 
 @ObjectType()

@@ -1,5 +1,5 @@
 import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
-import { ChangePayload } from "./change.js";
+import { ChangePayload, SeenRevision } from "./change.js";
 import { connectionOf, Node } from "./common.js";
 import { EdgeOrigin } from "./edge.js";
 
@@ -40,6 +40,8 @@ export class CreateEntityInput {
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) description?: string | null;
   @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
+  @SeenRevision("If the same entity has been made since, that one is returned, so the call is safe to repeat.")
+  seenRevision?: number | null;
 }
 
 @InputType()
@@ -54,6 +56,7 @@ export class UpdateEntityInput extends EntityInput {
   @Field(() => String, { nullable: true, description: "Null removes it." }) key?: string | null;
   @Field(() => [ID], { nullable: true, description: "All its concepts. The links to any others are removed." })
   conceptIds?: string[] | null;
+  @SeenRevision("A later change to the entity or its links gives `CONFLICT`.") seenRevision?: number | null;
 }
 
 @InputType()

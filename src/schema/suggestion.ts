@@ -1,5 +1,5 @@
 import { Field, Float, ID, InputType, InterfaceType, ObjectType } from "type-graphql";
-import { ChangePayload } from "./change.js";
+import { ChangePayload, SeenRevision } from "./change.js";
 import { Edge } from "./edge.js";
 import { Entity } from "./entity.js";
 
@@ -56,6 +56,8 @@ export class ApproveSuggestionsInput {
     description: "For an extracted concept or a filing whose description is not stored yet: that text again.",
   })
   description?: string | null;
+  @SeenRevision("For an item that is not stored: a later change to an entity of its name gives `CONFLICT`.")
+  seenRevision?: number | null;
   @Field(() => Boolean, { defaultValue: false, description: "Also moves the concepts in `adopts`." }) adopt!: boolean;
   @Field(() => [ID], {
     nullable: true,

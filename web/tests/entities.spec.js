@@ -31,6 +31,7 @@ test("imports, finds, edits, deletes and exports entities", async ({ page }) => 
   // Someone else's edit of another field survives.
   const entityId = (await api.graph(graph, 'entity(key: "T-2") { id }')).entity.id;
   await api.commit("updateEntity", { entityId, description: "Crisp." });
+  await expect(page.getByLabel(/^Description/)).toHaveValue("Crisp.");
   await page.getByLabel(/^Key/).fill("A-1");
   await press(page, "Save");
   await expect(page.getByText("No entity is unfiled")).toBeVisible();

@@ -4,13 +4,14 @@ import { counted } from "../../common/text.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
 import { conceptsById, requireCurrent } from "../concepts.js";
 import { Ancestry, deleteEdges, edgesAround, insertEdges } from "../edges.js";
-import { heldOnlyBy } from "./hierarchy.js";
+import { attach, heldOnlyBy } from "./hierarchy.js";
 import { handOverEntities } from "../entities/memberships.js";
+import { branchSubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import type { Author, Writer } from "../write.js";
 
 export type ChildrenOfDeprecated = "KEEP" | "REATTACH" | "TO_REPLACEMENT" | "DEPRECATE";
 
-export interface Deprecation extends ConceptEdit {
+export interface Deprecation extends ConceptEdit, Seen {
   replacementId?: number;
   children?: ChildrenOfDeprecated | null;
 }
@@ -19,6 +20,7 @@ export interface Deprecation extends ConceptEdit {
 export function deprecateConcept(author: Author, edit: Deprecation): Promise<EditedConcept> {
   return editConcept(author, edit, async (writer, { id, label }) => {
     const { replacementId = null, children } = edit;
+    await refuseUnseen(writer, edit, branchSubject({ id, label }));
     if (replacementId === id) throw new Refusal("INVALID", "A concept cannot replace itself.", ["replacementId"]);
     if (replacementId) await requireCurrent(writer, replacementId, ["replacementId"]);
     else if (children === "TO_REPLACEMENT")
@@ -69,13 +71,16 @@ async function moveChildren(writer: Writer, conceptId: number, heirId: number | 
   return childIds.length;
 }
 
-export function reinstateConcept(author: Author, edit: ConceptEdit): Promise<EditedConcept> {
-  return editConcept(author, edit, async (writer, { id, label }) => {
+/** It has the parents that it kept, and `parentId` too. */
+export function reinstateConcept(author: Author, edit: ConceptEdit & { parentId?: number }): Promise<EditedConcept> {
+  return editConcept(author, edit, async (writer, concept) => {
+    const { id, label } = concept;
     await writer.tx.concept.updateMany({
       where: { id, deprecated: true },
       data: { deprecated: false, replacedById: null },
     });
-    writer.summarise(`Reinstated ${quoted(label)}`);
+    const parent = edit.parentId === undefined ? undefined : await attach(writer, concept, edit.parentId);
+    writer.summarise(`Reinstated ${quoted(label)}${parent ? ` under ${quoted(parent.label)}` : ""}`);
   });
 }
 

@@ -15,6 +15,7 @@ import {
   type Link,
   PARENT_IN_USE,
 } from "../edges.js";
+import { branchSubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 
 export type ChildHandling = "REATTACH" | "DETACH" | "DELETE";
@@ -28,7 +29,7 @@ export function cycleRefusal(parent: Concept, child: Concept, field?: string[]):
 }
 
 /** Does nothing if the edge exists. */
-async function attach(writer: Writer, child: Concept, parentId: number): Promise<Concept> {
+export async function attach(writer: Writer, child: Concept, parentId: number): Promise<Concept> {
   const parent = await requireCurrent(writer, parentId, ["parentId"]);
   const link = { parentId, childId: child.id };
   const ancestry = await Ancestry.above(writer.tx, [parentId]);
@@ -86,9 +87,10 @@ export function moveConcept(
 
 export function deleteConcept(
   author: Author,
-  edit: ConceptEdit & { children?: ChildHandling | null },
+  edit: ConceptEdit & Seen & { children?: ChildHandling | null },
 ): Promise<EditedConcept> {
   return editConcept(author, edit, async (writer, concept) => {
+    await refuseUnseen(writer, edit, branchSubject(concept));
     const { parentIds, childIds } = await edgesAround(writer.tx, concept.id);
     if (childIds.length > 0 && !edit.children) {
       const message = `${quoted(concept.label)} has ${counted(childIds.length, "child", "children")}. Say what becomes of them: REATTACH, DETACH or DELETE.`;

@@ -1,10 +1,19 @@
 // Edits to one entity, each a change of its own.
+import { unique } from "../../common/collections.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { checkedDescription, cleanKey, cleanLabel } from "../../common/text.js";
 import type { Entity } from "../../db/database.js";
 import { requireAllCurrent, requireConcept, requireCurrent } from "../concepts.js";
-import { entitiesByKey, insertEntities, type NewEntity, requireEntity, rewriteEntities } from "./entities.js";
+import {
+  entitiesByKey,
+  entitiesNamed,
+  insertEntities,
+  type NewEntity,
+  requireEntity,
+  rewriteEntities,
+} from "./entities.js";
 import { requireGraph } from "../graphs.js";
+import { entitySubject, madeSince, refuseUnseen, type Seen } from "../history/unseen.js";
 import { insertMemberships } from "./memberships.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 
@@ -37,14 +46,46 @@ function cleanDescription(description: string | null | undefined): string | null
   return description?.trim() ? checkedDescription(description) : null;
 }
 
+/** An entity with the same name, key and description that was made after the author looked. */
+async function unseenTwin(
+  writer: Writer,
+  seen: Seen,
+  { name, key, description }: NewEntity,
+): Promise<Entity | undefined> {
+  const namesakes = [...(await entitiesNamed(writer.tx, writer.graph.id, [name])).values()].flat();
+  const twins = namesakes.filter(
+    (other) => other.name === name && other.key === key && other.description === description,
+  );
+  const unseenIds = await madeSince(
+    writer,
+    seen,
+    "entities",
+    twins.map(({ id }) => id),
+  );
+  return twins.find(({ id }) => unseenIds.includes(id));
+}
+
+/** With `seenRevision` it is safe to repeat: the entity that the first call made is returned. */
 export async function createEntity(
   author: Author,
-  input: NewEntity & { graph: string; conceptIds: number[] },
+  input: NewEntity & Seen & { graph: string; conceptIds: number[] },
 ): Promise<Written<{ entity: Entity }>> {
-  const entity = { name: cleanLabel(input.name, "name"), description: cleanDescription(input.description) };
+  const entity = {
+    name: cleanLabel(input.name, "name"),
+    key: input.key == null ? null : cleanKey(input.key),
+    description: cleanDescription(input.description),
+  };
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
-    const [entityId] = await insertEntities(writer, [{ ...entity, key: await checkedKey(writer, input.key) }]);
+    const twin = await unseenTwin(writer, input, entity);
+    if (twin) {
+      // Somebody else may have made it, so it loses no concept.
+      const links = await writer.tx.membership.findMany({ where: { entityId: twin.id } });
+      await setConcepts(writer, twin.id, unique([...input.conceptIds, ...links.map(({ conceptId }) => conceptId)]));
+      writer.summarise(`Edited the entity ${quoted(twin.name)}`);
+      return { entity: twin };
+    }
+    const [entityId] = await insertEntities(writer, [{ ...entity, key: await checkedKey(writer, entity.key) }]);
     await setConcepts(writer, entityId, input.conceptIds);
     writer.summarise(`Created the entity ${quoted(entity.name)}`);
     return { entity: await requireEntity(writer.tx, entityId, []) };
@@ -66,7 +107,7 @@ async function editEntity<T extends object>(
 /** A field that is left out stays. A null key or description is removed. */
 export function updateEntity(
   author: Author,
-  input: {
+  input: Seen & {
     entityId: number;
     key?: string | null;
     name?: string | null;
@@ -75,6 +116,7 @@ export function updateEntity(
   },
 ): Promise<Written<{ entity: Entity }>> {
   return editEntity(author, input.entityId, async (writer, before) => {
+    await refuseUnseen(writer, input, entitySubject(before));
     const name = input.name == null ? before.name : cleanLabel(input.name, "name");
     const description = input.description === undefined ? before.description : cleanDescription(input.description);
     const key = input.key === undefined ? before.key : await checkedKey(writer, input.key, before.id);

@@ -36,6 +36,8 @@ export const IS_UNFILED = sql`NOT EXISTS (SELECT FROM memberships WHERE entity_i
 
 export interface EntityFilter {
   search?: string | null;
+  /** The whole name, in any spelling that folds alike. */
+  name?: string | null;
   unfiled?: boolean | null;
   /** Only those that are under every one of these concepts, at any depth. */
   underIds?: readonly number[];
@@ -73,8 +75,13 @@ export async function countEntitiesUnder(
  * A search finds the entities whose name or key contains the text, ignoring case, and in names accents too. The one with
  * that very key comes first, and then the names that start with it.
  */
-export function entitiesOfGraph(language: string, { search, unfiled, underIds = [] }: EntityFilter): Listing<Entity> {
-  const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
+export function entitiesOfGraph(
+  language: string,
+  { search, name, unfiled, underIds = [] }: EntityFilter,
+): Listing<Entity> {
+  const isNamed =
+    name == null ? sql`true` : sql`item.folded = ${foldName(checkedText(name, "name", MAX_LENGTH.label))}`;
+  const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isNamed} AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
   if (!search?.trim()) return byName(from)(language);
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();
   const inName = sql`strpos(item.folded, ${foldName(text)})`;

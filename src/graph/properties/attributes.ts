@@ -7,6 +7,7 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/concept-edits.js";
 import { requireGraph } from "../graphs.js";
+import { attributeSubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 import { checkedValue, choiceKey, isSameSlot, withValue } from "./attribute-values.js";
 import { cleanName, MAX_DECLARATIONS, readDeclarations } from "./declarations.js";
@@ -31,10 +32,11 @@ export interface GivenValue {
 /** Declares an attribute, or changes the one with that name. */
 export async function declareAttribute(
   author: Author,
-  input: GivenAttribute & { graph: string },
+  input: GivenAttribute & Seen & { graph: string },
 ): Promise<Written<{ attribute: AttributeDeclaration }>> {
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
+    await refuseUnseen(writer, input, attributeSubject(graph.id, cleanName(input.name)));
     const attribute = await saveAttribute(writer, input);
     writer.summarise(`Declared the attribute ${quoted(attribute.name)}`);
     return { attribute };

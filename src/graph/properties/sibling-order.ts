@@ -4,6 +4,7 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import { jsonRows, sql } from "../../db/database.js";
 import { requireConcept } from "../concepts.js";
 import { requireGraph } from "../graphs.js";
+import { orderSubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 import type { ManualOrder } from "./declarations.js";
 
@@ -12,12 +13,13 @@ export const MAX_ORDERED = 2000;
 /** Those that are listed come first, and the others follow by label. An empty list ends the manual order. */
 export async function orderSiblings(
   author: Author,
-  { graph: graphKey, parentId, conceptIds }: { graph: string; parentId?: number; conceptIds: number[] },
+  { graph: graphKey, parentId, conceptIds, ...seen }: Seen & { graph: string; parentId?: number; conceptIds: number[] },
 ): Promise<Written<object>> {
   const graph = await requireGraph(author.db, graphKey);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
     const parent =
       parentId === undefined ? undefined : await requireConcept(writer.tx, parentId, ["parentId"], graph.id);
+    await refuseUnseen(writer, seen, orderSubject(graph.id, parentId ?? null));
     const siblingsInWords = parent ? `the children of ${quoted(parent.label)}` : "the roots";
     const isSibling = parent
       ? sql`EXISTS (SELECT FROM edges WHERE parent_id = ${parent.id} AND child_id = concepts.id)`

@@ -1,5 +1,7 @@
 // The ways from a graph or a concept to entities, and the counts for facets.
-import { Arg, Args, Ctx, FieldResolver, Int, Resolver, Root } from "type-graphql";
+import { Arg, Args, Ctx, FieldResolver, ID, Int, Resolver, Root } from "type-graphql";
+import { rowId } from "../../common/global-id.js";
+import { Refusal } from "../../common/refusal.js";
 import type { Entity as Row } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
 import {
@@ -36,13 +38,17 @@ async function idsOf(keys: Keys, owner: InGraph, { load }: Context): Promise<num
 
 @Resolver(() => Graph)
 export class GraphEntitiesResolver {
-  @FieldResolver(() => Entity, { nullable: true })
-  entity(
+  @FieldResolver(() => Entity, { nullable: true, description: "Give either `key` or `id`." })
+  async entity(
     @Root() graph: GraphState,
-    @Arg("key", () => String) key: string,
+    @Arg("key", () => String, { nullable: true }) key: string | null | undefined,
+    @Arg("id", () => ID, { nullable: true }) id: string | null | undefined,
     @Ctx() { load }: Context,
   ): Promise<Row | null> {
-    return load.reads(graph).rowByKey("entities", graph.id, key);
+    if (key != null && id == null) return load.reads(graph).rowByKey("entities", graph.id, key);
+    if (key != null || id == null) throw new Refusal("INVALID", "Give either the entity's key or its id.");
+    const entity = await load.row("Entity", rowId("Entity", id, "id"), graph);
+    return entity?.graphId === graph.id ? entity : null;
   }
 
   @FieldResolver(() => EntityConnection)
@@ -53,6 +59,8 @@ export class GraphEntitiesResolver {
       description: "Part of the name or the key, in any case. In a name, accents do not matter.",
     })
     search: string | null | undefined,
+    @Arg("name", () => String, { nullable: true, description: "The whole name, whatever its case and accents." })
+    name: string | null | undefined,
     @Arg("unfiled", () => Boolean, { defaultValue: false, description: "Only those that have no concept." })
     unfiled: boolean,
     @UnderArg() under: Keys,
@@ -60,7 +68,7 @@ export class GraphEntitiesResolver {
     @Ctx() context: Context,
   ): Promise<Connection<Row>> {
     const underIds = await idsOf(under, inGraph(graph), context);
-    const listing = entitiesOfGraph(graph.language, { search, unfiled, underIds });
+    const listing = entitiesOfGraph(graph.language, { search, name, unfiled, underIds });
     return new Connection(context.load.reads(graph).list(listing, graph.id), page);
   }
 }

@@ -60,7 +60,7 @@ export class ConceptEditResolver {
   ): Promise<MutationPayload> {
     return payload(() =>
       orderSiblings(context, {
-        graph: input.graph,
+        ...input,
         parentId: optionalRowId("Concept", input.parentId, "parentId"),
         conceptIds: rowIds("Concept", input.conceptIds, "conceptIds"),
       }),
@@ -112,7 +112,9 @@ export class ConceptEditResolver {
     @Input(types.ReinstateConceptInput) input: types.ReinstateConceptInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(() => reinstateConcept(context, editOf(input)));
+    return payload(() =>
+      reinstateConcept(context, { ...editOf(input), parentId: optionalRowId("Concept", input.parentId, "parentId") }),
+    );
   }
 
   @Mutation(() => types.ConceptPayload)

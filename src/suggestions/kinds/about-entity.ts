@@ -1,8 +1,11 @@
 // Shared by the kinds of suggestion that are about an entity, which may not be stored yet.
+import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { entitiesById, entitiesNamed, type NewEntity, obtainEntities } from "../../graph/entities/entities.js";
+import { entitySubject, refuseUnseen } from "../../graph/history/unseen.js";
 import type { Writer } from "../../graph/write.js";
 import { digest } from "../identity.js";
+import type { Amendments } from "./handler.js";
 
 /** Without `entityId`, the entity is not stored yet. A description is too long for a suggestion's id, which carries its hash. */
 export type AboutEntity = { name: string; descriptionHash: string; entityId?: number };
@@ -15,24 +18,39 @@ export function unstoredText({ entityId, descriptionHash }: AboutEntity, descrip
   return !entityId && descriptionHash === digest(description) ? description : undefined;
 }
 
+function hasTextsOf({ name, descriptionHash }: AboutEntity, entity: NewEntity): boolean {
+  return entity.name === name && digest(entity.description) === descriptionHash;
+}
+
 /** A function from each of the items to its entity as it is now, or to why there is none. */
 export async function findProposedEntities(
-  { tx, graph }: Writer,
+  writer: Writer,
   items: readonly Proposing[],
-  description: string | null | undefined,
+  { description, seenRevision }: Amendments,
 ): Promise<(item: Proposing) => ProposedEntity | Refusal> {
+  const { tx, graph } = writer;
   const byId = await entitiesById(
     tx,
     items.flatMap(({ proposal }) => proposal.entityId ?? []),
   );
   const unstoredNames = items.flatMap(({ proposal }) => (proposal.entityId ? [] : proposal.name));
-  const namesakes = [...(await entitiesNamed(tx, graph.id, unstoredNames)).values()].flat();
+  const byName = await entitiesNamed(tx, graph.id, unstoredNames);
+  for (const namesake of [...byName.values()].flat()) {
+    // The reviewer's own approval of another concept may have stored the item a moment ago.
+    const isTheItem = namesake.key === null && items.some(({ proposal }) => hasTextsOf(proposal, namesake));
+    if (!isTheItem) await refuseUnseen(writer, { seenRevision }, entitySubject(namesake));
+  }
 
   return ({ proposal: { entityId, name, descriptionHash }, field }) => {
     if (entityId)
       return byId.get(entityId) ?? new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, field);
-    const candidates = [...namesakes, { name, description }, { name, description: null }];
-    const entity = candidates.find((other) => other.name === name && digest(other.description) === descriptionHash);
+    // Case and accents do not make another entity, but the very spelling comes first.
+    const namesakes = (byName.get(foldName(name)) ?? []).toSorted(
+      (a, b) => Number(b.name === name) - Number(a.name === name),
+    );
+    const spelling = namesakes.find((other) => !description || !other.description)?.name ?? name;
+    const candidates = [...namesakes, { name: spelling, description }, { name: spelling, description: null }];
+    const entity = candidates.find((other) => digest(other.description) === descriptionHash);
     const problem = description == null ? "is not stored, so give it again as `description`" : "is not the one given";
     return (
       entity ??

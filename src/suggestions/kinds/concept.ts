@@ -48,9 +48,9 @@ export const conceptHandler: KindHandler<ConceptProposal> = {
 async function approveConcepts(
   writer: Writer,
   items: readonly Extraction[],
-  { description, label }: Amendments,
+  { label, ...amendments }: Amendments,
 ): Promise<(Approved<ConceptProposal> | Refusal)[]> {
-  const entityOf = await findProposedEntities(writer, items, description);
+  const entityOf = await findProposedEntities(writer, items, amendments);
   const checked = items.map((item) => {
     const entity = entityOf(item);
     if (entity instanceof Refusal) return entity;

@@ -55,12 +55,13 @@ export const filingHandler: KindHandler<FilingProposal> = {
 async function approveFilings(
   writer: Writer,
   items: readonly Filing[],
-  { conceptId: chosenId, description }: Amendments,
+  amendments: Amendments,
   earlier: readonly Approved<FilingProposal>[],
 ): Promise<(Approved<FilingProposal> | Refusal)[]> {
   const { tx } = writer;
+  const chosenId = amendments.conceptId;
   if (chosenId) await requireCurrent(writer, chosenId, ["conceptId"]);
-  const entityOf = await findProposedEntities(writer, items, description);
+  const entityOf = await findProposedEntities(writer, items, amendments);
   const fateOf = await fatesOf(
     tx,
     items.map(({ proposal }) => proposal.conceptId),

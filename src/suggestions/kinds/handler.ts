@@ -2,13 +2,14 @@
 import type { Refusal } from "../../common/refusal.js";
 import type { Queryable, Sql } from "../../db/database.js";
 import type { Link } from "../../graph/edges.js";
+import type { Seen } from "../../graph/history/unseen.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import type { Identity } from "../identity.js";
 import type { Proposal } from "./registry.js";
 
 /** What a reviewer adds to the suggestions, or changes in them. */
-export interface Amendments {
+export interface Amendments extends Seen {
   parentId?: number;
   /** The concept that a term is another name for. */
   sameAsId?: number;
@@ -23,7 +24,7 @@ export interface Amendments {
   adoptIds?: number[];
 }
 
-export type Amendment = keyof Amendments;
+export type Amendment = Exclude<keyof Amendments, keyof Seen>;
 
 export interface KindHandler<P extends Proposal> {
   identity(proposal: P): Identity;

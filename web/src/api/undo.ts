@@ -4,7 +4,13 @@ import { confirmed } from "../ui/Confirmation";
 import { attempt } from "./actions";
 import { readOnce } from "./client";
 import { Refused } from "./failures";
-import { ChangeExtentDocument, type EffectKind, UndoDocument } from "./generated/graphql";
+import {
+  ChangeExtentDocument,
+  type ChangeKind,
+  type EffectKind,
+  ReleasesOfChangeDocument,
+  UndoDocument,
+} from "./generated/graphql";
 
 /** One edit writes about this many things of a kind, at most. */
 const MAX_EFFECTS_OF_AN_EDIT = 3;
@@ -19,7 +25,7 @@ export async function undo(changeId: string, send = attempt): Promise<void> {
 }
 
 /** For a change that is picked from a list, whose line does not show how far it reaches. False if the person backs out. */
-export async function undoWithWarning(changeId: string): Promise<boolean> {
+export async function undoWithWarning(graph: string, changeId: string): Promise<boolean> {
   const { node } = await readOnce(ChangeExtentDocument, { id: changeId });
   const change = node?.__typename === "Change" ? node : undefined;
   const isWide = change?.extent.some(isMoreThanOneEdit);
@@ -31,9 +37,35 @@ export async function undoWithWarning(changeId: string): Promise<boolean> {
       verb: `Undo ${whole}`,
     });
     if (!isSure) return false;
+  } else if (change?.extent.some(({ kind }) => kind === "RELEASE")) {
+    if (!(await mayChangeLiveRelease(graph, changeId, change))) return false;
   }
   await undo(changeId);
   return true;
+}
+
+/** Asks if sites would get another release. If this one is published a moment later, the server refuses the undo. */
+async function mayChangeLiveRelease(
+  graph: string,
+  id: string,
+  { kind, summary }: { kind: ChangeKind; summary: string },
+): Promise<boolean> {
+  const data = await readOnce(ReleasesOfChangeDocument, { graph, id });
+  const live = data.graph?.publishedRelease?.name;
+  const effects = data.node?.__typename === "Change" ? data.node.effects.nodes : [];
+  if (effects.some(({ title }) => title === live))
+    return confirmed({
+      title: `Take the live release “${live}” offline?`,
+      text: `${summary}. Undoing that gives sites the release that was published before it, or none if there is no such release.`,
+      verb: "Take it offline",
+    });
+  // Only the undoing of a withdrawal, or of an undoing, can publish one.
+  if (kind === "RELEASE" || kind === "PUBLISH") return true;
+  return confirmed({
+    title: "Undo this change to the releases?",
+    text: `${summary}. Undoing that can publish a release again${live ? `, in place of “${live}”` : ""}.`,
+    verb: "Undo it",
+  });
 }
 
 function isMoreThanOneEdit({ kind, count }: { kind: EffectKind; count: number }): boolean {

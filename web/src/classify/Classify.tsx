@@ -12,6 +12,7 @@ import { Empty, Pending } from "../ui/states";
 import { ClassifySheet } from "./ClassifySheet";
 import { FileUnfiled } from "./FileUnfiled";
 import { Filings } from "./Filings";
+import { TypedFilings } from "./TypedFilings";
 
 export function Classify(): ReactNode {
   const [params] = useUrlState();
@@ -62,7 +63,11 @@ function TypedItem(): ReactNode {
         </div>
       </Form>
       {name && (
-        <Filings key={`concepts for ${hash}`} item={{ name, description: description || undefined }} judge={judge} />
+        <TypedFilings
+          key={`concepts for ${hash}`}
+          item={{ name, description: description?.trim() ? description : undefined }}
+          judge={judge}
+        />
       )}
     </>
   );

@@ -17,10 +17,14 @@ interface FilingsProps {
   /** The concepts that a stored entity has. */
   filedUnder?: NamedFragment[];
   judge: boolean;
+  /** False while it is not known which entity is meant. */
+  canDecide?: boolean;
+  /** For a typed item: the revision at which no other entity had its name. */
+  seenRevision?: number;
 }
 
 /** The concepts for one item, likeliest first. */
-export function Filings({ item, filedUnder = [], judge }: FilingsProps): ReactNode {
+export function Filings({ item, filedUnder = [], judge, canDecide = true, seenRevision }: FilingsProps): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
   const query = useQuery(ClassifyDocument, {
@@ -53,12 +57,15 @@ export function Filings({ item, filedUnder = [], judge }: FilingsProps): ReactNo
           <li key={filing.id}>
             <FilingPlace path={filing.path} />
             <Confidence value={filing.confidence} />
-            <Decision
-              id={filing.id}
-              about={wordingOf(filing).claim}
-              description={item.description}
-              isInGraph={filedUnder.some(({ id }) => id === filing.path.at(-1)?.id)}
-            />
+            {canDecide && (
+              <Decision
+                seenRevision={seenRevision}
+                id={filing.id}
+                about={wordingOf(filing).claim}
+                description={item.description}
+                isInGraph={filedUnder.some(({ id }) => id === filing.path.at(-1)?.id)}
+              />
+            )}
             <Opinion of={filing} />
           </li>
         ))}
@@ -66,7 +73,7 @@ export function Filings({ item, filedUnder = [], judge }: FilingsProps): ReactNo
       <p className="muted">
         Each confidence is the probability that the concept is right, which leaves {percent(noneFits)} for none of
         these.
-        {canEdit && !item.entityId && " Approving stores the item as an entity."}
+        {canEdit && canDecide && !item.entityId && " Approving stores the item as an entity."}
       </p>
     </>
   );

@@ -24,9 +24,10 @@ export function Entities(): ReactNode {
   const view = { search: params.get("search"), unfiled: params.has("unfiled"), after: params.get("after") };
   const query = useLiveQuery(EntitiesDocument, { graph, ...view });
   const page = query.data?.graph?.entities;
+  const revision = query.data?.graph?.revision ?? 0;
   const exporting = useAction();
   /** With no entity, the dialog adds one. */
-  const [editing, setEditing] = useState<{ entity?: WholeEntityFragment }>();
+  const [editing, setEditing] = useState<{ entity?: WholeEntityFragment; revision: number }>();
 
   const actions = (
     <div className="row">
@@ -38,7 +39,7 @@ export function Entities(): ReactNode {
           <Link className="button" to={graphPath(graph, "files?kind=entities")}>
             Import
           </Link>
-          <button className="primary" onClick={() => setEditing({})}>
+          <button className="primary" onClick={() => setEditing({ revision })}>
             Add an entity
           </button>
         </>
@@ -76,7 +77,7 @@ export function Entities(): ReactNode {
               <EntityRow
                 key={entity.id}
                 entity={entity}
-                onEdit={(entity) => setEditing({ entity })}
+                onEdit={(entity) => setEditing({ entity, revision })}
                 onChanged={offerUndo}
               />
             ))}

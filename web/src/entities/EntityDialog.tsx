@@ -1,51 +1,94 @@
-import { type ReactNode, useState } from "react";
+import { skipToken, useQuery } from "@apollo/client/react";
+import type { ReactNode } from "react";
 import { commit } from "../api/actions";
 import {
-  CreateEntityDocument,
+  EntityNowDocument,
+  type MadeChangeFragment,
   UpdateEntityDocument,
   type WholeEntityFragment,
-  type MadeChangeFragment,
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
+import { factsOf, fieldSlot } from "../editing/drafts";
+import { MeanwhileNotice, TextIsKept } from "../editing/MeanwhileNotice";
+import { ChangedMeanwhile, type KindWords } from "../editing/TheirChanges";
+import { useDrafts } from "../editing/useDrafts";
+import { useLabels } from "../editing/useLabels";
+import { useSeen } from "../editing/useSeen";
 import { ConceptPicker } from "../ui/ConceptPicker";
 import { focusAround } from "../ui/focus";
 import { FormDialog } from "../ui/FormDialog";
 import { Field, type ReadField } from "../ui/forms";
+import { useAddEntity } from "./useAddEntity";
+
+const TITLES = { name: "Name", key: "Key", description: "Description", concepts: "Concepts" };
+type EntityField = keyof typeof TITLES;
+const CONCEPTS = fieldSlot("concepts");
 
 interface EntityDialogProps {
   /** Absent for a new one. */
   entity?: WholeEntityFragment;
+  /** The graph's, from no later than when the entity was read. */
+  revision: number;
   onChanged: (change?: MadeChangeFragment) => void;
   onClose: () => void;
 }
 
-export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps): ReactNode {
+export function EntityDialog({ entity: opened, revision, onChanged, onClose }: EntityDialogProps): ReactNode {
   const graph = useGraphKey();
+  const latest = useQuery(
+    EntityNowDocument,
+    opened ? { variables: { graph, id: opened.id }, fetchPolicy: "no-cache" } : skipToken,
+  ).data?.graph;
+  const seen = useSeen<{ revision: number; entity?: WholeEntityFragment | null }>(
+    { revision, entity: opened },
+    latest?.entity === null ? null : latest,
+  );
+  const { entity } = seen.current;
   const storedConcepts = entity?.concepts.nodes ?? [];
-  const [keptConcepts, setKeptConcepts] = useState(storedConcepts);
+  const labelOf = useLabels(storedConcepts);
+  const drafts = useDrafts<EntityField>(
+    factsOf({
+      name: [entity?.name],
+      key: [entity?.key],
+      // A text box has no other line breaks.
+      description: [entity?.description?.replaceAll(/\r\n?/g, "\n")],
+      concepts: storedConcepts.map(({ id }) => id),
+    }),
+  );
+  const keptIds = drafts.valuesOf(CONCEPTS);
+  const add = useAddEntity(revision);
+
+  const textOf = (kind: EntityField): string => drafts.valuesOf(fieldSlot(kind)).at(0) ?? "";
+  const boxOf = (kind: EntityField) => ({
+    value: textOf(kind),
+    onChange: ({ target }: { target: { value: string } }) => drafts.set(fieldSlot(kind), [target.value]),
+  });
+  function describe(kind: EntityField): KindWords {
+    if (kind !== "concepts") return { title: TITLES[kind] };
+    return { title: TITLES[kind], isList: true, show: (ids) => ids.map(labelOf).join("\n") };
+  }
 
   async function save(field: ReadField): Promise<void> {
     const addedId = field("concept");
-    const conceptIds = [...keptConcepts.map(({ id }) => id), ...(addedId ? [addedId] : [])];
-    // Only what was edited is sent, so that what others have changed meanwhile in the other fields stays.
-    // Undefined leaves a field alone, and null empties it.
-    const edited = (name: "key" | "description"): string | null | undefined => {
-      const stored = (entity?.[name] ?? "").replaceAll(/\r\n?/g, "\n");
-      if (field(name) === stored) return undefined;
-      return field(name).trim() ? field(name) : null;
-    };
-    const name = field("name");
-    const texts = { key: edited("key"), description: edited("description") };
-    const { change } = entity
-      ? await commit(UpdateEntityDocument, {
-          input: {
-            entityId: entity.id,
-            name: name === entity.name ? undefined : name,
-            ...texts,
-            conceptIds: addedId || keptConcepts !== storedConcepts ? conceptIds : undefined,
-          },
-        })
-      : await commit(CreateEntityDocument, { input: { graph, name, ...texts, conceptIds } });
+    const conceptIds = addedId ? [...keptIds, addedId] : keptIds;
+    const orNull = (kind: EntityField): string | null => (textOf(kind).trim() ? textOf(kind) : null);
+    const fields = { name: textOf("name"), key: orNull("key"), description: orNull("description"), conceptIds };
+    // A field that was not edited is left out, and so stays exactly as it is.
+    const isEdited = (kind: EntityField): boolean => drafts.changes.some((draft) => draft.kind === kind);
+    const { change } = await seen.save(() =>
+      entity
+        ? commit(UpdateEntityDocument, {
+            input: {
+              entityId: entity.id,
+              seenRevision: seen.current.revision,
+              name: isEdited("name") ? fields.name : undefined,
+              key: isEdited("key") ? fields.key : undefined,
+              description: isEdited("description") ? fields.description : undefined,
+              conceptIds: addedId || isEdited("concepts") ? conceptIds : undefined,
+            },
+          })
+        : add(fields),
+    );
     onChanged(change ?? undefined);
   }
 
@@ -53,29 +96,41 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
     <FormDialog
       title={entity ? "Edit the entity" : "Add an entity"}
       verb={entity ? "Save" : "Add"}
+      disabled={seen.isDeleted || drafts.hasClash}
+      hasWork={drafts.changes.length > 0}
       submit={save}
       onClose={onClose}
     >
+      {seen.isDeleted ? (
+        <MeanwhileNotice title="This entity has been deleted">
+          <TextIsKept />
+        </MeanwhileNotice>
+      ) : (
+        <ChangedMeanwhile subject="This entity" drafts={drafts} describe={describe} />
+      )}
       <Field label="Name">
-        <input name="name" required defaultValue={entity?.name} />
+        <input name="name" required {...boxOf("name")} />
       </Field>
       <Field label="Key, such as a SKU (optional)">
-        <input name="key" autoComplete="off" defaultValue={entity?.key ?? ""} />
+        <input name="key" autoComplete="off" {...boxOf("key")} />
       </Field>
       <Field label="Description (optional)">
-        <textarea name="description" rows={4} defaultValue={entity?.description ?? ""} />
+        <textarea name="description" rows={4} {...boxOf("description")} />
       </Field>
-      {keptConcepts.length > 0 && (
+      {keptIds.length > 0 && (
         <ul className="chips" aria-label="Its concepts">
-          {keptConcepts.map((concept) => (
-            <li key={concept.id}>
-              {concept.label}
+          {keptIds.map((id) => (
+            <li key={id}>
+              {labelOf(id)}
               <button
                 type="button"
-                aria-label={`Remove ${concept.label}`}
+                aria-label={`Remove ${labelOf(id)}`}
                 onClick={({ currentTarget }) => {
                   focusAround(currentTarget.parentElement as Element);
-                  setKeptConcepts(keptConcepts.filter((other) => other !== concept));
+                  drafts.set(
+                    CONCEPTS,
+                    keptIds.filter((other) => other !== id),
+                  );
                 }}
               >
                 ×
@@ -86,8 +141,8 @@ export function EntityDialog({ entity, onChanged, onClose }: EntityDialogProps):
       )}
       <ConceptPicker
         name="concept"
-        label={keptConcepts.length > 0 ? "Also file it under" : "File it under"}
-        accepts={(path) => !keptConcepts.some(({ id }) => id === path.at(-1)?.id)}
+        label={keptIds.length > 0 ? "Also file it under" : "File it under"}
+        accepts={(path) => !keptIds.some((id) => id === path.at(-1)?.id)}
       />
     </FormDialog>
   );

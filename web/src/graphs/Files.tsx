@@ -1,16 +1,13 @@
 import { type ReactNode, useState } from "react";
-import { useNavigate } from "react-router";
 import { useAccess } from "../api/access";
-import { commit, useAction } from "../api/actions";
+import { useAction } from "../api/actions";
 import { download, TAXONOMY_FORMATS } from "../api/download";
-import { DeleteGraphDocument } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
-import { FormDialog } from "../ui/FormDialog";
-import { Field, type ReadField } from "../ui/forms";
 import { Page } from "../ui/Page";
 import { Failure } from "../ui/states";
 import { ChangeLanguage } from "./ChangeLanguage";
+import { DeleteGraph } from "./DeleteGraph";
 import { Import } from "./Import";
 
 const EXPORTS = {
@@ -22,16 +19,9 @@ const EXPORTS = {
 
 export function Files(): ReactNode {
   const graph = useGraphKey();
-  const navigate = useNavigate();
   const { canEdit, isAdmin } = useAccess();
   const exporting = useAction();
   const [isDeleting, setDeleting] = useState(false);
-
-  async function remove(field: ReadField): Promise<void> {
-    if (field("key") !== graph) throw new Error("That is not the graph's key.");
-    await commit(DeleteGraphDocument, { graph });
-    await navigate("/");
-  }
 
   return (
     <Page
@@ -62,14 +52,7 @@ export function Files(): ReactNode {
         <Failure error={exporting.error} retry={exporting.retry} />
       </section>
       <ChangeLanguage />
-      {isDeleting && (
-        <FormDialog title="Delete this graph" verb="Delete" danger submit={remove} onClose={() => setDeleting(false)}>
-          <p>Its history and models go too. This cannot be undone.</p>
-          <Field label={`Type “${graph}” to confirm`}>
-            <input name="key" autoComplete="off" />
-          </Field>
-        </FormDialog>
-      )}
+      {isDeleting && <DeleteGraph onClose={() => setDeleting(false)} />}
     </Page>
   );
 }

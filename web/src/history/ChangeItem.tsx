@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
 import { useAction } from "../api/actions";
 import type { ListedChangeFragment } from "../api/generated/graphql";
+import { useGraphKey } from "../api/routes";
 import { undoWithWarning } from "../api/undo";
 import { ActionButton } from "../ui/ActionButton";
 import { dateAndTime } from "../ui/format";
@@ -16,6 +17,7 @@ function authorOf({ actor, apiKey }: ListedChangeFragment): string {
 
 export function ChangeItem({ change }: { change: ListedChangeFragment }): ReactNode {
   const { id, revision, summary, createdAt, undoneBy } = change;
+  const graph = useGraphKey();
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
   const [isOpen, setOpen] = useState(false);
@@ -34,7 +36,7 @@ export function ChangeItem({ change }: { change: ListedChangeFragment }): ReactN
         <ActionButton
           aria-label={`Undo revision ${revision}`}
           inactive={busy}
-          onClick={() => run(() => undoWithWarning(id))}
+          onClick={() => run(() => undoWithWarning(graph, id))}
         >
           Undo
         </ActionButton>

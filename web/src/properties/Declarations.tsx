@@ -17,7 +17,7 @@ export function Declarations(): ReactNode {
       lead="What the concepts can hold beside their texts. The values and the links are on each concept’s page."
     >
       <Pending of={query} />
-      <DeclaredAttributes attributes={graph?.attributes} />
+      <DeclaredAttributes declared={graph ?? undefined} />
       <DeclaredRelations relationTypes={graph?.relationTypes} />
       <UndoNotice />
     </Page>

@@ -5,7 +5,7 @@ import { useGraphKey } from "../api/routes";
 import { shortened } from "../ui/format";
 import { commitUndoable } from "../ui/UndoNotice";
 import { ATTRIBUTE_TYPES } from "./attribute-types";
-import { AttributeDialog } from "./AttributeDialog";
+import { AttributeDialog, type Declared } from "./AttributeDialog";
 import { RemoveDeclaration } from "./RemoveDeclaration";
 
 const SHOWN_CHOICES_LENGTH = 160;
@@ -15,22 +15,23 @@ function described({ type, choices, inherited }: DeclaredAttributeFragment): str
   return `${ATTRIBUTE_TYPES[type]}${listed} · ${inherited ? "Inherited" : "Not inherited"}`;
 }
 
-/** `attributes` is undefined until they have been read. */
-export function DeclaredAttributes({ attributes }: { attributes?: DeclaredAttributeFragment[] }): ReactNode {
+/** `declared` is undefined until they have been read. */
+export function DeclaredAttributes({ declared }: { declared?: Declared }): ReactNode {
+  const attributes = declared?.attributes;
   const graph = useGraphKey();
   const { canEdit } = useAccess();
   /** With no attribute, the dialog adds one. */
-  const [editing, setEditing] = useState<{ attribute?: DeclaredAttributeFragment }>();
+  const [editing, setEditing] = useState<{ attribute?: DeclaredAttributeFragment; opened: Declared }>();
 
   return (
     <section className="card stack" aria-label="Attributes">
       <div className="row">
         <h2 className="grow">Attributes</h2>
-        {canEdit && attributes && <button onClick={() => setEditing({})}>Add an attribute</button>}
+        {canEdit && declared && <button onClick={() => setEditing({ opened: declared })}>Add an attribute</button>}
       </div>
       {attributes?.length === 0 && <p className="muted">There are none yet. An attribute holds a typed value.</p>}
       <ul className="rows wrapping" hidden={!attributes?.length}>
-        {attributes?.map((attribute) => (
+        {declared?.attributes.map((attribute) => (
           <li key={attribute.name}>
             <div className="grow">
               <b>{attribute.name}</b>
@@ -38,7 +39,10 @@ export function DeclaredAttributes({ attributes }: { attributes?: DeclaredAttrib
             </div>
             {canEdit && (
               <>
-                <button aria-label={`Change ${attribute.name}`} onClick={() => setEditing({ attribute })}>
+                <button
+                  aria-label={`Change ${attribute.name}`}
+                  onClick={() => setEditing({ attribute, opened: declared })}
+                >
                   Change
                 </button>
                 <RemoveDeclaration
@@ -51,13 +55,7 @@ export function DeclaredAttributes({ attributes }: { attributes?: DeclaredAttrib
           </li>
         ))}
       </ul>
-      {editing && (
-        <AttributeDialog
-          {...editing}
-          takenNames={attributes?.map(({ name }) => name) ?? []}
-          onClose={() => setEditing(undefined)}
-        />
-      )}
+      {editing && <AttributeDialog {...editing} latest={declared} onClose={() => setEditing(undefined)} />}
     </section>
   );
 }

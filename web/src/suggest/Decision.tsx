@@ -22,6 +22,8 @@ interface DecisionProps {
   adoptIds?: string[];
   /** The text that an extracted span is from. */
   description?: string;
+  /** For an item that is not stored: the revision at which its namesakes were read. */
+  seenRevision?: number;
   /** Whether the graph holds what it proposes already. */
   isInGraph?: boolean;
   /** Told whether the graph has, or may have, an approval with `label`. */
@@ -38,6 +40,7 @@ export function Decision({
   sameAsId,
   adoptIds,
   description,
+  seenRevision,
   isInGraph = false,
   onLabelUsed,
 }: DecisionProps): ReactNode {
@@ -49,7 +52,7 @@ export function Decision({
   const changeId = made?.changeId;
 
   async function approve(): Promise<void> {
-    const send = approval({ ids: [id], description, label, sameAsId, adoptIds });
+    const send = approval({ ids: [id], description, label, sameAsId, adoptIds, seenRevision });
     onLabelUsed?.(true);
     try {
       const { change } = await submit({ words: `approving ${about}`, send });

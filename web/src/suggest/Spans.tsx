@@ -12,7 +12,7 @@ import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
 import { ConceptLink } from "../ui/concepts";
 import { Confidence } from "../ui/Confidence";
-import { asStoredName, shortened } from "../ui/format";
+import { shortened } from "../ui/format";
 import { Empty, Failure, Pending } from "../ui/states";
 import { Decision } from "./Decision";
 
@@ -36,7 +36,7 @@ export function Spans({ name, description }: { name: string; description: string
   const [pointed, setPointed] = useState<TextRange>();
 
   const suggestions = query.data?.extractConcepts?.suggestions;
-  const namesakes = stored.data?.graph?.entities.nodes.filter((entity) => entity.name === asStoredName(name));
+  const namesakes = stored.data?.graph?.entities.nodes;
   if (!suggestions) return <Pending of={query}>Reading the description…</Pending>;
   if (!namesakes) return <Pending of={stored} />;
   const warnings = query.data?.extractConcepts?.warnings ?? [];
@@ -51,7 +51,14 @@ export function Spans({ name, description }: { name: string; description: string
   const ownIds = entity?.concepts.nodes.map(({ id }) => id) ?? [];
   return (
     <section className="card stack" aria-label="Extracted concepts">
-      {mustChoose && <WhichEntity namesakes={namesakes} description={description} onAnother={() => setAnother(true)} />}
+      {mustChoose && (
+        <WhichEntity
+          namesakes={namesakes}
+          description={description}
+          seenRevision={stored.data?.graph?.revision}
+          onAnother={() => setAnother(true)}
+        />
+      )}
       <Highlighted text={description} spans={suggestions.map(({ span }) => span)} pointed={pointed} />
       <ol className="rows">
         {suggestions.map(({ id, span, confidence, concept }) => (
@@ -93,11 +100,12 @@ export function Spans({ name, description }: { name: string; description: string
 interface WhichEntityProps {
   namesakes: NamedEntityFragment[];
   description: string;
+  seenRevision?: number;
   onAnother: () => void;
 }
 
-function WhichEntity({ namesakes, description, onAnother }: WhichEntityProps): ReactNode {
-  const { run, busy, error, retry } = useAction();
+function WhichEntity({ namesakes, description, seenRevision, onAnother }: WhichEntityProps): ReactNode {
+  const { run, busy, error } = useAction();
   const { name } = namesakes[0];
   return (
     <div className="notice stack" role="group" aria-label="Which entity">
@@ -105,7 +113,10 @@ function WhichEntity({ namesakes, description, onAnother }: WhichEntityProps): R
       {namesakes.map(({ id, description: old }) => (
         <div key={id} className="row">
           <q className="grow">{shortened(old ?? "", SHOWN_DESCRIPTION_LENGTH)}</q>
-          <ActionButton inactive={busy} onClick={() => run(() => commit(DescribeEntityDocument, { id, description }))}>
+          <ActionButton
+            inactive={busy}
+            onClick={() => run(() => commit(DescribeEntityDocument, { id, description, seenRevision }))}
+          >
             Replace this description
           </ActionButton>
         </div>
@@ -113,7 +124,7 @@ function WhichEntity({ namesakes, description, onAnother }: WhichEntityProps): R
       <div className="row end">
         <button onClick={onAnother}>Add a second entity</button>
       </div>
-      <Failure error={error} retry={retry} />
+      <Failure error={error} />
     </div>
   );
 }

@@ -1,18 +1,14 @@
 // The buttons that start edits, and the dialog that each one opens.
 import { createContext, type ReactNode, use } from "react";
 import { useAccess } from "../../api/access";
-import { useAction } from "../../api/actions";
-import { type ConceptDetailsFragment, ReinstateConceptDocument } from "../../api/generated/graphql";
-import { ActionButton } from "../../ui/ActionButton";
-import { rescueFocus } from "../../ui/focus";
-import { Failure } from "../../ui/states";
-import { commitUndoable } from "../../ui/UndoNotice";
+import type { ConceptDetailsFragment } from "../../api/generated/graphql";
 import { AddChild, AddRoot } from "./AddConcept";
 import { AddRelation } from "./AddRelation";
 import { ChangeSlug } from "./ChangeSlug";
 import { EditAttributes } from "./EditAttributes";
 import { EditTexts } from "./EditTexts";
 import { AddParent, Move, MoveToTop, RemoveParent } from "./parents";
+import { Reinstate } from "./Reinstate";
 import { Delete, Deprecate, Merge } from "./retirement";
 import { OrderChildren, OrderRoots } from "./sibling-order";
 import { useEdit } from "./useEdit";
@@ -23,6 +19,7 @@ const DIALOGS = {
   "Add a child": AddChild,
   Merge,
   Deprecate,
+  Reinstate,
   Delete,
   Move,
   "Move to the top": MoveToTop,
@@ -73,30 +70,18 @@ export function EditButton({ concept, name }: { concept: ConceptDetailsFragment;
 
 /** The edits to what a concept says, and to whether it is in use. */
 export function ConceptEdits({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
-  const { run, busy, error, retry } = useAction();
   if (!useAccess().canEdit) return null;
-  const reinstate = (): Promise<void> =>
-    commitUndoable(ReinstateConceptDocument, { input: { conceptId: concept.id } }).then(() => {
-      // A frame later, when the Reinstate button has gone and has dropped the focus.
-      requestAnimationFrame(rescueFocus);
-    });
   return (
-    <>
-      <div className="row">
-        {concept.deprecated && (
-          <ActionButton inactive={busy} onClick={() => run(reinstate)}>
-            Reinstate
-          </ActionButton>
-        )}
-        <EditButtons
-          concept={concept}
-          names={
-            concept.deprecated ? ["Delete"] : ["Edit labels and notes", "Add a child", "Merge", "Deprecate", "Delete"]
-          }
-        />
-      </div>
-      <Failure error={error} retry={retry} />
-    </>
+    <div className="row">
+      <EditButtons
+        concept={concept}
+        names={
+          concept.deprecated
+            ? ["Reinstate", "Delete"]
+            : ["Edit labels and notes", "Add a child", "Merge", "Deprecate", "Delete"]
+        }
+      />
+    </div>
   );
 }
 

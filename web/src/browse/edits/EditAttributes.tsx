@@ -4,6 +4,8 @@ import {
   type DeclaredAttributeFragment,
   SetAttributeValuesDocument,
 } from "../../api/generated/graphql";
+import { type KindWords, TheirChanges } from "../../editing/TheirChanges";
+import { useDrafts } from "../../editing/useDrafts";
 import { BOOLEANS, valueText } from "../../properties/attribute-types";
 import { shortened } from "../../ui/format";
 import { Field } from "../../ui/forms";
@@ -14,25 +16,6 @@ import type { Edit } from "./useEdit";
 
 const SHOWN_INHERITED_LENGTH = 80;
 
-/** The value of one attribute in one language. The empty language is that of an untagged value. */
-interface AttributeSlot {
-  name: string;
-  language: string;
-}
-/** An unsaved value. */
-type ValueDraft = AttributeSlot & { value: string };
-
-function isInAttributeSlot(
-  slot: AttributeSlot,
-  { name, language }: { name: string; language?: string | null },
-): boolean {
-  return name === slot.name && (language ?? "") === slot.language;
-}
-
-function storedIn({ ownAttributes }: ConceptDetailsFragment, slot: AttributeSlot): string {
-  return ownAttributes.find((own) => isInAttributeSlot(slot, own))?.value ?? "";
-}
-
 /** Saves only the values that were edited, in all languages as one change. */
 export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
   const { opened, concept } = edit;
@@ -41,23 +24,29 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
   const [language, setLanguage] = useState<string | undefined>(
     opened.attributes.find(({ name }) => isText(name))?.language ?? "",
   );
-  const [drafts, setDrafts] = useState<ValueDraft[]>([]);
-  const changes = drafts.filter((draft) => draft.value.trim() !== storedIn(concept, draft));
-  const values = changes.map((draft) => ({ ...draft, language: draft.language || null }));
+  const drafts = useDrafts(concept.ownAttributes.map(({ name, ...own }) => ({ ...own, kind: name })));
+  const { changes } = drafts;
+  const values = changes.map((draft) => ({
+    name: draft.kind,
+    value: draft.values.at(0),
+    language: draft.language || null,
+  }));
 
+  function describe(name: string): KindWords {
+    const type = declared.find((other) => other.name === name)?.type ?? "TEXT";
+    return { title: name, show: ([value]) => valueText(type, value) };
+  }
   function fieldOf(attribute: DeclaredAttributeFragment): ReactNode {
     const slotLanguage = attribute.type === "TEXT" ? language : "";
     if (slotLanguage === undefined) return null;
-    const slot = { name: attribute.name, language: slotLanguage };
+    const slot = { kind: attribute.name, language: slotLanguage };
     return (
       <ValueField
         key={attribute.name}
         attribute={attribute}
         effective={concept.attributes.find(({ name }) => name === attribute.name)}
-        value={drafts.find((draft) => isInAttributeSlot(slot, draft))?.value ?? storedIn(concept, slot)}
-        onChange={(value) =>
-          setDrafts([...drafts.filter((draft) => !isInAttributeSlot(slot, draft)), { ...slot, value }])
-        }
+        value={drafts.valuesOf(slot).at(0) ?? ""}
+        onChange={(value) => drafts.set(slot, [value])}
       />
     );
   }
@@ -68,6 +57,8 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
       title={`Attributes of “${opened.label}”`}
       verb="Save"
       hasWork={changes.length > 0}
+      disabled={drafts.hasClash}
+      reconciliation={<TheirChanges drafts={drafts} describe={describe} />}
       submit={(base) => commitUndoable(SetAttributeValuesDocument, { input: { ...base, values } })}
     >
       {declared.filter(({ type }) => type !== "TEXT").map(fieldOf)}
@@ -75,7 +66,7 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
         <div className="stack text-fields">
           <LanguageChoice
             used={concept.ownAttributes.filter(({ name }) => isText(name)).map((own) => own.language ?? "")}
-            edited={changes.filter(({ name }) => isText(name)).map((draft) => draft.language)}
+            edited={changes.filter(({ kind }) => isText(kind)).map((draft) => draft.language)}
             value={language}
             onChange={setLanguage}
           />

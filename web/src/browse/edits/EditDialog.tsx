@@ -1,15 +1,11 @@
 import type { ReactNode } from "react";
 import { useLocation, useNavigate } from "react-router";
-import { Refused } from "../../api/failures";
-import type { ErrorsFragment } from "../../api/generated/graphql";
 import { graphPath, useGraphKey } from "../../api/routes";
+import { GoAhead } from "../../editing/MeanwhileNotice";
 import { FormDialog, type FormDialogProps } from "../../ui/FormDialog";
 import { type ReadField } from "../../ui/forms";
 import { Fate, Meanwhile } from "./Meanwhile";
 import type { Edit } from "./useEdit";
-
-const CONFLICT_MESSAGE =
-  "Nothing was saved, because the concept had just been changed. Read what changed, and try again.";
 
 /** The concept and the version on the screen. The server refuses an edit that is based on an older version. */
 export interface EditBase {
@@ -41,13 +37,7 @@ export function EditDialog({
   const { search } = useLocation();
 
   async function save(field: ReadField): Promise<void> {
-    edit.setSaving(true);
-    try {
-      await submit({ conceptId: concept.id, version: concept.version }, field);
-    } catch (error) {
-      edit.setSaving(false);
-      throw isConflict(error) ? new Error(CONFLICT_MESSAGE) : error;
-    }
+    await edit.save(() => submit({ conceptId: concept.id, version: concept.version }, field));
     if (nextConceptId) {
       await navigate(graphPath(graph, `browse/${nextConceptId(field)}`));
     } else {
@@ -61,21 +51,10 @@ export function EditDialog({
       <Fate edit={edit} />
       {!fate && concept.version !== opened.version && (
         <Meanwhile edit={edit} title="This concept was changed while you were editing">
-          {reconciliation ?? (
-            <label className="check">
-              {/* The key unticks it at each further change. */}
-              <input key={concept.version} type="checkbox" required />
-              Go ahead all the same
-            </label>
-          )}
+          {reconciliation ?? <GoAhead key={concept.version} />}
         </Meanwhile>
       )}
       {children}
     </FormDialog>
   );
-}
-
-function isConflict(error: unknown): boolean {
-  if (!(error instanceof Refused)) return false;
-  return (error as Refused<{ userErrors: ErrorsFragment[] }>).payload.userErrors[0].code === "CONFLICT";
 }

@@ -1,54 +1,41 @@
 import { type ReactNode, useState } from "react";
-import { SetConceptTextsDocument } from "../../api/generated/graphql";
+import { SetConceptTextsDocument, type TextKind } from "../../api/generated/graphql";
+import { type KindWords, TheirChanges } from "../../editing/TheirChanges";
+import { useDrafts } from "../../editing/useDrafts";
 import { commitUndoable } from "../../ui/UndoNotice";
+import { kindName } from "../text-names";
 import { EditDialog } from "./EditDialog";
 import { LanguageChoice } from "./LanguageChoice";
-import {
-  areSame,
-  clashes,
-  hasLanguage,
-  isChange,
-  isInSlot,
-  type Slot,
-  slotOf,
-  type TextDraft,
-  valuesIn,
-  withDrafts,
-} from "./text-drafts";
+import { hasLanguage, slotOf, withDrafts } from "./text-drafts";
 import { TextFields } from "./TextFields";
-import { TheirTexts } from "./TheirTexts";
 import type { Edit } from "./useEdit";
+
+function describe(kind: TextKind): KindWords {
+  return { title: kindName(kind), isList: kind !== "PREFERRED_LABEL" && kind !== "DEFINITION" };
+}
 
 /** Edits a concept's texts one language at a time, and saves all languages as one change. */
 export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; language?: string }): ReactNode {
   const { opened, concept } = edit;
   const { texts } = concept;
   const [language, setLanguage] = useState<string | undefined>(firstLanguage ?? opened.labelLanguage ?? "");
-  const [allDrafts, setDrafts] = useState<TextDraft[]>([]);
-  // A draft that changes nothing gives way to what someone else has written there.
-  const drafts = allDrafts.filter((draft) => isChange(draft) || areSame(draft.original, valuesIn(texts, draft)));
-
-  const draftOf = (slot: Slot): TextDraft => {
-    const stored = valuesIn(texts, slot);
-    return drafts.find((draft) => isInSlot(slot, draft)) ?? { ...slot, original: stored, values: stored };
-  };
-  const putDraft = (draft: TextDraft): void => setDrafts([...drafts.filter((other) => !isInSlot(draft, other)), draft]);
+  const drafts = useDrafts(texts);
 
   return (
     <EditDialog
       edit={edit}
       title={`Labels and notes of “${opened.label}”`}
       verb="Save"
-      hasWork={drafts.some(isChange)}
-      disabled={drafts.some((draft) => clashes(draft, texts))}
+      hasWork={drafts.changes.length > 0}
+      disabled={drafts.hasClash}
       submit={(base) =>
-        commitUndoable(SetConceptTextsDocument, { input: { ...base, texts: withDrafts(texts, drafts) } })
+        commitUndoable(SetConceptTextsDocument, { input: { ...base, texts: withDrafts(texts, drafts.changes) } })
       }
-      reconciliation={<TheirTexts edit={edit} drafts={drafts} onSettled={putDraft} />}
+      reconciliation={<TheirChanges drafts={drafts} describe={describe} />}
     >
       <LanguageChoice
         used={texts.filter(({ kind }) => hasLanguage(kind)).map((text) => text.language ?? "")}
-        edited={drafts.filter((draft) => isChange(draft) && hasLanguage(draft.kind)).map((draft) => draft.language)}
+        edited={drafts.changes.filter(({ kind }) => hasLanguage(kind)).map((draft) => draft.language)}
         value={language}
         onChange={setLanguage}
       />
@@ -56,8 +43,8 @@ export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; langu
         <TextFields
           key={language}
           language={language}
-          valuesOf={(kind) => draftOf(slotOf(kind, language)).values}
-          onChange={(kind, values) => putDraft({ ...draftOf(slotOf(kind, language)), values })}
+          valuesOf={(kind) => drafts.valuesOf(slotOf(kind, language))}
+          onChange={(kind, values) => drafts.set(slotOf(kind, language), values)}
         />
       )}
     </EditDialog>

@@ -1,7 +1,8 @@
 // What other people have done to a concept since a dialog opened on it.
 import { useQuery } from "@apollo/client/react";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import { LatestChangesDocument } from "../../api/generated/graphql";
+import { MeanwhileNotice, TextIsKept } from "../../editing/MeanwhileNotice";
 import { dateAndTime } from "../../ui/format";
 import { QueryFailure } from "../../ui/states";
 import type { Edit } from "./useEdit";
@@ -15,14 +16,8 @@ export function Meanwhile({ edit, title, children }: { edit: Edit; title: string
   // The revision may have been read a moment after the concept, so the newest change is shown in any case.
   const changes = latest.filter(({ revision }, index) => index === 0 || revision > opened.graph.revision);
 
-  const notice = useRef<HTMLElement>(null);
-  useEffect(() => {
-    notice.current?.scrollIntoView({ block: "nearest" });
-  }, [concept.version]);
-
   return (
-    <section ref={notice} className="notice meanwhile" aria-label="Changed meanwhile">
-      <h3 aria-live="assertive">{title}</h3>
+    <MeanwhileNotice title={title} news={concept.version}>
       <QueryFailure of={query} />
       <ul>
         {changes.map(({ id, actor, summary, createdAt }) => (
@@ -32,7 +27,7 @@ export function Meanwhile({ edit, title, children }: { edit: Edit; title: string
         ))}
       </ul>
       {children}
-    </section>
+    </MeanwhileNotice>
   );
 }
 
@@ -44,7 +39,7 @@ export function Fate({ edit }: { edit: Edit }): ReactNode {
     fate === "deprecated" && concept.replacedBy ? `, and replaced by “${concept.replacedBy.label}”` : "";
   return (
     <Meanwhile key={fate} edit={edit} title={`“${concept.label}” has been ${fate}${successor}`}>
-      <p>What you typed stays here for you to copy. If that change is undone in History, you can go on.</p>
+      <TextIsKept />
     </Meanwhile>
   );
 }

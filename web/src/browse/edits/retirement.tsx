@@ -1,5 +1,4 @@
 // The dialogs that take a concept out of use.
-import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import * as api from "../../api/generated/graphql";
 import { ConceptPicker, picked } from "../../ui/ConceptPicker";
@@ -9,6 +8,7 @@ import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import { namesOf } from "./parents";
 import type { Edit } from "./useEdit";
+import { useShownBranch } from "./useShownBranch";
 
 type Concept = api.ConceptDetailsFragment;
 
@@ -36,7 +36,7 @@ export function Merge({ edit }: { edit: Edit }): ReactNode {
 
 export function Deprecate({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
-  const branchHint = useBranchHint(concept);
+  const branch = useShownBranch(edit);
   return (
     <EditDialog
       edit={edit}
@@ -45,16 +45,19 @@ export function Deprecate({ edit }: { edit: Edit }): ReactNode {
       submit={(base, field) => {
         const children = (field("children") || "KEEP") as api.ChildrenOfDeprecated;
         const replacementId = field("replacement") || null;
-        return commitUndoable(api.DeprecateConceptDocument, { input: { ...base, children, replacementId } });
+        return branch.write((seenRevision) =>
+          commitUndoable(api.DeprecateConceptDocument, { input: { ...base, children, replacementId, seenRevision } }),
+        );
       }}
     >
+      {branch.notice}
       <p className="muted">It leaves the tree, searches and suggestions. Its key still resolves.</p>
       <ChildrenChoice
         concept={concept}
         options={[
           moveUpOption(concept),
           { value: "TO_REPLACEMENT", label: "Move them to the replacement" },
-          { value: "DEPRECATE", label: "Deprecate the whole branch", hint: branchHint },
+          { value: "DEPRECATE", label: "Deprecate the whole branch", hint: branch.hint },
           {
             value: "KEEP",
             label: "Leave them",
@@ -69,7 +72,7 @@ export function Deprecate({ edit }: { edit: Edit }): ReactNode {
 
 export function Delete({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
-  const branchHint = useBranchHint(concept);
+  const branch = useShownBranch(edit);
   const parent = parentsInUse(concept).at(0);
   const detachOption = { value: "DETACH", label: "Make them roots", hint: "Those with another parent stay there." };
   return (
@@ -79,12 +82,15 @@ export function Delete({ edit }: { edit: Edit }): ReactNode {
       verb="Delete"
       danger
       submit={(base, field) => {
-        // With no choice on the screen, any children are deprecated ones, or have only just been added.
+        // With no choice on the screen, any children are deprecated ones.
         const children = (field("children") || "REATTACH") as api.ChildHandling;
-        return commitUndoable(api.DeleteConceptDocument, { input: { ...base, children } });
+        return branch.write((seenRevision) =>
+          commitUndoable(api.DeleteConceptDocument, { input: { ...base, children, seenRevision } }),
+        );
       }}
       nextConceptId={() => parent?.id ?? ""}
     >
+      {branch.notice}
       <p className="muted">
         Its key stops resolving, and its entities lose it. If other systems use the key, deprecate it instead. A
         deletion can be undone in History.
@@ -94,7 +100,7 @@ export function Delete({ edit }: { edit: Edit }): ReactNode {
         options={[
           moveUpOption(concept),
           ...(parent ? [detachOption] : []),
-          { value: "DELETE", label: "Delete the whole branch", hint: branchHint },
+          { value: "DELETE", label: "Delete the whole branch", hint: branch.hint },
         ]}
       />
     </EditDialog>
@@ -111,10 +117,4 @@ function ChildrenChoice({ concept, options }: { concept: Concept; options: Optio
 function moveUpOption(concept: Concept): Option {
   const parents = parentsInUse(concept);
   return { value: "REATTACH", label: parents.length > 0 ? `Move them up to ${namesOf(parents)}` : "Make them roots" };
-}
-
-function useBranchHint({ id }: Concept): string {
-  const node = useQuery(api.BranchSizeDocument, { variables: { id }, fetchPolicy: "no-cache" }).data?.node;
-  const size = node?.__typename === "Concept" ? `the ${counted(node.descendants.totalCount, "concept")}` : "all";
-  return `That is ${size} below it, except any with a parent elsewhere.`;
 }

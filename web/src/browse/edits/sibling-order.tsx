@@ -1,9 +1,17 @@
 // The dialogs that put the children of a concept, or the roots, in a manual order.
+import { useReactiveVar } from "@apollo/client/react";
 import { type MouseEvent, type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
-import { type NamedFragment, OrderSiblingsDocument } from "../../api/generated/graphql";
+import { readOnce, refreshCount } from "../../api/client";
+import { GraphRevisionDocument, type NamedFragment, OrderSiblingsDocument } from "../../api/generated/graphql";
 import { useGraphKey } from "../../api/routes";
+import { factsOf, fieldSlot } from "../../editing/drafts";
+import { ChangedMeanwhile } from "../../editing/TheirChanges";
+import { useDrafts } from "../../editing/useDrafts";
+import { useLabels } from "../../editing/useLabels";
+import { useSeen } from "../../editing/useSeen";
 import { ActionButton } from "../../ui/ActionButton";
+import { shortened } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Failure, Loading } from "../../ui/states";
 import { commitUndoable } from "../../ui/UndoNotice";
@@ -12,6 +20,8 @@ import type { Edit } from "./useEdit";
 
 /** The server puts no more than this in order. The others follow by label. */
 const MAX_ORDERED = 2000;
+const SHOWN_ORDER_LENGTH = 400;
+const ORDER = fieldSlot("order");
 
 export function OrderChildren({ edit }: { edit: Edit }): ReactNode {
   const { id, label } = edit.opened;
@@ -22,7 +32,14 @@ export function OrderRoots({ edit }: { edit: Edit }): ReactNode {
   return <OrderDialog title="Order the roots" parentId={null} onClose={edit.close} />;
 }
 
-async function readSiblings(graph: string, parentId: string | null): Promise<NamedFragment[]> {
+interface Siblings {
+  concepts: NamedFragment[];
+  /** From just before they were read. */
+  revision?: number;
+}
+
+async function readSiblings(graph: string, parentId: string | null): Promise<Siblings> {
+  const revision = (await readOnce(GraphRevisionDocument, { graph })).graph?.revision;
   const siblings: NamedFragment[] = [];
   let after: string | null | undefined;
   do {
@@ -30,7 +47,7 @@ async function readSiblings(graph: string, parentId: string | null): Promise<Nam
     siblings.push(...(page?.nodes ?? []));
     after = page?.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
   } while (after && siblings.length < MAX_ORDERED);
-  return siblings.slice(0, MAX_ORDERED);
+  return { concepts: siblings.slice(0, MAX_ORDERED), revision };
 }
 
 interface OrderDialogProps {
@@ -40,29 +57,46 @@ interface OrderDialogProps {
   onClose: () => void;
 }
 
+/** It reads the siblings again after each change to the graph. */
 function OrderDialog({ title, parentId, onClose }: OrderDialogProps): ReactNode {
   const graph = useGraphKey();
-  // Read once, so that other people's edits do not undo the moves made so far.
-  const [stored, setStored] = useState<NamedFragment[]>();
+  const refreshes = useReactiveVar(refreshCount);
+  const [latest, setLatest] = useState<Siblings>();
   const [error, setError] = useState<Error>();
   useEffect(() => {
-    if (!error) readSiblings(graph, parentId).then(setStored, (failure: unknown) => setError(failure as Error));
-  }, [graph, parentId, error]);
-  const [rearranged, setRearranged] = useState<NamedFragment[]>();
+    if (error) return;
+    let isWanted = true;
+    readSiblings(graph, parentId).then(
+      (siblings) => isWanted && setLatest(siblings),
+      (failure: unknown) => isWanted && setError(failure as Error),
+    );
+    return () => void (isWanted = false);
+  }, [graph, parentId, error, refreshes]);
+  const { current, save } = useSeen<Siblings | undefined>(undefined, latest);
+  const stored = current?.concepts;
+  const labelOf = useLabels(stored ?? []);
+  const storedIds = stored?.map(({ id }) => id) ?? [];
+  const drafts = useDrafts(stored && factsOf({ order: storedIds }));
   const [isByLabel, setByLabel] = useState(false);
-  const siblings = rearranged ?? stored;
+  // Siblings that have come since the moves were made follow the others, and those that have gone are left out.
+  const order = [...new Set([...drafts.valuesOf(ORDER), ...storedIds])];
+  const byId = new Map(stored?.map((concept) => [concept.id, concept]));
+  const siblings = stored && order.flatMap((id) => byId.get(id) ?? []);
   // An empty list removes the manual order.
   const conceptIds = isByLabel ? [] : (siblings ?? []).map(({ id }) => id);
+  const input = { graph, parentId, conceptIds, seenRevision: current?.revision };
+  const show = (ids: string[]): string => shortened(ids.map(labelOf).join(", "), SHOWN_ORDER_LENGTH);
 
   return (
     <FormDialog
       title={title}
       verb="Save"
-      disabled={!siblings}
-      hasWork={rearranged !== undefined}
-      submit={() => commitUndoable(OrderSiblingsDocument, { input: { graph, parentId, conceptIds } })}
+      disabled={!siblings || drafts.hasClash}
+      hasWork={drafts.changes.length > 0}
+      submit={() => save(() => commitUndoable(OrderSiblingsDocument, { input }))}
       onClose={onClose}
     >
+      <ChangedMeanwhile subject="The list" drafts={drafts} describe={() => ({ title: "Order", show })} />
       <label className="check">
         <input type="checkbox" checked={isByLabel} onChange={({ target }) => setByLabel(target.checked)} />
         Sort by label, with no manual order
@@ -74,7 +108,17 @@ function OrderDialog({ title, parentId, onClose }: OrderDialogProps): ReactNode 
         </p>
       )}
       {!siblings && !error && <Loading />}
-      {siblings && !isByLabel && <MovableRows concepts={siblings} onChange={setRearranged} />}
+      {siblings && !isByLabel && (
+        <MovableRows
+          concepts={siblings}
+          onChange={(moved) =>
+            drafts.set(
+              ORDER,
+              moved.map(({ id }) => id),
+            )
+          }
+        />
+      )}
     </FormDialog>
   );
 }
