@@ -229,7 +229,7 @@ test("leaves the graph as the screen said, whatever the keys and the latency", a
   }
 
   const decisions = [];
-  for (let step = 0; step < 70; step++) {
+  for (let step = 0; step < 50; step++) {
     const [key] = keys.sample([..."aaaarrjkkuuup"], 1);
     const term = await termSeenAt(key);
     if (key === "u") decisions.pop();

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { reasonOf } from "../api/failures";
+import { ignoringDoubleClick } from "../ui/clicks";
 import { counted } from "../ui/format";
 import { Failure } from "../ui/states";
 import { dismissFailure, type Line } from "./line";
@@ -20,7 +21,7 @@ export function LineStatus({ line: { failures, report } }: { line: Line }): Reac
           {skip && reasonOf(error) === "refused" ? (
             <button onClick={skip}>Let it stand</button>
           ) : (
-            <button onClick={() => dismissFailure(key)}>Dismiss</button>
+            <button onClick={ignoringDoubleClick(() => dismissFailure(key))}>Dismiss</button>
           )}
         </Failure>
       ))}

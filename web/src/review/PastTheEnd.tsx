@@ -8,7 +8,11 @@ export function PastTheEnd({ isLoading, onBack }: { isLoading: boolean; onBack: 
   useKeys({ k: { act: onBack } });
   return (
     <section className="card stack" aria-label="No current suggestion">
-      {isLoading ? <Loading /> : <p role="status">This is the end of the queue. The list has what you skipped.</p>}
+      {isLoading ? (
+        <Loading />
+      ) : (
+        <p role="status">This is the end of the queue. The rows that you passed are still in the list.</p>
+      )}
       <div className="row end steps">
         <button onClick={ignoringDoubleClick(onBack)}>
           Previous <kbd>k</kbd>

@@ -1,14 +1,15 @@
 import { type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
-import { attempt, useAction } from "../api/actions";
+import { mutate, useAction } from "../api/actions";
 import { messagesOf, Refused } from "../api/failures";
 import { AddMembersDocument, type ExpansionFragment } from "../api/generated/graphql";
-import { undo } from "../api/undo";
+import { submit, undoDecision } from "../review/line";
 import { ActionButton } from "../ui/ActionButton";
 import { Confidence } from "../ui/Confidence";
 import { counted } from "../ui/format";
 import { Field, Form, type ReadField } from "../ui/forms";
 import { Empty, Failure } from "../ui/states";
+import { useUnsavedWork } from "../ui/useUnsavedWork";
 
 /** From this confidence on, a candidate is more likely in the class than not. */
 const LIKELY_CONFIDENCE = 0.5;
@@ -30,6 +31,7 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
   const [label, setLabel] = useState<string>();
   const [outcome, setOutcome] = useState<{ text: string; isMixed: boolean; changeId?: string }>();
   const { run, busy, error } = useAction();
+  useUnsavedWork(busy);
   const chosen = suggestions.filter(({ name }) => ticked.includes(name));
   const ids = [...seeds, ...chosen].map(({ id }) => id);
   const likely = suggestions.filter(({ confidence }) => confidence >= LIKELY_CONFIDENCE);
@@ -38,7 +40,10 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
   async function add(field: ReadField): Promise<void> {
     setOutcome(undefined);
     const label = isOfConcept ? null : field("label");
-    const result = await attempt(AddMembersDocument, { input: { ids, label } });
+    const result = await submit({
+      words: "adding members",
+      send: () => mutate(AddMembersDocument, { input: { ids, label } }),
+    });
     const { change, entities, userErrors } = result;
     if (entities.length === 0) throw new Refused(result);
     // Counted by the server, from what it wrote.
@@ -96,7 +101,10 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
         <p role="status" className={outcome.isMixed ? "notice row" : "success row"}>
           <span className="grow">{outcome.text}</span>
           {changeId && (
-            <ActionButton inactive={busy} onClick={() => run(() => undo(changeId).then(() => setOutcome(undefined)))}>
+            <ActionButton
+              inactive={busy}
+              onClick={() => run(() => undoDecision(changeId).then(() => setOutcome(undefined)))}
+            >
               Undo
             </ActionButton>
           )}
