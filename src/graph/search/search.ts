@@ -22,8 +22,8 @@ const SHORTEST_CORRECTED = 4;
 const MAX_NEAR = 200;
 /** What makes a name less likely to be the one that was meant, beside its edits, which count 1 each. */
 const PENALTY = { otherLetters: 0.4, otherFirstLetter: 1.1, synonym: 0.1 };
-/** Lower comes first. Names that are spelt almost so rank between the first two. */
-const RANK = { wholeName: 0, startOfName: 1, wordsTogether: 2, wordsApart: 3 };
+/** Lower comes first. */
+const RANK = { wholeName: 0, startOfName: 1, wordsTogether: 2, wordsApart: 3, nearSpelling: 4 };
 
 export interface Search extends Scope {
   text: string;
@@ -81,8 +81,8 @@ class Matcher {
   ) {}
 
   /**
-   * First the concepts with the text as a name, a key or a notation; then those spelt almost so; then those with words
-   * that start with the text's. If no word does, they are the concepts with the words that were likeliest meant.
+   * First the concepts with the text as a name, a key or a notation; then those with words that start with the text's;
+   * then those spelt almost so. If no word starts so, the concepts with the words that were likeliest meant come last.
    */
   ranksFor(typed: Typed, codes: readonly string[]): Ranks {
     const { space } = this;
@@ -101,15 +101,11 @@ class Matcher {
     const closest = closestFirst(near, typed).slice(0, MAX_NEAR);
     if (closest.length === 0) return asTyped.size > 0 ? asTyped : this.#byWords(this.#corrected(typed));
 
-    // "applia" is more likely the start of "Appliances" than a slip for "Apples", so the best word match stays first.
-    const bestAsTyped = [...asTyped]
-      .sort(([a, rankA], [b, rankB]) => rankA - rankB || a.label.length - b.label.length || a.id - b.id)
-      .slice(0, 1)
-      .map(([concept]) => concept);
-    const ranks = asTyped.size > 0 ? asTyped : this.#byWords(typedOf(closest[0].spaced));
-    const promoted = unique([...bestAsTyped, ...closest.map(({ concept }) => concept)]);
-    // They are at most MAX_NEAR + 1, so their ranks are fractions between `wholeName` and `startOfName`.
-    promoted.forEach((concept, index) => ranks.set(concept, (index + 1) / (MAX_NEAR + 2)));
+    const nearConcepts = unique(closest.map(({ concept }) => concept));
+    const ranks: Ranks = new Map(nearConcepts.map((concept, index) => [concept, RANK.nearSpelling + index]));
+    if (asTyped.size > 0) return new Map([...ranks, ...asTyped]);
+    for (const [concept, rank] of this.#byWords(typedOf(closest[0].spaced)))
+      if (!ranks.has(concept)) ranks.set(concept, RANK.nearSpelling + MAX_NEAR + rank);
     return ranks;
   }
 
