@@ -15,6 +15,7 @@ import {
 } from "./generated/graphql.js";
 import type { Result } from "./output.js";
 import { program, run } from "./program.js";
+import { declareSeveralCommands } from "./several-commands.js";
 import { showConcept, type ShowFlags } from "./show-concept.js";
 
 interface LanguageFlag {
@@ -22,7 +23,7 @@ interface LanguageFlag {
 }
 
 export function declareConceptCommands(): void {
-  const concept = program.command("concept").description("show or edit one concept, which is named by its key");
+  const concept = program.command("concept").description("show or edit concepts, which are named by their keys");
   concept
     .command("show <graph> <key>")
     .description("show its texts, slug, parents, children, values and links")
@@ -38,6 +39,7 @@ export function declareConceptCommands(): void {
   declareValueCommands(concept);
   declareLinkCommands(concept);
   declareTextCommands(concept);
+  declareSeveralCommands(concept);
 }
 
 function declareValueCommands(concept: Command): void {

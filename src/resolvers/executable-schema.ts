@@ -36,6 +36,7 @@ import * as relation from "./taxonomy/relation.js";
 import * as release from "./publishing/release.js";
 import * as review from "./suggestions/review.js";
 import * as search from "./taxonomy/search.js";
+import * as severalConcepts from "./taxonomy/several-concepts.js";
 import * as suggestion from "./suggestions/suggestion.js";
 import * as synonym from "./suggestions/synonym.js";
 import * as training from "./training.js";
@@ -73,6 +74,7 @@ const MODULES: Record<string, ClassType>[] = [
   release,
   review,
   search,
+  severalConcepts,
   suggestion,
   synonym,
   training,

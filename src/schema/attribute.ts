@@ -57,7 +57,7 @@ export class AttributePayload extends ChangePayload {
 }
 
 @InputType()
-class AttributeValueInput {
+export class AttributeValueInput {
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true, description: "As text, whatever its type. Null removes it." }) value?:
     string | null;

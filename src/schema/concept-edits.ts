@@ -10,7 +10,7 @@ const ChildHandling = enumType("ChildHandling", {
   DELETE: "Everything below is deleted too, except what has a parent elsewhere.",
 });
 
-const ChildrenOfDeprecated = enumType("ChildrenOfDeprecated", {
+export const ChildrenOfDeprecated = enumType("ChildrenOfDeprecated", {
   KEEP: "They keep this parent. Those with no other show as roots until it is reinstated.",
   REATTACH: "They move up to its parents.",
   TO_REPLACEMENT: "They move to its replacement. One that is the replacement, or is above it, moves up instead.",

@@ -93,3 +93,16 @@ it("puts siblings in order, and back by label only when told to", async () => {
   await run("order", graph, "tea");
   expect((await api.graph(graph, "roots { nodes { key } }")).roots.nodes).toEqual([{ key: "tea" }, { key: "pots" }]);
 });
+
+it("moves, describes and deprecates several concepts at once", async () => {
+  const graph = await api.createGraph(TEAS);
+  await run("concept", "move", graph, "green", "black", "--under", "red");
+  expect(await api.edges(graph)).toEqual(["red>black", "red>green", "tea>red"]);
+
+  await run("attributes", "declare", graph, "Form", "--type", "text");
+  await run("concept", "set-each", graph, "Form", "Bags", "green", "black");
+  expect(await api.concept(graph, "black", "ownAttributes { value }")).toEqual({ ownAttributes: [{ value: "Bags" }] });
+
+  await run("concept", "deprecate", graph, "red", "tea", "--replacement", "pots", "--children", "to-replacement");
+  expect(await api.edges(graph)).toEqual(expect.arrayContaining(["pots>black", "pots>green"]));
+});

@@ -161,8 +161,42 @@ describe.each([
   });
 });
 
-it("puts the word that is being typed before a name that is two slips away", async () => {
-  const shop = await api.createGraph("id,label\n1,Apples\n2,Appliance Dollies\n3,Kitchen Appliances");
-  const { search } = await api.graph(shop, 'search(text: "applia") { nodes { label } }');
-  expect(search.nodes.map(({ label }) => label)).toEqual(["Appliance Dollies", "Apples", "Kitchen Appliances"]);
+describe.each([
+  ["in memory", {}],
+  ["in the database", { TAXOGRAFT_MAX_MEMORY_MB: "0" }],
+])("%s", (_, settings) => {
+  const server = useServer(settings);
+
+  it("puts every real match before the near spellings", async () => {
+    const real = ["Paper Clips", "Paper Towels", "Toilet Paper"];
+    const near = settings.TAXOGRAFT_MAX_MEMORY_MB ? [] : ["Pagers", "Power", "Water"];
+    const rows = ["Pagers", "Power", "Water", ...real].map((label) => `${label},${label}`);
+    const shop = await server.createGraph(["id,label", ...rows].join("\n"));
+    const { search } = await server.graph(shop, 'search(text: "paper") { nodes { label } }');
+    expect(search.nodes.map(({ label }) => label)).toEqual([...real, ...near]);
+  });
+
+  it("qualifies a shared label by the nearest ancestors that differ, or else by the key", async () => {
+    const shop = await server.createGraph(`id,parent,label,deprecated
+men,,Men,
+women,,Women,
+m-shoes,men,Shoes,
+w-shoes,women,shoes,
+m-boots,m-shoes,Boots,
+w-boots,w-shoes,Boots,
+hats-1,men,Hats,
+hats-2,men,Hats,
+old,women,Men,yes`);
+    const { concepts } = await server.graph(shop, "concepts { nodes { key qualifier } }");
+    expect(Object.fromEntries(concepts.nodes.map(({ key, qualifier }) => [key, qualifier]))).toEqual({
+      men: null,
+      women: null,
+      "m-shoes": "Men",
+      "w-shoes": "Women",
+      "m-boots": "Men › Shoes",
+      "w-boots": "Women › shoes",
+      "hats-1": "hats-1",
+      "hats-2": "hats-2",
+    });
+  });
 });

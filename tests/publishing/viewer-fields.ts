@@ -19,7 +19,8 @@ export const FIELDS = {
       mendFinding mergeConcept moveConcept orderSiblings placeTerms publishRelease reinstateConcept rejectSuggestions
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups trainModel
-      undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease`,
+      undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease
+      deprecateConcepts moveConcepts setAttributeValuesOfConcepts`,
   },
   Subscription: { closed: "graphChanges jobStatus trainingStatus" },
   Graph: {
@@ -33,7 +34,7 @@ export const FIELDS = {
     path: "graph concept",
     open: `ancestors attribute attributes childCount children definition deprecated descendants graph graphKey id key
       label labelLanguage ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
-    closed: "changes entities entityCount parentEdges",
+    closed: "changes entities entityCount parentEdges qualifier",
   },
   ...connection("Concept", "graph search"),
   SearchMatch: { path: "graph search edges match", open: "kind language value" },

@@ -105,11 +105,16 @@ test("waits for a picker's match, and sends nothing without one", async ({ page 
   expect((await api.concept(graph, "bulb", "replacedBy { key }")).replacedBy).toEqual({ key: "lamp" });
 });
 
-test("offers no concept as its own target, and picks with the arrow keys", async ({ page }) => {
+test("refuses a concept as its own target, and picks with the arrow keys", async ({ page }) => {
   await openConcept(api, page, "lamp");
   const dialog = await openDialog(page, "Merge");
   await page.keyboard.type("l");
-  await expect(dialog.getByRole("radiogroup").locator("label")).toHaveText([/^Lighting/, /^Desk lamp/]);
+  await expect(dialog.getByRole("radiogroup").locator("label")).toHaveText([
+    /^Lamp.*into itself/,
+    /^Lighting/,
+    /^Desk lamp/,
+  ]);
+  await page.keyboard.press("ArrowDown");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await expect(heading(page)).toHaveText("Desk lamp");

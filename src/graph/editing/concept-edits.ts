@@ -38,14 +38,17 @@ export async function editConcept(
   const { graphId } = await requireConcept(author.db, conceptId, ["conceptId"]);
   const { change } = await writeGraph(author, graphId, "EDIT", async (writer) => {
     const concept = await requireConcept(writer.tx, conceptId, ["conceptId"]);
-    if (version != null && version !== concept.version) {
-      const message = `The concept has changed since version ${version}: it is now ${quoted(concept.label)}, at version ${concept.version}.`;
-      throw new Refusal("CONFLICT", message, ["version"], { concept });
-    }
+    requireVersion(concept, version, ["version"]);
     await edit(writer, concept);
     return {};
   });
   return { change, concept: (await conceptsById(author.db, [conceptId])).get(conceptId) ?? null };
+}
+
+export function requireVersion(concept: Concept, version: ConceptEdit["version"], field: string[]): void {
+  if (version == null || version === concept.version) return;
+  const message = `The concept has changed since version ${version}: it is now ${quoted(concept.label)}, at version ${concept.version}.`;
+  throw new Refusal("CONFLICT", message, field, { concept });
 }
 
 export function updateConcept(author: Author, edit: TextEdit): Promise<EditedConcept> {

@@ -2,7 +2,7 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
-import { conceptsById, requireCurrent } from "../concepts.js";
+import { type Concept, conceptsById, requireCurrent } from "../concepts.js";
 import { Ancestry, deleteEdges, edgesAround, insertEdges } from "../edges.js";
 import { attach, heldOnlyBy } from "./hierarchy.js";
 import { handOverEntities } from "../entities/memberships.js";
@@ -18,27 +18,36 @@ export interface Deprecation extends ConceptEdit, Seen {
 
 /** A deprecated concept keeps its key, but is left out of lists, searches and suggestions. */
 export function deprecateConcept(author: Author, edit: Deprecation): Promise<EditedConcept> {
-  return editConcept(author, edit, async (writer, { id, label }) => {
-    const { replacementId = null, children } = edit;
-    await refuseUnseen(writer, edit, branchSubject({ id, label }));
-    if (replacementId === id) throw new Refusal("INVALID", "A concept cannot replace itself.", ["replacementId"]);
-    if (replacementId) await requireCurrent(writer, replacementId, ["replacementId"]);
-    else if (children === "TO_REPLACEMENT")
-      throw new Refusal("INVALID", "The children cannot go to a replacement, since none is given.", ["replacementId"]);
+  return editConcept(author, edit, async (writer, concept) => {
+    await refuseUnseen(writer, edit, branchSubject(concept));
+    writer.summarise(`Deprecated ${quoted(concept.label)}${await deprecate(writer, concept, edit)}`);
+  });
+}
 
-    let outcome = "";
-    if (children === "DEPRECATE") {
-      const count = await deprecateBelow(writer, id, replacementId);
-      if (count > 0) outcome = ` and ${count} below it`;
-    } else if (children === "REATTACH" || children === "TO_REPLACEMENT") {
-      const count = await moveChildren(writer, id, children === "TO_REPLACEMENT" ? replacementId : null);
-      if (count > 0) outcome = ` and moved ${counted(count, "child", "children")}`;
-    }
-    await writer.tx.$executeRaw`
+/** Returns what became of those below it, as the end of a sentence. */
+export async function deprecate(
+  writer: Writer,
+  { id }: Concept,
+  edit: Omit<Deprecation, keyof ConceptEdit>,
+): Promise<string> {
+  const { replacementId = null, children } = edit;
+  if (replacementId === id) throw new Refusal("INVALID", "A concept cannot replace itself.", ["replacementId"]);
+  if (replacementId) await requireCurrent(writer, replacementId, ["replacementId"]);
+  else if (children === "TO_REPLACEMENT")
+    throw new Refusal("INVALID", "The children cannot go to a replacement, since none is given.", ["replacementId"]);
+
+  let outcome = "";
+  if (children === "DEPRECATE") {
+    const count = await deprecateBelow(writer, id, replacementId);
+    if (count > 0) outcome = ` and ${count} below it`;
+  } else if (children === "REATTACH" || children === "TO_REPLACEMENT") {
+    const count = await moveChildren(writer, id, children === "TO_REPLACEMENT" ? replacementId : null);
+    if (count > 0) outcome = ` and moved ${counted(count, "child", "children")}`;
+  }
+  await writer.tx.$executeRaw`
       UPDATE concepts SET deprecated = true, replaced_by_id = ${replacementId}::int
       WHERE id = ${id} AND NOT (deprecated AND replaced_by_id IS NOT DISTINCT FROM ${replacementId}::int)`;
-    writer.summarise(`Deprecated ${quoted(label)}${outcome}`);
-  });
+  return outcome;
 }
 
 /** Returns how many were in use. */

@@ -67,22 +67,26 @@ export async function removeEdge(author: Author, link: Link): Promise<EditedConc
   });
 }
 
-/** Replaces one parent, or all of them. With no new parent, it only takes them away. */
-export function moveConcept(
-  author: Author,
-  move: ConceptEdit & { parentId?: number; fromParentId?: number },
-): Promise<EditedConcept> {
-  const { parentId, fromParentId } = move;
+interface Move {
+  parentId?: number;
+  fromParentId?: number;
+}
+
+export function moveConcept(author: Author, move: ConceptEdit & Move): Promise<EditedConcept> {
   return editConcept(author, move, async (writer, concept) => {
-    let destination = "to the top";
-    if (fromParentId === undefined) {
-      await writer.tx.edge.deleteMany({ where: { childId: concept.id, parentId: { not: parentId } } });
-    } else if (fromParentId !== parentId) {
-      destination = `out of ${quoted((await detach(writer, concept, fromParentId, "fromParentId")).label)}`;
-    }
-    if (parentId !== undefined) destination = `under ${quoted((await attach(writer, concept, parentId)).label)}`;
-    writer.summarise(`Moved ${quoted(concept.label)} ${destination}`);
+    writer.summarise(`Moved ${quoted(concept.label)} ${await relocate(writer, concept, move)}`);
   });
+}
+
+/** Replaces one parent, or all of them. With no new parent, it only takes them away. Returns where it went, in words. */
+export async function relocate(writer: Writer, concept: Concept, { parentId, fromParentId }: Move): Promise<string> {
+  let destination = "to the top";
+  if (fromParentId === undefined) {
+    await writer.tx.edge.deleteMany({ where: { childId: concept.id, parentId: { not: parentId } } });
+  } else if (fromParentId !== parentId) {
+    destination = `out of ${quoted((await detach(writer, concept, fromParentId, "fromParentId")).label)}`;
+  }
+  return parentId === undefined ? destination : `under ${quoted((await attach(writer, concept, parentId)).label)}`;
 }
 
 export function deleteConcept(

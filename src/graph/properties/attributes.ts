@@ -5,6 +5,7 @@ import type { AttributeDeclaration, AttributeType } from "../../common/concept-p
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
+import type { Concept } from "../concepts.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/concept-edits.js";
 import { requireGraph } from "../graphs.js";
 import { attributeSubject, refuseUnseen, type Seen } from "../history/unseen.js";
@@ -124,20 +125,27 @@ export function setAttributeValues(
   edit: ConceptEdit & { values: GivenValue[] },
 ): Promise<EditedConcept> {
   return editConcept(author, edit, async (writer, concept) => {
-    const declared = (await readDeclarations(writer)).attributes;
-    let attributes = concept.attributes ?? [];
-    for (const [index, { name, value, language }] of edit.values.entries()) {
-      try {
-        const attribute = attributeNamed(declared, name);
-        const slot = { name: attribute.name, language: language ? canonicalLanguage(language) : undefined };
-        attributes = value?.trim()
-          ? withValue(attributes, checkedValue(attribute, value, language))
-          : attributes.filter((own) => !isSameSlot(own, slot));
-      } catch (error) {
-        throw error instanceof Refusal ? error.at("values", index, ...(error.field ?? [])) : error;
-      }
-    }
-    await saveProperties(writer, [{ ...concept, attributes }]);
+    await saveValues(writer, [concept], edit.values);
     writer.summarise(`Set the attributes of ${quoted(concept.label)}`);
   });
+}
+
+/** Gives each of the concepts the values. */
+export async function saveValues(writer: Writer, concepts: readonly Concept[], values: GivenValue[]): Promise<void> {
+  const declared = (await readDeclarations(writer)).attributes;
+  const edited = concepts.map((concept) => ({ ...concept, attributes: concept.attributes ?? [] }));
+  for (const [index, { name, value, language }] of values.entries()) {
+    try {
+      const attribute = attributeNamed(declared, name);
+      const slot = { name: attribute.name, language: language ? canonicalLanguage(language) : undefined };
+      const checked = value?.trim() ? checkedValue(attribute, value, language) : undefined;
+      for (const concept of edited)
+        concept.attributes = checked
+          ? withValue(concept.attributes, checked)
+          : concept.attributes.filter((own) => !isSameSlot(own, slot));
+    } catch (error) {
+      throw error instanceof Refusal ? error.at("values", index, ...(error.field ?? [])) : error;
+    }
+  }
+  await saveProperties(writer, edited);
 }

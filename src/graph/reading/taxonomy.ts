@@ -1,9 +1,10 @@
 import { groupBy, reachable, unique } from "../../common/collections.js";
 import type { Eventually } from "../../common/eventually.js";
+import { foldName, spacedName } from "../../common/names.js";
 import { MAX_PAGE_SIZE, type Ordering, type PagedList, unsortedList } from "../../common/paging.js";
 import { isStorable } from "../../common/text.js";
 import type { BatchedReads } from "../../db/batched-reads.js";
-import { sql } from "../../db/database.js";
+import { ROW_BY_ROW, sql } from "../../db/database.js";
 import type { Concept } from "../concepts.js";
 import { idsAbove, type Link } from "../edges.js";
 import { type Declarations, declarationsOf } from "../properties/declarations.js";
@@ -47,6 +48,12 @@ export class Taxonomy {
     return this.reads.source.rows<Concept>(sql`
       SELECT * FROM concepts WHERE graph_id = ${this.graph.id} AND slug = ${slug}
       UNION SELECT * FROM concepts WHERE graph_id = ${this.graph.id} AND former_slugs ? ${slug}`);
+  }
+
+  /** The other concepts in use that have its label, whatever the case and accents. */
+  async namesakes({ id, label }: Concept): Promise<Concept[]> {
+    const named = this.snapshot?.names.withName(spacedName(label)) ?? (await this.#readNamed(id));
+    return named.filter((other) => other.id !== id && !other.deprecated && foldName(other.label) === foldName(label));
   }
 
   declarations(): Eventually<Declarations> {
@@ -105,6 +112,18 @@ export class Taxonomy {
     return this.reads.batched(["lineage"], id, async (ids) => {
       const lineageOfAll = await this.#readLineage(unique(ids));
       return ids.map(() => lineageOfAll);
+    });
+  }
+
+  /** The concepts that have this one's label among their names. */
+  #readNamed(id: number): Promise<Concept[]> {
+    return this.reads.batched(["named", this.graph.id], id, async (ids) => {
+      const rows = await this.reads.source.rows<Concept & { ownId: number }>(sql`
+        SELECT other.*, own.id AS own_id FROM concepts AS own
+        CROSS JOIN LATERAL (SELECT * FROM concepts WHERE names @> own.names[1:1] ${ROW_BY_ROW}) AS other
+        WHERE own.id = ANY(${ids}::int[]) AND other.graph_id = ${this.graph.id}`);
+      const byOwnId = groupBy(rows, ({ ownId }) => ownId);
+      return ids.map((ownId) => byOwnId.get(ownId) ?? []);
     });
   }
 

@@ -38,6 +38,13 @@ export class NameIndex {
     return this.#byNotation.get(notation) ?? [];
   }
 
+  /** The concepts that have all of `spaced` as a name. */
+  withName(spaced: string): Concept[] {
+    const byWord = spaced.split(" ").map((word) => this.#words.get(word[0])?.get(word) ?? []);
+    const fewest = byWord.reduce((best, concepts) => (concepts.length < best.length ? concepts : best));
+    return fewest.filter((concept) => this.namesOf(concept).some((name) => name.spaced === spaced));
+  }
+
   /** The concepts with a word that begins with `start`. */
   withWordStart(start: string): Set<Concept> {
     const found = new Set<Concept>();

@@ -50,6 +50,7 @@ export const LIST_LIMITS: Record<string, number | undefined> = {
   "RejectSuggestionsInput.ids": MAX_DECIDED,
   "ReopenSuggestionsInput.ids": MAX_DECIDED,
   "SetAttributeValuesInput.values": MAX_VALUES,
+  "SetAttributeValuesOfConceptsInput.values": 100,
   "SetConceptTextsInput.texts": MAX_TEXTS,
   "UpdateConceptInput.addSynonyms": MAX_TEXTS,
   "UpdateConceptInput.removeSynonyms": MAX_TEXTS,

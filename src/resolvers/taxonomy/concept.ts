@@ -9,6 +9,7 @@ import { parentEdgesOfConcept } from "../../graph/reading/concept-lists.js";
 import { type GraphState, stateOf } from "../../graph/reading/graph-state.js";
 import { successorOf } from "../../graph/reading/navigation.js";
 import { labelIn } from "../../graph/reading/ordering.js";
+import { qualifierOf } from "../../graph/reading/qualifier.js";
 import { readableTexts } from "../../publishing/internal-notes.js";
 import { First10, First50, type PageArgs } from "../../schema/common.js";
 import {
@@ -181,6 +182,15 @@ export class ConceptPlaceResolver {
     @Ctx() { load }: Context,
   ): Promise<Row[][]> {
     return load.paths(concept, concept.id, checkedRange(limit, "limit", 1, MAX_PATHS), includeDeprecated);
+  }
+
+  @FieldResolver(() => String, {
+    nullable: true,
+    description:
+      "Tells it from the concepts in use that share its label in the graph's language: its nearest ancestors, or else its key. Null if none does.",
+  })
+  async qualifier(@Root() concept: Row, @Ctx() { load }: Context): Promise<string | null> {
+    return qualifierOf(await load.taxonomy(concept), concept);
   }
 
   @FieldResolver(() => EdgeConnection)

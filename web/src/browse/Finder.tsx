@@ -1,8 +1,11 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { NavigationType, useLocation, useNavigationType, useSearchParams } from "react-router";
 import type { ConceptDetailsFragment } from "../api/generated/graphql";
 import { MAX_SEARCH_LENGTH } from "../api/limits";
 import { type FirstMatchAction, Matches } from "./Matches";
+import { SelectionBar } from "./selection/SelectionBar";
+import { useSelection } from "./selection/useSelection";
 import { Tree } from "./Tree";
 
 interface FinderProps {
@@ -52,6 +55,14 @@ export function Finder({ openConcept, isReading, addRoot }: FinderProps): ReactN
     else if (event.key === "ArrowDown") tree.current?.focus();
   }
 
+  // Kept here, so that it outlasts a search.
+  const selection = useSelection();
+  function endSelection(): void {
+    // The dialog, if there is one, has to go before anything else can take the focus.
+    flushSync(selection.clear);
+    (tree.current ?? box.current)?.focus();
+  }
+
   const hasRow = openConcept && !openConcept.deprecated && !isReading;
   const trail = hasRow ? openConcept.paths[0].map(({ id }) => id) : [];
 
@@ -82,7 +93,8 @@ export function Finder({ openConcept, isReading, addRoot }: FinderProps): ReactN
         onActionDone={() => setFirstMatchAction(undefined)}
         onLeave={() => box.current?.focus()}
       />
-      {!text && <Tree scroller={tree} trail={trail} />}
+      {!text && <Tree scroller={tree} trail={trail} selection={selection} />}
+      {selection.keys.size > 0 && <SelectionBar selection={selection} onEnd={endSelection} />}
     </div>
   );
 }

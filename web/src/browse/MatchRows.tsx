@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { MatchesDocument, type MatchesQueryVariables, type MatchPageFragment } from "../api/generated/graphql";
 import { graphPath } from "../api/routes";
-import { pathText } from "../ui/concepts";
+import { namerAmong, pathText } from "../ui/concepts";
 import { isFocusLost } from "../ui/focus";
 import { Pending } from "../ui/states";
 import { kindName } from "./text-names";
@@ -22,12 +22,16 @@ export function MatchRows(props: { page: MatchPageFragment; search: Search; isLa
   const { page, search, isLater } = props;
   const [wantsMore, setWantsMore] = useState(false);
   const after = page.pageInfo.hasNextPage && page.pageInfo.endCursor;
+  const nameInList = namerAmong(
+    page.edges.map(({ node }) => node.paths[0]),
+    pathText,
+  );
   return (
     <>
-      {page.edges.map(({ match, node: { id, label, deprecated, paths } }, index) => (
+      {page.edges.map(({ match, node: { id, label, qualifier, deprecated, paths } }, index) => (
         <li key={id}>
           <Link to={graphPath(search.graph, `browse/${id}`)} ref={isLater && index === 0 ? takeFocus : undefined}>
-            {label} {deprecated && <span className="badge warn">deprecated</span>}
+            {nameInList(paths[0], { label, qualifier })} {deprecated && <span className="badge warn">deprecated</span>}
             {match && match.value !== label && (
               <small>
                 {kindName(match.kind)}

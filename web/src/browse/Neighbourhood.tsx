@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import type { ConceptDetailsFragment } from "../api/generated/graphql";
-import { ConceptLink } from "../ui/concepts";
+import { ConceptLink, namerAmong } from "../ui/concepts";
 
 /** The parents to the left and the children to the right, or above and below where there is no room. */
 export function Neighbourhood({ concept }: { concept: ConceptDetailsFragment }): ReactNode {
   const { label, parents, children, childCount } = concept;
   const unshown = childCount - children.nodes.length;
+  const nameOfChild = namerAmong(children.nodes, (child) => child.label);
   return (
     <div className="neighbourhood" role="group" aria-label="Parents and children">
       {parents.nodes.length > 0 && (
@@ -25,7 +26,7 @@ export function Neighbourhood({ concept }: { concept: ConceptDetailsFragment }):
           {children.nodes.map((child) => (
             <li key={child.id}>
               <span>
-                <ConceptLink concept={child} />
+                <ConceptLink concept={{ id: child.id, label: nameOfChild(child, child) }} />
               </span>
             </li>
           ))}

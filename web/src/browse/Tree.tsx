@@ -1,25 +1,39 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { useLocation, useNavigate, useParams } from "react-router";
+import { useAccess } from "../api/access";
 import { refresh } from "../api/client";
 import { graphPath, useGraphKey } from "../api/routes";
 import { Failure, Loading } from "../ui/states";
+import type { Selection } from "./selection/useSelection";
 import { lastIdOf, parentPathOf, pathOf, type Row, ROW_HEIGHT_PX, rowsOf, useSteadyRows } from "./tree-rows";
 import { TOP, useBranches, type WantedBranches } from "./useBranches";
+import { useRowDrag } from "./useRowDrag";
 
 const INDENT_PX = 16;
 /** Rows drawn beyond each edge of the view, so that scrolling shows no gap. */
 const OVERSCAN_ROWS = 8;
 
 interface TreeProps {
-  /** The ids from a root down to the selected concept, once they are known. */
+  /** The ids from a root down to the open concept, once they are known. */
   trail: string[];
   scroller: RefObject<HTMLDivElement | null>;
+  selection: Selection;
 }
 
 /** Reads a branch when it is opened, and draws only the rows in view. Other people's edits never scroll it. */
-export function Tree({ trail, scroller }: TreeProps): ReactNode {
+export function Tree({ trail, scroller, selection }: TreeProps): ReactNode {
   const graph = useGraphKey();
+  const { canEdit } = useAccess();
   const navigate = useNavigate();
   const { conceptId } = useParams();
   const [openPaths, setOpenPaths] = useState<ReadonlySet<string>>(new Set());
@@ -34,6 +48,7 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
     overscan: OVERSCAN_ROWS,
   });
   useSteadyRows(scroller, rows);
+  const drag = useRowDrag(rows);
 
   function unfold(paths: string[]): void {
     const firstPages = paths.map((path) => [lastIdOf(path), 1] as const);
@@ -77,7 +92,7 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
     setWanted((old) => ({ ...old, pageCounts: new Map(old.pageCounts).set(unfinishedId, pageCount + 1) }));
   }, [unfinishedId, pageCount]);
 
-  function select({ concept, path }: Row): void {
+  function open({ concept, path }: Row): void {
     isVisitFromRow.current = true;
     setCursorPath(path);
     void navigate(graphPath(graph, `browse/${concept.id}`));
@@ -88,19 +103,34 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
     setCursorPath(rows[index].path);
     virtualizer.scrollToIndex(index);
   }
+  function onClick(event: MouseEvent, row: Row): void {
+    const isOnTick = (event.target as Element).matches(".tick");
+    setCursorPath(row.path);
+    if (canEdit && event.shiftKey) selection.extend(rows, rows[cursorIndex] ?? row, row);
+    else if (canEdit && (isOnTick || event.ctrlKey || event.metaKey)) selection.toggle(row);
+    else {
+      unfold([row.path]);
+      open(row);
+    }
+  }
   function onKeyDown(event: KeyboardEvent): void {
     const row = rows.at(Math.max(0, cursorIndex));
     if (!row || event.altKey) return;
     const parentPath = parentPathOf(row.path);
     const isOpen = openPaths.has(row.path) && row.concept.childCount > 0;
+    const stepTo = (index: number): void => {
+      moveTo(index);
+      if (canEdit && event.shiftKey && index in rows) selection.extend(rows, row, rows[index]);
+    };
     const keys: Record<string, (() => void) | undefined> = {
-      ArrowDown: () => moveTo(cursorIndex + 1),
-      ArrowUp: () => moveTo(Math.max(0, cursorIndex - 1)),
+      ArrowDown: () => stepTo(cursorIndex + 1),
+      ArrowUp: () => stepTo(Math.max(0, cursorIndex - 1)),
       Home: () => moveTo(0),
       End: () => moveTo(rows.length - 1),
       ArrowRight: () => unfold([row.path]),
       ArrowLeft: () => (isOpen ? fold(row.path) : moveTo(rows.findIndex(({ path }) => path === parentPath))),
-      Enter: () => select(row),
+      Enter: () => open(row),
+      ...(canEdit && { " ": () => selection.toggle(row), Escape: selection.clear }),
     };
     if (keys[event.key]) event.preventDefault();
     keys[event.key]?.();
@@ -109,11 +139,13 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
   return (
     <>
       <Failure error={error} retry={() => void refresh()} />
+      <Failure error={drag.error} />
       {branches.size === 0 && !error && <Loading />}
       <div
         ref={scroller}
         role="tree"
         aria-label="Concepts"
+        aria-multiselectable={canEdit}
         tabIndex={0}
         className="tree"
         onKeyDown={onKeyDown}
@@ -132,12 +164,12 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
                 aria-level={depth + 1}
                 aria-expanded={concept.childCount > 0 ? isOpen : undefined}
                 aria-selected={concept.id === conceptId}
+                aria-checked={canEdit ? selection.keys.has(concept.key) : undefined}
+                data-drop-target={path === drag.targetPath}
                 data-cursor={index === cursorIndex}
                 style={{ top: start, height: ROW_HEIGHT_PX, paddingLeft: INDENT_PX * depth }}
-                onClick={() => {
-                  unfold([path]);
-                  select(row);
-                }}
+                onClick={(event) => onClick(event, row)}
+                {...drag.propsOf(row)}
               >
                 <span
                   className="twisty"
@@ -148,10 +180,11 @@ export function Tree({ trail, scroller }: TreeProps): ReactNode {
                     else unfold([path]);
                   }}
                 />
-                <span className="grow clipped" title={concept.label}>
-                  {concept.label}
+                <span className="grow clipped" title={row.name}>
+                  {row.name}
                 </span>
                 {concept.childCount > 0 && <small>{concept.childCount}</small>}
+                {canEdit && <span className="tick" />}
               </div>
             );
           })}

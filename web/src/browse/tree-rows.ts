@@ -1,11 +1,14 @@
 // The tree as a flat list of rows.
 import { type RefObject, useLayoutEffect, useRef } from "react";
+import { namerAmong } from "../ui/concepts";
 import { type Branch, TOP } from "./useBranches";
 
 export const ROW_HEIGHT_PX = 30;
 
 export interface Row {
   concept: Branch["nodes"][number];
+  /** Its label, which is qualified if a sibling has it too. */
+  name: string;
   /** The ids from the root down. A concept with two parents has two rows. */
   path: string;
   depth: number;
@@ -34,10 +37,12 @@ export function rowsOf(
   depth = 0,
 ): Row[] {
   const { nodes = [], hasMore } = branches.get(parentId) ?? {};
+  const nameAmongSiblings = namerAmong(nodes, ({ label }) => label);
   return nodes.flatMap((concept, index) => {
     const path = `${parentPath}/${concept.id}`;
     const isLastRead = index === nodes.length - 1;
-    const row = { concept, path, depth, unfinishedParentId: hasMore && isLastRead ? parentId : undefined };
+    const name = nameAmongSiblings(concept, concept);
+    const row = { concept, name, path, depth, unfinishedParentId: hasMore && isLastRead ? parentId : undefined };
     const rowsBelow = openPaths.has(path) ? rowsOf(branches, openPaths, concept.id, path, depth + 1) : [];
     return [row, ...rowsBelow];
   });

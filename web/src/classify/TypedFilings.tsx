@@ -5,7 +5,7 @@ import { useAccess } from "../api/access";
 import { useAction } from "../api/actions";
 import { EntitiesNamedDocument, type NamedEntityFragment } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
-import { namesOf } from "../browse/edits/parents";
+import { namesOf } from "../ui/concepts";
 import { useAddEntity } from "../entities/useAddEntity";
 import { ActionButton } from "../ui/ActionButton";
 import { asStoredName } from "../ui/format";

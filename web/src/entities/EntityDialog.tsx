@@ -14,7 +14,7 @@ import { ChangedMeanwhile, type KindWords } from "../editing/TheirChanges";
 import { useDrafts } from "../editing/useDrafts";
 import { useLabels } from "../editing/useLabels";
 import { useSeen } from "../editing/useSeen";
-import { ConceptPicker } from "../ui/ConceptPicker";
+import { ConceptPicker, excluding } from "../ui/ConceptPicker";
 import { focusAround } from "../ui/focus";
 import { FormDialog } from "../ui/FormDialog";
 import { Field, type ReadField } from "../ui/forms";
@@ -142,7 +142,10 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
       <ConceptPicker
         name="concept"
         label={keptIds.length > 0 ? "Also file it under" : "File it under"}
-        accepts={(path) => !keptIds.some((id) => id === path.at(-1)?.id)}
+        objection={excluding(
+          keptIds.map((id) => ({ id })),
+          "The entity is filed under it already.",
+        )}
       />
     </FormDialog>
   );

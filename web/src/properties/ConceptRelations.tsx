@@ -9,7 +9,7 @@ import {
 import { useLiveQuery } from "../api/useLiveQuery";
 import { EditButton } from "../browse/edits/ConceptEdits";
 import { ActionButton } from "../ui/ActionButton";
-import { ConceptLink } from "../ui/concepts";
+import { ConceptLink, nameOf } from "../ui/concepts";
 import { Pager } from "../ui/Pager";
 import { Failure, Pending } from "../ui/states";
 import { commitUndoable } from "../ui/UndoNotice";
@@ -46,7 +46,7 @@ export function ConceptRelations({ concept }: { concept: ConceptDetailsFragment 
                       <ConceptLink concept={other} />
                       {canEdit && (
                         <ActionButton
-                          aria-label={`Remove the link “${type}” to ${other.label}`}
+                          aria-label={`Remove the link “${type}” to ${nameOf(other)}`}
                           inactive={busy}
                           onClick={() => unlink(type, other.id)}
                         >

@@ -3,56 +3,81 @@ import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState }
 import { type NamedFragment, SearchDocument } from "../api/generated/graphql";
 import { MAX_SEARCH_LENGTH } from "../api/limits";
 import { useGraphKey } from "../api/routes";
-import { pathText } from "./concepts";
+import { clearMatch } from "./clear-match";
+import { nameOf, namerAmong, pathText } from "./concepts";
 import { Field, useHoldSubmit } from "./forms";
 import { Loading, Pending } from "./states";
 import { useSettled } from "./useSettled";
 
+/** Why a concept cannot be chosen, given the concepts on a path from a root down to it. Undefined if it can. */
+export type Objection = (concept: NamedFragment, path: NamedFragment[]) => string | undefined;
+
+/** Objects to just these concepts. */
+export function excluding(concepts: { id: string }[], reason: string): Objection {
+  return (concept) => (concepts.some(({ id }) => id === concept.id) ? reason : undefined);
+}
+
 interface ConceptPickerProps {
   name: string;
   label: string;
-  /** The paths to the concepts that are listed until something is typed. */
+  /** The paths to the concepts that are listed until something is typed. The first starts out as the choice. */
   offered?: NamedFragment[][];
-  /** Whether a match may be picked, given its path from a root. Others are not listed. */
-  accepts?: (path: NamedFragment[]) => boolean;
+  objection?: Objection;
+  /** For one that is not the first control of its dialog. */
+  autoFocus?: boolean;
 }
 
-const idOf = (path: NamedFragment[]): string => path[path.length - 1].id;
+const endOf = (path: NamedFragment[]): NamedFragment => path[path.length - 1];
 
 /**
- * A search whose matches are the radio buttons of the form field `name`. The first is chosen until another is. What is
- * typed is never dropped: the form waits for the matches, and is not submitted if there are none.
+ * A search whose matches are the radio buttons of the form field `name`. It chooses only what the text leaves no doubt
+ * of, and only the person changes a choice. What is typed is never dropped: the form waits for the matches, and is not
+ * submitted until one that is allowed is chosen.
  */
-export function ConceptPicker({ name, label, offered = [], accepts = () => true }: ConceptPickerProps): ReactNode {
+export function ConceptPicker({ name, label, offered = [], objection, autoFocus }: ConceptPickerProps): ReactNode {
   const graph = useGraphKey();
   const [typed, setTyped] = useState("");
-  const [chosenId, choose] = useState<string>();
   const text = typed.trim();
   const settled = useSettled(text);
   const query = useQuery(
     SearchDocument,
     settled ? { variables: { graph, text: settled }, fetchPolicy: "network-only" } : skipToken,
   );
-  const found = text === settled ? query.data?.graph?.search.nodes.map(({ paths }) => paths[0]) : undefined;
+  const found = text && text === settled ? query.data?.graph?.search.edges : undefined;
   const isSearching = Boolean(text) && !found && (text !== settled || !query.error);
-  const paths = (text ? (found ?? []) : offered).filter(accepts);
-  const chosenIndex = chosenId ? paths.findIndex((path) => idOf(path) === chosenId) : 0;
+  const paths = text ? (found ?? []).map(({ node }) => node.paths[0]) : offered;
+  const rows = paths.map((path) => ({ path, concept: endOf(path), reason: objection?.(endOf(path), path) }));
+  const nameInList = namerAmong(paths, pathText);
 
+  // Settled by the first list for each text, so that a later list cannot move it. Null if that list left a doubt.
+  const [choice, choose] = useState<NamedFragment | null>();
+  if (choice === undefined && found) choose(clearMatch(text, found) ?? null);
+  if (choice === undefined && !text) choose(rows.at(0)?.concept ?? null);
+  const chosenIndex = rows.findIndex(({ concept }) => concept.id === choice?.id);
+
+  function findProblem(): string {
+    if (isSearching) return "";
+    if (text && !found) return "The search failed. Retry it, or clear this field.";
+    if (chosenIndex >= 0) return rows[chosenIndex].reason ?? "";
+    if (choice) return `“${nameOf(choice)}” is no longer among the matches. Choose again.`;
+    if (!text) return "";
+    return rows.length > 0 ? "Choose one of the matches." : "No concept matches.";
+  }
+  const problem = findProblem();
   const input = useRef<HTMLInputElement>(null);
-  const list = useRef<HTMLDivElement>(null);
-  const isUnmatched = Boolean(text) && !isSearching && !(chosenIndex in paths);
-  useLayoutEffect(() => {
-    input.current?.setCustomValidity(isUnmatched ? "Choose one of the matches, or clear this field." : "");
-  }, [isUnmatched]);
+  useLayoutEffect(() => input.current?.setCustomValidity(problem), [problem]);
   useHoldSubmit(isSearching);
 
+  const list = useRef<HTMLDivElement>(null);
   function onKeyDown(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step) return;
+    if (!["ArrowDown", "ArrowUp"].includes(event.key)) return;
     event.preventDefault();
-    const next = chosenIndex + step;
-    if (!(next in paths)) return;
-    choose(idOf(paths[next]));
+    const next =
+      event.key === "ArrowDown"
+        ? rows.findIndex(({ reason }, index) => !reason && index > chosenIndex)
+        : rows.findLastIndex(({ reason }, index) => !reason && index < chosenIndex);
+    if (next < 0) return;
+    choose(rows[next].concept);
     list.current?.children[next].scrollIntoView({ block: "nearest" });
   }
 
@@ -62,40 +87,41 @@ export function ConceptPicker({ name, label, offered = [], accepts = () => true 
         <input
           ref={input}
           type="search"
+          data-autofocus={autoFocus}
           placeholder="Search concepts"
           maxLength={MAX_SEARCH_LENGTH}
           value={typed}
           onKeyDown={onKeyDown}
           onChange={({ target }) => {
             setTyped(target.value);
-            choose(undefined);
+            if (target.value.trim() !== text) choose(undefined);
           }}
         />
       </Field>
       <div className="choices">
         <div ref={list} role="radiogroup" aria-label="Matches" aria-busy={isSearching}>
-          {paths.map((path, index) => (
-            <label key={idOf(path)}>
+          {rows.map(({ path, concept, reason }, index) => (
+            <label key={concept.id}>
               <input
                 type="radio"
                 name={name}
-                value={idOf(path)}
-                checked={index === chosenIndex}
-                onChange={() => choose(idOf(path))}
+                value={concept.id}
+                disabled={Boolean(reason)}
+                checked={index === chosenIndex && !reason}
+                onChange={() => choose(concept)}
               />
               <span className="grow">
-                {path[path.length - 1].label} <small>{pathText(path.slice(0, -1))}</small>
+                {nameInList(path, concept)} <small>{pathText(path.slice(0, -1))}</small>
+                {reason && <small className="objection">{reason}</small>}
               </span>
             </label>
           ))}
         </div>
         {isSearching ? <Loading>Searching…</Loading> : text && <Pending of={query} />}
-        {text && found && paths.length === 0 && (
-          <p role="status" className="muted">
-            {found.length === 0 ? "No concept matches." : "No concept that can be chosen here matches."}
-          </p>
-        )}
       </div>
+      <p role="status" className="muted">
+        {chosenIndex < 0 && !query.error && problem}
+      </p>
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { RelateConceptsDocument } from "../../api/generated/graphql";
-import { ConceptPicker, picked } from "../../ui/ConceptPicker";
+import { ConceptPicker, excluding, picked } from "../../ui/ConceptPicker";
 import { Field } from "../../ui/forms";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
@@ -30,7 +30,11 @@ export function AddRelation({ edit }: { edit: Edit }): ReactNode {
           ))}
         </select>
       </Field>
-      <ConceptPicker name="other" label="Other concept" accepts={(path) => path.at(-1)?.id !== concept.id} />
+      <ConceptPicker
+        name="other"
+        label="Other concept"
+        objection={excluding([concept], "A concept cannot be linked to itself.")}
+      />
     </EditDialog>
   );
 }

@@ -7,7 +7,7 @@ import { AddRelation } from "./AddRelation";
 import { ChangeSlug } from "./ChangeSlug";
 import { EditAttributes } from "./EditAttributes";
 import { EditTexts } from "./EditTexts";
-import { AddParent, Move, MoveToTop, RemoveParent } from "./parents";
+import { AddParent, type Drop, Move, MoveToTop, RemoveParent } from "./parents";
 import { Reinstate } from "./Reinstate";
 import { Delete, Deprecate, Merge } from "./retirement";
 import { OrderChildren, OrderRoots } from "./sibling-order";
@@ -38,6 +38,8 @@ interface ConceptRequest {
   concept: ConceptDetailsFragment;
   /** Of an edit of texts: the language to start in. */
   language?: string;
+  /** Of a move that began as a drag. */
+  drop?: Drop;
 }
 export type EditRequest = ConceptRequest | { name: "Add a root" };
 
@@ -49,9 +51,15 @@ export function OpenEdit({ request, onClose }: { request: EditRequest; onClose: 
   return <ConceptDialog {...request} onClose={onClose} />;
 }
 
-function ConceptDialog({ name, concept, language, onClose }: ConceptRequest & { onClose: () => void }): ReactNode {
+function ConceptDialog({
+  name,
+  concept,
+  language,
+  drop,
+  onClose,
+}: ConceptRequest & { onClose: () => void }): ReactNode {
   const Dialog = DIALOGS[name];
-  return <Dialog edit={useEdit(concept, onClose)} language={language} />;
+  return <Dialog edit={useEdit(concept, onClose)} language={language} drop={drop} />;
 }
 
 function EditButtons({ concept, names }: { concept: ConceptDetailsFragment; names: EditName[] }): ReactNode {

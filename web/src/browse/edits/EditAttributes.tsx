@@ -85,7 +85,7 @@ interface ValueFieldProps {
   onChange: (value: string) => void;
 }
 
-function ValueField({ attribute, effective, value, onChange }: ValueFieldProps): ReactNode {
+export function ValueField({ attribute, effective, value, onChange }: ValueFieldProps): ReactNode {
   const { name, type, choices } = attribute;
   const hintId = useId();
   const shared = {

@@ -2,13 +2,14 @@ import { type ReactNode, useState } from "react";
 import { ReinstateConceptDocument } from "../../api/generated/graphql";
 import { ConceptPicker, picked } from "../../ui/ConceptPicker";
 import { commitUndoable } from "../../ui/UndoNotice";
+import { namesOf } from "../../ui/concepts";
 import { EditDialog } from "./EditDialog";
-import { namesOf } from "./parents";
+import { cycleObjection } from "./parents";
 import type { Edit } from "./useEdit";
 
 /** Says where the concept will stand. One with no parent in use becomes a root only if that is chosen. */
 export function Reinstate({ edit }: { edit: Edit }): ReactNode {
-  const { id, label, parents } = edit.concept;
+  const { label, parents } = edit.concept;
   const inUse = parents.nodes.filter(({ deprecated }) => !deprecated);
   const [isRoot, setRoot] = useState(false);
   return (
@@ -30,9 +31,7 @@ export function Reinstate({ edit }: { edit: Edit }): ReactNode {
             {parents.nodes.length > 0 ? `It was under ${namesOf(parents.nodes)}, now deprecated.` : "It has no parent."}{" "}
             Say where it will stand.
           </p>
-          {!isRoot && (
-            <ConceptPicker name="parent" label="New parent" accepts={(path) => path.every((step) => step.id !== id)} />
-          )}
+          {!isRoot && <ConceptPicker name="parent" label="New parent" objection={cycleObjection([edit.concept])} />}
           <label className="check">
             <input type="checkbox" checked={isRoot} onChange={({ target }) => setRoot(target.checked)} />
             Make it a root

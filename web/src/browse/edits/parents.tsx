@@ -7,29 +7,44 @@ import {
   type NamedFragment,
   RemoveEdgeDocument,
 } from "../../api/generated/graphql";
-import { ConceptPicker, picked } from "../../ui/ConceptPicker";
+import { ConceptPicker, type Objection, picked } from "../../ui/ConceptPicker";
+import { nameOf, namesOf } from "../../ui/concepts";
 import { type Option, RadioGroup } from "../../ui/forms";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import type { Edit } from "./useEdit";
 
-/** A path through the concept would close a cycle. The server also checks the paths that a picker does not see. */
-function isOutside(concept: NamedFragment, path: NamedFragment[]): boolean {
-  return path.every(({ id }) => id !== concept.id);
+/** A path through a concept would close a cycle. The server also checks the paths that a picker does not see. */
+export function cycleObjection(moved: NamedFragment[]): Objection {
+  return (parent, path) => {
+    if (moved.some(({ id }) => id === parent.id)) return "A concept cannot be its own parent.";
+    const above = moved.find(({ id }) => path.some((step) => step.id === id));
+    return above && `It is below “${nameOf(above)}”, so it cannot be its parent.`;
+  };
+}
+
+/** `needless` are the present parents that it would change nothing to choose. */
+function parentObjection(concept: NamedFragment, needless: NamedFragment[]): Objection {
+  return (parent, path) =>
+    needless.some(({ id }) => id === parent.id)
+      ? `It is a parent of “${concept.label}” already.`
+      : cycleObjection([concept])(parent, path);
 }
 
 function parentOptions({ parents }: ConceptDetailsFragment): Option[] {
-  return parents.nodes.map(({ id, label, deprecated }) => ({
-    value: id,
-    label: deprecated ? `${label} (deprecated)` : label,
+  return parents.nodes.map((parent) => ({
+    value: parent.id,
+    label: parent.deprecated ? `${nameOf(parent)} (deprecated)` : nameOf(parent),
   }));
 }
 
-export function namesOf(concepts: NamedFragment[]): string {
-  return new Intl.ListFormat("en").format(concepts.map(({ label }) => `“${label}”`));
+/** Where a row of the tree was dragged to, and from. */
+export interface Drop {
+  parentPath: NamedFragment[];
+  fromParentId: string;
 }
 
-export function Move({ edit }: { edit: Edit }): ReactNode {
+export function Move({ edit, drop }: { edit: Edit; drop?: Drop }): ReactNode {
   const { concept } = edit;
   const parents = parentOptions(concept);
   return (
@@ -43,9 +58,19 @@ export function Move({ edit }: { edit: Edit }): ReactNode {
         })
       }
     >
-      <ConceptPicker name="parent" label="New parent" accepts={(path) => isOutside(concept, path)} />
+      <ConceptPicker
+        name="parent"
+        label="New parent"
+        offered={drop && [drop.parentPath]}
+        objection={parentObjection(concept, parents.length === 1 ? concept.parents.nodes : [])}
+      />
       {parents.length > 1 && (
-        <RadioGroup name="from" label="Instead of" options={[...parents, { value: "", label: "All of its parents" }]} />
+        <RadioGroup
+          name="from"
+          label="Instead of"
+          initial={drop?.fromParentId || undefined}
+          options={[...parents, { value: "", label: "All of its parents" }]}
+        />
       )}
     </EditDialog>
   );
@@ -71,7 +96,6 @@ export function MoveToTop({ edit }: { edit: Edit }): ReactNode {
 
 export function AddParent({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
-  const isParent = (path: NamedFragment[]): boolean => concept.parents.nodes.some(({ id }) => id === path.at(-1)?.id);
   return (
     <EditDialog
       edit={edit}
@@ -84,7 +108,7 @@ export function AddParent({ edit }: { edit: Edit }): ReactNode {
       {concept.parents.nodes.length > 0 && (
         <p className="muted">It stays under {namesOf(concept.parents.nodes)} too.</p>
       )}
-      <ConceptPicker name="parent" label="New parent" accepts={(path) => isOutside(concept, path) && !isParent(path)} />
+      <ConceptPicker name="parent" label="New parent" objection={parentObjection(concept, concept.parents.nodes)} />
     </EditDialog>
   );
 }

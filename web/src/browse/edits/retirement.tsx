@@ -1,18 +1,17 @@
 // The dialogs that take a concept out of use.
 import type { ReactNode } from "react";
 import * as api from "../../api/generated/graphql";
-import { ConceptPicker, picked } from "../../ui/ConceptPicker";
+import { ConceptPicker, excluding, picked } from "../../ui/ConceptPicker";
+import { namesOf } from "../../ui/concepts";
 import { counted } from "../../ui/format";
 import { type Option, RadioGroup } from "../../ui/forms";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
-import { namesOf } from "./parents";
 import type { Edit } from "./useEdit";
 import { useShownBranch } from "./useShownBranch";
 
 type Concept = api.ConceptDetailsFragment;
 
-const isOtherThan = (concept: Concept) => (path: api.NamedFragment[]) => path.at(-1)?.id !== concept.id;
 const parentsInUse = ({ parents }: Concept): api.NamedFragment[] =>
   parents.nodes.filter(({ deprecated }) => !deprecated);
 
@@ -29,7 +28,11 @@ export function Merge({ edit }: { edit: Edit }): ReactNode {
       nextConceptId={(field) => field("into")}
     >
       <p className="muted">The other concept gains its labels, parents, children and entities.</p>
-      <ConceptPicker name="into" label="Merge into" accepts={isOtherThan(concept)} />
+      <ConceptPicker
+        name="into"
+        label="Merge into"
+        objection={excluding([concept], "A concept cannot be merged into itself.")}
+      />
     </EditDialog>
   );
 }
@@ -65,7 +68,11 @@ export function Deprecate({ edit }: { edit: Edit }): ReactNode {
           },
         ]}
       />
-      <ConceptPicker name="replacement" label="Replaced by (optional)" accepts={isOtherThan(concept)} />
+      <ConceptPicker
+        name="replacement"
+        label="Replaced by (optional)"
+        objection={excluding([concept], "A concept cannot replace itself.")}
+      />
     </EditDialog>
   );
 }

@@ -5,7 +5,7 @@ import { useLiveQuery } from "../../api/useLiveQuery";
 import { GoAhead, MeanwhileNotice } from "../../editing/MeanwhileNotice";
 import { isConflictOver, useSeen } from "../../editing/useSeen";
 import { counted } from "../../ui/format";
-import { namesOf } from "./parents";
+import { namesOf } from "../../ui/concepts";
 import type { Edit } from "./useEdit";
 
 const NAMED_NEWCOMERS = 5;
