@@ -15,6 +15,7 @@ export type RefusalCode =
   | "UNREACHABLE";
 
 const MAX_QUOTED_LENGTH = 80;
+const SIGNS_OF_CONTROLS: Partial<Record<string, string>> = { "\n": "↵", "\r": "↵", "\r\n": "↵", "\t": "⇥" };
 
 /** An expected failure, whose message is written for the user. Any other error is a fault, and is masked. */
 export class Refusal extends Error {
@@ -49,7 +50,8 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The user's text as it appears inside a message. */
+/** The user's text as it appears inside a message: as it was typed, but on one line, and fit to be stored. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH - 1)}…` : text);
+  const short = text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH - 1)}…` : text;
+  return `"${short.toWellFormed().replaceAll(/\r\n|\p{Cc}/gu, (control) => SIGNS_OF_CONTROLS[control] ?? "�")}"`;
 }
