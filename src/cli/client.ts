@@ -165,7 +165,7 @@ export class Client {
   async #sendFile(graph: string, route: string, path: string, options: RouteOptions): Promise<Response> {
     const request = { method: "POST", body: await openAsBlob(path) };
     return this.#fetch(
-      routeOf(graph, route, { filename: basename(path), ...options }),
+      routeOf(graph, route, { filename: basename(path), wording: "command", ...options }),
       request,
       "application/octet-stream",
     );

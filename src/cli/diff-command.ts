@@ -4,7 +4,7 @@ import { afterOption, enumValueOf, limitOption } from "./flags.js";
 import { DiffDocument, type DiffEntryFragment, type DiffKind, type DifferenceFragment } from "./generated/graphql.js";
 import { cellOf, countsText, differenceRows, type Result, table, wordsOfEnum } from "./output.js";
 import { footerOf, type PageFlags } from "./paging.js";
-import { program, run } from "./program.js";
+import { isReadByLabel, program, run } from "./program.js";
 
 interface DiffFlags extends PageFlags {
   kind?: string;
@@ -61,6 +61,7 @@ async function showDiff(
     ...sides,
     ...page,
     kind: enumValueOf(KIND_FLAGS, kind),
+    byLabel: isReadByLabel(),
   });
   const { counts, entries } = diff;
   if (counts.length === 0) return { json: diff, text: "Nothing differs." };

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { orRefusal, Refusal } from "../common/refusal.js";
+import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { IMPORT_KINDS } from "../files/import-options.js";
 import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
@@ -17,9 +17,9 @@ import {
 import { previewText, readingText } from "./import-preview.js";
 import { mergeSummary, mergeText } from "./merge-report.js";
 import { followTraining } from "./model-commands.js";
-import type { Result } from "./output.js";
+import { type Result, shellWord } from "./output.js";
 import { PreviewNote } from "./previews.js";
-import { program, run } from "./program.js";
+import { isReadByLabel, program, run } from "./program.js";
 import { followPlacement } from "./review-commands.js";
 
 type ImportFlags = { language?: string } & Record<string, string | number | boolean>;
@@ -94,7 +94,12 @@ export async function importFile(client: Client, graph: string, path: string, fl
   let job: ImportedFragment | undefined;
   try {
     const jobId = await client.upload(graph, path, { expectedRevision, ...flags });
-    const variables = { id: jobId, hasSource: Boolean(flags.source), dryRun: Boolean(flags.dryRun) };
+    const variables = {
+      id: jobId,
+      hasSource: Boolean(flags.source),
+      dryRun: Boolean(flags.dryRun),
+      byLabel: isReadByLabel(),
+    };
     const ended = await orRefusal(() => client.follow("Importing", "ImportJob", ImportResultDocument, variables));
     if (ended instanceof Refusal) throw flags.dryRun ? await withReading(client, jobId, ended) : ended;
     job = ended;
@@ -127,11 +132,17 @@ function reportLines(report: ImportReportFragment, { dryRun, kind }: ImportFlags
   if (report.merge && dryRun) lines.push(mergeText(report.merge), "");
   else if (report.merge) lines.push(mergeSummary(report.merge));
   for (const { line, message } of report.warnings) lines.push(line ? `Line ${line}: ${message}` : message);
+  if (report.likelySource)
+    lines.push(
+      `The file has most of the concepts of the source ${quoted(report.likelySource)}. If it is the next version, ` +
+        `${dryRun ? "add" : "undo this import, and add"} --source ${shellWord(report.likelySource)} to keep your edits.`,
+    );
+  const removed = report.removed > 0 ? `${report.removed} removed, ` : "";
   // Terms only go to the review queue, so none is created yet.
   const counts =
     kind === "terms"
       ? `${counted(report.created, "term")} read.`
-      : `${report.created} created, ${report.updated} updated, ${report.unchanged} unchanged.`;
+      : `${report.created} created, ${report.updated} updated, ${removed}${report.unchanged} unchanged.`;
   lines.push(dryRun ? `Dry run: ${counts}` : counts);
   return lines;
 }

@@ -20,6 +20,7 @@ import { declareQualityCommands } from "./quality-commands.js";
 import { declareRelationCommands } from "./relation-commands.js";
 import { declareReleaseCommands } from "./release-commands.js";
 import { declareReviewCommands } from "./review-commands.js";
+import { declareSourcesCommand } from "./sources-command.js";
 import { declareSpotCheckCommand } from "./spot-check-command.js";
 import { declareSearchCommand } from "./search-command.js";
 import { declareServerCommands } from "./server-commands.js";
@@ -32,6 +33,7 @@ declareKeyCommands();
 
 program.commandsGroup("Files:");
 declareImportCommand();
+declareSourcesCommand();
 declareExportCommand();
 
 program.commandsGroup("Reading and editing:");

@@ -21,6 +21,11 @@ export const program = new Command("taxograft")
   )
   .exitOverride();
 
+/** People read other concepts by their labels, and programs by their keys. */
+export function isReadByLabel(): boolean {
+  return !program.opts<{ json?: boolean }>().json;
+}
+
 /** Gives the command a server to talk to, and prints its result. */
 export function run(command: (client: Client) => Promise<Result | undefined>): Promise<void> {
   const { url, json } = program.opts<{ url?: string; json?: boolean }>();

@@ -8,6 +8,7 @@ import type { ItemRow } from "../formats/items.js";
 import { Warnings } from "../formats/records.js";
 import type { Bytes } from "../formats/source-file.js";
 import { ReadingOptions } from "../formats/taxonomy/options.js";
+import { WordingOption } from "../formats/wording.js";
 import { conceptByKey, conceptsById } from "../graph/concepts.js";
 import { Ancestry } from "../graph/edges.js";
 import { requireGraph } from "../graph/graphs.js";
@@ -24,6 +25,7 @@ const SheetOptions = z.strictObject({
   ...ReadingOptions.pick({ encoding: true, sheet: true, headerRow: true, labelColumn: true, definitionColumn: true })
     .shape,
   filename: z.string().max(255).default("items.csv"),
+  wording: WordingOption,
   /** How many concepts each row gets. */
   limit: z.coerce.number().int().min(1).max(MAX_SUGGESTIONS).default(1),
   /** The key of the concept that the suggestions keep to. */

@@ -3,6 +3,7 @@ import { canonicalLanguage } from "../common/languages.js";
 import { Refusal } from "../common/refusal.js";
 import { isStorable } from "../common/text.js";
 import { ReadingOptions } from "../formats/taxonomy/options.js";
+import { inWording, isControl, optionName, WordingOption } from "../formats/wording.js";
 import { MAX_REQUESTS } from "../suggestions/bulk-plan.js";
 
 export const IMPORT_KINDS = ["taxonomy", "entities", "documents", "terms", "archive"] as const;
@@ -19,6 +20,7 @@ const ImportOptions = z
     ...ReadingOptions.shape,
     kind: z.enum(IMPORT_KINDS).default("taxonomy"),
     filename: z.string().max(255).default("upload"),
+    wording: WordingOption,
     /** For a graph with no concepts whose language nobody has stated. */
     language: z
       .string()
@@ -81,6 +83,11 @@ export function checkedOptions<Options extends object>(
     Object.values(options).every((value) => isStorable(String(value)));
   const options = schema.refine(isStorableThroughout, "one contains a NUL character").safeParse(parameters);
   if (options.success) return options.data;
-  const faults = options.error.issues.map(({ path, message }) => [...path, message].join(": "));
+  const { wording } = z.object({ wording: WordingOption }).safeParse(parameters).data ?? {};
+  const faults = inWording(wording, () =>
+    options.error.issues.map(({ path, message }) =>
+      [...path.map((name) => (isControl(name) ? optionName(name) : name)), message].join(": "),
+    ),
+  );
   throw new Refusal("INVALID", `The ${operation}'s options are wrong. ${faults.join("; ")}.`);
 }

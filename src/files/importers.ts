@@ -9,6 +9,7 @@ import { prepareProperties } from "../graph/importing/import-preparation.js";
 import { importTaxonomy } from "../graph/importing/import-taxonomy.js";
 import { type MergeReport, mergeSource } from "../graph/upstream/merge-source.js";
 import { formerChoices, rememberChoices } from "../graph/upstream/source-choices.js";
+import { likelySource, storedSourceName } from "../graph/upstream/sources.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { LANGUAGE_SAMPLE, languageSample } from "../models/language-detection.js";
@@ -32,6 +33,7 @@ type Imported = ImportCounts & {
   reading?: Reading;
   preview?: ImportPreview;
   merge?: MergeReport;
+  likelySource?: string;
   suggestionJobId?: number;
   /** The texts that show the file's language. */
   sample: () => Sample | Promise<Sample>;
@@ -51,13 +53,17 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     feeds: "PARENT_RANKER",
     tables: ["concepts", "edges"],
     async read(upload, { db, parsers }, graphId) {
-      const { source, ours = [], theirs = [] } = upload.options;
+      const { source: given, ours = [], theirs = [] } = upload.options;
       const { warnings } = upload;
-      const options = { ...(source ? await formerChoices(db, graphId, source) : {}), ...upload.options };
+      const choices = given ? await formerChoices(db, graphId, await storedSourceName(db, graphId, given)) : {};
+      const options = { ...choices, ...upload.options };
       const { records, taxonomy: description } = await parsers.readAll<ConceptRecord>({ ...upload, options });
       const taxonomy = { ...description, records } as TaxonomyFile;
       const { reading } = taxonomy;
       return async (writer) => {
+        // Another import may have started the source while the file was being read.
+        const source = given && (await storedSourceName(writer.tx, graphId, given));
+        const likely = await likelySource(writer.tx, graphId, taxonomy, source);
         const before = options.dryRun ? await taxonomyState(writer) : undefined;
         const counts = await orRefusal(async () => {
           await prepareProperties(writer, taxonomy, warnings, { isSource: source !== undefined });
@@ -71,7 +77,7 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
           languageSample(records).flatMap(
             ({ texts }) => bestText(texts, "PREFERRED_LABEL", [writer.graph.language]) ?? [],
           );
-        return { ...counts, reading: storableReading(reading), preview, sample };
+        return { ...counts, reading: storableReading(reading), preview, likelySource: likely, sample };
       };
     },
   },

@@ -4,6 +4,7 @@ import { type Job, type ModelKind, type Queryable, MANY_ROWS, refreshStatistics 
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
 import { type Bytes, SourceFile } from "../formats/source-file.js";
 import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
+import { inWording } from "../formats/wording.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { ImportPreview } from "../graph/importing/import-preview.js";
 import { withGraphLock } from "../graph/lock.js";
@@ -27,12 +28,18 @@ export type ImportOutput = {
     reading?: Reading;
     preview?: ImportPreview;
     merge?: MergeReport;
+    likelySource?: string;
   };
   refusedReading?: Reading;
   trainingJobId?: number;
   classifierJobId?: number;
   suggestionJobId?: number;
 };
+
+/** How many concepts an import took away. */
+export function removedCount({ missing }: ImportCounts): number {
+  return missing?.removed ? missing.concepts : 0;
+}
 
 /** The share of a job's progress that reading the file stands for. Writing is the rest. */
 const READING_SHARE = 0.5;
@@ -77,7 +84,10 @@ export async function runImport(services: ModelServices & ImportServices, run: J
         const report = { created, updated: 0, unchanged: 0, warnings: [] };
         await finish(tx, { report, trainingJobId: trainings.at(0)?.id });
       });
-    } else await importFile(services, run, bytes, IMPORTERS[options.kind], finish);
+    } else {
+      const importer = IMPORTERS[options.kind];
+      await inWording(options.wording, () => importFile(services, run, bytes, importer, finish));
+    }
   } catch (error) {
     if (error instanceof ReadingRefusal)
       await run.report({ stage: "reading", progress: 0, output: { refusedReading: storableReading(error.reading) } });
@@ -126,7 +136,7 @@ async function importFile(
     const { suggestionJobId, sample, ...counts } = await write(locked);
     const file = { stated: options.language, sample, warnings };
     const writer = await settleLanguage({ ...services, signal: run.signal }, locked, file);
-    const removed = counts.missing?.removed ? counts.missing.concepts : 0;
+    const removed = removedCount(counts);
     const tally = `${counts.created} created, ${counts.updated} updated${removed ? `, ${removed} removed` : ""}`;
     writer.summarise(`Imported ${quoted(options.filename)}: ${tally}`);
     const output: ImportOutput = { report: { ...counts, baseRevision, warnings: warnings.list() }, suggestionJobId };

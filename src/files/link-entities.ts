@@ -3,6 +3,7 @@ import { append, memoised, unique } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { Warnings } from "../formats/records.js";
+import { setting } from "../formats/wording.js";
 import { ConceptReferences, type Meaning, type Referent } from "../graph/entities/concept-references.js";
 import { obtainConcepts } from "../graph/concepts.js";
 import { insertMemberships } from "../graph/entities/memberships.js";
@@ -102,7 +103,10 @@ export async function linkEntities(
   if (outdated.length > 0) {
     await tx.$executeRaw`DELETE FROM memberships WHERE id = ANY(${outdated.map(({ id }) => id)}::int[])`;
     const lost = counted(outdated.length, "link");
-    warnings.note(undefined, `Entities lose ${lost} to concepts that their rows do not name. links=add keeps them.`);
+    warnings.note(
+      undefined,
+      `Entities lose ${lost} to concepts that their rows do not name. To keep them, import with ${setting("links", "add")}.`,
+    );
   }
   const changed = await insertMemberships(
     writer,

@@ -4,19 +4,20 @@ import { text } from "node:stream/consumers";
 import AutoDetectDecoderStream from "autodetect-decoder-stream";
 import iconv from "iconv-lite";
 import { quoted, Refusal } from "../common/refusal.js";
+import { setting } from "./wording.js";
 
 /** The package has no types, and tells its choice only through this field. */
 const Detector = AutoDetectDecoderStream as new (options: {
   consumeSize: number;
 }) => Transform & { _detectedEncoding: string };
 
-export const ENCODING_ADVICE = "name its encoding with the encoding option, as in encoding=windows-1252";
+export const encodingAdvice = (): string => `name its encoding, as with ${setting("encoding", "windows-1252")}`;
 
 /** In lower case. `start` is the first megabyte of a file. */
 export async function detectEncoding(start: Buffer): Promise<string> {
   const detector = new Detector({ consumeSize: start.length });
   await text(detector.end(start)).catch(() => {
-    throw new Refusal("INVALID", `The file's encoding cannot be read. Save it as UTF-8, or ${ENCODING_ADVICE}.`);
+    throw new Refusal("INVALID", `The file's encoding cannot be read. Save it as UTF-8, or ${encodingAdvice()}.`);
   });
   return detector._detectedEncoding.toLowerCase().replace("utf8", "utf-8");
 }

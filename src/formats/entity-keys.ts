@@ -3,6 +3,7 @@ import { groupBy } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import { cleanLabel } from "../common/text.js";
 import { type EntityRecord, onLine, type Warnings } from "./records.js";
+import { optionName } from "./wording.js";
 
 /** With a larger share of rows that contradict an earlier one, a column holds something else than keys, such as a group. */
 const MOST_CONTRADICTIONS = 0.1;
@@ -48,7 +49,7 @@ export function withoutKeys(
   const header = quoted(example.guessedKeyHeader ?? "");
   warnings.note(
     example.line,
-    `The column ${header} is not read as keys, since ${reason}. The idColumn option names the column of keys.`,
+    `The column ${header} is not read as keys, since ${reason}. Name the column of keys with ${optionName("keyColumn")}.`,
   );
   return rows.map((row) => ({
     ...row,

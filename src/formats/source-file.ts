@@ -1,7 +1,8 @@
 import { extname } from "node:path";
 import { quoted, Refusal } from "../common/refusal.js";
-import { decoderFor, detectEncoding, ENCODING_ADVICE } from "./encodings.js";
+import { decoderFor, detectEncoding, encodingAdvice } from "./encodings.js";
 import { refusalAt, type Warnings } from "./records.js";
+import { setting } from "./wording.js";
 
 const HEAD_BYTES = 65_536;
 const MAX_LINE_CHARACTERS = 2_000_000;
@@ -61,7 +62,7 @@ export class SourceFile {
     if (nulCount > NUL_CHECK.maxNuls)
       throw new Refusal(
         "INVALID",
-        `The file is not ${encoding} text, since it is full of NUL bytes. If it is UTF-16, import with encoding=utf-16.`,
+        `The file is not ${encoding} text, since it is full of NUL bytes. If it is UTF-16, import with ${setting("encoding", "utf-16")}.`,
       );
     return file;
   }
@@ -94,12 +95,12 @@ export class SourceFile {
       warnings.flaw(
         undefined,
         `Some of the file is not valid ${this.encoding}, as in ${quoted(this.#garbled)}.`,
-        `Those characters are lost. To keep them, ${ENCODING_ADVICE}.`,
+        `Those characters are lost. To keep them, ${encodingAdvice()}.`,
       );
     else if (this.#firstNonAscii)
       warnings.note(
         undefined,
-        `The file is read as ${this.encoding}, which gives ${quoted(this.#firstNonAscii)}. If that is wrong, ${ENCODING_ADVICE}.`,
+        `The file is read as ${this.encoding}, which gives ${quoted(this.#firstNonAscii)}. If that is wrong, ${encodingAdvice()}.`,
       );
   }
 

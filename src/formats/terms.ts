@@ -5,6 +5,7 @@ import { type Headers, holdsObjects, planByHeader, readObjects, type SheetPlan }
 import { onLine, type TermRecord, type Warnings } from "./records.js";
 import { cellAt, findHeader, type SheetChoices, type SheetLayout, type Table, widthOf } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
+import { setting } from "./wording.js";
 
 const HEADERS: Headers<keyof TermRecord> = {
   label: ["label", "term", "name", "terms", "concept", "title"],
@@ -50,7 +51,7 @@ function planTerms(table: Table, layout: SheetLayout, warnings: Warnings): Sheet
       return planWithoutHeader(table, layout, warnings);
     warnings.note(
       header.line,
-      `${quoted(cellAt(header, 0))} is read as the header, under a title. If every row is a term, import with headerRow=0.`,
+      `${quoted(cellAt(header, 0))} is read as the header, under a title. If every row is a term, import with ${setting("headerRow", "0")}.`,
     );
   }
   return planByHeader(table, layout);

@@ -5,6 +5,7 @@ import { type Queryable, queryRows, sql } from "../db/database.js";
 import type { ExportedConcept } from "../formats/records.js";
 import { allExportedConcepts, manualOrders, type Viewpoint } from "../graph/export-taxonomy.js";
 import { type Difference, differencesOf, type Fact, factsOf } from "../graph/facts.js";
+import { holdsKeys, namesAmong } from "../graph/named-concepts.js";
 import { asOf } from "../graph/reading/as-of.js";
 import { giveWay } from "../processes/turns.js";
 
@@ -33,7 +34,8 @@ export interface DiffEntry {
   label: string | null;
   /** The key that a consumer is to use from now on. Null if there is none. */
   newKey: string | null;
-  differences: Difference[];
+  /** One that holds the keys of other concepts also has their labels. */
+  differences: (Difference & { labelled?: Pick<Difference, "before" | "after"> })[];
 }
 
 export const DIFF_ORDER: Ordering<DiffEntry> = {
@@ -80,7 +82,27 @@ export async function diffOf(tx: Queryable, graphId: number, from: number, to: n
       }),
     );
   }
+  await addLabels(tx, entries, [oldSide, newSide]);
   return entries;
+}
+
+/** A concept has one label throughout, that of the last side that has it, so that renaming it does not look like a move. */
+async function addLabels(tx: Queryable, entries: DiffEntry[], sides: Side[]): Promise<void> {
+  const naming = entries.flatMap(({ differences }) => differences.filter(({ name }) => holdsKeys(name)));
+  if (naming.length === 0) return;
+  const keys = unique(naming.flatMap(({ before, after }) => [...before, ...after]));
+  const labels = new Map<string, string>();
+  for (const side of sides) {
+    const query = sql`SELECT key, label FROM concepts WHERE graph_id = ${side.graphId} AND key = ANY(${keys}::text[])`;
+    for (const { key, label } of await queryRows<{ key: string; label: string }>(tx, asOf(side, query)))
+      labels.set(key, label);
+  }
+  for (const difference of naming) {
+    await giveWay();
+    const { before, after } = difference;
+    const nameOf = namesAmong([...before, ...after], (key) => labels.get(key));
+    difference.labelled = { before: before.map(nameOf), after: after.map(nameOf) };
+  }
 }
 
 interface Successor {

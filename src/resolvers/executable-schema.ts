@@ -37,6 +37,7 @@ import * as release from "./publishing/release.js";
 import * as review from "./suggestions/review.js";
 import * as search from "./taxonomy/search.js";
 import * as severalConcepts from "./taxonomy/several-concepts.js";
+import * as source from "./source.js";
 import * as suggestion from "./suggestions/suggestion.js";
 import * as synonym from "./suggestions/synonym.js";
 import * as training from "./training.js";
@@ -75,6 +76,7 @@ const MODULES: Record<string, ClassType>[] = [
   review,
   search,
   severalConcepts,
+  source,
   suggestion,
   synonym,
   training,

@@ -1,9 +1,9 @@
-import { Arg, Args, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root, Subscription } from "type-graphql";
+import { Arg, Args, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root, Subscription } from "type-graphql";
 import { globalId, parseGlobalId, rowId } from "../common/global-id.js";
 import { Refusal } from "../common/refusal.js";
 import type { JobKind, Job as Row } from "../db/database.js";
 import type { ImportOptions } from "../files/import-options.js";
-import type { ImportOutput } from "../files/imports.js";
+import { type ImportOutput, removedCount } from "../files/imports.js";
 import { SuggestionJob } from "../schema/bulk.js";
 import { FileReading } from "../schema/import-preview.js";
 import { CancelJobInput, CancelJobPayload, ImportJob, ImportReport, Job, JobArgs } from "../schema/job.js";
@@ -56,6 +56,14 @@ export class JobResolver {
   })
   jobStatus(@Root() job: Row, @Args(() => JobArgs) _: JobArgs): Row {
     return job;
+  }
+}
+
+@Resolver(() => ImportReport)
+export class ImportReportResolver {
+  @FieldResolver(() => Int, { description: "The concepts that it took away. `missing` also counts edges and texts." })
+  removed(@Root() report: NonNullable<ImportOutput["report"]>): number {
+    return removedCount(report);
   }
 }
 

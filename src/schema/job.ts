@@ -78,6 +78,11 @@ export class ImportReport {
   @Field(() => ImportPreview, { nullable: true, description: "Of a taxonomy's dry run." }) preview?: ImportPreview;
   @Field(() => MergeReport, { nullable: true, description: "Of a taxonomy that names its source." })
   merge?: MergeReport;
+  @Field(() => String, {
+    nullable: true,
+    description: "A source that the import did not name, though the file has more than half of its concepts.",
+  })
+  likelySource?: string;
 }
 
 @ObjectType({ implements: Job })

@@ -1,5 +1,11 @@
 import { Field, Int, ObjectType } from "type-graphql";
 
+@ObjectType({ description: "Where a taxonomy file comes from. Its next version is merged with the graph's own edits." })
+export class Source {
+  @Field(() => String) name!: string;
+  @Field(() => Int, { description: "In its last file." }) conceptCount!: number;
+}
+
 @ObjectType({ description: "A field of one concept that differs between the graph and its source." })
 export class MergeItem {
   @Field(() => String, { description: "Names a conflict in the import's options `ours` and `theirs`." }) id!: string;
@@ -20,7 +26,6 @@ export class MergeItem {
 @ObjectType()
 export class MergeItems {
   @Field(() => Int) count!: number;
-  @Field(() => [MergeItem], { description: "The first 100, or of conflicts the first 1,000." }) items!: MergeItem[];
 }
 
 @ObjectType({ description: "The three-way merge of an import that names its source." })

@@ -2,7 +2,6 @@ import { Field, GraphQLISODateTime, InputType, Int, ObjectType } from "type-grap
 import type { DiffKind as Kind } from "../publishing/diff.js";
 import { ChangePayload } from "./change.js";
 import { connectionOf, enumType, Node, Payload } from "./common.js";
-import { Difference } from "./effect.js";
 import { Graph } from "./graph.js";
 
 @ObjectType({ implements: Node, description: "A named state of a graph's taxonomy, which never changes." })
@@ -85,7 +84,6 @@ export class DiffEntry {
   @Field(() => String, { nullable: true }) label?: string;
   @Field(() => String, { nullable: true, description: "The key to use from now on. Null if there is none." })
   newKey?: string;
-  @Field(() => [Difference], { description: "Other concepts are given by their keys." }) differences!: Difference[];
 }
 
 export const DiffEntryConnection = connectionOf("DiffEntry", () => DiffEntry);

@@ -46,7 +46,7 @@ describe("on an open server", () => {
   it("lists a diff page by page, and saves it as a sheet", async () => {
     const graph = await editedSinceRelease(api);
     const first = (await run("diff", graph, "published", "--limit", "2")).stdout;
-    expect(first).toMatch(/added +│ mint .*│ herbs .*merged +│ red .*│ black .*Showing 2 of 4/s);
+    expect(first).toMatch(/added +│ mint .*│ Herbs .*merged +│ red .*│ black .*Showing 2 of 4/s);
     const rest = await json("diff", graph, "v1", "--after", /--after (\S+)/.exec(first)[1]);
     expect(rest.entries.nodes.map(({ kind }) => kind)).toEqual(["RENAMED", "TEXTS_CHANGED"]);
 

@@ -52,3 +52,17 @@ it("refuses a file whose dry run the graph has outrun, until there is another", 
   expect((await run(...pruning)).code).toBe(0);
   expect(await run(...pruning, "--expected-revision", "2")).toMatchObject(refused("at revision 3, not 2"));
 });
+
+it("lists the sources, points out the likely one, and names parents by label", async () => {
+  const graph = await api.createGraph();
+  const sheet = "id,parent,label\n1,,Fruit\n2,,Vegetables\n3,,Salad\n4,1,Tomato";
+  await api.import(graph, sheet, { source: "acme" });
+  await api.import(graph, "id,parent,label\n4,2,Tomato\n5,,Mine");
+  expect(await json("sources", graph)).toEqual([{ name: "acme", conceptCount: 4 }]);
+
+  const preview = ["import", graph, file("acme.csv", sheet.replace("4,1", "4,3")), "--dry-run"];
+  expect((await run(...preview, "--prune")).stdout).toMatch(/add --source acme to keep.*1 updated, 1 removed/s);
+  expect((await run(...preview, "--source", "Acme")).stdout).toMatch(/parent │ Vegetables │ Salad +│ Fruit/);
+  const { merge } = await json(...preview, "--source", "acme");
+  expect(merge.conflicts.items).toMatchObject([{ base: ["1"], ours: ["2"], theirs: ["3"] }]);
+});

@@ -16,7 +16,7 @@ async function decoded(pieces, encoding) {
 it("reads Windows-1252, and shows what that guess gives", async () => {
   const { tree, reading, notes } = await readImportCase("windows-1252.csv");
   expect([tree.at(1), reading.encoding]).toEqual(["Pâtisserie > Crème brûlée", "windows-1252"]);
-  expect(notes).toMatch(/read as windows-1252, which gives "1;Pâtisserie;".*encoding option/);
+  expect(notes).toMatch(/read as windows-1252, which gives "1;Pâtisserie;".*encoding=windows-1252/);
 });
 
 it("reads UTF-16", async () => {

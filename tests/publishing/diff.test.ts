@@ -129,3 +129,19 @@ it("takes a removed parent's manual order away with it", async () => {
   );
   expect(diff.entries.nodes[0].differences).toContainEqual({ name: "order", before: ["chai"] });
 });
+
+it("names other concepts by label when asked, even those that are gone", async () => {
+  const own = await Graph.create(api);
+  await own.add("1", "Tea");
+  await own.add("2", "Drinks");
+  await own.add("3", "Chai", "1");
+  await own.release("v1");
+  await own.edit("deleteConcept", "1", { children: "DETACH" });
+  await api.commit("addEdge", { parentId: await own.id("2"), childId: await own.id("3") });
+  const { diff } = await own.read(
+    'diff(from: "v1") { entries(kind: MOVED) { nodes { differences { before after } labelled: differences(byLabel: true) { before after } } } }',
+  );
+  expect(diff.entries.nodes).toEqual([
+    { differences: [{ before: ["1"], after: ["2"] }], labelled: [{ before: ["Tea"], after: ["Drinks"] }] },
+  ]);
+});

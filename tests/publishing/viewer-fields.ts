@@ -28,7 +28,7 @@ export const FIELDS = {
     open: `attributes concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
       publishedRelease relationTypes release releases revision roots search tree`,
     closed: `approvalPreview change changes documents entities entity exclusivePairs isPublic jobs languageModel model models quality
-      reviewQueue webhooks`,
+      reviewQueue sources webhooks`,
   },
   Concept: {
     path: "graph concept",

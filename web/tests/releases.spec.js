@@ -72,7 +72,7 @@ test("compares releases and the draft, a page at a time, and exports them", asyn
   await expect(rows).toHaveCount(25);
   await press(compare, "Next page");
   await expect(rows).toHaveCount(5);
-  await expect(rows.first()).toContainText("under sale");
+  await expect(rows.first()).toContainText("under “Sale”");
   await press(compare, "Merged 1");
   await expect(rows).toHaveText([/Desk lamp.*Use the key bulb instead/]);
 

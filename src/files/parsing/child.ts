@@ -8,6 +8,7 @@ import { SourceFile } from "../../formats/source-file.js";
 import { readTaxonomy } from "../../formats/taxonomy/read-taxonomy.js";
 import { ReadingRefusal } from "../../formats/taxonomy/reading.js";
 import { readTerms } from "../../formats/terms.js";
+import { inWording } from "../../formats/wording.js";
 import { type Asked, serveTasks } from "../../processes/serve-tasks.js";
 import type { Parsed, ParsingCalls, ParsingOptions, FileDetails } from "./parsers.js";
 
@@ -15,7 +16,11 @@ import type { Parsed, ParsingCalls, ParsingOptions, FileDetails } from "./parser
 const RECORDS_PER_BATCH = 2000;
 const CHARACTERS_PER_BATCH = 1_000_000;
 
-serveTasks(async (options: ParsingOptions, { caller }: Asked<ParsingCalls>): Promise<Parsed> => {
+serveTasks((options: ParsingOptions, { caller }: Asked<ParsingCalls>) =>
+  inWording(options.wording, () => parse(options, caller)),
+);
+
+async function parse(options: ParsingOptions, caller: ParsingCalls): Promise<Parsed> {
   const warnings = new Warnings(options.strict ?? false);
   const file = await SourceFile.open(options.filename, bytesFrom(caller), options.encoding);
   try {
@@ -26,7 +31,7 @@ serveTasks(async (options: ParsingOptions, { caller }: Asked<ParsingCalls>): Pro
     if (!(error instanceof ReadingRefusal)) throw error;
     return { refused: { code: error.code, message: error.message, reading: error.reading } };
   }
-});
+}
 
 async function* bytesFrom(caller: ParsingCalls): AsyncGenerator<Uint8Array> {
   for (let bytes = await caller.nextBytes(); bytes; bytes = await caller.nextBytes()) yield bytes;

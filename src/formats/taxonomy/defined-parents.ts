@@ -2,6 +2,7 @@
 import { quoted } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import type { ConceptRecord } from "../records.js";
+import { setting } from "../wording.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 
@@ -24,7 +25,7 @@ export function addDefinedParents(
   const [example] = defined[0];
   const classes = `${counted(defined.length, "class", "classes")}, such as ${quoted(example.key)}`;
   const outcome = reads
-    ? "They are read. With definedParents=ignore, such classes stay at the top."
-    : "Such classes stay at the top, since the file states most other parents. With definedParents=read, they go under them.";
+    ? `They are read. With ${setting("definedParents", "ignore")}, such classes stay at the top.`
+    : `Such classes stay at the top, since the file states most other parents. With ${setting("definedParents", "read")}, they go under them.`;
   records.warnings.note(undefined, `Only a definition names the parents of ${classes}. ${outcome}`);
 }

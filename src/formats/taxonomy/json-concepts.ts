@@ -6,6 +6,7 @@ import { cleanLabel } from "../../common/text.js";
 import { parseJson } from "../objects.js";
 import type { ConceptRecord } from "../records.js";
 import type { SourceFile } from "../source-file.js";
+import { optionName } from "../wording.js";
 import type { ConceptRecords } from "./concept-records.js";
 import { entriesOf, type JsonEntry } from "./json-entries.js";
 import { fieldFinder, type FieldNames } from "./json-fields.js";
@@ -148,7 +149,10 @@ class LinkedEntries {
     const { holder } = entry;
     if (!idOf(entry) && !labelOf(entry)) {
       const place = holder ? `under ${quoted(labelOf(holder) || idOf(holder))}` : "at the top";
-      throw new Refusal("INVALID", `An entry ${place} has neither a label nor an id. Name its field with labelColumn.`);
+      throw new Refusal(
+        "INVALID",
+        `An entry ${place} has neither a label nor an id. Name its field with ${optionName("labelField")}.`,
+      );
     }
     const record = this.records.obtain(this.#keyOf(entry), undefined);
     addTexts(this.records, record, "PREFERRED_LABEL", entry.fields.label);

@@ -2,6 +2,7 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import type { Warnings } from "../records.js";
 import { headerKey } from "../sheet.js";
+import { optionName } from "../wording.js";
 import { fieldFinder, type FieldNames } from "./json-fields.js";
 import { isObject, isScalar, type JsonObject } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
@@ -67,7 +68,7 @@ class EntryFinder {
           );
         if (isObject(item) && this.#isUnknownRow(item)) {
           const fields = Object.keys(item).slice(0, MAX_LISTED_FIELDS).map(quoted).join(", ");
-          const remedy = "Name the fields with labelColumn, idColumn and parentColumn, or save the rows as CSV.";
+          const remedy = `Name the fields with ${optionName("labelField")}, ${optionName("idField")} and ${optionName("parentField")}, or save the rows as CSV.`;
           throw new Refusal("INVALID", `None of the fields ${fields} is known to hold labels. ${remedy}`);
         }
         this.read(item, holder, bare);

@@ -3,6 +3,7 @@ import { quoted } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import { refusalAt, type Warnings } from "../records.js";
 import { type Line, type SourceFile, splitLines } from "../source-file.js";
+import { setting } from "../wording.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { type OutlineItem, outlineItems, TAB_WIDTH, TITLE_RANK } from "./outline-items.js";
@@ -79,7 +80,7 @@ export async function readOutline(file: SourceFile, records: ConceptRecords, opt
     const [parent, child] = nested[0].path.map(quoted);
     warnings.note(
       nested[0].line,
-      `${child} is indented, so it goes under ${parent}. format=paths ignores indentation.`,
+      `${child} is indented, so it goes under ${parent}. With ${setting("format", "paths")}, indentation is ignored.`,
     );
   }
   addPaths(records, entries, options);

@@ -3,6 +3,7 @@ import type { ExportedTaxonomy } from "../records.js";
 import type { Line, SourceFile } from "../source-file.js";
 import { chunks, groupBy } from "../../common/collections.js";
 import { Refusal } from "../../common/refusal.js";
+import { setting } from "../wording.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, escapedLabel, MAX_PATH_DEPTH, pathSplitter } from "./path-tree.js";
@@ -28,7 +29,7 @@ export async function readPathList(file: SourceFile, records: ConceptRecords, op
   if (!options.format && INDENTED_LINE.test(file.head) && !lines.some(({ text }) => text.includes(">")))
     records.warnings.note(
       undefined,
-      "The spaces in front of some lines are ignored. format=outline reads them as levels.",
+      `The spaces in front of some lines are ignored. With ${setting("format", "outline")}, they are read as levels.`,
     );
   const splitAtSigns = pathSplitter(lines.map(({ text }) => text));
   const identified = withIds(lines, (text) => splitAtSigns(text).at(-1));

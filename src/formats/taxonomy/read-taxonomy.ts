@@ -1,4 +1,4 @@
-import { Refusal } from "../../common/refusal.js";
+import { orRefusal, Refusal } from "../../common/refusal.js";
 import type { Warnings } from "../records.js";
 import type { SourceFile } from "../source-file.js";
 import { ConceptRecords } from "./concept-records.js";
@@ -10,7 +10,7 @@ import { readOutline } from "./outline.js";
 import { readPathList } from "./path-list.js";
 import { readRdf } from "./rdf-concepts.js";
 import { parseJsonLd, parseRdfXml, parseTurtle } from "./rdf-syntaxes.js";
-import { FULL_COVERAGE, type TaxonomyFile } from "./reading.js";
+import { FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { readRelationList } from "./relation-list.js";
 import { readTaxonomySheet } from "./sheet-rows.js";
 
@@ -41,7 +41,8 @@ async function readFormat(file: SourceFile, records: ConceptRecords, options: Re
   const format = options.format ?? formatOf(file, options);
   if (format === "sheet") return readTaxonomySheet(file, records, options);
   if (format === "relations") return readRelationList(file, records, options);
-  await READERS[format](file, records, options);
+  const outcome = await orRefusal(() => READERS[format](file, records, options));
+  if (outcome instanceof Refusal) throw new ReadingRefusal(outcome, { format });
   const { all } = records;
   if (all.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
   // A flat list of objects may only be there to reword concepts.

@@ -4,6 +4,7 @@ import { quoted } from "../../common/refusal.js";
 import { fitOf } from "../../common/languages.js";
 import { counted } from "../../common/text.js";
 import type { ConceptRecord, Warnings } from "../records.js";
+import { optionName } from "../wording.js";
 import { DEMOTED } from "./concept-records.js";
 import type { TaxonomyFile } from "./reading.js";
 
@@ -30,7 +31,7 @@ export function reconcileTexts(
     warnings.note(
       reading.headerRow,
       `The column ${quoted(coverage.fallbackLabelHeader ?? "")} could hold labels or definitions. The labels of ` +
-        `${counted(described, "concept")} are kept, and it is read as their definition. To replace them, name it with labelColumn.`,
+        `${counted(described, "concept")} are kept, and it is read as their definition. To replace them, name it with ${optionName("labelRole")}.`,
     );
 }
 

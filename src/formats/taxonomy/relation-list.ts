@@ -5,6 +5,7 @@ import { cleanLabel } from "../../common/text.js";
 import type { Row } from "../delimited.js";
 import { onLine, refusalAt, type Warnings } from "../records.js";
 import { type Line, type SourceFile, splitLines } from "../source-file.js";
+import { setting } from "../wording.js";
 import { KIND_OF_ROLE, parseRole, type Role } from "./column-roles.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
@@ -127,8 +128,8 @@ function undecided({ roles }: Guess, { line, cells }: Row): Refusal {
   const child = parentUnder(reversed(roles));
   return refusalAt(
     line,
-    `Neither a header nor the values show which column holds the parents. Import with columns=${roles.join()} ` +
-      `to put ${child} under ${parent}, or with columns=${reversed(roles).join()} for the reverse. Or add a header such as child,parent.`,
+    `Neither a header nor the values show which column holds the parents. Import with ${setting("columns", ...roles)} ` +
+      `to put ${child} under ${parent}, or with ${setting("columns", ...reversed(roles))} for the reverse. Or add a header such as child,parent.`,
   );
 }
 
@@ -137,10 +138,12 @@ function explain({ roles, reason, isCoded }: Guess, { line }: Row, warnings: War
     `No header says what the columns hold, so they are read as ${roles.join(", ")}, from this line on.`,
   ];
   if (isCoded)
-    sentences.push("The parents come from the dots in the ids. With format=paths, each whole line is a label.");
+    sentences.push(
+      `The parents come from the dots in the ids. With ${setting("format", "paths")}, each whole line is a label.`,
+    );
   if (reason) sentences.push(`Column ${roles.indexOf("parent") + 1} holds the parents, because ${reason}.`);
   if (reason && !(roles.includes("id") && roles.includes("label")))
-    sentences.push(`For the reverse, import with columns=${reversed(roles).join()}.`);
+    sentences.push(`For the reverse, import with ${setting("columns", ...reversed(roles))}.`);
   warnings.note(line, sentences.join(" "));
 }
 
@@ -192,7 +195,7 @@ function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identi
   if (identity !== "label" && new Set(entries.map(({ label }) => label)).size < keys.size)
     records.warnings.note(
       undefined,
-      "Some labels have several ids, and so several concepts. With identity=label, each is one.",
+      `Some labels have several ids, and so several concepts. With ${setting("identity", "label")}, each is one.`,
     );
 }
 

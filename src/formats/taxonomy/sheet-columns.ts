@@ -2,6 +2,7 @@
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { headerKey, type SheetLayout } from "../sheet.js";
+import { optionName, setting } from "../wording.js";
 import { type ColumnRole, KIND_OF_ROLE, parseRole, type Role, spelledOutRole, spellRole } from "./column-roles.js";
 import { bareLanguage, withLanguageAfter, withLanguageBefore } from "./header-languages.js";
 import type { ReadingOptions } from "./options.js";
@@ -126,8 +127,9 @@ export function taxonomyLayout(options: ReadingOptions): SheetLayout {
     needs:
       named.length > 0
         ? `the columns ${named.join(", ")}, and one for labels`
-        : 'a column such as "label", "name", "path" or "Level 1". Name yours with labelColumn, ' +
-          "or give each column a role, as in columns=id,label,parent. If there is no header, add headerRow=0",
+        : `a column such as "label", "name", "path" or "Level 1". Name yours with ${optionName("labelRole")}, ` +
+          `or give each column a role, as with ${setting("columns", "id", "label", "parent")}. ` +
+          `If there is no header, import with ${setting("headerRow", "0")}`,
     findColumns(cells) {
       const columns = recogniseColumns(cells, options, [], withFormerRoles(cells, options));
       return new Map(columns?.isEnough ? [...columns.roles.keys()].map((place) => [String(place), place]) : []);

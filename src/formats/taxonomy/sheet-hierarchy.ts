@@ -4,6 +4,7 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import type { Warnings } from "../records.js";
 import { cellAt, headerKey } from "../sheet.js";
+import { optionName, setting } from "../wording.js";
 import { type CodeTree, codeTree, mayFormTree } from "./code-parents.js";
 import { KIND_OF_ROLE } from "./column-roles.js";
 import type { Hierarchy } from "./options.js";
@@ -11,7 +12,7 @@ import type { SheetColumns } from "./sheet-columns.js";
 import { LEVEL_NAME } from "./sheet-headers.js";
 import type { SheetHead } from "./sheet-reading.js";
 
-const FOR_A_FLAT_LIST = "For a flat list, import with hierarchy=none.";
+const forAFlatList = (): string => `For a flat list, import with ${setting("hierarchy", "none")}.`;
 /** Such as "2", "2.0" or "Level 2". */
 const DEPTH_NUMBER = /^\p{L}*\s*(\d+)(\.0)?$/u;
 /** The share of an outline's rows that may lie more than one level below the row before. */
@@ -42,10 +43,10 @@ export function statedHierarchy(
     none: columns.has("id", "label"),
   };
   if (chosen && isPossible[chosen]) return chosen;
-  const lack = chosen && `hierarchy=${chosen} needs ${NEEDS[chosen]}, which the sheet lacks.`;
+  const lack = chosen && `${setting("hierarchy", chosen)} needs ${NEEDS[chosen]}, which the sheet lacks.`;
   // These two only say which wins where a sheet has both.
-  if (chosen === "parents" || chosen === "levels") warnings.note(undefined, `${lack} The option is left aside.`);
-  else if (lack) throw new Refusal("INVALID", `${lack} Give the columns their roles with the columns option.`);
+  if (chosen === "parents" || chosen === "levels") warnings.note(undefined, `${lack} That choice is left aside.`);
+  else if (lack) throw new Refusal("INVALID", `${lack} Give the columns their roles with ${optionName("columns")}.`);
 
   const hasTexts = [...columns.roles.values()].some(({ role, level }) => KIND_OF_ROLE.has(role) && !level);
   const byPaths = (["levels", "path"] as const).find((hierarchy) => isPossible[hierarchy]);
@@ -54,13 +55,13 @@ export function statedHierarchy(
     warnings.note(
       undefined,
       `The columns ${columns.doubtfulLevels.map(quoted).join(", ")} are read as levels, from the top down. ` +
-        "If they are not, name the levels with levelColumns, or import with hierarchy=none.",
+        `If they are not, name the levels with ${optionName("levelRole")}, or import with ${setting("hierarchy", "none")}.`,
     );
   if (columns.possibleLevels)
     warnings.note(
       undefined,
       `The columns ${columns.possibleLevels.map(quoted).join(", ")} could be the levels above each row. ` +
-        "To read them so, import with hierarchy=levels.",
+        `To read them so, import with ${setting("hierarchy", "levels")}.`,
     );
   return byPaths;
 }
@@ -126,19 +127,19 @@ export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings)
   const exampleLink = codes?.parents.entries().next().value?.map(quoted).join(" under ");
   if (codes?.isConvincing) {
     note(
-      `The parents come from the codes in ${columnName(columns, codes.place)}, which put ${exampleLink}. ${FOR_A_FLAT_LIST}`,
+      `The parents come from the codes in ${columnName(columns, codes.place)}, which put ${exampleLink}. ${forAFlatList()}`,
     );
     return { hierarchy: "codes", codes };
   }
   const indents = depthsOf(sample, columns, "indentation");
   // A single space is a slip of the hand.
   if (formsOutline(indents) && indents.filter((indent) => indent > indents[0] + 1).length * 3 >= sample.length) {
-    note(`The parents come from the indentation of the labels. ${FOR_A_FLAT_LIST}`);
+    note(`The parents come from the indentation of the labels. ${forAFlatList()}`);
     return { hierarchy: "indentation" };
   }
   if (codes && codes.parents.size * 2 > judged.length)
     note(
-      `The ids are read as plain ids, so the list is flat. To put ${exampleLink} and so on, import with hierarchy=codes.`,
+      `The ids are read as plain ids, so the list is flat. To put ${exampleLink} and so on, import with ${setting("hierarchy", "codes")}.`,
     );
   return { hierarchy: "none" };
 }
@@ -164,14 +165,14 @@ function showsDepths(
   const isSortedByDepth = onlyDeepens && depths[1] === depths[0] && depths.at(-2) !== depths[0];
   const rule = "each row under the nearest less deep one above it";
   if (formsOutline(depths) && !isSortedByDepth) {
-    const byCodes = codes ? " For parents by the codes, import with hierarchy=codes." : "";
-    note(`The ${columnName(columns, place)} is read as the depth, which puts ${rule}. ${FOR_A_FLAT_LIST}${byCodes}`);
+    const byCodes = codes ? ` For parents by the codes, import with ${setting("hierarchy", "codes")}.` : "";
+    note(`The ${columnName(columns, place)} is read as the depth, which puts ${rule}. ${forAFlatList()}${byCodes}`);
     return true;
   }
   if (!codes && new Set(depths).size > 1)
     note(
       `The ${columnName(columns, place)} is not read as the depth, since the rows are not in the order of a tree. ` +
-        `To put ${rule}, import with hierarchy=depth.`,
+        `To put ${rule}, import with ${setting("hierarchy", "depth")}.`,
     );
   return false;
 }

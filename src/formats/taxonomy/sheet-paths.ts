@@ -1,6 +1,7 @@
 // A taxonomy from a sheet with a column of paths.
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
+import { setting } from "../wording.js";
 import type { ReadingOptions } from "./options.js";
 import { MAX_PATH_DEPTH, pathSplitter } from "./path-tree.js";
 import type { SheetConcepts } from "./sheet-concepts.js";
@@ -69,7 +70,7 @@ function readByAddresses(rows: Row[], texts: string[], concepts: SheetConcepts):
   });
   records.warnings.note(
     undefined,
-    `Paths such as ${quoted(nested[0].join("/"))} are read as ids, which only place the rows. If they are labels, import with pathSeparator=/.`,
+    `Paths such as ${quoted(nested[0].join("/"))} are read as ids, which only place the rows. If they are labels, import with ${setting("pathSeparator", "/")}.`,
   );
   return true;
 }

@@ -14,6 +14,7 @@ import {
   type Table,
   widthOf,
 } from "../sheet.js";
+import { optionName, setting } from "../wording.js";
 import { type ColumnRole, parseRole, spellRole } from "./column-roles.js";
 import type { HeadedRole, ReadingOptions } from "./options.js";
 import type { Reading } from "./reading.js";
@@ -54,15 +55,21 @@ export function readHead(table: Table, options: ReadingOptions, warnings: Warnin
   if (!columns || (chosen.size === 0 && !(recognised && columns.isEnough)))
     return { ...head, refusal: noHeader(layout) };
   const fault = faultOfChosen(columns);
-  if (fault) return { ...head, refusal: new Refusal("INVALID", `The columns option ${fault}.`) };
+  if (fault) return { ...head, refusal: new Refusal("INVALID", `The choice of roles ${fault}.`) };
   const formerIds = options.headedRoles?.find(({ role }) => role === "id");
   // Every concept would get another key.
   if (formerIds && !columns.has("id")) {
     const message = `The source had its ids in the column ${quoted(formerIds.header)}, which this file lacks.`;
-    return { ...head, refusal: new Refusal("INVALID", `${message} Name the column of ids with idColumn.`) };
+    return {
+      ...head,
+      refusal: new Refusal("INVALID", `${message} Name the column of ids with ${optionName("idRole")}.`),
+    };
   }
   if (header && !recognised)
-    warnings.note(header.line, "This row is read as the header. If it is data, import with headerRow=0.");
+    warnings.note(
+      header.line,
+      `This row is read as the header. If it is data, import with ${setting("headerRow", "0")}.`,
+    );
   return head;
 }
 
@@ -91,7 +98,7 @@ function withDistinctKeys(
     if (!objection) return columns;
     warnings.note(
       undefined,
-      `The column ${quoted(headers[place])} is not the key, because ${objection}. To make it so, name it with idColumn.`,
+      `The column ${quoted(headers[place])} is not the key, because ${objection}. To make it so, name it with ${optionName("idRole")}.`,
     );
     fixed.set(place, IGNORED);
   }

@@ -2,6 +2,7 @@
 import { groupBy } from "../../common/collections.js";
 import { quoted } from "../../common/refusal.js";
 import type { Warnings } from "../records.js";
+import { setting } from "../wording.js";
 import type { ReadingOptions } from "./options.js";
 import { MAX_PATH_DEPTH } from "./path-tree.js";
 
@@ -43,10 +44,16 @@ export function slashSplitter(
   const example = quoted(nested[0].join(slash));
   if (!areRooted && (underShared * 2 <= nested.length || underShared * 3 < paths.length)) {
     if (nested.length * 2 > paths.length)
-      warnings.note(undefined, `${example} is read as one label. If it is a path, import with pathSeparator=/.`);
+      warnings.note(
+        undefined,
+        `${example} is read as one label. If it is a path, import with ${setting("pathSeparator", "/")}.`,
+      );
     return undefined;
   }
-  warnings.note(undefined, `${example} is read as a path. If it is one label, import with pathSeparator=>.`);
+  warnings.note(
+    undefined,
+    `${example} is read as a path. If it is one label, import with ${setting("pathSeparator", ">")}.`,
+  );
   if (underListed < NEARLY_ALL * nested.length) return split;
 
   const splitAtListed = (text: string): string[] => {
@@ -64,7 +71,7 @@ export function slashSplitter(
     const reading = `${quoted(joined)} is read as ${quoted(splitAtListed(joined).join(" > "))}`;
     warnings.note(
       undefined,
-      `${reading}, since the list names every other parent. pathSeparator=/ splits at each slash.`,
+      `${reading}, since the list names every other parent. With ${setting("pathSeparator", "/")}, each slash divides it.`,
     );
   }
   return splitAtListed;

@@ -6,6 +6,7 @@ import { jsonRows, readAll, sql } from "../../db/database.js";
 import { type ConceptRecord, type ImportCounts, refusalAt, type Warnings } from "../../formats/records.js";
 import type { TaxonomyFile } from "../../formats/taxonomy/reading.js";
 import { reconcileTexts } from "../../formats/taxonomy/reconcile-texts.js";
+import { optionName } from "../../formats/wording.js";
 import { giveWay } from "../../processes/turns.js";
 import { insertConcepts, replaceTexts } from "../concepts.js";
 import { importEdges } from "./import-edges.js";
@@ -124,7 +125,7 @@ function recordsToImport(
     throw refusalAt(
       undefined,
       `The sheet has no labels, so it can only update concepts, but the graph has none of its ids, such as ${quoted(records[0].key)}. ` +
-        "Import the taxonomy first, or name the column of labels with labelColumn.",
+        `Import the taxonomy first, or name the column of labels with ${optionName("labelRole")}.`,
     );
   }
   for (const { key, line } of records) {

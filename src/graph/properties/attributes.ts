@@ -72,9 +72,9 @@ function choicesOf({ type, choices }: GivenAttribute): string[] {
     choiceKey,
   );
   if (type !== "CHOICE" && spellings.size > 0)
-    throw new Refusal("INVALID", "Only an attribute of the type CHOICE has choices.", ["choices"]);
+    throw new Refusal("INVALID", "Only a choice attribute has choices.", ["choices"]);
   if (type === "CHOICE" && (spellings.size === 0 || spellings.size > MAX_CHOICES)) {
-    const message = `An attribute of the type CHOICE needs from 1 to ${MAX_CHOICES} choices.`;
+    const message = `A choice attribute needs from 1 to ${MAX_CHOICES} choices.`;
     throw new Refusal("INVALID", message, ["choices"]);
   }
   return [...spellings.values()].map(([first]) => first);

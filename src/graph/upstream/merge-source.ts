@@ -12,7 +12,7 @@ import type { Writer } from "../write.js";
 import { recordOf } from "./merged-records.js";
 import { keepDroppedConcepts, keepLackingColumns, warnOfDropped } from "./omissions.js";
 import { formerStates, rememberStates, type States, statesInFile } from "./source-states.js";
-import { type MergeItem, mergeVersions, type Outcome, type Side } from "./three-way.js";
+import { labelledValues, type MergeItem, mergeVersions, type Outcome, type Side, type Values } from "./three-way.js";
 
 const MAX_LISTED: Record<Outcome, number> = { applied: 100, kept: 100, conflict: 1000 };
 /** A definition can be long, and a report lists three for each item. */
@@ -29,7 +29,10 @@ export interface MergeOptions {
 }
 
 // Types rather than interfaces, so that they count as JSON.
-type Listed = { count: number; items: (MergeItem & { label: string; winner: Side | null })[] };
+export type Listed = {
+  count: number;
+  items: (MergeItem & { label: string; labelled?: Values; winner: Side | null })[];
+};
 export type MergeReport = { source: string; applied: Listed; kept: Listed; conflicts: Listed; undecided: number };
 
 /** The file must have been through `prepareProperties`. In a dry run, a conflict that nobody decided stays as it is here. */
@@ -49,7 +52,10 @@ export async function mergeSource(
   const dropped = keepDroppedConcepts(file, { base, ours, theirs });
   const builtOnUpstream = new Set(keysBuiltOn(theirs, base));
 
-  const tally = new Tally(options);
+  const tally = new Tally(options, (key) => {
+    const state = ours.get(key) ?? theirs.get(key) ?? base.get(key);
+    return state && defaultLabel(key, state.texts, writer.graph.language);
+  });
   const merged: States = new Map();
   for (const key of new Set([...theirs.keys(), ...ours.keys()])) {
     await giveWay();
@@ -60,9 +66,7 @@ export async function mergeSource(
       theirs: theirs.get(key),
       isBuiltOn: builtOnUpstream.has(key),
     };
-    const label = (): string =>
-      defaultLabel(key, (versions.ours ?? versions.theirs)?.texts ?? [], writer.graph.language);
-    const state = mergeVersions(versions, (item, outcome) => tally.decide(item, outcome, label));
+    const state = mergeVersions(versions, (item, outcome) => tally.decide(item, outcome));
     if (state) merged.set(key, state);
   }
   tally.refuseIfUndecided();
@@ -105,8 +109,10 @@ function withLines({ parents }: ConceptRecord, given: ConceptRecord["parents"]):
   return parents.map((parent) => given.find(({ key }) => key === parent.key) ?? parent);
 }
 
-function shortened(value: string): string {
-  return value.length > SHOWN_LENGTH ? `${value.slice(0, SHOWN_LENGTH).toWellFormed()}…` : value;
+function shortened({ base, ours, theirs }: Values): Values {
+  const short = (value: string): string =>
+    value.length > SHOWN_LENGTH ? `${value.slice(0, SHOWN_LENGTH).toWellFormed()}…` : value;
+  return { base: base.map(short), ours: ours.map(short), theirs: theirs.map(short) };
 }
 
 /** Decides each difference as the options say, and counts them. */
@@ -115,14 +121,17 @@ class Tally {
   /** By a conflict's id: the side that the options choose. Each is taken out when its conflict is met. */
   readonly #chosen = new Map<string, Side>();
 
-  constructor(private readonly options: MergeOptions) {
+  constructor(
+    private readonly options: MergeOptions,
+    private readonly labelOf: (key: string) => string | undefined,
+  ) {
     const none = (): Listed => ({ count: 0, items: [] });
     this.report = { source: options.source, applied: none(), kept: none(), conflicts: none(), undecided: 0 };
     for (const id of options.ours) this.#chosen.set(id, "ours");
     for (const id of options.theirs) this.#chosen.set(id, "theirs");
   }
 
-  decide(item: MergeItem, outcome: Outcome, label: () => string): Side {
+  decide(item: MergeItem, outcome: Outcome): Side {
     const settled = {
       applied: "theirs",
       kept: "ours",
@@ -134,12 +143,12 @@ class Tally {
     const listed = this.report[outcome === "conflict" ? "conflicts" : outcome];
     listed.count++;
     if (listed.count <= MAX_LISTED[outcome]) {
+      const labelled = labelledValues(item, this.labelOf);
       listed.items.push({
         ...item,
-        base: item.base.map(shortened),
-        ours: item.ours.map(shortened),
-        theirs: item.theirs.map(shortened),
-        label: label(),
+        ...shortened(item),
+        label: this.labelOf(item.key) ?? item.key,
+        labelled: labelled && shortened(labelled),
         winner,
       });
     }

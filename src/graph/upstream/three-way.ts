@@ -4,6 +4,7 @@ import { groupBy } from "../../common/collections.js";
 import type { AttributeValue, Relation } from "../../common/concept-properties.js";
 import type { ConceptText } from "../../common/concept-texts.js";
 import { type ConceptState, haveSameValues, textName } from "../facts.js";
+import { holdsKeys, namesAmong } from "../named-concepts.js";
 
 export type Side = "ours" | "theirs";
 
@@ -18,6 +19,8 @@ export type MergeItem = {
   ours: string[];
   theirs: string[];
 };
+
+export type Values = Pick<MergeItem, "base" | "ours" | "theirs">;
 
 /** `applied` changed only upstream, `kept` changed only here, and a `conflict` changed on both sides. */
 export type Outcome = "applied" | "kept" | "conflict";
@@ -53,6 +56,8 @@ interface Entry {
 
 /** What a report shows for a side that has the concept, where another lacks it. */
 const EXISTS = ["exists"];
+/** A status that starts with this goes on with the successor's key. */
+const REPLACED_BY = "replaced by ";
 const ITEM_ID_LENGTH = 10;
 
 /** Undefined if the concept is to be gone. */
@@ -75,6 +80,20 @@ export function mergeVersions(versions: Versions, referee: Referee): ConceptStat
   }
   const winner = referee(item, outcome);
   return versions[winner];
+}
+
+/** The item's values, with other concepts by their labels. Undefined if its field names none. */
+export function labelledValues(item: MergeItem, labelOf: (key: string) => string | undefined): Values | undefined {
+  const { field, base, ours, theirs } = item;
+  if (field !== "status" && !holdsKeys(field)) return undefined;
+  const lead = field === "status" ? REPLACED_BY : "";
+  const keyIn = (value: string): string[] => (value.startsWith(lead) ? [value.slice(lead.length)] : []);
+  const nameOf = namesAmong([...base, ...ours, ...theirs].flatMap(keyIn), labelOf);
+  const labelled = (value: string): string =>
+    keyIn(value)
+      .map((key) => lead + nameOf(key))
+      .at(0) ?? value;
+  return { base: base.map(labelled), ours: ours.map(labelled), theirs: theirs.map(labelled) };
 }
 
 export function areSameStates(a: ConceptState, b: ConceptState): boolean {
@@ -100,7 +119,7 @@ function mergeFields({ key, ...versions }: Versions, referee: Referee): ConceptS
 }
 
 /** Of a field on which the two sides differ. */
-function outcomeOf({ base, ours, theirs }: Pick<MergeItem, "base" | "ours" | "theirs">): Outcome {
+function outcomeOf({ base, ours, theirs }: Values): Outcome {
   if (haveSameValues(base, ours)) return "applied";
   return haveSameValues(base, theirs) ? "kept" : "conflict";
 }
@@ -117,7 +136,7 @@ function slotOf({ field, language, value, isListed }: Entry): string {
 }
 
 function entriesOf({ texts, attributes, relations, parentKeys, deprecated, replacedBy }: ConceptState): Entry[] {
-  const status = replacedBy ? `replaced by ${replacedBy}` : "deprecated";
+  const status = replacedBy ? REPLACED_BY + replacedBy : "deprecated";
   return [
     ...texts.map((text) => ({
       field: textName(text.kind),

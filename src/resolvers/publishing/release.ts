@@ -13,6 +13,7 @@ import {
   withdrawRelease,
 } from "../../publishing/releases.js";
 import { First20, First50, type PageArgs } from "../../schema/common.js";
+import { Difference } from "../../schema/effect.js";
 import { Graph } from "../../schema/graph.js";
 import * as types from "../../schema/release.js";
 import { Connection, storedConnection } from "../request/connection.js";
@@ -151,5 +152,16 @@ export class DiffResolver {
     @Args(() => First50) page: PageArgs,
   ): Connection<DiffEntry> {
     return new Connection(unsortedList(ofKind(all, kind), DIFF_ORDER), page);
+  }
+}
+
+@Resolver(() => types.DiffEntry)
+export class DiffEntryResolver {
+  @FieldResolver(() => [Difference], { description: "Other concepts are given by their keys, unless `byLabel`." })
+  differences(
+    @Root() { differences }: DiffEntry,
+    @Arg("byLabel", () => Boolean, { defaultValue: false }) byLabel: boolean,
+  ): Difference[] {
+    return byLabel ? differences.map((difference) => ({ ...difference, ...difference.labelled })) : differences;
   }
 }

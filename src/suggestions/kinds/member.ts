@@ -84,7 +84,7 @@ async function approveMembers(
     if (hasClass) return undefined;
     return new Refusal(
       "INVALID",
-      `The class of ${quoted(name)} has no name, so give a conceptId or a label.`,
+      `The class of ${quoted(name)} has no name, so choose a concept for it, or give it a label.`,
       item.field,
     );
   }

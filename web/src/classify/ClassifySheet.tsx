@@ -3,6 +3,7 @@ import { useAction } from "../api/actions";
 import { saveAs } from "../api/download";
 import { useGraphKey } from "../api/routes";
 import { ImportWarnings } from "../graphs/ImportFigures";
+import { ENCODINGS } from "../graphs/reading-choices";
 import { postFile } from "../graphs/upload";
 import { ActionButton } from "../ui/ActionButton";
 import { FileDrop } from "../ui/FileDrop";
@@ -10,7 +11,7 @@ import { Field, Form, type ReadField } from "../ui/forms";
 import { Failure, Loading } from "../ui/states";
 
 /** The fields of the form, which are sent as options of the same names. */
-const OPTIONS = ["labelColumn", "definitionColumn", "limit"];
+const OPTIONS = ["labelColumn", "definitionColumn", "encoding", "limit"];
 /** The server gives no more than this. */
 const MAX_CONCEPTS_FOR_A_ROW = 10;
 
@@ -26,7 +27,7 @@ export function ClassifySheet(): ReactNode {
 
   async function classify(sheet: File, field: ReadField): Promise<void> {
     const given = OPTIONS.map((name) => [name, field(name).trim()]).filter(([, value]) => value);
-    const options = new URLSearchParams([["filename", sheet.name], ...given]);
+    const options = new URLSearchParams([["filename", sheet.name], ["wording", "console"], ...given]);
     underWay.current = new AbortController();
     const { signal } = underWay.current;
     setSaved(undefined);
@@ -55,6 +56,15 @@ export function ClassifySheet(): ReactNode {
           </Field>
           <Field label="Column of descriptions">
             <input name="definitionColumn" placeholder="Automatic" />
+          </Field>
+          <Field label="Encoding">
+            <select name="encoding">
+              {Object.entries({ "": "Automatic", ...ENCODINGS }).map(([encoding, title]) => (
+                <option key={encoding} value={encoding}>
+                  {title}
+                </option>
+              ))}
+            </select>
           </Field>
           <Field label="Concepts for each row">
             <input name="limit" type="number" min={1} max={MAX_CONCEPTS_FOR_A_ROW} defaultValue={1} />

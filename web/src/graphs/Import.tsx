@@ -1,12 +1,16 @@
+import { skipToken, useSubscription } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
+import { JobStatusDocument } from "../api/generated/graphql";
 import { MAX_SOURCE_LENGTH } from "../api/limits";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { FileDrop } from "../ui/FileDrop";
 import { Field } from "../ui/forms";
+import { NO_DECISIONS } from "./decisions";
 import { ImportOutcome } from "./ImportOutcome";
 import { ImportTrial } from "./ImportTrial";
-import { DeferredInput } from "./reading-inputs";
-import { IMPORT_KINDS, NO_DECISIONS, NO_UPLOAD, sendUpload, type Upload } from "./upload";
+import { DeferredInput, Dropdown } from "./reading-inputs";
+import { SourceList } from "./Sources";
+import { IMPORT_KINDS, NO_UPLOAD, sendUpload, type Upload } from "./upload";
 
 /** A file first gets a trial, which is a dry run. It is imported once the preview from that has been seen. */
 export function Import(): ReactNode {
@@ -16,20 +20,36 @@ export function Import(): ReactNode {
   const [upload, setUpload] = useState<Upload>({ ...NO_UPLOAD, kind: isAboutEntities ? "entities" : "taxonomy" });
   /** Each file that is chosen gets a trial of its own, which remembers nothing of the last. */
   const [filesChosen, setFilesChosen] = useState(0);
-  /** The last import is kept, so that one that is refused can be checked again. */
+  /** The last import is kept, so that nothing has to be chosen or decided again if it is refused or cancelled. */
   const [sent, setSent] = useState<{ job: string; upload: Upload }>();
   const jobId = params.get("job");
   const changeUpload = (changes: Partial<Upload>): void => setUpload({ ...upload, ...changes });
+  const changeSource = (source: string): void => changeUpload({ source, decisions: NO_DECISIONS });
+  const isHandedBack = sent?.job === jobId && sent.upload === upload;
+  useSubscription(
+    JobStatusDocument,
+    sent
+      ? {
+          variables: { id: sent.job },
+          onData({ data }) {
+            const status = data.data?.jobStatus.status;
+            if (status === "FAILED" || status === "CANCELLED")
+              setUpload((current) => (current.file ? current : sent.upload));
+          },
+        }
+      : skipToken,
+  );
 
   function choose(file: File): void {
-    // Permission to remove concepts holds for one file only, and so do corrections.
-    changeUpload({ file, prune: upload.prune && !upload.file, corrections: {}, decisions: NO_DECISIONS });
+    // Permission to remove concepts holds for one file only, and so do corrections. A mended file may have the same conflicts.
+    const decisions = { each: upload.decisions.each };
+    changeUpload({ file, prune: upload.prune && !upload.file, corrections: {}, declinedSource: undefined, decisions });
     setFilesChosen(filesChosen + 1);
   }
 
-  async function importFile(expectedRevision?: number): Promise<void> {
-    const job = await sendUpload(graph, upload, { dryRun: false, expectedRevision });
-    setSent({ job, upload });
+  async function importFile(confirmed: Upload, expectedRevision?: number): Promise<void> {
+    const job = await sendUpload(graph, confirmed, { dryRun: false, expectedRevision });
+    setSent({ job, upload: confirmed });
     changeUrl({ job, kind: upload.kind === "entities" ? upload.kind : null });
     // Another file may have been chosen during the upload, and then stays.
     setUpload((current) => (current.file === upload.file ? { ...NO_UPLOAD, kind: current.kind } : current));
@@ -59,7 +79,7 @@ export function Import(): ReactNode {
               placeholder="None"
               maxLength={MAX_SOURCE_LENGTH}
               value={upload.source}
-              onDone={(source) => changeUpload({ source, decisions: NO_DECISIONS })}
+              onDone={changeSource}
             />
           </Field>
         )}
@@ -94,27 +114,26 @@ export function Import(): ReactNode {
           </label>
         )}
         {upload.kind === "entities" && (
-          <label className="check">
-            <input
-              type="checkbox"
-              checked={upload.replacesLinks}
-              onChange={({ target }) => changeUpload({ replacesLinks: target.checked })}
+          <Field label="Concepts of an entity found by key">
+            <Dropdown
+              choices={{ replace: "Replace them", add: "Add to them" }}
+              value={upload.links}
+              onChoose={(links) => changeUpload({ links })}
             />
-            Replace the concepts of entities that are found by key
-          </label>
+          </Field>
         )}
       </div>
+      {upload.kind === "taxonomy" && <SourceList chosen={upload.source} onChoose={changeSource} />}
       {upload.kind === "taxonomy" && upload.source && (
         <p className="muted">
-          What has changed in “{upload.source}” since its last import is applied, and what was edited here stays. Give
-          the same name each time.
+          What has changed in “{upload.source}” since its last import is applied, and what was edited here stays.
         </p>
       )}
       <FileDrop file={upload.file} onChoose={choose}>
         {upload.file ? "Drop a file here to check it instead" : IMPORT_KINDS[upload.kind].hint}. Nothing is written
         until you confirm.
       </FileDrop>
-      {upload.file ? (
+      {upload.file && !isHandedBack ? (
         <ImportTrial
           key={`${filesChosen} ${upload.kind} ${upload.source}`}
           upload={upload}
@@ -127,9 +146,7 @@ export function Import(): ReactNode {
             key={jobId}
             jobId={jobId}
             isAboutEntities={isAboutEntities}
-            onCheckAgain={
-              sent?.job === jobId ? () => setUpload({ ...sent.upload, decisions: NO_DECISIONS }) : undefined
-            }
+            onCheckAgain={isHandedBack ? () => changeUpload({}) : undefined}
           />
         )
       )}

@@ -5,6 +5,7 @@ interface Report {
   created: number;
   updated: number;
   unchanged: number;
+  removed: number;
   warnings: { line?: number | null; message: string }[];
 }
 
@@ -19,7 +20,7 @@ export function ImportFigures({
     new: report.created,
     ...(preview
       ? { changed: preview.changed.count, moved: preview.moved.count, removed: preview.removed.count }
-      : { updated: report.updated }),
+      : { updated: report.updated, ...(report.removed > 0 && { removed: report.removed }) }),
     unchanged: report.unchanged,
     warnings: report.warnings.length,
   };

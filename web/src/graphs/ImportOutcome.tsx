@@ -7,7 +7,7 @@ import { ImportFigures, ImportWarnings } from "./ImportFigures";
 interface ImportOutcomeProps {
   jobId: string;
   isAboutEntities: boolean;
-  /** Absent once the page no longer holds the file. */
+  /** Given if the import came to nothing, and the page still holds the file. */
   onCheckAgain?: () => void;
 }
 

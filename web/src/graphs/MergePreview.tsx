@@ -1,22 +1,22 @@
 // What an import that names its source would apply and keep, and the conflicts that the user must decide.
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { MergeItemFragment, MergeItemsFragment, TrialMergeFragment } from "../api/generated/graphql";
 import { counted } from "../ui/format";
-import { type MergeDecisions, NO_DECISIONS, type Side } from "./upload";
+import { decisionsOn, type MergeDecisions, type ShownConflicts, type Side, undecidedCount } from "./decisions";
 
 const SIDE_TITLES: Record<Side, string> = { ours: "Keep mine", theirs: "Take theirs" };
 
-interface MergePreviewProps {
-  merge: TrialMergeFragment;
-  /** It checks the file again, so it is called only once every conflict is decided. */
-  onDecided: (decisions: MergeDecisions) => void;
+interface ConflictsProps {
+  conflicts: ShownConflicts;
+  decisions: MergeDecisions;
+  onDecide: (decisions: MergeDecisions) => void;
 }
 
-export function MergePreview({ merge, onDecided }: MergePreviewProps): ReactNode {
+export function MergePreview({ merge, ...deciding }: { merge: TrialMergeFragment } & ConflictsProps): ReactNode {
   const { source, applied, kept, conflicts } = merge;
   return (
     <>
-      {conflicts.count > 0 && <Conflicts conflicts={conflicts} onDecided={onDecided} />}
+      {conflicts.count > 0 && <Conflicts {...deciding} />}
       <div className="columns">
         <MergedItems title={`Applied from “${source}”`} items={applied} winner="theirs" />
         <MergedItems title="Kept as edited here" items={kept} winner="ours" />
@@ -74,19 +74,12 @@ function MergedItems({ title, items, winner }: { title: string; items: MergeItem
   );
 }
 
-function Conflicts(props: { conflicts: MergeItemsFragment } & Pick<MergePreviewProps, "onDecided">): ReactNode {
-  const { items, count } = props.conflicts;
-  const [decisions, setDecisions] = useState(NO_DECISIONS);
-  const undecidedIn = ({ each, rest }: MergeDecisions): number =>
-    rest ? 0 : count - items.filter(({ id }) => each[id]).length;
-  const undecided = undecidedIn(decisions);
-
-  function decide(next: MergeDecisions): void {
-    setDecisions(next);
-    if (undecidedIn(next) > 0) return;
-    // Only the listed ids are sent. A conflict gets another id when the graph changes, and the old one is refused.
-    props.onDecided({ ...next, each: Object.fromEntries(items.map(({ id }) => [id, next.each[id]])) });
-  }
+function Conflicts({ conflicts, decisions, onDecide }: ConflictsProps): ReactNode {
+  const { items, count, revision } = conflicts;
+  const { each, unlisted } = decisionsOn(conflicts, decisions);
+  const undecided = undecidedCount(conflicts, decisions);
+  const decideListed = (side: Side): void =>
+    onDecide({ unlisted, each: Object.fromEntries(items.map(({ id }) => [id, side])) });
 
   return (
     <section className="stack conflicts" aria-label="Conflicts">
@@ -97,36 +90,62 @@ function Conflicts(props: { conflicts: MergeItemsFragment } & Pick<MergePreviewP
           </h3>
           <p role="status" className="muted">
             {undecided > 0 ? `Decide ${counted(undecided, "conflict")} before you import.` : "All are decided."}
-            {count > items.length && ` Only the first ${items.length.toLocaleString()} are listed, so start with all.`}
           </p>
         </div>
-        <button onClick={() => decide({ each: {}, rest: "ours" })}>Keep all mine</button>
-        <button onClick={() => decide({ each: {}, rest: "theirs" })}>Take all theirs</button>
+        <button onClick={() => decideListed("ours")}>Keep all mine</button>
+        <button onClick={() => decideListed("theirs")}>Take all theirs</button>
       </div>
       <div className="stack merged">
         {items.map((item) => (
-          <fieldset key={item.id} className="options">
-            <legend title={item.key}>
-              <b>{item.label}</b>
-              {!isWholeConcept(item) && `: ${fieldName(item)}`}
-              {formerly(item)}
-            </legend>
-            {(["ours", "theirs"] as const).map((side) => (
-              <label key={side}>
-                <input
-                  type="radio"
-                  name={item.id}
-                  checked={(decisions.each[item.id] ?? decisions.rest) === side}
-                  onChange={() => decide({ ...decisions, each: { ...decisions.each, [item.id]: side } })}
-                />
-                <span className="grow">
-                  {SIDE_TITLES[side]}: {outcome(item, side)}
-                </span>
-              </label>
-            ))}
-          </fieldset>
+          <SideChoice
+            key={item.id}
+            name={item.id}
+            chosen={each[item.id]}
+            describe={(side) => outcome(item, side)}
+            onChoose={(side) => onDecide({ unlisted, each: { ...each, [item.id]: side } })}
+          >
+            <b title={item.key}>{item.label}</b>
+            {!isWholeConcept(item) && `: ${fieldName(item)}`}
+            {formerly(item)}
+          </SideChoice>
         ))}
       </div>
+      {count > items.length && (
+        <SideChoice
+          name="unlisted"
+          chosen={unlisted?.side}
+          describe={() => "in all of them, unseen"}
+          onChoose={(side) => onDecide({ each, unlisted: { side, revision } })}
+        >
+          <b>{counted(count - items.length, "more conflict")}</b>, beyond the {items.length.toLocaleString()} that can
+          be listed
+        </SideChoice>
+      )}
     </section>
+  );
+}
+
+interface SideChoiceProps {
+  name: string;
+  chosen?: Side;
+  describe: (side: Side) => string;
+  onChoose: (side: Side) => void;
+  /** What is being decided. */
+  children: ReactNode;
+}
+
+function SideChoice({ name, chosen, describe, onChoose, children }: SideChoiceProps): ReactNode {
+  return (
+    <fieldset className="options">
+      <legend>{children}</legend>
+      {(["ours", "theirs"] as const).map((side) => (
+        <label key={side}>
+          <input type="radio" name={name} checked={chosen === side} onChange={() => onChoose(side)} />
+          <span className="grow">
+            {SIDE_TITLES[side]}: {describe(side)}
+          </span>
+        </label>
+      ))}
+    </fieldset>
   );
 }

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import type { ReadingFragment } from "../api/generated/graphql";
 import { Field } from "../ui/forms";
 import { ColumnRoles } from "./ColumnRoles";
-import { ENCODINGS, FORMATS, HIERARCHIES, IDENTITIES } from "./reading-choices";
+import { DEFINED_PARENTS, ENCODINGS, FORMATS, HIERARCHIES, IDENTITIES, PATH_SEPARATORS } from "./reading-choices";
 import { DeferredInput, Dropdown } from "./reading-inputs";
-import { type Corrections, ENTITY_COLUMNS, type EntityColumn, type Upload } from "./upload";
+import { type Corrections, ENTITY_COLUMNS, JSON_FIELDS, type NamedColumn, type Upload } from "./upload";
 
 interface ReadingFormProps {
   kind: Upload["kind"];
@@ -33,6 +33,9 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFo
   const hasPaths = isSheet
     ? ["levels", "path", "depth", "indentation"].includes(shownHierarchy ?? "")
     : ["paths", "outline", "json"].includes(shownFormat ?? "") || shownHierarchy === "codes";
+  const hasWrittenPaths = isSheet ? shownHierarchy === "path" : ["paths", "json"].includes(shownFormat ?? "");
+  const isOntology = ["turtle", "rdfxml", "jsonld", "obo"].includes(shownFormat ?? "");
+  const namedColumns = { ...(kind === "entities" && ENTITY_COLUMNS), ...(shownFormat === "json" && JSON_FIELDS) };
 
   return (
     <details className="reading" open>
@@ -61,37 +64,58 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFo
               />
             </Field>
           )}
-          {isSheet && (
-            <>
-              <Field label="Header row (0 for none)">
-                <DeferredInput
-                  type="number"
-                  min={0}
-                  value={shownHeaderRow ?? ""}
-                  onDone={(headerRow) =>
-                    onCorrect({ encoding, format, sheet: shownSheet, headerRow: headerRow || undefined })
-                  }
-                />
-              </Field>
-              <Field label="Parents come from">
-                <Dropdown
-                  choices={HIERARCHIES}
-                  value={shownHierarchy}
-                  onChoose={(hierarchy) => onCorrect({ ...corrections, hierarchy })}
-                />
-              </Field>
-            </>
+          {(isSheet || kind !== "taxonomy") && (
+            <Field label="Header row (0 for none)">
+              <DeferredInput
+                type="number"
+                min={0}
+                placeholder="Automatic"
+                value={shownHeaderRow ?? ""}
+                onDone={(headerRow) =>
+                  onCorrect({
+                    ...(isSheet ? { encoding, format, sheet: shownSheet } : corrections),
+                    headerRow: headerRow || undefined,
+                  })
+                }
+              />
+            </Field>
           )}
-          {kind === "entities" &&
-            (Object.keys(ENTITY_COLUMNS) as EntityColumn[]).map((option) => (
-              <Field key={option} label={ENTITY_COLUMNS[option]}>
-                <DeferredInput
-                  placeholder="Automatic"
-                  value={corrections[option] ?? ""}
-                  onDone={(header) => onCorrect({ ...corrections, [option]: header })}
-                />
-              </Field>
-            ))}
+          {isSheet && (
+            <Field label="Parents come from">
+              <Dropdown
+                choices={HIERARCHIES}
+                value={shownHierarchy}
+                onChoose={(hierarchy) => onCorrect({ ...corrections, hierarchy })}
+              />
+            </Field>
+          )}
+          {(Object.entries(namedColumns) as [NamedColumn, string][]).map(([option, title]) => (
+            <Field key={option} label={title}>
+              <DeferredInput
+                placeholder="Automatic"
+                value={corrections[option] ?? ""}
+                onDone={(header) => onCorrect({ ...corrections, [option]: header })}
+              />
+            </Field>
+          ))}
+          {hasWrittenPaths && (
+            <Field label="Paths are divided by">
+              <Dropdown
+                choices={PATH_SEPARATORS}
+                value={corrections.pathSeparator}
+                onChoose={(pathSeparator) => onCorrect({ ...corrections, pathSeparator })}
+              />
+            </Field>
+          )}
+          {isOntology && (
+            <Field label="Parents in definitions">
+              <Dropdown
+                choices={DEFINED_PARENTS}
+                value={corrections.definedParents}
+                onChoose={(definedParents) => onCorrect({ ...corrections, definedParents })}
+              />
+            </Field>
+          )}
           {hasPaths && (
             <Field label="One concept for each">
               <Dropdown

@@ -43,6 +43,10 @@ export const HIERARCHIES: Record<string, string> = {
 
 export const IDENTITIES: Record<string, string> = { path: "Path", label: "Label" };
 
+export const PATH_SEPARATORS: Record<string, string> = { ">": "The sign >", "/": "A slash" };
+
+export const DEFINED_PARENTS: Record<string, string> = { read: "Read", ignore: "Ignored" };
+
 export const ROLES: Record<string, string> = {
   ignored: "Ignored",
   id: "Id",

@@ -1,4 +1,5 @@
 import { request } from "../api/client";
+import { type MergeDecisions, NO_DECISIONS, type Side } from "./decisions";
 
 export const IMPORT_KINDS = {
   taxonomy: { title: "Taxonomy", hint: "CSV, XLSX, paths, an outline, JSON, SKOS, OWL or OBO" },
@@ -18,22 +19,26 @@ export const ENTITY_COLUMNS = {
   definitionColumn: "Description column",
   conceptColumn: "Concept column",
 };
-export type EntityColumn = keyof typeof ENTITY_COLUMNS;
+/** The same for the fields of a taxonomy in JSON. */
+export const JSON_FIELDS = { labelColumn: "Label field", idColumn: "Id field", parentColumn: "Parent field" };
+export type NamedColumn = keyof typeof ENTITY_COLUMNS | keyof typeof JSON_FIELDS;
 
 /** The import's options that say how to read a file. One that is blank is left to the server. */
 export type Corrections = Partial<
-  Record<"format" | "encoding" | "sheet" | "headerRow" | "hierarchy" | "identity" | "columns" | EntityColumn, string>
+  Record<
+    | "format"
+    | "encoding"
+    | "sheet"
+    | "headerRow"
+    | "hierarchy"
+    | "identity"
+    | "pathSeparator"
+    | "definedParents"
+    | "columns"
+    | NamedColumn,
+    string
+  >
 >;
-
-/** Ours is the graph, and theirs is the source. */
-export type Side = "ours" | "theirs";
-
-/** Who wins the conflicts of a merge: each by its id, and then all the rest. */
-export interface MergeDecisions {
-  each: Partial<Record<string, Side>>;
-  rest?: Side;
-}
-export const NO_DECISIONS: MergeDecisions = { each: {} };
 
 export interface Upload {
   file?: File;
@@ -42,13 +47,15 @@ export interface Upload {
   prune: boolean;
   /** Of a taxonomy: whether the file's parents replace the stored ones, or are added to them. */
   replacesParents: boolean;
-  /** Of entities: the same for their concepts. */
-  replacesLinks: boolean;
+  /** Of entities: whether to `replace` their concepts, or `add` to them. */
+  links: string;
   /** Of terms: whether they may go under each other. */
   nest: boolean;
   corrections: Corrections;
   /** Of a taxonomy: where it comes from. Empty for an import that is no merge. */
   source: string;
+  /** The source that the file seemed to be from, and that the user says it is not. */
+  declinedSource?: string;
   decisions: MergeDecisions;
 }
 
@@ -56,7 +63,7 @@ export const NO_UPLOAD: Upload = {
   kind: "taxonomy",
   prune: false,
   replacesParents: true,
-  replacesLinks: true,
+  links: "replace",
   nest: false,
   corrections: {},
   source: "",
@@ -65,12 +72,12 @@ export const NO_UPLOAD: Upload = {
 
 function taxonomyOptions({ prune, replacesParents, source, decisions }: Upload): Record<string, string> {
   if (!source) return { prune: `${prune}`, parents: replacesParents ? "replace" : "add" };
-  const { each, rest } = decisions;
+  const { each, unlisted } = decisions;
   const wonBy = (side: Side): string =>
     Object.keys(each)
       .filter((id) => each[id] === side)
       .join(" ");
-  return { source, ours: wonBy("ours"), theirs: wonBy("theirs"), ...(rest && { conflicts: rest }) };
+  return { source, ours: wonBy("ours"), theirs: wonBy("theirs"), ...(unlisted && { conflicts: unlisted.side }) };
 }
 
 /** Returns the id of the import's job. */
@@ -79,14 +86,15 @@ export async function sendUpload(
   upload: Upload,
   { dryRun, expectedRevision, signal }: { dryRun: boolean; expectedRevision?: number; signal?: AbortSignal },
 ): Promise<string> {
-  const { file, kind, replacesLinks, nest, corrections } = upload;
+  const { file, kind, links, nest, corrections } = upload;
   const options = new URLSearchParams({
     kind,
     filename: file?.name ?? "",
+    wording: "console",
     dryRun: `${dryRun}`,
     ...(expectedRevision !== undefined && { expectedRevision: `${expectedRevision}` }),
     ...(kind === "taxonomy" && taxonomyOptions(upload)),
-    ...(kind === "entities" && { links: replacesLinks ? "replace" : "add" }),
+    ...(kind === "entities" && { links }),
     ...(kind === "terms" && { nest: `${nest}` }),
     ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),
   });

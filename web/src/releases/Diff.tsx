@@ -63,16 +63,13 @@ function DiffRow({ entry }: { entry: DiffRowFragment }): ReactNode {
   const { kind, key, newKey, differences } = entry;
   const title = entry.label ?? "The roots";
   const parents = differences.find(({ name }) => name === "parent");
-  const parentKeys = kind === "ADDED" ? parents?.after : parents?.before;
+  const place = kind === "ADDED" ? parents?.after : parents?.before;
   return (
     <li>
       <div className="grow">
         <span className="badge">{DIFF_NAMES[kind]}</span> <b>{title}</b> {key && <code className="muted">{key}</code>}
-        {CAME_OR_WENT.includes(kind) && parentKeys && (
-          <span className="muted">
-            {" "}
-            under <code>{parentKeys.join(", ")}</code>
-          </span>
+        {CAME_OR_WENT.includes(kind) && place && place.length > 0 && (
+          <span className="muted"> under {place.map((label) => `“${label}”`).join(", ")}</span>
         )}
         {newKey && newKey !== key && (
           <small>

@@ -21,7 +21,7 @@ export function isActive({ status }: JobStateFragment): boolean {
 interface JobProgressProps {
   job: JobStateFragment;
   title: string;
-  /** Is shown beside the error of a job that has failed. */
+  /** Is shown beside the word that a job has failed or was cancelled. */
   remedy?: ReactNode;
 }
 
@@ -32,7 +32,7 @@ export function JobProgress({ job, title, remedy }: JobProgressProps): ReactNode
   if (job.status === "CANCELLED")
     return (
       <p role="status" className="muted">
-        {title} was cancelled.
+        {title} was cancelled. {remedy}
       </p>
     );
   if (!isActive(job)) return null;
