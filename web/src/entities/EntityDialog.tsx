@@ -24,6 +24,11 @@ const TITLES = { name: "Name", key: "Key", description: "Description", concepts:
 type EntityField = keyof typeof TITLES;
 const CONCEPTS = fieldSlot("concepts");
 
+interface TextBox {
+  value: string;
+  onChange: (event: { target: { value: string } }) => void;
+}
+
 interface EntityDialogProps {
   /** Absent for a new one. */
   entity?: WholeEntityFragment;
@@ -59,9 +64,9 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
   const add = useAddEntity(revision);
 
   const textOf = (kind: EntityField): string => drafts.valuesOf(fieldSlot(kind)).at(0) ?? "";
-  const boxOf = (kind: EntityField) => ({
+  const boxOf = (kind: EntityField): TextBox => ({
     value: textOf(kind),
-    onChange: ({ target }: { target: { value: string } }) => drafts.set(fieldSlot(kind), [target.value]),
+    onChange: ({ target }) => drafts.set(fieldSlot(kind), [target.value]),
   });
   function describe(kind: EntityField): KindWords {
     if (kind !== "concepts") return { title: TITLES[kind] };

@@ -48,7 +48,7 @@ export function useShownBranch({ opened }: Edit): ShownBranch {
     ),
     write: (send) =>
       save(() =>
-        send(hasChanged && graph ? graph.revision : opened.graph.revision).catch((error: unknown) => {
+        send(hasChanged ? graph.revision : opened.graph.revision).catch((error: unknown) => {
           if (isConflictOver("seenRevision", error)) setRefusals(refusals + 1);
           throw error;
         }),
