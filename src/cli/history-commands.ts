@@ -22,7 +22,10 @@ export function declareHistoryCommands(): void {
     .command("history <graph>")
     .description("list a graph's changes, newest first, or show what one of them touched")
     .argument("[revision]", "the change to show, before and after", wholeNumber)
-    .option("--search <text>", "only changes whose summary, author or key has this text, or that touched this concept")
+    .option(
+      "--search <text>",
+      "only changes whose summary, author or key has this text, or that touched what has or had this name",
+    )
     .addOption(limitOption())
     .addOption(afterOption())
     .action((graph: string, revision: number | undefined, flags: HistoryFlags) =>

@@ -88,6 +88,25 @@ it("says which changes are undone, until that is undone too", async () => {
   expect(await fates()).toEqual([2, 0, 4, 0]);
 });
 
+it("finds the changes of a concept or an entity by a name that it no longer has", async () => {
+  const graph = await api.createGraph("id,parent,label\nt,,Tea\nc,,Cocoa\nw,,Water\nj,w,Juice");
+  await api.importLines(graph, "entities", [{ name: "Assam" }]);
+  const { entities } = await api.graph(graph, "entities { nodes { id } }");
+  await api.commit("updateEntity", { entityId: entities.nodes[0].id, name: "Ceylon" });
+  const conceptId = await api.conceptId(graph, "t");
+  await api.commit("updateConcept", { conceptId, label: "Chai" });
+  await api.commit("updateConcept", { conceptId, label: "Rooibos" });
+  await api.commit("deleteConcept", { conceptId: await api.conceptId(graph, "w"), children: "DELETE" });
+  const searches = { tea: [5, 4, 1], JUICE: [6, 1], assam: [3, 2], cocoa: [1] };
+  for (const [search, revisions] of Object.entries(searches)) {
+    const { changes } = await api.graph(graph, `changes(search: "${search}") { nodes { revision } }`);
+    expect(
+      changes.nodes.map(({ revision }) => revision),
+      search,
+    ).toEqual(revisions);
+  }
+});
+
 it("searches the history by summary, author, revision and name", async () => {
   const { graph, parent, ids } = await groceryQueue(api);
   await api.as("Zoë").commit("updateConcept", { conceptId: await api.conceptId(graph, "tea"), label: "100% chai" });

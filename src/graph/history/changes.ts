@@ -17,21 +17,29 @@ export const changesOfGraph = newestFirst(sql`changes AS item WHERE item.graph_i
 
 /**
  * The changes whose summary, author or key has the text in it, or whose revision it is. Also those that touched a
- * concept, an entity or a suggestion that has the text as its whole name now.
+ * concept, an entity or a suggestion that has the text as its whole name. A concept or an entity may have been renamed or removed since.
  */
 export function changesMatching(search: string): Listing<Change> {
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();
   const folded = foldName(text);
   const likePattern = `%${text.replaceAll(/[\\%_]/g, "\\$&")}%`;
-  const wrote = (table: string): Sql => sql`
-    table_name = ${table} AND row_ids && ARRAY(SELECT id FROM ${raw(table)} WHERE graph_id = owner.id AND folded = ${folded})`;
+  const named = (table: string): Sql =>
+    sql`SELECT id FROM ${raw(table)} WHERE graph_id = owner.id AND folded = ${folded}`;
+  const onceHaving = (table: string, columns: object): Sql => sql`
+    SELECT (image ->> 'id')::int
+    FROM changes AS past JOIN change_effects AS effect ON effect.change_id = past.id, jsonb_array_elements(effect.before) AS image
+    WHERE past.graph_id = owner.id AND effect.table_name = ${table} AND image @> ${JSON.stringify(columns)}::jsonb`;
   return newestFirst(sql`changes AS item WHERE item.graph_id = owner.id AND (
     concat_ws(chr(10), item.summary, item.actor, item.api_key) COLLATE "und-x-icu" ILIKE ${likePattern}
     OR item.revision::text = ${text}
     OR EXISTS (
       SELECT FROM change_effects WHERE change_id = item.id AND (
-        concept_ids && ARRAY(SELECT id FROM concepts WHERE graph_id = owner.id AND names @> ARRAY[${folded}::text])
-        OR ${wrote("entities")} OR ${wrote("suggestions")}
+        concept_ids && ARRAY(
+          SELECT id FROM concepts WHERE graph_id = owner.id AND names @> ARRAY[${folded}::text]
+          UNION ${onceHaving("concepts", { names: [folded] })}
+        )
+        OR table_name = 'entities' AND row_ids && ARRAY(${named("entities")} UNION ${onceHaving("entities", { folded })})
+        OR table_name = 'suggestions' AND row_ids && ARRAY(${named("suggestions")})
       )
     )
   )`);

@@ -89,7 +89,7 @@ export class GraphHistoryResolver {
     @Arg("search", () => String, {
       nullable: true,
       description:
-        "Part of a summary, an author or a key's name; a revision; or the whole name of a concept, an entity or a term that was touched.",
+        "Part of a summary, an author or a key's name; a revision; or the whole name of a concept, an entity or a term that was touched. A former name counts too.",
     })
     search: string | null | undefined,
     @Args(() => First20) page: PageArgs,
