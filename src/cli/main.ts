@@ -16,6 +16,7 @@ import { declareLanguageModelCommands } from "./language-model-commands.js";
 import { declareModelCommands } from "./model-commands.js";
 import { declareOrderCommand } from "./order-command.js";
 import { exitCodeOf, program } from "./program.js";
+import { declareProposedTermCommands } from "./proposed-term-commands.js";
 import { declareQualityCommands } from "./quality-commands.js";
 import { declareRelationCommands } from "./relation-commands.js";
 import { declareReleaseCommands } from "./release-commands.js";
@@ -60,6 +61,7 @@ declareReviewCommands();
 declareAnswerCommand();
 declareSpotCheckCommand();
 declareBuildCommands();
+declareProposedTermCommands();
 declareDraftCommand();
 declareClassifyCommands();
 

@@ -92,3 +92,23 @@ export class RejectSuggestionsInput {
 
 @ObjectType()
 export class RejectSuggestionsPayload extends ChangePayload {}
+
+@InputType({ description: "With neither `parentId` nor `parentTermId`, the term goes to the top." })
+export class MoveProposedTermInput {
+  @Field(() => ID, { description: "The pending `ParentSuggestion` of a new term." }) id!: string;
+  @Field(() => ID, { nullable: true, description: "The concept that it is to go under." }) parentId?: string | null;
+  @Field(() => ID, {
+    nullable: true,
+    description: "The pending `ParentSuggestion` of the term that it is to go under.",
+  })
+  parentTermId?: string | null;
+}
+
+@InputType()
+export class RenameProposedTermInput {
+  @Field(() => ID, { description: "The pending `ParentSuggestion` of a new term." }) id!: string;
+  @Field(() => String) label!: string;
+}
+
+@ObjectType()
+export class ProposedTermPayload extends ChangePayload {}

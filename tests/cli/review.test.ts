@@ -156,3 +156,13 @@ it("builds a taxonomy from a file of terms, and shows it as a tree", async () =>
   expect(stdout.replaceAll(/^[01]\.\d\d {2}/gm, "")).toMatch(/^Hammers\n {2}Claw hammers\nSaws\n {2}Hand saws\n/);
   expect(await api.graph("workshop", "conceptCount edgeCount")).toEqual({ conceptCount: 4, edgeCount: 2 });
 });
+
+it("moves and renames the terms of a tree before it is approved", async () => {
+  await run("build", "shed", file("shed.txt", "Hand saws\nSaws\nHammers\nClaw hammers\n"));
+  await run("move-term", "shed", "Saws", "--under-term", "Hammers");
+  expect((await run("rename-term", "shed", "Hammers", "Tools")).stdout).toContain("Renamed the proposed term");
+  expect((await run("move-term", "shed", "Hammers", "--top")).output).toContain("No new term");
+  await run("approve", "shed", "--kind", "parent", "--above", "0");
+  const { roots } = await api.graph("shed", "roots { nodes { label childCount } }");
+  expect(roots.nodes).toEqual([{ label: "Tools", childCount: 2 }]);
+});

@@ -54,6 +54,60 @@ describe("deciding on nested terms", () => {
     return { shop, graph: shop.graph, answers, citrus, lime, keyLime, lemon };
   }
 
+  const move = (input) => api.commit("moveProposedTerm", input, "change { id }");
+  const placesIn = async (graph) =>
+    Object.fromEntries((await pendingIn(graph)).map(({ label, termPath }) => [label, termPath.join()]));
+
+  it("moves a term with its branch before approval, and undoes that", async () => {
+    const { graph, citrus, lime, lemon } = await citrusQueue();
+    const before = await pendingIn(graph);
+    await undo(await move({ id: lime, parentTermId: lemon }));
+    expect(await pendingIn(graph)).toEqual(before);
+
+    await move({ id: lime, parentTermId: lemon });
+    await move({ id: citrus, parentId: await api.conceptId(graph, "agrume") });
+    expect(await placesIn(graph)).toEqual({
+      citrus: "",
+      lemon: "citrus",
+      lime: "citrus,lemon",
+      "key lime": "citrus,lemon,lime",
+    });
+    await approve([(await pendingIn(graph)).find(({ label }) => label === "key lime").id]);
+    expect(await parentsIn(graph)).toMatchObject({ "key lime": "agrume" });
+    await approve(
+      (await pendingIn(graph)).map(({ id }) => id),
+      { adopt: true },
+    );
+    expect(await parentsIn(graph)).toMatchObject({ ...NESTED, citrus: "agrume", lime: "lemon" });
+  });
+
+  it("renames a term before approval, and keeps the terms that are under it", async () => {
+    const { graph, citrus, lime, lemon } = await citrusQueue();
+    await approve([lemon]);
+    await api.commit("renameProposedTerm", { id: citrus, label: "Citrus fruit" });
+    await api.commit("renameProposedTerm", { id: citrus, label: " Citrus " });
+    expect((await api.mutate("renameProposedTerm", { id: lime, label: " " })).userErrors).toMatchObject([
+      { code: "INVALID" },
+    ]);
+    expect(await placesIn(graph)).toEqual({ Citrus: "", lime: "Citrus", "key lime": "Citrus,lime" });
+    await approveAll(graph);
+    expect(await parentsIn(graph)).toMatchObject({ Citrus: "fruit", lime: "Citrus", lemon: "Citrus" });
+  });
+
+  it("moves a term to the top, but not into its own branch, nor once it has been moved or decided", async () => {
+    const { graph, citrus, lime, keyLime, lemon } = await citrusQueue();
+    const refusalOf = async (input) => (await api.mutate("moveProposedTerm", input)).userErrors[0]?.code;
+    expect(await refusalOf({ id: citrus, parentTermId: keyLime })).toBe("CYCLE");
+    expect(await refusalOf({ id: citrus, parentTermId: citrus })).toBe("CYCLE");
+    expect(await refusalOf({ id: citrus, parentTermId: (await citrusQueue()).lemon })).toBe("INVALID");
+    await move({ id: lime });
+    await reject([lemon]);
+    expect(await refusalOf({ id: lime })).toBe("STALE");
+    expect(await refusalOf({ id: citrus, parentTermId: lemon })).toBe("STALE");
+    await approveAll(graph);
+    expect(await parentsIn(graph)).toMatchObject({ lime: "", "key lime": "lime" });
+  });
+
   it("gives one tree in any order, one by one or several at a time", async () => {
     const orders = fc.shuffledSubarray([0, 1, 2, 3], { minLength: 4 });
     const property = fc.asyncProperty(orders, fc.integer({ min: 1, max: 4 }), async (order, step) => {

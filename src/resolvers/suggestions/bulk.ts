@@ -15,6 +15,12 @@ export class BulkResolver {
     return (job.input as BulkInput).method;
   }
 
+  @FieldResolver(() => Boolean, { description: "Whether it nests a list of terms under each other." })
+  nests(@Root() job: Row): boolean {
+    const input = job.input as BulkInput;
+    return input.method === "PLACE" && Boolean(input.nest);
+  }
+
   @FieldResolver(() => Int, { nullable: true, description: "How many suggestions it queued." })
   suggestionCount(@Root() job: Row): number | undefined {
     return (job.output as BulkOutput).suggestionCount;

@@ -7,13 +7,17 @@ import { Review } from "../../schema/review.js";
 import {
   ApproveSuggestionsInput,
   ApproveSuggestionsPayload,
+  MoveProposedTermInput,
+  ProposedTermPayload,
   RejectSuggestionsInput,
   RejectSuggestionsPayload,
+  RenameProposedTermInput,
   Suggestion,
 } from "../../schema/suggestion.js";
 import { approveSuggestions } from "../../suggestions/approve.js";
 import type { StoredSuggestion } from "../../suggestions/decisions.js";
 import { presentConfidenceOf } from "../../suggestions/measuring/confidences.js";
+import { moveProposedTerm, renameProposedTerm } from "../../suggestions/nesting/correct-term.js";
 import { formsOf, identityOf, type Suggestion as Row } from "../../suggestions/proposal.js";
 import { rejectSuggestions } from "../../suggestions/reject.js";
 import type { Context } from "../request/context.js";
@@ -76,6 +80,27 @@ export class SuggestionResolver {
         }),
       { edges: [], entities: [] },
     );
+  }
+
+  @Mutation(() => ProposedTermPayload, {
+    description:
+      "Replaces a new term's pending answers with one in another place, and approves nothing. The terms that wait under it go along.",
+  })
+  moveProposedTerm(
+    @Input(MoveProposedTermInput) input: MoveProposedTermInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      moveProposedTerm(context, { ...input, parentId: optionalRowId("Concept", input.parentId, "parentId") }),
+    );
+  }
+
+  @Mutation(() => ProposedTermPayload, { description: "Gives a new term another label, and approves nothing." })
+  renameProposedTerm(
+    @Input(RenameProposedTermInput) input: RenameProposedTermInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() => renameProposedTerm(context, input));
   }
 
   @Mutation(() => RejectSuggestionsPayload, {

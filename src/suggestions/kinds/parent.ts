@@ -94,8 +94,8 @@ function amended(proposal: ParentProposal, amendments: Amendments): Proposal | u
 }
 
 /** A concept of the graph keeps its label, and the children to adopt are those of the suggested parent. */
-function takes({ conceptId, chosenByReviewer }: ParentProposal): Amendment[] {
-  const adopting: Amendment[] = chosenByReviewer ? [] : ["adopt", "adoptIds"];
+function takes({ conceptId, chosenByReviewer }: ParentProposal, { parentId }: Amendments): Amendment[] {
+  const adopting: Amendment[] = chosenByReviewer && parentId ? [] : ["adopt", "adoptIds"];
   return conceptId ? ["parentId", ...adopting] : ["parentId", "label", ...adopting];
 }
 

@@ -7,6 +7,8 @@ import type { SynonymProposal } from "./synonym.js";
 
 export type ListedTerm = {
   label: string;
+  /** The label that the list gave it, once a reviewer has renamed it. That one stays its identity. */
+  listedAs?: string;
   definition?: string;
   /** Other spellings of it, from the same list. They are no part of its identity. */
   spellings?: string[];
@@ -19,9 +21,9 @@ export type ListedTerm = {
  * `about`, which then makes the subject in place of the label and definition.
  */
 export function answerIdentity(
-  { label, definition }: ListedTerm,
+  { label, listedAs, definition }: ListedTerm,
   answer: unknown,
-  about: unknown = [label, definition],
+  about: unknown = [listedAs ?? label, definition],
 ): Identity {
   // Stored subjects were made with "PARENT", whatever the answer's kind is now.
   const subject = digest("PARENT", about);
@@ -30,10 +32,10 @@ export function answerIdentity(
 
 /** The reviewer's own answer: the term is another name for a concept, or it is new and goes under a parent. */
 export function overruled(
-  { label, definition, spellings, synonymOfIds }: ListedTerm,
+  { label, listedAs, definition, spellings, synonymOfIds }: ListedTerm,
   { parentId, sameAsId }: Amendments,
 ): ParentProposal | SynonymProposal | undefined {
-  const term = { label, definition, spellings, synonymOfIds };
+  const term = { label, listedAs, definition, spellings, synonymOfIds };
   if (sameAsId) return { kind: "SYNONYM", ...term, conceptId: sameAsId };
   return parentId ? { kind: "PARENT", ...term, parentId, chosenByReviewer: true } : undefined;
 }
