@@ -1,4 +1,5 @@
 // The name that a person types, which the history records with each of their changes.
+import { makeVar } from "@apollo/client";
 
 const STORAGE_ITEM = "actor";
 
@@ -6,6 +7,14 @@ export function storedActor(): string {
   return localStorage.getItem(STORAGE_ITEM) ?? "";
 }
 
-export function storeActor(name: string): void {
-  localStorage.setItem(STORAGE_ITEM, name);
+/** As its field shows it. All tabs share the name. */
+export const typedActor = makeVar(storedActor());
+
+export function storeActor(typed: string): void {
+  localStorage.setItem(STORAGE_ITEM, typed.trim());
+  typedActor(typed);
 }
+
+window.addEventListener("storage", ({ key }) => {
+  if (key === STORAGE_ITEM) typedActor(storedActor());
+});

@@ -10,17 +10,25 @@ import {
 import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { relayStylePagination } from "@apollo/client/utilities";
 import { OperationTypeNode } from "graphql";
-import { CloseCode, createClient } from "graphql-ws";
+import { CloseCode, createClient, TerminatedCloseEvent } from "graphql-ws";
 import { SUGGESTION_KINDS } from "../suggest/kinds";
 import { failureOf, overNetwork, RequestFailure } from "./failures";
 import { headers, keyProblem, noteKeyRefusal } from "./key";
+import { STORAGE_ITEM } from "./stored-key";
 
 const RECONNECT_MS = 1000;
 /**
  * The queries that `refresh` passes over. A model's answer is costly, and should not shift under a person who is deciding
  * on it. The effects of a past change never differ.
  */
-const NEVER_REFRESHED = new Set(["SuggestParents", "Classify", "ExtractConcepts", "ExpandSet", "ChangeEffects"]);
+const NEVER_REFRESHED = new Set([
+  "SuggestParents",
+  "Classify",
+  "ExtractConcepts",
+  "ExpandSet",
+  "ChangeEffects",
+  "MadeByChange",
+]);
 
 /** Whether the server is out of reach. One that only wants a key is not. */
 export const isOffline = makeVar(false);
@@ -62,7 +70,7 @@ const socket = createClient({
     closed(event) {
       const { code, reason } = event as { code: CloseCode; reason: string };
       if (code === CloseCode.Forbidden) noteKeyRefusal(socketHeaders.authorization, reason);
-      isOffline(code !== CloseCode.Forbidden);
+      isOffline(code !== CloseCode.Forbidden && !(event instanceof TerminatedCloseEvent));
       hasMissedChanges = true;
     },
     connected() {
@@ -110,3 +118,15 @@ export async function refresh(): Promise<void> {
     .refetchQueries({ include: "active", onQueryUpdated: ({ queryName }) => !NEVER_REFRESHED.has(queryName ?? "") })
     .catch(() => undefined);
 }
+
+// Another tab has entered a key, or forgotten it. The open socket would keep the old one.
+window.addEventListener("storage", ({ key }) => {
+  if (key !== STORAGE_ITEM) return;
+  socket.terminate();
+  void refresh();
+});
+
+// Settings, such as the model in use, are no changes to a graph, so nothing announces them to a tab in the background.
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) void refresh();
+});

@@ -40,6 +40,10 @@ export function valuesIn(facts: Fact[], slot: Slot): string[] {
   return facts.filter((fact) => isInSlot(slot, fact)).map(({ value }) => value);
 }
 
+export function replacing<Kind extends string>(drafts: Draft<Kind>[], newer: Draft<Kind>[]): Draft<Kind>[] {
+  return [...drafts.filter((draft) => !newer.some((other) => isInSlot(draft, other))), ...newer];
+}
+
 export function areSame(some: string[], others: string[]): boolean {
   return some.length === others.length && some.every((value, index) => value === others[index]);
 }

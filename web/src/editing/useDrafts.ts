@@ -7,6 +7,7 @@ import {
   type Fact,
   isChange,
   isInSlot,
+  replacing,
   type Slot,
   valuesIn,
 } from "./drafts";
@@ -37,11 +38,20 @@ export interface Drafts<Kind extends string> {
  * they have been read. `TheirChanges` shows those edits.
  */
 export function useDrafts<Kind extends string>(facts: Fact<Kind>[] | undefined): Drafts<Kind> {
+  const [drafts, setDrafts] = useState<Draft<Kind>[]>([]);
+  return useDraftsOf(facts, drafts, (draft) => setDrafts(replacing(drafts, [draft])));
+}
+
+/** The same, for a caller that keeps the drafts itself. */
+export function useDraftsOf<Kind extends string>(
+  facts: Fact<Kind>[] | undefined,
+  allDrafts: Draft<Kind>[],
+  put: (draft: Draft<Kind>) => void,
+): Drafts<Kind> {
   const stored = facts ?? [];
   const [first, setFirst] = useState(facts);
   if (facts && !first) setFirst(facts);
   const opened = first ?? stored;
-  const [allDrafts, setDrafts] = useState<Draft<Kind>[]>([]);
   // A draft that changes nothing gives way to what someone else has written there.
   const drafts = allDrafts.filter((draft) => isChange(draft) || areSame(draft.original, valuesIn(stored, draft)));
 
@@ -50,7 +60,6 @@ export function useDrafts<Kind extends string>(facts: Fact<Kind>[] | undefined):
     const values = valuesIn(stored, slot);
     return drafts.find((draft) => isInSlot(slot, draft)) ?? { ...slot, original: values, values };
   }
-  const put = (draft: Draft<Kind>): void => setDrafts([...drafts.filter((other) => !isInSlot(draft, other)), draft]);
 
   const clashing = drafts.filter((draft) => clashes(draft, stored));
   const changed = changedSlots(opened, stored);

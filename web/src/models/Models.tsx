@@ -15,7 +15,7 @@ import { DeleteVersion } from "./DeleteVersion";
 import { Figures, Thresholds } from "./Figures";
 import { MODEL_KINDS, type ModelDescription } from "./kinds";
 
-/** Starting a training is no change to the graph, so the page must ask to learn of those that others start. */
+/** Starting a training or choosing a version is no change to the graph, so the page must ask what others have done. */
 const POLL_MS = 5000;
 
 export function Models(): ReactNode {
@@ -51,6 +51,8 @@ function Model({
   const { canEdit } = useAccess();
   const { run, busy, error, retry } = useAction();
   const query = useQuery(api.VersionsDocument, { variables: { graph, kind }, fetchPolicy: "cache-and-network" });
+  // It updates the versions in the cache, without the cost of their figures.
+  useQuery(api.VersionInUseDocument, { variables: { graph, kind }, pollInterval: POLL_MS });
   const onComplete = (): void => void query.refetch().catch(() => undefined);
   const training = useSubscription(
     api.TrainingStatusDocument,

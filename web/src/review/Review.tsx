@@ -4,8 +4,10 @@ import { useAccess } from "../api/access";
 import { commit, useAction } from "../api/actions";
 import { AuditEdgesDocument, SuggestGroupsDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey, useUrlState } from "../api/routes";
+import { Made } from "../history/Made";
 import { useLanguageModel } from "../language-model/useLanguageModel";
 import { ProposedTree } from "../suggest/ProposedTree";
+import { WaitingTrees } from "../suggest/WaitingTrees";
 import { ActionButton } from "../ui/ActionButton";
 import { ignoringDoubleClick } from "../ui/clicks";
 import { counted } from "../ui/format";
@@ -151,6 +153,13 @@ export function Review(): ReactNode {
           )}
         </div>
       )}
+      {/* These come and go, so they stand below the buttons, which they would otherwise shift. */}
+      {latest?.changeId && line.unsaved === 0 && (
+        <p className="row">
+          <Made key={latest.changeId} changeId={latest.changeId} />
+        </p>
+      )}
+      {!view.filter.jobId && <WaitingTrees />}
       {dialog}
       {isDraftOpen && <DraftDialog onStarted={setQueuedJobId} onClose={() => setDraftOpen(false)} />}
       {isBulkOpen && (

@@ -3,6 +3,7 @@ import { useAccess } from "../api/access";
 import { useAction } from "../api/actions";
 import { refresh } from "../api/client";
 import { reasonOf } from "../api/failures";
+import { Made } from "../history/Made";
 import { submit, undoDecision } from "../review/line";
 import { approval, rejection } from "../review/requests";
 import { ActionButton } from "../ui/ActionButton";
@@ -96,6 +97,7 @@ export function Decision({
           {made?.outcome === "Approved" && !changeId && label && ", with the label it had then"}
         </span>
       )}
+      {changeId && outcome === "Approved" && <Made changeId={changeId} />}
       {changeId && button("Undo", () => undo(changeId))}
       {!outcome &&
         canEdit &&

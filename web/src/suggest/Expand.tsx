@@ -58,7 +58,8 @@ export function Expand(): ReactNode {
       {expansion && (
         <Members
           key={questionKey}
-          expansion={{ ...expansion, suggestions: expansion.suggestions.filter(({ name }) => !exclude.includes(name)) }}
+          expansion={expansion}
+          excluded={exclude}
           isOfConcept={conceptId !== null}
           isGrowing={!answer}
           onExclude={(name) => changeUrl({ exclude: [...exclude, name] })}

@@ -3,6 +3,7 @@ import { useAccess } from "../api/access";
 import { mutate, useAction } from "../api/actions";
 import { messagesOf, Refused } from "../api/failures";
 import { AddMembersDocument, type ExpansionFragment } from "../api/generated/graphql";
+import { Made } from "../history/Made";
 import { submit, undoDecision } from "../review/line";
 import { ActionButton } from "../ui/ActionButton";
 import { Confidence } from "../ui/Confidence";
@@ -10,12 +11,14 @@ import { counted } from "../ui/format";
 import { Field, Form, type ReadField } from "../ui/forms";
 import { Empty, Failure } from "../ui/states";
 import { useUnsavedWork } from "../ui/useUnsavedWork";
+import { useTicks } from "./useTicks";
 
 /** From this confidence on, a candidate is more likely in the class than not. */
 const LIKELY_CONFIDENCE = 0.5;
 
 interface MembersProps {
   expansion: ExpansionFragment;
+  excluded: string[];
   /** Whether it grows a concept's entities, and so needs no class of its own. */
   isOfConcept: boolean;
   isGrowing: boolean;
@@ -23,11 +26,10 @@ interface MembersProps {
 }
 
 /** The candidates of a set. None is ticked at first, since the list goes on well past the end of most classes. */
-export function Members({ expansion, isOfConcept, isGrowing, onExclude }: MembersProps): ReactNode {
-  const { className, negativeClassNames, warnings, seeds, suggestions } = expansion;
+export function Members({ expansion, excluded, isOfConcept, isGrowing, onExclude }: MembersProps): ReactNode {
+  const { className, negativeClassNames, warnings, seeds } = expansion;
   const { canEdit } = useAccess();
-  // By name, so that the ticks outlast an exclusion, which gives new ids.
-  const [ticked, setTicked] = useState<string[]>([]);
+  const { suggestions, ticked, setTicked } = useTicks(expansion.suggestions, excluded);
   const [label, setLabel] = useState<string>();
   const [outcome, setOutcome] = useState<{ text: string; isMixed: boolean; changeId?: string }>();
   const { run, busy, error } = useAction();
@@ -83,7 +85,7 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
             </Field>
           )}
           {likely.length > 0 && (
-            <button type="button" onClick={() => setTicked(likely.map(({ name }) => name))}>
+            <button type="button" onClick={() => setTicked([...ticked, ...likely.map(({ name }) => name)])}>
               Tick the {likely.length} likely
             </button>
           )}
@@ -100,6 +102,7 @@ export function Members({ expansion, isOfConcept, isGrowing, onExclude }: Member
       {outcome && (
         <p role="status" className={outcome.isMixed ? "notice row" : "success row"}>
           <span className="grow">{outcome.text}</span>
+          {changeId && <Made changeId={changeId} />}
           {changeId && (
             <ActionButton
               inactive={busy}

@@ -11,6 +11,7 @@ import { Page } from "../ui/Page";
 import { Failure } from "../ui/states";
 import { ProposedTree } from "./ProposedTree";
 import { Ranking } from "./Ranking";
+import { WaitingTrees } from "./WaitingTrees";
 
 const ONE_AT_A_TIME = "A list would go to the review queue, and your key can only read. Ask for one term at a time.";
 
@@ -88,6 +89,7 @@ export function Place(): ReactNode {
         </ActionButton>
       </Form>
       <Failure error={error} />
+      {!jobId && !label && <WaitingTrees />}
       {jobId && (
         <QueueingJob key={jobId} id={jobId}>
           {params.has("nest") && <ProposedTree jobId={jobId} />}

@@ -1,10 +1,11 @@
 import { useQuery } from "@apollo/client/react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
 import { useAccess } from "../api/access";
 import { useAction } from "../api/actions";
 import { refresh } from "../api/client";
 import { ProposedTreeDocument, type ProposedTermFragment } from "../api/generated/graphql";
-import { useGraphKey } from "../api/routes";
+import { graphPath, useGraphKey } from "../api/routes";
 import { useCorrectedLabels } from "../review/corrections";
 import { submit } from "../review/line";
 import { approvalsOf, rejection } from "../review/requests";
@@ -16,6 +17,7 @@ import { counted } from "../ui/format";
 import { Failure, Pending } from "../ui/states";
 import { useUnsavedWork } from "../ui/useUnsavedWork";
 import { AdoptedChildren, useAdoption } from "./adoption";
+import { MoveTerm, RenameTerm } from "./CorrectTerm";
 
 /** A term, or a place in the graph that terms hang from. */
 interface ProposedBranch {
@@ -51,12 +53,18 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
   const { run, busy, error } = useAction();
   const adoption = useAdoption();
   const correctionOf = useCorrectedLabels();
+  const [correcting, setCorrecting] = useState<{ verb: "Rename" | "Move"; branch: ProposedTermFragment[] }>();
   useUnsavedWork(busy);
   const query = useQuery(ProposedTreeDocument, { variables: { graph, jobId }, fetchPolicy: "no-cache" });
   const queue = (query.data ?? query.previousData)?.graph?.reviewQueue;
   if (!queue) return <Pending of={query} />;
   const terms = queue.nodes.filter((node) => node.__typename === "ParentSuggestion");
-  if (terms.length === 0) return <p className="muted">No new term of this list waits for a decision.</p>;
+  if (terms.length === 0)
+    return (
+      <p className="muted">
+        No new term of this list waits for a decision. <Link to={graphPath(graph)}>See the taxonomy</Link>
+      </p>
+    );
 
   function approve(chosen: readonly ProposedTermFragment[]): void {
     run(() => Promise.all(approvalsOf(chosen, correctionOf, adoption).map(submit)).finally(refresh));
@@ -66,7 +74,7 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
     run(() => submit({ words: `rejecting “${label}”`, send }).finally(refresh));
   }
   const button = (verb: string, label: string, act: () => void): ReactNode => (
-    <ActionButton inactive={busy} aria-label={`${verb} ${label}`} onClick={ignoringDoubleClick(act)}>
+    <ActionButton key={verb} inactive={busy} aria-label={`${verb} ${label}`} onClick={ignoringDoubleClick(act)}>
       {verb}
     </ActionButton>
   );
@@ -81,6 +89,12 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
             <div className="row">
               <span className="grow">{term ? <mark>{correctionOf(term) ?? label}</mark> : label}</span>
               {term && <Confidence value={term.confidence} />}
+              {term &&
+                !term.concept &&
+                canEdit &&
+                (["Rename", "Move"] as const).map((verb) =>
+                  button(verb, label, () => setCorrecting({ verb, branch: termsIn(branch) })),
+                )}
               {term && canEdit && button("Reject", label, () => reject(term))}
               {canEdit &&
                 button(branch.below.size > 0 ? "Approve branch" : "Approve", label, () => approve(termsIn(branch)))}
@@ -108,6 +122,12 @@ export function ProposedTree({ jobId }: { jobId: string }): ReactNode {
       </div>
       <Failure error={error} />
       <ul>{rowsOf(treeOf(terms))}</ul>
+      {correcting?.verb === "Rename" && (
+        <RenameTerm branch={correcting.branch} onClose={() => setCorrecting(undefined)} />
+      )}
+      {correcting?.verb === "Move" && (
+        <MoveTerm branch={correcting.branch} terms={terms} onClose={() => setCorrecting(undefined)} />
+      )}
     </section>
   );
 }

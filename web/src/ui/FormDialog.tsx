@@ -1,10 +1,10 @@
-import { type ReactNode, type SyntheticEvent, useState } from "react";
+import { type ReactNode, type SyntheticEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { NavigationType } from "react-router";
 import { useAction } from "../api/actions";
 import { Dialog } from "./Dialog";
 import { Form, type ReadField } from "./forms";
-import { Failure } from "./states";
+import { Failure, Loading } from "./states";
 import { useUnsavedWork } from "./useUnsavedWork";
 
 /** Only typing in these counts as work to lose. Searches, keys and choices are quickly made again. */
@@ -38,6 +38,13 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   // A `submit` may go on to the page of what it has saved.
   useUnsavedWork(hasWork, ({ historyAction }) => !busy || historyAction === NavigationType.Pop);
 
+  // The fields are locked during a save, since the dialog then closes, and what was typed meanwhile would go with it.
+  const verbButton = useRef<HTMLButtonElement>(null);
+  const focusBeforeSave = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!busy && document.activeElement === verbButton.current) focusBeforeSave.current?.focus();
+  }, [busy]);
+
   function resume(): void {
     // What had the focus may be hidden until the question has gone.
     flushSync(() => setFocusBeforeQuestion(undefined));
@@ -53,13 +60,18 @@ export function FormDialog(props: FormDialogProps): ReactNode {
     setFocusBeforeQuestion(undefined);
   }
   function onSubmit(field: ReadField): void {
-    if (!busy && !disabled) run(() => submit(field).then(onClose));
+    if (busy || disabled) return;
+    focusBeforeSave.current = document.activeElement as HTMLElement;
+    focusInPlace(verbButton.current);
+    run(() => submit(field).then(onClose));
   }
 
   return (
     <Dialog title={title} onEscape={onEscape} onClose={onClose}>
       <Form onInput={onInput} onSubmit={onSubmit}>
-        {children}
+        <fieldset role="none" className="lockable" disabled={busy}>
+          {children}
+        </fieldset>
         <div className="stack verbs">
           <Failure error={error} />
           {focusBeforeQuestion && (
@@ -74,11 +86,17 @@ export function FormDialog(props: FormDialogProps): ReactNode {
             </div>
           )}
           <div className="row end" hidden={Boolean(focusBeforeQuestion)}>
+            {busy && <Loading>Saving…</Loading>}
             <button type="button" onClick={onClose}>
               Cancel
             </button>
             {/* While busy it is only marked as disabled, since a disabled button would drop the focus. */}
-            <button className={danger ? "primary danger" : "primary"} disabled={disabled} aria-disabled={busy}>
+            <button
+              ref={verbButton}
+              className={danger ? "primary danger" : "primary"}
+              disabled={disabled}
+              aria-disabled={busy}
+            >
               {verb}
             </button>
           </div>

@@ -11,7 +11,7 @@ export function LeavingQuestion(): ReactNode {
   return (
     <Dialog title="Leave without saving?" onEscape={stay} onClose={stay}>
       <p>Some of your work here is not saved yet, and may be lost if you leave.</p>
-      <div className="row end">
+      <div className="row end verbs">
         <button onClick={stay}>Stay</button>
         <button className="danger" onClick={() => blocker.proceed()}>
           Leave

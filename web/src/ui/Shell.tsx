@@ -2,7 +2,7 @@ import { useReactiveVar } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { Link, Outlet } from "react-router";
 import { AccessProvider, useAccess } from "../api/access";
-import { storeActor, storedActor } from "../api/actor";
+import { storeActor, typedActor } from "../api/actor";
 import { isOffline } from "../api/client";
 import { keyProblem } from "../api/key";
 import { MAX_ACTOR_LENGTH } from "../api/limits";
@@ -32,6 +32,7 @@ function Pages(): ReactNode {
 export function Shell(): ReactNode {
   useFocusRescue();
   useSingleEnter();
+  const actor = useReactiveVar(typedActor);
   return (
     <AccessProvider>
       <header className="top">
@@ -47,8 +48,8 @@ export function Shell(): ReactNode {
           aria-label="Your name, for the history"
           placeholder="Your name"
           maxLength={MAX_ACTOR_LENGTH}
-          defaultValue={storedActor()}
-          onChange={({ target }) => storeActor(target.value.trim())}
+          value={actor}
+          onChange={({ target }) => storeActor(target.value)}
         />
         <KeyPrompt />
       </header>

@@ -5,6 +5,7 @@ import { commit, useAction } from "../api/actions";
 import type { Payload } from "../api/failures";
 import type { MadeChangeFragment } from "../api/generated/graphql";
 import { undo } from "../api/undo";
+import { Made } from "../history/Made";
 import { ActionButton } from "./ActionButton";
 import { Failure } from "./states";
 
@@ -55,6 +56,7 @@ function UndoOffer({ change }: { change: MadeChangeFragment }): ReactNode {
         <span role="status" className="grow">
           {change.summary}.
         </span>
+        <Made changeId={change.id} />
         <ActionButton inactive={busy} onClick={() => run(() => undo(change.id).then(withdraw))}>
           Undo
         </ActionButton>

@@ -1,11 +1,11 @@
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId } from "react";
 import {
   type ConceptDetailsFragment,
   type DeclaredAttributeFragment,
   SetAttributeValuesDocument,
 } from "../../api/generated/graphql";
 import { type KindWords, TheirChanges } from "../../editing/TheirChanges";
-import { useDrafts } from "../../editing/useDrafts";
+import { useLanguageDrafts } from "../../editing/useLanguageDrafts";
 import { BOOLEANS, valueText } from "../../properties/attribute-types";
 import { shortened } from "../../ui/format";
 import { Field } from "../../ui/forms";
@@ -21,10 +21,11 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
   const { opened, concept } = edit;
   const declared = concept.graph.attributes;
   const isText = (name: string): boolean => declared.some((other) => other.name === name && other.type === "TEXT");
-  const [language, setLanguage] = useState<string | undefined>(
+  const [drafts, writing] = useLanguageDrafts(
+    concept.ownAttributes.map(({ name, ...own }) => ({ ...own, kind: name })),
     opened.attributes.find(({ name }) => isText(name))?.language ?? "",
+    () => false,
   );
-  const drafts = useDrafts(concept.ownAttributes.map(({ name, ...own }) => ({ ...own, kind: name })));
   const { changes } = drafts;
   const values = changes.map((draft) => ({
     name: draft.kind,
@@ -37,7 +38,7 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
     return { title: name, show: ([value]) => valueText(type, value) };
   }
   function fieldOf(attribute: DeclaredAttributeFragment): ReactNode {
-    const slotLanguage = attribute.type === "TEXT" ? language : "";
+    const slotLanguage = attribute.type === "TEXT" ? writing.language : "";
     if (slotLanguage === undefined) return null;
     const slot = { kind: attribute.name, language: slotLanguage };
     return (
@@ -67,8 +68,7 @@ export function EditAttributes({ edit }: { edit: Edit }): ReactNode {
           <LanguageChoice
             used={concept.ownAttributes.filter(({ name }) => isText(name)).map((own) => own.language ?? "")}
             edited={changes.filter(({ kind }) => isText(kind)).map((draft) => draft.language)}
-            value={language}
-            onChange={setLanguage}
+            writing={writing}
           />
           {declared.filter(({ type }) => type === "TEXT").map(fieldOf)}
         </div>

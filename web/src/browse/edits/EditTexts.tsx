@@ -1,7 +1,7 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { SetConceptTextsDocument, type TextKind } from "../../api/generated/graphql";
 import { type KindWords, TheirChanges } from "../../editing/TheirChanges";
-import { useDrafts } from "../../editing/useDrafts";
+import { useLanguageDrafts } from "../../editing/useLanguageDrafts";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { kindName } from "../text-names";
 import { EditDialog } from "./EditDialog";
@@ -10,16 +10,18 @@ import { hasLanguage, slotOf, withDrafts } from "./text-drafts";
 import { TextFields } from "./TextFields";
 import type { Edit } from "./useEdit";
 
+const isList = (kind: TextKind): boolean => kind !== "PREFERRED_LABEL" && kind !== "DEFINITION";
+
 function describe(kind: TextKind): KindWords {
-  return { title: kindName(kind), isList: kind !== "PREFERRED_LABEL" && kind !== "DEFINITION" };
+  return { title: kindName(kind), isList: isList(kind) };
 }
 
 /** Edits a concept's texts one language at a time, and saves all languages as one change. */
 export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; language?: string }): ReactNode {
   const { opened, concept } = edit;
   const { texts } = concept;
-  const [language, setLanguage] = useState<string | undefined>(firstLanguage ?? opened.labelLanguage ?? "");
-  const drafts = useDrafts(texts);
+  const [drafts, writing] = useLanguageDrafts(texts, firstLanguage ?? opened.labelLanguage ?? "", isList);
+  const { language } = writing;
 
   return (
     <EditDialog
@@ -36,8 +38,7 @@ export function EditTexts({ edit, language: firstLanguage }: { edit: Edit; langu
       <LanguageChoice
         used={texts.filter(({ kind }) => hasLanguage(kind)).map((text) => text.language ?? "")}
         edited={drafts.changes.filter(({ kind }) => hasLanguage(kind)).map((draft) => draft.language)}
-        value={language}
-        onChange={setLanguage}
+        writing={writing}
       />
       {language !== undefined && (
         <TextFields

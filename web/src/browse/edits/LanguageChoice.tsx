@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import type { Writing } from "../../editing/useLanguageDrafts";
 import { Field } from "../../ui/forms";
 import { languageName, languageTag } from "../text-names";
 
@@ -10,13 +11,11 @@ interface LanguageChoiceProps {
   used: string[];
   /** The languages of the unsaved edits. */
   edited: string[];
-  /** Undefined while another language is wanted, but no tag has been typed. */
-  value?: string;
-  onChange: (language?: string) => void;
+  writing: Writing;
 }
 
-export function LanguageChoice({ used, edited, value, onChange }: LanguageChoiceProps): ReactNode {
-  const [isAnother, setAnother] = useState(false);
+export function LanguageChoice({ used, edited, writing }: LanguageChoiceProps): ReactNode {
+  const { language: value, isTyped: isAnother, replaced = [], choose, retag } = writing;
   const chosen = isAnother ? [] : [value ?? ""];
   const listed = [...new Set(["", ...used, ...edited, ...chosen])].sort();
   const others = [...new Set(used)].filter((tag) => tag !== value);
@@ -26,10 +25,7 @@ export function LanguageChoice({ used, edited, value, onChange }: LanguageChoice
         <Field label="Language">
           <select
             value={isAnother ? ANOTHER : value}
-            onChange={({ target }) => {
-              setAnother(target.value === ANOTHER);
-              onChange(target.value === ANOTHER ? undefined : target.value);
-            }}
+            onChange={({ target }) => choose(target.value === ANOTHER ? undefined : target.value)}
           >
             {listed.map((tag) => (
               <option key={tag} value={tag}>
@@ -44,7 +40,12 @@ export function LanguageChoice({ used, edited, value, onChange }: LanguageChoice
             <input
               autoComplete="off"
               autoCapitalize="none"
-              onChange={({ target }) => onChange(languageTag(target.value))}
+              required
+              onChange={({ target }) => {
+                const tag = languageTag(target.value);
+                target.setCustomValidity(tag ? "" : "Give a language's tag, such as de.");
+                retag(tag);
+              }}
               // Enter would save, with nothing typed in that language yet.
               onKeyDown={(event) => {
                 if (event.key === "Enter") event.preventDefault();
@@ -55,6 +56,7 @@ export function LanguageChoice({ used, edited, value, onChange }: LanguageChoice
       </div>
       <small>
         {isAnother && value !== undefined && `You are writing in ${languageName(value)}. `}
+        {replaced.length > 0 && `That replaces “${replaced.join("” and “")}”. `}
         {others.length > 0 && `It also has texts in: ${others.map(languageName).join(", ")}.`}
       </small>
     </div>

@@ -1,6 +1,7 @@
 // The dialogs that edit all of the selected concepts, as one change.
 import { type ReactNode, useState } from "react";
 import * as api from "../../api/generated/graphql";
+import { useWriting } from "../../editing/useLanguageDrafts";
 import { valueText } from "../../properties/attribute-types";
 import { ConceptPicker, excluding, picked } from "../../ui/ConceptPicker";
 import { counted, shortened } from "../../ui/format";
@@ -70,9 +71,9 @@ export function SetAttributeOfSeveral({ edit }: { edit: SeveralEdit }): ReactNod
   const declared = edit.seen.attributes;
   const [name, setName] = useState(declared.at(0)?.name ?? "");
   const [value, setValue] = useState("");
-  const [textLanguage, setTextLanguage] = useState<string | undefined>("");
+  const writing = useWriting("");
   const attribute = declared.find((other) => other.name === name);
-  const language = attribute?.type === "TEXT" ? textLanguage : "";
+  const language = attribute?.type === "TEXT" ? writing.language : "";
   const valuesOf = ({ ownAttributes }: api.SelectedConceptFragment): typeof ownAttributes =>
     ownAttributes.filter((own) => own.name === name);
 
@@ -118,8 +119,7 @@ export function SetAttributeOfSeveral({ edit }: { edit: SeveralEdit }): ReactNod
         <LanguageChoice
           used={conceptsOf(edit.seen).flatMap((concept) => valuesOf(concept).map((own) => own.language ?? ""))}
           edited={[]}
-          value={textLanguage}
-          onChange={setTextLanguage}
+          writing={writing}
         />
       )}
       {attribute && <ValueField attribute={attribute} value={value} onChange={setValue} />}
