@@ -20,7 +20,7 @@ export const FIELDS = {
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups trainModel
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease
-      deprecateConcepts moveConcepts setAttributeValuesOfConcepts`,
+      deprecateConcepts moveConcepts moveProposedTerm renameProposedTerm setAttributeValuesOfConcepts`,
   },
   Subscription: { closed: "graphChanges jobStatus trainingStatus" },
   Graph: {
