@@ -155,6 +155,14 @@ it("points out a renamed level once, and not a branch that is simply new", async
   ]);
 });
 
+it("previews a move between parents of one name with their keys", async () => {
+  const file = (parent) => `${HEADER}garden,,Furniture\noffice,,Furniture\nbench,${parent},Bench`;
+  const { moved } = await dryRun(await api.createGraph(file("garden")), file("office"));
+  expect(moved.examples).toEqual([
+    { key: "bench", description: 'was under "Furniture (garden)", now under "Furniture (office)"' },
+  ]);
+});
+
 it("previews what would be created, changed, moved and removed, and only in a dry run", async () => {
   const graph = await api.createGraph(SHOP);
   const file = `${HEADER}food,,Food\nfruit,food,Fruits\ntomato,fruit,Tomato\nkiwi,fruit,Kiwi`;

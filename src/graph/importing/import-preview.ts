@@ -8,6 +8,7 @@ import { contentFacts, differencesOf, type Fact, textName } from "../facts.js";
 import { edgesOfGraph } from "./import-edges.js";
 import type { StoredConcept } from "./import-scope.js";
 import { conceptsOfGraph } from "./import-taxonomy.js";
+import { namesAmong } from "../named-concepts.js";
 import type { Writer } from "../write.js";
 
 const MAX_EXAMPLES = 10;
@@ -61,7 +62,7 @@ export async function previewOf(
     ];
     if (edits.length > 0) tally(changes.changed, concept, () => abridged(edits).join("; "));
     if (!haveSameItems(before.parentIds.get(id), after.parentIds.get(id)))
-      tally(changes.moved, concept, () => `was ${placeOf(id, before)}, now ${placeOf(id, after)}`);
+      tally(changes.moved, concept, () => moveOf(id, before, after));
   }
   for (const [id, concept] of before.concepts)
     if (!after.concepts.has(id)) tally(changes.removed, concept, () => `was ${placeOf(id, before)}`);
@@ -77,8 +78,22 @@ function abridged(items: string[]): string[] {
   return items.length > MAX_DETAILS ? [...items.slice(0, MAX_DETAILS), `${items.length - MAX_DETAILS} more`] : items;
 }
 
-function placeOf(id: number, { concepts, parentIds }: TaxonomyState): string {
-  const parents = (parentIds.get(id) ?? []).map((parentId) => quoted(concepts.get(parentId)?.label ?? "")).sort();
+function parentsOf(id: number, { concepts, parentIds }: TaxonomyState): StoredConcept[] {
+  return (parentIds.get(id) ?? []).flatMap((parentId) => concepts.get(parentId) ?? []);
+}
+
+function moveOf(id: number, before: TaxonomyState, after: TaxonomyState): string {
+  const shown = [...parentsOf(id, before), ...parentsOf(id, after)];
+  return `was ${placeOf(id, before, shown)}, now ${placeOf(id, after, shown)}`;
+}
+
+/** A parent also gets its key if another of those `shown` has its label. */
+function placeOf(id: number, state: TaxonomyState, shown = parentsOf(id, state)): string {
+  const own = parentsOf(id, state);
+  // Its own come last, so that a parent that is renamed has its label of that time.
+  const labels = new Map([...shown, ...own].map(({ key, label }) => [key, label]));
+  const nameOf = namesAmong([...labels.keys()], (key) => labels.get(key));
+  const parents = own.map(({ key }) => quoted(nameOf(key))).sort();
   return parents.length > 0 ? `under ${new Intl.ListFormat("en-GB").format(abridged(parents))}` : "at the top";
 }
 
