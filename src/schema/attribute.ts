@@ -41,6 +41,7 @@ export class AttributeValue extends OwnAttributeValue {
 export class RemoveAttributeInput {
   @Field(() => String) graph!: string;
   @Field(() => String) name!: string;
+  @SeenRevision("A later change to the declaration of that name gives `CONFLICT`.") seenRevision?: number | null;
 }
 
 @InputType()
@@ -48,7 +49,6 @@ export class DeclareAttributeInput extends RemoveAttributeInput {
   @Field(() => AttributeType) type!: Type;
   @Field(() => [String], { nullable: true, description: "For a `CHOICE`." }) choices?: string[] | null;
   @Field(() => Boolean, { defaultValue: true }) inherited!: boolean;
-  @SeenRevision("A later change to the declaration of that name gives `CONFLICT`.") seenRevision?: number | null;
 }
 
 @ObjectType()

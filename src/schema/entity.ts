@@ -3,6 +3,8 @@ import { ChangePayload, SeenRevision } from "./change.js";
 import { connectionOf, Node } from "./common.js";
 import { EdgeOrigin } from "./edge.js";
 
+const UNSEEN_IN_ENTITY = "A later change to the entity or its links gives `CONFLICT`.";
+
 @ObjectType({ implements: Node, description: "An instance of concepts: Google, of `search engine company`." })
 export class Entity {
   @Field(() => String, { nullable: true, description: "The user's own identifier, such as a SKU." }) key?: string;
@@ -56,11 +58,13 @@ export class UpdateEntityInput extends EntityInput {
   @Field(() => String, { nullable: true, description: "Null removes it." }) key?: string | null;
   @Field(() => [ID], { nullable: true, description: "All its concepts. The links to any others are removed." })
   conceptIds?: string[] | null;
-  @SeenRevision("A later change to the entity or its links gives `CONFLICT`.") seenRevision?: number | null;
+  @SeenRevision(UNSEEN_IN_ENTITY) seenRevision?: number | null;
 }
 
 @InputType()
-export class DeleteEntityInput extends EntityInput {}
+export class DeleteEntityInput extends EntityInput {
+  @SeenRevision(UNSEEN_IN_ENTITY) seenRevision?: number | null;
+}
 
 @InputType()
 export class LinkEntityInput extends EntityInput {

@@ -1,7 +1,7 @@
 // No write acts on something that the person has not seen.
 import { expect, test } from "@playwright/test";
 import { box, list, openConcept, openDialog, region, SHOP, submit } from "./browsing.js";
-import { holdNext, loseNextAnswer } from "./mishaps.js";
+import { holdNext, loseNextAnswer, onNext } from "./mishaps.js";
 import { checkAccessibility, press, useConsole } from "./use-console.js";
 
 const { api } = useConsole();
@@ -203,4 +203,32 @@ test("Delete graph names the keys that it revokes", async ({ page }) => {
   await expect(keys).toHaveText(["storefront", "warehouse"]);
   await submit(dialog, "Delete");
   expect(await admin.graph(graph)).toBeNull();
+});
+
+test("an entity is deleted only as its row showed it", async ({ page }) => {
+  const graph = await api.createGraph(SHOP);
+  const { entity } = await api.commit("createEntity", { graph, name: "Tolomeo" }, "entity { id }");
+  await page.goto(`${api.url}/g/${graph}/entities`);
+  await onNext(page, "DeleteEntity", async (route) => {
+    await bo().commit("updateEntity", { entityId: entity.id, description: "A desk lamp" });
+    await route.fallback();
+  });
+  await press(page, "Delete Tolomeo");
+  await expect(page.getByRole("alert")).toContainText(/was changed meanwhile, in revision \d+ by Bo/);
+  await expect(list(page, "Entities")).toContainText("A desk lamp");
+  await press(page, "Delete Tolomeo");
+  await expect.poll(() => entitiesOf(graph)).toEqual([]);
+});
+
+test("an attribute is removed only as it was declared when the console asked", async ({ page }) => {
+  const graph = await api.createGraph(SHOP);
+  await api.commit("declareAttribute", { graph, name: "Watts", type: "TEXT" });
+  await page.goto(`${api.url}/g/${graph}/attributes`);
+  const dialog = await openDialog(page, "Remove Watts");
+  await bo().commit("declareAttribute", { graph, name: "Watts", type: "TEXT", inherited: false });
+  await expect(page.getByText("Not inherited")).toBeVisible();
+  await submit(dialog, "Remove");
+  await expect(page.getByRole("alert")).toContainText(/was changed meanwhile, in revision \d+ by Bo/);
+  await submit(await openDialog(page, "Remove Watts"), "Remove");
+  await expect(page.getByText('Removed the attribute "Watts"')).toBeVisible();
 });

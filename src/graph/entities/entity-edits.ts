@@ -127,9 +127,10 @@ export function updateEntity(
   });
 }
 
-export function deleteEntity(author: Author, entityId: number): Promise<Written<object>> {
-  return editEntity(author, entityId, async (writer, entity) => {
-    await writer.tx.entity.delete({ where: { id: entityId } });
+export function deleteEntity(author: Author, input: Seen & { entityId: number }): Promise<Written<object>> {
+  return editEntity(author, input.entityId, async (writer, entity) => {
+    await refuseUnseen(writer, input, entitySubject(entity));
+    await writer.tx.entity.delete({ where: { id: entity.id } });
     writer.summarise(`Deleted the entity ${quoted(entity.name)}`);
     return {};
   });

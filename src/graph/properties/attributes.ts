@@ -99,11 +99,12 @@ async function convertValues(writer: Writer, attribute: AttributeDeclaration): P
 /** Its values go with it. */
 export async function removeAttribute(
   author: Author,
-  input: { graph: string; name: string },
+  input: Seen & { graph: string; name: string },
 ): Promise<Written<object>> {
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
     const { name } = attributeNamed((await readDeclarations(writer)).attributes, input.name);
+    await refuseUnseen(writer, input, attributeSubject(graph.id, name));
     const concepts = await conceptsWithProperties(writer);
     for (const concept of concepts) concept.attributes &&= concept.attributes.filter((own) => own.name !== name);
     await saveProperties(writer, concepts);

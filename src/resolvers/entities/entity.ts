@@ -67,7 +67,7 @@ export class EntityResolver {
     @Input(types.DeleteEntityInput) input: types.DeleteEntityInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(() => deleteEntity(context, rowId("Entity", input.entityId, "entityId")));
+    return payload(() => deleteEntity(context, { ...input, entityId: rowId("Entity", input.entityId, "entityId") }));
   }
 
   @Mutation(() => types.EntityPayload, { description: "Makes an entity an instance of a concept." })

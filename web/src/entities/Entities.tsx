@@ -77,6 +77,7 @@ export function Entities(): ReactNode {
               <EntityRow
                 key={entity.id}
                 entity={entity}
+                revision={revision}
                 onEdit={(entity) => setEditing({ entity, revision })}
                 onChanged={offerUndo}
               />

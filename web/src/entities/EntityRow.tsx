@@ -21,12 +21,14 @@ const SHOWN_DESCRIPTION_LENGTH = 160;
 
 interface EntityRowProps {
   entity: ListedEntityFragment;
+  /** The graph's revision when the row was read. */
+  revision: number;
   /** Gets the entity as it is now, with all its concepts. */
   onEdit: (entity: WholeEntityFragment) => void;
   onChanged: (change?: MadeChangeFragment) => void;
 }
 
-export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactNode {
+export function EntityRow({ entity, revision, onEdit, onChanged }: EntityRowProps): ReactNode {
   const { id, key, name, description, concepts } = entity;
   const graph = useGraphKey();
   const { canEdit } = useAccess();
@@ -40,7 +42,7 @@ export function EntityRow({ entity, onEdit, onChanged }: EntityRowProps): ReactN
     onEdit(node);
   }
   async function remove(): Promise<void> {
-    const { change } = await commit(DeleteEntityDocument, { id });
+    const { change } = await commit(DeleteEntityDocument, { input: { entityId: id, seenRevision: revision } });
     onChanged(change ?? undefined);
   }
 

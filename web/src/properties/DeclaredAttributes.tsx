@@ -48,7 +48,11 @@ export function DeclaredAttributes({ declared }: { declared?: Declared }): React
                 <RemoveDeclaration
                   name={attribute.name}
                   dependants="values"
-                  remove={() => commitUndoable(RemoveAttributeDocument, { input: { graph, name: attribute.name } })}
+                  remove={() =>
+                    commitUndoable(RemoveAttributeDocument, {
+                      input: { graph, name: attribute.name, seenRevision: declared.revision },
+                    })
+                  }
                 />
               </>
             )}
