@@ -140,6 +140,30 @@ test("lists each failure until it is dealt with", async ({ page }) => {
   await expect.poll(() => approved(graph)).toHaveLength(2);
 });
 
+test("keeps what is unsaved or has failed in sight on a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await openQueue(page, berries(10));
+  await failNext(page, "Reject");
+  const release = await holdNext(page, "Approve");
+  await type(page, "ar");
+  await page.getByRole("button", { name: "Next j" }).scrollIntoViewIfNeeded();
+  await expect(page.getByRole("heading", { level: 1 })).not.toBeInViewport();
+  await expect(page.getByText(/Saving \d decision/)).toBeInViewport();
+  release();
+  await expect(page.getByRole("alert")).toContainText("rejecting “Berry 1”");
+  await page.getByRole("button", { name: "Next j" }).scrollIntoViewIfNeeded();
+  await expect(page.getByRole("alert")).toBeInViewport();
+});
+
+test("tells apart parents of one name", async ({ page }) => {
+  await openQueue(page, async ({ graph, parent }) => {
+    await api.commit("createConcept", { graph, label: "orange", parentIds: [await api.conceptId(graph, "drink")] });
+    return [parent("Jaffa", "orange")];
+  });
+  await expect(queueRows(page)).toHaveText([/^Jaffaunder orange \(fruit\)/]);
+  await expect(heading(page)).toHaveText("Jaffa under orange (fruit)");
+});
+
 test("keeps a corrected label after a rejection, after Back and in the tree, and undoes there", async ({ page }) => {
   const graph = await openJob(page);
   await correctLabel(page, "Kiwi fruit");

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
 import { MadeByChangeDocument, type MadeByFragment } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
+import { nameOf } from "../ui/concepts";
 
 const MAX_LINKS = 3;
 
@@ -22,7 +23,7 @@ function destinationsOf({ kind, effects, concepts }: MadeByFragment): Destinatio
       return kind === "CONCEPT" && concept ? { name: title, page: conceptPage(concept.id) } : [];
     });
   if (created.length > 0 || kind !== "APPROVE") return created;
-  return concepts.nodes.map(({ id, label }) => ({ name: label, page: conceptPage(id) }));
+  return concepts.nodes.map((concept) => ({ name: nameOf(concept), page: conceptPage(concept.id) }));
 }
 
 /** Links from a result to the first few things that its change made. */

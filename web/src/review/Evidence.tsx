@@ -5,7 +5,7 @@ import { FilingPlace } from "../classify/Filings";
 import type { Adoption } from "../suggest/adoption";
 import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
 import { ignoringDoubleClick } from "../ui/clicks";
-import { ConceptLink, pathText } from "../ui/concepts";
+import { ConceptLink, nameOf, pathText } from "../ui/concepts";
 import { counted, shortened } from "../ui/format";
 
 /** How many characters are shown on each side of an extracted span. */
@@ -80,8 +80,10 @@ export function Evidence({ item, adoption, onSameAs }: EvidenceProps): ReactNode
       )}
       <Duplicates
         concepts={placement?.likelyDuplicates ?? []}
-        sameAs={({ id, label }) =>
-          onSameAs && <button onClick={ignoringDoubleClick(() => onSameAs(id))}>Same as {label}</button>
+        sameAs={(concept) =>
+          onSameAs && (
+            <button onClick={ignoringDoubleClick(() => onSameAs(concept.id))}>Same as {nameOf(concept)}</button>
+          )
         }
       />
       <TermAnswer answer={item} adoption={adoption} />

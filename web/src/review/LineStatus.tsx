@@ -16,15 +16,17 @@ export function savingText({ unsaved, failures, sent }: Line): string {
 export function LineStatus({ line: { failures, report } }: { line: Line }): ReactNode {
   return (
     <>
-      {failures.map(({ key, words, error, retry, skip }) => (
-        <Failure key={key} error={error} retry={retry} lead={`There is a problem with ${words}.`}>
-          {skip && reasonOf(error) === "refused" ? (
-            <button onClick={skip}>Let it stand</button>
-          ) : (
-            <button onClick={ignoringDoubleClick(() => dismissFailure(key))}>Dismiss</button>
-          )}
-        </Failure>
-      ))}
+      <div className="stack failures">
+        {failures.map(({ key, words, error, retry, skip }) => (
+          <Failure key={key} error={error} retry={retry} lead={`There is a problem with ${words}.`}>
+            {skip && reasonOf(error) === "refused" ? (
+              <button onClick={skip}>Let it stand</button>
+            ) : (
+              <button onClick={ignoringDoubleClick(() => dismissFailure(key))}>Dismiss</button>
+            )}
+          </Failure>
+        ))}
+      </div>
       {report && (
         <p role="status" className={report.isMixed ? "notice" : "success"}>
           {report.text}

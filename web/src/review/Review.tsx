@@ -80,7 +80,14 @@ export function Review(): ReactNode {
       )}
     </>
   );
-  const lead = [queue && counted(queue.totalCount, "suggestion"), savingText(line)].filter(Boolean).join(" · ");
+  const saving = savingText(line);
+  const lead = (
+    <>
+      {queue && counted(queue.totalCount, "suggestion")}
+      {queue && saving && " · "}
+      <span className={line.unsaved > 0 ? "saving" : undefined}>{saving}</span>
+    </>
+  );
   return (
     <Page title="Review" lead={lead} actions={actions}>
       <Filters />

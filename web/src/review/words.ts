@@ -1,5 +1,6 @@
 import type { QueuedFragment } from "../api/generated/graphql";
 import { type Wording, wordingOf } from "../suggest/kinds";
+import { nameOf } from "../ui/concepts";
 
 export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
 export type QueuedFiling = QueuedFragment & { __typename: "FilingSuggestion" };
@@ -15,7 +16,7 @@ export function rowWordingOf(item: QueuedFragment): Wording {
   const { subject, claim } = wordingOf(item);
   if (item.review?.status !== "APPROVED") return { subject, claim };
   const { concept, entity, synonym, text } = item.review;
-  const label = concept?.label ?? "a deleted concept";
+  const name = concept ? nameOf(concept) : "a deleted concept";
   switch (item.__typename) {
     case "ParentSuggestion":
       return { subject: concept?.label ?? subject, claim };
@@ -26,10 +27,10 @@ export function rowWordingOf(item: QueuedFragment): Wording {
     case "TextSuggestion":
       return wordingOf({ ...item, value: text ?? item.value });
     case "ConceptSuggestion":
-      return { subject: entity?.name ?? "A deleted entity", claim: `instance of ${label}` };
+      return { subject: entity?.name ?? "A deleted entity", claim: `instance of ${name}` };
     case "FilingSuggestion":
-      return { subject: entity?.name ?? subject, claim: `filed under ${label}` };
+      return { subject: entity?.name ?? subject, claim: `filed under ${name}` };
     case "MemberSuggestion":
-      return { subject: entity?.name ?? subject, claim: `one of ${label}` };
+      return { subject: entity?.name ?? subject, claim: `one of ${name}` };
   }
 }

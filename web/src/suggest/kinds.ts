@@ -1,6 +1,7 @@
 // The console's words for each kind of suggestion.
 import type { ClaimFragment, NamedFragment, SuggestionKind } from "../api/generated/graphql";
 import { kindName } from "../browse/text-names";
+import { nameOf } from "../ui/concepts";
 import { shortened } from "../ui/format";
 
 const SHOWN_TEXT_LENGTH = 60;
@@ -68,13 +69,13 @@ export interface Wording {
   claim: string;
 }
 
-function lastLabel(path: NamedFragment[]): string {
-  return path[path.length - 1].label;
+function lastName(path: NamedFragment[]): string {
+  return nameOf(path[path.length - 1]);
 }
 
-/** `nameOf` turns the path to a concept into its name. */
-export function wordingOf(item: ClaimFragment, nameOf = lastLabel): Wording {
-  const target = (path: NamedFragment[]): string => (path.length > 0 ? nameOf(path) : "a deleted concept");
+/** `nameOfPath` turns the path to a concept into its name. */
+export function wordingOf(item: ClaimFragment, nameOfPath = lastName): Wording {
+  const target = (path: NamedFragment[]): string => (path.length > 0 ? nameOfPath(path) : "a deleted concept");
   switch (item.__typename) {
     case "ParentSuggestion": {
       if (item.atTop) return { subject: item.label, claim: "at the top" };
@@ -88,7 +89,10 @@ export function wordingOf(item: ClaimFragment, nameOf = lastLabel): Wording {
     case "ConceptSuggestion":
       return { subject: item.entity?.name ?? "An entity that is not stored", claim: `instance of ${item.span.text}` };
     case "MemberSuggestion":
-      return { subject: item.name, claim: `one of ${item.concept?.label ?? item.className ?? "a set"}` };
+      return {
+        subject: item.name,
+        claim: `one of ${item.concept ? nameOf(item.concept) : (item.className ?? "a set")}`,
+      };
     case "FilingSuggestion":
       return { subject: item.name, claim: `file under ${target(item.path)}` };
     case "TextSuggestion": {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 interface PageProps {
   title: string;
   /** A sentence under the title. */
-  lead?: string;
+  lead?: ReactNode;
   /** The buttons beside the title. */
   actions?: ReactNode;
   children: ReactNode;
@@ -14,7 +14,7 @@ export function Page({ title, lead, actions, children }: PageProps): ReactNode {
     <main className="page">
       <title>{`${title} · Taxograft`}</title>
       <div className="row">
-        <div className="grow">
+        <div className="grow heading">
           <h1>{title}</h1>
           {lead && <p className="muted">{lead}</p>}
         </div>
