@@ -170,6 +170,7 @@ test("keeps a corrected label after a rejection, after Back and in the tree, and
   await type(page, "r");
   await expect(queueRows(page).first()).toHaveText(/^Kiwi fruitunder food/);
   await page.getByRole("link", { name: "History" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("History");
   await page.goBack();
   await expect(heading(page)).toHaveText("Kiwi fruit under food");
 
