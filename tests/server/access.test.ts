@@ -108,7 +108,8 @@ describe("a key for one graph", () => {
     let tried = 0;
     for (const kind of ["query", "mutation", "subscription"]) {
       for (const { name, args } of Object.values(schema.getRootType(kind).getFields())) {
-        const query = `${kind} (${args.map((arg) => `$${arg.name}: ${arg.type}`)}) {
+        const typeOf = (arg) => (isRequiredInputField(arg) ? arg.type : getNullableType(arg.type));
+        const query = `${kind} (${args.map((arg) => `$${arg.name}: ${typeOf(arg)}`)}) {
           ${name}(${args.map((arg) => `${arg.name}: $${arg.name}`)}) { __typename } }`;
         for (const variables of intrusions(args)) {
           const answer =
