@@ -8,6 +8,8 @@ import { orElse, tidied } from "../../llm/prompt.js";
 import { topLabels } from "./concept-cards.js";
 import { describedSubject, type Subject } from "./judge.js";
 
+/** A gloss, and then a choice. */
+export const QUESTIONS_WITH_GLOSS = 2;
 const MAX_NAMES = 3;
 const MAX_NAME_LENGTH = 80;
 const MAX_GLOSS_LENGTH = 300;

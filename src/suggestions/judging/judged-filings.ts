@@ -4,7 +4,7 @@ import { type Graph, queryRows, sql } from "../../db/database.js";
 import type { Query } from "../../ml/classes/classifier.js";
 import { rankAsUnseen, servingClassifier } from "../../models/classifier.js";
 import { TERMS_PER_STEP } from "../bulk-plan.js";
-import { glossesOf } from "./gloss.js";
+import { glossesOf, QUESTIONS_WITH_GLOSS } from "./gloss.js";
 import { type Choice, judge, type Subject } from "./judge.js";
 import { knownAnswer, poolingFor, type Ranked, withoutNone } from "./judged-rankings.js";
 import { type Consulting, DOUBTFUL, TRIAL_SIZE, type TrialCase } from "./trust.js";
@@ -12,8 +12,6 @@ import { type Consulting, DOUBTFUL, TRIAL_SIZE, type TrialCase } from "./trust.j
 export const FILING_OPTIONS = 25;
 /** Of the places, the item's own ranking keeps this many. The searches take turns at the rest. */
 const OWN_OPTIONS = 12;
-/** A gloss and a choice. */
-const QUESTIONS_PER_ITEM = 2;
 /** A trial looks at this many times the entities that it needs, to find the doubtful ones. */
 const TRIAL_SURPLUS = 4;
 /** A classifier that went without more of its examples than this would be an easier rival than the one that serves. */
@@ -38,7 +36,7 @@ export async function judgedFilings(
     // If the budget runs out, it has gone to those that needed it most.
     .sort((a, b) => surenessOf(a) - surenessOf(b));
   const withChoice = await poolingFor(caller, graph, "FILE", {
-    questions: QUESTIONS_PER_ITEM * doubtful.length,
+    questions: QUESTIONS_WITH_GLOSS * doubtful.length,
     trial: () => filingTrial(caller, graph),
     warnings,
   });
@@ -48,7 +46,7 @@ export async function judgedFilings(
   for (let start = 0; start < doubtful.length; start = choiceFor.size) {
     // A batch's glosses must leave enough of the budget for its choices. With none left, stored answers still count.
     const { maxRequests, requests } = caller.llm.usage;
-    const affordable = Math.floor(Math.max(0, maxRequests - requests) / QUESTIONS_PER_ITEM) || Infinity;
+    const affordable = Math.floor(Math.max(0, maxRequests - requests) / QUESTIONS_WITH_GLOSS) || Infinity;
     const batch = doubtful.slice(start, start + Math.min(affordable, TERMS_PER_STEP));
     (await choicesFor(caller, graph, batch, subtreeId)).forEach((choice, place) => choiceFor.set(batch[place], choice));
   }

@@ -10,17 +10,15 @@ import {
   surestAnswer,
   withChosen,
 } from "../../ml/parents/matcher/answers.js";
-import { type Cause, USUAL_SHARES } from "../../ml/parents/matcher/causes.js";
+import { type Cause, isNew, USUAL_SHARES } from "../../ml/parents/matcher/causes.js";
 import type { ByCause } from "../../ml/probability/shares.js";
 import { servingRanker } from "../../models/parent-ranker.js";
 import type { Findings } from "../term-answers.js";
-import { glossesOf } from "./gloss.js";
+import { glossesOf, QUESTIONS_WITH_GLOSS } from "./gloss.js";
 import { type Choice, judge, type Subject } from "./judge.js";
 import { optionsFor } from "./term-options.js";
 import { type Consulting, DOUBTFUL, earnedWeights, opinionOf, TRIAL_SIZE, type TrialCase } from "./trust.js";
 
-/** A gloss and a choice. */
-const QUESTIONS_PER_TERM = 2;
 /** Several batches are under way, so that the language model has work while the matcher searches. */
 const BATCHES_AT_ONCE = 3;
 const TERMS_PER_REQUEST_SLOT = 2;
@@ -47,7 +45,7 @@ export async function withJudge(
     .sort((a, b) => a.sureness - b.sureness)
     .map(({ findings }) => findings);
   const warnings: string[] = [];
-  const questions = QUESTIONS_PER_TERM * doubtful.length;
+  const questions = QUESTIONS_WITH_GLOSS * doubtful.length;
   const trial = (): Promise<TrialCase[]> => termTrial(caller, graph);
   const weights = await earnedWeights(caller, graph, "PLACE", { questions, trial, warnings });
   if (!weights) return { found, warnings };
@@ -150,8 +148,7 @@ export async function termTrial(caller: Consulting, graph: Graph): Promise<Trial
     asked.map(({ term }) => term),
   );
   return asked.map(({ term, parentIds, hiddenIds, match }, place) => {
-    const isRight = ({ cause, conceptId }: Chosen): boolean =>
-      (cause === "deeper" || cause === "wider") && parentIds.some((id) => id === conceptId);
+    const isRight = (chosen: Chosen): boolean => isNew(chosen) && parentIds.some((id) => id === chosen.conceptId);
     return {
       subject: term.label,
       conceptIds: options[place].map(({ conceptId }) => conceptId),
