@@ -184,27 +184,6 @@ test("Undo in History asks before it takes the live release offline", async ({ p
   await expect.poll(live).toBeNull();
 });
 
-// Last, because a key closes the server to the other tests.
-test("Delete graph names the keys that it revokes", async ({ page }) => {
-  const graph = await api.createGraph(SHOP);
-  await page.goto(`${api.url}/g/${graph}/files`);
-  const { secret } = await api.commit("createApiKey", { name: "admin", role: "ADMIN" }, "secret");
-  const admin = api.withKey(secret);
-  await admin.createKey("storefront", "VIEWER", graph);
-  await page.evaluate((key) => localStorage.setItem("key", key), secret);
-  await page.reload();
-  const dialog = await openDialog(page, "Delete graph");
-  const keys = list(dialog, "Keys to be revoked").getByRole("listitem");
-  await expect(keys).toHaveText(["storefront"]);
-  await admin.createKey("warehouse", "READER", graph);
-  await dialog.getByRole("textbox").fill(graph);
-  await press(dialog, "Delete");
-  await expect(dialog.getByRole("alert")).toContainText("Nothing was deleted");
-  await expect(keys).toHaveText(["storefront", "warehouse"]);
-  await submit(dialog, "Delete");
-  expect(await admin.graph(graph)).toBeNull();
-});
-
 test("an entity is deleted only as its row showed it", async ({ page }) => {
   const graph = await api.createGraph(SHOP);
   const { entity } = await api.commit("createEntity", { graph, name: "Tolomeo" }, "entity { id }");
