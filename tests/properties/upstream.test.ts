@@ -203,8 +203,8 @@ describe("a concept that the source drops", () => {
 
   it("is replaced by the OBO term that has it as alt_id", async () => {
     const options = { ...SOURCE, filename: "boats.obo" };
-    const shop = await Editor.create(api, readCase("obo-alt-id", "v1.obo"), options);
-    await shop.import(readCase("obo-alt-id", "v2.obo"), options);
+    const shop = await Editor.create(api, readCase("steps/obo-alt-id", "v1.obo"), options);
+    await shop.import(readCase("steps/obo-alt-id", "v2.obo"), options);
     expect(await statusOf(shop, "X:3")).toEqual({ deprecated: true, replacedBy: { key: "X:2" } });
   });
 });
