@@ -14,6 +14,8 @@ export interface EntityChoices extends SheetChoices {
   labelColumn?: string;
   definitionColumn?: string;
   conceptColumn?: string;
+  /** Each record gets its `otherCells`, and there is no warning that those columns are not kept. */
+  keepsOtherCells?: boolean;
 }
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
@@ -56,17 +58,28 @@ export async function readEntities(
   file: SourceFile,
   warnings: Warnings,
   choices: EntityChoices,
-): Promise<EntityRecord[]> {
+): Promise<{ records: EntityRecord[]; skippedKeys: string[] }> {
   const named = new Map([...chosenHeaders(choices)].filter(([, header]) => header));
   const rows: EntityRecord[] = [];
   const unseen = new Map(named);
-  for await (const row of readObjects(file, entityHeaders(choices), warnings, { ...choices, standIn: "key" })) {
+  for await (const row of readObjects(file, entityHeaders(choices), warnings, {
+    ...choices,
+    standIn: "key",
+    keepsAll: choices.keepsOtherCells,
+  })) {
     for (const field of unseen.keys()) if (row.header(field)) unseen.delete(field);
-    rows.push(readRow(row, named));
+    rows.push({ ...readRow(row, named), otherCells: choices.keepsOtherCells ? otherCellsOf(row) : undefined });
   }
   const missing = [...unseen.values()].at(0);
   if (missing && rows.length > 0) throw new Refusal("INVALID", `The file has no column ${quoted(missing)}.`);
-  return joinRowsByKey(rows, warnings);
+  return { records: joinRowsByKey(rows, warnings), skippedKeys: [] };
+}
+
+function otherCellsOf(row: Fields<Field>): Record<string, string> {
+  const read = (Object.keys(HEADERS) as Field[]).map(row.header);
+  const { headers, cells } = row.whole();
+  const entries = headers.map((header, place) => [header.trim(), cells.at(place)?.trim() ?? ""] as const);
+  return Object.fromEntries(entries.filter(([header]) => header && !read.includes(header)));
 }
 
 function readRow(row: Fields<Field>, named: ReadonlyMap<Field, string>): EntityRecord {

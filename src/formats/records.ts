@@ -80,6 +80,8 @@ export interface EntityRecord {
   isFromExport?: boolean;
   /** Present when people decided on this entity's concepts, even if they rejected none. */
   rejectedConcepts?: string[];
+  /** Only with `keepsOtherCells`. By header: the cells of the columns that no field is read from. A blank one is "". */
+  otherCells?: Record<string, string>;
 }
 
 export interface DocumentRecord {

@@ -56,8 +56,12 @@ async function sendRecords(
     await sendAll(rows);
     return { headers };
   }
-  if (options.kind === "entities") await sendAll(await readEntities(file, warnings, options));
-  else if (options.kind === "terms") await sendAll(await readTerms(file, warnings, options));
+  if (options.kind === "entities") {
+    const { records, skippedKeys } = await readEntities(file, warnings, options);
+    await sendAll(records);
+    return { skippedKeys };
+  }
+  if (options.kind === "terms") await sendAll(await readTerms(file, warnings, options));
   else await sendDocuments(readDocuments(file, warnings, options), caller);
   return {};
 }

@@ -15,7 +15,8 @@ const MAX_RECORDS_OF_SPARE = 20_000;
 
 /** Beside the imports, there is the sheet of items to be classified. */
 export type ParsingOptions =
-  (ImportOptions & ReadingOptions) | (Partial<Omit<ImportOptions, "kind">> & { kind: "items"; filename: string });
+  | (ImportOptions & ReadingOptions & { keepsOtherCells?: boolean })
+  | (Partial<Omit<ImportOptions, "kind">> & { kind: "items"; filename: string });
 
 export interface Upload<Options = ImportOptions> {
   bytes: Bytes;
@@ -35,6 +36,8 @@ export interface FileDetails {
   taxonomy?: Omit<TaxonomyFile, "records">;
   /** Of a sheet of items. */
   headers?: string[];
+  /** Of entities: the keys of the rows that were left out as bad. The file still has those products. */
+  skippedKeys?: string[];
 }
 
 export interface Parsed {
