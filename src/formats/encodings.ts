@@ -2,6 +2,7 @@
 import type { Transform } from "node:stream";
 import { text } from "node:stream/consumers";
 import AutoDetectDecoderStream from "autodetect-decoder-stream";
+import { ResultType, Sniffer } from "encoding-sniffer/sniffer";
 import iconv from "iconv-lite";
 import { quoted, Refusal } from "../common/refusal.js";
 import { setting } from "./wording.js";
@@ -12,6 +13,14 @@ const Detector = AutoDetectDecoderStream as new (options: {
 }) => Transform & { _detectedEncoding: string };
 
 export const encodingAdvice = (): string => `name its encoding, as with ${setting("encoding", "windows-1252")}`;
+
+/** In lower case. Only XML's declaration counts, since a `<meta charset>` may be part of a product's description. */
+export function declaredEncoding(start: Buffer): string | undefined {
+  const sniffer = new Sniffer();
+  sniffer.write(start.subarray(0, start.indexOf(">") + 1));
+  const isDeclared = [ResultType.XML_ENCODING, ResultType.XML_PREFIX].includes(sniffer.resultType);
+  return isDeclared ? sniffer.encoding.toLowerCase() : undefined;
+}
 
 /** In lower case. `start` is the first megabyte of a file. */
 export async function detectEncoding(start: Buffer): Promise<string> {

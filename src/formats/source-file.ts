@@ -1,6 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import { extname } from "node:path";
 import { quoted, Refusal } from "../common/refusal.js";
-import { decoderFor, detectEncoding, encodingAdvice } from "./encodings.js";
+import { declaredEncoding, decoderFor, detectEncoding, encodingAdvice } from "./encodings.js";
 import { refusalAt, type Warnings } from "./records.js";
 import { setting } from "./wording.js";
 
@@ -56,8 +57,11 @@ export class SourceFile {
     if (startsWith(first, ZIP) || startsWith(first, GZIP)) return new SourceFile(name, first, rest, undefined, false);
     if (startsWith(first, OLD_OFFICE))
       throw new Refusal("INVALID", "The file is an old XLS workbook, or has a password. Save it as plain XLSX or CSV.");
-    const encoding = chosenEncoding?.toLowerCase() || (await detectEncoding(first));
-    const file = new SourceFile(name, first, rest, encoding, !chosenEncoding && !encoding.startsWith("utf-"));
+    const declared = declaredEncoding(first);
+    const encoding = chosenEncoding?.toLowerCase() || declared || (await detectEncoding(first));
+    // An editor that saves XML as UTF-8 leaves its declaration as it was.
+    const isSure = Boolean(chosenEncoding) || encoding.startsWith("utf-") || (Boolean(declared) && !isUtf8(first));
+    const file = new SourceFile(name, first, rest, encoding, !isSure);
     const nulCount = file.head.slice(0, NUL_CHECK.characters).split("\0").length - 1;
     if (nulCount > NUL_CHECK.maxNuls)
       throw new Refusal(

@@ -55,3 +55,24 @@ it("gives back any Unicode text, wherever its bytes are cut", async () => {
   });
   await fc.assert(property, { seed: 14, numRuns: 500 });
 });
+
+it.each([
+  ["ISO-8859-2", "Łódź"],
+  ["windows-1251", "Чай"],
+  ["Shift_JIS", "お茶"],
+  ["utf-16be", "Café"],
+])("reads XML in the %s that it declares, with no warning", async (encoding, word) => {
+  const xml = `<?xml version='1.0' encoding='${encoding}'?><a><![CDATA[<meta charset="koi8-r">]]>${word}</a>`;
+  expect(await decoded([iconv.encode(xml, encoding)])).toEqual({ text: xml, notes: [] });
+});
+
+it("shows what XML gives that declares an older encoding but looks like UTF-8", async () => {
+  const bytes = Buffer.from('<?xml version="1.0" encoding="ISO-8859-1"?>\n<a>Café</a>');
+  expect((await decoded([bytes])).notes).toEqual([expect.stringContaining("CafÃ©")]);
+  expect((await decoded([bytes], "utf-8")).text).toContain("Café");
+});
+
+it("takes no encoding from the HTML in a cell", async () => {
+  const csv = "name,description\nCafé,<meta charset=koi8-r>\n";
+  expect((await decoded([Buffer.from(csv)])).text).toBe(csv);
+});
