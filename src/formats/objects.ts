@@ -195,7 +195,7 @@ function asCells(object: object, seenKeys: Set<string>): { headers: string[]; ce
   return { headers: [...seenKeys], cells: [...seenKeys].map((key) => cellOf(values.get(key) ?? "")) };
 }
 
-export function parseJson(line: number, json: string): unknown {
+export function parseJson(line: number | undefined, json: string): unknown {
   try {
     return JSON.parse(json);
   } catch (error) {

@@ -150,8 +150,10 @@ async function chooseSheet(
   warnings: Warnings,
 ): Promise<{ sheet: string; sheets: string[]; rows: Row[] }> {
   const all = await readWorkbook(file, warnings);
-  const scores = all.map(({ rows }) =>
-    Math.max(-1, ...rows.slice(0, HEADER_WITHIN_ROWS).map(({ cells }) => layout.findColumns(cells).size)),
+  const scores = all.map(({ rows, isHidden }) =>
+    isHidden
+      ? -1
+      : Math.max(-1, ...rows.slice(0, HEADER_WITHIN_ROWS).map(({ cells }) => layout.findColumns(cells).size)),
   );
   const chosen = layout.sheet
     ? all.find(({ name }) => name === layout.sheet)

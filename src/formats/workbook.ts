@@ -15,11 +15,14 @@ const MAX_INDENT = 250;
 const MAX_FORMAT_LENGTH = 50;
 /** In a number format: an escaped character, or text in quotes. */
 const FIXED_TEXT = /\\.|"[^"]*"/g;
+/** Fixed text, or else what only lays a number out: padding such as `_ `, a colour, and the sections for other signs. */
+const FIXED_TEXT_OR_LAYOUT = /(\\.|"[^"]*")|[_*].|\[[a-z]+\d*\]|;.*/gi;
 /** Digits among fixed text, as in `00.00` or `"C-"000`. Amounts, with their currencies and thousands, are no codes. */
 const CODE_FORMAT = /^(?=.*0)([0#. -]|\\.|"[^"]*")+$/;
 
 export interface Worksheet {
   name: string;
+  isHidden: boolean;
   /** Without the blank ones. */
   rows: Row[];
 }
@@ -30,7 +33,11 @@ export async function readWorkbook(file: SourceFile, warnings: Warnings): Promis
     const parts = unpacked(zip);
     const range = rangeToRead(Object.values(parts), warnings);
     const { sheets } = await readXlsx(zipSync(parts, { level: 0 }), { range, readStyles: true });
-    return sheets.map((sheet) => ({ name: sheet.name, rows: rowsOf(sheet) }));
+    return sheets.map((sheet) => ({
+      name: sheet.name,
+      isHidden: Boolean(sheet.hidden || sheet.veryHidden),
+      rows: rowsOf(sheet),
+    }));
   } catch (error) {
     throw error instanceof Refusal
       ? error
@@ -69,10 +76,12 @@ function cellText(value: CellValue, style: CellStyle | undefined): string {
 }
 
 /** As the cell shows it, unless that rounds it: two codes must not become one. */
-function numberText(value: number, format = ""): string {
+function numberText(value: number, wholeFormat = ""): string {
   // Excel shows 15 digits, and stores 0.3 as 0.30000000000000004 after a sum.
   const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
-  if (format.length > MAX_FORMAT_LENGTH || !CODE_FORMAT.test(format)) return plain;
+  if (wholeFormat.length > MAX_FORMAT_LENGTH) return plain;
+  const format = wholeFormat.replaceAll(FIXED_TEXT_OR_LAYOUT, "$1");
+  if (!CODE_FORMAT.test(format) || (value < 0 && format !== wholeFormat)) return plain;
   // The library would take a fixed dot, as in 00\.00\.00, for the decimal point.
   const masked = format.replaceAll(FIXED_TEXT, (fixed) => fixed.replaceAll(".", "·"));
   const decimals = /\.([0#]*)/.exec(masked)?.[1].length ?? 0;

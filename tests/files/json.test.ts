@@ -73,7 +73,44 @@ it.each([
 it("reads JSON Lines, and names a line that is broken", async () => {
   const lines = BY_PARENT.map((row) => JSON.stringify(row)).join("\r\n");
   expect((await readText("a.jsonl", lines)).tree).toEqual(GARDEN);
-  await expect(readText("a.jsonl", `${lines}\n{oops`)).rejects.toThrow(/Line 4: This is not valid JSON/);
+  await expect(readText("a.jsonl", `${lines}\n{oops`, { strict: true })).rejects.toThrow(
+    /Line 4: This is not valid JSON/,
+  );
+});
+
+it.each([
+  ["{oops", /not valid JSON/],
+  ['{"id": 12345678901234567890, "name": "Rakes"}', /too long to be read exactly/],
+  ['{"id": "", "name": "", "parent_id": 1}', /neither a label nor an id/],
+  ['{"error": "Timed out", "after": 30}', /None of the fields "error", "after"/],
+  ['["Rakes", 1]', /no field names/],
+  [JSON.stringify({ id: 4, name: "Rakes".repeat(1000) }), /characters/],
+])("leaves out one bad row, and reads the others (%#)", async (bad, cause) => {
+  const { tree, notes } = await readText("a.jsonl", [bad, ...BY_PARENT.map((row) => JSON.stringify(row))].join("\n"));
+  expect(tree).toEqual(GARDEN);
+  expect(notes).toMatch(cause);
+});
+
+const made = { madeBy: [{ id: "acme", name: "Acme" }] };
+
+it.each([
+  [
+    "beside parents",
+    BY_PARENT.map((row, index) => ({ ...row, madeBy: [{ id: `m${index}`, name: `M${index}` }] })),
+    GARDEN,
+  ],
+  ["beside children", [{ ...garden, ...made, children: [{ ...hoses, ...made }, seeds] }], GARDEN],
+  [
+    "that is the same for all",
+    [
+      { ...hoses, ...made },
+      { ...seeds, ...made },
+    ],
+    ["Hoses", "Seeds"],
+  ],
+  ["with no ids, where concepts have them", [{ ...garden, madeBy: [{ name: "Acme" }, { name: "Apex" }] }], ["Garden"]],
+])("takes no children from a list of named objects %s", async (_, document, tree) => {
+  expect(await json(document)).toMatchObject({ tree, notes: 'These fields are not kept: "madeBy".' });
 });
 
 it("keeps texts, and names the fields that it does not keep", async () => {

@@ -95,3 +95,15 @@ it("refuses the other syntaxes of OWL by name", async () => {
   const prefixed = '<owl:Ontology xmlns:owl="http://www.w3.org/2002/07/owl#"/>';
   await expect(readText("a.owl", prefixed)).rejects.toThrow(/OWL\/XML/);
 });
+
+it("makes no concept of another vocabulary's term that is only described as a mapping's target", async () => {
+  const { tree, notes } = await readText(
+    "a.ttl",
+    `@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix ex: <http://example.org/> .
+    ex:boats a skos:Concept ; skos:prefLabel "Boats" ; skos:exactMatch <http://other.example/77> ; skos:closeMatch ex:ships .
+    ex:ships a skos:Concept ; skos:prefLabel "Ships" .
+    <http://other.example/77> a skos:Concept ; skos:prefLabel "Watercraft" .`,
+  );
+  expect(tree).toEqual(["Boats", "Ships"]);
+  expect(notes).toContain("<http://other.example/77>");
+});

@@ -29,6 +29,8 @@ it("reads codes as their cells show them", async () => {
 
 it.each([
   [7, "000", "007"],
+  [7, "00000_ ", "00007"],
+  [7, "000_);[Red]\\(000\\)", "007"],
   [7, '"C-"00', "C-07"],
   [10121, "00\\.00\\.00", "01.01.21"],
   [10121, "00-00-00", "01-01-21"],
@@ -122,4 +124,23 @@ it("refuses a few cells that span a huge grid", async () => {
 
 it("refuses the old XLS format by name", async () => {
   await expect(readText("a.xls", Buffer.from("d0cf11e0a1b11ae1", "hex"))).rejects.toThrow("old XLS workbook");
+});
+
+it.each(["hidden", "veryHidden"])("reads a %s sheet only when it is named", async (state) => {
+  const parts = unzipSync(
+    await workbook({
+      Old: [
+        ["id", "label", "parent"],
+        [1, "Yard"],
+      ],
+      Tree: [
+        ["id", "label"],
+        [1, "Garden"],
+      ],
+    }),
+  );
+  const xml = Buffer.from(parts["xl/workbook.xml"]).toString();
+  parts["xl/workbook.xml"] = strToU8(xml.replace('name="Old"', `name="Old" state="${state}"`));
+  expect((await readText("a.xlsx", zipSync(parts))).tree).toEqual(["Garden"]);
+  expect((await readText("a.xlsx", zipSync(parts), { sheet: "Old" })).tree).toEqual(["Yard"]);
 });

@@ -25,6 +25,7 @@ const END_OF_TRIPLE = /[\s>"][.;]\s*$/m;
 const TURTLE_START = /^(@?(prefix|base)\s+\S*\s*<|(<[^\s>]+>|_:\S+)\s+(<[a-z]+:|a\s))/i;
 const XML_START = /^<[?!\w]/;
 const OBO_LINE = /^(format-version:|\[Term\])/m;
+const YAML_START = /^(%YAML|(---\s+)?(\w+:\s+)?- (id|name|label|title): .*\s+(- )?\w+:\s)/;
 const JSON_START = /^(\{\s*"|\[\s*[{"])/;
 const JSON_LD_KEYWORD = /"(@(context|graph|id)|skos:\w+)"\s*:|"@type"\s*:[^:]*(:\w*)?(Concept|Class)/;
 const SKOS_TYPE = /"type"\s*:\s*(\[\s*)?"(skos:)?Concept(Scheme)?"/;
@@ -51,6 +52,7 @@ function formatBySyntax(file: SourceFile, content: string): Format | undefined {
   if (OWL_FUNCTIONAL_START.test(content) && OWL_FUNCTIONAL_ONTOLOGY.test(content))
     throw unreadOwlSyntax("OWL functional syntax");
   if (OWL_MANCHESTER_START.test(content) || extension === "omn") throw unreadOwlSyntax("OWL Manchester syntax");
+  if (["yaml", "yml"].includes(extension) || YAML_START.test(content)) return "yaml";
   const hasTurtleName = ["ttl", "nt", "n3"].includes(extension);
   // Unlike a triple, a row that starts with an IRI has no full stop or semicolon to end it.
   if (!hasTurtleName && IRI_THEN_TAB.test(content) && !END_OF_TRIPLE.test(content) && isRelationList(file))
@@ -98,6 +100,6 @@ function formatByLayout(file: SourceFile, content: string, options: ReadingOptio
   throw new Refusal(
     "INVALID",
     "The file's format is not known. It can be a sheet with a header (CSV, TSV or XLSX), a list of paths (A > B > C), " +
-      "an indented outline, JSON, SKOS or OWL (Turtle, N-Triples, RDF/XML or JSON-LD), or OBO.",
+      "an indented outline, JSON, YAML, SKOS or OWL (Turtle, N-Triples, RDF/XML or JSON-LD), or OBO.",
   );
 }

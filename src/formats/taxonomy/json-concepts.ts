@@ -1,16 +1,23 @@
-// A taxonomy from plain JSON or JSON Lines: by nesting, by lists of child ids, by parent ids, or by paths.
+// A taxonomy from plain JSON, JSON Lines or YAML: by nesting, by lists of child ids, by parent ids, or by paths.
 import { groupBy, unique } from "../../common/collections.js";
 import type { TextKind } from "../../common/concept-texts.js";
 import { messageOf, quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
 import { parseJson } from "../objects.js";
-import type { ConceptRecord } from "../records.js";
+import type { ConceptRecord, Warnings } from "../records.js";
 import type { SourceFile } from "../source-file.js";
-import { optionName } from "../wording.js";
 import type { ConceptRecords } from "./concept-records.js";
-import { entriesOf, type JsonEntry } from "./json-entries.js";
+import { entriesOf, idOf, type JsonEntry, labelOf } from "./json-entries.js";
 import { fieldFinder, type FieldNames } from "./json-fields.js";
-import { checkNesting, isObject, type JsonObject, jsonText, MAX_PARSER_MESSAGE, textsOf } from "./json-values.js";
+import {
+  checkNesting,
+  isObject,
+  type JsonObject,
+  jsonText,
+  MAX_PARSER_MESSAGE,
+  textOf,
+  textsOf,
+} from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, keyOfText, pathSplitter } from "./path-tree.js";
 import { slashSplitter } from "./slash-paths.js";
@@ -18,10 +25,9 @@ import { slashSplitter } from "./slash-paths.js";
 /** What databases and tree widgets write where there is no parent. */
 const NO_PARENT = /^(|null|none|root|#|0|-1)$/i;
 /** A whole object on the first line, and another after it. */
-const JSON_LINES_START = /^\s*\{.*\}[ \t]*[\r\n]\s*\{/;
+const TWO_JSON_LINES = /^\s*\{.*\}[ \t]*[\r\n]\s*\{/;
 
-export async function readJson(file: SourceFile, records: ConceptRecords, options: ReadingOptions): Promise<void> {
-  const document = parseDocument(await jsonText(file, "JSON"));
+export function readDocument(document: unknown, records: ConceptRecords, options: ReadingOptions): void {
   checkNesting(document);
   const entries = entriesOf(document, options, records.warnings);
   const isFlat = entries.every(({ holder, fields }) => !holder && fields.parents === undefined);
@@ -29,23 +35,18 @@ export async function readJson(file: SourceFile, records: ConceptRecords, option
   new LinkedEntries(entries, records, options).read();
 }
 
-function parseDocument(text: string): unknown {
+export async function parseDocument(file: SourceFile, warnings: Warnings): Promise<unknown> {
+  const text = await jsonText(file, "JSON");
   try {
     return JSON.parse(text);
   } catch (error) {
-    if (!JSON_LINES_START.test(text))
+    if (!TWO_JSON_LINES.test(file.head) && !["jsonl", "ndjson"].includes(file.extension))
       throw new Refusal("INVALID", `The file is not valid JSON: ${messageOf(error).slice(0, MAX_PARSER_MESSAGE)}`);
-    return text.split(/\r\n|\n|\r/).flatMap((json, index) => (json.trim() ? [parseJson(index + 1, json)] : []));
+    return text
+      .split(/\r\n|\n|\r/)
+      .map((json, index) => (json.trim() ? warnings.orFlaw(index + 1, () => parseJson(undefined, json)) : null));
   }
 }
-
-/** Of a text in several languages, the first. */
-function textOf(value: unknown): string {
-  return textsOf(value).at(0)?.value ?? "";
-}
-
-const idOf = ({ fields }: JsonEntry): string => textOf(fields.id);
-const labelOf = ({ fields }: JsonEntry): string => textOf(fields.label);
 
 function addTexts(records: ConceptRecords, record: ConceptRecord, kind: TextKind, given: unknown): void {
   for (const text of textsOf(given)) records.addText(record, { kind, ...text }, undefined);
@@ -54,7 +55,7 @@ function addTexts(records: ConceptRecords, record: ConceptRecord, kind: TextKind
 function describe(records: ConceptRecords, record: ConceptRecord, { fields }: JsonEntry): void {
   addTexts(records, record, "DEFINITION", fields.definition);
   addTexts(records, record, "ALTERNATIVE_LABEL", fields.synonyms);
-  if (typeof fields.deprecated === "boolean") record.deprecated = fields.deprecated;
+  if (fields.deprecated !== undefined) record.deprecated = /^"?(true|yes)/i.test(JSON.stringify(fields.deprecated));
 }
 
 /** Says whether the entries had paths. */
@@ -147,13 +148,6 @@ class LinkedEntries {
 
   #readConcept(entry: JsonEntry): void {
     const { holder } = entry;
-    if (!idOf(entry) && !labelOf(entry)) {
-      const place = holder ? `under ${quoted(labelOf(holder) || idOf(holder))}` : "at the top";
-      throw new Refusal(
-        "INVALID",
-        `An entry ${place} has neither a label nor an id. Name its field with ${optionName("labelField")}.`,
-      );
-    }
     const record = this.records.obtain(this.#keyOf(entry), undefined);
     addTexts(this.records, record, "PREFERRED_LABEL", entry.fields.label);
     describe(this.records, record, entry);
@@ -195,9 +189,7 @@ class LinkedEntries {
     if (this.#ids.has(name)) return name;
     const keys = this.#byLabel.get(name) ?? [];
     if (keys.length <= 1) return keys.at(0);
-    throw new Refusal(
-      "INVALID",
-      `${quoted(name)} could be the concept ${quoted(keys[0])} or ${quoted(keys[1])}. Give its id.`,
-    );
+    const problem = `${quoted(name)} could be the concept ${quoted(keys[0])} or ${quoted(keys[1])}.`;
+    this.records.warnings.flaw(undefined, problem, "Give its id.");
   }
 }

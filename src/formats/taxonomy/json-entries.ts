@@ -1,10 +1,12 @@
 // Finds the concepts in a JSON document: objects with a label, objects keyed by label, or plain texts, under any wrappers.
+import { groupBy, unique } from "../../common/collections.js";
 import { quoted, Refusal } from "../../common/refusal.js";
+import { cleanDefinition, cleanKey, cleanLabel } from "../../common/text.js";
 import type { Warnings } from "../records.js";
 import { headerKey } from "../sheet.js";
 import { optionName } from "../wording.js";
 import { fieldFinder, type FieldNames } from "./json-fields.js";
-import { isObject, isScalar, type JsonObject } from "./json-values.js";
+import { isObject, isScalar, type JsonObject, textOf, textsOf } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 
 // These match the names of fields as `headerKey` spells them.
@@ -13,7 +15,7 @@ const WRAPPER =
   /^(data|results?|items|records|rows|response|payload|list|tree|root|taxonomy|ontology|hierarchy|vocabulary|nodes|graphs|(\w*categor(y|ies)|concepts|terms|topics|classes)(list|tree)?)$/;
 const ABOUT_THE_FILE =
   /^(\w*version|meta(data)?|schema|licen[cs]e|count|total\w*|status|success|(created|updated|generated)(at)?)$/;
-/** Lists of labelled objects that are not below the object that holds them. */
+/** Where the structure leaves it open: lists of labelled objects that are not below the object that holds them. */
 const NOT_CHILDREN =
   /(ancestors|parents|path|breadcrumbs|related\w*|siblings|attributes|properties|synonyms|aliases|translations|tags|examples|links|images|references|sources|mappings|reasons)$/;
 /** Such as `childIds`. */
@@ -27,6 +29,7 @@ const MAX_LISTED_FIELDS = 20;
 const isFieldName = (key: string): boolean => /^[^A-Z]|^Categories$/.test(key);
 const isAboutFile = (key: string): boolean => isFieldName(key) && ABOUT_THE_FILE.test(headerKey(key));
 const isVersion = (key: string): boolean => /version$/i.test(key);
+const listed = (fields: string[]): string => fields.slice(0, MAX_LISTED_FIELDS).map(quoted).join(", ");
 const isNested = (value: unknown): boolean => typeof value === "object" && value !== null;
 
 /** One mention of a concept. */
@@ -37,20 +40,26 @@ export interface JsonEntry {
   holder?: JsonEntry;
   /** Of a bare text or number, which may be a label or name another entry: whether its list is said to hold ids. */
   bare?: "id" | "idOrLabel";
+  /** The holder's field that it stands in, if that is only guessed to hold children. */
+  guessedFrom?: string;
 }
+
+export const idOf = ({ fields }: JsonEntry): string => textOf(fields.id);
+export const labelOf = ({ fields }: JsonEntry): string => textOf(fields.label);
 
 /** Holders come before what they hold. */
 export function entriesOf(document: unknown, options: ReadingOptions, warnings: Warnings): JsonEntry[] {
   const finder = new EntryFinder(fieldFinder(options), warnings);
   if (isNested(document)) finder.read(document, undefined);
-  finder.report();
-  return finder.entries;
+  return finder.finish();
 }
 
 class EntryFinder {
-  readonly entries: JsonEntry[] = [];
+  readonly #entries: JsonEntry[] = [];
   readonly #ignored = new Set<string>();
-  readonly #guessedChildren = new Set<string>();
+  /** The fields that some object has beside its parents or its children, and which therefore hold neither. */
+  readonly #besideLinks = new Set<string>();
+  readonly #problems: string[] = [];
   #hasExplainedTexts = false;
 
   constructor(
@@ -62,18 +71,13 @@ class EntryFinder {
     if (Array.isArray(value)) {
       for (const item of value) {
         if (Array.isArray(item) && item.length > 0 && item.every(isScalar))
-          throw new Refusal(
-            "INVALID",
-            "The JSON has rows of values with no field names. Save it as CSV with a header.",
-          );
-        if (isObject(item) && this.#isUnknownRow(item)) {
-          const fields = Object.keys(item).slice(0, MAX_LISTED_FIELDS).map(quoted).join(", ");
+          this.#problems.push("The file has rows of values with no field names. Save it as CSV with a header.");
+        else if (isObject(item) && this.#isUnknownRow(item)) {
           const remedy = `Name the fields with ${optionName("labelField")}, ${optionName("idField")} and ${optionName("parentField")}, or save the rows as CSV.`;
-          throw new Refusal("INVALID", `None of the fields ${fields} is known to hold labels. ${remedy}`);
-        }
-        this.read(item, holder, bare);
+          this.#problems.push(`None of the fields ${listed(Object.keys(item))} is known to hold labels. ${remedy}`);
+        } else this.read(item, holder, bare);
       }
-    } else if (isScalar(value)) this.entries.push({ fields: { label: value }, holder, bare });
+    } else if (isScalar(value)) this.#entries.push({ fields: { label: value }, holder, bare });
     else if (isObject(value)) {
       const names = this.namesOf(value);
       if (!holder && this.#unwrap(value, names)) return;
@@ -82,11 +86,48 @@ class EntryFinder {
     }
   }
 
-  report(): void {
-    const list = (fields: Set<string>): string => [...fields].slice(0, MAX_LISTED_FIELDS).map(quoted).join(", ");
-    if (this.#guessedChildren.size > 0)
-      this.warnings.note(undefined, `The objects under ${list(this.#guessedChildren)} are read as children.`);
-    if (this.#ignored.size > 0) this.warnings.note(undefined, `These fields are not kept: ${list(this.#ignored)}.`);
+  /** A bad entry costs only itself, unless most are bad. */
+  finish(): JsonEntry[] {
+    const sound = new Set(this.#entries.filter((entry) => this.#isSound(entry)));
+    if (this.#problems.length > sound.size) throw new Refusal("INVALID", this.#problems[0]);
+    for (const problem of this.#problems) this.warnings.flaw(undefined, problem, "That entry is left out.");
+    const guessed = groupBy(
+      [...sound].filter(({ guessedFrom }) => guessedFrom),
+      ({ guessedFrom = "" }) => guessedFrom,
+    );
+    for (const [field, held] of guessed) {
+      if (this.#besideLinks.has(field) || (!WRAPPER.test(headerKey(field)) && describeHolders(held)))
+        this.#ignored.add(field);
+      else this.#ignored.delete(field);
+    }
+    const isIgnored = (entry?: JsonEntry): boolean =>
+      !!entry && ((!!entry.guessedFrom && this.#ignored.has(entry.guessedFrom)) || isIgnored(entry.holder));
+    const entries = [...sound].filter((entry) => !isIgnored(entry));
+    for (const entry of entries) while (entry.holder && !sound.has(entry.holder)) entry.holder = entry.holder.holder;
+    const lists = unique(entries.flatMap(({ guessedFrom }) => guessedFrom ?? []));
+    if (lists.length > 0) this.warnings.note(undefined, `The objects under ${listed(lists)} are read as children.`);
+    if (this.#ignored.size > 0)
+      this.warnings.note(undefined, `These fields are not kept: ${listed([...this.#ignored])}.`);
+    return entries;
+  }
+
+  #isSound(entry: JsonEntry): boolean {
+    try {
+      const { label, synonyms, definition, parents, path } = entry.fields;
+      if (idOf(entry)) cleanKey(idOf(entry));
+      else if (!labelOf(entry) && !textOf(path))
+        throw new Refusal(
+          "INVALID",
+          `An entry has neither a label nor an id. Name its field with ${optionName("labelField")}.`,
+        );
+      for (const { value } of entry.bare ? [] : textsOf([label, synonyms])) if (value) cleanLabel(value);
+      for (const { value } of textsOf([definition, parents])) cleanDefinition(value);
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#problems.push(error.message);
+      return false;
+    }
   }
 
   /** In a list, an object of plain values is a row, and its keys are no labels. */
@@ -148,15 +189,17 @@ class EntryFinder {
     if (names.label) fields.id ??= key;
     else fields.label = key;
     const entry = { fields, holder };
-    this.entries.push(entry);
+    this.#entries.push(entry);
     const read = new Set(Object.values(names));
     if (children) this.read(object[children], entry, LIST_OF_IDS.test(headerKey(children)) ? "id" : "idOrLabel");
     for (const field of Object.keys(object).filter((field) => !read.has(field))) {
       const value = object[field];
-      const mayHoldChildren = !children && !NOT_CHILDREN.test(headerKey(field));
-      if (mayHoldChildren && (this.#holdsConcepts(value) || (Array.isArray(value) && WRAPPER.test(headerKey(field))))) {
-        this.#guessedChildren.add(field);
+      const isNamedAsList = Array.isArray(value) && WRAPPER.test(headerKey(field));
+      if (!isNamedAsList && (children ?? names.parents)) this.#besideLinks.add(field);
+      if (!children && !NOT_CHILDREN.test(headerKey(field)) && (isNamedAsList || this.#holdsConcepts(value))) {
+        const start = this.#entries.length;
         this.read(value, entry);
+        for (const held of this.#entries.slice(start)) if (held.holder === entry) held.guessedFrom = field;
       } else if (this.#ignored.size < MAX_LISTED_FIELDS) this.#ignored.add(field);
     }
   }
@@ -172,7 +215,7 @@ class EntryFinder {
         continue;
       }
       const entry: JsonEntry = { fields: { label: key }, holder };
-      this.entries.push(entry);
+      this.#entries.push(entry);
       if (isNested(value)) this.read(value, entry);
       else if (typeof value !== "string") continue;
       else if (textRole === "label") entry.fields = { id: key, label: value };
@@ -206,4 +249,11 @@ function roleOfTexts(object: JsonObject): "label" | "parents" | "definition" {
   const texts = Object.values(object).filter((value) => typeof value === "string");
   if (texts.some((text) => Object.hasOwn(object, text) && object[text] !== text)) return "parents";
   return Object.keys(object).every((key) => SHAPED_LIKE_AN_ID.test(key)) ? "label" : "definition";
+}
+
+/** Unlike children, a publisher or a brand comes once to a holder and recurs, or lacks the id that its holder has. */
+function describeHolders(held: JsonEntry[]): boolean {
+  const isSingle = new Set(held.map(({ holder }) => holder)).size === held.length;
+  if (isSingle && 2 * new Set(held.map(labelOf)).size <= held.length) return true;
+  return held.every((entry) => !idOf(entry) && entry.holder && idOf(entry.holder));
 }

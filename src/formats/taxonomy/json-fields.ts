@@ -51,7 +51,7 @@ const FITS: Partial<Record<FieldRole, (value: unknown) => boolean>> = {
   definition: isText,
   path: (value) => typeof value === "string" || (Array.isArray(value) && value.every(isScalar)),
   children: (value) => value === null || Array.isArray(value) || isObject(value),
-  deprecated: (value) => typeof value === "boolean",
+  deprecated: (value) => !isObject(value) && /^(true|false|yes|no)$/i.test(String(value)),
 };
 
 /** Returns a function that gives the roles of an object's fields. */

@@ -24,7 +24,7 @@ export async function jsonText(file: SourceFile, format: string): Promise<string
 export function checkNesting(value: unknown, depth = 1): void {
   if (typeof value !== "object" || value === null) return;
   if (depth > MAX_NESTING)
-    throw new Refusal("INVALID", `The JSON is past the limit of ${MAX_NESTING} levels of nesting.`);
+    throw new Refusal("INVALID", `The file is past the limit of ${MAX_NESTING} levels of nesting.`);
   for (const inner of Object.values(value)) checkNesting(inner, depth + 1);
 }
 
@@ -56,3 +56,6 @@ export function textsOf(given: unknown): { value: string; language?: string }[] 
   if (!isLanguageMap(given)) return [];
   return Object.entries(given).flatMap(([language, texts]) => textsOf(texts).map(({ value }) => ({ value, language })));
 }
+
+/** Of a text in several languages, the first. */
+export const textOf = (value: unknown): string => textsOf(value).at(0)?.value ?? "";

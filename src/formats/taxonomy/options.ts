@@ -1,7 +1,18 @@
 import { z } from "zod";
 import { parseRole, ROLES } from "./column-roles.js";
 
-export const FORMATS = ["sheet", "paths", "outline", "json", "relations", "turtle", "rdfxml", "jsonld", "obo"] as const;
+export const FORMATS = [
+  "sheet",
+  "paths",
+  "outline",
+  "json",
+  "yaml",
+  "relations",
+  "turtle",
+  "rdfxml",
+  "jsonld",
+  "obo",
+] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Where a sheet's parents come from: a parent column, level columns, a path, a depth, the codes, or indented labels. */

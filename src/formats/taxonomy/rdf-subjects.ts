@@ -43,10 +43,36 @@ export function conceptSubjects(statements: Statements, conceptTypes: Set<string
     const both = `${counted(concepts.size, "SKOS concept")} and ${counted(rivals.length, "OWL class", "OWL classes")}`;
     warnings.note(undefined, `The file has ${both}. Only the ${readsSkos ? "concepts" : "classes"} are read.`);
   }
-  if (readsSkos) return concepts;
+  if (readsSkos) return withoutMappingTargets(concepts, statements, parents, warnings);
   if (classes.size > 0) return classes;
   if (plainlyLabelled.size > 0) return plainlyLabelled;
   throw new Refusal("INVALID", "The file has no SKOS concept and no named OWL class.");
+}
+
+/** A file may describe what it maps to. Such terms have a namespace in which it places nothing and has nothing else. */
+function withoutMappingTargets(
+  concepts: Set<string>,
+  statements: Statements,
+  parents: Set<string>,
+  warnings: Warnings,
+): Set<string> {
+  const triples = [...concepts].flatMap((subject) => statements.get(subject) ?? []);
+  const targets = new Set(
+    triples.flatMap(({ predicate, object }) => (/^skos:\w+Match$/.test(predicate) ? object : [])),
+  );
+  const placed = new Set(
+    triples.flatMap(({ predicate, subject }) => (/^skos:(broader|topConceptOf)$/.test(predicate) ? subject : [])),
+  );
+  const namespaceOf = (iri: string): string =>
+    iri.slice(0, Math.max(...["/", "#", ":"].map((sign) => iri.lastIndexOf(sign))));
+  const own = new Set(
+    [...concepts].filter((iri) => !targets.has(iri) || placed.has(iri) || parents.has(iri)).map(namespaceOf),
+  );
+  const foreign = [...targets].filter((iri) => own.size > 0 && concepts.has(iri) && !own.has(namespaceOf(iri)));
+  if (foreign.length > 0)
+    warnings.note(undefined, `What is only the target of a mapping, such as <${foreign[0]}>, is not made a concept.`);
+  for (const iri of foreign) concepts.delete(iri);
+  return concepts;
 }
 
 function isClass(subject: string, triples: Triple[]): boolean {

@@ -1,9 +1,10 @@
 import { orRefusal, Refusal } from "../../common/refusal.js";
 import type { Warnings } from "../records.js";
 import type { SourceFile } from "../source-file.js";
+import { parseYaml } from "../yaml.js";
 import { ConceptRecords } from "./concept-records.js";
 import { formatOf } from "./format-detection.js";
-import { readJson } from "./json-concepts.js";
+import { parseDocument, readDocument } from "./json-concepts.js";
 import { readObo } from "./obo.js";
 import type { Format, ReadingOptions } from "./options.js";
 import { readOutline } from "./outline.js";
@@ -19,7 +20,8 @@ type Reader = (file: SourceFile, records: ConceptRecords, options: ReadingOption
 const READERS: Record<Exclude<Format, "sheet" | "relations">, Reader> = {
   paths: readPathList,
   outline: readOutline,
-  json: readJson,
+  json: async (file, records, options) => readDocument(await parseDocument(file, records.warnings), records, options),
+  yaml: async (file, records, options) => readDocument(await parseYaml(file), records, options),
   turtle: (file, records, options) => readRdf(parseTurtle, file, records, options),
   rdfxml: (file, records, options) => readRdf(parseRdfXml, file, records, options),
   jsonld: (file, records, options) => readRdf(parseJsonLd, file, records, options),
@@ -46,6 +48,6 @@ async function readFormat(file: SourceFile, records: ConceptRecords, options: Re
   const { all } = records;
   if (all.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
   // A flat list of objects may only be there to reword concepts.
-  const isSilentOnParents = format === "json" && all.every(({ parents }) => parents.length === 0);
+  const isSilentOnParents = ["json", "yaml"].includes(format) && all.every(({ parents }) => parents.length === 0);
   return { records: all, reading: { format }, coverage: isSilentOnParents ? { parents: "none" } : FULL_COVERAGE };
 }

@@ -32,10 +32,13 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFo
   // Where a concept is known by its path, the user can say whether the same label in two places is one concept.
   const hasPaths = isSheet
     ? ["levels", "path", "depth", "indentation"].includes(shownHierarchy ?? "")
-    : ["paths", "outline", "json"].includes(shownFormat ?? "") || shownHierarchy === "codes";
-  const hasWrittenPaths = isSheet ? shownHierarchy === "path" : ["paths", "json"].includes(shownFormat ?? "");
+    : ["paths", "outline", "json", "yaml"].includes(shownFormat ?? "") || shownHierarchy === "codes";
+  const hasWrittenPaths = isSheet ? shownHierarchy === "path" : ["paths", "json", "yaml"].includes(shownFormat ?? "");
   const isOntology = ["turtle", "rdfxml", "jsonld", "obo"].includes(shownFormat ?? "");
-  const namedColumns = { ...(kind === "entities" && ENTITY_COLUMNS), ...(shownFormat === "json" && JSON_FIELDS) };
+  const namedColumns = {
+    ...(kind === "entities" && ENTITY_COLUMNS),
+    ...(["json", "yaml"].includes(shownFormat ?? "") && JSON_FIELDS),
+  };
 
   return (
     <details className="reading" open>

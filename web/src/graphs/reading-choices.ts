@@ -5,6 +5,7 @@ export const FORMATS: Record<string, string> = {
   paths: "List of paths",
   outline: "Indented outline",
   json: "JSON",
+  yaml: "YAML",
   relations: "List of relations",
   turtle: "Turtle or N-Triples",
   rdfxml: "RDF/XML",

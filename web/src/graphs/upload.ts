@@ -2,7 +2,7 @@ import { request } from "../api/client";
 import { type MergeDecisions, NO_DECISIONS, type Side } from "./decisions";
 
 export const IMPORT_KINDS = {
-  taxonomy: { title: "Taxonomy", hint: "CSV, XLSX, paths, an outline, JSON, SKOS, OWL or OBO" },
+  taxonomy: { title: "Taxonomy", hint: "CSV, XLSX, paths, an outline, JSON, YAML, SKOS, OWL or OBO" },
   entities: {
     title: "Entities",
     hint: "A sheet or JSON Lines, with names, and perhaps keys, descriptions and concepts",
