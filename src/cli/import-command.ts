@@ -101,7 +101,7 @@ export async function importFile(client: Client, graph: string, path: string, fl
       byLabel: isReadByLabel(),
     };
     const ended = await orRefusal(() => client.follow("Importing", "ImportJob", ImportResultDocument, variables));
-    if (ended instanceof Refusal) throw flags.dryRun ? await withReading(client, jobId, ended) : ended;
+    if (ended instanceof Refusal) throw flags.dryRun ? await withReading(client, jobId, ended, flags) : ended;
     job = ended;
   } finally {
     if (isNew && (!job || flags.dryRun)) await deleteIfUnused(client, graph);
@@ -127,7 +127,7 @@ export async function importFile(client: Client, graph: string, path: string, fl
 
 function reportLines(report: ImportReportFragment, { dryRun, kind }: ImportFlags): string[] {
   const lines: string[] = [];
-  if (report.reading) lines.push(readingText(report.reading), "");
+  if (report.reading) lines.push(readingText(report.reading, kind === "entities"), "");
   if (report.preview) lines.push(previewText(report.preview), "");
   if (report.merge && dryRun) lines.push(mergeText(report.merge), "");
   else if (report.merge) lines.push(mergeSummary(report.merge));
@@ -148,10 +148,10 @@ function reportLines(report: ImportReportFragment, { dryRun, kind }: ImportFlags
 }
 
 /** Adds how the file was being read, which may be what is wrong. */
-async function withReading(client: Client, jobId: string, refusal: Refusal): Promise<Refusal> {
+async function withReading(client: Client, jobId: string, refusal: Refusal, { kind }: ImportFlags): Promise<Refusal> {
   const job = await client.query(RefusedReadingDocument, { id: jobId });
   if (job?.__typename !== "ImportJob" || !job.refusedReading) return refusal;
-  return new Refusal(refusal.code, `${readingText(job.refusedReading)}\n\n${refusal.message}`);
+  return new Refusal(refusal.code, `${readingText(job.refusedReading, kind === "entities")}\n\n${refusal.message}`);
 }
 
 async function revisionOf(client: Client, graph: string): Promise<number | undefined> {

@@ -7,15 +7,10 @@ import { shellWord, table } from "./output.js";
 
 const CHANGES = ["created", "changed", "moved", "removed"] as const;
 
-export function readingText({
-  format,
-  encoding,
-  sheet,
-  sheets,
-  headerRow,
-  hierarchy,
-  columns,
-}: ReadingFragment): string {
+export function readingText(
+  { format, encoding, sheet, sheets, headerRow, hierarchy, columns }: ReadingFragment,
+  isCatalogue: boolean,
+): string {
   const choices = [
     `format ${format}`,
     encoding && `encoding ${encoding}`,
@@ -26,7 +21,9 @@ export function readingText({
   const summary = `Read with ${choices.filter(Boolean).join(", ")}.`;
   if (!columns?.length) return summary;
   const rows = columns.map((column) => [column.index + 1, column.header, spellRole(column)]);
-  const hint = `To correct the roles, edit this flag: --columns ${shellWord(columns.map(spellRole).join())}`;
+  const hint = isCatalogue
+    ? "To correct the roles, use --id-column, --label-column, --definition-column or --concept-column."
+    : `To correct the roles, edit this flag: --columns ${shellWord(columns.map(spellRole).join())}`;
   return [summary, table(["column", "header", "role"], rows), hint].join("\n");
 }
 

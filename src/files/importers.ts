@@ -2,7 +2,7 @@ import { bestText } from "../common/concept-texts.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import type { Database, ModelKind } from "../db/database.js";
 import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
-import { type Reading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
+import { type ShownReading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { importDocuments } from "../graph/entities/documents.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/importing/import-preview.js";
 import { prepareProperties } from "../graph/importing/import-preparation.js";
@@ -15,6 +15,7 @@ import type { Jobs } from "../jobs/jobs.js";
 import { LANGUAGE_SAMPLE, languageSample } from "../models/language-detection.js";
 import { enqueueBulk, placementInput } from "../suggestions/bulk-requests.js";
 import type { Sample } from "./file-language.js";
+import { graphAnswers } from "./graph-answers.js";
 import { importEntities } from "./import-entities.js";
 import type { ImportOptions } from "./import-options.js";
 import type { Parsers, Upload } from "./parsing/parsers.js";
@@ -30,7 +31,7 @@ export interface ImportServices {
 }
 
 type Imported = ImportCounts & {
-  reading?: Reading;
+  reading?: ShownReading;
   preview?: ImportPreview;
   merge?: MergeReport;
   likelySource?: string;
@@ -84,14 +85,18 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
   entities: {
     feeds: "CONCEPT_EXTRACTOR",
     tables: ["entities", "memberships", "concepts", "suggestions"],
-    async read(upload, { parsers }) {
-      const { records } = await parsers.readAll<EntityRecord>(upload);
+    async read(upload, { db, parsers }, graphId) {
+      const { records, reading } = await parsers.readAll<EntityRecord>({ ...upload, graph: graphAnswers(db, graphId) });
       // Names are often in no language, or in that of their country.
       const sample = (): Sample =>
         languageSample(records).flatMap(({ description, concepts = [] }) =>
           (description ? [description] : concepts).map((value) => ({ value })),
         );
-      return async (writer) => ({ ...(await importEntities(writer, records, upload)), sample });
+      return async (writer) => ({
+        ...(await importEntities(writer, records, upload)),
+        reading: reading && storableReading(reading),
+        sample,
+      });
     },
   },
   documents: {

@@ -3,7 +3,7 @@ import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { type Job, type ModelKind, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
 import { type Bytes, SourceFile } from "../formats/source-file.js";
-import { type Reading, ReadingRefusal } from "../formats/taxonomy/reading.js";
+import { type ShownReading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { inWording } from "../formats/wording.js";
 import { requireGraph } from "../graph/graphs.js";
 import type { ImportPreview } from "../graph/importing/import-preview.js";
@@ -25,12 +25,12 @@ export type ImportOutput = {
   report?: ImportCounts & {
     warnings: ImportWarning[];
     baseRevision?: number;
-    reading?: Reading;
+    reading?: ShownReading;
     preview?: ImportPreview;
     merge?: MergeReport;
     likelySource?: string;
   };
-  refusedReading?: Reading;
+  refusedReading?: ShownReading;
   trainingJobId?: number;
   classifierJobId?: number;
   suggestionJobId?: number;

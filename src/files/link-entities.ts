@@ -1,14 +1,15 @@
 // Files the entities of an import under the concepts that their rows name.
-import { append, memoised, unique } from "../common/collections.js";
+import { append, memoised } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { Warnings } from "../formats/records.js";
 import { setting } from "../formats/wording.js";
-import { ConceptReferences, type Meaning, type Referent } from "../graph/entities/concept-references.js";
+import type { Meaning, Referent } from "../graph/entities/concept-references.js";
 import { obtainConcepts } from "../graph/concepts.js";
 import { insertMemberships } from "../graph/entities/memberships.js";
 import type { Writer } from "../graph/write.js";
 import { giveWay } from "../processes/turns.js";
+import { CategoryTexts } from "./category-texts.js";
 import { Filings, type StoredLink } from "./filings.js";
 import type { ImportOptions } from "./import-options.js";
 import type { LastRow } from "./last-rows.js";
@@ -31,15 +32,17 @@ export async function linkEntities(
   warnings: Warnings,
 ): Promise<{ links: EntityLink[][]; changed: Set<number> }> {
   const { tx, graph } = writer;
-  const texts = unique(rows.flatMap(({ concepts = [] }) => concepts));
-  const references = await ConceptReferences.load(tx, graph.id, [...texts, ...texts.flatMap(commaSeparated)]);
-  const meaningOf = memoised((text: string) => references.meaningOf(text));
-  /** Some shops put commas between categories, and many labels have a comma in them. */
-  const partsOf = memoised((text: string): string[] => {
-    const isKnown = (part: string): boolean => meaningOf(part).concepts.length > 0;
-    return !isKnown(text) && commaSeparated(text).every(isKnown) ? commaSeparated(text) : [text];
-  });
-  const textsOf = ({ concepts = [] }: MatchedRow): string[] => concepts.flatMap(partsOf);
+  const texts = await CategoryTexts.load(
+    tx,
+    graph.id,
+    rows.flatMap(({ concepts = [] }) => concepts),
+  );
+  const { meaningOf } = texts;
+  /** Where an unknown label becomes a concept, "Paris, Texas" is one, even if the graph has Texas. */
+  const wholeOrKnown = (text: string): string[] =>
+    texts.partsOf(text).every((part) => texts.isKnown(part)) ? texts.partsOf(text) : [texts.plain(text)];
+  const textsOf = ({ concepts = [], isFromCategories }: MatchedRow): string[] =>
+    concepts.flatMap(isFromCategories ? texts.partsOf : wholeOrKnown);
   const isNewLabel = (text: string): boolean =>
     meaningOf(text).form === "label" && meaningOf(text).concepts.length === 0;
   const newLabels = new Set(rows.flatMap((row) => (row.isFromCategories ? [] : textsOf(row).filter(isNewLabel))));
@@ -62,7 +65,7 @@ export async function linkEntities(
       const { form, concepts } = meaningOf(text);
       // A link that the entity has settles what is meant, even if its concept has been deprecated since.
       const linked = concepts.find(({ id }) => filings.has(entityId, id));
-      const concept = linked ?? soleSuccessor(concepts, references);
+      const concept = linked ?? texts.soleSuccessor(concepts);
       if (!concept) {
         append(unresolved, text, row);
         return [];
@@ -93,7 +96,7 @@ export async function linkEntities(
 
   for (const [text, affected] of unresolved) warnOfUnresolved(text, meaningOf(text), affected, warnings);
   for (const [text, [{ line }]] of replaced) {
-    const { label } = soleSuccessor(meaningOf(text).concepts, references) as Referent;
+    const { label } = texts.soleSuccessor(meaningOf(text).concepts) as Referent;
     warnings.note(line, `The concept ${quoted(text)} has been replaced by ${quoted(label)}, which is linked instead.`);
   }
   if (upheld.size > 0) {
@@ -131,15 +134,6 @@ function warnOfOverruling(
   const entity = key ? `${quoted(name)} (${quoted(key)})` : quoted(name);
   const outcome = new Intl.ListFormat("en-GB").format(effects);
   warnings.note(line, `${entity} was filed by hand, but its row has changed, so it ${outcome}.`);
-}
-
-function commaSeparated(text: string): string[] {
-  return text.split(",").map((part) => part.trim());
-}
-
-function soleSuccessor(concepts: readonly Referent[], references: ConceptReferences): Referent | undefined {
-  const successors = unique(concepts.map((concept) => references.successorOf(concept)));
-  return successors.length === 1 ? successors[0] : undefined;
 }
 
 /** Once for each text, at the first of its rows. */

@@ -1,8 +1,10 @@
 // Which entity each row of a file is about.
 import { groupBy } from "../common/collections.js";
+import { textOfHtml } from "../common/html.js";
 import { unitsOf } from "../common/names.js";
 import { quoted } from "../common/refusal.js";
 import type { Entity } from "../db/database.js";
+import { hintOf } from "../formats/catalogue/header-hints.js";
 import { withoutKeys } from "../formats/entity-keys.js";
 import type { EntityRecord, Warnings } from "../formats/records.js";
 import { headerKey } from "../formats/sheet.js";
@@ -16,6 +18,7 @@ import {
 } from "../graph/entities/entities.js";
 import type { Writer } from "../graph/write.js";
 import { mapInTurns } from "../processes/turns.js";
+import { withKeysRestored } from "./damaged-keys.js";
 import { asInSheet, digestsOf, lastRowOf } from "./last-rows.js";
 
 /** A row, and the entity that it has made or brought up to date. */
@@ -39,10 +42,11 @@ type NamedRecord = EntityRecord & { name: string };
 /** Creates the entities that are new, and gives the others their rows' keys, names and descriptions. */
 export async function matchEntities(
   writer: Writer,
-  given: readonly EntityRecord[],
+  read: readonly EntityRecord[],
   warnings: Warnings,
 ): Promise<Matches> {
   const { tx, graph } = writer;
+  const given = await withKeysRestored(writer, read, warnings);
   const keys = given.flatMap(({ key }) => key ?? []);
   const stored = await entitiesByKey(tx, graph.id, keys);
   const records = withoutRowNumbers(given, stored, warnings);
@@ -54,7 +58,7 @@ export async function matchEntities(
     if (entity) known.push([record, entity]);
     else if (record.name) others.push(record as NamedRecord);
     else {
-      const problem = `The row has no name, and no entity has the key ${quoted(record.key ?? "")}.`;
+      const problem = `The row has no name, and ${record.key ? `no entity has the key ${quoted(record.key)}` : "no key"}.`;
       warnings.flaw(record.line, problem, "It is left out.");
     }
   }
@@ -130,7 +134,7 @@ function withLastRow(record: NamedRecord): NewEntity {
   return { ...record, lastRow: record.isFromExport ? undefined : digestsOf(record) };
 }
 
-/** Files that each number their rows from 1 under "id" must not overwrite one another's entities. */
+/** Files that each number their rows from 1 under "id", or under an unknown header, must not overwrite one another's entities. */
 function withoutRowNumbers(
   records: readonly EntityRecord[],
   stored: ReadonlyMap<string, Entity>,
@@ -143,7 +147,7 @@ function withoutRowNumbers(
       record.guessedKeyHeader &&
       record.name &&
       record.name !== storedName(record) &&
-      headerKey(record.guessedKeyHeader) === "id" &&
+      (headerKey(record.guessedKeyHeader) === "id" || !hintOf(record.guessedKeyHeader)) &&
       /^\d+$/.test(record.key ?? "") &&
       !shareWords(record.name, storedName(record)),
   );
@@ -159,6 +163,11 @@ function shareWords(first: string, second: string): boolean {
   return unitsOf(second).some(({ folded }) => /\p{L}/u.test(folded) && words.has(folded));
 }
 
+/** A stored description may be the HTML that a row's text was made from. */
+function textsOf({ name, description }: { name: string; description?: string | null }): string {
+  return `${name}\n${asInSheet(textOfHtml(description ?? ""))}`;
+}
+
 /** Hands out each stored entity without a key once, oldest first, so that equal rows get an entity each. */
 class KeylessEntities {
   readonly #byName: Map<string, Entity[]>;
@@ -168,12 +177,12 @@ class KeylessEntities {
   constructor(entities: readonly Entity[]) {
     const newestFirst = entities.toReversed();
     this.#byName = groupBy(newestFirst, ({ name }) => name);
-    this.#byTexts = groupBy(newestFirst, ({ name, description }) => `${name}\n${asInSheet(description)}`);
+    this.#byTexts = groupBy(newestFirst, textsOf);
   }
 
   /** One with the same name and description. */
-  takeTwin({ name, description }: Pick<NamedRecord, "name" | "description">): Entity | undefined {
-    return this.#take(this.#byTexts.get(`${name}\n${asInSheet(description)}`));
+  takeTwin(record: Pick<NamedRecord, "name" | "description">): Entity | undefined {
+    return this.#take(this.#byTexts.get(textsOf(record)));
   }
 
   /** One with the same name, where it or the row has no description. */

@@ -1,113 +1,116 @@
+// A catalogue's rows as entities.
+import { textOfHtml, withoutEntities } from "../common/html.js";
 import { quoted, Refusal } from "../common/refusal.js";
-import { checkedDescription, checkedText, cleanKey, cleanLabel, MAX_LENGTH } from "../common/text.js";
-import { joinRowsByKey } from "./entity-keys.js";
-import { type Fields, type Headers, readObjects } from "./objects.js";
-import { type EntityRecord, onLine, type Warnings } from "./records.js";
-import { headerKey, type SheetChoices } from "./sheet.js";
+import { checkedDescription, checkedText, cleanKey, cleanLabel, isStorable, MAX_LENGTH } from "../common/text.js";
+import { categoriesAt } from "./catalogue/category-cells.js";
+import {
+  chooseColumns,
+  type ChosenColumns,
+  type ColumnChoices,
+  namedHeaders,
+  readingOf,
+} from "./catalogue/choose-columns.js";
+import { type Feed, type FeedRow, textAt } from "./catalogue/feed.js";
+import type { GraphQuestions } from "./catalogue/graph-questions.js";
+import { readFeed } from "./catalogue/read-feed.js";
+import { isExponent, joinRowsByKey } from "./entity-keys.js";
+import { type EntityRecord, refusalAt, type Warnings } from "./records.js";
+import { checkHeader } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
+import type { ShownReading } from "./taxonomy/reading.js";
 
-type Field = "name" | "key" | "description" | "concepts" | "rejectedConcepts" | "conceptLabels";
+const MAX_LISTED_FIELDS = 20;
 
-/** The headers that the user names, in place of those that are recognised. An empty one names no column. */
-export interface EntityChoices extends SheetChoices {
-  idColumn?: string;
-  labelColumn?: string;
-  definitionColumn?: string;
-  conceptColumn?: string;
+export interface EntityChoices extends ColumnChoices {
   /** Each record gets its `otherCells`, and there is no warning that those columns are not kept. */
   keepsOtherCells?: boolean;
 }
 
-const words = (list: string): string[] => list.trim().split(/\s+/);
-
-/** A shop's own columns may mean something else than ours, so they are read with more caution. */
-const SHOP_KEYS = words(`
-  handle urlhandle sku productsku itemsku sellersku id entityid productid itemid productcode itemcode itemnumber
-  articlenumber variantsku asin gtin ean upc 货号 商品编号 商品编码 编号`);
-const SHOP_CATEGORIES = words(`
-  category categories productcategory categorypath categoryid categoryname googleproductcategory producttype
-  分类 类目 商品分类`);
-
-const HEADERS: Headers<Field> = {
-  name: words(`
-    name entity entityname label title productname producttitle itemname itemtitle jobtitle product item
-    名称 商品名称 标题`),
-  key: ["key", ...SHOP_KEYS],
-  description: words(`
-    description abstract summary productdescription itemdescription longdescription bodyhtml shortdescription
-    描述 商品描述`),
-  concepts: ["concepts", "concept", ...SHOP_CATEGORIES],
-  rejectedConcepts: ["rejectedconcepts"],
-  conceptLabels: ["conceptlabels"],
-};
-
-function chosenHeaders(choices: EntityChoices): Map<Field, string> {
-  const { labelColumn: name, idColumn: key, definitionColumn: description, conceptColumn: concepts } = choices;
-  const given = Object.entries({ name, key, description, concepts }).filter(([, header]) => header !== undefined);
-  return new Map(given as [Field, string][]);
-}
-
-export function entityHeaders(choices: EntityChoices): Headers<Field> {
-  const headers = { ...HEADERS };
-  for (const [field, header] of chosenHeaders(choices)) headers[field] = header ? [headerKey(header)] : [];
-  return headers;
-}
-
-/** One record for each row, except that rows with one key make one record. */
+/** One record for each row, except that rows with one key make one record. A bad row is left out. */
 export async function readEntities(
   file: SourceFile,
   warnings: Warnings,
   choices: EntityChoices,
-): Promise<{ records: EntityRecord[]; skippedKeys: string[] }> {
-  const named = new Map([...chosenHeaders(choices)].filter(([, header]) => header));
+  graph: GraphQuestions,
+): Promise<{ records: EntityRecord[]; skippedKeys: string[]; reading: ShownReading }> {
+  const feed = await readFeed(file, choices, namedHeaders(choices), warnings);
+  const chosen = await chooseColumns(feed, choices, graph, warnings);
+  const places = new Set([...chosen.roles.keys()].map(({ place }) => place));
+  const unread = [...feed.headers.entries()].filter(([place, header]) => header.trim() && !places.has(place));
+  if (!choices.keepsOtherCells) warnOfUnread(feed, places, warnings);
+
   const rows: EntityRecord[] = [];
-  const unseen = new Map(named);
-  for await (const row of readObjects(file, entityHeaders(choices), warnings, {
-    ...choices,
-    standIn: "key",
-    keepsAll: choices.keepsOtherCells,
-  })) {
-    for (const field of unseen.keys()) if (row.header(field)) unseen.delete(field);
-    rows.push({ ...readRow(row, named), otherCells: choices.keepsOtherCells ? otherCellsOf(row) : undefined });
+  const skippedKeys: string[] = [];
+  let firstFault: Refusal | undefined;
+  for (const row of feed.rows) {
+    for (const { place, error } of row.errors ?? [])
+      if (places.has(place))
+        warnings.flaw(
+          row.line,
+          `The column ${quoted(feed.headers[place])} has the error ${error}.`,
+          "It counts as blank.",
+        );
+    try {
+      const record = readRow(row, chosen, warnings);
+      if (choices.keepsOtherCells) record.otherCells = otherCellsOf(row, unread);
+      rows.push(record);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      warnings.flaw(row.line, error.message, "The row is left out.");
+      firstFault ??= refusalAt(row.line, error.message);
+      const key = textAt(row, chosen.columns.key?.place);
+      if (key && isStorable(key)) skippedKeys.push(key);
+    }
   }
-  const missing = [...unseen.values()].at(0);
-  if (missing && rows.length > 0) throw new Refusal("INVALID", `The file has no column ${quoted(missing)}.`);
-  return { records: joinRowsByKey(rows, warnings), skippedKeys: [] };
+  if (firstFault && rows.length === 0) throw firstFault;
+  const reading = { ...readingOf(feed, chosen.roles), encoding: file.encoding };
+  return { records: joinRowsByKey(rows, warnings), skippedKeys, reading };
 }
 
-function otherCellsOf(row: Fields<Field>): Record<string, string> {
-  const read = (Object.keys(HEADERS) as Field[]).map(row.header);
-  const { headers, cells } = row.whole();
-  const entries = headers.map((header, place) => [header.trim(), cells.at(place)?.trim() ?? ""] as const);
-  return Object.fromEntries(entries.filter(([header]) => header && !read.includes(header)));
+function warnOfUnread({ headers, headerRow }: Feed, places: ReadonlySet<number>, warnings: Warnings): void {
+  const unread = headers.filter((_, place) => !places.has(place)).slice(0, MAX_LISTED_FIELDS);
+  if (headerRow) checkHeader({ line: headerRow, cells: headers }, places, warnings);
+  else if (unread.length > 0) warnings.note(undefined, `These fields are not kept: ${unread.map(quoted).join(", ")}.`);
 }
 
-function readRow(row: Fields<Field>, named: ReadonlyMap<Field, string>): EntityRecord {
-  const shopHeader = (field: Field, headers: string[]): string | undefined => {
-    const header = row.header(field);
-    return header && !named.has(field) && headers.includes(headerKey(header)) ? header : undefined;
-  };
-  const guessedKeyHeader = shopHeader("key", SHOP_KEYS);
-  const categoryHeader = shopHeader("concepts", SHOP_CATEGORIES);
-  const key = guessedKeyHeader && row.isNested("key") ? undefined : row.text("key");
-  const concepts = categoryHeader && row.isNested("concepts") ? undefined : row.list("concepts");
-  const name = row.text("name");
-  const description = row.text("description");
-  const rejected = row.list("rejectedConcepts");
-  return onLine(row.line, () => ({
+function otherCellsOf(row: FeedRow, unread: readonly [number, string][]): Record<string, string> {
+  return Object.fromEntries(
+    unread.map(([place, header]) => [header.trim(), [row.cells[place] ?? ""].flat().join("; ").trim()]),
+  );
+}
+
+function readRow(row: FeedRow, { columns, stated, view, conceptsOf }: ChosenColumns, warnings: Warnings): EntityRecord {
+  if (row.fault) throw new Refusal("INVALID", row.fault);
+  // Our own export holds the texts just as they are stored.
+  const isFromExport = columns.conceptLabels !== undefined;
+  const key = textAt(row, columns.key?.place);
+  const givenName = textAt(row, columns.name?.place);
+  const name =
+    key && !givenName ? undefined : cleanLabel(isFromExport ? givenName : withoutEntities(givenName), "name");
+  const given = textAt(row, columns.description?.place).replaceAll("\r\n", "\n");
+  const description = isFromExport ? given : textOfHtml(given).trim();
+  if (description.length > MAX_LENGTH.definition)
+    warnings.note(
+      row.line,
+      `The description has ${description.length} characters, and is cut to ${MAX_LENGTH.definition}.`,
+    );
+  return {
     line: row.line,
-    key: key && cleanKey(key),
-    name: key && !name ? undefined : cleanLabel(name ?? "", "name"),
-    description: description && checkedDescription(description.replaceAll("\r\n", "\n")),
-    concepts: concepts?.map(cleanReference),
-    rejectedConcepts: rejected?.map((label) => cleanLabel(label, "concept")),
-    guessedKeyHeader,
-    isFromCategories: Boolean(categoryHeader),
-    isFromExport: row.header("conceptLabels") !== undefined,
-  }));
+    key: key ? cleanKey(key) : undefined,
+    name,
+    description: description ? checkedDescription(shortened(description)) : undefined,
+    concepts: conceptsOf(row)?.map((reference) => checkedText(reference, "concept", MAX_LENGTH.label)),
+    rejectedConcepts: categoriesAt(row, columns.rejectedConcepts?.place)?.map((label) => cleanLabel(label, "concept")),
+    guessedKeyHeader: stated.has("key") ? undefined : columns.key?.header,
+    isFromCategories: !stated.has("concepts"),
+    isFromExport,
+    ...(view && { view: textAt(row, view.place) }),
+    ...(isExponent(key) && !isFromExport && { key: undefined, roundedKey: key }),
+  };
 }
 
-/** It may be a key, so the spaces and accents inside it stay as they are. */
-function cleanReference(reference: string): string {
-  return checkedText(reference, "concept", MAX_LENGTH.label).trim();
+/** The cut leaves no half of a surrogate pair. */
+function shortened(description: string): string {
+  if (description.length <= MAX_LENGTH.definition) return description;
+  return description.slice(0, MAX_LENGTH.definition).replace(/[\ud800-\udbff]$/, "");
 }

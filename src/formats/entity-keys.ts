@@ -1,20 +1,25 @@
 // What it means when several rows of a file have one key.
 import { groupBy } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
-import { cleanLabel } from "../common/text.js";
-import { type EntityRecord, onLine, type Warnings } from "./records.js";
+import type { EntityRecord, Warnings } from "./records.js";
 import { optionName } from "./wording.js";
 
 /** With a larger share of rows that contradict an earlier one, a column holds something else than keys, such as a group. */
-const MOST_CONTRADICTIONS = 0.1;
+export const MOST_CONTRADICTIONS = 0.1;
+
+/** A long number as a spreadsheet shows it. */
+export function isExponent(key: string): boolean {
+  return /^\d([.,]\d+)?E\+\d+$/i.test(key);
+}
 
 /**
- * Rows that agree are one entity with the concepts of all, as when a shop writes a row for each variant. A row that
- * contradicts an earlier one is another entity, and so loses its key.
+ * Rows that agree are one entity with the concepts of all, as when a shop writes a row for each variant or store view.
+ * A row that contradicts an earlier one is another entity, and so loses its key.
  */
 export function joinRowsByKey(rows: readonly EntityRecord[], warnings: Warnings): EntityRecord[] {
   const keyed = rows.filter(({ key }) => key);
-  const firsts = new Map([...groupBy(keyed, ({ key }) => key)].map(([key, [first]]) => [key, first]));
+  const groups = groupBy(keyed, ({ key }) => key);
+  const firsts = new Map([...groups].map(([key, own]) => [key, own.find(({ view }) => view === "") ?? own[0]]));
   const firstOf = (row: EntityRecord): EntityRecord => firsts.get(row.key) ?? row;
   const contradicting = keyed.filter((row) => contradicts(row, firstOf(row)));
 
@@ -51,17 +56,13 @@ export function withoutKeys(
     example.line,
     `The column ${header} is not read as keys, since ${reason}. Name the column of keys with ${optionName("keyColumn")}.`,
   );
-  return rows.map((row) => ({
-    ...row,
-    key: undefined,
-    name: row.name ?? onLine(row.line, () => cleanLabel("", "name")),
-  }));
+  return rows.map((row) => ({ ...row, key: undefined }));
 }
 
 function contradicts(row: EntityRecord, first: EntityRecord): boolean {
   const differs = (field: "name" | "description"): boolean =>
     row[field] !== undefined && first[field] !== undefined && row[field] !== first[field];
-  return differs("name") || differs("description");
+  return row.view === first.view && (differs("name") || differs("description"));
 }
 
 function absorb(first: EntityRecord, row: EntityRecord): void {

@@ -1,8 +1,10 @@
 // A sheet of items to be classified. All of its cells are kept, so that it can be written back.
-import { quoted, Refusal } from "../common/refusal.js";
-import { type EntityChoices, entityHeaders } from "./entities.js";
-import { readObjects } from "./objects.js";
-import type { Warnings } from "./records.js";
+import { Refusal } from "../common/refusal.js";
+import { chooseColumns, type ColumnChoices, namedHeaders } from "./catalogue/choose-columns.js";
+import { type Cell, textAt } from "./catalogue/feed.js";
+import type { GraphQuestions } from "./catalogue/graph-questions.js";
+import { readFeed } from "./catalogue/read-feed.js";
+import { refusalAt, type Warnings } from "./records.js";
 import type { SourceFile } from "./source-file.js";
 
 export const MAX_ITEM_ROWS = 100_000;
@@ -14,23 +16,27 @@ export interface ItemRow {
   cells: string[];
 }
 
+const asText = (cell: Cell | undefined): string => (Array.isArray(cell) ? JSON.stringify(cell) : (cell ?? ""));
+
 export async function readItemSheet(
   file: SourceFile,
   warnings: Warnings,
-  choices: EntityChoices,
+  choices: ColumnChoices,
+  graph: GraphQuestions,
 ): Promise<{ headers: string[]; rows: ItemRow[] }> {
-  const { name, description } = entityHeaders(choices);
-  const rows: ItemRow[] = [];
-  let headers: string[] = [];
-  for await (const row of readObjects(file, { name, description }, warnings, { ...choices, keepsAll: true })) {
-    if (rows.length === MAX_ITEM_ROWS)
-      throw new Refusal("TOO_LARGE", `The file is past the limit of ${MAX_ITEM_ROWS} rows. Split it.`);
-    if (choices.definitionColumn && rows.length === 0 && !row.header("description"))
-      throw new Refusal("INVALID", `The file has no column ${quoted(choices.definitionColumn)}.`);
-    const whole = row.whole();
-    headers = whole.headers;
-    rows.push({ name: row.text("name"), description: row.text("description"), cells: whole.cells });
-  }
-  if (rows.length === 0) throw new Refusal("INVALID", "The file has no items.");
-  return { headers, rows };
+  const feed = await readFeed(file, choices, namedHeaders(choices), warnings);
+  if (feed.rows.length > MAX_ITEM_ROWS)
+    throw new Refusal("TOO_LARGE", `The file is past the limit of ${MAX_ITEM_ROWS} rows. Split it.`);
+  if (feed.rows.length === 0) throw new Refusal("INVALID", "The file has no items.");
+  const { columns } = await chooseColumns(feed, { ...choices, idColumn: "", conceptColumn: "" }, graph, warnings);
+  const rows = feed.rows.map((row): ItemRow => {
+    // The sheet that goes back has no room for such a row, and none may be lost.
+    if (row.fault) throw refusalAt(row.line, row.fault);
+    return {
+      name: textAt(row, columns.name?.place) || undefined,
+      description: textAt(row, columns.description?.place) || undefined,
+      cells: Array.from(row.cells, asText),
+    };
+  });
+  return { headers: feed.headers, rows };
 }

@@ -1,6 +1,5 @@
 // Rows with named fields, from JSON Lines or from a sheet.
 import { messageOf, quoted } from "../common/refusal.js";
-import { unguarded } from "./csv-output.js";
 import type { Row } from "./delimited.js";
 import { refusalAt, type Warnings } from "./records.js";
 import {
@@ -24,7 +23,7 @@ const OBJECT_EXTENSIONS = ["json", "jsonl", "ndjson", "csv", "tsv"];
 const STARTS_WITH_OBJECT = /^\s*\{\s*"/;
 const STARTS_WITH_ARRAY_OF_OBJECTS = /^\s*\[\s*\{/;
 /** A cell such as `["tea", "coffee"]`. */
-const JSON_LIST = /^\[\s*(".*")?\s*\]$/s;
+export const JSON_LIST = /^\[\s*(".*")?\s*\]$/s;
 const LIST_SEPARATOR = /[;|\n；]/;
 
 /** One row, whose fields are checked as they are read. */
@@ -32,16 +31,7 @@ export class Fields<Field extends string> {
   constructor(
     readonly line: number,
     private readonly read: (field: Field) => unknown,
-    /** What the file calls a field, if it has it. */
-    readonly header: (field: Field) => string | undefined,
-    /** All the row's cells, under all the headers that the file has had so far. */
-    readonly whole: () => { headers: string[]; cells: string[] },
   ) {}
-
-  /** Whether it is a piece of JSON that is neither text nor a list of texts. */
-  isNested(field: Field): boolean {
-    return ![this.read(field) ?? ""].flat().every(isText);
-  }
 
   /** Undefined when the field is missing or blank. */
   text(field: Field): string | undefined {
@@ -49,27 +39,23 @@ export class Fields<Field extends string> {
     if (!isText(value)) throw refusalAt(this.line, `"${field}" must be text.`);
     return String(value).trim() ? String(value) : undefined;
   }
-
-  /** A JSON array, or text with semicolons, bars or line breaks between the items. */
-  list(field: Field): string[] | undefined {
-    let value: unknown = this.read(field) ?? "";
-    if (isText(value)) {
-      const text = String(value);
-      if (!text.trim()) return undefined;
-      value = JSON_LIST.test(text) ? parseJson(this.line, text) : text.split(LIST_SEPARATOR);
-    }
-    if (!Array.isArray(value) || !value.every(isText)) {
-      throw refusalAt(this.line, `"${field}" must be a list of texts.`);
-    }
-    return value.map(String).filter((item) => item.trim());
-  }
 }
 
 function isText(value: unknown): value is string | number {
   return typeof value === "string" || typeof value === "number";
 }
 
-/** A cell that `Fields.list` reads as these items. */
+/** Of a JSON array, or of text with semicolons, bars or line breaks between the items. */
+export function itemsOf(cell: string): string[] {
+  try {
+    if (JSON_LIST.test(cell)) return (JSON.parse(cell) as unknown[]).map(String);
+  } catch {
+    // It only looked like JSON.
+  }
+  return cell.split(LIST_SEPARATOR);
+}
+
+/** A cell that `itemsOf` reads as these items. */
 export function listCell(items: readonly string[]): string {
   const plain = items.join("; ");
   return JSON_LIST.test(plain) || items.some((item) => LIST_SEPARATOR.test(item)) ? JSON.stringify(items) : plain;
@@ -78,14 +64,7 @@ export function listCell(items: readonly string[]): string {
 /** By field: the headers that it goes by, best first, as `headerKey` spells them. The first field is required. */
 export type Headers<Field extends string> = Record<Field, string[]>;
 
-interface ObjectChoices extends SheetChoices {
-  /** A field that will do in place of the required one, if the header has some other field too. */
-  standIn?: string;
-  /** The other columns are used too, so there is no warning that they are not kept. */
-  keepsAll?: boolean;
-}
-
-function layoutOf(headers: Headers<string>, { sheet, headerRow, standIn }: ObjectChoices = {}): SheetLayout {
+function layoutOf(headers: Headers<string>, { sheet, headerRow }: SheetChoices = {}): SheetLayout {
   const [required] = Object.keys(headers);
   const requiredHeader = headers[required].at(0) ?? required;
   return {
@@ -94,8 +73,7 @@ function layoutOf(headers: Headers<string>, { sheet, headerRow, standIn }: Objec
     needs: `the column ${quoted(requiredHeader)}`,
     findColumns(cells) {
       const columns = matchColumns(cells, headers);
-      const hasStandIn = standIn !== undefined && columns.has(standIn) && columns.size > 1;
-      return columns.has(required) || hasStandIn ? columns : new Map<string, number>();
+      return columns.has(required) ? columns : new Map<string, number>();
     },
   };
 }
@@ -125,13 +103,13 @@ export async function* readObjects<Field extends string>(
   file: SourceFile,
   headers: Headers<Field>,
   warnings: Warnings,
-  choices: ObjectChoices,
+  choices: SheetChoices,
   plan = planByHeader,
 ): AsyncGenerator<Fields<Field>> {
   if (STARTS_WITH_ARRAY_OF_OBJECTS.test(file.head))
     throw refusalAt(1, "The file is one JSON array. Save it as JSON Lines, with one object on each line.");
   if (file.head.trimStart().startsWith("{")) {
-    yield* readJsonLines(file, headers, choices.keepsAll ? undefined : warnings);
+    yield* readJsonLines(file, headers, warnings);
     return;
   }
   const layout = layoutOf(headers, choices);
@@ -140,15 +118,10 @@ export async function* readObjects<Field extends string>(
   try {
     const { header, columns, joinsCells } = plan(table, layout);
     const places = new Set(columns.values());
-    if (header && !choices.keepsAll) checkHeader(header, places, warnings);
-    const headerOf = (field: Field): string | undefined => (header && cellAt(header, columns.get(field))) || undefined;
+    if (header) checkHeader(header, places, warnings);
     for await (const row of table.rows(header, places)) {
       const read = joinsCells ? { ...row, cells: [row.cells.join(table.delimiter)] } : row;
-      const whole = (): { headers: string[]; cells: string[] } => ({
-        headers: header?.cells ?? [],
-        cells: row.cells.map(unguarded),
-      });
-      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)), headerOf, whole);
+      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)));
     }
   } finally {
     await table.close();
@@ -158,9 +131,8 @@ export async function* readObjects<Field extends string>(
 async function* readJsonLines<Field extends string>(
   file: SourceFile,
   headers: Headers<Field>,
-  warnings: Warnings | undefined,
+  warnings: Warnings,
 ): AsyncGenerator<Fields<Field>> {
-  const seenKeys = new Set<string>();
   const fields = Object.keys(headers) as Field[];
   const ignored = new Set<string>();
   for await (const { line, text: json } of file.lines()) {
@@ -178,21 +150,9 @@ async function* readJsonLines<Field extends string>(
       rest.delete(name);
     }
     for (const { key } of rest.values()) if (ignored.size < MAX_LISTED_FIELDS) ignored.add(key);
-    yield new Fields(
-      line,
-      (field) => found[field]?.value,
-      (field) => found[field]?.key,
-      () => asCells(object, seenKeys),
-    );
+    yield new Fields(line, (field) => found[field]?.value);
   }
-  if (ignored.size > 0) warnings?.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
-}
-
-function asCells(object: object, seenKeys: Set<string>): { headers: string[]; cells: string[] } {
-  const values = new Map<string, unknown>(Object.entries(object));
-  for (const key of values.keys()) seenKeys.add(key);
-  const cellOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
-  return { headers: [...seenKeys], cells: [...seenKeys].map((key) => cellOf(values.get(key) ?? "")) };
+  if (ignored.size > 0) warnings.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
 }
 
 export function parseJson(line: number | undefined, json: string): unknown {

@@ -74,6 +74,10 @@ export interface EntityRecord {
   concepts?: string[];
   /** The header, such as "SKU", of a column that was taken for the keys without being called that. */
   guessedKeyHeader?: string;
+  /** In place of a key that a spreadsheet has rounded, such as 4.00123E+12. */
+  roundedKey?: string;
+  /** Where a product has a row for each store view or language: this row's. The default one is "". */
+  view?: string;
   /** The concepts are from a column such as "Category", which need not be meant for this graph. */
   isFromCategories?: boolean;
   /** The row is from the sheet that a graph exports, so what it changes is a person's edit. */

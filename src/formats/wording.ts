@@ -46,6 +46,8 @@ export const CONTROLS = {
   labelField: { title: "Label field", option: "labelColumn" },
   parentField: { title: "Parent field", option: "parentColumn" },
   keyColumn: { title: "Key column", option: "idColumn" },
+  nameColumn: { title: "Name column", option: "labelColumn" },
+  conceptColumn: { title: "Concept column", choices: { "": "None" } },
 } satisfies Record<string, Control>;
 type ControlName = keyof typeof CONTROLS;
 
@@ -82,7 +84,7 @@ export function setting(name: ControlName, ...values: string[]): string {
       return `${optionName(name)} set to ${values.map((value) => (choices ? `“${choices[value] ?? value}”` : value)).join(", ")}`;
     case "command":
       // A shell would take the bare sign for a redirection.
-      return `${optionName(name)} ${list === ">" ? "'>'" : list}`;
+      return `${optionName(name)} ${list === ">" || list === "" ? `'${list}'` : list}`;
     default:
       return `${optionName(name)}=${list}`;
   }

@@ -74,7 +74,7 @@ export class ImportReport {
   @Field(() => Int) updated!: number;
   @Field(() => Int) unchanged!: number;
   @Field(() => [ImportWarning]) warnings!: ImportWarning[];
-  @Field(() => FileReading, { nullable: true, description: "Of a taxonomy." }) reading?: FileReading;
+  @Field(() => FileReading, { nullable: true, description: "Of a taxonomy, or of entities." }) reading?: FileReading;
   @Field(() => ImportPreview, { nullable: true, description: "Of a taxonomy's dry run." }) preview?: ImportPreview;
   @Field(() => MergeReport, { nullable: true, description: "Of a taxonomy that names its source." })
   merge?: MergeReport;

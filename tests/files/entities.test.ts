@@ -49,16 +49,16 @@ it("reads a sheet as the same rows, and adds only what is new", async () => {
 });
 
 it.each([
-  ['{"name": "A"}\n\n{"name": "B"', "Line 3: This is not valid JSON"],
-  ['{"name": "A"}\n{"description": "B"}', "Line 2: The name is empty"],
-  ['{"name": "A", "concepts": [{}]}', 'Line 1: "concepts" must be a list'],
-  ['{"name": "A"}\n[]', "Line 2: The line is not a JSON object"],
-  ['[{"name": "A"}]', "Save it as JSON Lines"],
-])("refuses %s whole", async (file, cause) => {
+  ['{"name": "A"}\n\n{"name": "B"', 3, "This is not valid JSON"],
+  ['{"name": "A"}\n{"description": "B"}', 2, "The name is empty"],
+  ['{"name": "A"}\n[]', 2, "This is not a JSON object"],
+  ["name,price\nA,1\nB, large,2", 3, "The row has 3 cells"],
+])("leaves out the bad row of %s, unless it is strict", async (file, line, cause) => {
   const graph = await api.createGraph();
-  expect(await api.import(graph, file, { kind: "entities" })).toMatchObject({
-    status: "FAILED",
-    error: expect.stringContaining(cause),
-  });
+  const { error } = await api.import(graph, file, { kind: "entities", strict: true });
+  expect(error).toContain(`Line ${line}: ${cause}`);
   expect((await api.graph(graph)).revision).toBe(0);
+  const { report } = await api.import(graph, file, { kind: "entities" });
+  expect(report.created).toBe(1);
+  expect(report.warnings).toContainEqual({ line, message: expect.stringContaining(cause) });
 });

@@ -52,14 +52,14 @@ async function sendRecords(
     return { taxonomy };
   }
   if (options.kind === "items") {
-    const { headers, rows } = await readItemSheet(file, warnings, options);
+    const { headers, rows } = await readItemSheet(file, warnings, options, caller);
     await sendAll(rows);
     return { headers };
   }
   if (options.kind === "entities") {
-    const { records, skippedKeys } = await readEntities(file, warnings, options);
+    const { records, ...details } = await readEntities(file, warnings, options, caller);
     await sendAll(records);
-    return { skippedKeys };
+    return details;
   }
   if (options.kind === "terms") await sendAll(await readTerms(file, warnings, options));
   else await sendDocuments(readDocuments(file, warnings, options), caller);

@@ -1,10 +1,11 @@
 // Files are parsed in child processes, so that no file can stall the server or use up its memory.
 import { PassThrough } from "node:stream";
 import { Refusal, type RefusalCode } from "../../common/refusal.js";
+import type { GraphQuestions } from "../../formats/catalogue/graph-questions.js";
 import type { Warnings, WarningsData } from "../../formats/records.js";
 import type { Bytes } from "../../formats/source-file.js";
 import type { ReadingOptions } from "../../formats/taxonomy/options.js";
-import { type Reading, ReadingRefusal, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
+import { type ShownReading, ReadingRefusal, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
 import { BACKGROUND_NICENESS, TaskProcess } from "../../processes/task-process.js";
 import type { ImportOptions } from "../import-options.js";
 
@@ -24,9 +25,11 @@ export interface Upload<Options = ImportOptions> {
   /** Gains what the parser has to say, once all the records have been taken. */
   warnings: Warnings;
   signal: AbortSignal;
+  /** For a file of entities. */
+  graph?: GraphQuestions;
 }
 
-export interface ParsingCalls {
+export interface ParsingCalls extends GraphQuestions {
   nextBytes(): Promise<Uint8Array | undefined>;
   take(records: readonly object[]): Promise<void>;
 }
@@ -38,12 +41,13 @@ export interface FileDetails {
   headers?: string[];
   /** Of entities: the keys of the rows that were left out as bad. The file still has those products. */
   skippedKeys?: string[];
+  reading?: ShownReading;
 }
 
 export interface Parsed {
   details?: FileDetails;
   warnings?: WarningsData;
-  refused?: { code: RefusalCode; message: string; reading: Reading };
+  refused?: { code: RefusalCode; message: string; reading: ShownReading };
 }
 
 export class Parsers {
@@ -86,13 +90,14 @@ export class Parsers {
   }
 
   async #parse(
-    { bytes, options, warnings, signal }: Upload<ParsingOptions>,
+    { bytes, options, warnings, signal, graph }: Upload<ParsingOptions>,
     take: ParsingCalls["take"],
   ): Promise<FileDetails | undefined> {
     const child = this.#takeSpare() ?? this.#newProcess();
     const pieces = bytes[Symbol.asyncIterator]();
     let recordCount = 0;
-    const calls: ParsingCalls = {
+    const calls: Omit<ParsingCalls, keyof GraphQuestions> = {
+      ...graph,
       nextBytes: async () => (await pieces.next()).value as Uint8Array | undefined,
       take(records) {
         recordCount += records.length;

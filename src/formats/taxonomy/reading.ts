@@ -28,6 +28,12 @@ export type Reading = {
   columns?: ColumnReading[];
 };
 
+/** Of a file of any kind: a catalogue has formats and roles of its own. */
+export type ShownReading = Omit<Reading, "format" | "columns"> & {
+  format: string;
+  columns?: (Omit<ColumnReading, "role"> & { role: string })[];
+};
+
 /** What a file is able to say. Silence on anything else is no reason to change it, remove it or count it as missing. */
 export type Coverage = {
   /**
@@ -63,7 +69,7 @@ export interface TaxonomyFile {
 export class ReadingRefusal extends Refusal {
   constructor(
     { code, message }: Refusal,
-    readonly reading: Reading,
+    readonly reading: ShownReading,
   ) {
     super(code, message);
   }

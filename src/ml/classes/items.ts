@@ -1,3 +1,4 @@
+import { textOfHtml } from "../../common/html.js";
 import { mapInTurns } from "../../processes/turns.js";
 import { type EncodeOptions, type Encoder, openEncoder } from "../encoder/encoder.js";
 import type { Pooling } from "../encoder/pooling.js";
@@ -32,11 +33,9 @@ export function openingOf(text: string): string {
   return text.slice(0, ENCODED_LENGTH).toWellFormed();
 }
 
-/** A shop's descriptions are often HTML. */
 function plainText(description: string | null): string {
-  return (description ?? "")
-    .replaceAll(/<\/?[a-z][^<>]*>|&#?\w+;|\s+/gi, " ")
-    .replaceAll(/ +/g, " ")
+  return textOfHtml(description ?? "")
+    .replaceAll(/\s+/g, " ")
     .trim();
 }
 
@@ -46,7 +45,7 @@ export async function encodeItems(
   options?: EncodeOptions,
 ): Promise<EncodedItem[]> {
   const names = items.map(({ name }) => openingOf(name));
-  const descriptions = items.map(({ description }) => plainText(description));
+  const descriptions = await mapInTurns(items, ({ description }) => plainText(description));
   const texts = [...names, ...descriptions.filter(Boolean).map(openingOf)];
   const vectors = await encoder.encode(texts, options);
   const vectorOf = new Map(texts.map((text, index) => [text, vectors[index]]));

@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import type { ReadingFragment } from "../api/generated/graphql";
 import { Field } from "../ui/forms";
 import { ColumnRoles } from "./ColumnRoles";
+import { EntityColumns } from "./EntityColumns";
 import { DEFINED_PARENTS, ENCODINGS, FORMATS, HIERARCHIES, IDENTITIES, PATH_SEPARATORS } from "./reading-choices";
 import { DeferredInput, Dropdown } from "./reading-inputs";
-import { type Corrections, ENTITY_COLUMNS, JSON_FIELDS, type NamedColumn, type Upload } from "./upload";
+import { type Corrections, JSON_FIELDS, type NamedColumn, type Upload } from "./upload";
 
 interface ReadingFormProps {
   kind: Upload["kind"];
@@ -17,10 +18,10 @@ interface ReadingFormProps {
 /** Shows how a file was read. Correcting a choice drops the corrections that depended on it. */
 export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFormProps): ReactNode {
   const { encoding, format, sheet, headerRow } = corrections;
-  const shownFormat = format ?? reading?.format;
+  const shownFormat = kind === "taxonomy" ? (format ?? reading?.format) : undefined;
   const shownHierarchy = corrections.hierarchy ?? reading?.hierarchy;
   const isSheet = shownFormat === "sheet";
-  const sheets = isSheet ? reading?.sheets : undefined;
+  const sheets = isSheet || kind === "entities" ? reading?.sheets : undefined;
   const shownSheet = sheet ?? reading?.sheet ?? undefined;
   const shownHeaderRow = headerRow ?? reading?.headerRow?.toString();
   // Until another format, sheet or header row has been read, the columns that are known are not its own.
@@ -35,10 +36,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFo
     : ["paths", "outline", "json", "yaml"].includes(shownFormat ?? "") || shownHierarchy === "codes";
   const hasWrittenPaths = isSheet ? shownHierarchy === "path" : ["paths", "json", "yaml"].includes(shownFormat ?? "");
   const isOntology = ["turtle", "rdfxml", "jsonld", "obo"].includes(shownFormat ?? "");
-  const namedColumns = {
-    ...(kind === "entities" && ENTITY_COLUMNS),
-    ...(["json", "yaml"].includes(shownFormat ?? "") && JSON_FIELDS),
-  };
+  const namedColumns = ["json", "yaml"].includes(shownFormat ?? "") ? JSON_FIELDS : {};
 
   return (
     <details className="reading" open>
@@ -101,6 +99,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFo
               />
             </Field>
           ))}
+          {kind === "entities" && <EntityColumns reading={reading} corrections={corrections} onCorrect={onCorrect} />}
           {hasWrittenPaths && (
             <Field label="Paths are divided by">
               <Dropdown

@@ -5,7 +5,7 @@ export const IMPORT_KINDS = {
   taxonomy: { title: "Taxonomy", hint: "CSV, XLSX, paths, an outline, JSON, YAML, SKOS, OWL or OBO" },
   entities: {
     title: "Entities",
-    hint: "A sheet or JSON Lines, with names, and perhaps keys, descriptions and concepts",
+    hint: "A shop's export as a sheet, JSON or XML, with names, and perhaps keys, descriptions and categories",
   },
   documents: { title: "Documents", hint: "Plain text, a sheet or JSON Lines" },
   terms: { title: "Terms to place", hint: "A sheet, or a term on each line" },

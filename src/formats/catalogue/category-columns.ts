@@ -1,0 +1,173 @@
+// The columns of categories are those whose cells name the graph's concepts.
+import { mean, unique } from "../../common/collections.js";
+import { quoted, Refusal } from "../../common/refusal.js";
+import { isStorable, MAX_LENGTH } from "../../common/text.js";
+import type { Warnings } from "../records.js";
+import { optionName, setting } from "../wording.js";
+import { categoriesAt } from "./category-cells.js";
+import { type Column, hintedAt, isProse, sampleOf, shareOf } from "./column-profiles.js";
+import type { FeedRow } from "./feed.js";
+import type { GraphQuestions, Naming } from "./graph-questions.js";
+
+/** Without a header that says so, a column must name concepts in this share of its cells. */
+const LEAST_SHARE = 0.5;
+/** A column that names concepts in this much of the best one's rows is as good. */
+const CLOSE = 0.8;
+/** What Magento and WooCommerce mean by a product's type. */
+const KIND_OF_PRODUCT = /^(simple|configurable|variable|variation|virtual|bundle|grouped|downloadable|external)$/;
+const PATH = /\S (>|&gt;|›|») \S/;
+
+const idOf = (items: readonly string[]): string => items.join("\n");
+const hasPaths = ({ texts }: Column): boolean => shareOf(texts, (text) => PATH.test(text)) > 0.5;
+
+interface Trial {
+  column: Column;
+  /** Of the sampled rows that name a concept. */
+  namings: Naming[];
+  /** Their share of the filled ones. */
+  share: number;
+}
+
+export class CategoryColumns {
+  readonly #namings = new Map<string, Naming | null>();
+  readonly #sample: FeedRow[];
+  #trials: Trial[] = [];
+
+  constructor(
+    private readonly rows: readonly FeedRow[],
+    private readonly graph: GraphQuestions,
+  ) {
+    this.#sample = sampleOf(rows);
+  }
+
+  /** Tries the columns, and returns those that name concepts. */
+  async naming(columns: readonly Column[]): Promise<Column[]> {
+    const tried = columns.filter(
+      (column) => column.hint?.field === "concepts" || (!column.hint && column.shares.other < 0.5 && !isProse(column)),
+    );
+    await this.#ask(tried.flatMap((column) => this.#cells(column, this.#sample)));
+    for (const column of tried) {
+      let trial = this.#trial(column, this.#sample);
+      // Before a file is refused, every row has had its chance.
+      if (trial.namings.length === 0 && looksLikeCategories(column)) {
+        await this.#ask(this.#cells(column, this.rows));
+        trial = this.#trial(column, this.rows);
+        trial.namings = trial.namings.slice(0, 1);
+      }
+      const isNaming = looksLikeCategories(column) ? trial.share > 0 : trial.share >= LEAST_SHARE;
+      if (isNaming && !(await this.#isChance(trial))) this.#trials.push(trial);
+    }
+    return this.#trials.map(({ column }) => column);
+  }
+
+  async namesConcept(text: string): Promise<boolean> {
+    await this.#ask([[text]]);
+    return this.#of([text]) !== undefined;
+  }
+
+  /** Of the free columns, the best first: it names concepts in the most rows, and of equals the most specific ones. */
+  choose(free: readonly Column[], warnings: Warnings): Column[] {
+    const trials = this.#trials.filter(({ column }) => free.includes(column));
+    const most = Math.max(...trials.map(({ namings }) => namings.length));
+    const isClose = ({ namings }: Trial): number => Number(namings.length >= most * CLOSE);
+    const isHinted = ({ column }: Trial): number => Number(column.hint !== undefined);
+    const depthOf = ({ namings }: Trial): number => mean(namings.map(({ depth }) => depth));
+    this.#trials = trials.sort(
+      (a, b) =>
+        isClose(b) - isClose(a) ||
+        isHinted(b) - isHinted(a) ||
+        depthOf(b) - depthOf(a) ||
+        (a.column.hint?.rank ?? 0) - (b.column.hint?.rank ?? 0),
+    );
+    const chosen = this.#trials.map(({ column }) => column);
+    if (chosen.length > 1)
+      warnings.note(
+        undefined,
+        `Several columns name concepts: ${chosen.map(({ header }) => quoted(header)).join(", ")}. The first is read, ` +
+          `and another where it is more specific or the first names none. To read only one, name it with ${optionName("conceptColumn")}.`,
+      );
+    return chosen;
+  }
+
+  /** Returns what each row says in the columns that were chosen. */
+  async reader(): Promise<(row: FeedRow) => string[] | undefined> {
+    const columns = this.#trials.map(({ column }) => column);
+    if (columns.length < 2) return (row) => categoriesAt(row, columns.at(0)?.place);
+    const inOrder = columns.toSorted((a, b) => a.place - b.place);
+    const candidatesOf = (row: FeedRow): string[][] => {
+      // The columns may be levels, whose labels are ambiguous on their own.
+      const levels = inOrder.flatMap(({ place }) => categoriesAt(row, place)?.join("; ") ?? []);
+      const cells = columns.flatMap(({ place }) => [categoriesAt(row, place)].filter((cell) => cell !== undefined));
+      return levels.length > 1 && !levels.some((level) => /[;,>]/.test(level))
+        ? [...cells, [levels.join(" > ")]]
+        : cells;
+    };
+    await this.#ask(this.rows.flatMap(candidatesOf));
+    const isBetter = (cell: string[], best: string[]): boolean => {
+      const [{ ids = [], lineage = [] } = {}, former = []] = [this.#of(cell), this.#of(best)?.ids];
+      return (
+        ids.some((id) => !former.includes(id) && !this.#of(best)?.lineage.includes(id)) &&
+        former.every((id) => lineage.includes(id))
+      );
+    };
+    return (row) =>
+      candidatesOf(row).reduce<string[] | undefined>(
+        (best, cell) => (!best || isBetter(cell, best) ? cell : best),
+        undefined,
+      );
+  }
+
+  /** Stock counts and weights are numbers too. If their neighbours are keys as well, being one shows nothing. */
+  async #isChance({ column, share }: Trial): Promise<boolean> {
+    if (column.hint || column.shares.integer < 0.5) return false;
+    const neighbours = unique(column.texts).map((text) => [String(Number(text) + 1)]);
+    await this.#ask(neighbours);
+    return column.distinct < 3 || share < 0.9 || shareOf(neighbours, (cell) => this.#of(cell)) > 0.5;
+  }
+
+  #cells({ place }: Column, rows: readonly FeedRow[]): string[][] {
+    return rows.map((row) => categoriesAt(row, place) ?? []).filter(({ length }) => length > 0);
+  }
+
+  #trial(column: Column, rows: readonly FeedRow[]): Trial {
+    const cells = this.#cells(column, rows);
+    const namings = cells.flatMap((cell) => this.#of(cell) ?? []);
+    return { column, namings, share: namings.length / Math.max(1, cells.length) };
+  }
+
+  #of(cell: readonly string[]): Naming | undefined {
+    return this.#namings.get(idOf(cell)) ?? undefined;
+  }
+
+  async #ask(cells: readonly string[][]): Promise<void> {
+    const fresh = [...new Map(cells.map((cell) => [idOf(cell), cell]))].filter(
+      ([id, cell]) =>
+        !this.#namings.has(id) && isStorable(id) && cell.every(({ length }) => length <= MAX_LENGTH.label),
+    );
+    if (fresh.length === 0) return;
+    const answers = await this.graph.namings(fresh.map(([, cell]) => cell));
+    fresh.forEach(([id], index) => this.#namings.set(id, answers[index]));
+  }
+}
+
+export function looksLikeCategories(column: Column): boolean {
+  if (!column.hint) return hasPaths(column) && !isProse(column);
+  return column.hint.field === "concepts" && column.texts.some((text) => text !== "[]" && !KIND_OF_PRODUCT.test(text));
+}
+
+/** The column to read where none names a concept: one that is blank, or that only says `[]`. */
+export function blankCategories(columns: readonly Column[]): Column[] {
+  return hintedAt("concepts", columns)
+    .filter(({ texts }) => texts.every((text) => text === "[]"))
+    .slice(0, 1);
+}
+
+export function nothingLinks(tried: readonly Column[]): Refusal {
+  const examples = tried.map(({ header, texts }) => `${quoted(header)} (such as ${quoted(texts[0])})`);
+  return new Refusal(
+    "INVALID",
+    `No product would be linked, so nothing was imported. No concept of the graph is named in ${examples.join(", ")}, ` +
+      `nor in another column. Import the taxonomy first, or name the column with ${optionName("conceptColumn")}, ` +
+      `which makes concepts of its plain labels. To leave the products unfiled, import with ${setting("conceptColumn", "")} instead.`,
+  );
+}
