@@ -1,8 +1,9 @@
 import { pipeline, Readable } from "node:stream";
+import { text as textOf } from "node:stream/consumers";
 import { CsvError, parse } from "csv-parse";
 import { parse as parseSync } from "csv-parse/sync";
 import { groupBy } from "../common/collections.js";
-import { refusalAt } from "./records.js";
+import { refusalAt, type Warnings } from "./records.js";
 import type { SourceFile } from "./source-file.js";
 
 const DELIMITERS = [",", "\t", ";", "|"];
@@ -54,8 +55,28 @@ export function delimiterOf({ head }: SourceFile, score: Score, rows?: number): 
   return best.score > 0 ? best.delimiter : steadiestDelimiter(head);
 }
 
+type Text = Pick<SourceFile, "head" | "text">;
+
+/** A quote that opens a cell and closes none would swallow the rows below it, so it is taken out. */
+export function withoutStrayQuotes(file: Text, delimiter: string, warnings: Warnings): Text {
+  const edge = String.raw`[${delimiter}\r\n]`;
+  const cellOrStray = new RegExp(String.raw`"(?<=(?:^|${edge}) *")(?:[^"]*(?:""[^"]*)*"(?= *(?:${edge}|$))|(?![^\r\n]*"))`, "g");
+  async function* text(): AsyncGenerator<string> {
+    const whole = await textOf(file.text());
+    let [line, counted] = [1, 0];
+    yield whole.replaceAll(cellOrStray, (found, offset: number) => {
+      if (found.length > 1) return found;
+      line += whole.slice(counted, offset).match(LINE_BREAK)?.length ?? 0;
+      counted = offset;
+      warnings.flaw(line, "A quote opens here and is never closed.", "It is left out.");
+      return "";
+    });
+  }
+  return { head: file.head, text };
+}
+
 /** The rows of CSV or its kin. Spaces before a cell stay if they look like indentation, or with `keepsIndents`. */
-export async function* readDelimited(file: SourceFile, delimiter: string, keepsIndents = false): AsyncGenerator<Row> {
+export async function* readDelimited(file: Text, delimiter: string, keepsIndents = false): AsyncGenerator<Row> {
   const isIndented = keepsIndents || (INDENTED_CELL.test(file.head) && !SPACE_BEFORE_QUOTE.test(file.head));
   let nextLine = 1;
   const parser = parse({

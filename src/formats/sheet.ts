@@ -1,7 +1,7 @@
 // A table with named columns, as people save it: perhaps under a title, with blank rows and stray spaces.
 import { quoted, Refusal } from "../common/refusal.js";
 import { unguarded } from "./csv-output.js";
-import { bestDelimiter, delimiterOf, readDelimited, type Row } from "./delimited.js";
+import { bestDelimiter, delimiterOf, readDelimited, type Row, withoutStrayQuotes } from "./delimited.js";
 import { refusalAt, type Warnings } from "./records.js";
 import type { SourceFile } from "./source-file.js";
 import { readWorkbook } from "./workbook.js";
@@ -32,6 +32,8 @@ export interface SheetLayout extends SheetChoices {
   needs: string;
   /** Whether each space before a cell counts. */
   keepsIndents?: boolean;
+  /** Whether a row with too many cells or a stray quote is a flaw, rather than the end of the import. */
+  losesBadRows?: boolean;
 }
 
 export interface Table {
@@ -103,7 +105,8 @@ function delimiterFor(file: SourceFile, layout: SheetLayout): string {
 export async function openTable(file: SourceFile, layout: SheetLayout, warnings: Warnings): Promise<Table> {
   const delimiter = file.isZip ? undefined : delimiterFor(file, layout);
   const workbook = delimiter ? undefined : await chooseSheet(file, layout, warnings);
-  const source = delimiter ? readDelimited(file, delimiter, layout.keepsIndents) : undefined;
+  const text = delimiter && layout.losesBadRows ? withoutStrayQuotes(file, delimiter, warnings) : file;
+  const source = delimiter ? readDelimited(text, delimiter, layout.keepsIndents) : undefined;
   const start = workbook?.rows.filter((row) => !isBlank(row)) ?? [];
   while (source && start.length < SAMPLE_ROWS) {
     const next = await source.next();
@@ -112,8 +115,19 @@ export async function openTable(file: SourceFile, layout: SheetLayout, warnings:
   }
 
   async function* rows(header: Row | undefined, places: ReadonlySet<number>): AsyncGenerator<Row> {
-    for (const row of rowsBelow(header, start)) yield checkedRow(row, header, places, warnings);
-    for await (const row of source ?? []) if (isData(row, header)) yield checkedRow(row, header, places, warnings);
+    const isSound = (row: Row): boolean => {
+      if (header && widthOf(row) > header.cells.length) {
+        const counts = `The row has ${widthOf(row)} cells, and the header ${header.cells.length}.`;
+        const problem = `${counts} Put quotes around text that contains the separator.`;
+        if (!layout.losesBadRows) throw refusalAt(row.line, problem);
+        warnings.flaw(row.line, problem, "The row is left out.");
+        return false;
+      }
+      checkErrors(row, header, places, warnings);
+      return true;
+    };
+    for (const row of rowsBelow(header, start)) if (isSound(row)) yield row;
+    for await (const row of source ?? []) if (isData(row, header) && isSound(row)) yield row;
   }
   const close = async (): Promise<unknown> => source?.return(undefined);
   return { sheet: workbook?.sheet, sheets: workbook?.sheets, delimiter, start, rows, close };
@@ -130,17 +144,12 @@ function isData(row: Row, header: Row | undefined): boolean {
   return row.line > header.line && !isHeaderAgain && !isBlank(row);
 }
 
-function checkedRow(row: Row, header: Row | undefined, places: ReadonlySet<number>, warnings: Warnings): Row {
-  if (header && widthOf(row) > header.cells.length) {
-    const counts = `The row has ${widthOf(row)} cells, and the header ${header.cells.length}.`;
-    throw refusalAt(row.line, `${counts} Put quotes around text that contains the separator.`);
-  }
+export function checkErrors(row: Row, header: Row | undefined, places: ReadonlySet<number>, warnings: Warnings): void {
   for (const { place, error } of row.errors ?? []) {
     const column = header ? quoted(header.cells[place]) : place + 1;
     if (places.has(place))
       warnings.flaw(row.line, `The column ${column} has the error ${error}.`, "It counts as blank.");
   }
-  return row;
 }
 
 /** The sheet named, or else the first of those with the fullest header. */

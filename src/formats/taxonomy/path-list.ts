@@ -7,7 +7,7 @@ import { setting } from "../wording.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, escapedLabel, MAX_PATH_DEPTH, pathSplitter } from "./path-tree.js";
-import { slashSplitter } from "./slash-paths.js";
+import { splitterOf } from "./path-separators.js";
 
 export const EXPORT_HEADING = "# Format: id : path";
 const COMMENT = /^(#|\/\/)/;
@@ -35,7 +35,7 @@ export async function readPathList(file: SourceFile, records: ConceptRecords, op
   const identified = withIds(lines, (text) => splitAtSigns(text).at(-1));
   const texts = identified.map(({ text }) => text);
   const separator = options.pathSeparator ?? (file.head.startsWith(EXPORT_HEADING) ? ">" : undefined);
-  const split = slashSplitter(texts, separator, records.warnings) ?? splitAtSigns;
+  const split = splitterOf(texts, separator, records.warnings);
   const entries = identified.map(({ line, id, text }) => ({ line, id, path: split(text) }));
   addPaths(
     records,

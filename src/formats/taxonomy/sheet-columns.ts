@@ -123,6 +123,7 @@ export function taxonomyLayout(options: ReadingOptions): SheetLayout {
   return {
     sheet: options.sheet,
     headerRow: options.headerRow,
+    losesBadRows: true,
     keepsIndents: options.hierarchy === "indentation",
     needs:
       named.length > 0

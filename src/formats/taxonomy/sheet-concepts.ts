@@ -2,7 +2,7 @@
 import type { ConceptText, TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
-import { type ConceptRecord, refusalAt } from "../records.js";
+import type { ConceptRecord } from "../records.js";
 import { cellAt } from "../sheet.js";
 import { KIND_OF_ROLE, type Role } from "./column-roles.js";
 import type { ConceptRecords } from "./concept-records.js";
@@ -59,11 +59,15 @@ export class SheetConcepts {
     return cellAt(row, column?.place);
   }
 
-  /** The concept goes by its id, or in a sheet with no ids by its label. */
-  add(row: Row): ConceptRecord {
+  skip({ line }: Row, problem: string): undefined {
+    this.records.warnings.flaw(line, problem, "The row is left out.");
+  }
+
+  /** The concept goes by its id, or in a sheet with no ids by `name` or its label. */
+  add(row: Row, name?: string): ConceptRecord | undefined {
     const hasIds = this.#places.id !== undefined;
-    const key = hasIds ? this.cell(row, "id") : oneLine(this.label(row));
-    if (!key) throw refusalAt(row.line, `The row has no ${hasIds ? "id" : "label"}.`);
+    const key = hasIds ? this.cell(row, "id") : (name ?? oneLine(this.label(row)));
+    if (!key) return this.skip(row, `The row has no ${hasIds ? "id" : "label"}.`);
     const record = this.records.obtain(key, row.line);
     this.describe(record, row);
     return record;
@@ -73,13 +77,15 @@ export class SheetConcepts {
   entry(row: Row, labels: string[]): PathEntry {
     const label = this.label(row);
     const path = label && oneLine(label) !== oneLine(labels.at(-1) ?? "") ? [...labels, label] : labels;
-    if (path.length === 0) throw refusalAt(row.line, "The row has no label and no path.");
+    if (path.length === 0) this.skip(row, "The row has no label and no path.");
     return { line: row.line, id: this.cell(row, "id") || undefined, path };
   }
 
   /** Each row has the entry of the same index. */
   addAtPaths(rows: Row[], entries: PathEntry[], options: ReadingOptions): void {
-    addPaths(this.records, entries, options).forEach((record, index) => this.describe(record, rows[index]));
+    const kept = rows.filter((_, index) => entries[index].path.length > 0);
+    const added = addPaths(this.records, entries.filter(({ path }) => path.length > 0), options);
+    added.forEach((record, index) => this.describe(record, kept[index]));
   }
 
   describe(record: ConceptRecord, row: Row): void {

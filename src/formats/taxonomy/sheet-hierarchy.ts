@@ -8,6 +8,8 @@ import { optionName, setting } from "../wording.js";
 import { type CodeTree, codeTree, mayFormTree } from "./code-parents.js";
 import { KIND_OF_ROLE } from "./column-roles.js";
 import type { Hierarchy } from "./options.js";
+import { MOST, type SheetCells } from "./sheet-cells.js";
+import type { Proposal } from "./sheet-choice.js";
 import type { SheetColumns } from "./sheet-columns.js";
 import { LEVEL_NAME } from "./sheet-headers.js";
 import type { SheetHead } from "./sheet-reading.js";
@@ -87,6 +89,29 @@ function formsOutline(depths: number[]): boolean {
   const ranks = depths.map((depth) => rank.get(depth) ?? 0);
   const skipping = ranks.filter((own, index) => own > ranks[index - 1] + 1);
   return skipping.length <= MAX_SKIPPING_SHARE * ranks.length;
+}
+
+/** A column of numbers that start at the top and go down one step at a time. Ranks and flags can look the same. */
+export function depthProposals(cells: SheetCells, free: number[]): Proposal[] {
+  return free.flatMap((place): Proposal | [] => {
+    const depths = cells.rows.map((row) => Number(cellAt(row, place) || NaN));
+    const fits = depths.every((depth, index) => depth >= depths[0] && depth <= (depths[index - 1] ?? 0) + 1);
+    if (!fits || !depths.some((depth, index) => depth < depths[index - 1])) return [];
+    const says = `${cells.name(place)} holds each row's depth`;
+    return { hierarchy: "depth", score: MOST, says, roles: [[place, { role: "depth" }]] };
+  });
+}
+
+/** Codes that form a tree are the keys of a sheet that has none. */
+export function codeProposals(cells: SheetCells, columns: SheetColumns, open: number[]): Proposal[] {
+  const isKeyed = columns.has("id");
+  if (isKeyed && columns.has("label")) return [];
+  return (isKeyed ? columns.placesOf("id") : open).flatMap((place): Proposal | [] => {
+    if (columns.placesOf("label").includes(place) || !cells.tellsApart(place, MOST)) return [];
+    if (!cells.holdsCodes(place) || !codeTree(valuesAt(cells.rows, place)).isConvincing) return [];
+    const says = `the codes in ${cells.name(place)} form a tree`;
+    return { hierarchy: "codes", score: 0.9, says, roles: [[place, { role: "id" }]] };
+  });
 }
 
 export interface Codes extends CodeTree {

@@ -4,6 +4,8 @@ import type { Row } from "../delimited.js";
 import { cellAt, headerKey } from "../sheet.js";
 import type { ColumnRole } from "./column-roles.js";
 import { withLanguageAfter } from "./header-languages.js";
+import { CODE, MOST, share, type SheetCells } from "./sheet-cells.js";
+import type { Proposal } from "./sheet-choice.js";
 import { DEFINITION, DESCRIPTION, ID, LEVEL_NAME, NAME, NUMBER, NUMBERED_LEVEL } from "./sheet-headers.js";
 
 /** The share of a level's values that must have one parent. Some, such as "Other", have several. */
@@ -13,13 +15,11 @@ const CHINESE_DIGITS = "一二三四五六七八九";
 /** As in 二级, which is "level two". */
 const CHINESE_LEVEL_NUMBER = new RegExp(`^[${CHINESE_DIGITS}](?=级)`);
 const ONLY_NUMBER = /^\D*(\d{1,3})\D*$/;
-/** One word with a digit in it, or a few capitals. */
-const CODE = /^(\S*\d\S*|[A-Z]{1,3})$/;
 
 /** Each pattern finds the stem before or after the part's word: "familytitle" or "nomdefamille". */
 const PARTS = Object.entries({
   id: `(?:${ID}|${NUMBER})`,
-  name: NAME,
+  name: `(?:pref|preferred)?(?:${NAME}|term)`,
   definition: DEFINITION,
   description: DESCRIPTION,
 }).map(([part, words]) => ({ part, pattern: new RegExp(`^(.+?)${words}$|^${words}(?:de|du|dela)??(.+)$`, "u") }));
@@ -141,14 +141,36 @@ function withoutLoneId(levels: Level[]): Level[] {
   return ids.length === 1 && ids[0].stem === "category" ? levels.map((level) => ({ ...level, id: undefined })) : levels;
 }
 
-/** Whether most names of the lower level stand under only one name of the upper. */
-function nestsUnder(upper: Level, lower: Level, rows: Row[]): boolean {
-  const links = rows
-    .map((row) => ({ parent: cellAt(row, upper.names[0].place), child: cellAt(row, lower.names[0].place) }))
-    .filter(({ parent, child }) => parent && child);
-  const linksOfChildren = [...groupBy(links, ({ child }) => child).values()];
-  const withOneParent = linksOfChildren.filter((own) => own.every(({ parent }) => parent === own[0].parent));
-  return withOneParent.length >= MOSTLY_NESTED * linksOfChildren.length;
+/** The share of the names at `lower` that stand beside only one name at `upper`. */
+function nesting(upper: number, lower: number, rows: Row[]): number {
+  const linked = rows.filter((row) => cellAt(row, upper) && cellAt(row, lower));
+  const families = [...groupBy(linked, (row) => cellAt(row, lower)).values()];
+  return 1 - share(families, (own) => own.some((row) => cellAt(row, upper) !== cellAt(own[0], upper)));
+}
+
+/** Whatever their headers, columns of names are levels if each divides the one before it further. */
+export function levelProposals(cells: SheetCells, free: number[]): Proposal[] {
+  const { sample, distinct, values } = cells;
+  const breadth = (a: number, b: number): number => values(b).length - values(a).length || distinct(a) - distinct(b);
+  const places = free.filter((place) => cells.likeNames(place) > 0.5).sort(breadth);
+  const fits = places.slice(1).map((lower, index) => {
+    const upper = places[index];
+    // Names that come in both columns are parents and children.
+    const isPair = share(sample, (row) => ![row, undefined].includes(cells.rowWith(lower, cellAt(row, upper)))) > 0.2;
+    const hasGaps = sample.some((row) => cellAt(row, lower) && !cellAt(row, upper));
+    return isPair || hasGaps || breadth(upper, lower) === 0 ? 0 : nesting(upper, lower, sample);
+  });
+  if (fits.length === 0) return [];
+  const roles = places.flatMap((place, index): Proposal["roles"] => {
+    const isId = (other: number): boolean =>
+      cells.holdsCodes(other) && breadth(place, other) === 0 && nesting(place, other, sample) === 1;
+    const named: Proposal["roles"] = [[place, { role: "level", level: index + 1 }]];
+    const id = free.find(isId);
+    return id === undefined ? named : [...named, [id, { role: "levelId", level: index + 1 }]];
+  });
+  const says = `${places.map((place) => cells.name(place)).join(", ")} are levels, from the top down`;
+  const least = Math.min(...fits);
+  return [{ hierarchy: "levels", score: least < MOSTLY_NESTED ? least : MOST + 0.05, says, roles }];
 }
 
 /** From the top down. Undefined when the values speak against their being levels. */
@@ -157,7 +179,7 @@ function inNestedOrder(levels: Level[], rows: Row[], hasLabels: boolean): Level[
   const areKnown = levels.every(({ stem }) => LEVEL_NAME.test(stem));
   if (hasLabels && levels.some(({ names }) => holdsCodes(rows, names[0]))) return undefined;
   const nests = (order: Level[]): boolean =>
-    order.slice(1).every((lower, index) => nestsUnder(order[index], lower, rows));
+    order.slice(1).every((lower, index) => nesting(order[index].names[0].place, lower.names[0].place, rows) >= MOSTLY_NESTED);
   const distinct = ({ names }: Level): number => new Set(rows.map((row) => cellAt(row, names[0].place))).size;
   if (!areKnown) return nests(levels) && distinct(levels[0]) < distinct(levels[levels.length - 1]) ? levels : undefined;
   return [levels, levels.toReversed()].find(nests) ?? (hasLabels ? undefined : levels);

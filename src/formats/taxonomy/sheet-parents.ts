@@ -2,15 +2,16 @@
 import { groupBy } from "../../common/collections.js";
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
-import { type ConceptRecord, refusalAt } from "../records.js";
+import type { ConceptRecord } from "../records.js";
 import { cellAt } from "../sheet.js";
 import type { ConceptRecords } from "./concept-records.js";
+import { NO_PARENT } from "./sheet-cells.js";
 import { oneLine, type SheetConcepts } from "./sheet-concepts.js";
 import { CHILD } from "./sheet-headers.js";
 import { levelReader } from "./sheet-level-rows.js";
 
-/** What databases and spreadsheets write where there is no parent. */
-const NO_PARENT = /^(null|none|nan|n\/a|-|(0|-1)(\.0+)?|\\N)$/i;
+/** Between several parents in one cell. */
+export const PARENT_SEPARATOR = /\s*[;|,\n]\s*/;
 /** With more than 15 digits, it might not be read exactly. */
 const NUMBER = /^\d{1,15}([.,]\d+)?$/;
 const ZERO_DECIMALS = /[.,]0+$/;
@@ -20,18 +21,19 @@ const labelOf = ({ texts, key }: ConceptRecord): string =>
 
 const positionText = (parent: string | undefined): string => (parent ? `under ${quoted(parent)}` : "at the top");
 
-export async function readByParents(
-  rows: AsyncIterable<Row>,
-  concepts: SheetConcepts,
-  isWorkbook: boolean,
-): Promise<void> {
+/** `referent` is the column whose values the parents are. */
+export function readByParents(rows: Row[], referent: number | undefined, concepts: SheetConcepts, isWorkbook: boolean): void {
   const { columns, records } = concepts;
   const parentPlaces = columns.placesOf("parent");
   const levelsIn = columns.has("level") ? levelReader(columns) : undefined;
   /** The parent that the level columns name, beside that of the parent column. */
   const secondOpinions: { record: ConceptRecord; line: number; parent?: string }[] = [];
-  for await (const row of rows) {
+  const isAliased = referent !== undefined && !["id", "label"].includes(columns.roles.get(referent)?.role ?? "");
+  const aliases = isAliased ? new Map<string, string>() : undefined;
+  for (const row of rows) {
     const record = concepts.add(row);
+    if (!record) continue;
+    aliases?.set(cellAt(row, referent), record.key);
     const named = parentPlaces.map((place) => cellAt(row, place)).filter(Boolean);
     for (const parent of named.length > 0 ? named : [concepts.cell(row, "parentLabel")])
       if (parent) records.addParent(record, parent, row.line);
@@ -40,7 +42,7 @@ export async function readByParents(
     const endsInOwnLabel = levels.at(-1) === labelOf(record);
     secondOpinions.push({ record, line: row.line, parent: levels.at(endsInOwnLabel ? -2 : -1) });
   }
-  resolveParents(concepts, isWorkbook);
+  resolveParents(concepts, aliases, isWorkbook);
 
   for (const { record, line, parent } of secondOpinions) {
     const byId = record.parents
@@ -57,8 +59,8 @@ export async function readByParents(
   }
 }
 
-/** A parent cell holds an id, a label, or a list of either. */
-function resolveParents({ columns, records }: SheetConcepts, isWorkbook: boolean): void {
+/** A parent cell holds an id, a label, one of the `aliases` of the keys, or a list of these. */
+function resolveParents({ columns, records }: SheetConcepts, aliases: Map<string, string> | undefined, isWorkbook: boolean): void {
   const holdsIds = columns.has("parent") || !columns.has("id");
   // In a list of parents and children, a root has no row of its own.
   const holdsPairs =
@@ -67,25 +69,30 @@ function resolveParents({ columns, records }: SheetConcepts, isWorkbook: boolean
   let byLabel: Map<string, ConceptRecord[]> | undefined;
   const findNumber = numberFinder(records, isWorkbook);
 
-  function find(text: string, line?: number): string | undefined {
+  /** Null if the text could mean several. */
+  function find(text: string, line?: number): string | null | undefined {
+    if (aliases) return aliases.get(text) ?? aliases.get(text.replace(ZERO_DECIMALS, ""));
     if (holdsIds && records.has(text)) return text;
     byLabel ??= groupBy(records.all, (record) => labelOf(record).toLowerCase());
     const named = byLabel.get(oneLine(text).toLowerCase()) ?? [];
-    if (named.length > 1)
-      throw refusalAt(
-        line,
-        `The parent ${quoted(text)} could be the concept on line ${named[0].line} or that on line ${named[1].line}. Give its id.`,
-      );
-    return named.at(0)?.key ?? (holdsIds ? findNumber(text) : undefined);
+    if (named.length < 2) return named.at(0)?.key ?? (holdsIds ? findNumber(text) : undefined);
+    const problem = `The parent ${quoted(text)} could be the concept on line ${named[0].line} or that on line ${named[1].line}.`;
+    records.warnings.flaw(line, `${problem} Give its id.`, "That link is left out.");
+    return null;
   }
 
-  const unresolved = records.all.filter(({ parents }) => !holdsIds || parents.some(({ key }) => !records.has(key)));
+  const areKeys = holdsIds && !aliases;
+  const unresolved = records.all.filter(({ parents }) => !areKeys || parents.some(({ key }) => !records.has(key)));
   for (const record of unresolved) {
     record.parents = record.parents.flatMap(({ key: text, line }) => {
       const whole = find(text, line);
-      if (!whole && NO_PARENT.test(text)) return [];
-      const keys = whole ? [whole] : text.split(/[;|,\n]/).map((part) => find(part.trim(), line));
-      if (keys.every((key) => key !== undefined)) return keys.map((key) => ({ key, line }));
+      if (whole === null || (!whole && NO_PARENT.test(text))) return [];
+      const keys = whole ? [whole] : text.split(PARENT_SEPARATOR).map((part) => find(part, line));
+      if (keys.every((key) => key !== undefined)) return keys.flatMap((key) => (key ? { key, line } : []));
+      if (aliases) {
+        records.warnings.flaw(line, `No row is the parent ${quoted(text)}.`, "That link is left out.");
+        return [];
+      }
       if (holdsPairs) {
         const root = Object.assign(records.obtain(text, line), { isOnlyMentioned: true });
         records.addText(root, { kind: "PREFERRED_LABEL", value: text }, line);

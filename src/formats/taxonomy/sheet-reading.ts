@@ -36,6 +36,8 @@ export interface SheetHead {
   sample: Row[];
   /** The columns whose roles the user gave. */
   chosen: ReadonlyMap<number, ColumnRole>;
+  /** What to say if the cells do not show what the headers leave open. */
+  lack: string;
   /** Why the sheet cannot be read so. The columns are there all the same, for the user to correct. */
   refusal?: Refusal;
 }
@@ -44,17 +46,15 @@ export function readHead(table: Table, options: ReadingOptions, warnings: Warnin
   const layout = taxonomyLayout(options);
   const roles = options.columns?.split(",").map(parseRole) ?? [];
   const listed = new Map(roles.flatMap((role, place) => (role ? [[place, role] as const] : [])));
-  const recognised = findHeader(table, layout);
-  const header = recognised ?? (options.headerRow === 0 ? undefined : likeliestHeader(table));
+  const { header, isRecognised } = headerOf(table, options);
   const sample = rowsBelow(header, table.start.slice(0, SAMPLE_ROWS));
   const headers = header?.cells ?? range(Math.max(0, ...sample.map(widthOf))).map(() => "");
   const chosen = withFormerRoles(headers, options, listed);
   const columns = withDistinctKeys(headers, options, sample, chosen, warnings);
-  const head = { header, sample, chosen, columns: columns ?? new SheetColumns(headers) };
+  const head = { header, sample, chosen, lack: noHeader(layout).message, columns: columns ?? new SheetColumns(headers) };
 
-  if (!columns || (chosen.size === 0 && !(recognised && columns.isEnough)))
-    return { ...head, refusal: noHeader(layout) };
-  const fault = faultOfChosen(columns);
+  if (!columns) return { ...head, refusal: noHeader(layout) };
+  const fault = chosen.size > 0 && faultOfChosen(columns);
   if (fault) return { ...head, refusal: new Refusal("INVALID", `The choice of roles ${fault}.`) };
   const formerIds = options.headedRoles?.find(({ role }) => role === "id");
   // Every concept would get another key.
@@ -65,7 +65,7 @@ export function readHead(table: Table, options: ReadingOptions, warnings: Warnin
       refusal: new Refusal("INVALID", `${message} Name the column of ids with ${optionName("idRole")}.`),
     };
   }
-  if (header && !recognised)
+  if (header && !isRecognised)
     warnings.note(
       header.line,
       `This row is read as the header. If it is data, import with ${setting("headerRow", "0")}.`,
@@ -73,12 +73,32 @@ export function readHead(table: Table, options: ReadingOptions, warnings: Warnin
   return head;
 }
 
+/** A row with known headers, or else the first full row, unless that is like the rows below it. */
+function headerOf(table: Table, options: ReadingOptions): { header?: Row; isRecognised?: boolean } {
+  const known = findHeader(table, taxonomyLayout(options));
+  if (options.headerRow !== undefined) return { header: known, isRecognised: true };
+  const first = likeliestHeader(table);
+  const isData = (row: Row): boolean => isLikeData(row, rowsBelow(row, table.start));
+  // A concept may be called "Name" or "Class".
+  if (known && !(first && first.line < known.line && !isData(first) && recogniseColumns(known.cells, options)?.roles.size === 1))
+    return { header: known, isRecognised: true };
+  return first && (options.columns !== undefined || !isData(first)) ? { header: first } : {};
+}
+
+/** No header is a number or a path, or comes again below. */
+export function isLikeData({ cells }: Row, below: Row[]): boolean {
+  const own = new Set(cells.map((cell) => cell.trim()).filter(Boolean));
+  if ([...own].some((cell) => /^[\d.-]+$|\s>\s|:\/\//.test(cell))) return true;
+  return below.some((row) => row.cells.some((cell) => own.has(cell.split(/[>/]/)[0].trim())));
+}
+
 function faultOfChosen(columns: SheetColumns): string | undefined {
   const last = Math.max(...[...columns.roles].map(([place, { role }]) => (role === "ignored" ? 0 : place + 1)));
   if (last > columns.headers.length) return `names column ${last}, but the sheet has ${columns.headers.length}`;
   const repeated = (["id", "path", "depth"] as const).find((role) => columns.placesOf(role).length > 1);
   if (repeated) return `gives the role ${repeated} to several columns`;
-  return columns.isEnough ? undefined : "needs a label, a path or levels, or an id and something to say about it";
+  const isOpen = columns.isEnough || columns.roles.size < columns.headers.length;
+  return isOpen ? undefined : "needs a label, a path or levels, or an id and something to say about it";
 }
 
 /** Recognises the columns again without each would-be key whose values repeat. */

@@ -2,12 +2,14 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
-import { cellAt, openTable, type Table } from "../sheet.js";
+import { cellAt, checkErrors, openTable, type Table } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { Hierarchy, ReadingOptions } from "./options.js";
 import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { type Coverage, FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
+import { SheetCells } from "./sheet-cells.js";
+import { chooseReading } from "./sheet-choice.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
 import {
@@ -33,9 +35,10 @@ export async function readTaxonomySheet(
   try {
     head = readHead(table, options, records.warnings);
     if (head.refusal) throw head.refusal;
-    if (head.sample.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
-    const concepts = new SheetConcepts(head.columns, records);
-    const hierarchy = await readRows(table, head, concepts, options);
+    const rows: Row[] = [];
+    for await (const row of table.rows(head.header, new Set())) rows.push(row);
+    const { concepts, hierarchy } = readRows(rows, head, records, options, table.sheet !== undefined);
+    if (records.all.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
     const reading = { ...readingOf(table, head), hierarchy };
     const coverage = coverageOf(concepts, hierarchy, options);
     return { records: records.all, reading, coverage, chosenRoles: chosenRolesOf(head, options) };
@@ -54,35 +57,35 @@ export async function readTaxonomySheet(
   }
 }
 
-async function readRows(
-  table: Table,
+export function readRows(
+  rows: Row[],
   head: SheetHead,
-  concepts: SheetConcepts,
+  records: ConceptRecords,
   options: ReadingOptions,
-): Promise<Hierarchy> {
-  const { columns, records } = concepts;
-  const stated = statedHierarchy(columns, options.hierarchy, records.warnings);
+  isWorkbook = false,
+): { concepts: SheetConcepts; hierarchy: Hierarchy } {
+  const { columns } = head;
+  const { warnings } = records;
+  const best = chooseReading(new SheetCells(rows, columns.headers), head, options, warnings);
+  const isShown = best?.hierarchy === "depth" || best?.hierarchy === "path";
+  const stated = isShown ? best.hierarchy : statedHierarchy(columns, options.hierarchy, warnings);
   // "Level" is a common header, and means nothing here beside a better source of parents.
   if (stated && stated !== "depth")
     for (const place of columns.placesOf("depth")) if (!head.chosen.has(place)) columns.roles.delete(place);
-  const source = table.rows(head.header, placesToRead(head, records.warnings));
-  if (stated === "parents") {
-    await readByParents(source, concepts, table.sheet !== undefined);
-    return stated;
-  }
-  // The other hierarchies can be read only once all rows are known.
-  const rows: Row[] = [];
-  for await (const row of source) rows.push(row);
+  const places = placesToRead(head, warnings);
+  for (const row of rows) checkErrors(row, head.header, places, warnings);
+  const concepts = new SheetConcepts(columns, records);
   const { hierarchy, codes }: ShownHierarchy = stated
     ? { hierarchy: stated, codes: stated === "codes" ? codesIn(rows, columns) : undefined }
-    : shownHierarchy(rows, head, records.warnings);
-  if (hierarchy === "levels") readByLevels(rows, concepts, options);
-  else if (hierarchy === "path") readByPaths(rows, concepts, options);
+    : shownHierarchy(rows, head, warnings);
+  if (hierarchy === "parents") readByParents(rows, best?.key, concepts, isWorkbook);
+  else if (hierarchy === "levels") readByLevels(rows, concepts, options);
+  else if (hierarchy === "path") readByPaths(rows, best ?? {}, concepts, options);
   else if (hierarchy === "depth" || hierarchy === "indentation")
-    readByDepths(rows, depthsOf(rows, columns, hierarchy), concepts, options);
+    readByDepths(best?.outline ?? { rows, depths: depthsOf(rows, columns, hierarchy) }, concepts, options);
   else if (codes) readByCodes(rows, codes, concepts);
   else for (const row of rows) concepts.add(row);
-  return hierarchy;
+  return { concepts, hierarchy };
 }
 
 function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConcepts): void {
@@ -92,6 +95,7 @@ function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConc
   const byCode = new Map<string, ConceptRecord>();
   for (const row of rows) {
     const record = concepts.add(row);
+    if (!record) continue;
     if (isUnread) records.addText(record, { kind: "NOTATION", value: cellAt(row, place) }, row.line);
     byCode.set(cellAt(row, place), record);
   }
@@ -103,13 +107,17 @@ function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConc
 }
 
 /** A row goes under the nearest one above it that is less deep. */
-function readByDepths(rows: Row[], depths: number[], concepts: SheetConcepts, options: ReadingOptions): void {
+function readByDepths(outline: { rows: Row[]; depths: number[] }, concepts: SheetConcepts, options: ReadingOptions): void {
   const { records } = concepts;
+  const rows = outline.rows.filter((row, index) => {
+    if (!Number.isNaN(outline.depths[index])) return concepts.cell(row, "id") || concepts.label(row) || concepts.skip(row, "The row has no label.");
+    return concepts.skip(row, `The depth ${quoted(concepts.cell(row, "depth"))} is not a whole number.`);
+  });
+  const depthOf = new Map(outline.rows.map((row, index) => [row, outline.depths[index]]));
+  const depths = rows.map((row) => depthOf.get(row) ?? 0);
   /** The indexes of the latest row and of its ancestors, from the top down. */
   const branch: number[] = [];
   const lineages = rows.map((row, index) => {
-    if (Number.isNaN(depths[index]))
-      throw refusalAt(row.line, `The depth ${quoted(concepts.cell(row, "depth"))} is not a whole number.`);
     while (branch.length > 0 && depths[branch[branch.length - 1]] >= depths[index]) branch.pop();
     branch.push(index);
     if (branch.length > MAX_PATH_DEPTH)
@@ -117,10 +125,10 @@ function readByDepths(rows: Row[], depths: number[], concepts: SheetConcepts, op
     return [...branch];
   });
   if (rows.every((row) => concepts.cell(row, "id"))) {
-    const added = rows.map((row) => concepts.add(row));
     lineages.forEach((lineage, index) => {
+      const record = concepts.add(rows[index]);
       const parent = lineage.at(-2);
-      if (parent !== undefined) records.addParent(added[index], added[parent].key, rows[index].line);
+      if (record && parent !== undefined) records.addParent(record, concepts.cell(rows[parent], "id"), rows[index].line);
     });
     return;
   }
