@@ -60,7 +60,12 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
       const options = { ...choices, ...upload.options };
       const { records, taxonomy: description } = await parsers.readAll<ConceptRecord>({ ...upload, options });
       const taxonomy = { ...description, records } as TaxonomyFile;
-      const { reading } = taxonomy;
+      const { reading, lostRow } = taxonomy;
+      if (lostRow && options.prune)
+        throw new ReadingRefusal(
+          new Refusal("INVALID", `${lostRow} Pruning would remove that row's concept.`),
+          reading,
+        );
       return async (writer) => {
         // Another import may have started the source while the file was being read.
         const source = given && (await storedSourceName(writer.tx, graphId, given));

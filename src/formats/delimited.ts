@@ -60,7 +60,10 @@ type Text = Pick<SourceFile, "head" | "text">;
 /** A quote that opens a cell and closes none would swallow the rows below it, so it is taken out. */
 export function withoutStrayQuotes(file: Text, delimiter: string, warnings: Warnings): Text {
   const edge = String.raw`[${delimiter}\r\n]`;
-  const cellOrStray = new RegExp(String.raw`"(?<=(?:^|${edge}) *")(?:[^"]*(?:""[^"]*)*"(?= *(?:${edge}|$))|(?![^\r\n]*"))`, "g");
+  const cellOrStray = new RegExp(
+    String.raw`"(?<=(?:^|${edge}) *")(?:[^"]*(?:""[^"]*)*"(?= *(?:${edge}|$))|(?![^\r\n]*"))`,
+    "g",
+  );
   async function* text(): AsyncGenerator<string> {
     const whole = await textOf(file.text());
     let [line, counted] = [1, 0];

@@ -126,6 +126,8 @@ export type WarningsData = { listed: ImportWarning[]; unlisted: number };
 export class Warnings {
   readonly #listed: ImportWarning[] = [];
   #unlisted = 0;
+  /** What was wrong with the first row that was left out. */
+  lostRow?: string;
 
   constructor(private readonly strict = false) {}
 
@@ -133,6 +135,12 @@ export class Warnings {
   flaw(line: number | undefined, problem: string, remedy: string): void {
     if (this.strict) throw refusalAt(line, problem);
     this.note(line, `${problem} ${remedy}`);
+  }
+
+  /** A flaw that costs a whole row. */
+  loseRow(line: number | undefined, problem: string): void {
+    this.flaw(line, problem, "The row is left out.");
+    this.lostRow ??= refusalAt(line, problem).message;
   }
 
   /** A value that `read` refuses is a flaw, and is left out. */

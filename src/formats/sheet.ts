@@ -120,7 +120,7 @@ export async function openTable(file: SourceFile, layout: SheetLayout, warnings:
         const counts = `The row has ${widthOf(row)} cells, and the header ${header.cells.length}.`;
         const problem = `${counts} Put quotes around text that contains the separator.`;
         if (!layout.losesBadRows) throw refusalAt(row.line, problem);
-        warnings.flaw(row.line, problem, "The row is left out.");
+        warnings.loseRow(row.line, problem);
         return false;
       }
       checkErrors(row, header, places, warnings);

@@ -106,11 +106,6 @@ it.each([
   ["a.csv", "", /is empty/],
   ["a.csv", "x,y\n1,2", /no header row/],
   ["a.csv", "id,name,name\n1,a,b", /Two columns are called "name"/],
-  [
-    "a.csv",
-    "id,label,parent name\n1,A,\n2,A,\n3,B,A",
-    /Line 4: The parent "A" could be the concept on line 2 or that on line 3/,
-  ],
   ["a.txt", new Array(201).fill("a").join(" > "), /limit of 200 levels/],
   ["a.ttl", `@prefix : <${SKOS}> .\n<urn:a> a :Concept ;\n oops`, /not valid Turtle.*line 3/],
   ["a.html", "<!DOCTYPE html><html></html>", /not RDF\/XML/],

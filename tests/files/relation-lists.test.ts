@@ -18,8 +18,8 @@ it.each([
   ["a.tsv", "garden\tGarden\t\nhoses\tHoses\tgarden\nseeds\tSeeds\tgarden", /id, label, parent/],
   ["a.csv", "source,target\nHoses,Garden\nSeeds,Garden", /Column 2/],
   ["a.tsv", "Our range\n\nHoses\tGarden\nSeeds\tGarden", /"Our range" is read as a heading/],
-  ["a.bin", "Garden;A01\nHoses;A01.111\nSeeds;A01.236", /from the dots/],
-  ["a.txt", "1. Garden\n1.1 Hoses\n1.2 Seeds", /from the dots/],
+  ["a.bin", "Garden;A01\nHoses;A01.111\nSeeds;A01.236", /from the codes/],
+  ["a.txt", "1. Garden\n1.1 Hoses\n1.2 Seeds", /from the codes/],
 ])("reads %s (%#), and says how", async (name, text, how) => {
   expect(await readText(name, text)).toMatchObject({
     tree: GARDEN,

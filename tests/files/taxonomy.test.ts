@@ -53,11 +53,12 @@ describe("a flawed file", () => {
 
   it.each([
     [flawed.replace("e,a,,", ""), { strict: "true" }, "Line 4"],
-    [`${HEADER}a,,"Two\r\nlines",\nb,a,"Open`, {}, "Line 4: A quote opens"],
-    [`${HEADER}a,,A,\nb,a,Nuts, bolts,screws`, {}, "Line 3: The row has 5 cells"],
-    [`${HEADER}a,,A,\n,a,B,`, {}, "Line 3: The row has no id"],
+    [`${HEADER}a,,"Two\r\nlines",\nb,a,"Open`, { strict: "true" }, "Line 4: A quote opens"],
+    [`${HEADER}a,,A,\nb,a,Nuts, bolts,screws`, { prune: "true" }, "Line 3: The row has 5 cells"],
+    [`${HEADER}a,,A,\n,a,B,`, { strict: "true" }, "Line 3: The row has no id"],
     [`${HEADER}a,,A\0,`, {}, "Line 2: The label contains a NUL"],
     [Buffer.from(`${HEADER}a,,Café,`, "latin1"), { encoding: "utf-8", strict: "true" }, "not valid utf-8"],
+    [`${HEADER}a,,A,\nb,x,B,\nc,y,C,`, {}, "2 of the 2 parents"],
     ["x,y\n1,2", {}, "no header row"],
     ["", {}, "is empty"],
   ])("is refused whole, with the cause (%#)", async (file, options, cause) => {

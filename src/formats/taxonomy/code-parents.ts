@@ -18,6 +18,8 @@ const CHECK_DIGIT = /(?<=^\d{6,})-\d$/;
 const PAIR_WITH_LEADING_ZERO = /^(\d\d)+0[1-9](\d\d)*$/;
 /** How the code of a first child ends. */
 const FIRST_CHILD_ENDING = /[01A]$/i;
+/** Such as `1.2. Tools` or `1.2 - Tools`. */
+export const CODE_THEN_LABEL = /^\s*(\S+?)\.?\s+(?:[-–:]\s+)?(.*)$/;
 const MAX_CODE_LENGTH = 100;
 
 /** Density is judged on this share of the numbers, the lowest, so that a last code such as 999 for "Other" does not count. */

@@ -1,6 +1,5 @@
 // Tells a taxonomy file's format by its content before its name, since ".owl" and ".txt" each cover several formats.
 import { Refusal } from "../../common/refusal.js";
-import { delimiterOf } from "../delimited.js";
 import { hasHeader, type SheetLayout } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import type { Format, ReadingOptions } from "./options.js";
@@ -37,6 +36,7 @@ const TEXT_ID = /"id"\s*:\s*"/;
 /** A first line of one cell, and a second that starts with a space, a bullet or the like. */
 const ROOT_THEN_INDENT = /^[^,;|\t\r\n]*[\r\n]+[^\p{L}\p{N}"\r\n]/u;
 const SSSOM_HEADER = /^(?=.*\bsubject_id\b)(?=.*\bpredicate_id\b).*\bobject_id\b/;
+const PATH_OR_ID = /[>›»]|^\d|^\S+\s[-–:|=]\s/;
 const QUOTED_CELL = /^"|,"/m;
 const TAB_BETWEEN_CELLS = /\S\t+\S/;
 
@@ -85,7 +85,10 @@ function formatByLayout(file: SourceFile, content: string, options: ReadingOptio
   // One word such as "Name" or "Category" may well be a label, further down or with children of its own.
   const fullHeader = layoutWhere((cells) => layout.findColumns(cells).size > 1);
   if (SSSOM_HEADER.test(content))
-    throw new Refusal("INVALID", "The file is a mapping set in SSSOM, which cannot be imported. Give mappings as a sheet with the columns id and exactMatch.");
+    throw new Refusal(
+      "INVALID",
+      "The file is a mapping set in SSSOM, which cannot be imported. Give mappings as a sheet with the columns id and exactMatch.",
+    );
   if (options.headerRow || hasHeader(file, fullHeader)) return "sheet";
   const startsWithHeader = hasHeader(file, layout, 1);
   if (!startsWithHeader && isRelationList(file)) return "relations";
@@ -96,15 +99,13 @@ function formatByLayout(file: SourceFile, content: string, options: ReadingOptio
     return "outline";
 
   const hasPaths = PATH_SIGN.test(content);
-  // In a path list, a root called "Name" is no header.
-  const pathHeader = layoutWhere((cells) => cells.length > 1 || !content.includes(`\n${cells[0]} >`));
-  if (hasHeader(file, hasPaths ? pathHeader : layout, hasPaths ? 1 : undefined)) return "sheet";
-  // Lines of paths have no cells, unless one is for an id. So a first line with cells and no digit heads a sheet.
   const [first] = content.split(/[\r\n]/, 1);
-  const hasCells = first.includes(delimiterOf(file, () => 0)) && !PATH_SIGN.test(first) && !/^\d/.test(first);
+  // A first line that starts another is a root, even if it says "Name". One with an id or a path is no header either.
+  const isHeading = !PATH_OR_ID.test(first) && !content.includes(`\n${first.trim()}`);
+  if (hasPaths ? isHeading && startsWithHeader : hasHeader(file, layout)) return "sheet";
   if (SHEET_EXTENSIONS.includes(extension))
-    return hasPaths && !QUOTED_CELL.test(content) && !hasCells ? "paths" : "sheet";
-  if (hasCells && first.includes("\t") && !hasPaths) return "sheet";
+    return hasPaths && !QUOTED_CELL.test(content) && !isHeading ? "paths" : "sheet";
+  if (isHeading && (/\bpaths?\s*$/i.test(first) || (!hasPaths && TAB_BETWEEN_CELLS.test(first)))) return "sheet";
   if (hasPaths || (extension === "txt" && !TAB_BETWEEN_CELLS.test(content))) return "paths";
   throw new Refusal(
     "INVALID",

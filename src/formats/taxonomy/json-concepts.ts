@@ -19,8 +19,8 @@ import {
   textsOf,
 } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
-import { addPaths, keyOfText, pathSplitter } from "./path-tree.js";
-import { slashSplitter } from "./slash-paths.js";
+import { addPaths, keyOfText } from "./path-tree.js";
+import { splitterOf } from "./path-separators.js";
 
 /** What databases and tree widgets write where there is no parent. */
 const NO_PARENT = /^(|null|none|root|#|0|-1)$/i;
@@ -62,7 +62,7 @@ function describe(records: ConceptRecords, record: ConceptRecord, { fields }: Js
 function readPaths(entries: JsonEntry[], records: ConceptRecords, options: ReadingOptions): boolean {
   const texts = entries.map(({ fields, bare }) => textOf(bare ? fields.label : fields.path));
   if (!texts.every(Boolean)) return false;
-  const split = slashSplitter(texts, options.pathSeparator, records.warnings) ?? pathSplitter(texts);
+  const split = splitterOf(texts, options.pathSeparator, records.warnings);
   const paths = entries.map((entry, index) => ({
     id: idOf(entry) || undefined,
     path: Array.isArray(entry.fields.path) ? entry.fields.path.map(textOf) : split(texts[index]),

@@ -23,7 +23,9 @@ export function parentProposals(cells: SheetCells, columns: SheetColumns, open: 
       const { score, isDoubtful } = tryParents(cells, key, parent, parent === named);
       // "parent_trade_id" points to "trade_id".
       const isNamed = parent === named && columns.keys[key] && columns.keys[parent].includes(columns.keys[key]);
-      const hints = Number(["id", "label"].includes(columns.roles.get(key)?.role ?? "")) + 2 * Number(Boolean(isNamed));
+      const isKnown = ["id", "label"].includes(columns.roles.get(key)?.role ?? "");
+      const endsAlike = parent === named && columns.keys[key].slice(-2) === columns.keys[parent].slice(-2);
+      const hints = [isNamed, isNamed, isKnown, endsAlike, cells.tellsApart(key, 1)].filter(Boolean).length;
       const says = `${cells.name(parent)} names each row's parent by its ${cells.name(key)}`;
       return { hierarchy: "parents", score, hints, isDoubtful, says, roles: [[parent, { role: "parent" }]], key };
     }),
@@ -53,8 +55,9 @@ function tryParents(
   const linking = cells.sample.filter((row) => cellAt(row, parent) && !isOwn(row));
   const found = linking.filter((row) => above(row) && reachesTop(row)).map((row) => cellAt(row, parent));
   const missed = linking.filter((row) => !above(row)).map((row) => cellAt(row, parent));
-  // The export of a branch leaves out the one concept above it.
-  const roots = hasBlanks ? [] : missed.filter((text) => NO_PARENT.test(text) || text === missed[0]);
+  // The export of a branch leaves out the one concept above it, and a list of pairs leaves out its roots.
+  const arePairs = !isNamed && cells.places.length === 2 && !cells.holdsCodes(key);
+  const roots = hasBlanks ? [] : missed.filter((text) => arePairs || NO_PARENT.test(text) || text === missed[0]);
   const score = found.length / (linking.length - roots.length || 1);
   if (isNamed || score < MOST) return { score };
 
@@ -79,7 +82,9 @@ export function nestedSetProposals(cells: SheetCells, open: number[]): Proposal[
       const ends: number[] = [];
       const depths = rows.map((row) => {
         while (ends[ends.length - 1] < at(row, left)) ends.pop();
-        return ends[ends.length - 1] <= at(row, right) || ends.includes(at(row, left)) ? NaN : ends.push(at(row, right));
+        return ends[ends.length - 1] <= at(row, right) || ends.includes(at(row, left))
+          ? NaN
+          : ends.push(at(row, right));
       });
       if (depths.some(Number.isNaN) || !depths.includes(2)) return [];
       const says = `${cells.name(left)} and ${cells.name(right)} are the ends of nested sets`;

@@ -12,7 +12,7 @@ import { MOST, share } from "./sheet-cells.js";
 const NEARLY_ALL = 0.75;
 /** These are rare in labels, so it is enough that paths start alike. */
 const CLEAR_SEPARATORS = ["->", "=>", "→", "::", ">", "/", "\\"];
-/** These also divide lists and names, so the parents must be listed. */
+/** These also divide lists and names, so the parents must be listed. Commas divide only paths of ids. */
 const OTHER_SEPARATORS = ["|", "--", " - ", " – ", ":", ";", ".", ","];
 const SIGN_BETWEEN_LABELS = /\s[>›»]\s|\p{L}[>›»]\p{L}/u;
 
@@ -54,7 +54,7 @@ export function divisionsOf(texts: readonly string[], isListed?: (text: string) 
     const shared = share(nested, ({ text, path }) => byRoot.get(path[0])?.length !== 1 && !text.includes("://"));
     const isClear = CLEAR_SEPARATORS.includes(separator);
     const isSure = separator === ">" && texts.some((text) => SIGN_BETWEEN_LABELS.test(text));
-    const recurs = isClear ? Math.max(listed, shared) : listed >= MOST && nested.length > 1 ? listed : 0;
+    const recurs = isClear ? Math.max(listed, shared) : listed >= MOST && nested.length > 1 && separator !== "," ? listed : 0;
     const recurring = isSure ? 1 : nested.length * 3 < paths.length ? 0 : recurs;
     return nested.length > 0 ? { separator, split, nested: nested.map(({ path }) => path), listed, recurring } : [];
   });
@@ -64,7 +64,11 @@ export function divisionsOf(texts: readonly string[], isListed?: (text: string) 
 }
 
 /** For all the texts of a path list or a path column. Where the separator is a guess, a warning says so. */
-export function splitterOf(texts: readonly string[], chosen: ReadingOptions["pathSeparator"], warnings: Warnings): Splitter {
+export function splitterOf(
+  texts: readonly string[],
+  chosen: ReadingOptions["pathSeparator"],
+  warnings: Warnings,
+): Splitter {
   const isSigned = texts.some((text) => SIGN_BETWEEN_LABELS.test(text));
   if (chosen || isSigned) return splitterAt(chosen ?? ">", texts);
   const best = divisionsOf(texts).at(0);

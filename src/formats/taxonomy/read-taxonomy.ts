@@ -34,7 +34,11 @@ export async function readTaxonomy(
   warnings: Warnings,
 ): Promise<TaxonomyFile> {
   const records = new ConceptRecords(warnings);
-  const taxonomy = { ...(await readFormat(file, records, options)), fields: [...records.fields.values()] };
+  const taxonomy = {
+    ...(await readFormat(file, records, options)),
+    fields: [...records.fields.values()],
+    lostRow: warnings.lostRow,
+  };
   if (file.encoding) taxonomy.reading.encoding = file.encoding;
   return taxonomy;
 }

@@ -63,6 +63,8 @@ export interface TaxonomyFile {
   fields?: FileField[];
   /** Of a sheet with a header: the roles that the user chose. */
   chosenRoles?: HeadedRole[];
+  /** What was wrong with the first row that was left out. */
+  lostRow?: string;
 }
 
 /** A refusal that carries what was found before it, so that the user can correct that. */

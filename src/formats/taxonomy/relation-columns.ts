@@ -1,19 +1,17 @@
 // What the columns of a list with no header hold, judged by their values.
 import { range } from "../../common/collections.js";
 import { counted } from "../../common/text.js";
+import { codeTree } from "./code-parents.js";
 import type { Role } from "./column-roles.js";
+import { CODE, MOST, NO_PARENT, share } from "./sheet-cells.js";
+import { PARENT_SEPARATOR } from "./sheet-parents.js";
 
-/** The share of values that must fit a role. Real lists have a few that do not. */
-const MOST = 0.8;
 const MAX_COLUMNS = 10;
 /** Such as A01.111. */
 const DOTTED_CODE = /^[A-Z]{0,3}\d*(\.\w+)*$/;
 // What the middle column of "child is-a parent" says, and that of "parent has-child child".
 const UPWARDS = /(^|[:#/])(is[ _-]?a|broader|subclass[ _]?of|child[ _]?of|has[ _]?parent|hypernym)$/i;
 const DOWNWARDS = /(^|[:#/])(narrower|parent[ _]?of|has[ _]?child|hyponym)$/i;
-export const NO_PARENT = /^(|null|none|0|-1|-|\\N)$/i;
-/** Between the ids of several parents. */
-export const PARENT_SEPARATOR = /\s*[|;,]\s*/;
 
 export interface Guess {
   roles: Role[];
@@ -27,8 +25,6 @@ export interface Guess {
 
 const isIri = (value: string): boolean => /^(https?:\/\/|urn:)\S+$/.test(value);
 const isId = (value: string): boolean => isIri(value) || /^\S*\d\S*$/.test(value);
-const share = (values: string[], fits: (value: string) => boolean): number =>
-  values.filter(fits).length / values.length;
 const distinct = (values: string[]): number => new Set(values).size;
 
 export function parentCode(code: string): string {
@@ -39,6 +35,7 @@ export function parentCode(code: string): string {
 function holdsCodes(values: string[]): boolean {
   const listed = new Set(values);
   const dotted = values.filter((value) => parentCode(value));
+  if (values.every((value) => CODE.test(value)) && codeTree([...listed]).isConvincing) return true;
   return (
     values.every((value) => DOTTED_CODE.test(value) && value) &&
     share(dotted, (code) => listed.has(parentCode(code))) >= MOST
@@ -63,7 +60,7 @@ export function guessRoles(rows: string[][]): Guess | undefined {
   // A row of words above a column of ids is a header that was not understood.
   if (columns.some((values) => values.length > 1 && isWordy(values.slice(0, 1)) && values.slice(1).every(isId)))
     return undefined;
-  const startsWithIds = first.every(isId);
+  const startsWithIds = first.every(isId) || (holdsCodes(first) && isWordy(second));
   const endsWithIds = second.every((value) => isId(value) || !value);
   // Two columns of the same sort are children and parents.
   if (width === 2 && startsWithIds === endsWithIds) return guessDirection(first, second);
@@ -71,13 +68,17 @@ export function guessRoles(rows: string[][]): Guess | undefined {
   const ids = new Set(first);
   const namesIds = (values: string[]): boolean =>
     share(
-      values.filter((value) => !NO_PARENT.test(value)).flatMap((value) => value.split(PARENT_SEPARATOR)),
+      values.filter((value) => value && !NO_PARENT.test(value)).flatMap((value) => value.split(PARENT_SEPARATOR)),
       (value) => ids.has(value),
     ) >= MOST;
   const reason = "its values are ids from the first column";
   if (third && isWordy(second) && namesIds(third)) return { roles: padded("id", "label", "parent"), reason };
   if (third && isWordy(third) && namesIds(second)) return { roles: padded("id", "parent", "label"), reason };
-  if (!startsWithIds || !isWordy(second)) return undefined;
+  // A sheet with no header has more readings.
+  const mayNameIds = columns
+    .slice(2)
+    .some((values) => namesIds(values) || share(values, (value) => /[>/]/.test(value)) > 0.5);
+  if (!startsWithIds || !isWordy(second) || mayNameIds) return undefined;
   if (holdsCodes(first)) return { roles: padded("id", "label"), isCoded: true };
   if (!third) return { roles: ["id", "label"] };
   if (!isWordy(third)) return { roles: padded("id", "label", first.every(isIri) ? "notation" : "ignored") };

@@ -6,11 +6,16 @@ import type { Row } from "../delimited.js";
 import { onLine, refusalAt, type Warnings } from "../records.js";
 import { type Line, type SourceFile, splitLines } from "../source-file.js";
 import { setting } from "../wording.js";
-import { KIND_OF_ROLE, parseRole, type Role } from "./column-roles.js";
+import { CODE_THEN_LABEL, codeTree } from "./code-parents.js";
+import { parseRole, type Role } from "./column-roles.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { type Coverage, type Reading, ReadingRefusal, type TaxonomyFile } from "./reading.js";
-import { type Guess, guessRoles, NO_PARENT, PARENT_SEPARATOR, parentCode } from "./relation-columns.js";
+import { type Guess, guessRoles, parentCode } from "./relation-columns.js";
+import { SheetColumns } from "./sheet-columns.js";
+import { SheetConcepts } from "./sheet-concepts.js";
+import { readByParents } from "./sheet-parents.js";
+import { isLikeData } from "./sheet-reading.js";
 
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 const SAMPLE_LINES = 300;
@@ -18,13 +23,9 @@ const MAX_TITLE_LINES = 5;
 /** Headers that do not say which column holds what, or that sheets do not go by. */
 const VAGUE_HEADER =
   /^\??(source|target|from|to|subject|predicate|object|relation|s|p|o|term|hyponym|hypernym|(sub|super)class)$/i;
-/** As SPARQL writes a text. */
-const TAGGED_TEXT = /^"(.*)"@([a-z][\w-]*)$/i;
 /** Blank, a comment, or a code fence. */
 const NO_CONTENT = /^[\s,;]*$|^\s*(#|```)/;
-/** Such as `1.2. Tools` or `1.2 - Tools`. */
-const CODE_THEN_LABEL = /^\s*(\S+?)\.?\s+(?:[-–:]\s+)?(.*)$/;
-/** A cell in quotes that is no `TAGGED_TEXT`. */
+/** A cell in quotes that has no language after it. */
 const QUOTED_CELL = /(^|[\t;,|])"(?!.*"@)/;
 const UNCLOSED_QUOTE = /^"[^"]*$/;
 const BRACKETED_IRI = /^<(\S+)>$/;
@@ -51,6 +52,14 @@ function bodyOf(rows: Row[]): Row[] {
   return body.at(0)?.cells.every((cell) => VAGUE_HEADER.test(cell)) ? body.slice(1) : body;
 }
 
+/** A first row that has nothing to do with the others is a header, though its words are not known. */
+function startsWithHeader([first, ...rest]: Row[], { roles }: Guess, extension: string): boolean {
+  if (rest.length < 3 || first.cells.length < roles.length || isLikeData(first, rest)) return false;
+  const shape = ({ cells }: Row): string => (cells.at(roles.indexOf("id")) ?? "").replaceAll(/\p{L}+/gu, "a").replaceAll(/\d+/g, "9");
+  if (roles.includes("id")) return rest.every((row) => shape(row) !== shape(first)) || roles.includes("parent");
+  return extension === "csv" || rest.some((row) => !row.cells.at(roles.indexOf("parent")));
+}
+
 /** The separator, and what the values show under it. */
 function layoutOf({ head, extension }: SourceFile): { separator: string; guess: Guess } | undefined {
   const all = head.split(/\r\n|\n|\r/, SAMPLE_LINES).map((text, line) => ({ line, text }));
@@ -60,7 +69,7 @@ function layoutOf({ head, extension }: SourceFile): { separator: string; guess: 
     if (lines.filter(({ text }) => text.trim().includes(separator)).length * 2 <= lines.length) continue;
     const rows = bodyOf(lines.map(({ line, text }) => ({ line, cells: cellsOf(text, separator) })));
     const guess = guessRoles(rows.map(({ cells }) => cells));
-    if (!guess) continue;
+    if (!guess || (separator !== " " && startsWithHeader(rows, guess, extension))) continue;
     // In plain text, "Apples, green" is one label.
     const dividesCells = separator !== " " && ["csv", "tsv"].includes(extension);
     if (guess.isCoded || separator === "\t" || (dividesCells && !guess.isUndecided)) return { separator, guess };
@@ -104,8 +113,15 @@ export async function readRelationList(
     if (guess.isUndecided) throw new ReadingRefusal(undecided(guess, rows[0]), reading);
     explain(guess, rows[0], records.warnings);
   }
-  if (hierarchy === "codes") readCodes(rows, roles, records, options);
-  else readRows(rows, roles, records);
+  const sound = rows.filter(({ line, cells }) => {
+    const problem = `The row has ${cells.length} cells, and the rows above it ${roles.length}.`;
+    if (cells.length > roles.length) records.warnings.loseRow(line, problem);
+    return cells.length <= roles.length;
+  });
+  const sheetColumns = new SheetColumns(roles.map(() => ""));
+  roles.forEach((role, place) => sheetColumns.roles.set(place, { role }));
+  if (hierarchy === "codes") readCodes(sound, roles, records, options);
+  else readByParents(sound, undefined, new SheetConcepts(sheetColumns, records), false);
   const parents = hierarchy === "none" ? "none" : "stated";
   return { records: records.all, reading, coverage: { parents, textSlots: textSlotsOf(records) } };
 }
@@ -138,58 +154,27 @@ function explain({ roles, reason, isCoded }: Guess, { line }: Row, warnings: War
     `No header says what the columns hold, so they are read as ${roles.join(", ")}, from this line on.`,
   ];
   if (isCoded)
-    sentences.push(
-      `The parents come from the dots in the ids. With ${setting("format", "paths")}, each whole line is a label.`,
-    );
+    sentences.push(`The parents come from the codes. With ${setting("format", "paths")}, each whole line is a label.`);
   if (reason) sentences.push(`Column ${roles.indexOf("parent") + 1} holds the parents, because ${reason}.`);
   if (reason && !(roles.includes("id") && roles.includes("label")))
     sentences.push(`For the reverse, import with ${setting("columns", ...reversed(roles))}.`);
   warnings.note(line, sentences.join(" "));
 }
 
-function readRows(rows: Row[], roles: Role[], records: ConceptRecords): void {
-  const hasIds = roles.includes("id");
-  const hasLabels = roles.includes("label");
-  for (const { line, cells } of rows) {
-    checkWidth({ line, cells }, roles);
-    const cell = (role: Role): string => cells[roles.indexOf(role)] ?? "";
-    const keyOf = (name: string): string => (hasIds ? name : onLine(line, () => cleanLabel(name)));
-    const record = records.obtain(keyOf(cell(hasIds ? "id" : "label")), line);
-    record.isOnlyMentioned = false;
-    for (const role of roles) {
-      const kind = KIND_OF_ROLE.get(role);
-      if (!kind) continue;
-      const tagged = TAGGED_TEXT.exec(cell(role));
-      records.addText(record, { kind, value: tagged?.[1] ?? cell(role), language: tagged?.[2] }, line);
-    }
-    const parent = cell("parent");
-    if (!parent || (NO_PARENT.test(parent) && !records.has(parent))) continue;
-    if (hasIds && hasLabels) {
-      for (const id of parent.split(PARENT_SEPARATOR)) records.addParent(record, id, line);
-      continue;
-    }
-    records.addParent(record, keyOf(parent), line);
-    // In a list of pairs, a root has no row of its own.
-    const above = records.obtain(keyOf(parent), line);
-    above.isOnlyMentioned ??= true;
-    if (hasLabels) records.addText(above, { kind: "PREFERRED_LABEL", value: parent }, line);
-  }
-}
-
 /** With `identity=label`, a label that has several tree numbers is one concept with several parents. */
 function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identity }: ReadingOptions): void {
   const entries = rows.map(({ line, cells }) => {
-    checkWidth({ line, cells }, roles);
     const code = cells[roles.indexOf("id")] ?? "";
     const label = cells[roles.indexOf("label")] ?? "";
     return { line, code, label, key: identity === "label" ? onLine(line, () => cleanLabel(label)) : code };
   });
   const keys = new Map(entries.map(({ code, key }) => [code, key]));
+  const { parents, isConvincing } = codeTree([...keys.keys()]);
   for (const { line, code, label, key } of entries) {
     const record = records.obtain(key, line);
     records.addText(record, { kind: "PREFERRED_LABEL", value: label }, line);
     if (key !== code) records.addText(record, { kind: "NOTATION", value: code }, line);
-    const parent = parentCode(code);
+    const parent = (isConvincing && parents.get(code)) || parentCode(code);
     if (parent) records.addParent(record, keys.get(parent) ?? parent, line);
   }
   if (identity !== "label" && new Set(entries.map(({ label }) => label)).size < keys.size)
@@ -197,9 +182,4 @@ function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identi
       undefined,
       `Some labels have several ids, and so several concepts. With ${setting("identity", "label")}, each is one.`,
     );
-}
-
-function checkWidth({ line, cells }: Row, roles: Role[]): void {
-  if (cells.length > roles.length)
-    throw refusalAt(line, `The row has ${cells.length} cells, and the rows above it ${roles.length}.`);
 }

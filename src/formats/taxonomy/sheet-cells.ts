@@ -66,6 +66,11 @@ export class SheetCells {
   }
 
   name(place: number): string {
-    return `column ${this.headers[place].trim() ? quoted(this.headers[place].trim()) : place + 1}`;
+    return columnName(this.headers, place);
   }
+}
+
+export function columnName(headers: string[], place: number): string {
+  const header = headers.at(place)?.trim();
+  return `column ${header ? quoted(header) : place + 1}`;
 }

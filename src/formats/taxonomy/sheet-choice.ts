@@ -30,6 +30,8 @@ export interface Proposal {
   /** The column whose values the parents, or the steps of the paths, are. */
   key?: number;
   split?: Splitter;
+  /** The steps of the paths are no labels. */
+  areCodes?: boolean;
   /** The rows in the order of a tree. */
   outline?: { rows: Row[]; depths: number[] };
 }
@@ -41,12 +43,15 @@ function proposals(cells: SheetCells, { columns, chosen }: SheetHead, options: R
     return !chosen.has(place) && (!role || (["id", "label", "notation"].includes(role) && !settled.has(role)));
   });
   const free = open.filter((place) => !columns.roles.has(place));
-  const paths = (places: number[]): Proposal[] => pathProposals(cells, columns, places);
+  const paths = (places: number[]): Proposal[] => pathProposals(cells, columns, places, options.pathSeparator);
   if (columns.has("parent", "parentLabel")) {
     const direct = parentProposals(cells, columns, open);
     if (direct.some(({ score }) => score >= MOST) || columns.has("level")) return direct;
     const named = [...columns.placesOf("parent"), ...columns.placesOf("parentLabel")].slice(0, 1);
-    return [...direct, ...paths(columns.has("path") ? columns.placesOf("path") : named).filter(({ key }) => key !== undefined)];
+    return [
+      ...direct,
+      ...paths(columns.has("path") ? columns.placesOf("path") : named).filter(({ key }) => key !== undefined),
+    ];
   }
   if (columns.has("level", "levelId")) return [];
   if (columns.has("path")) return paths(columns.placesOf("path"));
@@ -67,32 +72,45 @@ export function chooseReading(
   warnings: Warnings,
 ): Proposal | undefined {
   const { columns } = head;
-  const { hierarchy, pathSeparator } = options;
-  const [wasEnough, before] = [columns.isEnough, spelled(columns)];
+  const { hierarchy } = options;
+  const [wasEnough, hadParents, before] = [columns.isEnough, columns.has("parent", "parentLabel"), spelled(columns)];
   const all = hierarchy === "none" ? [] : proposals(cells, head, options);
   const weight = ({ score, isDoubtful }: Proposal): number => (isDoubtful ? MOST : score);
   const tried = all
-    .filter((proposal) => (!hierarchy || proposal.hierarchy === hierarchy) && !(pathSeparator === ">" && proposal.split && !proposal.says.endsWith('">"')))
+    .filter((proposal) => !hierarchy || proposal.hierarchy === hierarchy)
     .sort((a, b) => weight(b) - weight(a) || (b.hints ?? 0) - (a.hints ?? 0));
   const good = tried.filter(({ score }) => score >= MOST);
   let best = good.at(0);
   const rival = good.find((other) => best && other !== best && weight(best) - weight(other) < CLOSE);
   if (best?.isDoubtful && wasEnough) {
-    warnings.note(undefined, `It could be that ${best.says}. To read it so, give that column its role in ${optionName("columns")}.`);
+    warnings.note(
+      undefined,
+      `It could be that ${best.says}. To read it so, give that column its role in ${optionName("columns")}.`,
+    );
     best = undefined;
   } else if (best && rival && !agree(cells, best, rival)) {
     const both = `Either ${best.says}, or ${rival.says}.`;
     const remedy = `Give the columns their roles with ${optionName("columns")}.`;
-    if (best.hints === rival.hints && !best.split) throw new Refusal("INVALID", `The sheet can be read in two ways. ${both} ${remedy}`);
+    if (best.hints === rival.hints && !best.split)
+      throw new Refusal("INVALID", `The sheet can be read in two ways. ${both} ${remedy}`);
     warnings.note(undefined, `${both} The first is taken. If that is wrong: ${remedy}`);
   }
 
-  for (const [place, role] of best?.roles ?? []) if (columns.roles.get(place)?.role !== "parentLabel" || best?.split) columns.roles.set(place, role);
+  for (const [place, role] of best?.roles ?? [])
+    if (columns.roles.get(place)?.role !== "parentLabel" || best?.split) columns.roles.set(place, role);
+  columns.holdsPairs ||= best?.hierarchy === "parents" && !hadParents && cells.places.length === 2;
+  // A notation that tells the rows apart is their key, in an outline that has no other.
+  const notation = columns.placesOf("notation").find((place) => cells.tellsApart(place, 1) && !head.chosen.has(place));
+  if (notation !== undefined && !best && columns.has("depth") && !columns.has("id"))
+    columns.roles.set(notation, { role: "id" });
   if (best || columns.has("level")) addLabelAndKey(cells, columns, best, wasEnough);
   if (!columns.isEnough) {
     const poor = tried.slice(0, 2).filter(({ score }) => score > 0);
     const attempts = poor.map(({ says, score }) => ` That ${says} fits only ${Math.round(100 * score)}% of the rows.`);
-    throw new Refusal("INVALID", `${head.lack} The cells show no parents, paths, levels or codes either.${attempts.join("")}`);
+    throw new Refusal(
+      "INVALID",
+      `${head.lack} The cells show no parents, paths, levels or codes either.${attempts.join("")}`,
+    );
   }
   if (spelled(columns) !== before)
     warnings.note(
@@ -108,26 +126,39 @@ const spelled = ({ headers, roles }: SheetColumns): string =>
 /** Whether two readings put each row of the sample under the same row, as parent ids and parent names do. */
 function agree(cells: SheetCells, ...both: Proposal[]): boolean {
   const [first, second] = both.map(({ roles: [[place]], key, hierarchy }) =>
-    cells.sample.map((row) => (hierarchy === "parents" && key !== undefined ? cells.rowWith(key, row.cells.at(place)?.trim() ?? "") : null)),
+    cells.sample.map((row) =>
+      hierarchy === "parents" && key !== undefined ? cells.rowWith(key, row.cells.at(place)?.trim() ?? "") : null,
+    ),
   );
   return first.every((parent, index) => parent !== null && parent === second[index]);
 }
 
 /** Where no header names them, the labels are the values that are most like names, and the keys are codes that differ. */
-function addLabelAndKey(cells: SheetCells, columns: SheetColumns, best: Proposal | undefined, wasEnough: boolean): void {
+function addLabelAndKey(
+  cells: SheetCells,
+  columns: SheetColumns,
+  best: Proposal | undefined,
+  wasEnough: boolean,
+): void {
   const free = (): number[] => cells.places.filter((place) => !columns.roles.has(place));
   const { key, hierarchy = "levels" } = best ?? {};
-  const isUnlabelled = hierarchy === "path" ? key !== undefined || best?.split?.(cells.values(best.roles[0][0]).join("\n")).every((step) => !/\p{Lu}| /u.test(step)) : hierarchy !== "levels";
+  const isUnlabelled = hierarchy === "path" ? key !== undefined || best?.areCodes : hierarchy !== "levels";
   const names = free().filter((place) => cells.likeNames(place) > 0.5 && cells.tellsApart(place));
-  const label = names.sort((a, b) => cells.likeNames(b) - cells.likeNames(a) || Number(b === key) - Number(a === key)).at(0);
+  const label = names
+    .sort((a, b) => cells.likeNames(b) - cells.likeNames(a) || Number(b === key) - Number(a === key))
+    .at(0);
   if (!columns.has("label") && (isUnlabelled || (!best && cells.repeatsAt(columns.placesOf("level"))))) {
     columns.give(label, { role: "label" });
     // The sheet may only be there to move concepts, whose labels must then stay.
-    if (wasEnough && hierarchy === "parents" && label !== undefined) columns.fallbackLabelHeader = columns.headers[label];
+    if (wasEnough && hierarchy === "parents" && label !== undefined)
+      columns.fallbackLabelHeader = columns.headers[label];
   }
   if (columns.has("id") || !best) return;
   const isKeyFree = key !== undefined && (columns.roles.get(key)?.role ?? "notation") === "notation";
-  const code = wasEnough || columns.has("levelId") ? undefined : free().find((place) => cells.holdsCodes(place) && cells.tellsApart(place, 1));
+  const code =
+    wasEnough || columns.has("levelId")
+      ? undefined
+      : free().find((place) => cells.holdsCodes(place) && cells.tellsApart(place, 1));
   const id = isKeyFree ? key : code;
   if (id !== undefined) columns.roles.set(id, { role: "id" });
 }

@@ -40,6 +40,8 @@ export class SheetColumns {
   doubtfulLevels?: string[];
   /** The headers of columns that could be levels, but are not read so. */
   possibleLevels?: string[];
+  /** The rows are children and parents, so a root has no row of its own. */
+  holdsPairs = false;
   readonly keys: string[];
 
   constructor(readonly headers: string[]) {
@@ -166,6 +168,7 @@ export function recogniseColumns(
     columns.give(columns.find([IS_NUMBER]), { role: "id" });
   const child = columns.find([CHILD]);
   if (child !== undefined) columns.roles.set(child, { role: "label" });
+  columns.holdsPairs = child !== undefined;
   addLabelsAndDefinitions(columns);
   return columns;
 }

@@ -19,6 +19,8 @@ function valuesIn(cell: string, kind: TextKind, isList: boolean): string[] {
   if (kind.endsWith("_MATCH")) return cell.split(MAPPING_SEPARATOR);
   return isList ? cell.split(LIST_SEPARATOR) : [cell];
 }
+/** As SPARQL writes a text. */
+const TAGGED_TEXT = /^"(.*)"@([a-z][\w-]*)$/i;
 const YES = /^(true|yes|y|x|1)$/i;
 
 export const oneLine = (text: string): string => text.normalize().replaceAll(/\s+/g, " ");
@@ -60,7 +62,7 @@ export class SheetConcepts {
   }
 
   skip({ line }: Row, problem: string): undefined {
-    this.records.warnings.flaw(line, problem, "The row is left out.");
+    this.records.warnings.loseRow(line, problem);
   }
 
   /** The concept goes by its id, or in a sheet with no ids by `name` or its label. */
@@ -84,15 +86,20 @@ export class SheetConcepts {
   /** Each row has the entry of the same index. */
   addAtPaths(rows: Row[], entries: PathEntry[], options: ReadingOptions): void {
     const kept = rows.filter((_, index) => entries[index].path.length > 0);
-    const added = addPaths(this.records, entries.filter(({ path }) => path.length > 0), options);
+    const added = addPaths(
+      this.records,
+      entries.filter(({ path }) => path.length > 0),
+      options,
+    );
     added.forEach((record, index) => this.describe(record, kept[index]));
   }
 
   describe(record: ConceptRecord, row: Row): void {
     for (const { place, kind, language, isList } of this.texts) {
       const cell = cellAt(row, place);
-      for (const value of valuesIn(cell, kind, isList))
-        this.records.addText(record, { kind, language, value }, row.line);
+      const tagged = TAGGED_TEXT.exec(cell);
+      for (const value of valuesIn(tagged?.[1] ?? cell, kind, isList))
+        this.records.addText(record, { kind, language: tagged?.[2] ?? language, value }, row.line);
     }
     if (this.#places.deprecated !== undefined)
       record.deprecated = record.deprecated === true || YES.test(this.cell(row, "deprecated"));

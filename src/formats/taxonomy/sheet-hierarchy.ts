@@ -5,10 +5,10 @@ import type { Row } from "../delimited.js";
 import type { Warnings } from "../records.js";
 import { cellAt, headerKey } from "../sheet.js";
 import { optionName, setting } from "../wording.js";
-import { type CodeTree, codeTree, mayFormTree } from "./code-parents.js";
+import { CODE_THEN_LABEL, type CodeTree, codeTree, mayFormTree } from "./code-parents.js";
 import { KIND_OF_ROLE } from "./column-roles.js";
 import type { Hierarchy } from "./options.js";
-import { MOST, type SheetCells } from "./sheet-cells.js";
+import { CODE, columnName, MOST, type SheetCells } from "./sheet-cells.js";
 import type { Proposal } from "./sheet-choice.js";
 import type { SheetColumns } from "./sheet-columns.js";
 import { LEVEL_NAME } from "./sheet-headers.js";
@@ -114,6 +114,18 @@ export function codeProposals(cells: SheetCells, columns: SheetColumns, open: nu
   });
 }
 
+/** Where each label starts with a code, and those form a tree, gives the codes a column of their own after the others. */
+export function separateCodes(rows: Row[], columns: SheetColumns): void {
+  const place = columns.headers.length === 1 ? 0 : columns.placesOf("label").at(0);
+  if (place === undefined || columns.has("id", "parent", "parentLabel", "level", "path")) return;
+  const partsOf = (row: Row): string[] => CODE_THEN_LABEL.exec(cellAt(row, place))?.slice(1) ?? [""];
+  if (!rows.every((row) => CODE.test(partsOf(row)[0]))) return;
+  if (!codeTree(unique(rows.map((row) => partsOf(row)[0]))).isConvincing) return;
+  const end = columns.headers.length;
+  for (const row of rows) [row.cells[end], row.cells[place]] = partsOf(row);
+  columns.roles.set(end, { role: "id" }).set(place, { role: "label" });
+}
+
 export interface Codes extends CodeTree {
   /** Of their column. */
   place: number;
@@ -152,7 +164,7 @@ export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings)
   const exampleLink = codes?.parents.entries().next().value?.map(quoted).join(" under ");
   if (codes?.isConvincing) {
     note(
-      `The parents come from the codes in ${columnName(columns, codes.place)}, which put ${exampleLink}. ${forAFlatList()}`,
+      `The parents come from the codes in ${columnName(columns.headers, codes.place)}, which put ${exampleLink}. ${forAFlatList()}`,
     );
     return { hierarchy: "codes", codes };
   }
@@ -167,10 +179,6 @@ export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings)
       `The ids are read as plain ids, so the list is flat. To put ${exampleLink} and so on, import with ${setting("hierarchy", "codes")}.`,
     );
   return { hierarchy: "none" };
-}
-
-function columnName({ headers }: SheetColumns, place: number): string {
-  return `column ${headers[place].trim() ? quoted(headers[place].trim()) : place + 1}`;
 }
 
 /** A column called "Level" may as well hold a difficulty, or the depths of rows that are sorted some other way. */
@@ -191,12 +199,14 @@ function showsDepths(
   const rule = "each row under the nearest less deep one above it";
   if (formsOutline(depths) && !isSortedByDepth) {
     const byCodes = codes ? ` For parents by the codes, import with ${setting("hierarchy", "codes")}.` : "";
-    note(`The ${columnName(columns, place)} is read as the depth, which puts ${rule}. ${forAFlatList()}${byCodes}`);
+    note(
+      `The ${columnName(columns.headers, place)} is read as the depth, which puts ${rule}. ${forAFlatList()}${byCodes}`,
+    );
     return true;
   }
   if (!codes && new Set(depths).size > 1)
     note(
-      `The ${columnName(columns, place)} is not read as the depth, since the rows are not in the order of a tree. ` +
+      `The ${columnName(columns.headers, place)} is not read as the depth, since the rows are not in the order of a tree. ` +
         `To put ${rule}, import with ${setting("hierarchy", "depth")}.`,
     );
   return false;

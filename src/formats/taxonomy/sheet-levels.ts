@@ -153,8 +153,13 @@ export function levelProposals(cells: SheetCells, free: number[]): Proposal[] {
   const { sample, distinct, values } = cells;
   const breadth = (a: number, b: number): number => values(b).length - values(a).length || distinct(a) - distinct(b);
   const places = free.filter((place) => cells.likeNames(place) > 0.5).sort(breadth);
+  // In an outline, each row has one name, and each level first comes below the one above it.
+  const isOutline = sample.every((row) => places.filter((place) => cellAt(row, place)).length === 1);
+  const start = (place: number): number => cells.rows.findIndex((row) => cellAt(row, place));
+  if (isOutline) places.sort((a, b) => start(a) - start(b));
   const fits = places.slice(1).map((lower, index) => {
     const upper = places[index];
+    if (isOutline) return Number(start(lower) > 0 && cellAt(cells.rows[start(lower) - 1], upper) !== "");
     // Names that come in both columns are parents and children.
     const isPair = share(sample, (row) => ![row, undefined].includes(cells.rowWith(lower, cellAt(row, upper)))) > 0.2;
     const hasGaps = sample.some((row) => cellAt(row, lower) && !cellAt(row, upper));
@@ -179,7 +184,9 @@ function inNestedOrder(levels: Level[], rows: Row[], hasLabels: boolean): Level[
   const areKnown = levels.every(({ stem }) => LEVEL_NAME.test(stem));
   if (hasLabels && levels.some(({ names }) => holdsCodes(rows, names[0]))) return undefined;
   const nests = (order: Level[]): boolean =>
-    order.slice(1).every((lower, index) => nesting(order[index].names[0].place, lower.names[0].place, rows) >= MOSTLY_NESTED);
+    order
+      .slice(1)
+      .every((lower, index) => nesting(order[index].names[0].place, lower.names[0].place, rows) >= MOSTLY_NESTED);
   const distinct = ({ names }: Level): number => new Set(rows.map((row) => cellAt(row, names[0].place))).size;
   if (!areKnown) return nests(levels) && distinct(levels[0]) < distinct(levels[levels.length - 1]) ? levels : undefined;
   return [levels, levels.toReversed()].find(nests) ?? (hasLabels ? undefined : levels);

@@ -7,7 +7,6 @@ import { cellAt } from "../sheet.js";
 import type { ConceptRecords } from "./concept-records.js";
 import { NO_PARENT } from "./sheet-cells.js";
 import { oneLine, type SheetConcepts } from "./sheet-concepts.js";
-import { CHILD } from "./sheet-headers.js";
 import { levelReader } from "./sheet-level-rows.js";
 
 /** Between several parents in one cell. */
@@ -22,7 +21,12 @@ const labelOf = ({ texts, key }: ConceptRecord): string =>
 const positionText = (parent: string | undefined): string => (parent ? `under ${quoted(parent)}` : "at the top");
 
 /** `referent` is the column whose values the parents are. */
-export function readByParents(rows: Row[], referent: number | undefined, concepts: SheetConcepts, isWorkbook: boolean): void {
+export function readByParents(
+  rows: Row[],
+  referent: number | undefined,
+  concepts: SheetConcepts,
+  isWorkbook: boolean,
+): void {
   const { columns, records } = concepts;
   const parentPlaces = columns.placesOf("parent");
   const levelsIn = columns.has("level") ? levelReader(columns) : undefined;
@@ -43,6 +47,10 @@ export function readByParents(rows: Row[], referent: number | undefined, concept
     secondOpinions.push({ record, line: row.line, parent: levels.at(endsInOwnLabel ? -2 : -1) });
   }
   resolveParents(concepts, aliases, isWorkbook);
+  // Where no parent may be blank, a root names itself.
+  const { all } = records;
+  if (all.length > 1 && all.every(({ parents }) => parents.length > 0))
+    for (const record of all) if (record.parents.every(({ key }) => key === record.key)) record.parents = [];
 
   for (const { record, line, parent } of secondOpinions) {
     const byId = record.parents
@@ -60,12 +68,13 @@ export function readByParents(rows: Row[], referent: number | undefined, concept
 }
 
 /** A parent cell holds an id, a label, one of the `aliases` of the keys, or a list of these. */
-function resolveParents({ columns, records }: SheetConcepts, aliases: Map<string, string> | undefined, isWorkbook: boolean): void {
+function resolveParents(
+  { columns, records }: SheetConcepts,
+  aliases: Map<string, string> | undefined,
+  isWorkbook: boolean,
+): void {
   const holdsIds = columns.has("parent") || !columns.has("id");
-  // In a list of parents and children, a root has no row of its own.
-  const holdsPairs =
-    !columns.has("id") &&
-    columns.placesOf("label").some((place) => !columns.keys[place] || CHILD.test(columns.keys[place]));
+  const holdsPairs = (columns.holdsPairs || !columns.keys.some(Boolean)) && columns.has("id") !== columns.has("label");
   let byLabel: Map<string, ConceptRecord[]> | undefined;
   const findNumber = numberFinder(records, isWorkbook);
 
@@ -95,7 +104,7 @@ function resolveParents({ columns, records }: SheetConcepts, aliases: Map<string
       }
       if (holdsPairs) {
         const root = Object.assign(records.obtain(text, line), { isOnlyMentioned: true });
-        records.addText(root, { kind: "PREFERRED_LABEL", value: text }, line);
+        if (columns.has("label")) records.addText(root, { kind: "PREFERRED_LABEL", value: text }, line);
       }
       return { key: text, line };
     });

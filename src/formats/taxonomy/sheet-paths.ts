@@ -3,42 +3,60 @@ import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { cellAt } from "../sheet.js";
 import type { ReadingOptions } from "./options.js";
-import { divisionsOf, type Splitter, splitterOf } from "./path-separators.js";
+import { type Division, divisionsOf, type Splitter, splitterOf } from "./path-separators.js";
 import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { CODE, MOST, share, type SheetCells } from "./sheet-cells.js";
 import type { Proposal } from "./sheet-choice.js";
 import type { SheetColumns } from "./sheet-columns.js";
 import type { SheetConcepts } from "./sheet-concepts.js";
 
+/** A parent column that resolves as well says the same more directly. */
+const PATH_SCORE = 0.99;
+
 /** The best reading of each of the columns at `places`. */
-export function pathProposals(cells: SheetCells, columns: SheetColumns, places: number[]): Proposal[] {
-  const names = cells.places.filter((place) => cells.tellsApart(place));
+export function pathProposals(cells: SheetCells, columns: SheetColumns, places: number[], only?: string): Proposal[] {
   return places.flatMap((place) => {
-    const texts = cells.values(place);
     const role = columns.roles.get(place)?.role;
     const isBesideLabels = role !== "path" && role !== "label" && columns.has("label");
-    const tried = divisionsOf(texts, (text) => cells.rowWith(place, text) !== undefined).map((division): Proposal => {
-      const { separator, split, nested, listed, recurring } = division;
-      const isFound = (other: number, step = ""): boolean => cells.rowWith(other, step) !== undefined;
-      // The last step may be in another column, and the step before it too unless the paths start alike.
-      const holdsSteps = (other: number): boolean =>
-        other !== place &&
-        share(texts, (text) => isFound(other, split(text).at(-1))) >= MOST &&
-        (recurring > 0.5 || share(nested, (path) => isFound(other, path.at(-2))) > 0 || role === "parent");
-      // Lists of parents and decimal numbers have separators too, but only in paths does a step keep the one before it.
-      const before = new Map(nested.flatMap((path) => path.map((step, index) => [step, path.at(index ? index - 1 : path.length)])));
-      const isChain = share(nested, (path) => !before.get(path[0]) && before.get(path[1]) === path[0]) >= MOST;
-      const key = isChain ? names.find(holdsSteps) : undefined;
-      const areCodes = share(nested, (path) => CODE.test(path[path.length - 1])) > 0.5;
-      const isSigned = separator === ">" && recurring === 1;
-      const alone = areCodes && separator === "." ? 0 : (isBesideLabels || areCodes) && !isSigned ? listed : recurring;
-      const isNumbering = areCodes && separator === "." && role !== "path" && nested.every(({ length }) => length < 3);
-      const score = key !== undefined && !isNumbering ? 1 : alone > 0.5 ? Math.max(MOST, alone) - 0.001 : alone;
-      const says = `${cells.name(place)} holds paths divided by ${quoted(separator)}`;
-      // A parent column says the same more directly.
-      return { hierarchy: "path", score: Math.min(score + 0.001, 0.99), says, roles: [[place, { role: "path" }]], key, split };
-    });
+    const divisions = divisionsOf(cells.values(place), (text) => cells.rowWith(place, text) !== undefined);
+    const tried = divisions
+      .filter(({ separator }) => separator === (only ?? separator))
+      .map((division): Proposal => {
+        const { separator, split, nested, listed, recurring } = division;
+        const areCodes = share(nested, (path) => CODE.test(path[path.length - 1])) > 0.5;
+        // Prices and versions have dots too, and the names of images start alike.
+        const isNumbering = areCodes && separator === ".";
+        const isDecimal = isNumbering && role !== "path" && nested.every(({ length }) => length < 3);
+        const key = isDecimal ? undefined : columnOfSteps(cells, place, division, role === "parent");
+        const alone =
+          isNumbering && role !== "path" ? 0 : (isBesideLabels || areCodes) && separator !== ">" ? listed : recurring;
+        const score =
+          key !== undefined || alone > 0.5 ? Math.max(MOST, PATH_SCORE * (key === undefined ? alone : 1)) : alone;
+        const says = `${cells.name(place)} holds paths divided by ${quoted(separator)}`;
+        return { hierarchy: "path", score, says, roles: [[place, { role: "path" }]], key, split, areCodes };
+      });
     return tried.find(({ score }) => score >= MOST) ?? tried.slice(0, 1);
+  });
+}
+
+/** The column of ids or labels in which the paths at `place` end. */
+function columnOfSteps(
+  cells: SheetCells,
+  place: number,
+  { split, nested, recurring }: Division,
+  areParents: boolean,
+): number | undefined {
+  // A list of parents has separators too, but only in paths does a step keep its place.
+  const seconds = new Map(nested.map(([first, second]) => [second, first]));
+  if (share(nested, ([first, second]) => !seconds.has(first) && seconds.get(second) === first) < 0.5) return undefined;
+  return cells.places.find((other) => {
+    const isFound = (step = ""): boolean => {
+      const row = cells.rowWith(other, step);
+      return row !== undefined && cellAt(row, other) === step;
+    };
+    if (other === place || !cells.tellsApart(other)) return false;
+    if (share(cells.values(place), (text) => isFound(split(text).at(-1))) < MOST) return false;
+    return areParents || recurring > 0.5 || nested.some((path) => isFound(path.at(-2)));
   });
 }
 
@@ -74,7 +92,9 @@ export function readByPaths(
 /** The label column shows which slashes are inside labels, as that of "AC/DC adapters" is. */
 function keepingLabels(split: Splitter, texts: string[], labels: string[]): Splitter {
   const endings = texts.map((text, index) => [text, labels[index]] as const);
-  const labelAtEnd = new Map(endings.filter(([text, label]) => label.includes("/") && split(label).length > 1 && text.endsWith(label)));
+  const labelAtEnd = new Map(
+    endings.filter(([text, label]) => label.includes("/") && split(label).length > 1 && text.endsWith(label)),
+  );
   const splitAround: Splitter = (text) => {
     for (let end = text.length; end > 0; end = text.lastIndexOf("/", end - 1)) {
       const start = text.slice(0, end).trimEnd();
@@ -100,11 +120,13 @@ function readByAddresses(
   const paths = rows.map((row, index) => {
     const path = split(texts[index]);
     const own = cellAt(row, key);
-    return key === undefined ? path.map((_, end) => path.slice(0, end + 1).join("/")) : path.at(-1) === own ? path : [...path, own];
+    if (key === undefined) return path.map((_, end) => path.slice(0, end + 1).join("/"));
+    return path.at(-1) === own ? path : [...path, own];
   });
   const addresses = new Map(paths.map((path, index) => [path.at(-1), index]));
   const isUnlabelled = share(rows, (row) => concepts.cell(row, "path").endsWith(concepts.label(row))) < 0.5;
-  if (key === undefined && (addresses.size < rows.length || addresses.has(undefined) || !isUnlabelled)) return false;
+  const isListed = share(paths, (path) => path.length < 2 || addresses.has(path.at(-2))) > 0.5;
+  if (key === undefined && (addresses.size < rows.length || !isListed || !isUnlabelled)) return false;
 
   const { records } = concepts;
   const added = rows.map((row, index) => concepts.add(row, texts[index]));
@@ -112,7 +134,12 @@ function readByAddresses(
     if (!record || paths[index].length < 2) continue;
     const parent = added[addresses.get(paths[index].at(-2)) ?? -1];
     if (parent) records.addParent(record, parent.key, rows[index].line);
-    else records.warnings.flaw(rows[index].line, `No row has the path above ${quoted(texts[index])}.`, "It goes at the top.");
+    else
+      records.warnings.flaw(
+        rows[index].line,
+        `No row has the path above ${quoted(texts[index])}.`,
+        "It goes at the top.",
+      );
   }
   return true;
 }

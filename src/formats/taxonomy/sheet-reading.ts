@@ -51,7 +51,13 @@ export function readHead(table: Table, options: ReadingOptions, warnings: Warnin
   const headers = header?.cells ?? range(Math.max(0, ...sample.map(widthOf))).map(() => "");
   const chosen = withFormerRoles(headers, options, listed);
   const columns = withDistinctKeys(headers, options, sample, chosen, warnings);
-  const head = { header, sample, chosen, lack: noHeader(layout).message, columns: columns ?? new SheetColumns(headers) };
+  const head = {
+    header,
+    sample,
+    chosen,
+    lack: noHeader(layout).message,
+    columns: columns ?? new SheetColumns(headers),
+  };
 
   if (!columns) return { ...head, refusal: noHeader(layout) };
   const fault = chosen.size > 0 && faultOfChosen(columns);
@@ -80,9 +86,17 @@ function headerOf(table: Table, options: ReadingOptions): { header?: Row; isReco
   const first = likeliestHeader(table);
   const isData = (row: Row): boolean => isLikeData(row, rowsBelow(row, table.start));
   // A concept may be called "Name" or "Class".
-  if (known && !(first && first.line < known.line && !isData(first) && recogniseColumns(known.cells, options)?.roles.size === 1))
+  if (
+    known &&
+    !(first && first.line < known.line && !isData(first) && recogniseColumns(known.cells, options)?.roles.size === 1)
+  )
     return { header: known, isRecognised: true };
-  return first && (options.columns !== undefined || !isData(first)) ? { header: first } : {};
+  if (!first || options.columns !== undefined || !isData(first)) return { header: first };
+  // The rows have no header, but they may have a title.
+  const [top] = table.start;
+  return widthOf(top) === 1 && !isData(top)
+    ? { header: { ...top, cells: range(Math.max(...table.start.slice(0, SAMPLE_ROWS).map(widthOf))).map(() => "") } }
+    : {};
 }
 
 /** No header is a number or a path, or comes again below. */

@@ -16,6 +16,7 @@ import {
   type Codes,
   codesIn,
   depthsOf,
+  separateCodes,
   type ShownHierarchy,
   shownHierarchy,
   statedHierarchy,
@@ -57,7 +58,7 @@ export async function readTaxonomySheet(
   }
 }
 
-export function readRows(
+function readRows(
   rows: Row[],
   head: SheetHead,
   records: ConceptRecords,
@@ -66,6 +67,7 @@ export function readRows(
 ): { concepts: SheetConcepts; hierarchy: Hierarchy } {
   const { columns } = head;
   const { warnings } = records;
+  if ((options.hierarchy ?? "codes") === "codes") separateCodes(rows, columns);
   const best = chooseReading(new SheetCells(rows, columns.headers), head, options, warnings);
   const isShown = best?.hierarchy === "depth" || best?.hierarchy === "path";
   const stated = isShown ? best.hierarchy : statedHierarchy(columns, options.hierarchy, warnings);
@@ -107,10 +109,15 @@ function readByCodes(rows: Row[], { place, parents }: Codes, concepts: SheetConc
 }
 
 /** A row goes under the nearest one above it that is less deep. */
-function readByDepths(outline: { rows: Row[]; depths: number[] }, concepts: SheetConcepts, options: ReadingOptions): void {
+function readByDepths(
+  outline: { rows: Row[]; depths: number[] },
+  concepts: SheetConcepts,
+  options: ReadingOptions,
+): void {
   const { records } = concepts;
   const rows = outline.rows.filter((row, index) => {
-    if (!Number.isNaN(outline.depths[index])) return concepts.cell(row, "id") || concepts.label(row) || concepts.skip(row, "The row has no label.");
+    if (!Number.isNaN(outline.depths[index]))
+      return concepts.cell(row, "id") || concepts.label(row) || concepts.skip(row, "The row has no label.");
     return concepts.skip(row, `The depth ${quoted(concepts.cell(row, "depth"))} is not a whole number.`);
   });
   const depthOf = new Map(outline.rows.map((row, index) => [row, outline.depths[index]]));
@@ -128,7 +135,8 @@ function readByDepths(outline: { rows: Row[]; depths: number[] }, concepts: Shee
     lineages.forEach((lineage, index) => {
       const record = concepts.add(rows[index]);
       const parent = lineage.at(-2);
-      if (record && parent !== undefined) records.addParent(record, concepts.cell(rows[parent], "id"), rows[index].line);
+      if (record && parent !== undefined)
+        records.addParent(record, concepts.cell(rows[parent], "id"), rows[index].line);
     });
     return;
   }

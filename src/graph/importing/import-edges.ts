@@ -1,13 +1,16 @@
 import { chunks, groupBy } from "../../common/collections.js";
-import { quoted } from "../../common/refusal.js";
+import { quoted, Refusal } from "../../common/refusal.js";
 import { readAll, ROWS_PER_STATEMENT, sql } from "../../db/database.js";
 import type { ConceptRecord, Warnings } from "../../formats/records.js";
 import type { Coverage } from "../../formats/taxonomy/reading.js";
+import { optionName } from "../../formats/wording.js";
 import { giveWay } from "../../processes/turns.js";
 import { cycleClosers } from "../acyclic.js";
 import { deleteEdges, insertEdges, type Link } from "../edges.js";
 import type { ImportRules, ImportScope } from "./import-scope.js";
 import type { Writer } from "../write.js";
+
+const MIN_UNKNOWN_PARENTS = 2;
 
 interface FileLink extends Link {
   child: ConceptRecord;
@@ -21,6 +24,8 @@ export interface EdgeImport {
   /** Parents that the file could not have named. The edges to them stay. */
   uncoveredParentIds: Set<number>;
   parentCoverage: Coverage["parents"];
+  /** Its columns may have been misread. */
+  isSheet: boolean;
   scope: ImportScope;
   rules: ImportRules;
   warnings: Warnings;
@@ -30,15 +35,28 @@ export function edgesOfGraph({ tx, graph }: Writer): Promise<Link[]> {
   return readAll<Link>(tx, sql`SELECT parent_id, child_id FROM edges WHERE graph_id = ${graph.id}`);
 }
 
+/** A branch or a file with slips lacks a few parents. One that lacks most was misread, and would come out flat. */
+function checkMostParentsKnown(records: ConceptRecord[], ids: Map<string, number>): void {
+  const parents = new Set(records.flatMap((record) => record.parents.map(({ key }) => key)));
+  const unknown = [...parents].filter((key) => !ids.has(key));
+  if (unknown.length < MIN_UNKNOWN_PARENTS || unknown.length * 2 <= parents.size) return;
+  throw new Refusal(
+    "INVALID",
+    `${unknown.length} of the ${parents.size} parents, such as ${quoted(unknown[0])}, are in neither the file nor the graph. ` +
+      `Import them first, or say which columns hold the ids and the parents with ${optionName("columns")}.`,
+  );
+}
+
 /**
  * Adds a file's edges. Those that the graph has above the file's concepts, and the file does not, are replaced if that
  * is asked for, and are otherwise missing from it.
  */
 export async function importEdges(
   writer: Writer,
-  { records, ids, uncoveredParentIds, parentCoverage, scope, rules, warnings }: EdgeImport,
+  { records, ids, uncoveredParentIds, parentCoverage, isSheet, scope, rules, warnings }: EdgeImport,
 ): Promise<{ changedIds: number[]; missing: number }> {
   if (parentCoverage === "none") return { changedIds: [], missing: 0 };
+  if (isSheet) checkMostParentsKnown(records, ids);
   const existing = await edgesOfGraph(writer);
   const existingAbove = groupBy(existing, ({ childId }) => childId);
   const idsWithFlaws = new Set<number>();

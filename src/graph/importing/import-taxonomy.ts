@@ -72,6 +72,7 @@ export async function importTaxonomy(
     ids,
     uncoveredParentIds: new Set(uncoveredParents.map(({ id }) => id)),
     parentCoverage: file.coverage.parents,
+    isSheet: file.reading.columns !== undefined,
     scope,
     rules,
     warnings,

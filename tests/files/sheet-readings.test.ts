@@ -1,0 +1,168 @@
+// Sheets are read by their cells, whatever their headers say.
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { Refusal } from "../../src/common/refusal.js";
+import { readText } from "../support/read-text.js";
+
+const read = (text, options) => readText("a.csv", text, options);
+const TREE = ["Garden", "Garden > Hoses", "Garden > Rakes", "Hoses > Reels", "Kitchen", "Kitchen > Pans"];
+const NODES = [
+  ["Garden"],
+  ["Garden", "Hoses"],
+  ["Garden", "Hoses", "Reels"],
+  ["Garden", "Rakes"],
+  ["Kitchen"],
+  ["Kitchen", "Pans"],
+];
+const pathsWith = (separator) => NODES.map((path) => path.join(separator)).join("\n");
+
+it.each(
+  Object.entries({
+    WordPress:
+      "term_id,name,slug,term_group,term_taxonomy_id,parent,count\n5,Garden,garden,0,15,0,5\n6,Hoses,hoses,0,16,5,6\n7,Reels,reels,0,17,6,5\n8,Rakes,rakes,0,18,5,0\n9,Kitchen,kitchen,0,19,0,0\n10,Pans,pans,0,20,9,1",
+    Odoo: "id,name,parent_id/id\nx.g,Garden,\nx.h,Hoses,x.g\nx.e,Reels,x.h\nx.r,Rakes,x.g\nx.k,Kitchen,\nx.p,Pans,x.k",
+    "Odoo's full names":
+      "Name,Parent Category\nGarden,\nHoses,Garden\nReels,Garden / Hoses\nRakes,Garden\nKitchen,\nPans,Kitchen",
+    SAP: "PRODH;STUFE;VTEXT\n00001;1;Garden\n0000100001;2;Hoses\n000010000100000001;3;Reels\n0000100002;2;Rakes\n00002;1;Kitchen\n0000200001;2;Pans",
+    Finnish: "tunnus;nimike;ylätaso\n1;Garden;\n2;Hoses;1\n3;Reels;2\n4;Rakes;1\n5;Kitchen;\n6;Pans;5",
+    "a known id and parent only":
+      "id,parent_id,naziv\n1,0,Garden\n2,1,Hoses\n3,2,Reels\n4,1,Rakes\n5,0,Kitchen\n6,5,Pans",
+    Magento:
+      "entity_id,parent_id,position,level,name\n1,0,0,1,Garden\n2,1,1,2,Hoses\n3,2,1,3,Reels\n4,1,2,2,Rakes\n5,0,3,1,Kitchen\n6,5,1,2,Pans",
+    ISCO: "ISCO08,Occupation\n1,Garden\n11,Hoses\n111,Reels\n12,Rakes\n2,Kitchen\n21,Pans",
+    "no header": "Garden,1,\nHoses,2,1\nReels,3,2\nRakes,4,1\nKitchen,5,\nPans,6,5",
+    "nested sets": "name,lft,rgt\nPans,10,11\nGarden,1,8\nHoses,2,5\nReels,3,4\nRakes,6,7\nKitchen,9,12",
+    "the ids of the ancestors": "id,name,ancestry\n1,Garden,\n2,Hoses,1\n3,Reels,1/2\n4,Rakes,1\n5,Kitchen,\n6,Pans,5",
+    "dotted ids": "id,name,mpath\n1,Garden,1.\n2,Hoses,1.2.\n3,Reels,1.2.3.\n4,Rakes,1.4.\n5,Kitchen,5.\n6,Pans,5.6.",
+    "a code before each label": "Activity\n01 Garden\n01.1 Hoses\n01.1.1 Reels\n01.2 Rakes\n02 Kitchen\n02.1 Pans",
+    ESCO: [
+      "Level 0 URI,Level 0 preferred term,Level 1 URI,Level 1 preferred term,Level 2 URI,Level 2 preferred term,Description,Level 0 code,Level 1 code",
+      ...NODES.map(
+        (path) =>
+          [0, 1, 2].flatMap((depth) => (path[depth] ? [`urn:${path[depth]}`, path[depth]] : ["", ""])).join() +
+          ",Text,S,",
+      ),
+    ].join("\n"),
+    ...Object.fromEntries(
+      [" > ", "/", " | ", "|", "::", "\\", " -> ", ".", ":", " » ", " - "].map((sign) => [
+        sign,
+        `Skill Path\n${pathsWith(sign)}`,
+      ]),
+    ),
+  }),
+)("reads %s", async (_, text) => {
+  expect((await read(text)).tree).toEqual(TREE);
+});
+
+it.each([
+  "id,name,active\n1,A,1\n2,B,1\n3,C,0\n4,D,1",
+  "id,name,rank\n1,A,1\n2,B,2\n3,C,1\n4,D,2",
+  "id,name,image\n1,A,img/a.png\n2,B,img/b.png\n3,C,img/c.png\n4,D,img/d.png",
+  "id,name,price\n1,A,1.2\n2,B,1.3\n3,C,2.4\n4,D,1",
+  "id,name,next\n1,A,2\n2,B,3\n3,C,4\n4,D,",
+])("finds no hierarchy in %j", async (text) => {
+  expect((await read(text)).tree).toEqual(["A", "B", "C", "D"]);
+});
+
+it("names both readings when nothing decides between them", async () => {
+  await expect(read("foo,bar,baz,qux\n11,Garden,,\n12,Shed,,\n13,Hoses,11,12\n14,Rakes,11,12")).rejects.toThrow(
+    /Either column "baz" names .* or column "qux" names .*columns/,
+  );
+});
+
+it("finds the parents of a long sheet that lie far from their children", async () => {
+  const rows = Array.from(
+    { length: 8000 },
+    (_, id) => `n${id},Item ${id},${id < 7000 ? `n${7000 + (id % 1000)}` : ""}`,
+  );
+  expect((await read(["foo,bar,baz", ...rows].join("\n"))).tree).toContain("Item 7001 > Item 1");
+});
+
+it.each([
+  [",Lost,1", /has no id/],
+  ["9,Nuts, bolts,1", /has 4 cells/],
+])("loses only the row %j, unless it is strict", async (row, problem) => {
+  const text = `id,name,parent\n1,Garden,\n${row}\n2,Hoses,1`;
+  expect(await read(text)).toMatchObject({ tree: ["Garden", "Garden > Hoses"], notes: expect.stringMatching(problem) });
+  await expect(read(text, { strict: true })).rejects.toThrow(problem);
+});
+
+it("lets no stray quote swallow the rows below it", async () => {
+  const { tree, notes } = await read('id,name,parent\n1,"Garden,\n2,Hoses,1\n3,"Nuts, bolts",1');
+  expect([tree, notes]).toEqual([
+    ["Garden", "Garden > Hoses", "Garden > Nuts, bolts"],
+    expect.stringMatching(/quote opens/),
+  ]);
+});
+
+it("leaves out the link to a label that two concepts have", async () => {
+  const { tree, notes } = await read("id,label,parent name\n1,A,\n2,A,\n3,B,A");
+  expect([tree, notes]).toEqual([["A", "A", "B"], expect.stringMatching(/line 2 or that on line 3/)]);
+});
+
+it("refuses a mapping set by name", async () => {
+  const text = "# curie_map:\nsubject_id\tsubject_label\tpredicate_id\tobject_id\nA:1\tMugs\tskos:exactMatch\tB:1";
+  await expect(readText("a.tsv", text)).rejects.toThrow(/SSSOM/);
+});
+
+const above = (node, of, root = "") => (node.parent ? of(node.parent) : root);
+const lineage = (node) => [...(node.parent ? lineage(node.parent) : []), node];
+const [id, label] = [(node) => node.id, (node) => node.label];
+const uri = (node) => `http://example.org/${node.id}`;
+const LAYOUTS = {
+  parentIds: (node) => [node.id, node.label, above(node, id)],
+  rootZero: (node) => [node.id, node.label, above(node, id, 0)],
+  rootNull: (node) => [node.id, node.label, above(node, id, "NULL"), `About the ${node.label}.`],
+  rootSelf: (node) => [node.id, node.label, above(node, id, node.id)],
+  parentUris: (node) => [uri(node), node.label, above(node, uri)],
+  parentLabels: (node) => [node.label, above(node, label)],
+  parentPaths: (node) => [node.label, lineage(node).slice(0, -1).map(label).join(".")],
+  paths: (node) => [lineage(node).map(label).join(" > ")],
+  slashPaths: (node) => [node.id, lineage(node).map(label).join("/")],
+  idPaths: (node) => [node.id, node.label, `/${lineage(node).map(id).join("/")}/`],
+  levels: (node) => [0, 1, 2, 3].map((depth) => lineage(node)[depth]?.label ?? ""),
+  outline: (node) => [1, 2, 3, 4].map((depth) => (lineage(node).length === depth ? node.label : "")),
+  codes: (node) => [node.code, node.label],
+  depths: (node) => [lineage(node).length, node.label],
+  nestedSets: (node) => [node.label, node.left, node.right],
+};
+
+/** In the order of an outline. `shape` has a list of children for each concept. */
+function nodesOf(shape, firstId) {
+  const nodes = [];
+  let end = 0;
+  const add = (children, index, parent) => {
+    const count = nodes.length;
+    const word = String.fromCharCode(65 + (count % 26), 97 + Math.floor(count / 26));
+    const code = `${parent ? `${parent.code}.` : ""}${index + 1}`;
+    const node = { id: firstId + count, label: `${word}ware`, code, parent, left: ++end, right: 0 };
+    nodes.push(node);
+    children.forEach((child, place) => add(child, place, node));
+    node.right = ++end;
+  };
+  shape.forEach((children, index) => add(children, index, undefined));
+  return nodes;
+}
+
+it.each(Object.keys(LAYOUTS))("gets the same graph from %s under any headers, or rarely a refusal", async (layout) => {
+  const below = (depth) => (depth === 0 ? fc.constant([]) : fc.array(below(depth - 1), { maxLength: 3 }));
+  const sheets = fc.record({
+    shape: fc.array(below(3), { minLength: 1, maxLength: 4 }),
+    firstId: fc.constantFrom(1, 500),
+    headers: fc.shuffledSubarray(["foo", "zork", "qq", "Blip", "xy_z", "Wug wug"], { minLength: 4 }),
+    order: fc.shuffledSubarray([0, 1, 2, 3], { minLength: 4 }),
+  });
+  const runs = 40;
+  let refusals = 0;
+  const property = fc.asyncProperty(sheets, async ({ shape, firstId, headers, order }) => {
+    const nodes = nodesOf([[[[], []], []], ...shape], firstId);
+    const rows = nodes.map(LAYOUTS[layout]);
+    const places = order.filter((place) => place < rows[0].length);
+    const text = [headers, ...rows].map((row) => places.map((place) => row[place]).join()).join("\n");
+    const outcome = await read(text).catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error)));
+    if (!outcome) refusals++;
+    else expect(outcome.tree, text).toEqual(nodes.map((node) => lineage(node).slice(-2).map(label).join(" > ")).sort());
+  });
+  await fc.assert(property, { seed: 29, numRuns: runs, endOnFailure: true });
+  expect(refusals).toBeLessThanOrEqual(runs / 10);
+});
