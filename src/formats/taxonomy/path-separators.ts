@@ -54,7 +54,11 @@ export function divisionsOf(texts: readonly string[], isListed?: (text: string) 
     const shared = share(nested, ({ text, path }) => byRoot.get(path[0])?.length !== 1 && !text.includes("://"));
     const isClear = CLEAR_SEPARATORS.includes(separator);
     const isSure = separator === ">" && texts.some((text) => SIGN_BETWEEN_LABELS.test(text));
-    const recurs = isClear ? Math.max(listed, shared) : listed >= MOST && nested.length > 1 && separator !== "," ? listed : 0;
+    const recurs = isClear
+      ? Math.max(listed, shared)
+      : listed >= MOST && nested.length > 1 && separator !== ","
+        ? listed
+        : 0;
     const recurring = isSure ? 1 : nested.length * 3 < paths.length ? 0 : recurs;
     return nested.length > 0 ? { separator, split, nested: nested.map(({ path }) => path), listed, recurring } : [];
   });

@@ -55,7 +55,8 @@ function bodyOf(rows: Row[]): Row[] {
 /** A first row that has nothing to do with the others is a header, though its words are not known. */
 function startsWithHeader([first, ...rest]: Row[], { roles }: Guess, extension: string): boolean {
   if (rest.length < 3 || first.cells.length < roles.length || isLikeData(first, rest)) return false;
-  const shape = ({ cells }: Row): string => (cells.at(roles.indexOf("id")) ?? "").replaceAll(/\p{L}+/gu, "a").replaceAll(/\d+/g, "9");
+  const shape = ({ cells }: Row): string =>
+    (cells.at(roles.indexOf("id")) ?? "").replaceAll(/\p{L}+/gu, "a").replaceAll(/\d+/g, "9");
   if (roles.includes("id")) return rest.every((row) => shape(row) !== shape(first)) || roles.includes("parent");
   return extension === "csv" || rest.some((row) => !row.cells.at(roles.indexOf("parent")));
 }

@@ -49,7 +49,7 @@ export function readByParents(
   resolveParents(concepts, aliases, isWorkbook);
   // Where no parent may be blank, a root names itself.
   const { all } = records;
-  if (all.length > 1 && all.every(({ parents }) => parents.length > 0))
+  if (all.length > 1 && all.every(({ parents }) => parents.some(({ key }) => records.has(key))))
     for (const record of all) if (record.parents.every(({ key }) => key === record.key)) record.parents = [];
 
   for (const { record, line, parent } of secondOpinions) {
