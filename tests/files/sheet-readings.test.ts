@@ -100,6 +100,10 @@ it("leaves out the link to a label that two concepts have", async () => {
   expect([tree, notes]).toEqual([["A", "A", "B"], expect.stringMatching(/line 2 or that on line 3/)]);
 });
 
+it("takes the labels that start with codes for a tree, in a plain list too", async () => {
+  expect((await readText("a.txt", "K10  Saws\nK100  Hand saws\nK101  Band saws")).tree).toContain("Saws > Band saws");
+});
+
 it("refuses a mapping set by name", async () => {
   const text = "# curie_map:\nsubject_id\tsubject_label\tpredicate_id\tobject_id\nA:1\tMugs\tskos:exactMatch\tB:1";
   await expect(readText("a.tsv", text)).rejects.toThrow(/SSSOM/);

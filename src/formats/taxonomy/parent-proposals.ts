@@ -19,7 +19,7 @@ export function parentProposals(cells: SheetCells, columns: SheetColumns, open: 
   );
   return parents.flatMap((parent) =>
     keys.flatMap((key) => {
-      if (key === parent) return [];
+      if (key === parent || Math.abs(cells.likeNames(key) - cells.likeNames(parent)) === 1) return [];
       const { score, isDoubtful } = tryParents(cells, key, parent, parent === named);
       // "parent_trade_id" points to "trade_id".
       const isNamed = parent === named && columns.keys[key] && columns.keys[parent].includes(columns.keys[key]);

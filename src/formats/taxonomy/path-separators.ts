@@ -39,7 +39,8 @@ function splitterAt(separator: string, texts: readonly string[]): Splitter {
 
 /** Each way to divide `texts`, the likeliest first. `isListed` looks a text up among all of them, if these are a sample. */
 export function divisionsOf(texts: readonly string[], isListed?: (text: string) => boolean): Division[] {
-  const divisions = [...CLEAR_SEPARATORS, ...OTHER_SEPARATORS].flatMap((separator) => {
+  const isSure = texts.some((text) => SIGN_BETWEEN_LABELS.test(text));
+  const divisions = (isSure ? [">"] : [...CLEAR_SEPARATORS, ...OTHER_SEPARATORS]).flatMap((separator) => {
     if (separator !== ">" && !texts.some((text) => text.includes(separator))) return [];
     const split = splitterAt(separator, texts);
     const paths = unique(texts).map((text) => ({ text, path: split(text) }));
@@ -47,13 +48,12 @@ export function divisionsOf(texts: readonly string[], isListed?: (text: string) 
     const known = new Set(paths.map(({ path }) => path.join("\n")));
     const byRoot = groupBy(paths, ({ path }) => path[0]);
     const listed = share(nested, ({ text, path }) => {
-      if (known.has(path.slice(0, -1).join("\n"))) return true;
+      if (isSure || known.has(path.slice(0, -1).join("\n"))) return true;
       const before = text.slice(0, text.lastIndexOf(path[path.length - 1])).trim();
       return [before, before.slice(0, -separator.trim().length).trim()].some((start) => isListed?.(start));
     });
     const shared = share(nested, ({ text, path }) => byRoot.get(path[0])?.length !== 1 && !text.includes("://"));
     const isClear = CLEAR_SEPARATORS.includes(separator);
-    const isSure = separator === ">" && texts.some((text) => SIGN_BETWEEN_LABELS.test(text));
     const recurs = isClear
       ? Math.max(listed, shared)
       : listed >= MOST && nested.length > 1 && separator !== ","

@@ -41,7 +41,11 @@ export class SheetCells {
   readonly values = memoised((place: number) => this.sample.map((row) => cellAt(row, place)).filter(Boolean));
   readonly distinct = memoised((place: number) => new Set(this.values(place)).size);
   readonly holdsCodes = memoised((place: number) => share(this.values(place), (value) => CODE.test(value)) > 0.5);
-  readonly #index = memoised((place: number) => new Map(this.rows.map((row) => [spelling(cellAt(row, place)), row])));
+  readonly #index = memoised((place: number) => {
+    const index = new Map<string, Row>();
+    for (const row of this.rows) index.set(spelling(cellAt(row, place)), row);
+    return index;
+  });
 
   /** How much the values are like names, as opposed to codes, sentences or slugs: from 0 to 1. */
   readonly likeNames = memoised((place: number) => {

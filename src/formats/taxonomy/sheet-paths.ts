@@ -54,7 +54,8 @@ function columnOfSteps(
       const row = cells.rowWith(other, step);
       return row !== undefined && cellAt(row, other) === step;
     };
-    if (other === place || !cells.tellsApart(other)) return false;
+    const isUnlike = cells.holdsCodes(other) && !nested.some((path) => path.some((step) => CODE.test(step)));
+    if (other === place || isUnlike || !cells.tellsApart(other)) return false;
     if (share(cells.values(place), (text) => isFound(split(text).at(-1))) < MOST) return false;
     return areParents || recurring > 0.5 || nested.some((path) => isFound(path.at(-2)));
   });

@@ -2,7 +2,7 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
-import { cellAt, checkErrors, openTable, type Table } from "../sheet.js";
+import { cellAt, checkErrors, openTable } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { Hierarchy, ReadingOptions } from "./options.js";
