@@ -20,6 +20,8 @@ import type { SourceFile } from "./source-file.js";
 import type { ShownReading } from "./taxonomy/reading.js";
 
 const MAX_LISTED_FIELDS = 20;
+/** WooCommerce writes `\n` between paragraphs. Elsewhere, as in `C:\new`, it is text. */
+const ESCAPED_LINE_BREAK = /(?<=[>\n.!?]|\\n)\\n/g;
 
 export interface EntityChoices extends ColumnChoices {
   /** Each record gets its `otherCells`, and there is no warning that those columns are not kept. */
@@ -88,7 +90,7 @@ function readRow(row: FeedRow, { columns, stated, view, conceptsOf }: ChosenColu
   const name =
     key && !givenName ? undefined : cleanLabel(isFromExport ? givenName : withoutEntities(givenName), "name");
   const given = textAt(row, columns.description?.place).replaceAll("\r\n", "\n");
-  const description = isFromExport ? given : textOfHtml(given).trim();
+  const description = isFromExport ? given : textOfHtml(given.replaceAll(ESCAPED_LINE_BREAK, "\n")).trim();
   if (description.length > MAX_LENGTH.definition)
     warnings.note(
       row.line,

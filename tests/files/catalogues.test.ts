@@ -66,6 +66,24 @@ it.each([
     ]),
   ],
   [
+    "a wrapper that has a name of its own",
+    JSON.stringify({
+      name: "Shop",
+      catalog: [
+        { sku: "M1", name: "Tall mug", description: "<p>Holds a lot.</p>\\n", category: "Mugs" },
+        { sku: "R1", name: "Hose reel", description: "Long & green.", category: "Reels" },
+      ],
+    }),
+  ],
+  [
+    "Amazon's three header rows",
+    `TemplateType=fptcustom,Version=2020
+Seller SKU,Product Name,Product Description,Item Type Keyword
+item_sku,item_name,product_description,item_type
+M1,Tall mug,Holds a lot.,mugs
+R1,Hose reel,Long & green.,reels`,
+  ],
+  [
     "Akeneo's headers",
     "sku;family;categories;name-en_US;description-en_US-ecommerce\nM1;cups;Mugs;Tall mug;Holds a lot.\nR1;tools;Reels;Hose reel;Long & green.",
   ],
@@ -140,6 +158,14 @@ it("finds the products whose keys a spreadsheet has damaged", async () => {
   const damaged = 'EAN,Name,Description\n"4,00123E+12",Tall mug,Blue\n"4,00123E+12",Cup,Red\n123,Peg,Oak';
   expect((await load(graph, damaged)).said).toContain("Excel has damaged 3 keys");
   expect(await entitiesOf(graph)).toEqual(["00123|Peg|Oak|", "4001234567895|Tall mug|Blue|", "4001234567901|Cup|Red|"]);
+});
+
+it.each([
+  ["<rss><channel><title>Shop</title></channel></rss>", "no products"],
+  ["name\nMug, large\nCup, small", "Line 2: The row has 2 cells"],
+  ['{\n  "products": [\n    {"name": "Mug"},\n', "not valid JSON"],
+])("refuses %s", async (file, cause) => {
+  expect((await load(await newShop(), file)).error).toContain(cause);
 });
 
 it("cuts a description that is too long", async () => {

@@ -3,11 +3,12 @@ import { messageOf, quoted, Refusal } from "../../common/refusal.js";
 import { gather, type SourceFile, splitLines } from "../source-file.js";
 import { checkNesting, isObject, type JsonObject } from "../taxonomy/json-values.js";
 import { type Feed, type FeedRow, FieldColumns } from "./feed.js";
-import { hintOf } from "./header-hints.js";
+import { type Field, hintOf } from "./header-hints.js";
 
 const MAX_MB = 256;
 /** Fields that hold the products, even beside a name: that is then the shop's. */
 const LIST_FIELD = /^(products?|items|entities|offers|data|results|records|rows)$/i;
+const PART_FIELD = /^(variants|variations|options|attributes|images|tags|brands|reviews)$/i;
 const STARTS_AS_LINES = /^\s*\{[ \t]*\S/;
 const LONG_NUMBER = /[:,[]\s*\d{16}/;
 
@@ -46,18 +47,28 @@ function parsed(json: string): unknown {
   }
 }
 
+interface List {
+  field: string;
+  items: unknown[];
+}
+
+const has = (item: unknown, field: Field): boolean =>
+  isObject(item) && Object.keys(item).some((header) => hintOf(header)?.field === field);
+
 function productsIn(document: unknown): unknown[] {
   if (!isObject(document)) return [document].flat();
   const lists = listsIn(document).sort((a, b) => b.items.length - a.items.length);
-  const isProduct = Object.keys(document).some((field) => ["name", "key"].includes(hintOf(field)?.field ?? ""));
-  const list = lists.find(({ field }) => LIST_FIELD.test(field)) ?? (isProduct ? undefined : lists.at(0));
+  const isProduct = has(document, "name") || has(document, "key");
+  const holdsProducts = ({ field, items: [first] }: List): boolean =>
+    !isProduct || (!hintOf(field) && !PART_FIELD.test(field) && has(first, "name") && has(first, "key"));
+  const list = lists.find(({ field }) => LIST_FIELD.test(field)) ?? lists.find(holdsProducts);
   if (list) return list.items;
   // Products by their ids, or a single one in a wrapper.
   const values = Object.values(document);
   return !isProduct && values.every(isObject) ? values : [document];
 }
 
-function listsIn(object: JsonObject): { field: string; items: unknown[] }[] {
+function listsIn(object: JsonObject): List[] {
   return Object.entries(object).flatMap(([field, value]) => {
     if (isObject(value)) return listsIn(value);
     const holdsObjects = Array.isArray(value) && (value.some(isObject) || (!value.length && LIST_FIELD.test(field)));

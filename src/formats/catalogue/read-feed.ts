@@ -38,6 +38,9 @@ export async function readFeed(
     const rows: FeedRow[] = [];
     for await (const row of table.rows(undefined, new Set()))
       if (rowsBelow(header, [row]).length > 0) rows.push(feedRow(row, header));
+    // Amazon's templates give each column a second, technical header.
+    const next = header && rowsBelow(header, table.start).at(0);
+    if (next && isSecondHeader(next, header)) rows.shift();
     const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
     return {
       format: "sheet",
@@ -77,8 +80,17 @@ function headerOf(table: Table, layout: SheetLayout): Row | undefined {
   const widest = likeliestHeader(table);
   if (!known || !widest) return widest;
   const below = rowsBelow(known, table.start);
-  const isTitle = widthOf(known) === 1 && below.length > 1 && below.every((row) => widthOf(row) > 1);
+  const isTitle =
+    widthOf(known) === 1 &&
+    !hintOf(known.cells[0])?.isOwn &&
+    below.length > 1 &&
+    below.every((row) => widthOf(row) > 1);
   return known.line > widest.line || isTitle ? widest : known;
+}
+
+function isSecondHeader({ cells }: Row, header: Row): boolean {
+  const fields = cells.map((cell) => hintOf(cell)?.field);
+  return fields.filter((field, place) => field && field === hintOf(header.cells.at(place) ?? "")?.field).length > 1;
 }
 
 function feedRow(row: Row, header: Row | undefined): FeedRow {

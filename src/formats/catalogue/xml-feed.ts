@@ -55,13 +55,18 @@ export async function readXmlFeed(file: SourceFile): Promise<Feed> {
   parser.on("error", ({ message }) => {
     // Feeds use HTML's entities, such as &nbsp;, without declaring them. They stay, and are decoded with the text.
     if (/undefined entity|XML declaration must be at the start/.test(message)) return;
-    throw refusalAt(parser.line, `This is not valid XML: ${quoted(message.replace(/^[\d:]+ /, ""))}.`);
+    throw refusalAt(
+      parser.line,
+      `This is not valid XML: ${quoted(message.replace(/^[\d:]+ /, ""))}. Is an & or a < in a text not escaped?`,
+    );
   });
   for await (const text of file.text()) parser.write(text);
   parser.close();
 
-  if (rows.length === 0) repeatedBelow(childrenOf(document)).forEach(addRow);
-  if (rows.length === 0) throw new Refusal("INVALID", "The XML has no products: no element with fields of its own.");
+  // In an empty RSS or Atom feed, the shop's own title must not pass for a product.
+  if (rows.length === 0)
+    repeatedBelow(childrenOf(document).filter(({ name }) => name !== "rss" && name !== "feed")).forEach(addRow);
+  if (rows.length === 0) throw new Refusal("INVALID", "The XML has no products: no element below its root holds one.");
   return { format: "xml", headers: columns.headers, rows };
 }
 
