@@ -1,5 +1,5 @@
 // Overruling the model's answers for one term.
-import { foldName } from "../common/names.js";
+import { isSameName } from "../common/same-name.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import type { Client } from "./client.js";
 import { idOfKey } from "./concept-keys.js";
@@ -55,7 +55,7 @@ async function suggestionAbout(client: Client, graph: string, term: string, jobI
     const variables: QueuedTermsQueryVariables = { graph, filter: { jobId, bestOnly: true }, after };
     const { reviewQueue } = await client.readGraph(QueuedTermsDocument, variables);
     const terms = reviewQueue.nodes.filter((suggestion) => "label" in suggestion);
-    namesakes.push(...terms.filter(({ label }) => foldName(label) === foldName(term)));
+    namesakes.push(...terms.filter(({ label }) => isSameName(label, term)));
     after = reviewQueue.pageInfo.hasNextPage ? reviewQueue.pageInfo.endCursor : null;
   } while (after);
   const exact = namesakes.filter(({ label }) => label === term);

@@ -19,11 +19,10 @@ const UNIT = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+|\S\p
 const UNSPACED_GAP = new RegExp(String.raw` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, "gu");
 /** Folded names are indexed, and an index entry holds 2,704 bytes. */
 const MAX_FOLDED_LENGTH = 400;
-const PRINTABLE_ASCII = /^[ -~]*$/;
+export const PRINTABLE_ASCII = /^[ -~]*$/;
 const COMBINING_ACCENTS = /[\u0300-\u036f]/g;
 
 /** Drops the differences of case and accents. */
-
 function fold(text: string): string {
   if (PRINTABLE_ASCII.test(text)) return text.toLowerCase();
   return text
@@ -44,7 +43,7 @@ export function unitsOf(text: string): Unit[] {
   }));
 }
 
-/** Two spellings of one name have the same folded form. */
+/** Two spellings of one name have the same folded form, but so may two words: see `isSameName`. It is stored, so it must not change. */
 export function foldName(name: string): string {
   return foldUnits(unitsOf(name));
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { chunks, groupBy, unique } from "../common/collections.js";
+import { append, chunks, groupBy, unique } from "../common/collections.js";
 import type { AttributeValue, Relation } from "../common/concept-properties.js";
 import { bestText, type ConceptText, untaggedTexts } from "../common/concept-texts.js";
 import { foldName, spacedName } from "../common/names.js";
+import { withPlainLatin } from "../common/plain-latin.js";
 import { quoted, Refusal } from "../common/refusal.js";
+import { isSameName, meantBy } from "../common/same-name.js";
 import { cleanDefinition, cleanKey, cleanLabel, isStorable } from "../common/text.js";
 import {
   type Concept as ConceptRow,
@@ -98,10 +100,13 @@ export function defaultLabel(key: string, texts: readonly ConceptText[], languag
   return bestText(texts, "PREFERRED_LABEL", [language])?.value ?? END_OF_KEY.exec(key)?.[0] ?? key;
 }
 
-/** Every name that a concept goes by, folded, with its label first. */
-export function foldedNames({ label, texts }: Pick<Concept, "label" | "texts">): string[] {
-  const labels = texts.filter(({ kind }) => kind.endsWith("_LABEL")).map(({ value }) => value);
-  return unique([label, ...labels].map(foldName));
+/** Every name that a concept goes by, with its label first. */
+export function namesOf({ label, texts }: Pick<Concept, "label" | "texts">): string[] {
+  return unique([label, ...texts.filter(({ kind }) => kind.endsWith("_LABEL")).map(({ value }) => value)]);
+}
+
+export function goesBy(concept: Pick<Concept, "label" | "texts">, name: string): boolean {
+  return namesOf(concept).some((own) => isSameName(own, name));
 }
 
 /** The columns that follow from a concept's texts. */
@@ -111,7 +116,7 @@ function derivedColumns(
   language: string,
 ): Pick<Concept, "label" | "texts"> & Pick<ConceptRow, "names" | "words"> {
   const label = defaultLabel(key, texts, language);
-  const names = foldedNames({ label, texts });
+  const names = unique(namesOf({ label, texts }).map(foldName));
   // A line break starts each name, and a space each word, so that a search can match the start of either.
   const words = names.map((name) => `\n ${spacedName(name)}`).join("");
   return { label, texts, names, words };
@@ -124,14 +129,16 @@ export async function insertConcepts({ tx, graph }: Writer, concepts: readonly N
     if (rows.length === 0) return;
     const inserted = await tx.$queryRaw<{ id: number }[]>`
       INSERT INTO concepts (graph_id, key, label, texts, names, words, slug)
-      SELECT ${graph.id}, *, slug_of(label, key) FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[], words text")}
+      SELECT ${graph.id}, key, label, texts, names, words, slug_of(coalesce(plain, label), key)
+      FROM ${jsonRows(rows, "key text, label text, texts jsonb, names text[], words text, plain text")}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   };
-  const rowOf = ({ key = randomUUID(), texts }: NewConcept): object => ({
-    key,
-    ...derivedColumns(key, texts, graph.language),
-  });
+  const rowOf = ({ key = randomUUID(), texts }: NewConcept): object => {
+    const columns = derivedColumns(key, texts, graph.language);
+    const plain = withPlainLatin(columns.label);
+    return { key, ...columns, plain: plain === columns.label ? undefined : plain };
+  };
   // Each batch is prepared while Postgres inserts the one before.
   let prepared: object[] = [];
   for (const batch of chunks(concepts, ROWS_PER_STATEMENT)) {
@@ -175,18 +182,37 @@ export async function conceptsNamed(
   return groupBy(rows, ({ name }) => name);
 }
 
+/** Of the concepts that `conceptsNamed` gave for a folded form of the text, those that the text means. */
+export function conceptsSpelt(text: string, named: ReadonlyMap<string, Concept[]>, form = foldName(text)): Concept[] {
+  const spellings = (named.get(form) ?? []).flatMap((concept) =>
+    namesOf(concept).flatMap((name) => (foldName(name) === form ? { concept, name } : [])),
+  );
+  return unique(meantBy(text, spellings, ({ name }) => name).map(({ concept }) => concept));
+}
+
 /** The concept that goes by each label, which is created if there is none. */
 export async function obtainConcepts(writer: Writer, labels: readonly string[]): Promise<(label: string) => number> {
-  const spellings = groupBy(labels, foldName);
-  const known = await conceptsNamed(writer.tx, writer.graph.id, [...spellings.keys()]);
-  const ids = new Map([...known].map(([folded, [concept]]) => [folded, concept.id]));
-  const missing = [...spellings].filter(([folded]) => !ids.has(folded));
+  const known = await conceptsNamed(writer.tx, writer.graph.id, labels.map(foldName));
+  const ids = new Map<string, number>();
+  /** By folded name, the labels to create. */
+  const missing = new Map<string, string[]>();
+  const newLabelOf = new Map<string, string>();
+  for (const label of unique(labels)) {
+    const concept = conceptsSpelt(label, known).at(0);
+    if (concept) ids.set(label, concept.id);
+    else {
+      const earlier = meantBy(label, missing.get(foldName(label)) ?? [], (name) => name).at(0);
+      if (earlier === undefined) append(missing, foldName(label), label);
+      newLabelOf.set(label, earlier ?? label);
+    }
+  }
+  const newLabels = unique(newLabelOf.values());
   const created = await insertConcepts(
     writer,
-    missing.map(([, [label]]) => ({ texts: untaggedTexts(cleanLabel(label)) })),
+    newLabels.map((label) => ({ texts: untaggedTexts(cleanLabel(label)) })),
   );
-  missing.forEach(([folded], index) => ids.set(folded, created[index]));
-  return (label) => ids.get(foldName(label)) as number;
+  newLabels.forEach((label, index) => ids.set(label, created[index]));
+  return (label) => ids.get(newLabelOf.get(label) ?? label) as number;
 }
 
 export async function createConcept(

@@ -1,11 +1,12 @@
 // The concept that a phrase from running text means: "city" means Cities, and "e-mail" means Email.
 import pluralize from "pluralize";
-import { range, unique } from "../common/collections.js";
+import { append, range, unique } from "../common/collections.js";
 import { baseLanguage } from "../common/languages.js";
 import { foldName } from "../common/names.js";
+import { meantBy } from "../common/same-name.js";
 import type { Queryable } from "../db/database.js";
 import { mapInTurns } from "../processes/turns.js";
-import { type Concept, conceptsNamed, obtainConcepts } from "./concepts.js";
+import { type Concept, conceptsNamed, conceptsSpelt, obtainConcepts } from "./concepts.js";
 import type { Writer } from "./write.js";
 
 /** A space, a hyphen and nothing, as they stand between the words of a folded name. */
@@ -74,7 +75,7 @@ export async function conceptsMeant(
   );
   const named = await conceptsNamed(db, graphId, [...forms.values()].flat());
   return (phrase) => {
-    const concepts = (forms.get(phrase) ?? []).flatMap((form) => named.get(form) ?? []);
+    const concepts = (forms.get(phrase) ?? []).flatMap((form) => conceptsSpelt(phrase, named, form));
     return [...new Map(concepts.map((concept) => [concept.id, concept])).values()];
   };
 }
@@ -85,13 +86,15 @@ export async function obtainMeantConcepts(
   phrases: readonly string[],
 ): Promise<(phrase: string) => number> {
   const meaningsOf = await conceptsMeant(writer.tx, writer.graph.id, phrases);
-  const labelOfName = new Map<string, string>();
+  const labelsOfName = new Map<string, string[]>();
   const labelOfPhrase = new Map<string, string>();
   for (const phrase of unique(phrases).filter((one) => meaningsOf(one).length === 0)) {
-    const earlier = formsOfPhrase(phrase, writer.graph.language).flatMap((form) => labelOfName.get(form) ?? []);
-    if (earlier.length === 0) labelOfName.set(foldName(phrase), phrase);
+    const earlier = formsOfPhrase(phrase, writer.graph.language).flatMap((form) =>
+      meantBy(phrase, labelsOfName.get(form) ?? [], (label) => label),
+    );
+    if (earlier.length === 0) append(labelsOfName, foldName(phrase), phrase);
     labelOfPhrase.set(phrase, earlier.at(0) ?? phrase);
   }
-  const newIdOf = await obtainConcepts(writer, [...labelOfName.values()]);
+  const newIdOf = await obtainConcepts(writer, [...labelsOfName.values()].flat());
   return (phrase) => meaningsOf(phrase).at(0)?.id ?? newIdOf(labelOfPhrase.get(phrase) as string);
 }

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { append, groupBy, reachable, unique } from "../common/collections.js";
 import { baseLanguage } from "../common/languages.js";
 import { foldName } from "../common/names.js";
+import { isSameName } from "../common/same-name.js";
 import { compareCodes, type Ordering } from "../common/paging.js";
 import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
@@ -96,8 +97,8 @@ class Inspector {
   readonly #byKey: Map<string, Concept>;
   /** Those in use, by their parent's key. The roots are under null. */
   readonly #children = new Map<string | null, Concept[]>();
-  /** By a parent's key and a child's folded label: the oldest concept that has it. */
-  readonly #firstNamed = new Map<string | null, Map<string, Concept>>();
+  /** By a parent's key and a child's folded label: the concepts that have it, oldest first. */
+  readonly #namesakes = new Map<string | null, Map<string, Concept[]>>();
   readonly #languages: string[];
 
   constructor(
@@ -141,11 +142,10 @@ class Inspector {
     const parents = this.#parentsOf(concept);
     const parentKeys = parents.length > 0 ? parents.map(({ key }) => key) : [null];
     const firsts = parentKeys.flatMap((parentKey) => {
-      if (!this.#firstNamed.has(parentKey)) {
-        const newestFirst = (this.#children.get(parentKey) ?? []).toReversed();
-        this.#firstNamed.set(parentKey, new Map(newestFirst.map((sibling) => [foldName(sibling.label), sibling])));
-      }
-      return this.#firstNamed.get(parentKey)?.get(foldName(concept.label)) ?? [];
+      const byLabel =
+        this.#namesakes.get(parentKey) ?? groupBy(this.#children.get(parentKey) ?? [], ({ label }) => foldName(label));
+      this.#namesakes.set(parentKey, byLabel);
+      return byLabel.get(foldName(concept.label))?.find(({ label }) => isSameName(label, concept.label)) ?? [];
     });
     return unique(firsts)
       .filter((first) => first !== concept)

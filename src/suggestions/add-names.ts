@@ -2,9 +2,9 @@
 import { groupBy } from "../common/collections.js";
 import { checkedTextCount, type ConceptText, textsIn } from "../common/concept-texts.js";
 import { baseLanguage } from "../common/languages.js";
-import { foldName } from "../common/names.js";
+import { isSameName } from "../common/same-name.js";
 import { cleanLabel } from "../common/text.js";
-import { type Concept, conceptsById, foldedNames, replaceTexts } from "../graph/concepts.js";
+import { type Concept, conceptsById, goesBy, replaceTexts } from "../graph/concepts.js";
 import { languageOfEdit } from "../graph/editing/concept-edits.js";
 import type { Writer } from "../graph/write.js";
 import { englishWords } from "../ml/language/english-words.js";
@@ -29,10 +29,11 @@ export async function addNames(
 }
 
 function textsFor(concept: Concept, offered: string[], graphLanguage: string, dictionary?: Dictionary): ConceptText[] {
-  const known = new Set(foldedNames(concept));
-  const missing = [...groupBy(offered, foldName)]
-    .filter(([folded]) => !known.has(folded))
-    .map(([, [name]]) => cleanLabel(name, "synonym"));
+  const missing: string[] = [];
+  for (const name of offered) {
+    if (!goesBy(concept, name) && !missing.some((other) => isSameName(other, name)))
+      missing.push(cleanLabel(name, "synonym"));
+  }
   const shown = [concept.label, ...textsIn(concept.texts, ["PREFERRED_LABEL", "ALTERNATIVE_LABEL"], graphLanguage)];
   const synonyms = namesWorthShowing(missing, shown, dictionary);
   return missing.map((value) => {

@@ -1,5 +1,5 @@
 // The job that proposes a concept between a parent with many children and each clear group of them.
-import { foldName } from "../common/names.js";
+import { isSameName } from "../common/same-name.js";
 import { type Graph, queryRows, sql } from "../db/database.js";
 import { idsBelow } from "../graph/edges.js";
 import { groupingModelsFor } from "../models/pretrained.js";
@@ -39,12 +39,12 @@ export async function groupingPlan(caller: Caller, graph: Graph, subtreeId?: num
     const toName = groups.map(({ childIds }) => ({ parent: parentLabel, members: labelsOf(childIds) }));
     const written = await groupNames(caller, graph, toName);
     // Two groups with one name, or a group and a child, would be one concept.
-    const taken = [...children, ...groups].map(({ label }) => foldName(label));
+    const taken = [...children, ...groups].map(({ label }) => label);
     const names = written.map((name, index) => {
       if (!name) return undefined;
-      const folded = foldName(name.label);
-      if (taken.includes(folded) && folded !== foldName(groups[index].label)) return undefined;
-      taken.push(folded);
+      const isTaken = taken.some((label) => isSameName(label, name.label));
+      if (isTaken && !isSameName(name.label, groups[index].label)) return undefined;
+      taken.push(name.label);
       return name;
     });
     return groups.map(({ label, childIds, cohesion }, index): Suggestion => ({

@@ -1,17 +1,19 @@
 // What people write to mean a concept: its key, its path, or one of its labels.
 import { append, reachable, unique } from "../../common/collections.js";
+import type { ConceptText } from "../../common/concept-texts.js";
 import { foldName } from "../../common/names.js";
+import { closeness, closestBy, isSameName } from "../../common/same-name.js";
 import { type Queryable, queryRows, readAll, ROW_BY_ROW, sql } from "../../db/database.js";
 import { pathSplitter } from "../../formats/taxonomy/path-tree.js";
 import { mapInTurns } from "../../processes/turns.js";
+import { namesOf } from "../concepts.js";
 
 /** A concept that a reference could mean. */
 export interface Referent {
   id: number;
   key: string;
   label: string;
-  /** Folded, with the label first. */
-  names: string[];
+  texts: ConceptText[];
   deprecated: boolean;
   replacedById: number | null;
   parentIds: number[];
@@ -25,7 +27,7 @@ export interface Meaning {
 }
 
 const REFERENT_COLUMNS = sql`
-  id, key, label, names, deprecated, replaced_by_id, ARRAY(SELECT parent_id FROM edges WHERE child_id = concepts.id) AS parent_ids`;
+  id, key, label, texts, deprecated, replaced_by_id, ARRAY(SELECT parent_id FROM edges WHERE child_id = concepts.id) AS parent_ids`;
 /** How many of the graph's keys are read, to learn what its keys look like. */
 const SAMPLED_KEYS = 20_000;
 const IRI = /^([a-z][a-z\d+.-]*:\/\/|urn:)\S+$/i;
@@ -36,20 +38,18 @@ const HASH = /(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z]?[\da-f][\da-f-]{9,}/gi;
 const RUN_OF_NUMBERS = /\d+([-._]\d+)*/g;
 const LETTERS_BEFORE_SEPARATOR = /\p{L}+(?=[-._:])/gu;
 
-/** A reference, and its folded readings as a label and as paths. */
+/** A reference, and its readings as a label and as paths. */
 interface Readings {
   text: string;
-  name: string;
   /** Split at a separator such as ">". Like the next, it is empty if the text is no such path. */
   separatorPath: string[];
   slashPath: string[];
 }
 
 function readingsOf(text: string): Readings {
-  const asPath = (labels: string[]): string[] => (labels.length > 1 ? labels.map(foldName) : []);
+  const asPath = (labels: string[]): string[] => (labels.length > 1 ? labels.map((label) => label.trim()) : []);
   return {
     text,
-    name: foldName(text),
     separatorPath: asPath(pathSplitter([text])(text)),
     slashPath: asPath(text.split("/").filter((label) => label.trim())),
   };
@@ -68,7 +68,7 @@ export class ConceptReferences {
   readonly #readings: Map<string, Readings>;
   readonly #byId = new Map<number, Referent>();
   readonly #byKey = new Map<string, Referent>();
-  readonly #byName = new Map<string, Referent[]>();
+  readonly #byName = new Map<string, { concept: Referent; name: string }[]>();
   #keyShapes = new Set<string>();
   #branchIds = new Set<number>();
 
@@ -86,10 +86,10 @@ export class ConceptReferences {
   meaningOf(text: string): Meaning {
     const keyed = this.#byKey.get(text);
     if (keyed) return { form: "key", concepts: [keyed] };
-    const { name, separatorPath, slashPath } = this.#readings.get(text) as Readings;
+    const { separatorPath, slashPath } = this.#readings.get(text) as Readings;
     const found: Meaning[] = [
       { form: "path", concepts: this.#atPath(separatorPath) },
-      { form: "label", concepts: this.#atPath([name]) },
+      { form: "label", concepts: this.#atPath([text]) },
       { form: "path", concepts: this.#atPath(slashPath) },
     ];
     const meaning = found.find(({ concepts }) => concepts.length > 0);
@@ -109,20 +109,21 @@ export class ConceptReferences {
   async #load(tx: Queryable, graphId: number): Promise<void> {
     const readings = [...this.#readings.values()];
     const names = unique(
-      readings.flatMap(({ name, separatorPath, slashPath }) => [name, ...separatorPath, ...slashPath]),
+      readings.flatMap(({ text, separatorPath, slashPath }) => [text, ...separatorPath, ...slashPath]),
     );
+    const folded = unique(await mapInTurns(names, foldName));
     let concepts = await readAll<Referent>(
       tx,
       sql`
         SELECT ${REFERENT_COLUMNS} FROM concepts WHERE id IN (
           SELECT id FROM concepts WHERE graph_id = ${graphId} AND key = ANY(${[...this.#readings.keys()]}::text[])
-          UNION SELECT id FROM unnest(${names}::text[]) AS name
+          UNION SELECT id FROM unnest(${folded}::text[]) AS name
           CROSS JOIN LATERAL (SELECT id, graph_id FROM concepts WHERE names @> ARRAY[name] ${ROW_BY_ROW}) AS named
           WHERE graph_id = ${graphId}
         ) ORDER BY id`,
     );
     for (const concept of concepts) {
-      for (const name of concept.names) append(this.#byName, name, concept);
+      for (const name of namesOf(concept)) append(this.#byName, foldName(name), { concept, name });
     }
     // Then their successors, and the successors of those.
     while (concepts.length > 0) {
@@ -151,21 +152,42 @@ export class ConceptReferences {
   }
 
   #named(name: string | undefined): Referent[] {
-    return name === undefined ? [] : (this.#byName.get(name) ?? []);
+    return name === undefined ? [] : [...this.#spelt(name).keys()];
   }
 
-  /** A path may leave out its top levels. Of several concepts, those in use come first, then those with that very label. */
+  /** The concepts that the name may mean, and how closely it spells each. */
+  #spelt(name: string): Map<Referent, number> {
+    const scores = new Map<Referent, number>();
+    for (const { concept, name: own } of this.#byName.get(foldName(name)) ?? []) {
+      const score = closeness(name, own);
+      if (score > (scores.get(concept) ?? 0)) scores.set(concept, score);
+    }
+    return scores;
+  }
+
+  /**
+   * A path may leave out its top levels. Of several concepts, those in use come first, then those whose whole path it is,
+   * then those spelt most like it, then those with that very label.
+   */
   #atPath(path: readonly string[]): Referent[] {
-    const below = (starts: Referent[]): Referent[] =>
-      path.slice(1).reduce((parents, name) => {
-        const parentIds = new Set(parents.map(({ id }) => id));
-        return this.#named(name).filter((child) => child.parentIds.some((id) => parentIds.has(id)));
-      }, starts);
-    const starts = this.#named(path.at(0));
-    const fromTop = path.length > 1 ? below(starts.filter(({ parentIds }) => parentIds.length === 0)) : [];
-    const inUse = preferring(below(starts), ({ deprecated }) => !deprecated);
-    const whole = preferring(inUse, (concept) => fromTop.includes(concept));
-    return preferring(whole, ({ names }) => names[0] === path.at(-1));
+    if (path.length === 0) return [];
+    const [starts, ...levels] = path.map((name) => [...this.#spelt(name)]);
+    const below = (first: typeof starts): Map<Referent, number> =>
+      new Map(
+        levels.reduce((parents, level) => {
+          const scores = new Map(parents.map(([{ id }, score]) => [id, score]));
+          return level.flatMap(([child, score]): typeof starts => {
+            const above = Math.max(0, ...child.parentIds.map((id) => scores.get(id) ?? 0));
+            return above > 0 ? [[child, above + score]] : [];
+          });
+        }, first),
+      );
+    const found = below(starts);
+    const fromTop = below(path.length > 1 ? starts.filter(([{ parentIds }]) => parentIds.length === 0) : []);
+    const inUse = preferring([...found.keys()], ({ deprecated }) => !deprecated);
+    const whole = preferring(inUse, (concept) => fromTop.has(concept));
+    const closest = closestBy(whole, (concept) => found.get(concept) ?? 0);
+    return preferring(closest, ({ label }) => isSameName(label, path[path.length - 1]));
   }
 
   #looksLikeKey(text: string): boolean {

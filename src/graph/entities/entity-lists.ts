@@ -1,5 +1,6 @@
 // The paged lists that involve entities. Each is sorted in the graph's language.
 import { foldName } from "../../common/names.js";
+import { asSearched, foldedPattern, RESPELT_LETTER, searchForms, withFullKana } from "../../common/search-forms.js";
 import { checkedText, MAX_LENGTH } from "../../common/text.js";
 import { empty, type Entity, join, type Membership, type Sql, ROW_BY_ROW, sql } from "../../db/database.js";
 import type { Listing } from "../../db/listing.js";
@@ -84,12 +85,17 @@ export function entitiesOfGraph(
   const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isNamed} AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
   if (!search?.trim()) return byName(from)(language);
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();
-  const inName = sql`strpos(item.folded, ${foldName(text)})`;
+  const forms = [foldName(withFullKana(text)), ...searchForms(text).slice(1)].map(asSearched);
+  const [usual, respelt] = [false, true].map((isRespelt) =>
+    forms.map((form) => foldedPattern(form, isRespelt)).join("|"),
+  );
+  const inName = (start: string): Sql =>
+    sql`(item.folded ~ ${`${start}(?:${respelt})`} AND (item.folded ~ ${`${start}(?:${usual})`} OR item.name ~ ${RESPELT_LETTER}))`;
   return {
-    from: sql`${from} AND (${inName} > 0 OR strpos(lower(item.key), lower(${text})) > 0)`,
+    from: sql`${from} AND (${inName("")} OR strpos(lower(item.key), lower(${text})) > 0)`,
     order: [
       {
-        value: sql`CASE WHEN lower(item.key) = lower(${text}) THEN 0 WHEN ${inName} = 1 THEN 1 ELSE 2 END`,
+        value: sql`CASE WHEN lower(item.key) = lower(${text}) THEN 0 WHEN ${inName("^")} THEN 1 ELSE 2 END`,
         type: "int",
       },
       alphabetically(sql`item.name`, language),

@@ -4,6 +4,7 @@ import { andThen, type Eventually } from "../../common/eventually.js";
 import { MAX_PAGE_SIZE, type PagedList } from "../../common/paging.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import type { Concept } from "../concepts.js";
+import { withPlainLatin } from "../../common/plain-latin.js";
 import { foldSlug } from "../properties/slugs.js";
 import { TOP } from "./snapshot.js";
 import type { Taxonomy } from "./taxonomy.js";
@@ -37,7 +38,11 @@ export async function requireConceptWithKey(taxonomy: Taxonomy, key: string, fie
 export async function conceptAtPath(taxonomy: Taxonomy, slugs: readonly string[]): Promise<Concept | null> {
   let concept: Concept | null = null;
   for (const slug of slugs) {
-    concept = await childWithSlug(taxonomy, concept?.id ?? TOP, foldSlug(slug));
+    const parentId: number = concept?.id ?? TOP;
+    const [given, plain] = [slug, withPlainLatin(slug)].map(foldSlug);
+    concept = await childWithSlug(taxonomy, parentId, given);
+    // Slugs once kept letters such as ł, and a site's URLs outlive a graph that is imported anew.
+    if (!concept && plain !== given) concept = await childWithSlug(taxonomy, parentId, plain);
     if (!concept) return null;
   }
   return concept;

@@ -1,5 +1,5 @@
 // Telling a concept from the others that have its label.
-import { foldName } from "../../common/names.js";
+import { isSameName } from "../../common/same-name.js";
 import type { Concept } from "../concepts.js";
 import { pathsTo } from "./lineage.js";
 import type { Taxonomy } from "./taxonomy.js";
@@ -20,7 +20,7 @@ export async function qualifierOf(taxonomy: Taxonomy, concept: Concept): Promise
   );
   for (let length = 1; length <= own.length; length++) {
     const endOf = (ancestors: string[]): string => ancestors.slice(-length).join(" › ");
-    if (others.every((other) => foldName(endOf(other)) !== foldName(endOf(own)))) return endOf(own);
+    if (others.every((other) => !isSameName(endOf(other), endOf(own)))) return endOf(own);
   }
   return concept.key;
 }

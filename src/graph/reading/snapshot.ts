@@ -31,7 +31,7 @@ interface Family {
 
 /** A whole taxonomy at one revision, in memory. A draft's is brought forward in place, and a release's never changes. */
 export class Snapshot implements Lineage {
-  readonly names = new NameIndex();
+  readonly names: NameIndex;
   /** An estimate of the memory that it holds. */
   bytes = 0;
   declarations: Declarations = { attributes: [], relationTypes: [] };
@@ -45,7 +45,9 @@ export class Snapshot implements Lineage {
   constructor(
     readonly language: string,
     public revision: number,
-  ) {}
+  ) {
+    this.names = new NameIndex(language);
+  }
 
   concept(id: number): Concept | undefined {
     return this.#rows.get(id)?.concept;

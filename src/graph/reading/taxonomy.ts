@@ -1,6 +1,7 @@
 import { groupBy, reachable, unique } from "../../common/collections.js";
 import type { Eventually } from "../../common/eventually.js";
-import { foldName, spacedName } from "../../common/names.js";
+import { isSameName } from "../../common/same-name.js";
+import { searchForm } from "../../common/search-forms.js";
 import { MAX_PAGE_SIZE, type Ordering, type PagedList, unsortedList } from "../../common/paging.js";
 import { isStorable } from "../../common/text.js";
 import type { BatchedReads } from "../../db/batched-reads.js";
@@ -50,10 +51,10 @@ export class Taxonomy {
       UNION SELECT * FROM concepts WHERE graph_id = ${this.graph.id} AND former_slugs ? ${slug}`);
   }
 
-  /** The other concepts in use that have its label, whatever the case and accents. */
+  /** The other concepts in use that have its label, in any case. */
   async namesakes({ id, label }: Concept): Promise<Concept[]> {
-    const named = this.snapshot?.names.withName(spacedName(label)) ?? (await this.#readNamed(id));
-    return named.filter((other) => other.id !== id && !other.deprecated && foldName(other.label) === foldName(label));
+    const named = this.snapshot?.names.withName(searchForm(label)) ?? (await this.#readNamed(id));
+    return named.filter((other) => other.id !== id && !other.deprecated && isSameName(other.label, label));
   }
 
   declarations(): Eventually<Declarations> {

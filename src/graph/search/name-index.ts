@@ -1,14 +1,17 @@
 // The labels, synonyms and codes of some concepts, in memory: by the words in them, and by their spelling.
 import { append } from "../../common/collections.js";
 import type { ConceptText } from "../../common/concept-texts.js";
-import { spacedName } from "../../common/names.js";
+import { searchForms } from "../../common/search-forms.js";
 import type { Concept } from "../concepts.js";
+import { hasLaterPart, joinsWords, SHORTEST_LATER_PART } from "./compounds.js";
 import { editsBetween, lettersOf, MAX_EDITS, type Typed } from "./spelling.js";
 
 export interface Name {
   concept: Concept;
-  /** As `spacedName` gives it. */
+  value: string;
+  /** One of its `searchForms`. */
   spaced: string;
+  mayBeCompound: boolean;
   language?: string;
   isSynonym: boolean;
 }
@@ -29,6 +32,12 @@ export class NameIndex {
   /** By their first character, the words; and by each word, the concepts that have it. */
   readonly #words = new Map<string, Map<string, Concept[]>>();
   readonly #byNotation = new Map<string, Concept[]>();
+  /** By each word of a language that joins words, the concepts that have it. */
+  readonly #compounds = new Map<string, Concept[]>();
+  /** Those words with spaces around each, since one long text is scanned much faster. It is made when it is needed. */
+  #compoundText: string | undefined;
+
+  constructor(private readonly graphLanguage: string) {}
 
   namesOf({ id }: Concept): readonly Name[] {
     return this.#names.get(id) ?? [];
@@ -51,6 +60,20 @@ export class NameIndex {
     for (const [word, concepts] of this.#words.get(start[0]) ?? []) {
       if (!word.startsWith(start)) continue;
       for (const concept of concepts) found.add(concept);
+    }
+    return found;
+  }
+
+  /** The concepts with a compound that has `part` after its first part. */
+  withLaterPart(part: string): Set<Concept> {
+    const found = new Set<Concept>();
+    if (part.length < SHORTEST_LATER_PART) return found;
+    const text = (this.#compoundText ??= ` ${[...this.#compounds.keys()].join(" ")} `);
+    for (let place = text.indexOf(part); place >= 0;) {
+      const end = text.indexOf(" ", place);
+      const word = text.slice(text.lastIndexOf(" ", place) + 1, end);
+      if (hasLaterPart(word, part)) for (const concept of this.#compounds.get(word) ?? []) found.add(concept);
+      place = text.indexOf(part, end);
     }
     return found;
   }
@@ -83,12 +106,15 @@ export class NameIndex {
   }
 
   add(concept: Concept): void {
-    const names = labelsOf(concept).map(({ kind, value, language }) => ({
-      concept,
-      spaced: spacedName(value),
-      language,
-      isSynonym: kind !== "PREFERRED_LABEL",
-    }));
+    const names = labelsOf(concept).flatMap(({ kind, value, language }) => {
+      const mayBeCompound = joinsWords(language ?? this.graphLanguage);
+      const isSynonym = kind !== "PREFERRED_LABEL";
+      return searchForms(value).map((spaced) => ({ concept, value, spaced, mayBeCompound, language, isSynonym }));
+    });
+    for (const word of compoundsOf(names)) {
+      if (!this.#compounds.has(word)) this.#compoundText = undefined;
+      append(this.#compounds, word, concept);
+    }
     for (const name of names) this.#shelve(name);
     this.#names.set(concept.id, names);
     for (const word of wordsOf(names)) {
@@ -103,6 +129,7 @@ export class NameIndex {
     const names = this.namesOf(concept);
     for (const name of names) this.#unshelve(name);
     for (const word of wordsOf(names)) takeOut(this.#words.get(word[0]), word, concept);
+    for (const word of compoundsOf(names)) takeOut(this.#compounds, word, concept);
     for (const notation of notationsOf(concept)) takeOut(this.#byNotation, notation, concept);
     this.#names.delete(concept.id);
   }
@@ -131,6 +158,10 @@ function labelsOf({ texts, label }: Concept): ConceptText[] {
 
 function wordsOf(names: readonly Name[]): Set<string> {
   return new Set(names.flatMap(({ spaced }) => spaced.split(" ")));
+}
+
+function compoundsOf(names: readonly Name[]): Set<string> {
+  return wordsOf(names.filter(({ mayBeCompound }) => mayBeCompound));
 }
 
 function notationsOf({ texts }: Concept): Set<string> {

@@ -1,12 +1,13 @@
 // The concepts that a search looks through.
 import { reachable } from "../../common/collections.js";
-import { foldName } from "../../common/names.js";
+import { foldedPattern, RESPELT_LETTER } from "../../common/search-forms.js";
 import { join, raw, type Sql, sql } from "../../db/database.js";
 import type { Concept } from "../concepts.js";
 import { idsBelow } from "../edges.js";
 import { inUse, type ListOptions } from "../reading/concept-lists.js";
 import type { Snapshot } from "../reading/snapshot.js";
 import type { Taxonomy } from "../reading/taxonomy.js";
+import { JOINING_LANGUAGES, joinsWords, SHORTEST_LATER_PART } from "./compounds.js";
 import { NameIndex } from "./name-index.js";
 import type { Typed } from "./spelling.js";
 
@@ -35,7 +36,7 @@ export function wholeSpace(snapshot: Snapshot, { includeDeprecated, subtreeId }:
 /** The database finds the concepts with a code or with the words, or failing that with most of the trigrams. */
 export async function candidateSpace(
   { graph, reads }: Taxonomy,
-  typed: Typed,
+  readings: readonly Typed[],
   codes: string[],
   scope: Scope,
 ): Promise<SearchSpace> {
@@ -44,20 +45,38 @@ export async function candidateSpace(
       SELECT * FROM concepts AS item
       WHERE item.graph_id = ${graph.id} AND ${inUse(scope)} AND ${inSubtree(scope)} AND (${condition})
       ORDER BY ${order}, length(label), id LIMIT ${raw(String(MAX_CANDIDATES))}`);
-  const literal = (word: string): string => word.replaceAll(/[\\%_]/g, "\\$&");
+  const [typed] = readings;
   const hasWords = join(
-    typed.words.map((word) => sql`words LIKE ${`% ${literal(word)}%`}`),
-    " AND ",
+    readings.map((reading) => wordsCondition(reading, graph.language)),
+    " OR ",
   );
+  const start = `(?:${readings.map(({ spaced }) => foldedPattern(spaced, true)).join("|")})`;
   const hasCode = sql`key = ANY(${codes}::text[]) OR (texts @> '[{"kind": "NOTATION"}]' AND notations(texts) ?| ${codes}::text[])`;
-  const bestFirst = sql`(${hasCode} OR ${foldName(typed.spaced)} = ANY(names)) DESC, strpos(words, ${`\n ${typed.spaced}`}) = 0`;
+  const bestFirst = sql`(${hasCode} OR words ~ ${`\n ${start}(?:\n|$)`}) DESC, words !~ ${`\n ${start}`}, words !~ ${` ${start}`}`;
   let candidates = await among(sql`${hasCode} OR (${hasWords})`, bestFirst);
   if (candidates.length === 0)
     candidates = await among(sql`${typed.spaced} <% words`, sql`strict_word_similarity(${typed.spaced}, words) DESC`);
 
-  const names = new NameIndex();
+  const names = new NameIndex(graph.language);
   for (const concept of candidates) names.add(concept);
   return { names, conceptByKey: (key) => candidates.find((concept) => concept.key === key), admits: () => true };
+}
+
+/** It lets through a few concepts that the `NameIndex` will not match, and leaves out none that it would. */
+function wordsCondition({ words }: Typed, graphLanguage: string): Sql {
+  const tagged = `"language": "(?:${JOINING_LANGUAGES.join("|")})["-]`;
+  const mayBeCompound = joinsWords(graphLanguage) ? sql`true` : sql`texts::text ~ ${tagged}`;
+  const conditions = words.map((word) => {
+    const [usual, respelt] = [foldedPattern(word), foldedPattern(word, true)];
+    const has = (pattern: string): Sql =>
+      word.length < SHORTEST_LATER_PART
+        ? sql`words ~ ${` ${pattern}`}`
+        : sql`words ~ ${pattern} AND (words ~ ${` ${pattern}`} OR ${mayBeCompound})`;
+    return usual === respelt
+      ? has(usual)
+      : sql`${has(respelt)} AND (words ~ ${usual} OR texts::text ~ ${RESPELT_LETTER})`;
+  });
+  return sql`(${join(conditions, " AND ")})`;
 }
 
 function inSubtree({ subtreeId }: Scope): Sql {

@@ -1,14 +1,14 @@
 // How a name is compared with what was typed.
 import type { ConceptText } from "../../common/concept-texts.js";
-import { spacedName } from "../../common/names.js";
 import { baseLanguage } from "../../common/languages.js";
+import { searchForms } from "../../common/search-forms.js";
 
 export const MAX_EDITS = 2;
 const MAX_WORDS = 12;
 
 /** Typed text, in the forms that names are compared in. */
 export interface Typed {
-  /** Folded, with a space between each two units. */
+  /** As `searchForm` gives it. */
   spaced: string;
   /** Each must begin a word of the name. */
   words: string[];
@@ -16,16 +16,19 @@ export interface Typed {
   letters: string;
 }
 
-export function typedOf(text: string): Typed {
-  const spaced = spacedName(text);
+/** One for each form of the text, the usual one first. */
+export function readingsOf(text: string): Typed[] {
+  return searchForms(text).map(typedOf);
+}
+
+export function typedOf(spaced: string): Typed {
   const units = spaced.split(" ").slice(0, MAX_WORDS);
   const words = units.filter((unit) => /[\p{L}\p{N}]/u.test(unit));
   return { spaced, words: words.length > 0 ? words : units, letters: lettersOf(spaced) };
 }
 
-/** Without spaces, and with one sigma: a slip may move it from the end of a word. */
 export function lettersOf(spaced: string): string {
-  return spaced.replaceAll(" ", "").replaceAll("ς", "σ");
+  return spaced.replaceAll(" ", "");
 }
 
 export function beginsWords({ words }: Typed, spaced: string): boolean {

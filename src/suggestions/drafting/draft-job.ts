@@ -5,7 +5,7 @@ import { foldName } from "../../common/names.js";
 import type { Refusal } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import type { Graph } from "../../db/database.js";
-import { conceptsNamed } from "../../graph/concepts.js";
+import { type Concept, conceptsNamed, goesBy } from "../../graph/concepts.js";
 import { whyUnavailable } from "../../llm/consultation.js";
 import { type BulkPlan, TERMS_PER_STEP } from "../bulk-plan.js";
 import { storedAbout } from "../decisions.js";
@@ -67,12 +67,16 @@ export async function draftingPlan(caller: Caller, graph: Graph, task: DraftTask
   return { steps: [...steps, countDropped], warnings, conclude: (suggestions) => suggestions };
 }
 
+function isTaken(name: string, named: ReadonlyMap<string, Concept[]>): boolean {
+  return (named.get(foldName(name)) ?? []).some((concept) => goesBy(concept, name));
+}
+
 /** A synonym that another concept goes by would make that name ambiguous. */
 async function withoutTakenNames({ db }: Caller, graph: Graph, texts: TextProposal[]): Promise<TextProposal[]> {
   const isSynonym = ({ textKind }: TextProposal): boolean => textKind === "ALTERNATIVE_LABEL";
   const names = texts.filter(isSynonym).map(({ value }) => foldName(value));
   const taken = await conceptsNamed(db, graph.id, names);
-  return texts.filter((text) => !isSynonym(text) || !taken.has(foldName(text.value)));
+  return texts.filter((text) => !isSynonym(text) || !isTaken(text.value, taken));
 }
 
 /** Leaves out what the graph probably has under any name, and a listed term, whose waiting answers a draft would replace. */
@@ -86,7 +90,7 @@ async function newChildren(caller: Caller, graph: Graph, children: ParentProposa
       status === "PENDING" && confidence > NO_CONFIDENCE ? subject : [],
     ),
   );
-  const unknown = children.filter((child, index) => !taken.has(names[index]) && !listed.has(identityOf(child).subject));
+  const unknown = children.filter((child) => !isTaken(child.label, taken) && !listed.has(identityOf(child).subject));
   const fresh: ParentProposal[] = [];
   for (const some of chunks(unknown, TERMS_PER_STEP)) {
     const terms = some.map(({ label }) => ({ label }));

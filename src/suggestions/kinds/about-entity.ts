@@ -1,6 +1,7 @@
 // Shared by the kinds of suggestion that are about an entity, which may not be stored yet.
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
+import { meantBy } from "../../common/same-name.js";
 import { entitiesById, entitiesNamed, type NewEntity, obtainEntities } from "../../graph/entities/entities.js";
 import { entitySubject, refuseUnseen } from "../../graph/history/unseen.js";
 import type { Writer } from "../../graph/write.js";
@@ -44,8 +45,8 @@ export async function findProposedEntities(
   return ({ proposal: { entityId, name, descriptionHash }, field }) => {
     if (entityId)
       return byId.get(entityId) ?? new Refusal("STALE", `The entity ${quoted(name)} has been deleted.`, field);
-    // Case and accents do not make another entity, but the very spelling comes first.
-    const namesakes = (byName.get(foldName(name)) ?? []).toSorted(
+    // Another case, or accents left out, do not make another entity, but the very spelling comes first.
+    const namesakes = meantBy(name, byName.get(foldName(name)) ?? [], (other) => other.name).toSorted(
       (a, b) => Number(b.name === name) - Number(a.name === name),
     );
     const spelling = namesakes.find((other) => !description || !other.description)?.name ?? name;

@@ -3,6 +3,7 @@ import { append } from "../../common/collections.js";
 import { textsIn } from "../../common/concept-texts.js";
 import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
+import { isSameName } from "../../common/same-name.js";
 import type { Graph, Queryable } from "../../db/database.js";
 import { type Concept, conceptsNamed } from "../../graph/concepts.js";
 import { Ancestry } from "../../graph/edges.js";
@@ -15,17 +16,6 @@ type Placement = Item<ParentProposal>;
 type Namesake = { concept: Concept; isSynonym: boolean };
 /** What a term goes under: a concept's id, the subject of a term that is no concept yet, or nothing. */
 type Place = number | string | undefined;
-
-/** People leave accents out, but "pâtes" and "pâtés" are two words. */
-function isSameName(one: string, other: string): boolean {
-  const accentsOf = (name: string): string[] =>
-    name
-      .toLowerCase()
-      .normalize("NFD")
-      .match(/.[\u0300-\u036f]+/g) ?? [];
-  const [own, others] = [accentsOf(one), accentsOf(other)];
-  return foldName(one) === foldName(other) && (own.length === 0 || others.length === 0 || own.join() === others.join());
-}
 
 /** A function from each of the labels to the concepts that go by it in the graph's language. */
 export async function findNamesakes(

@@ -1,7 +1,6 @@
-import { foldName } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type Queryable, sql } from "../../db/database.js";
-import { conceptsById, fatesOf, foldedNames } from "../../graph/concepts.js";
+import { conceptsById, fatesOf, goesBy } from "../../graph/concepts.js";
 import type { Writer } from "../../graph/write.js";
 import { addNames } from "../add-names.js";
 import type { Approved, Item } from "../decisions.js";
@@ -61,8 +60,8 @@ async function stillNamed(
     db,
     approvals.map(({ proposal }) => proposal.conceptId),
   );
-  const namesById = new Map([...concepts].map(([id, concept]) => [id, foldedNames(concept)]));
-  return approvals.filter(({ proposal, outcome }) =>
-    namesById.get(proposal.conceptId)?.includes(foldName(outcome.synonym ?? proposal.label)),
-  );
+  return approvals.filter(({ proposal, outcome }) => {
+    const concept = concepts.get(proposal.conceptId);
+    return concept && goesBy(concept, outcome.synonym ?? proposal.label);
+  });
 }

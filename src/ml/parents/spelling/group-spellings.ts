@@ -1,5 +1,5 @@
 import { groupBy, range } from "../../../common/collections.js";
-import { likelyOriginals, spellingKeys, spellingOf } from "./spelling.js";
+import { haveOtherAccents, likelyOriginals, type Spelling, spellingKeys, spellingOf } from "./spelling.js";
 
 /** The places of the labels that spell one name, for each name of a list. */
 export function groupSpellings(labels: readonly string[]): number[][] {
@@ -25,5 +25,19 @@ export function groupSpellings(labels: readonly string[]): number[][] {
   spellings.forEach((spelling, place) => {
     for (const key of likelyOriginals(spelling).flatMap(spellingKeys)) join(place, placeOfKey.get(key));
   });
-  return [...groupBy(range(labels.length), firstOf).values()];
+  const groups = [...groupBy(range(labels.length), firstOf).values()];
+  return groups.flatMap((places) => partedByAccents(places, spellings)).sort(([a], [b]) => a - b);
+}
+
+/** The keys have no accents, so they may have joined different words. */
+function partedByAccents(places: readonly number[], spellings: readonly Spelling[]): number[][] {
+  const parts: { places: number[]; byText: Map<string, Spelling> }[] = [];
+  for (const place of places) {
+    const own = spellings[place];
+    const part = parts.find(({ byText }) => ![...byText.values()].some((other) => haveOtherAccents(own, other)));
+    part?.places.push(place);
+    part?.byText.set(own.text, own);
+    if (!part) parts.push({ places: [place], byText: new Map([[own.text, own]]) });
+  }
+  return parts.map((part) => part.places);
 }

@@ -1,6 +1,7 @@
 // What stays the same when people spell one name in different ways, and the slips that they make.
 import { range } from "../../../common/collections.js";
 import { unitsOf } from "../../../common/names.js";
+import { closeness } from "../../../common/same-name.js";
 
 /** English only. In other languages the encoder has to see past such words. */
 const FUNCTION_WORDS = new Set(["and", "of", "the"]);
@@ -14,6 +15,8 @@ const LONGEST_SLIPPED_NAME = 100;
 const SHORTEST_PLURAL = 4;
 
 export interface Spelling {
+  /** As it was written. */
+  text: string;
   /** Folded, with "&" as "and". */
   words: string[];
   /** The words with nothing between them. */
@@ -32,6 +35,7 @@ export function spellingOf(name: string): Spelling {
   const words = meaningful.length > 0 ? meaningful : units;
   const content = words.filter((word) => !FUNCTION_WORDS.has(word));
   return {
+    text: name,
     words,
     letters: words.join(""),
     stems: (content.length > 0 ? content : words).map(withoutPlural),
@@ -54,7 +58,16 @@ export function spellingKeys({ letters, stems, numbers }: Spelling): string[] {
 }
 
 export function isSameSpelling(a: Spelling, b: Spelling): boolean {
-  return a.numbers === b.numbers && (a.letters === b.letters || a.stems.join("") === b.stems.join(""));
+  const isAlike = a.numbers === b.numbers && (a.letters === b.letters || a.stems.join("") === b.stems.join(""));
+  return isAlike && !haveOtherAccents(a, b);
+}
+
+/** "Pâtes" and "pâtés" are two words. Where plurals or slips move the letters, only the first words are compared. */
+export function haveOtherAccents(a: Spelling, b: Spelling): boolean {
+  const [one, other] = [a, b].map(({ text }) =>
+    a.letters === b.letters ? text.replaceAll("&", "and") : text.split(" ")[0],
+  );
+  return (a.letters === b.letters || a.stems[0] === b.stems[0]) && closeness(one, other) === 0;
 }
 
 /** What is left of two strings without the start and the end that they share. */

@@ -1,5 +1,6 @@
 import { skipToken, useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
+import { isSameName } from "../../../../src/common/same-name";
 import { type NamedFragment, NamesakesDocument } from "../../api/generated/graphql";
 import { MAX_SEARCH_LENGTH } from "../../api/limits";
 import { useGraphKey } from "../../api/routes";
@@ -28,18 +29,18 @@ export function Namesake({ label, parent, ownKey }: NamesakeProps): ReactNode {
   const isSearching = isSearchable && !data && !error;
   useHoldSubmit(text !== name || isSearching);
 
-  const isSameName = (other = ""): boolean => other.localeCompare(name, undefined, { sensitivity: "base" }) === 0;
+  const isTheName = (other = ""): boolean => isSameName(other, name);
   const sibling = data?.graph?.search.edges.find(({ match, node }) => {
     const parents = node.parents.nodes.filter(({ deprecated }) => !deprecated);
     const isSibling = parent ? parents.some(({ id }) => id === parent.id) : parents.length === 0;
-    return isSibling && node.key !== ownKey && (isSameName(node.label) || isSameName(match?.value));
+    return isSibling && node.key !== ownKey && (isTheName(node.label) || isTheName(match?.value));
   })?.node;
   if (!name || !sibling) return null;
   return (
     <div className="notice">
       <p role="alert">
         {parent ? `“${parent.label}” already has the child` : "There is already the root"} “{sibling.label}”
-        {isSameName(sibling.label) ? "." : `, which is also called “${name}”.`}
+        {isTheName(sibling.label) ? "." : `, which is also called “${name}”.`}
       </p>
       <label className="check">
         <input type="checkbox" required />
