@@ -164,10 +164,12 @@ export function blankCategories(columns: readonly Column[]): Column[] {
 
 export function nothingLinks(tried: readonly Column[]): Refusal {
   const examples = tried.map(({ header, texts }) => `${quoted(header)} (such as ${quoted(texts[0])})`);
+  const hasAccents = tried.some(({ texts }) => /[\u0300-\u036f]/.test(texts[0].normalize("NFD")));
+  const spelling = hasAccents ? "A name with other accents is another name. " : "";
   return new Refusal(
     "INVALID",
     `No product would be linked, so nothing was imported. No concept of the graph is named in ${examples.join(", ")}, ` +
-      `nor in another column. Import the taxonomy first, or name the column with ${optionName("conceptColumn")}, ` +
+      `nor in another column. ${spelling}Import the taxonomy first, or name the column with ${optionName("conceptColumn")}, ` +
       `which makes concepts of its plain labels. To leave the products unfiled, import with ${setting("conceptColumn", "")} instead.`,
   );
 }
