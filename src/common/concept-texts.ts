@@ -38,6 +38,8 @@ export type ConceptText = {
   value: string;
   /** BCP 47. Absent when the text is the same in every language, or its language is not known. */
   language?: string;
+  /** Of a notation: the IRI that tells its system of codes from others. */
+  datatype?: string;
 };
 
 /**
@@ -90,7 +92,9 @@ export function untaggedTexts(label: string | undefined, definition?: string): C
 }
 
 export function distinctTexts(texts: readonly ConceptText[]): ConceptText[] {
-  const byIdentity = new Map(texts.map((text) => [`${text.kind} ${text.language} ${text.value}`, text]));
+  const byIdentity = new Map(
+    texts.map((text) => [`${text.kind} ${text.language} ${text.datatype} ${text.value}`, text]),
+  );
   return [...byIdentity.values()];
 }
 

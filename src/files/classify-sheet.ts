@@ -82,7 +82,7 @@ export async function classifySheet(
         ...filled(row.cells, headers.length),
         ...filled(addedCells.get(row), addedHeaders.length),
       ]);
-      yield opening + csvRows(widened);
+      yield opening + csvRows(widened, { keepsNumbers: true });
       opening = "";
     }
   }

@@ -4,6 +4,7 @@ import type { Database, ModelKind } from "../db/database.js";
 import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
 import { type ShownReading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { importDocuments } from "../graph/entities/documents.js";
+import { adoptKeysByPlace } from "../graph/importing/import-places.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/importing/import-preview.js";
 import { prepareProperties } from "../graph/importing/import-preparation.js";
 import { importTaxonomy } from "../graph/importing/import-taxonomy.js";
@@ -72,13 +73,15 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
         const likely = await likelySource(writer.tx, graphId, taxonomy, source);
         const before = options.dryRun ? await taxonomyState(writer) : undefined;
         const counts = await orRefusal(async () => {
+          // A source knows its concepts by the keys that it gave them, wherever they are now.
+          if (!source) await adoptKeysByPlace(writer, taxonomy);
           await prepareProperties(writer, taxonomy, warnings, { isSource: source !== undefined });
           if (!source) return importTaxonomy(writer, taxonomy, warnings, options);
           await rememberChoices(writer, source, options, taxonomy);
           return mergeSource(writer, taxonomy, warnings, { ...options, source, ours, theirs });
         });
         if (counts instanceof Refusal) throw new ReadingRefusal(counts, reading);
-        const preview = before && (await previewOf(before, await taxonomyState(writer), records));
+        const preview = before && (await previewOf(before, await taxonomyState(writer), taxonomy.records));
         const sample = (): Sample =>
           languageSample(records).flatMap(
             ({ texts }) => bestText(texts, "PREFERRED_LABEL", [writer.graph.language]) ?? [],

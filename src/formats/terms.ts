@@ -5,6 +5,7 @@ import { type Headers, holdsObjects, planByHeader, readObjects, type SheetPlan }
 import { onLine, type TermRecord, type Warnings } from "./records.js";
 import { cellAt, findHeader, type SheetChoices, type SheetLayout, type Table, widthOf } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
+import { outlineItems } from "./taxonomy/outline-items.js";
 import { setting } from "./wording.js";
 
 const HEADERS: Headers<keyof TermRecord> = {
@@ -17,9 +18,23 @@ const MAX_TITLE_ROWS = 2;
 /** These are headers however far down they stand. */
 const UNMISTAKABLE_HEADER = /^(label|terms?)$/i;
 const SAMPLE_ROWS = 100;
+/** As in "E. coli" or "-ism", which an outline would take for a mark. */
+const PART_OF_TERM = /^([A-Z]\. |-)\p{Ll}/u;
 
 /** A sheet or JSON Lines, or plain text with a term on each line. */
 export async function readTerms(file: SourceFile, warnings: Warnings, choices: SheetChoices): Promise<TermRecord[]> {
+  return withoutBullets(await termsAsWritten(file, warnings, choices));
+}
+
+/** "1. FC Köln" keeps its number, unless most of the list has numbers or bullets. */
+function withoutBullets(terms: TermRecord[]): TermRecord[] {
+  const lines = terms.map(({ label }, line) => ({ line, text: label })).filter(({ text }) => !PART_OF_TERM.test(text));
+  const marked = outlineItems(lines, "").filter(({ isMarked }) => isMarked);
+  if (2 * marked.length > terms.length) for (const { line, text } of marked) terms[line].label = text;
+  return terms;
+}
+
+async function termsAsWritten(file: SourceFile, warnings: Warnings, choices: SheetChoices): Promise<TermRecord[]> {
   const terms: TermRecord[] = [];
   if (!holdsObjects(file, HEADERS, choices)) {
     for await (const { line, text } of file.lines()) terms.push({ label: onLine(line, () => cleanLabel(text)) });

@@ -203,3 +203,44 @@ it("leaves deprecated concepts out of a path list, and alone when that list come
   expect(report).toMatchObject({ created: 0, updated: 0, warnings: [] });
   expect((await api.graph(graph)).revision).toBe(1);
 });
+
+describe("a sheet of levels", () => {
+  const levels = (...rows) => ["Level 1,Level 2,Level 3", ...rows].join("\n");
+  const FIRST = levels("Food,Fruit,Apple", "Food,Fruit,Tomato", "Food,Veg,Leek");
+
+  it("makes no copies of what was renamed, moved or added in the same way here", async () => {
+    const graph = await api.createGraph(FIRST);
+    const [fruit, veg, tomato, apple] = await Promise.all(
+      ["Fruit", "Veg", "Fruit > Tomato", "Fruit > Apple"].map((path) => api.conceptId(graph, `Food > ${path}`)),
+    );
+    await api.commit("updateConcept", { conceptId: fruit, label: "Fruits" });
+    await api.commit("moveConcept", { conceptId: tomato, fromParentId: fruit, parentId: veg });
+    await api.commit("addEdge", { childId: apple, parentId: veg });
+    await api.commit("createConcept", { graph, label: "Kale", parentIds: [veg] });
+    const edges = await api.edges(graph);
+    const edited = levels(
+      "Food,Fruits,Apple",
+      ...["Apple", "Tomato", "Leek", "Kale"].map((name) => `Food,Veg,${name}`),
+    );
+    expect(await reportOf(graph, edited, { prune: true })).toMatchObject({ created: 0, updated: 0, warnings: [] });
+    expect(await api.edges(graph)).toEqual(edges);
+  });
+
+  it("gives a new concept its own key when a renamed one holds its path", async () => {
+    const graph = await api.createGraph(FIRST);
+    await api.commit("updateConcept", { conceptId: await api.conceptId(graph, "Food > Fruit"), label: "Fruits" });
+    const edited = `${FIRST.replaceAll("Fruit", "Fruits")}\nFood,Fruit,Fig`;
+    expect(await reportOf(graph, edited)).toMatchObject({ created: 2, updated: 0 });
+    expect(await reportOf(graph, edited)).toMatchObject({ created: 0, updated: 0 });
+    expect(await api.concept(graph, "Food > Fruit", "label")).toEqual({ label: "Fruits" });
+  });
+});
+
+it.each(["Tomatoes,Tomato", "Tomato,Tomatoes"])("keeps no old label of a concept whose rows say %s", async (labels) => {
+  const file = ([first, second]) => `${HEADER}fruit,,Fruit\nveg,,Veg\ntomato,fruit,${first}\ntomato,veg,${second}`;
+  const graph = await api.createGraph(file(["Tomato", "Tomato"]));
+  for (const updated of [1, 0]) {
+    expect(await reportOf(graph, file(labels.split(",")))).toMatchObject({ updated });
+    expect(await api.concept(graph, "tomato", "texts { value }")).toEqual({ texts: [{ value: "Tomatoes" }] });
+  }
+});

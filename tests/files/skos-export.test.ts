@@ -97,8 +97,10 @@ it("mappings-in-one-cell", async () => {
   expect(await stated(graph, "exactMatch")).toEqual(["k http://a.example/1", "k http://b.example/2"]);
 });
 
-it("notation-datatype", async () => {
-  const input = readCase("steps/notation-datatype", "input.ttl");
-  const { report } = await api.import(await api.createGraph(), input, { filename: "input.ttl" });
-  expect(report.warnings).toMatchObject([{ message: expect.stringContaining("datatype of skos:notation (2)") }]);
+it("keeps the datatypes of notations through JSON-LD, and when a sheet that has none comes back", async () => {
+  const [graph, copy] = [await api.createGraph(), await api.createGraph()];
+  succeeded(await api.import(graph, readCase("steps/notation-datatype", "input.ttl"), { filename: "input.ttl" }));
+  succeeded(await api.import(copy, await api.export(graph, "jsonld"), { filename: "a.jsonld" }));
+  succeeded(await api.import(copy, await api.export(copy, "csv"), { prune: true }));
+  expect(String(await api.export(copy, "turtle"))).toContain('"0902"^^<http://example.org/CustomsCode>');
 });

@@ -101,6 +101,8 @@ describe("with no examples", () => {
       { title: "Wok", id: "", suggestedKey: "Woks", confidence2: probability },
       { title: "Duvet", id: "2", suggestedKey: "Duvets" },
     ]);
+    const amounts = await send('name,change\nWok,-5.5\nWok,"-1.250,5"\nWok,-5+A1', {}).expect(200);
+    expect(parse(amounts.text, { from: 2 }).map((row) => row[1])).toEqual(["-5.5", "-1.250,5", "'-5+A1"]);
     expect((await send("a,b\n1,2", {}).expect(400)).text).toContain("no header row");
     expect((await send("name\nWok", { prune: true }).expect(400)).text).toContain("prune");
   });

@@ -41,12 +41,16 @@ export class ConceptRecords {
   }
 
   /** Blank text is none. A concept has one label and one definition in a language, and further ones are kept beside it. */
-  addText(record: ConceptRecord, { kind, value: given, language: tag }: ConceptText, line: number | undefined): void {
+  addText(
+    record: ConceptRecord,
+    { kind, value: given, language: tag, datatype }: ConceptText,
+    line: number | undefined,
+  ): void {
     if (!given.trim()) return;
     const value = onLine(line, () => (kind.endsWith("_LABEL") ? cleanLabel(given) : (cleanDefinition(given) ?? "")));
     const language = tag && this.language(tag, line);
     const same = record.texts.filter((text) => text.kind === kind && text.language === (language || undefined));
-    if (same.some((text) => text.value === value)) return;
+    if (same.some((text) => text.value === value && text.datatype === datatype)) return;
     const demoted = same.length > 0 && DEMOTED[kind];
     if (demoted) {
       const problem = `${quoted(record.key)} has ${quoted(value)} as well as ${quoted(same[0].value)}.`;
@@ -62,7 +66,9 @@ export class ConceptRecords {
     if (record.texts.length === MAX_TEXTS)
       throw new Refusal("TOO_LARGE", `${quoted(record.key)} is past the limit of ${MAX_TEXTS} texts for a concept.`);
     // Not push, which would leave room for sixteen more in each of a million arrays.
-    record.texts = record.texts.concat(language ? { kind, value, language } : { kind, value });
+    record.texts = record.texts.concat(
+      language ? { kind, value, language } : { kind, value, ...(datatype && { datatype }) },
+    );
   }
 
   /** Says that the file has a place for an attribute or a relation, and returns what adds a value of it to a record. */

@@ -9,7 +9,7 @@ export const TITLE_RANK = -6;
 /** White space, and the branches of a drawn tree, as in "│   ├── " or "|   `-- ". */
 const INDENT = /^(?:[\s│┃]|[├└┣┗][─━-]+|\|(?=\s)|[|`+\\]-{2,}(?=\s))*/;
 /** A repeated bullet, as in "-- Saws" or "** Saws", goes a level deeper each time. */
-const BULLET = /^(?:((?:[-–—*+]+\s+)+|-+(?=\p{L}))|[•◦▪▫‣·●○■□]\s*|o\t|\d{1,3}[.)]\s+)/u;
+const BULLET = /^(?:((?:[-–—*+]+\s+)+|-+(?=\p{L}))|[•◦▪▫‣·●○■□➢\uf0a7\uf0b7]\s*|o\t|\d{1,3}[.)]\s+)/u;
 /** Such as "a)" or "iv.". */
 const LETTERING = /^(?:[a-z]|[ivx]{2,5})[.)]\s+/i;
 const HEADING = /^(#{1,6})\s+/;

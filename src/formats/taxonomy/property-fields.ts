@@ -1,6 +1,7 @@
 // How a file names an attribute or a relation: in the header of a column, or at the end of an RDF property.
-//   attribute:NAME[:TYPE][:own]    where `own` means that it is not inherited
+//   attribute:NAME[:TYPE][:own][:(CHOICE/CHOICE)]    where `own` means that it is not inherited
 //   relation:NAME[:INVERSE]
+import { unescape } from "node:querystring";
 import {
   ATTRIBUTE_TYPES,
   type AttributeDeclaration,
@@ -14,7 +15,7 @@ const FORBIDDEN_CHARACTER = /[,@\p{Cc}\p{Cs}]/u;
 
 /** A file need not say more than the name, if the graph declares it. */
 export type PropertyField =
-  | { role: "attribute"; name: string; type?: AttributeType; inherited: boolean }
+  | { role: "attribute"; name: string; type?: AttributeType; inherited: boolean; choices?: string[] }
   | { role: "relation"; name: string; inverse?: string };
 
 /** A field as one file has it. An attribute has one for each language. */
@@ -22,6 +23,10 @@ export type FileField = PropertyField & { language?: string };
 
 export function attributeField({ name, type, inherited }: AttributeDeclaration): string {
   return `attribute:${name}:${type.toLowerCase()}${inherited ? "" : ":own"}`;
+}
+
+export function choiceList(choices: readonly string[]): string {
+  return `(${choices.map((choice) => choice.replaceAll(/[%/:,@;|"\p{Cc}]/gu, encodeURIComponent)).join("/")})`;
 }
 
 export function relationField({ name, inverse }: RelationDeclaration): string {
@@ -37,8 +42,14 @@ export function parseField(text: string): PropertyField | undefined {
     return { role: "relation", name, inverse: details.find(Boolean) };
   }
   if (role.toLowerCase() !== "attribute") return undefined;
+  const list = /^\(.*\)$/.test(details.at(-1) ?? "") ? details.pop() : undefined;
+  const choices = list
+    ?.slice(1, -1)
+    .split("/")
+    .filter((choice) => choice.trim())
+    .map((choice) => unescape(choice));
   const said = details.map((detail) => detail.toUpperCase());
   const type = ATTRIBUTE_TYPES.find((known) => said.includes(known));
   if (said.some((detail) => detail !== type && detail !== "OWN")) return undefined;
-  return { role: "attribute", name, type, inherited: !said.includes("OWN") };
+  return { role: "attribute", name, type, inherited: !said.includes("OWN"), ...(choices && { choices }) };
 }

@@ -10,7 +10,16 @@ import type { ReadingOptions } from "./options.js";
 import { intersectedClasses, isBlank, specialisations, type Statements } from "./rdf-schema.js";
 import { CLASS_TYPES, conceptSubjects, TOP_CLASSES } from "./rdf-subjects.js";
 import type { RdfSyntax, Triple } from "./rdf-syntaxes.js";
-import { compact, DEFAULT_SCHEME, fieldOf, isLink, keyOf, SKOS_TERMS, SLUG_PROPERTY } from "./vocabulary.js";
+import {
+  CHOICES_PROPERTY,
+  compact,
+  DEFAULT_SCHEME,
+  fieldOf,
+  isLink,
+  keyOf,
+  SKOS_TERMS,
+  SLUG_PROPERTY,
+} from "./vocabulary.js";
 
 const MAX_TRIPLES = 5_000_000;
 const MAX_LISTED_PREDICATES = 200;
@@ -183,11 +192,9 @@ class RdfConcepts {
         : this.bySubject.get(object)?.find((inner) => ["skosxl:literalForm", "rdf:value"].includes(inner.predicate));
     if (!text || (!text.isLiteral && isBlank(object))) return false;
     const value = text.isLiteral ? text.object : keyOf(object);
-    // It tells one system of codes from another, so its loss is worth a warning.
-    if (kind === "NOTATION" && text.datatype && !text.datatype.startsWith("http://www.w3.org/"))
-      this.#drop({ ...triple, predicate: "the datatype of skos:notation" });
+    const datatype = kind === "NOTATION" && !/#(lang)?string$/i.test(text.datatype ?? "") ? text.datatype : undefined;
     if (value !== DEFAULT_SCHEME)
-      this.records.addText(record, { kind, value, language: isLink(kind) ? undefined : text.language }, line);
+      this.records.addText(record, { kind, value, datatype, language: isLink(kind) ? undefined : text.language }, line);
     return true;
   }
 
@@ -198,6 +205,7 @@ class RdfConcepts {
 
   #readOther(triple: Triple): void {
     const { subject, predicate, object, line } = triple;
+    if (predicate === CHOICES_PROPERTY && this.records.field(`${fieldOf(subject)}:${object}`, undefined)) return;
     if (predicate === "skos:broader" && !isBlank(subject)) {
       this.records.warnings.flaw(
         line,

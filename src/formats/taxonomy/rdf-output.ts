@@ -4,9 +4,10 @@ import { groupBy } from "../../common/collections.js";
 import { type ConceptText, type TextKind, withoutRepeatedNames } from "../../common/concept-texts.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
 import { DEMOTED } from "./concept-records.js";
-import { attributeField, relationField } from "./property-fields.js";
+import { attributeField, choiceList, relationField } from "./property-fields.js";
 import { SCHEME_KINDS, type Standing, standingReader } from "./schemes.js";
 import {
+  CHOICES_PROPERTY,
   iriOf,
   isLink,
   mappingIriOf,
@@ -24,7 +25,7 @@ const FOREIGN_TERMS: Record<string, string | undefined> = {
   isReplacedBy: `${PREFIXES.dct}isReplacedBy`,
 };
 
-type Value = { iri: string } | { text: string; language?: string } | true;
+type Value = { iri: string } | { text: string; language?: string; datatype?: string } | true;
 
 /** Its terms are those of `SKOS_CONTEXT`, or else whole IRIs. */
 interface Resource {
@@ -51,8 +52,8 @@ function skosTexts(key: string, texts: readonly ConceptText[], language: string)
   return withoutRepeatedNames(tagged, language);
 }
 
-function objectOfText({ kind, value, language }: ConceptText): Value {
-  if (!isLink(kind)) return { text: value, language };
+function objectOfText({ kind, value, language, datatype }: ConceptText): Value {
+  if (!isLink(kind)) return { text: value, language, datatype: datatype && mappingIriOf(datatype) };
   return { iri: kind === "RELATED" ? iriOf(value) : mappingIriOf(value) };
 }
 
@@ -89,7 +90,7 @@ function propertyWriter({
   ];
 }
 
-/** The concepts, and then the schemes that they name. */
+/** The concepts, then the schemes that they name, and the choices of the attributes. */
 async function* resourcesOf(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource[]> {
   const propertiesOf = propertyWriter(taxonomy);
   const standingOf = await standingReader(taxonomy);
@@ -112,6 +113,11 @@ async function* resourcesOf(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource
     yield resources;
   }
   yield [...schemes.values()];
+  yield taxonomy.attributes.flatMap((own): Resource | [] =>
+    own.type === "CHOICE"
+      ? { iri: propertyOf(attributeField(own)), statements: [[CHOICES_PROPERTY, { text: choiceList(own.choices) }]] }
+      : [],
+  );
 }
 
 export async function* writeTurtle(taxonomy: ExportedTaxonomy): AsyncGenerator<string> {
@@ -123,7 +129,9 @@ export async function* writeTurtle(taxonomy: ExportedTaxonomy): AsyncGenerator<s
   );
   const objectOf = (value: Value): Parameters<Writer["addQuad"]>[0]["object"] => {
     if (value === true) return DataFactory.literal("true", DataFactory.namedNode(XSD_BOOLEAN));
-    return "iri" in value ? DataFactory.namedNode(value.iri) : DataFactory.literal(value.text, value.language);
+    return "iri" in value
+      ? DataFactory.namedNode(value.iri)
+      : DataFactory.literal(value.text, value.datatype ? DataFactory.namedNode(value.datatype) : value.language);
   };
   for await (const resources of resourcesOf(taxonomy)) {
     for (const { iri, statements } of resources) {
@@ -145,6 +153,7 @@ export async function* writeJsonLd(taxonomy: ExportedTaxonomy): AsyncGenerator<s
     if (value === true) return value;
     // The context says which of its own terms take IRIs.
     if ("iri" in value) return isIri(term) ? { id: value.iri } : value.iri;
+    if (value.datatype) return { "@value": value.text, "@type": value.datatype };
     return value.language ? { "@value": value.text, "@language": value.language } : value.text;
   };
   yield `{"@context":${JSON.stringify(SKOS_CONTEXT)},\n"@graph":[`;

@@ -18,6 +18,8 @@ export type Reading = {
   format: Format;
   /** Of a text file. */
   encoding?: string;
+  /** Between the cells of a text file. */
+  delimiter?: string;
   /** Of a workbook: the one that was read, and all that it has. */
   sheet?: string;
   sheets?: string[];

@@ -1,7 +1,7 @@
 import { range } from "../../common/collections.js";
 import { BYTE_ORDER_MARK, type Cell, csvRows } from "../csv-output.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
-import { attributeField, relationField } from "./property-fields.js";
+import { attributeField, choiceList, relationField } from "./property-fields.js";
 import { textHeader } from "./sheet-headers.js";
 
 interface Column {
@@ -60,7 +60,10 @@ function propertyColumns({ attributes, relationTypes }: ExportedTaxonomy): Colum
   return [
     ...attributes.flatMap((attribute) =>
       attribute.languages.map((language): Column => ({
-        header: attributeField(attribute) + (language ? `@${language}` : ""),
+        header:
+          attributeField(attribute) +
+          (attribute.type === "CHOICE" ? `:${choiceList(attribute.choices)}` : "") +
+          (language ? `@${language}` : ""),
         cellsOf: (concept) =>
           concept.attributes
             .filter((own) => own.name === attribute.name && own.language === language)

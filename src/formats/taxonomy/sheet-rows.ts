@@ -40,7 +40,7 @@ export async function readTaxonomySheet(
     for await (const row of table.rows(head.header, new Set())) rows.push(row);
     const { concepts, hierarchy } = readRows(rows, head, records, options, table.sheet !== undefined);
     if (records.all.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
-    const reading = { ...readingOf(table, head), hierarchy };
+    const reading = { ...readingOf(table, head), hierarchy, delimiter: table.delimiter };
     const coverage = coverageOf(concepts, hierarchy, options);
     return { records: records.all, reading, coverage, chosenRoles: chosenRolesOf(head, options) };
   } catch (error) {

@@ -99,6 +99,7 @@ export const SKOS_CONTEXT = {
 export const STAND_IN_CONTEXT = { ...SKOS_CONTEXT, label: "rdfs:label", comment: "rdfs:comment" };
 
 export const SLUG_PROPERTY = "urn:taxograft:slug";
+export const CHOICES_PROPERTY = "urn:taxograft:choices";
 const FIELD_PREFIX = "urn:taxograft:field:";
 
 /** The RDF property of an attribute or a relation. */

@@ -1,6 +1,6 @@
 // The attributes and relations that a file has a place for, and what the graph must declare to hold them.
 import { isDeepStrictEqual } from "node:util";
-import { groupBy } from "../../common/collections.js";
+import { groupBy, unique } from "../../common/collections.js";
 import { type AttributeDeclaration, inversesOf } from "../../common/concept-properties.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
@@ -12,6 +12,9 @@ import { saveAttribute } from "../properties/attributes.js";
 import { type Declarations, readDeclarations } from "../properties/declarations.js";
 import { saveRelationType } from "../properties/relations.js";
 import type { Writer } from "../write.js";
+
+/** In a symbol such as "mW" or "kWh", the case is part of the meaning. */
+const SYMBOL = /^\p{Ll}\p{Lu}\p{L}{0,2}$/u;
 
 type Content = Pick<TaxonomyFile, "fields" | "records">;
 
@@ -63,7 +66,7 @@ export function declarationsWith(
   const attributes = new Map(declared.attributes.map((attribute) => [attribute.name, attribute]));
   const relationTypes = [...declared.relationTypes];
   // Of two columns for one thing, the one that says more declares it.
-  const detailedFirst = fields.toSorted((a, b) => Number(isDetailed(b)) - Number(isDetailed(a)));
+  const detailedFirst = fields.toSorted((a, b) => detailOf(b) - detailOf(a));
   for (const field of detailedFirst) {
     const { name } = field;
     if (field.role === "relation") {
@@ -73,22 +76,29 @@ export function declarationsWith(
     const known = attributes.get(name);
     if (known && !(isSource && field.type === "CHOICE")) continue;
     const attribute = known ?? { name, type: field.type ?? "TEXT", choices: [], inherited: field.inherited };
-    const choices = attribute.type === "CHOICE" ? choicesWith(attribute, records) : [];
+    const choices = attribute.type === "CHOICE" ? choicesWith(attribute, field.choices ?? [], records) : [];
     if (attribute.type !== "CHOICE" || choices.length > 0) attributes.set(name, { ...attribute, choices });
   }
   return { attributes: [...attributes.values()], relationTypes };
 }
 
-function isDetailed(field: FileField): boolean {
-  return (field.role === "attribute" ? field.type : field.inverse) !== undefined;
+function detailOf(field: FileField): number {
+  return (field.role === "attribute" ? [field.type, field.choices] : [field.inverse]).filter(Boolean).length;
 }
 
-function choicesWith({ name, choices }: AttributeDeclaration, records: readonly ConceptRecord[]): string[] {
+/** The declared ones, then those that the file lists, then any others that it uses. */
+function choicesWith(
+  { name, choices }: AttributeDeclaration,
+  listed: readonly string[],
+  records: readonly ConceptRecord[],
+): string[] {
+  const known = unique([...choices, ...listed.map((choice) => cleanLabel(choice, "choice"))]);
   const values = records.flatMap((record) => record.attributes?.filter((own) => own.name === name) ?? []);
-  const spellings = groupBy(values, ({ value }) => choiceKey(value));
-  for (const choice of choices) spellings.delete(choiceKey(choice));
-  const added = [...spellings.values()].map(([{ value }]) => cleanLabel(value, "choice"));
-  return [...choices, ...added.sort()];
+  const used = unique(values.map(({ value }) => value)).map((value) => cleanLabel(value, "choice"));
+  const added = [...groupBy(unique([...known, ...used]), choiceKey).values()].flatMap((spellings) =>
+    spellings.some((spelling) => SYMBOL.test(spelling)) ? spellings : spellings[0],
+  );
+  return unique([...known, ...added.sort()]);
 }
 
 export async function declareFields(writer: Writer, content: Content, isSource: boolean): Promise<void> {

@@ -13,10 +13,12 @@ import type { ConceptRecord, Warnings } from "../../formats/records.js";
 import type { TaxonomyFile } from "../../formats/taxonomy/reading.js";
 import { giveWay } from "../../processes/turns.js";
 import { adoptDeclaredNames, declarationsWith, warnOfMismatches } from "./import-fields.js";
-import { checkedValue, isSameSlot } from "../properties/attribute-values.js";
+import { checkedValue, choiceKey, isSameSlot } from "../properties/attribute-values.js";
 import { readDeclarations } from "../properties/declarations.js";
 import { decimalMarkOf, isAmbiguous, readNumber } from "../properties/numbers.js";
 import type { Writer } from "../write.js";
+
+type Cells = NonNullable<ConceptRecord["attributes"]>;
 
 const KEY_SEPARATOR = /[;|,\n；]/;
 
@@ -31,7 +33,16 @@ export async function prepareProperties(
   adoptDeclaredNames(file, declared);
   warnOfMismatches(file, declared, warnings);
   const { attributes, relationTypes } = declarationsWith(file, declared, isSource);
-  settleAmbiguousNumbers(file.records, attributes, warnings);
+  const columns = groupBy(
+    file.records.flatMap((record) => record.attributes ?? []),
+    ({ name }) => name,
+  );
+  for (const attribute of attributes) {
+    const cells = columns.get(attribute.name) ?? [];
+    if (attribute.type === "NUMBER") settleAmbiguousNumbers(cells, file, warnings);
+    if (attribute.type === "CHOICE" && !declared.attributes.some(({ name }) => name === attribute.name))
+      warnOfJoinedChoices(cells, attribute, warnings);
+  }
   const attributesByName = new Map(attributes.map((attribute) => [attribute.name, attribute]));
   for (const record of file.records) {
     if (!record.attributes) continue;
@@ -48,30 +59,44 @@ export async function prepareProperties(
   await addOtherEnds(linked, byKey, inversesOf(relationTypes));
 }
 
-/** "1.250" means 1250 in a column that also has "12,5". */
-function settleAmbiguousNumbers(
-  records: readonly ConceptRecord[],
-  attributes: readonly AttributeDeclaration[],
-  warnings: Warnings,
-): void {
-  const columns = groupBy(
-    records.flatMap((record) => record.attributes ?? []),
-    ({ name }) => name,
-  );
-  for (const { name } of attributes.filter(({ type }) => type === "NUMBER")) {
-    const cells = columns.get(name) ?? [];
-    const ambiguous = cells.filter(({ value }) => isAmbiguous(value));
-    const mark = ambiguous.length > 0 ? decimalMarkOf(cells.map(({ value }) => value)) : undefined;
-    if (!mark) continue;
-    const example = ambiguous.find(({ value }) => !value.includes(mark));
-    if (example) {
-      const reason = `other values of ${quoted(name)} have a decimal ${mark === "." ? "point" : "comma"}`;
+/** "1.250" means 1250 in a column that also has "12,5", and where Excel wrote semicolons because it has a decimal comma. */
+function settleAmbiguousNumbers(cells: Cells, { reading }: TaxonomyFile, warnings: Warnings): void {
+  const ambiguous = cells.filter(({ value }) => isAmbiguous(value));
+  if (ambiguous.length === 0) return;
+  const shown = decimalMarkOf(cells.map(({ value }) => value));
+  const dotted = ambiguous.filter(({ value }) => value.includes("."));
+  const mark = shown ?? (reading.delimiter === ";" && dotted.length === ambiguous.length ? "," : undefined);
+  if (!mark) {
+    // An export writes no zero at the end of a fraction.
+    const doubted = reading.delimiter && dotted.find(({ value }) => value.endsWith("0"));
+    if (!doubted) return;
+    const { line, value } = doubted;
+    return warnings.note(
+      line,
+      `${quoted(value)} is read as ${readNumber(value, ".")}. If its point sets thousands apart, write ${readNumber(value, ",")}.`,
+    );
+  }
+  const example = ambiguous.find(({ value }) => !value.includes(mark));
+  if (example) {
+    const reason = shown
+      ? `other values of ${quoted(example.name)} have a decimal ${mark === "." ? "point" : "comma"}`
+      : "a sheet with semicolons usually has a decimal comma";
+    warnings.note(
+      example.line,
+      `${quoted(example.value)} is read as ${readNumber(example.value, mark)}, since ${reason}.`,
+    );
+  }
+  for (const cell of ambiguous) cell.value = String(readNumber(cell.value, mark));
+}
+
+function warnOfJoinedChoices(cells: Cells, { name, choices }: AttributeDeclaration, warnings: Warnings): void {
+  for (const [value, [{ line }]] of groupBy(cells, (cell) => cell.value)) {
+    const choice = !choices.includes(value) && choices.find((other) => choiceKey(other) === choiceKey(value));
+    if (choice)
       warnings.note(
-        example.line,
-        `${quoted(example.value)} is read as ${readNumber(example.value, mark)}, since ${reason}.`,
+        line,
+        `${quoted(value)} is read as the choice ${quoted(choice)}. To keep both, declare them for ${quoted(name)} first.`,
       );
-    }
-    for (const cell of ambiguous) cell.value = String(readNumber(cell.value, mark));
   }
 }
 

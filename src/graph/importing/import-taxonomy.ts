@@ -5,7 +5,6 @@ import { counted } from "../../common/text.js";
 import { jsonRows, readAll, sql } from "../../db/database.js";
 import { type ConceptRecord, type ImportCounts, refusalAt, type Warnings } from "../../formats/records.js";
 import type { TaxonomyFile } from "../../formats/taxonomy/reading.js";
-import { reconcileTexts } from "../../formats/taxonomy/reconcile-texts.js";
 import { optionName } from "../../formats/wording.js";
 import { giveWay } from "../../processes/turns.js";
 import { insertConcepts, replaceTexts } from "../concepts.js";
@@ -14,6 +13,7 @@ import { importProperties } from "./import-properties.js";
 import { pointOutRenames } from "./import-renames.js";
 import { type ImportRules, ImportScope, type StoredConcept } from "./import-scope.js";
 import { importSlugsAndOrders } from "./import-siblings.js";
+import { reconcileTexts } from "./reconcile-texts.js";
 import type { Writer } from "../write.js";
 
 const MAX_EXAMPLES = 5;
@@ -39,7 +39,7 @@ export async function importTaxonomy(
   const stored = await conceptsOfGraph(writer);
   const unlisted = new Map(stored.map((concept) => [concept.key, concept]));
   const ids = new Map(stored.map(({ key, id }) => [key, id]));
-  reconcileTexts(file, (key) => unlisted.get(key)?.texts, writer.graph.language, warnings);
+  await reconcileTexts(writer, file, unlisted, warnings);
   const scope = new ImportScope(file, writer.graph.language);
   const records = recordsToImport(file, ids, warnings);
   const created: ConceptRecord[] = [];
@@ -150,9 +150,11 @@ async function importTexts(
   for (const [{ texts: given }, concept] of matched) {
     await giveWay();
     const isGiven = (text: ConceptText): boolean => given.some((other) => isDeepStrictEqual(other, text));
-    const isReplaced = ({ kind, language }: ConceptText): boolean =>
-      (kind === "PREFERRED_LABEL" || kind === "DEFINITION") &&
-      given.some((other) => other.kind === kind && other.language === language);
+    const isReplaced = ({ kind, language, value }: ConceptText): boolean =>
+      (kind === "PREFERRED_LABEL" || kind === "DEFINITION" || kind === "NOTATION") &&
+      given.some(
+        (other) => other.kind === kind && other.language === language && (kind !== "NOTATION" || other.value === value),
+      );
     const lacking = concept.texts.filter((text) => !isGiven(text) && !isReplaced(text) && scope.coversText(text));
     missing += lacking.length;
     const isPruned = (text: ConceptText): boolean => prune && lacking.includes(text);

@@ -2,7 +2,7 @@
 import type { AttributeDeclaration, AttributeType, AttributeValue } from "../../common/concept-properties.js";
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { checkedText, MAX_LENGTH, narrowed } from "../../common/text.js";
+import { checkedText, cleanLabel, MAX_LENGTH, narrowed } from "../../common/text.js";
 import { isAmbiguous, readNumber } from "./numbers.js";
 
 /** With the words that spreadsheets write in other languages. */
@@ -22,10 +22,14 @@ const READERS: Record<AttributeType, (text: string, choices: readonly string[]) 
     return NO.test(text) ? "false" : undefined;
   },
   URL: (text) => (/^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : undefined),
-  CHOICE: (text, choices) => choices.find((choice) => choiceKey(choice) === choiceKey(text)),
+  CHOICE: (text, choices) => {
+    if (choices.includes(text)) return text;
+    const alike = choices.filter((choice) => choiceKey(choice) === choiceKey(text));
+    return alike.length === 1 ? alike[0] : alike.find((choice) => choice === cleanLabel(text));
+  },
 };
 
-/** Two spellings of one choice have the same key. */
+/** Two spellings with the same key are one choice, unless both are declared. */
 export function choiceKey(choice: string): string {
   return narrowed(choice).normalize().trim().replaceAll(/\s+/g, " ").toLowerCase();
 }

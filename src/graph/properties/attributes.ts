@@ -1,6 +1,5 @@
 // Declaring attributes, and giving concepts their values.
 import { isDeepStrictEqual } from "node:util";
-import { groupBy } from "../../common/collections.js";
 import type { AttributeDeclaration, AttributeType } from "../../common/concept-properties.js";
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
@@ -10,7 +9,7 @@ import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/co
 import { requireGraph } from "../graphs.js";
 import { attributeSubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
-import { checkedValue, choiceKey, isSameSlot, withValue } from "./attribute-values.js";
+import { checkedValue, isSameSlot, withValue } from "./attribute-values.js";
 import { cleanName, MAX_DECLARATIONS, readDeclarations } from "./declarations.js";
 import { conceptsWithProperties, saveProperties } from "./save-properties.js";
 
@@ -67,17 +66,14 @@ export async function saveAttribute(writer: Writer, given: GivenAttribute): Prom
 }
 
 function choicesOf({ type, choices }: GivenAttribute): string[] {
-  const spellings = groupBy(
-    (choices ?? []).map((choice) => cleanLabel(choice, "choices")),
-    choiceKey,
-  );
+  const spellings = new Set((choices ?? []).map((choice) => cleanLabel(choice, "choices")));
   if (type !== "CHOICE" && spellings.size > 0)
     throw new Refusal("INVALID", "Only a choice attribute has choices.", ["choices"]);
   if (type === "CHOICE" && (spellings.size === 0 || spellings.size > MAX_CHOICES)) {
     const message = `A choice attribute needs from 1 to ${MAX_CHOICES} choices.`;
     throw new Refusal("INVALID", message, ["choices"]);
   }
-  return [...spellings.values()].map(([first]) => first);
+  return [...spellings];
 }
 
 async function convertValues(writer: Writer, attribute: AttributeDeclaration): Promise<void> {

@@ -40,7 +40,8 @@ export function PropertyColumn({ header, role, field, onChange }: PropertyColumn
   const change = (...parts: string[]): void => onChange(parts.filter(Boolean).join(":"));
   // "own" marks an attribute that is not inherited.
   const own = details.find((detail) => detail.toLowerCase() === "own") ?? "";
-  const type = details.find((detail) => detail !== own) ?? "";
+  const choices = details.find((detail) => detail.startsWith("(")) ?? "";
+  const type = details.find((detail) => detail !== own && detail !== choices) ?? "";
   return (
     <div className="row property-column">
       <DeferredInput
@@ -71,7 +72,7 @@ export function PropertyColumn({ header, role, field, onChange }: PropertyColumn
               type="checkbox"
               aria-label={`${header} is inherited`}
               checked={!own}
-              onChange={({ target }) => change(name, type, target.checked ? "" : "own")}
+              onChange={({ target }) => change(name, type, target.checked ? "" : "own", choices)}
             />
             inherited
           </label>

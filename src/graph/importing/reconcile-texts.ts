@@ -1,32 +1,46 @@
 // What a file means by a label or a definition can depend on what the concept has already.
+import { groupBy } from "../../common/collections.js";
 import { bestText, type ConceptText, distinctTexts, type TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
 import { fitOf } from "../../common/languages.js";
 import { counted } from "../../common/text.js";
-import type { ConceptRecord, Warnings } from "../records.js";
-import { optionName } from "../wording.js";
-import { DEMOTED } from "./concept-records.js";
-import type { TaxonomyFile } from "./reading.js";
+import { readAll, sql } from "../../db/database.js";
+import type { ConceptRecord, Warnings } from "../../formats/records.js";
+import { DEMOTED } from "../../formats/taxonomy/concept-records.js";
+import type { TaxonomyFile } from "../../formats/taxonomy/reading.js";
+import { optionName } from "../../formats/wording.js";
+import type { StoredConcept } from "./import-scope.js";
+import type { Writer } from "../write.js";
 
-/** Rewrites the texts of the records whose concepts exist. `storedTexts` gives undefined for a new key. */
-export function reconcileTexts(
+/** Rewrites the texts of the records whose concepts exist. `concepts` are by key. */
+export async function reconcileTexts(
+  writer: Writer,
   { records, reading, coverage }: TaxonomyFile,
-  storedTexts: (key: string) => readonly ConceptText[] | undefined,
-  graphLanguage: string,
+  concepts: Map<string, StoredConcept>,
   warnings: Warnings,
-): void {
+): Promise<void> {
+  const graphLanguage = writer.graph.language;
+  const disputed: [ConceptRecord, StoredConcept][] = [];
   let described = 0;
   for (const record of records) {
-    const stored = storedTexts(record.key);
-    if (!stored) continue;
+    const concept = concepts.get(record.key);
+    if (!concept) continue;
+    const stored = concept.texts;
+    keepDatatypes(record, stored);
     if (reading.format !== "sheet") {
       keepUntagged(record, stored, graphLanguage);
       continue;
     }
     if (coverage.fallbackLabelHeader && turnLabelsIntoDefinitions(record, stored)) described++;
     adoptShownLanguage(record, stored, graphLanguage);
-    if (record.rivalTexts) preferEditedTexts(record, stored, warnings);
+    if (record.rivalTexts) disputed.push([record, concept]);
   }
+  const former = await formerTexts(
+    writer,
+    disputed.map(([, { id }]) => id),
+  );
+  for (const [record, { id, texts }] of disputed)
+    preferEditedTexts(record, texts, former.get(id)?.flatMap((version) => version.texts) ?? [], warnings);
   if (described > 0)
     warnings.note(
       reading.headerRow,
@@ -75,24 +89,57 @@ function adoptShownLanguage(record: ConceptRecord, stored: readonly ConceptText[
   }
 }
 
-/** Of several labels for one language, the edited one is that which the concept has never had. The others are demoted. */
-function preferEditedTexts(record: ConceptRecord, stored: readonly ConceptText[], warnings: Warnings): void {
+/** Only RDF can state the datatype of a notation, so other files leave it as it is. */
+function keepDatatypes(record: ConceptRecord, stored: readonly ConceptText[]): void {
+  if (!stored.some(({ datatype }) => datatype)) return;
+  record.texts = record.texts.flatMap((text) => {
+    const same = stored.filter((other) => inSameSlot(other, text) && other.value === text.value);
+    return text.datatype || same.length === 0 ? text : same;
+  });
+}
+
+/** By concept: the versions of its texts that the history holds. */
+async function formerTexts({ tx }: Writer, ids: number[]): Promise<Map<number, { texts: ConceptText[] }[]>> {
+  if (ids.length === 0) return new Map();
+  const versions = await readAll<{ id: number; texts: ConceptText[] }>(
+    tx,
+    sql`
+      SELECT former.id, former.texts FROM change_effects, jsonb_to_recordset(before) AS former(id int, texts jsonb)
+      WHERE table_name = 'concepts' AND concept_ids && ${ids}::int[] AND former.id = ANY(${ids}::int[]) AND former.texts IS NOT NULL`,
+  );
+  return groupBy(versions, ({ id }) => id);
+}
+
+/**
+ * Of several labels for one language, the edited one is that which the concept has never had. Those that were its label
+ * are dropped, so the same file changes nothing a second time. The others are demoted.
+ */
+function preferEditedTexts(
+  record: ConceptRecord,
+  stored: readonly ConceptText[],
+  former: readonly ConceptText[],
+  warnings: Warnings,
+): void {
+  const has = (texts: readonly ConceptText[], text: ConceptText): boolean =>
+    texts.some((other) => inSameSlot(other, text) && other.value === text.value);
   for (const first of record.texts) {
     const rivals = record.rivalTexts?.filter((text) => inSameSlot(text, first)) ?? [];
     const demotedKind = DEMOTED[first.kind];
     if (rivals.length === 0 || !demotedKind) continue;
-    const isStoredAs = (kind: TextKind, text: ConceptText): boolean =>
-      stored.some((other) => inSameSlot(other, { ...text, kind }) && other.value === text.value);
+    const demoted = (text: ConceptText): ConceptText => ({ ...text, kind: demotedKind });
     const candidates = [first, ...rivals];
-    const current = candidates.find((text) => isStoredAs(text.kind, text));
-    const edited = candidates.find((text) => text !== current && !isStoredAs(demotedKind, text));
+    const current = candidates.find((text) => has(stored, text));
+    const outdated = candidates.filter((text) => has([...stored, ...former], text) && !has(stored, demoted(text)));
+    const edited = candidates.find((text) => !outdated.includes(text) && !has(stored, demoted(text)));
     const winner = current ? (edited ?? current) : first;
-    const losers = candidates.filter((text) => text !== winner).map((text) => ({ ...text, kind: demotedKind }));
-    const isWinnerDemoted = (text: ConceptText): boolean =>
-      inSameSlot(text, { ...winner, kind: demotedKind }) && text.value === winner.value;
-    const others = record.texts.filter((text) => text !== first && !isWinnerDemoted(text));
+    const losers = candidates.filter((text) => text !== winner && !outdated.includes(text)).map(demoted);
+    const others = record.texts.filter((text) => text !== first && !has(candidates.map(demoted), text));
     record.texts = distinctTexts([winner, ...others, ...losers]);
-    if (current && winner !== current && winner !== first)
-      warnings.note(record.line, `${quoted(winner.value)} is new, so it replaces ${quoted(current.value)}.`);
+    const dropped = outdated.find((text) => text !== winner);
+    if (dropped)
+      warnings.note(
+        record.line,
+        `${quoted(winner.value)} is the newer, so it replaces ${quoted(dropped.value)}, which is not kept.`,
+      );
   }
 }
