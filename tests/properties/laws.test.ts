@@ -44,7 +44,9 @@ it("a merge with no edits here equals a fresh import, but for the dropped concep
       expect(deprecated).toBe(true);
       await api.commit("deleteConcept", { conceptId: globalId("Concept", id), children: "REATTACH" });
     }
-    expect(await exported(merged)).toBe(await exported(fresh));
+    // A choice that the source no longer uses stays declared.
+    const withoutChoices = (turtle) => turtle.replace(/^.*<urn:taxograft:choices>.*\n/m, "");
+    expect(withoutChoices(await exported(merged))).toBe(withoutChoices(await exported(fresh)));
   });
   await fc.assert(property, RUNS);
 });
