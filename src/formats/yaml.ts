@@ -38,7 +38,7 @@ export async function parseYaml(file: SourceFile): Promise<unknown> {
       },
     });
     try {
-      return document.toJS({ maxAliasCount: MAX_ALIAS_COUNT });
+      return document.toJS({ maxAliasCount: MAX_ALIAS_COUNT }) as unknown;
     } catch (cause) {
       throw new Refusal("INVALID", `The YAML's aliases cannot be followed: ${quoted(messageOf(cause))}.`);
     }
