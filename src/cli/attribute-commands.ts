@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { ATTRIBUTE_TYPES } from "../common/concept-properties.js";
+import { ATTRIBUTE_TYPES, type AttributeHolder } from "../common/concept-properties.js";
 import { type Client, present } from "./client.js";
 import { commit } from "./commit.js";
 import { flagOf } from "./flags.js";
@@ -7,42 +7,56 @@ import { AttributesDocument, DeclareAttributeDocument, RemoveAttributeDocument }
 import { cellOf, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
-interface AttributeFlags {
+type HolderFlag = { entities?: boolean };
+
+const holderOption = (): Option => new Option("--entities", "of entities, not of concepts");
+const holderOf = ({ entities }: HolderFlag): AttributeHolder => (entities ? "ENTITY" : "CONCEPT");
+
+interface AttributeFlags extends HolderFlag {
   type: string;
   choices?: string[];
   own?: boolean;
 }
 
 export function declareAttributeCommands(): void {
-  const attributes = program.command("attributes").description("manage the typed values that concepts can have");
+  const attributes = program
+    .command("attributes")
+    .description("manage the typed values that concepts and entities can have");
   attributes
     .command("list <graph>")
     .description("list the attributes")
-    .action((graph: string) => run((client) => listAttributes(client, graph)));
+    .addOption(holderOption())
+    .action((graph: string, flags: HolderFlag) => run((client) => listAttributes(client, graph, flags)));
   attributes
     .command("declare <graph> <name>")
     .description("declare an attribute, or replace the declaration of the one with that name")
     .addOption(new Option("--type <type>").choices(ATTRIBUTE_TYPES.map(flagOf)).makeOptionMandatory())
     .option("--choices <choices...>", "all the values that the type choice allows")
     .option("--own", "do not let concepts inherit it from their ancestors")
-    .action((graph: string, name: string, { type, choices, own }: AttributeFlags) => {
+    .addOption(holderOption())
+    .action((graph: string, name: string, { type, choices, own, ...flags }: AttributeFlags) => {
       const input = {
         graph,
         name,
         type: present(ATTRIBUTE_TYPES.find((known) => flagOf(known) === type)),
         choices,
         inherited: !own,
+        holder: holderOf(flags),
       };
       return run((client) => commit(client, DeclareAttributeDocument, input));
     });
   attributes
     .command("remove <graph> <name>")
     .description("remove an attribute, with all of its values")
-    .action((graph: string, name: string) => run((client) => commit(client, RemoveAttributeDocument, { graph, name })));
+    .addOption(holderOption())
+    .action((graph: string, name: string, flags: HolderFlag) =>
+      run((client) => commit(client, RemoveAttributeDocument, { graph, name, holder: holderOf(flags) })),
+    );
 }
 
-async function listAttributes(client: Client, graph: string): Promise<Result> {
-  const { attributes } = await client.readGraph(AttributesDocument, { graph });
+async function listAttributes(client: Client, graph: string, { entities }: HolderFlag): Promise<Result> {
+  const answer = await client.readGraph(AttributesDocument, { graph, ofEntities: entities });
+  const attributes = answer.entityAttributes ?? answer.attributes;
   const rows = attributes.map(({ name, type, inherited, choices }) => [
     name,
     flagOf(type),

@@ -49,7 +49,14 @@ export function declareImportCommand(): void {
         "replace the concepts of an entity that is found by its key (the default), or add to them",
       ).choices(["add", "replace"]),
     )
-    .option("--source <name>", "where the file comes from: the next file from there is merged with your edits")
+    .option(
+      "--source <name>",
+      "where the file comes from: its next taxonomy is merged with your edits, and a feed prunes only its own entities",
+    )
+    .option(
+      "--attributes <headers>",
+      "all, or the other columns to keep as the entities' attributes, separated by commas",
+    )
     .option("--ours <ids>", "the conflicts that your edits win, separated by commas", joinedIds)
     .option("--theirs <ids>", "the conflicts that the source wins, separated by commas", joinedIds)
     .addOption(new Option("--conflicts <side>", "who wins the other conflicts").choices(["ours", "theirs"]))

@@ -4,6 +4,9 @@ import type { ConceptText } from "./concept-texts.js";
 export const ATTRIBUTE_TYPES = ["TEXT", "NUMBER", "BOOLEAN", "URL", "CHOICE"] as const;
 export type AttributeType = (typeof ATTRIBUTE_TYPES)[number];
 
+/** What has the values of an attribute. Each has attributes of its own. */
+export type AttributeHolder = "CONCEPT" | "ENTITY";
+
 export type AttributeDeclaration = { name: string; type: AttributeType; choices: string[]; inherited: boolean };
 export type RelationDeclaration = { name: string; inverse: string };
 

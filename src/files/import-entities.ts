@@ -4,17 +4,24 @@ import type { EntityRecord, ImportCounts } from "../formats/records.js";
 import type { Writer } from "../graph/write.js";
 import { type Approved, type Item, itemOf, recordDecisions, storedAbout } from "../suggestions/decisions.js";
 import { type ConceptProposal, digest } from "../suggestions/proposal.js";
+import { declareColumns } from "./feed-columns.js";
+import { updateValues, withValues } from "./feed-values.js";
 import { digestsByEntity, rememberRows } from "./last-rows.js";
 import { type EntityLink, linkEntities } from "./link-entities.js";
 import { type MatchedRow, matchEntities } from "./match-entities.js";
 import type { Upload } from "./parsing/parsers.js";
+import { joinFeed, pruneEntities } from "./prune-entities.js";
 
 /** Creates or updates the entities, files them under their concepts, and keeps each reviewed row as decisions. */
 export async function importEntities(
   writer: Writer,
-  records: readonly EntityRecord[],
+  { records: given, skippedKeys = [] }: { records: readonly EntityRecord[]; skippedKeys?: string[] },
   { options, warnings }: Pick<Upload, "options" | "warnings">,
 ): Promise<ImportCounts> {
+  const { source: feed, prune, attributes } = options;
+  const columns = await declareColumns(writer, given, attributes ?? "", warnings);
+  const valued = columns.length > 0 ? await withValues(given, columns, warnings) : given;
+  const records = feed ? valued.map((record) => ({ ...record, feeds: [feed] })) : valued;
   const matches = await matchEntities(writer, records, warnings);
   const { rows, created, changed } = matches;
   const digests = await digestsByEntity(rows);
@@ -22,9 +29,21 @@ export async function importEntities(
   await rememberRows(writer, digests);
   const decided = await recordReviews(writer, rows, links);
 
+  // A new entity with a key has got its values and its feed already.
+  const unsettled = rows.filter(({ entityId, key }) => !key || !created.has(entityId));
+  if (columns.length > 0)
+    for (const id of await updateValues(writer, unsettled, { columns, prune }, warnings)) changed.add(id);
+  if (feed)
+    await joinFeed(
+      writer,
+      feed,
+      unsettled.map(({ entityId }) => entityId),
+    );
+  const removedEntities = prune ? await pruneEntities(writer, { rows, skippedKeys, feed }, warnings) : undefined;
+
   const existing = unique(rows.map(({ entityId }) => entityId)).filter((id) => !created.has(id));
   const updated = existing.filter((id) => changed.has(id) || relinked.has(id) || decided.has(id)).length;
-  return { created: created.size, updated, unchanged: existing.length - updated };
+  return { created: created.size, updated, unchanged: existing.length - updated, removedEntities };
 }
 
 /** Returns the ids of the entities that have new decisions. */

@@ -8,6 +8,8 @@ import { MAX_REQUESTS } from "../suggestions/bulk-plan.js";
 
 export const IMPORT_KINDS = ["taxonomy", "entities", "documents", "terms", "archive"] as const;
 
+const MERGED_KINDS = ["taxonomy", "entities"];
+
 const idList = z
   .string()
   .transform((list) => list.split(/[\s,]+/).filter(Boolean))
@@ -34,7 +36,7 @@ const ImportOptions = z
     expectedRevision: wholeNumber.optional(),
     /** Whether a concept keeps the parents that the file does not give it. */
     parents: z.enum(["add", "replace"]).default("replace"),
-    /** Of a taxonomy: the name of where it comes from. The next import from there is merged with the edits made here. */
+    /** The name of where it comes from. The next taxonomy from there is merged with the edits made here, and a feed prunes only its own. */
     source: z.string().trim().min(1).max(200).optional(),
     /** The conflicts of such a merge that each side wins, by id, and who wins the others. */
     ours: idList,
@@ -46,18 +48,25 @@ const ImportOptions = z
     maxRequests: wholeNumber.pipe(z.number().max(MAX_REQUESTS)).optional(),
     /** Of entities: the header of the column that names their concepts. */
     conceptColumn: z.string().optional(),
+    /** Of entities: `all`, or the headers of the other columns to keep as attributes, separated by commas. */
+    attributes: z.string().trim().optional(),
     /** Whether an entity that is found by its key keeps the concepts that its row does not name. */
     links: z.enum(["add", "replace"]).default("replace"),
   })
   .refine(({ kind, parents }) => kind === "taxonomy" || parents === "replace", "parents applies to taxonomies only")
-  .refine(({ kind, prune }) => kind === "taxonomy" || !prune, "prune applies to taxonomies only")
-  .refine(({ kind, source }) => kind === "taxonomy" || !source, "source applies to taxonomies only")
+  .refine(({ kind, prune }) => MERGED_KINDS.includes(kind) || !prune, "prune applies to taxonomies and entities only")
   .refine(
-    ({ source, prune }) => !source || !prune,
+    ({ kind, source }) => MERGED_KINDS.includes(kind) || !source,
+    "source applies to taxonomies and entities only",
+  )
+  .refine(({ kind, attributes }) => kind === "entities" || !attributes, "attributes applies to entities only")
+  .refine(
+    ({ kind, source, prune }) => kind !== "taxonomy" || !source || !prune,
     "prune does not go with source, whose merge deprecates what is gone upstream",
   )
   .refine(
-    ({ source, ours, theirs, conflicts }) => source !== undefined || !(ours ?? theirs ?? conflicts),
+    ({ kind, source, ours, theirs, conflicts }) =>
+      (kind === "taxonomy" && source !== undefined) || !(ours ?? theirs ?? conflicts),
     "conflicts are decided only with source",
   )
   .refine(({ ours, theirs }) => !ours?.some((id) => theirs?.includes(id)), "a conflict is in both ours and theirs")

@@ -94,14 +94,19 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
     feeds: "CONCEPT_EXTRACTOR",
     tables: ["entities", "memberships", "concepts", "suggestions"],
     async read(upload, { db, parsers }, graphId) {
-      const { records, reading } = await parsers.readAll<EntityRecord>({ ...upload, graph: graphAnswers(db, graphId) });
+      const options = { ...upload.options, keepsOtherCells: Boolean(upload.options.attributes) };
+      const { records, skippedKeys, reading } = await parsers.readAll<EntityRecord>({
+        ...upload,
+        options,
+        graph: graphAnswers(db, graphId),
+      });
       // Names are often in no language, or in that of their country.
       const sample = (): Sample =>
         languageSample(records).flatMap(({ description, concepts = [] }) =>
           (description ? [description] : concepts).map((value) => ({ value })),
         );
       return async (writer) => ({
-        ...(await importEntities(writer, records, upload)),
+        ...(await importEntities(writer, { records, skippedKeys }, upload)),
         reading: reading && storableReading(reading),
         sample,
       });

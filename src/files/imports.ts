@@ -36,9 +36,9 @@ export type ImportOutput = {
   suggestionJobId?: number;
 };
 
-/** How many concepts an import took away. */
-export function removedCount({ missing }: ImportCounts): number {
-  return missing?.removed ? missing.concepts : 0;
+/** How many concepts or entities an import took away. */
+export function removedCount({ missing, removedEntities = 0 }: ImportCounts): number {
+  return missing?.removed ? missing.concepts : removedEntities;
 }
 
 /** The share of a job's progress that reading the file stands for. Writing is the rest. */

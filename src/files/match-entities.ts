@@ -130,7 +130,7 @@ function updated(entity: Entity, record: EntityRecord, warnings: Warnings): Enti
 }
 
 /** A new entity gets its last row at once, which saves writing it twice. */
-function withLastRow(record: NamedRecord): NewEntity {
+function withLastRow(record: NamedRecord): NamedRecord & NewEntity {
   return { ...record, lastRow: record.isFromExport ? undefined : digestsOf(record) };
 }
 

@@ -14,7 +14,7 @@ import { type Feed, type FeedRow, textAt } from "./catalogue/feed.js";
 import type { GraphQuestions } from "./catalogue/graph-questions.js";
 import { readFeed } from "./catalogue/read-feed.js";
 import { isExponent, joinRowsByKey } from "./entity-keys.js";
-import { type EntityRecord, refusalAt, type Warnings } from "./records.js";
+import { ATTRIBUTE_HEADER, type EntityRecord, refusalAt, type Warnings } from "./records.js";
 import { checkHeader } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 import type { ShownReading } from "./taxonomy/reading.js";
@@ -39,7 +39,8 @@ export async function readEntities(
   const chosen = await chooseColumns(feed, choices, graph, warnings);
   const places = new Set([...chosen.roles.keys()].map(({ place }) => place));
   const unread = [...feed.headers.entries()].filter(([place, header]) => header.trim() && !places.has(place));
-  if (!choices.keepsOtherCells) warnOfUnread(feed, places, warnings);
+  const kept = unread.filter(([, header]) => choices.keepsOtherCells === true || ATTRIBUTE_HEADER.test(header.trim()));
+  if (!choices.keepsOtherCells) warnOfUnread(feed, new Set([...places, ...kept.map(([place]) => place)]), warnings);
 
   const rows: EntityRecord[] = [];
   const skippedKeys: string[] = [];
@@ -54,7 +55,7 @@ export async function readEntities(
         );
     try {
       const record = readRow(row, chosen, warnings);
-      if (choices.keepsOtherCells) record.otherCells = otherCellsOf(row, unread);
+      if (kept.length > 0) record.otherCells = otherCellsOf(row, kept);
       rows.push(record);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

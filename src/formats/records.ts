@@ -64,6 +64,9 @@ export interface ExportedTaxonomy {
 
 export type TermRecord = { label: string; definition?: string; path?: string };
 
+/** Of a column of entities that is always kept, with a name and perhaps a type. The export writes it. */
+export const ATTRIBUTE_HEADER = /^attribute:([^:]+)(?::(\w+))?$/i;
+
 export interface EntityRecord {
   line: number;
   key?: string;
@@ -84,8 +87,11 @@ export interface EntityRecord {
   isFromExport?: boolean;
   /** Present when people decided on this entity's concepts, even if they rejected none. */
   rejectedConcepts?: string[];
-  /** Only with `keepsOtherCells`. By header: the cells of the columns that no field is read from. A blank one is "". */
+  /** By header: the cells of the attributes' columns or, with `keepsOtherCells`, of all that no field is read from. A blank one is "". */
   otherCells?: Record<string, string>;
+  /** The import fills these in: the other cells as checked values, and the name of the feed. */
+  attributes?: AttributeValue[];
+  feeds?: string[];
 }
 
 export interface DocumentRecord {
@@ -101,6 +107,7 @@ export type ImportCounts = {
   unchanged: number;
   /** What the graph has and the file does not. It is removed only when asked. */
   missing?: { concepts: number; edges: number; texts: number; removed: boolean };
+  removedEntities?: number;
 };
 
 export type ImportWarning = { line?: number; message: string };

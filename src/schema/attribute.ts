@@ -1,5 +1,5 @@
 import { Field, Float, InputType, ObjectType } from "type-graphql";
-import type { AttributeType as Type } from "../common/concept-properties.js";
+import type { AttributeHolder as Holder, AttributeType as Type } from "../common/concept-properties.js";
 import { ChangePayload, SeenRevision } from "./change.js";
 import { enumType } from "./common.js";
 import { Concept } from "./concept.js";
@@ -13,7 +13,9 @@ const AttributeType = enumType<Type>("AttributeType", {
   CHOICE: "One of the attribute's `choices`.",
 });
 
-@ObjectType({ description: "A typed value that the concepts of a graph can have." })
+const AttributeHolder = enumType<Holder>("AttributeHolder", { CONCEPT: null, ENTITY: null });
+
+@ObjectType({ description: "A typed value that the concepts or the entities of a graph can have." })
 export class Attribute {
   @Field(() => String) name!: string;
   @Field(() => AttributeType) type!: Type;
@@ -29,7 +31,7 @@ export class OwnAttributeValue {
   @Field(() => String, { nullable: true }) language?: string;
 }
 
-@ObjectType({ description: "The value that holds for a concept: its own, or one that it inherits." })
+@ObjectType({ description: "The value that holds for a concept or an entity. A concept may inherit it." })
 export class AttributeValue extends OwnAttributeValue {
   @Field(() => AttributeType) type!: Type;
   @Field(() => Float, { nullable: true, description: "Of a `NUMBER`." }) number?: number;
@@ -41,6 +43,8 @@ export class AttributeValue extends OwnAttributeValue {
 export class RemoveAttributeInput {
   @Field(() => String) graph!: string;
   @Field(() => String) name!: string;
+  @Field(() => AttributeHolder, { defaultValue: "CONCEPT", description: "Each has attributes of its own." })
+  holder!: Holder;
   @SeenRevision("A later change to the declaration of that name gives `CONFLICT`.") seenRevision?: number | null;
 }
 

@@ -36,12 +36,20 @@ export class Membership {
 export const MembershipConnection = connectionOf("Membership", () => Membership);
 
 @InputType()
+export class EntityValueInput {
+  @Field(() => String, { description: "One of `Graph.entityAttributes`." }) name!: string;
+  @Field(() => String, { nullable: true, description: "As text, whatever its type. Null removes it." }) value?:
+    string | null;
+}
+
+@InputType()
 export class CreateEntityInput {
   @Field(() => String) graph!: string;
   @Field(() => String, { nullable: true, description: "Unique among the graph's entities." }) key?: string | null;
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) description?: string | null;
   @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
+  @Field(() => [EntityValueInput], { nullable: true }) attributes?: EntityValueInput[] | null;
   @SeenRevision("If the same entity has been made since, that one is returned, so the call is safe to repeat.")
   seenRevision?: number | null;
 }
@@ -58,6 +66,8 @@ export class UpdateEntityInput extends EntityInput {
   @Field(() => String, { nullable: true, description: "Null removes it." }) key?: string | null;
   @Field(() => [ID], { nullable: true, description: "All its concepts. The links to any others are removed." })
   conceptIds?: string[] | null;
+  @Field(() => [EntityValueInput], { nullable: true, description: "Those that are left out stay as they are." })
+  attributes?: EntityValueInput[] | null;
   @SeenRevision(UNSEEN_IN_ENTITY) seenRevision?: number | null;
 }
 

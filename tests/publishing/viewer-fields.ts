@@ -27,7 +27,7 @@ export const FIELDS = {
     path: "graph",
     open: `attributes concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
       publishedRelease relationTypes release releases revision roots search tree`,
-    closed: `approvalPreview change changes documents entities entity exclusivePairs isPublic jobs languageModel model models quality
+    closed: `approvalPreview change changes documents entities entity entityAttributes exclusivePairs isPublic jobs languageModel model models quality
       reviewQueue sources webhooks`,
   },
   Concept: {

@@ -1,4 +1,5 @@
 import { chunks, groupBy } from "../../common/collections.js";
+import type { AttributeValue } from "../../common/concept-properties.js";
 import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
 import { isStorable } from "../../common/text.js";
@@ -68,13 +69,20 @@ function columnsOfEntity({ key, name, description, lastRow }: NewEntity): object
 }
 
 /** Returns the new ids, in order. */
-export async function insertEntities({ tx, graph }: Writer, entities: readonly NewEntity[]): Promise<number[]> {
+export async function insertEntities(
+  { tx, graph }: Writer,
+  entities: readonly (NewEntity & { attributes?: AttributeValue[]; feeds?: string[] })[],
+): Promise<number[]> {
   const ids: number[] = [];
   for (const batch of chunks(entities, ROWS_PER_STATEMENT)) {
-    const rows = await mapInTurns(batch, columnsOfEntity);
+    const rows = await mapInTurns(batch, (entity) => ({
+      ...columnsOfEntity(entity),
+      attributes: entity.attributes?.length ? entity.attributes : undefined,
+      feeds: entity.feeds,
+    }));
     const inserted = await tx.$queryRaw<{ id: number }[]>`
-      INSERT INTO entities (graph_id, key, name, folded, description, last_row)
-      SELECT ${graph.id}, * FROM ${jsonRows(rows, COLUMNS)}
+      INSERT INTO entities (graph_id, key, name, folded, description, last_row, attributes, feeds)
+      SELECT ${graph.id}, * FROM ${jsonRows(rows, `${COLUMNS}, attributes jsonb, feeds jsonb`)}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   }

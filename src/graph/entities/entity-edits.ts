@@ -15,6 +15,7 @@ import {
 import { requireGraph } from "../graphs.js";
 import { entitySubject, madeSince, refuseUnseen, type Seen } from "../history/unseen.js";
 import { insertMemberships } from "./memberships.js";
+import { type GivenValue, saveValuesOfEntity } from "../properties/attributes.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 
 /** Refuses a key that another entity than `ownId` has. */
@@ -68,7 +69,7 @@ async function unseenTwin(
 /** With `seenRevision` it is safe to repeat: the entity that the first call made is returned. */
 export async function createEntity(
   author: Author,
-  input: NewEntity & Seen & { graph: string; conceptIds: number[] },
+  input: NewEntity & Seen & { graph: string; conceptIds: number[]; attributes?: GivenValue[] | null },
 ): Promise<Written<{ entity: Entity }>> {
   const entity = {
     name: cleanLabel(input.name, "name"),
@@ -82,11 +83,13 @@ export async function createEntity(
       // Somebody else may have made it, so it loses no concept.
       const links = await writer.tx.membership.findMany({ where: { entityId: twin.id } });
       await setConcepts(writer, twin.id, unique([...input.conceptIds, ...links.map(({ conceptId }) => conceptId)]));
+      await saveValuesOfEntity(writer, twin.id, input.attributes);
       writer.summarise(`Edited the entity ${quoted(twin.name)}`);
-      return { entity: twin };
+      return { entity: await requireEntity(writer.tx, twin.id, []) };
     }
     const [entityId] = await insertEntities(writer, [{ ...entity, key: await checkedKey(writer, entity.key) }]);
     await setConcepts(writer, entityId, input.conceptIds);
+    await saveValuesOfEntity(writer, entityId, input.attributes);
     writer.summarise(`Created the entity ${quoted(entity.name)}`);
     return { entity: await requireEntity(writer.tx, entityId, []) };
   });
@@ -113,6 +116,7 @@ export function updateEntity(
     name?: string | null;
     description?: string | null;
     conceptIds?: number[];
+    attributes?: GivenValue[] | null;
   },
 ): Promise<Written<{ entity: Entity }>> {
   return editEntity(author, input.entityId, async (writer, before) => {
@@ -122,6 +126,7 @@ export function updateEntity(
     const key = input.key === undefined ? before.key : await checkedKey(writer, input.key, before.id);
     await rewriteEntities(writer, [{ before, after: { ...before, key, name, description } }]);
     if (input.conceptIds) await setConcepts(writer, before.id, input.conceptIds);
+    await saveValuesOfEntity(writer, before.id, input.attributes);
     writer.summarise(`Edited the entity ${quoted(name)}`);
     return { entity: await requireEntity(writer.tx, before.id, []) };
   });

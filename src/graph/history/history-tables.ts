@@ -19,7 +19,11 @@ export const HISTORY_TABLES: HistoryTable[] = [
     unique: ["entity_id", "concept_id"],
     references: { entity_id: "entities", concept_id: "concepts" },
   },
-  { name: "attributes", unique: ["graph_id", "name"] },
+  {
+    name: "attributes",
+    clash:
+      "(old.graph_id, old.name) = (rival.graph_id, rival.name) AND old.id <> rival.id AND old.holder IS NOT DISTINCT FROM rival.holder",
+  },
   {
     name: "relation_types",
     clash:

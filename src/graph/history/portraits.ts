@@ -65,13 +65,21 @@ const edges: Portrayer<{ child_id: number; parent_id: number; origin: string }> 
   }),
 };
 
-const entities: Portrayer<{ key?: string | null; name: string; description: string | null }> = {
-  portray: ({ key, name, description }) => ({
+const entities: Portrayer<{
+  key?: string | null;
+  name: string;
+  description: string | null;
+  attributes?: AttributeValue[] | null;
+  feeds?: string[] | null;
+}> = {
+  portray: ({ key, name, description, attributes, feeds }) => ({
     title: name,
     facts: [
       { name: "name", value: name },
       { name: "description", value: description },
       { name: "key", value: key },
+      ...contentFacts({ texts: [], attributes: attributes ?? [], relations: [] }),
+      ...(feeds ?? []).map((value) => ({ name: "source", value })),
     ],
   }),
 };
@@ -91,13 +99,15 @@ const memberships: Portrayer<{ entity_id: number; concept_id: number; span: Text
   }),
 };
 
-const attributes: Portrayer<AttributeDeclaration> = {
-  portray: ({ name, type, choices, inherited }) => ({
+const attributes: Portrayer<AttributeDeclaration & { holder?: string | null }> = {
+  portray: ({ name, type, choices, inherited, holder }) => ({
     title: name,
     facts: [
       { name: "type", value: type.toLowerCase() },
       ...choices.map((value) => ({ name: "choice", value })),
-      { name: "inherited", value: inherited ? "yes" : "no" },
+      holder
+        ? { name: "held by", value: holder.toLowerCase() }
+        : { name: "inherited", value: inherited ? "yes" : "no" },
     ],
   }),
 };

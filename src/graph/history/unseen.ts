@@ -78,8 +78,8 @@ export function entitySubject({ id, name }: { id: number; name: string }): Subje
 }
 
 /** The declaration, whether or not there is one now. */
-export function attributeSubject(graphId: number, name: string): Subject {
-  const current = sql`SELECT id FROM attributes WHERE graph_id = ${graphId} AND name = ${name}`;
+export function attributeSubject(graphId: number, name: string, isOfHolder: Sql): Subject {
+  const current = sql`SELECT id FROM attributes WHERE graph_id = ${graphId} AND ${isOfHolder} AND name = ${name}`;
   return { name: `The attribute ${quoted(name)}`, isWritten: wroteRows("attributes", current, { name }) };
 }
 

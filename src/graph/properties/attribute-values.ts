@@ -21,13 +21,17 @@ const READERS: Record<AttributeType, (text: string, choices: readonly string[]) 
     if (YES.test(text)) return "true";
     return NO.test(text) ? "false" : undefined;
   },
-  URL: (text) => (/^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : undefined),
+  URL: (text) => (isUrl(text) ? text : undefined),
   CHOICE: (text, choices) => {
     if (choices.includes(text)) return text;
     const alike = choices.filter((choice) => choiceKey(choice) === choiceKey(text));
     return alike.length === 1 ? alike[0] : alike.find((choice) => choice === cleanLabel(text));
   },
 };
+
+export function isUrl(text: string): boolean {
+  return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
+}
 
 /** Two spellings with the same key are one choice, unless both are declared. */
 export function choiceKey(choice: string): string {

@@ -1,21 +1,31 @@
-// Declaring attributes, and giving concepts their values.
+// Declaring attributes, and giving concepts and entities their values.
 import { isDeepStrictEqual } from "node:util";
-import type { AttributeDeclaration, AttributeType } from "../../common/concept-properties.js";
+import type {
+  AttributeDeclaration,
+  AttributeHolder,
+  AttributeType,
+  AttributeValue,
+} from "../../common/concept-properties.js";
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
+import { sql } from "../../db/database.js";
+import { mapInTurns } from "../../processes/turns.js";
 import type { Concept } from "../concepts.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/concept-edits.js";
 import { requireGraph } from "../graphs.js";
 import { attributeSubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 import { checkedValue, isSameSlot, withValue } from "./attribute-values.js";
-import { cleanName, MAX_DECLARATIONS, readDeclarations } from "./declarations.js";
+import { cleanName, isHeldBy, MAX_DECLARATIONS, readAttributes, storedHolder } from "./declarations.js";
+import { edited, entityValues, saveEntityValues } from "./entity-values.js";
 import { conceptsWithProperties, saveProperties } from "./save-properties.js";
 
 export const MAX_CHOICES = 1000;
 
 export interface GivenAttribute {
+  /** By default, concepts. */
+  holder?: AttributeHolder;
   name: string;
   type: AttributeType;
   choices?: string[] | null;
@@ -36,31 +46,37 @@ export async function declareAttribute(
 ): Promise<Written<{ attribute: AttributeDeclaration }>> {
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
-    await refuseUnseen(writer, input, attributeSubject(graph.id, cleanName(input.name)));
+    await refuseUnseen(
+      writer,
+      input,
+      attributeSubject(graph.id, cleanName(input.name), isHeldBy(input.holder ?? "CONCEPT")),
+    );
     const attribute = await saveAttribute(writer, input);
     writer.summarise(`Declared the attribute ${quoted(attribute.name)}`);
     return { attribute };
   });
 }
 
-/** It is refused if a concept has a value that would no longer fit. */
+/** It is refused if a stored value would no longer fit. */
 export async function saveAttribute(writer: Writer, given: GivenAttribute): Promise<AttributeDeclaration> {
   const { tx, graph } = writer;
+  const { holder = "CONCEPT" } = given;
+  const owner = { graphId: graph.id, holder: storedHolder(holder) };
   const attribute = {
     name: cleanName(given.name),
     type: given.type,
     choices: choicesOf(given),
-    inherited: given.inherited,
+    inherited: holder === "CONCEPT" && given.inherited,
   };
-  const { attributes } = await readDeclarations(writer);
+  const attributes = await readAttributes(writer, holder);
   const former = attributes.find(({ name }) => name === attribute.name);
   if (!former) {
     if (attributes.length >= MAX_DECLARATIONS)
       throw new Refusal("INVALID", `A graph can have up to ${MAX_DECLARATIONS} attributes.`, ["name"]);
-    await tx.attribute.create({ data: { graphId: graph.id, ...attribute } });
+    await tx.attribute.create({ data: { ...owner, ...attribute } });
   } else if (!isDeepStrictEqual(former, attribute)) {
-    await convertValues(writer, attribute);
-    await tx.attribute.updateMany({ where: { graphId: graph.id, name: attribute.name }, data: attribute });
+    await rewriteValues(writer, holder, attribute.name, (own) => [checkedValue(attribute, own.value, own.language)]);
+    await tx.attribute.updateMany({ where: { ...owner, name: attribute.name }, data: attribute });
   }
   return attribute;
 }
@@ -76,35 +92,53 @@ function choicesOf({ type, choices }: GivenAttribute): string[] {
   return [...spellings];
 }
 
-async function convertValues(writer: Writer, attribute: AttributeDeclaration): Promise<void> {
-  const concepts = await conceptsWithProperties(writer);
-  for (const concept of concepts) {
+/** Puts what `rewrite` gives in the place of each value of the attribute. */
+async function rewriteValues(
+  writer: Writer,
+  holder: AttributeHolder,
+  name: string,
+  rewrite: (value: AttributeValue) => AttributeValue[],
+): Promise<void> {
+  function rewritten(values: AttributeValue[] | null, owner: string): AttributeValue[] | null {
     try {
-      concept.attributes &&= concept.attributes.map((own) =>
-        own.name === attribute.name ? checkedValue(attribute, own.value, own.language) : own,
-      );
+      return values && values.flatMap((own) => (own.name === name ? rewrite(own) : own));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const message = `The value of the concept ${quoted(concept.key)} would not fit. ${error.message}`;
+      const message = `The value of the ${holder.toLowerCase()} ${quoted(owner)} would not fit. ${error.message}`;
       throw new Refusal("INVALID", message, ["type"]);
     }
   }
-  await saveProperties(writer, concepts);
+  if (holder === "CONCEPT") {
+    const concepts = await conceptsWithProperties(writer);
+    await saveProperties(
+      writer,
+      concepts.map((own) => ({ ...own, attributes: rewritten(own.attributes, own.key) })),
+    );
+    return;
+  }
+  const entities = await entityValues(writer, sql`attributes @> ${JSON.stringify([{ name }])}::jsonb`);
+  await saveEntityValues(
+    writer,
+    await mapInTurns(entities, (own) => {
+      const attributes = rewritten(own.attributes, own.key ?? own.name);
+      const isRemoved = !attributes?.some((value) => value.name === name);
+      const overridden = own.overridden?.filter((value) => !isRemoved || value.name !== name) ?? null;
+      return { ...own, attributes, overridden };
+    }),
+  );
 }
 
 /** Its values go with it. */
 export async function removeAttribute(
   author: Author,
-  input: Seen & { graph: string; name: string },
+  { holder = "CONCEPT", ...input }: Seen & { graph: string; name: string; holder?: AttributeHolder },
 ): Promise<Written<object>> {
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
-    const { name } = attributeNamed((await readDeclarations(writer)).attributes, input.name);
-    await refuseUnseen(writer, input, attributeSubject(graph.id, name));
-    const concepts = await conceptsWithProperties(writer);
-    for (const concept of concepts) concept.attributes &&= concept.attributes.filter((own) => own.name !== name);
-    await saveProperties(writer, concepts);
-    await writer.tx.attribute.deleteMany({ where: { graphId: graph.id, name } });
+    const { name } = attributeNamed(await readAttributes(writer, holder), input.name);
+    await refuseUnseen(writer, input, attributeSubject(graph.id, name, isHeldBy(holder)));
+    await rewriteValues(writer, holder, name, () => []);
+    await writer.tx.attribute.deleteMany({ where: { graphId: graph.id, holder: storedHolder(holder), name } });
     writer.summarise(`Removed the attribute ${quoted(name)}`);
     return {};
   });
@@ -129,20 +163,45 @@ export function setAttributeValues(
 
 /** Gives each of the concepts the values. */
 export async function saveValues(writer: Writer, concepts: readonly Concept[], values: GivenValue[]): Promise<void> {
-  const declared = (await readDeclarations(writer)).attributes;
-  const edited = concepts.map((concept) => ({ ...concept, attributes: concept.attributes ?? [] }));
-  for (const [index, { name, value, language }] of values.entries()) {
+  const apply = valueSetter(await readAttributes(writer, "CONCEPT"), values, "values");
+  await saveProperties(
+    writer,
+    concepts.map((concept) => ({ ...concept, attributes: apply(concept.attributes) })),
+  );
+}
+
+/** Sets or removes some values, and leaves the entity's others as they are. */
+export async function saveValuesOfEntity(
+  writer: Writer,
+  entityId: number,
+  values?: GivenValue[] | null,
+): Promise<void> {
+  if (!values?.length) return;
+  const apply = valueSetter(await readAttributes(writer, "ENTITY"), values, "attributes");
+  const [entity] = await entityValues(writer, sql`id = ${entityId}`);
+  await saveEntityValues(writer, [edited(entity, apply(entity.attributes))]);
+}
+
+/** Checks the values of the input's `field`, and returns what puts them among a holder's own. */
+function valueSetter(
+  declared: readonly AttributeDeclaration[],
+  values: readonly GivenValue[],
+  field: string,
+): (own: AttributeValue[] | null) => AttributeValue[] {
+  const edits = values.map(({ name, value, language }, index) => {
     try {
       const attribute = attributeNamed(declared, name);
       const slot = { name: attribute.name, language: language ? canonicalLanguage(language) : undefined };
       const checked = value?.trim() ? checkedValue(attribute, value, language) : undefined;
-      for (const concept of edited)
-        concept.attributes = checked
-          ? withValue(concept.attributes, checked)
-          : concept.attributes.filter((own) => !isSameSlot(own, slot));
+      return { slot, checked };
     } catch (error) {
-      throw error instanceof Refusal ? error.at("values", index, ...(error.field ?? [])) : error;
+      throw error instanceof Refusal ? error.at(field, index, ...(error.field ?? [])) : error;
     }
-  }
-  await saveProperties(writer, edited);
+  });
+  return (own) =>
+    edits.reduce(
+      (held, { slot, checked }) =>
+        checked ? withValue(held, checked) : held.filter((other) => !isSameSlot(other, slot)),
+      own ?? [],
+    );
 }

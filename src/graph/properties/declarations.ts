@@ -1,11 +1,11 @@
 // What a graph says of all its concepts: its attributes, its relation types, and the manual orders of siblings.
-import type { AttributeDeclaration, RelationDeclaration } from "../../common/concept-properties.js";
+import type { AttributeDeclaration, AttributeHolder, RelationDeclaration } from "../../common/concept-properties.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
 import { queryRows, type Sql, sql } from "../../db/database.js";
 import type { Writer } from "../write.js";
 
-const MAX_NAME_LENGTH = 64;
+export const MAX_NAME_LENGTH = 64;
 export const MAX_DECLARATIONS = 500;
 
 export interface Declarations {
@@ -19,12 +19,35 @@ export interface ManualOrder {
   keys: string[];
 }
 
+/** As the column `attributes.holder` has it. */
+export function storedHolder(holder: AttributeHolder): "ENTITY" | null {
+  return holder === "CONCEPT" ? null : holder;
+}
+
+export function isHeldBy(holder: AttributeHolder): Sql {
+  return sql`holder::text IS NOT DISTINCT FROM ${storedHolder(holder)}::text`;
+}
+
+/** A query for the holder's `AttributeDeclaration`s, by name. */
+export function attributesQuery(graphId: number, holder: AttributeHolder): Sql {
+  return sql`
+    SELECT name, type::text, choices, inherited FROM attributes
+    WHERE graph_id = ${graphId} AND ${isHeldBy(holder)} ORDER BY name COLLATE "C"`;
+}
+
+export function readAttributes(
+  { tx, graph }: Pick<Writer, "tx" | "graph">,
+  holder: AttributeHolder,
+): Promise<AttributeDeclaration[]> {
+  return queryRows<AttributeDeclaration>(tx, attributesQuery(graph.id, holder));
+}
+
 /** A query for one row of `Declarations`, each list by name. */
 export function declarationsOf(graphId: number): Sql {
   return sql`
     SELECT (
       SELECT coalesce(jsonb_agg(to_jsonb(own) ORDER BY name COLLATE "C"), '[]')
-      FROM (SELECT name, type, choices, inherited FROM attributes WHERE graph_id = ${graphId}) AS own
+      FROM (${attributesQuery(graphId, "CONCEPT")}) AS own
     ) AS attributes, (
       SELECT coalesce(jsonb_agg(to_jsonb(own) ORDER BY name COLLATE "C"), '[]')
       FROM (SELECT name, inverse FROM relation_types WHERE graph_id = ${graphId}) AS own
@@ -42,18 +65,23 @@ export function cleanName(given: string, field = "name"): string {
   throw new Refusal("INVALID", `${quoted(name)} cannot be a name, since it has a colon, a comma or an @.`, [field]);
 }
 
-/** An undoing must not leave a concept with a value whose attribute or relation type is gone, or no longer fits it. */
+/** An undoing must not leave anything with a value whose attribute or relation type is gone, or no longer fits it. */
 export async function refuseUndeclared({ tx, graph }: Writer): Promise<void> {
-  const orphans = await tx.$queryRaw<{ label: string; name: string }[]>`
-    SELECT label, own.name FROM concepts, jsonb_to_recordset(attributes) AS own(name text, value text, language text)
+  const misfits = (holders: Sql, holder: AttributeHolder): Sql => sql`
+    SELECT label, own.name FROM ${holders}, jsonb_to_recordset(attributes) AS own(name text, value text, language text)
     WHERE graph_id = ${graph.id} AND attributes IS NOT NULL AND NOT EXISTS (
-      SELECT FROM attributes WHERE graph_id = ${graph.id} AND name = own.name AND (type = 'TEXT' OR language IS NULL) AND CASE type
+      SELECT FROM attributes WHERE graph_id = ${graph.id} AND ${isHeldBy(holder)} AND name = own.name
+        AND (type = 'TEXT' OR language IS NULL) AND CASE type
         WHEN 'TEXT' THEN true
         WHEN 'NUMBER' THEN value ~ '^-?[0-9]{1,16}([.][0-9]+)?(e-[0-9]+)?$'
         WHEN 'BOOLEAN' THEN value IN ('true', 'false')
         WHEN 'URL' THEN value ~* '^https?://'
         WHEN 'CHOICE' THEN value = ANY(choices) END
-    )
+    )`;
+  const orphans = await tx.$queryRaw<{ label: string; name: string }[]>`
+    ${misfits(sql`concepts`, "CONCEPT")}
+    UNION ALL
+    ${misfits(sql`(SELECT graph_id, name AS label, attributes FROM entities) AS entities`, "ENTITY")}
     UNION ALL
     SELECT label, own.name FROM concepts, jsonb_to_recordset(relations) AS own(name text)
     WHERE graph_id = ${graph.id} AND relations IS NOT NULL

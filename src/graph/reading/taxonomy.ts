@@ -8,7 +8,7 @@ import type { BatchedReads } from "../../db/batched-reads.js";
 import { ROW_BY_ROW, sql } from "../../db/database.js";
 import type { Concept } from "../concepts.js";
 import { idsAbove, type Link } from "../edges.js";
-import { type Declarations, declarationsOf } from "../properties/declarations.js";
+import { attributesQuery, type Declarations, declarationsOf } from "../properties/declarations.js";
 import * as lists from "./concept-lists.js";
 import type { GraphState } from "./graph-state.js";
 import type { Lineage } from "./lineage.js";
@@ -23,6 +23,7 @@ export interface SiblingOptions extends lists.ListOptions {
 
 /** One state of a taxonomy, as one request reads it: from memory if it is there, and otherwise from the database. */
 export class Taxonomy {
+  #entityAttributes?: Promise<Declarations["attributes"]>;
   #declarations: Promise<Declarations> | undefined;
 
   constructor(
@@ -55,6 +56,11 @@ export class Taxonomy {
   async namesakes({ id, label }: Concept): Promise<Concept[]> {
     const named = this.snapshot?.names.withName(searchForm(label)) ?? (await this.#readNamed(id));
     return named.filter((other) => other.id !== id && !other.deprecated && isSameName(other.label, label));
+  }
+
+  entityAttributes(): Promise<Declarations["attributes"]> {
+    this.#entityAttributes ??= this.reads.source.rows(attributesQuery(this.graph.id, "ENTITY"));
+    return this.#entityAttributes;
   }
 
   declarations(): Eventually<Declarations> {

@@ -47,10 +47,10 @@ const FOR_VIEWERS: Partial<Record<string, string>> = {
 
 /** What else a release has, for a reader. The rest, such as the queue and the history, is of the draft alone. */
 const ALSO_IN_RELEASES: Partial<Record<string, string>> = {
-  Graph: "entity entities",
+  Graph: "entity entities entityAttributes",
   Concept: "parentEdges entities entityCount",
   Edge: "id origin parent child model",
-  Entity: "id key graphKey name description concepts memberships",
+  Entity: "id key graphKey name description concepts memberships attributes attribute",
 };
 
 function isListed(fieldsByType: Partial<Record<string, string>>, type: string, field: string): boolean {

@@ -1,4 +1,6 @@
 import { Arg, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import type { AttributeType, AttributeValue } from "../../common/concept-properties.js";
+import type { Entity as EntityRow } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
 import { declareAttribute, removeAttribute, setAttributeValues } from "../../graph/properties/attributes.js";
 import type { GraphState } from "../../graph/reading/graph-state.js";
@@ -6,11 +8,28 @@ import { attributesOf } from "../../graph/reading/lineage.js";
 import * as types from "../../schema/attribute.js";
 import { Concept } from "../../schema/concept.js";
 import { ConceptPayload } from "../../schema/concept-edits.js";
+import { Entity } from "../../schema/entity.js";
 import { Graph } from "../../schema/graph.js";
 import type { Context } from "../request/context.js";
 import { type Language, LanguageArg, wantedLanguages } from "../request/language.js";
 import { inGraph } from "../request/open-graph.js";
 import { editOf, Input, type MutationPayload, payload } from "../request/payload.js";
+
+function typed(held: AttributeValue, type: AttributeType): types.AttributeValue {
+  return {
+    ...held,
+    type,
+    number: type === "NUMBER" ? Number(held.value) : undefined,
+    boolean: type === "BOOLEAN" ? held.value === "true" : undefined,
+  };
+}
+
+async function valuesOfEntity(entity: EntityRow, { load }: Context): Promise<types.AttributeValue[]> {
+  const values = entity.attributes as AttributeValue[] | null;
+  if (!values) return [];
+  const declared = await (await load.taxonomy(entity)).entityAttributes();
+  return declared.flatMap(({ name, type }) => values.filter((own) => own.name === name).map((own) => typed(own, type)));
+}
 
 async function valuesOf(concept: ConceptRow, language: Language, context: Context): Promise<types.AttributeValue[]> {
   const taxonomy = await context.load.taxonomy(concept);
@@ -19,10 +38,7 @@ async function valuesOf(concept: ConceptRow, language: Language, context: Contex
   const languages = [...wantedLanguages(language, context), taxonomy.graph.language];
   return attributesOf(concept, await taxonomy.lineage(concept.id), attributes, languages).map(
     ({ attribute: { type }, holder, ...held }) => ({
-      ...held,
-      type,
-      number: type === "NUMBER" ? Number(held.value) : undefined,
-      boolean: type === "BOOLEAN" ? held.value === "true" : undefined,
+      ...typed(held, type),
       inheritedFrom: holder,
     }),
   );
@@ -63,8 +79,30 @@ export class ConceptAttributesResolver {
   }
 }
 
+@Resolver(() => Entity)
+export class EntityAttributesResolver {
+  @FieldResolver(() => [types.AttributeValue], { description: "By name." })
+  attributes(@Root() entity: EntityRow, @Ctx() context: Context): Promise<types.AttributeValue[]> {
+    return valuesOfEntity(entity, context);
+  }
+
+  @FieldResolver(() => types.AttributeValue, { nullable: true })
+  async attribute(
+    @Root() entity: EntityRow,
+    @Arg("name", () => String) name: string,
+    @Ctx() context: Context,
+  ): Promise<types.AttributeValue | undefined> {
+    return (await valuesOfEntity(entity, context)).find((value) => value.name === name);
+  }
+}
+
 @Resolver(() => Graph)
 export class GraphAttributesResolver {
+  @FieldResolver(() => [types.Attribute], { description: "Those that its entities can have, by name." })
+  async entityAttributes(@Root() graph: GraphState, @Ctx() { load }: Context): Promise<types.Attribute[]> {
+    return (await load.taxonomy(inGraph(graph))).entityAttributes();
+  }
+
   @FieldResolver(() => [types.Attribute], { description: "By name." })
   async attributes(@Root() graph: GraphState, @Ctx() { load }: Context): Promise<types.Attribute[]> {
     const taxonomy = await load.taxonomy(inGraph(graph));

@@ -2,12 +2,14 @@ import { skipToken, useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { commit } from "../api/actions";
 import {
+  EntityAttributesDocument,
   EntityNowDocument,
   type MadeChangeFragment,
   UpdateEntityDocument,
   type WholeEntityFragment,
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
+import { ValueField } from "../browse/edits/EditAttributes";
 import { factsOf, fieldSlot } from "../editing/drafts";
 import { MeanwhileNotice, TextIsKept } from "../editing/MeanwhileNotice";
 import { ChangedMeanwhile, type KindWords } from "../editing/TheirChanges";
@@ -21,7 +23,10 @@ import { Field, type ReadField } from "../ui/forms";
 import { useAddEntity } from "./useAddEntity";
 
 const TITLES = { name: "Name", key: "Key", description: "Description", concepts: "Concepts" };
-type EntityField = keyof typeof TITLES;
+const VALUE = "attribute:";
+type EntityField = keyof typeof TITLES | `${typeof VALUE}${string}`;
+const valueKind = (name: string): EntityField => `${VALUE}${name}`;
+const isValue = (kind: EntityField): kind is `${typeof VALUE}${string}` => kind.startsWith(VALUE);
 const CONCEPTS = fieldSlot("concepts");
 
 interface TextBox {
@@ -44,6 +49,7 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
     EntityNowDocument,
     opened ? { variables: { graph, id: opened.id }, fetchPolicy: "no-cache" } : skipToken,
   ).data?.graph;
+  const declared = useQuery(EntityAttributesDocument, { variables: { graph }, fetchPolicy: "no-cache" }).data?.graph;
   const seen = useSeen<{ revision: number; entity?: WholeEntityFragment | null }>(
     { revision, entity: opened },
     latest?.entity === null ? null : latest,
@@ -51,15 +57,16 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
   const { entity } = seen.current;
   const storedConcepts = entity?.concepts.nodes ?? [];
   const labelOf = useLabels(storedConcepts);
-  const drafts = useDrafts<EntityField>(
-    factsOf({
+  const drafts = useDrafts<EntityField>([
+    ...factsOf({
       name: [entity?.name],
       key: [entity?.key],
       // A text box has no other line breaks.
       description: [entity?.description?.replaceAll(/\r\n?/g, "\n")],
       concepts: storedConcepts.map(({ id }) => id),
     }),
-  );
+    ...(entity?.attributes ?? []).map(({ name, value }) => ({ kind: valueKind(name), value })),
+  ]);
   const keptIds = drafts.valuesOf(CONCEPTS);
   const add = useAddEntity(revision);
 
@@ -69,6 +76,7 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
     onChange: ({ target }) => drafts.set(fieldSlot(kind), [target.value]),
   });
   function describe(kind: EntityField): KindWords {
+    if (isValue(kind)) return { title: kind.slice(VALUE.length) };
     if (kind !== "concepts") return { title: TITLES[kind] };
     return { title: TITLES[kind], isList: true, show: (ids) => ids.map(labelOf).join("\n") };
   }
@@ -77,7 +85,16 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
     const addedId = field("concept");
     const conceptIds = addedId ? [...keptIds, addedId] : keptIds;
     const orNull = (kind: EntityField): string | null => (textOf(kind).trim() ? textOf(kind) : null);
-    const fields = { name: textOf("name"), key: orNull("key"), description: orNull("description"), conceptIds };
+    const attributes = drafts.changes
+      .filter(({ kind }) => isValue(kind))
+      .map(({ kind }) => ({ name: kind.slice(VALUE.length), value: orNull(kind) }));
+    const fields = {
+      name: textOf("name"),
+      key: orNull("key"),
+      description: orNull("description"),
+      conceptIds,
+      attributes,
+    };
     // A field that was not edited is left out, and so stays exactly as it is.
     const isEdited = (kind: EntityField): boolean => drafts.changes.some((draft) => draft.kind === kind);
     const { change } = await seen.save(() =>
@@ -90,6 +107,7 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
               key: isEdited("key") ? fields.key : undefined,
               description: isEdited("description") ? fields.description : undefined,
               conceptIds: addedId || isEdited("concepts") ? conceptIds : undefined,
+              attributes,
             },
           })
         : add(fields),
@@ -152,6 +170,14 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
           "The entity is filed under it already.",
         )}
       />
+      {declared?.entityAttributes.map((attribute) => (
+        <ValueField
+          key={attribute.name}
+          attribute={attribute}
+          value={textOf(valueKind(attribute.name))}
+          onChange={(value) => drafts.set(fieldSlot(valueKind(attribute.name)), [value])}
+        />
+      ))}
     </FormDialog>
   );
 }

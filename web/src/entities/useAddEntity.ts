@@ -1,7 +1,12 @@
 import { useRef, useState } from "react";
 import { commit } from "../api/actions";
 import { Refused } from "../api/failures";
-import { CreateEntityDocument, type MadeChangeFragment, UpdateEntityDocument } from "../api/generated/graphql";
+import {
+  CreateEntityDocument,
+  type EntityValueInput,
+  type MadeChangeFragment,
+  UpdateEntityDocument,
+} from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 
 export interface EntityFields {
@@ -9,6 +14,7 @@ export interface EntityFields {
   key?: string | null;
   description?: string | null;
   conceptIds?: string[];
+  attributes?: EntityValueInput[];
 }
 
 interface Added {

@@ -6,6 +6,7 @@ import { useGraphKey, useUrlState } from "../api/routes";
 import { FileDrop } from "../ui/FileDrop";
 import { Field } from "../ui/forms";
 import { NO_DECISIONS } from "./decisions";
+import { FeedChoices } from "./FeedChoices";
 import { ImportOutcome } from "./ImportOutcome";
 import { ImportTrial } from "./ImportTrial";
 import { DeferredInput, Dropdown } from "./reading-inputs";
@@ -63,7 +64,12 @@ export function Import(): ReactNode {
           <select
             value={upload.kind}
             onChange={({ target }) =>
-              changeUpload({ kind: target.value as Upload["kind"], corrections: {}, decisions: NO_DECISIONS })
+              changeUpload({
+                kind: target.value as Upload["kind"],
+                prune: false,
+                corrections: {},
+                decisions: NO_DECISIONS,
+              })
             }
           >
             {Object.entries(IMPORT_KINDS).map(([kind, { title }]) => (
@@ -123,6 +129,7 @@ export function Import(): ReactNode {
           </Field>
         )}
       </div>
+      {upload.kind === "entities" && <FeedChoices upload={upload} onChange={changeUpload} />}
       {upload.kind === "taxonomy" && <SourceList chosen={upload.source} onChoose={changeSource} />}
       {upload.kind === "taxonomy" && upload.source && (
         <p className="muted">

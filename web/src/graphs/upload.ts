@@ -43,12 +43,16 @@ export type Corrections = Partial<
 export interface Upload {
   file?: File;
   kind: keyof typeof IMPORT_KINDS;
-  /** Of a taxonomy: whether to remove what the file no longer has. */
+  /** Of a taxonomy or of entities: whether to remove what the file no longer has. */
   prune: boolean;
   /** Of a taxonomy: whether the file's parents replace the stored ones, or are added to them. */
   replacesParents: boolean;
   /** Of entities: whether to `replace` their concepts, or `add` to them. */
   links: string;
+  /** Of entities: `all`, or the headers of the columns to keep as attributes. */
+  attributes: string;
+  /** Of entities: the name of their source. */
+  feed: string;
   /** Of terms: whether they may go under each other. */
   nest: boolean;
   corrections: Corrections;
@@ -64,6 +68,8 @@ export const NO_UPLOAD: Upload = {
   prune: false,
   replacesParents: true,
   links: "replace",
+  attributes: "",
+  feed: "",
   nest: false,
   corrections: {},
   source: "",
@@ -86,7 +92,7 @@ export async function sendUpload(
   upload: Upload,
   { dryRun, expectedRevision, signal }: { dryRun: boolean; expectedRevision?: number; signal?: AbortSignal },
 ): Promise<string> {
-  const { file, kind, links, nest, corrections } = upload;
+  const { file, kind, links, attributes, feed, prune, nest, corrections } = upload;
   const options = new URLSearchParams({
     kind,
     filename: file?.name ?? "",
@@ -94,7 +100,7 @@ export async function sendUpload(
     dryRun: `${dryRun}`,
     ...(expectedRevision !== undefined && { expectedRevision: `${expectedRevision}` }),
     ...(kind === "taxonomy" && taxonomyOptions(upload)),
-    ...(kind === "entities" && { links }),
+    ...(kind === "entities" && { links, attributes, prune: `${prune}`, ...(feed && { source: feed }) }),
     ...(kind === "terms" && { nest: `${nest}` }),
     ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),
   });

@@ -1,5 +1,10 @@
 import type { ReactNode } from "react";
-import { type AttributeType, DeclareAttributeDocument, type DeclaredAttributeFragment } from "../api/generated/graphql";
+import {
+  type AttributeHolder,
+  type AttributeType,
+  DeclareAttributeDocument,
+  type DeclaredAttributeFragment,
+} from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { factsOf, fieldSlot, withoutBlanks } from "../editing/drafts";
 import { MeanwhileNotice, TextIsKept } from "../editing/MeanwhileNotice";
@@ -29,13 +34,14 @@ const NEW_ATTRIBUTE = { type: "TEXT", choices: [], inherited: true };
 interface AttributeDialogProps {
   /** The one to change, as it was when the dialog opened. With none, the dialog adds one. */
   attribute?: DeclaredAttributeFragment;
+  holder: AttributeHolder;
   opened: Declared;
   /** Undefined while they cannot be read. */
   latest?: Declared;
   onClose: () => void;
 }
 
-export function AttributeDialog({ attribute, opened, latest, onClose }: AttributeDialogProps): ReactNode {
+export function AttributeDialog({ attribute, holder, opened, latest, onClose }: AttributeDialogProps): ReactNode {
   const graph = useGraphKey();
   const isGone = attribute && latest?.attributes.every(({ name }) => name !== attribute.name);
   const seen = useSeen(opened, isGone ? null : latest);
@@ -53,7 +59,7 @@ export function AttributeDialog({ attribute, opened, latest, onClose }: Attribut
     // The server would take a name in use for a change to that attribute.
     if (!attribute && attributes.some((other) => other.name === name))
       throw new Error(`There is an attribute “${name}” already.`);
-    const input = { graph, name, type, choices: type === "CHOICE" ? withoutBlanks(choices) : null, inherited };
+    const input = { graph, holder, name, type, choices: type === "CHOICE" ? withoutBlanks(choices) : null, inherited };
     await seen.save(() => commitUndoable(DeclareAttributeDocument, { input: { ...input, seenRevision: revision } }));
   }
 
@@ -96,14 +102,16 @@ export function AttributeDialog({ attribute, opened, latest, onClose }: Attribut
           />
         </Field>
       )}
-      <label className="check">
-        <input
-          type="checkbox"
-          checked={inherited}
-          onChange={({ target }) => drafts.set(INHERITED, [String(target.checked)])}
-        />
-        A concept with no value inherits that of its nearest ancestor
-      </label>
+      {holder === "CONCEPT" && (
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={inherited}
+            onChange={({ target }) => drafts.set(INHERITED, [String(target.checked)])}
+          />
+          A concept with no value inherits that of its nearest ancestor
+        </label>
+      )}
     </FormDialog>
   );
 }

@@ -17,8 +17,12 @@ export function Declarations(): ReactNode {
       lead="What the concepts can hold beside their texts. The values and the links are on each concept’s page."
     >
       <Pending of={query} />
-      <DeclaredAttributes declared={graph ?? undefined} />
+      <DeclaredAttributes holder="CONCEPT" declared={graph ?? undefined} />
       <DeclaredRelations relationTypes={graph?.relationTypes} />
+      <DeclaredAttributes
+        holder="ENTITY"
+        declared={graph ? { revision: graph.revision, attributes: graph.entityAttributes } : undefined}
+      />
       <UndoNotice />
     </Page>
   );

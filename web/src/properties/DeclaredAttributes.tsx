@@ -1,6 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
-import { type DeclaredAttributeFragment, RemoveAttributeDocument } from "../api/generated/graphql";
+import {
+  type AttributeHolder,
+  type DeclaredAttributeFragment,
+  RemoveAttributeDocument,
+} from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { shortened } from "../ui/format";
 import { commitUndoable } from "../ui/UndoNotice";
@@ -10,13 +14,28 @@ import { RemoveDeclaration } from "./RemoveDeclaration";
 
 const SHOWN_CHOICES_LENGTH = 160;
 
-function described({ type, choices, inherited }: DeclaredAttributeFragment): string {
+const WORDS = {
+  CONCEPT: {
+    title: "Attributes",
+    add: "Add an attribute",
+    none: "There are none yet. An attribute holds a typed value.",
+  },
+  ENTITY: {
+    title: "What entities hold",
+    add: "Add one for entities",
+    none: "An import can keep a feed’s other columns, such as prices.",
+  },
+};
+
+function described({ type, choices, inherited }: DeclaredAttributeFragment, holder: AttributeHolder): string {
   const listed = choices.length > 0 ? `: ${shortened(choices.join(", "), SHOWN_CHOICES_LENGTH)}` : "";
+  if (holder === "ENTITY") return `${ATTRIBUTE_TYPES[type]}${listed}`;
   return `${ATTRIBUTE_TYPES[type]}${listed} · ${inherited ? "Inherited" : "Not inherited"}`;
 }
 
 /** `declared` is undefined until they have been read. */
-export function DeclaredAttributes({ declared }: { declared?: Declared }): ReactNode {
+export function DeclaredAttributes({ holder, declared }: { holder: AttributeHolder; declared?: Declared }): ReactNode {
+  const words = WORDS[holder];
   const attributes = declared?.attributes;
   const graph = useGraphKey();
   const { canEdit } = useAccess();
@@ -24,18 +43,18 @@ export function DeclaredAttributes({ declared }: { declared?: Declared }): React
   const [editing, setEditing] = useState<{ attribute?: DeclaredAttributeFragment; opened: Declared }>();
 
   return (
-    <section className="card stack" aria-label="Attributes">
+    <section className="card stack" aria-label={words.title}>
       <div className="row">
-        <h2 className="grow">Attributes</h2>
-        {canEdit && declared && <button onClick={() => setEditing({ opened: declared })}>Add an attribute</button>}
+        <h2 className="grow">{words.title}</h2>
+        {canEdit && declared && <button onClick={() => setEditing({ opened: declared })}>{words.add}</button>}
       </div>
-      {attributes?.length === 0 && <p className="muted">There are none yet. An attribute holds a typed value.</p>}
+      {attributes?.length === 0 && <p className="muted">{words.none}</p>}
       <ul className="rows wrapping" hidden={!attributes?.length}>
         {declared?.attributes.map((attribute) => (
           <li key={attribute.name}>
             <div className="grow">
               <b>{attribute.name}</b>
-              <small>{described(attribute)}</small>
+              <small>{described(attribute, holder)}</small>
             </div>
             {canEdit && (
               <>
@@ -48,9 +67,10 @@ export function DeclaredAttributes({ declared }: { declared?: Declared }): React
                 <RemoveDeclaration
                   name={attribute.name}
                   dependants="values"
+                  holder={holder}
                   remove={() =>
                     commitUndoable(RemoveAttributeDocument, {
-                      input: { graph, name: attribute.name, seenRevision: declared.revision },
+                      input: { graph, holder, name: attribute.name, seenRevision: declared.revision },
                     })
                   }
                 />
@@ -59,7 +79,9 @@ export function DeclaredAttributes({ declared }: { declared?: Declared }): React
           </li>
         ))}
       </ul>
-      {editing && <AttributeDialog {...editing} latest={declared} onClose={() => setEditing(undefined)} />}
+      {editing && (
+        <AttributeDialog {...editing} holder={holder} latest={declared} onClose={() => setEditing(undefined)} />
+      )}
     </section>
   );
 }
