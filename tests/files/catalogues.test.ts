@@ -146,6 +146,12 @@ it("keeps to the column that the keys came from, and renames nothing after a bra
   expect(await entitiesOf(graph)).toEqual(["M1|Tall mug||Mugs", "R1|Hose reel||Reels", "|Peg||"]);
 });
 
+it("keeps its keys despite a row of totals", async () => {
+  const graph = await newShop();
+  await load(graph, "a,b,c\nM1,Tall mug,1.50\nR1,Hose reel,2.00\nP1,Oak peg,0.50\nTotal,,4.00");
+  expect(await entitiesOf(graph)).toEqual(["M1|Tall mug||", "P1|Oak peg||", "R1|Hose reel||"]);
+});
+
 it("takes no count for a category or a key", async () => {
   const graph = await api.createGraph("id,label\n1,Mugs\n2,Reels\n3,Pegs\n4,Lids");
   await load(graph, "name,stock\nTall mug,3\nHose reel,1\nOak peg,2");
@@ -161,6 +167,7 @@ it("finds the products whose keys a spreadsheet has damaged", async () => {
 });
 
 it.each([
+  ["\n\n", "The file is empty"],
   ["<rss><channel><title>Shop</title></channel></rss>", "no products"],
   ["name\nMug, large\nCup, small", "Line 2: The row has 2 cells"],
   ['{\n  "products": [\n    {"name": "Mug"},\n', "not valid JSON"],

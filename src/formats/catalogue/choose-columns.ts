@@ -58,6 +58,7 @@ export async function chooseColumns(
   graph: GraphQuestions,
   warnings: Warnings,
 ): Promise<ChosenColumns> {
+  if (feed.headers.length + feed.rows.length === 0) throw new Refusal("INVALID", "The file is empty.");
   const chooser = new Chooser({ ...feed, rows: feed.rows.filter(({ fault }) => !fault) }, graph, warnings);
   try {
     return await chooser.choose(choices);
