@@ -106,3 +106,14 @@ it("moves, describes and deprecates several concepts at once", async () => {
   await run("concept", "deprecate", graph, "red", "tea", "--replacement", "pots", "--children", "to-replacement");
   expect(await api.edges(graph)).toEqual(expect.arrayContaining(["pots>black", "pots>green"]));
 });
+
+it("keeps a feed's columns, and sets an entity's values", async () => {
+  const graph = await api.createGraph(TEAS);
+  const feed = await file("feed.csv", "key,name,price\na,Sencha,4.5");
+  await run("import", graph, feed, "--kind", "entities", "--attributes", "all", "--no-train");
+  expect(await json("attributes", "list", graph, "--entities")).toMatchObject([{ name: "price", type: "NUMBER" }]);
+  await run("entity", "set", graph, "a", "price", "5");
+  expect((await run("entities", graph)).stdout).toContain("price: 5");
+  await run("entity", "unset", graph, "a", "price");
+  expect((await json("entities", graph)).nodes[0].attributes).toEqual([]);
+});

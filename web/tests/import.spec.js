@@ -246,3 +246,24 @@ test.describe("from a source", () => {
     expect(await labelsOf(graph)).toEqual(["Foods", "Fruits", "Greens", "Tomatoes"]);
   });
 });
+
+test("keeps a feed's columns, removes what it lacks, and edits a value", async ({ page }) => {
+  const graph = await openImport(page, SHOP);
+  await api.import(graph, "key,name\na,Kiwi\nb,Leek", { kind: "entities", train: false });
+  await page.getByLabel("The file holds").selectOption("entities");
+  await page.getByLabel("Keep as attributes").fill("price");
+  await page.getByLabel("Remove what the file no longer has").check();
+  await choose(page, "key,name,price\na,Kiwi,0.40");
+  await expect(page.getByRole("list", { name: "Warnings" })).toContainText('removed: "Leek"');
+  await confirm(page);
+
+  await page.getByRole("link", { name: "See the entities" }).click();
+  await press(page, "Edit Kiwi, a");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.getByLabel("price")).toHaveValue("0.4");
+  await dialog.getByLabel("price").fill("0.5");
+  await press(dialog, "Save");
+  await expect(dialog).toBeHidden();
+  const { entities } = await api.graph(graph, "entities { nodes { attributes { number } } }");
+  expect(entities.nodes).toEqual([{ attributes: [{ number: 0.5 }] }]);
+});
