@@ -30,6 +30,10 @@ it.each(
     Magento:
       "entity_id,parent_id,position,level,name\n1,0,0,1,Garden\n2,1,1,2,Hoses\n3,2,1,3,Reels\n4,1,2,2,Rakes\n5,0,3,1,Kitchen\n6,5,1,2,Pans",
     ISCO: "ISCO08,Occupation\n1,Garden\n11,Hoses\n111,Reels\n12,Rakes\n2,Kitchen\n21,Pans",
+    "a title above unknown headers":
+      "Categories\nfoo,bar,baz\n1,Garden,\n2,Hoses,1\n3,Reels,2\n4,Rakes,1\n5,Kitchen,\n6,Pans,5",
+    "a blank header": ",foo,bar\n1,Garden,\n2,Hoses,1\n3,Reels,2\n4,Rakes,1\n5,Kitchen,\n6,Pans,5",
+    "running ids and roots under 0": "id,name,sup\n1,Garden,0\n2,Kitchen,0\n3,Hoses,1\n4,Rakes,1\n5,Pans,2\n6,Reels,3",
     "no header": "Garden,1,\nHoses,2,1\nReels,3,2\nRakes,4,1\nKitchen,5,\nPans,6,5",
     "nested sets": "name,lft,rgt\nPans,10,11\nGarden,1,8\nHoses,2,5\nReels,3,4\nRakes,6,7\nKitchen,9,12",
     "the ids of the ancestors": "id,name,ancestry\n1,Garden,\n2,Hoses,1\n3,Reels,1/2\n4,Rakes,1\n5,Kitchen,\n6,Pans,5",

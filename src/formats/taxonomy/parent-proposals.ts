@@ -67,7 +67,11 @@ function tryParents(
   // Flags, ranks and counts are small numbers, which running ids contain by chance.
   const isDense = [...distinct].every((text) => Number(text) <= distinct.size + 1);
   const hasOwn = linking.length < values.length;
-  return { score, isDoubtful: isDense && (hasOwn || !(hasBlanks || roots.some((text) => text !== "0"))) };
+  const hasClearRoots = hasBlanks || roots.some((text) => text !== "0");
+  // Ids that were given out level by level make the parents rise, and there are more of those than of depths.
+  const rises = values.every((text, index) => Number(text) >= Number(values[index - 1] ?? 0));
+  const isByLevel = rises && distinct.size > 1 && 2 * distinct.size ** 2 > found.length;
+  return { score, isDoubtful: isDense && (hasOwn || !(hasClearRoots || isByLevel)) };
 }
 
 /** In a nested set, each row has two numbers that enclose those of the rows below it. */

@@ -18,6 +18,7 @@ import { optionName, setting } from "../wording.js";
 import { type ColumnRole, parseRole, spellRole } from "./column-roles.js";
 import type { HeadedRole, ReadingOptions } from "./options.js";
 import type { Reading } from "./reading.js";
+import { share } from "./sheet-cells.js";
 import { namedColumns, recogniseColumns, SheetColumns, taxonomyLayout, withFormerRoles } from "./sheet-columns.js";
 import { LOOSE_ID, PLAIN_ID } from "./sheet-headers.js";
 
@@ -85,18 +86,19 @@ function headerOf(table: Table, options: ReadingOptions): { header?: Row; isReco
   if (options.headerRow !== undefined) return { header: known, isRecognised: true };
   const first = likeliestHeader(table);
   const isData = (row: Row): boolean => isLikeData(row, rowsBelow(row, table.start));
-  // A concept may be called "Name" or "Class".
-  if (
-    known &&
-    !(first && first.line < known.line && !isData(first) && recogniseColumns(known.cells, options)?.roles.size === 1)
-  )
-    return { header: known, isRecognised: true };
+  // One known word may be a title such as "Categories", or a concept that is called "Name".
+  const isWeak = known && recogniseColumns(known.cells, options)?.roles.size === 1;
+  const isTitle = known && share(table.start, (row) => widthOf(row) > widthOf(known)) > 0.5 && widthOf(known) === 1;
+  const isBelowHeader = known && first && first.line < known.line && !isData(first);
+  if (known && !(isWeak && (isTitle || isBelowHeader))) return { header: known, isRecognised: true };
   if (!first || options.columns !== undefined || !isData(first)) return { header: first };
-  // The rows have no header, but they may have a title.
-  const [top] = table.start;
-  return widthOf(top) === 1 && !isData(top)
-    ? { header: { ...top, cells: range(Math.max(...table.start.slice(0, SAMPLE_ROWS).map(widthOf))).map(() => "") } }
-    : {};
+  // A title, or a header with blank cells, may stand above the first full row.
+  const above = table.start.filter(({ line }) => line < first.line).find((row) => !isData(row));
+  if (!above || table.start.some((row) => row.line < above.line && isData(row))) return {};
+  const width = Math.max(...table.start.slice(0, SAMPLE_ROWS).map(widthOf));
+  return {
+    header: { ...above, cells: range(width).map((place) => (widthOf(above) > 1 && above.cells.at(place)) || "") },
+  };
 }
 
 /** No header is a number or a path, or comes again below. */
