@@ -25,4 +25,4 @@ for (const path of paths) {
   }
 }
 
-writeWeights("adoption", await fitAdoption(examples, { whether: {}, which: {} }, { whether: 1, which: 1 }));
+writeWeights("parents/adoption", await fitAdoption(examples, { whether: {}, which: {} }, { whether: 1, which: 1 }));

@@ -13,28 +13,18 @@ import { Taxonomy } from "../dist/ml/parents/taxonomy/taxonomy.js";
 import { TermEncoder } from "../dist/ml/parents/taxonomy/terms.js";
 import { Random } from "../dist/ml/random.js";
 import { startBackend } from "../dist/ml/tensor/backend.js";
-import { logSumExp, rowsOf } from "../dist/ml/vectors.js";
+import { logSumExp } from "../dist/ml/vectors.js";
 import { sentenceEncoderFor, strongEncoderFor } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
+import { scalingOf, storeInMemory } from "./learning.js";
 import { weightsOf, writeWeights } from "./taxonomy-files.js";
 import { bare, merged, readSubjects, withPaths, withRespellings, younger } from "./worded-lists.js";
 
 const FOLDS = 5;
 const WIDTH = 24;
 const EPOCHS = 9;
-/** Added to a feature's deviation, so that a rare one is not blown up. */
-const LEAST_DEVIATION = 0.1;
 const SHARPNESSES = range(25).map((step) => 0.7 + step / 40);
 const SURE = 0.8;
-
-/** Holds every vector, since the same texts come in several variants. */
-function storeInMemory() {
-  const vectors = new Map();
-  return {
-    read: async (key, texts) => texts.map((text) => vectors.get(key + text) ?? null),
-    write: async (key, texts, packed) => texts.forEach((text, place) => vectors.set(key + text, packed[place])),
-  };
-}
 
 /** A graph's worded terms, and some of its own concepts, hidden. */
 async function examplesFrom({ concepts, terms }, encoding, { hidden = 0 }, random) {
@@ -79,15 +69,6 @@ async function foldOf(subjects, encoding, random) {
   return { plain, all: [...plain, ...varied].flatMap(({ worded, hidden }) => [...worded, ...hidden]) };
 }
 
-function scalingOf(rows) {
-  const columns = range(rows[0].length).map((column) => rows.map((row) => row[column]));
-  const means = columns.map(mean);
-  const deviations = columns.map((values, column) =>
-    Math.sqrt(mean(values.map((value) => (value - means[column]) ** 2))),
-  );
-  return { means, factors: deviations.map((deviation) => 1 / (deviation + LEAST_DEVIATION)) };
-}
-
 function surprise({ offsets, right }, logits, sharpness) {
   const scores = logits.map((logit, option) => sharpness * logit + offsets[option]);
   return logSumExp(scores) - logSumExp(Float32Array.from(right, (option) => scores[option]));
@@ -125,14 +106,11 @@ async function learn(encoding) {
         random,
       ),
     );
-  const sample = random.sample(
+  const scaling = scalingOf(
     folds.flatMap(({ all }) => all),
-    2000,
+    ({ anchors }) => anchors.length,
+    random,
   );
-  const scaling = {
-    pairs: scalingOf(sample.flatMap(({ pairs, anchors }) => rowsOf(pairs, pairs.length / anchors.length))),
-    context: scalingOf(sample.map((example) => example.context)),
-  };
 
   // Each network leaves out one fold of the subjects, and is calibrated and measured on that.
   const members = [];
@@ -206,4 +184,8 @@ if (!["quick", "strong"].includes(name)) throw new Error('Say which weights to l
 const context = { hub: readConfig(process.env).hub, vectorStore: storeInMemory() };
 await startBackend();
 const strongEncoder = name === "strong" ? strongEncoderFor("en", {}) : undefined;
-writeWeights("matcher", await learn({ encoder: sentenceEncoderFor("en", {}), strongEncoder, lexicon: true }), name);
+writeWeights(
+  "parents/matcher",
+  await learn({ encoder: sentenceEncoderFor("en", {}), strongEncoder, lexicon: true }),
+  name,
+);

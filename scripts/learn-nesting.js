@@ -59,4 +59,4 @@ async function fit(width, contestsOf) {
 
 const first = await fit(FIRST_WIDTH, ({ contests }) => contests);
 const second = await fit(SECOND_WIDTH, ({ contests }) => secondContests(contests, first));
-writeWeights("nesting", { first: weightsOf(first), second: weightsOf(second) });
+writeWeights("parents/nesting", { first: weightsOf(first), second: weightsOf(second) });

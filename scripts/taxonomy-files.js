@@ -24,7 +24,7 @@ export async function conceptsIn(path) {
 
 export function writeWeights(folder, weights, name = "usual") {
   const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
-  writeFileSync(`src/ml/parents/${folder}/${name}-weights.json`, `${JSON.stringify(weights, rounded)}\n`);
+  writeFileSync(`src/ml/${folder}/${name}-weights.json`, `${JSON.stringify(weights, rounded)}\n`);
 }
 
 export function weightsOf(network) {

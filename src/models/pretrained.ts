@@ -93,3 +93,13 @@ export function supportedLanguage(tag: string, method: string): SupportedLanguag
   const message = `There is no ${method} model for the graph's language, "${tag}". There are ones for English and Chinese.`;
   throw new Refusal("INVALID", message, ["graph"]);
 }
+
+/** The same encoders read both graphs of a crosswalk. */
+export function mappingEncodingFor(languages: readonly string[], choices: PretrainedChoices): TermEncoding {
+  const language = languages.every((tag) => baseLanguage(tag) === "en") ? "en" : "mul";
+  const encoders = {
+    encoder: sentenceEncoderFor(language, choices),
+    strongEncoder: strongEncoderFor(language, choices),
+  };
+  return termEncodingFor(language, encoders, choices);
+}

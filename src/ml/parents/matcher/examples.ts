@@ -1,9 +1,10 @@
 // From terms whose answers are known to the examples that a network learns from.
 import { groupBy, range } from "../../../common/collections.js";
+import { IMPOSSIBLE } from "../../probability/shortlist-network.js";
 import type { TaxonomyNode } from "../taxonomy/taxonomy.js";
 import type { Candidates } from "./candidates.js";
 import type { Cause } from "./causes.js";
-import { causesOf, type Example, IMPOSSIBLE, UNLISTED } from "./matcher.js";
+import { causesOf, type Example, UNLISTED } from "./matcher.js";
 
 export interface Solved extends Candidates {
   /** Its cause. Whether it is respelt or renamed, and deeper or wider, counts only if the shortlist has missed its concepts. */

@@ -1,5 +1,6 @@
 // Fitting the matcher to one graph, from its hidden concepts.
 import { mean, range, sum } from "../../../common/collections.js";
+import { IMPOSSIBLE } from "../../probability/shortlist-network.js";
 import type { Random } from "../../random.js";
 import { addInto, topIndices } from "../../vectors.js";
 import { type Placement, placementOf } from "../evaluation.js";
@@ -9,7 +10,6 @@ import { examplesOf, rightOptions, type Solved } from "./examples.js";
 import {
   causesOf,
   type GraphFit,
-  IMPOSSIBLE,
   logLikelihoods,
   type MatcherNetwork,
   probabilitiesOf,

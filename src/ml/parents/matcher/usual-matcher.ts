@@ -1,9 +1,10 @@
 // The weights that ship. scripts/learn-matcher.js learns them.
 import { memoised } from "../../../common/collections.js";
+import { type Scaling, withWeights } from "../../probability/shortlist-network.js";
 import type { Signal } from "../settings.js";
 import type { TermEncoding } from "../taxonomy/terms.js";
 import { SIGNALS_OF_FEATURES } from "./features.js";
-import { MatcherNetwork, type Scaling } from "./matcher.js";
+import { MatcherNetwork } from "./matcher.js";
 import QUICK from "./quick-weights.json" with { type: "json" };
 import STRONG from "./strong-weights.json" with { type: "json" };
 
@@ -16,11 +17,7 @@ export interface UsualMatcher {
 /** One was learnt with the strong encoder, and one with the quick encoder alone. */
 const usualMatcher = memoised((encoders: "quick" | "strong"): UsualMatcher => {
   const { scaling, weights, doubts } = encoders === "quick" ? QUICK : STRONG;
-  const network = new MatcherNetwork(scaling, weights.bias.length);
-  network.parameters.assign(
-    Object.fromEntries(Object.entries(weights).map(([name, values]) => [name, Float32Array.from(values)])),
-  );
-  return { network, doubts };
+  return { network: withWeights(new MatcherNetwork(scaling, weights.bias.length), weights), doubts };
 });
 
 export function usualMatcherFor({ encoder, strongEncoder = encoder }: TermEncoding): UsualMatcher {

@@ -1,0 +1,125 @@
+// The source trees in crosswalks/, and the ways in which they and their targets are varied to make examples for the mapper.
+// A pair has a `source`, a `target` and a `language`. A source concept has its `relation` and its right `targetIds`, or
+// no relation where the answer is not known.
+import { readdirSync, readFileSync } from "node:fs";
+import { bare, readSubjects } from "./worded-lists.js";
+
+const FOLDER = new URL("crosswalks/", import.meta.url);
+const RELATIONS = { "=": "EXACT", "~": "CLOSE", "<": "BROAD", ">": "NARROW", "!": "NONE" };
+
+/** Each subject of the worded lists, with the `trees` that were written to be mapped to it. */
+export function readCrosswalks() {
+  const files = readdirSync(FOLDER).sort();
+  return readSubjects().map((subject) => ({
+    ...subject,
+    trees: files.filter((file) => file.startsWith(`${subject.name}.`)).map((file) => treeIn(file, subject.concepts)),
+  }));
+}
+
+function treeIn(file, target) {
+  const above = [];
+  const lines = readFileSync(new URL(file, FOLDER), "utf8").trimEnd().split("\n");
+  const source = lines.map((line, id) => {
+    const [, indent, label, mark, answers] = line.match(/^( *)(.+?) ([<=~>!])(?: (.+))?$/);
+    const depth = indent.length / 2;
+    above[depth] = id;
+    const targetIds = (answers?.split(" ; ") ?? []).map((answer) => target.find((one) => one.label === answer).id);
+    return { id, label, parentIds: depth > 0 ? [above[depth - 1]] : [], relation: RELATIONS[mark], targetIds };
+  });
+  return { source, target, language: file.split(".")[1] };
+}
+
+/** A later edition of a subject, with its list's new terms, and with some of its concepts under their other names. */
+export function edition({ concepts, terms }, renamedShare, random) {
+  const renamings = terms.filter(({ is }) => is === "same" && random.next() < renamedShare);
+  const otherNames = new Map(renamings.map(({ ids, label }) => [ids[0], label]));
+  const kept = concepts.map(({ id, label, synonyms, parentIds }) => ({
+    id,
+    label: otherNames.get(id) ?? (random.next() < renamedShare ? (synonyms[0] ?? label) : label),
+    parentIds,
+    relation: "EXACT",
+    targetIds: [id],
+  }));
+  const added = terms
+    .filter(({ is }) => is === "new")
+    .map(({ label, ids }, place) => ({
+      id: -1 - place,
+      label,
+      parentIds: [ids[0]],
+      relation: "BROAD",
+      targetIds: ids,
+    }));
+  return { source: [...kept, ...added], target: concepts, language: "en" };
+}
+
+export const withBareTarget = (pair) => ({ ...pair, target: bare({ concepts: pair.target, terms: [] }).concepts });
+
+/** What was under a concept that goes moves up to the nearest ancestor that stays. */
+function without(concepts, goneIds) {
+  const byId = new Map(concepts.map((concept) => [concept.id, concept]));
+  const staying = (id) => (goneIds.has(id) ? byId.get(id).parentIds.flatMap(staying) : [id]);
+  const left = concepts.filter(({ id }) => !goneIds.has(id));
+  return { concepts: left.map((one) => ({ ...one, parentIds: one.parentIds.flatMap(staying) })), staying };
+}
+
+/** `leaves` and `inner` are the chances that one such concept goes, and `branches` that all below an inner one do. */
+function someOf(concepts, { leaves = 0, inner = 0, branches = 0 }, random) {
+  const parentIds = new Set(concepts.flatMap((concept) => concept.parentIds));
+  const [goneIds, cutIds] = [new Set(), new Set()];
+  for (const { id, parentIds: above } of concepts) {
+    const isCut = above.some((parentId) => cutIds.has(parentId));
+    if (isCut || (above.length > 0 && random.next() < branches)) cutIds.add(id);
+    if (isCut || (above.length > 0 && random.next() < (parentIds.has(id) ? inner : leaves))) goneIds.add(id);
+  }
+  return goneIds;
+}
+
+export function withThinnerSource(pair, chances, random) {
+  return { ...pair, source: without(pair.source, someOf(pair.source, chances, random)).concepts };
+}
+
+/** A concept whose counterparts have gone has only a broader one. */
+export function withThinnerTarget(pair, chances, random) {
+  const goneIds = someOf(pair.target, chances, random);
+  const { concepts, staying } = without(pair.target, goneIds);
+  const source = pair.source.map((concept) => {
+    const targetIds = concept.targetIds.filter((id) => !goneIds.has(id));
+    if (targetIds.length > 0 || concept.targetIds.length === 0) return { ...concept, targetIds };
+    const relation = concept.relation === "NARROW" ? undefined : "BROAD";
+    return { ...concept, relation, targetIds: concept.targetIds.flatMap(staying) };
+  });
+  return { ...pair, source, target: concepts };
+}
+
+/** A large target has more that is like any concept. It may also have what the subject alone lacks, so that is not known. */
+export function amongOthers(pair, subjects) {
+  const source = pair.source.map((one) => (one.relation === "NONE" ? { ...one, relation: undefined } : one));
+  const labels = new Set(pair.target.map(({ label }) => label));
+  const others = subjects.flatMap(({ concepts }) => concepts);
+  const namesakes = new Set(others.filter(({ label }) => labels.has(label)).map(({ id }) => id));
+  return { ...pair, source, target: [...pair.target, ...without(others, namesakes).concepts] };
+}
+
+/** A subject's pairs in English, or those across languages. `others` are subjects that a large target may hold too. */
+export function pairsOf(subject, others, isEnglish, random) {
+  const thinner = (pair, chances) => withThinnerTarget(pair, chances, random);
+  const large = (pair) => withBareTarget(amongOthers(pair, random.sample(others, 8)));
+  const written = subject.trees.filter(({ language }) => (language === "en") === isEnglish);
+  const varied = written.flatMap((pair) => [
+    random.next() < 0.5 ? pair : withBareTarget(pair),
+    large(thinner(pair, { leaves: 0.1, branches: 0.2 })),
+    large(thinner(pair, { leaves: 0.3, branches: 0.5 })),
+    withBareTarget(thinner(withThinnerSource(pair, { leaves: 0.3, inner: 0.2 }, random), { leaves: 0.3, inner: 0.2 })),
+  ]);
+  const deeper = large(
+    thinner(edition(subject, random.next() ** 3, random), { leaves: 0.15, branches: random.next() }),
+  );
+  // A peer shares only some of the concepts, under other names, and arranges them otherwise.
+  const peer = thinner(withThinnerSource(edition(subject, 1, random), { leaves: 0.4, inner: 0.4 }, random), {
+    leaves: 0.4,
+    inner: 0.4,
+  });
+  // The multilingual encoders also map within one language.
+  if (!isEnglish) return [...varied, ...(random.next() < 0.2 ? [random.next() < 0.5 ? deeper : peer] : [])];
+  return [...varied, random.next() < 0.5 ? deeper : random.next() < 0.5 ? peer : withBareTarget(peer)];
+}
