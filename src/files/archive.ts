@@ -9,7 +9,7 @@ export const ARCHIVE_FORMAT = "taxograft-archive";
  * Rows are in the database's own columns, so a migration that changes those must raise this, and upgrade older archives.
  * Earlier versions lack nullable columns, which restore as null. Before version 4, `related` had only one end.
  */
-export const ARCHIVE_VERSION = 5;
+export const ARCHIVE_VERSION = 6;
 
 const UNPACKED_START = new RegExp(`^\\{\\s*"format":\\s*"${ARCHIVE_FORMAT}"`);
 
@@ -59,7 +59,7 @@ export const ARCHIVED_TABLES: ArchivedTable[] = [
 export interface ArchiveHeader {
   format: string;
   version: number;
-  graph: Pick<Graph, "key" | "language" | "revision" | "usesLanguageModel">;
+  graph: Pick<Graph, "key" | "language" | "revision" | "usesLanguageModel" | "baseIri">;
 }
 
 /** Whether a file starts as an archive does, packed or not. */
@@ -77,11 +77,11 @@ export async function* writeArchive(tx: Queryable, graph: Graph): AsyncGenerator
 }
 
 async function* contentLines(tx: Queryable, graph: Graph): AsyncGenerator<string> {
-  const { id: graphId, key, language, revision, usesLanguageModel } = graph;
+  const { id: graphId, key, language, revision, usesLanguageModel, baseIri } = graph;
   const header: ArchiveHeader = {
     format: ARCHIVE_FORMAT,
     version: ARCHIVE_VERSION,
-    graph: { key, language, revision, usesLanguageModel },
+    graph: { key, language, revision, usesLanguageModel, baseIri },
   };
   yield `${JSON.stringify(header)}\n`;
   const rowsOf = ({ name, owner }: ArchivedTable): Sql =>

@@ -19,6 +19,7 @@ const Header: z.ZodType<ArchiveHeader> = z.object({
     language: z.string(),
     revision: z.int32().min(0),
     usesLanguageModel: z.boolean().default(true),
+    baseIri: z.string().nullable().default(null),
   }),
 });
 const Batch = z.object({

@@ -18,6 +18,7 @@ import { createCollation } from "../graph/collation.js";
 import type { Link } from "../graph/edges.js";
 import { HISTORY_TABLES, RELABELLED } from "../graph/history/history-tables.js";
 import { refreshRoots, separateSlugs } from "../graph/history/touched-concepts.js";
+import { cleanBaseIri } from "../graph/mappings/mapping-edits.js";
 import { OUTCOME_ID_FIELDS } from "../suggestions/decisions.js";
 import { handlerOf, KINDS } from "../suggestions/kinds/registry.js";
 import { identityOf, type Proposal } from "../suggestions/proposal.js";
@@ -57,9 +58,10 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
   for (const used of [language, ...releases.map((release) => release.language)]) await createCollation(tx, used);
   // If it is off in the archive or in the graph that is being filled, an admin has asked for that.
   const usesLanguageModel = graph.usesLanguageModel && header.graph.usesLanguageModel;
+  const baseIri = graph.baseIri ?? (header.graph.baseIri && cleanBaseIri(header.graph.baseIri));
   const restored = await tx.graph.update({
     where: { id: graphId },
-    data: { language, isLanguageAssumed: false, revision: header.graph.revision, usesLanguageModel },
+    data: { language, isLanguageAssumed: false, revision: header.graph.revision, usesLanguageModel, baseIri },
   });
   return restored.conceptCount;
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { append, chunks, groupBy, unique } from "../common/collections.js";
+import type { ConceptMapping } from "../common/concept-mappings.js";
 import type { AttributeValue, Relation } from "../common/concept-properties.js";
 import { bestText, type ConceptText, untaggedTexts } from "../common/concept-texts.js";
 import { foldName, spacedName } from "../common/names.js";
@@ -24,11 +25,14 @@ import type { InRelease } from "./reading/graph-state.js";
 import { type Author, writeGraph, type Writer, type Written } from "./write.js";
 
 export interface Concept
-  extends Omit<ConceptRow, "texts" | "names" | "words" | "formerSlugs" | "attributes" | "relations">, InRelease {
+  extends
+    Omit<ConceptRow, "texts" | "names" | "words" | "formerSlugs" | "attributes" | "relations" | "mappings">,
+    InRelease {
   texts: ConceptText[];
   formerSlugs: string[] | null;
   attributes: AttributeValue[] | null;
   relations: Relation[] | null;
+  mappings: ConceptMapping[] | null;
 }
 
 export interface NewConcept {
@@ -150,6 +154,13 @@ export async function insertConcepts({ tx, graph }: Writer, concepts: readonly N
   return ids;
 }
 
+/** The record of a mapping to an IRI goes with its text. */
+const RECORDS_STILL_STATED = sql`(
+  SELECT jsonb_agg(record) FROM jsonb_array_elements(mappings) AS record
+  WHERE NOT record ? 'iri' OR given.texts @> jsonb_build_array(
+    jsonb_build_object('kind', (record ->> 'relation') || '_MATCH', 'value', record -> 'iri'))
+)`;
+
 export async function replaceTexts(
   { tx, graph }: Writer,
   concepts: readonly Pick<Concept, "id" | "key" | "texts">[],
@@ -160,7 +171,8 @@ export async function replaceTexts(
       ...derivedColumns(key, texts, graph.language),
     }));
     await tx.$executeRaw`
-      UPDATE concepts SET (label, texts, names, words) = (given.label, given.texts, given.names, given.words)
+      UPDATE concepts SET (label, texts, names, words) = (given.label, given.texts, given.names, given.words),
+        mappings = ${RECORDS_STILL_STATED}
       FROM ${jsonRows(rows, "id int, label text, texts jsonb, names text[], words text")} WHERE concepts.id = given.id`;
   }
 }

@@ -26,6 +26,7 @@ import { guardRootFields } from "./request/guard.js";
 import * as job from "./job.js";
 import * as languageModel from "./language-model.js";
 import { limitLists } from "./request/list-limits.js";
+import * as mapping from "./taxonomy/mapping.js";
 import * as model from "./model.js";
 import * as navigation from "./taxonomy/navigation.js";
 import * as node from "./node.js";
@@ -65,6 +66,7 @@ const MODULES: Record<string, ClassType>[] = [
   graph,
   job,
   languageModel,
+  mapping,
   model,
   navigation,
   node,

@@ -13,6 +13,7 @@ export class Graph {
   @Field(() => Int) edgeCount!: number;
   @Field(() => GraphQLISODateTime) createdAt!: Date;
   @Field(() => Boolean, { description: "Whether callers with no key are its viewers." }) isPublic!: boolean;
+  @Field(() => String, { nullable: true, description: "Followed by a key, it is a concept's IRI." }) baseIri?: string;
 }
 
 export const GraphConnection = connectionOf("Graph", () => Graph);

@@ -18,7 +18,11 @@ async function todaysLines() {
 
 describe.each([
   [5, todaysLines],
-  [4, async () => (await todaysLines()).slice(0, -1).map((line) => line.replace('"version":5,', '"version":4,'))],
+  [
+    4,
+    async () =>
+      (await todaysLines()).slice(0, -1).map((line) => line.replace(/"version":\d+,"graph"/, '"version":4,"graph"')),
+  ],
   [1, () => linesOf(readFileSync(new URL("archive-v1.jsonl", import.meta.url)))],
 ])("an archive of version %i", (_, read) => {
   let lines;

@@ -20,20 +20,21 @@ export const FIELDS = {
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups trainModel
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease
-      deprecateConcepts moveConcepts moveProposedTerm renameProposedTerm setAttributeValuesOfConcepts`,
+      deprecateConcepts moveConcepts moveProposedTerm renameProposedTerm setAttributeValuesOfConcepts
+      addMapping removeMapping setBaseIri`,
   },
   Subscription: { closed: "graphChanges jobStatus trainingStatus" },
   Graph: {
     path: "graph",
-    open: `attributes concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
+    open: `attributes baseIri concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
       publishedRelease relationTypes release releases revision roots search tree`,
-    closed: `approvalPreview change changes documents entities entity entityAttributes exclusivePairs isPublic jobs languageModel model models quality
+    closed: `approvalPreview change changes crosswalks documents entities entity entityAttributes exclusivePairs isPublic jobs languageModel model models quality
       reviewQueue sources webhooks`,
   },
   Concept: {
     path: "graph concept",
     open: `ancestors attribute attributes childCount children definition deprecated descendants graph graphKey id key
-      label labelLanguage ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
+      label labelLanguage mappings ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
     closed: "changes entities entityCount parentEdges qualifier",
   },
   ...connection("Concept", "graph search"),
@@ -47,6 +48,10 @@ export const FIELDS = {
   RelationType: { path: "graph relationTypes", open: "inverse name" },
   ...connection("Relation", "graph concept relations"),
   Relation: { path: "graph concept relations nodes", open: "concept type" },
+  Mapping: {
+    path: "graph concept mappings",
+    open: "confidence iri isBroken madeBy model relation release target targetGraph targetKey",
+  },
   ...connection("Release", "graph releases"),
   Release: {
     path: "graph releases nodes",

@@ -33,7 +33,7 @@ export async function saveProperties({ tx }: Writer, concepts: readonly Properti
 }
 
 /** Null for none, which keeps the concept out of the index of those that have any. */
-function storable<T>(values: T[] | null, key: string, noun: string): T[] | null {
+export function storable<T>(values: T[] | null, key: string, noun: string): T[] | null {
   if (!values?.length) return null;
   if (values.length <= MAX_VALUES) return values;
   throw new Refusal("INVALID", `${quoted(key)} would be past the limit of ${MAX_VALUES} ${noun} for a concept.`);

@@ -25,6 +25,7 @@ const CONCEPT_COLUMNS = [
   "former_slugs",
   "attributes",
   "relations",
+  "mappings",
 ];
 const EDGE_COLUMNS = ["id", "parent_id", "child_id"];
 const SETTINGS_TABLES = ["attributes", "relation_types", "sibling_orders"];
@@ -85,6 +86,7 @@ function keptRow(row: Concept, release: Release | undefined): Concept {
     formerSlugs: row.formerSlugs,
     attributes: row.attributes,
     relations: row.relations,
+    mappings: row.mappings,
     release,
   };
 }

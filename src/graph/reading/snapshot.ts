@@ -174,7 +174,7 @@ function slugsOf({ slug, formerSlugs }: Concept): Set<string> {
 }
 
 export function bytesOf({ concept, parentIds }: PlacedRow): number {
-  const { key, texts, attributes, relations } = concept;
+  const { key, texts, attributes, relations, mappings } = concept;
   let bytes = BYTES.concept + BYTES.character * key.length + BYTES.parent * parentIds.length;
   for (const { kind, value } of texts) {
     // A label is held again in the index of names, whole and word by word.
@@ -184,5 +184,6 @@ export function bytesOf({ concept, parentIds }: PlacedRow): number {
   }
   for (const { value } of attributes ?? []) bytes += BYTES.value + BYTES.character * value.length;
   for (const relation of relations ?? []) bytes += BYTES.value + BYTES.character * relation.key.length;
+  for (const mapping of mappings ?? []) bytes += BYTES.value + BYTES.character * JSON.stringify(mapping).length;
   return bytes;
 }

@@ -20,9 +20,10 @@ function connectionFields(name: string): Record<string, string> {
 const FOR_VIEWERS: Partial<Record<string, string>> = {
   Query: "graph node currentApiKey _service _entities",
   Graph: `id key language revision conceptCount edgeCount createdAt concept conceptsByKeys conceptByPath concepts roots
-    tree search attributes relationTypes release releases publishedRelease diff`,
+    tree search attributes relationTypes release releases publishedRelease diff baseIri`,
   Concept: `id key graphKey graph slug texts label labelLanguage definition synonyms version deprecated replacedBy successor
-    parents children childCount ancestors descendants paths attributes attribute ownAttributes relations`,
+    parents children childCount ancestors descendants paths attributes attribute ownAttributes relations mappings`,
+  Mapping: "relation targetGraph targetKey target iri release madeBy model confidence isBroken",
   ConceptText: "kind value language",
   SearchMatch: "kind value language",
   TreeEntry: "concept children",

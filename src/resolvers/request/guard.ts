@@ -1,4 +1,5 @@
-// Every operation enters through a root field, and nothing leads from one graph to another. So the checks stand here once.
+// Every operation enters through a root field, so the checks stand here once. Only mappings lead on to another graph, and
+// `src/access/other-graphs.ts` checks those.
 import {
   getNamedType,
   type GraphQLArgument,
