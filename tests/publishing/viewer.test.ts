@@ -67,6 +67,9 @@ beforeAll(async () => {
   await shop.change("declareAttribute", { name: "tax", type: "NUMBER" });
   await shop.edit("setAttributeValues", "pans", { values: [{ name: "tax", value: "19" }] });
   await shop.edit("relateConcepts", "pans", { otherId: await shop.id("knives"), type: "related" });
+  await admin.commit("createGraph", { key: "secret-supplier" });
+  await shop.edit("addMapping", "pans", { targetGraph: "secret-supplier", relation: "NONE" });
+  await shop.edit("addMapping", "pans", { iri: "urn:example:pans" });
   await shop.release("v2", { publish: true });
   await shop.add("secret-2", "Secret pans", "pans");
   for (const key of ["kitchen", "cookware", "pans", "woks", "knives"])
