@@ -56,6 +56,7 @@ beforeAll(async () => {
   await admin.importLines("shop", "documents", [{ id: "secret", text: "A secret text." }]);
   await shop.change("createEntity", { key: "pans", name: "Secret pan", conceptIds: [await shop.id("pans")] });
   await addNote("pans", "EDITORIAL_NOTE", "A secret doubt");
+  await shop.edit("addMapping", "pans", { iri: "urn:example:pans" });
   await shop.release("v1", { publish: true });
   await addNote("pots", "CHANGE_NOTE", "A secret reason");
   await shop.add("lids", "Lids", "pots");
@@ -69,7 +70,6 @@ beforeAll(async () => {
   await shop.edit("relateConcepts", "pans", { otherId: await shop.id("knives"), type: "related" });
   await admin.commit("createGraph", { key: "secret-supplier" });
   await shop.edit("addMapping", "pans", { targetGraph: "secret-supplier", relation: "NONE" });
-  await shop.edit("addMapping", "pans", { iri: "urn:example:pans" });
   await shop.release("v2", { publish: true });
   await shop.add("secret-2", "Secret pans", "pans");
   for (const key of ["kitchen", "cookware", "pans", "woks", "knives"])
