@@ -33,6 +33,11 @@ export function requireScope(principal: Principal, graphKey: string | null): voi
   throw new Refusal("FORBIDDEN", message);
 }
 
+/** Such a caller is told nothing of other graphs. */
+export function isForOneGraph(principal: Principal): boolean {
+  return principal?.graph != null;
+}
+
 /** Without a key, a graph that is not public cannot be told from one that does not exist. */
 export function requireGraphAccess(principal: Principal, graphKey: string, graph: Graph | null | undefined): void {
   requireScope(principal, graphKey);

@@ -161,7 +161,7 @@ async function withReading(client: Client, jobId: string, refusal: Refusal, { ki
   return new Refusal(refusal.code, `${readingText(job.refusedReading, kind === "entities")}\n\n${refusal.message}`);
 }
 
-async function revisionOf(client: Client, graph: string): Promise<number | undefined> {
+export async function revisionOf(client: Client, graph: string): Promise<number | undefined> {
   return (await client.query(RevisionDocument, { graph }, null))?.revision;
 }
 

@@ -4,6 +4,7 @@ import { declareAttributeCommands } from "./attribute-commands.js";
 import { declareBuildCommands } from "./build-commands.js";
 import { declareClassifyCommands } from "./classify-commands.js";
 import { declareConceptCommands } from "./concept-commands.js";
+import { declareCrosswalkCommands } from "./crosswalk-commands.js";
 import { declareDiffCommand } from "./diff-command.js";
 import { declareDraftCommand } from "./draft-command.js";
 import { declareEntityCommand } from "./entity-command.js";
@@ -64,6 +65,7 @@ declareBuildCommands();
 declareProposedTermCommands();
 declareDraftCommand();
 declareClassifyCommands();
+declareCrosswalkCommands();
 
 try {
   await program.parseAsync();

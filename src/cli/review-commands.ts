@@ -85,7 +85,7 @@ export function queueCommand(usage: string): Command {
   return program
     .command(usage)
     .addOption(new Option("--kind <kind>", "only suggestions of this kind").choices(kinds))
-    .option("--job <id>", "only those that one import or audit queued");
+    .option("--job <id>", "only those that one job queued");
 }
 
 export function filterOf({ above = 0, kind, job }: QueueFlags): QueueFilter {

@@ -16,6 +16,7 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: 
   MEMBER: { flag: "member", approval: "set members: added to their concepts" },
   FILING: { flag: "filing", approval: "items: filed under a concept" },
   TEXT: { flag: "text", approval: "drafted texts: added to their concepts" },
+  MAPPING: { flag: "mapping", approval: "mappings: added to their concepts" },
 };
 
 /** A suggestion from the queue, or one of the answers to `suggest`. */
@@ -45,6 +46,14 @@ export function wordsOf(claim: Claim): { subject: string; answer: string } {
       return { subject: claim.name, answer: `one of ${claim.concept?.label ?? claim.className ?? "a set"}` };
     case "FilingSuggestion":
       return { subject: claim.name, answer: `file under ${pathText(claim.path)}` };
+    case "MappingSuggestion": {
+      const { relation, targetGraph, targetPath } = claim;
+      const answer = `${relation === "NONE" ? "no" : relation.toLowerCase()} match in ${targetGraph}`;
+      return {
+        subject: pathText(claim.path),
+        answer: relation === "NONE" ? answer : `${answer}: ${pathText(targetPath)}`,
+      };
+    }
     case "TextSuggestion": {
       const noun =
         claim.kind === "ALTERNATIVE_LABEL" ? "synonym" : claim.kind === "DEFINITION" ? "definition" : "label";

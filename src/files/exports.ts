@@ -92,7 +92,7 @@ const EXPORTERS = new Map<string, Exporter>([
   ["jsonld", { extension: "jsonld", type: "application/ld+json", ...ofTaxonomy(writeJsonLd) }],
   ["diff", { extension: "diff.csv", type: "text/csv", write: writeDiff, isOfTaxonomy: true }],
   ["entities", { extension: "entities.csv", type: "text/csv", ...ofPresent(writeEntitySheet) }],
-  ["queue", { extension: "queue.csv", type: "text/csv", ...ofPresent(writeQueueSheet) }],
+  ["queue", { extension: "queue.csv", type: "text/csv", write: writeQueueSheet }],
   ["archive", { extension: "taxograft.gz", type: "application/gzip", ...ofPresent(writeArchive) }],
 ]);
 

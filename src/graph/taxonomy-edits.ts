@@ -21,6 +21,20 @@ export interface TaxonomyEdits {
   removedIds: number[];
 }
 
+export function placedConcept(
+  { id, key, label, texts, parentIds }: Pick<Concept, "id" | "key" | "label" | "texts"> & { parentIds: number[] },
+  language: string,
+): PlacedConcept {
+  return {
+    id,
+    key,
+    label,
+    definition: bestText(texts, "DEFINITION", [language])?.value ?? null,
+    synonyms: textsIn(texts, NAME_KINDS, language).filter((name) => name !== label),
+    parentIds,
+  };
+}
+
 /** The concepts that changed after a revision, as they are now. A deprecated one counts as removed. With null, the whole taxonomy. */
 export function taxonomyEdits(db: Database, graphId: number, since: number | null): Promise<TaxonomyEdits> {
   return inSnapshot(db, async (tx) => {
@@ -34,14 +48,7 @@ export function taxonomyEdits(db: Database, graphId: number, since: number | nul
         FROM concepts WHERE NOT deprecated AND ${touchedIds ? sql`id = ANY(${touchedIds}::int[])` : sql`graph_id = ${graphId}`}
         ORDER BY id`,
     );
-    const concepts = rows.map(({ id, key, label, texts, parentIds }) => ({
-      id,
-      key,
-      label,
-      definition: bestText(texts, "DEFINITION", [language])?.value ?? null,
-      synonyms: textsIn(texts, NAME_KINDS, language).filter((name) => name !== label),
-      parentIds,
-    }));
+    const concepts = rows.map((row) => placedConcept(row, language));
     const present = new Set(rows.map(({ id }) => id));
     return { revision, concepts, removedIds: touchedIds?.filter((id) => !present.has(id)) ?? [] };
   });

@@ -29,6 +29,7 @@ export const QUEUES: Record<JobKind, string> = {
 export const ABANDONED_QUEUE = "abandoned";
 
 export const WEBHOOK_QUEUE = "webhook";
+export const FOLLOW_UP_QUEUE = "follow-ups";
 
 /** The waits double from a second or two up to an hour, so the attempts span about half a day. */
 const WEBHOOK_RETRIES = { retryLimit: 22, retryDelay: 1, retryBackoff: true, retryDelayMax: 3600, expireInSeconds: 60 };
@@ -36,6 +37,8 @@ const WEBHOOK_RETRIES = { retryLimit: 22, retryDelay: 1, retryBackoff: true, ret
 const JOB_RETRIES = { heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, deadLetter: ABANDONED_QUEUE };
 /** A graph's job starts only once the one before it in the queue has ended, whichever workers take them. */
 const IN_ORDER = { policy: "key_strict_fifo" };
+/** While one of a graph's follow-ups waits, it stands for those that come after it. */
+const FOLLOW_UPS = { policy: "short", heartbeatSeconds: 10, expireInSeconds: 23 * 3600, retryLimit: 3, notify: true };
 /** Ten years, where pg-boss would drop a waiting job after two weeks. */
 const KEPT_WAITING_SECONDS = 10 * 365 * 24 * 3600;
 
@@ -50,6 +53,13 @@ function queueSchema(schema: string): string {
 /** What pg-boss holds of a job. The rest is in our own table. */
 export interface QueuedJob {
   jobId: number;
+}
+
+/** Work that a graph's changes call for, and that no request waits for. */
+export interface FollowUp {
+  graphId: number;
+  /** It covers this change and all later ones. */
+  revision: number;
 }
 
 /** pg-boss orders the jobs of one transaction by their UUIDs, so these start with our own id. */
@@ -97,6 +107,7 @@ export class Jobs {
     for (const queue of Object.values(QUEUES))
       await boss.createQueue(queue, { ...JOB_RETRIES, ...IN_ORDER, notify: true });
     await boss.createQueue(WEBHOOK_QUEUE, WEBHOOK_RETRIES);
+    await boss.createQueue(FOLLOW_UP_QUEUE, FOLLOW_UPS);
     return new Jobs(db, boss, queueSchema(schema), notifications);
   }
 
@@ -111,6 +122,12 @@ export class Jobs {
   async enqueueWebhook(tx: Queryable, graphId: number, announcement: object): Promise<void> {
     await this.boss.send(WEBHOOK_QUEUE, announcement, { db: fromPrisma(tx), group: { id: String(graphId) } });
     await tx.$executeRaw`SELECT pg_notify('taxograft', ${WEBHOOK_QUEUE})`;
+  }
+
+  /** Nor is a follow-up. */
+  async enqueueFollowUp(tx: Queryable, followUp: FollowUp): Promise<void> {
+    const id = String(followUp.graphId);
+    await this.boss.send(FOLLOW_UP_QUEUE, followUp, { db: fromPrisma(tx), singletonKey: id, group: { id } });
   }
 
   /** Hands pg-boss the unfinished jobs that it no longer has, as those in the queues of an earlier release. */

@@ -1,9 +1,10 @@
 import { log, maskFault } from "../common/log.js";
 import { messageOf, Refusal } from "../common/refusal.js";
 import type { Job, JobKind, Prisma, Queryable } from "../db/database.js";
-import { ABANDONED_QUEUE, type QueuedJob, endJob, type Jobs, QUEUES } from "./jobs.js";
+import { ABANDONED_QUEUE, type QueuedJob, endJob, FOLLOW_UP_QUEUE, type FollowUp, type Jobs, QUEUES } from "./jobs.js";
 
 const REPORT_INTERVAL_MS = 250;
+const POLLING = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
 /** How many graphs a worker serves at once. */
 const GRAPHS_AT_ONCE: Record<JobKind, number> = { IMPORT: 2, SUGGESTION: 3, TRAINING: 1, CHECK: 1 };
 
@@ -28,14 +29,19 @@ export type JobHandlers = Record<JobKind, (run: JobRun) => Promise<void>>;
 /** Takes jobs until `stopping` aborts. A job that is interrupted goes back to the queue. */
 export async function startWorker(jobs: Jobs, handlers: JobHandlers, stopping: AbortSignal): Promise<void> {
   await jobs.redeliverDropped();
-  const polling = { pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
   for (const [kind, queue] of Object.entries(QUEUES) as [JobKind, string][]) {
-    const options = { ...polling, localConcurrency: GRAPHS_AT_ONCE[kind] };
+    const options = { ...POLLING, localConcurrency: GRAPHS_AT_ONCE[kind] };
     await jobs.boss.work<QueuedJob>(queue, options, ([{ data }]) =>
       runAttempt(jobs, data.jobId, handlers[kind], stopping),
     );
   }
   await jobs.boss.work<QueuedJob>(ABANDONED_QUEUE, ([{ data }]) => jobs.abandon(data.jobId));
+}
+
+/** One graph's follow-ups run one at a time. */
+export async function takeFollowUps(jobs: Jobs, follow: (followUp: FollowUp) => Promise<void>): Promise<void> {
+  const options = { ...POLLING, localConcurrency: GRAPHS_AT_ONCE.SUGGESTION, localGroupConcurrency: 1 };
+  await jobs.boss.work<FollowUp>(FOLLOW_UP_QUEUE, options, ([{ data }]) => follow(data));
 }
 
 async function runAttempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], stopping: AbortSignal): Promise<void> {

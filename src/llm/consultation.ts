@@ -55,6 +55,7 @@ export class Consultation {
   /** So that a question that comes twice is paid for once. */
   readonly #underWay = new Map<string, Promise<unknown>>();
   readonly #faults = new Map<string, { message: string; count: number }>();
+  readonly #otherGraphIds: number[] = [];
   #settled = 0;
   #failuresInARow = 0;
   #hasReplied = false;
@@ -82,6 +83,11 @@ export class Consultation {
     const maxRequests = terms.maxRequests ?? server.maxRequests;
     const usage = { model: server.model, expectedRequests: 0, maxRequests, storedAnswers: 0, ...spent };
     return new Consultation(db, server, graph.id, terms, usage);
+  }
+
+  /** From now on the questions tell of another graph too, whose switch then counts as well. */
+  alsoConcern({ id }: Graph): void {
+    this.#otherGraphIds.push(id);
   }
 
   /** Says how many more questions are to come, before they are asked. A negative count takes some back. */
@@ -114,7 +120,9 @@ export class Consultation {
     terms.signal.throwIfAborted();
     // The graph's switch is read for each question, so that turning it off also stops a job that is under way.
     const known = await db.$queryRaw<{ isOn: boolean; isStored: boolean; answer: Answer | null }[]>`
-      SELECT uses_language_model AS "isOn", hash IS NOT NULL AS "isStored", answer
+      SELECT hash IS NOT NULL AS "isStored", answer, uses_language_model AND NOT EXISTS (
+        SELECT FROM graphs WHERE id = ANY(${this.#otherGraphIds}::int[]) AND NOT uses_language_model
+      ) AS "isOn"
       FROM graphs LEFT JOIN llm_answers ON (graph_id, hash) = (id, ${hash}) WHERE id = ${graphId}`;
     const stored = known.at(0);
     if (!stored?.isOn) return this.#fault("it was turned off for the graph");

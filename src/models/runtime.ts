@@ -12,6 +12,9 @@ import type { PretrainedChoices } from "./pretrained.js";
 /** Each graph that is being answered has its model in memory. */
 const GRAPHS_AT_ONCE = 8;
 
+/** The mapper has no trained versions. */
+type ServedKind = ModelKind | "MAPPER";
+
 interface ServingProcess {
   host: ModelHost;
   callsOfGraph: Queues<number>;
@@ -26,7 +29,7 @@ export class ModelRuntime {
     private readonly timeline: Timeline,
     private readonly maxWaiting: number,
     /** Each kind has a process of its own, so that a slow query of one holds up no other. */
-    private readonly byKind = new Map<ModelKind, ServingProcess>(),
+    private readonly byKind = new Map<ServedKind, ServingProcess>(),
     /** By `keyOf`: whether it matched its checksums when it was first used. */
     readonly intact = new Map<string, boolean>(),
   ) {}
@@ -37,7 +40,7 @@ export class ModelRuntime {
   }
 
   /** One graph's calls run in order. Those of different graphs take turns. */
-  serving(kind: ModelKind, graphId: number): Pick<ModelHost, "run"> {
+  serving(kind: ServedKind, graphId: number): Pick<ModelHost, "run"> {
     const serving = this.byKind.get(kind) ?? {
       host: new ModelHost(this.source),
       callsOfGraph: new Queues<number>(),

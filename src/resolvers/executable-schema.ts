@@ -27,6 +27,7 @@ import * as job from "./job.js";
 import * as languageModel from "./language-model.js";
 import { limitLists } from "./request/list-limits.js";
 import * as mapping from "./taxonomy/mapping.js";
+import * as mappingSuggestion from "./suggestions/mapping-suggestion.js";
 import * as model from "./model.js";
 import * as navigation from "./taxonomy/navigation.js";
 import * as node from "./node.js";
@@ -67,6 +68,7 @@ const MODULES: Record<string, ClassType>[] = [
   job,
   languageModel,
   mapping,
+  mappingSuggestion,
   model,
   navigation,
   node,

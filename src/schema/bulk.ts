@@ -11,6 +11,8 @@ export const SuggestionMethod = enumType("SuggestionMethod", {
   CLASSIFY: null,
   GROUP: null,
   DRAFT: null,
+  MAP: null,
+  GAPS: null,
 });
 
 @ObjectType({ implements: Job, description: "Fills the review queue, all at once when it succeeds." })

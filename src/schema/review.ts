@@ -11,6 +11,7 @@ export const SuggestionKind = enumType("SuggestionKind", {
   MEMBER: null,
   FILING: null,
   TEXT: null,
+  MAPPING: null,
 });
 
 export const ReviewStatus = enumType("ReviewStatus", {

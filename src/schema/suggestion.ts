@@ -2,6 +2,7 @@ import { Field, Float, ID, InputType, InterfaceType, ObjectType } from "type-gra
 import { ChangePayload, SeenRevision } from "./change.js";
 import { Edge } from "./edge.js";
 import { Entity } from "./entity.js";
+import { MappingRelation } from "./mapping.js";
 
 const TYPE_OF_KIND: Record<string, string> = {
   PARENT: "ParentSuggestion",
@@ -11,6 +12,7 @@ const TYPE_OF_KIND: Record<string, string> = {
   MEMBER: "MemberSuggestion",
   FILING: "FilingSuggestion",
   TEXT: "TextSuggestion",
+  MAPPING: "MappingSuggestion",
 };
 
 @InterfaceType({
@@ -56,6 +58,16 @@ export class ApproveSuggestionsInput {
     description: "For an extracted concept or a filing whose description is not stored yet: that text again.",
   })
   description?: string | null;
+  @Field(() => MappingRelation, {
+    nullable: true,
+    description: "For mappings: another relation than the suggested one.",
+  })
+  relation?: keyof typeof MappingRelation | null;
+  @Field(() => String, {
+    nullable: true,
+    description: "For mappings: another concept of the target. If NONE was suggested, give `relation` too.",
+  })
+  targetKey?: string | null;
   @SeenRevision("For an item that is not stored: a later change to an entity of its name gives `CONFLICT`.")
   seenRevision?: number | null;
   @Field(() => Boolean, { defaultValue: false, description: "Also moves the concepts in `adopts`." }) adopt!: boolean;

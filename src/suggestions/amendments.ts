@@ -17,6 +17,8 @@ const USES: Record<Amendment, string> = {
   description: "an extracted concept or a filing",
   adopt: ADOPTING,
   adoptIds: ADOPTING,
+  relation: "a mapping",
+  targetKey: "a mapping whose relation is not NONE",
 };
 
 /** What a reviewer puts in a suggestion's place is another proposal, and no model's. */

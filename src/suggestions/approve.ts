@@ -7,6 +7,7 @@ import { entitiesById } from "../graph/entities/entities.js";
 import { writeGraph, type Writer, type Written } from "../graph/write.js";
 import { amended, checkAmendments } from "./amendments.js";
 import { queuePlacementOfNewConcepts } from "./bulk-requests.js";
+import { requestFollowUp } from "./mapping/follow-ups.js";
 import { approvalsAbout, type Approved, type Item, readItems, recordDecisions } from "./decisions.js";
 import { subjectsOf } from "./identity.js";
 import { checkAdopted } from "./kinds/adoption.js";
@@ -78,6 +79,7 @@ export async function approveItems(
   await supersedeRivals(writer, approved, earlier);
   await followDecisions(writer, approved);
   await correctConfidences(writer);
+  await requestFollowUp(caller, writer);
   if (approved.length > 0) await queuePlacementOfNewConcepts(caller, writer, approved);
   writer.summarise(`Approved ${counted(approved.length, "suggestion")}`);
 

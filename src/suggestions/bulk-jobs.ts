@@ -11,6 +11,8 @@ import { Consultation, type Usage, whyUnavailable } from "../llm/consultation.js
 import { auditPlan } from "./audit.js";
 import type { BulkPlan } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
+import { gapPlan } from "./mapping/gaps.js";
+import { mappingPlan } from "./mapping/mapping-job.js";
 import { draftingPlan } from "./drafting/draft-job.js";
 import { expandSet } from "./expand-set.js";
 import { extractFrom } from "./extract-concepts.js";
@@ -34,22 +36,24 @@ export async function runBulk(services: Services, run: JobRun): Promise<void> {
   const graph = await services.db.graph.findUniqueOrThrow({ where: { id: graphId } });
   const llm = await consultationFor(services, graph, run);
   const caller = { ...services, ...creditOf(run.job), models: services.models.neverBusy(), signal: run.signal, llm };
-  const plan = await planOf(caller, graph, input as BulkInput);
+  const plan = await planOf(caller, graph, input as BulkInput, id);
   const { steps } = plan;
   const found: unknown[][] = [];
   const refusals: string[] = [];
   for (const [index, step] of steps.entries()) {
-    await run.report({ stage: "suggesting", progress: index / steps.length });
-    const result = await orRefusal(step);
+    const report = (done: number): Promise<void> =>
+      run.report({ stage: "suggesting", progress: (index + done) / steps.length });
+    await report(0);
+    const result = await orRefusal(() => step(report));
     // A refused step is only a warning, unless the model is unavailable, which would refuse the other steps too.
     if (!(result instanceof Refusal)) found.push(result);
     else if (result.code === "MODEL_UNAVAILABLE") throw result;
     else if (refusals.length < MAX_WARNINGS) refusals.push(result.message);
   }
-  const warnings = [...(plan.warnings ?? []), ...(llm?.warnings ?? []), ...refusals];
   const languageModel = llm?.usage.expectedRequests ? llm.usage : undefined;
   await writeGraph(caller, graphId, "SUGGEST", async (writer) => {
     const suggestionCount = await queueSuggestions(writer, id, await plan.conclude(found.flat(), writer));
+    const warnings = [...(plan.warnings ?? []), ...(llm?.warnings ?? []), ...refusals];
     if (suggestionCount >= MANY_ROWS) await refreshStatistics(writer.tx, ["suggestions"]);
     writer.summarise(`Queued ${counted(suggestionCount, "suggestion")}`);
     await run.succeed(writer.tx, { suggestionCount, warnings, languageModel } satisfies BulkOutput);
@@ -87,7 +91,7 @@ export function consultationOf(
   });
 }
 
-async function planOf(caller: Caller, graph: Graph, input: BulkInput): Promise<BulkPlan<unknown>> {
+async function planOf(caller: Caller, graph: Graph, input: BulkInput, jobId: number): Promise<BulkPlan<unknown>> {
   switch (input.method) {
     case "PLACE":
       return placementPlan(caller, graph, input);
@@ -99,6 +103,10 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput): Promise<B
       return filingPlan(caller, graph, input);
     case "DRAFT":
       return draftingPlan(caller, graph, input);
+    case "MAP":
+      return mappingPlan(caller, graph, input, jobId);
+    case "GAPS":
+      return gapPlan(caller, graph, input);
     case "EXTRACT":
       return stepByStep(await extractionSteps(caller, graph, input.entityIds));
     case "EXPAND":

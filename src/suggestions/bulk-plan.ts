@@ -8,7 +8,8 @@ export const MAX_REQUESTS = 1_000_000;
 
 /** How a job finds its suggestions: in steps, and then from all that the steps found. */
 export interface BulkPlan<Found> {
-  steps: (() => Promise<Found[]>)[];
+  /** A long step reports how much of itself is done, from 0 to 1. */
+  steps: ((report: (done: number) => Promise<void>) => Promise<Found[]>)[];
   /** What the job is to say, whatever its steps find. A step may add to them. */
   warnings?: string[];
   /** Runs in the transaction that queues the suggestions. */

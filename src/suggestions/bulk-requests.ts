@@ -33,12 +33,18 @@ type Task =
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
+  | { method: "MAP"; target: string; release?: string }
+  | { method: "GAPS"; source: string; conceptKeys?: string[] }
   | { method: "AUDIT" | "GROUP"; subtreeId?: number }
   | { method: "CLASSIFY"; entityIds?: number[]; subtreeId?: number; alternatives: number; newConcepts: boolean };
 
 export function refuseEmpty(items: readonly unknown[], field: string): void {
   if (items.length === 0)
     throw new Refusal("INVALID", `${field} is empty, so the job would have nothing to do.`, [field]);
+}
+
+export function checkedBudget(maxRequests: number | null | undefined): void {
+  checkedRange(maxRequests ?? 0, "maxRequests", 0, MAX_REQUESTS);
 }
 
 interface PlacementOptions {
@@ -96,7 +102,7 @@ async function checkInput(db: Queryable, graph: Graph, input: BulkInput): Promis
   };
   const among = (ids: number[]) =>
     ({ where: { graphId: graph.id, id: { in: unique(ids) } }, select: { id: true } }) as const;
-  checkedRange(input.maxRequests ?? 0, "maxRequests", 0, MAX_REQUESTS);
+  checkedBudget(input.maxRequests);
   if (input.method === "EXTRACT") supportedLanguage(graph.language, "extraction");
   if (input.method === "EXPAND") {
     supportedLanguage(graph.language, "expansion");

@@ -25,7 +25,7 @@ export async function crosswalksOf(
     sql`
       SELECT key, count(DISTINCT subject)::int AS waiting FROM (
         SELECT proposal ->> 'targetGraph' AS key, subject FROM suggestions AS item
-        WHERE graph_id = ${graph.id} AND kind::text = 'MAPPING' AND status = 'PENDING' AND ${IS_LIVE}
+        WHERE graph_id = ${graph.id} AND kind = 'MAPPING' AND status = 'PENDING' AND ${IS_LIVE}
         UNION
         SELECT mapping ->> 'graph', NULL FROM concepts, jsonb_array_elements(mappings) AS mapping
         WHERE graph_id = ${graph.id} AND mappings IS NOT NULL AND NOT deprecated

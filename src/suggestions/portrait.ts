@@ -10,10 +10,12 @@ export const suggestionPortrayer: Portrayer<{ proposal: Proposal; status: string
     return field ? [["concepts", (proposal as Record<string, unknown>)[field] as number | undefined]] : [];
   },
   portray({ proposal, status, reason }, [conceptLabel]) {
-    const { subject, suggestion } = handlerOf(proposal).words(proposal, conceptLabel);
+    const handler = handlerOf(proposal);
+    const { subject, suggestion } = handler.words(proposal, conceptLabel);
     const kind = proposal.kind.toLowerCase();
     return {
-      title: `${subject} (${suggestion ? `${kind}: ${suggestion}` : kind})`,
+      // Whoever reads this history may have no right to the other graph.
+      title: `${subject} (${suggestion && !handler.otherGraph ? `${kind}: ${suggestion}` : kind})`,
       facts: [
         { name: "status", value: status.toLowerCase() },
         { name: "reason", value: reason },

@@ -6,6 +6,7 @@ export { digest, type Identity } from "./identity.js";
 export type { ConceptProposal } from "./kinds/concept.js";
 export type { DismissalProposal } from "./kinds/dismissal.js";
 export type { FilingProposal } from "./kinds/filing.js";
+export type { MappingProposal } from "./kinds/mapping.js";
 export type { MemberProposal } from "./kinds/member.js";
 export type { ParentProposal } from "./kinds/parent.js";
 export type { Proposal } from "./kinds/registry.js";

@@ -19,7 +19,7 @@ import type { Writer } from "../graph/write.js";
 import { approvalsAbout, type StoredSuggestion } from "./decisions.js";
 import { subjectsOf } from "./identity.js";
 import { byKind } from "./kinds/registry.js";
-import { IS_LIVE, LIVE_SUGGESTIONS } from "./live-suggestions.js";
+import { IS_LIVE, IS_WITHIN_GRAPH, LIVE_SUGGESTIONS } from "./live-suggestions.js";
 import { CORRECTED_SUGGESTIONS, NO_JOB, storedOdds } from "./measuring/confidences.js";
 import { identityOf, type Suggestion } from "./proposal.js";
 import { competes, settles, stillSettling } from "./rivals.js";
@@ -36,6 +36,8 @@ export interface QueueFilter {
   bestOnly?: boolean;
   /** Only what spot checks have drawn. */
   inSpotCheck?: boolean;
+  /** For a caller who may read no other graph. */
+  withinGraph?: boolean;
 }
 
 export type QueueOrder = "SUREST_FIRST" | "LEAST_SURE_FIRST" | "OLDEST_FIRST";
@@ -63,7 +65,7 @@ const IS_BEST = sql`(NOT ${COMPETES} OR NOT EXISTS (
 const IS_DRAWN = sql`(item.graph_id, item.id) IN (SELECT graph_id, unnest(drawn) FROM spot_checks)`;
 
 function queueCondition(filter: QueueFilter): Sql {
-  const { kind, status, jobId, subtreeId, bestOnly, inSpotCheck } = filter;
+  const { kind, status, jobId, subtreeId, bestOnly, inSpotCheck, withinGraph } = filter;
   const least = checkedRange(filter.minConfidence ?? 0, "minConfidence", 0, 1);
   const most = checkedRange(filter.maxConfidence ?? 1, "maxConfidence", 0, 1);
   const inRange = allOf(
@@ -75,6 +77,7 @@ function queueCondition(filter: QueueFilter): Sql {
     status && sql`item.status = ${status}::suggestion_status`,
     jobId && sql`item.job_id = ${jobId}`,
     inSpotCheck && IS_DRAWN,
+    withinGraph && IS_WITHIN_GRAPH,
     subtreeId && inSubtree(subtreeId),
     // Postgres would take the look at rivals for the cheaper test, and do that first.
     sql`CASE WHEN ${inRange} THEN ${allOf(bestOnly && IS_BEST, IS_LIVE)} END`,
@@ -101,12 +104,14 @@ export function queueOfGraph(filter: QueueFilter, order: QueueOrder): Listing<St
   };
 }
 
-export const suggestionsOfChange: Listing<StoredSuggestion> = {
-  from: sql`${CORRECTED_SUGGESTIONS} AS item WHERE item.id IN (
-    SELECT unnest(row_ids) FROM change_effects WHERE change_id = owner.id AND table_name = 'suggestions'
-  )`,
-  order: [],
-};
+export function suggestionsOfChange({ withinGraph }: Pick<QueueFilter, "withinGraph">): Listing<StoredSuggestion> {
+  return {
+    from: sql`${CORRECTED_SUGGESTIONS} AS item WHERE ${allOf(withinGraph && IS_WITHIN_GRAPH)} AND item.id IN (
+      SELECT unnest(row_ids) FROM change_effects WHERE change_id = owner.id AND table_name = 'suggestions'
+    )`,
+    order: [],
+  };
+}
 
 /** A row that approving by a filter can take. */
 export interface Candidate {

@@ -1,6 +1,7 @@
 import { Refusal } from "../common/refusal.js";
 import { checkedText, counted, MAX_LENGTH } from "../common/text.js";
 import { type ChangeKind, writeGraph, type Writer, type Written } from "../graph/write.js";
+import { requestFollowUp } from "./mapping/follow-ups.js";
 import { type Item, readItems, recordDecisions, type StoredSuggestion, storedAbout } from "./decisions.js";
 import { handlerOf } from "./kinds/registry.js";
 import { correctConfidences } from "./measuring/corrections.js";
@@ -44,6 +45,7 @@ async function decideOnUncommitted(
       open.filter(({ stored }) => stored?.status === "APPROVED").map(({ item }) => item),
     );
     await correctConfidences(writer);
+    await requestFollowUp(caller, writer);
     return { refusals };
   });
 }

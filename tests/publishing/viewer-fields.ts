@@ -16,7 +16,7 @@ export const FIELDS = {
       changeGraphLanguage checkLanguageModel classifyEntities createApiKey createConcept createEntity createGraph createRelease
       createWebhook declareAttribute declareRelationType deleteConcept deleteDocuments deleteEntity deleteGraph
       deleteModel deleteWebhook deprecateConcept draftSuggestions evaluatePlacement expandConcepts extractFromEntities linkEntity
-      mendFinding mergeConcept moveConcept orderSiblings placeTerms publishRelease reinstateConcept rejectSuggestions
+      mendFinding mergeConcept moveConcept orderSiblings placeTerms proposeGaps suggestMappings publishRelease reinstateConcept rejectSuggestions
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups trainModel
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease

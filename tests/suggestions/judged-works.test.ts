@@ -66,6 +66,51 @@ async function expectGuessesToChangeNothing(mutation, input) {
   expect(judged.warnings).toEqual([expect.stringContaining("was not used")]);
 }
 
+describe("mapping", () => {
+  const NAMES = { Zibbet: ["same", "Rakes"], Flumper: ["under", "Garden Tools"] };
+  const SUPPLIER = "id,parent,label\ng,,Garden Tools\nz,g,Zibbet\nf,g,Flumper\ns,g,Spades";
+  const ANSWERS = `reviewQueue(filter: { bestOnly: true }) { nodes { id confidence opinion { model }
+    ... on MappingSuggestion { concept { label } relation targetKey } } }`;
+
+  async function map(graph, target) {
+    const { job } = await api.commit("suggestMappings", { graph, target }, "job { id }");
+    return succeeded(await api.ended(job.id)).warnings;
+  }
+
+  async function bestFor(graph, label) {
+    return (await api.graph(graph, ANSWERS)).reviewQueue.nodes.find(({ concept }) => concept.label === label);
+  }
+
+  it("takes the word of a judge that did well on the target, and keeps it as neighbours are decided", async () => {
+    const [graph, target] = [await api.createGraph(SUPPLIER), await api.createGraph(HOUSEWARES)];
+    knowing();
+    const placing = chat.reply;
+    chat.reply = (question) =>
+      NAMES[question.subject] ? choosing(question, ...NAMES[question.subject]) : placing(question);
+    expect(await map(graph, target)).toEqual([]);
+    const opinion = { model: "stand-in" };
+    const zibbet = await bestFor(graph, "Zibbet");
+    expect(zibbet).toMatchObject({ relation: "EXACT", targetKey: "Rakes", opinion });
+    const flumper = await bestFor(graph, "Flumper");
+    expect(flumper).toMatchObject({ relation: "BROAD", targetKey: "Garden Tools", opinion });
+
+    await api.commit("approveSuggestions", { ids: [zibbet.id] });
+    expect((await api.concept(graph, "z", "mappings { model }")).mappings).toEqual([{ model: "mapper and stand-in" }]);
+    await expect
+      .poll(async () => (await bestFor(graph, "Flumper")).confidence, { timeout: 30_000 })
+      .not.toBe(flumper.confidence);
+    expect((await bestFor(graph, "Flumper")).confidence).toBeGreaterThan(0.8);
+  });
+
+  it("sends nothing of a target whose admin has turned the language model off", async () => {
+    const [graph, target] = [await api.createGraph(SUPPLIER), await api.createGraph(HOUSEWARES)];
+    await api.commit("setLanguageModelUse", { graph: target, isEnabled: false });
+    knowing();
+    expect(await map(graph, target)).toEqual([expect.stringContaining("turned it off")]);
+    expect(chat.questions).toEqual([]);
+  });
+});
+
 describe("filing", () => {
   const ITEMS = { "Zojirushi SM-KHE48": "Water Bottles", "Fiskars 9109": "Pruning Shears" };
 

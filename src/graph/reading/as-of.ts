@@ -29,6 +29,11 @@ export function asOf(moment: Moment, query: Sql): Sql {
   return sql`WITH ${join(views)} SELECT * FROM (${withIndexedSteps(query)}) AS rows`;
 }
 
+/** The query as it reads a graph's draft, or with `release` that release. */
+export function inState({ release }: { release?: Release }, query: Sql): Sql {
+  return release ? asOf(release, query) : query;
+}
+
 /**
  * One step of a walk through the graph, which a query takes for each concept that it reaches. It is found by its very
  * text, so the walks in `edges.ts` and `entity-lists.ts` must keep to this wording.

@@ -1,4 +1,5 @@
 import { Arg, Args, Ctx, FieldResolver, Int, Mutation, Resolver, Root, Subscription } from "type-graphql";
+import { isForOneGraph } from "../../access/permissions.js";
 import { rowId } from "../../common/global-id.js";
 import type { Change as Row, Graph as GraphRow } from "../../db/database.js";
 import {
@@ -18,7 +19,9 @@ import { First20, type PageArgs } from "../../schema/common.js";
 import { Concept, ConceptConnection } from "../../schema/concept.js";
 import { Graph } from "../../schema/graph.js";
 import { SuggestionConnection } from "../../schema/review.js";
+import { requestFollowUp } from "../../suggestions/mapping/follow-ups.js";
 import type { StoredSuggestion } from "../../suggestions/decisions.js";
+import { withdrawAddedAnswers } from "../../suggestions/mapping/rescoring.js";
 import { correctConfidences } from "../../suggestions/measuring/corrections.js";
 import { suggestionsOfChange } from "../../suggestions/queue.js";
 import { type Connection, sortedConnection, storedConnection } from "../request/connection.js";
@@ -56,17 +59,21 @@ export class ChangeResolver {
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<StoredSuggestion> {
-    return storedConnection(context, suggestionsOfChange, change.id, page);
+    const listing = suggestionsOfChange({ withinGraph: isForOneGraph(context.principal) });
+    return storedConnection(context, listing, change.id, page);
   }
 
   @Mutation(() => UndoChangePayload, { description: "Takes any change back, as a new change." })
   undoChange(@Input(UndoChangeInput) input: UndoChangeInput, @Ctx() context: Context): Promise<MutationPayload> {
-    return payload(() =>
-      undoChange(context, rowId("Change", input.changeId, "changeId"), async (writer, work) => {
+    return payload(() => {
+      const changeId = rowId("Change", input.changeId, "changeId");
+      return undoChange(context, changeId, async (writer, work) => {
+        await withdrawAddedAnswers(writer, changeId);
         await announcing(context.jobs)(writer, work);
         await correctConfidences(writer);
-      }),
-    );
+        await requestFollowUp(context, writer);
+      });
+    });
   }
 
   @Subscription(() => Change, {

@@ -14,6 +14,7 @@ import { requireRole, requireScope } from "../../access/permissions.js";
 import { parseGlobalId } from "../../common/global-id.js";
 import { Refusal } from "../../common/refusal.js";
 import type { Role } from "../../db/database.js";
+import { handlerOf } from "../../suggestions/kinds/registry.js";
 import { type Context, limitCaching } from "./context.js";
 import { isForViewers } from "./field-access.js";
 import { isRowType } from "./loaders.js";
@@ -66,15 +67,21 @@ function* graphsNamed(
     const type = getNamedType(input.type);
     for (const value of [values[input.name] ?? []].flat()) {
       if (isInputObjectType(type)) yield* graphsNamed(Object.values(type.getFields()), value as Values, context);
-      else if (type === GraphQLID) yield graphOfId(value as string, context);
+      else if (type === GraphQLID) yield* graphsOfId(value as string, context);
       else if (input.name === "graph") yield Promise.resolve(value as string);
     }
   }
 }
 
-async function graphOfId(text: string, { load, suggestionIds }: Context): Promise<string | undefined> {
-  const suggestion = suggestionIds.read(text);
-  const parsed = suggestion instanceof Refusal ? parseGlobalId(text) : { type: "Graph", id: suggestion.graphId };
+function graphsOfId(text: string, context: Context): Promise<string | undefined>[] {
+  const suggestion = context.suggestionIds.read(text);
+  if (suggestion instanceof Refusal) return [graphOfRow(parseGlobalId(text), context)];
+  const { graphId, proposal } = suggestion;
+  const otherGraph = handlerOf(proposal).otherGraph?.(proposal);
+  return [graphOfRow({ type: "Graph", id: graphId }, context), Promise.resolve(otherGraph)];
+}
+
+async function graphOfRow(parsed: ReturnType<typeof parseGlobalId>, { load }: Context): Promise<string | undefined> {
   if (!parsed || !isRowType(parsed.type)) return undefined;
   const row = parsed.releaseId ? await load.row("Release", parsed.releaseId) : await load.row(parsed.type, parsed.id);
   if (!row) return undefined;

@@ -45,6 +45,7 @@ export const LIST_LIMITS: Record<string, number | undefined> = {
   "OrderSiblingsInput.conceptIds": MAX_ORDERED,
   "PlaceTermsInput.conceptIds": MAX_TERMS,
   "PlaceTermsInput.terms": MAX_TERMS,
+  "ProposeGapsInput.conceptKeys": MAX_TERMS,
   // A gateway sends all the references of one answer together.
   "Query._entities.representations": 10_000,
   "RejectSuggestionsInput.ids": MAX_DECIDED,

@@ -1,4 +1,5 @@
 import { Arg, Args, Ctx, FieldResolver, Float, Mutation, Resolver, Root } from "type-graphql";
+import { isForOneGraph } from "../../access/permissions.js";
 import { optionalRowId } from "../../common/global-id.js";
 import {
   type Change as ChangeRow,
@@ -25,10 +26,12 @@ import { type Connection, storedConnection } from "../request/connection.js";
 import type { Context } from "../request/context.js";
 import { Input, type MutationPayload, payload } from "../request/payload.js";
 
-function filterOf(given: types.QueueFilter | null | undefined): QueueFilter {
-  if (!given) return { status: "PENDING" };
+function filterOf({ principal }: Context, given: types.QueueFilter | null | undefined): QueueFilter {
+  const withinGraph = isForOneGraph(principal);
+  if (!given) return { status: "PENDING", withinGraph };
   return {
     ...given,
+    withinGraph,
     jobId: optionalRowId("Job", given.jobId, "jobId"),
     subtreeId: optionalRowId("Concept", given.subtreeId, "subtreeId"),
   };
@@ -46,7 +49,7 @@ export class QueueResolver {
     @Args(() => First50) page: PageArgs,
     @Ctx() context: Context,
   ): Connection<StoredSuggestion> {
-    return storedConnection(context, queueOfGraph(filterOf(filter), order), graph.id, page);
+    return storedConnection(context, queueOfGraph(filterOf(context, filter), order), graph.id, page);
   }
 
   @FieldResolver(() => types.ApprovalPreview, { description: "What `approveAbove` would take." })
@@ -55,9 +58,11 @@ export class QueueResolver {
     @Arg("filter", () => types.QueueFilter) filter: types.QueueFilter,
     @Arg("precision", () => Float, { nullable: true, description: types.PRECISION })
     precision: number | null | undefined,
-    @Ctx() { db }: Context,
+    @Ctx() context: Context,
   ): Promise<object> {
-    return inSnapshot(db, (tx) => previewApproval(tx, graph.id, { filter: filterOf(filter), precision }));
+    return inSnapshot(context.db, (tx) =>
+      previewApproval(tx, graph.id, { filter: filterOf(context, filter), precision }),
+    );
   }
 
   @Mutation(() => types.StartSpotCheckPayload, {
@@ -68,7 +73,9 @@ export class QueueResolver {
     @Input(types.StartSpotCheckInput) input: types.StartSpotCheckInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(() => startSpotCheck(context, { ...input, filter: filterOf(input.filter) }), { suggestions: [] });
+    return payload(() => startSpotCheck(context, { ...input, filter: filterOf(context, input.filter) }), {
+      suggestions: [],
+    });
   }
 
   @Mutation(() => types.ApproveAbovePayload, {
@@ -79,7 +86,7 @@ export class QueueResolver {
     @Input(types.ApproveAboveInput) input: types.ApproveAboveInput,
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
-    return payload(() => approveAbove(context, { ...input, filter: filterOf(input.filter) }));
+    return payload(() => approveAbove(context, { ...input, filter: filterOf(context, input.filter) }));
   }
 
   @Mutation(() => types.ReopenSuggestionsPayload, {

@@ -3,6 +3,7 @@ import { readableGraphs, requireOtherGraph } from "../../access/other-graphs.js"
 import { requireScope } from "../../access/permissions.js";
 import type { Graph as GraphRow } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
+import type { EditedConcept } from "../../graph/editing/concept-edits.js";
 import { addMapping, removeMapping, setBaseIri } from "../../graph/mappings/mapping-edits.js";
 import { type GraphState, stateOf } from "../../graph/reading/graph-state.js";
 import { Concept } from "../../schema/concept.js";
@@ -10,6 +11,7 @@ import { ConceptPayload } from "../../schema/concept-edits.js";
 import { Graph } from "../../schema/graph.js";
 import * as types from "../../schema/mapping.js";
 import { type CrosswalkCounts, crosswalksOf } from "../../suggestions/crosswalks.js";
+import { requestFollowUp } from "../../suggestions/mapping/follow-ups.js";
 import type { Context } from "../request/context.js";
 import { requireRelease } from "../request/open-graph.js";
 import { editOf, Input, type MutationPayload, payload } from "../request/payload.js";
@@ -22,6 +24,14 @@ async function openTarget(
   if (targetGraph == null) return undefined;
   const draft = await requireOtherGraph(context.db, context.principal, targetGraph, "targetGraph");
   return release == null ? draft : stateOf(draft, await requireRelease(context, draft, release, "release"));
+}
+
+/** A mapping made by hand guides its neighbours' suggestions, as an approved one does. */
+async function followed(context: Context, edited: EditedConcept): Promise<EditedConcept> {
+  const { change } = edited;
+  if (change)
+    await requestFollowUp(context, { tx: context.db, graph: { id: change.graphId, revision: change.revision } });
+  return edited;
 }
 
 @Resolver(() => Concept)
@@ -45,7 +55,9 @@ export class ConceptMappingsResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     if (input.targetGraph != null) requireScope(context.principal, input.targetGraph);
-    return payload(async () => addMapping(context, editOf(input), await openTarget(context, input)));
+    return payload(async () =>
+      followed(context, await addMapping(context, editOf(input), await openTarget(context, input))),
+    );
   }
 
   @Mutation(() => ConceptPayload)
@@ -54,7 +66,7 @@ export class ConceptMappingsResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     if (input.targetGraph != null) requireScope(context.principal, input.targetGraph);
-    return payload(() => removeMapping(context, editOf(input)));
+    return payload(async () => followed(context, await removeMapping(context, editOf(input))));
   }
 }
 

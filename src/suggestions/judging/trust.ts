@@ -1,6 +1,6 @@
 // How much the judge's word counts in a graph. It is tried on questions whose answers the graph holds, and people's
 // decisions on its earlier answers are added to those.
-import { type Graph, queryRows, sql } from "../../db/database.js";
+import { type Graph, queryRows, type Sql, sql } from "../../db/database.js";
 import type { Consultation } from "../../llm/consultation.js";
 import { type Outcome, weightOf } from "../../ml/probability/pooling.js";
 import { DECIDED_BY_HAND, WAS_RIGHT } from "../measuring/verdicts.js";
@@ -40,6 +40,8 @@ export interface Hearing {
   /** How many are to be asked, if the judge is trusted. */
   questions: number;
   trial: () => Promise<TrialCase[]>;
+  /** SQL for the rows `item` whose decisions count. Default: the graph's own, of that work. */
+  decided?: Sql;
   /** Is told if the judge is not trusted. */
   warnings: string[];
 }
@@ -53,7 +55,7 @@ export async function earnedWeights(
 ): Promise<Trust["weights"] | undefined> {
   if (hearing.questions === 0) return undefined;
   await caller.llm.expect(hearing.questions);
-  const { weights, trial } = await trustFor(caller, graph, work, hearing.trial);
+  const { weights, trial } = await trustFor(caller, graph, work, hearing.trial, hearing.decided);
   if (SURENESSES.some((sureness) => weights[sureness] > 0)) return weights;
   await caller.llm.expect(-hearing.questions);
   const right = trial.filter(({ isRight }) => isRight).length;
@@ -67,6 +69,7 @@ export async function trustFor(
   graph: Graph,
   work: Work,
   trialCases: () => Promise<TrialCase[]>,
+  decided = sql`graph_id = ${graph.id} AND opinion ->> 'work' = ${work}`,
 ): Promise<Trust> {
   const trial = await trialOf(caller, graph, work, trialCases);
   const decisions = await queryRows<Tried>(
@@ -74,8 +77,7 @@ export async function trustFor(
     sql`
       SELECT opinion ->> 'sureness' AS sureness, (opinion -> 'local')::float8 AS local, ${WAS_RIGHT} AS is_right
       FROM suggestions AS item
-      WHERE graph_id = ${graph.id} AND opinion @> ${JSON.stringify({ judge: caller.llm.server.id, work })}::jsonb
-        AND ${DECIDED_BY_HAND}
+      WHERE ${decided} AND opinion ->> 'judge' = ${caller.llm.server.id} AND ${DECIDED_BY_HAND}
       ORDER BY decided_at DESC, id LIMIT ${MAX_DECISIONS}`,
   );
   const weightAt = (level: Sureness): number =>

@@ -1,4 +1,5 @@
 // What the queue, approval, the queue sheet and archives need to know of a kind of suggestion.
+import type { MappingRelation } from "../../common/concept-mappings.js";
 import type { Refusal } from "../../common/refusal.js";
 import type { Queryable, Sql } from "../../db/database.js";
 import type { Link } from "../../graph/edges.js";
@@ -22,6 +23,9 @@ export interface Amendments extends Seen {
   adopt?: boolean;
   /** They take over only these children. Giving it implies `adopt`. */
   adoptIds?: number[];
+  /** In place of a mapping's own. */
+  relation?: MappingRelation | null;
+  targetKey?: string | null;
 }
 
 export type Amendment = Exclude<keyof Amendments, keyof Seen>;
@@ -34,6 +38,8 @@ export interface KindHandler<P extends Proposal> {
   rivalry?: Rivalry<P>;
   /** By field of the proposal: the table whose id, or list of ids, it holds. */
   idFields: Record<string, "concepts" | "entities">;
+  /** The key of another graph that it tells of. Only those who may read that one too can see it or decide on it. */
+  otherGraph?(proposal: P): string;
 
   /** SQL for the id of the concept that the row `item` concerns. */
   concernedConcept: Sql;

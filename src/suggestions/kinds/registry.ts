@@ -3,6 +3,7 @@ import { type ConceptProposal, conceptHandler } from "./concept.js";
 import { type DismissalProposal, dismissalHandler } from "./dismissal.js";
 import { type FilingProposal, filingHandler } from "./filing.js";
 import type { KindHandler } from "./handler.js";
+import { type MappingProposal, mappingHandler } from "./mapping.js";
 import { type MemberProposal, memberHandler } from "./member.js";
 import { type ParentProposal, parentHandler } from "./parent.js";
 import { type SynonymProposal, synonymHandler } from "./synonym.js";
@@ -15,7 +16,8 @@ export type Proposal =
   | ConceptProposal
   | MemberProposal
   | FilingProposal
-  | TextProposal;
+  | TextProposal
+  | MappingProposal;
 export type Kind = Proposal["kind"];
 
 /** In the order in which one approval commits them. */
@@ -28,6 +30,7 @@ const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
   CONCEPT: conceptHandler,
   MEMBER: memberHandler,
   TEXT: textHandler,
+  MAPPING: mappingHandler,
 };
 
 export const KINDS = Object.keys(HANDLERS) as Kind[];

@@ -14,6 +14,8 @@ export type ListedTerm = {
   spellings?: string[];
   /** The concepts that had it as a synonym when it was suggested, so that the reviewer has been told of them. */
   synonymOfIds?: number[];
+  /** The concept of another graph that had no equivalent here. It is mapped to whatever the term becomes. */
+  gapOf?: { graph: string; key: string };
 };
 
 /**
@@ -21,9 +23,9 @@ export type ListedTerm = {
  * `about`, which then makes the subject in place of the label and definition.
  */
 export function answerIdentity(
-  { label, listedAs, definition }: ListedTerm,
+  { label, listedAs, definition, gapOf }: ListedTerm,
   answer: unknown,
-  about: unknown = [listedAs ?? label, definition],
+  about: unknown = gapOf ? ["GAP", gapOf.graph, gapOf.key] : [listedAs ?? label, definition],
 ): Identity {
   // Stored subjects were made with "PARENT", whatever the answer's kind is now.
   const subject = digest("PARENT", about);
@@ -32,10 +34,10 @@ export function answerIdentity(
 
 /** The reviewer's own answer: the term is another name for a concept, or it is new and goes under a parent. */
 export function overruled(
-  { label, listedAs, definition, spellings, synonymOfIds }: ListedTerm,
+  { label, listedAs, definition, spellings, synonymOfIds, gapOf }: ListedTerm,
   { parentId, sameAsId }: Amendments,
 ): ParentProposal | SynonymProposal | undefined {
-  const term = { label, listedAs, definition, spellings, synonymOfIds };
+  const term = { label, listedAs, definition, spellings, synonymOfIds, gapOf };
   if (sameAsId) return { kind: "SYNONYM", ...term, conceptId: sameAsId };
   return parentId ? { kind: "PARENT", ...term, parentId, chosenByReviewer: true } : undefined;
 }

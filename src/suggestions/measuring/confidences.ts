@@ -65,16 +65,18 @@ const NOT_REJECTED = sql`(
   WHERE rejected.status = 'REJECTED' AND rejected.job_id = stored.job_id
 )`;
 
+const LATEST = sql`coalesce(stored.rescored, stored.confidence)`;
+
 const BEFORE_SPOT_CHECK = sql`
-  CASE WHEN ${FOLLOWS_SHARES} THEN least(1, ${underShares("stored")} / ${NOT_REJECTED}) ELSE stored.confidence END`;
+  CASE WHEN ${FOLLOWS_SHARES} THEN least(1, ${underShares("stored")} / ${NOT_REJECTED}) ELSE ${LATEST} END`;
 
 /**
  * The table of suggestions, with more columns. `standing` orders a term's answers as `present_confidence` does, and is
- * quicker to work out. A row that has been decided keeps the confidence that it was queued with.
+ * quicker to work out. A row that has been decided keeps the confidence that it was queued or last rescored with.
  */
 export const CORRECTED_SUGGESTIONS = sql`(
   SELECT stored.*, correction.slope IS NOT NULL AS is_recalibrated,
-    CASE WHEN ${FOLLOWS_SHARES} THEN ${underShares("stored")} ELSE stored.confidence END AS standing,
+    CASE WHEN ${FOLLOWS_SHARES} THEN ${underShares("stored")} ELSE ${LATEST} END AS standing,
     CASE WHEN correction.slope IS NULL THEN ${BEFORE_SPOT_CHECK} ELSE ${recalibrated(BEFORE_SPOT_CHECK)} END AS present_confidence
   FROM suggestions AS stored LEFT JOIN LATERAL (
     SELECT * FROM corrections

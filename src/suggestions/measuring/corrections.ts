@@ -39,7 +39,7 @@ function checkedAnswers(db: Queryable, graphId: number, jobId: number): Promise<
   return queryRows(
     db,
     sql`
-      SELECT confidence, cause, given_cause, likelihoods, calibrated IS TRUE AS calibrated, ${WAS_RIGHT} AS is_right
+      SELECT coalesce(rescored, confidence) AS confidence, cause, given_cause, likelihoods, calibrated IS TRUE AS calibrated, ${WAS_RIGHT} AS is_right
       FROM suggestions AS item
       WHERE id = ANY(ARRAY(SELECT unnest(drawn) FROM spot_checks WHERE graph_id = ${graphId} AND ${jobId} = ANY(job_ids)))
         AND coalesce(job_id, ${NO_JOB}) = ${jobId} AND ${DECIDED_BY_HAND}

@@ -67,6 +67,7 @@ export function Evidence({ item, adoption, onSameAs }: EvidenceProps): ReactNode
       </>
     );
   }
+  if (item.__typename === "MappingSuggestion") return <p className="muted">{pathText(item.targetPath)}</p>;
   // All that follows is about the graph as it is before an approval.
   if (item.review?.status !== "PENDING") return item.definition && <p className="muted">{item.definition}</p>;
   const placement = item.__typename === "ParentSuggestion" ? item : undefined;

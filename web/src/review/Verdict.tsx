@@ -58,6 +58,8 @@ function outcomeOf(
           It added “{text}” to {linkTo(concept)}.
         </>
       );
+    case "MappingSuggestion":
+      return <>It mapped {linkTo(concept)}.</>;
     case "DismissalSuggestion":
       return "The term was set aside, and nothing was added to the graph.";
     case "ConceptSuggestion":

@@ -57,6 +57,11 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, KindWords> = {
     title: "Drafted texts",
     approval: ["drafted text is added to its concept", "drafted texts are added to their concepts"],
   },
+  MAPPING: {
+    typename: "MappingSuggestion",
+    title: "Mappings",
+    approval: ["mapping is added to its concept", "mappings are added to their concepts"],
+  },
 };
 
 export const DISMISSAL_EFFECT = "It does not belong in this graph. Approving records that, and adds nothing.";
@@ -95,6 +100,11 @@ export function wordingOf(item: ClaimFragment, nameOfPath = lastName): Wording {
       };
     case "FilingSuggestion":
       return { subject: item.name, claim: `file under ${target(item.path)}` };
+    case "MappingSuggestion": {
+      const { relation, targetGraph, targetPath } = item;
+      const claim = relation === "NONE" ? "no match" : `${relation.toLowerCase()} match: ${target(targetPath)}`;
+      return { subject: target(item.path), claim: `${claim} in ${targetGraph}` };
+    }
     case "TextSuggestion": {
       const claim = `${kindName(item.kind).toLowerCase()} (${item.language}): ${shortened(item.value, SHOWN_TEXT_LENGTH)}`;
       return { subject: target(item.path), claim };

@@ -1,0 +1,3 @@
+ALTER TYPE "suggestion_kind" ADD VALUE 'MAPPING';
+
+ALTER TABLE "suggestions" ADD COLUMN "rescored" DOUBLE PRECISION;
