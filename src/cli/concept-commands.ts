@@ -1,4 +1,4 @@
-// One concept: showing it, and editing its values, links, slug and texts.
+// One concept: showing it, and editing its values, links, mappings, slug and texts.
 import { Argument, type Command } from "commander";
 import { RELATED } from "../common/concept-properties.js";
 import type { Client } from "./client.js";
@@ -13,6 +13,7 @@ import {
   SetConceptSlugDocument,
   UnrelateConceptsDocument,
 } from "./generated/graphql.js";
+import { declareConceptMappingCommands } from "./mapping-commands.js";
 import type { Result } from "./output.js";
 import { program, run } from "./program.js";
 import { declareSeveralCommands } from "./several-commands.js";
@@ -26,7 +27,7 @@ export function declareConceptCommands(): void {
   const concept = program.command("concept").description("show or edit concepts, which are named by their keys");
   concept
     .command("show <graph> <key>")
-    .description("show its texts, slug, parents, children, values and links")
+    .description("show its texts, slug, parents, children, values, links and mappings")
     .addOption(releaseOption())
     .option("--language <tag>", "of the attributes' values and the other concepts' labels")
     .action((graph: string, key: string, flags: ShowFlags) => run((client) => showConcept(client, graph, key, flags)));
@@ -38,6 +39,7 @@ export function declareConceptCommands(): void {
     );
   declareValueCommands(concept);
   declareLinkCommands(concept);
+  declareConceptMappingCommands(concept);
   declareTextCommands(concept);
   declareSeveralCommands(concept);
 }

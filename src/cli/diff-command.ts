@@ -23,6 +23,7 @@ const KIND_FLAGS: Record<DiffKind, string> = {
   TEXTS_CHANGED: "texts-changed",
   ATTRIBUTES_CHANGED: "attributes-changed",
   RELATIONS_CHANGED: "relations-changed",
+  MAPPINGS_CHANGED: "mappings-changed",
   SLUG_CHANGED: "slug-changed",
   REORDERED: "reordered",
 };

@@ -14,6 +14,7 @@ import { declareImportCommand } from "./import-command.js";
 import { declareKeyCommands } from "./key-commands.js";
 import { declareLanguageCommand } from "./language-command.js";
 import { declareLanguageModelCommands } from "./language-model-commands.js";
+import { declareMappingCommands } from "./mapping-commands.js";
 import { declareModelCommands } from "./model-commands.js";
 import { declareOrderCommand } from "./order-command.js";
 import { exitCodeOf, program } from "./program.js";
@@ -45,6 +46,7 @@ declareConceptCommands();
 declareOrderCommand();
 declareAttributeCommands();
 declareRelationCommands();
+declareMappingCommands();
 declareLanguageCommand();
 declareHistoryCommands();
 

@@ -26,6 +26,7 @@ export async function showConcept(client: Client, graph: string, key: string, fl
     ...listRows(concept.children, (child) => ["child", nameOf(child)]),
     ...valueRows(concept),
     ...listRows(concept.relations, ({ type, concept: other }) => [type, nameOf(other)]),
+    ...mappingRows(concept),
   ];
   return { json: concept, text: table(["field", "value"], rows) };
 }
@@ -37,6 +38,16 @@ function nameOf({ key, label }: NamedFragment): string {
 function statusRows({ deprecated, successor }: ShownConceptFragment): Row[] {
   if (!deprecated) return [];
   return [["status", successor ? `replaced by ${nameOf(successor)}` : "deprecated"]];
+}
+
+/** Those to other graphs. One to an IRI is shown among the texts. */
+function mappingRows({ mappings }: ShownConceptFragment): Row[] {
+  return mappings.flatMap(({ relation, targetGraph, targetKey, target, isBroken }): Row[] => {
+    if (targetGraph === null) return [];
+    const name = target ? nameOf(target) : (targetKey ?? "nothing");
+    const field = relation === "NONE" ? "match" : `${relation.toLowerCase()} match`;
+    return [[`${field} in ${targetGraph}`, isBroken ? `${name}, which is gone` : name]];
+  });
 }
 
 function listRows<Node>({ totalCount, nodes }: List<Node>, rowOf: (node: Node) => Row): Row[] {

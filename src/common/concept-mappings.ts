@@ -63,6 +63,15 @@ export function withMappings<T extends Mapped>(concept: T, mappings: readonly Co
   return { ...concept, texts: [...kept, ...added], mappings: mappings.filter(saysMoreThanText) };
 }
 
+/** What a concept has once another is merged into it. Its own come first and prevail, but `NONE` yields to any match. */
+export function mergedMappings(own: readonly ConceptMapping[], other: readonly ConceptMapping[]): ConceptMapping[] {
+  const isLacking = (mapping: ConceptMapping): boolean =>
+    !own.some((kept) => isSameTarget(kept, mapping) && (kept.iri === undefined || kept.relation === mapping.relation));
+  const all = [...own, ...other.filter(isLacking)];
+  const matchedGraphs = new Set(all.filter(({ relation }) => relation !== "NONE").map(({ graph }) => graph));
+  return all.filter(({ relation, graph }) => relation !== "NONE" || !matchedGraphs.has(graph));
+}
+
 export function isSameTarget(one: MappingTarget, other: MappingTarget): boolean {
   return one.graph === other.graph && one.key === other.key && one.iri === other.iri;
 }

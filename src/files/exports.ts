@@ -2,6 +2,7 @@ import { Readable, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { z } from "zod";
+import { requireWholeGraph } from "../access/other-graphs.js";
 import { type Principal, readableRelease, requireGraphAccess, requireRole } from "../access/permissions.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { type Graph, inSnapshot, type Queryable, queryRows, type Release } from "../db/database.js";
@@ -85,6 +86,11 @@ async function* writeDiff(tx: Queryable, subject: Subject): AsyncGenerator<strin
   yield* writeDiffSheet(readableDiff(principal, await diffOf(tx, graph.id, from?.revision ?? revision, revision)));
 }
 
+async function* writeWholeGraph(tx: Queryable, { principal, graph }: Subject): AsyncGenerator<string> {
+  await requireWholeGraph(tx, principal, graph);
+  yield* writeArchive(tx, graph);
+}
+
 const EXPORTERS = new Map<string, Exporter>([
   ["csv", { extension: "csv", type: "text/csv", ...ofTaxonomy(writeTaxonomySheet) }],
   ["paths", { extension: "txt", type: "text/plain", ...ofTaxonomy(writePathList) }],
@@ -93,7 +99,7 @@ const EXPORTERS = new Map<string, Exporter>([
   ["diff", { extension: "diff.csv", type: "text/csv", write: writeDiff, isOfTaxonomy: true }],
   ["entities", { extension: "entities.csv", type: "text/csv", ...ofPresent(writeEntitySheet) }],
   ["queue", { extension: "queue.csv", type: "text/csv", write: writeQueueSheet }],
-  ["archive", { extension: "taxograft.gz", type: "application/gzip", ...ofPresent(writeArchive) }],
+  ["archive", { extension: "taxograft.gz", type: "application/gzip", write: writeWholeGraph }],
 ]);
 
 /**

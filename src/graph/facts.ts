@@ -1,5 +1,6 @@
 // A thing as a list of named values, so that any two states of it can be compared and shown alike.
 import { groupBy } from "../common/collections.js";
+import type { ConceptMapping } from "../common/concept-mappings.js";
 import type { AttributeValue, Relation } from "../common/concept-properties.js";
 import type { ConceptText } from "../common/concept-texts.js";
 
@@ -40,6 +41,22 @@ export function contentFacts({
     ...attributes.map(({ name, language, value }) => ({ name: `attribute:${name}`, language, value })),
     ...relations.map(({ name, key }) => ({ name: `relation:${name}`, value: key })),
   ];
+}
+
+const MAPPING_PREFIX = "mapping:";
+
+/** Of the mappings to other graphs. Those to IRIs are among the texts. */
+export function mappingFacts(mappings: readonly ConceptMapping[] | null | undefined): Fact[] {
+  return (mappings ?? []).flatMap(({ relation, graph, key }) =>
+    graph === undefined
+      ? []
+      : { name: MAPPING_PREFIX + graph, value: key === undefined ? "none" : `${relation.toLowerCase()}: ${key}` },
+  );
+}
+
+/** The key of the other graph that a fact tells of, if it does. */
+export function mappedGraphOf({ name }: Pick<Fact, "name">): string | undefined {
+  return name.startsWith(MAPPING_PREFIX) ? name.slice(MAPPING_PREFIX.length) : undefined;
 }
 
 export function factsOf(state: ConceptState): Fact[] {

@@ -1,10 +1,11 @@
 // What differs between two revisions of a taxonomy. Only the concepts that were written in between are read.
 import { groupBy, unique } from "../common/collections.js";
+import type { ConceptMapping } from "../common/concept-mappings.js";
 import { compareCodes, type Ordering } from "../common/paging.js";
 import { type Queryable, queryRows, sql } from "../db/database.js";
 import type { ExportedConcept } from "../formats/records.js";
 import { allExportedConcepts, manualOrders, type Viewpoint } from "../graph/export-taxonomy.js";
-import { type Difference, differencesOf, type Fact, factsOf } from "../graph/facts.js";
+import { type Difference, differencesOf, type Fact, factsOf, mappedGraphOf, mappingFacts } from "../graph/facts.js";
 import { holdsKeys, namesAmong } from "../graph/named-concepts.js";
 import { asOf } from "../graph/reading/as-of.js";
 import { giveWay } from "../processes/turns.js";
@@ -21,6 +22,7 @@ export const DIFF_KINDS = [
   "TEXTS_CHANGED",
   "ATTRIBUTES_CHANGED",
   "RELATIONS_CHANGED",
+  "MAPPINGS_CHANGED",
   "SLUG_CHANGED",
   "REORDERED",
 ] as const;
@@ -59,10 +61,8 @@ export async function diffOf(tx: Queryable, graphId: number, from: number, to: n
   const oldSide = { graphId, revision: from };
   const newSide = { graphId, revision: to };
   // By key, because a concept that was deleted and made again is the same one to a consumer.
-  const byKey = async (side: Side): Promise<Map<string, ExportedConcept>> =>
-    new Map((await allExportedConcepts(tx, side, ids)).map((concept) => [concept.key, concept]));
-  const before = await byKey(oldSide);
-  const after = await byKey(newSide);
+  const before = await conceptsByKey(tx, oldSide, ids);
+  const after = await conceptsByKey(tx, newSide, ids);
   const replaced = [...after.values()].filter(({ replacedBy }) => replacedBy);
   const successors = await successorsAt(tx, newSide, replaced);
   const orders = await changedOrders(tx, oldSide, newSide);
@@ -84,6 +84,16 @@ export async function diffOf(tx: Queryable, graphId: number, from: number, to: n
   }
   await addLabels(tx, entries, [oldSide, newSide]);
   return entries;
+}
+
+type Compared = ExportedConcept & { mappings?: ConceptMapping[] };
+
+async function conceptsByKey(tx: Queryable, side: Side, ids: number[]): Promise<Map<string, Compared>> {
+  const query = sql`SELECT id, mappings FROM concepts WHERE graph_id = ${side.graphId} AND mappings IS NOT NULL AND id = ANY(${ids}::int[])`;
+  const mapped = await queryRows<Pick<Compared, "id" | "mappings">>(tx, asOf(side, query));
+  const mappingsById = new Map(mapped.map(({ id, mappings }) => [id, mappings]));
+  const concepts = await allExportedConcepts(tx, side, ids);
+  return new Map(concepts.map((concept) => [concept.key, { ...concept, mappings: mappingsById.get(concept.id) }]));
 }
 
 /** A concept has one label throughout, that of the last side that has it, so that renaming it does not look like a move. */
@@ -113,16 +123,16 @@ interface Successor {
 }
 
 interface Comparison {
-  before?: ExportedConcept;
-  after?: ExportedConcept;
+  before?: Compared;
+  after?: Compared;
   successor?: Successor;
   /** Of its children, if that changed. */
   order?: Difference;
 }
 
 function entriesOf(key: string, { before, after, successor, order }: Comparison): DiffEntry[] {
-  const factsIn = (concept?: ExportedConcept): Fact[] =>
-    concept ? [...factsOf(concept), { name: "slug", value: concept.slug }] : [];
+  const factsIn = (concept?: Compared): Fact[] =>
+    concept ? [...factsOf(concept), ...mappingFacts(concept.mappings), { name: "slug", value: concept.slug }] : [];
   const differences = differencesOf(factsIn(before), factsIn(after)).concat(order ?? []);
   const newKey = after && !after.deprecated ? key : (successor?.key ?? null);
   const entry = (kind: DiffKind, own: Difference[]): DiffEntry => ({
@@ -148,6 +158,7 @@ function kindOf({ name, before, after }: Difference, concept: ExportedConcept): 
   if (name === "parent") return "MOVED";
   if (name === "order") return "REORDERED";
   if (name === "slug") return "SLUG_CHANGED";
+  if (mappedGraphOf({ name }) !== undefined) return "MAPPINGS_CHANGED";
   if (name.startsWith("attribute:")) return "ATTRIBUTES_CHANGED";
   return name === "related" || name.startsWith("relation:") ? "RELATIONS_CHANGED" : "TEXTS_CHANGED";
 }

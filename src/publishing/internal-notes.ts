@@ -1,4 +1,5 @@
 // A release holds the editorial and change notes, but a viewer reads it as if it did not.
+import { isReadableFact } from "../access/other-graphs.js";
 import type { Principal } from "../access/permissions.js";
 import { type ConceptText, INTERNAL_KINDS } from "../common/concept-texts.js";
 import type { ExportedTaxonomy } from "../formats/records.js";
@@ -27,11 +28,13 @@ export function readableTaxonomy(principal: Principal, taxonomy: ExportedTaxonom
   };
 }
 
-/** An entry that is only about such notes is left out, and so is not counted either. */
+/** An entry that is only about such notes, or about mappings that the caller may not read, is left out, and so is not counted either. */
 export function readableDiff(principal: Principal, entries: DiffEntry[]): DiffEntry[] {
-  if (seesNotes(principal)) return entries;
+  if (seesNotes(principal) && principal?.graph == null) return entries;
+  const isReadable = (fact: { name: string }): boolean =>
+    isReadableFact(principal, fact) && (seesNotes(principal) || !INTERNAL_NAMES.includes(fact.name));
   return entries.flatMap((entry) => {
-    const differences = entry.differences.filter(({ name }) => !INTERNAL_NAMES.includes(name));
+    const differences = entry.differences.filter(isReadable);
     return differences.length > 0 ? { ...entry, differences } : [];
   });
 }

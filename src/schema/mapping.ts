@@ -27,7 +27,10 @@ export class Mapping {
   })
   target?: Concept | null;
   @Field(() => String, { nullable: true, description: "Set where the mapping was given as an IRI." }) iri?: string;
-  @Field(() => String, { nullable: true, description: "The target's release that it was made against." })
+  @Field(() => String, {
+    nullable: true,
+    description: "The target's release that it was made against. A viewer gets null.",
+  })
   release?: string;
   @Field(() => String, { nullable: true, description: "Who made or approved it. A viewer gets null." }) madeBy?: string;
   @Field(() => String, { nullable: true, description: "What suggested it." }) model?: string;

@@ -64,6 +64,7 @@ export const DiffKind = enumType<Kind>("DiffKind", {
   TEXTS_CHANGED: null,
   ATTRIBUTES_CHANGED: null,
   RELATIONS_CHANGED: null,
+  MAPPINGS_CHANGED: "Its mappings to other graphs changed. Those to IRIs are texts. A viewer gets no such entry.",
   SLUG_CHANGED: null,
   REORDERED: "The manual order of its children changed.",
 });

@@ -117,3 +117,14 @@ it("keeps a feed's columns, and sets an entity's values", async () => {
   await run("entity", "unset", graph, "a", "price");
   expect((await json("entities", graph)).nodes[0].attributes).toEqual([]);
 });
+
+it("maps a concept by hand, counts the crosswalk, and sets a base IRI", async () => {
+  const [graph, shop] = [await api.createGraph(TEAS), await api.createGraph("id,label\ndrinks,Drinks")];
+  await run("concept", "map", graph, "tea", shop, "drinks", "--relation", "broad");
+  expect((await run("concept", "show", graph, "tea")).stdout).toMatch(/broad match in graph-\d+ +│ Drinks \(drinks\)/);
+  expect(await json("crosswalks", graph)).toMatchObject([{ targetGraph: shop, mapped: 1, unmapped: 4 }]);
+  await run("concept", "unmap", graph, "tea", shop);
+  await run("base-iri", shop, "https://shop.example/c/");
+  expect(await api.graph(graph, "crosswalks { mapped }")).toEqual({ crosswalks: [] });
+  expect(await api.graph(shop, "baseIri")).toEqual({ baseIri: "https://shop.example/c/" });
+});

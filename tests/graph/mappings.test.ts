@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { mappedTargets } from "../../src/graph/mappings/crosswalk.js";
+import { succeeded } from "../support/client.js";
 import { useServer } from "../support/server.js";
 import { SHOP } from "../support/shop.js";
 
@@ -131,4 +132,84 @@ it("reads IRIs that are among the texts as mappings, which lead to the graph tha
   await edit("setConceptTexts", graph, "iron", { texts: texts.slice(0, 1) });
   await edit("setConceptTexts", graph, "iron", { texts });
   expect(await confidences()).toEqual([{ confidence: null }]);
+});
+
+it("hands mappings over in a merge, where NONE yields to a match", async () => {
+  const { graph, edit, map, read } = await pair();
+  await map("iron", "BROAD", "pans");
+  await map("iron", "RELATED", "steel");
+  await edit("addMapping", graph, "iron", { iri: "urn:other:1", confidence: 0.5 });
+  await map("skillets", "EXACT", "pans");
+  await map("blades", "NONE");
+  await edit("mergeConcept", graph, "iron", { intoId: await api.conceptId(graph, "skillets") });
+  const merged = ["EXACT pans", "RELATED steel", "EXACT urn:other:1"];
+  expect(await read("skillets")).toEqual(merged);
+  await edit("mergeConcept", graph, "skillets", { intoId: await api.conceptId(graph, "blades") });
+  expect(await read("blades")).toEqual(merged);
+  expect((await api.concept(graph, "blades", "mappings { confidence }")).mappings.at(-1).confidence).toBe(0.5);
+});
+
+it("keeps mappings through imports, and in the history, releases, diffs and archives", async () => {
+  const { graph, shop, map, read } = await pair();
+  await map("skillets", "EXACT", "pans");
+  await api.commit("createRelease", { graph, name: "v1" });
+  await api.commit("setBaseIri", { graph, baseIri: "urn:supplier:" });
+  const { id } = await map("skillets", "BROAD", "kitchen", { replace: true });
+  const differences = [{ name: `mapping:${shop}`, before: ["exact: pans"], after: ["broad: kitchen"] }];
+  const DIFFERENCES = "differences { name before after }";
+  const { effects } = await api.node(id, `... on Change { effects { nodes { ${DIFFERENCES} } } }`);
+  expect(effects.nodes).toEqual([{ differences }]);
+  const { diff } = await api.graph(graph, `diff(from: "v1") { entries { nodes { kind ${DIFFERENCES} } } }`);
+  expect(diff.entries.nodes).toEqual([{ kind: "MAPPINGS_CHANGED", differences }]);
+
+  for (const options of [{ prune: true }, { source: "acme", conflicts: "theirs" }])
+    succeeded(
+      await api.import(graph, SUPPLIER.replace("Skillets", `Skillets ${Object.keys(options).join(" ")}`), options),
+    );
+  expect(await read("skillets")).toEqual(["BROAD kitchen"]);
+
+  const copy = await api.createGraph();
+  succeeded(await api.import(copy, await api.export(graph, "archive")));
+  const selection = 'baseIri concept(key: "skillets") { mappings { targetKey } }';
+  const holding = (targetKey) => ({ baseIri: "urn:supplier:", concept: { mappings: [{ targetKey }] } });
+  expect(await api.graph(copy, selection)).toEqual(holding("kitchen"));
+  expect(await api.query(`{ graph(key: "${copy}", release: "v1") { ${selection} } }`)).toEqual(holding("pans"));
+});
+
+// Last, since the first key closes the server.
+it("shows a mapping only to those who may read both graphs", async () => {
+  const { graph, shop, map, read } = await pair();
+  await api.commit("createRelease", { graph, name: "v1" });
+  await api.commit("createRelease", { graph: shop, name: "v1" });
+  await api.commit("createConcept", { graph: shop, key: "woks", label: "Woks" });
+  const { id } = await map("skillets", "EXACT", "pans");
+  await map("skillets", "RELATED", "woks");
+  await api.commit("createRelease", { graph, name: "v2" });
+  for (const name of ["v1", "v2"]) await api.commit("publishRelease", { graph, name });
+  await api.commit("setPublicAccess", { graph, isPublic: true });
+  const conceptId = await api.conceptId(graph, "skillets");
+  const admin = await api.createKey("admin", "ADMIN");
+  const [own, viewer] = [await admin.createKey("own", "EDITOR", graph), await admin.createKey("viewer", "VIEWER")];
+
+  expect(await read("skillets", viewer)).toEqual([]);
+  await admin.commit("publishRelease", { graph: shop, name: "v1" });
+  expect([await read("skillets", viewer), await read("skillets")]).toEqual([["EXACT pans"], []]);
+  await admin.commit("setPublicAccess", { graph: shop, isPublic: true });
+  expect([await read("skillets"), await read("skillets", own)]).toEqual([["EXACT pans"], []]);
+
+  for (const client of [own, viewer]) {
+    expect((await client.graph(graph, 'diff(from: "v1") { counts { kind } }')).diff.counts).toEqual([]);
+    const sheet = await api.http.get(`/graphs/${graph}/export?format=diff&from=v1`).set(client.headers).expect(200);
+    expect(sheet.text).not.toContain("pans");
+  }
+  expect((await own.graph(graph, "crosswalks { targetGraph }")).crosswalks).toEqual([]);
+  const change = await own.node(id, "... on Change { summary effects { nodes { title differences { name after } } } }");
+  expect(JSON.stringify(change)).not.toMatch(new RegExp(`pans|${shop}`, "i"));
+  for (const name of ["addMapping", "removeMapping"])
+    await expect(own.mutate(name, { conceptId, targetGraph: shop, targetKey: "pans" })).rejects.toMatchObject({
+      code: "FORBIDDEN",
+    });
+  // The history still holds what has been removed.
+  await admin.commit("removeMapping", { conceptId, targetGraph: shop });
+  await api.http.get(`/graphs/${graph}/export?format=archive`).set(own.headers).expect(403);
 });

@@ -160,3 +160,30 @@ test.describe("in a German browser", () => {
     await expect(heading(page)).toHaveText("Lamp");
   });
 });
+
+test("maps a concept to another graph and to an IRI, and sets a base IRI", async ({ page }) => {
+  const channel = await api.createGraph("id,label\n594,Lamps and lanterns");
+  const { graph } = await openConcept(api, page, "lamp");
+  const mappings = region(page, "Mappings").getByRole("listitem");
+  const dialog = await openDialog(page, "Add a mapping");
+  await choice(dialog, "Map to").selectOption(channel);
+  await choice(dialog, "Relation").selectOption("Broader match");
+  await dialog.getByRole("searchbox").fill("lanterns");
+  await expect(dialog.getByRole("radio")).toBeChecked();
+  await checkAccessibility(page);
+  await submit(dialog, "Add");
+  await press(page, "Add a mapping");
+  await box(dialog, "IRI").fill("https://example.org/lamp");
+  await submit(dialog, "Add");
+  await expect(mappings).toHaveText([/^Broader match Lamps and lanterns in graph/, /^Exact match https:/]);
+
+  await api.commit("deleteConcept", { conceptId: await api.conceptId(channel, "594") });
+  await press(page, "Remove the mapping to https://example.org/lamp");
+  await expect(mappings).toHaveText([/594 .*target is gone/]);
+  await checkAccessibility(page);
+
+  await page.goto(`${api.url}/g/${graph}/files`);
+  await (await openDialog(page, "Set the base IRI")).getByRole("textbox").fill("https://example.org/c/");
+  await submit(dialog, "Save");
+  await expect(region(page, "Base IRI")).toContainText("https://example.org/c/");
+});

@@ -1,3 +1,4 @@
+import { mappingsOf, mergedMappings, withMappings } from "../../common/concept-mappings.js";
 import { relationsOf, withoutRelation, withRelation } from "../../common/concept-properties.js";
 import {
   bestInLanguage,
@@ -11,12 +12,13 @@ import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edi
 import { type Concept, replaceTexts, requireConcept, requireCurrent } from "../concepts.js";
 import { Ancestry, edgesAround, insertEdges, type Link } from "../edges.js";
 import { handOverEntities } from "../entities/memberships.js";
+import { saveMappings } from "../mappings/save-mappings.js";
 import { isSameSlot } from "../properties/attribute-values.js";
 import { saveProperties } from "../properties/save-properties.js";
 import type { Author, Writer } from "../write.js";
 
 /**
- * Gives another concept this one's texts, attributes, links, parents, children and entities, and returns that one. This
+ * Gives another concept this one's texts, attributes, links, mappings, parents, children and entities, and returns that one. This
  * one stays behind, deprecated, so that its key and id still lead somewhere.
  */
 export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId: number }): Promise<EditedConcept> {
@@ -28,6 +30,8 @@ export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId
     const texts = checkedTextCount(target, mergedTexts(target, source, writer.graph.language));
     await replaceTexts(writer, [{ ...target, texts }]);
     await handOverProperties(writer, source, await requireConcept(tx, intoId, []));
+    const mappings = mergedMappings(mappingsOf(target), mappingsOf(source));
+    await saveMappings(writer, [withMappings(await requireConcept(tx, intoId, []), mappings)]);
     await handOverEdges(writer, conceptId, intoId);
     await handOverEntities(writer, conceptId, intoId);
     await tx.concept.updateMany({

@@ -1,4 +1,5 @@
 // A row's portrait is what the history shows of it: a title and some facts. Each table has a portrayer that makes them.
+import type { ConceptMapping } from "../../common/concept-mappings.js";
 import type {
   AttributeDeclaration,
   AttributeValue,
@@ -7,7 +8,7 @@ import type {
 } from "../../common/concept-properties.js";
 import type { ConceptText } from "../../common/concept-texts.js";
 import type { TextSpan } from "../../common/names.js";
-import { type ConceptState, contentFacts, type Fact, factsOf } from "../facts.js";
+import { type ConceptState, contentFacts, type Fact, factsOf, mappingFacts } from "../facts.js";
 import type { SourceChoices } from "../upstream/source-choices.js";
 import type { Image } from "./past-rows.js";
 
@@ -33,14 +34,16 @@ type ConceptRow = {
   slug?: string | null;
   attributes?: AttributeValue[] | null;
   relations?: Relation[] | null;
+  mappings?: ConceptMapping[] | null;
 };
 
 const concepts: Portrayer<ConceptRow> = {
   references: (row) => [["concepts", row.replaced_by_id]],
-  portray: ({ key, label, texts, deprecated, attributes, relations, slug, former_slugs }, [replacement]) => ({
+  portray: ({ key, label, texts, deprecated, attributes, relations, mappings, slug, former_slugs }, [replacement]) => ({
     title: label,
     facts: [
       ...contentFacts({ texts, attributes: attributes ?? [], relations: relations ?? [] }),
+      ...mappingFacts(mappings),
       // A slug that has never been changed merely follows from the label, and is not worth a line.
       { name: "slug", value: former_slugs && slug },
       { name: "key", value: key },

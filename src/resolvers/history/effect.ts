@@ -1,4 +1,5 @@
 import { Args, Ctx, FieldResolver, Resolver, Root } from "type-graphql";
+import { isReadableFact } from "../../access/other-graphs.js";
 import { Refusal } from "../../common/refusal.js";
 import type { Change as ChangeRow } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
@@ -71,7 +72,8 @@ export class EffectResolver {
     description: "The fields that differ. Of a document's text, the first 2,000 characters are compared.",
   })
   async differences(@Root() row: WrittenRow, @Ctx() context: Context): Promise<types.Difference[]> {
-    return (await effectOf(row, context)).differences;
+    const { differences } = await effectOf(row, context);
+    return differences.filter((difference) => isReadableFact(context.principal, difference));
   }
 
   @FieldResolver(() => Concept, { nullable: true, description: "For a concept that is still there: as it is now." })

@@ -49,6 +49,7 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "Diff.counts": 5000,
   "QualityReport.findings": 5000,
   "QualityReport.counts": 5000,
+  "Graph.crosswalks": 5000,
   "Graph.search": 5000,
   "Graph.tree": 100,
   "Graph.conceptByPath": 100,

@@ -6,11 +6,13 @@ import { type ConceptDetailsFragment, ConceptEntitiesDocument } from "../api/gen
 import { graphPath, useGraphKey } from "../api/routes";
 import { ConceptChanges } from "../history/History";
 import { ConceptAttributes } from "../properties/ConceptAttributes";
+import { ConceptMappings } from "../properties/ConceptMappings";
 import { ConceptRelations } from "../properties/ConceptRelations";
 import { ActionButton } from "../ui/ActionButton";
 import { Breadcrumbs, ConceptLink } from "../ui/concepts";
 import { Failure, Pending } from "../ui/states";
 import { ConceptEdits, EditButton, ParentEdits } from "./edits/ConceptEdits";
+import { MAPPINGS } from "./edits/text-drafts";
 import { Neighbourhood } from "./Neighbourhood";
 import { kindName } from "./text-names";
 
@@ -21,7 +23,9 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
   const { id, key, slug, label, definition, deprecated, replacedBy, paths } = concept;
   // A "related" link within the graph is shown among the relations. One to another vocabulary is only a text.
   const relatedKeys = concept.related.nodes.map((link) => link.concept.key);
-  const texts = concept.texts.filter(({ kind, value }) => kind !== "RELATED" || !relatedKeys.includes(value));
+  const texts = concept.texts.filter(({ kind, value }) =>
+    kind === "RELATED" ? !relatedKeys.includes(value) : !MAPPINGS.includes(kind),
+  );
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     // The link that led here may have been far down the last page.
@@ -81,6 +85,7 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
         <ConceptRelations concept={concept} />
         <ConceptEntities id={id} />
       </div>
+      <ConceptMappings concept={concept} />
       <ConceptHistory id={id} />
     </>
   );

@@ -6,6 +6,7 @@ import { useGraphKey } from "../api/routes";
 import { ActionButton } from "../ui/ActionButton";
 import { Page } from "../ui/Page";
 import { Failure } from "../ui/states";
+import { BaseIri } from "./BaseIri";
 import { ChangeLanguage } from "./ChangeLanguage";
 import { DeleteGraph } from "./DeleteGraph";
 import { Import } from "./Import";
@@ -52,6 +53,7 @@ export function Files(): ReactNode {
         <Failure error={exporting.error} retry={exporting.retry} />
       </section>
       <ChangeLanguage />
+      <BaseIri />
       {isDeleting && <DeleteGraph onClose={() => setDeleting(false)} />}
     </Page>
   );

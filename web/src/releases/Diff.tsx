@@ -18,6 +18,7 @@ const DIFF_NAMES: Record<DiffKind, string> = {
   TEXTS_CHANGED: "Texts changed",
   ATTRIBUTES_CHANGED: "Attributes changed",
   RELATIONS_CHANGED: "Relations changed",
+  MAPPINGS_CHANGED: "Mappings changed",
   SLUG_CHANGED: "Slug changed",
   REORDERED: "Reordered",
 };

@@ -25,6 +25,8 @@ interface ConceptPickerProps {
   objection?: Objection;
   /** For one that is not the first control of its dialog. */
   autoFocus?: boolean;
+  /** The key of the graph to search, if that is not the page's. */
+  graph?: string;
 }
 
 const endOf = (path: NamedFragment[]): NamedFragment => path[path.length - 1];
@@ -34,8 +36,9 @@ const endOf = (path: NamedFragment[]): NamedFragment => path[path.length - 1];
  * of, and only the person changes a choice. What is typed is never dropped: the form waits for the matches, and is not
  * submitted until one that is allowed is chosen.
  */
-export function ConceptPicker({ name, label, offered = [], objection, autoFocus }: ConceptPickerProps): ReactNode {
-  const graph = useGraphKey();
+export function ConceptPicker(props: ConceptPickerProps): ReactNode {
+  const graphOfPage = useGraphKey();
+  const { name, label, offered = [], objection, autoFocus, graph = graphOfPage } = props;
   const [typed, setTyped] = useState("");
   const text = typed.trim();
   const settled = useSettled(text);

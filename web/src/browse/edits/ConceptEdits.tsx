@@ -3,6 +3,7 @@ import { createContext, type ReactNode, use } from "react";
 import { useAccess } from "../../api/access";
 import type { ConceptDetailsFragment } from "../../api/generated/graphql";
 import { AddChild, AddRoot } from "./AddConcept";
+import { AddMapping } from "./AddMapping";
 import { AddRelation } from "./AddRelation";
 import { ChangeSlug } from "./ChangeSlug";
 import { EditAttributes } from "./EditAttributes";
@@ -30,6 +31,7 @@ const DIALOGS = {
   "Change the slug": ChangeSlug,
   "Edit attributes": EditAttributes,
   "Add a relation": AddRelation,
+  "Add a mapping": AddMapping,
 };
 
 type EditName = keyof typeof DIALOGS;
