@@ -142,6 +142,7 @@ it("finds entities by their whole name, and one by its id in its own graph only"
   const entityId = await addEntity({ name: "Époisses" });
   await addEntity({ name: "Époisses, aged" });
   expect(await entities('name: "epoisses"')).toMatchObject([{ name: "Époisses" }]);
+  expect(await entities('name: "époissés"')).toEqual([]);
   const byId = `entity(id: "${entityId}") { name }`;
   expect((await api.graph(graph, byId)).entity).toEqual({ name: "Époisses" });
   expect((await api.graph(await api.createGraph(), byId)).entity).toBeNull();

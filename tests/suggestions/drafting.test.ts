@@ -117,6 +117,15 @@ describe("drafted texts", () => {
     expect(await values(graph)).toEqual(["About leek.", "leek one", "leek two"]);
   });
 
+  it("stay in the queue beside a name whose accents make another word", async () => {
+    const graph = await api.createGraph(SHOP);
+    chat.reply = () => ({ synonyms: ["Pâtés", "Épices", "Crème"] });
+    await draft(graph, ["SYNONYMS"], await only(graph, "leek"));
+    const names = ["Pâtes", "ÉPICES", "creme"].map((value) => ({ kind: "ALTERNATIVE_LABEL", value }));
+    await setTexts(graph, "leek", ...names);
+    expect(await values(graph)).toEqual(["Pâtés"]);
+  });
+
   it("are approved in bulk only on purpose, from an archive too", async () => {
     const original = await api.createGraph(SHOP);
     const { id: jobId } = await draft(original, ["SYNONYMS", "TRANSLATIONS"], {

@@ -1,5 +1,6 @@
 // The paged lists that involve entities. Each is sorted in the graph's language.
 import { foldName } from "../../common/names.js";
+import { isSameName } from "../../common/same-name.js";
 import { asSearched, foldedPattern, RESPELT_LETTER, searchForms, withFullKana } from "../../common/search-forms.js";
 import { checkedText, MAX_LENGTH } from "../../common/text.js";
 import { empty, type Entity, join, type Membership, type Sql, ROW_BY_ROW, sql } from "../../db/database.js";
@@ -37,11 +38,20 @@ export const IS_UNFILED = sql`NOT EXISTS (SELECT FROM memberships WHERE entity_i
 
 export interface EntityFilter {
   search?: string | null;
-  /** The whole name, in any spelling that folds alike. */
-  name?: string | null;
+  /** The spellings of one whole name, from `storedSpellings`. */
+  names?: readonly string[];
   unfiled?: boolean | null;
   /** Only those that are under every one of these concepts, at any depth. */
   underIds?: readonly number[];
+}
+
+/** How the graph's entities that have the name spell it. */
+export async function storedSpellings(source: RowSource, graphId: number, name: string): Promise<string[]> {
+  const folded = foldName(checkedText(name, "name", MAX_LENGTH.label));
+  const rows = await source.rows<{ name: string }>(
+    sql`SELECT DISTINCT name FROM entities WHERE graph_id = ${graphId} AND folded = ${folded}`,
+  );
+  return rows.map((row) => row.name).filter((stored) => isSameName(name, stored));
 }
 
 /** SQL for whether the entity with the id is under every one of the concepts. */
@@ -78,10 +88,11 @@ export async function countEntitiesUnder(
  */
 export function entitiesOfGraph(
   language: string,
-  { search, name, unfiled, underIds = [] }: EntityFilter,
+  { search, names, unfiled, underIds = [] }: EntityFilter,
 ): Listing<Entity> {
-  const isNamed =
-    name == null ? sql`true` : sql`item.folded = ${foldName(checkedText(name, "name", MAX_LENGTH.label))}`;
+  const isNamed = names
+    ? sql`item.folded = ${foldName(names.at(0) ?? "")} AND item.name = ANY(${names}::text[])`
+    : sql`true`;
   const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isNamed} AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
   if (!search?.trim()) return byName(from)(language);
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();

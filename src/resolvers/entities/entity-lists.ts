@@ -9,6 +9,7 @@ import {
   entitiesOfConcept,
   entitiesOfGraph,
   entitiesOfSubtree,
+  storedSpellings,
 } from "../../graph/entities/entity-lists.js";
 import type { GraphState } from "../../graph/reading/graph-state.js";
 import { requireConceptWithKey } from "../../graph/reading/navigation.js";
@@ -59,7 +60,10 @@ export class GraphEntitiesResolver {
       description: "Part of the name or the key, in any case. In a name, accents do not matter.",
     })
     search: string | null | undefined,
-    @Arg("name", () => String, { nullable: true, description: "The whole name, whatever its case and accents." })
+    @Arg("name", () => String, {
+      nullable: true,
+      description: "The whole name, in any case, and with its own accents or none.",
+    })
     name: string | null | undefined,
     @Arg("unfiled", () => Boolean, { defaultValue: false, description: "Only those that have no concept." })
     unfiled: boolean,
@@ -68,8 +72,10 @@ export class GraphEntitiesResolver {
     @Ctx() context: Context,
   ): Promise<Connection<Row>> {
     const underIds = await idsOf(under, inGraph(graph), context);
-    const listing = entitiesOfGraph(graph.language, { search, name, unfiled, underIds });
-    return new Connection(context.load.reads(graph).list(listing, graph.id), page);
+    const reads = context.load.reads(graph);
+    const names = name == null ? undefined : await storedSpellings(reads.source, graph.id, name);
+    const listing = entitiesOfGraph(graph.language, { search, names, unfiled, underIds });
+    return new Connection(reads.list(listing, graph.id), page);
   }
 }
 

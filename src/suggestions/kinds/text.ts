@@ -38,10 +38,19 @@ export function hasTextIn(kind: Sql, language: Sql): Sql {
   )`;
 }
 
+const decomposed = (text: Sql): Sql => sql`normalize(lower(${text} COLLATE "und-x-icu"), NFD)`;
+const DRAFTED = decomposed(sql`(item.proposal ->> 'value')`);
+const UNACCENTED = sql`regexp_replace(${DRAFTED}, ${"[\u0300-\u036f]"}, '', 'g')`;
+/** Where a name folds as the draft does: one of the two has no accents, or both have the same. "Pâtés" is not "Pâtes". */
+const AGREES_IN_ACCENTS = sql`(${DRAFTED} = ${UNACCENTED} OR EXISTS (
+  SELECT FROM jsonb_array_elements(concepts.texts) AS own
+  WHERE own ->> 'kind' LIKE '%LABEL' AND ${decomposed(sql`(own ->> 'value')`)} IN (${DRAFTED}, ${UNACCENTED})
+))`;
+
 /** A concept can have many synonyms, so only the same name takes the place of one. */
 const IS_STILL_LACKING = sql`EXISTS (
   SELECT FROM concepts WHERE id = ${proposedId("conceptId")} AND NOT deprecated AND NOT
-    CASE item.proposal ->> 'textKind' WHEN 'ALTERNATIVE_LABEL' THEN item.folded = ANY(names)
+    CASE item.proposal ->> 'textKind' WHEN 'ALTERNATIVE_LABEL' THEN item.folded = ANY(names) AND ${AGREES_IN_ACCENTS}
     ELSE ${hasTextIn(sql`(item.proposal ->> 'textKind')`, sql`(item.proposal ->> 'language')`)} END
   ${ROW_BY_ROW}
 )`;
