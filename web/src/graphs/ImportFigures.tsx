@@ -22,7 +22,7 @@ export function ImportFigures({
       ? { changed: preview.changed.count, moved: preview.moved.count, removed: preview.removed.count }
       : { updated: report.updated, ...(report.removed > 0 && { removed: report.removed }) }),
     unchanged: report.unchanged,
-    warnings: report.warnings.length,
+    [report.warnings.length === 1 ? "warning" : "warnings"]: report.warnings.length,
   };
   return (
     <dl className="figures">
