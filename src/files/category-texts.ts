@@ -1,6 +1,7 @@
 // The concepts that an item of a shop's category cell names. It may be escaped, or be a list with commas.
 import { memoised, range, unique } from "../common/collections.js";
 import { withoutEntities } from "../common/html.js";
+import { quoted } from "../common/refusal.js";
 import type { Queryable } from "../db/database.js";
 import { escapedLabel } from "../formats/taxonomy/path-tree.js";
 import { ConceptReferences, type Meaning, type Referent } from "../graph/entities/concept-references.js";
@@ -10,6 +11,8 @@ import { mapInTurns } from "../processes/turns.js";
 const MAX_RUN = 4;
 /** Magento puts this above a shop's own categories. */
 const SHOP_ROOT = /^Default Category\s*[/>]\s*/;
+/** As Akeneo spells "Safety Boots": `safety_boots`. */
+const SLUG = /^\p{Ll}+([_-]\p{Ll}+)+$/u;
 
 const piecesOf = (text: string): string[] => withoutEntities(text).split(/(?<!\\)[,，]/);
 
@@ -23,7 +26,7 @@ function unescaped(text: string): string {
 
 function spellingsOf(text: string): string[] {
   const plain = unescaped(withoutEntities(text));
-  return [text, plain, plain.replace(SHOP_ROOT, "")];
+  return [text, plain, plain.replace(SHOP_ROOT, ""), SLUG.test(plain) ? plain.replaceAll(/[_-]/g, " ") : plain];
 }
 
 /** The longest comes first. */
@@ -76,6 +79,14 @@ export class CategoryTexts {
 
   isKnown(text: string): boolean {
     return this.meaningOf(text).concepts.length > 0;
+  }
+
+  /** Of a text that names no concept: a sentence about the one that only its accents keep it from naming. */
+  nearMissOf(text: string): string | undefined {
+    const concept = spellingsOf(text)
+      .map((spelling) => this.references.nearMissOf(spelling))
+      .find(Boolean);
+    return concept && `The graph has ${quoted(concept.label)}, but the accents of ${quoted(text)} make another word.`;
   }
 
   /** The one concept in use that these come to, if there is just one. */

@@ -29,6 +29,10 @@ export function graphAnswers(db: Database, graphId: number, namedGraphId = graph
         );
       });
     },
+    async nearMiss(given) {
+      const texts = await db.$transaction((tx) => CategoryTexts.load(tx, namedGraphId, given));
+      return given.map((text) => texts.nearMissOf(text)).find(Boolean) ?? null;
+    },
     async entityNames(keys) {
       const stored = await db.$transaction((tx) => entitiesByKey(tx, graphId, keys));
       return keys.map((key) => stored.get(key)?.name ?? null);

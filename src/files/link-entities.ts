@@ -4,7 +4,7 @@ import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import type { Warnings } from "../formats/records.js";
 import { setting } from "../formats/wording.js";
-import type { Meaning, Referent } from "../graph/entities/concept-references.js";
+import type { Referent } from "../graph/entities/concept-references.js";
 import { obtainConcepts } from "../graph/concepts.js";
 import { insertMemberships } from "../graph/entities/memberships.js";
 import type { Writer } from "../graph/write.js";
@@ -94,7 +94,11 @@ export async function linkEntities(
     await giveWay();
   }
 
-  for (const [text, affected] of unresolved) warnOfUnresolved(text, meaningOf(text), affected, warnings);
+  for (const [text, affected] of unresolved) warnOfUnresolved(text, texts, affected, warnings);
+  for (const label of newLabels) {
+    const nearMiss = texts.nearMissOf(label);
+    if (nearMiss) warnings.note(undefined, `${nearMiss} It becomes a new concept.`);
+  }
   for (const [text, [{ line }]] of replaced) {
     const { label } = texts.soleSuccessor(meaningOf(text).concepts) as Referent;
     warnings.note(line, `The concept ${quoted(text)} has been replaced by ${quoted(label)}, which is linked instead.`);
@@ -137,15 +141,16 @@ function warnOfOverruling(
 }
 
 /** Once for each text, at the first of its rows. */
-function warnOfUnresolved(text: string, meaning: Meaning, rows: readonly MatchedRow[], warnings: Warnings): void {
+function warnOfUnresolved(text: string, texts: CategoryTexts, rows: readonly MatchedRow[], warnings: Warnings): void {
   const [{ line, isFromCategories }] = rows;
-  const problem = problemOf(text, meaning);
+  const problem = problemOf(text, texts);
   const remedy = rows.length > 1 ? `It is not linked, in ${rows.length} rows.` : "It is not linked.";
   if (isFromCategories) warnings.note(line, `${problem} ${remedy}`);
   else warnings.flaw(line, problem, remedy);
 }
 
-function problemOf(text: string, { form, concepts }: Meaning): string {
+function problemOf(text: string, texts: CategoryTexts): string {
+  const { form, concepts } = texts.meaningOf(text);
   if (concepts.length === 1) return `The concept ${quoted(text)} has been deprecated.`;
   if (concepts.length > 1) {
     const keys = concepts.slice(0, MAX_LISTED_CANDIDATES).map(({ key }) => quoted(key));
@@ -153,5 +158,5 @@ function problemOf(text: string, { form, concepts }: Meaning): string {
     return `${quoted(text)} is ambiguous: it could be the concepts ${keys.join(", ")}${others}. Give a key or a whole path.`;
   }
   const hint = form === "label" ? ', and only a column called "concepts" creates one' : "";
-  return `No concept has the ${form} ${quoted(text)}${hint}.`;
+  return texts.nearMissOf(text) ?? `No concept has the ${form} ${quoted(text)}${hint}.`;
 }

@@ -50,6 +50,22 @@ function steadiestDelimiter(head: string): string {
   return most === 0 ? "," : DELIMITERS[steadyRows.lastIndexOf(most)];
 }
 
+/** Whether the early rows all have the same three or more cells, of which one is a number or a code. */
+export function isTable({ head }: SourceFile): boolean {
+  const delimiter = steadiestDelimiter(head);
+  const [first = [], ...rows] = parseSync(head, {
+    ...DIALECT,
+    delimiter,
+    to: SAMPLE_ROWS,
+    skip_empty_lines: true,
+    skip_records_with_error: true,
+  });
+  const holdsCodes = (_: string, place: number): boolean => rows.every((cells) => /^\S*\d\S*$/.test(cells[place]));
+  return (
+    first.length > 2 && rows.length > 1 && rows.every(({ length }) => length === first.length) && first.some(holdsCodes)
+  );
+}
+
 export function delimiterOf({ head }: SourceFile, score: Score, rows?: number): string {
   const best = bestDelimiter(head, score, rows);
   return best.score > 0 ? best.delimiter : steadiestDelimiter(head);

@@ -25,10 +25,11 @@ export function declaredEncoding(start: Buffer): string | undefined {
 /** In lower case. `start` is the first megabyte of a file. */
 export async function detectEncoding(start: Buffer): Promise<string> {
   const detector = new Detector({ consumeSize: start.length });
-  await text(detector.end(start)).catch(() => {
-    throw new Refusal("INVALID", `The file's encoding cannot be read. Save it as UTF-8, or ${encodingAdvice()}.`);
-  });
-  return detector._detectedEncoding.toLowerCase().replace("utf8", "utf-8");
+  // It fails on a guess that it cannot decode, such as x-mac-cyrillic, which a few German umlauts can bring about.
+  return text(detector.end(start)).then(
+    () => detector._detectedEncoding.toLowerCase().replace("utf8", "utf-8"),
+    () => "windows-1252",
+  );
 }
 
 /** It leaves out a byte-order mark. */

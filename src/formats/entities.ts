@@ -45,7 +45,9 @@ export async function readEntities(
   const rows: EntityRecord[] = [];
   const skippedKeys: string[] = [];
   let firstFault: Refusal | undefined;
-  for (const row of feed.rows) {
+  const total = totalsRow(feed, chosen);
+  if (total) warnings.note(total.line, "The row holds the totals of those above it, and is left out.");
+  for (const row of total ? feed.rows.slice(0, -1) : feed.rows) {
     for (const { place, error } of row.errors ?? [])
       if (places.has(place))
         warnings.flaw(
@@ -68,6 +70,19 @@ export async function readEntities(
   if (firstFault && rows.length === 0) throw firstFault;
   const reading = { ...readingOf(feed, chosen.roles), encoding: file.encoding };
   return { records: joinRowsByKey(rows, warnings), skippedKeys, reading };
+}
+
+/** The last row of a sheet, if it has no key and no category, and a number that is the sum of its column. */
+function totalsRow({ format, rows }: Feed, { columns, conceptsOf }: ChosenColumns): FeedRow | undefined {
+  const last = rows.at(-1);
+  if (format !== "sheet" || !last || !columns.key || textAt(last, columns.key.place) || conceptsOf(last))
+    return undefined;
+  const isSum = (_: unknown, place: number): boolean => {
+    const numbers = rows.map((row) => Number(textAt(row, place).replace(",", ".")));
+    const own = numbers.pop() ?? 0;
+    return numbers.filter(Boolean).length > 2 && Math.abs(numbers.reduce((sum, number) => sum + number) - own) < 0.005;
+  };
+  return last.cells.some(isSum) ? last : undefined;
 }
 
 function warnOfUnread({ headers, headerRow }: Feed, places: ReadonlySet<number>, warnings: Warnings): void {

@@ -131,7 +131,7 @@ export type WarningsData = { listed: ImportWarning[]; unlisted: number };
 
 /** What a user should know about a file. */
 export class Warnings {
-  readonly #listed: ImportWarning[] = [];
+  #listed: ImportWarning[] = [];
   #unlisted = 0;
   /** What was wrong with the first row that was left out. */
   lostRow?: string;
@@ -164,6 +164,16 @@ export class Warnings {
   note(line: number | undefined, message: string): void {
     if (this.#listed.length < MAX_LISTED_WARNINGS) this.#listed.push({ line, message });
     else this.#unlisted++;
+  }
+
+  /** For a reading that is only tried. */
+  blank(): Warnings {
+    return new Warnings(this.strict);
+  }
+
+  /** For when more is known than when the warnings that start so were given. */
+  withdraw(start: string): void {
+    this.#listed = this.#listed.filter(({ message }) => !message.startsWith(start));
   }
 
   /** For another process to `add`. */

@@ -45,7 +45,7 @@ export interface Table {
   /** The first rows that are not blank. */
   start: Row[];
   /** The rows that are not blank, below `header` if there is one. Only the columns at `places` are checked for errors. */
-  rows(header: Row | undefined, places: ReadonlySet<number>): AsyncGenerator<Row>;
+  rows(header: Row | undefined, places: ReadonlySet<number>): AsyncIterable<Row>;
   /** Stops reading the file. */
   close(): Promise<unknown>;
 }

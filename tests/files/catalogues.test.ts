@@ -95,6 +95,10 @@ M1,,simple,"Default Category/Kitchen/Mugs",Tall mug,Holds a lot.
 R1,,simple,Default Category/Garden/Reels,Hose reel,Long & green.`,
   ],
   [
+    "a shop's own root, and its own number before a row's id",
+    "ID,Référence,Nom,Description,x\n7,M1,Tall mug,Holds a lot.,All / Kitchen / Mugs\n8,R1,Hose reel,Long & green.,All / Garden / Reels",
+  ],
+  [
     "a coarse and a fine column, under a title",
     "Products\n\nid,title,description,category,x\nM1,Tall mug,Holds a lot.,Kitchen,Mugs\nR1,Hose reel,Long & green.,Reels,",
   ],
@@ -150,6 +154,12 @@ it("keeps its keys despite a row of totals", async () => {
   const graph = await newShop();
   await load(graph, "a,b,c\nM1,Tall mug,1.50\nR1,Hose reel,2.00\nP1,Oak peg,0.50\nTotal,,4.00");
   expect(await entitiesOf(graph)).toEqual(["M1|Tall mug||", "P1|Oak peg||", "R1|Hose reel||"]);
+});
+
+it("leaves out a row of totals that has a name, and finds a label by its slug", async () => {
+  const graph = await api.createGraph("Tall Mugs\nReels");
+  await load(graph, "sku,name,category,stock\nA1,Mug,tall_mugs,2\nA2,Cup,tall-mugs,3\nA3,Reel,reels,4\n,Yhteensä,,9");
+  expect(await entitiesOf(graph)).toEqual(["A1|Mug||Tall Mugs", "A2|Cup||Tall Mugs", "A3|Reel||Reels"]);
 });
 
 it("takes no count for a category or a key", async () => {
@@ -224,4 +234,14 @@ it("reads a catalogue with meaningless headers and shuffled columns rightly, or 
     expect(await entitiesOf(graph), file).toEqual(error ? [] : wanted.sort());
   }
   expect(refused).toBeLessThan(catalogues.length / 5);
+});
+
+it("names the concept that only accents keep a category from, and no other", async () => {
+  const graph = await api.createGraph("Épicerie > Pâtes\nÉpicerie > Thés");
+  const feed = (...categories) =>
+    ["sku,name,category", ...categories.map((text, at) => `A${at},Pot,${text}`)].join("\n");
+  const nearMiss = /The graph has "Pâtes", but the accents of "[^"]*Pâtés" make another word/;
+  expect((await load(graph, feed("Cafés", "Épicerie > Pâtés"))).error).toMatch(nearMiss);
+  expect((await load(graph, feed("Cafés"))).error).not.toMatch(/accents/);
+  expect((await load(graph, feed("Thés", "Pâtés"))).said).toMatch(nearMiss);
 });

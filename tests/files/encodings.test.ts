@@ -76,3 +76,8 @@ it("takes no encoding from the HTML in a cell", async () => {
   const csv = "name,description\nCafé,<meta charset=koi8-r>\n";
   expect((await decoded([Buffer.from(csv)])).text).toBe(csv);
 });
+
+it("reads German that the detector takes for an encoding that nothing decodes", async () => {
+  const text = "Name\nÜbergeordnete Gruppe\nGetränke\nSäfte\nKäse\nÄpfel\nÖle\nSüßwaren";
+  expect((await decoded([iconv.encode(text, "windows-1252")])).text).toBe(text);
+});

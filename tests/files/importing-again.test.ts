@@ -240,7 +240,10 @@ it.each(["Tomatoes,Tomato", "Tomato,Tomatoes"])("keeps no old label of a concept
   const file = ([first, second]) => `${HEADER}fruit,,Fruit\nveg,,Veg\ntomato,fruit,${first}\ntomato,veg,${second}`;
   const graph = await api.createGraph(file(["Tomato", "Tomato"]));
   for (const updated of [1, 0]) {
-    expect(await reportOf(graph, file(labels.split(",")))).toMatchObject({ updated });
+    expect(await reportOf(graph, file(labels.split(",")))).toMatchObject({
+      updated,
+      warnings: [{ message: '"Tomatoes" is the newer, so it replaces "Tomato", which is not kept.' }],
+    });
     expect(await api.concept(graph, "tomato", "texts { value }")).toEqual({ texts: [{ value: "Tomatoes" }] });
   }
 });

@@ -27,6 +27,15 @@ it.each([
   [{ data: { categories: [{ ...garden, children_data: [hoses, seeds] }] }, status: "ok" }],
   [{ name: "Our range", version: 2, categories: [{ ...garden, children: [hoses, seeds] }] }],
   [{ version: "1", verticals: [{ name: "Outdoors", categories: BY_PARENT }] }],
+  [[{ bezeichnung: "Garden", unter: [{ bezeichnung: "Hoses" }, { bezeichnung: "Seeds" }] }]],
+  [
+    [
+      { ...garden, slug: "g" },
+      { ...hoses, slug: "h", parent: "g" },
+      { ...seeds, slug: "s", parent: "g" },
+    ],
+  ],
+  [[{ ...garden, tags: [hoses, seeds] }]],
   [{ Garden: ["Hoses", "Seeds"] }],
   [{ taxonomy: { Garden: { Hoses: {}, Seeds: null } } }],
   [{ Garden: { description: "Outdoors", children: { Hoses: { description: "For water" }, Seeds: {} } } }],
@@ -113,6 +122,17 @@ it.each([
   expect(await json(document)).toMatchObject({ tree, notes: 'These fields are not kept: "madeBy".' });
 });
 
+it("goes by a list's structure before its name", async () => {
+  const menu = [{ title: "Shop", links: [{ title: "Garden", links: [{ title: "Hoses" }] }] }];
+  expect((await json(menu)).tree).toEqual(["Garden > Hoses", "Shop", "Shop > Garden"]);
+  const merkmale = [
+    { id: 8, name: "Size" },
+    { id: 9, name: "Colour" },
+  ];
+  expect((await json([hoses, seeds].map((concept) => ({ ...concept, merkmale })))).tree).toEqual(["Hoses", "Seeds"]);
+  expect((await json([garden, { ...hoses, ancestors: [garden] }])).tree).not.toContain("Hoses > Garden");
+});
+
 it("keeps texts, and names the fields that it does not keep", async () => {
   const { records, notes, coverage } = await json([
     { id: "t", name: { en: "Tea", de: "Tee" }, description: "Hot", synonyms: ["Cha"], attributes: [{ name: "Size" }] },
@@ -123,7 +143,8 @@ it("keeps texts, and names the fields that it does not keep", async () => {
 
 it("takes the names of fields from options", async () => {
   const rows = BY_PARENT.map(({ id, name, parent_id }) => ({ nr: id, wort: name, ober: parent_id }));
-  await expect(json(rows)).rejects.toThrow(/labelColumn/);
+  expect((await json(rows)).tree).toEqual(GARDEN);
+  await expect(json(rows.slice(0, 1))).rejects.toThrow(/labelColumn/);
   expect((await json(rows, { idColumn: "nr", labelColumn: "wort", parentColumn: "ober" })).tree).toEqual(GARDEN);
 });
 

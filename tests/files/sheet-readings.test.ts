@@ -15,6 +15,8 @@ const NODES = [
   ["Kitchen", "Pans"],
 ];
 const pathsWith = (separator) => NODES.map((path) => path.join(separator)).join("\n");
+const sheetOf = (header, cellsOf) => [header, ...NODES.map((path) => cellsOf(path).join())].join("\n");
+const urisOf = (path) => [0, 1, 2].map((depth) => (path[depth] ? `urn:${path[depth]}` : ""));
 
 it.each(
   Object.entries({
@@ -32,6 +34,8 @@ it.each(
     ISCO: "ISCO08,Occupation\n1,Garden\n11,Hoses\n111,Reels\n12,Rakes\n2,Kitchen\n21,Pans",
     "a title above unknown headers":
       "Categories\nfoo,bar,baz\n1,Garden,\n2,Hoses,1\n3,Reels,2\n4,Rakes,1\n5,Kitchen,\n6,Pans,5",
+    "a title of several cells":
+      "Liste;;\nMandant 100;;Stand 2024\nGruppe;Wort;Ober\n01;Garden;\n02;Hoses;01\n03;Reels;02\n04;Rakes;01\n05;Kitchen;\n06;Pans;05",
     "a blank header": ",foo,bar\n1,Garden,\n2,Hoses,1\n3,Reels,2\n4,Rakes,1\n5,Kitchen,\n6,Pans,5",
     "running ids and roots under 0": "id,name,sup\n1,Garden,0\n2,Kitchen,0\n3,Hoses,1\n4,Rakes,1\n5,Pans,2\n6,Reels,3",
     "no header": "Garden,1,\nHoses,2,1\nReels,3,2\nRakes,4,1\nKitchen,5,\nPans,6,5",
@@ -47,6 +51,20 @@ it.each(
           ",Text,S,",
       ),
     ].join("\n"),
+    "levels that hold only URIs": sheetOf("Level 0 URI,Level 1 URI,Level 2 URI,preferredLabel", (path) => [
+      ...urisOf(path),
+      path.at(-1),
+    ]),
+    "the URIs of the levels above": sheetOf("conceptUri,preferredLabel,pillarUri,groupUri,skillUri", (path) => [
+      `urn:${path.at(-1)}`,
+      path.at(-1),
+      ...urisOf(path.slice(0, -1)),
+    ]),
+    "relations whose roots have no row": sheetOf("conceptUri,conceptLabel,broaderUri,broaderLabel", (path) =>
+      path.length > 1 ? [-1, -2].flatMap((end) => [`http://example.org/${path.at(end)}-1`, path.at(end)]) : [],
+    ),
+    "an unknown level above known ones": sheetOf("Univers,Famille,Sous-famille", (path) => path),
+    "unknown levels before the labels": "Osasto,Ryhmä,Name\nGarden,Hoses,Reels\nGarden,Rakes,\nKitchen,Pans,",
     ...Object.fromEntries(
       [" > ", "/", " | ", "|", "::", "\\", " -> ", ".", ":", " » ", " - "].map((sign) => [
         sign,
@@ -63,6 +81,7 @@ it.each([
   "id,name,rank\n1,A,1\n2,B,2\n3,C,1\n4,D,2",
   "id,name,image\n1,A,img/a.png\n2,B,img/b.png\n3,C,img/c.png\n4,D,img/d.png",
   "id,name,price\n1,A,1.2\n2,B,1.3\n3,C,2.4\n4,D,1",
+  "id,name,children\n11,A,12|13\n12,B,14\n13,C,\n14,D,",
   "id,name,next\n1,A,2\n2,B,3\n3,C,4\n4,D,",
 ])("finds no hierarchy in %j", async (text) => {
   expect((await read(text)).tree).toEqual(["A", "B", "C", "D"]);
@@ -72,6 +91,38 @@ it("names both readings when nothing decides between them", async () => {
   await expect(read("foo,bar,baz,qux\n11,Garden,,\n12,Shed,,\n13,Hoses,11,12\n14,Rakes,11,12")).rejects.toThrow(
     /Either column "baz" names .* or column "qux" names .*columns/,
   );
+});
+
+it("names a second reading that resolves almost as well, unless it says the same", async () => {
+  const sheet = (second) =>
+    [
+      "foo,bar,baz,qux",
+      ...Array.from({ length: 30 }, (_, row) =>
+        [100 + row, `Item ${row}`, ...(row < 3 ? [] : [100 + (row % 3), row === 29 ? 999 : second(row)])].join(),
+      ),
+    ].join("\n");
+  expect((await read(sheet((row) => 100 + (row % 2)))).notes).toMatch(
+    /Either column "baz" .* or column "qux" .* first is taken/,
+  );
+  expect((await read(sheet((row) => 100 + (row % 3)))).notes).not.toMatch(/Either/);
+});
+
+it.each([
+  ["a.dat", "1|0|g|Garden\n2|1|h|Hoses\n3|2|e|Reels\n4|1|r|Rakes\n5|0|k|Kitchen\n6|5|p|Pans"],
+  ["a.txt", "500 Garden\n510 Hoses\n510.2 Reels\n520 Rakes\n600 Kitchen\n610 Pans"],
+  ["a.txt", "500 Garden\n  731 Hoses\n    731.2 Reels\n  204 Rakes\n118 Kitchen\n  990 Pans"],
+  [
+    "a.txt",
+    "Garden\n  NT: Hoses\n      Rakes\n  NT2: Reels\n\nReels\n  BT Hoses\n  SN For a long\n     hose.\n\nSkillets\n  USE: Pans\n\nPans\n  BT: Kitchen",
+  ],
+])("finds the tree in the plain text of %s (%#)", async (name, text) => {
+  expect((await readText(name, text)).tree).toEqual(TREE);
+});
+
+it("decodes labels that are escaped as in HTML, but not those of its own export", async () => {
+  expect((await read("id,name\n1,Soups &amp; Stews")).tree).toEqual(["Soups & Stews"]);
+  expect((await read("id,name\n1,&amp;\n2,R&D")).tree).toEqual(["&amp;", "R&D"]);
+  expect((await read("id,label\n1,&amp;")).tree).toEqual(["&amp;"]);
 });
 
 it("finds the parents of a long sheet that lie far from their children", async () => {
@@ -129,6 +180,16 @@ const LAYOUTS = {
   slashPaths: (node) => [node.id, lineage(node).map(label).join("/")],
   idPaths: (node) => [node.id, node.label, `/${lineage(node).map(id).join("/")}/`],
   levels: (node) => [0, 1, 2, 3].map((depth) => lineage(node)[depth]?.label ?? ""),
+  ancestorIds: (node) => [
+    node.id,
+    node.label,
+    ...[0, 1, 2].map((depth) => lineage(node).slice(0, -1)[depth]?.id ?? ""),
+  ],
+  ancestorLabels: (node) => [node.label, ...[0, 1, 2].map((depth) => lineage(node).slice(0, -1)[depth]?.label ?? "")],
+  levelUris: (node) => [
+    node.label,
+    ...[0, 1, 2, 3].map((depth) => (lineage(node)[depth] ? uri(lineage(node)[depth]) : "")),
+  ],
   outline: (node) => [1, 2, 3, 4].map((depth) => (lineage(node).length === depth ? node.label : "")),
   codes: (node) => [node.code, node.label],
   depths: (node) => [lineage(node).length, node.label],
@@ -157,16 +218,20 @@ it.each(Object.keys(LAYOUTS))("gets the same graph from %s under any headers, or
   const sheets = fc.record({
     shape: fc.array(below(3), { minLength: 1, maxLength: 4 }),
     firstId: fc.constantFrom(1, 500),
-    headers: fc.shuffledSubarray(["foo", "zork", "qq", "Blip", "xy_z", "Wug wug"], { minLength: 4 }),
-    order: fc.shuffledSubarray([0, 1, 2, 3], { minLength: 4 }),
+    headers: fc.shuffledSubarray(["foo", "zork", "qq", "Blip", "xy_z", "Wug wug"], { minLength: 5 }),
+    order: fc.shuffledSubarray([0, 1, 2, 3, 4], { minLength: 5 }),
+    isJson: fc.boolean(),
   });
   const runs = 40;
   let refusals = 0;
-  const property = fc.asyncProperty(sheets, async ({ shape, firstId, headers, order }) => {
+  const property = fc.asyncProperty(sheets, async ({ shape, firstId, headers, order, isJson }) => {
     const nodes = nodesOf([[[[], []], []], ...shape], firstId);
     const rows = nodes.map(LAYOUTS[layout]);
     const places = order.filter((place) => place < rows[0].length);
-    const text = [headers, ...rows].map((row) => places.map((place) => row[place]).join()).join("\n");
+    const text =
+      isJson && places.length > 1
+        ? JSON.stringify(rows.map((row) => Object.fromEntries(places.map((place) => [headers[place], row[place]]))))
+        : [headers, ...rows].map((row) => places.map((place) => row[place]).join()).join("\n");
     const outcome = await read(text).catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error)));
     if (!outcome) refusals++;
     else expect(outcome.tree, text).toEqual(nodes.map((node) => lineage(node).slice(-2).map(label).join(" > ")).sort());

@@ -15,9 +15,13 @@ const LEAST_SHARE = 0.5;
 const CLOSE = 0.8;
 /** What Magento and WooCommerce mean by a product's type. */
 const KIND_OF_PRODUCT = /^(simple|configurable|variable|variation|virtual|bundle|grouped|downloadable|external)$/;
-const PATH = /\S (>|&gt;|›|») \S/;
+const PATH = /\S (>|&gt;|›|»|\/) \S/;
+/** The first step of a path with its separator, that step alone, and the second. */
+const TWO_STEPS = /^(([^>/]+?)\s*[>/]\s*)([^>/]*)/;
 
 const idOf = (items: readonly string[]): string => items.join("\n");
+const isAskable = (items: readonly string[]): boolean =>
+  items.every((item) => isStorable(item) && item.length <= MAX_LENGTH.label);
 const hasPaths = ({ texts }: Column): boolean => shareOf(texts, (text) => PATH.test(text)) > 0.5;
 
 interface Trial {
@@ -30,6 +34,8 @@ interface Trial {
 
 export class CategoryColumns {
   readonly #namings = new Map<string, Naming | null>();
+  /** By place: how the paths of a column start, where that is above the graph's roots. */
+  readonly #shopRoots = new Map<number, string>();
   readonly #sample: FeedRow[];
   #trials: Trial[] = [];
 
@@ -45,6 +51,7 @@ export class CategoryColumns {
     const tried = columns.filter(
       (column) => column.hint?.field === "concepts" || (!column.hint && column.shares.other < 0.5 && !isProse(column)),
     );
+    for (const column of tried) await this.#findShopRoot(column);
     await this.#ask(tried.flatMap((column) => this.#cells(column, this.#sample)));
     for (const column of tried) {
       let trial = this.#trial(column, this.#sample);
@@ -80,6 +87,14 @@ export class CategoryColumns {
         (a.column.hint?.rank ?? 0) - (b.column.hint?.rank ?? 0),
     );
     const chosen = this.#trials.map(({ column }) => column);
+    for (const { place, header } of chosen) {
+      const root = this.#shopRoots.get(place);
+      if (root)
+        warnings.note(
+          undefined,
+          `The paths in ${quoted(header)} are read without ${quoted(root.trim())}, which is no concept.`,
+        );
+    }
     if (chosen.length > 1)
       warnings.note(
         undefined,
@@ -92,12 +107,12 @@ export class CategoryColumns {
   /** Returns what each row says in the columns that were chosen. */
   async reader(): Promise<(row: FeedRow) => string[] | undefined> {
     const columns = this.#trials.map(({ column }) => column);
-    if (columns.length < 2) return (row) => categoriesAt(row, columns.at(0)?.place);
+    if (columns.length < 2) return (row) => this.#at(row, columns.at(0)?.place);
     const inOrder = columns.toSorted((a, b) => a.place - b.place);
     const candidatesOf = (row: FeedRow): string[][] => {
       // The columns may be levels, whose labels are ambiguous on their own.
-      const levels = inOrder.flatMap(({ place }) => categoriesAt(row, place)?.join("; ") ?? []);
-      const cells = columns.flatMap(({ place }) => [categoriesAt(row, place)].filter((cell) => cell !== undefined));
+      const levels = inOrder.flatMap(({ place }) => this.#at(row, place)?.join("; ") ?? []);
+      const cells = columns.flatMap(({ place }) => [this.#at(row, place)].filter((cell) => cell !== undefined));
       return levels.length > 1 && !levels.some((level) => /[;,>]/.test(level))
         ? [...cells, [levels.join(" > ")]]
         : cells;
@@ -117,6 +132,18 @@ export class CategoryColumns {
       );
   }
 
+  async nothingLinks(tried: readonly Column[]): Promise<Refusal> {
+    const examples = tried.map(({ header, texts }) => `${quoted(header)} (such as ${quoted(texts[0])})`);
+    const cells = tried.flatMap((column) => this.#cells(column, this.#sample)).filter(isAskable);
+    const nearMiss = await this.graph.nearMiss(unique(cells.flat()));
+    return new Refusal(
+      "INVALID",
+      `No product would be linked, so nothing was imported. No concept of the graph is named in ${examples.join(", ")}, ` +
+        `nor in another column. ${nearMiss ? `${nearMiss} ` : ""}Import the taxonomy first, or name the column with ${optionName("conceptColumn")}, ` +
+        `which makes concepts of its plain labels. To leave the products unfiled, import with ${setting("conceptColumn", "")} instead.`,
+    );
+  }
+
   /** Stock counts and weights are numbers too. If their neighbours are keys as well, being one shows nothing. */
   async #isChance({ column, share }: Trial): Promise<boolean> {
     if (column.hint || column.shares.integer < 0.5) return false;
@@ -125,8 +152,28 @@ export class CategoryColumns {
     return column.distinct < 3 || share < 0.9 || shareOf(neighbours, (cell) => this.#of(cell)) > 0.5;
   }
 
+  /** Shops put "Home", "All" or the like above their categories: it starts every path, and the graph's roots follow it. */
+  async #findShopRoot(column: Column): Promise<void> {
+    const paths = unique(this.#cells(column, this.#sample).flat()).flatMap((text) =>
+      [TWO_STEPS.exec(text) ?? []].filter(({ length }) => length > 0),
+    );
+    if (paths.length < 2 || paths.some(([, start]) => start !== paths[0][1])) return;
+    const [[, start, root]] = paths;
+    const seconds = paths.map(([, , , second]) => [second.trim()]);
+    await this.#ask([[root], ...seconds]);
+    if (!this.#of([root]) && shareOf(seconds, (cell) => this.#of(cell)?.depth === 1) >= CLOSE)
+      this.#shopRoots.set(column.place, start);
+  }
+
+  #at(row: FeedRow, place: number | undefined): string[] | undefined {
+    const [items, root] = [categoriesAt(row, place), this.#shopRoots.get(place ?? -1)];
+    return root
+      ? items?.map((item) => `,${item}`.replaceAll(`,${root}`, ",").replaceAll(`, ${root}`, ",").slice(1))
+      : items;
+  }
+
   #cells({ place }: Column, rows: readonly FeedRow[]): string[][] {
-    return rows.map((row) => categoriesAt(row, place) ?? []).filter(({ length }) => length > 0);
+    return rows.map((row) => this.#at(row, place) ?? []).filter(({ length }) => length > 0);
   }
 
   #trial(column: Column, rows: readonly FeedRow[]): Trial {
@@ -141,8 +188,7 @@ export class CategoryColumns {
 
   async #ask(cells: readonly string[][]): Promise<void> {
     const fresh = [...new Map(cells.map((cell) => [idOf(cell), cell]))].filter(
-      ([id, cell]) =>
-        !this.#namings.has(id) && isStorable(id) && cell.every(({ length }) => length <= MAX_LENGTH.label),
+      ([id, cell]) => !this.#namings.has(id) && isAskable(cell),
     );
     if (fresh.length === 0) return;
     const answers = await this.graph.namings(fresh.map(([, cell]) => cell));
@@ -160,16 +206,4 @@ export function blankCategories(columns: readonly Column[]): Column[] {
   return hintedAt("concepts", columns)
     .filter(({ texts }) => texts.every((text) => text === "[]"))
     .slice(0, 1);
-}
-
-export function nothingLinks(tried: readonly Column[]): Refusal {
-  const examples = tried.map(({ header, texts }) => `${quoted(header)} (such as ${quoted(texts[0])})`);
-  const hasAccents = tried.some(({ texts }) => /[\u0300-\u036f]/.test(texts[0].normalize("NFD")));
-  const spelling = hasAccents ? "A name with other accents is another name. " : "";
-  return new Refusal(
-    "INVALID",
-    `No product would be linked, so nothing was imported. No concept of the graph is named in ${examples.join(", ")}, ` +
-      `nor in another column. ${spelling}Import the taxonomy first, or name the column with ${optionName("conceptColumn")}, ` +
-      `which makes concepts of its plain labels. To leave the products unfiled, import with ${setting("conceptColumn", "")} instead.`,
-  );
 }

@@ -5,7 +5,7 @@ import { headerKey, type SheetChoices } from "../sheet.js";
 import { ReadingRefusal, type ShownReading } from "../taxonomy/reading.js";
 import { optionName, setting } from "../wording.js";
 import { categoriesAt } from "./category-cells.js";
-import { blankCategories, CategoryColumns, looksLikeCategories, nothingLinks } from "./category-columns.js";
+import { blankCategories, CategoryColumns, looksLikeCategories } from "./category-columns.js";
 import { type Column, hintedAt, profilesOf, shapeOf } from "./column-profiles.js";
 import type { Feed, FeedRow } from "./feed.js";
 import type { GraphQuestions } from "./graph-questions.js";
@@ -98,7 +98,7 @@ class Chooser {
     if (names.length > 0 && key && key.stored * 2 > key.column.distinct && key.agreeing === 0) this.#drop("name");
     else this.#sayBoth("names", names, optionName("nameColumn"));
 
-    if (seeksConcepts) this.#chooseCategories(hasConcepts);
+    if (seeksConcepts) await this.#chooseCategories(hasConcepts);
     if (this.#isOpen("description")) this.#take("description", likelyDescription(this.#free, this.#columns.name));
     await this.#checkHeader();
     this.#checkNames(key);
@@ -178,11 +178,11 @@ class Chooser {
     return best;
   }
 
-  #chooseCategories(hasConcepts: boolean): void {
+  async #chooseCategories(hasConcepts: boolean): Promise<void> {
     const chosen = this.#categories.choose(this.#free, this.warnings);
     const tried = this.#free.filter(looksLikeCategories);
     if (chosen.length === 0 && tried.length > 0) {
-      if (hasConcepts) throw nothingLinks(tried);
+      if (hasConcepts) throw await this.#categories.nothingLinks(tried);
       const advice = `To make concepts of its labels, name it with ${optionName("conceptColumn")}.`;
       this.warnings.note(
         undefined,

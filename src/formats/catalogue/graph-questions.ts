@@ -14,6 +14,8 @@ export interface GraphQuestions {
   hasConcepts(): Promise<boolean>;
   /** Each cell is a list of items. Null where none of them is a concept's name, not even an ambiguous one. */
   namings(cells: string[][]): Promise<(Naming | null)[]>;
+  /** Of texts that name no concept: a sentence about the first that would, but for its accents. */
+  nearMiss(texts: string[]): Promise<string | null>;
   /** Of the graph that is imported into: the name of the entity that has each key. */
   entityNames(keys: string[]): Promise<(string | null)[]>;
 }

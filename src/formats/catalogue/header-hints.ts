@@ -12,9 +12,9 @@ const HINTS: Record<Field, string[]> = {
     produktname artikelname bezeichnung titel nom titre nombre título nome titolo naam nazwa název namn navn
     название наименование 名称 商品名称 标题 商品名 상품명`),
   key: keys(`
-    key handle urlhandle sku productsku itemsku sellersku id entityid productid itemid productcode itemcode itemnumber
-    articlenumber variantsku asin gtin ean upc 货号 商品编号 商品编码 编号
-    artikelnummer ugs reference referencia артикул 商品コード`),
+    key handle urlhandle sku productsku itemsku sellersku artikelnummer ugs reference referencia артикул 货号
+    productnumber id entityid productid itemid productcode itemcode itemnumber articlenumber variantsku asin gtin ean upc
+    商品编号 商品编码 编号 商品コード`),
   description: keys(`
     description abstract summary productdescription itemdescription longdescription bodyhtml shortdescription
     beschreibung descripción descrizione descrição beschrijving omschrijving opis popis beskrivning описание
@@ -45,6 +45,6 @@ const BY_KEY = new Map(
 
 export function hintOf(header: string): Hint | undefined {
   const exact = BY_KEY.get(headerKey(header));
-  const hint = exact ?? BY_KEY.get(headerKey(header.replace(SUFFIX, "")));
+  const hint = exact ?? BY_KEY.get(headerKey(header.replace(SUFFIX, "").replace(/^.*\/(?=sku$)/i, "")));
   return exact ?? (hint && { ...hint, rank: hint.rank + 0.5, isOwn: false });
 }

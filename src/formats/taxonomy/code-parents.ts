@@ -104,10 +104,11 @@ function bySegments(codes: readonly string[]): CodeTree {
     const parent = (digitsNest ? listed.get(bare.slice(0, -1)) : undefined) ?? listed.get(unpadded(stem));
     if (parent) parents.set(code, parent);
   }
-  // The first levels may have no separator, as in 01, 0101 and 0101.21.
-  const plain = byPrefixes([...listed.values()].filter((code) => !LAST_SEGMENT.test(code)));
+  // The first levels may have no separator, as in 01, 0101 and 0101.21, or 500, 520 and 523.2.
+  const unsplit = [...listed.values()].filter((code) => !LAST_SEGMENT.test(code));
   const ownLinks = parents.size;
-  if (plain.isConvincing) for (const [code, parent] of plain.parents) parents.set(code, parent);
+  const plain = [byPrefixes, byPadding].map((read) => read(unsplit)).find(({ isConvincing }) => isConvincing);
+  for (const [code, parent] of plain?.parents ?? []) parents.set(code, parent);
   // The roots may have separators of their own, as "CAT-1" does.
   const segments = (code: string): number => code.split(SEPARATOR).length;
   const fewest = [...listed.keys()].reduce((least, bare) => Math.min(least, segments(bare)), Infinity);

@@ -14,6 +14,11 @@ export const DEMOTED: Partial<Record<TextKind, TextKind>> = {
   DEFINITION: "NOTE",
 };
 
+export const rivalry = ({ key }: ConceptRecord, second: string, first: string): string =>
+  `${quoted(key)} has ${quoted(second)} as well as ${quoted(first)}.`;
+export const demotion = (value: string, kind: TextKind): string =>
+  `${quoted(value)} becomes a ${kind === "NOTE" ? "note" : "synonym"}.`;
+
 export class ConceptRecords {
   /** The attributes and relations that the file has a place for, by their spelling and language. */
   readonly fields = new Map<string, FileField>();
@@ -53,12 +58,7 @@ export class ConceptRecords {
     if (same.some((text) => text.value === value && text.datatype === datatype)) return;
     const demoted = same.length > 0 && DEMOTED[kind];
     if (demoted) {
-      const problem = `${quoted(record.key)} has ${quoted(value)} as well as ${quoted(same[0].value)}.`;
-      this.warnings.flaw(
-        line,
-        problem,
-        `The first is kept, and the other becomes a ${demoted === "NOTE" ? "note" : "synonym"}.`,
-      );
+      this.warnings.flaw(line, rivalry(record, value, same[0].value), demotion(value, demoted));
       if (!record.rivalTexts?.some((text) => text.value === value && text.language === language))
         (record.rivalTexts ??= []).push(language ? { kind, value, language } : { kind, value });
       return this.addText(record, { kind: demoted, value, language }, line);

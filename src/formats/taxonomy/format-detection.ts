@@ -1,5 +1,6 @@
 // Tells a taxonomy file's format by its content before its name, since ".owl" and ".txt" each cover several formats.
 import { Refusal } from "../../common/refusal.js";
+import { isTable } from "../delimited.js";
 import { hasHeader, type SheetLayout } from "../sheet.js";
 import type { SourceFile } from "../source-file.js";
 import type { Format, ReadingOptions } from "./options.js";
@@ -9,6 +10,7 @@ import { PATH_SIGN } from "./path-tree.js";
 import { unreadOwlSyntax } from "./rdf-syntaxes.js";
 import { isRelationList } from "./relation-list.js";
 import { taxonomyLayout } from "./sheet-columns.js";
+import { isThesaurus } from "./thesaurus.js";
 
 const SHEET_EXTENSIONS = ["csv", "tsv", "xlsx"];
 const OUTLINE_EXTENSIONS = ["", "txt", "text", "md", "markdown", "outline", "csv", "tsv"];
@@ -35,6 +37,8 @@ const TEXT_ID = /"id"\s*:\s*"/;
 // The marks of each layout.
 /** A first line of one cell, and a second that starts with a space, a bullet or the like. */
 const ROOT_THEN_INDENT = /^[^,;|\t\r\n]*[\r\n]+[^\p{L}\p{N}"\r\n]/u;
+/** Codes of one length, whose lines are indented. The indentation says more than they do. */
+const CODED_OUTLINE = /^\d{3,} .*[\r\n]+(\t| {2})\s*\d{3,} /;
 const SSSOM_HEADER = /^(?=.*\bsubject_id\b)(?=.*\bpredicate_id\b).*\bobject_id\b/;
 const PATH_OR_ID = /[>›»]|^\d|^\S+\s[-–:|=]\s/;
 const QUOTED_CELL = /^"|,"/m;
@@ -90,8 +94,9 @@ function formatByLayout(file: SourceFile, content: string, options: ReadingOptio
       "The file is a mapping set in SSSOM, which cannot be imported. Give mappings as a sheet with the columns id and exactMatch.",
     );
   if (options.headerRow || hasHeader(file, fullHeader)) return "sheet";
+  if (isThesaurus(content.split(/[\r\n]+/))) return "outline";
   const startsWithHeader = hasHeader(file, layout, 1);
-  if (!startsWithHeader && isRelationList(file)) return "relations";
+  if (!startsWithHeader && !CODED_OUTLINE.test(content) && isRelationList(file)) return "relations";
   if (options.headerRow === 0) return "sheet";
   // In plain text, a first line with an indented one below it is a root, whatever it says.
   const startsWithRoot = !SHEET_EXTENSIONS.includes(extension) && ROOT_THEN_INDENT.test(file.head.trimStart());
@@ -106,6 +111,7 @@ function formatByLayout(file: SourceFile, content: string, options: ReadingOptio
   if (SHEET_EXTENSIONS.includes(extension))
     return hasPaths && !QUOTED_CELL.test(content) && !isHeading ? "paths" : "sheet";
   if (isHeading && (/\bpaths?\s*$/i.test(first) || (!hasPaths && TAB_BETWEEN_CELLS.test(first)))) return "sheet";
+  if (!hasPaths && isTable(file)) return "sheet";
   if (hasPaths || (extension === "txt" && !TAB_BETWEEN_CELLS.test(content))) return "paths";
   throw new Refusal(
     "INVALID",

@@ -9,15 +9,7 @@ import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import { entriesOf, idOf, type JsonEntry, labelOf } from "./json-entries.js";
 import { fieldFinder, type FieldNames } from "./json-fields.js";
-import {
-  checkNesting,
-  isObject,
-  type JsonObject,
-  jsonText,
-  MAX_PARSER_MESSAGE,
-  textOf,
-  textsOf,
-} from "./json-values.js";
+import { isObject, type JsonObject, jsonText, MAX_PARSER_MESSAGE, textOf, textsOf } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, keyOfText } from "./path-tree.js";
 import { splitterOf } from "./path-separators.js";
@@ -28,7 +20,6 @@ const NO_PARENT = /^(|null|none|root|#|0|-1)$/i;
 const TWO_JSON_LINES = /^\s*\{.*\}[ \t]*[\r\n]\s*\{/;
 
 export function readDocument(document: unknown, records: ConceptRecords, options: ReadingOptions): void {
-  checkNesting(document);
   const entries = entriesOf(document, options, records.warnings);
   const isFlat = entries.every(({ holder, fields }) => !holder && fields.parents === undefined);
   if (isFlat && readPaths(entries, records, options)) return;

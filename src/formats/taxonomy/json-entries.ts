@@ -1,5 +1,5 @@
 // Finds the concepts in a JSON document: objects with a label, objects keyed by label, or plain texts, under any wrappers.
-import { groupBy, unique } from "../../common/collections.js";
+import { groupBy } from "../../common/collections.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanDefinition, cleanKey, cleanLabel } from "../../common/text.js";
 import type { Warnings } from "../records.js";
@@ -15,7 +15,7 @@ const WRAPPER =
   /^(data|results?|items|records|rows|response|payload|list|tree|root|taxonomy|ontology|hierarchy|vocabulary|nodes|graphs|(\w*categor(y|ies)|concepts|terms|topics|classes)(list|tree)?)$/;
 const ABOUT_THE_FILE =
   /^(\w*version|meta(data)?|schema|licen[cs]e|count|total\w*|status|success|(created|updated|generated)(at)?)$/;
-/** Where the structure leaves it open: lists of labelled objects that are not below the object that holds them. */
+/** Breaks the tie where the structure does not show whether a list of labelled objects is below the object that holds it. */
 const NOT_CHILDREN =
   /(ancestors|parents|path|breadcrumbs|related\w*|siblings|attributes|properties|synonyms|aliases|translations|tags|examples|links|images|references|sources|mappings|reasons)$/;
 /** Such as `childIds`. */
@@ -40,9 +40,10 @@ export interface JsonEntry {
   holder?: JsonEntry;
   /** Of a bare text or number, which may be a label or name another entry: whether its list is said to hold ids. */
   bare?: "id" | "idOrLabel";
-  /** The holder's field that it stands in, if that is only guessed to hold children. */
-  guessedFrom?: string;
 }
+
+/** A list of labelled objects under a field of `object` that has no known role. */
+type UnknownList = { field: string; object: JsonObject; holder: JsonEntry };
 
 export const idOf = ({ fields }: JsonEntry): string => textOf(fields.id);
 export const labelOf = ({ fields }: JsonEntry): string => textOf(fields.label);
@@ -59,6 +60,7 @@ class EntryFinder {
   readonly #ignored = new Set<string>();
   /** The fields that some object has beside its parents or its children, and which therefore hold neither. */
   readonly #besideLinks = new Set<string>();
+  readonly #unknownLists: UnknownList[] = [];
   readonly #problems: string[] = [];
   #hasExplainedTexts = false;
 
@@ -72,7 +74,7 @@ class EntryFinder {
       for (const item of value) {
         if (Array.isArray(item) && item.length > 0 && item.every(isScalar))
           this.#problems.push("The file has rows of values with no field names. Save it as CSV with a header.");
-        else if (isObject(item) && this.#isUnknownRow(item)) {
+        else if (isObject(item) && this.#isUnknownRow(item, value)) {
           const remedy = `Name the fields with ${optionName("labelField")}, ${optionName("idField")} and ${optionName("parentField")}, or save the rows as CSV.`;
           this.#problems.push(`None of the fields ${listed(Object.keys(item))} is known to hold labels. ${remedy}`);
         } else this.read(item, holder, bare);
@@ -88,27 +90,39 @@ class EntryFinder {
 
   /** A bad entry costs only itself, unless most are bad. */
   finish(): JsonEntry[] {
+    // Reading one round of lists may find the next.
+    const holdsChildren = new Map<string, boolean>();
+    while (this.#unknownLists.length > 0)
+      for (const [field, lists] of groupBy(this.#unknownLists.splice(0), ({ field }) => field)) {
+        holdsChildren.set(field, holdsChildren.get(field) ?? this.#holdsChildren(field, lists));
+        if (!holdsChildren.get(field)) this.#ignored.add(field);
+        else for (const { object, holder } of lists) this.read(object[field], holder);
+      }
     const sound = new Set(this.#entries.filter((entry) => this.#isSound(entry)));
     if (this.#problems.length > sound.size) throw new Refusal("INVALID", this.#problems[0]);
     for (const problem of this.#problems) this.warnings.flaw(undefined, problem, "That entry is left out.");
-    const guessed = groupBy(
-      [...sound].filter(({ guessedFrom }) => guessedFrom),
-      ({ guessedFrom = "" }) => guessedFrom,
-    );
-    for (const [field, held] of guessed) {
-      if (this.#besideLinks.has(field) || (!WRAPPER.test(headerKey(field)) && describeHolders(held)))
-        this.#ignored.add(field);
-      else this.#ignored.delete(field);
-    }
-    const isIgnored = (entry?: JsonEntry): boolean =>
-      !!entry && ((!!entry.guessedFrom && this.#ignored.has(entry.guessedFrom)) || isIgnored(entry.holder));
-    const entries = [...sound].filter((entry) => !isIgnored(entry));
-    for (const entry of entries) while (entry.holder && !sound.has(entry.holder)) entry.holder = entry.holder.holder;
-    const lists = unique(entries.flatMap(({ guessedFrom }) => guessedFrom ?? []));
+    for (const entry of sound) while (entry.holder && !sound.has(entry.holder)) entry.holder = entry.holder.holder;
+    const lists = [...holdsChildren.keys()].filter((field) => holdsChildren.get(field));
+    const ignored = [...this.#ignored].filter((field) => !lists.includes(field));
     if (lists.length > 0) this.warnings.note(undefined, `The objects under ${listed(lists)} are read as children.`);
-    if (this.#ignored.size > 0)
-      this.warnings.note(undefined, `These fields are not kept: ${listed([...this.#ignored])}.`);
-    return entries;
+    if (ignored.length > 0) this.warnings.note(undefined, `These fields are not kept: ${listed(ignored)}.`);
+    return [...sound];
+  }
+
+  /** Unlike children, tags and publishers recur, or lack the ids that their holders have. */
+  #holdsChildren(field: string, lists: UnknownList[]): boolean {
+    if (WRAPPER.test(headerKey(field))) return true;
+    if (this.#besideLinks.has(field)) return false;
+    const held = lists.flatMap(({ object }) => (object[field] as unknown[]).filter(isObject));
+    if (held.some((item) => this.#holdsConcepts(item[field]))) return true;
+    const own = (role: "id" | "label"): string[] => held.map((item) => textOf(item[this.namesOf(item)[role] ?? ""]));
+    const hasIds = own("id").some(Boolean);
+    const distinct = new Set(own(hasIds ? "id" : "label"));
+    if ((hasIds || held.length === lists.length) && 2 * distinct.size <= held.length) return false;
+    if (!hasIds && lists.every(({ holder }) => idOf(holder))) return false;
+    const isLikeHolder = held.every((item) => Object.keys(item).every((key) => key in lists[0].object));
+    const areNew = hasIds && distinct.size === held.length && !this.#entries.some((entry) => distinct.has(idOf(entry)));
+    return (isLikeHolder && areNew) || !NOT_CHILDREN.test(headerKey(field));
   }
 
   #isSound(entry: JsonEntry): boolean {
@@ -130,10 +144,13 @@ class EntryFinder {
     }
   }
 
-  /** In a list, an object of plain values is a row, and its keys are no labels. */
-  #isUnknownRow(object: JsonObject): boolean {
+  /** In a list, an object of plain values, or with the fields of the others, is a row, and its keys are no labels. */
+  #isUnknownRow(object: JsonObject, list: unknown[]): boolean {
     const { label, id, path } = this.namesOf(object);
-    return !(label ?? id ?? path) && Object.values(object).filter(isScalar).length > 1;
+    const plain = Object.keys(object).filter((field) => isScalar(object[field]));
+    const isShared = (other: unknown): boolean =>
+      other !== object && isObject(other) && plain.at(0) !== undefined && plain[0] in other;
+    return !(label ?? id ?? path) && (plain.length > 1 || list.slice(0, 2).some(isShared));
   }
 
   /** Reads what an object holds, if the object only packs it, as `{"version": 2, "categories": […]}` does. */
@@ -196,11 +213,9 @@ class EntryFinder {
       const value = object[field];
       const isNamedAsList = Array.isArray(value) && WRAPPER.test(headerKey(field));
       if (!isNamedAsList && (children ?? names.parents)) this.#besideLinks.add(field);
-      if (!children && !NOT_CHILDREN.test(headerKey(field)) && (isNamedAsList || this.#holdsConcepts(value))) {
-        const start = this.#entries.length;
-        this.read(value, entry);
-        for (const held of this.#entries.slice(start)) if (held.holder === entry) held.guessedFrom = field;
-      } else if (this.#ignored.size < MAX_LISTED_FIELDS) this.#ignored.add(field);
+      if (!children && (isNamedAsList || this.#holdsConcepts(value)))
+        this.#unknownLists.push({ field, object, holder: entry });
+      else if (this.#ignored.size < MAX_LISTED_FIELDS) this.#ignored.add(field);
     }
   }
 
@@ -249,11 +264,4 @@ function roleOfTexts(object: JsonObject): "label" | "parents" | "definition" {
   const texts = Object.values(object).filter((value) => typeof value === "string");
   if (texts.some((text) => Object.hasOwn(object, text) && object[text] !== text)) return "parents";
   return Object.keys(object).every((key) => SHAPED_LIKE_AN_ID.test(key)) ? "label" : "definition";
-}
-
-/** Unlike children, a publisher or a brand comes once to a holder and recurs, or lacks the id that its holder has. */
-function describeHolders(held: JsonEntry[]): boolean {
-  const isSingle = new Set(held.map(({ holder }) => holder)).size === held.length;
-  if (isSingle && 2 * new Set(held.map(labelOf)).size <= held.length) return true;
-  return held.every((entry) => !idOf(entry) && entry.holder && idOf(entry.holder));
 }

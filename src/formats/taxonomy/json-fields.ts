@@ -3,6 +3,7 @@ import { memoised } from "../../common/collections.js";
 import { headerKey } from "../sheet.js";
 import { isLanguageMap, isObject, isScalar, isWrappedText, type JsonObject } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
+import { NAME } from "./sheet-headers.js";
 
 // Parts of the patterns below: the words for a concept, and for its id.
 const THING = "((sub)?(category|cat|concept|term|node|class|topic|item))";
@@ -28,6 +29,7 @@ const NAMES = {
     THING,
     "(?!parent|full|file).+(name|label|title)",
     "(name|label|title)en(us|gb)?",
+    NAME,
   ],
   path: ["(full)?(path|breadcrumbs?)", "fullname"],
   definition: ["definition", "description|desc"],

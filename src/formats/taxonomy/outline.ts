@@ -4,11 +4,13 @@ import { counted } from "../../common/text.js";
 import { refusalAt, type Warnings } from "../records.js";
 import { type Line, type SourceFile, splitLines } from "../source-file.js";
 import { setting } from "../wording.js";
+import { CODE_THEN_LABEL } from "./code-parents.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { type OutlineItem, outlineItems, TAB_WIDTH, TITLE_RANK } from "./outline-items.js";
 import { withIds } from "./path-list.js";
 import { addPaths, MAX_PATH_DEPTH, PATH_SIGN } from "./path-tree.js";
+import { isThesaurus, readThesaurus } from "./thesaurus.js";
 
 /** Four words or more, and a mark that ends them. */
 const SENTENCE = /(\s\S+){3}[.!?]$/;
@@ -52,6 +54,7 @@ export async function readOutline(file: SourceFile, records: ConceptRecords, opt
   const { warnings } = records;
   const lines: Line[] = [];
   for await (const line of splitLines(file.text())) lines.push(line);
+  if (isThesaurus(lines.map(({ text }) => text))) return readThesaurus(lines, records);
   const items = withoutProse(outlineItems(lines, file.extension), warnings);
   const tabbed = items.find(({ indent }) => indent.includes("\t"));
   if (tabbed && items.some(({ indent }) => indent.startsWith("  ")))
@@ -62,7 +65,7 @@ export async function readOutline(file: SourceFile, records: ConceptRecords, opt
     );
 
   const lineage: { rank: number; label: string }[] = [];
-  const entries = withIds(items, (text) => text).map(({ line, id, text }, index) => {
+  const entries = (withCodes(items) ?? withIds(items, (text) => text)).map(({ line, id, text }, index) => {
     const { rank } = items[index];
     const hasChildren = (items.at(index + 1)?.rank ?? -Infinity) > rank;
     let sibling: { rank: number } | undefined;
@@ -84,6 +87,16 @@ export async function readOutline(file: SourceFile, records: ConceptRecords, opt
     );
   }
   addPaths(records, entries, options);
+}
+
+/** Where every line starts with a number of its own, as in "510 Mathematics". */
+function withCodes(items: OutlineItem[]): (Line & { id?: string })[] | undefined {
+  const coded = items.map(({ line, text: whole }) => {
+    const [, id = "", text = ""] = CODE_THEN_LABEL.exec(whole) ?? [];
+    return { line, id, text };
+  });
+  const ids = new Set(coded.flatMap(({ id }) => (/^[A-Z]{0,3}[\d.]+$/.test(id) ? id : [])));
+  return ids.size === items.length && items.every(({ isMarked }) => !isMarked) ? coded : undefined;
 }
 
 /** A Markdown document has a title, and sentences between its lists. */

@@ -27,7 +27,17 @@ export function parentProposals(cells: SheetCells, columns: SheetColumns, open: 
       const endsAlike = parent === named && columns.keys[key].slice(-2) === columns.keys[parent].slice(-2);
       const hints = [isNamed, isNamed, isKnown, endsAlike, cells.tellsApart(key, 1)].filter(Boolean).length;
       const says = `${cells.name(parent)} names each row's parent by its ${cells.name(key)}`;
-      return { hierarchy: "parents", score, hints, isDoubtful, says, roles: [[parent, { role: "parent" }]], key };
+      const parentOf = (row: Row): Row | undefined => cells.rowWith(key, cellAt(row, parent));
+      return {
+        hierarchy: "parents",
+        score,
+        hints,
+        isDoubtful,
+        says,
+        roles: [[parent, { role: "parent" }]],
+        key,
+        parentOf,
+      };
     }),
   );
 }

@@ -7,6 +7,7 @@ import { CODE, MOST, NO_PARENT, share } from "./sheet-cells.js";
 import { PARENT_SEPARATOR } from "./sheet-parents.js";
 
 const MAX_COLUMNS = 10;
+export const MAX_TITLE_LINES = 5;
 /** Such as A01.111. */
 const DOTTED_CODE = /^[A-Z]{0,3}\d*(\.\w+)*$/;
 // What the middle column of "child is-a parent" says, and that of "parent has-child child".
@@ -57,9 +58,12 @@ export function guessRoles(rows: string[][]): Guess | undefined {
   if (width === 3 && third && second.every((value) => DOWNWARDS.test(value)))
     return { roles: ["parent", "ignored", childRole(third)], reason: `the second column says "${second[0]}"` };
   if (width === 2 && isWordy(first) && holdsCodes(second)) return { roles: ["label", "id"], isCoded: true };
-  // A row of words above a column of ids is a header that was not understood.
-  if (columns.some((values) => values.length > 1 && isWordy(values.slice(0, 1)) && values.slice(1).every(isId)))
-    return undefined;
+  // Words above a column of ids are a header that was not understood, perhaps below a title.
+  const isHeaded = (values: string[]): boolean => {
+    const last = values.findLastIndex((value) => !isId(value));
+    return Boolean(values[last]) && last < MAX_TITLE_LINES && values.length > 3 * last + 1;
+  };
+  if (columns.some(isHeaded)) return undefined;
   const startsWithIds = first.every(isId) || (holdsCodes(first) && isWordy(second));
   const endsWithIds = second.every((value) => isId(value) || !value);
   // Two columns of the same sort are children and parents.

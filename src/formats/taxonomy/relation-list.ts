@@ -11,7 +11,7 @@ import { parseRole, type Role } from "./column-roles.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { type Coverage, type Reading, ReadingRefusal, type TaxonomyFile } from "./reading.js";
-import { type Guess, guessRoles, parentCode } from "./relation-columns.js";
+import { type Guess, guessRoles, MAX_TITLE_LINES, parentCode } from "./relation-columns.js";
 import { SheetColumns } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
 import { readByParents } from "./sheet-parents.js";
@@ -19,7 +19,6 @@ import { isLikeData } from "./sheet-reading.js";
 
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 const SAMPLE_LINES = 300;
-const MAX_TITLE_LINES = 5;
 /** Headers that do not say which column holds what, or that sheets do not go by. */
 const VAGUE_HEADER =
   /^\??(source|target|from|to|subject|predicate|object|relation|s|p|o|term|hyponym|hypernym|(sub|super)class)$/i;

@@ -54,6 +54,10 @@ export class SheetCells {
     return names * (1 - share(values, (value) => SLUG.test(value)) / 4);
   });
 
+  /** Sorts levels from the top down: a higher one is filled on more rows, or has fewer values. */
+  readonly breadth = (a: number, b: number): number =>
+    this.values(b).length - this.values(a).length || this.distinct(a) - this.distinct(b);
+
   rowWith(place: number, value: string): Row | undefined {
     return value ? this.#index(place).get(spelling(value)) : undefined;
   }

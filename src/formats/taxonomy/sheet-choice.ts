@@ -7,15 +7,17 @@ import { type ColumnRole, spellRole } from "./column-roles.js";
 import type { Hierarchy, ReadingOptions } from "./options.js";
 import { nestedSetProposals, parentProposals } from "./parent-proposals.js";
 import type { Splitter } from "./path-separators.js";
-import { MOST, type SheetCells } from "./sheet-cells.js";
+import { MOST, share, type SheetCells } from "./sheet-cells.js";
 import { namedColumns, type SheetColumns } from "./sheet-columns.js";
 import { codeProposals, depthProposals } from "./sheet-hierarchy.js";
-import { levelProposals } from "./sheet-levels.js";
+import { levelProposals, lineageProposals } from "./sheet-levels.js";
 import { pathProposals } from "./sheet-paths.js";
 import type { SheetHead } from "./sheet-reading.js";
 
 /** A rival within this of the best score is named too. */
-const CLOSE = 0.005;
+const CLOSE = 0.1;
+/** Within this, only the headers can decide. */
+const TIE = 0.005;
 
 export interface Proposal {
   hierarchy: Hierarchy;
@@ -30,7 +32,9 @@ export interface Proposal {
   /** The column whose values the parents, or the steps of the paths, are. */
   key?: number;
   split?: Splitter;
-  /** The steps of the paths are no labels. */
+  /** What it puts a row under, to compare it with a rival. */
+  parentOf?: (row: Row) => Row | undefined;
+  /** The steps of the paths, or the levels, are no labels. */
   areCodes?: boolean;
   /** The rows in the order of a tree. */
   outline?: { rows: Row[]; depths: number[] };
@@ -53,14 +57,30 @@ function proposals(cells: SheetCells, { columns, chosen }: SheetHead, options: R
       ...paths(columns.has("path") ? columns.placesOf("path") : named).filter(({ key }) => key !== undefined),
     ];
   }
-  if (columns.has("level", "levelId")) return [];
-  if (columns.has("path")) return paths(columns.placesOf("path"));
+  const levels = [...columns.placesOf("level"), ...columns.placesOf("levelId")];
+  if (levels.some((place) => chosen.has(place))) return [];
+  if (levels.some((place) => !cells.holdsCodes(place))) {
+    // Beside "Famille" and "Sous-famille", a level may have a header that is not known.
+    const unknown = free.filter(
+      (place) => place < Math.max(...levels) && cells.distinct(place) > 1 && cells.likeNames(place) > 0.5,
+    );
+    const isOpen = columns.doubtfulLevels && !columns.has("levelId") && unknown.length > 0;
+    return isOpen ? levelProposals(cells, [...levels, ...unknown]) : [];
+  }
+  if (levels.length === 0 && columns.has("path")) return paths(columns.placesOf("path"));
+  const lineages = lineageProposals(cells, levels.length > 0 ? levels : free);
+  if (levels.length + lineages.length > 0) return lineages.slice(0, 1);
+  // Beside labels, columns that nest could as well be a type and a subtype of something else.
+  const label = columns.placesOf("label").at(0);
+  const areAbove = ({ roles }: Proposal): boolean =>
+    label === undefined || (!columns.has("id") && roles.every(([place]) => place < label && cells.distinct(place) > 1));
   return [
     ...parentProposals(cells, columns, open),
     ...paths(open.filter((place) => !cells.holdsCodes(place) || !columns.roles.has(place))),
     ...nestedSetProposals(cells, free),
     ...codeProposals(cells, columns, open),
-    ...(columns.has("label") ? [] : [...levelProposals(cells, free), ...depthProposals(cells, free)]),
+    ...levelProposals(cells, free).filter(areAbove),
+    ...(columns.has("label") ? [] : depthProposals(cells, free)),
   ];
 }
 
@@ -81,23 +101,28 @@ export function chooseReading(
     .sort((a, b) => weight(b) - weight(a) || (b.hints ?? 0) - (a.hints ?? 0));
   const good = tried.filter(({ score }) => score >= MOST);
   let best = good.at(0);
-  const rival = good.find((other) => best && other !== best && weight(best) - weight(other) < CLOSE);
+  const rival = good.slice(1).find((other) => {
+    const gap = weight(good[0]) - weight(other);
+    if (!good[0].parentOf || !other.parentOf) return gap < TIE;
+    return gap < CLOSE && share(cells.sample, (row) => good[0].parentOf?.(row) !== other.parentOf?.(row)) > 2 * gap;
+  });
   if (best?.isDoubtful && wasEnough) {
     warnings.note(
       undefined,
       `It could be that ${best.says}. To read it so, give that column its role in ${optionName("columns")}.`,
     );
     best = undefined;
-  } else if (best && rival && !agree(cells, best, rival)) {
+  } else if (best && rival) {
     const both = `Either ${best.says}, or ${rival.says}.`;
     const remedy = `Give the columns their roles with ${optionName("columns")}.`;
-    if (best.hints === rival.hints && !best.split)
+    if (weight(best) - weight(rival) < TIE && best.hints === rival.hints && !best.split)
       throw new Refusal("INVALID", `The sheet can be read in two ways. ${both} ${remedy}`);
     warnings.note(undefined, `${both} The first is taken. If that is wrong: ${remedy}`);
   }
 
   for (const [place, role] of best?.roles ?? [])
     if (columns.roles.get(place)?.role !== "parentLabel" || best?.split) columns.roles.set(place, role);
+  if (best) columns.doubtfulLevels = undefined;
   columns.holdsPairs ||= best?.hierarchy === "parents" && !hadParents && cells.places.length === 2;
   // A notation that tells the rows apart is their key, in an outline that has no other.
   const notation = columns.placesOf("notation").find((place) => cells.tellsApart(place, 1) && !head.chosen.has(place));
@@ -123,16 +148,6 @@ export function chooseReading(
 const spelled = ({ headers, roles }: SheetColumns): string =>
   headers.map((_, place) => spellRole(roles.get(place) ?? { role: "ignored" })).join();
 
-/** Whether two readings put each row of the sample under the same row, as parent ids and parent names do. */
-function agree(cells: SheetCells, ...both: Proposal[]): boolean {
-  const [first, second] = both.map(({ roles: [[place]], key, hierarchy }) =>
-    cells.sample.map((row) =>
-      hierarchy === "parents" && key !== undefined ? cells.rowWith(key, row.cells.at(place)?.trim() ?? "") : null,
-    ),
-  );
-  return first.every((parent, index) => parent !== null && parent === second[index]);
-}
-
 /** Where no header names them, the labels are the values that are most like names, and the keys are codes that differ. */
 function addLabelAndKey(
   cells: SheetCells,
@@ -142,7 +157,7 @@ function addLabelAndKey(
 ): void {
   const free = (): number[] => cells.places.filter((place) => !columns.roles.has(place));
   const { key, hierarchy = "levels" } = best ?? {};
-  const isUnlabelled = hierarchy === "path" ? key !== undefined || best?.areCodes : hierarchy !== "levels";
+  const isUnlabelled = !["path", "levels"].includes(hierarchy) || key !== undefined || best?.areCodes;
   const names = free().filter((place) => cells.likeNames(place) > 0.5 && cells.tellsApart(place));
   const label = names
     .sort((a, b) => cells.likeNames(b) - cells.likeNames(a) || Number(b === key) - Number(a === key))

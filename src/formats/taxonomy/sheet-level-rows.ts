@@ -18,7 +18,7 @@ interface Step {
 }
 
 /** Gives the steps of each row in turn. As in an outline, blank cells to the left repeat the row above. */
-export function levelReader(columns: SheetColumns): (row: Row) => Step[] {
+export function levelReader(columns: SheetColumns, labelOfId?: ReadonlyMap<string, string>): (row: Row) => Step[] {
   const roles = [...columns.roles].filter(([, { role }]) => role === "level" || role === "levelId");
   const levels = [...groupBy(roles, ([, { level }]) => level ?? 0)]
     .sort(([a], [b]) => a - b)
@@ -35,7 +35,7 @@ export function levelReader(columns: SheetColumns): (row: Row) => Step[] {
       let name = names.map((place) => cellAt(row, place)).find(Boolean);
       // A name may be given only on the first row of its id.
       if (id && name) nameOfId.set(`${level} ${id}`, name);
-      else if (id) name = nameOfId.get(`${level} ${id}`) ?? id;
+      else if (id) name = nameOfId.get(`${level} ${id}`) ?? labelOfId?.get(id) ?? id;
       return name ? { level, name, id, row } : undefined;
     });
     const first = Math.max(0, steps.findIndex(Boolean));
@@ -51,7 +51,15 @@ export function levelReader(columns: SheetColumns): (row: Row) => Step[] {
 
 export function readByLevels(rows: Row[], concepts: SheetConcepts, options: ReadingOptions): void {
   const { columns, records } = concepts;
-  const stepsOfRows = rows.map(levelReader(columns));
+  // Levels that have only ids get their names from the rows of those ids.
+  const idPlaces = [...columns.placesOf("levelId"), ...columns.placesOf("id")];
+  const ownId = (row: Row): string =>
+    cellAt(
+      row,
+      idPlaces.findLast((place) => cellAt(row, place)),
+    );
+  const labelled = columns.has("level") ? [] : rows.filter((row) => concepts.label(row));
+  const stepsOfRows = rows.map(levelReader(columns, new Map(labelled.map((row) => [ownId(row), concepts.label(row)]))));
   const namesOf = (steps: Step[]): string[] => steps.map(({ name }) => name);
   const entries = rows.map((row, index) => concepts.entry(row, namesOf(stepsOfRows[index])));
   const hasOnlyNames = [...columns.roles.values()].every(

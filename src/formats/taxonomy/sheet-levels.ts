@@ -1,5 +1,5 @@
 // Finds the columns that stand for levels: numbered, as "Level 1 ID" is, or named, as "Segment" and "Family Title" are.
-import { groupBy } from "../../common/collections.js";
+import { groupBy, unique } from "../../common/collections.js";
 import type { Row } from "../delimited.js";
 import { cellAt, headerKey } from "../sheet.js";
 import type { ColumnRole } from "./column-roles.js";
@@ -150,8 +150,7 @@ function nesting(upper: number, lower: number, rows: Row[]): number {
 
 /** Whatever their headers, columns of names are levels if each divides the one before it further. */
 export function levelProposals(cells: SheetCells, free: number[]): Proposal[] {
-  const { sample, distinct, values } = cells;
-  const breadth = (a: number, b: number): number => values(b).length - values(a).length || distinct(a) - distinct(b);
+  const { sample, breadth } = cells;
   const places = free.filter((place) => cells.likeNames(place) > 0.5).sort(breadth);
   // In an outline, each row has one name, and each level first comes below the one above it.
   const isOutline = sample.every((row) => places.filter((place) => cellAt(row, place)).length === 1);
@@ -173,10 +172,47 @@ export function levelProposals(cells: SheetCells, free: number[]): Proposal[] {
     const id = free.find(isId);
     return id === undefined ? named : [...named, [id, { role: "levelId", level: index + 1 }]];
   });
-  const says = `${places.map((place) => cells.name(place)).join(", ")} are levels, from the top down`;
   const least = Math.min(...fits);
-  return [{ hierarchy: "levels", score: least < MOSTLY_NESTED ? least : MOST + 0.05, says, roles }];
+  return [
+    { hierarchy: "levels", score: least < MOSTLY_NESTED ? least : MOST + 0.05, says: areLevels(cells, places), roles },
+  ];
 }
+
+/** Columns of ids or labels that list the rows above each row, from the top down. They may end with the row itself. */
+export function lineageProposals(cells: SheetCells, open: number[]): Proposal[] {
+  const keys = cells.places.filter((place) => cells.tellsApart(place, MOST));
+  return [...keys, undefined].flatMap((key): Proposal | [] => {
+    const isStep = (place: number): boolean =>
+      key === undefined
+        ? cells.holdsCodes(place)
+        : cells.holdsCodes(place) === cells.holdsCodes(key) &&
+          share(cells.values(place), (text) => !!cells.rowWith(key, text)) >= MOST;
+    const places = open.filter((place) => place !== key && isStep(place)).sort(cells.breadth);
+    if (places.length < 2 || cells.values(places[0]).length === cells.values(places[places.length - 1]).length)
+      return [];
+    const lineageOf = (row: Row): string[] =>
+      unique([...places, key].map((place) => cellAt(row, place)).filter(Boolean));
+    const lineages = new Set(cells.rows.map((row) => lineageOf(row).join()));
+    const deep = cells.sample.map(lineageOf).filter(({ length }) => length > (key === undefined ? 1 : 2));
+    if (
+      lineages.size < MOST * cells.rows.length ||
+      share(deep, (steps) => lineages.has(steps.slice(0, -1).join())) < 0.95
+    )
+      return [];
+    const areCodes = cells.holdsCodes(places[0]);
+    // Ids that do not lead to one column of labels have their names beside them.
+    if (!cells.places.some((place) => cells.likeNames(place) > 0.5 && cells.tellsApart(place, MOST))) return [];
+    const roles: Proposal["roles"] = places.map((place, index) => [
+      place,
+      { role: areCodes ? "levelId" : "level", level: index + 1 },
+    ]);
+    if (key !== undefined) roles.push([key, { role: areCodes ? "id" : "label" }]);
+    return { hierarchy: "levels", score: 1, says: areLevels(cells, places), roles, areCodes };
+  });
+}
+
+const areLevels = (cells: SheetCells, places: number[]): string =>
+  `${places.map((place) => cells.name(place)).join(", ")} are levels, from the top down`;
 
 /** From the top down. Undefined when the values speak against their being levels. */
 function inNestedOrder(levels: Level[], rows: Row[], hasLabels: boolean): Level[] | undefined {

@@ -47,6 +47,20 @@ export function readByParents(
     secondOpinions.push({ record, line: row.line, parent: levels.at(endsInOwnLabel ? -2 : -1) });
   }
   resolveParents(concepts, aliases, isWorkbook);
+  // A list of relations, such as ESCO's, gives a root no row, but has its id and its name.
+  const unlisted = new Set(
+    records.all.flatMap(({ parents }) => parents.flatMap(({ key }) => (records.has(key) ? [] : key))),
+  );
+  for (const row of unlisted.size > 0 ? rows : []) {
+    const [key, value] = [concepts.cell(row, "parent"), concepts.cell(row, "parentLabel")];
+    if (!value || !unlisted.delete(key)) continue;
+    const root = Object.assign(records.obtain(key, row.line), { isOnlyMentioned: true });
+    records.addText(root, { kind: "PREFERRED_LABEL", value }, row.line);
+    records.warnings.note(
+      row.line,
+      `The parent ${quoted(key)} has no row, and is named ${quoted(value)} as it is here.`,
+    );
+  }
   // Where no parent may be blank, a root names itself.
   const { all } = records;
   if (all.length > 1 && all.every(({ parents }) => parents.some(({ key }) => records.has(key))))

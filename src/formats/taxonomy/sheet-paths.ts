@@ -12,6 +12,7 @@ import type { SheetConcepts } from "./sheet-concepts.js";
 
 /** A parent column that resolves as well says the same more directly. */
 const PATH_SCORE = 0.99;
+const NO_ROW: Row = { line: 0, cells: [] };
 
 /** The best reading of each of the columns at `places`. */
 export function pathProposals(cells: SheetCells, columns: SheetColumns, places: number[], only?: string): Proposal[] {
@@ -57,7 +58,15 @@ function columnOfSteps(
     const isUnlike = cells.holdsCodes(other) && !nested.some((path) => path.some((step) => CODE.test(step)));
     if (other === place || isUnlike || !cells.tellsApart(other)) return false;
     if (share(cells.values(place), (text) => isFound(split(text).at(-1))) < MOST) return false;
-    return areParents || recurring > 0.5 || nested.some((path) => isFound(path.at(-2)));
+    // In a list of children, no step's own row leads through the step before it.
+    const endsAt = (step: string): string | undefined =>
+      split(cellAt(cells.rowWith(other, step) ?? NO_ROW, place)).at(-1);
+    const leadsDown = (path: string[]): boolean => path.slice(-2).some((step) => endsAt(step) === path.at(-2));
+    return (
+      areParents ||
+      nested.some(leadsDown) ||
+      (recurring > 0.5 && share(cells.sample, (row) => split(cellAt(row, place)).at(-1) === cellAt(row, other)) >= MOST)
+    );
   });
 }
 

@@ -2,15 +2,13 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
-import { cellAt, checkErrors, openTable } from "../sheet.js";
-import type { SourceFile } from "../source-file.js";
+import { cellAt, checkErrors, type Table } from "../sheet.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { Hierarchy, ReadingOptions } from "./options.js";
 import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { type Coverage, FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { SheetCells } from "./sheet-cells.js";
 import { chooseReading } from "./sheet-choice.js";
-import { taxonomyLayout } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
 import {
   type Codes,
@@ -26,12 +24,7 @@ import { readByParents } from "./sheet-parents.js";
 import { readByPaths } from "./sheet-paths.js";
 import { chosenRolesOf, placesToRead, readHead, readingOf, type SheetHead } from "./sheet-reading.js";
 
-export async function readTaxonomySheet(
-  file: SourceFile,
-  records: ConceptRecords,
-  options: ReadingOptions,
-): Promise<TaxonomyFile> {
-  const table = await openTable(file, taxonomyLayout(options), records.warnings);
+export async function readTable(table: Table, records: ConceptRecords, options: ReadingOptions): Promise<TaxonomyFile> {
   let head: SheetHead | undefined;
   try {
     head = readHead(table, options, records.warnings);
@@ -39,20 +32,13 @@ export async function readTaxonomySheet(
     const rows: Row[] = [];
     for await (const row of table.rows(head.header, new Set())) rows.push(row);
     const { concepts, hierarchy } = readRows(rows, head, records, options, table.sheet !== undefined);
-    if (records.all.length === 0) throw new Refusal("INVALID", "The file has no concepts.");
     const reading = { ...readingOf(table, head), hierarchy, delimiter: table.delimiter };
     const coverage = coverageOf(concepts, hierarchy, options);
     return { records: records.all, reading, coverage, chosenRoles: chosenRolesOf(head, options) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { sheet, sheets } = table;
-    throw new ReadingRefusal(error, {
-      format: "sheet",
-      sheet,
-      sheets,
-      encoding: file.encoding,
-      ...(head && readingOf(table, head)),
-    });
+    throw new ReadingRefusal(error, { format: "sheet", sheet, sheets, ...(head && readingOf(table, head)) });
   } finally {
     await table.close();
   }

@@ -100,6 +100,12 @@ export class ConceptReferences {
     return { form: separatorPath.length > 0 || startsAtBranch ? "path" : "label", concepts: [] };
   }
 
+  /** Of a text that names no concept: one that it would name, if accents made no other word. */
+  nearMissOf(text: string): Referent | undefined {
+    const { separatorPath, slashPath } = readingsOf(text);
+    return [separatorPath, [text], slashPath].flatMap((path) => this.#atPath(path, () => 1)).at(0);
+  }
+
   /** The concept itself if it is in use, and otherwise the one in use that has replaced it, if any has. */
   successorOf(concept: Referent): Referent | undefined {
     const chain = reachable([concept], ({ replacedById }) => this.#known(replacedById ? [replacedById] : []));
@@ -156,10 +162,10 @@ export class ConceptReferences {
   }
 
   /** The concepts that the name may mean, and how closely it spells each. */
-  #spelt(name: string): Map<Referent, number> {
+  #spelt(name: string, scoreOf = closeness): Map<Referent, number> {
     const scores = new Map<Referent, number>();
     for (const { concept, name: own } of this.#byName.get(foldName(name)) ?? []) {
-      const score = closeness(name, own);
+      const score = scoreOf(name, own);
       if (score > (scores.get(concept) ?? 0)) scores.set(concept, score);
     }
     return scores;
@@ -169,9 +175,9 @@ export class ConceptReferences {
    * A path may leave out its top levels. Of several concepts, those in use come first, then those whose whole path it is,
    * then those spelt most like it, then those with that very label.
    */
-  #atPath(path: readonly string[]): Referent[] {
+  #atPath(path: readonly string[], scoreOf = closeness): Referent[] {
     if (path.length === 0) return [];
-    const [starts, ...levels] = path.map((name) => [...this.#spelt(name)]);
+    const [starts, ...levels] = path.map((name) => [...this.#spelt(name, scoreOf)]);
     const below = (first: typeof starts): Map<Referent, number> =>
       new Map(
         levels.reduce((parents, level) => {

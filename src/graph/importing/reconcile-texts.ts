@@ -6,7 +6,7 @@ import { fitOf } from "../../common/languages.js";
 import { counted } from "../../common/text.js";
 import { readAll, sql } from "../../db/database.js";
 import type { ConceptRecord, Warnings } from "../../formats/records.js";
-import { DEMOTED } from "../../formats/taxonomy/concept-records.js";
+import { DEMOTED, demotion, rivalry } from "../../formats/taxonomy/concept-records.js";
 import type { TaxonomyFile } from "../../formats/taxonomy/reading.js";
 import { optionName } from "../../formats/wording.js";
 import type { StoredConcept } from "./import-scope.js";
@@ -136,10 +136,12 @@ function preferEditedTexts(
     const others = record.texts.filter((text) => text !== first && !has(candidates.map(demoted), text));
     record.texts = distinctTexts([winner, ...others, ...losers]);
     const dropped = outdated.find((text) => text !== winner);
-    if (dropped)
-      warnings.note(
-        record.line,
-        `${quoted(winner.value)} is the newer, so it replaces ${quoted(dropped.value)}, which is not kept.`,
-      );
+    if (winner === first && !dropped) continue;
+    // The reader of the file had to suppose that the first would win.
+    for (const { value } of rivals) warnings.withdraw(rivalry(record, value, first.value));
+    const outcome = dropped
+      ? `${quoted(winner.value)} is the newer, so it replaces ${quoted(dropped.value)}, which is not kept.`
+      : `${quoted(winner.value)} is kept.`;
+    warnings.note(record.line, [outcome, ...losers.map(({ value, kind }) => demotion(value, kind))].join(" "));
   }
 }
