@@ -1,4 +1,5 @@
 // Bytes to text. The libraries do all of the detecting and decoding.
+import { isAscii, isUtf8 } from "node:buffer";
 import type { Transform } from "node:stream";
 import { text } from "node:stream/consumers";
 import AutoDetectDecoderStream from "autodetect-decoder-stream";
@@ -24,6 +25,7 @@ export function declaredEncoding(start: Buffer): string | undefined {
 
 /** In lower case. `start` is the first megabyte of a file. */
 export async function detectEncoding(start: Buffer): Promise<string> {
+  if (isUtf8(start) && !isAscii(start)) return "utf-8";
   const detector = new Detector({ consumeSize: start.length });
   // It fails on a guess that it cannot decode, such as x-mac-cyrillic, which a few German umlauts can bring about.
   return text(detector.end(start)).then(

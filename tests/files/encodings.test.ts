@@ -81,3 +81,8 @@ it("reads German that the detector takes for an encoding that nothing decodes", 
   const text = "Name\nÜbergeordnete Gruppe\nGetränke\nSäfte\nKäse\nÄpfel\nÖle\nSüßwaren";
   expect((await decoded([iconv.encode(text, "windows-1252")])).text).toBe(text);
 });
+
+it("reads UTF-8 that has an escape character in it", async () => {
+  const text = "name\n\u001b[32mKüche";
+  expect(await decoded([Buffer.from(text)])).toEqual({ text, notes: [] });
+});
