@@ -157,7 +157,7 @@ it("keeps its keys despite a row of totals", async () => {
 });
 
 it("leaves out a row of totals that has a name, and finds a label by its slug", async () => {
-  const graph = await api.createGraph("Tall Mugs\nReels");
+  const graph = await api.createGraph("Shop > Tall Mugs\nShop > Reels");
   await load(graph, "sku,name,category,stock\nA1,Mug,tall_mugs,2\nA2,Cup,tall-mugs,3\nA3,Reel,reels,4\n,Yhteensä,,9");
   expect(await entitiesOf(graph)).toEqual(["A1|Mug||Tall Mugs", "A2|Cup||Tall Mugs", "A3|Reel||Reels"]);
 });
