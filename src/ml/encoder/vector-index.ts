@@ -4,6 +4,9 @@ const SIGNS_PER_WORD = 32;
 /** How many vectors are compared exactly: this many for each that is asked for, and no fewer than the least. */
 const COMPARED_PER_RESULT = 8;
 const LEAST_COMPARED = 256;
+/** A vector is left after this share of its signs, if more of them differ than chance explains: by about 2.5 deviations. */
+const GLANCED_SHARE = 1 / 3;
+const LEEWAY = 1;
 
 export interface Neighbour {
   slot: number;
@@ -35,39 +38,35 @@ export class VectorIndex {
     wanted = Math.max(LEAST_COMPARED, COMPARED_PER_RESULT * count),
   ): Neighbour[] {
     if (count < 1) return [];
-    const agreements = this.agreement(vector);
-    const slotsDifferingBy = new Int32Array(vector.length + 1);
-    // The bar rises as good vectors are met, so `allows` is asked about few of the others.
-    let mostDiffering = vector.length;
-    let passed = 0;
-    for (let slot = 0; slot < agreements.length; slot++) {
-      if (-agreements[slot] <= mostDiffering && this.#vectors[slot] && allows(slot)) {
-        slotsDifferingBy[-agreements[slot]]++;
-        passed++;
-        while (passed - slotsDifferingBy[mostDiffering] >= wanted) passed -= slotsDifferingBy[mostDiffering--];
-      } else agreements[slot] = -Infinity;
-    }
-
-    const compared: Neighbour[] = [];
-    for (let slot = 0; slot < agreements.length; slot++) {
-      if (-agreements[slot] <= mostDiffering)
-        compared.push({ slot, cosine: dot(vector, this.#vectors[slot] as Float32Array) });
-    }
-    const cosines = compared.map(({ cosine }) => cosine);
-    return topIndices(cosines, count).map((place) => compared[place]);
+    const compared = this.#sift(vector, wanted, allows);
+    const cosines = compared.map((slot) => dot(vector, this.#vectors[slot] as Float32Array));
+    return topIndices(cosines, count).map((place) => ({ slot: compared[place], cosine: cosines[place] }));
   }
 
-  /** By slot: minus the number of signs that differ, so higher is nearer. */
-  agreement(vector: Float32Array): Float32Array {
-    const query = signsOf(vector);
-    const signs = this.#signs;
-    const agreements = new Float32Array(this.#vectors.length);
-    for (let slot = 0, at = 0; slot < agreements.length; slot++) {
+  /** The slots of about `wanted` vectors with the fewest signs that differ. */
+  #sift(vector: Float32Array, wanted: number, allows: (slot: number) => boolean): number[] {
+    const [query, signs, vectors] = [signsOf(vector), this.#signs, this.#vectors];
+    const glanced = Math.ceil(GLANCED_SHARE * query.length);
+    const leeway = LEEWAY * Math.sqrt(glanced * SIGNS_PER_WORD);
+    const passed: { slot: number; differing: number }[] = [];
+    const slotsDifferingBy = new Int32Array(vector.length + 1);
+    // The bar rises as good vectors are met, so most are left at a glance, and `allows` is asked about few.
+    let [mostDiffering, mostAtGlance, withinBar] = [vector.length, vector.length, 0];
+    for (let slot = 0; slot < vectors.length; slot++) {
+      const at = slot * query.length;
       let differing = 0;
-      for (let word = 0; word < query.length; word++) differing += countBits(query[word] ^ signs[at++]);
-      agreements[slot] = -differing;
+      for (let word = 0; word < glanced; word++) differing += countBits(query[word] ^ signs[at + word]);
+      if (differing > mostAtGlance) continue;
+      for (let word = glanced; word < query.length; word++) differing += countBits(query[word] ^ signs[at + word]);
+      if (differing > mostDiffering || !vectors[slot] || !allows(slot)) continue;
+
+      passed.push({ slot, differing });
+      slotsDifferingBy[differing]++;
+      withinBar++;
+      while (withinBar - slotsDifferingBy[mostDiffering] >= wanted) withinBar -= slotsDifferingBy[mostDiffering--];
+      mostAtGlance = Math.ceil((mostDiffering * glanced) / query.length + leeway);
     }
-    return agreements;
+    return passed.filter(({ differing }) => differing <= mostDiffering).map(({ slot }) => slot);
   }
 }
 
