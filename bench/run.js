@@ -13,6 +13,7 @@ const FILES = [
   "placement",
   "judging",
   "nesting",
+  "mapping",
   "import",
   "neighbours",
   "console",

@@ -91,6 +91,30 @@ export function withThinnerTarget(pair, chances, random) {
   return { ...pair, source, target: concepts };
 }
 
+/**
+ * Taxonomies of one field are often arranged on different principles, and some are hardly arranged at all. A moved
+ * concept goes to the top, or under a near relative of its parent. What was broader than it still is.
+ */
+function rearranged(concepts, { loose, moved }, random) {
+  const byId = new Map(concepts.map((concept) => [concept.id, concept]));
+  const parentIds = new Set(concepts.flatMap((concept) => concept.parentIds));
+  const inner = concepts.filter(({ id }) => parentIds.has(id));
+  const topOf = (id) => (byId.get(id).parentIds.length > 0 ? topOf(byId.get(id).parentIds[0]) : id);
+  return concepts.map((concept) => {
+    const chance = random.next();
+    // A label of one word may need its path.
+    if (chance < loose && (concept.label.includes(" ") || concept.relation !== "BROAD"))
+      return { ...concept, parentIds: [] };
+    if (chance > loose + moved || parentIds.has(concept.id)) return concept;
+    const relatives = inner.filter(({ id }) => topOf(id) === topOf(concept.id));
+    return { ...concept, parentIds: random.sample(relatives, 1).map(({ id }) => id) };
+  });
+}
+
+function withRearrangedSource(pair, random) {
+  return { ...pair, source: rearranged(pair.source, { loose: random.next() ** 2, moved: random.next() / 3 }, random) };
+}
+
 /** A large target has more that is like any concept. It may also have what the subject alone lacks, so that is not known. */
 export function amongOthers(pair, subjects) {
   const source = pair.source.map((one) => (one.relation === "NONE" ? { ...one, relation: undefined } : one));
@@ -107,6 +131,7 @@ export function pairsOf(subject, others, isEnglish, random) {
   const written = subject.trees.filter(({ language }) => (language === "en") === isEnglish);
   const varied = written.flatMap((pair) => [
     random.next() < 0.5 ? pair : withBareTarget(pair),
+    withRearrangedSource(random.next() < 0.5 ? pair : large(pair), random),
     large(thinner(pair, { leaves: 0.1, branches: 0.2 })),
     large(thinner(pair, { leaves: 0.3, branches: 0.5 })),
     withBareTarget(thinner(withThinnerSource(pair, { leaves: 0.3, inner: 0.2 }, random), { leaves: 0.3, inner: 0.2 })),
@@ -115,11 +140,12 @@ export function pairsOf(subject, others, isEnglish, random) {
     thinner(edition(subject, random.next() ** 3, random), { leaves: 0.15, branches: random.next() }),
   );
   // A peer shares only some of the concepts, under other names, and arranges them otherwise.
-  const peer = thinner(withThinnerSource(edition(subject, 1, random), { leaves: 0.4, inner: 0.4 }, random), {
-    leaves: 0.4,
-    inner: 0.4,
-  });
+  const sparse = { leaves: 0.3, inner: 0.3 };
+  const peer = withRearrangedSource(
+    thinner(withThinnerSource(edition(subject, 1, random), sparse, random), sparse),
+    random,
+  );
   // The multilingual encoders also map within one language.
   if (!isEnglish) return [...varied, ...(random.next() < 0.2 ? [random.next() < 0.5 ? deeper : peer] : [])];
-  return [...varied, random.next() < 0.5 ? deeper : random.next() < 0.5 ? peer : withBareTarget(peer)];
+  return [...varied, ...(random.next() < 0.5 ? [deeper] : []), random.next() < 0.5 ? peer : withBareTarget(peer)];
 }

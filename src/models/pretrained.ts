@@ -94,6 +94,9 @@ export function supportedLanguage(tag: string, method: string): SupportedLanguag
   throw new Refusal("INVALID", message, ["graph"]);
 }
 
+/** It was trained to find translations. Its last, dense layer adds nothing for labels, and is left out. */
+const ACROSS_LANGUAGES = { strongEncoder: "sentence-transformers/LaBSE", strongPooling: "cls" } as const;
+
 /** The same encoders read both graphs of a crosswalk. */
 export function mappingEncodingFor(languages: readonly string[], choices: PretrainedChoices): TermEncoding {
   const language = languages.every((tag) => baseLanguage(tag) === "en") ? "en" : "mul";
@@ -101,5 +104,6 @@ export function mappingEncodingFor(languages: readonly string[], choices: Pretra
     encoder: sentenceEncoderFor(language, choices),
     strongEncoder: strongEncoderFor(language, choices),
   };
-  return termEncodingFor(language, encoders, choices);
+  const isTranslating = language !== "en" && !choices.strongEncoder;
+  return { ...termEncodingFor(language, encoders, choices), ...(isTranslating && ACROSS_LANGUAGES) };
 }

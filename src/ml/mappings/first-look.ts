@@ -9,12 +9,15 @@ import { causesOf, type MatcherNetwork, probabilitiesOf } from "../parents/match
 import { spellingKeys } from "../parents/spelling/spelling.js";
 import { type Query, queryFor } from "../parents/taxonomy/query.js";
 import type { TaxonomyNode } from "../parents/taxonomy/taxonomy.js";
-import { dot, meanDirection, topIndices } from "../vectors.js";
+import { dot, meanDirection, normalise, topIndices } from "../vectors.js";
 import type { Side } from "./side.js";
+import { addSmall } from "./small-vector.js";
 
 const CONCEPTS_PER_TURN = 32;
+/** Fewer than for a term, since the rounds add the targets that its neighbours point to. */
+const SCORED = 20;
 /** How many targets are kept: the matcher's likeliest, and those with the most alike names and surroundings. */
-const KEPT = { byMatcher: 8, byName: 4, bySurroundings: 8 };
+const KEPT = { byMatcher: 8, byName: 4, bySurroundings: 7 };
 const COMPARED_BY_SURROUNDINGS = 48;
 /** The targets of a concept's synonyms are looked up by spelling, for this many synonyms. */
 const MOST_SYNONYMS = 8;
@@ -46,7 +49,7 @@ export async function firstLooks(
         .nearest(surroundingsOf(source, node), KEPT.bySurroundings, undefined, COMPARED_BY_SURROUNDINGS)
         .map(({ slot }) => target.taxonomy.nodes[slot]);
       const forced = unique([...namesakesOf(node, index).slice(0, KEPT.byName), ...alike]);
-      return { ...candidatesFor({ ...asQuery(node), forced }, index), forced };
+      return { ...candidatesFor({ ...asQuery(node), forced }, index, [], SCORED), forced };
     });
     matcher.logits(shortlists).forEach((logits, place) => {
       const { anchors, forced } = shortlists[place];
@@ -72,7 +75,12 @@ export async function firstLooks(
 }
 
 const surroundingsOf = ({ withPath, withBranch }: Side, { slot }: TaxonomyNode): Float32Array =>
-  meanDirection([withPath[slot], withBranch[slot]]);
+  normalise(
+    [withPath[slot], withBranch[slot]].reduce(
+      (all, one) => addSmall(all, one),
+      new Float32Array(withPath[slot].bytes.length),
+    ),
+  );
 
 function asQuery(node: TaxonomyNode): Query {
   const above = [...node.parents.slice(0, 1), ...(node.parents.at(0)?.parents.slice(0, 1) ?? [])];

@@ -1,11 +1,12 @@
 // How alike a source concept and a target are, by their names and by what stands above and below them.
-import { mean, memoised } from "../../common/collections.js";
+import { mean, memoised, sum } from "../../common/collections.js";
 import { gramsOf } from "../parents/matcher/concept-index.js";
 import { isSameSpelling } from "../parents/spelling/spelling.js";
 import type { TaxonomyNode } from "../parents/taxonomy/taxonomy.js";
 import type { Name, Word } from "../parents/taxonomy/terms.js";
 import { dot } from "../vectors.js";
 import type { Side } from "./side.js";
+import { cosineOf } from "./small-vector.js";
 
 const MOST_NAMES = 6;
 /** The words of this many ancestors may stand in for a word that a label leaves out. */
@@ -27,12 +28,20 @@ interface Pair {
   ownInPath: number[];
   otherInName: number[];
   otherInPath: number[];
+  /** For each word of the one name: how rare it is in its own taxonomy, from 0 to 1. */
+  ownRarities: number[];
+  otherRarities: number[];
   gramShare: number;
 }
 
 const highest = (values: readonly number[]): number => Math.max(0, ...values);
+/** "Tissue" counts for little in an anatomy, and "tubes" for little in a plumber's catalogue. */
+const lacking = (likenesses: readonly number[], rarities: readonly number[]): number[] =>
+  likenesses.map((likeness, place) => (1 - likeness) * rarities[place]);
+const numbersIn = ({ marks }: Name): string => marks.replace(/[^\d ]/g, "").trim();
 const toParents = ({ parents }: TaxonomyNode, measure: (parent: TaxonomyNode) => number): number =>
   highest(parents.slice(0, 3).map(measure));
+const wordsOf = ({ names }: TaxonomyNode): Word[] => names.slice(0, MOST_NAMES).flatMap(({ words }) => words);
 const byLabels = (a: TaxonomyNode, b: TaxonomyNode): number => dot(a.strong.label, b.strong.label);
 const hasSameWords = (a: Name, b: Name): boolean =>
   a.stems.length === b.stems.length && a.stems.every((stem) => b.stems.includes(stem));
@@ -54,13 +63,18 @@ const FEATURES: Record<string, (pair: Pair) => number | boolean> = {
   leastOtherWord: ({ otherInName }) => Math.min(...otherInName),
   otherWordsInPath: ({ otherInPath }) => mean(otherInPath),
   leastOtherWordInPath: ({ otherInPath }) => Math.min(...otherInPath),
-  paths: ({ source, target, own, other }) => dot(source.withPath[own.slot], target.withPath[other.slot]),
-  branches: ({ source, target, own, other }) => dot(source.withBranch[own.slot], target.withBranch[other.slot]),
-  pathInBranch: ({ source, target, own, other }) => dot(source.withPath[own.slot], target.withBranch[other.slot]),
+  ownLacking: ({ ownInName, ownRarities }) => sum(lacking(ownInName, ownRarities)) / sum(ownRarities),
+  otherLacking: ({ otherInName, otherRarities }) => sum(lacking(otherInName, otherRarities)) / sum(otherRarities),
+  mostOwnLackingInPath: ({ ownInPath, ownRarities }) => highest(lacking(ownInPath, ownRarities)),
+  mostOtherLackingInPath: ({ otherInPath, otherRarities }) => highest(lacking(otherInPath, otherRarities)),
+  sameNumbers: ({ ownName, otherName }) => numbersIn(ownName) !== "" && numbersIn(ownName) === numbersIn(otherName),
+  paths: ({ source, target, own, other }) => cosineOf(source.withPath[own.slot], target.withPath[other.slot]),
+  branches: ({ source, target, own, other }) => cosineOf(source.withBranch[own.slot], target.withBranch[other.slot]),
+  pathInBranch: ({ source, target, own, other }) => cosineOf(source.withPath[own.slot], target.withBranch[other.slot]),
   parentsBranches: ({ source, target, own, other }) =>
-    toParents(own, (a) => toParents(other, (b) => dot(source.withBranch[a.slot], target.withBranch[b.slot]))),
+    toParents(own, (a) => toParents(other, (b) => cosineOf(source.withBranch[a.slot], target.withBranch[b.slot]))),
   parentsBranch: ({ source, target, own, other }) =>
-    toParents(own, ({ slot }) => dot(source.withBranch[slot], target.withBranch[other.slot])),
+    toParents(own, ({ slot }) => cosineOf(source.withBranch[slot], target.withBranch[other.slot])),
   ownParent: ({ own, other }) => toParents(own, (parent) => byLabels(parent, other)),
   otherParent: ({ own, other }) => toParents(other, (parent) => byLabels(own, parent)),
   isLeaf: ({ other }) => other.children.length === 0,
@@ -99,9 +113,11 @@ export function likenessTo(own: TaxonomyNode, source: Side, target: Side): (othe
       otherName,
       nameCosine,
       ownInName: ownIn(otherName.words),
-      ownInPath: ownIn([...otherName.words, ...otherAbove]),
+      ownInPath: ownIn([...wordsOf(other), ...otherAbove]),
       otherInName: otherIn(ownName.words),
-      otherInPath: otherIn([...ownName.words, ...ownAbove]),
+      otherInPath: otherIn([...wordsOf(own), ...ownAbove]),
+      ownRarities: ownName.words.map(source.rarityOf),
+      otherRarities: otherName.words.map(target.rarityOf),
       gramShare:
         (2 * otherGrams.filter((gram) => ownGrams.has(gram)).length) / (ownGrams.size + otherGrams.length || 1),
     };

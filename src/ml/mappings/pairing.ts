@@ -6,11 +6,12 @@ import type { TaxonomyNode } from "../parents/taxonomy/taxonomy.js";
 import type { TermEncoder } from "../parents/taxonomy/terms.js";
 import { logShare } from "../probability/log-share.js";
 import type { Described } from "../probability/shortlist-network.js";
-import { dot, topIndices } from "../vectors.js";
+import { rowsOf, stack, topIndices } from "../vectors.js";
 import { average, type Consensus, mix, type Spread } from "./consensus.js";
 import { type FirstLook, firstLooks } from "./first-look.js";
 import { closestNames, LIKENESS_FEATURES, likenessTo } from "./likeness.js";
 import { type MappedConcept, Side } from "./side.js";
+import { cosineOf } from "./small-vector.js";
 
 /** How many targets come from each place. */
 const LISTED = { own: 7, ofParent: 3, belowParent: 3, inherited: 2, ofChildren: 3, ofSiblings: 2 };
@@ -41,7 +42,7 @@ export class Pairing {
   /** By slot of the target: the cosine of the source's name that is most like it. */
   readonly #closestRivals: Float32Array;
   /** By slot of the source: the likenesses that the last round worked out, since the next needs most of them. */
-  readonly #likenesses: Map<TaxonomyNode, Float32Array>[] = [];
+  readonly #likenesses: { targets: readonly TaxonomyNode[]; rows: Float32Array }[] = [];
   #shareOfNamesakes = 0;
 
   private constructor(
@@ -120,7 +121,7 @@ export class Pairing {
     const parentsOf = (nodes: TaxonomyNode[]): TaxonomyNode[] => nodes.flatMap(({ parents }) => parents.slice(0, 2));
     const below = ofParent.slice(0, 2).flatMap(({ children }) => {
       const family = children.length > LARGEST_FAMILY ? [] : children;
-      const cosines = family.map(({ slot }) => dot(source.withBranch[own.slot], target.withBranch[slot]));
+      const cosines = family.map(({ slot }) => cosineOf(source.withBranch[own.slot], target.withBranch[slot]));
       return topIndices(cosines, LISTED.belowParent).map((place) => family[place]);
     });
     return unique([
@@ -137,9 +138,12 @@ export class Pairing {
 
   #likenessesOf(own: TaxonomyNode, targets: readonly TaxonomyNode[]): Float32Array[] {
     const known = this.#likenesses.at(own.slot);
+    const knownRows = known ? rowsOf(known.rows, LIKENESS_FEATURES.length) : [];
     const likeness = likenessTo(own, this.source, this.target);
-    const rows = targets.map((other) => known?.get(other) ?? Float32Array.from(likeness(other)));
-    this.#likenesses[own.slot] = new Map(targets.map((other, row) => [other, rows[row]]));
+    const rows = targets.map(
+      (other) => knownRows[known?.targets.indexOf(other) ?? -1] ?? Float32Array.from(likeness(other)),
+    );
+    this.#likenesses[own.slot] = { targets, rows: stack(rows) };
     return rows;
   }
 }

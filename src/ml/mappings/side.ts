@@ -2,8 +2,9 @@
 import { memoised, reachable, sum } from "../../common/collections.js";
 import { mapInTurns } from "../../processes/turns.js";
 import { type ConceptData, Taxonomy, type TaxonomyNode } from "../parents/taxonomy/taxonomy.js";
-import type { TermEncoder } from "../parents/taxonomy/terms.js";
+import type { TermEncoder, Word } from "../parents/taxonomy/terms.js";
 import { addInto, meanOf, normalise } from "../vectors.js";
+import { addSmall, type SmallVector, smallVectorOf } from "./small-vector.js";
 
 /** What all of a taxonomy's labels share is its language and its subject. Some of that is taken out of the vectors here. */
 const CENTRING = 0.7;
@@ -24,8 +25,8 @@ export class Side {
   /** Parents come before their children. */
   readonly topDown: TaxonomyNode[];
   /** These three are by slot: the label with the concepts above it, with those below it, and how many are below it. */
-  readonly withPath: Float32Array[] = [];
-  readonly withBranch: Float32Array[] = [];
+  readonly withPath: SmallVector[] = [];
+  readonly withBranch: SmallVector[] = [];
   readonly branchSizes: number[] = [];
 
   /** Nearest first. */
@@ -34,7 +35,14 @@ export class Side {
     return [...reachable(node.parents, ({ parents }) => (++count < MOST_ANCESTORS ? parents : []))];
   });
 
+  /** 1 for a word that one label has, and less the more have it. */
+  readonly rarityOf: (word: Word) => number;
+
   private constructor(readonly taxonomy: Taxonomy) {
+    const counts = new Map<string, number>();
+    for (const { names } of taxonomy.nodes)
+      for (const stem of names[0].stems) counts.set(stem, (counts.get(stem) ?? 0) + 1);
+    this.rarityOf = ({ stem }) => 1 / (1 + Math.log(counts.get(stem) ?? 1) / 2);
     const parentsLeft = taxonomy.nodes.map(({ parents }) => parents.length);
     const roots = taxonomy.nodes.filter(({ parents }) => parents.length === 0);
     this.topDown = [...reachable(roots, ({ children }) => children.filter(({ slot }) => --parentsLeft[slot] === 0))];
@@ -59,15 +67,20 @@ export class Side {
     // The mean of a few labels is those labels.
     const share = (CENTRING * topDown.length) / (topDown.length + 10);
     const centred = (vector: Float32Array): Float32Array => normalise(addInto(vector.slice(), centre, -share));
-    const blended = (own: Float32Array, others: Float32Array[], weight: number): Float32Array =>
-      normalise(others.reduce((all, other) => addInto(all, other, weight / others.length), centred(own)));
+    const blended = (own: Float32Array, others: SmallVector[], weight: number): SmallVector =>
+      smallVectorOf(
+        normalise(others.reduce((all, other) => addSmall(all, other, weight / others.length), centred(own))),
+      );
 
     await mapInTurns(topDown, ({ slot, strong, parents }) => {
       const above = parents.map((parent) => withPath[parent.slot]);
       withPath[slot] = blended(strong.text, above, ABOVE_WEIGHT);
     });
     await mapInTurns(topDown.toReversed(), ({ slot, strong, children }) => {
-      const below = [...children.map((child) => withBranch[child.slot]), ...itemsBySlot[slot].map(centred)];
+      const below = [
+        ...children.map((child) => withBranch[child.slot]),
+        ...itemsBySlot[slot].map(centred).map(smallVectorOf),
+      ];
       withBranch[slot] = blended(strong.text, below, Math.min(MOST_CHILDREN_WEIGHT, CHILD_WEIGHT * below.length));
       branchSizes[slot] = sum(children.map((child) => (1 + branchSizes[child.slot]) / child.parents.length));
     });

@@ -22,13 +22,18 @@ export interface RankedAnchor {
 }
 
 /** `dismissed` are the vectors of the terms that people found foreign. */
-export function candidatesFor(query: Query, index: ConceptIndex, dismissed: readonly Float32Array[] = []): Candidates {
+export function candidatesFor(
+  query: Query,
+  index: ConceptIndex,
+  dismissed: readonly Float32Array[] = [],
+  length = SHORTLIST,
+): Candidates {
   const { forced = [], within } = query;
   const comparison = new Comparison(query, index);
   const near = neighbourhoodOf(comparison);
   // A branch's anchors compete with the whole graph's. Alone, the best of them would look sure whatever the term.
   const inBranch = within ? neighbourhoodOf(comparison, within).likely : [];
-  const anchors = unique([...unique([...forced, ...near.likely]).slice(0, SHORTLIST), ...inBranch.slice(0, SHORTLIST)]);
+  const anchors = unique([...unique([...forced, ...near.likely]).slice(0, length), ...inBranch.slice(0, length)]);
   return { anchors, ...describe(surroundingsOf(comparison, near, dismissed), anchors) };
 }
 

@@ -2,6 +2,7 @@
 import { chunks, unique } from "../../../common/collections.js";
 import { mapInTurns } from "../../../processes/turns.js";
 import { type Encoder, openEncoder } from "../../encoder/encoder.js";
+import type { Pooling } from "../../encoder/pooling.js";
 import type { EncoderContext } from "../../encoder/vector-store.js";
 import { adjectiveSensesOf, senseOf, sensesAbove, sensesOf } from "../../language/wordnet.js";
 import { addInto, meanDirection, meanOf, normalise } from "../../vectors.js";
@@ -60,6 +61,8 @@ export interface EncodedQuery extends EncodedTerm {
 export interface TermEncoding {
   encoder: string;
   strongEncoder?: string;
+  /** In place of the strong encoder's own. */
+  strongPooling?: Pooling;
   /** Whether WordNet is looked in. */
   lexicon: boolean;
   /** Whether strong vectors lose what the first concepts have in common, as those of a plain transformer must. */
@@ -80,8 +83,9 @@ export class TermEncoder {
   ) {}
 
   static async load(encoding: TermEncoding, context: EncoderContext): Promise<TermEncoder> {
-    const { encoder, strongEncoder = encoder } = encoding;
-    const strong = strongEncoder !== encoder ? await openEncoder(strongEncoder, context, "int8") : undefined;
+    const { encoder, strongEncoder = encoder, strongPooling } = encoding;
+    const strong =
+      strongEncoder !== encoder ? await openEncoder(strongEncoder, context, "int8", strongPooling) : undefined;
     return new TermEncoder(encoding, await openEncoder(encoder, context), strong);
   }
 
