@@ -41,7 +41,13 @@ export async function startWorker(jobs: Jobs, handlers: JobHandlers, stopping: A
 /** One graph's follow-ups run one at a time. */
 export async function takeFollowUps(jobs: Jobs, follow: (followUp: FollowUp) => Promise<void>): Promise<void> {
   const options = { ...POLLING, localConcurrency: GRAPHS_AT_ONCE.SUGGESTION, localGroupConcurrency: 1 };
-  await jobs.boss.work<FollowUp>(FOLLOW_UP_QUEUE, options, ([{ data }]) => follow(data));
+  await jobs.boss.work<FollowUp>(FOLLOW_UP_QUEUE, options, async ([{ data }]) => {
+    // The queue tries it again, and nobody else hears of the failure.
+    await follow(data).catch((error: unknown) => {
+      log.warn({ ...data, reason: messageOf(error) }, "follow-up failed");
+      throw error;
+    });
+  });
 }
 
 async function runAttempt(jobs: Jobs, id: number, handler: JobHandlers[JobKind], stopping: AbortSignal): Promise<void> {

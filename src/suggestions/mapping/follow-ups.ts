@@ -12,22 +12,23 @@ function effectsSince({ graphId, revision }: FollowUp, table: string): Sql {
     WHERE graph_id = ${graphId} AND revision >= ${revision} AND kind <> 'SUGGEST' AND table_name = ${table}`;
 }
 
-function decidedSince(followUp: FollowUp): Sql {
-  return sql`SELECT * FROM suggestions WHERE id = ANY(ARRAY(SELECT unnest(row_ids) FROM (${effectsSince(followUp, "suggestions")}) AS effects))`;
+function suggestionsIn(effects: Sql): Sql {
+  return sql`SELECT * FROM suggestions WHERE id = ANY(ARRAY(SELECT unnest(row_ids) FROM (${effects}) AS effects))`;
 }
 
-/** A query for the concepts whose answers have been decided, or whose mappings have been edited. */
+/** A query for the concepts whose answers or mappings people have decided. Nobody looked at what was approved in bulk. */
 function remappedSince(followUp: FollowUp): Sql {
+  const byHand = (table: string): Sql => sql`${effectsSince(followUp, table)} AND NOT in_bulk`;
   return sql`
-    SELECT (proposal ->> 'conceptId')::int AS id FROM (${decidedSince(followUp)}) AS decided WHERE kind = 'MAPPING'
+    SELECT (proposal ->> 'conceptId')::int AS id FROM (${suggestionsIn(byHand("suggestions"))}) AS decided WHERE kind = 'MAPPING'
     UNION
-    SELECT (image ->> 'id')::int FROM (${effectsSince(followUp, "concepts")}) AS effects, jsonb_array_elements(before) AS image
+    SELECT (image ->> 'id')::int FROM (${byHand("concepts")}) AS effects, jsonb_array_elements(before) AS image
     WHERE nullif(image -> 'mappings', 'null') IS DISTINCT FROM (SELECT mappings FROM concepts WHERE id = (image ->> 'id')::int)`;
 }
 
 function filledSince(followUp: FollowUp): Sql {
   return sql`
-    SELECT proposal -> 'gapOf' AS gap, key, decided_by FROM (${decidedSince(followUp)}) AS decided
+    SELECT proposal -> 'gapOf' AS gap, key, decided_by FROM (${suggestionsIn(effectsSince(followUp, "suggestions"))}) AS decided
     JOIN concepts ON concepts.id = (outcome ->> 'conceptId')::int WHERE status = 'APPROVED' AND proposal ? 'gapOf'`;
 }
 
