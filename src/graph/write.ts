@@ -1,6 +1,8 @@
 import type { Credit } from "../common/credit.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
+import type { Jobs } from "../jobs/jobs.js";
 import { withGraphLock } from "./lock.js";
+import { mayBreakMappings } from "./mappings/lost-targets.js";
 import { mirrorRelations } from "./properties/mirror-relations.js";
 import { conceptsTouched, refreshRoots, separateSlugs } from "./history/touched-concepts.js";
 
@@ -10,6 +12,8 @@ export type ChangeKind =
 /** The database, and who is using it. */
 export interface Author extends Credit {
   db: Database;
+  /** With it, the mappings that a write breaks in other graphs go back to review. */
+  jobs?: Pick<Jobs, "enqueueFollowUp">;
 }
 
 /** A transaction that holds one graph's write lock. Triggers record all that it writes as effects of its change. */
@@ -25,7 +29,7 @@ export type Written<T> = T & { change: Change | null };
 
 /** The one way to write to a graph. If `work` writes nothing, there is no change and the revision stays. */
 export async function writeGraph<T extends object>(
-  { db, actor, apiKey }: Author,
+  { db, jobs, actor, apiKey }: Author,
   graphId: number,
   kind: ChangeKind,
   work: (writer: Writer) => Promise<T>,
@@ -55,13 +59,13 @@ export async function writeGraph<T extends object>(
     if (kept.length === 0) {
       await tx.change.delete({ where: { id: changeId } });
       await tx.graph.update({ where: { id: graphId }, data: { revision: { decrement: 1 } } });
-    } else await restoreInvariants(writer, kind);
+    } else await restoreInvariants(writer, kind, jobs);
     return { ...result, change: kept.at(0) ?? null };
   });
 }
 
 /** What holds after every change, so that no kind of edit has to see to it. */
-async function restoreInvariants(writer: Writer, kind: ChangeKind): Promise<void> {
+async function restoreInvariants(writer: Writer, kind: ChangeKind, jobs: Author["jobs"]): Promise<void> {
   const { tx, graph, changeId } = writer;
   const effectOnHierarchy = await tx.changeEffect.findFirst({
     where: { changeId, tableName: { in: ["concepts", "edges"] } },
@@ -72,4 +76,6 @@ async function restoreInvariants(writer: Writer, kind: ChangeKind): Promise<void
   const touched = conceptsTouched(graph.id, graph.revision - 1);
   await refreshRoots(tx, graph.id, touched);
   await separateSlugs(tx, graph.id, touched);
+  if (jobs && (await mayBreakMappings(tx, graph)))
+    await jobs.enqueueFollowUp(tx, { graphId: graph.id, revision: graph.revision });
 }

@@ -33,7 +33,7 @@ type Task =
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
-  | { method: "MAP"; target: string; release?: string }
+  | { method: "MAP"; target: string; release?: string; onlyBroken?: boolean }
   | { method: "GAPS"; source: string; conceptKeys?: string[] }
   | { method: "AUDIT" | "GROUP"; subtreeId?: number }
   | { method: "CLASSIFY"; entityIds?: number[]; subtreeId?: number; alternatives: number; newConcepts: boolean };

@@ -131,9 +131,12 @@ describe("running again", () => {
       label: "Light Bulbs",
       parentIds: [await api.conceptId(graph, "lights")],
     });
-    await api.commit("deleteConcept", { conceptId: await api.conceptId(target, "Floor Lamps") });
     await api.commit("updateConcept", { conceptId: await api.conceptId(graph, "table"), label: "Chandeliers" });
-    expect(await map()).toEqual(["bulbs", "floor", "table"]);
+    // A deletion needs no job to be started, and brings back nothing but what it broke.
+    await api.commit("deleteConcept", { conceptId: await api.conceptId(target, "Floor Lamps") });
+    await expect.poll(async () => (await answers()).map(({ concept }) => concept.key), SOON).toEqual(["floor"]);
+    expect(await map()).toEqual(expect.arrayContaining(["bulbs", "table"]));
+    expect((await answers()).map(({ concept }) => concept.key).sort()).toEqual(["bulbs", "floor", "table"]);
     expect(await best("table")).toMatchObject({ targetKey: "Chandeliers", replaces: true });
     await approve("table");
     await approve("floor", { relation: "BROAD", targetKey: "Lighting" });

@@ -13,7 +13,7 @@ import { isStorable } from "../../common/text.js";
 import { empty, type Queryable, queryRows, ROWS_PER_STATEMENT, type Sql, sql } from "../../db/database.js";
 import type { Concept } from "../concepts.js";
 import type { Link } from "../edges.js";
-import { asOf } from "../reading/as-of.js";
+import { inState } from "../reading/as-of.js";
 import type { GraphState } from "../reading/graph-state.js";
 
 /** A graph's draft, or with `release` that release. */
@@ -41,8 +41,8 @@ export interface CrosswalkScope {
   includeDeprecated?: boolean;
 }
 
-function read<Row>(db: Queryable, { release }: MappedGraph, query: Sql): Promise<Row[]> {
-  return queryRows<Row>(db, release ? asOf(release, query) : query);
+function read<Row>(db: Queryable, graph: MappedGraph, query: Sql): Promise<Row[]> {
+  return queryRows<Row>(db, inState(graph, query));
 }
 
 /** By the id of each concept that has any: its mappings to `target`. IRIs under the target's base count too. */

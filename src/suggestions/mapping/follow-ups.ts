@@ -1,9 +1,11 @@
-// What decisions mean for crosswalks. A worker sees to it, so that no decision waits for a model or for another graph's lock.
+// What decisions and deletions mean for crosswalks. A worker sees to it, so that no decision waits for a model or for another graph's lock.
 import { type Graph, type Queryable, queryRows, type Sql, sql } from "../../db/database.js";
 import { withGraphLock } from "../../graph/lock.js";
+import { graphsAtRisk } from "../../graph/mappings/lost-targets.js";
 import type { FollowUp, Jobs } from "../../jobs/jobs.js";
 import type { Services } from "../services.js";
 import { closeGaps, type FilledGap } from "./gaps.js";
+import { returnToReview } from "./mapping-job.js";
 import { rescoreAround } from "./rescoring.js";
 
 function effectsSince({ graphId, revision }: FollowUp, table: string): Sql {
@@ -56,6 +58,8 @@ export async function runFollowUp(services: Services, followUp: FollowUp, signal
   }));
   for (const { graphId, revision } of await closeGaps(db, graph, filled))
     await services.jobs.enqueueFollowUp(db, { graphId, revision });
+  for (const source of await graphsAtRisk(db, graph, followUp.revision))
+    await returnToReview(services, { source, target: graph });
   const conceptIds = remapped.map(({ id }) => id);
   if (conceptIds.length > 0) await rescoreAround({ db, models: models.neverBusy(), signal }, graph, conceptIds);
 }

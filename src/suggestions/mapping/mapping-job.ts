@@ -3,7 +3,7 @@ import { groupBy } from "../../common/collections.js";
 import type { Credit } from "../../common/credit.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
-import { type Graph, type Job, type Queryable, queryRows, readAll, sql } from "../../db/database.js";
+import { type Database, type Graph, type Job, type Queryable, queryRows, readAll, sql } from "../../db/database.js";
 import { crosswalkOf, type ResolvedMapping } from "../../graph/mappings/crosswalk.js";
 import type { Writer } from "../../graph/write.js";
 import type { Jobs } from "../../jobs/jobs.js";
@@ -61,17 +61,32 @@ async function requirePair(db: Queryable, source: Graph, key: string, release?: 
   throw new Refusal("NOT_FOUND", `There is no graph with the key ${quoted(key)}.`, ["target"]);
 }
 
-/** The last job that mapped this pair, with one of these statuses. */
-export function lastJobOf(db: Queryable, { source, target }: Pair, statuses: Job["status"][]): Promise<Job | null> {
-  const states = (field: string, equals: string): object => ({ input: { path: [field], equals } });
-  return db.job.findFirst({
-    where: {
-      graphId: source.id,
-      status: { in: statuses },
-      AND: [states("method", "MAP"), states("target", target.key)],
-    },
-    orderBy: { id: "desc" },
-  });
+/** Starts a job about the broken mappings alone. Nobody has asked for it, so it spends nothing on the language model. */
+export async function returnToReview(services: { db: Database; jobs: Jobs }, pair: Pair): Promise<void> {
+  const { source, target } = pair;
+  const mappings = [...(await crosswalkOf(services.db, source, target)).values()].flat();
+  if (target.conceptCount === 0 || !mappings.some(({ isBroken }) => isBroken)) return;
+  const input = { method: "MAP", target: target.key, onlyBroken: true, maxRequests: 0 } as const;
+  await services.db.$transaction((tx) =>
+    enqueueBulk(services, { tx, graph: source, actor: null, apiKey: null }, input),
+  );
+}
+
+/** The last job that mapped this pair, with one of these statuses. With `whole`, the last that asked about every concept. */
+export async function lastJobOf(
+  db: Queryable,
+  { source, target }: Pair,
+  statuses: Job["status"][],
+  { whole = false } = {},
+): Promise<Pick<Job, "id" | "createdAt"> | undefined> {
+  const jobs = await queryRows<Pick<Job, "id" | "createdAt">>(
+    db,
+    sql`
+      SELECT id, created_at FROM jobs WHERE graph_id = ${source.id} AND status::text = ANY(${statuses}::text[])
+        AND input ->> 'method' = 'MAP' AND input ->> 'target' = ${target.key} AND NOT (${whole} AND input ? 'onlyBroken')
+      ORDER BY id DESC LIMIT 1`,
+  );
+  return jobs.at(0);
 }
 
 export async function mappingPlan(
@@ -83,7 +98,8 @@ export async function mappingPlan(
   const { db, llm } = caller;
   const pair = await requirePair(db, graph, input.target, input.release);
   const crosswalk = await crosswalkOf(db, graph, pair.target);
-  const questions = await db.$transaction((tx) => questionsAbout(tx, pair, crosswalk));
+  const open = await db.$transaction((tx) => questionsAbout(tx, pair, crosswalk));
+  const questions = input.onlyBroken ? open.filter(({ brokenKeys }) => brokenKeys) : open;
   const warnings: string[] = [];
 
   /** One call answers for all, since each concept's answer bears on its neighbours'. */
@@ -119,7 +135,7 @@ async function questionsAbout(
   crosswalk: Map<number, ResolvedMapping[]>,
 ): Promise<MappingQuestion[]> {
   const { source, target } = pair;
-  const since = (await lastJobOf(tx, pair, ["SUCCEEDED"]))?.createdAt;
+  const since = (await lastJobOf(tx, pair, ["SUCCEEDED"], { whole: true }))?.createdAt;
   const changed = new Set(since && (await renamedOrMoved(tx, target.release ? [source] : [source, target], since)));
   const concepts = await readAll<{ id: number; label: string }>(
     tx,
