@@ -1,4 +1,4 @@
-import { ArgsType, Field, ID, InputType, ObjectType } from "type-graphql";
+import { ArgsType, Field, ID, InputType, Int, ObjectType } from "type-graphql";
 import { TEXT_KINDS } from "../common/concept-texts.js";
 import { ChangePayload } from "./change.js";
 import { connectionOf, enumType, First50, Node } from "./common.js";
@@ -47,6 +47,21 @@ export class SiblingListArgs extends ConceptListArgs {
 export class TreeEntry {
   @Field(() => Concept) concept!: Concept;
   @Field(() => [TreeEntry]) children!: TreeEntry[];
+}
+
+@ObjectType()
+export class OutlineEntry {
+  @Field(() => Concept) concept!: Concept;
+  @Field(() => Int, { description: "0 for a root. Its parent is the last entry before it that is less deep." })
+  depth!: number;
+}
+
+@ObjectType({ description: "A whole taxonomy as a list, in the order of its tree." })
+export class Outline {
+  @Field(() => [OutlineEntry], { description: "A concept with several parents stands under that nearest to the top." })
+  entries!: OutlineEntry[];
+  @Field(() => String, { description: "Changes when an entry's place, id, key or label in the graph's language does." })
+  digest!: string;
 }
 
 const MatchKind = enumType("MatchKind", {

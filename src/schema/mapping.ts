@@ -39,6 +39,15 @@ export class Mapping {
   isBroken!: boolean;
 }
 
+export const CrosswalkState = enumType("CrosswalkState", {
+  MAPPED: "It has a mapping, be it `NONE`, and no broken one.",
+  ONLY_BROADER: "It is a gap in the target, which `proposeGaps` takes.",
+  NO_MATCH: "Its mapping is `NONE`.",
+  BROKEN: "It has a broken mapping.",
+  UNMAPPED: "It has no mapping of its own.",
+  WAITING: "It has a pending suggestion.",
+});
+
 @ObjectType({ description: "How far the concepts in use have been mapped to another graph." })
 export class Crosswalk {
   @Field(() => String) targetGraph!: string;
@@ -48,6 +57,8 @@ export class Crosswalk {
   @Field(() => Int, { description: "Those with a broken mapping." }) broken!: number;
   @Field(() => Int, { description: "Those with a pending suggestion. They are in one of the other counts too." })
   waiting!: number;
+  @Field(() => [String], { description: "Of the target's concepts that something is mapped to, in no order." })
+  targetKeys!: string[];
 }
 
 @InputType({ description: "Give `iri`, or `targetGraph`. Without `targetKey`, all the mappings to that graph go." })

@@ -47,6 +47,8 @@ export class QueueFilter {
   @Field(() => Float, { nullable: true }) maxConfidence?: number | null;
   @Field(() => ID, { nullable: true, description: "Only suggestions that concern this concept or one below it." })
   subtreeId?: string | null;
+  @Field(() => String, { nullable: true, description: "Only mappings to the graph with this key." })
+  target?: string | null;
   @Field(() => Boolean, {
     defaultValue: false,
     description: "Of a term's answers, only the surest. They compete across kinds, also when `kind` is given.",

@@ -1,6 +1,6 @@
 // The review queue: the suggestions that bulk jobs have stored, and all that were decided on.
 import { chunks, groupBy } from "../common/collections.js";
-import { checkedRange } from "../common/text.js";
+import { checkedRange, isStorable } from "../common/text.js";
 import {
   join,
   jsonRows,
@@ -32,6 +32,8 @@ export interface QueueFilter {
   minConfidence?: number | null;
   maxConfidence?: number | null;
   subtreeId?: number;
+  /** Only mappings to this graph. */
+  target?: string | null;
   /** Of the answers that compete, only the surest. */
   bestOnly?: boolean;
   /** Only what spot checks have drawn. */
@@ -65,7 +67,7 @@ const IS_BEST = sql`(NOT ${COMPETES} OR NOT EXISTS (
 const IS_DRAWN = sql`(item.graph_id, item.id) IN (SELECT graph_id, unnest(drawn) FROM spot_checks)`;
 
 function queueCondition(filter: QueueFilter): Sql {
-  const { kind, status, jobId, subtreeId, bestOnly, inSpotCheck, withinGraph } = filter;
+  const { kind, status, jobId, subtreeId, target, bestOnly, inSpotCheck, withinGraph } = filter;
   const least = checkedRange(filter.minConfidence ?? 0, "minConfidence", 0, 1);
   const most = checkedRange(filter.maxConfidence ?? 1, "maxConfidence", 0, 1);
   const inRange = allOf(
@@ -76,6 +78,7 @@ function queueCondition(filter: QueueFilter): Sql {
     kind && sql`item.kind = ${kind}::suggestion_kind`,
     status && sql`item.status = ${status}::suggestion_status`,
     jobId && sql`item.job_id = ${jobId}`,
+    target != null && (isStorable(target) ? sql`item.proposal ->> 'targetGraph' = ${target}` : sql`false`),
     inSpotCheck && IS_DRAWN,
     withinGraph && IS_WITHIN_GRAPH,
     subtreeId && inSubtree(subtreeId),

@@ -198,6 +198,45 @@ describe("gaps", () => {
   });
 });
 
+describe("reading a whole crosswalk", () => {
+  it("lists each concept once, in the order of the tree, under a digest that mapping leaves alone", async () => {
+    const outline = async () =>
+      (await api.graph(graph, "outline { digest entries { depth concept { key } } }")).outline;
+    const before = await outline();
+    await mapByHand("table", "EXACT", "Table Lamps");
+    expect(await outline()).toEqual(before);
+
+    const [parentId, childId] = await Promise.all(["misc", "glitter"].map((key) => api.conceptId(graph, key)));
+    await api.commit("addEdge", { parentId, childId });
+    const { digest, entries } = await outline();
+    expect(digest).not.toBe(before.digest);
+    expect(entries.map(({ depth, concept }) => depth + concept.key).join(" ")).toBe(
+      "0lights 1floor 1lava 1table 0misc 1bags 1glitter 1hoses",
+    );
+  });
+
+  it("keeps each target's states and answers apart", async () => {
+    const other = await api.createGraph(HOUSEWARES);
+    await map();
+    await mapByHand("lava", "BROAD", "Table Lamps");
+    const read = (key) =>
+      api.graph(
+        graph,
+        `crosswalk(target: "${key}") { waiting targetKeys gaps: conceptKeys(state: ONLY_BROADER) }
+        reviewQueue(filter: { target: "${key}", bestOnly: true }) { totalCount }
+        concept(key: "table") { mappingSuggestions(target: "${key}", limit: 1) { targetKey } }`,
+      );
+    expect(await read(target)).toEqual({
+      crosswalk: { waiting: 7, targetKeys: ["Table Lamps"], gaps: ["lava"] },
+      reviewQueue: { totalCount: 7 },
+      concept: { mappingSuggestions: [{ targetKey: "Table Lamps" }] },
+    });
+    const nothing = { reviewQueue: { totalCount: 0 }, concept: { mappingSuggestions: [] } };
+    expect(await read(other)).toEqual({ ...nothing, crosswalk: { waiting: 0, targetKeys: [], gaps: [] } });
+    expect(await read("no\\u0000graph")).toEqual({ ...nothing, crosswalk: null });
+  });
+});
+
 describe("the command line", () => {
   it("maps a file, and writes over no graph that it was not told to", async () => {
     const path = commands.file("Lámparas 2027.txt", "Lighting > Table Lamps\nLighting > Floor Lamps");
@@ -227,6 +266,11 @@ describe("a key for one graph", () => {
       (await supplier.commit("approveAbove", { graph, filter: { minConfidence: 0 } }, "approvedCount")).approvedCount,
     ).toBe(0);
     await expect(supplier.mutate("approveSuggestions", { ids: [id] })).rejects.toMatchObject({ code: "FORBIDDEN" });
+    for (const field of [
+      `crosswalk(target: "${target}") { mapped }`,
+      `concept(key: "table") { mappingSuggestions(target: "${target}") { id } }`,
+    ])
+      await expect(supplier.graph(graph, field)).rejects.toMatchObject({ code: "FORBIDDEN" });
     for (const mutation of ["suggestMappings", "proposeGaps"])
       await expect(supplier.mutate(mutation, { graph, target })).rejects.toMatchObject({ code: "FORBIDDEN" });
   });

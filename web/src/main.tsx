@@ -5,6 +5,8 @@ import { createBrowserRouter, createRoutesFromElements, Link, Navigate, Route, R
 import { client } from "./api/client";
 import { Browse } from "./browse/Browse";
 import { Classify } from "./classify/Classify";
+import { Crosswalk } from "./crosswalks/Crosswalk";
+import { Crosswalks } from "./crosswalks/Crosswalks";
 import { Entities } from "./entities/Entities";
 import { Files } from "./graphs/Files";
 import { GraphLayout } from "./graphs/GraphLayout";
@@ -23,6 +25,7 @@ import { Empty } from "./ui/states";
 import "./ui/base.css";
 import "./ui/screens.css";
 import "./browse/browse.css";
+import "./crosswalks/crosswalks.css";
 import "./entities/entities.css";
 import "./history/history.css";
 import "./models/models.css";
@@ -39,6 +42,8 @@ const router = createBrowserRouter(
         <Route path="classify" element={<Classify />} />
         <Route path="extract" element={<Extract />} />
         <Route path="expand" element={<Expand />} />
+        <Route path="crosswalks" element={<Crosswalks />} />
+        <Route path="crosswalks/:target" element={<Crosswalk />} />
         <Route path="review" element={<Review />} />
         <Route path="models" element={<Models />} />
         <Route path="attributes" element={<Declarations />} />

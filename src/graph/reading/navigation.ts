@@ -83,6 +83,8 @@ export interface TreeRequest {
   parentId: number;
   depth: number;
   languages: readonly string[];
+  /** Whether a concept with several parents stands only under the first that is reached. */
+  isOnceEach?: boolean;
   /** Is told how many entries are about to be added, and may refuse to go on. */
   charge: (count: number) => void;
 }
@@ -90,13 +92,15 @@ export interface TreeRequest {
 /** Some levels below a concept, or with `TOP` from the roots. */
 export async function treeOf(taxonomy: Taxonomy, request: TreeRequest): Promise<TreeEntry[]> {
   const top: TreeEntry[] = [];
+  const reached = new Set<number>();
+  const isListed = ({ id }: Concept): boolean => !request.isOnceEach || reached.size < reached.add(id).size;
   let level = [{ parentId: request.parentId, entries: top }];
   for (let depth = 1; depth <= request.depth && level.length > 0; depth++) {
     const childLists = await Promise.all(
       level.map(({ parentId }) => wholeList(taxonomy.children(parentId, request), request.charge)),
     );
     level = level.flatMap(({ entries }, index) =>
-      childLists[index].map((concept) => {
+      childLists[index].filter(isListed).map((concept) => {
         const children: TreeEntry[] = [];
         entries.push({ concept, children });
         return { parentId: concept.id, entries: children };

@@ -183,8 +183,13 @@ export class Loaders {
   async pendingRivals(suggestion: Proposed): Promise<StoredSuggestion[]> {
     if (!competes(suggestion)) return [];
     const { fingerprint } = identityOf(suggestion.proposal);
+    return (await this.pendingAbout(suggestion)).filter((other) => other.fingerprint !== fingerprint);
+  }
+
+  /** Surest first. */
+  async pendingAbout(suggestion: Proposed): Promise<StoredSuggestion[]> {
     return (await this.storedAbout(suggestion))
-      .filter((other) => other.status === "PENDING" && other.fingerprint !== fingerprint)
+      .filter(({ status }) => status === "PENDING")
       .sort((a, b) => presentConfidenceOf(b) - presentConfidenceOf(a));
   }
 

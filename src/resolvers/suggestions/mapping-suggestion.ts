@@ -1,13 +1,16 @@
-import { Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
+import { Arg, Ctx, FieldResolver, Int, Mutation, Resolver, Root } from "type-graphql";
 import { requireOtherGraph } from "../../access/other-graphs.js";
 import { requireScope } from "../../access/permissions.js";
 import { creditOf } from "../../common/credit.js";
+import { MAX_PAGE_SIZE } from "../../common/paging.js";
+import { checkedRange } from "../../common/text.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
 import { requireGraph } from "../../graph/graphs.js";
 import { SuggestionJobPayload } from "../../schema/bulk.js";
 import { Concept } from "../../schema/concept.js";
 import { MappingRelation } from "../../schema/mapping.js";
 import { MappingSuggestion, ProposeGapsInput, SuggestMappingsInput } from "../../schema/mapping-suggestion.js";
+import type { StoredSuggestion } from "../../suggestions/decisions.js";
 import { proposeGaps } from "../../suggestions/mapping/gaps.js";
 import { queueMappings } from "../../suggestions/mapping/mapping-job.js";
 import { findTarget } from "../../suggestions/mapping/targets.js";
@@ -26,6 +29,23 @@ async function targetOf({ proposal }: Row, { db, load }: Context): Promise<Conce
     return asked.map(() => found);
   });
   return graph ? (await load.taxonomy(inGraph(graph))).conceptByKey(targetKey) : null;
+}
+
+@Resolver(() => Concept)
+export class ConceptMappingSuggestionsResolver {
+  @FieldResolver(() => [MappingSuggestion], { description: "Its answers that wait in the queue, surest first." })
+  async mappingSuggestions(
+    @Root() { id: conceptId, graphId, label }: ConceptRow,
+    @Arg("target", () => String, { description: "A graph's key." }) targetGraph: string,
+    @Arg("limit", () => Int, { defaultValue: 10 }) limit: number,
+    @Ctx() { load, principal }: Context,
+  ): Promise<StoredSuggestion[]> {
+    requireScope(principal, targetGraph);
+    const most = checkedRange(limit, "limit", 1, MAX_PAGE_SIZE);
+    // Any answer has the subject that they all share.
+    const proposal: MappingProposal = { kind: "MAPPING", conceptId, label, targetGraph, relation: "NONE" };
+    return (await load.pendingAbout({ graphId, modelId: null, proposal })).slice(0, most);
+  }
 }
 
 @Resolver(() => MappingSuggestion)

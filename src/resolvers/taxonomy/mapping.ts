@@ -1,6 +1,7 @@
 import { Arg, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
 import { readableGraphs, requireOtherGraph } from "../../access/other-graphs.js";
 import { requireScope } from "../../access/permissions.js";
+import { isStorable } from "../../common/text.js";
 import type { Graph as GraphRow } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
 import type { EditedConcept } from "../../graph/editing/concept-edits.js";
@@ -10,7 +11,7 @@ import { Concept } from "../../schema/concept.js";
 import { ConceptPayload } from "../../schema/concept-edits.js";
 import { Graph } from "../../schema/graph.js";
 import * as types from "../../schema/mapping.js";
-import { type CrosswalkCounts, crosswalksOf } from "../../suggestions/crosswalks.js";
+import { type CrosswalkProgress, crosswalksOf, type CrosswalkState, progressOf } from "../../suggestions/crosswalks.js";
 import { requestFollowUp } from "../../suggestions/mapping/follow-ups.js";
 import type { Context } from "../request/context.js";
 import { requireRelease } from "../request/open-graph.js";
@@ -75,8 +76,24 @@ export class GraphMappingsResolver {
   @FieldResolver(() => [types.Crosswalk], {
     description: "For each graph that a mapping or a pending suggestion leads to, and that the caller may read.",
   })
-  async crosswalks(@Root() graph: GraphRow, @Ctx() { db, principal }: Context): Promise<CrosswalkCounts[]> {
+  async crosswalks(@Root() graph: GraphRow, @Ctx() { db, principal }: Context): Promise<CrosswalkProgress[]> {
     return crosswalksOf(db, graph, await readableGraphs(db, principal));
+  }
+
+  @FieldResolver(() => types.Crosswalk, {
+    nullable: true,
+    description:
+      "To one graph, even if nothing is mapped to it yet. Null if there is no such graph, and no mapping to it.",
+  })
+  async crosswalk(
+    @Root() graph: GraphRow,
+    @Arg("target", () => String) target: string,
+    @Ctx() { db, principal }: Context,
+  ): Promise<CrosswalkProgress | null> {
+    requireScope(principal, target);
+    if (target === graph.key || !isStorable(target)) return null;
+    const progress = await progressOf(db, graph, target);
+    return progress.target || progress.broken > 0 ? progress : null;
   }
 
   @Mutation(() => types.SetBaseIriPayload, { description: "It holds for the releases too, and is not in the history." })
@@ -85,5 +102,16 @@ export class GraphMappingsResolver {
     @Ctx() { db }: Context,
   ): Promise<MutationPayload> {
     return payload(async () => ({ graph: await setBaseIri(db, input.graph, input.baseIri) }));
+  }
+}
+
+@Resolver(() => types.Crosswalk)
+export class CrosswalkResolver {
+  @FieldResolver(() => [String], { description: "Of all the concepts in use that are in a state, in no order." })
+  conceptKeys(
+    @Root() { keysByState }: CrosswalkProgress,
+    @Arg("state", () => types.CrosswalkState) state: CrosswalkState,
+  ): string[] {
+    return keysByState[state];
   }
 }

@@ -12,8 +12,16 @@ import {
   type TreeEntry as TreeRow,
   treeOf,
 } from "../../graph/reading/navigation.js";
+import { outlineDigest, outlineOf } from "../../graph/reading/outline.js";
 import { TOP } from "../../graph/reading/snapshot.js";
-import { Concept, ConceptConnection, ConceptListArgs, SiblingListArgs, TreeEntry } from "../../schema/concept.js";
+import {
+  Concept,
+  ConceptConnection,
+  ConceptListArgs,
+  Outline,
+  SiblingListArgs,
+  TreeEntry,
+} from "../../schema/concept.js";
 import { Graph } from "../../schema/graph.js";
 import { Connection } from "../request/connection.js";
 import type { Budget, Context } from "../request/context.js";
@@ -116,5 +124,20 @@ export class NavigationResolver {
       languages: wantedLanguages(language, context),
       charge: (count) => chargeForEntries(context.budget, count),
     });
+  }
+
+  @FieldResolver(() => Outline, {
+    description: "Every concept in use, with no paging. Its cost is that of the entries that there are.",
+  })
+  async outline(
+    @Root() graph: GraphState,
+    @LanguageArg() language: Language,
+    @Ctx() context: Context,
+  ): Promise<object> {
+    const entries = await outlineOf(await context.load.taxonomy(inGraph(graph)), {
+      languages: wantedLanguages(language, context),
+      charge: (count) => chargeForEntries(context.budget, count),
+    });
+    return { entries, digest: outlineDigest(entries) };
   }
 }

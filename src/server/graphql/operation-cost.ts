@@ -52,6 +52,11 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "Graph.crosswalks": 5000,
   "Graph.search": 5000,
   "Graph.tree": 100,
+  "Graph.outline": 5000,
+  "Graph.crosswalk": MODEL_CALL,
+  "Crosswalk.conceptKeys": 5000,
+  "Crosswalk.targetKeys": 5000,
+  "Concept.mappingSuggestions": 10,
   "Graph.conceptByPath": 100,
   "Concept.entityCount": 100,
   "Concept.relations": 10,
@@ -184,7 +189,7 @@ class CostMeter {
     const isListOfLists = isList && isListType(getNullableType(outer.ofType));
     const type = getNamedType(field.type);
     // The entries of a tree are charged for as they are found, each as if it were at every level.
-    const isOfTree = type.name === "TreeEntry";
+    const isOfTree = ["TreeEntry", "OutlineEntry"].includes(type.name);
     const count = isList && !isOfTree ? (size ?? listSize) * (isListOfLists ? USUAL_LIST_SIZE : 1) : 1;
     // A connection is no list itself, so the size that it asks for is that of the lists inside it.
     const innerListSize = isList ? USUAL_LIST_SIZE : (size ?? USUAL_LIST_SIZE);

@@ -41,7 +41,7 @@ async function idsByKey(db: Queryable, graph: Graph, keys: readonly string[]): P
   return new Map(concepts.map(({ id, key }) => [key, id]));
 }
 
-function isGap(mappings: readonly ResolvedMapping[]): boolean {
+export function isGap(mappings: readonly ResolvedMapping[]): boolean {
   const standing = mappings.filter(({ isBroken, relation }) => !isBroken && relation !== "RELATED");
   return standing.length > 0 && standing.every(({ relation }) => relation === "BROAD");
 }

@@ -53,11 +53,11 @@ export async function startSpotCheck(
 async function checkToDrawFrom(
   tx: Queryable,
   graphId: number,
-  { kind, jobId, minConfidence, maxConfidence, subtreeId, inSpotCheck }: QueueFilter,
+  { kind, jobId, minConfidence, maxConfidence, subtreeId, target, inSpotCheck }: QueueFilter,
   candidates: readonly Candidate[],
 ): Promise<SpotCheck> {
   if (inSpotCheck) throw new Refusal("INVALID", "A sample cannot be drawn from a sample.", ["filter", "inSpotCheck"]);
-  const filter = digest(kind, jobId, minConfidence ?? 0, maxConfidence ?? 1, subtreeId);
+  const filter = digest(kind, jobId, minConfidence ?? 0, maxConfidence ?? 1, subtreeId, ...(target ? [target] : []));
   const last = await tx.spotCheck.findFirst({ where: { graphId, filter }, orderBy: { id: "desc" } });
   if (last && (await canGoOn(tx, last, candidates))) return last;
   const ranked = candidates.map(({ id }) => id);

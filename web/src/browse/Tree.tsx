@@ -15,13 +15,19 @@ import { refresh } from "../api/client";
 import { graphPath, useGraphKey } from "../api/routes";
 import { Failure, Loading } from "../ui/states";
 import type { Selection } from "./selection/useSelection";
-import { lastIdOf, parentPathOf, pathOf, type Row, ROW_HEIGHT_PX, rowsOf, useSteadyRows } from "./tree-rows";
+import {
+  INDENT_PX,
+  lastIdOf,
+  OVERSCAN_ROWS,
+  parentPathOf,
+  pathOf,
+  type Row,
+  ROW_HEIGHT_PX,
+  rowsOf,
+  useSteadyRows,
+} from "./tree-rows";
 import { TOP, useBranches, type WantedBranches } from "./useBranches";
 import { useRowDrag } from "./useRowDrag";
-
-const INDENT_PX = 16;
-/** Rows drawn beyond each edge of the view, so that scrolling shows no gap. */
-const OVERSCAN_ROWS = 8;
 
 interface TreeProps {
   /** The ids from a root down to the open concept, once they are known. */
@@ -47,7 +53,8 @@ export function Tree({ trail, scroller, selection }: TreeProps): ReactNode {
     estimateSize: () => ROW_HEIGHT_PX,
     overscan: OVERSCAN_ROWS,
   });
-  useSteadyRows(scroller, rows);
+  const rowPaths = useMemo(() => rows.map(({ path }) => path), [rows]);
+  useSteadyRows(scroller, rowPaths);
   const drag = useRowDrag(rows);
 
   function unfold(paths: string[]): void {

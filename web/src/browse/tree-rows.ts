@@ -4,6 +4,9 @@ import { namerAmong } from "../ui/concepts";
 import { type Branch, TOP } from "./useBranches";
 
 export const ROW_HEIGHT_PX = 30;
+export const INDENT_PX = 16;
+/** Rows drawn beyond each edge of the view, so that scrolling shows no gap. */
+export const OVERSCAN_ROWS = 8;
 
 export interface Row {
   concept: Branch["nodes"][number];
@@ -49,16 +52,19 @@ export function rowsOf(
 }
 
 /** Keeps the rows in view where they are, when others come or go above them. */
-export function useSteadyRows(scroller: RefObject<HTMLElement | null>, rows: Row[]): void {
-  const shown = useRef(rows);
+export function useSteadyRows(
+  scroller: RefObject<HTMLElement | null>,
+  rowIds: readonly string[],
+  rowHeight = ROW_HEIGHT_PX,
+): void {
+  const shown = useRef(rowIds);
   useLayoutEffect(() => {
     const element = scroller.current;
     const before = shown.current;
-    shown.current = rows;
+    shown.current = rowIds;
     if (!element || element.scrollTop === 0) return;
-    const oldTopIndex = Math.floor(element.scrollTop / ROW_HEIGHT_PX);
-    const newTopIndex = rows.findIndex(({ path }) => path === before.at(oldTopIndex)?.path);
-    if (newTopIndex >= 0 && newTopIndex !== oldTopIndex)
-      element.scrollTop += (newTopIndex - oldTopIndex) * ROW_HEIGHT_PX;
-  }, [scroller, rows]);
+    const oldTopIndex = Math.floor(element.scrollTop / rowHeight);
+    const newTopIndex = rowIds.indexOf(before[oldTopIndex]);
+    if (newTopIndex >= 0 && newTopIndex !== oldTopIndex) element.scrollTop += (newTopIndex - oldTopIndex) * rowHeight;
+  }, [scroller, rowIds, rowHeight]);
 }

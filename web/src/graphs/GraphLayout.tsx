@@ -15,6 +15,7 @@ const PAGES = {
   classify: "Classify",
   extract: "Extract",
   expand: "Expand",
+  crosswalks: "Crosswalks",
   review: "Review",
   models: "Models",
   attributes: "Attributes",

@@ -1,5 +1,6 @@
 import { useQuery } from "@apollo/client/react";
 import { type ReactNode, useState } from "react";
+import { useNavigate } from "react-router";
 import { mutate } from "../api/actions";
 import { refresh } from "../api/client";
 import { messagesOf, Refused } from "../api/failures";
@@ -9,7 +10,7 @@ import {
   ApproveAboveDocument,
   type QueueFilter,
 } from "../api/generated/graphql";
-import { useGraphKey, useUrlState } from "../api/routes";
+import { changedSearch, graphPath, useGraphKey, useUrlState } from "../api/routes";
 import { SUGGESTION_KINDS } from "../suggest/kinds";
 import { counted, percent } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
@@ -23,15 +24,25 @@ const INITIAL_MIN_CONFIDENCE = 0.9;
 const PRECISIONS = [0.8, 0.85, 0.9, 0.95, 0.98];
 
 interface BulkApprovalProps {
+  title?: string;
   filter: QueueFilter;
+  /** Those of the Review page's URL that select the same, for deciding a sample there. */
+  queueParams: URLSearchParams;
   /** Whether the reviewer has corrected labels that are not approved yet. */
-  hasCorrections: boolean;
+  hasCorrections?: boolean;
   onClose: () => void;
 }
 
-export function BulkApproval({ filter: shown, hasCorrections, onClose }: BulkApprovalProps): ReactNode {
+export function BulkApproval({
+  title = "Approve in bulk",
+  filter: shown,
+  queueParams,
+  hasCorrections,
+  onClose,
+}: BulkApprovalProps): ReactNode {
   const graph = useGraphKey();
   const [params, changeUrl] = useUrlState();
+  const navigate = useNavigate();
   const filteredFrom = shown.minConfidence ?? 0;
   // While a sample is being decided, the URL keeps the confidence that it was drawn above.
   const initial = Number(params.get("sample") ?? INITIAL_MIN_CONFIDENCE) || 0;
@@ -61,13 +72,14 @@ export function BulkApproval({ filter: shown, hasCorrections, onClose }: BulkApp
   }
 
   function showSample(): void {
-    changeUrl({ sample: String(minConfidence), view: null, after: null });
+    const search = changedSearch(queueParams, { sample: String(minConfidence), view: null, after: null });
+    void navigate({ pathname: graphPath(graph, "review"), search });
     onClose();
   }
 
   return (
     <FormDialog
-      title="Approve in bulk"
+      title={title}
       verb={preview ? `Approve ${counted(preview.count, "suggestion")}` : "Approve"}
       disabled={preview?.count === 0}
       submit={approve}

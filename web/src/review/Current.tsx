@@ -2,14 +2,12 @@ import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
 import { Opinion } from "../language-model/Opinion";
 import type { Adoption } from "../suggest/adoption";
-import { ignoringDoubleClick } from "../ui/clicks";
+import { CommandButtons } from "./CommandButtons";
 import { Evidence } from "./Evidence";
 import { Rivals } from "./Rivals";
 import { type Commands, STEP_KEYS, useKeys } from "./useKeys";
 import { Verdict } from "./Verdict";
 import { rowWordingOf } from "./words";
-
-const APPROVE_KEY = "a";
 
 interface CurrentProps {
   item: QueuedFragment;
@@ -28,33 +26,22 @@ export function Current({ item, label, adoption, commands, onPick, onSameAs }: C
   const isPending = item.review?.status === "PENDING";
   const { subject, claim } = rowWordingOf(item);
 
-  function buttonFor(key: string): ReactNode {
-    const command = commands[key];
-    if (!command || !command.title) return null;
-    const onClick = STEP_KEYS.includes(key) ? command.act : ignoringDoubleClick(command.act);
-    return (
-      <button key={key} className={key === APPROVE_KEY ? "primary" : ""} onClick={onClick}>
-        {command.title} <kbd>{key}</kbd>
-      </button>
-    );
-  }
-
   return (
     <section className="card stack" aria-label="Current suggestion">
       <h2 aria-live="polite">
         {label ?? subject} <span className="muted">{claim}</span>
       </h2>
       <div className="row commands">
-        {Object.keys(commands)
-          .filter((key) => !STEP_KEYS.includes(key))
-          .map(buttonFor)}
+        <CommandButtons commands={commands} keys={Object.keys(commands).filter((key) => !STEP_KEYS.includes(key))} />
       </div>
       {label && <p className="notice">It was listed as “{subject}”. Your correction is saved when you approve.</p>}
       {!isPending && <Verdict item={item} />}
       <Evidence item={label && "label" in item ? { ...item, label } : item} adoption={adoption} onSameAs={onSameAs} />
       <Opinion of={item} />
       {isPending && <Rivals rivals={item.rivals} onPick={onPick} />}
-      <div className="row end steps">{STEP_KEYS.map(buttonFor)}</div>
+      <div className="row end steps">
+        <CommandButtons commands={commands} keys={STEP_KEYS} />
+      </div>
     </section>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { QueuedFragment } from "../api/generated/graphql";
 import { kindName, languageName } from "../browse/text-names";
 import { FilingPlace } from "../classify/Filings";
+import { MappingEvidence } from "../crosswalks/MappingEvidence";
 import type { Adoption } from "../suggest/adoption";
 import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
 import { ignoringDoubleClick } from "../ui/clicks";
@@ -67,7 +68,7 @@ export function Evidence({ item, adoption, onSameAs }: EvidenceProps): ReactNode
       </>
     );
   }
-  if (item.__typename === "MappingSuggestion") return <p className="muted">{pathText(item.targetPath)}</p>;
+  if (item.__typename === "MappingSuggestion") return <MappingEvidence item={item} />;
   // All that follows is about the graph as it is before an approval.
   if (item.review?.status !== "PENDING") return item.definition && <p className="muted">{item.definition}</p>;
   const placement = item.__typename === "ParentSuggestion" ? item : undefined;

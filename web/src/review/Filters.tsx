@@ -36,6 +36,7 @@ export function queueFilter(params: URLSearchParams): QueueFilter {
     kind: params.get("kind") as SuggestionKind | null,
     minConfidence: Number(params.get("min")),
     jobId: params.get("job"),
+    target: params.get("target"),
     subtreeId: params.get("subtree"),
     bestOnly: status === "PENDING",
   };
@@ -78,6 +79,7 @@ export function Filters(): ReactNode {
       ) : (
         <button onClick={() => setPicking(true)}>Keep to a branch…</button>
       )}
+      {params.has("target") && <button onClick={() => setFilter("target", null)}>Show all targets</button>}
       {params.has("job") && <button onClick={() => setFilter("job", null)}>Show all jobs</button>}
       {params.has("sample") && <button onClick={() => setFilter("sample", null)}>Leave the sample</button>}
       {isPicking && (

@@ -9,7 +9,6 @@ import { useLanguageModel } from "../language-model/useLanguageModel";
 import { ProposedTree } from "../suggest/ProposedTree";
 import { WaitingTrees } from "../suggest/WaitingTrees";
 import { ActionButton } from "../ui/ActionButton";
-import { ignoringDoubleClick } from "../ui/clicks";
 import { counted } from "../ui/format";
 import { QueueingJob } from "../ui/jobs";
 import { Page } from "../ui/Page";
@@ -22,6 +21,7 @@ import { forgetEarlierDecisions, undoLatest, useLine } from "./line";
 import { LineStatus, savingText } from "./LineStatus";
 import { PastTheEnd } from "./PastTheEnd";
 import { KnownConfidence } from "./Rivals";
+import { UndoButton } from "./UndoButton";
 import { useKeys } from "./useKeys";
 import { useQueue } from "./useQueue";
 import { useRowCommands } from "./useRowCommands";
@@ -66,13 +66,7 @@ export function Review(): ReactNode {
       {jobButton("Audit edges", AuditEdgesDocument)}
       {jobButton("Find missing groups", SuggestGroupsDocument)}
       {canDraft && <button onClick={() => setDraftOpen(true)}>Draft…</button>}
-      <ActionButton
-        inactive={!latest && line.unsaved === 0}
-        title={latest && line.unsaved === 0 ? `Undo ${latest.words}` : undefined}
-        onClick={ignoringDoubleClick(undo)}
-      >
-        Undo <kbd>u</kbd>
-      </ActionButton>
+      <UndoButton line={line} onUndo={undo} />
       {isPending && (
         <button onClick={() => setBulkOpen(true)}>
           Approve in bulk <kbd>b</kbd>
@@ -172,6 +166,7 @@ export function Review(): ReactNode {
       {isBulkOpen && (
         <BulkApproval
           filter={queueFilter(params)}
+          queueParams={params}
           hasCorrections={items.some(correctionOf)}
           onClose={() => setBulkOpen(false)}
         />

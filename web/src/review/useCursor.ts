@@ -1,7 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-
-/** About how long it takes to notice that a row has been replaced. */
-const NOTICE_MS = 500;
+import { NOTICE_MS } from "./useHasJustChanged";
 
 export interface Cursor {
   /** The place of the current row. Once the last is decided, it is the place after the list. */

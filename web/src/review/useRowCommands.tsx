@@ -1,5 +1,8 @@
 import { type ReactNode, useState } from "react";
 import type { ApproveSuggestionsInput, QueuedFragment } from "../api/generated/graphql";
+import { approvalOfChoice, type Choice, type MappingAnswer, relationCommands } from "../crosswalks/choices";
+import { ChooseTarget } from "../crosswalks/ChooseTarget";
+import { readRescoredSoon } from "../crosswalks/rescoring";
 import { type Adoption, useAdoption } from "../suggest/adoption";
 import { ChooseConcept } from "./ChooseConcept";
 import { ChooseParent } from "./ChooseParent";
@@ -11,12 +14,24 @@ import { decide, type Decision, submit } from "./line";
 import { queuedApproval, rejection, reopening } from "./requests";
 import type { Cursor } from "./useCursor";
 import type { Commands } from "./useKeys";
-import { isNewTerm, type QueuedFiling, type QueuedTerm, type QueuedText, rowWordingOf } from "./words";
+import {
+  isNewTerm,
+  type QueuedFiling,
+  type QueuedMapping,
+  type QueuedTerm,
+  type QueuedText,
+  rowWordingOf,
+} from "./words";
 
 type OpenDialog =
   | { asksFor: "parent" | "same" | "label"; term: QueuedTerm }
   | { asksFor: "concept"; filing: QueuedFiling }
+  | { asksFor: "target"; mapping: QueuedMapping }
   | { asksFor: "text"; draft: QueuedText };
+
+function answersOf(item: QueuedMapping): MappingAnswer[] {
+  return [item, ...item.rivals.filter((rival) => rival.__typename === "MappingSuggestion")];
+}
 
 interface DialogProps<Item> {
   item: Item;
@@ -49,7 +64,8 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
 
   function decisionOn(item: QueuedFragment, verb: string, send: Decision["send"]): Required<Decision> {
     const words = `${verb} “${correctionOf(item) ?? rowWordingOf(item).subject}”`;
-    return { words, send, row: { id: item.id, revision } };
+    const sendAndFollow = item.__typename === "MappingSuggestion" ? () => send().finally(readRescoredSoon) : send;
+    return { words, send: sendAndFollow, row: { id: item.id, revision } };
   }
   function decideOn(item: QueuedFragment, verb: string, send: Decision["send"]): void {
     if (cursor.isUnseen) return;
@@ -82,9 +98,18 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
       const isPartOfGraph = item.review?.status === "APPROVED" && item.__typename !== "DismissalSuggestion";
       return { o: !isPartOfGraph && { title: "Reopen", act: reopen } };
     }
+    const verdicts = { a: { title: "Approve", act: () => approve(item) }, r: { title: "Reject", act: reject } };
+    if (item.__typename === "MappingSuggestion") {
+      const choose = (choice: Choice): void =>
+        decideOn(item, "approving", queuedApproval(approvalOfChoice(answersOf(item), choice)));
+      return {
+        ...verdicts,
+        ...relationCommands(item.targetKey, choose),
+        c: { title: "Choose a target", act: () => open({ asksFor: "target", mapping: item }) },
+      };
+    }
     return {
-      a: { title: "Approve", act: () => approve(item) },
-      r: { title: "Reject", act: reject },
+      ...verdicts,
       p: "label" in item && { title: "Choose a parent", act: () => open({ asksFor: "parent", term: item }) },
       s: isNewTerm(item) && { title: "Same as…", act: () => open({ asksFor: "same", term: item }) },
       c: item.__typename === "FilingSuggestion" && {
@@ -106,6 +131,18 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
     });
     if (opened.asksFor === "concept") return <ChooseConcept {...propsFor(opened.filing)} />;
     if (opened.asksFor === "text") return <CorrectText {...propsFor(opened.draft)} />;
+    if (opened.asksFor === "target") {
+      const { item, onApprove } = propsFor(opened.mapping);
+      return (
+        <ChooseTarget
+          name={rowWordingOf(item).subject}
+          targetGraph={item.targetGraph}
+          offered={answersOf(item)}
+          onChoose={(choice) => onApprove(approvalOfChoice(answersOf(item), choice))}
+          onClose={onClose}
+        />
+      );
+    }
     const { asksFor, term } = opened;
     if (asksFor === "same") return <ChooseSame {...propsFor(term)} label={correctionOf(term)} />;
     return asksFor === "parent" ? (

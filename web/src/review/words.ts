@@ -4,6 +4,7 @@ import { nameOf } from "../ui/concepts";
 
 export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
 export type QueuedFiling = QueuedFragment & { __typename: "FilingSuggestion" };
+export type QueuedMapping = QueuedFragment & { __typename: "MappingSuggestion" };
 export type QueuedText = QueuedFragment & { __typename: "TextSuggestion" };
 
 /** A term whose label a reviewer may correct. A concept that is being moved is renamed on its own page. */
@@ -14,6 +15,7 @@ export function isNewTerm(item: QueuedFragment): item is QueuedTerm {
 /** A suggestion in a line. An approved one is told by what came of it, since the reviewer may have corrected it. */
 export function rowWordingOf(item: QueuedFragment): Wording {
   const { subject, claim } = wordingOf(item);
+  if (item.__typename === "MappingSuggestion") return { subject, claim: `${claim} in ${item.targetGraph}` };
   if (item.review?.status !== "APPROVED") return { subject, claim };
   const { concept, entity, synonym, text } = item.review;
   const name = concept ? nameOf(concept) : "a deleted concept";
@@ -23,7 +25,6 @@ export function rowWordingOf(item: QueuedFragment): Wording {
     case "SynonymSuggestion":
       return { subject: synonym ?? subject, claim };
     case "DismissalSuggestion":
-    case "MappingSuggestion":
       return { subject, claim };
     case "TextSuggestion":
       return wordingOf({ ...item, value: text ?? item.value });

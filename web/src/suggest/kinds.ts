@@ -1,6 +1,7 @@
 // The console's words for each kind of suggestion.
 import type { ClaimFragment, NamedFragment, SuggestionKind } from "../api/generated/graphql";
 import { kindName } from "../browse/text-names";
+import { mappingClaim } from "../crosswalks/relations";
 import { nameOf } from "../ui/concepts";
 import { shortened } from "../ui/format";
 
@@ -101,9 +102,8 @@ export function wordingOf(item: ClaimFragment, nameOfPath = lastName): Wording {
     case "FilingSuggestion":
       return { subject: item.name, claim: `file under ${target(item.path)}` };
     case "MappingSuggestion": {
-      const { relation, targetGraph, targetPath } = item;
-      const claim = relation === "NONE" ? "no match" : `${relation.toLowerCase()} match: ${target(targetPath)}`;
-      return { subject: target(item.path), claim: `${claim} in ${targetGraph}` };
+      const { relation, targetPath } = item;
+      return { subject: target(item.path), claim: mappingClaim(relation, target(targetPath)) };
     }
     case "TextSuggestion": {
       const claim = `${kindName(item.kind).toLowerCase()} (${item.language}): ${shortened(item.value, SHOWN_TEXT_LENGTH)}`;

@@ -1,6 +1,7 @@
 import { skipToken, useQuery } from "@apollo/client/react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
-import { type NamedFragment, SearchDocument } from "../api/generated/graphql";
+import { readOnce } from "../api/client";
+import { KeyOfTargetDocument, type NamedFragment, SearchDocument } from "../api/generated/graphql";
 import { MAX_SEARCH_LENGTH } from "../api/limits";
 import { useGraphKey } from "../api/routes";
 import { clearMatch } from "./clear-match";
@@ -133,4 +134,11 @@ export function ConceptPicker(props: ConceptPickerProps): ReactNode {
 export function picked(id: string): string {
   if (!id) throw new Error("Choose a concept first.");
   return id;
+}
+
+/** Like `picked`, but the concept's key. */
+export async function pickedKey(id: string): Promise<string> {
+  const { node } = await readOnce(KeyOfTargetDocument, { id: picked(id) });
+  if (node?.__typename !== "Concept") throw new Error("That concept has been deleted. Choose another.");
+  return node.key;
 }

@@ -37,6 +37,6 @@ export function Breadcrumbs({ path }: { path: NamedFragment[] }): ReactNode {
   );
 }
 
-export function pathText(path: NamedFragment[]): string {
+export function pathText(path: Nameable[]): string {
   return path.map(({ label }) => label).join(" › ");
 }

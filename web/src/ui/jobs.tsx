@@ -69,18 +69,29 @@ export function WatchedJob({ id, title, remedy, children }: WatchedJobProps): Re
   );
 }
 
+interface QueueingJobProps {
+  id: string;
+  /** The graph whose queue it fills. Default: the open one. */
+  graph?: string;
+  /** For a page that shows the suggestions itself. Warnings are still shown, and so is a job that queued nothing. */
+  isQuietOnSuccess?: boolean;
+  children?: ReactNode;
+}
+
 /** Follows a job that fills the review queue. Once it has succeeded, links to its suggestions and shows `children`. */
-export function QueueingJob({ id, children }: { id: string; children?: ReactNode }): ReactNode {
-  const graph = useGraphKey();
+export function QueueingJob({ id, graph, isQuietOnSuccess, children }: QueueingJobProps): ReactNode {
+  const openGraph = useGraphKey();
   return (
     <WatchedJob id={id} title="Suggesting">
       {(job) =>
         job.__typename === "SuggestionJob" && (
           <>
-            <p role="status" className="success">
-              Queued {counted(job.suggestionCount ?? 0, "suggestion")}.{" "}
-              <Link to={graphPath(graph, `review?job=${id}`)}>Review them</Link>
-            </p>
+            {!(isQuietOnSuccess && job.suggestionCount) && (
+              <p role="status" className="success">
+                Queued {counted(job.suggestionCount ?? 0, "suggestion")}.{" "}
+                <Link to={graphPath(graph ?? openGraph, `review?job=${id}`)}>Review them</Link>
+              </p>
+            )}
             {job.warnings.length > 0 && <p className="notice">{job.warnings.join(" ")}</p>}
             {children}
           </>

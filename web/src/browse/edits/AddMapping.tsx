@@ -1,15 +1,13 @@
 import { type ReactNode, useState } from "react";
-import { readOnce } from "../../api/client";
 import {
   AddMappingDocument,
   type AddMappingInput,
   GraphsToMapToDocument,
-  KeyOfTargetDocument,
   type MappingRelation,
 } from "../../api/generated/graphql";
 import { useLiveQuery } from "../../api/useLiveQuery";
 import { MATCH_NAMES } from "../../properties/mapping-names";
-import { ConceptPicker, picked } from "../../ui/ConceptPicker";
+import { ConceptPicker, pickedKey } from "../../ui/ConceptPicker";
 import { Field, type ReadField } from "../../ui/forms";
 import { Pending } from "../../ui/states";
 import { commitUndoable } from "../../ui/UndoNotice";
@@ -18,12 +16,6 @@ import type { Edit } from "./useEdit";
 
 /** Stands for a graph where the target is an IRI. No graph has this key. */
 const OUTSIDE = "";
-
-async function keyOf(id: string): Promise<string> {
-  const { node } = await readOnce(KeyOfTargetDocument, { id });
-  if (node?.__typename !== "Concept") throw new Error("That concept has been deleted. Choose another.");
-  return node.key;
-}
 
 export function AddMapping({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
@@ -35,7 +27,7 @@ export function AddMapping({ edit }: { edit: Edit }): ReactNode {
 
   async function targetOf(field: ReadField): Promise<Partial<AddMappingInput>> {
     if (targetGraph === OUTSIDE) return { iri: field("iri") };
-    return { targetGraph, targetKey: relation === "NONE" ? null : await keyOf(picked(field("target"))) };
+    return { targetGraph, targetKey: relation === "NONE" ? null : await pickedKey(field("target")) };
   }
   function chooseGraph(key: string): void {
     setTargetGraph(key);
