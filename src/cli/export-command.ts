@@ -7,6 +7,7 @@ interface ExportFlags {
   release?: string;
   revision?: number;
   from?: string;
+  target?: string;
   output?: string;
 }
 
@@ -14,7 +15,7 @@ export function declareExportCommand(): void {
   program
     .command("export <graph>")
     .description("export a graph")
-    .option("--format <format>", "csv (the default), paths, turtle, jsonld, diff, entities, queue or archive")
+    .option("--format <format>", "csv (the default), paths, turtle, jsonld, sssom, diff, entities, queue or archive")
     .addOption(releaseOption())
     .addOption(
       new Option("--revision <number>", "the taxonomy as it was after this change")
@@ -22,6 +23,10 @@ export function declareExportCommand(): void {
         .conflicts("release"),
     )
     .option("--from <release>", "a sheet of what has changed since this release, which is the format diff")
+    .option(
+      "--target <graphs>",
+      "with sssom, only the mappings to this graph; with entities, their ids and paths in these, separated by commas",
+    )
     .option("-o, --output <file>", "default: standard output")
     .action((graph: string, { output, ...flags }: ExportFlags) => {
       const format = flags.format ?? (flags.from === undefined ? "csv" : "diff");

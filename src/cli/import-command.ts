@@ -20,9 +20,9 @@ import { followTraining } from "./model-commands.js";
 import { type Result, shellWord } from "./output.js";
 import { PreviewNote } from "./previews.js";
 import { isReadByLabel, program, run } from "./program.js";
-import { followPlacement } from "./review-commands.js";
+import { followPlacement, followQueueing, queuedLines } from "./review-commands.js";
 
-type ImportFlags = { language?: string } & Record<string, string | number | boolean>;
+type ImportFlags = { language?: string; through?: string } & Record<string, string | number | boolean>;
 
 export function declareImportCommand(): void {
   const importing = program
@@ -57,6 +57,8 @@ export function declareImportCommand(): void {
       "--attributes <headers>",
       "all, or the other columns to keep as the entities' attributes, separated by commas",
     )
+    .option("--through <graph>", "file entities by their own categories, which this supplier's graph maps to ours")
+    .option("--target <graph>", "the graph that mappings lead to, if the file does not say")
     .option("--ours <ids>", "the conflicts that your edits win, separated by commas", joinedIds)
     .option("--theirs <ids>", "the conflicts that the source wins, separated by commas", joinedIds)
     .addOption(new Option("--conflicts <side>", "who wins the other conflicts").choices(["ours", "theirs"]))
@@ -122,7 +124,12 @@ export async function importFile(client: Client, graph: string, path: string, fl
     lines.push(`To import just this, add --expected-revision ${report.baseRevision}.`);
   const classifier = classifierJob && (await followTraining(client, classifierJob.id));
   const training = trainingJob && (await followTraining(client, trainingJob.id));
-  const placement = suggestionJob && (await followPlacement(client, graph, suggestionJob.id));
+  const { through } = flags;
+  const placement =
+    suggestionJob &&
+    (await (through
+      ? followMapping(client, through, suggestionJob.id)
+      : followPlacement(client, graph, suggestionJob.id)));
   if (classifier) lines.push(`The classifier: ${classifier.text}`);
   if (training) lines.push(training.text);
   if (placement) lines.push(placement.text);
@@ -130,6 +137,12 @@ export async function importFile(client: Client, graph: string, path: string, fl
     json: { ...report, model: training?.json, classifier: classifier?.json, ...placement?.json },
     text: lines.join("\n"),
   };
+}
+
+async function followMapping(client: Client, supplier: string, jobId: string): Promise<Result & { json: object }> {
+  const queued = await followQueueing(client, "Mapping", jobId);
+  const { warnings: mappingWarnings, ...job } = queued;
+  return { json: { ...job, mappingWarnings }, text: queuedLines(supplier, queued, "mapping").join("\n") };
 }
 
 function reportLines(report: ImportReportFragment, { dryRun, kind }: ImportFlags): string[] {
@@ -145,11 +158,12 @@ function reportLines(report: ImportReportFragment, { dryRun, kind }: ImportFlags
         `${dryRun ? "add" : "undo this import, and add"} --source ${shellWord(report.likelySource)} to keep your edits.`,
     );
   const removed = report.removed > 0 ? `${report.removed} removed, ` : "";
+  const waiting = report.waiting ? ` ${counted(report.waiting, "entity waits", "entities wait")} for a mapping.` : "";
   // Terms only go to the review queue, so none is created yet.
   const counts =
     kind === "terms"
       ? `${counted(report.created, "term")} read.`
-      : `${report.created} created, ${report.updated} updated, ${removed}${report.unchanged} unchanged.`;
+      : `${report.created} created, ${report.updated} updated, ${removed}${report.unchanged} unchanged.${waiting}`;
   lines.push(dryRun ? `Dry run: ${counts}` : counts);
   return lines;
 }

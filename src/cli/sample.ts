@@ -32,7 +32,7 @@ export async function requestSample(services: Services): Promise<Job | undefined
   await createGraph(db, { key: GRAPH_KEY, language: "en" });
   const body = Readable.from([Buffer.from(sampleCsv())]);
   return requestImport(
-    { ...services, actor: null, apiKey: null },
+    { ...services, actor: null, apiKey: null, principal: null },
     GRAPH_KEY,
     importOptions({ filename: "schema.org.csv" }),
     body,

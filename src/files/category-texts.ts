@@ -77,6 +77,11 @@ export class CategoryTexts {
     return spellingsOf(text)[1];
   }
 
+  /** The same, without the root that a shop puts above its own categories. */
+  inShop(text: string): string {
+    return spellingsOf(text)[2];
+  }
+
   isKnown(text: string): boolean {
     return this.meaningOf(text).concepts.length > 0;
   }

@@ -4,9 +4,11 @@ import { createGzip } from "node:zlib";
 import { z } from "zod";
 import { requireWholeGraph } from "../access/other-graphs.js";
 import { type Principal, readableRelease, requireGraphAccess, requireRole } from "../access/permissions.js";
+import { unique } from "../common/collections.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { type Graph, inSnapshot, type Queryable, queryRows, type Release } from "../db/database.js";
 import type { ExportedTaxonomy } from "../formats/records.js";
+import { writeSssom } from "../formats/sssom/write-sssom.js";
 import { writePathList } from "../formats/taxonomy/path-list.js";
 import { writeJsonLd, writeTurtle } from "../formats/taxonomy/rdf-output.js";
 import { writeTaxonomySheet } from "../formats/taxonomy/sheet-output.js";
@@ -17,6 +19,7 @@ import { readableDiff, readableTaxonomy } from "../publishing/internal-notes.js"
 import { noSuchRelease, PUBLISHED, releaseNamed } from "../publishing/releases.js";
 import type { Services } from "../suggestions/services.js";
 import { writeArchive } from "./archive.js";
+import { asLinkedData, exportedMappingSet, requireTargets } from "./crosswalks/exported-mappings.js";
 import { writeDiffSheet } from "./diff-sheet.js";
 import { writeEntitySheet } from "./entity-sheet.js";
 import { checkedOptions } from "./import-options.js";
@@ -36,7 +39,16 @@ const ExportOptions = z
       .optional(),
     /** Of a diff: the release on its old side. */
     from: z.string().optional(),
+    /** The keys of graphs that this one is mapped to, separated by commas. */
+    target: z
+      .string()
+      .transform((list) => unique(list.split(/[\s,]+/).filter(Boolean)))
+      .default([]),
   })
+  .refine(
+    ({ format, target }) => format === "entities" || target.length <= Number(format === "sssom"),
+    "target names one graph for the format sssom, or any number for entities, and no other format takes it",
+  )
   .refine(
     ({ release, revision }) => release === undefined || revision === undefined,
     "give release or revision, not both",
@@ -53,15 +65,22 @@ interface Subject {
   principal: Principal;
   graph: Graph;
   revision?: number;
+  /** The name of the release that `revision` is of. */
+  release?: string;
   from?: Release;
+  targets: Graph[];
 }
 
 interface Exporter {
   extension: string;
   type: string;
-  write(tx: Queryable, subject: Subject, services: Services): AsyncGenerator<string>;
+  write(tx: Queryable, subject: Subject): AsyncGenerator<string>;
   /** Whether it can give a release. The others are of the present alone. */
   isOfTaxonomy?: boolean;
+}
+
+async function taxonomyOf(tx: Queryable, { principal, graph, revision }: Subject): Promise<ExportedTaxonomy> {
+  return readableTaxonomy(principal, await exportedTaxonomy(tx, { graphId: graph.id, revision }));
 }
 
 function ofTaxonomy(
@@ -69,16 +88,29 @@ function ofTaxonomy(
 ): Pick<Exporter, "write" | "isOfTaxonomy"> {
   return {
     isOfTaxonomy: true,
-    async *write(tx, { principal, graph, revision }) {
-      yield* write(readableTaxonomy(principal, await exportedTaxonomy(tx, { graphId: graph.id, revision })));
+    async *write(tx, subject) {
+      yield* write(await taxonomyOf(tx, subject));
     },
   };
 }
 
-function ofPresent(
-  write: (tx: Queryable, graph: Graph, services: Services) => AsyncGenerator<string>,
-): Pick<Exporter, "write"> {
-  return { write: (tx, { graph }, services) => write(tx, graph, services) };
+function ofLinkedData(
+  write: (taxonomy: ExportedTaxonomy) => AsyncGenerator<string>,
+): Pick<Exporter, "write" | "isOfTaxonomy"> {
+  return {
+    isOfTaxonomy: true,
+    async *write(tx, subject) {
+      yield* write(await asLinkedData(tx, subject, await taxonomyOf(tx, subject)));
+    },
+  };
+}
+
+async function* writeMappings(tx: Queryable, subject: Subject): AsyncGenerator<string> {
+  yield* writeSssom(await exportedMappingSet(tx, { ...subject, target: subject.targets.at(0)?.key }));
+}
+
+function writeEntities(tx: Queryable, { graph, targets }: Subject): AsyncGenerator<string> {
+  return writeEntitySheet(tx, graph, targets);
 }
 
 async function* writeDiff(tx: Queryable, subject: Subject): AsyncGenerator<string> {
@@ -94,10 +126,11 @@ async function* writeWholeGraph(tx: Queryable, { principal, graph }: Subject): A
 const EXPORTERS = new Map<string, Exporter>([
   ["csv", { extension: "csv", type: "text/csv", ...ofTaxonomy(writeTaxonomySheet) }],
   ["paths", { extension: "txt", type: "text/plain", ...ofTaxonomy(writePathList) }],
-  ["turtle", { extension: "ttl", type: "text/turtle", ...ofTaxonomy(writeTurtle) }],
-  ["jsonld", { extension: "jsonld", type: "application/ld+json", ...ofTaxonomy(writeJsonLd) }],
+  ["turtle", { extension: "ttl", type: "text/turtle", ...ofLinkedData(writeTurtle) }],
+  ["jsonld", { extension: "jsonld", type: "application/ld+json", ...ofLinkedData(writeJsonLd) }],
+  ["sssom", { extension: "sssom.tsv", type: "text/tab-separated-values", write: writeMappings, isOfTaxonomy: true }],
   ["diff", { extension: "diff.csv", type: "text/csv", write: writeDiff, isOfTaxonomy: true }],
-  ["entities", { extension: "entities.csv", type: "text/csv", ...ofPresent(writeEntitySheet) }],
+  ["entities", { extension: "entities.csv", type: "text/csv", write: writeEntities }],
   ["queue", { extension: "queue.csv", type: "text/csv", write: writeQueueSheet }],
   ["archive", { extension: "taxograft.gz", type: "application/gzip", write: writeWholeGraph }],
 ]);
@@ -126,7 +159,7 @@ export async function exportGraph(
 
   await inSnapshot(caller.db, async (tx) => {
     const subject = await subjectOf(tx, caller.principal, graphKey, options);
-    const pieces = exporter.write(tx, subject, caller);
+    const pieces = exporter.write(tx, subject);
     const first = await pieces.next();
     const source = Readable.from(pieces);
     source.push(first.value);
@@ -151,8 +184,11 @@ async function subjectOf(
     return release;
   }
   const name = options.release ?? (principal?.role === "VIEWER" ? PUBLISHED : undefined);
-  const revision = name === undefined ? options.revision : (await named(name)).revision;
+  const release = name === undefined ? undefined : await named(name);
+  const revision = release?.revision ?? options.revision;
   if (revision !== undefined && revision > graph.revision)
     throw new Refusal("NOT_FOUND", `There is no revision ${revision}: the graph is at ${graph.revision}.`);
-  return { principal, graph, revision, from: options.from === undefined ? undefined : await named(options.from) };
+  const from = options.from === undefined ? undefined : await named(options.from);
+  const targets = await requireTargets(tx, { principal, graph }, options.target);
+  return { principal, graph, revision, release: release?.name, from, targets };
 }

@@ -4,6 +4,7 @@ import type { EntityRecord, ImportCounts } from "../formats/records.js";
 import type { Writer } from "../graph/write.js";
 import { type Approved, type Item, itemOf, recordDecisions, storedAbout } from "../suggestions/decisions.js";
 import { type ConceptProposal, digest } from "../suggestions/proposal.js";
+import type { Crossing } from "./crosswalks/through.js";
 import { declareColumns } from "./feed-columns.js";
 import { updateValues, withValues } from "./feed-values.js";
 import { digestsByEntity, rememberRows } from "./last-rows.js";
@@ -17,6 +18,7 @@ export async function importEntities(
   writer: Writer,
   { records: given, skippedKeys = [] }: { records: readonly EntityRecord[]; skippedKeys?: string[] },
   { options, warnings }: Pick<Upload, "options" | "warnings">,
+  crossing?: Crossing,
 ): Promise<ImportCounts> {
   const { source: feed, prune, attributes } = options;
   const columns = await declareColumns(writer, given, attributes ?? "", warnings);
@@ -25,7 +27,9 @@ export async function importEntities(
   const matches = await matchEntities(writer, records, warnings);
   const { rows, created, changed } = matches;
   const digests = await digestsByEntity(rows);
-  const { links, changed: relinked } = await linkEntities(writer, { ...matches, digests }, options, warnings);
+  // The digests are of the supplier's categories, so a new mapping does not count as a changed row.
+  const filed = { ...matches, rows: (await crossing?.translate(rows)) ?? rows, digests };
+  const { links, changed: relinked } = await linkEntities(writer, filed, options, warnings);
   await rememberRows(writer, digests);
   const decided = await recordReviews(writer, rows, links);
 

@@ -6,7 +6,7 @@ import { ReadingOptions } from "../formats/taxonomy/options.js";
 import { inWording, isControl, optionName, WordingOption } from "../formats/wording.js";
 import { MAX_REQUESTS } from "../suggestions/bulk-plan.js";
 
-export const IMPORT_KINDS = ["taxonomy", "entities", "documents", "terms", "archive"] as const;
+export const IMPORT_KINDS = ["taxonomy", "entities", "documents", "terms", "mappings", "archive"] as const;
 
 const MERGED_KINDS = ["taxonomy", "entities"];
 
@@ -44,7 +44,7 @@ const ImportOptions = z
     conflicts: z.enum(["ours", "theirs"]).optional(),
     /** Of terms: whether they may be each other's parents. */
     nest: z.stringbool().default(false),
-    /** Of terms: the budget for the language model. */
+    /** Of terms, and with `through`: the budget for the language model. */
     maxRequests: wholeNumber.pipe(z.number().max(MAX_REQUESTS)).optional(),
     /** Of entities: the header of the column that names their concepts. */
     conceptColumn: z.string().optional(),
@@ -52,9 +52,18 @@ const ImportOptions = z
     attributes: z.string().trim().optional(),
     /** Whether an entity that is found by its key keeps the concepts that its row does not name. */
     links: z.enum(["add", "replace"]).default("replace"),
+    /** Of entities: the key of the supplier's graph, whose concepts their categories are. */
+    through: z.string().trim().min(1).optional(),
+    /** Of mappings: the key of the graph that they lead to. */
+    target: z.string().trim().min(1).optional(),
   })
+  .refine(({ kind, through }) => kind === "entities" || !through, "through applies to entities only")
+  .refine(({ kind, target }) => kind === "mappings" || !target, "target applies to the kind mappings only")
   .refine(({ kind, parents }) => kind === "taxonomy" || parents === "replace", "parents applies to taxonomies only")
-  .refine(({ kind, prune }) => MERGED_KINDS.includes(kind) || !prune, "prune applies to taxonomies and entities only")
+  .refine(
+    ({ kind, prune }) => MERGED_KINDS.includes(kind) || kind === "mappings" || !prune,
+    "prune applies to taxonomies, entities and mappings only",
+  )
   .refine(
     ({ kind, source }) => MERGED_KINDS.includes(kind) || !source,
     "source applies to taxonomies and entities only",
@@ -72,11 +81,14 @@ const ImportOptions = z
   .refine(({ ours, theirs }) => !ours?.some((id) => theirs?.includes(id)), "a conflict is in both ours and theirs")
   .refine(({ kind, nest }) => kind === "terms" || !nest, "nest applies to terms only")
   .refine(
-    ({ kind, maxRequests }) => kind === "terms" || maxRequests === undefined,
-    "maxRequests applies to terms only",
+    ({ kind, through, maxRequests }) => kind === "terms" || through !== undefined || maxRequests === undefined,
+    "maxRequests applies to terms only, or goes with through",
   );
 
 export type ImportOptions = z.output<typeof ImportOptions>;
+
+/** What an import's job is given. It runs with no key, so it is told whether the one that asked could read other graphs. */
+export type ImportInput = ImportOptions & { readsOtherGraphs?: boolean };
 
 /** `parameters` are text, as in a URL. */
 export function importOptions(parameters: unknown): ImportOptions {

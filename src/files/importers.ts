@@ -2,8 +2,10 @@ import { bestText } from "../common/concept-texts.js";
 import { orRefusal, Refusal } from "../common/refusal.js";
 import type { Database, ModelKind } from "../db/database.js";
 import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
+import type { MappingRecord } from "../formats/sssom/read-sssom.js";
 import { type ShownReading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
 import { importDocuments } from "../graph/entities/documents.js";
+import { requireGraph } from "../graph/graphs.js";
 import { adoptKeysByPlace } from "../graph/importing/import-places.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/importing/import-preview.js";
 import { prepareProperties } from "../graph/importing/import-preparation.js";
@@ -14,7 +16,11 @@ import { likelySource, storedSourceName } from "../graph/upstream/sources.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { LANGUAGE_SAMPLE, languageSample } from "../models/language-detection.js";
+import type { ModelRuntime } from "../models/runtime.js";
 import { enqueueBulk, placementInput } from "../suggestions/bulk-requests.js";
+import { importMappings } from "./crosswalks/import-mappings.js";
+import { adoptKeysByBase, takeMappingsToGraphs } from "./crosswalks/linked-data.js";
+import { Crossing } from "./crosswalks/through.js";
 import type { Sample } from "./file-language.js";
 import { graphAnswers } from "./graph-answers.js";
 import { importEntities } from "./import-entities.js";
@@ -29,6 +35,7 @@ export interface ImportServices {
   db: Database;
   parsers: Parsers;
   jobs: Jobs;
+  models: ModelRuntime;
 }
 
 type Imported = ImportCounts & {
@@ -68,10 +75,12 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
           reading,
         );
       return async (writer) => {
+        await adoptKeysByBase(writer, taxonomy);
         // Another import may have started the source while the file was being read.
         const source = given && (await storedSourceName(writer.tx, graphId, given));
         const likely = await likelySource(writer.tx, graphId, taxonomy, source);
         const before = options.dryRun ? await taxonomyState(writer) : undefined;
+        const storeMappings = options.readsOtherGraphs ? await takeMappingsToGraphs(writer, taxonomy) : undefined;
         const counts = await orRefusal(async () => {
           // A source knows its concepts by the keys that it gave them, wherever they are now.
           if (!source) await adoptKeysByPlace(writer, taxonomy);
@@ -81,6 +90,7 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
           return mergeSource(writer, taxonomy, warnings, { ...options, source, ours, theirs });
         });
         if (counts instanceof Refusal) throw new ReadingRefusal(counts, reading);
+        await storeMappings?.();
         const preview = before && (await previewOf(before, await taxonomyState(writer), taxonomy.records));
         const sample = (): Sample =>
           languageSample(records).flatMap(
@@ -93,23 +103,39 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
   entities: {
     feeds: "CONCEPT_EXTRACTOR",
     tables: ["entities", "memberships", "concepts", "suggestions"],
-    async read(upload, { db, parsers }, graphId) {
-      const options = { ...upload.options, keepsOtherCells: Boolean(upload.options.attributes) };
+    async read(upload, { db, parsers, ...services }, graphId) {
+      // One supplier's feed must not prune another's products.
+      const { through, source = through, attributes } = upload.options;
+      const options = { ...upload.options, source, keepsOtherCells: Boolean(attributes) };
+      const namedGraphId = through ? (await requireGraph(db, through)).id : graphId;
       const { records, skippedKeys, reading } = await parsers.readAll<EntityRecord>({
         ...upload,
         options,
-        graph: graphAnswers(db, graphId),
+        graph: graphAnswers(db, graphId, namedGraphId),
       });
       // Names are often in no language, or in that of their country.
       const sample = (): Sample =>
         languageSample(records).flatMap(({ description, concepts = [] }) =>
           (description ? [description] : concepts).map((value) => ({ value })),
         );
-      return async (writer) => ({
-        ...(await importEntities(writer, { records, skippedKeys }, upload)),
-        reading: reading && storableReading(reading),
-        sample,
-      });
+      return async (writer) => {
+        const crossing = through ? await Crossing.load(writer, through, records, upload) : undefined;
+        return {
+          ...(await importEntities(writer, { records, skippedKeys }, { ...upload, options }, crossing)),
+          ...(await crossing?.finish(services)),
+          reading: reading && storableReading(reading),
+          sample,
+        };
+      };
+    },
+  },
+  mappings: {
+    tables: ["concepts"],
+    async read(upload, { parsers }) {
+      const { options, warnings } = upload;
+      if (options.source) throw new Refusal("INVALID", "The file is a mapping set in SSSOM, which takes no source.");
+      const file = await parsers.readAll<MappingRecord>(upload);
+      return async (writer) => ({ ...(await importMappings(writer, file, options, warnings)), sample: () => [] });
     },
   },
   documents: {

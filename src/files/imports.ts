@@ -1,8 +1,11 @@
+import { requireOtherGraph } from "../access/other-graphs.js";
+import type { Principal } from "../access/permissions.js";
 import { type Credit, creditOf } from "../common/credit.js";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { type Job, type ModelKind, type Queryable, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { type ImportCounts, type ImportWarning, Warnings } from "../formats/records.js";
 import { type Bytes, SourceFile } from "../formats/source-file.js";
+import { isMappingSet } from "../formats/sssom/read-sssom.js";
 import { type ShownReading, ReadingRefusal } from "../formats/taxonomy/reading.js";
 import { inWording } from "../formats/wording.js";
 import { requireGraph } from "../graph/graphs.js";
@@ -16,7 +19,7 @@ import { retrainOutdated } from "../models/retraining.js";
 import { type ModelServices, requestTraining } from "../models/training.js";
 import { isArchive } from "./archive.js";
 import { settleLanguage } from "./file-language.js";
-import type { ImportOptions } from "./import-options.js";
+import type { ImportInput, ImportOptions } from "./import-options.js";
 import { type Importer, IMPORTERS, type ImportServices } from "./importers.js";
 import { restoreArchive } from "./restore-archive.js";
 import { storableReading } from "./storable-reading.js";
@@ -36,13 +39,16 @@ export type ImportOutput = {
   suggestionJobId?: number;
 };
 
-/** How many concepts or entities an import took away. */
-export function removedCount({ missing, removedEntities = 0 }: ImportCounts): number {
-  return missing?.removed ? missing.concepts : removedEntities;
+/** How many concepts, entities or mappings an import took away. */
+export function removedCount({ missing, removedEntities, removedMappings }: ImportCounts): number {
+  return missing?.removed ? missing.concepts : (removedEntities ?? removedMappings ?? 0);
 }
 
 /** The share of a job's progress that reading the file stands for. Writing is the rest. */
 const READING_SHARE = 0.5;
+
+/** A mapping set's header is looked for so far into the file, behind its metadata. */
+const SNIFFED_BYTES = 2 ** 18;
 
 /** Thrown to roll a dry run's transaction back. */
 class DryRunEnded extends Error {
@@ -53,21 +59,28 @@ class DryRunEnded extends Error {
 
 /** Stores the file and queues its import. */
 export async function requestImport(
-  { db, jobs, ...caller }: ModelServices & Credit,
+  { db, jobs, principal, ...caller }: ModelServices & Credit & { principal: Principal },
   graphKey: string,
   options: ImportOptions,
   body: Bytes,
 ): Promise<Job> {
   const graph = await requireGraph(db, graphKey);
+  for (const field of ["through", "target"] as const) {
+    const key = options[field];
+    if (key === graphKey)
+      throw new Refusal("INVALID", `${field} must name another graph than the one that is imported into.`);
+    if (key !== undefined) await requireOtherGraph(db, principal, key, field);
+  }
+  const input: ImportInput = { ...options, readsOtherGraphs: principal?.graph == null };
   return db.$transaction(async (tx) => {
-    const job = await jobs.enqueue(tx, { graphId: graph.id, kind: "IMPORT", input: options, ...creditOf(caller) });
+    const job = await jobs.enqueue(tx, { graphId: graph.id, kind: "IMPORT", input, ...creditOf(caller) });
     await storeUpload(tx, job.id, body);
     return job;
   });
 }
 
 export async function runImport(services: ModelServices & ImportServices, run: JobRun): Promise<void> {
-  const options = run.job.input as ImportOptions;
+  const options = run.job.input as ImportInput;
   const bytes = readUpload(services.db, run.job.id, (fraction) =>
     run.report({ stage: "reading", progress: fraction * READING_SHARE }),
   );
@@ -76,7 +89,8 @@ export async function runImport(services: ModelServices & ImportServices, run: J
     await run.succeed(tx, output);
   };
   try {
-    if (options.kind === "archive" || isArchive(await startOfUpload(services.db, run.job.id))) {
+    const start = await startOfUpload(services.db, run.job.id, SNIFFED_BYTES);
+    if (options.kind === "archive" || isArchive(start)) {
       const file = await SourceFile.open(options.filename, bytes, "utf-8");
       await withGraphLock(services.db, run.job.graphId, async (tx) => {
         const created = await restoreArchive(tx, run.job.graphId, file);
@@ -85,8 +99,9 @@ export async function runImport(services: ModelServices & ImportServices, run: J
         await finish(tx, { report, trainingJobId: trainings.at(0)?.id });
       });
     } else {
-      const importer = IMPORTERS[options.kind];
-      await inWording(options.wording, () => importFile(services, run, bytes, importer, finish));
+      const kind = options.kind === "taxonomy" && !options.format && isMappingSet(start) ? "mappings" : options.kind;
+      const file = { bytes, options: { ...options, kind } };
+      await inWording(options.wording, () => importFile(services, run, file, IMPORTERS[kind], finish));
     }
   } catch (error) {
     if (error instanceof ReadingRefusal)
@@ -118,13 +133,12 @@ function refuseIfChanged(revision: number, { expectedRevision }: ImportOptions):
 async function importFile(
   services: ModelServices & ImportServices,
   run: JobRun,
-  bytes: Bytes,
+  { bytes, options }: { bytes: Bytes; options: ImportInput },
   importer: Importer,
   finish: (tx: Queryable, output: ImportOutput) => Promise<void>,
 ): Promise<void> {
-  const { graphId, input } = run.job;
+  const { graphId } = run.job;
   const caller = { ...services, ...creditOf(run.job) };
-  const options = input as ImportOptions;
   const warnings = new Warnings(options.strict);
   const write = await importer.read({ bytes, options, warnings, signal: run.signal }, services, graphId);
 

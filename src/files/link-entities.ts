@@ -28,7 +28,7 @@ export interface EntityLink {
 export async function linkEntities(
   writer: Writer,
   { rows, created, digests }: Matches & { digests: ReadonlyMap<number, LastRow> },
-  options: Pick<ImportOptions, "links">,
+  options: Pick<ImportOptions, "links" | "through">,
   warnings: Warnings,
 ): Promise<{ links: EntityLink[][]; changed: Set<number> }> {
   const { tx, graph } = writer;
@@ -74,7 +74,7 @@ export async function linkEntities(
       return { entityId, conceptId: concept.id, phrase: form === "label" ? text : concept.label };
     });
     // A slip in the file must not cost an entity the concepts that it has.
-    const isComplete = row.concepts && rowLinks.length === textsOf(row).length;
+    const isComplete = row.concepts && !row.isPartial && rowLinks.length === textsOf(row).length;
     const isReplacing = options.links === "replace" && row.isKnownByKey && isComplete;
     const conceptIds = rowLinks.map(({ conceptId }) => conceptId);
     const lost = isReplacing ? formerLinks.filter(({ conceptId }) => !conceptIds.includes(conceptId)) : [];
@@ -85,7 +85,11 @@ export async function linkEntities(
     const overrules = said && unlinked.length + handFiled.length > 0;
     if (overrules && filings.isRepeated(entityId, said, conceptIds)) {
       upheld.add(entityId);
-      links.push(rowLinks.filter((link) => !unlinked.includes(link)));
+      // A crosswalk may have changed under the same row. That moves what it had filed, and adds nothing to a person's choice.
+      const remapped = options.through ? lost.filter(({ origin }) => origin === "IMPORTED") : [];
+      const isAdding = !options.through || remapped.length > 0;
+      links.push(isAdding ? rowLinks.filter((link) => !unlinked.includes(link)) : []);
+      outdated.push(...remapped);
     } else {
       if (overrules) warnOfOverruling(row, { handFiled, unlinked }, warnings);
       links.push(rowLinks);
@@ -149,7 +153,7 @@ function warnOfUnresolved(text: string, texts: CategoryTexts, rows: readonly Mat
   else warnings.flaw(line, problem, remedy);
 }
 
-function problemOf(text: string, texts: CategoryTexts): string {
+export function problemOf(text: string, texts: CategoryTexts): string {
   const { form, concepts } = texts.meaningOf(text);
   if (concepts.length === 1) return `The concept ${quoted(text)} has been deprecated.`;
   if (concepts.length > 1) {

@@ -29,6 +29,8 @@ export interface MatchedRow extends EntityRecord {
   name: string;
   /** The graph had the key before. */
   isKnownByKey?: boolean;
+  /** It has further categories, which lead to no concept yet. */
+  isPartial?: boolean;
 }
 
 export interface Matches {

@@ -15,14 +15,14 @@ export type Cell = string | number | null | undefined;
 
 /**
  * An apostrophe keeps a spreadsheet from running text as a formula. Text that already looks so guarded gets another.
- * With `keepsNumbers`, the cells are a user's own, in which "-5.5" is a number.
+ * With `keepsNumbers`, the cells are a user's own, in which "-5.5" is a number. `isTabbed` gives TSV, for programs.
  */
-export function csvRows(rows: readonly Cell[][], { keepsNumbers = false } = {}): string {
+export function csvRows(rows: readonly Cell[][], { keepsNumbers = false, isTabbed = false } = {}): string {
   const guarded = (cell: Cell): Cell =>
     typeof cell === "string" && !(keepsNumbers && NEGATIVE_NUMBER.test(cell)) ? cell.replace(FORMULA_START, "'") : cell;
   return stringify(
     rows.map((cells) => cells.map(guarded)),
-    { record_delimiter: "\r\n", quoted_match: NEEDS_QUOTES },
+    { delimiter: isTabbed ? "\t" : ",", record_delimiter: isTabbed ? "\n" : "\r\n", quoted_match: NEEDS_QUOTES },
   );
 }
 

@@ -14,7 +14,7 @@ import { type Feed, type FeedRow, textAt } from "./catalogue/feed.js";
 import type { GraphQuestions } from "./catalogue/graph-questions.js";
 import { readFeed } from "./catalogue/read-feed.js";
 import { isExponent, joinRowsByKey } from "./entity-keys.js";
-import { ATTRIBUTE_HEADER, type EntityRecord, refusalAt, type Warnings } from "./records.js";
+import { ATTRIBUTE_HEADER, type EntityRecord, MAPPED_HEADER, refusalAt, type Warnings } from "./records.js";
 import { checkHeader } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 import type { ShownReading } from "./taxonomy/reading.js";
@@ -38,6 +38,7 @@ export async function readEntities(
   const feed = await readFeed(file, choices, namedHeaders(choices), warnings);
   const chosen = await chooseColumns(feed, choices, graph, warnings);
   const places = new Set([...chosen.roles.keys()].map(({ place }) => place));
+  for (const [place, header] of feed.headers.entries()) if (MAPPED_HEADER.test(header.trim())) places.add(place);
   const unread = [...feed.headers.entries()].filter(([place, header]) => header.trim() && !places.has(place));
   const kept = unread.filter(([, header]) => choices.keepsOtherCells === true || ATTRIBUTE_HEADER.test(header.trim()));
   if (!choices.keepsOtherCells) warnOfUnread(feed, new Set([...places, ...kept.map(([place]) => place)]), warnings);

@@ -48,6 +48,8 @@ export interface ExportedConcept {
 export interface ExportedTaxonomy {
   /** That of the texts with no tag. */
   language: string;
+  /** What stands before the keys in RDF. */
+  baseIri?: string;
   /** In batches, by key. */
   concepts: () => AsyncIterable<ExportedConcept[]>;
   /** Each kind and language that some text has. */
@@ -66,6 +68,9 @@ export type TermRecord = { label: string; definition?: string; path?: string };
 
 /** Of a column of entities that is always kept, with a name and perhaps a type. The export writes it. */
 export const ATTRIBUTE_HEADER = /^attribute:([^:]+)(?::(\w+))?$/i;
+
+/** Of the columns in which the export says where an entity stands in another graph. An import passes over them. */
+export const MAPPED_HEADER = /^mapped:[^:]+:(id|path)$/;
 
 export interface EntityRecord {
   line: number;
@@ -108,6 +113,9 @@ export type ImportCounts = {
   /** What the graph has and the file does not. It is removed only when asked. */
   missing?: { concepts: number; edges: number; texts: number; removed: boolean };
   removedEntities?: number;
+  removedMappings?: number;
+  /** The entities that have a category which is not mapped yet. */
+  waiting?: number;
 };
 
 export type ImportWarning = { line?: number; message: string };

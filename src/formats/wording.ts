@@ -47,6 +47,7 @@ export const CONTROLS = {
   parentField: { title: "Parent field", option: "parentColumn" },
   keyColumn: { title: "Key column", option: "idColumn" },
   nameColumn: { title: "Name column", option: "labelColumn" },
+  target: { title: "Graph that the mappings lead to" },
   conceptColumn: { title: "Concept column", choices: { "": "None" } },
 } satisfies Record<string, Control>;
 type ControlName = keyof typeof CONTROLS;

@@ -11,7 +11,7 @@ const MAX_ALIAS_COUNT = 1000;
 const NOTHING: ScalarTag = { tag: "tag:yaml.org,2002:null", default: true, test: /^(~|null)?$/, resolve: () => null };
 
 /** Several documents are a list. */
-export async function parseYaml(file: SourceFile): Promise<unknown> {
+export async function parseYaml(file: Pick<SourceFile, "text">): Promise<unknown> {
   const text = (await gather(file.text(), "YAML", MAX_YAML_MB)).join("").replaceAll(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
   const refusal = (offset: number, message: string): Refusal => refusalAt(lineCounter.linePos(offset).line, message);

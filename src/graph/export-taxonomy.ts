@@ -11,7 +11,7 @@ export interface Viewpoint {
   revision?: number;
 }
 
-function seenFrom({ graphId, revision }: Viewpoint, query: Sql): Sql {
+export function seenFrom({ graphId, revision }: Viewpoint, query: Sql): Sql {
   return revision === undefined ? query : asOf({ graphId, revision }, query);
 }
 

@@ -1,4 +1,5 @@
 import type { Credit } from "../common/credit.js";
+import { Refusal } from "../common/refusal.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { withGraphLock } from "./lock.js";
@@ -28,40 +29,63 @@ export interface Writer extends Credit {
 export type Written<T> = T & { change: Change | null };
 
 /** The one way to write to a graph. If `work` writes nothing, there is no change and the revision stays. */
-export async function writeGraph<T extends object>(
-  { db, jobs, actor, apiKey }: Author,
+export function writeGraph<T extends object>(
+  author: Author,
   graphId: number,
   kind: ChangeKind,
   work: (writer: Writer) => Promise<T>,
 ): Promise<Written<T>> {
   // Each writer reads what the last one committed, so racing edges make no cycle.
-  return withGraphLock(db, graphId, async (tx) => {
-    const [graph] = await queryRows<Graph & { changeId: string }>(
-      tx,
-      sql`
-        WITH graph AS (UPDATE graphs SET revision = revision + 1 WHERE id = ${graphId} RETURNING *),
-        change AS (
-          INSERT INTO changes (graph_id, revision, kind, summary, actor, api_key, created_at)
-          SELECT id, revision, ${kind}, '', ${actor}, ${apiKey}, clock_timestamp() FROM graph RETURNING id
-        )
-        SELECT graph.*, set_config('taxograft.change_id', change.id::text, true) AS change_id FROM graph, change`,
-    );
-    const changeId = Number(graph.changeId);
+  return withGraphLock(author.db, graphId, (tx) => makeChange(tx, author, graphId, kind, work));
+}
 
-    let summary = "";
-    const writer: Writer = { tx, graph, actor, apiKey, changeId, summarise: (text) => (summary = text) };
-    const result = await work(writer);
+/** A change to a second graph, which stands or falls with the writer's own. That graph stays locked until then, so call it late. */
+export async function writeOtherGraph<T extends object>(
+  writer: Writer,
+  graphId: number,
+  kind: ChangeKind,
+  work: (writer: Writer) => Promise<T>,
+): Promise<Written<T>> {
+  const { tx, changeId } = writer;
+  const locked = await tx.$queryRaw<object[]>`SELECT id FROM graphs WHERE id = ${graphId} FOR NO KEY UPDATE`;
+  if (locked.length === 0) throw new Refusal("NOT_FOUND", "The other graph has been deleted.");
+  const written = await makeChange(tx, writer, graphId, kind, work);
+  await tx.$executeRaw`SELECT set_config('taxograft.change_id', ${String(changeId)}, true)`;
+  return written;
+}
 
-    const kept = await tx.change.updateManyAndReturn({
-      where: { id: changeId, OR: [{ effects: { some: {} } }, { formerLanguage: { not: null } }] },
-      data: { summary },
-    });
-    if (kept.length === 0) {
-      await tx.change.delete({ where: { id: changeId } });
-      await tx.graph.update({ where: { id: graphId }, data: { revision: { decrement: 1 } } });
-    } else await restoreInvariants(writer, kind, jobs);
-    return { ...result, change: kept.at(0) ?? null };
+async function makeChange<T extends object>(
+  tx: Queryable,
+  { actor, apiKey, jobs }: Omit<Author, "db">,
+  graphId: number,
+  kind: ChangeKind,
+  work: (writer: Writer) => Promise<T>,
+): Promise<Written<T>> {
+  const [graph] = await queryRows<Graph & { changeId: string }>(
+    tx,
+    sql`
+      WITH graph AS (UPDATE graphs SET revision = revision + 1 WHERE id = ${graphId} RETURNING *),
+      change AS (
+        INSERT INTO changes (graph_id, revision, kind, summary, actor, api_key, created_at)
+        SELECT id, revision, ${kind}, '', ${actor}, ${apiKey}, clock_timestamp() FROM graph RETURNING id
+      )
+      SELECT graph.*, set_config('taxograft.change_id', change.id::text, true) AS change_id FROM graph, change`,
+  );
+  const changeId = Number(graph.changeId);
+
+  let summary = "";
+  const writer: Writer = { tx, graph, actor, apiKey, changeId, summarise: (text) => (summary = text) };
+  const result = await work(writer);
+
+  const kept = await tx.change.updateManyAndReturn({
+    where: { id: changeId, OR: [{ effects: { some: {} } }, { formerLanguage: { not: null } }] },
+    data: { summary },
   });
+  if (kept.length === 0) {
+    await tx.change.delete({ where: { id: changeId } });
+    await tx.graph.update({ where: { id: graphId }, data: { revision: { decrement: 1 } } });
+  } else await restoreInvariants(writer, kind, jobs);
+  return { ...result, change: kept.at(0) ?? null };
 }
 
 /** What holds after every change, so that no kind of edit has to see to it. */

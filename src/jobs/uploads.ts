@@ -20,10 +20,10 @@ export async function storeUpload(tx: Queryable, jobId: number, body: AsyncItera
   if (size > 0) await flush();
 }
 
-/** Its first few bytes. */
-export async function startOfUpload(db: Queryable, jobId: number): Promise<Uint8Array> {
+/** Its first bytes. */
+export async function startOfUpload(db: Queryable, jobId: number, length = 64): Promise<Uint8Array> {
   const rows = await db.$queryRaw<{ bytes: Uint8Array }[]>`
-    SELECT substr(bytes, 1, 64) AS bytes FROM upload_chunks WHERE job_id = ${jobId} AND position = 0`;
+    SELECT substr(bytes, 1, ${length}::int) AS bytes FROM upload_chunks WHERE job_id = ${jobId} AND position = 0`;
   return rows.at(0)?.bytes ?? new Uint8Array();
 }
 

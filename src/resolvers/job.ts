@@ -61,7 +61,9 @@ export class JobResolver {
 
 @Resolver(() => ImportReport)
 export class ImportReportResolver {
-  @FieldResolver(() => Int, { description: "The concepts that it took away. `missing` also counts edges and texts." })
+  @FieldResolver(() => Int, {
+    description: "The concepts, entities or mappings that it took away. `missing` also counts edges and texts.",
+  })
   removed(@Root() report: NonNullable<ImportOutput["report"]>): number {
     return removedCount(report);
   }
@@ -99,9 +101,22 @@ export class ImportJobResolver {
     return load.job((job.output as ImportOutput).classifierJobId);
   }
 
-  @FieldResolver(() => SuggestionJob, { nullable: true, description: "For a list of terms: the job that places them." })
-  suggestionJob(@Root() job: Row, @Ctx() { load }: Context): Promise<Row | null> {
-    return load.job((job.output as ImportOutput).suggestionJobId);
+  @FieldResolver(() => SuggestionJob, {
+    nullable: true,
+    description:
+      "For a list of terms: the job that places them. With `through`: the job, in that graph, that maps the waiting categories.",
+  })
+  suggestionJob(@Root() job: Row, @Ctx() context: Context): Promise<Row | null> {
+    const isHidden = (job.input as ImportOptions).through && !this.through(job, context);
+    return context.load.job(isHidden ? null : (job.output as ImportOutput).suggestionJobId);
+  }
+
+  @FieldResolver(() => String, {
+    nullable: true,
+    description: "The supplier's graph that the entities are filed through, if the caller may read it.",
+  })
+  through(@Root() job: Row, @Ctx() { principal }: Context): string | undefined {
+    return principal?.graph == null ? (job.input as ImportOptions).through : undefined;
   }
 
   @FieldResolver(() => String)

@@ -73,6 +73,11 @@ export class ImportReport {
   @Field(() => Int) created!: number;
   @Field(() => Int) updated!: number;
   @Field(() => Int) unchanged!: number;
+  @Field(() => Int, {
+    nullable: true,
+    description: "With `through`: the entities that have a category which is not mapped yet.",
+  })
+  waiting?: number;
   @Field(() => [ImportWarning]) warnings!: ImportWarning[];
   @Field(() => FileReading, { nullable: true, description: "Of a taxonomy, or of entities." }) reading?: FileReading;
   @Field(() => ImportPreview, { nullable: true, description: "Of a taxonomy's dry run." }) preview?: ImportPreview;

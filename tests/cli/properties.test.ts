@@ -107,6 +107,17 @@ it("moves, describes and deprecates several concepts at once", async () => {
   expect(await api.edges(graph)).toEqual(expect.arrayContaining(["pots>black", "pots>green"]));
 });
 
+it("files a feed through a mapping set, and exports it with the other graph's ids", async () => {
+  const [shop, supplier] = [await api.createGraph("id,label\n7,Tea"), await api.createGraph("id,label\nb,Brews")];
+  const set = await file("set.tsv", "subject_id\tpredicate_id\tobject_id\nb\tskos:exactMatch\tshop:7");
+  expect(await json("import", supplier, set, "--kind", "mappings", "--target", shop)).toMatchObject({ created: 1 });
+  const feed = await file("brews.csv", "sku,title,category\na,Sencha,Brews");
+  await run("import", shop, feed, "--kind", "entities", "--through", supplier, "--no-train");
+  await run("import", supplier, feed, "--kind", "entities", "--no-train");
+  expect((await run("export", shop, "--format", "entities")).stdout).toContain("a,Sencha,,7,Tea");
+  expect((await run("export", supplier, "--format", "entities", "--target", shop)).stdout).toContain("b,Brews,7,Tea");
+});
+
 it("keeps a feed's columns, and sets an entity's values", async () => {
   const graph = await api.createGraph(TEAS);
   const feed = await file("feed.csv", "key,name,price\na,Sencha,4.5");

@@ -159,11 +159,6 @@ it("takes the labels that start with codes for a tree, in a plain list too", asy
   expect((await readText("a.txt", "K10  Saws\nK100  Hand saws\nK101  Band saws")).tree).toContain("Saws > Band saws");
 });
 
-it("refuses a mapping set by name", async () => {
-  const text = "# curie_map:\nsubject_id\tsubject_label\tpredicate_id\tobject_id\nA:1\tMugs\tskos:exactMatch\tB:1";
-  await expect(readText("a.tsv", text)).rejects.toThrow(/SSSOM/);
-});
-
 const above = (node, of, root = "") => (node.parent ? of(node.parent) : root);
 const lineage = (node) => [...(node.parent ? lineage(node.parent) : []), node];
 const [id, label] = [(node) => node.id, (node) => node.label];

@@ -1,5 +1,6 @@
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test } from "@playwright/test";
 import writeWorkbook from "write-excel-file/node";
 import { checkAccessibility, press, useConsole } from "./use-console.js";
@@ -266,4 +267,24 @@ test("keeps a feed's columns, removes what it lacks, and edits a value", async (
   await expect(dialog).toBeHidden();
   const { entities } = await api.graph(graph, "entities { nodes { attributes { number } } }");
   expect(entities.nodes).toEqual([{ attributes: [{ number: 0.5 }] }]);
+});
+
+test("imports mappings, files a feed through them, and exports for the other graph", async ({ page }) => {
+  const shop = await api.createGraph(SHOP);
+  const supplier = await openImport(page, `${HEADER}1,,Greens`);
+  await page.getByLabel("The file holds").selectOption("mappings");
+  await page.getByLabel("Graph that the mappings lead to").selectOption(shop);
+  await choose(page, "subject_id\tpredicate_id\tobject_id\n1\tskos:exactMatch\tshop:veg", "set.tsv");
+  await confirm(page);
+  const saving = page.waitForEvent("download");
+  await press(page, "Only the mappings to it");
+  expect(await text(await (await saving).createReadStream())).toContain(`${shop}:veg\tVegetables`);
+  await checkAccessibility(page);
+
+  await page.goto(`${api.url}/g/${shop}/files?kind=entities`);
+  await page.getByLabel("Through a supplier’s graph").selectOption(supplier);
+  await choose(page, "sku,title,category\na,Kale,Greens\nb,Pear,Fruit");
+  await expect(page.getByText("waiting for a mapping")).toBeVisible();
+  await confirm(page);
+  await expect(page.getByRole("link", { name: "Review them" })).toHaveAttribute("href", new RegExp(`/${supplier}/`));
 });

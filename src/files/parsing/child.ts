@@ -5,6 +5,7 @@ import { readEntities } from "../../formats/entities.js";
 import { readItemSheet } from "../../formats/items.js";
 import { Warnings } from "../../formats/records.js";
 import { SourceFile } from "../../formats/source-file.js";
+import { readSssom } from "../../formats/sssom/read-sssom.js";
 import { readTaxonomy } from "../../formats/taxonomy/read-taxonomy.js";
 import { ReadingRefusal } from "../../formats/taxonomy/reading.js";
 import { readTerms } from "../../formats/terms.js";
@@ -60,6 +61,10 @@ async function sendRecords(
     const { records, ...details } = await readEntities(file, warnings, options, caller);
     await sendAll(records);
     return details;
+  }
+  if (options.kind === "mappings") {
+    await sendAll(await readSssom(file, warnings));
+    return { lostRow: warnings.lostRow };
   }
   if (options.kind === "terms") await sendAll(await readTerms(file, warnings, options));
   else await sendDocuments(readDocuments(file, warnings, options), caller);

@@ -7,7 +7,7 @@ import type { Bytes } from "../../formats/source-file.js";
 import type { ReadingOptions } from "../../formats/taxonomy/options.js";
 import { type ShownReading, ReadingRefusal, type TaxonomyFile } from "../../formats/taxonomy/reading.js";
 import { BACKGROUND_NICENESS, TaskProcess } from "../../processes/task-process.js";
-import type { ImportOptions } from "../import-options.js";
+import type { ImportInput, ImportOptions } from "../import-options.js";
 
 /** A preview is often followed by another, so a process is kept for this long. Ending it gives its memory back. */
 const SPARE_MS = 30_000;
@@ -19,7 +19,7 @@ export type ParsingOptions =
   | (ImportOptions & ReadingOptions & { keepsOtherCells?: boolean })
   | (Partial<Omit<ImportOptions, "kind">> & { kind: "items"; filename: string });
 
-export interface Upload<Options = ImportOptions> {
+export interface Upload<Options = ImportInput> {
   bytes: Bytes;
   options: Options;
   /** Gains what the parser has to say, once all the records have been taken. */
@@ -37,6 +37,8 @@ export interface ParsingCalls extends GraphQuestions {
 /** What a file says beside its records. */
 export interface FileDetails {
   taxonomy?: Omit<TaxonomyFile, "records">;
+  /** Of mappings: what was wrong with the first row that was left out. */
+  lostRow?: string;
   /** Of a sheet of items. */
   headers?: string[];
   /** Of entities: the keys of the rows that were left out as bad. The file still has those products. */

@@ -119,6 +119,8 @@ export class CategoryColumns {
     };
     await this.#ask(this.rows.flatMap(candidatesOf));
     const isBetter = (cell: string[], best: string[]): boolean => {
+      // Of a category that is new, its name says more than its number.
+      if (!this.#of(cell) && !this.#of(best)) return !/\p{L}{3}/u.test(idOf(best));
       const [{ ids = [], lineage = [] } = {}, former = []] = [this.#of(cell), this.#of(best)?.ids];
       return (
         ids.some((id) => !former.includes(id) && !this.#of(best)?.lineage.includes(id)) &&

@@ -1,6 +1,6 @@
 // What each column of a catalogue holds: what the user says, or else what its cells show. Headers break ties.
 import { quoted, Refusal } from "../../common/refusal.js";
-import { refusalAt, type Warnings } from "../records.js";
+import { MAPPED_HEADER, refusalAt, type Warnings } from "../records.js";
 import { headerKey, type SheetChoices } from "../sheet.js";
 import { ReadingRefusal, type ShownReading } from "../taxonomy/reading.js";
 import { optionName, setting } from "../wording.js";
@@ -11,6 +11,7 @@ import type { Feed, FeedRow } from "./feed.js";
 import type { GraphQuestions } from "./graph-questions.js";
 import type { Field } from "./header-hints.js";
 import { type KeyTrial, likelyKeys, tryKey } from "./key-column.js";
+import { levelColumns, likelyOwnCategories, pathAcross } from "./own-categories.js";
 import { byHeader, likelyDescription, likelyNames } from "./text-columns.js";
 
 /** The headers that the user names. An empty one names no column. */
@@ -19,6 +20,8 @@ export interface ColumnChoices extends SheetChoices {
   labelColumn?: string;
   definitionColumn?: string;
   conceptColumn?: string;
+  /** Given if the categories are a supplier's own, and so may be new. */
+  through?: string;
 }
 
 export interface ChosenColumns {
@@ -79,7 +82,7 @@ class Chooser {
     private readonly graph: GraphQuestions,
     private readonly warnings: Warnings,
   ) {
-    this.#all = profilesOf(feed);
+    this.#all = profilesOf(feed).filter(({ header }) => !MAPPED_HEADER.test(header));
     this.#categories = new CategoryColumns(feed.rows, graph);
   }
 
@@ -88,7 +91,8 @@ class Chooser {
     for (const field of ["name", "description"] as const)
       if (!this.#stated.has(field)) this.#take(field, byHeader(field, this.#free));
 
-    const seeksConcepts = !this.#stated.has("concepts");
+    const levels = choices.through && !this.#stated.has("concepts") ? this.#takeLevels() : [];
+    const seeksConcepts = !this.#stated.has("concepts") && levels.length === 0;
     const hasConcepts = seeksConcepts && (await this.graph.hasConcepts());
     const naming = hasConcepts ? await this.#categories.naming(this.#free) : [];
     const names = this.#isOpen("name") ? this.#likelyNames(naming) : [];
@@ -98,7 +102,7 @@ class Chooser {
     if (names.length > 0 && key && key.stored * 2 > key.column.distinct && key.agreeing === 0) this.#drop("name");
     else this.#sayBoth("names", names, optionName("nameColumn"));
 
-    if (seeksConcepts) await this.#chooseCategories(hasConcepts);
+    if (seeksConcepts) await this.#chooseCategories(hasConcepts, choices.through);
     if (this.#isOpen("description")) this.#take("description", likelyDescription(this.#free, this.#columns.name));
     await this.#checkHeader();
     this.#checkNames(key);
@@ -108,7 +112,10 @@ class Chooser {
     const conceptsOf =
       concepts && naming.includes(concepts)
         ? await this.#categories.reader()
-        : (row: FeedRow) => categoriesAt(row, concepts?.place, conceptLabels !== undefined);
+        : (row: FeedRow) =>
+            levels.length > 0
+              ? pathAcross(levels, row)
+              : categoriesAt(row, concepts?.place, conceptLabels !== undefined);
     return { roles: this.roles, columns: this.#columns, stated: this.#stated, view: key?.view, conceptsOf };
   }
 
@@ -178,9 +185,10 @@ class Chooser {
     return best;
   }
 
-  async #chooseCategories(hasConcepts: boolean): Promise<void> {
+  async #chooseCategories(hasConcepts: boolean, through: string | undefined): Promise<void> {
     const chosen = this.#categories.choose(this.#free, this.warnings);
     const tried = this.#free.filter(looksLikeCategories);
+    if (through && chosen.length === 0) return this.#takeOwnCategories();
     if (chosen.length === 0 && tried.length > 0) {
       if (hasConcepts) throw await this.#categories.nothingLinks(tried);
       const advice = `To make concepts of its labels, name it with ${optionName("conceptColumn")}.`;
@@ -190,6 +198,24 @@ class Chooser {
       );
     }
     for (const column of chosen.length > 0 ? chosen : blankCategories(this.#free)) this.#take("concepts", column);
+  }
+
+  #takeLevels(): Column[] {
+    const levels = levelColumns(this.#free);
+    for (const column of levels) this.#take("concepts", column);
+    return levels;
+  }
+
+  #takeOwnCategories(): void {
+    const likely = likelyOwnCategories(this.#free);
+    const column = likely.at(0) ?? blankCategories(this.#free).at(0);
+    if (!column)
+      throw new Refusal(
+        "INVALID",
+        `No column seems to hold the supplier's categories. Name it with ${optionName("conceptColumn")}.`,
+      );
+    this.#take("concepts", column);
+    this.#sayBoth("categories", likely, optionName("conceptColumn"));
   }
 
   /** A first product must not be lost by being taken for the header. */

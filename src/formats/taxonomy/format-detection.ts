@@ -39,7 +39,6 @@ const TEXT_ID = /"id"\s*:\s*"/;
 const ROOT_THEN_INDENT = /^[^,;|\t\r\n]*[\r\n]+[^\p{L}\p{N}"\r\n]/u;
 /** Codes of one length, whose lines are indented. The indentation says more than they do. */
 const CODED_OUTLINE = /^\d{3,} .*[\r\n]+(\t| {2})\s*\d{3,} /;
-const SSSOM_HEADER = /^(?=.*\bsubject_id\b)(?=.*\bpredicate_id\b).*\bobject_id\b/;
 const PATH_OR_ID = /[>›»]|^\d|^\S+\s[-–:|=]\s/;
 const QUOTED_CELL = /^"|,"/m;
 const TAB_BETWEEN_CELLS = /\S\t+\S/;
@@ -88,11 +87,6 @@ function formatByLayout(file: SourceFile, content: string, options: ReadingOptio
   });
   // One word such as "Name" or "Category" may well be a label, further down or with children of its own.
   const fullHeader = layoutWhere((cells) => layout.findColumns(cells).size > 1);
-  if (SSSOM_HEADER.test(content))
-    throw new Refusal(
-      "INVALID",
-      "The file is a mapping set in SSSOM, which cannot be imported. Give mappings as a sheet with the columns id and exactMatch.",
-    );
   if (options.headerRow || hasHeader(file, fullHeader)) return "sheet";
   if (isThesaurus(content.split(/[\r\n]+/))) return "outline";
   const startsWithHeader = hasHeader(file, layout, 1);

@@ -52,24 +52,25 @@ function skosTexts(key: string, texts: readonly ConceptText[], language: string)
   return withoutRepeatedNames(tagged, language);
 }
 
-function objectOfText({ kind, value, language, datatype }: ConceptText): Value {
+function objectOfText({ kind, value, language, datatype }: ConceptText, baseIri: string | undefined): Value {
   if (!isLink(kind)) return { text: value, language, datatype: datatype && mappingIriOf(datatype) };
-  return { iri: kind === "RELATED" ? iriOf(value) : mappingIriOf(value) };
+  return { iri: kind === "RELATED" ? iriOf(value, baseIri) : mappingIriOf(value) };
 }
 
 function conceptResource(
   { key, texts, parentKeys, deprecated, replacedBy }: ExportedConcept,
-  language: string,
+  { language, baseIri }: ExportedTaxonomy,
   standing: Standing,
   properties: Resource["statements"],
 ): Resource {
   const statements: Resource["statements"] = [["type", { iri: `${PREFIXES.skos}Concept` }]];
-  for (const text of skosTexts(key, texts, language)) statements.push([SKOS_TERMS[text.kind], objectOfText(text)]);
+  for (const text of skosTexts(key, texts, language))
+    statements.push([SKOS_TERMS[text.kind], objectOfText(text, baseIri)]);
   for (const [term, schemes] of Object.entries(standing)) for (const iri of schemes) statements.push([term, { iri }]);
-  for (const parent of parentKeys) statements.push(["broader", { iri: iriOf(parent) }]);
+  for (const parent of parentKeys) statements.push(["broader", { iri: iriOf(parent, baseIri) }]);
   if (deprecated) statements.push(["deprecated", true]);
-  if (replacedBy) statements.push(["isReplacedBy", { iri: iriOf(replacedBy) }]);
-  return { iri: iriOf(key), statements: [...statements, ...properties] };
+  if (replacedBy) statements.push(["isReplacedBy", { iri: iriOf(replacedBy, baseIri) }]);
+  return { iri: iriOf(key, baseIri), statements: [...statements, ...properties] };
 }
 
 /** A link is written from one end only, by its type's own name. */
@@ -77,6 +78,7 @@ function propertyWriter({
   attributes,
   relationTypes,
   hasChosenSlugs,
+  baseIri,
 }: ExportedTaxonomy): (concept: ExportedConcept) => Resource["statements"] {
   const ofAttribute = new Map(attributes.map((attribute) => [attribute.name, propertyOf(attributeField(attribute))]));
   const ofRelation = new Map(relationTypes.map((type) => [type.name, propertyOf(relationField(type))]));
@@ -85,7 +87,7 @@ function propertyWriter({
     ...concept.attributes.flatMap(({ name, value, language }) =>
       statement(ofAttribute.get(name), { text: value, language }),
     ),
-    ...concept.relations.flatMap(({ name, key }) => statement(ofRelation.get(name), { iri: iriOf(key) })),
+    ...concept.relations.flatMap(({ name, key }) => statement(ofRelation.get(name), { iri: iriOf(key, baseIri) })),
     ...(hasChosenSlugs && concept.slug ? statement(SLUG_PROPERTY, { text: concept.slug }) : []),
   ];
 }
@@ -97,7 +99,7 @@ async function* resourcesOf(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource
   const schemes = new Map<string, Resource>();
   for await (const batch of taxonomy.concepts()) {
     const resources = batch.map((concept) =>
-      conceptResource(concept, taxonomy.language, standingOf(concept), propertiesOf(concept)),
+      conceptResource(concept, taxonomy, standingOf(concept), propertiesOf(concept)),
     );
     for (const { iri, statements } of resources) {
       for (const [term, value] of statements.filter(([name]) => name === "inScheme" || name === "topConceptOf")) {

@@ -1,6 +1,7 @@
 // The RDF terms that are read and written, and how keys become IRIs.
 import { unescape } from "node:querystring";
 import type { TextKind } from "../../common/concept-texts.js";
+import { isStorable } from "../../common/text.js";
 
 export const PREFIXES = {
   skos: "http://www.w3.org/2004/02/skos/core#",
@@ -43,6 +44,8 @@ export function isLink(kind: TextKind): boolean {
 /** Holds the concepts that are in no scheme of their own, since SKOS tools look for one. */
 export const DEFAULT_SCHEME = "urn:taxograft:scheme";
 const KEY_PREFIX = "urn:taxograft:key:";
+/** Followed by its key, it names a graph here. */
+export const GRAPH_PREFIX = "urn:taxograft:graph:";
 /** How a key that is an IRI starts. Any other prefix, as in "GO:0008150", is more likely part of a code. */
 export const IRI_START = String.raw`[a-z][a-z\d+.-]*://|urn:(?!taxograft:)|(?:ark|did|doi|hdl|info|mailto|tag):`;
 /** With no character that Turtle forbids in an IRI. */
@@ -50,13 +53,26 @@ const IRI_REST = String.raw`[^\s\p{Cc}<>"{}|^\x60\\]+`;
 const KEY_AS_IRI = new RegExp(`^(?:${IRI_START})${IRI_REST}$`, "iu");
 /** JSON-LD would expand one of our own prefixes. */
 const ANY_IRI = new RegExp(
-  String.raw`^(?!urn:taxograft:|(?:${Object.keys(PREFIXES).join("|")}):)[a-z][a-z\d+.-]*:${IRI_REST}$`,
+  String.raw`^(?!urn:taxograft:(?!graph:)|(?:${Object.keys(PREFIXES).join("|")}):)[a-z][a-z\d+.-]*:${IRI_REST}$`,
   "iu",
 );
 
 /** A key that is no IRI is wrapped in one, and unwrapped on import. */
-export function iriOf(key: string): string {
-  return KEY_AS_IRI.test(key) ? key : KEY_PREFIX + encodeURIComponent(key);
+export function iriOf(key: string, base = KEY_PREFIX): string {
+  return KEY_AS_IRI.test(key) ? key : base + encodeURIComponent(key);
+}
+
+/** What tells a graph's concepts from those of other graphs, even if it has no base IRI. */
+export function baseOf({ key, baseIri }: { key: string; baseIri: string | null }): string {
+  return baseIri ?? `${GRAPH_PREFIX}${key}:`;
+}
+
+/** The graph, and perhaps the concept, that such a URN names. */
+export function placeOfUrn(iri: string): { graph: string; key?: string } | undefined {
+  if (!iri.startsWith(GRAPH_PREFIX)) return undefined;
+  const [graph, ...rest] = iri.slice(GRAPH_PREFIX.length).split(":");
+  const key = unescape(rest.join(":"));
+  return key && isStorable(key) ? { graph, key } : { graph };
 }
 
 /** A mapping names something of somebody else's, so it stays as it is whatever its prefix. */

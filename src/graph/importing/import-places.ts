@@ -50,7 +50,8 @@ export async function adoptKeysByPlace({ tx, graph }: Writer, file: TaxonomyFile
       taken.add(key);
     }
   }
-  if ([...keys].some(([given, key]) => given !== key)) file.records = rekeyed(file.records, keys);
+  if ([...keys].some(([given, key]) => given !== key))
+    file.records = rekeyed(file.records, (given) => keys.get(given) ?? given);
 }
 
 /** Parents come before their children. */
@@ -68,8 +69,7 @@ function recordsKeyedByPath(records: readonly ConceptRecord[]): ConceptRecord[] 
 }
 
 /** A concept with two parents has a record for each of its paths, and these become one. */
-function rekeyed(records: readonly ConceptRecord[], keys: Map<string, string>): ConceptRecord[] {
-  const keyOf = (given: string): string => keys.get(given) ?? given;
+export function rekeyed(records: readonly ConceptRecord[], keyOf: (given: string) => string): ConceptRecord[] {
   const relinked = <Link extends { key: string }>(link: Link): Link => ({ ...link, key: keyOf(link.key) });
   return Array.from(
     groupBy(records, ({ key }) => keyOf(key)),

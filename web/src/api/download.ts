@@ -2,13 +2,19 @@ import { request } from "./client";
 import { overNetwork } from "./failures";
 
 /** The titles of the formats in which both the draft and a release can be exported. */
-export const TAXONOMY_FORMATS = { csv: "CSV", paths: "Paths", turtle: "SKOS Turtle", jsonld: "SKOS JSON-LD" };
+export const TAXONOMY_FORMATS = {
+  csv: "CSV",
+  paths: "Paths",
+  turtle: "SKOS Turtle",
+  jsonld: "SKOS JSON-LD",
+  sssom: "Mappings (SSSOM)",
+};
 
 /** Saves an export as a file. A plain link could not send the API key. */
 export async function download(
   graph: string,
   format: string,
-  options: { release?: string; from?: string } = {},
+  options: { release?: string; from?: string; target?: string } = {},
 ): Promise<void> {
   const query = new URLSearchParams({ format, ...options });
   const response = await request(`/graphs/${graph}/export?${query.toString()}`);

@@ -1,27 +1,16 @@
 import { type ReactNode, useState } from "react";
 import { useAccess } from "../api/access";
-import { useAction } from "../api/actions";
-import { download, TAXONOMY_FORMATS } from "../api/download";
 import { useGraphKey } from "../api/routes";
-import { ActionButton } from "../ui/ActionButton";
 import { Page } from "../ui/Page";
-import { Failure } from "../ui/states";
 import { BaseIri } from "./BaseIri";
 import { ChangeLanguage } from "./ChangeLanguage";
 import { DeleteGraph } from "./DeleteGraph";
+import { Export } from "./Export";
 import { Import } from "./Import";
-
-const EXPORTS = {
-  ...TAXONOMY_FORMATS,
-  entities: "Entities",
-  queue: "Review queue",
-  archive: "Whole archive",
-};
 
 export function Files(): ReactNode {
   const graph = useGraphKey();
   const { canEdit, isAdmin } = useAccess();
-  const exporting = useAction();
   const [isDeleting, setDeleting] = useState(false);
 
   return (
@@ -37,21 +26,7 @@ export function Files(): ReactNode {
       }
     >
       {canEdit && <Import key={graph} />}
-      <section className="card stack">
-        <h2>Export</h2>
-        <div className="row">
-          {Object.entries(EXPORTS).map(([format, title]) => (
-            <ActionButton
-              key={format}
-              inactive={exporting.busy}
-              onClick={() => exporting.run(() => download(graph, format))}
-            >
-              {title}
-            </ActionButton>
-          ))}
-        </div>
-        <Failure error={exporting.error} retry={exporting.retry} />
-      </section>
+      <Export key={`export ${graph}`} />
       <ChangeLanguage />
       <BaseIri />
       {isDeleting && <DeleteGraph onClose={() => setDeleting(false)} />}

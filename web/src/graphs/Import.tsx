@@ -6,7 +6,7 @@ import { useGraphKey, useUrlState } from "../api/routes";
 import { FileDrop } from "../ui/FileDrop";
 import { Field } from "../ui/forms";
 import { NO_DECISIONS } from "./decisions";
-import { FeedChoices } from "./FeedChoices";
+import { FeedChoices, MappingChoices } from "./FeedChoices";
 import { ImportOutcome } from "./ImportOutcome";
 import { ImportTrial } from "./ImportTrial";
 import { DeferredInput, Dropdown } from "./reading-inputs";
@@ -67,6 +67,7 @@ export function Import(): ReactNode {
               changeUpload({
                 kind: target.value as Upload["kind"],
                 prune: false,
+                otherGraph: "",
                 corrections: {},
                 decisions: NO_DECISIONS,
               })
@@ -130,6 +131,7 @@ export function Import(): ReactNode {
         )}
       </div>
       {upload.kind === "entities" && <FeedChoices upload={upload} onChange={changeUpload} />}
+      {upload.kind === "mappings" && <MappingChoices upload={upload} onChange={changeUpload} />}
       {upload.kind === "taxonomy" && <SourceList chosen={upload.source} onChoose={changeSource} />}
       {upload.kind === "taxonomy" && upload.source && (
         <p className="muted">

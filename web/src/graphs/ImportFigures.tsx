@@ -6,6 +6,7 @@ interface Report {
   updated: number;
   unchanged: number;
   removed: number;
+  waiting?: number | null;
   warnings: { line?: number | null; message: string }[];
 }
 
@@ -22,6 +23,7 @@ export function ImportFigures({
       ? { changed: preview.changed.count, moved: preview.moved.count, removed: preview.removed.count }
       : { updated: report.updated, ...(report.removed > 0 && { removed: report.removed }) }),
     unchanged: report.unchanged,
+    ...(report.waiting ? { "waiting for a mapping": report.waiting } : {}),
     [report.warnings.length === 1 ? "warning" : "warnings"]: report.warnings.length,
   };
   return (

@@ -45,7 +45,7 @@ export function ImportOutcome({ jobId, isAboutEntities, onCheckAgain }: ImportOu
                 )}
               </WatchedJob>
             )}
-            {job.suggestionJob && <QueueingJob id={job.suggestionJob.id} />}
+            {job.suggestionJob && <QueueingJob id={job.suggestionJob.id} graph={job.through ?? graph} />}
           </>
         )
       }

@@ -63,7 +63,13 @@ export function ImportTrial({ upload, onChange, onImport }: ImportTrialProps): R
   return (
     <>
       {upload.kind !== "archive" && (
-        <ReadingForm kind={upload.kind} reading={reading} corrections={upload.corrections} onCorrect={correct} />
+        <ReadingForm
+          kind={upload.kind}
+          addsPaths={upload.kind === "entities" && upload.otherGraph !== ""}
+          reading={reading}
+          corrections={upload.corrections}
+          onCorrect={correct}
+        />
       )}
       {merged?.merge && conflicts && (
         <MergePreview merge={merged.merge} conflicts={conflicts} decisions={decisions} onDecide={decide} />

@@ -9,6 +9,8 @@ import { type Corrections, JSON_FIELDS, type NamedColumn, type Upload } from "./
 
 interface ReadingFormProps {
   kind: Upload["kind"];
+  /** The categories of entities may become concepts of their supplier's graph. */
+  addsPaths: boolean;
   /** Undefined until the server has said, and when it could not tell the format. */
   reading?: ReadingFragment;
   corrections: Corrections;
@@ -16,7 +18,7 @@ interface ReadingFormProps {
 }
 
 /** Shows how a file was read. Correcting a choice drops the corrections that depended on it. */
-export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFormProps): ReactNode {
+export function ReadingForm({ kind, addsPaths, reading, corrections, onCorrect }: ReadingFormProps): ReactNode {
   const { encoding, format, sheet, headerRow } = corrections;
   const shownFormat = kind === "taxonomy" ? (format ?? reading?.format) : undefined;
   const shownHierarchy = corrections.hierarchy ?? reading?.hierarchy;
@@ -65,7 +67,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFo
               />
             </Field>
           )}
-          {(isSheet || kind !== "taxonomy") && (
+          {(isSheet || !["taxonomy", "mappings"].includes(kind)) && (
             <Field label="Header row (0 for none)">
               <DeferredInput
                 type="number"
@@ -100,7 +102,7 @@ export function ReadingForm({ kind, reading, corrections, onCorrect }: ReadingFo
             </Field>
           ))}
           {kind === "entities" && <EntityColumns reading={reading} corrections={corrections} onCorrect={onCorrect} />}
-          {hasWrittenPaths && (
+          {(hasWrittenPaths || addsPaths) && (
             <Field label="Paths are divided by">
               <Dropdown
                 choices={PATH_SEPARATORS}

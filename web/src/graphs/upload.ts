@@ -9,6 +9,7 @@ export const IMPORT_KINDS = {
   },
   documents: { title: "Documents", hint: "Plain text, a sheet or JSON Lines" },
   terms: { title: "Terms to place", hint: "A sheet, or a term on each line" },
+  mappings: { title: "Mappings", hint: "A mapping set in SSSOM/TSV" },
   archive: { title: "Archive", hint: "A whole graph, into an empty one" },
 };
 
@@ -43,7 +44,7 @@ export type Corrections = Partial<
 export interface Upload {
   file?: File;
   kind: keyof typeof IMPORT_KINDS;
-  /** Of a taxonomy or of entities: whether to remove what the file no longer has. */
+  /** Of a taxonomy, entities or mappings: whether to remove what the file no longer has. */
   prune: boolean;
   /** Of a taxonomy: whether the file's parents replace the stored ones, or are added to them. */
   replacesParents: boolean;
@@ -53,6 +54,8 @@ export interface Upload {
   attributes: string;
   /** Of entities: the name of their source. */
   feed: string;
+  /** Of entities: the supplier's graph that they are filed through. Of mappings: the graph that they lead to. */
+  otherGraph: string;
   /** Of terms: whether they may go under each other. */
   nest: boolean;
   corrections: Corrections;
@@ -70,6 +73,7 @@ export const NO_UPLOAD: Upload = {
   links: "replace",
   attributes: "",
   feed: "",
+  otherGraph: "",
   nest: false,
   corrections: {},
   source: "",
@@ -92,7 +96,7 @@ export async function sendUpload(
   upload: Upload,
   { dryRun, expectedRevision, signal }: { dryRun: boolean; expectedRevision?: number; signal?: AbortSignal },
 ): Promise<string> {
-  const { file, kind, links, attributes, feed, prune, nest, corrections } = upload;
+  const { file, kind, links, attributes, feed, otherGraph, prune, nest, corrections } = upload;
   const options = new URLSearchParams({
     kind,
     filename: file?.name ?? "",
@@ -101,6 +105,8 @@ export async function sendUpload(
     ...(expectedRevision !== undefined && { expectedRevision: `${expectedRevision}` }),
     ...(kind === "taxonomy" && taxonomyOptions(upload)),
     ...(kind === "entities" && { links, attributes, prune: `${prune}`, ...(feed && { source: feed }) }),
+    ...(kind === "entities" && otherGraph && { through: otherGraph }),
+    ...(kind === "mappings" && { prune: `${prune}`, ...(otherGraph && { target: otherGraph }) }),
     ...(kind === "terms" && { nest: `${nest}` }),
     ...Object.fromEntries(Object.entries(corrections).filter(([, value]) => value)),
   });
