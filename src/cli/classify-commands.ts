@@ -12,6 +12,7 @@ import { pathText } from "./suggestion-kinds.js";
 interface ClassifyFlags {
   name?: string;
   description?: string;
+  category?: string;
   limit?: number;
   under?: string;
   output?: string;
@@ -34,17 +35,21 @@ export function declareClassifyCommands(): void {
     .option("-o, --output <file>", "default: standard output")
     .addOption(new Option("--name <name>", "of one item, in place of a file").conflicts("output"))
     .option("--description <text>", "of that item")
+    .option("--category <text>", "what its feed files that item under")
     .addOption(judgeOption())
     .option("--limit <count>", "of concepts for each item (default: 1 in a sheet, else 5)", wholeNumber)
     .option("--under <key>", "only this concept and those below it")
     .option("--label-column <header>", "that holds the names")
     .option("--definition-column <header>", "that holds the descriptions")
+    .option("--category-column <header>", "that holds the feed's own categories")
     .option("--encoding <name>", "of a text file, such as windows-1252")
     .option("--sheet <name>", "of a workbook")
     .option("--header-row <number>", "from 1")
     .action(async (graph: string, file: string | undefined, flags: ClassifyFlags, command: Command) => {
       if ((file === undefined) === (flags.name === undefined)) command.error("error: give either a file or --name");
       if (file !== undefined && flags.judge) command.error("error: --judge is for one item, given with --name");
+      if (file !== undefined && flags.category !== undefined)
+        command.error("error: --category is for one item. For a file, give --category-column");
       if (file === undefined) return run((client) => classifyItem(client, graph, flags));
       await requireFile(file);
       return run((client) => classifyFile(client, graph, file, flags));
@@ -61,8 +66,8 @@ export function declareClassifyCommands(): void {
 }
 
 async function classifyItem(client: Client, graph: string, flags: ClassifyFlags): Promise<Result> {
-  const { name, description, limit = DEFAULT_LIMIT, under, judge } = flags;
-  const input = { graph, name, description, limit, judge, subtreeId: await idOfKey(client, graph, under) };
+  const { name, description, category, limit = DEFAULT_LIMIT, under, judge } = flags;
+  const input = { graph, name, description, category, limit, judge, subtreeId: await idOfKey(client, graph, under) };
   const answer = present(await client.query(ClassifyDocument, { input }));
   const rows = answer.suggestions.map(({ confidence, path, opinion }) => [
     confidence,

@@ -25,6 +25,8 @@ const SheetOptions = z.strictObject({
   ...ReadingOptions.pick({ encoding: true, sheet: true, headerRow: true, labelColumn: true, definitionColumn: true })
     .shape,
   filename: z.string().max(255).default("items.csv"),
+  /** The header of the feed's own categories. */
+  categoryColumn: ReadingOptions.shape.labelColumn,
   wording: WordingOption,
   /** How many concepts each row gets. */
   limit: z.coerce.number().int().min(1).max(MAX_SUGGESTIONS).default(1),
@@ -59,7 +61,7 @@ export async function classifySheet(
   /** A row with no name gets none. */
   async function suggestedCells(batch: readonly ItemRow[]): Promise<Map<ItemRow, string[]>> {
     const named = batch.filter((row): row is ItemRow & { name: string } => row.name !== undefined);
-    const items = named.map(({ name, description = null }) => ({ name, description }));
+    const items = named.map(({ name, description = null, category }) => ({ name, description, category }));
     const rankings = await rank(items, { limit, subtreeId });
     const ids = unique(rankings.flat().map(({ conceptId }) => conceptId));
     const cellsOfConcept = await pathsAndKeys(caller.db, ids);

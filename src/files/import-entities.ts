@@ -1,6 +1,7 @@
 import { unique } from "../common/collections.js";
 import { locateName } from "../common/names.js";
 import type { EntityRecord, ImportCounts } from "../formats/records.js";
+import { setCategories } from "../graph/entities/entities.js";
 import type { Writer } from "../graph/write.js";
 import { type Approved, type Item, itemOf, recordDecisions, storedAbout } from "../suggestions/decisions.js";
 import { type ConceptProposal, digest } from "../suggestions/proposal.js";
@@ -33,8 +34,10 @@ export async function importEntities(
   await rememberRows(writer, digests);
   const decided = await recordReviews(writer, rows, links);
 
-  // A new entity with a key has got its values and its feed already.
+  // A new entity with a key has got its category, its values and its feed already.
   const unsettled = rows.filter(({ entityId, key }) => !key || !created.has(entityId));
+  const categories = unsettled.flatMap(({ entityId, category }) => (category ? [[entityId, category] as const] : []));
+  for (const id of await setCategories(writer, new Map(categories.toReversed()))) changed.add(id);
   if (columns.length > 0)
     for (const id of await updateValues(writer, unsettled, { columns, prune }, warnings)) changed.add(id);
   if (feed)

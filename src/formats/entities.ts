@@ -12,6 +12,7 @@ import {
 } from "./catalogue/choose-columns.js";
 import { type Feed, type FeedRow, textAt } from "./catalogue/feed.js";
 import type { GraphQuestions } from "./catalogue/graph-questions.js";
+import { ownCategoryOf } from "./catalogue/category-evidence.js";
 import { readFeed } from "./catalogue/read-feed.js";
 import { isExponent, joinRowsByKey } from "./entity-keys.js";
 import { ATTRIBUTE_HEADER, type EntityRecord, MAPPED_HEADER, refusalAt, type Warnings } from "./records.js";
@@ -41,7 +42,8 @@ export async function readEntities(
   for (const [place, header] of feed.headers.entries()) if (MAPPED_HEADER.test(header.trim())) places.add(place);
   const unread = [...feed.headers.entries()].filter(([place, header]) => header.trim() && !places.has(place));
   const kept = unread.filter(([, header]) => choices.keepsOtherCells === true || ATTRIBUTE_HEADER.test(header.trim()));
-  if (!choices.keepsOtherCells) warnOfUnread(feed, new Set([...places, ...kept.map(([place]) => place)]), warnings);
+  const used = [...places, ...kept.map(([place]) => place), ...chosen.categories.map(({ place }) => place)];
+  if (!choices.keepsOtherCells) warnOfUnread(feed, new Set(used), warnings);
 
   const rows: EntityRecord[] = [];
   const skippedKeys: string[] = [];
@@ -98,7 +100,8 @@ function otherCellsOf(row: FeedRow, unread: readonly [number, string][]): Record
   );
 }
 
-function readRow(row: FeedRow, { columns, stated, view, conceptsOf }: ChosenColumns, warnings: Warnings): EntityRecord {
+function readRow(row: FeedRow, chosen: ChosenColumns, warnings: Warnings): EntityRecord {
+  const { columns, stated, view, categories, conceptsOf } = chosen;
   if (row.fault) throw new Refusal("INVALID", row.fault);
   // Our own export holds the texts just as they are stored.
   const isFromExport = columns.conceptLabels !== undefined;
@@ -119,6 +122,7 @@ function readRow(row: FeedRow, { columns, stated, view, conceptsOf }: ChosenColu
     name,
     description: description ? checkedDescription(shortened(description)) : undefined,
     concepts: conceptsOf(row)?.map((reference) => checkedText(reference, "concept", MAX_LENGTH.label)),
+    category: ownCategoryOf(row, categories),
     rejectedConcepts: categoriesAt(row, columns.rejectedConcepts?.place)?.map((label) => cleanLabel(label, "concept")),
     guessedKeyHeader: stated.has("key") ? undefined : columns.key?.header,
     isFromCategories: !stated.has("concepts"),

@@ -68,6 +68,7 @@ function contradicts(row: EntityRecord, first: EntityRecord): boolean {
 function absorb(first: EntityRecord, row: EntityRecord): void {
   first.name ??= row.name;
   first.description ??= row.description;
+  first.category ??= row.category;
   for (const list of ["concepts", "rejectedConcepts"] as const) {
     for (const item of row[list] ?? []) (first[list] ??= []).push(item);
   }

@@ -80,6 +80,8 @@ export interface EntityRecord {
   description?: string;
   /** Keys, paths or labels. Undefined where the row says nothing of them. */
   concepts?: string[];
+  /** What the feed files it under, whether or not that names a concept. */
+  category?: string;
   /** The header, such as "SKU", of a column that was taken for the keys without being called that. */
   guessedKeyHeader?: string;
   /** In place of a key that a spreadsheet has rounded, such as 4.00123E+12. */

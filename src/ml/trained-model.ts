@@ -23,7 +23,7 @@ export type PrecisionAt = {
 };
 
 /** The format that each kind is written in. It rises when the layout of the settings or parts changes. */
-export const FORMAT_VERSIONS = { PARENT_RANKER: 3, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 3, CLASSIFIER: 2 };
+export const FORMAT_VERSIONS = { PARENT_RANKER: 3, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 3, CLASSIFIER: 3 };
 
 /** Every format from these on must load. A model in an older one is outdated: it is not read, but trained again. */
 export const OLDEST_READABLE_FORMATS: typeof FORMAT_VERSIONS = {

@@ -7,7 +7,7 @@ import { type ClassifierSettings, DEFAULT_CLASSIFIER, MIN_FILED_ITEMS } from "..
 import type { ClassifierCalls } from "../ml/classes/tasks.js";
 import type { ClassifierTraining } from "../ml/classes/train-classifier.js";
 import { filedItems, rejectedFilings } from "./classifier-examples.js";
-import { sentenceEncoderFor } from "./pretrained.js";
+import { isMeasured, sentenceEncoderFor } from "./pretrained.js";
 import type { ModelRuntime } from "./runtime.js";
 import { loadModel, type Model, servingModel } from "./store.js";
 import type { Trainer } from "./trainer.js";
@@ -27,7 +27,7 @@ export const classifierTrainer: Trainer<Partial<ClassifierSettings>> = {
     const encoder = sentenceEncoderFor(graph.language, pretrained);
     const settings = { ...DEFAULT_CLASSIFIER, ...options };
     return {
-      model: await host.run("trainClassifier", { ...training, encoder, settings }, calls),
+      model: await host.run("trainClassifier", { ...training, ...encodingOf(encoder), settings }, calls),
       graphRevision: revision,
       // What a language model added to the last classifier says little of what it adds to this one.
       async saveWith(tx) {
@@ -37,10 +37,15 @@ export const classifierTrainer: Trainer<Partial<ClassifierSettings>> = {
   },
 };
 
+/** The weights that ship were learnt with each of the two default encoders. */
+function encodingOf(encoder: string): Pick<ClassifierTraining, "encoder" | "shipped"> {
+  return { encoder, shipped: encoder === sentenceEncoderFor("en", {}) ? "english" : "multilingual" };
+}
+
 async function examplesOf(
   db: Database,
   graph: Graph,
-): Promise<{ training: Omit<ClassifierTraining, "encoder" | "settings">; revision: number }> {
+): Promise<{ training: Omit<ClassifierTraining, "encoder" | "shipped" | "settings">; revision: number }> {
   const { concepts, revision } = await taxonomyEdits(db, graph.id, null);
   const examples = await inSnapshot(db, async (tx) => ({
     filed: await filedItems(tx, graph.id),
@@ -69,7 +74,7 @@ export async function rankAsUnseen(
   const isOther = ({ name }: Query): boolean => !names.has(foldName(name));
   const others = { filed: training.filed.filter(isOther), rejected: training.rejected.filter(isOther) };
   const { encoder } = manifest;
-  const without = { ...training, ...others, encoder, settings: manifest.settings as ClassifierSettings };
+  const without = { ...training, ...others, ...encodingOf(encoder), settings: manifest.settings as ClassifierSettings };
   return models.inBackground(signal, async (host) => {
     const report = (): Promise<void> => Promise.resolve();
     const model = others.filed.length > 0 ? await host.run("trainClassifier", without, { report }) : null;
@@ -77,13 +82,15 @@ export async function rankAsUnseen(
       loadModel: () => Promise.resolve(model),
       loadEdits: () => Promise.resolve({ revision, concepts: training.concepts, removedIds: [] }),
     };
-    return host.run("classifyItems", { cacheKey: "unseen", revision, encoder, items, limit }, calls);
+    return host.run("classifyItems", { cacheKey: "unseen", revision, ...encodingOf(encoder), items, limit }, calls);
   });
 }
 
 export interface ServingClassifier {
   /** Null before the first training. */
   model: Model | null;
+  /** Whether the confidences were measured: by training, or on English titles with the default encoder. */
+  calibrated: boolean;
   rank: (items: Query[], options: { limit: number; subtreeId?: number }) => Promise<RankedConcept[][]>;
   /** The places of the names that mean much the same: the largest group first, and in each the most typical name. */
   group: (names: string[]) => Promise<number[][]>;
@@ -93,13 +100,14 @@ export interface ServingClassifier {
 export async function servingClassifier({ db, models, signal }: Serving, graph: Graph): Promise<ServingClassifier> {
   const model = await servingModel({ db, models }, graph.id, "CLASSIFIER");
   const encoder = model?.manifest.encoder ?? sentenceEncoderFor(graph.language, models.pretrained);
-  const request = { cacheKey: models.keyOf(model, graph), revision: graph.revision, encoder };
+  const request = { cacheKey: models.keyOf(model, graph), revision: graph.revision, ...encodingOf(encoder) };
   const calls: ClassifierCalls = {
     loadModel: () => loadModel(db, model),
     loadEdits: (since) => taxonomyEdits(db, graph.id, since),
   };
   return {
     model,
+    calibrated: model !== null || isMeasured(graph.language, { encoder }),
     rank: (items, options) =>
       models.serving("CLASSIFIER", graph.id).run("classifyItems", { ...request, ...options, items }, calls, signal),
     group: (names) => models.serving("CLASSIFIER", graph.id).run("groupNames", { encoder, names }, {}, signal),

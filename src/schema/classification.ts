@@ -7,6 +7,11 @@ export class ClassifyInput {
   @Field(() => String) graph!: string;
   @Field(() => String, { nullable: true }) name?: string | null;
   @Field(() => String, { nullable: true }) description?: string | null;
+  @Field(() => String, {
+    nullable: true,
+    description: "What a feed files it under, such as `Kitchen > Cups`. With `entityId`, it replaces the stored one.",
+  })
+  category?: string | null;
   @Field(() => ID, { nullable: true }) entityId?: string | null;
   @Field(() => ID, { nullable: true, description: "Keeps the suggestions to this concept and those below it." })
   subtreeId?: string | null;

@@ -10,6 +10,8 @@ export class Entity {
   @Field(() => String, { nullable: true, description: "The user's own identifier, such as a SKU." }) key?: string;
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) description?: string;
+  @Field(() => String, { nullable: true, description: "What its feed last filed it under, in the feed's own words." })
+  category?: string;
 }
 
 export const EntityConnection = connectionOf("Entity", () => Entity);

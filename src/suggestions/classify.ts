@@ -22,6 +22,7 @@ export interface ClassifyQuery {
   graph: string;
   name?: string | null;
   description?: string | null;
+  category?: string | null;
   entityId?: number;
   subtreeId?: number;
   limit: number;
@@ -33,6 +34,7 @@ export interface ClassifyQuery {
 export interface ItemToFile {
   name: string;
   description: string | null;
+  category?: string | null;
   entityId?: number;
 }
 
@@ -43,7 +45,7 @@ export interface Classification {
 }
 
 /** An item, with the local model's answer. */
-export type Examined<Item = ItemToFile> = RankedItem & { item: Item; model: Model | null };
+export type Examined<Item = ItemToFile> = RankedItem & { item: Item; model: Model | null; calibrated: boolean };
 
 interface Scope {
   limit: number;
@@ -73,17 +75,18 @@ export async function examineItems<Item extends ItemToFile>(
 ): Promise<Examined<Item>[]> {
   const formsByItem = items.map((item) => formsOf(filingProposal(item, ANY_CONCEPT)));
   const rejections = groupBy(await rejectedAbout(caller.db, graph.id, formsByItem.flat()), ({ subject }) => subject);
-  const queries = items.map(({ name, description }, index) => ({
+  const queries = items.map(({ name, description, category }, index) => ({
     name,
     description,
+    category,
     rejectedIds: formsByItem[index]
       .flatMap((form) => rejections.get(identityOf(form).subject) ?? [])
       .map(({ proposal }) => (proposal as FilingProposal).conceptId),
   }));
 
-  const { model, rank } = await servingClassifier(caller, graph);
+  const { model, calibrated, rank } = await servingClassifier(caller, graph);
   const rankings = await rank(queries, { limit: caller.llm ? Math.max(limit, FILING_OPTIONS) : limit, subtreeId });
-  return items.map((item, index) => ({ item, model, query: queries[index], ranking: rankings[index] }));
+  return items.map((item, index) => ({ item, model, calibrated, query: queries[index], ranking: rankings[index] }));
 }
 
 /** Each item's suggestions, surest first. The language model is asked, if the caller has one. */
@@ -95,7 +98,7 @@ export async function filingsFor(
 ): Promise<Suggestion<FilingProposal>[][]> {
   const { llm } = caller;
   const judged = llm && (await judgedFilings({ ...caller, llm }, graph, examined, options));
-  return examined.map(({ item, model, ranking }, index) =>
+  return examined.map(({ item, model, calibrated, ranking }, index) =>
     withoutNone(judged?.[index] ?? ranking)
       .slice(0, options.limit)
       .map(({ conceptId, confidence, opinion }) => ({
@@ -103,7 +106,7 @@ export async function filingsFor(
         modelId: model?.id ?? null,
         proposal: filingProposal(item, conceptId),
         confidence,
-        calibrated: true,
+        calibrated,
         opinion,
       })),
   );
@@ -114,9 +117,10 @@ function filingProposal({ name, description, entityId }: ItemToFile, conceptId: 
 }
 
 async function itemAskedFor(db: Queryable, graph: Graph, query: ClassifyQuery): Promise<ItemToFile> {
+  const given = query.category?.trim() ? cleanLabel(query.category, "category") : undefined;
   if (query.entityId !== undefined && query.name == null && query.description == null) {
-    const { id, name, description } = await requireEntity(db, query.entityId, ["entityId"], graph.id);
-    return { name, description, entityId: id };
+    const { id, name, description, category } = await requireEntity(db, query.entityId, ["entityId"], graph.id);
+    return { name, description, category: given ?? category, entityId: id };
   }
   if (query.entityId !== undefined || query.name == null) {
     const message = "Give either a name and perhaps a description, or the entityId of a stored entity.";
@@ -126,5 +130,5 @@ async function itemAskedFor(db: Queryable, graph: Graph, query: ClassifyQuery): 
   const description = query.description?.trim() ? checkedDescription(query.description) : null;
   const namesakes = [...(await entitiesNamed(db, graph.id, [name])).values()].flat();
   const stored = namesakes.find((entity) => entity.name === name && entity.description === description);
-  return { name, description, entityId: stored?.id };
+  return { name, description, category: given ?? stored?.category, entityId: stored?.id };
 }

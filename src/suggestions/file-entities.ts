@@ -29,7 +29,12 @@ export async function filingPlan(
   /** These steps only gather. A later one answers, so that the job can say how much it has to ask the language model. */
   async function examine(ids: readonly number[]): Promise<Suggestion[]> {
     const entities = [...(await entitiesById(caller.db, ids)).values()];
-    const items = entities.map(({ id, name, description }) => ({ entityId: id, name, description }));
+    const items = entities.map(({ id, name, description, category }) => ({
+      entityId: id,
+      name,
+      description,
+      category,
+    }));
     // One that the job found unfiled counts as such, even if somebody has filed it since.
     for (const id of await filedAmong(caller.db, entityIds ? ids : [])) filedIds.add(id);
     examined.push(...(await examineItems(caller, graph, items, scope)));

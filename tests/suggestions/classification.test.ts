@@ -43,7 +43,38 @@ describe("with no examples", () => {
     expect(suggestions.reduce((total, { confidence }) => total + confidence, 0)).toBeLessThan(1);
     const foreign = await classify(graph, { name: "Electric guitar strings" });
     expect(foreign.best.confidence).toBeLessThan(0.15);
-    expect(best.confidence).toBeGreaterThan(0.3);
+    expect(best.confidence).toBeGreaterThan(0.8);
+  });
+
+  it("weighs the category that a feed gives", async () => {
+    const name = "Nordvik 40 cm, black";
+    const [lamp, pan] = [
+      await classify(graph, { name, category: "Lamps & Lights/Desk and table lamps" }),
+      await classify(graph, { name, category: "Kitchen > Pots and pans > Skillets & fry pans" }),
+    ];
+    expect([lamp.keys[0], pan.keys[0]]).toEqual(["Table Lamps", "Frying Pans"]);
+    for (const category of ["Sale", "4711", "Home > Drinkware"]) {
+      const { best } = await classify(graph, { ...MUG, category });
+      expect([category, best.concept.key, best.confidence > 0.7]).toEqual([category, "Coffee Mugs", true]);
+    }
+  });
+
+  it("ranks a concept first for its own path, wherever that is given", async () => {
+    for (const path of ["Home > Bedding", "Home > Bedding > Duvets", "Cleaning › Vacuum Cleaners"]) {
+      const inputs = [{ name: path }, { name: "AX-200", category: path }, { name: "AX-200", description: path }];
+      for (const input of inputs)
+        expect([input, (await classify(graph, input)).keys[0]]).toEqual([input, path.split(/ [>›] /).at(-1)]);
+    }
+  });
+
+  it("reads a sheet's categories, as paths, as levels or from the column that is named", async () => {
+    async function keysOf(sheet, ...flags) {
+      const { stdout } = await commands.run("classify", graph, commands.file("feed.csv", sheet), ...flags);
+      return parse(stdout, { bom: true, columns: true }).map(({ suggestedKey }) => suggestedKey);
+    }
+    expect(await keysOf("title,product_type\nNordvik 40,Lights &gt; Standing floor lamps")).toEqual(["Floor Lamps"]);
+    expect(await keysOf("name,Department,Subcategory\nNordvik 40,Outdoor,Garden hose")).toEqual(["Garden Hoses"]);
+    expect(await keysOf("name,Shelf\nNordvik 40,Woks", "--category-column", "shelf")).toEqual(["Woks"]);
   });
 
   it("keeps to a subtree without growing surer", async () => {
@@ -129,6 +160,17 @@ describe("the job that files entities", () => {
     expect(await filings(graph)).toEqual({ [MUG.name]: ["Coffee Mugs"], [RAKE.name]: ["Spades"], Wok: ["Cookware"] });
   });
 
+  it("goes by the category that each entity's feed last gave it", async () => {
+    const graph = await api.createGraph(HOUSEWARES);
+    const feed = (category) =>
+      api.import(graph, `sku,name,category\nN-40,Nordvik 40,${category}`, { kind: "entities", conceptColumn: "" });
+    succeeded(await feed("Outdoor > Hoses"));
+    succeeded(await feed("Lights > Standing floor lamps"));
+    const { entity } = await api.graph(graph, 'entity(key: "N-40") { category }');
+    expect(entity.category).toBe("Lights > Standing floor lamps");
+    expect((await queueUnfiled(graph)).best).toMatchObject([{ concept: { key: "Floor Lamps" } }]);
+  });
+
   it("offers a new concept for items that fit none, which files them, in a restored archive too", async () => {
     const graph = await api.createGraph(HOUSEWARES);
     const doormats = ["Coir doormat", "Rubber doormat", "Washable striped doormat", "Large outdoor doormat"];
@@ -181,6 +223,13 @@ describe("a trained classifier", () => {
     expect((await classify(graph, { name: "Electric guitar strings" })).best.confidence).toBeLessThan(0.3);
     const figures = await api.graph(graph, "model(kind: CLASSIFIER) { validation { examples hit1 } }");
     expect(figures.model.validation).toEqual({ examples: 40, hit1: 1 });
+  });
+
+  it("weighs a feed's category too, and knows a concept's path", async () => {
+    expect((await classify(graph, { name: "AX-200", category: "Outdoor > Garden hoses" })).keys[0]).toBe(
+      "Garden Hoses",
+    );
+    expect((await classify(graph, { name: "Home > Cookware" })).keys[0]).toBe("Cookware");
   });
 
   it("carries a rejection over to like items", async () => {

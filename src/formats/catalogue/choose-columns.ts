@@ -6,6 +6,7 @@ import { ReadingRefusal, type ShownReading } from "../taxonomy/reading.js";
 import { optionName, setting } from "../wording.js";
 import { categoriesAt } from "./category-cells.js";
 import { blankCategories, CategoryColumns, looksLikeCategories } from "./category-columns.js";
+import { holdsOwnCategories } from "./category-evidence.js";
 import { type Column, hintedAt, profilesOf, shapeOf } from "./column-profiles.js";
 import type { Feed, FeedRow } from "./feed.js";
 import type { GraphQuestions } from "./graph-questions.js";
@@ -22,6 +23,7 @@ export interface ColumnChoices extends SheetChoices {
   conceptColumn?: string;
   /** Given if the categories are a supplier's own, and so may be new. */
   through?: string;
+  categoryColumn?: string;
 }
 
 export interface ChosenColumns {
@@ -31,6 +33,8 @@ export interface ChosenColumns {
   /** The fields whose columns the user has named, or has given our own headers. */
   stated: Set<Field>;
   view?: Column;
+  /** Those with the feed's own categories. They may hold the concepts too. */
+  categories: Column[];
   conceptsOf: (row: FeedRow) => string[] | undefined;
 }
 
@@ -76,6 +80,8 @@ class Chooser {
   readonly #stated = new Set<Field>();
   readonly #all: Column[];
   readonly #categories: CategoryColumns;
+  /** The user has said that it holds the feed's own categories. */
+  #reserved: Column | undefined;
 
   constructor(
     private readonly feed: Feed,
@@ -88,6 +94,8 @@ class Chooser {
 
   async choose(choices: ColumnChoices): Promise<ChosenColumns> {
     this.#takeStated(choices);
+    const { categoryColumn } = choices;
+    this.#reserved = categoryColumn?.trim() ? this.#named(categoryColumn.trim()) : undefined;
     for (const field of ["name", "description"] as const)
       if (!this.#stated.has(field)) this.#take(field, byHeader(field, this.#free));
 
@@ -116,11 +124,17 @@ class Chooser {
             levels.length > 0
               ? pathAcross(levels, row)
               : categoriesAt(row, concepts?.place, conceptLabels !== undefined);
-    return { roles: this.roles, columns: this.#columns, stated: this.#stated, view: key?.view, conceptsOf };
+    const categories =
+      categoryColumn === undefined
+        ? this.#all.filter(
+            (column) => (this.roles.get(column) ?? "concepts") === "concepts" && holdsOwnCategories(column),
+          )
+        : this.#all.filter((column) => column === this.#reserved);
+    return { roles: this.roles, columns: this.#columns, stated: this.#stated, view: key?.view, categories, conceptsOf };
   }
 
   get #free(): Column[] {
-    return this.#all.filter((column) => !this.roles.has(column));
+    return this.#all.filter((column) => !this.roles.has(column) && column !== this.#reserved);
   }
 
   #isOpen(field: Field): boolean {
@@ -138,16 +152,18 @@ class Chooser {
     this.#columns[field] = undefined;
   }
 
+  #named(header: string): Column | undefined {
+    const column =
+      this.#all.find((candidate) => candidate.header === header) ??
+      this.#all.find((candidate) => headerKey(candidate.header) === headerKey(header));
+    if (!column && this.feed.rows.length > 0) throw new Refusal("INVALID", `The file has no column ${quoted(header)}.`);
+    return column;
+  }
+
   #takeStated(choices: ColumnChoices): void {
     for (const [field, header] of namedBy(choices)) {
       this.#stated.add(field);
-      if (!header) continue;
-      const column =
-        this.#all.find((candidate) => candidate.header === header) ??
-        this.#all.find((candidate) => headerKey(candidate.header) === headerKey(header));
-      if (!column && this.feed.rows.length > 0)
-        throw new Refusal("INVALID", `The file has no column ${quoted(header)}.`);
-      this.#take(field, column);
+      if (header) this.#take(field, this.#named(header));
     }
     for (const field of ["key", "concepts", "rejectedConcepts", "conceptLabels"] as const) {
       const column = hintedAt(field, this.#free).at(0);

@@ -21,6 +21,7 @@ export interface NewEntity {
   key?: string | null;
   name: string;
   description?: string | null;
+  category?: string | null;
   lastRow?: Entity["lastRow"];
 }
 
@@ -79,10 +80,11 @@ export async function insertEntities(
       ...columnsOfEntity(entity),
       attributes: entity.attributes?.length ? entity.attributes : undefined,
       feeds: entity.feeds,
+      category: entity.category,
     }));
     const inserted = await tx.$queryRaw<{ id: number }[]>`
-      INSERT INTO entities (graph_id, key, name, folded, description, last_row, attributes, feeds)
-      SELECT ${graph.id}, * FROM ${jsonRows(rows, `${COLUMNS}, attributes jsonb, feeds jsonb`)}
+      INSERT INTO entities (graph_id, key, name, folded, description, last_row, attributes, feeds, category)
+      SELECT ${graph.id}, * FROM ${jsonRows(rows, `${COLUMNS}, attributes jsonb, feeds jsonb, category text`)}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   }
@@ -108,6 +110,19 @@ export async function rewriteEntities(
     );
   }
   return changed.map(({ after }) => after.id);
+}
+
+/** Returns the ids of those whose category was another. */
+export async function setCategories({ tx }: Writer, categories: ReadonlyMap<number, string>): Promise<number[]> {
+  const rows = Array.from(categories, ([id, category]) => ({ id, category }));
+  const ids: number[] = [];
+  for (const batch of chunks(rows, ROWS_PER_STATEMENT)) {
+    const changed = await tx.$queryRaw<{ id: number }[]>`
+      UPDATE entities SET category = given.category FROM ${jsonRows(batch, "id int, category text")}
+      WHERE entities.id = given.id AND entities.category IS DISTINCT FROM given.category RETURNING entities.id`;
+    ids.push(...changed.map(({ id }) => id));
+  }
+  return ids;
 }
 
 /** A membership's span moves to where its words are in the new description, and is dropped if they are gone. */
@@ -139,12 +154,12 @@ export async function obtainEntities(
   const stored = await entitiesNamed(writer.tx, writer.graph.id, names);
   const byName = groupBy<Known, string>([...stored.values()].flat(), ({ name }) => name);
   const filledIn = new Set<Known>();
-  const matches = wanted.map(({ name, description, lastRow }) => {
+  const matches = wanted.map(({ name, description, category, lastRow }) => {
     const namesakes = byName.get(name) ?? [];
     byName.set(name, namesakes);
     const same = namesakes.find((known) => (known.description ?? "") === (description ?? ""));
     const compatible = same ?? namesakes.find((known) => !description || !known.description);
-    const match: Known = compatible ?? { name, description, lastRow };
+    const match: Known = compatible ?? { name, description, category, lastRow };
     if (!namesakes.includes(match)) namesakes.push(match);
     if (description && !match.description) {
       match.description = description;

@@ -73,14 +73,16 @@ const entities: Portrayer<{
   name: string;
   description: string | null;
   attributes?: AttributeValue[] | null;
+  category?: string | null;
   feeds?: string[] | null;
 }> = {
-  portray: ({ key, name, description, attributes, feeds }) => ({
+  portray: ({ key, name, description, category, attributes, feeds }) => ({
     title: name,
     facts: [
       { name: "name", value: name },
       { name: "description", value: description },
       { name: "key", value: key },
+      { name: "category", value: category },
       ...contentFacts({ texts: [], attributes: attributes ?? [], relations: [] }),
       ...(feeds ?? []).map((value) => ({ name: "source", value })),
     ],

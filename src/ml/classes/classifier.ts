@@ -1,22 +1,27 @@
+import { isPath, stepsOfCategory } from "../../common/category-text.js";
 import { append, reachable, unique } from "../../common/collections.js";
+import { RecentlyUsed } from "../../common/recently-used.js";
 import { type Encoder, remembering } from "../encoder/encoder.js";
 import { storedPooling } from "../encoder/pooling.js";
 import type { EncoderContext } from "../encoder/vector-store.js";
 import type { TrainedModel } from "../trained-model.js";
-import { type Concept, type ConceptProfiles, profileConcepts } from "./concept-profiles.js";
+import { type Category, givenCategory, readCategory } from "./category.js";
+import { type Concept, profileConcepts } from "./concept-profiles.js";
 import { encodeItems, type Item, loadEncoder } from "./items.js";
-import {
-  allowingForNew,
-  type Examiner,
-  examinerOf,
-  featuresOf,
-  roughScores,
-  shortlistOf,
-  USUAL_WEIGHTS,
-} from "./scoring.js";
+import { allowingForNew, type Examiner, examinerOf, featuresOf, shortlistOf, UNTRAINED_WEIGHTS } from "./scoring.js";
+import { roughScores } from "./signals.js";
 import { readClassifier, type TrainedClassifier } from "./stored-classifier.js";
+import { SHIPPED_WEIGHTS, type ShippedWeights, type WeightsName } from "./untrained/shipped-weights.js";
+import { TitleReader } from "./untrained/title-reader.js";
+
+/** An item whose name is a concept's own path is that concept. The little that is left orders the others. */
+const NAMED_BY_PATH = 0.99;
+/** A feed has many items in each category. What is kept of one grows with the taxonomy. */
+const CATEGORIES_IN_MEMORY = 32;
 
 export interface Query extends Item {
+  /** What its feed files it under, in the feed's own words. */
+  category?: string | null;
   /** Concepts that people have turned down for it. */
   rejectedIds?: number[];
 }
@@ -33,7 +38,8 @@ export interface ConceptEdits {
 }
 
 interface Prepared {
-  taxonomy: ConceptProfiles;
+  reader: TitleReader;
+  categories: RecentlyUsed<string, Category | undefined>;
   examine: Examiner;
   slotOfId: Map<number, number>;
 }
@@ -47,13 +53,22 @@ export class Classifier {
 
   private constructor(
     private readonly encoder: Encoder,
+    private readonly shipped: ShippedWeights,
     private readonly trained?: TrainedClassifier,
   ) {}
 
   /** With no model, it goes by the taxonomy alone. */
-  static async load(model: TrainedModel | null, encoderName: string, context: EncoderContext): Promise<Classifier> {
-    const encoder = await loadEncoder(encoderName, context, storedPooling(model?.parts));
-    return new Classifier(remembering(encoder), model ? readClassifier(model.parts) : undefined);
+  static async load(
+    model: TrainedModel | null,
+    names: { encoder: string; shipped: WeightsName },
+    context: EncoderContext,
+  ): Promise<Classifier> {
+    const encoder = await loadEncoder(names.encoder, context, storedPooling(model?.parts));
+    return new Classifier(
+      remembering(encoder),
+      SHIPPED_WEIGHTS[names.shipped],
+      model ? readClassifier(model.parts) : undefined,
+    );
   }
 
   follow({ revision, concepts, removedIds }: ConceptEdits): void {
@@ -65,22 +80,37 @@ export class Classifier {
 
   /** A subtree only narrows what is shown: the concepts outside it still compete, so it makes no answer surer. */
   async rank(queries: readonly Query[], limit: number, subtreeId?: number): Promise<RankedConcept[][]> {
-    const { taxonomy, examine, slotOfId } = await this.#prepare();
-    const { concepts } = taxonomy;
+    const { reader, categories, examine, slotOfId } = await this.#prepare();
+    const { concepts } = reader.taxonomy;
     const subtree = subtreeId === undefined ? undefined : this.#idsBelow(subtreeId);
     const isShown = (slot: number): boolean => subtree?.has(concepts[slot].id) ?? true;
     const rankings: RankedConcept[][] = [];
-    for await (const signals of examine(await encodeItems(queries, this.encoder))) {
+    const items = queries.map(withPathAsCategory);
+    for await (const signals of examine(await encodeItems(items, this.encoder))) {
+      const { category: text, rejectedIds = [] } = items[rankings.length];
+      const { name } = queries[rankings.length];
+      const category = text ? await categories.obtain(text, () => readCategory(text, reader)) : undefined;
+      const rejected = rejectedIds.flatMap((id) => slotOfId.get(id) ?? []);
+      const isOpen = (slot: number): boolean => !rejected.includes(slot);
+      const named = isPath(name) ? reader.words.namedBy(stepsOfCategory(name).reverse()).filter(isOpen) : [];
+
       const scores = roughScores(signals, concepts.length);
-      const { rejectedIds = [] } = queries[rankings.length];
-      for (const slot of rejectedIds.flatMap((id) => slotOfId.get(id) ?? [])) scores[slot] = -Infinity;
+      for (const slot of rejected) scores[slot] = -Infinity;
       const inSubtree = subtree && shortlistOf(scores.map((score, slot) => (isShown(slot) ? score : -Infinity)));
-      const slots = unique([...shortlistOf(scores), ...(inSubtree ?? [])]);
+      const slots = unique([shortlistOf(scores), inSubtree ?? [], category?.slots ?? [], named].flat()).filter(isOpen);
       const options = slots.map((slot) => featuresOf(signals, slot));
       const isNew = slots.map((slot) => this.trained?.conceptKeys.has(concepts[slot].key) === false);
-      const ranking = allowingForNew(options, this.trained?.weights ?? USUAL_WEIGHTS, isNew)
-        .flatMap((confidence, place) =>
-          isShown(slots[place]) ? { conceptId: concepts[slots[place]].id, confidence } : [],
+
+      let confidences = allowingForNew(options, this.trained?.weights ?? UNTRAINED_WEIGHTS, isNew);
+      if (category) confidences = givenCategory(category, slots, confidences, this.shipped.category);
+      if (named.length > 0)
+        confidences = confidences.map(
+          (rest, place) =>
+            (1 - NAMED_BY_PATH) * rest + (named.includes(slots[place]) ? NAMED_BY_PATH / named.length : 0),
+        );
+      const ranking = slots
+        .flatMap((slot, place) =>
+          isShown(slot) ? { conceptId: concepts[slot].id, confidence: confidences[place] } : [],
         )
         .sort((a, b) => b.confidence - a.confidence);
       rankings.push(ranking.slice(0, limit));
@@ -94,8 +124,9 @@ export class Classifier {
     const concepts = [...this.#concepts.values()].sort((a, b) => a.id - b.id);
     const taxonomy = await profileConcepts(concepts, this.encoder);
     const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
-    const examine = await examinerOf(taxonomy, this.trained?.lessons);
-    this.#prepared = { taxonomy, slotOfId, examine };
+    const reader = await TitleReader.of(taxonomy, this.encoder, this.shipped);
+    const examine = await examinerOf(reader, this.trained?.lessons);
+    this.#prepared = { reader, slotOfId, examine, categories: new RecentlyUsed(CATEGORIES_IN_MEMORY) };
     return this.#prepared;
   }
 
@@ -105,4 +136,12 @@ export class Classifier {
       for (const parentId of parentIds) append(children, parentId, id);
     return reachable([topId], (id) => children.get(id) ?? []);
   }
+}
+
+/** People paste a category where there is room for it. */
+function withPathAsCategory(query: Query): Query {
+  const { name, description, category } = query;
+  if (category) return query;
+  if (description && isPath(description)) return { ...query, description: null, category: description };
+  return isPath(name) ? { ...query, category: name } : query;
 }

@@ -40,6 +40,11 @@ export interface ConceptProfiles {
   };
 }
 
+/** Its label, and then its synonyms. */
+export function openingNamesOf({ label, synonyms }: Concept): string[] {
+  return [label, ...synonyms].map(openingOf);
+}
+
 /** "Coffee/Tea" is also called by each of its parts. */
 function namesOf({ label, synonyms }: Concept): string[] {
   const parts = label.split(/\s*[/&,]\s*/).filter(Boolean);

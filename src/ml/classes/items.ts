@@ -17,6 +17,8 @@ export interface Item {
 
 /** All that the classifier sees of an item. */
 export interface EncodedItem {
+  /** As much of it as is encoded. */
+  name: string;
   /** Of its name and description together, with length 1. */
   vector: Float32Array;
   nameGrams: Grams;
@@ -53,6 +55,7 @@ export async function encodeItems(
     const vector = (vectorOf.get(names[index]) as Float32Array).slice();
     if (description) addInto(vector, vectorOf.get(openingOf(description)) as Float32Array, DESCRIPTION_WEIGHT);
     return {
+      name: names[index],
       vector: normalise(vector),
       nameGrams: nameGrams(names[index]),
       descriptionGrams: descriptionGrams(description),

@@ -1,6 +1,6 @@
 // The evidence that an item belongs to a concept. Each signal is an array with a number for each concept's slot.
 import { dotProducts } from "../encoder/matrix-product.js";
-import { normalise, rowsOf, stack } from "../vectors.js";
+import { addInto, normalise, rowsOf, stack } from "../vectors.js";
 import type { ConceptProfiles } from "./concept-profiles.js";
 import type { EncodedItem } from "./items.js";
 import { classMeans, type Lessons } from "./lessons.js";
@@ -31,14 +31,46 @@ export const EXAMPLE_SIGNALS = [
   "logExamples",
   "hasExamples",
 ] as const;
-export const SIGNALS = [...TAXONOMY_SIGNALS, ...EXAMPLE_SIGNALS, "whitenedProfile", "closestRejected"] as const;
+/** The last is the log odds that a concept has before any training. */
+export const SIGNALS = [
+  ...TAXONOMY_SIGNALS,
+  ...EXAMPLE_SIGNALS,
+  "whitenedProfile",
+  "closestRejected",
+  "untrained",
+] as const;
 
 export type Signal = (typeof SIGNALS)[number];
 /** Before training, there are only the taxonomy's. */
 export type Signals = Partial<Record<Signal, Float32Array>>;
 
+export const ROUGH_WEIGHTS: Record<Signal, number> = {
+  closestName: 3,
+  profile: 8,
+  parentBranch: 2,
+  nameInName: 2,
+  nameInDescription: 3,
+  isLeaf: 1.5,
+  ngrams: 1.5,
+  ngramShare: 2,
+  closestExample: 1,
+  exampleMean: 4,
+  logExamples: 0.4,
+  hasExamples: -0.5,
+  whitenedProfile: 0,
+  closestRejected: -5,
+  untrained: 0,
+};
+
+/** Every concept's score under fixed weights. It chooses the shortlists. */
+export function roughScores(signals: Signals, slotCount: number): Float32Array {
+  const scores = new Float32Array(slotCount);
+  for (const signal of SIGNALS) if (signals[signal]) addInto(scores, signals[signal], ROUGH_WEIGHTS[signal]);
+  return scores;
+}
+
 /** For each slot, the highest of the values that belong to it, or 0. */
-function highestBySlot(values: Float32Array, slots: Int32Array, slotCount: number): Float32Array {
+export function highestBySlot(values: Float32Array, slots: Int32Array, slotCount: number): Float32Array {
   const highest = new Float32Array(slotCount);
   for (let row = 0; row < values.length; row++) {
     const slot = slots[row];

@@ -5,19 +5,11 @@ import { type Choice, fitChoices } from "../probability/choice-model.js";
 import type { Random } from "../random.js";
 import type { Figures, PrecisionAt } from "../trained-model.js";
 import { normalise, topIndices } from "../vectors.js";
-import type { ConceptProfiles } from "./concept-profiles.js";
 import { learn, type Material } from "./lessons.js";
 import type { Example } from "./ngram-model.js";
-import {
-  examinerOf,
-  featuresOf,
-  probabilitiesOf,
-  roughScores,
-  shortlistOf,
-  USUAL_WEIGHTS,
-  type Weights,
-} from "./scoring.js";
-import { EXAMPLE_SIGNALS, type Signals } from "./signals.js";
+import { examinerOf, featuresOf, probabilitiesOf, shortlistOf, USUAL_WEIGHTS, type Weights } from "./scoring.js";
+import { EXAMPLE_SIGNALS, roughScores, type Signals } from "./signals.js";
+import type { TitleReader } from "./untrained/title-reader.js";
 
 /** The examples are dealt into this many parts, and one part at a time is held out. */
 export const FOLDS = 5;
@@ -52,11 +44,7 @@ interface FoldedMaterial extends Material {
 /** One held-out item: as it is, then perhaps without its concept's examples, then perhaps without its concept. */
 type Trial = [Choice, ...Choice[]];
 
-export async function heldOutChoices(
-  material: FoldedMaterial,
-  taxonomy: ConceptProfiles,
-  random: Random,
-): Promise<Trial[]> {
+export async function heldOutChoices(material: FoldedMaterial, reader: TitleReader, random: Random): Promise<Trial[]> {
   const trials: Trial[] = [];
   const hiddenSlots = new Set<number>();
   for (let fold = 0; fold < FOLDS && trials.length < ENOUGH_HELD_OUT; fold++) {
@@ -65,13 +53,13 @@ export async function heldOutChoices(
     const tests = material.filed.filter((example) => !isOutside(example) && !example.isSuggested);
     if (filed.length === 0 || tests.length === 0) continue;
     const lessons = await learn({ ...material, filed, rejected: material.rejected.filter(isOutside) }, random);
-    const examine = await examinerOf(taxonomy, lessons);
+    const examine = await examinerOf(reader, lessons);
     const heldOut = random.sample(tests, MAX_HELD_OUT - trials.length);
     let place = 0;
     for await (const signals of examine(heldOut)) {
       const rightSlots = heldOut[place++].classes.map((classIndex) => material.classSlots[classIndex]);
       const choose = (seen: Signals, absentSlots: number[] = []): Choice =>
-        choiceAmong(seen, taxonomy.concepts.length, rightSlots, absentSlots);
+        choiceAmong(seen, reader.taxonomy.concepts.length, rightSlots, absentSlots);
       const trial: Trial = [choose(signals)];
       const isDueToHide = hiddenSlots.size <= Math.min(MAX_HIDDEN, trials.length / ONE_HIDDEN_IN);
       if (isDueToHide && !hiddenSlots.has(rightSlots[0])) {

@@ -12,6 +12,7 @@ import {
 import type { Exemplars, Lessons } from "./lessons.js";
 import { Rarity } from "./ngrams.js";
 import type { Weights } from "./scoring.js";
+import { SIGNALS } from "./signals.js";
 import { SparseTable } from "./sparse-table.js";
 
 type Parts = TrainedModel["parts"];
@@ -55,8 +56,11 @@ export function readClassifier(parts: Parts): TrainedClassifier {
   const integers = (part: Uint8Array): Int32Array => new Int32Array(bufferOf(part));
   const keys = readJsonPart(parts.keys) as string[];
   const starts = integers(inflateSync(parts["ngrams/starts"]));
+  const weights = readJsonPart(parts.weights) as Weights;
+  // Before format 3 there was no signal `untrained`.
+  if (weights.length === SIGNALS.length) weights.splice(SIGNALS.indexOf("untrained"), 0, 0);
   return {
-    weights: readJsonPart(parts.weights) as Weights,
+    weights,
     conceptKeys: new Set(readJsonPart(parts.conceptKeys) as string[]),
     lessons: {
       keys,

@@ -3,6 +3,7 @@ import { RecentlyUsed } from "../../common/recently-used.js";
 import type { TaskContext } from "../task.js";
 import type { TrainedModel } from "../trained-model.js";
 import { Classifier, type ConceptEdits, type Query, type RankedConcept } from "./classifier.js";
+import type { WeightsName } from "./untrained/shipped-weights.js";
 
 export interface ClassifierCalls {
   /** Null before the first training. */
@@ -16,6 +17,7 @@ interface Request {
   cacheKey: string;
   revision: number;
   encoder: string;
+  shipped: WeightsName;
   items: Query[];
   limit: number;
   subtreeId?: number;
@@ -29,7 +31,7 @@ export async function classifyItems(
   context: TaskContext<ClassifierCalls>,
 ): Promise<RankedConcept[][]> {
   const { caller } = context;
-  const load = async (): Promise<Classifier> => Classifier.load(await caller.loadModel(), request.encoder, context);
+  const load = async (): Promise<Classifier> => Classifier.load(await caller.loadModel(), request, context);
   const classifier = await classifiers.obtain(request.cacheKey, load);
   if (classifier.revision === null || classifier.revision < request.revision)
     classifier.follow(await caller.loadEdits(classifier.revision));

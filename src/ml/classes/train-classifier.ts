@@ -1,6 +1,7 @@
 import { chunks, unique } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
+import { remembering } from "../encoder/encoder.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { FORMAT_VERSIONS, type TrainedModel, type TrainingCalls } from "../trained-model.js";
@@ -11,6 +12,8 @@ import { learn } from "./lessons.js";
 import type { ClassifierSettings } from "./settings.js";
 import { fitWeights, FOLDS, type FoldedExample, heldOutChoices } from "./stacking.js";
 import { classifierParts } from "./stored-classifier.js";
+import { SHIPPED_WEIGHTS, type WeightsName } from "./untrained/shipped-weights.js";
+import { TitleReader } from "./untrained/title-reader.js";
 
 const ITEMS_PER_REPORT = 1024;
 /** Encoding's share of the whole training. */
@@ -31,6 +34,7 @@ export interface ClassifierTraining {
   filed: FiledItem[];
   rejected: RejectedFiling[];
   encoder: string;
+  shipped: WeightsName;
   settings: ClassifierSettings;
 }
 
@@ -85,8 +89,9 @@ export async function trainClassifier(
   await caller.report({ stage: "training", progress: ENCODING_SHARE });
   const lessons = await learn(material, random);
   await caller.report({ stage: "calibrating", progress: (1 + ENCODING_SHARE) / 2 });
+  const reader = await TitleReader.of(taxonomy, remembering(encoder), SHIPPED_WEIGHTS[training.shipped]);
   const { weights, validation, thresholds } = fitWeights(
-    await heldOutChoices({ ...material, classSlots }, taxonomy, random),
+    await heldOutChoices({ ...material, classSlots }, reader, random),
   );
   const conceptKeys = new Set(concepts.map(({ key }) => key));
   return {

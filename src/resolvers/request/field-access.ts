@@ -51,7 +51,7 @@ const ALSO_IN_RELEASES: Partial<Record<string, string>> = {
   Graph: "entity entities entityAttributes",
   Concept: "parentEdges entities entityCount",
   Edge: "id origin parent child model",
-  Entity: "id key graphKey name description concepts memberships attributes attribute",
+  Entity: "id key graphKey name description category concepts memberships attributes attribute",
 };
 
 function isListed(fieldsByType: Partial<Record<string, string>>, type: string, field: string): boolean {

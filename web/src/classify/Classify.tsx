@@ -40,6 +40,7 @@ function TypedItem(): ReactNode {
   const typed = new URLSearchParams(hash.slice(1));
   const name = typed.get("name");
   const description = typed.get("description");
+  const category = typed.get("category");
   const [judge, setJudge] = useState(false);
   return (
     <>
@@ -48,6 +49,7 @@ function TypedItem(): ReactNode {
         className="card stack"
         onSubmit={(field) => {
           const item = new URLSearchParams({ name: field("name"), description: field("description") });
+          if (field("category").trim()) item.set("category", field("category"));
           void navigate({ search, hash: item.toString() });
         }}
       >
@@ -56,6 +58,9 @@ function TypedItem(): ReactNode {
         </Field>
         <Field label="Description (optional)">
           <textarea name="description" rows={3} defaultValue={description ?? ""} />
+        </Field>
+        <Field label="Supplier’s category (optional)">
+          <input name="category" placeholder="Kitchen > Cups" defaultValue={category ?? ""} />
         </Field>
         <div className="row end">
           <AskLanguageModel checked={judge} onChange={setJudge} />
@@ -66,6 +71,7 @@ function TypedItem(): ReactNode {
         <TypedFilings
           key={`concepts for ${hash}`}
           item={{ name, description: description?.trim() ? description : undefined }}
+          category={category ?? undefined}
           judge={judge}
         />
       )}
@@ -89,6 +95,7 @@ function StoredItem({ id }: { id: string }): ReactNode {
           {entity.name} {entity.key && <code className="muted">{entity.key}</code>}
         </h2>
         {entity.description && <p className="muted description">{entity.description}</p>}
+        {entity.category && <p className="muted">In its feed: {entity.category}</p>}
         <ul className="chips" aria-label="Its concepts">
           {concepts.map((concept) => (
             <li key={concept.id}>

@@ -11,7 +11,7 @@ import { Field, Form, type ReadField } from "../ui/forms";
 import { Failure, Loading } from "../ui/states";
 
 /** The fields of the form, which are sent as options of the same names. */
-const OPTIONS = ["labelColumn", "definitionColumn", "encoding", "limit"];
+const OPTIONS = ["labelColumn", "definitionColumn", "categoryColumn", "encoding", "limit"];
 /** The server gives no more than this. */
 const MAX_CONCEPTS_FOR_A_ROW = 10;
 
@@ -56,6 +56,9 @@ export function ClassifySheet(): ReactNode {
           </Field>
           <Field label="Column of descriptions">
             <input name="definitionColumn" placeholder="Automatic" />
+          </Field>
+          <Field label="Column of categories">
+            <input name="categoryColumn" placeholder="Automatic" />
           </Field>
           <Field label="Encoding">
             <select name="encoding">

@@ -13,7 +13,7 @@ import { percent } from "../ui/format";
 import { Empty, Pending } from "../ui/states";
 
 interface FilingsProps {
-  item: { name?: string; description?: string; entityId?: string };
+  item: { name?: string; description?: string; category?: string; entityId?: string };
   /** The concepts that a stored entity has. */
   filedUnder?: NamedFragment[];
   judge: boolean;

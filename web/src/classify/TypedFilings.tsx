@@ -17,8 +17,15 @@ interface TypedItem {
   description?: string;
 }
 
+interface TypedFilingsProps {
+  item: TypedItem;
+  /** It is evidence only, and is not stored with the item. */
+  category?: string;
+  judge: boolean;
+}
+
 /** The concepts for an item that is typed. If a stored entity has its name, it asks which is meant. Give it a `key`. */
-export function TypedFilings({ item, judge }: { item: TypedItem; judge: boolean }): ReactNode {
+export function TypedFilings({ item, category, judge }: TypedFilingsProps): ReactNode {
   const graph = useGraphKey();
   const { canEdit } = useAccess();
   const query = useQuery(EntitiesNamedDocument, { variables: { graph, name: item.name }, fetchPolicy: "no-cache" });
@@ -38,7 +45,7 @@ export function TypedFilings({ item, judge }: { item: TypedItem; judge: boolean 
       {query.error && <Pending of={query} />}
       {stored && namesakes.length > 0 && <WhichItem item={item} namesakes={namesakes} revision={stored.revision} />}
       <Filings
-        item={item}
+        item={{ ...item, category }}
         judge={judge}
         canDecide={Boolean(stored) && namesakes.length === 0}
         seenRevision={stored?.revision}
