@@ -74,7 +74,7 @@ interface Subject {
 interface Exporter {
   extension: string;
   type: string;
-  write(tx: Queryable, subject: Subject): AsyncGenerator<string>;
+  write(tx: Queryable, subject: Subject, services: Services): AsyncGenerator<string>;
   /** Whether it can give a release. The others are of the present alone. */
   isOfTaxonomy?: boolean;
 }
@@ -159,7 +159,7 @@ export async function exportGraph(
 
   await inSnapshot(caller.db, async (tx) => {
     const subject = await subjectOf(tx, caller.principal, graphKey, options);
-    const pieces = exporter.write(tx, subject);
+    const pieces = exporter.write(tx, subject, caller);
     const first = await pieces.next();
     const source = Readable.from(pieces);
     source.push(first.value);

@@ -73,10 +73,7 @@ it("follows a decision on a concept's parent, and drops a rejected answer", asyn
 });
 
 it("maps across languages", async () => {
-  const answersTo = await mapperOf(
-    ["Küche", "Küche > Messer", "Hunde", "Hunde > Spielzeug"],
-    await loadEncoder("de"),
-  );
+  const answersTo = await mapperOf(["Küche", "Küche > Messer", "Hunde", "Hunde > Spielzeug"], await loadEncoder("de"));
   expect((await answersTo("Küche > Messer"))[0].target).toBe("Kitchen > Knives");
   expect((await answersTo("Hunde > Spielzeug"))[0].target).toBe("Pets > Dogs > Toys");
 });

@@ -95,7 +95,9 @@ export async function likelyKeys(setting: KeySetting): Promise<{ usable: KeyTria
   for (const column of [...hinted, ...others]) trials.push(await tryKey(column, setting));
   // One odd row, such as a total, does not cost a short file its keys.
   const leastCoverage = Math.max(2 / 3, Math.min(0.9, 1 - 1.5 / rows.length));
-  const usable = trials.filter(({ column, isShared, coverage }) => !isShared && (column.hint ?? coverage >= leastCoverage));
+  const usable = trials.filter(
+    ({ column, isShared, coverage }) => !isShared && (column.hint ?? coverage >= leastCoverage),
+  );
   const merit = ({ column, coverage }: KeyTrial): number => coverage + (column.hint ? 0.1 : 0);
   const isKnown = ({ agreeing }: KeyTrial): number =>
     Number(agreeing * 2 > Math.max(...usable.map((trial) => trial.agreeing)));

@@ -74,13 +74,10 @@ export async function firstLooks(
   return looks;
 }
 
-const surroundingsOf = ({ withPath, withBranch }: Side, { slot }: TaxonomyNode): Float32Array =>
-  normalise(
-    [withPath[slot], withBranch[slot]].reduce(
-      (all, one) => addSmall(all, one),
-      new Float32Array(withPath[slot].bytes.length),
-    ),
-  );
+function surroundingsOf({ withPath, withBranch }: Side, { slot }: TaxonomyNode): Float32Array {
+  const path = addSmall(new Float32Array(withPath[slot].bytes.length), withPath[slot]);
+  return normalise(addSmall(path, withBranch[slot]));
+}
 
 function asQuery(node: TaxonomyNode): Query {
   const above = [...node.parents.slice(0, 1), ...(node.parents.at(0)?.parents.slice(0, 1) ?? [])];

@@ -7,14 +7,7 @@ import { type Placement, placementOf } from "../evaluation.js";
 import { rankedParents } from "./candidates.js";
 import { NEW_TERM_SHARES, USUAL_SHARES } from "./causes.js";
 import { examplesOf, rightOptions, type Solved } from "./examples.js";
-import {
-  causesOf,
-  type GraphFit,
-  logLikelihoods,
-  type MatcherNetwork,
-  probabilitiesOf,
-  UNLISTED,
-} from "./matcher.js";
+import { causesOf, type GraphFit, logLikelihoods, type MatcherNetwork, probabilitiesOf, UNLISTED } from "./matcher.js";
 import type { UsualMatcher } from "./usual-matcher.js";
 
 export const OWN_WIDTH = 32;
