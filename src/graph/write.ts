@@ -1,7 +1,6 @@
 import type { Credit } from "../common/credit.js";
 import { Refusal } from "../common/refusal.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
-import type { Jobs } from "../jobs/jobs.js";
 import { withGraphLock } from "./lock.js";
 import { mayBreakMappings } from "./mappings/lost-targets.js";
 import { mirrorRelations } from "./properties/mirror-relations.js";
@@ -14,7 +13,7 @@ export type ChangeKind =
 export interface Author extends Credit {
   db: Database;
   /** With it, the mappings that a write breaks in other graphs go back to review. */
-  jobs?: Pick<Jobs, "enqueueFollowUp">;
+  jobs?: { enqueueFollowUp(tx: Queryable, change: { graphId: number; revision: number }): Promise<void> };
 }
 
 /** A transaction that holds one graph's write lock. Triggers record all that it writes as effects of its change. */

@@ -106,6 +106,7 @@ test("acts on nothing that it has not shown", async ({ page }) => {
   await page.goto(`${url}?concept=beer`);
   await expect(panel(page)).toContainText("Falls under Dairy?");
   await panel(page).evaluate((element) => {
+    const { MutationObserver, KeyboardEvent, document } = element.ownerDocument.defaultView;
     const observer = new MutationObserver(() => {
       if (element.textContent.includes("Falls under Dairy?")) return;
       observer.disconnect();
