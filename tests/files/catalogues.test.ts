@@ -245,3 +245,30 @@ it("names the concept that only accents keep a category from, and no other", asy
   expect((await load(graph, feed("Cafés"))).error).not.toMatch(/accents/);
   expect((await load(graph, feed("Thés", "Pâtés"))).said).toMatch(nearMiss);
 });
+
+it("tells two categories of one name apart by the numbers beside them", async () => {
+  const graph = await api.createGraph(
+    "id,parent,label\n1,,Kitchen\n2,1,Mugs\n3,1,Accessories\n4,,Garden\n5,4,Reels\n6,4,Accessories",
+  );
+  await load(graph, "Nr;Artikel;WG;Gruppe\nA1;Tall mug;2;Mugs\nA2;Hose reel;5;Reels\nA3;Hose clip;6;Accessories");
+  const { concept } = await api.graph(graph, 'concept(key: "6") { entities { nodes { name } } }');
+  expect(concept.entities.nodes).toEqual([{ name: "Hose clip" }]);
+});
+
+it("files a variant where its product is, and no product where a related one is", async () => {
+  const graph = await newShop();
+  const rows = [
+    "SKU,Name,Categories,Upsells,Parent",
+    "M1,Tall mug,Mugs,R1,",
+    "M1-B,Tall mug in blue,,,M1",
+    "R1,Hose reel,Reels,M1,",
+    "X1,Gift card,,M1,",
+  ];
+  await load(graph, rows.join("\n"));
+  expect(await entitiesOf(graph)).toEqual([
+    "M1-B|Tall mug in blue||Mugs",
+    "M1|Tall mug||Mugs",
+    "R1|Hose reel||Reels",
+    "X1|Gift card||",
+  ]);
+});

@@ -53,6 +53,7 @@ export class CategoryColumns {
     );
     for (const column of tried) await this.#findShopRoot(column);
     await this.#ask(tried.flatMap((column) => this.#cells(column, this.#sample)));
+    const doubtful: Trial[] = [];
     for (const column of tried) {
       let trial = this.#trial(column, this.#sample);
       // Before a file is refused, every row has had its chance.
@@ -62,8 +63,9 @@ export class CategoryColumns {
         trial.namings = trial.namings.slice(0, 1);
       }
       const isNaming = looksLikeCategories(column) ? trial.share > 0 : trial.share >= LEAST_SHARE;
-      if (isNaming && !(await this.#isChance(trial))) this.#trials.push(trial);
+      if (isNaming) ((await this.#isChance(trial)) ? doubtful : this.#trials).push(trial);
     }
+    this.#trials.push(...doubtful.filter((one) => this.#trials.some(({ column }) => this.#agree(one.column, column))));
     return this.#trials.map(({ column }) => column);
   }
 
@@ -152,6 +154,15 @@ export class CategoryColumns {
     const neighbours = unique(column.texts).map((text) => [String(Number(text) + 1)]);
     await this.#ask(neighbours);
     return column.distinct < 3 || share < 0.9 || shareOf(neighbours, (cell) => this.#of(cell)) > 0.5;
+  }
+
+  /** Numbers that name the same concepts as a column of labels are no chance, and tell two "Accessories" apart. */
+  #agree(...columns: [Column, Column]): boolean {
+    const pairs = this.#sample
+      .map((row) => columns.map(({ place }) => this.#of(this.#at(row, place) ?? [])?.ids ?? []))
+      .filter((pair) => pair.every(({ length }) => length > 0));
+    const agreeing = pairs.filter(([ids, others]) => others.some((id) => ids.includes(id)));
+    return unique(agreeing.flat(2)).length > 1 && agreeing.length >= pairs.length * CLOSE;
   }
 
   /** Shops put "Home", "All" or the like above their categories: it starts every path, and the graph's roots follow it. */

@@ -14,6 +14,7 @@ import type { Field } from "./header-hints.js";
 import { type KeyTrial, likelyKeys, tryKey } from "./key-column.js";
 import { levelColumns, likelyOwnCategories, pathAcross } from "./own-categories.js";
 import { byHeader, likelyDescription, likelyNames } from "./text-columns.js";
+import { withVariants } from "./variants.js";
 
 /** The headers that the user names. An empty one names no column. */
 export interface ColumnChoices extends SheetChoices {
@@ -117,13 +118,14 @@ class Chooser {
     this.#sayGuesses();
 
     const { concepts, conceptLabels } = this.#columns;
-    const conceptsOf =
+    const ownConceptsOf =
       concepts && naming.includes(concepts)
         ? await this.#categories.reader()
         : (row: FeedRow) =>
             levels.length > 0
               ? pathAcross(levels, row)
               : categoriesAt(row, concepts?.place, conceptLabels !== undefined);
+    const conceptsOf = withVariants(ownConceptsOf, this.feed.rows, this.#columns.key, this.#free);
     const categories =
       categoryColumn === undefined
         ? this.#all.filter(

@@ -25,6 +25,10 @@ const DEFAULT_MODELS: Record<string, Omit<Pin, "name"> | undefined> = {
     revision: "4328cf26390c98c5e3c738b4460a05b95f4911f5",
     weightsSha256: "b5722100700c48b74c9c199c5f39ff9493c94d1497f719e791d4bc3861d7714a",
   },
+  "sentence-transformers/LaBSE": {
+    revision: "836121a0533e5664b21c7aacc5d22951f2b8b25b",
+    weightsSha256: "77d8e1f2dbab6eb5d3c261ce9d3dbf1e3c69e02938c95f934f94f42c22dfa31f",
+  },
   "distilbert/distilbert-base-uncased": {
     revision: "12040accade4e8a0f71eabdb258fecc2e7e948be",
     weightsSha256: "5e3f1108e3cb34ee048634875d8482665b65ac713291a7e32396fb18f6ff0063",

@@ -1,0 +1,27 @@
+// A variant's row often has no categories, and names its product's key instead.
+import { type Column, sampleOf, shareOf } from "./column-profiles.js";
+import { type FeedRow, textAt } from "./feed.js";
+
+/** A column of related products names keys too, but in rows that have categories of their own. */
+const LEAST_SHARE = 0.9;
+
+type ConceptsOf = (row: FeedRow) => string[] | undefined;
+
+/** `conceptsOf`, with its product's for a variant. `free` are the columns that may name the products. */
+export function withVariants(
+  conceptsOf: ConceptsOf,
+  rows: readonly FeedRow[],
+  key: Column | undefined,
+  free: readonly Column[],
+): ConceptsOf {
+  const unfiled = key ? sampleOf(rows).filter((row) => !conceptsOf(row)) : [];
+  if (!key || unfiled.length === 0) return conceptsOf;
+  const products = new Map(rows.filter(conceptsOf).map((row) => [textAt(row, key.place), row]));
+  products.delete("");
+  const column = free.find(({ place, texts }) => {
+    const named = unfiled.map((row) => textAt(row, place)).filter(Boolean);
+    return named.length >= texts.length * LEAST_SHARE && shareOf(named, (text) => products.has(text)) > 0.5;
+  });
+  if (!column) return conceptsOf;
+  return (row) => conceptsOf(row) ?? conceptsOf(products.get(textAt(row, column.place)) ?? row);
+}
