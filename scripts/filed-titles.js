@@ -88,7 +88,7 @@ export function joined(shops) {
 
 /**
  * The items that were written with a supplier's category keep it. Some others get one by rule: the tree's own path, whole
- * or in part, a wrong one, or a campaign. A few of those with their own path lose their names for a code.
+ * or in part, a wrong one, or a campaign. Some of either sort come with a code for a name.
  */
 export function withCategories({ concepts, items }, random) {
   const lineageOf = lineages(concepts);
@@ -98,6 +98,8 @@ export function withCategories({ concepts, items }, random) {
       .map(({ label }) => label)
       .reverse()
       .join(" > ");
+  const unnamed = (item) => ({ ...item, name: `${item.name.split(" ")[0]} ${random.below(9000)}`, description: null });
+  const asWritten = (item) => [{ ...item, isWritten: true }, ...(random.next() < 0.3 ? [unnamed(item)] : [])];
   const byRule = (item) => {
     const [draw, lineage] = [random.next(), lineageOf(item.ids[0])];
     if (draw < 0.1) return { ...item, category: random.sample(CAMPAIGNS, 1)[0] };
@@ -106,8 +108,7 @@ export function withCategories({ concepts, items }, random) {
     if (draw < 0.3) return { ...item, category: pathOf(lineage) };
     if (draw < 0.45) return lineage.length > 1 ? { ...item, category: pathOf(lineage.slice(1)) } : [];
     const own = lineage.slice(random.below(Math.min(2, lineage.length)));
-    const name = `${item.name.split(" ")[0]} ${random.below(9000)}`;
-    return { ...item, name, description: null, category: pathOf(own), ids: [own[0].id] };
+    return { ...unnamed(item), category: pathOf(own), ids: [own[0].id] };
   };
-  return items.flatMap((item) => (item.category ? { ...item, isWritten: true } : byRule(item)));
+  return items.flatMap((item) => (item.category ? asWritten(item) : byRule(item)));
 }

@@ -28,14 +28,14 @@ export const FIELDS = {
     path: "graph",
     open: `attributes baseIri concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
       publishedRelease relationTypes release releases revision roots search tree`,
-    closed: `approvalPreview change changes crosswalks documents entities entity entityAttributes exclusivePairs isPublic jobs languageModel model models quality
-      reviewQueue sources webhooks`,
+    closed: `approvalPreview change changes crosswalk crosswalks documents entities entity entityAttributes exclusivePairs isPublic jobs languageModel model models
+      outline quality reviewQueue sources webhooks`,
   },
   Concept: {
     path: "graph concept",
     open: `ancestors attribute attributes childCount children definition deprecated descendants graph graphKey id key
       label labelLanguage mappings ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
-    closed: "changes entities entityCount parentEdges qualifier",
+    closed: "changes entities entityCount mappingSuggestions parentEdges qualifier",
   },
   ...connection("Concept", "graph search"),
   SearchMatch: { path: "graph search edges match", open: "kind language value" },

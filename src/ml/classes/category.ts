@@ -5,9 +5,9 @@ import { memoised, sum, unique } from "../../common/collections.js";
 import { dotProducts } from "../encoder/matrix-product.js";
 import { spellingOf } from "../parents/spelling/spelling.js";
 import { topIndices } from "../vectors.js";
-import { openingOf } from "./items.js";
+import { encodeItems, openingOf } from "./items.js";
 import { amongNone } from "./scoring.js";
-import { highestBySlot } from "./signals.js";
+import { highestBySlot, taxonomySignals } from "./signals.js";
 import { weighed } from "./untrained/shipped-weights.js";
 import type { Features } from "./untrained/title-features.js";
 import type { TitleReader } from "./untrained/title-reader.js";
@@ -18,6 +18,11 @@ const LIKE_CATEGORY = 15;
 const ENCODED_STEPS = 3;
 /** However unlikely a name makes a concept, its category can still speak for it. */
 const LEAST_PROBABILITY = 1e-4;
+/** Below this, a name's preferences are mostly noise, as when it is only a brand and a size. */
+const TELLING_PROBABILITY = 0.05;
+
+/** The last step is also compared word by word, as a title is. */
+const WORD_FEATURES = ["foundShare", "likeShare", "leastLikeWord", "headLikeness", "coreHeadLikeness"];
 
 /** A category beside a taxonomy. */
 export interface Category {
@@ -40,6 +45,9 @@ export async function readCategory(text: string, reader: TitleReader): Promise<C
   const likeness = toName.map((cosine, slot) => cosine + toProfiles[slot]);
   const slots = topIndices(likeness, LIKE_CATEGORY);
 
+  const asTitle = await encodeItems([{ name: steps[0], description: null }], encoder);
+  const [byWords] = await reader.compare(asTitle, await taxonomySignals(asTitle, taxonomy));
+
   const named = words.namedBy(steps);
   const stems = unique(steps.flatMap((step) => spellingOf(step).stems));
   const shared = { bestLikeness: likeness[slots[0]] ?? 0, namesAny: Number(named.length > 0), constant: 1 };
@@ -49,8 +57,10 @@ export async function readCategory(text: string, reader: TitleReader): Promise<C
     const inPath = stems.filter((stem) => lineage.some((step) => words.stemsOf(step).has(stem)));
     const above = Math.max(...lineage.map((step) => likeness[step]));
     const isItself = Number(named.includes(slot));
+    const place = byWords.slots.indexOf(slot);
     return {
       ...shared,
+      ...Object.fromEntries(WORD_FEATURES.map((name) => [name, place < 0 ? 0 : byWords.features[place][name]])),
       lastStepToName: toName[slot],
       lastStepToNameSquared: toName[slot] ** 2,
       pathToProfile: toProfiles[slot],
@@ -73,7 +83,11 @@ export async function readCategory(text: string, reader: TitleReader): Promise<C
 export function categoryFeatures(category: Category, slots: number[], probabilities: number[]): Features[] {
   const logOf = (probability: number): number => Math.log(Math.max(0, probability) + LEAST_PROBABILITY);
   const ofNone = logOf(1 - sum(probabilities));
-  return slots.map((slot, place) => ({ ...category.featuresOf(slot), logOdds: logOf(probabilities[place]) - ofNone }));
+  return slots.map((slot, place) => ({
+    ...category.featuresOf(slot),
+    logOdds: logOf(probabilities[place]) - ofNone,
+    tellingOdds: Math.log1p(probabilities[place] / TELLING_PROBABILITY),
+  }));
 }
 
 export function givenCategory(

@@ -20,7 +20,7 @@ function suggestionsIn(effects: Sql): Sql {
 
 /** A query for the concepts whose answers or mappings people have decided. Nobody looked at what was approved in bulk. */
 function remappedSince(followUp: FollowUp): Sql {
-  const byHand = (table: string): Sql => sql`${effectsSince(followUp, table)} AND NOT in_bulk`;
+  const byHand = (table: string): Sql => sql`${effectsSince(followUp, table)} AND in_bulk IS NOT TRUE`;
   return sql`
     SELECT (proposal ->> 'conceptId')::int AS id FROM (${suggestionsIn(byHand("suggestions"))}) AS decided WHERE kind = 'MAPPING'
     UNION
