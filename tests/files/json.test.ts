@@ -79,6 +79,33 @@ it.each([
   expect(await json(document, { strict: true })).toMatchObject({ tree: GARDEN, reading: { format: "json" } });
 });
 
+const categorias = [{ id: 1, nome: "Garden", subcategorias: [hoses, seeds] }];
+
+it.each([
+  { sucesso: true, dados: { categorias } },
+  { Sucesso: true, Dados: { Categorias: categorias } },
+  { dados: { categorias } },
+  { mensagem: "ok", erros: [], dados: { total: 3, categorias: BY_PARENT } },
+  { paginacao: { pagina: 1 }, dados: categorias },
+  { sucesso: true, dados: categorias[0] },
+  { license: { name: "CC0" }, terms: categorias },
+])("takes the keys around the only list for wrappers, in any language (%#)", async (document) => {
+  expect((await json(document)).tree).toEqual(GARDEN);
+});
+
+it.each([
+  [{ Garden: { Water: [hoses] } }, ["Garden", "Garden > Water", "Water > Hoses"]],
+  [{ Сад: [hoses] }, ["Сад", "Сад > Hoses"]],
+  [{ garden: [hoses], kitchen: [] }, ["garden", "garden > Hoses", "kitchen"]],
+  [
+    { shop: { water: [hoses], soil: [seeds] } },
+    ["shop", "shop > soil", "shop > water", "soil > Seeds", "water > Hoses"],
+  ],
+  [{ garden: { description: "Outdoors", children: [hoses] } }, ["garden", "garden > Hoses"]],
+])("keeps the keys of %j as concepts", async (document, tree) => {
+  expect((await json(document)).tree).toEqual(tree);
+});
+
 it("reads JSON Lines, and names a line that is broken", async () => {
   const lines = BY_PARENT.map((row) => JSON.stringify(row)).join("\r\n");
   expect((await readText("a.jsonl", lines)).tree).toEqual(GARDEN);

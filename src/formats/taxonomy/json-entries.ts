@@ -6,15 +6,15 @@ import type { Warnings } from "../records.js";
 import { headerKey } from "../sheet.js";
 import { optionName } from "../wording.js";
 import { fieldFinder, type FieldNames } from "./json-fields.js";
-import { isObject, isScalar, type JsonObject, textOf, textsOf } from "./json-values.js";
+import { isObject, isScalar, type JsonObject, listsIn, textOf, textsOf } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 
 // These match the names of fields as `headerKey` spells them.
-/** Fields that only pack the concepts. */
+/** Breaks the tie where a field that only packs the concepts looks just like a concept with children. */
 const WRAPPER =
   /^(data|results?|items|records|rows|response|payload|list|tree|root|taxonomy|ontology|hierarchy|vocabulary|nodes|graphs|(\w*categor(y|ies)|concepts|terms|topics|classes)(list|tree)?)$/;
-const ABOUT_THE_FILE =
-  /^(\w*version|meta(data)?|schema|licen[cs]e|count|total\w*|status|success|(created|updated|generated)(at)?)$/;
+/** The same for an object that describes the file. */
+const ABOUT_THE_FILE = /^\W?(meta(data)?|schema|licen[cs]e)$/;
 /** Breaks the tie where the structure does not show whether a list of labelled objects is below the object that holds it. */
 const NOT_CHILDREN =
   /(ancestors|parents|path|breadcrumbs|related\w*|siblings|attributes|properties|synonyms|aliases|translations|tags|examples|links|images|references|sources|mappings|reasons)$/;
@@ -26,11 +26,10 @@ const SHAPED_LIKE_AN_ID = /^\S*[\d_/]\S*$|^[A-Z]{1,4}$/;
 const MAX_LISTED_FIELDS = 20;
 
 /** With a capital, "Data" and "Children" are labels. */
-const isFieldName = (key: string): boolean => /^[^A-Z]|^Categories$/.test(key);
-const isAboutFile = (key: string): boolean => isFieldName(key) && ABOUT_THE_FILE.test(headerKey(key));
-const isVersion = (key: string): boolean => /version$/i.test(key);
+const isFieldName = (key: string): boolean => /^\P{Lu}|^Categories$/u.test(key);
 const listed = (fields: string[]): string => fields.slice(0, MAX_LISTED_FIELDS).map(quoted).join(", ");
 const isNested = (value: unknown): boolean => typeof value === "object" && value !== null;
+const isPlain = (value: unknown): boolean => typeof value !== "object" && value !== "";
 
 /** One mention of a concept. */
 export interface JsonEntry {
@@ -63,6 +62,8 @@ class EntryFinder {
   readonly #unknownLists: UnknownList[] = [];
   readonly #problems: string[] = [];
   #hasExplainedTexts = false;
+  /** Inside a wrapper such as "Data", a capital is no sign of a label. */
+  #capitalisesFields = false;
 
   constructor(
     private readonly namesOf: (object: JsonObject) => FieldNames,
@@ -166,6 +167,7 @@ class EntryFinder {
     if (packed.length === 0) return false;
     const unusual = packed.find((field) => !WRAPPER.test(headerKey(field)) && field !== names.children);
     if (unusual) this.warnings.note(undefined, `${quoted(unusual)} is read as the name of a list, not as a concept.`);
+    this.#capitalisesFields ||= !packed.some(isFieldName);
     for (const field of Object.keys(object)) {
       if (packed.includes(field)) this.read(object[field], undefined);
       else this.#ignored.add(field);
@@ -176,21 +178,32 @@ class EntryFinder {
   /** None, when the object is a concept or has labels for its keys. */
   #packedFields(object: JsonObject, names: FieldNames): string[] {
     const fields = Object.keys(object);
-    const holding = fields.filter((field) => isNested(object[field]) && !isAboutFile(field));
-    const isWrapper = (field: string): boolean =>
-      isFieldName(field) && (WRAPPER.test(headerKey(field)) || field === names.children);
-    const wrappers = holding.filter(isWrapper);
-    const lists = holding.filter((field) => this.#holdsConcepts(object[field]));
-    const describesFile = fields.some(isAboutFile);
+    const nested = fields.filter((field) => isNested(object[field]) && !ABOUT_THE_FILE.test(field));
+    const named = nested.filter(
+      (field) => isFieldName(field) && (WRAPPER.test(headerKey(field)) || field === names.children),
+    );
     if (names.label ?? names.id) {
       // A name is that of the file, or of a mere section, when what stands under it has a hierarchy of its own.
       const namesParents = (item: unknown): boolean => isObject(item) && this.namesOf(item).parents !== undefined;
-      const isSection = !names.id && wrappers.some((field) => [object[field]].flat().some(namesParents));
-      return !names.children && !names.parents && (isSection || fields.some(isVersion)) ? wrappers : [];
+      const isSection = !names.id && named.some((field) => [object[field]].flat().some(namesParents));
+      const isVersioned = fields.some((field) => /version$/i.test(field));
+      return !names.children && !names.parents && (isSection || isVersioned) ? named : [];
     }
-    const onlyPacks = holding.every((field) => wrappers.includes(field) || lists.includes(field));
-    if (wrappers.length > 0 && (describesFile || onlyPacks)) return wrappers;
-    return describesFile || (holding.length === 1 && isFieldName(holding[0])) ? lists : [];
+    const listsUnder = (field: string): unknown[][] =>
+      listsIn(object[field]).filter((list) => this.#holdsConcepts(list));
+    const leading = nested.filter((field) => listsUnder(field).length > 0);
+    // An envelope says something about what it holds, as "ok": true does.
+    const details = fields.filter((field) => isPlain(object[field]) || ABOUT_THE_FILE.test(field));
+    if (details.some(isFieldName)) return named.length > 0 ? named : leading;
+    if (named.length > 0 && nested.every((field) => named.includes(field) || this.#holdsConcepts(object[field])))
+      return named;
+    // The keys on the way to the only list are wrappers, unless they are written as labels or stand beside concepts.
+    const isConcept = (value: unknown): boolean => isObject(value) && this.#describesConcept(value);
+    if (nested.flatMap(listsUnder).length !== 1 || nested.some((field) => isConcept(object[field]))) return [];
+    const isAside = (field: string): boolean =>
+      field === leading[0] || (isObject(object[field]) && Object.values(object[field]).some(isPlain));
+    const isFieldLike = isFieldName(leading[0]) || this.#capitalisesFields;
+    return details.length > 0 || (isFieldLike && nested.every(isAside)) ? leading : [];
   }
 
   #holdsConcepts(value: unknown): boolean {

@@ -6,7 +6,7 @@ import type { Warnings } from "../records.js";
 import type { Table } from "../sheet.js";
 import { ConceptRecords } from "./concept-records.js";
 import { readDocument } from "./json-concepts.js";
-import { checkNesting, isObject } from "./json-values.js";
+import { checkNesting, isObject, listsIn } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 import { FULL_COVERAGE, type TaxonomyFile } from "./reading.js";
 import { readTable } from "./sheet-rows.js";
@@ -14,9 +14,6 @@ import { readTable } from "./sheet-rows.js";
 const MAX_FIELDS = 200;
 /** The fields' names stand on no line, so that a row's line can be its number. */
 const NO_LINE = -1;
-
-const listsIn = (value: unknown): unknown[][] =>
-  isObject(value) ? Object.values(value).flatMap(listsIn) : Array.isArray(value) && value.some(isObject) ? [value] : [];
 
 /** An inner field gets a header such as "name.de". */
 const cellsOf = (value: unknown, header = ""): [string, string][] =>

@@ -17,6 +17,10 @@ export function isObject(value: unknown): value is JsonObject {
 
 export const isScalar = (value: unknown): value is string | number => ["string", "number"].includes(typeof value);
 
+/** The outermost lists of objects in a value. */
+export const listsIn = (value: unknown): unknown[][] =>
+  isObject(value) ? Object.values(value).flatMap(listsIn) : Array.isArray(value) && value.some(isObject) ? [value] : [];
+
 export async function jsonText(file: SourceFile, format: string): Promise<string> {
   return (await gather(file.text(), format, MAX_JSON_MB)).join("");
 }
