@@ -71,6 +71,12 @@ export class ConceptRecords {
     );
   }
 
+  /** A parent that has no entry of its own, so the file does not say where it belongs. */
+  mention(key: string, label: string, line: number | undefined): void {
+    const record = Object.assign(this.obtain(key, line), { isOnlyMentioned: true });
+    this.addText(record, { kind: "PREFERRED_LABEL", value: label }, line);
+  }
+
   /** Says that the file has a place for an attribute or a relation, and returns what adds a value of it to a record. */
   field(
     spelling: string,

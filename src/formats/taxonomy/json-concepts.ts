@@ -154,10 +154,7 @@ class LinkedEntries {
       const key = this.#find(name);
       if (!key && NO_PARENT.test(name)) continue;
       // In a list of children and parents with no ids, a root has no entry of its own.
-      if (!key && this.#ids.size === 0) {
-        const root = Object.assign(this.records.obtain(name, undefined), { isOnlyMentioned: true });
-        addTexts(this.records, root, "PREFERRED_LABEL", name);
-      }
+      if (!key && this.#ids.size === 0) this.records.mention(name, name, undefined);
       this.records.addParent(record, key ?? name, undefined);
     }
   }

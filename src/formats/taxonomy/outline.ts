@@ -1,7 +1,7 @@
 // A taxonomy from an outline, in which each line is below the nearest one above it that is indented less.
 import { quoted } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
-import { refusalAt, type Warnings } from "../records.js";
+import type { Warnings } from "../records.js";
 import { type Line, type SourceFile, splitLines } from "../source-file.js";
 import { setting } from "../wording.js";
 import { CODE_THEN_LABEL } from "./code-parents.js";
@@ -9,7 +9,7 @@ import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
 import { type OutlineItem, outlineItems, TAB_WIDTH, TITLE_RANK } from "./outline-items.js";
 import { withIds } from "./path-list.js";
-import { addPaths, MAX_PATH_DEPTH, PATH_SIGN } from "./path-tree.js";
+import { addPaths, lineagesOf, PATH_SIGN } from "./path-tree.js";
 import { isThesaurus, readThesaurus } from "./thesaurus.js";
 
 /** Four words or more, and a mark that ends them. */
@@ -64,18 +64,15 @@ export async function readOutline(file: SourceFile, records: ConceptRecords, opt
       `A tab counts as ${TAB_WIDTH} spaces.`,
     );
 
-  const lineage: { rank: number; label: string }[] = [];
-  const entries = (withCodes(items) ?? withIds(items, (text) => text)).map(({ line, id, text }, index) => {
-    const { rank } = items[index];
-    const hasChildren = (items.at(index + 1)?.rank ?? -Infinity) > rank;
-    let sibling: { rank: number } | undefined;
-    while (lineage.length > 0 && lineage[lineage.length - 1].rank >= rank) sibling = lineage.pop();
-    const parent = lineage.at(-1);
-    if (parent && sibling && sibling.rank !== rank && rank >= 0)
-      warnings.flaw(line, `${quoted(text)} lines up with no line above it.`, `It goes under ${quoted(parent.label)}.`);
-    lineage.push({ rank, label: hasChildren ? text.replace(FINAL_COLON, "") : text });
-    if (lineage.length > MAX_PATH_DEPTH)
-      throw refusalAt(line, `The outline is past the limit of ${MAX_PATH_DEPTH} levels.`);
+  const labelled = (withCodes(items) ?? withIds(items, (text) => text)).map(({ line, id, text }, index) => {
+    const hasChildren = (items.at(index + 1)?.rank ?? -Infinity) > items[index].rank;
+    return { line, id, depth: items[index].rank, label: hasChildren ? text.replace(FINAL_COLON, "") : text };
+  });
+  const entries = lineagesOf(labelled).map((lineage, index, all) => {
+    const { line, id, depth, label } = labelled[index];
+    const [parent, sibling] = [lineage.at(-2), all[Math.max(index - 1, 0)].at(lineage.length - 1)];
+    if (parent && sibling && sibling.depth !== depth && depth >= 0)
+      warnings.flaw(line, `${quoted(label)} lines up with no line above it.`, `It goes under ${quoted(parent.label)}.`);
     return { line, id, path: lineage.map(({ label }) => label) };
   });
   const nested = entries.filter(({ path }) => path.length > 1);

@@ -41,6 +41,17 @@ export function keyOfText(text: string): string {
   return `${start}~${hash}`;
 }
 
+/** For each item of an outline: its ancestors from the top down, and itself. Its parent is the nearest that is less deep. */
+export function lineagesOf<Item extends { line: number; depth: number }>(items: readonly Item[]): Item[][] {
+  let lineage: Item[] = [];
+  return items.map((item) => {
+    lineage = [...lineage.filter(({ depth }) => depth < item.depth), item];
+    if (lineage.length > MAX_PATH_DEPTH)
+      throw refusalAt(item.line, `The outline is past the limit of ${MAX_PATH_DEPTH} levels.`);
+    return lineage;
+  });
+}
+
 /** Returns each entry's concept. Ancestors that have no entry of their own are created. */
 export function addPaths(
   records: ConceptRecords,

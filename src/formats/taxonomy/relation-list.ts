@@ -1,9 +1,10 @@
 // The lists with no header that publishers ship beside their RDF: ids and labels, children and parents, or tree numbers.
 import { parse } from "csv-parse/sync";
+import { unique } from "../../common/collections.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { cleanLabel } from "../../common/text.js";
 import type { Row } from "../delimited.js";
-import { onLine, refusalAt, type Warnings } from "../records.js";
+import { refusalAt, type Warnings } from "../records.js";
+import { cellAt } from "../sheet.js";
 import { type Line, type SourceFile, splitLines } from "../source-file.js";
 import { setting } from "../wording.js";
 import { CODE_THEN_LABEL, codeTree } from "./code-parents.js";
@@ -16,6 +17,7 @@ import { SheetColumns } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
 import { readByParents } from "./sheet-parents.js";
 import { isLikeData } from "./sheet-reading.js";
+import { readByCodes } from "./sheet-rows.js";
 
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 const SAMPLE_LINES = 300;
@@ -119,9 +121,14 @@ export async function readRelationList(
     return cells.length <= roles.length;
   });
   const sheetColumns = new SheetColumns(roles.map(() => ""));
-  roles.forEach((role, place) => sheetColumns.roles.set(place, { role }));
-  if (hierarchy === "codes") readCodes(sound, roles, records, options);
-  else readByParents(sound, undefined, new SheetConcepts(sheetColumns, records), false);
+  // With `identity=label`, a label that has several tree numbers is one concept with several parents.
+  const areNotations = hierarchy === "codes" && options.identity === "label";
+  roles.forEach((role, place) =>
+    sheetColumns.roles.set(place, { role: areNotations && role === "id" ? "notation" : role }),
+  );
+  const concepts = new SheetConcepts(sound, sheetColumns, records, options);
+  if (hierarchy === "codes") readTreeNumbers(concepts, roles.indexOf("id"));
+  else readByParents(concepts);
   const parents = hierarchy === "none" ? "none" : "stated";
   return { records: records.all, reading, coverage: { parents, textSlots: textSlotsOf(records) } };
 }
@@ -161,23 +168,11 @@ function explain({ roles, reason, isCoded }: Guess, { line }: Row, warnings: War
   warnings.note(line, sentences.join(" "));
 }
 
-/** With `identity=label`, a label that has several tree numbers is one concept with several parents. */
-function readCodes(rows: Row[], roles: Role[], records: ConceptRecords, { identity }: ReadingOptions): void {
-  const entries = rows.map(({ line, cells }) => {
-    const code = cells[roles.indexOf("id")] ?? "";
-    const label = cells[roles.indexOf("label")] ?? "";
-    return { line, code, label, key: identity === "label" ? onLine(line, () => cleanLabel(label)) : code };
-  });
-  const keys = new Map(entries.map(({ code, key }) => [code, key]));
-  const { parents, isConvincing } = codeTree([...keys.keys()]);
-  for (const { line, code, label, key } of entries) {
-    const record = records.obtain(key, line);
-    records.addText(record, { kind: "PREFERRED_LABEL", value: label }, line);
-    if (key !== code) records.addText(record, { kind: "NOTATION", value: code }, line);
-    const parent = (isConvincing && parents.get(code)) || parentCode(code);
-    if (parent) records.addParent(record, keys.get(parent) ?? parent, line);
-  }
-  if (identity !== "label" && new Set(entries.map(({ label }) => label)).size < keys.size)
+function readTreeNumbers(concepts: SheetConcepts, place: number): void {
+  const { rows, records } = concepts;
+  const { parents, isConvincing } = codeTree(unique(rows.map((row) => cellAt(row, place))));
+  readByCodes(concepts, place, (code) => (isConvincing && parents.get(code)) || parentCode(code));
+  if (new Set(rows.map((row) => concepts.label(row))).size < records.all.length)
     records.warnings.note(
       undefined,
       `Some labels have several ids, and so several concepts. With ${setting("identity", "label")}, each is one.`,

@@ -1,6 +1,7 @@
 // What a row of a taxonomy's sheet says about its concept.
 import type { ConceptText, TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
+import { onOneLine } from "../../common/text.js";
 import type { Row } from "../delimited.js";
 import type { ConceptRecord } from "../records.js";
 import { cellAt } from "../sheet.js";
@@ -23,18 +24,22 @@ function valuesIn(cell: string, kind: TextKind, isList: boolean): string[] {
 const TAGGED_TEXT = /^"(.*)"@([a-z][\w-]*)$/i;
 const YES = /^(true|yes|y|x|1)$/i;
 
-export const oneLine = (text: string): string => text.normalize().replaceAll(/\s+/g, " ");
-
 type TextColumn = Omit<ConceptText, "value"> & { place: number; isList: boolean };
 
+/** A row, the code or the like by which others name it, and that of its parent. `name` is as for `add`. */
+type Link = { row: Row; address?: string; above?: string; name?: string };
+
+/** Turns the rows of a sheet into concepts, once its columns have their roles. */
 export class SheetConcepts {
   readonly texts: TextColumn[];
   readonly #fields: { place: number; add: ReturnType<ConceptRecords["field"]> }[];
   readonly #places: Partial<Record<Role, number>>;
 
   constructor(
+    readonly rows: Row[],
     readonly columns: SheetColumns,
     readonly records: ConceptRecords,
+    readonly options: ReadingOptions,
   ) {
     const roles = [...columns.roles];
     // Reversed, so that the first column with each role wins.
@@ -68,30 +73,37 @@ export class SheetConcepts {
   /** The concept goes by its id, or in a sheet with no ids by `name` or its label. */
   add(row: Row, name?: string): ConceptRecord | undefined {
     const hasIds = this.#places.id !== undefined;
-    const key = hasIds ? this.cell(row, "id") : (name ?? oneLine(this.label(row)));
+    const key = hasIds ? this.cell(row, "id") : (name ?? onOneLine(this.label(row)));
     if (!key) return this.skip(row, `The row has no ${hasIds ? "id" : "label"}.`);
     const record = this.records.obtain(key, row.line);
     this.describe(record, row);
     return record;
   }
 
-  /** `labels` may be the path of the row's concept, or only of its parent. */
-  entry(row: Row, labels: string[]): PathEntry {
-    const label = this.label(row);
-    const path = label && oneLine(label) !== oneLine(labels.at(-1) ?? "") ? [...labels, label] : labels;
-    if (path.length === 0) this.skip(row, "The row has no label and no path.");
-    return { line: row.line, id: this.cell(row, "id") || undefined, path };
+  /** Adds each row under the one that it names. Returns those whose parent has no row. */
+  addLinked(links: Link[]): { row: Row; record: ConceptRecord; above: string }[] {
+    const added = links.map(({ row, name }) => this.add(row, name));
+    const byAddress = new Map(links.map(({ address }, index) => [address, added[index]]));
+    return links.flatMap(({ row, above }, index) => {
+      const [record, parent] = [added[index], byAddress.get(above)];
+      if (!record || !above) return [];
+      if (!parent) return { row, record, above };
+      if (!record.parents.some(({ key }) => key === parent.key)) this.records.addParent(record, parent.key, row.line);
+      return [];
+    });
   }
 
-  /** Each row has the entry of the same index. */
-  addAtPaths(rows: Row[], entries: PathEntry[], options: ReadingOptions): void {
-    const kept = rows.filter((_, index) => entries[index].path.length > 0);
-    const added = addPaths(
-      this.records,
-      entries.filter(({ path }) => path.length > 0),
-      options,
-    );
-    added.forEach((record, index) => this.describe(record, kept[index]));
+  /** `labels` may be the path of the row's concept, or only of its parent. */
+  entry(row: Row, labels: string[]): PathEntry & { row: Row } {
+    const label = this.label(row);
+    const path = label && onOneLine(label) !== onOneLine(labels.at(-1) ?? "") ? [...labels, label] : labels;
+    if (path.length === 0) this.skip(row, "The row has no label and no path.");
+    return { row, line: row.line, id: this.cell(row, "id") || undefined, path };
+  }
+
+  addAtPaths(entries: (PathEntry & { row: Row })[]): void {
+    const kept = entries.filter(({ path }) => path.length > 0);
+    addPaths(this.records, kept, this.options).forEach((record, index) => this.describe(record, kept[index].row));
   }
 
   describe(record: ConceptRecord, row: Row): void {

@@ -4,7 +4,6 @@ import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import type { ConceptRecord, Warnings } from "../records.js";
 import { cellAt } from "../sheet.js";
-import type { ReadingOptions } from "./options.js";
 import { addPaths, type PathEntry } from "./path-tree.js";
 import type { SheetColumns } from "./sheet-columns.js";
 import type { SheetConcepts } from "./sheet-concepts.js";
@@ -18,7 +17,10 @@ interface Step {
 }
 
 /** Gives the steps of each row in turn. As in an outline, blank cells to the left repeat the row above. */
-export function levelReader(columns: SheetColumns, labelOfId?: ReadonlyMap<string, string>): (row: Row) => Step[] {
+export function levelReader(
+  columns: SheetColumns,
+  labelOfId?: ReadonlyMap<string | undefined, string>,
+): (row: Row) => Step[] {
   const roles = [...columns.roles].filter(([, { role }]) => role === "level" || role === "levelId");
   const levels = [...groupBy(roles, ([, { level }]) => level ?? 0)]
     .sort(([a], [b]) => a - b)
@@ -49,15 +51,11 @@ export function levelReader(columns: SheetColumns, labelOfId?: ReadonlyMap<strin
   };
 }
 
-export function readByLevels(rows: Row[], concepts: SheetConcepts, options: ReadingOptions): void {
-  const { columns, records } = concepts;
+export function readByLevels(concepts: SheetConcepts): void {
+  const { rows, columns, records, options } = concepts;
   // Levels that have only ids get their names from the rows of those ids.
   const idPlaces = [...columns.placesOf("levelId"), ...columns.placesOf("id")];
-  const ownId = (row: Row): string =>
-    cellAt(
-      row,
-      idPlaces.findLast((place) => cellAt(row, place)),
-    );
+  const ownId = (row: Row): string | undefined => idPlaces.map((place) => cellAt(row, place)).findLast(Boolean);
   const labelled = columns.has("level") ? [] : rows.filter((row) => concepts.label(row));
   const stepsOfRows = rows.map(levelReader(columns, new Map(labelled.map((row) => [ownId(row), concepts.label(row)]))));
   const namesOf = (steps: Step[]): string[] => steps.map(({ name }) => name);
@@ -65,7 +63,7 @@ export function readByLevels(rows: Row[], concepts: SheetConcepts, options: Read
   const hasOnlyNames = [...columns.roles.values()].every(
     ({ role, level, language }) => !level || (role === "level" && !language),
   );
-  if (hasOnlyNames) return concepts.addAtPaths(rows, entries, options);
+  if (hasOnlyNames) return concepts.addAtPaths(entries);
 
   // Each step gets an entry too, for its id and its texts. An id column wins over the id of a level.
   const keyOf = levelKeys(stepsOfRows, records.warnings);

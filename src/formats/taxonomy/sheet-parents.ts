@@ -1,12 +1,12 @@
 // A taxonomy from a sheet whose rows name their parents, by id or by label.
 import { groupBy } from "../../common/collections.js";
 import { quoted } from "../../common/refusal.js";
-import type { Row } from "../delimited.js";
+import { onOneLine } from "../../common/text.js";
 import type { ConceptRecord } from "../records.js";
 import { cellAt } from "../sheet.js";
 import type { ConceptRecords } from "./concept-records.js";
 import { NO_PARENT } from "./sheet-cells.js";
-import { oneLine, type SheetConcepts } from "./sheet-concepts.js";
+import type { SheetConcepts } from "./sheet-concepts.js";
 import { levelReader } from "./sheet-level-rows.js";
 
 /** Between several parents in one cell. */
@@ -21,13 +21,8 @@ const labelOf = ({ texts, key }: ConceptRecord): string =>
 const positionText = (parent: string | undefined): string => (parent ? `under ${quoted(parent)}` : "at the top");
 
 /** `referent` is the column whose values the parents are. */
-export function readByParents(
-  rows: Row[],
-  referent: number | undefined,
-  concepts: SheetConcepts,
-  isWorkbook: boolean,
-): void {
-  const { columns, records } = concepts;
+export function readByParents(concepts: SheetConcepts, referent?: number, isWorkbook = false): void {
+  const { rows, columns, records } = concepts;
   const parentPlaces = columns.placesOf("parent");
   const levelsIn = columns.has("level") ? levelReader(columns) : undefined;
   /** The parent that the level columns name, beside that of the parent column. */
@@ -41,26 +36,12 @@ export function readByParents(
     const named = parentPlaces.map((place) => cellAt(row, place)).filter(Boolean);
     for (const parent of named.length > 0 ? named : [concepts.cell(row, "parentLabel")])
       if (parent) records.addParent(record, parent, row.line);
-    const levels = levelsIn?.(row).map(({ name }) => oneLine(name));
+    const levels = levelsIn?.(row).map(({ name }) => onOneLine(name));
     if (!levels?.length) continue;
     const endsInOwnLabel = levels.at(-1) === labelOf(record);
     secondOpinions.push({ record, line: row.line, parent: levels.at(endsInOwnLabel ? -2 : -1) });
   }
   resolveParents(concepts, aliases, isWorkbook);
-  // A list of relations, such as ESCO's, gives a root no row, but has its id and its name.
-  const unlisted = new Set(
-    records.all.flatMap(({ parents }) => parents.flatMap(({ key }) => (records.has(key) ? [] : key))),
-  );
-  for (const row of unlisted.size > 0 ? rows : []) {
-    const [key, value] = [concepts.cell(row, "parent"), concepts.cell(row, "parentLabel")];
-    if (!value || !unlisted.delete(key)) continue;
-    const root = Object.assign(records.obtain(key, row.line), { isOnlyMentioned: true });
-    records.addText(root, { kind: "PREFERRED_LABEL", value }, row.line);
-    records.warnings.note(
-      row.line,
-      `The parent ${quoted(key)} has no row, and is named ${quoted(value)} as it is here.`,
-    );
-  }
   // Where no parent may be blank, a root names itself.
   const { all } = records;
   if (all.length > 1 && all.every(({ parents }) => parents.some(({ key }) => records.has(key))))
@@ -82,22 +63,22 @@ export function readByParents(
 }
 
 /** A parent cell holds an id, a label, one of the `aliases` of the keys, or a list of these. */
-function resolveParents(
-  { columns, records }: SheetConcepts,
-  aliases: Map<string, string> | undefined,
-  isWorkbook: boolean,
-): void {
+function resolveParents(concepts: SheetConcepts, aliases: Map<string, string> | undefined, isWorkbook: boolean): void {
+  const { rows, columns, records } = concepts;
   const holdsIds = columns.has("parent") || !columns.has("id");
   const holdsPairs = (columns.holdsPairs || !columns.keys.some(Boolean)) && columns.has("id") !== columns.has("label");
   let byLabel: Map<string, ConceptRecord[]> | undefined;
   const findNumber = numberFinder(records, isWorkbook);
+  // A list of relations, such as ESCO's, gives a root no row, but has its id and its name.
+  const naming = rows.filter((row) => concepts.cell(row, "parentLabel"));
+  const names = new Map(naming.map((row) => [concepts.cell(row, "parent"), concepts.cell(row, "parentLabel")]));
 
   /** Null if the text could mean several. */
   function find(text: string, line?: number): string | null | undefined {
     if (aliases) return aliases.get(text) ?? aliases.get(text.replace(ZERO_DECIMALS, ""));
     if (holdsIds && records.has(text)) return text;
     byLabel ??= groupBy(records.all, (record) => labelOf(record).toLowerCase());
-    const named = byLabel.get(oneLine(text).toLowerCase()) ?? [];
+    const named = byLabel.get(onOneLine(text).toLowerCase()) ?? [];
     if (named.length < 2) return named.at(0)?.key ?? (holdsIds ? findNumber(text) : undefined);
     const problem = `The parent ${quoted(text)} could be the concept on line ${named[0].line} or that on line ${named[1].line}.`;
     records.warnings.flaw(line, `${problem} Give its id.`, "That link is left out.");
@@ -116,10 +97,13 @@ function resolveParents(
         records.warnings.flaw(line, `No row is the parent ${quoted(text)}.`, "That link is left out.");
         return [];
       }
-      if (holdsPairs) {
-        const root = Object.assign(records.obtain(text, line), { isOnlyMentioned: true });
-        if (columns.has("label")) records.addText(root, { kind: "PREFERRED_LABEL", value: text }, line);
-      }
+      const name = names.get(text);
+      if (name)
+        records.warnings.note(
+          line,
+          `The parent ${quoted(text)} has no row, and is named ${quoted(name)} as it is here.`,
+        );
+      if (name ?? holdsPairs) records.mention(text, name ?? (columns.has("label") ? text : ""), line);
       return { key: text, line };
     });
   }

@@ -2,7 +2,6 @@
 import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { cellAt } from "../sheet.js";
-import type { ReadingOptions } from "./options.js";
 import { type Division, divisionsOf, type Splitter, splitterOf } from "./path-separators.js";
 import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { CODE, MOST, share, type SheetCells } from "./sheet-cells.js";
@@ -70,33 +69,27 @@ function columnOfSteps(
   });
 }
 
-export function readByPaths(
-  rows: Row[],
-  { key, split: proposed }: Partial<Proposal>,
-  concepts: SheetConcepts,
-  options: ReadingOptions,
-): void {
+export function readByPaths(concepts: SheetConcepts, { key, split: proposed }: Partial<Proposal>): void {
+  const { rows, options } = concepts;
   const texts = rows.map((row) => concepts.cell(row, "path"));
   const labels = rows.map((row) => concepts.label(row));
   const isOfLabels = key !== undefined && concepts.columns.roles.get(key)?.role === "label";
-  if (!options.pathSeparator && !isOfLabels && concepts.columns.has("label"))
-    if (readByAddresses(rows, texts, key, proposed, concepts)) return;
+  const omitsLabels = share(rows, (row) => concepts.cell(row, "path").endsWith(concepts.label(row))) < 0.5;
+  const mayBeAddresses = key !== undefined || (omitsLabels && !texts.some((text) => /[\s>›»]/.test(text)));
+  if (proposed && mayBeAddresses && !options.pathSeparator && !isOfLabels && concepts.columns.has("label"))
+    if (readByAddresses(concepts, key, proposed)) return;
   const split =
     isOfLabels && proposed && !options.pathSeparator
       ? proposed
       : splitterOf(texts, options.pathSeparator, concepts.records.warnings);
   let paths = texts.map(keepingLabels(split, texts, labels));
-  if (isOfLabels && share(rows, (row) => concepts.cell(row, "path").endsWith(concepts.label(row))) < 0.5) {
+  if (isOfLabels && omitsLabels) {
     // The parents' full names may start with that of the vocabulary, which the rows at the top leave out.
     const tops = new Set(labels.filter((_, index) => !texts[index]));
     const skipped = paths.every((path) => path.length === 0 || (!tops.has(path[0]) && tops.has(path[1]))) ? 1 : 0;
     paths = paths.map((path, index) => (labels[index] ? [...path.slice(skipped), labels[index]] : []));
   }
-  concepts.addAtPaths(
-    rows,
-    rows.map((row, index) => concepts.entry(row, paths[index])),
-    options,
-  );
+  concepts.addAtPaths(rows.map((row, index) => concepts.entry(row, paths[index])));
 }
 
 /** The label column shows which slashes are inside labels, as that of "AC/DC adapters" is. */
@@ -119,37 +112,20 @@ function keepingLabels(split: Splitter, texts: string[], labels: string[]): Spli
 }
 
 /** Paths such as 1/4/9 or /garden/hoses, whose steps may be in the column `key`. False if they are of labels. */
-function readByAddresses(
-  rows: Row[],
-  texts: string[],
-  key: number | undefined,
-  split: Splitter | undefined,
-  concepts: SheetConcepts,
-): boolean {
-  if (!split || (key === undefined && texts.some((text) => /[\s>›»]/.test(text)))) return false;
-  const paths = rows.map((row, index) => {
-    const path = split(texts[index]);
-    const own = cellAt(row, key);
-    if (key === undefined) return path.map((_, end) => path.slice(0, end + 1).join("/"));
-    return path.at(-1) === own ? path : [...path, own];
+function readByAddresses(concepts: SheetConcepts, key: number | undefined, split: Splitter): boolean {
+  const links = concepts.rows.map((row) => {
+    const name = concepts.cell(row, "path");
+    const path = split(name);
+    if (key === undefined) return { row, name, address: path.join("/"), above: path.slice(0, -1).join("/") };
+    const address = cellAt(row, key);
+    return { row, name, address, above: path.at(path.at(-1) === address ? -2 : -1) };
   });
-  const addresses = new Map(paths.map((path, index) => [path.at(-1), index]));
-  const isUnlabelled = share(rows, (row) => concepts.cell(row, "path").endsWith(concepts.label(row))) < 0.5;
-  const isListed = share(paths, (path) => path.length < 2 || addresses.has(path.at(-2))) > 0.5;
-  if (key === undefined && (addresses.size < rows.length || !isListed || !isUnlabelled)) return false;
-
-  const { records } = concepts;
-  const added = rows.map((row, index) => concepts.add(row, texts[index]));
-  for (const [index, record] of added.entries()) {
-    if (!record || paths[index].length < 2) continue;
-    const parent = added[addresses.get(paths[index].at(-2)) ?? -1];
-    if (parent) records.addParent(record, parent.key, rows[index].line);
-    else
-      records.warnings.flaw(
-        rows[index].line,
-        `No row has the path above ${quoted(texts[index])}.`,
-        "It goes at the top.",
-      );
+  const addresses = new Set(links.map(({ address }) => address));
+  const isListed = share(links, ({ above }) => !above || addresses.has(above)) > 0.5;
+  if (key === undefined && (addresses.size < links.length || !isListed)) return false;
+  for (const { row } of concepts.addLinked(links)) {
+    const problem = `No row has the path above ${quoted(concepts.cell(row, "path"))}.`;
+    concepts.records.warnings.flaw(row.line, problem, "It goes at the top.");
   }
   return true;
 }
