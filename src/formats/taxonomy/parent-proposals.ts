@@ -4,40 +4,31 @@ import { cellAt } from "../sheet.js";
 import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { MOST, NO_PARENT, type SheetCells } from "./sheet-cells.js";
 import type { Proposal } from "./sheet-choice.js";
-import type { SheetColumns } from "./sheet-columns.js";
 import { PARENT_SEPARATOR } from "./sheet-parents.js";
 
 /** A column that links fewer of the rows is more likely a cross-reference. */
 const MIN_LINKED_SHARE = 0.3;
 
 /** `open` are the columns whose roles neither the user nor a clear header has settled. */
-export function parentProposals(cells: SheetCells, columns: SheetColumns, open: number[]): Proposal[] {
-  const named = [...columns.placesOf("parent"), ...columns.placesOf("parentLabel")].at(0);
+export function parentProposals(cells: SheetCells, open: number[]): Proposal[] {
+  const { columns } = cells;
+  const named = columns.placesOf("parent", "parentLabel").at(0);
   const parents = named === undefined ? open.filter((place) => !columns.roles.has(place)) : [named];
   const keys = cells.places.filter(
-    (place) => columns.roles.get(place)?.role === "id" || (cells.tellsApart(place) && !columns.roles.get(place)?.field),
+    (place) => columns.roleAt(place) === "id" || (cells.tellsApart(place) && !columns.roles.get(place)?.field),
   );
   return parents.flatMap((parent) =>
     keys.flatMap((key) => {
       if (key === parent || Math.abs(cells.likeNames(key) - cells.likeNames(parent)) === 1) return [];
-      const { score, isDoubtful } = tryParents(cells, key, parent, parent === named);
+      const fit = tryParents(cells, key, parent, parent === named);
       // "parent_trade_id" points to "trade_id".
       const isNamed = parent === named && columns.keys[key] && columns.keys[parent].includes(columns.keys[key]);
-      const isKnown = ["id", "label"].includes(columns.roles.get(key)?.role ?? "");
+      const isKnown = ["id", "label"].includes(columns.roleAt(key) ?? "");
       const endsAlike = parent === named && columns.keys[key].slice(-2) === columns.keys[parent].slice(-2);
       const hints = [isNamed, isNamed, isKnown, endsAlike, cells.tellsApart(key, 1)].filter(Boolean).length;
-      const says = `${cells.name(parent)} names each row's parent by its ${cells.name(key)}`;
+      const says = `${columns.name(parent)} names each row's parent by its ${columns.name(key)}`;
       const parentOf = (row: Row): Row | undefined => cells.rowWith(key, cellAt(row, parent));
-      return {
-        hierarchy: "parents",
-        score,
-        hints,
-        isDoubtful,
-        says,
-        roles: [[parent, { role: "parent" }]],
-        key,
-        parentOf,
-      };
+      return { hierarchy: "parents", ...fit, hints, says, roles: [[parent, { role: "parent" }]], key, parentOf };
     }),
   );
 }
@@ -101,7 +92,7 @@ export function nestedSetProposals(cells: SheetCells, open: number[]): Proposal[
           : ends.push(at(row, right));
       });
       if (depths.some(Number.isNaN) || !depths.includes(2)) return [];
-      const says = `${cells.name(left)} and ${cells.name(right)} are the ends of nested sets`;
+      const says = `${cells.columns.name(left)} and ${cells.columns.name(right)} are the ends of nested sets`;
       const roles: Proposal["roles"] = [left, right].map((place) => [place, { role: "ignored" }]);
       return { hierarchy: "depth", score: 0.95, says, roles, outline: { rows, depths } };
     }),

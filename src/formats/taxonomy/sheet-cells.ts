@@ -1,8 +1,8 @@
 // What the cells of a sheet show about its columns. A sample is judged, but values are looked up in whole columns.
 import { memoised, range } from "../../common/collections.js";
-import { quoted } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { cellAt } from "../sheet.js";
+import type { SheetColumns } from "./sheet-columns.js";
 
 const SAMPLE_ROWS = 500;
 /** Every pair of columns is tried, so those past this many are known by their headers only. */
@@ -30,11 +30,13 @@ export class SheetCells {
 
   constructor(
     readonly rows: Row[],
-    readonly headers: string[],
+    readonly columns: SheetColumns,
   ) {
     const count = Math.min(rows.length, SAMPLE_ROWS);
     this.sample = range(count).map((index) => rows[Math.floor((index * rows.length) / count)]);
-    this.places = range(Math.min(headers.length, MAX_TRIED_COLUMNS)).filter((place) => this.values(place).length > 0);
+    this.places = range(Math.min(columns.headers.length, MAX_TRIED_COLUMNS)).filter(
+      (place) => this.values(place).length > 0,
+    );
   }
 
   /** Those of the sample that are not blank. */
@@ -72,13 +74,4 @@ export class SheetCells {
     const lines = this.rows.slice(0, SAMPLE_ROWS).map((row) => places.map((place) => cellAt(row, place)).join("\n"));
     return new Set(lines).size < MOST * lines.length;
   }
-
-  name(place: number): string {
-    return columnName(this.headers, place);
-  }
-}
-
-export function columnName(headers: string[], place: number): string {
-  const header = headers.at(place)?.trim();
-  return `column ${header ? quoted(header) : place + 1}`;
 }

@@ -2,17 +2,17 @@
 import { Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import type { Warnings } from "../records.js";
+import { noHeader } from "../sheet.js";
 import { optionName, setting } from "../wording.js";
 import { type ColumnRole, spellRole } from "./column-roles.js";
 import type { Hierarchy, ReadingOptions } from "./options.js";
 import { nestedSetProposals, parentProposals } from "./parent-proposals.js";
 import type { Splitter } from "./path-separators.js";
 import { MOST, share, type SheetCells } from "./sheet-cells.js";
-import { namedColumns, type SheetColumns } from "./sheet-columns.js";
+import { type SheetColumns, taxonomyLayout } from "./sheet-columns.js";
 import { codeProposals, depthProposals } from "./sheet-hierarchy.js";
 import { levelProposals, lineageProposals } from "./sheet-levels.js";
 import { pathProposals } from "./sheet-paths.js";
-import type { SheetHead } from "./sheet-reading.js";
 
 /** A rival within this of the best score is named too. */
 const CLOSE = 0.1;
@@ -40,24 +40,23 @@ export interface Proposal {
   outline?: { rows: Row[]; depths: number[] };
 }
 
-function proposals(cells: SheetCells, { columns, chosen }: SheetHead, options: ReadingOptions): Proposal[] {
-  const settled = new Set(namedColumns(options).map(({ column }) => column.role));
+function proposals(cells: SheetCells, options: ReadingOptions): Proposal[] {
+  const { columns } = cells;
+  const { chosen, named } = columns;
+  const settled = new Set([...named].map((place) => columns.roleAt(place)));
   const open = cells.places.filter((place) => {
-    const role = columns.roles.get(place)?.role;
+    const role = columns.roleAt(place);
     return !chosen.has(place) && (!role || (["id", "label", "notation"].includes(role) && !settled.has(role)));
   });
   const free = open.filter((place) => !columns.roles.has(place));
-  const paths = (places: number[]): Proposal[] => pathProposals(cells, columns, places, options.pathSeparator);
+  const paths = (places: number[]): Proposal[] => pathProposals(cells, places, options.pathSeparator);
   if (columns.has("parent", "parentLabel")) {
-    const direct = parentProposals(cells, columns, open);
+    const direct = parentProposals(cells, open);
     if (direct.some(({ score }) => score >= MOST) || columns.has("level")) return direct;
-    const named = [...columns.placesOf("parent"), ...columns.placesOf("parentLabel")].slice(0, 1);
-    return [
-      ...direct,
-      ...paths(columns.has("path") ? columns.placesOf("path") : named).filter(({ key }) => key !== undefined),
-    ];
+    const places = columns.placesOf("path", "parent", "parentLabel").slice(0, 1);
+    return [...direct, ...paths(places).filter(({ key }) => key !== undefined)];
   }
-  const levels = [...columns.placesOf("level"), ...columns.placesOf("levelId")];
+  const levels = columns.placesOf("level", "levelId");
   if (levels.some((place) => chosen.has(place))) return [];
   if (levels.some((place) => !cells.holdsCodes(place))) {
     // Beside "Famille" and "Sous-famille", a level may have a header that is not known.
@@ -75,26 +74,21 @@ function proposals(cells: SheetCells, { columns, chosen }: SheetHead, options: R
   const areAbove = ({ roles }: Proposal): boolean =>
     label === undefined || (!columns.has("id") && roles.every(([place]) => place < label && cells.distinct(place) > 1));
   return [
-    ...parentProposals(cells, columns, open),
+    ...parentProposals(cells, open),
     ...paths(open.filter((place) => !cells.holdsCodes(place) || !columns.roles.has(place))),
     ...nestedSetProposals(cells, free),
-    ...codeProposals(cells, columns, open),
+    ...codeProposals(cells, open),
     ...levelProposals(cells, free).filter(areAbove),
     ...(columns.has("label") ? [] : depthProposals(cells, free)),
   ];
 }
 
 /** Gives the columns the roles of the best reading, and returns it. Undefined when the headers' reading stands. */
-export function chooseReading(
-  cells: SheetCells,
-  head: SheetHead,
-  options: ReadingOptions,
-  warnings: Warnings,
-): Proposal | undefined {
-  const { columns } = head;
+export function chooseReading(cells: SheetCells, options: ReadingOptions, warnings: Warnings): Proposal | undefined {
+  const { columns } = cells;
   const { hierarchy } = options;
   const [wasEnough, hadParents, before] = [columns.isEnough, columns.has("parent", "parentLabel"), spelled(columns)];
-  const all = hierarchy === "none" ? [] : proposals(cells, head, options);
+  const all = hierarchy === "none" ? [] : proposals(cells, options);
   const weight = ({ score, isDoubtful }: Proposal): number => (isDoubtful ? MOST : score);
   const tried = all
     .filter((proposal) => !hierarchy || proposal.hierarchy === hierarchy)
@@ -121,20 +115,23 @@ export function chooseReading(
   }
 
   for (const [place, role] of best?.roles ?? [])
-    if (columns.roles.get(place)?.role !== "parentLabel" || best?.split) columns.roles.set(place, role);
+    if (columns.roleAt(place) !== "parentLabel" || best?.split) columns.roles.set(place, role);
   if (best) columns.doubtfulLevels = undefined;
   columns.holdsPairs ||= best?.hierarchy === "parents" && !hadParents && cells.places.length === 2;
   // A notation that tells the rows apart is their key, in an outline that has no other.
-  const notation = columns.placesOf("notation").find((place) => cells.tellsApart(place, 1) && !head.chosen.has(place));
+  const notation = columns
+    .placesOf("notation")
+    .find((place) => cells.tellsApart(place, 1) && !columns.chosen.has(place));
   if (notation !== undefined && !best && columns.has("depth") && !columns.has("id"))
     columns.roles.set(notation, { role: "id" });
-  if (best || columns.has("level")) addLabelAndKey(cells, columns, best, wasEnough);
+  if (best || columns.has("level")) addLabelAndKey(cells, best, wasEnough);
   if (!columns.isEnough) {
     const poor = tried.slice(0, 2).filter(({ score }) => score > 0);
     const attempts = poor.map(({ says, score }) => ` That ${says} fits only ${Math.round(100 * score)}% of the rows.`);
+    const lack = noHeader(taxonomyLayout(options)).message;
     throw new Refusal(
       "INVALID",
-      `${head.lack} The cells show no parents, paths, levels or codes either.${attempts.join("")}`,
+      `${lack} The cells show no parents, paths, levels or codes either.${attempts.join("")}`,
     );
   }
   if (spelled(columns) !== before)
@@ -149,12 +146,8 @@ const spelled = ({ headers, roles }: SheetColumns): string =>
   headers.map((_, place) => spellRole(roles.get(place) ?? { role: "ignored" })).join();
 
 /** Where no header names them, the labels are the values that are most like names, and the keys are codes that differ. */
-function addLabelAndKey(
-  cells: SheetCells,
-  columns: SheetColumns,
-  best: Proposal | undefined,
-  wasEnough: boolean,
-): void {
+function addLabelAndKey(cells: SheetCells, best: Proposal | undefined, wasEnough: boolean): void {
+  const { columns } = cells;
   const free = (): number[] => cells.places.filter((place) => !columns.roles.has(place));
   const { key, hierarchy = "levels" } = best ?? {};
   const isUnlabelled = !["path", "levels"].includes(hierarchy) || key !== undefined || best?.areCodes;
@@ -169,11 +162,8 @@ function addLabelAndKey(
       columns.fallbackLabelHeader = columns.headers[label];
   }
   if (columns.has("id") || !best) return;
-  const isKeyFree = key !== undefined && (columns.roles.get(key)?.role ?? "notation") === "notation";
-  const code =
-    wasEnough || columns.has("levelId")
-      ? undefined
-      : free().find((place) => cells.holdsCodes(place) && cells.tellsApart(place, 1));
-  const id = isKeyFree ? key : code;
-  if (id !== undefined) columns.roles.set(id, { role: "id" });
+  const isKeyFree = key !== undefined && (columns.roleAt(key) ?? "notation") === "notation";
+  const isCode = (place: number): boolean => cells.holdsCodes(place) && cells.tellsApart(place, 1);
+  if (isKeyFree) columns.roles.set(key, { role: "id" });
+  else if (!wasEnough && !columns.has("levelId")) columns.give(free().find(isCode), { role: "id" });
 }

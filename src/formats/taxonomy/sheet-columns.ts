@@ -34,6 +34,10 @@ const matches = (key: string, name: string | RegExp): boolean =>
 /** The roles of a sheet's columns. Where several hold labels, the first that was given its role names the concept. */
 export class SheetColumns {
   readonly roles = new Map<number, ColumnRole>();
+  /** The columns whose roles the user gave in a list, now or for the source's earlier files. */
+  readonly chosen = new Set<number>();
+  /** The columns that options name by their headers. */
+  readonly named = new Set<number>();
   /** The header of a description that stands in for labels. */
   fallbackLabelHeader?: string;
   /** The headers of named levels, which could be something else. */
@@ -48,8 +52,13 @@ export class SheetColumns {
     this.keys = headers.slice(0, MAX_COLUMNS).map((cell) => (cell.length > MAX_HEADER_LENGTH ? "" : headerKey(cell)));
   }
 
-  placesOf(role: Role): number[] {
-    return [...this.roles].flatMap(([place, column]) => (column.role === role ? place : []));
+  roleAt(place: number): Role | undefined {
+    return this.roles.get(place)?.role;
+  }
+
+  /** Those of the first role come first. */
+  placesOf(...roles: Role[]): number[] {
+    return roles.flatMap((role) => [...this.roles.keys()].filter((place) => this.roleAt(place) === role));
   }
 
   has(...roles: Role[]): boolean {
@@ -71,6 +80,12 @@ export class SheetColumns {
     return this.keys.flatMap((key, place) => (key && !this.roles.has(place) ? [[place, this.headers[place]]] : []));
   }
 
+  /** For messages. */
+  name(place: number): string {
+    const header = this.headers.at(place)?.trim();
+    return `column ${header ? quoted(header) : place + 1}`;
+  }
+
   /** The first free column that has one of the names. The best name comes first. */
   find(names: Names): number | undefined {
     const places = names.map((name) =>
@@ -87,7 +102,7 @@ export class SheetColumns {
 }
 
 /** The columns that options name by their headers. */
-export function namedColumns(options: ReadingOptions): { header: string; column: ColumnRole }[] {
+function namedColumns(options: ReadingOptions): { header: string; column: ColumnRole }[] {
   const named: [string | undefined, ColumnRole][] = [
     [options.idColumn, { role: "id" }],
     [options.parentColumn, { role: "parent" }],
@@ -101,23 +116,25 @@ export function namedColumns(options: ReadingOptions): { header: string; column:
   return named.flatMap(([header, column]) => (header ? { header, column } : []));
 }
 
-/** By place: the roles in `chosen`, and those from the source's earlier files whose column and role are still free. */
-export function withFormerRoles(
-  headers: string[],
-  options: ReadingOptions,
-  chosen: ReadonlyMap<number, ColumnRole> = new Map(),
-): ReadonlyMap<number, ColumnRole> {
-  if (!options.headedRoles) return chosen;
+/** With only the roles that the user gave. Undefined when an option names a header that is not there. */
+function chosenColumns(headers: string[], options: ReadingOptions): SheetColumns | undefined {
   const columns = new SheetColumns(headers);
-  for (const [place, column] of chosen) columns.roles.set(place, column);
-  const stated = [...chosen.values(), ...namedColumns(options).map(({ column }) => column)];
-  const taken = stated.filter(({ role }) => role !== "ignored").map(spellRole);
-  for (const { header, role } of options.headedRoles) {
-    const place = columns.find([header]);
-    const column = parseRole(role);
-    if (place !== undefined && column && !taken.includes(role)) columns.roles.set(place, column);
+  for (const { header, column } of namedColumns(options)) {
+    const place = columns.find([headerKey(header)]);
+    if (place === undefined) return undefined;
+    columns.give(place, column);
+    columns.named.add(place);
   }
-  return columns.roles;
+  const choose = (place: number | undefined, column: ColumnRole | undefined): void => {
+    if (place === undefined || !column) return;
+    if (!columns.roles.has(place)) columns.roles.set(place, column);
+    columns.chosen.add(place);
+  };
+  options.columns?.split(",").forEach((role, place) => choose(place, parseRole(role)));
+  const taken = [...columns.roles.values()].filter(({ role }) => role !== "ignored").map(spellRole);
+  for (const { header, role } of options.headedRoles ?? [])
+    if (!taken.includes(role)) choose(columns.find([header]), parseRole(role));
+  return columns;
 }
 
 export function taxonomyLayout(options: ReadingOptions): SheetLayout {
@@ -134,26 +151,22 @@ export function taxonomyLayout(options: ReadingOptions): SheetLayout {
           `or give each column a role, as with ${setting("columns", "id", "label", "parent")}. ` +
           `If there is no header, import with ${setting("headerRow", "0")}`,
     findColumns(cells) {
-      const columns = recogniseColumns(cells, options, [], withFormerRoles(cells, options));
+      const columns = recogniseColumns(cells, { ...options, columns: undefined });
       return new Map(columns?.isEnough ? [...columns.roles.keys()].map((place) => [String(place), place]) : []);
     },
   };
 }
 
-/** Undefined when an option names a header that is not there. `rows` are some of the data, and `fixed` roles stand. */
+/** Undefined as for `chosenColumns`. `rows` are some of the data. */
 export function recogniseColumns(
   headers: string[],
   options: ReadingOptions,
   rows: Row[] = [],
-  fixed: ReadonlyMap<number, ColumnRole> = new Map(),
+  ignored: number[] = [],
 ): SheetColumns | undefined {
-  const columns = new SheetColumns(headers);
-  for (const { header, column } of namedColumns(options)) {
-    const place = columns.find([headerKey(header)]);
-    if (place === undefined) return undefined;
-    columns.give(place, column);
-  }
-  for (const [place, column] of fixed) if (!columns.roles.has(place)) columns.roles.set(place, column);
+  const columns = chosenColumns(headers, options);
+  if (!columns) return undefined;
+  for (const place of ignored) columns.roles.set(place, { role: "ignored" });
   for (const [place, header] of columns.free) {
     const spelledOut = spelledOutRole(header);
     if (spelledOut) columns.give(place, spelledOut);

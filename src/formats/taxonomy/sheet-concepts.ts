@@ -88,7 +88,7 @@ export class SheetConcepts {
       const [record, parent] = [added[index], byAddress.get(above)];
       if (!record || !above) return [];
       if (!parent) return { row, record, above };
-      if (!record.parents.some(({ key }) => key === parent.key)) this.records.addParent(record, parent.key, row.line);
+      this.records.addParent(record, parent.key, row.line);
       return [];
     });
   }

@@ -2,23 +2,23 @@
 import { unique } from "../../common/collections.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
-import type { Warnings } from "../records.js";
 import { cellAt, headerKey } from "../sheet.js";
 import { optionName, setting } from "../wording.js";
 import { CODE_THEN_LABEL, type CodeTree, codeTree, mayFormTree } from "./code-parents.js";
 import { KIND_OF_ROLE } from "./column-roles.js";
 import type { Hierarchy } from "./options.js";
-import { CODE, columnName, MOST, type SheetCells } from "./sheet-cells.js";
+import { CODE, MOST, type SheetCells } from "./sheet-cells.js";
 import type { Proposal } from "./sheet-choice.js";
 import type { SheetColumns } from "./sheet-columns.js";
 import { LEVEL_NAME } from "./sheet-headers.js";
-import type { SheetHead } from "./sheet-reading.js";
 
 const forAFlatList = (): string => `For a flat list, import with ${setting("hierarchy", "none")}.`;
 /** Such as "2", "2.0" or "Level 2". */
 const DEPTH_NUMBER = /^\p{L}*\s*(\d+)(\.0)?$/u;
 /** The share of an outline's rows that may lie more than one level below the row before. */
 const MAX_SKIPPING_SHARE = 0.2;
+/** Enough of the first rows to judge codes and indentation by. */
+const FIRST_ROWS = 5000;
 const NEEDS: Record<Hierarchy, string> = {
   parents: "a parent column and a label column",
   levels: "level columns",
@@ -29,12 +29,30 @@ const NEEDS: Record<Hierarchy, string> = {
   none: "an id or a label column",
 };
 
-/** The hierarchy that the user chose, or else the one that columns state. Undefined when only the values can show one. */
-export function statedHierarchy(
-  columns: SheetColumns,
+type Note = (message: string) => void;
+/** `place` is that of their column. */
+type Codes = CodeTree & { place: number };
+type ParentSource = { hierarchy: Hierarchy; codes?: Codes };
+
+/** What the user chose, or else what the columns state, or else what the order and the codes of the rows show. */
+export function hierarchyOf(
+  cells: SheetCells,
+  best: Proposal | undefined,
   chosen: Hierarchy | undefined,
-  warnings: Warnings,
-): Hierarchy | undefined {
+  note: Note,
+): ParentSource {
+  const { rows, columns } = cells;
+  const isShown = best?.hierarchy === "depth" || best?.hierarchy === "path";
+  const hierarchy = isShown ? best.hierarchy : statedHierarchy(columns, chosen, note);
+  if (!hierarchy) return shownHierarchy(cells, note);
+  // "Level" is a common header, and means nothing here beside a better source of parents.
+  for (const place of columns.placesOf("depth"))
+    if (hierarchy !== "depth" && !columns.chosen.has(place)) columns.roles.delete(place);
+  return { hierarchy, codes: hierarchy === "codes" ? codesIn(rows, columns) : undefined };
+}
+
+/** Undefined when only the values can show one. */
+function statedHierarchy(columns: SheetColumns, chosen: Hierarchy | undefined, note: Note): Hierarchy | undefined {
   const isPossible: Record<Hierarchy, boolean> = {
     parents: columns.has("parent", "parentLabel") && (columns.has("label") || !columns.isLabelled),
     levels: columns.has("level", "levelId"),
@@ -47,21 +65,19 @@ export function statedHierarchy(
   if (chosen && isPossible[chosen]) return chosen;
   const lack = chosen && `${setting("hierarchy", chosen)} needs ${NEEDS[chosen]}, which the sheet lacks.`;
   // These two only say which wins where a sheet has both.
-  if (chosen === "parents" || chosen === "levels") warnings.note(undefined, `${lack} That choice is left aside.`);
+  if (chosen === "parents" || chosen === "levels") note(`${lack} That choice is left aside.`);
   else if (lack) throw new Refusal("INVALID", `${lack} Give the columns their roles with ${optionName("columns")}.`);
 
   const hasTexts = [...columns.roles.values()].some(({ role, level }) => KIND_OF_ROLE.has(role) && !level);
   const byPaths = (["levels", "path"] as const).find((hierarchy) => isPossible[hierarchy]);
   if (isPossible.parents && (!byPaths || (hasTexts && chosen !== "levels"))) return "parents";
   if (columns.doubtfulLevels)
-    warnings.note(
-      undefined,
+    note(
       `The columns ${columns.doubtfulLevels.map(quoted).join(", ")} are read as levels, from the top down. ` +
         `If they are not, name the levels with ${optionName("levelRole")}, or import with ${setting("hierarchy", "none")}.`,
     );
   if (columns.possibleLevels)
-    warnings.note(
-      undefined,
+    note(
       `The columns ${columns.possibleLevels.map(quoted).join(", ")} could be the levels above each row. ` +
         `To read them so, import with ${setting("hierarchy", "levels")}.`,
     );
@@ -97,19 +113,20 @@ export function depthProposals(cells: SheetCells, free: number[]): Proposal[] {
     const depths = cells.rows.map((row) => Number(cellAt(row, place) || NaN));
     const fits = depths.every((depth, index) => depth >= depths[0] && depth <= (depths[index - 1] ?? 0) + 1);
     if (!fits || !depths.some((depth, index) => depth < depths[index - 1])) return [];
-    const says = `${cells.name(place)} holds each row's depth`;
+    const says = `${cells.columns.name(place)} holds each row's depth`;
     return { hierarchy: "depth", score: MOST, says, roles: [[place, { role: "depth" }]] };
   });
 }
 
 /** Codes that form a tree are the keys of a sheet that has none. */
-export function codeProposals(cells: SheetCells, columns: SheetColumns, open: number[]): Proposal[] {
+export function codeProposals(cells: SheetCells, open: number[]): Proposal[] {
+  const { columns } = cells;
   const isKeyed = columns.has("id");
   if (isKeyed && columns.has("label")) return [];
   return (isKeyed ? columns.placesOf("id") : open).flatMap((place): Proposal | [] => {
     if (columns.placesOf("label").includes(place) || !cells.tellsApart(place, MOST)) return [];
     if (!cells.holdsCodes(place) || !codeTree(valuesAt(cells.rows, place)).isConvincing) return [];
-    const says = `the codes in ${cells.name(place)} form a tree`;
+    const says = `the codes in ${cells.columns.name(place)} form a tree`;
     return { hierarchy: "codes", score: 0.9, says, roles: [[place, { role: "id" }]] };
   });
 }
@@ -126,19 +143,9 @@ export function separateCodes(rows: Row[], columns: SheetColumns): void {
   columns.roles.set(end, { role: "id" }).set(place, { role: "label" });
 }
 
-export interface Codes extends CodeTree {
-  /** Of their column. */
-  place: number;
-}
-
-export interface ShownHierarchy {
-  hierarchy: Hierarchy;
-  codes?: Codes;
-}
-
 /** The keys, or a column of codes beside them. */
 function codePlaces(columns: SheetColumns): number[] {
-  return [columns.placesOf("id"), columns.placesOf("notation"), columns.find(["code"]) ?? []].flat();
+  return [columns.placesOf("id", "notation"), columns.find(["code"]) ?? []].flat();
 }
 
 function valuesAt(rows: Row[], place: number): string[] {
@@ -146,25 +153,25 @@ function valuesAt(rows: Row[], place: number): string[] {
 }
 
 /** Of the first column whose codes form a tree, or else of the keys. */
-export function codesIn(rows: Row[], columns: SheetColumns): Codes {
+function codesIn(rows: Row[], columns: SheetColumns): Codes {
   const all = codePlaces(columns).map((place) => ({ place, ...codeTree(valuesAt(rows, place)) }));
   return all.find(({ isConvincing }) => isConvincing) ?? all[0];
 }
 
 /** What the rows of a sheet with no parents, levels or paths show. */
-export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings): ShownHierarchy {
-  const { columns, sample } = head;
+function shownHierarchy(cells: SheetCells, note: Note): ParentSource {
+  const { rows, columns } = cells;
   // Without labels, the sheet is about concepts that have their places already.
   if (!columns.has("label")) return { hierarchy: "none" };
-  const note = (message: string): void => warnings.note(undefined, message);
+  const sample = rows.slice(0, FIRST_ROWS);
   const judged = codePlaces(columns).some((place) => mayFormTree(valuesAt(sample, place))) ? rows : sample;
   const codes = columns.has("id") ? codesIn(judged, columns) : undefined;
-  if (showsDepths(rows, head, codes?.isConvincing ? codes : undefined, note)) return { hierarchy: "depth" };
+  if (showsDepths(cells, codes?.isConvincing ? codes : undefined, note)) return { hierarchy: "depth" };
 
   const exampleLink = codes?.parents.entries().next().value?.map(quoted).join(" under ");
   if (codes?.isConvincing) {
     note(
-      `The parents come from the codes in ${columnName(columns.headers, codes.place)}, which put ${exampleLink}. ${forAFlatList()}`,
+      `The parents come from the codes in ${columns.name(codes.place)}, which put ${exampleLink}. ${forAFlatList()}`,
     );
     return { hierarchy: "codes", codes };
   }
@@ -182,31 +189,24 @@ export function shownHierarchy(rows: Row[], head: SheetHead, warnings: Warnings)
 }
 
 /** A column called "Level" may as well hold a difficulty, or the depths of rows that are sorted some other way. */
-function showsDepths(
-  rows: Row[],
-  { columns, chosen }: SheetHead,
-  codes: Codes | undefined,
-  note: (message: string) => void,
-): boolean {
+function showsDepths({ rows, columns }: SheetCells, codes: Codes | undefined, note: Note): boolean {
   const place = columns.placesOf("depth").at(0);
   if (place === undefined) return false;
   const depths = depthsOf(rows, columns, "depth");
   const onlyDeepens = depths.every((depth, index) => index === 0 || depth >= depths[index - 1]);
   if (codes && (onlyDeepens || !followsOrder(rows, codes))) return false;
-  if (chosen.has(place)) return true;
+  if (columns.chosen.has(place)) return true;
   // Rows that are sorted by depth would all go under the last row of the level above.
   const isSortedByDepth = onlyDeepens && depths[1] === depths[0] && depths.at(-2) !== depths[0];
   const rule = "each row under the nearest less deep one above it";
   if (formsOutline(depths) && !isSortedByDepth) {
     const byCodes = codes ? ` For parents by the codes, import with ${setting("hierarchy", "codes")}.` : "";
-    note(
-      `The ${columnName(columns.headers, place)} is read as the depth, which puts ${rule}. ${forAFlatList()}${byCodes}`,
-    );
+    note(`The ${columns.name(place)} is read as the depth, which puts ${rule}. ${forAFlatList()}${byCodes}`);
     return true;
   }
   if (!codes && new Set(depths).size > 1)
     note(
-      `The ${columnName(columns.headers, place)} is not read as the depth, since the rows are not in the order of a tree. ` +
+      `The ${columns.name(place)} is not read as the depth, since the rows are not in the order of a tree. ` +
         `To put ${rule}, import with ${setting("hierarchy", "depth")}.`,
     );
   return false;

@@ -212,7 +212,7 @@ export function lineageProposals(cells: SheetCells, open: number[]): Proposal[] 
 }
 
 const areLevels = (cells: SheetCells, places: number[]): string =>
-  `${places.map((place) => cells.name(place)).join(", ")} are levels, from the top down`;
+  `${places.map((place) => cells.columns.name(place)).join(", ")} are levels, from the top down`;
 
 /** From the top down. Undefined when the values speak against their being levels. */
 function inNestedOrder(levels: Level[], rows: Row[], hasLabels: boolean): Level[] | undefined {

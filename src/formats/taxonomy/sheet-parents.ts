@@ -27,7 +27,7 @@ export function readByParents(concepts: SheetConcepts, referent?: number, isWork
   const levelsIn = columns.has("level") ? levelReader(columns) : undefined;
   /** The parent that the level columns name, beside that of the parent column. */
   const secondOpinions: { record: ConceptRecord; line: number; parent?: string }[] = [];
-  const isAliased = referent !== undefined && !["id", "label"].includes(columns.roles.get(referent)?.role ?? "");
+  const isAliased = referent !== undefined && !["id", "label"].includes(columns.roleAt(referent) ?? "");
   const aliases = isAliased ? new Map<string, string>() : undefined;
   for (const row of rows) {
     const record = concepts.add(row);

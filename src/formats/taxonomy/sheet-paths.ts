@@ -6,7 +6,6 @@ import { type Division, divisionsOf, type Splitter, splitterOf } from "./path-se
 import { MAX_PATH_DEPTH } from "./path-tree.js";
 import { CODE, MOST, share, type SheetCells } from "./sheet-cells.js";
 import type { Proposal } from "./sheet-choice.js";
-import type { SheetColumns } from "./sheet-columns.js";
 import type { SheetConcepts } from "./sheet-concepts.js";
 
 /** A parent column that resolves as well says the same more directly. */
@@ -14,10 +13,10 @@ const PATH_SCORE = 0.99;
 const NO_ROW: Row = { line: 0, cells: [] };
 
 /** The best reading of each of the columns at `places`. */
-export function pathProposals(cells: SheetCells, columns: SheetColumns, places: number[], only?: string): Proposal[] {
+export function pathProposals(cells: SheetCells, places: number[], only?: string): Proposal[] {
   return places.flatMap((place) => {
-    const role = columns.roles.get(place)?.role;
-    const isBesideLabels = role !== "path" && role !== "label" && columns.has("label");
+    const role = cells.columns.roleAt(place);
+    const isBesideLabels = role !== "path" && role !== "label" && cells.columns.has("label");
     const divisions = divisionsOf(cells.values(place), (text) => cells.rowWith(place, text) !== undefined);
     const tried = divisions
       .filter(({ separator }) => separator === (only ?? separator))
@@ -32,7 +31,7 @@ export function pathProposals(cells: SheetCells, columns: SheetColumns, places: 
           isNumbering && role !== "path" ? 0 : (isBesideLabels || areCodes) && separator !== ">" ? listed : recurring;
         const score =
           key !== undefined || alone > 0.5 ? Math.max(MOST, PATH_SCORE * (key === undefined ? alone : 1)) : alone;
-        const says = `${cells.name(place)} holds paths divided by ${quoted(separator)}`;
+        const says = `${cells.columns.name(place)} holds paths divided by ${quoted(separator)}`;
         return { hierarchy: "path", score, says, roles: [[place, { role: "path" }]], key, split, areCodes };
       });
     return tried.find(({ score }) => score >= MOST) ?? tried.slice(0, 1);
@@ -73,7 +72,7 @@ export function readByPaths(concepts: SheetConcepts, { key, split: proposed }: P
   const { rows, options } = concepts;
   const texts = rows.map((row) => concepts.cell(row, "path"));
   const labels = rows.map((row) => concepts.label(row));
-  const isOfLabels = key !== undefined && concepts.columns.roles.get(key)?.role === "label";
+  const isOfLabels = key !== undefined && concepts.columns.roleAt(key) === "label";
   const omitsLabels = share(rows, (row) => concepts.cell(row, "path").endsWith(concepts.label(row))) < 0.5;
   const mayBeAddresses = key !== undefined || (omitsLabels && !texts.some((text) => /[\s>›»]/.test(text)));
   if (proposed && mayBeAddresses && !options.pathSeparator && !isOfLabels && concepts.columns.has("label"))

@@ -7,7 +7,6 @@ import {
   cellAt,
   checkHeader,
   findHeader,
-  headerKey,
   likeliestHeader,
   noHeader,
   rowsBelow,
@@ -15,15 +14,14 @@ import {
   widthOf,
 } from "../sheet.js";
 import { optionName, setting } from "../wording.js";
-import { type ColumnRole, parseRole, spellRole } from "./column-roles.js";
+import { spellRole } from "./column-roles.js";
 import type { HeadedRole, ReadingOptions } from "./options.js";
-import type { Reading } from "./reading.js";
+import { type Reading, ReadingRefusal } from "./reading.js";
 import { share } from "./sheet-cells.js";
-import { namedColumns, recogniseColumns, SheetColumns, taxonomyLayout, withFormerRoles } from "./sheet-columns.js";
+import { recogniseColumns, SheetColumns, taxonomyLayout } from "./sheet-columns.js";
 import { LOOSE_ID, PLAIN_ID } from "./sheet-headers.js";
 
 const SAMPLE_ROWS = 5000;
-const IGNORED: ColumnRole = { role: "ignored" };
 
 /** Of the headers that end in "code", these say that it is the concept's own. */
 const OWN_CODE = /^(category|concept|term|class)?code$/;
@@ -35,43 +33,17 @@ export interface SheetHead {
   columns: SheetColumns;
   /** The first rows of data. */
   sample: Row[];
-  /** The columns whose roles the user gave. */
-  chosen: ReadonlyMap<number, ColumnRole>;
-  /** What to say if the cells do not show what the headers leave open. */
-  lack: string;
-  /** Why the sheet cannot be read so. The columns are there all the same, for the user to correct. */
-  refusal?: Refusal;
 }
 
+/** A refusal carries the columns, for the user to correct. */
 export function readHead(table: Table, options: ReadingOptions, warnings: Warnings): SheetHead {
-  const layout = taxonomyLayout(options);
-  const roles = options.columns?.split(",").map(parseRole) ?? [];
-  const listed = new Map(roles.flatMap((role, place) => (role ? [[place, role] as const] : [])));
   const { header, isRecognised } = headerOf(table, options);
   const sample = rowsBelow(header, table.start.slice(0, SAMPLE_ROWS));
   const headers = header?.cells ?? range(Math.max(0, ...sample.map(widthOf))).map(() => "");
-  const chosen = withFormerRoles(headers, options, listed);
-  const columns = withDistinctKeys(headers, options, sample, chosen, warnings);
-  const head = {
-    header,
-    sample,
-    chosen,
-    lack: noHeader(layout).message,
-    columns: columns ?? new SheetColumns(headers),
-  };
-
-  if (!columns) return { ...head, refusal: noHeader(layout) };
-  const fault = chosen.size > 0 && faultOfChosen(columns);
-  if (fault) return { ...head, refusal: new Refusal("INVALID", `The choice of roles ${fault}.`) };
-  const formerIds = options.headedRoles?.find(({ role }) => role === "id");
-  // Every concept would get another key.
-  if (formerIds && !columns.has("id")) {
-    const message = `The source had its ids in the column ${quoted(formerIds.header)}, which this file lacks.`;
-    return {
-      ...head,
-      refusal: new Refusal("INVALID", `${message} Name the column of ids with ${optionName("idRole")}.`),
-    };
-  }
+  const columns = withDistinctKeys(headers, options, sample, warnings);
+  const head = { header, sample, columns: columns ?? new SheetColumns(headers) };
+  const fault = columns ? faultOfChosen(columns, options) : noHeader(taxonomyLayout(options)).message;
+  if (fault) throw new ReadingRefusal(new Refusal("INVALID", fault), readingOf(table, head));
   if (header && !isRecognised)
     warnings.note(
       header.line,
@@ -82,12 +54,13 @@ export function readHead(table: Table, options: ReadingOptions, warnings: Warnin
 
 /** A row with known headers, or else the first full row, unless that is like the rows below it. */
 function headerOf(table: Table, options: ReadingOptions): { header?: Row; isRecognised?: boolean } {
-  const known = findHeader(table, taxonomyLayout(options));
+  const layout = taxonomyLayout(options);
+  const known = findHeader(table, layout);
   if (options.headerRow !== undefined) return { header: known, isRecognised: true };
   const first = likeliestHeader(table);
   const isData = (row: Row): boolean => isLikeData(row, rowsBelow(row, table.start));
   // One known word may be a title such as "Categories", or a concept that is called "Name".
-  const isWeak = known && recogniseColumns(known.cells, options)?.roles.size === 1;
+  const isWeak = known && layout.findColumns(known.cells).size === 1;
   const isTitle = known && share(table.start, (row) => widthOf(row) > widthOf(known)) > 0.5 && widthOf(known) === 1;
   const isBelowHeader = known && first && first.line < known.line && !isData(first);
   if (known && !(isWeak && (isTitle || isBelowHeader))) return { header: known, isRecognised: true };
@@ -108,13 +81,18 @@ export function isLikeData({ cells }: Row, below: Row[]): boolean {
   return below.some((row) => row.cells.some((cell) => own.has(cell.split(/[>/]/)[0].trim())));
 }
 
-function faultOfChosen(columns: SheetColumns): string | undefined {
+function faultOfChosen(columns: SheetColumns, { headedRoles }: ReadingOptions): string | undefined {
+  const width = columns.headers.length;
   const last = Math.max(...[...columns.roles].map(([place, { role }]) => (role === "ignored" ? 0 : place + 1)));
-  if (last > columns.headers.length) return `names column ${last}, but the sheet has ${columns.headers.length}`;
+  if (last > width) return `The choice of roles names column ${last}, but the sheet has ${width}.`;
   const repeated = (["id", "path", "depth"] as const).find((role) => columns.placesOf(role).length > 1);
-  if (repeated) return `gives the role ${repeated} to several columns`;
-  const isOpen = columns.isEnough || columns.roles.size < columns.headers.length;
-  return isOpen ? undefined : "needs a label, a path or levels, or an id and something to say about it";
+  if (repeated) return `The choice of roles gives the role ${repeated} to several columns.`;
+  if (columns.chosen.size > 0 && !columns.isEnough && columns.roles.size >= width)
+    return "The choice of roles needs a label, a path or levels, or an id and something to say about it.";
+  // Every concept would get another key.
+  const formerIds = headedRoles?.find(({ role }) => role === "id");
+  if (formerIds && !columns.has("id"))
+    return `The source had its ids in the column ${quoted(formerIds.header)}, which this file lacks. Name the column of ids with ${optionName("idRole")}.`;
 }
 
 /** Recognises the columns again without each would-be key whose values repeat. */
@@ -122,21 +100,20 @@ function withDistinctKeys(
   headers: string[],
   options: ReadingOptions,
   sample: Row[],
-  chosen: ReadonlyMap<number, ColumnRole>,
   warnings: Warnings,
 ): SheetColumns | undefined {
-  const fixed = new Map(chosen);
+  const refused: number[] = [];
   for (;;) {
-    const columns = recogniseColumns(headers, options, sample, fixed);
+    const columns = recogniseColumns(headers, options, sample, refused);
     const place = columns?.placesOf("id").at(0);
-    if (!columns || place === undefined || chosen.has(place) || options.idColumn) return columns;
+    if (!columns || place === undefined || columns.chosen.has(place) || options.idColumn) return columns;
     const objection = objectionToKey(columns, place, sample);
     if (!objection) return columns;
     warnings.note(
       undefined,
       `The column ${quoted(headers[place])} is not the key, because ${objection}. To make it so, name it with ${optionName("idRole")}.`,
     );
-    fixed.set(place, IGNORED);
+    refused.push(place);
   }
 }
 
@@ -180,26 +157,21 @@ function repeatedKeys(columns: SheetColumns, place: number, sample: Row[]): stri
 }
 
 /** The places of the columns that are read, after a warning about the others. */
-export function placesToRead({ header, columns, chosen }: SheetHead, warnings: Warnings): Set<number> {
-  const places = new Set([...columns.roles].flatMap(([place, { role }]) => (role === "ignored" ? [] : place)));
+export function placesToRead({ header, columns }: SheetHead, warnings: Warnings): Set<number> {
+  const places = new Set([...columns.roles.keys()].filter((place) => columns.roleAt(place) !== "ignored"));
   // What the user chose to ignore needs no warning.
-  if (header)
-    checkHeader(
-      { ...header, cells: header.cells.map((cell, place) => (chosen.has(place) ? "" : cell)) },
-      places,
-      warnings,
-    );
-  const unread = range(columns.headers.length).filter((place) => !places.has(place) && !chosen.has(place));
-  if (!header && unread.length > 0)
+  const cells = columns.headers.map((cell, place) => (columns.chosen.has(place) ? "" : cell));
+  const unread = range(cells.length).filter((place) => !places.has(place) && !columns.chosen.has(place));
+  if (header) checkHeader({ line: header.line, cells }, places, warnings);
+  else if (unread.length > 0)
     warnings.note(undefined, `These columns are not kept: ${unread.map((place) => place + 1).join(", ")}.`);
   return places;
 }
 
-export function chosenRolesOf({ columns, chosen }: SheetHead, options: ReadingOptions): HeadedRole[] {
-  const named = namedColumns(options).map(({ header }) => headerKey(header));
-  return columns.keys.flatMap((header, place) => {
-    const column = columns.roles.get(place);
-    return header && column && (chosen.has(place) || named.includes(header)) ? { header, role: spellRole(column) } : [];
+export function chosenRolesOf({ keys, roles, chosen, named }: SheetColumns): HeadedRole[] {
+  return keys.flatMap((header, place) => {
+    const column = roles.get(place);
+    return header && column && (chosen.has(place) || named.has(place)) ? { header, role: spellRole(column) } : [];
   });
 }
 
@@ -211,6 +183,6 @@ export function readingOf({ sheet, sheets }: Table, { header, columns, sample }:
     headerRow: header?.line ?? 0,
     columns: columns.headers
       .slice(0, width)
-      .map((text, index) => ({ index, header: text.trim(), ...(columns.roles.get(index) ?? IGNORED) })),
+      .map((text, index) => ({ index, header: text.trim(), ...(columns.roles.get(index) ?? { role: "ignored" }) })),
   };
 }

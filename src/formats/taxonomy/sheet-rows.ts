@@ -9,70 +9,50 @@ import { type Coverage, FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from 
 import { SheetCells } from "./sheet-cells.js";
 import { chooseReading } from "./sheet-choice.js";
 import { SheetConcepts } from "./sheet-concepts.js";
-import {
-  codesIn,
-  depthsOf,
-  separateCodes,
-  type ShownHierarchy,
-  shownHierarchy,
-  statedHierarchy,
-} from "./sheet-hierarchy.js";
+import { depthsOf, hierarchyOf, separateCodes } from "./sheet-hierarchy.js";
 import { readByLevels } from "./sheet-level-rows.js";
 import { readByParents } from "./sheet-parents.js";
 import { readByPaths } from "./sheet-paths.js";
 import { chosenRolesOf, placesToRead, readHead, readingOf, type SheetHead } from "./sheet-reading.js";
 
 export async function readTable(table: Table, records: ConceptRecords, options: ReadingOptions): Promise<TaxonomyFile> {
+  const { warnings } = records;
   let head: SheetHead | undefined;
   try {
-    head = readHead(table, options, records.warnings);
-    if (head.refusal) throw head.refusal;
+    head = readHead(table, options, warnings);
+    const { header, columns } = head;
     const rows: Row[] = [];
-    for await (const row of table.rows(head.header, new Set())) rows.push(row);
-    const { concepts, hierarchy } = readRows(rows, head, records, options, table.sheet !== undefined);
+    for await (const row of table.rows(header, new Set())) rows.push(row);
+    if ((options.hierarchy ?? "codes") === "codes") separateCodes(rows, columns);
+    const cells = new SheetCells(rows, columns);
+    const best = chooseReading(cells, options, warnings);
+    const { hierarchy, codes } = hierarchyOf(cells, best, options.hierarchy, (text) => warnings.note(undefined, text));
+    if (codes) columns.give(codes.place, { role: "notation" });
+    const places = placesToRead(head, warnings);
+    for (const row of rows) checkErrors(row, header, places, warnings);
+
+    const concepts = new SheetConcepts(rows, columns, records, options);
+    if (hierarchy === "parents") readByParents(concepts, best?.key, table.sheet !== undefined);
+    else if (hierarchy === "levels") readByLevels(concepts);
+    else if (hierarchy === "path") readByPaths(concepts, best ?? {});
+    else if (hierarchy === "depth" || hierarchy === "indentation")
+      readByDepths(concepts, best?.outline ?? { rows, depths: depthsOf(rows, columns, hierarchy) });
+    else if (codes) readByCodes(concepts, codes.place, (code) => codes.parents.get(code));
+    else for (const row of rows) concepts.add(row);
     const reading = { ...readingOf(table, head), hierarchy, delimiter: table.delimiter };
-    const coverage = coverageOf(concepts, hierarchy, options);
-    return { records: records.all, reading, coverage, chosenRoles: chosenRolesOf(head, options) };
+    return {
+      records: records.all,
+      reading,
+      coverage: coverageOf(concepts, hierarchy),
+      chosenRoles: chosenRolesOf(columns),
+    };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Refusal) || error instanceof ReadingRefusal) throw error;
     const { sheet, sheets } = table;
     throw new ReadingRefusal(error, { format: "sheet", sheet, sheets, ...(head && readingOf(table, head)) });
   } finally {
     await table.close();
   }
-}
-
-function readRows(
-  rows: Row[],
-  head: SheetHead,
-  records: ConceptRecords,
-  options: ReadingOptions,
-  isWorkbook = false,
-): { concepts: SheetConcepts; hierarchy: Hierarchy } {
-  const { columns } = head;
-  const { warnings } = records;
-  if ((options.hierarchy ?? "codes") === "codes") separateCodes(rows, columns);
-  const best = chooseReading(new SheetCells(rows, columns.headers), head, options, warnings);
-  const isShown = best?.hierarchy === "depth" || best?.hierarchy === "path";
-  const stated = isShown ? best.hierarchy : statedHierarchy(columns, options.hierarchy, warnings);
-  // "Level" is a common header, and means nothing here beside a better source of parents.
-  if (stated && stated !== "depth")
-    for (const place of columns.placesOf("depth")) if (!head.chosen.has(place)) columns.roles.delete(place);
-  const { hierarchy, codes }: ShownHierarchy = stated
-    ? { hierarchy: stated, codes: stated === "codes" ? codesIn(rows, columns) : undefined }
-    : shownHierarchy(rows, head, warnings);
-  if (codes) columns.give(codes.place, { role: "notation" });
-  const places = placesToRead(head, warnings);
-  for (const row of rows) checkErrors(row, head.header, places, warnings);
-  const concepts = new SheetConcepts(rows, columns, records, options);
-  if (hierarchy === "parents") readByParents(concepts, best?.key, isWorkbook);
-  else if (hierarchy === "levels") readByLevels(concepts);
-  else if (hierarchy === "path") readByPaths(concepts, best ?? {});
-  else if (hierarchy === "depth" || hierarchy === "indentation")
-    readByDepths(concepts, best?.outline ?? { rows, depths: depthsOf(rows, columns, hierarchy) });
-  else if (codes) readByCodes(concepts, codes.place, (code) => codes.parents.get(code));
-  else for (const row of rows) concepts.add(row);
-  return { concepts, hierarchy };
 }
 
 /** `place` is that of the codes. A parent that has no row may be in the graph. */
@@ -99,11 +79,7 @@ function readByDepths(concepts: SheetConcepts, { rows, depths }: { rows: Row[]; 
 }
 
 /** A sheet that states both labels and parents is whole. Any other speaks only of its own columns. */
-function coverageOf(
-  { columns, records, texts }: SheetConcepts,
-  hierarchy: Hierarchy,
-  options: ReadingOptions,
-): Coverage {
+function coverageOf({ columns, records, texts, options }: SheetConcepts, hierarchy: Hierarchy): Coverage {
   const isGuessed = hierarchy === "codes" && options.hierarchy !== "codes";
   const parents = hierarchy === "none" ? "none" : isGuessed ? "guessed" : "stated";
   const textColumns = texts.map(({ kind, language }) =>
