@@ -132,6 +132,12 @@ describe("codes", () => {
     expect((await readImportCase("running-numbers.csv", { hierarchy: "codes" })).tree).toContain("Apple > Peach");
   });
 
+  it("beside the ids are kept as notations, and are not said to be dropped", async () => {
+    const file = await read("id,code,name\n1,01,Garden\n2,01.1,Hoses\n3,01.2,Rakes");
+    expect(textsOf(file, "2")).toEqual(["Hoses", "01.1"]);
+    expect(file.notes).not.toContain("not kept");
+  });
+
   it("win over a depth column in a sheet that is sorted by it", async () => {
     const { tree } = await read("level,code,name\n1,1,A\n1,2,B\n2,11,C\n2,21,D");
     expect(tree).toEqual(["A", "A > C", "B", "B > D"]);

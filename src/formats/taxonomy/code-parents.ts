@@ -1,8 +1,7 @@
 // The hierarchy in codes such as 01, 01.1 and 01.1.1, or 1, 11 and 111, or 1000, 1100 and 1110.
 import { groupBy, range } from "../../common/collections.js";
+import { MOST, share } from "./sheet-cells.js";
 
-/** The share of the codes below the top whose parents must be listed. */
-const NEARLY_ALL = 0.8;
 const SEPARATOR = /[-._/: ]/;
 /** Splits a code at its last separator: 01.1.2 into 01.1 and 2. */
 const LAST_SEGMENT = /^(.+)[-._/: ]([^-._/: ]+)$/;
@@ -39,7 +38,7 @@ export interface CodeTree {
 /** `codes` are distinct, and in the order of the sheet. */
 export function codeTree(codes: readonly string[]): CodeTree {
   const short = codes.filter((code) => code.length <= MAX_CODE_LENGTH);
-  const isSectioned = SECTION.test(codes[0]) && codes.filter((code) => /\d/.test(code)).length * 2 > codes.length;
+  const isSectioned = SECTION.test(codes[0]) && share(codes, (code) => /\d/.test(code)) > 0.5;
   const trees = [bySegments, byPrefixes, byPadding].map((read) =>
     read(isSectioned ? short.filter((code) => !SECTION.test(code)) : short),
   );
@@ -52,7 +51,7 @@ export function codeTree(codes: readonly string[]): CodeTree {
   const isConvincing =
     best.isConvincing || (hasOnlySections && codes.every((code) => SECTION.test(code) || parents.has(code)));
   // Words such as "tea" and "tea-towels" start alike by chance.
-  const areCodes = codes.filter((code) => UNLIKE_A_WORD.test(code)).length * 2 > codes.length;
+  const areCodes = share(codes, (code) => UNLIKE_A_WORD.test(code)) > 0.5;
   return { parents, isConvincing: isConvincing && areCodes };
 }
 
@@ -113,7 +112,7 @@ function bySegments(codes: readonly string[]): CodeTree {
   const segments = (code: string): number => code.split(SEPARATOR).length;
   const fewest = [...listed.keys()].reduce((least, bare) => Math.min(least, segments(bare)), Infinity);
   const below = split.filter(({ bare }) => segments(bare) > fewest).length;
-  return { parents, isConvincing: ownLinks > 0 && ownLinks >= NEARLY_ALL * below };
+  return { parents, isConvincing: ownLinks > 0 && ownLinks >= MOST * below };
 }
 
 /** 1.10 follows 1.9 in an outline. But where there is no 01.9, the code 01.11 is below 01.1. */
@@ -147,8 +146,7 @@ function byPadding(codes: readonly string[]): CodeTree {
   if (codes.length === 0 || !digits.every((code) => /^\d{3,}$/.test(code) && code.length === digits[0].length))
     return { parents: new Map(), isConvincing: false };
   // With two digits to a level, 10101511 is beside 10101510, and not below it.
-  const hasPairs =
-    digits[0].length >= 6 && digits.filter((code) => PAIR_WITH_LEADING_ZERO.test(code)).length * 10 > codes.length;
+  const hasPairs = digits[0].length >= 6 && share(digits, (code) => PAIR_WITH_LEADING_ZERO.test(code)) > 0.1;
   const padding = hasPairs ? /(?<=.)(00)+$/ : /(?<=.)0+$/;
   const codeOfStem = new Map(digits.map((code, index) => [code.replace(padding, ""), codes[index]]));
   const tree = byStems(codeOfStem, { maySkipLevels: true });
@@ -172,7 +170,7 @@ function byStems(codeOfStem: Map<string, string>, { maySkipLevels = false } = {}
     parents: new Map(links.map(({ stem, parent }) => [codeOfStem.get(stem) ?? stem, codeOfStem.get(parent) ?? parent])),
     isConvincing:
       (links.length > 1 || links.some(({ stem }) => stem.startsWith("0"))) &&
-      links.filter(({ isDirect }) => isDirect).length >= NEARLY_ALL * below &&
+      links.filter(({ isDirect }) => isDirect).length >= MOST * below &&
       fromTheStart * 2 >= families.length,
   };
 }

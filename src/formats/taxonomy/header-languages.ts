@@ -3,16 +3,16 @@ import { headerKey } from "../sheet.js";
 
 const MAX_HEADER_LENGTH = 100;
 /** Each splits a header into its name and its language. */
-const SUFFIXES = [
+export const LANGUAGE_AFTER = [
   // A tag, with perhaps a script and a region: "label-en_US".
-  /^(.+?)[\s_.:@([-]+([a-z]{2,3}(?:[_-][a-z]{4})?(?:[_-](?:[a-z]{2}|\d{3}))?)[)\]]?$/i,
+  /^(?<name>.+?)[\s_.:@([-]+(?<language>[a-z]{2,3}(?:[_-][a-z]{4})?(?:[_-](?:[a-z]{2}|\d{3}))?)[)\]]?$/i,
   // A word: "Name (German)".
-  /^(.+?)[\s_.:@([-]+(\p{L}+)[)\]]?$/u,
+  /^(?<name>.+?)[\s_.:@([-]+(?<language>\p{L}+)[)\]]?$/u,
   // Camel case: "nameDe".
-  /^(.+[a-z])([A-Z][a-zA-Z])$/,
+  /^(?<name>.+[a-z])(?<language>[A-Z][a-zA-Z])$/,
 ];
-/** Splits a header into its language and its name. */
-const PREFIX = /^(\p{L}+)[\s_.:-]+(.+)$/u;
+/** As in "English name" or "de_label". */
+export const LANGUAGE_BEFORE = [/^(?<language>\p{L}+)[\s_.:-]+(?<name>.+)$/u];
 const WORD_OR_TAG = /^(\p{L}{2,20}|[a-z]{2}[_-][a-z]{2})$/iu;
 /** These head a column of numbers, not one in Norwegian or Ndebele. */
 const NUMBER_HEADER = /^(no|nr)$/i;
@@ -43,28 +43,19 @@ function languageOf(text: string): string | undefined {
   return code && Intl.getCanonicalLocales([code, ...rest].join("-"))[0];
 }
 
-export interface Localised {
-  /** The rest of the header, as `headerKey` spells it. */
-  key: string;
-  language: string;
-}
-
-/** `isKnown` says whether the rest of the header means anything. */
-export function withLanguageAfter(header: string, isKnown: (key: string) => boolean): Localised | undefined {
+/** `key` is the rest of the header, as `headerKey` spells it, and `isKnown` says whether that means anything. */
+export function localised(
+  header: string,
+  patterns: RegExp[],
+  isKnown: (key: string) => boolean,
+): { key: string; language: string } | undefined {
   if (header.length > MAX_HEADER_LENGTH) return undefined;
-  for (const suffix of SUFFIXES) {
-    const parts = suffix.exec(header.trim());
-    const language = parts && isKnown(headerKey(parts[1])) && languageOf(parts[2]);
-    if (language) return { key: headerKey(parts[1]), language };
+  for (const pattern of patterns) {
+    const parts = pattern.exec(header.trim())?.groups;
+    const language = parts && isKnown(headerKey(parts.name)) && languageOf(parts.language);
+    if (language) return { key: headerKey(parts.name), language };
   }
   return undefined;
-}
-
-/** As in "English name" or "de_label". */
-export function withLanguageBefore(header: string, isKnown: (key: string) => boolean): Localised | undefined {
-  const parts = PREFIX.exec(header.trim());
-  const language = parts && isKnown(headerKey(parts[2])) && languageOf(parts[1]);
-  return language ? { key: headerKey(parts[2]), language } : undefined;
 }
 
 /** Of a header that is nothing but a language, such as "de", "pt_BR" or "French". */

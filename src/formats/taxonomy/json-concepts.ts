@@ -1,15 +1,14 @@
 // A taxonomy from plain JSON, JSON Lines or YAML: by nesting, by lists of child ids, by parent ids, or by paths.
 import { groupBy, unique } from "../../common/collections.js";
 import type { TextKind } from "../../common/concept-texts.js";
-import { messageOf, quoted, Refusal } from "../../common/refusal.js";
+import { quoted } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
 import { parseJson } from "../objects.js";
 import type { ConceptRecord, Warnings } from "../records.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import { entriesOf, idOf, type JsonEntry, labelOf } from "./json-entries.js";
-import { fieldFinder, type FieldNames } from "./json-fields.js";
-import { isObject, type JsonObject, jsonText, MAX_PARSER_MESSAGE, textOf, textsOf } from "./json-values.js";
+import { jsonText, syntaxRefusal, textOf, textsOf } from "./json-values.js";
 import type { ReadingOptions } from "./options.js";
 import { addPaths, keyOfText } from "./path-tree.js";
 import { splitterOf } from "./path-separators.js";
@@ -32,7 +31,7 @@ export async function parseDocument(file: SourceFile, warnings: Warnings): Promi
     return JSON.parse(text);
   } catch (error) {
     if (!TWO_JSON_LINES.test(file.head) && !["jsonl", "ndjson"].includes(file.extension))
-      throw new Refusal("INVALID", `The file is not valid JSON: ${messageOf(error).slice(0, MAX_PARSER_MESSAGE)}`);
+      throw syntaxRefusal("JSON", error);
     return text
       .split(/\r\n|\n|\r/)
       .map((json, index) => (json.trim() ? warnings.orFlaw(index + 1, () => parseJson(undefined, json)) : null));
@@ -72,7 +71,6 @@ function readPaths(entries: JsonEntry[], records: ConceptRecords, options: Readi
 
 /** Reads entries whose hierarchy is in their nesting, or in the ids and labels by which they name each other. */
 class LinkedEntries {
-  readonly #namesOf: (object: JsonObject) => FieldNames;
   readonly #ids: Set<string>;
   /** The keys that a label can refer to: those of the entries that are nested in none. */
   readonly #byLabel = new Map<string, string[]>();
@@ -83,7 +81,6 @@ class LinkedEntries {
     private readonly records: ConceptRecords,
     private readonly options: ReadingOptions,
   ) {
-    this.#namesOf = fieldFinder(options);
     this.#usesIds = !this.#hasLocalIds();
     this.#ids = new Set(this.#usesIds ? entries.map(idOf).filter(Boolean) : []);
     const outer = entries.filter((entry) => !entry.holder && labelOf(entry));
@@ -148,8 +145,7 @@ class LinkedEntries {
   #readParents(entry: JsonEntry): void {
     if (!this.#usesIds) return;
     const record = this.records.obtain(this.#keyOf(entry), undefined);
-    for (const given of [entry.fields.parents].flat()) {
-      const name = this.#nameIn(given);
+    for (const name of [entry.fields.parents].flat().map(textOf)) {
       if (entry.holder && name === labelOf(entry.holder)) continue;
       const key = this.#find(name);
       if (!key && NO_PARENT.test(name)) continue;
@@ -164,13 +160,6 @@ class LinkedEntries {
     if (key) return this.records.addParent(this.records.obtain(key, undefined), parent, undefined);
     const problem = `${quoted(parent)} has the child ${quoted(name)}, which is not in the file.`;
     this.records.warnings.flaw(undefined, problem, "That link is left out.");
-  }
-
-  /** A parent is an id, a label, or an object that has one. */
-  #nameIn(parent: unknown): string {
-    if (!isObject(parent)) return textOf(parent);
-    const { id, label } = this.#namesOf(parent);
-    return textOf(parent[id ?? label ?? ""]);
   }
 
   #find(name: string): string | undefined {

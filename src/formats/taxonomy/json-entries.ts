@@ -24,6 +24,11 @@ const LIST_OF_IDS = /..(id|code|key|uri)s?$/;
 /** One word with a digit, an underscore or a slash in it, or a few capitals. */
 const SHAPED_LIKE_AN_ID = /^\S*[\d_/]\S*$|^[A-Z]{1,4}$/;
 const MAX_LISTED_FIELDS = 20;
+const TEXT_READINGS = {
+  label: "an id and its label",
+  parents: "a label and its parent",
+  definition: "a label and its definition",
+};
 
 /** With a capital, "Data" and "Children" are labels. */
 const isFieldName = (key: string): boolean => /^\P{Lu}|^Categories$/u.test(key);
@@ -61,7 +66,8 @@ class EntryFinder {
   readonly #besideLinks = new Set<string>();
   readonly #unknownLists: UnknownList[] = [];
   readonly #problems: string[] = [];
-  #hasExplainedTexts = false;
+  /** How the first text under a key was read. */
+  #textReading?: string;
   /** Inside a wrapper such as "Data", a capital is no sign of a label. */
   #capitalisesFields = false;
 
@@ -105,6 +111,7 @@ class EntryFinder {
     for (const entry of sound) while (entry.holder && !sound.has(entry.holder)) entry.holder = entry.holder.holder;
     const lists = [...holdsChildren.keys()].filter((field) => holdsChildren.get(field));
     const ignored = [...this.#ignored].filter((field) => !lists.includes(field));
+    if (this.#textReading) this.warnings.note(undefined, this.#textReading);
     if (lists.length > 0) this.warnings.note(undefined, `The objects under ${listed(lists)} are read as children.`);
     if (ignored.length > 0) this.warnings.note(undefined, `These fields are not kept: ${listed(ignored)}.`);
     return [...sound];
@@ -218,6 +225,9 @@ class EntryFinder {
     // The key that an object stands under is whichever of the two it lacks.
     if (names.label) fields.id ??= key;
     else fields.label = key;
+    // A parent is an id, a label, or an object that has one.
+    const nameOf = (parent: JsonObject): unknown => parent[this.namesOf(parent).id ?? this.namesOf(parent).label ?? ""];
+    fields.parents &&= [fields.parents].flat().map((parent) => (isObject(parent) ? nameOf(parent) : parent));
     const entry = { fields, holder };
     this.#entries.push(entry);
     const read = new Set(Object.values(names));
@@ -234,10 +244,10 @@ class EntryFinder {
 
   /** Such as `{"Tools": {"Saws": {}}}`, `{"Tools": ["Saws"]}` or `{"12": {"name": "Tools"}}`. */
   #readKeyed(object: JsonObject, holder: JsonEntry | undefined): void {
-    const pairs = Object.entries(object);
     const textRole = roleOfTexts(object);
-    this.#explainTextsOnce(pairs, textRole);
-    for (const [key, value] of pairs) {
+    for (const [key, value] of Object.entries(object)) {
+      if (typeof value === "string" && value)
+        this.#textReading ??= `${quoted(key)}: ${quoted(value)} is read as ${TEXT_READINGS[textRole]}.`;
       if (isObject(value) && this.#describesConcept(value)) {
         this.#readConcept(value, this.namesOf(value), holder, key);
         continue;
@@ -251,19 +261,6 @@ class EntryFinder {
     }
   }
 
-  #explainTextsOnce(pairs: [string, unknown][], textRole: ReturnType<typeof roleOfTexts>): void {
-    const example = pairs.find(([, value]) => typeof value === "string" && value);
-    if (!example || this.#hasExplainedTexts) return;
-    this.#hasExplainedTexts = true;
-    const [key, text] = example;
-    const readings = {
-      label: "an id and its label",
-      parents: "a label and its parent",
-      definition: "a label and its definition",
-    };
-    this.warnings.note(undefined, `${quoted(key)}: ${quoted(String(text))} is read as ${readings[textRole]}.`);
-  }
-
   /** As opposed to having more labels for its keys, of which one may well be "Children". */
   #describesConcept(object: JsonObject): boolean {
     const { children, ...others } = this.namesOf(object);
@@ -273,7 +270,7 @@ class EntryFinder {
 }
 
 /** What the texts of an object such as `{"12": "Tools"}` are to their keys. */
-function roleOfTexts(object: JsonObject): "label" | "parents" | "definition" {
+function roleOfTexts(object: JsonObject): keyof typeof TEXT_READINGS {
   const texts = Object.values(object).filter((value) => typeof value === "string");
   if (texts.some((text) => Object.hasOwn(object, text) && object[text] !== text)) return "parents";
   return Object.keys(object).every((key) => SHAPED_LIKE_AN_ID.test(key)) ? "label" : "definition";

@@ -1,11 +1,11 @@
 // What JSON-LD and plain JSON share: their limits, and texts by language.
-import { Refusal } from "../../common/refusal.js";
+import { messageOf, Refusal } from "../../common/refusal.js";
 import { gather, type SourceFile } from "../source-file.js";
 
-const MAX_NESTING = 200;
+export const MAX_NESTING = 200;
 const MAX_JSON_MB = 128;
 /** A parser's message may quote the file, and so is cut to this length. */
-export const MAX_PARSER_MESSAGE = 300;
+const MAX_PARSER_MESSAGE = 300;
 const LANGUAGE_TAG = /^([a-z]{2,3}([-_][a-z\d]{2,8})*|@none)$/i;
 const IDENTIFIER_FIELD = /^(id|uri|url|iri)$/;
 
@@ -23,6 +23,11 @@ export const listsIn = (value: unknown): unknown[][] =>
 
 export async function jsonText(file: SourceFile, format: string): Promise<string> {
   return (await gather(file.text(), format, MAX_JSON_MB)).join("");
+}
+
+export function syntaxRefusal(syntax: string, error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  return new Refusal("INVALID", `The file is not valid ${syntax}: ${messageOf(error).slice(0, MAX_PARSER_MESSAGE)}`);
 }
 
 export function checkNesting(value: unknown, depth = 1): void {

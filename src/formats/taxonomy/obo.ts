@@ -1,4 +1,5 @@
 // OBO 1.2 and 1.4: the [Term] stanzas, with their names, definitions, synonyms, is_a links and obsolescence.
+import { append } from "../../common/collections.js";
 import type { TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
 import { type ConceptRecord, refusalAt } from "../records.js";
@@ -82,14 +83,9 @@ export async function readObo(file: SourceFile, records: ConceptRecords, options
       else if (tag === "replaced_by" && !record.replacedBy) record.replacedBy = value;
       else if (tag !== "id") dropped.add(tag);
       if (tag === "alt_id") (record.formerKeys ??= []).push(value);
+      // A part of a definition that has a space in it is a relation.
+      if (tag === "intersection_of" && !/\s/.test(value)) append(definitions, record, { key: value, line });
     }
-    // A part of a definition that has a space in it is a relation.
-    const defining = tags.filter(({ tag, value }) => tag === "intersection_of" && !/\s/.test(value));
-    if (defining.length > 0)
-      definitions.set(
-        record,
-        defining.map(({ value, line }) => ({ key: value, line })),
-      );
   }
   addDefinedParents(records, definitions, options);
   if (dropped.size > 0)

@@ -10,12 +10,15 @@ import type { ReadingOptions } from "./options.js";
 import { type OutlineItem, outlineItems, TAB_WIDTH, TITLE_RANK } from "./outline-items.js";
 import { withIds } from "./path-list.js";
 import { addPaths, lineagesOf, PATH_SIGN } from "./path-tree.js";
+import { share } from "./sheet-cells.js";
 import { isThesaurus, readThesaurus } from "./thesaurus.js";
 
 /** Four words or more, and a mark that ends them. */
 const SENTENCE = /(\s\S+){3}[.!?]$/;
 /** As in "Tools:" above a list of tools. */
 const FINAL_COLON = /(?<=.):$/;
+
+const mostHave = (items: Line[], pattern: RegExp): boolean => share(items, ({ text }) => pattern.test(text)) > 0.5;
 
 /** As opposed to a flat list or a list of paths, whose lines may have stray spaces in front. */
 export function isOutline({ head, extension }: SourceFile): boolean {
@@ -39,10 +42,6 @@ export function isOutline({ head, extension }: SourceFile): boolean {
 function outermost(items: OutlineItem[]): OutlineItem[] {
   const top = items.reduce((least, { rank }) => Math.min(least, rank), Infinity);
   return items.filter(({ rank }) => rank === top);
-}
-
-function mostHave(items: OutlineItem[], pattern: RegExp): boolean {
-  return items.filter(({ text }) => pattern.test(text)).length * 2 > items.length;
 }
 
 /** So few lines may be indented by accident. */
@@ -98,7 +97,7 @@ function withCodes(items: OutlineItem[]): (Line & { id?: string })[] | undefined
 
 /** A Markdown document has a title, and sentences between its lists. */
 function withoutProse(items: OutlineItem[], warnings: Warnings): OutlineItem[] {
-  const isMostlyMarked = items.filter(({ isMarked }) => isMarked).length * 2 > items.length;
+  const isMostlyMarked = share(items, ({ isMarked }) => isMarked) > 0.5;
   const isSentence = ({ text, isMarked }: OutlineItem): boolean => isMostlyMarked && !isMarked && SENTENCE.test(text);
   const sentences = items.filter(isSentence);
   if (sentences.length > 0)

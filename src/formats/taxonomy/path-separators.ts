@@ -14,7 +14,7 @@ const NEARLY_ALL = 0.75;
 const CLEAR_SEPARATORS = ["->", "=>", "→", "::", ">", "/", "\\"];
 /** These also divide lists and names, so the parents must be listed. Commas divide only paths of ids. */
 const OTHER_SEPARATORS = ["|", "--", " - ", " – ", ":", ";", ".", ","];
-const SIGN_BETWEEN_LABELS = /\s[>›»]\s|\p{L}[>›»]\p{L}/u;
+export const SIGN_BETWEEN_LABELS = /\s[>›»]\s|\p{L}[>›»]\p{L}/u;
 
 export type Splitter = (text: string) => string[];
 

@@ -14,7 +14,7 @@ import {
 const FORBIDDEN_CHARACTER = /[,@\p{Cc}\p{Cs}]/u;
 
 /** A file need not say more than the name, if the graph declares it. */
-export type PropertyField =
+type PropertyField =
   | { role: "attribute"; name: string; type?: AttributeType; inherited: boolean; choices?: string[] }
   | { role: "relation"; name: string; inverse?: string };
 

@@ -3,7 +3,6 @@ import { Refusal } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import type { Warnings } from "../records.js";
 import { isBlank, objectsOf, type Statements } from "./rdf-schema.js";
-import type { Triple } from "./rdf-syntaxes.js";
 import { compact } from "./vocabulary.js";
 
 export const CLASS_TYPES = new Set(["owl:Class", "rdfs:Class", "owl:DeprecatedClass"]);
@@ -33,7 +32,8 @@ export function conceptSubjects(statements: Statements, conceptTypes: Set<string
       concepts.add(subject);
       saysSkos ||= types.length === 0 || types.includes("skos:Concept");
     } else if (isPlaced && has("rdfs:label")) plainlyLabelled.add(subject);
-    if (isClass(subject, triples)) classes.add(subject);
+    const isClass = has("rdfs:subClassOf") || types.some((type) => CLASS_TYPES.has(type));
+    if (isClass && !TOP_CLASSES.has(compact(subject))) classes.add(subject);
   }
 
   const rivals = [...classes].filter((subject) => !concepts.has(subject) && !conceptTypes.has(compact(subject)));
@@ -56,30 +56,17 @@ function withoutMappingTargets(
   parents: Set<string>,
   warnings: Warnings,
 ): Set<string> {
-  const triples = [...concepts].flatMap((subject) => statements.get(subject) ?? []);
-  const targets = new Set(
-    triples.flatMap(({ predicate, object }) => (/^skos:\w+Match$/.test(predicate) ? object : [])),
-  );
-  const placed = new Set(
-    triples.flatMap(({ predicate, subject }) => (/^skos:(broader|topConceptOf)$/.test(predicate) ? subject : [])),
-  );
+  const linked = (subject: string, predicates: RegExp): string[] =>
+    (statements.get(subject) ?? []).flatMap(({ predicate, object }) => (predicates.test(predicate) ? object : []));
+  const targets = new Set([...concepts].flatMap((subject) => linked(subject, /^skos:\w+Match$/)));
+  const isPlaced = (iri: string): boolean =>
+    parents.has(iri) || linked(iri, /^skos:(broader|topConceptOf)$/).length > 0;
   const namespaceOf = (iri: string): string =>
     iri.slice(0, Math.max(...["/", "#", ":"].map((sign) => iri.lastIndexOf(sign))));
-  const own = new Set(
-    [...concepts].filter((iri) => !targets.has(iri) || placed.has(iri) || parents.has(iri)).map(namespaceOf),
-  );
+  const own = new Set([...concepts].filter((iri) => !targets.has(iri) || isPlaced(iri)).map(namespaceOf));
   const foreign = [...targets].filter((iri) => own.size > 0 && concepts.has(iri) && !own.has(namespaceOf(iri)));
   if (foreign.length > 0)
     warnings.note(undefined, `What is only the target of a mapping, such as <${foreign[0]}>, is not made a concept.`);
   for (const iri of foreign) concepts.delete(iri);
   return concepts;
-}
-
-function isClass(subject: string, triples: Triple[]): boolean {
-  return (
-    triples.some(
-      ({ predicate, object }) =>
-        predicate === "rdfs:subClassOf" || (predicate === "rdf:type" && CLASS_TYPES.has(object)),
-    ) && !TOP_CLASSES.has(compact(subject))
-  );
 }

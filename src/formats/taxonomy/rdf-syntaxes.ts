@@ -5,13 +5,12 @@ import { pipeline } from "node:stream/promises";
 import jsonld from "jsonld";
 import { Parser, type Quad } from "n3";
 import { RdfXmlParser } from "rdfxml-streaming-parser";
-import { messageOf, quoted, Refusal } from "../../common/refusal.js";
+import { quoted, Refusal } from "../../common/refusal.js";
 import { refusalAt, type Warnings } from "../records.js";
 import type { SourceFile } from "../source-file.js";
-import { checkNesting, isLanguageMap, jsonText, MAX_PARSER_MESSAGE } from "./json-values.js";
+import { checkNesting, isLanguageMap, jsonText, MAX_NESTING, syntaxRefusal } from "./json-values.js";
 import { PREFIXES, STAND_IN_CONTEXT } from "./vocabulary.js";
 
-const MAX_NESTING = 200;
 const MAX_ENTITY_CHARACTERS = 500;
 const ENTITY_DECLARATION = /<!ENTITY\s+(\S+)\s+([^>]*)/g;
 /** In quotes, with no markup and no other entity in it. */
@@ -46,12 +45,6 @@ function tripleOf({ subject, predicate, object }: Quad, line: number): Triple {
     datatype: isLiteral ? object.datatype.value : undefined,
     line,
   };
-}
-
-function syntaxRefusal(syntax: string, error: unknown): Refusal {
-  return error instanceof Refusal
-    ? error
-    : new Refusal("INVALID", `The file is not valid ${syntax}: ${messageOf(error).slice(0, MAX_PARSER_MESSAGE)}`);
 }
 
 export function unreadOwlSyntax(syntax: string): Refusal {

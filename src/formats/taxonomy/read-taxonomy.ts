@@ -20,16 +20,7 @@ import { readRelationList } from "./relation-list.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 import { readTable } from "./sheet-rows.js";
 
-type Reader = (file: SourceFile, records: ConceptRecords, options: ReadingOptions) => Promise<void>;
-
-const READERS: Record<Exclude<Format, "sheet" | "relations" | "json" | "yaml">, Reader> = {
-  paths: readPathList,
-  outline: readOutline,
-  turtle: (file, records, options) => readRdf(parseTurtle, file, records, options),
-  rdfxml: (file, records, options) => readRdf(parseRdfXml, file, records, options),
-  jsonld: (file, records, options) => readRdf(parseJsonLd, file, records, options),
-  obo: readObo,
-};
+const RDF_SYNTAXES = { turtle: parseTurtle, rdfxml: parseRdfXml, jsonld: parseJsonLd };
 
 export async function readTaxonomy(
   file: SourceFile,
@@ -64,7 +55,10 @@ async function readFormat(
     const document = await (format === "json" ? parseDocument(file, warnings) : parseYaml(file));
     return { ...(await readObjects(document, options, warnings)), reading: { format } };
   }
-  await READERS[format](file, records, options);
+  if (format === "paths") await readPathList(file, records, options);
+  else if (format === "outline") await readOutline(file, records, options);
+  else if (format === "obo") await readObo(file, records, options);
+  else await readRdf(RDF_SYNTAXES[format], file, records, options);
   return { records: records.all, reading: { format }, coverage: FULL_COVERAGE };
 }
 

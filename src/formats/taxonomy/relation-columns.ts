@@ -1,5 +1,5 @@
 // What the columns of a list with no header hold, judged by their values.
-import { range } from "../../common/collections.js";
+import { range, unique } from "../../common/collections.js";
 import { counted } from "../../common/text.js";
 import { codeTree } from "./code-parents.js";
 import type { Role } from "./column-roles.js";
@@ -9,7 +9,7 @@ import { PARENT_SEPARATOR } from "./sheet-parents.js";
 const MAX_COLUMNS = 10;
 export const MAX_TITLE_LINES = 5;
 /** Such as A01.111. */
-const DOTTED_CODE = /^[A-Z]{0,3}\d*(\.\w+)*$/;
+const DOTTED_CODE = /^(?=.)[A-Z]{0,3}\d*(\.\w+)*$/;
 // What the middle column of "child is-a parent" says, and that of "parent has-child child".
 const UPWARDS = /(^|[:#/])(is[ _-]?a|broader|subclass[ _]?of|child[ _]?of|has[ _]?parent|hypernym)$/i;
 const DOWNWARDS = /(^|[:#/])(narrower|parent[ _]?of|has[ _]?child|hyponym)$/i;
@@ -26,21 +26,9 @@ export interface Guess {
 
 const isIri = (value: string): boolean => /^(https?:\/\/|urn:)\S+$/.test(value);
 const isId = (value: string): boolean => isIri(value) || /^\S*\d\S*$/.test(value);
-const distinct = (values: string[]): number => new Set(values).size;
 
-export function parentCode(code: string): string {
-  return code.replace(/\.?[^.]*$/, "");
-}
-
-/** Prices and versions have dots too, but what stands before their dot is not in the list. */
-function holdsCodes(values: string[]): boolean {
-  const listed = new Set(values);
-  const dotted = values.filter((value) => parentCode(value));
-  if (values.every((value) => CODE.test(value)) && codeTree([...listed]).isConvincing) return true;
-  return (
-    values.every((value) => DOTTED_CODE.test(value) && value) &&
-    share(dotted, (code) => listed.has(parentCode(code))) >= MOST
-  );
+function formsTree(values: string[]): boolean {
+  return values.every((value) => CODE.test(value) || DOTTED_CODE.test(value)) && codeTree(unique(values)).isConvincing;
 }
 
 /** Undefined when the values show nothing. */
@@ -57,14 +45,14 @@ export function guessRoles(rows: string[][]): Guess | undefined {
     return { roles: [childRole(first), "ignored", "parent"], reason: `the second column says "${second[0]}"` };
   if (width === 3 && third && second.every((value) => DOWNWARDS.test(value)))
     return { roles: ["parent", "ignored", childRole(third)], reason: `the second column says "${second[0]}"` };
-  if (width === 2 && isWordy(first) && holdsCodes(second)) return { roles: ["label", "id"], isCoded: true };
+  if (width === 2 && isWordy(first) && formsTree(second)) return { roles: ["label", "id"], isCoded: true };
   // Words above a column of ids are a header that was not understood, perhaps below a title.
   const isHeaded = (values: string[]): boolean => {
     const last = values.findLastIndex((value) => !isId(value));
     return Boolean(values[last]) && last < MAX_TITLE_LINES && values.length > 3 * last + 1;
   };
   if (columns.some(isHeaded)) return undefined;
-  const startsWithIds = first.every(isId) || (holdsCodes(first) && isWordy(second));
+  const startsWithIds = first.every(isId) || (formsTree(first) && isWordy(second));
   const endsWithIds = second.every((value) => isId(value) || !value);
   // Two columns of the same sort are children and parents.
   if (width === 2 && startsWithIds === endsWithIds) return guessDirection(first, second);
@@ -83,7 +71,7 @@ export function guessRoles(rows: string[][]): Guess | undefined {
     .slice(2)
     .some((values) => namesIds(values) || share(values, (value) => /[>/]/.test(value)) > 0.5);
   if (!startsWithIds || !isWordy(second) || mayNameIds) return undefined;
-  if (holdsCodes(first)) return { roles: padded("id", "label"), isCoded: true };
+  if (formsTree(first)) return { roles: padded("id", "label"), isCoded: true };
   if (!third) return { roles: ["id", "label"] };
   if (!isWordy(third)) return { roles: padded("id", "label", first.every(isIri) ? "notation" : "ignored") };
   const pairs = guessDirection(second, third);
@@ -101,8 +89,7 @@ function childRole(values: string[]): Role {
 
 /** A taxonomy fans out, so it has clearly fewer parents than children. */
 function guessDirection(left: string[], right: string[]): Guess {
-  const leftCount = distinct(left.filter(Boolean));
-  const rightCount = distinct(right.filter(Boolean));
+  const [leftCount, rightCount] = [left, right].map((values) => new Set(values.filter(Boolean)).size);
   const fewer = Math.min(leftCount, rightCount);
   const more = Math.max(leftCount, rightCount);
   const reason = `it has ${counted(fewer, "different value")}, and the other ${more}`;

@@ -11,8 +11,9 @@ import { CODE_THEN_LABEL, codeTree } from "./code-parents.js";
 import { parseRole, type Role } from "./column-roles.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { ReadingOptions } from "./options.js";
+import { SIGN_BETWEEN_LABELS } from "./path-separators.js";
 import { type Coverage, type Reading, ReadingRefusal, type TaxonomyFile } from "./reading.js";
-import { type Guess, guessRoles, MAX_TITLE_LINES, parentCode } from "./relation-columns.js";
+import { type Guess, guessRoles, MAX_TITLE_LINES } from "./relation-columns.js";
 import { SheetColumns } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
 import { readByParents } from "./sheet-parents.js";
@@ -30,7 +31,7 @@ const NO_CONTENT = /^[\s,;]*$|^\s*(#|```)/;
 const QUOTED_CELL = /(^|[\t;,|])"(?!.*"@)/;
 const UNCLOSED_QUOTE = /^"[^"]*$/;
 const BRACKETED_IRI = /^<(\S+)>$/;
-const PATH_OF_LABELS = /\s[>›»]\s|\p{L}>\p{L}/u;
+const LAST_SEGMENT = /\.?[^.]*$/;
 /** A head of more characters than this may be only the start of its file, and so end within a line. */
 const LONG_HEAD = 10_000;
 
@@ -66,7 +67,7 @@ function startsWithHeader([first, ...rest]: Row[], { roles }: Guess, extension: 
 function layoutOf({ head, extension }: SourceFile): { separator: string; guess: Guess } | undefined {
   const all = head.split(/\r\n|\n|\r/, SAMPLE_LINES).map((text, line) => ({ line, text }));
   const lines = (head.length > LONG_HEAD ? all.slice(0, -1) : all).filter(isContent);
-  if (lines.filter(({ text }) => PATH_OF_LABELS.test(text)).length * 4 > lines.length) return undefined;
+  if (lines.filter(({ text }) => SIGN_BETWEEN_LABELS.test(text)).length * 4 > lines.length) return undefined;
   for (const separator of SEPARATORS) {
     if (lines.filter(({ text }) => text.trim().includes(separator)).length * 2 <= lines.length) continue;
     const rows = bodyOf(lines.map(({ line, text }) => ({ line, cells: cellsOf(text, separator) })));
@@ -171,7 +172,7 @@ function explain({ roles, reason, isCoded }: Guess, { line }: Row, warnings: War
 function readTreeNumbers(concepts: SheetConcepts, place: number): void {
   const { rows, records } = concepts;
   const { parents, isConvincing } = codeTree(unique(rows.map((row) => cellAt(row, place))));
-  readByCodes(concepts, place, (code) => (isConvincing && parents.get(code)) || parentCode(code));
+  readByCodes(concepts, place, (code) => (isConvincing && parents.get(code)) || code.replace(LAST_SEGMENT, ""));
   if (new Set(rows.map((row) => concepts.label(row))).size < records.all.length)
     records.warnings.note(
       undefined,

@@ -4,7 +4,7 @@ import type { Row } from "../delimited.js";
 import { headerKey, type SheetLayout } from "../sheet.js";
 import { optionName, setting } from "../wording.js";
 import { type ColumnRole, KIND_OF_ROLE, parseRole, type Role, spelledOutRole, spellRole } from "./column-roles.js";
-import { bareLanguage, withLanguageAfter, withLanguageBefore } from "./header-languages.js";
+import { bareLanguage, LANGUAGE_AFTER, LANGUAGE_BEFORE, localised } from "./header-languages.js";
 import type { ReadingOptions } from "./options.js";
 import {
   BARE_DESCRIPTION,
@@ -17,7 +17,7 @@ import {
   NUMBER,
   TEXT_ROLE_OF_HEADER,
 } from "./sheet-headers.js";
-import { findLevels } from "./sheet-levels.js";
+import { addLevels } from "./sheet-levels.js";
 
 /** No header is longer, and data is matched against the same patterns while the header is sought. */
 const MAX_HEADER_LENGTH = 200;
@@ -174,7 +174,7 @@ export function recogniseColumns(
     const role = TEXT_ROLE_OF_HEADER.get(headerKey(name));
     if (role) columns.give(place, language ? { role, language } : { role });
   }
-  if (!columns.has("level", "levelId")) addLevels(columns, options, rows);
+  if (!columns.has("level", "levelId")) addLevels(columns, options.hierarchy, rows);
   for (const [role, names] of Object.entries(HEADERS) as [Role, Names][]) columns.give(columns.find(names), { role });
   // "No." mostly counts the rows. Beside "Parent No." it is the id.
   if (columns.placesOf("parent").some((place) => HAS_NUMBER.test(columns.keys[place])))
@@ -184,23 +184,6 @@ export function recogniseColumns(
   columns.holdsPairs = child !== undefined;
   addLabelsAndDefinitions(columns);
   return columns;
-}
-
-function addLevels(columns: SheetColumns, { hierarchy }: ReadingOptions, rows: Row[]): void {
-  const mayHave = (role: "parent" | "parentLabel" | "path"): boolean =>
-    columns.has(role) || columns.find(HEADERS[role]) !== undefined;
-  const labelPlace = columns.placesOf("label").at(0) ?? columns.find(["name", "title"]);
-  const hasLabels = labelPlace !== undefined || columns.find(["description"]) !== undefined;
-  const hasOtherHierarchy = hierarchy !== undefined || mayHave("parent") || mayHave("parentLabel") || mayHave("path");
-  const mayBeNamed = hierarchy === "levels" || !hasOtherHierarchy;
-  let found = findLevels(columns.free, rows, { mayBeNamed, hasLabels });
-  // Columns such as "Group" and "Class" that follow the label are more often attributes of the row.
-  if (found.doubtful && !hierarchy && found.roles.every(([place]) => place > (labelPlace ?? Infinity))) {
-    columns.possibleLevels = found.doubtful;
-    found = findLevels(columns.free, rows, { mayBeNamed: false, hasLabels });
-  }
-  for (const [place, column] of found.roles) columns.give(place, column);
-  columns.doubtfulLevels = found.doubtful;
 }
 
 /** The role of a header that may have a language beside it. */
@@ -213,17 +196,16 @@ function localisableRole(key: string): Role | "description" | undefined {
 }
 
 function addLabelsAndDefinitions(columns: SheetColumns): void {
-  const isKnown = (key: string): boolean => localisableRole(key) !== undefined;
-  const localisedBy = (split: typeof withLanguageAfter): { place: number; key: string; language: string }[] =>
+  const localisedBy = (patterns: RegExp[]): { place: number; key: string; language: string }[] =>
     columns.free.flatMap(([place, header]) => {
-      const localised = split(header, isKnown);
-      return localised ? { ...localised, place } : [];
+      const parts = localised(header, patterns, (key) => localisableRole(key) !== undefined);
+      return parts ? { ...parts, place } : [];
     });
   // One "IT name" may be about computers. Several such headers are about languages.
-  const before = localisedBy(withLanguageBefore);
-  const localised = [...localisedBy(withLanguageAfter), ...(before.length > 1 ? before : [])];
-  const descriptions = localised.filter(({ key }) => localisableRole(key) === "description");
-  for (const { place, key, language } of localised) {
+  const before = localisedBy(LANGUAGE_BEFORE);
+  const all = [...localisedBy(LANGUAGE_AFTER), ...(before.length > 1 ? before : [])];
+  const descriptions = all.filter(({ key }) => localisableRole(key) === "description");
+  for (const { place, key, language } of all) {
     const role = localisableRole(key);
     if (role && role !== "description") columns.give(place, { role, language });
   }

@@ -1,5 +1,5 @@
 // The words in the headers of a taxonomy's sheet, in English and other languages. Patterns match what `headerKey` gives.
-import { TEXT_KINDS, type TextKind } from "../../common/concept-texts.js";
+import { TEXT_KINDS } from "../../common/concept-texts.js";
 import { headerKey } from "../sheet.js";
 import { type Role, textRole } from "./column-roles.js";
 import { SKOS_TERMS } from "./vocabulary.js";
@@ -32,7 +32,7 @@ export const DEFINITION = anyOf(
 export const DESCRIPTION =
   anyOf(`description desc beschreibung descripción descrizione descrição omschrijving beschrijving
   beskrivning opis описание 描述 说明 説明`);
-export const LEVEL = anyOf("level tier lvl ebene stufe niveau nivel livello nivå poziom уровень 层级 级别 階層 レベル");
+const LEVEL = anyOf("level tier lvl ebene stufe niveau nivel livello nivå poziom уровень 层级 级别 階層 レベル");
 
 /** Levels with names of their own. "Sub" may stand before each. */
 export const LEVEL_NAME = whole(
@@ -106,11 +106,6 @@ export const FOREIGN_LABEL = whole(`${NAME}${ANY_THING}?|${ANY_THING}${NAME}`);
 export const LAST_RESORT_LABELS = [whole(THING), /(name|label|title)$/, FOREIGN_LABEL, whole(FOREIGN_THING)];
 export const BARE_DESCRIPTION = whole(DESCRIPTION);
 export const DESCRIPTIONS = [/description$/, BARE_DESCRIPTION];
-
-/** The header under which a kind of text is exported. */
-export function textHeader(kind: TextKind, language: string | undefined): string {
-  return textRole(kind) + (language ? `@${language}` : "");
-}
 
 /** Of the headers that name a SKOS property. */
 export const TEXT_ROLE_OF_HEADER = new Map(

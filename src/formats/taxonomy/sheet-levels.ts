@@ -2,11 +2,13 @@
 import { groupBy, unique } from "../../common/collections.js";
 import type { Row } from "../delimited.js";
 import { cellAt, headerKey } from "../sheet.js";
-import type { ColumnRole } from "./column-roles.js";
-import { withLanguageAfter } from "./header-languages.js";
+import type { Role } from "./column-roles.js";
+import { LANGUAGE_AFTER, localised } from "./header-languages.js";
+import type { Hierarchy } from "./options.js";
 import { CODE, MOST, share, type SheetCells } from "./sheet-cells.js";
 import type { Proposal } from "./sheet-choice.js";
-import { DEFINITION, DESCRIPTION, ID, LEVEL_NAME, NAME, NUMBER, NUMBERED_LEVEL } from "./sheet-headers.js";
+import type { SheetColumns } from "./sheet-columns.js";
+import { DEFINITION, DESCRIPTION, HEADERS, ID, LEVEL_NAME, NAME, NUMBER, NUMBERED_LEVEL } from "./sheet-headers.js";
 
 /** The share of a level's values that must have one parent. Some, such as "Other", have several. */
 const MOSTLY_NESTED = 0.7;
@@ -41,12 +43,6 @@ interface Level {
   definitions: LevelColumn[];
 }
 
-export interface LevelRoles {
-  roles: [number, ColumnRole][];
-  /** The headers of levels that could be something else. */
-  doubtful?: string[];
-}
-
 function parseKey(key: string): Omit<LevelColumn, "place"> {
   const spelled = key.replace(CHINESE_LEVEL_NUMBER, (digit) => String(CHINESE_DIGITS.indexOf(digit) + 1));
   const digits = ONLY_NUMBER.exec(spelled)?.[1];
@@ -66,8 +62,8 @@ const isNumbered = ({ stem, number }: Omit<LevelColumn, "place">): boolean =>
 function parseHeader(header: string, place: number): LevelColumn {
   const plain = parseKey(headerKey(header));
   const isLevel = (parsed: typeof plain): boolean => isNumbered(parsed) || LEVEL_NAME.test(parsed.stem);
-  const localised = isLevel(plain) ? undefined : withLanguageAfter(header, (key) => isLevel(parseKey(key)));
-  return localised ? { ...parseKey(localised.key), language: localised.language, place } : { ...plain, place };
+  const parts = isLevel(plain) ? undefined : localised(header, LANGUAGE_AFTER, (key) => isLevel(parseKey(key)));
+  return parts ? { ...parseKey(parts.key), language: parts.language, place } : { ...plain, place };
 }
 
 function holdsCodes(rows: Row[], { place }: LevelColumn): boolean {
@@ -90,49 +86,51 @@ function levelOf(columns: LevelColumn[], rows: Row[]): Level {
   return { stem: columns[0].stem, id, names: oneForEachLanguage(names), definitions: oneForEachLanguage(definitions) };
 }
 
-function rolesOf(levels: Level[]): [number, ColumnRole][] {
-  return levels.flatMap(({ id, names, definitions }, index) => {
-    const withRole = (role: ColumnRole["role"], columns: LevelColumn[]): [number, ColumnRole][] =>
-      columns.map(({ place, language }) => [place, { role, level: index + 1, ...(language && { language }) }]);
-    return [
-      ...withRole("levelId", id ? [id] : []),
-      ...withRole("level", names),
-      ...withRole("definition", definitions),
-    ];
-  });
+function giveLevels(columns: SheetColumns, levels: Level[]): void {
+  for (const [index, { id, names, definitions }] of levels.entries()) {
+    const give = (role: Role, { place, language }: LevelColumn): void =>
+      columns.give(place, { role, level: index + 1, ...(language && { language }) });
+    if (id) give("levelId", id);
+    for (const column of names) give("level", column);
+    for (const column of definitions) give("definition", column);
+  }
 }
 
 /**
- * `free` are the headers with no role yet, by place. `rows` are some of those below, or none while the header is sought.
- * Named levels are taken only if `mayBeNamed`, and if the sheet has its labels elsewhere, only if their values nest.
+ * Gives their roles to the columns whose headers name levels. `rows` are some of the data, or none while the header is sought.
+ * Levels without numbers are taken only for want of another hierarchy, and beside labels only if their values nest.
  */
-export function findLevels(
-  free: [number, string][],
-  rows: Row[],
-  { mayBeNamed, hasLabels }: { mayBeNamed: boolean; hasLabels: boolean },
-): LevelRoles {
-  const columns = free.map(([place, header]) => parseHeader(header, place));
+export function addLevels(columns: SheetColumns, hierarchy: Hierarchy | undefined, rows: Row[]): void {
+  const free = columns.free.map(([place, header]) => parseHeader(header, place));
   const levelsBy = (chosen: LevelColumn[], keyOf: (column: LevelColumn) => unknown): Level[] =>
     [...groupBy(chosen, keyOf).values()].map((group) => levelOf(group, rows)).filter(({ names }) => names.length > 0);
-  const inOrder = columns.filter(isNumbered).sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
+  const inOrder = free.filter(isNumbered).sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
   const numbered = levelsBy(inOrder, ({ number }) => number);
-  if (numbered.length > 0) return { roles: rolesOf(numbered) };
+  if (numbered.length > 0) return giveLevels(columns, numbered);
 
-  const candidates = levelsBy(columns, ({ stem, number }) => `${stem} ${number}`).filter(
+  const candidates = levelsBy(free, ({ stem, number }) => `${stem} ${number}`).filter(
     ({ stem, id }) => LEVEL_NAME.test(stem) || (id && stem),
   );
   const subcategories = candidates
     .filter(({ stem }) => SUBCATEGORY.test(stem))
     .sort((a, b) => a.stem.length - b.stem.length);
   const known = candidates.filter(({ stem }) => LEVEL_NAME.test(stem));
-  for (const levels of mayBeNamed ? [candidates, known] : []) {
-    const nested = levels.length > Math.max(1, subcategories.length) && inNestedOrder(levels, rows, hasLabels);
-    if (!nested) continue;
-    const headers = new Map(free);
-    const doubtful = nested.map(({ names }) => headers.get(names[0].place) ?? "");
-    return { roles: rolesOf(withoutLoneId(nested)), doubtful };
+  const labelPlace = columns.placesOf("label").at(0) ?? columns.find(["name", "title"]);
+  const hasLabels = (labelPlace ?? columns.find(["description"])) !== undefined;
+  const mayHave = (role: keyof typeof HEADERS): boolean =>
+    columns.has(role) || columns.find(HEADERS[role]) !== undefined;
+  const mayBeNamed = hierarchy ? hierarchy === "levels" : !(["parent", "parentLabel", "path"] as const).some(mayHave);
+  const nested = (mayBeNamed ? [candidates, known] : [])
+    .map((levels) => levels.length > Math.max(1, subcategories.length) && inNestedOrder(levels, rows, hasLabels))
+    .find(Boolean);
+  if (nested) {
+    const places = nested.map(({ names }) => names[0].place);
+    // Columns such as "Group" and "Class" that follow the label are more often attributes of the row.
+    const areRead = hierarchy !== undefined || places.some((place) => place < (labelPlace ?? Infinity));
+    columns[areRead ? "doubtfulLevels" : "possibleLevels"] = places.map((place) => columns.headers[place]);
+    if (areRead) return giveLevels(columns, withoutLoneId(nested));
   }
-  return { roles: subcategories.length > 1 ? rolesOf(withoutLoneId(subcategories)) : [] };
+  if (subcategories.length > 1) giveLevels(columns, withoutLoneId(subcategories));
 }
 
 /** Beside "Category" and "Subcategory", a lone "Category ID" is that of the row. */

@@ -1,8 +1,8 @@
-import { range } from "../../common/collections.js";
+import { range, unique } from "../../common/collections.js";
 import { BYTE_ORDER_MARK, type Cell, csvRows } from "../csv-output.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
+import { spellRole, textRole } from "./column-roles.js";
 import { attributeField, choiceList, relationField } from "./property-fields.js";
-import { textHeader } from "./sheet-headers.js";
 
 interface Column {
   header: string;
@@ -42,15 +42,11 @@ const SLUG_COLUMN: Column = { header: "taxograft:slug", cellsOf: ({ slug }) => [
 
 /** One for each kind and language of text. */
 function textColumns({ textSlots }: ExportedTaxonomy): Column[] {
-  const headers = new Set([
-    "label",
-    "definition",
-    ...textSlots.map(({ kind, language }) => textHeader(kind, language)),
-  ]);
-  return [...headers].map((header) => ({
+  const headerOf = ({ kind, language }: (typeof textSlots)[number]): string =>
+    spellRole({ role: textRole(kind), language });
+  return unique(["label", "definition", ...textSlots.map(headerOf)]).map((header) => ({
     header,
-    cellsOf: ({ texts }) =>
-      texts.filter(({ kind, language }) => textHeader(kind, language) === header).map(({ value }) => value),
+    cellsOf: ({ texts }) => texts.filter((text) => headerOf(text) === header).map(({ value }) => value),
     repeats: header === "label",
   }));
 }
