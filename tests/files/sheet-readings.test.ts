@@ -159,6 +159,12 @@ it("takes the labels that start with codes for a tree, in a plain list too", asy
   expect((await readText("a.txt", "K10  Saws\nK100  Hand saws\nK101  Band saws")).tree).toContain("Saws > Band saws");
 });
 
+it("takes a number with a final dot for a root, and not for a child of the same number", async () => {
+  const { tree, notes } = await readText("a.txt", "1.\tGarden\n1.1\tHoses\n1.2\tRakes\n\n2.\tKitchen\n2.1\tPans");
+  expect(tree).toEqual(["Garden", "Garden > Hoses", "Garden > Rakes", "Kitchen", "Kitchen > Pans"]);
+  expect(notes).not.toContain("left out");
+});
+
 const above = (node, of, root = "") => (node.parent ? of(node.parent) : root);
 const lineage = (node) => [...(node.parent ? lineage(node.parent) : []), node];
 const [id, label] = [(node) => node.id, (node) => node.label];

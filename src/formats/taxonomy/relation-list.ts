@@ -31,7 +31,7 @@ const NO_CONTENT = /^[\s,;]*$|^\s*(#|```)/;
 const QUOTED_CELL = /(^|[\t;,|])"(?!.*"@)/;
 const UNCLOSED_QUOTE = /^"[^"]*$/;
 const BRACKETED_IRI = /^<(\S+)>$/;
-const LAST_SEGMENT = /\.?[^.]*$/;
+const LAST_SEGMENT = /\.?[^.]*\.?$/;
 /** A head of more characters than this may be only the start of its file, and so end within a line. */
 const LONG_HEAD = 10_000;
 
