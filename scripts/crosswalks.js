@@ -1,10 +1,12 @@
 // The source trees in crosswalks/, and the ways in which they and their targets are varied to make examples for the mapper.
 // A pair has a `source`, a `target` and a `language`. A source concept has its `relation` and its right `targetIds`, or
-// no relation where the answer is not known.
+// no relation where the answer is not known. One that lists several things has their targets as `narrowerIds`.
 import { readdirSync, readFileSync } from "node:fs";
+import { chunks, groupBy } from "../dist/common/collections.js";
 import { bare, readSubjects } from "./worded-lists.js";
 
 const FOLDER = new URL("crosswalks/", import.meta.url);
+const JOINED_SHARE = 0.4;
 const RELATIONS = { "=": "EXACT", "~": "CLOSE", "<": "BROAD", ">": "NARROW", "!": "NONE" };
 
 /** Each subject of the worded lists, with the `trees` that were written to be mapped to it. */
@@ -115,6 +117,44 @@ function withRearrangedSource(pair, random) {
   return { ...pair, source: rearranged(pair.source, { loose: random.next() ** 2, moved: random.next() / 3 }, random) };
 }
 
+/** Some twos of sibling leaves, with a name that lists both. */
+function couplesIn(concepts, canJoin, random) {
+  const parentIds = new Set(concepts.flatMap((concept) => concept.parentIds));
+  const leaves = concepts.filter((one) => !parentIds.has(one.id) && !/[&,]| and /.test(one.label) && canJoin(one));
+  return [...groupBy(random.shuffled(leaves), (one) => one.parentIds.join()).values()]
+    .flatMap((siblings) => [...chunks(siblings, 2)])
+    .filter((couple) => couple.length === 2 && random.next() < JOINED_SHARE)
+    .map(([a, b]) => ({ a, b, joined: { id: a.id, label: `${a.label} & ${b.label}`, parentIds: a.parentIds } }));
+}
+
+function withJoined(concepts, couples) {
+  const joinedIds = new Set(couples.flatMap(({ a, b }) => [a.id, b.id]));
+  return [...concepts.filter(({ id }) => !joinedIds.has(id)), ...couples.map(({ joined }) => joined)];
+}
+
+/** "Mats & Air Beds" is more than "Air Beds", and goes under what holds both. */
+function withListsInSource(pair, random) {
+  const above = ({ targetIds }) => pair.target.find(({ id }) => id === targetIds[0]).parentIds;
+  const couples = couplesIn(pair.source, ({ relation }) => relation === "EXACT", random).flatMap(({ a, b, joined }) => {
+    const targetIds = above(a).filter((id) => above(b).includes(id));
+    if (targetIds.length === 0 || a.targetIds[0] === b.targetIds[0]) return [];
+    return { a, b, joined: { ...joined, relation: "BROAD", targetIds, narrowerIds: [...a.targetIds, ...b.targetIds] } };
+  });
+  return { ...pair, source: withJoined(pair.source, couples) };
+}
+
+/** "Lighting" is less than "Lighting & Power". */
+function withListsInTarget(pair, random) {
+  const couples = couplesIn(pair.target, () => true, random);
+  const listOf = new Map(couples.flatMap(({ a, b }) => [a, b].map(({ id }) => [id, a.id])));
+  const source = pair.source.map((concept) => {
+    if (!concept.targetIds.some((id) => listOf.has(id))) return concept;
+    const relation = concept.relation === "NARROW" ? undefined : "BROAD";
+    return { ...concept, relation, targetIds: concept.targetIds.map((id) => listOf.get(id) ?? id) };
+  });
+  return { ...pair, source, target: withJoined(pair.target, couples) };
+}
+
 /** A large target has more that is like any concept. It may also have what the subject alone lacks, so that is not known. */
 export function amongOthers(pair, subjects) {
   const source = pair.source.map((one) => (one.relation === "NONE" ? { ...one, relation: undefined } : one));
@@ -131,6 +171,9 @@ export function pairsOf(subject, others, isEnglish, random) {
   const written = subject.trees.filter(({ language }) => (language === "en") === isEnglish);
   const varied = written.flatMap((pair) => [
     random.next() < 0.5 ? pair : withBareTarget(pair),
+    withBareTarget(
+      random.next() < 0.6 ? thinner(withListsInSource(pair, random), { leaves: 0.3 }) : withListsInTarget(pair, random),
+    ),
     withRearrangedSource(random.next() < 0.5 ? pair : large(pair), random),
     large(thinner(pair, { leaves: 0.1, branches: 0.2 })),
     large(thinner(pair, { leaves: 0.3, branches: 0.5 })),
@@ -145,7 +188,15 @@ export function pairsOf(subject, others, isEnglish, random) {
     thinner(withThinnerSource(edition(subject, 1, random), sparse, random), sparse),
     random,
   );
+  // One may be arranged by kinds and the other by parts, so that few of their edges agree.
+  const stranger = large(thinner(edition(subject, random.next(), random), { leaves: 0.3 }));
+  stranger.source = rearranged(stranger.source, { loose: 0.1, moved: 0.4 + random.next() / 2 }, random);
   // The multilingual encoders also map within one language.
   if (!isEnglish) return [...varied, ...(random.next() < 0.2 ? [random.next() < 0.5 ? deeper : peer] : [])];
-  return [...varied, ...(random.next() < 0.5 ? [deeper] : []), random.next() < 0.5 ? peer : withBareTarget(peer)];
+  return [
+    ...varied,
+    ...(random.next() < 0.5 ? [deeper] : []),
+    random.next() < 0.5 ? peer : withBareTarget(peer),
+    stranger,
+  ];
 }

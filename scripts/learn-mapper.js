@@ -21,9 +21,11 @@ const EPOCHS = 4;
 const HELD_OUT = 6;
 const SURE = 0.8;
 
-function exampleOf({ relation, targetIds }, shortlist) {
+function exampleOf({ relation, targetIds, narrowerIds = [] }, shortlist) {
   const { targets } = shortlist;
-  const listed = targets.flatMap(({ id }, row) => (targetIds.includes(id) ? optionOf(relation, row, targets) : []));
+  const optionsOf = (name, ids) =>
+    targets.flatMap(({ id }, row) => (ids.includes(id) ? optionOf(name, row, targets) : []));
+  const listed = [...optionsOf(relation, targetIds), ...optionsOf("NARROW", narrowerIds)];
   const right = listed.length > 0 ? listed : [unlistedOption(relation === "NONE" ? "none" : "missed", targets)];
   return { ...shortlist, right, offsets: new Float32Array(unlistedOption("missed", targets) + 1) };
 }
@@ -38,9 +40,11 @@ async function advance(game, network) {
   const { pair, pairing } = game;
   const verdicts = await playRound(network, game, pairing.source.taxonomy.nodes, (verdict) => verdict);
   game.consensus = await Consensus.of(verdicts.map(beliefOf), pairing.source, pairing.target);
-  return pair.source.flatMap(({ relation, targetIds }, slot) => {
+  return pair.source.flatMap(({ relation, targetIds, narrowerIds }, slot) => {
     if (!relation) return [];
     const [best] = answersOf(verdicts[slot], []);
+    if (best.relation === "NARROW" && narrowerIds?.includes(best.targetId))
+      return { confidence: best.confidence, hasTarget: 1, isRight: 1 };
     const hasTarget = relation === "NONE" ? best.relation === "NONE" : targetIds.includes(best.targetId);
     const hasRelation = best.relation === relation || (best.relation === "CLOSE" && relation === "EXACT");
     return { confidence: best.confidence, hasTarget: Number(hasTarget), isRight: Number(hasTarget && hasRelation) };

@@ -72,6 +72,12 @@ it("follows a decision on a concept's parent, and drops a rejected answer", asyn
   );
 });
 
+it("is not sure that a list of two things is exactly one of them", async () => {
+  const answersTo = await mapperOf(["Kitchen", "Kitchen > Knives & Chopping Boards", "Pets", "Garden"]);
+  const exact = (await answersTo("Kitchen > Knives & Chopping Boards")).filter(({ relation }) => relation === "EXACT");
+  expect(sum(exact.map(({ confidence }) => confidence))).toBeLessThan(0.5);
+});
+
 it("maps across languages", async () => {
   const answersTo = await mapperOf(["Küche", "Küche > Messer", "Hunde", "Hunde > Spielzeug"], await loadEncoder("de"));
   expect((await answersTo("Küche > Messer"))[0].target).toBe("Kitchen > Knives");

@@ -38,6 +38,10 @@ const highest = (values: readonly number[]): number => Math.max(0, ...values);
 /** "Tissue" counts for little in an anatomy, and "tubes" for little in a plumber's catalogue. */
 const lacking = (likenesses: readonly number[], rarities: readonly number[]): number[] =>
   likenesses.map((likeness, place) => (1 - likeness) * rarities[place]);
+const isList = ({ readings }: Name): boolean => readings.length > 1;
+/** Of the things that a name lists, how well the worst matched one is. "Mats & Air Beds" is more than "Air Beds". */
+const leastListed = ({ readings, stems }: Name, likenesses: readonly number[]): number =>
+  Math.min(...readings.map((reading) => mean(reading.stems.map((stem) => likenesses[stems.indexOf(stem)] ?? 0))));
 const numbersIn = ({ marks }: Name): string => marks.replace(/[^\d ]/g, "").trim();
 const toParents = ({ parents }: TaxonomyNode, measure: (parent: TaxonomyNode) => number): number =>
   highest(parents.slice(0, 3).map(measure));
@@ -67,6 +71,10 @@ const FEATURES: Record<string, (pair: Pair) => number | boolean> = {
   otherLacking: ({ otherInName, otherRarities }) => sum(lacking(otherInName, otherRarities)) / sum(otherRarities),
   mostOwnLackingInPath: ({ ownInPath, ownRarities }) => highest(lacking(ownInPath, ownRarities)),
   mostOtherLackingInPath: ({ otherInPath, otherRarities }) => highest(lacking(otherInPath, otherRarities)),
+  onlyOwnLists: ({ ownName, otherName }) => isList(ownName) && !isList(otherName),
+  onlyOtherLists: ({ ownName, otherName }) => isList(otherName) && !isList(ownName),
+  ownListLacking: ({ ownName, ownInName }) => isList(ownName) && 1 - leastListed(ownName, ownInName),
+  otherListLacking: ({ otherName, otherInName }) => isList(otherName) && 1 - leastListed(otherName, otherInName),
   sameNumbers: ({ ownName, otherName }) => numbersIn(ownName) !== "" && numbersIn(ownName) === numbersIn(otherName),
   paths: ({ source, target, own, other }) => cosineOf(source.withPath[own.slot], target.withPath[other.slot]),
   branches: ({ source, target, own, other }) => cosineOf(source.withBranch[own.slot], target.withBranch[other.slot]),
