@@ -93,6 +93,13 @@ it("names both readings when nothing decides between them", async () => {
   );
 });
 
+it("takes a parent for an id, though another concept has that as its label", async () => {
+  const { records } = await read(
+    "id,parent,label\nhome,,Home\nlamp,home,Lamp\ntwin,home,lamp\ndesk,lamp,Desk lamp\ndesk,home,Desk lamp",
+  );
+  expect(records.find(({ key }) => key === "desk").parents.map(({ key }) => key)).toEqual(["lamp", "home"]);
+});
+
 it("names a second reading that resolves almost as well, unless it says the same", async () => {
   const sheet = (second) =>
     [

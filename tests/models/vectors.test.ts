@@ -102,7 +102,8 @@ describe("models", () => {
 
     await api.commit("createConcept", { graph, label: "Kombucha" });
     expect((await classify("Kombucha")).suggestions[0].concept.label).toBe("Kombucha");
-    expect(await storedCount()).toBe(before + 1);
+    // Its label, and the label's one word.
+    expect(await storedCount()).toBe(before + 2);
   });
 
   it.each(["CLASSIFIER", "SET_EXPANDER"])(

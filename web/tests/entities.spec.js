@@ -15,9 +15,8 @@ test("imports, finds, edits, deletes and exports entities", async ({ page }) => 
   await page.locator("input[type=file]").setInputFiles({ name: "shop.csv", mimeType: "text/csv", buffer });
   await expect(page.getByRole("list", { name: "Warnings" })).toContainText('"Ref" as the key');
   await expect(page.getByLabel("Name column").locator("option:checked")).toHaveText("Automatic: Title");
-  await page.getByLabel("Concept column").selectOption({ label: "None" });
-  await expect(page.getByRole("list", { name: "Warnings" })).toContainText('not kept: "Category"');
-  await page.getByLabel("Concept column").selectOption({ index: 0 });
+  await page.getByLabel("Key column").selectOption({ label: "None" });
+  await expect(page.getByRole("list", { name: "Warnings" })).toContainText('not kept: "Ref"');
   await page.getByLabel("Key column").selectOption("Ref");
   await expect(page.getByRole("list", { name: "Warnings" })).toHaveCount(0);
   await press(page, "Import");

@@ -25,7 +25,9 @@ export function parentProposals(cells: SheetCells, open: number[]): Proposal[] {
       const isNamed = parent === named && columns.keys[key] && columns.keys[parent].includes(columns.keys[key]);
       const isKnown = ["id", "label"].includes(columns.roleAt(key) ?? "");
       const endsAlike = parent === named && columns.keys[key].slice(-2) === columns.keys[parent].slice(-2);
-      const hints = [isNamed, isNamed, isKnown, endsAlike, cells.tellsApart(key, 1)].filter(Boolean).length;
+      // Where the ids are spelt much as the labels are, "parent" still means the id.
+      const isUsual = columns.roleAt(parent) === "parent" && columns.roleAt(key) === "id";
+      const hints = [isNamed, isNamed, isKnown, isUsual, endsAlike, cells.tellsApart(key, 1)].filter(Boolean).length;
       const says = `${columns.name(parent)} names each row's parent by its ${columns.name(key)}`;
       const parentOf = (row: Row): Row | undefined => cells.rowWith(key, cellAt(row, parent));
       return { hierarchy: "parents", ...fit, hints, says, roles: [[parent, { role: "parent" }]], key, parentOf };
