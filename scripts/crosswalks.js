@@ -164,6 +164,21 @@ export function amongOthers(pair, subjects) {
   return { ...pair, source, target: [...pair.target, ...without(others, namesakes).concepts] };
 }
 
+/** The "Nozzles" of 3D printers are not the "Nozzles" among the plumbing. Each namesake goes into another subject. */
+function withNamesakes(pair, others, random) {
+  const otherIds = new Set(others.flatMap(({ concepts }) => concepts.map(({ id }) => id)));
+  const places = pair.target.filter(({ id }) => otherIds.has(id));
+  const chanceOf = ({ label }) => (label.includes(" ") ? 0.05 : 0.25);
+  const copied = pair.source.filter((one) => one.relation && one.parentIds.length > 0 && random.next() < chanceOf(one));
+  const namesakes = copied.map(({ label }, place) => ({
+    id: -1 - place,
+    label,
+    synonyms: [],
+    parentIds: random.sample(places, 1).map(({ id }) => id),
+  }));
+  return { ...pair, target: [...pair.target, ...namesakes] };
+}
+
 /** A subject's pairs in English, or those across languages. `others` are subjects that a large target may hold too. */
 export function pairsOf(subject, others, isEnglish, random) {
   const thinner = (pair, chances) => withThinnerTarget(pair, chances, random);
@@ -176,12 +191,13 @@ export function pairsOf(subject, others, isEnglish, random) {
     ),
     withRearrangedSource(random.next() < 0.5 ? pair : large(pair), random),
     large(thinner(pair, { leaves: 0.1, branches: 0.2 })),
+    // A small tree says little about each parent, and a general taxonomy has most of what it names.
+    ...(isEnglish ? [large(withThinnerSource(pair, { leaves: 0.6, inner: 0.1 }, random))] : []),
     large(thinner(pair, { leaves: 0.3, branches: 0.5 })),
     withBareTarget(thinner(withThinnerSource(pair, { leaves: 0.3, inner: 0.2 }, random), { leaves: 0.3, inner: 0.2 })),
   ]);
-  const deeper = large(
-    thinner(edition(subject, random.next() ** 3, random), { leaves: 0.15, branches: random.next() }),
-  );
+  const later = thinner(edition(subject, random.next() ** 3, random), { leaves: 0.15, branches: random.next() });
+  const deeper = withNamesakes(large(later), others, random);
   // A peer shares only some of the concepts, under other names, and arranges them otherwise.
   const sparse = { leaves: 0.3, inner: 0.3 };
   const peer = withRearrangedSource(
@@ -193,10 +209,5 @@ export function pairsOf(subject, others, isEnglish, random) {
   stranger.source = rearranged(stranger.source, { loose: 0.1, moved: 0.4 + random.next() / 2 }, random);
   // The multilingual encoders also map within one language.
   if (!isEnglish) return [...varied, ...(random.next() < 0.2 ? [random.next() < 0.5 ? deeper : peer] : [])];
-  return [
-    ...varied,
-    ...(random.next() < 0.5 ? [deeper] : []),
-    random.next() < 0.5 ? peer : withBareTarget(peer),
-    stranger,
-  ];
+  return [...varied, deeper, random.next() < 0.5 ? peer : withBareTarget(peer), stranger];
 }
