@@ -4,7 +4,7 @@ import type { Database, ModelKind } from "../db/database.js";
 import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
 import type { MappingRecord } from "../formats/sssom/read-sssom.js";
 import { type ShownReading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
-import { importDocuments } from "../graph/entities/documents.js";
+import { importDocuments } from "../graph/documents/documents.js";
 import { requireGraph } from "../graph/graphs.js";
 import { adoptKeysByPlace } from "../graph/importing/import-places.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/importing/import-preview.js";

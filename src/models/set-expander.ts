@@ -1,7 +1,7 @@
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedRange } from "../common/text.js";
 import { type Queryable, refreshStatistics } from "../db/database.js";
-import { corpusSize, documentsAfter } from "../graph/entities/documents.js";
+import { corpusSize, documentsAfter } from "../graph/documents/documents.js";
 import { replaceMentions } from "../graph/entities/mentions.js";
 import type { CandidateEntity } from "../ml/sets/portraits.js";
 import type { StoredIndexSettings } from "../ml/sets/index-corpus.js";

@@ -14,6 +14,7 @@ export const EffectKind = enumType("EffectKind", {
   RELEASE: null,
   EXCLUSIVE_PAIR: null,
   DOCUMENT: null,
+  TAG: "A document's link to a concept.",
   SUGGESTION: null,
 });
 

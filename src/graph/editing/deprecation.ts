@@ -5,6 +5,7 @@ import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edi
 import { type Concept, conceptsById, requireCurrent } from "../concepts.js";
 import { Ancestry, deleteEdges, edgesAround, insertEdges } from "../edges.js";
 import { attach, heldOnlyBy } from "./hierarchy.js";
+import { handOverDocuments } from "../documents/tags.js";
 import { handOverEntities } from "../entities/memberships.js";
 import { branchSubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import type { Author, Writer } from "../write.js";
@@ -93,12 +94,15 @@ export function reinstateConcept(author: Author, edit: ConceptEdit & { parentId?
   });
 }
 
-/** Moves what is still under a deprecated concept to its heir. With none, the children move up and the entities stay. */
+/** Moves what is still under a deprecated concept to its heir. With none, the children move up and the rest stays. */
 export function vacateConcept(author: Author, conceptId: number, heirId: number | null): Promise<EditedConcept> {
   return editConcept(author, { conceptId }, async (writer, { label }) => {
     if (heirId) await requireCurrent(writer, heirId, []);
     await moveChildren(writer, conceptId, heirId);
-    if (heirId) await handOverEntities(writer, conceptId, heirId);
+    if (heirId) {
+      await handOverEntities(writer, conceptId, heirId);
+      await handOverDocuments(writer, conceptId, heirId);
+    }
     writer.summarise(`Moved what was under the deprecated ${quoted(label)}`);
   });
 }

@@ -11,6 +11,7 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "./concept-edits.js";
 import { type Concept, replaceTexts, requireConcept, requireCurrent } from "../concepts.js";
 import { Ancestry, edgesAround, insertEdges, type Link } from "../edges.js";
+import { handOverDocuments } from "../documents/tags.js";
 import { handOverEntities } from "../entities/memberships.js";
 import { saveMappings } from "../mappings/save-mappings.js";
 import { isSameSlot } from "../properties/attribute-values.js";
@@ -18,8 +19,8 @@ import { saveProperties } from "../properties/save-properties.js";
 import type { Author, Writer } from "../write.js";
 
 /**
- * Gives another concept this one's texts, attributes, links, mappings, parents, children and entities, and returns that one. This
- * one stays behind, deprecated, so that its key and id still lead somewhere.
+ * Gives another concept this one's texts, attributes, links, mappings, parents, children, entities and documents, and returns
+ * that one. This one stays behind, deprecated, so that its key and id still lead somewhere.
  */
 export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId: number }): Promise<EditedConcept> {
   const { conceptId, intoId } = merge;
@@ -34,6 +35,7 @@ export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId
     await saveMappings(writer, [withMappings(await requireConcept(tx, intoId, []), mappings)]);
     await handOverEdges(writer, conceptId, intoId);
     await handOverEntities(writer, conceptId, intoId);
+    await handOverDocuments(writer, conceptId, intoId);
     await tx.concept.updateMany({
       where: { OR: [{ id: conceptId }, { replacedById: conceptId }] },
       data: { deprecated: true, replacedById: intoId },

@@ -21,6 +21,7 @@ const KINDS = {
   releases: "RELEASE",
   exclusive_pairs: "EXCLUSIVE_PAIR",
   documents: "DOCUMENT",
+  taggings: "TAG",
   suggestions: "SUGGESTION",
 } as const;
 
@@ -111,8 +112,10 @@ async function portraitsOf(
   };
   const concepts = await referredRows("concepts");
   const entities = await referredRows("entities");
+  const documents = await referredRows("documents");
   const nameOf = ([otherTable, id]: Reference): string | undefined => {
     if (!id) return undefined;
+    if (otherTable === "documents") return (documents.get(id)?.title ?? documents.get(id)?.key) as string | undefined;
     const name = otherTable === "concepts" ? concepts.get(id)?.label : entities.get(id)?.name;
     return name as string | undefined;
   };

@@ -41,6 +41,11 @@ export const HISTORY_TABLES: HistoryTable[] = [
   { name: "exclusive_pairs", unique: ["graph_id", "first", "second"] },
   { name: "documents", unique: ["graph_id", "key"] },
   {
+    name: "taggings",
+    unique: ["document_id", "concept_id"],
+    references: { document_id: "documents", concept_id: "concepts" },
+  },
+  {
     name: "suggestions",
     unique: ["graph_id", "fingerprint"],
     // A term cannot be both a new concept and a synonym, say.

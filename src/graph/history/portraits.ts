@@ -12,7 +12,7 @@ import { type ConceptState, contentFacts, type Fact, factsOf, mappingFacts } fro
 import type { SourceChoices } from "../upstream/source-choices.js";
 import type { Image } from "./past-rows.js";
 
-export type Reference = [table: "concepts" | "entities", id: number | null | undefined];
+export type Reference = [table: "concepts" | "entities" | "documents", id: number | null | undefined];
 
 export interface Portrayer<Row extends Image = Image> {
   /** The rows that it names. */
@@ -157,13 +157,34 @@ const exclusivePairs: Portrayer<{ first: string; second: string }> = {
   portray: ({ first, second }) => ({ title: `${first} or ${second}`, facts: [] }),
 };
 
-const documents: Portrayer<{ key: string; title: string | null; text: string; text_length: number }> = {
-  portray: ({ key, title, text, text_length: length }) => ({
+const documents: Portrayer<{
+  key: string;
+  title: string | null;
+  text: string;
+  text_length: number;
+  attributes?: AttributeValue[] | null;
+}> = {
+  portray: ({ key, title, text, text_length: length, attributes }) => ({
     title: title ?? key,
     facts: [
       { name: "title", value: title },
       { name: "text", value: Array.from(text).length < length ? `${text}…` : text },
       { name: "characters", value: String(length) },
+      ...contentFacts({ texts: [], attributes: attributes ?? [], relations: [] }),
+    ],
+  }),
+};
+
+const taggings: Portrayer<{ document_id: number; concept_id: number }> = {
+  references: (row) => [
+    ["documents", row.document_id],
+    ["concepts", row.concept_id],
+  ],
+  portray: (_row, [document = GONE, concept = GONE]) => ({
+    title: `${document} tagged with ${concept}`,
+    facts: [
+      { name: "document", value: document },
+      { name: "concept", value: concept },
     ],
   }),
 };
@@ -182,4 +203,5 @@ export const GRAPH_PORTRAYERS: Record<string, Portrayer> = {
   releases,
   exclusive_pairs: exclusivePairs,
   documents,
+  taggings,
 };

@@ -10,7 +10,17 @@ export interface Moment {
   revision: number;
 }
 
-const TABLES = ["concepts", "edges", "entities", "memberships", "attributes", "relation_types", "sibling_orders"];
+const TABLES = [
+  "concepts",
+  "edges",
+  "entities",
+  "memberships",
+  "attributes",
+  "relation_types",
+  "sibling_orders",
+  "documents",
+  "taggings",
+];
 
 /** A FROM clause for the effects on a table after the moment. `revision` and `change_effects.id` give their order. */
 export function laterEffects({ graphId, revision }: Moment, table: string): Sql {

@@ -2,7 +2,7 @@ import { Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql
 import { rowIds } from "../../common/global-id.js";
 import { spanOf, type TextSpan } from "../../common/names.js";
 import type { Entity as EntityRow, Graph as GraphRow, Mention as MentionRow } from "../../db/database.js";
-import { deleteDocuments, type DocumentHeading as Row, documentsOfGraph } from "../../graph/entities/documents.js";
+import { deleteDocuments, type DocumentHeading as Row, documentsOfGraph } from "../../graph/documents/documents.js";
 import { mentionsInDocument, mentionsOfName } from "../../graph/entities/mentions.js";
 import { First10, First20, First50, type PageArgs } from "../../schema/common.js";
 import * as types from "../../schema/document.js";

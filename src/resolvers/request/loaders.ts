@@ -6,7 +6,7 @@ import { type Change, type Edge, type Entity, type Graph, type Job, type Release
 import type { Allowance } from "../../db/read-pool.js";
 import type { Concept } from "../../graph/concepts.js";
 import { conceptsMeant } from "../../graph/phrases.js";
-import { DOCUMENT_HEADINGS, type DocumentHeading } from "../../graph/entities/documents.js";
+import { DOCUMENT_HEADINGS, type DocumentHeading } from "../../graph/documents/documents.js";
 import { releaseSource } from "../../graph/reading/as-of.js";
 import { type GraphState, type InRelease, stateOf } from "../../graph/reading/graph-state.js";
 import { pathsTo } from "../../graph/reading/lineage.js";

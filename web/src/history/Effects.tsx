@@ -31,7 +31,7 @@ export function Effects({ changeId, after }: { changeId: string; after?: string 
 
 function Effect({ kind, action, title, concept, differences }: EffectRowFragment): ReactNode {
   // The title says all that there is to a link that came or went.
-  const isLink = (kind === "EDGE" || kind === "MEMBERSHIP") && action !== "UPDATED";
+  const isLink = (kind === "EDGE" || kind === "MEMBERSHIP" || kind === "TAG") && action !== "UPDATED";
   const [noun] = EFFECT_NOUNS[kind];
   return (
     <div>

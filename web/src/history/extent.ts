@@ -8,6 +8,7 @@ export const EFFECT_NOUNS: Record<EffectKind, [one: string, several?: string]> =
   MEMBERSHIP: ["membership"],
   EXCLUSIVE_PAIR: ["exclusive pair"],
   DOCUMENT: ["document"],
+  TAG: ["tag"],
   SUGGESTION: ["suggestion"],
   ATTRIBUTE: ["attribute"],
   RELATION_TYPE: ["relation type"],

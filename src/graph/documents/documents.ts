@@ -10,8 +10,8 @@ const MAX_CORPUS_MB = 200;
 const BATCH = { documents: 5000, characters: 2_000_000 };
 
 /** A text can be a megabyte long, so it is read only for those who ask for it. */
-export type DocumentHeading = Omit<Document, "text">;
-export const DOCUMENT_HEADINGS = "(SELECT id, graph_id, key, title FROM documents)";
+export type DocumentHeading = Omit<Document, "text" | "lastRow">;
+export const DOCUMENT_HEADINGS = "(SELECT id, graph_id, key, title, attributes FROM documents)";
 
 export const documentsOfGraph: Listing<DocumentHeading> = {
   from: sql`${raw(DOCUMENT_HEADINGS)} AS item WHERE item.graph_id = owner.id`,
