@@ -6,6 +6,7 @@ export const EffectKind = enumType("EffectKind", {
   EDGE: null,
   ENTITY: null,
   MEMBERSHIP: null,
+  ENTITY_RELATION: null,
   ATTRIBUTE: null,
   RELATION_TYPE: null,
   SIBLING_ORDER: null,

@@ -1,4 +1,4 @@
-import { chunks, groupBy } from "../../common/collections.js";
+import { append, chunks, groupBy, unique } from "../../common/collections.js";
 import type { AttributeValue } from "../../common/concept-properties.js";
 import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
@@ -15,11 +15,11 @@ import {
   sql,
 } from "../../db/database.js";
 import { mapInTurns } from "../../processes/turns.js";
+import { aliasesOf, externalIdsOf, IDENTIFIER_COLUMNS, identifierColumns, type Identifiers, saveIdentifiers } from "./aliases.js";
 import type { Writer } from "../write.js";
 
-export interface NewEntity {
+export interface NewEntity extends Identifiers {
   key?: string | null;
-  name: string;
   description?: string | null;
   category?: string | null;
   lastRow?: Entity["lastRow"];
@@ -56,6 +56,29 @@ export async function entitiesNamed(
   return groupBy(rows, ({ folded }) => folded);
 }
 
+/** By folded name: the entities that have it as their name or as an alias, oldest first. */
+export async function entitiesCalled(
+  db: Queryable,
+  graphId: number,
+  names: readonly string[],
+): Promise<Map<string, Entity[]>> {
+  const folded = new Set(await mapInTurns(names, foldName));
+  const wanted = sql`${[...folded]}::text[]`;
+  const rows = await queryRows<Entity & { foldedAliases: string[] | null }>(
+    db,
+    sql`
+      SELECT * FROM entities WHERE graph_id = ${graphId} AND folded = ANY(${wanted})
+      UNION
+      SELECT * FROM entities WHERE graph_id = ${graphId} AND folded_aliases IS NOT NULL
+        AND EXISTS (SELECT FROM unnest(folded_aliases) AS alias WHERE alias IN (SELECT unnest(${wanted})))
+      ORDER BY id`,
+  );
+  const called = new Map<string, Entity[]>();
+  for (const entity of rows)
+    for (const name of unique([entity.folded, ...(entity.foldedAliases ?? [])])) if (folded.has(name)) append(called, name, entity);
+  return called;
+}
+
 /** With `graphId`, an entity of another graph counts as missing. */
 export async function requireEntity(db: Queryable, id: number, field: string[], graphId?: number): Promise<Entity> {
   const entity = await db.entity.findUnique({ where: { id, graphId } });
@@ -65,7 +88,7 @@ export async function requireEntity(db: Queryable, id: number, field: string[], 
 
 const COLUMNS = "key text, name text, folded text, description text, last_row jsonb";
 
-function columnsOfEntity({ key, name, description, lastRow }: NewEntity): object {
+function columnsOfEntity({ key, name, description, lastRow }: Omit<NewEntity, "aliases" | "externalIds">): object {
   return { key, name, folded: foldName(name), description, last_row: lastRow };
 }
 
@@ -78,13 +101,14 @@ export async function insertEntities(
   for (const batch of chunks(entities, ROWS_PER_STATEMENT)) {
     const rows = await mapInTurns(batch, (entity) => ({
       ...columnsOfEntity(entity),
+      ...identifierColumns(entity),
       attributes: entity.attributes?.length ? entity.attributes : undefined,
       feeds: entity.feeds,
       category: entity.category,
     }));
     const inserted = await tx.$queryRaw<{ id: number }[]>`
-      INSERT INTO entities (graph_id, key, name, folded, description, last_row, attributes, feeds, category)
-      SELECT ${graph.id}, * FROM ${jsonRows(rows, `${COLUMNS}, attributes jsonb, feeds jsonb, category text`)}
+      INSERT INTO entities (graph_id, key, name, folded, description, last_row, attributes, feeds, category, aliases, folded_aliases, external_ids)
+      SELECT ${graph.id}, * FROM ${jsonRows(rows, `${COLUMNS}, attributes jsonb, feeds jsonb, category text, ${IDENTIFIER_COLUMNS}`)}
       RETURNING id`;
     ids.push(...inserted.map(({ id }) => id));
   }
@@ -140,9 +164,14 @@ async function reanchorSpans({ tx }: Writer, entities: readonly Entity[]): Promi
     UPDATE memberships SET span = given.span FROM ${jsonRows(rows, "id int, span jsonb")} WHERE memberships.id = given.id`;
 }
 
+/** The entity, with its aliases and its external ids as lists. */
+export function withLists(entity: Entity): Omit<Entity, "aliases" | "externalIds"> & { aliases: string[]; externalIds: string[] } {
+  return { ...entity, aliases: aliasesOf(entity), externalIds: externalIdsOf(entity) };
+}
+
 /**
  * Finds or creates the entities. A name alone does not identify one: it takes the same description too, unless either
- * side has none, in which case the description is filled in.
+ * side has none, in which case the description is filled in. One that is found gains the aliases and the external ids.
  */
 export async function obtainEntities(
   writer: Writer,
@@ -152,9 +181,10 @@ export async function obtainEntities(
   type Known = NewEntity & { id?: number };
   const names = wanted.map(({ name }) => name);
   const stored = await entitiesNamed(writer.tx, writer.graph.id, names);
-  const byName = groupBy<Known, string>([...stored.values()].flat(), ({ name }) => name);
+  const byName = groupBy<Known, string>([...stored.values()].flat().map(withLists), ({ name }) => name);
+  const extended = new Set<Known>();
   const filledIn = new Set<Known>();
-  const matches = wanted.map(({ name, description, category, lastRow }) => {
+  const matches = wanted.map(({ name, description, category, lastRow, aliases, externalIds }) => {
     const namesakes = byName.get(name) ?? [];
     byName.set(name, namesakes);
     const same = namesakes.find((known) => (known.description ?? "") === (description ?? ""));
@@ -165,6 +195,11 @@ export async function obtainEntities(
       match.description = description;
       filledIn.add(match);
     }
+    if (aliases?.length || externalIds?.length) {
+      match.aliases = [...(match.aliases ?? []), ...(aliases ?? [])];
+      match.externalIds = [...(match.externalIds ?? []), ...(externalIds ?? [])];
+      extended.add(match);
+    }
     return match;
   });
 
@@ -172,6 +207,10 @@ export async function obtainEntities(
   await writer.tx.$executeRaw`
     UPDATE entities SET description = given.description
     FROM ${jsonRows(described, "id int, description text")} WHERE entities.id = given.id`;
+  await saveIdentifiers(
+    writer,
+    [...extended].flatMap(({ id, name, aliases = [], externalIds = [] }) => (id ? { id, name, aliases, externalIds } : [])),
+  );
   const missing = [...new Set(matches)].filter(({ id }) => !id);
   const created = await insertEntities(writer, missing);
   missing.forEach((entity, index) => (entity.id = created[index]));

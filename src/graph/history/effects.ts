@@ -13,6 +13,7 @@ const KINDS = {
   edges: "EDGE",
   entities: "ENTITY",
   memberships: "MEMBERSHIP",
+  entity_relations: "ENTITY_RELATION",
   attributes: "ATTRIBUTE",
   relation_types: "RELATION_TYPE",
   sibling_orders: "SIBLING_ORDER",

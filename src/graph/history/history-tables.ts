@@ -27,7 +27,7 @@ export const HISTORY_TABLES: HistoryTable[] = [
   {
     name: "relation_types",
     clash:
-      "old.graph_id = rival.graph_id AND old.id <> rival.id AND ARRAY[old.name, old.inverse] && ARRAY[rival.name, rival.inverse]",
+      "old.graph_id = rival.graph_id AND old.id <> rival.id AND old.holder IS NOT DISTINCT FROM rival.holder AND ARRAY[old.name, old.inverse] && ARRAY[rival.name, rival.inverse]",
   },
   {
     name: "sibling_orders",
@@ -44,6 +44,11 @@ export const HISTORY_TABLES: HistoryTable[] = [
     name: "taggings",
     unique: ["document_id", "concept_id"],
     references: { document_id: "documents", concept_id: "concepts" },
+  },
+  {
+    name: "entity_relations",
+    unique: ["subject_id", "type_id", "object_id"],
+    references: { subject_id: "entities", type_id: "relation_types", object_id: "entities", document_id: "documents" },
   },
   {
     name: "suggestions",

@@ -50,7 +50,7 @@ export function declarationsOf(graphId: number): Sql {
       FROM (${attributesQuery(graphId, "CONCEPT")}) AS own
     ) AS attributes, (
       SELECT coalesce(jsonb_agg(to_jsonb(own) ORDER BY name COLLATE "C"), '[]')
-      FROM (SELECT name, inverse FROM relation_types WHERE graph_id = ${graphId}) AS own
+      FROM (SELECT name, inverse FROM relation_types WHERE graph_id = ${graphId} AND holder IS NULL) AS own
     ) AS relation_types`;
 }
 
@@ -85,7 +85,7 @@ export async function refuseUndeclared({ tx, graph }: Writer): Promise<void> {
     UNION ALL
     SELECT label, own.name FROM concepts, jsonb_to_recordset(relations) AS own(name text)
     WHERE graph_id = ${graph.id} AND relations IS NOT NULL
-      AND NOT EXISTS (SELECT FROM relation_types WHERE graph_id = ${graph.id} AND own.name IN (name, inverse))
+      AND NOT EXISTS (SELECT FROM relation_types WHERE graph_id = ${graph.id} AND holder IS NULL AND own.name IN (name, inverse))
     LIMIT 1`;
   if (orphans.length === 0) return;
   const [{ label, name }] = orphans;

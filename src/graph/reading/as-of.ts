@@ -15,6 +15,7 @@ const TABLES = [
   "edges",
   "entities",
   "memberships",
+  "entity_relations",
   "attributes",
   "relation_types",
   "sibling_orders",
