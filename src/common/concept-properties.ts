@@ -7,6 +7,9 @@ export type AttributeType = (typeof ATTRIBUTE_TYPES)[number];
 /** What has the values of an attribute. Each has attributes of its own. */
 export type AttributeHolder = "CONCEPT" | "ENTITY";
 
+/** What a relation type links. Each has types of its own. */
+export type RelationHolder = "CONCEPT" | "ENTITY";
+
 export type AttributeDeclaration = { name: string; type: AttributeType; choices: string[]; inherited: boolean };
 export type RelationDeclaration = { name: string; inverse: string };
 
@@ -49,8 +52,8 @@ export function withoutRelation<T extends Linked>(concept: T, { name, key }: Rel
 }
 
 /** By each name that a link can have: what it is called from its other end. */
-export function inversesOf(types: readonly RelationDeclaration[]): Map<string, string> {
-  const inverses = new Map([[RELATED, RELATED]]);
+export function inversesOf(types: readonly RelationDeclaration[], holder: RelationHolder = "CONCEPT"): Map<string, string> {
+  const inverses = new Map<string, string>(holder === "CONCEPT" ? [[RELATED, RELATED]] : []);
   for (const { name, inverse } of types) inverses.set(name, inverse).set(inverse, name);
   return inverses;
 }

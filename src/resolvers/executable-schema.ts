@@ -17,6 +17,7 @@ import * as edge from "./taxonomy/edge.js";
 import * as effect from "./history/effect.js";
 import * as entity from "./entities/entity.js";
 import * as entityLists from "./entities/entity-lists.js";
+import * as entityRelation from "./entities/entity-relation.js";
 import * as expansion from "./suggestions/expansion.js";
 import * as extraction from "./suggestions/extraction.js";
 import * as federation from "./federation.js";
@@ -31,6 +32,7 @@ import * as mappingSuggestion from "./suggestions/mapping-suggestion.js";
 import * as model from "./model.js";
 import * as navigation from "./taxonomy/navigation.js";
 import * as node from "./node.js";
+import * as passage from "./entities/passage.js";
 import * as placement from "./suggestions/placement.js";
 import * as position from "./suggestions/position.js";
 import * as quality from "./publishing/quality.js";
@@ -61,6 +63,7 @@ const MODULES: Record<string, ClassType>[] = [
   effect,
   entity,
   entityLists,
+  entityRelation,
   expansion,
   extraction,
   federation,
@@ -72,6 +75,7 @@ const MODULES: Record<string, ClassType>[] = [
   model,
   navigation,
   node,
+  passage,
   placement,
   position,
   quality,

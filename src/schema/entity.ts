@@ -50,6 +50,9 @@ export class CreateEntityInput {
   @Field(() => String, { nullable: true, description: "Unique among the graph's entities." }) key?: string | null;
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) description?: string | null;
+  @Field(() => [String], { nullable: true }) aliases?: string[] | null;
+  @Field(() => [String], { nullable: true, description: "IRIs, or CURIEs such as `wikidata:Q7085`." })
+  externalIds?: string[] | null;
   @Field(() => [ID], { nullable: true }) conceptIds?: string[] | null;
   @Field(() => [EntityValueInput], { nullable: true }) attributes?: EntityValueInput[] | null;
   @SeenRevision("If the same entity has been made since, that one is returned, so the call is safe to repeat.")
@@ -66,6 +69,8 @@ export class UpdateEntityInput extends EntityInput {
   @Field(() => String, { nullable: true }) name?: string | null;
   @Field(() => String, { nullable: true, description: "Null removes it." }) description?: string | null;
   @Field(() => String, { nullable: true, description: "Null removes it." }) key?: string | null;
+  @Field(() => [String], { nullable: true, description: "All its aliases." }) aliases?: string[] | null;
+  @Field(() => [String], { nullable: true, description: "All its external ids." }) externalIds?: string[] | null;
   @Field(() => [ID], { nullable: true, description: "All its concepts. The links to any others are removed." })
   conceptIds?: string[] | null;
   @Field(() => [EntityValueInput], { nullable: true, description: "Those that are left out stay as they are." })
@@ -76,6 +81,12 @@ export class UpdateEntityInput extends EntityInput {
 @InputType()
 export class DeleteEntityInput extends EntityInput {
   @SeenRevision(UNSEEN_IN_ENTITY) seenRevision?: number | null;
+}
+
+@InputType()
+export class MergeEntitiesInput extends EntityInput {
+  @Field(() => ID, { description: "The entity that stays." }) intoId!: string;
+  @SeenRevision("A later change to either entity or its links gives `CONFLICT`.") seenRevision?: number | null;
 }
 
 @InputType()

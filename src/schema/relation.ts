@@ -1,11 +1,13 @@
 import { Field, ID, InputType, ObjectType } from "type-graphql";
-import { RELATED } from "../common/concept-properties.js";
+import { RELATED, type RelationHolder as Holder } from "../common/concept-properties.js";
 import { ChangePayload } from "./change.js";
-import { connectionOf } from "./common.js";
+import { connectionOf, enumType } from "./common.js";
 import { Concept } from "./concept.js";
 import { ConceptEditInput } from "./concept-edits.js";
 
-@ObjectType({ description: "A kind of link between concepts, other than the hierarchy." })
+const RelationHolder = enumType<Holder>("RelationHolder", { CONCEPT: null, ENTITY: null });
+
+@ObjectType({ description: "A kind of link between entities, or between concepts other than the hierarchy." })
 export class RelationType {
   @Field(() => String) name!: string;
   @Field(() => String, {
@@ -26,6 +28,8 @@ export const RelationConnection = connectionOf("Relation", () => Relation);
 export class RemoveRelationTypeInput {
   @Field(() => String) graph!: string;
   @Field(() => String) name!: string;
+  @Field(() => RelationHolder, { defaultValue: "CONCEPT", description: "Each has relation types of its own." })
+  holder!: Holder;
 }
 
 @InputType()

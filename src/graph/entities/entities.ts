@@ -64,7 +64,7 @@ export async function entitiesCalled(
 ): Promise<Map<string, Entity[]>> {
   const folded = new Set(await mapInTurns(names, foldName));
   const wanted = sql`${[...folded]}::text[]`;
-  const rows = await queryRows<Entity & { foldedAliases: string[] | null }>(
+  const rows = await queryRows<Entity>(
     db,
     sql`
       SELECT * FROM entities WHERE graph_id = ${graphId} AND folded = ANY(${wanted})
@@ -75,7 +75,7 @@ export async function entitiesCalled(
   );
   const called = new Map<string, Entity[]>();
   for (const entity of rows)
-    for (const name of unique([entity.folded, ...(entity.foldedAliases ?? [])])) if (folded.has(name)) append(called, name, entity);
+    for (const name of unique([entity.folded, ...aliasesOf(entity).map(foldName)])) if (folded.has(name)) append(called, name, entity);
   return called;
 }
 

@@ -4,6 +4,7 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import { checkedDescription, cleanKey, cleanLabel } from "../../common/text.js";
 import type { Entity } from "../../db/database.js";
 import { requireAllCurrent, requireConcept, requireCurrent } from "../concepts.js";
+import { aliasesOf, externalIdsOf, saveIdentifiers } from "./aliases.js";
 import {
   entitiesByKey,
   entitiesNamed,
@@ -75,6 +76,8 @@ export async function createEntity(
     name: cleanLabel(input.name, "name"),
     key: input.key == null ? null : cleanKey(input.key),
     description: cleanDescription(input.description),
+    aliases: input.aliases,
+    externalIds: input.externalIds,
   };
   const graph = await requireGraph(author.db, input.graph);
   return writeGraph(author, graph.id, "EDIT", async (writer) => {
@@ -83,6 +86,9 @@ export async function createEntity(
       // Somebody else may have made it, so it loses no concept.
       const links = await writer.tx.membership.findMany({ where: { entityId: twin.id } });
       await setConcepts(writer, twin.id, unique([...input.conceptIds, ...links.map(({ conceptId }) => conceptId)]));
+      const aliases = [...aliasesOf(twin), ...(input.aliases ?? [])];
+      const externalIds = [...externalIdsOf(twin), ...(input.externalIds ?? [])];
+      await saveIdentifiers(writer, [{ id: twin.id, name: twin.name, aliases, externalIds }]);
       await saveValuesOfEntity(writer, twin.id, input.attributes);
       writer.summarise(`Edited the entity ${quoted(twin.name)}`);
       return { entity: await requireEntity(writer.tx, twin.id, []) };
@@ -96,7 +102,7 @@ export async function createEntity(
 }
 
 /** Runs an edit of one entity, which is read again once the graph is locked. */
-async function editEntity<T extends object>(
+export async function editEntity<T extends object>(
   author: Author,
   entityId: number,
   edit: (writer: Writer, entity: Entity) => Promise<T>,
@@ -115,6 +121,8 @@ export function updateEntity(
     key?: string | null;
     name?: string | null;
     description?: string | null;
+    aliases?: string[] | null;
+    externalIds?: string[] | null;
     conceptIds?: number[];
     attributes?: GivenValue[] | null;
   },
@@ -125,6 +133,8 @@ export function updateEntity(
     const description = input.description === undefined ? before.description : cleanDescription(input.description);
     const key = input.key === undefined ? before.key : await checkedKey(writer, input.key, before.id);
     await rewriteEntities(writer, [{ before, after: { ...before, key, name, description } }]);
+    const aliases = input.aliases ?? aliasesOf(before);
+    await saveIdentifiers(writer, [{ id: before.id, name, aliases, externalIds: input.externalIds ?? externalIdsOf(before) }]);
     if (input.conceptIds) await setConcepts(writer, before.id, input.conceptIds);
     await saveValuesOfEntity(writer, before.id, input.attributes);
     writer.summarise(`Edited the entity ${quoted(name)}`);

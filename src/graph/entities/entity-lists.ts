@@ -1,8 +1,9 @@
 // The paged lists that involve entities. Each is sorted in the graph's language.
+import { cleanExternalId, spellingsOfExternalId } from "../../common/external-ids.js";
 import { foldName } from "../../common/names.js";
 import { isSameName } from "../../common/same-name.js";
 import { asSearched, foldedPattern, RESPELT_LETTER, searchForms, withFullKana } from "../../common/search-forms.js";
-import { checkedText, MAX_LENGTH } from "../../common/text.js";
+import { checkedText, isStorable, MAX_LENGTH } from "../../common/text.js";
 import { empty, type Entity, join, type Membership, type Sql, ROW_BY_ROW, sql } from "../../db/database.js";
 import type { Listing } from "../../db/listing.js";
 import type { RowSource } from "../../db/read-pool.js";
@@ -40,18 +41,31 @@ export interface EntityFilter {
   search?: string | null;
   /** The spellings of one whole name, from `storedSpellings`. */
   names?: readonly string[];
+  externalId?: string | null;
   unfiled?: boolean | null;
   /** Only those that are under every one of these concepts, at any depth. */
   underIds?: readonly number[];
 }
 
-/** How the graph's entities that have the name spell it. */
+/** How the graph's entities that have the name, as their own or as an alias, spell it. */
 export async function storedSpellings(source: RowSource, graphId: number, name: string): Promise<string[]> {
   const folded = foldName(checkedText(name, "name", MAX_LENGTH.label));
   const rows = await source.rows<{ name: string }>(
-    sql`SELECT DISTINCT name FROM entities WHERE graph_id = ${graphId} AND folded = ${folded}`,
+    sql`
+      SELECT name FROM entities WHERE graph_id = ${graphId} AND folded = ${folded}
+      UNION
+      SELECT jsonb_array_elements_text(aliases) FROM entities WHERE graph_id = ${graphId} AND folded_aliases @> ARRAY[${folded}::text]`,
   );
   return rows.map((row) => row.name).filter((stored) => isSameName(name, stored));
+}
+
+/** The entity into which the one with that key was merged. */
+export async function survivorOfKey(source: RowSource, graphId: number, key: string): Promise<Entity | null> {
+  if (!isStorable(key)) return null;
+  const rows = await source.rows<Entity>(
+    sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND merged @> ${JSON.stringify([{ key }])}::jsonb ORDER BY id LIMIT 1`,
+  );
+  return rows.at(0) ?? null;
 }
 
 /** SQL for whether the entity with the id is under every one of the concepts. */
@@ -83,25 +97,34 @@ export async function countEntitiesUnder(
 }
 
 /**
- * A search finds the entities whose name or key contains the text, ignoring case, and in names accents too. The one with
+ * A search finds the entities whose name, alias or key contains the text, ignoring case, and in names accents too. The one with
  * that very key comes first, and then the names that start with it.
  */
 export function entitiesOfGraph(
   language: string,
-  { search, names, unfiled, underIds = [] }: EntityFilter,
+  { search, names, externalId, unfiled, underIds = [] }: EntityFilter,
 ): Listing<Entity> {
+  const folded = foldName(names?.at(0) ?? "");
   const isNamed = names
-    ? sql`item.folded = ${foldName(names.at(0) ?? "")} AND item.name = ANY(${names}::text[])`
+    ? sql`(item.folded = ${folded} AND item.name = ANY(${names}::text[])
+        OR item.folded_aliases @> ARRAY[${folded}::text] AND item.aliases ?| ${names}::text[])`
     : sql`true`;
-  const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isNamed} AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
+  const isIdentified =
+    externalId == null ? sql`true` : sql`item.external_ids ?| ${spellingsOfExternalId(cleanExternalId(externalId))}::text[]`;
+  const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isNamed} AND ${isIdentified} AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
   if (!search?.trim()) return byName(from)(language);
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();
   const forms = [foldName(withFullKana(text)), ...searchForms(text).slice(1)].map(asSearched);
   const [usual, respelt] = [false, true].map((isRespelt) =>
     forms.map((form) => foldedPattern(form, isRespelt)).join("|"),
   );
-  const inName = (start: string): Sql =>
-    sql`(item.folded ~ ${`${start}(?:${respelt})`} AND (item.folded ~ ${`${start}(?:${usual})`} OR item.name ~ ${RESPELT_LETTER}))`;
+  const matches = (stored: Sql, name: Sql, start: string): Sql =>
+    sql`(${stored} ~ ${`${start}(?:${respelt})`} AND (${stored} ~ ${`${start}(?:${usual})`} OR ${name} ~ ${RESPELT_LETTER}))`;
+  const inName = (start: string): Sql => sql`(
+    ${matches(sql`item.folded`, sql`item.name`, start)} OR item.aliases IS NOT NULL AND EXISTS (
+      SELECT FROM ROWS FROM (unnest(item.folded_aliases), jsonb_array_elements_text(item.aliases)) AS alias(folded, name)
+      WHERE ${matches(sql`alias.folded`, sql`alias.name`, start)}
+    ))`;
   return {
     from: sql`${from} AND (${inName("")} OR strpos(lower(item.key), lower(${text})) > 0)`,
     order: [

@@ -114,9 +114,11 @@ async function portraitsOf(
   const concepts = await referredRows("concepts");
   const entities = await referredRows("entities");
   const documents = await referredRows("documents");
+  const relationTypes = await referredRows("relation_types");
   const nameOf = ([otherTable, id]: Reference): string | undefined => {
     if (!id) return undefined;
     if (otherTable === "documents") return (documents.get(id)?.title ?? documents.get(id)?.key) as string | undefined;
+    if (otherTable === "relation_types") return relationTypes.get(id)?.name as string | undefined;
     const name = otherTable === "concepts" ? concepts.get(id)?.label : entities.get(id)?.name;
     return name as string | undefined;
   };

@@ -12,7 +12,7 @@ import { type ConceptState, contentFacts, type Fact, factsOf, mappingFacts } fro
 import type { SourceChoices } from "../upstream/source-choices.js";
 import type { Image } from "./past-rows.js";
 
-export type Reference = [table: "concepts" | "entities" | "documents", id: number | null | undefined];
+export type Reference = [table: "concepts" | "entities" | "relation_types" | "documents", id: number | null | undefined];
 
 export interface Portrayer<Row extends Image = Image> {
   /** The rows that it names. */
@@ -75,14 +75,18 @@ const entities: Portrayer<{
   attributes?: AttributeValue[] | null;
   category?: string | null;
   feeds?: string[] | null;
+  aliases?: string[] | null;
+  external_ids?: string[] | null;
 }> = {
-  portray: ({ key, name, description, category, attributes, feeds }) => ({
+  portray: ({ key, name, description, category, attributes, feeds, aliases, external_ids }) => ({
     title: name,
     facts: [
       { name: "name", value: name },
       { name: "description", value: description },
       { name: "key", value: key },
       { name: "category", value: category },
+      ...(aliases ?? []).map((value) => ({ name: "alias", value })),
+      ...(external_ids ?? []).map((value) => ({ name: "external id", value })),
       ...contentFacts({ texts: [], attributes: attributes ?? [], relations: [] }),
       ...(feeds ?? []).map((value) => ({ name: "source", value })),
     ],
@@ -104,6 +108,24 @@ const memberships: Portrayer<{ entity_id: number; concept_id: number; span: Text
   }),
 };
 
+const entityRelations: Portrayer<{
+  subject_id: number;
+  type_id: number;
+  object_id: number;
+  document_id: number | null;
+  span: TextSpan | null;
+}> = {
+  references: (row) => [
+    ["entities", row.subject_id],
+    ["relation_types", row.type_id],
+    ["entities", row.object_id],
+  ],
+  portray: ({ document_id, span }, [subject = GONE, type = GONE, object = GONE]) => ({
+    title: `${subject} ${type} ${object}`,
+    facts: [{ name: "evidence", value: document_id ? span?.text : undefined }],
+  }),
+};
+
 const attributes: Portrayer<AttributeDeclaration & { holder?: string | null }> = {
   portray: ({ name, type, choices, inherited, holder }) => ({
     title: name,
@@ -117,8 +139,8 @@ const attributes: Portrayer<AttributeDeclaration & { holder?: string | null }> =
   }),
 };
 
-const relationTypes: Portrayer<RelationDeclaration> = {
-  portray: ({ name, inverse }) => ({ title: name, facts: [{ name: "inverse", value: inverse }] }),
+const relationTypes: Portrayer<RelationDeclaration & { holder?: string | null }> = {
+  portray: ({ name, inverse, holder }) => ({ title: name, facts: [{ name: "inverse", value: inverse }, { name: "held by", value: holder?.toLowerCase() }] }),
 };
 
 const siblingOrders: Portrayer<{ parent_id: number | null; keys: string[] }> = {
@@ -195,6 +217,7 @@ export const GRAPH_PORTRAYERS: Record<string, Portrayer> = {
   edges,
   entities,
   memberships,
+  entity_relations: entityRelations,
   attributes,
   relation_types: relationTypes,
   sibling_orders: siblingOrders,

@@ -1,6 +1,6 @@
 // Keeps a write from acting on what its author has not seen. The history says what was written since they looked.
 import { quoted, Refusal } from "../../common/refusal.js";
-import { type Change, queryRows, type Sql, sql } from "../../db/database.js";
+import { type Change, join, queryRows, raw, type Sql, sql } from "../../db/database.js";
 import { idsBelow } from "../edges.js";
 import type { Writer } from "../write.js";
 
@@ -68,12 +68,15 @@ function wroteRows(table: string, currentIds: Sql, values: object): Sql {
   return sql`(table_name = ${table} AND (row_ids && ARRAY(${currentIds}) OR before @> ${JSON.stringify([values])}::jsonb))`;
 }
 
-/** With its links to concepts. */
+/** With its links to concepts and to other entities. */
 export function entitySubject({ id, name }: { id: number; name: string }): Subject {
   const links = wroteRows("memberships", sql`SELECT id FROM memberships WHERE entity_id = ${id}`, { entity_id: id });
+  const relations = ["subject_id", "object_id"].map((end) =>
+    wroteRows("entity_relations", sql`SELECT id FROM entity_relations WHERE ${raw(end)} = ${id}`, { [end]: id }),
+  );
   return {
     name: `The entity ${quoted(name)}`,
-    isWritten: sql`(table_name = 'entities' AND ${id}::int = ANY(row_ids)) OR ${links}`,
+    isWritten: sql`(table_name = 'entities' AND ${id}::int = ANY(row_ids)) OR ${join([links, ...relations], " OR ")}`,
   };
 }
 

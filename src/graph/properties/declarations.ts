@@ -1,8 +1,8 @@
 // What a graph says of all its concepts: its attributes, its relation types, and the manual orders of siblings.
-import type { AttributeDeclaration, AttributeHolder, RelationDeclaration } from "../../common/concept-properties.js";
+import type { AttributeDeclaration, AttributeHolder, RelationDeclaration, RelationHolder } from "../../common/concept-properties.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
-import { queryRows, type Sql, sql } from "../../db/database.js";
+import { queryRows, type RelationType, type Sql, sql } from "../../db/database.js";
 import type { Writer } from "../write.js";
 
 export const MAX_NAME_LENGTH = 64;
@@ -40,6 +40,18 @@ export function readAttributes(
   holder: AttributeHolder,
 ): Promise<AttributeDeclaration[]> {
   return queryRows<AttributeDeclaration>(tx, attributesQuery(graph.id, holder));
+}
+
+/** A query for the holder's relation types, by name. */
+export function relationTypesQuery(graphId: number, holder: RelationHolder): Sql {
+  return sql`SELECT * FROM relation_types WHERE graph_id = ${graphId} AND ${isHeldBy(holder)} ORDER BY name COLLATE "C"`;
+}
+
+export function readRelationTypes(
+  { tx, graph }: Pick<Writer, "tx" | "graph">,
+  holder: RelationHolder,
+): Promise<RelationType[]> {
+  return queryRows<RelationType>(tx, relationTypesQuery(graph.id, holder));
 }
 
 /** A query for one row of `Declarations`, each list by name. */

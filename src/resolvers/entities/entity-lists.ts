@@ -10,6 +10,7 @@ import {
   entitiesOfGraph,
   entitiesOfSubtree,
   storedSpellings,
+  survivorOfKey,
 } from "../../graph/entities/entity-lists.js";
 import type { GraphState } from "../../graph/reading/graph-state.js";
 import { requireConceptWithKey } from "../../graph/reading/navigation.js";
@@ -39,14 +40,17 @@ async function idsOf(keys: Keys, owner: InGraph, { load }: Context): Promise<num
 
 @Resolver(() => Graph)
 export class GraphEntitiesResolver {
-  @FieldResolver(() => Entity, { nullable: true, description: "Give either `key` or `id`." })
+  @FieldResolver(() => Entity, { nullable: true, description: "Give either `key` or `id`. The key of a merged entity gives its survivor." })
   async entity(
     @Root() graph: GraphState,
     @Arg("key", () => String, { nullable: true }) key: string | null | undefined,
     @Arg("id", () => ID, { nullable: true }) id: string | null | undefined,
     @Ctx() { load }: Context,
   ): Promise<Row | null> {
-    if (key != null && id == null) return load.reads(graph).rowByKey("entities", graph.id, key);
+    if (key != null && id == null) {
+      const reads = load.reads(graph);
+      return (await reads.rowByKey<Row>("entities", graph.id, key)) ?? survivorOfKey(reads.source, graph.id, key);
+    }
     if (key != null || id == null) throw new Refusal("INVALID", "Give either the entity's key or its id.");
     const entity = await load.row("Entity", rowId("Entity", id, "id"), graph);
     return entity?.graphId === graph.id ? entity : null;
@@ -57,14 +61,16 @@ export class GraphEntitiesResolver {
     @Root() graph: GraphState,
     @Arg("search", () => String, {
       nullable: true,
-      description: "Part of the name or the key, in any case. In a name, accents do not matter.",
+      description: "Part of the name, an alias or the key, in any case. In a name, accents do not matter.",
     })
     search: string | null | undefined,
     @Arg("name", () => String, {
       nullable: true,
-      description: "The whole name, in any case, and with its own accents or none.",
+      description: "The whole name or alias, in any case, and with its own accents or none.",
     })
     name: string | null | undefined,
+    @Arg("externalId", () => String, { nullable: true, description: "As an IRI, or as a CURIE." })
+    externalId: string | null | undefined,
     @Arg("unfiled", () => Boolean, { defaultValue: false, description: "Only those that have no concept." })
     unfiled: boolean,
     @UnderArg() under: Keys,
@@ -74,7 +80,7 @@ export class GraphEntitiesResolver {
     const underIds = await idsOf(under, inGraph(graph), context);
     const reads = context.load.reads(graph);
     const names = name == null ? undefined : await storedSpellings(reads.source, graph.id, name);
-    const listing = entitiesOfGraph(graph.language, { search, names, unfiled, underIds });
+    const listing = entitiesOfGraph(graph.language, { search, names, externalId, unfiled, underIds });
     return new Connection(reads.list(listing, graph.id), page);
   }
 }

@@ -2,8 +2,10 @@ import { Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql
 import { rowId, rowIds } from "../../common/global-id.js";
 import type { Entity as Row, Membership as MembershipRow } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
+import { aliasesOf, externalIdsOf } from "../../graph/entities/aliases.js";
 import { createEntity, deleteEntity, setMembership, updateEntity } from "../../graph/entities/entity-edits.js";
 import { conceptsOfEntity, membershipsOfEntity } from "../../graph/entities/entity-lists.js";
+import { mergeEntities } from "../../graph/entities/merge-entities.js";
 import type { InRelease } from "../../graph/reading/graph-state.js";
 import type { Model as ModelRow } from "../../models/store.js";
 import { First20, type PageArgs } from "../../schema/common.js";
@@ -20,6 +22,16 @@ function linkOf({ entityId, conceptId }: types.LinkEntityInput): { entityId: num
 
 @Resolver(() => types.Entity)
 export class EntityResolver {
+  @FieldResolver(() => [String], { description: "Its other names." })
+  aliases(@Root() entity: Row): string[] {
+    return aliasesOf(entity);
+  }
+
+  @FieldResolver(() => [String], { description: "IRIs, or CURIEs such as `wikidata:Q7085`." })
+  externalIds(@Root() entity: Row): string[] {
+    return externalIdsOf(entity);
+  }
+
   @FieldResolver(() => ConceptConnection)
   concepts(
     @Root() entity: Row,
@@ -68,6 +80,22 @@ export class EntityResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     return payload(() => deleteEntity(context, { ...input, entityId: rowId("Entity", input.entityId, "entityId") }));
+  }
+
+  @Mutation(() => types.EntityPayload, {
+    description: "Moves all that `entityId` has to `intoId`, which gets its name as an alias, and is returned.",
+  })
+  mergeEntities(
+    @Input(types.MergeEntitiesInput) { entityId, intoId, seenRevision }: types.MergeEntitiesInput,
+    @Ctx() context: Context,
+  ): Promise<MutationPayload> {
+    return payload(() =>
+      mergeEntities(context, {
+        entityId: rowId("Entity", entityId, "entityId"),
+        intoId: rowId("Entity", intoId, "intoId"),
+        seenRevision,
+      }),
+    );
   }
 
   @Mutation(() => types.EntityPayload, { description: "Makes an entity an instance of a concept." })

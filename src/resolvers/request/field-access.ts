@@ -48,10 +48,12 @@ const FOR_VIEWERS: Partial<Record<string, string>> = {
 
 /** What else a release has, for a reader. The rest, such as the queue and the history, is of the draft alone. */
 const ALSO_IN_RELEASES: Partial<Record<string, string>> = {
-  Graph: "entity entities entityAttributes",
+  Graph: "entity entities entityAttributes entityRelationTypes",
   Concept: "parentEdges entities entityCount",
   Edge: "id origin parent child model",
-  Entity: "id key graphKey name description category concepts memberships attributes attribute",
+  Entity: `id key graphKey name description category concepts memberships attributes attribute aliases externalIds
+    relations`,
+  EntityRelation: "name isInverse origin entity",
 };
 
 function isListed(fieldsByType: Partial<Record<string, string>>, type: string, field: string): boolean {

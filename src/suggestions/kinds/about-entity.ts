@@ -12,14 +12,14 @@ import type { Amendments } from "./handler.js";
 export type AboutEntity = { name: string; descriptionHash: string; entityId?: number };
 
 type Proposing = { proposal: AboutEntity; field: string[] };
-type ProposedEntity = NewEntity & { id?: number };
+type ProposedEntity = Pick<NewEntity, "name" | "description"> & { id?: number };
 
 /** The description that the reviewer sent, if it is the proposal's and no entity holds it. */
 export function unstoredText({ entityId, descriptionHash }: AboutEntity, description: string): string | undefined {
   return !entityId && descriptionHash === digest(description) ? description : undefined;
 }
 
-function hasTextsOf({ name, descriptionHash }: AboutEntity, entity: NewEntity): boolean {
+function hasTextsOf({ name, descriptionHash }: AboutEntity, entity: ProposedEntity): boolean {
   return entity.name === name && digest(entity.description) === descriptionHash;
 }
 

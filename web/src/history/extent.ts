@@ -6,6 +6,7 @@ export const EFFECT_NOUNS: Record<EffectKind, [one: string, several?: string]> =
   EDGE: ["edge"],
   ENTITY: ["entity", "entities"],
   MEMBERSHIP: ["membership"],
+  ENTITY_RELATION: ["relation"],
   EXCLUSIVE_PAIR: ["exclusive pair"],
   DOCUMENT: ["document"],
   TAG: ["tag"],
