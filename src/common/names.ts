@@ -14,7 +14,7 @@ export interface Unit extends Stretch {
 }
 
 /** The scripts that put no spaces between words. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const UNIT = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+|\S\p{M}*`, "gu");
 const UNSPACED_GAP = new RegExp(String.raw` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, "gu");
 /** Folded names are indexed, and an index entry holds 2,704 bytes. */
@@ -23,7 +23,7 @@ export const PRINTABLE_ASCII = /^[ -~]*$/;
 const COMBINING_ACCENTS = /[\u0300-\u036f]/g;
 
 /** Drops the differences of case and accents. */
-function fold(text: string): string {
+export function fold(text: string): string {
   if (PRINTABLE_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize("NFKD")

@@ -1,8 +1,8 @@
 // The concept that a phrase from running text means: "city" means Cities, and "e-mail" means Email.
-import pluralize from "pluralize";
 import { append, range, unique } from "../common/collections.js";
 import { baseLanguage } from "../common/languages.js";
 import { foldName } from "../common/names.js";
+import { numbersOf } from "../common/plurals.js";
 import { meantBy } from "../common/same-name.js";
 import type { Queryable } from "../db/database.js";
 import { mapInTurns } from "../processes/turns.js";
@@ -14,9 +14,6 @@ const JOINTS = [" ", " - ", ""];
 const JOINT = /(?<=\p{L}) (?:- )?(?=\p{L})/gu;
 /** The word that takes the plural: the last, or the one before a preposition, as in "bodies of water". */
 const HEADS = [/[a-z]{2,}$/, /[a-z]{2,}(?= (?:- )?(?:of|in|for) )/];
-const TAKES_ES = /(?:..[sxzo]|[cs]h)$/;
-/** As in "lenses" and "irises", but not in "uses". */
-const ES_AFTER_S = /(?<=...s)es$/;
 /** Longer phrases are looked up in their singular and plural only. */
 const LONGEST_RESPACED = 40;
 /** A shorter start of a word is set off only by a hyphen: "e-mail", but not "a part". */
@@ -35,15 +32,6 @@ function inEitherNumber(folded: string): string[] {
     return word ? numbersOf(word).map((form) => folded.replace(head, form)) : [];
   });
   return unique([folded, ...others]);
-}
-
-/** `pluralize` gives one singular and one plural, and many words have a second: "persons", "indexes", "smoothie". */
-function numbersOf(word: string): string[] {
-  const singular = pluralize.singular(word);
-  // "News" is a word of its own, and not the plural of "new".
-  const plurals = [pluralize.plural(singular), `${singular}s`].filter((form) => pluralize.singular(form) !== form);
-  const singulars = singular === word ? [] : [singular, word.replace(/(?<=ie|ve)s$/, ""), word.replace(ES_AFTER_S, "")];
-  return [...singulars, ...plurals, ...(TAKES_ES.test(word) ? [`${word}es`] : [])];
 }
 
 /** With all of its joints alike, with one of them changed, or, for a single word, with one put in. */

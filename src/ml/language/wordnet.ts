@@ -23,6 +23,8 @@ export interface Sense {
   gloss: string;
   /** The senses that it is a kind of, or an instance of. */
   broaderIds: number[];
+  /** It is written with a capital, as the country Turkey is and the bird is not. */
+  isName: boolean;
 }
 
 const file = memoised((name: "index.noun" | "data.noun" | "index.adj" | "data.adj") =>
@@ -70,6 +72,7 @@ export const senseOf = memoised((id: number): Sense => {
   return {
     gloss: gloss.split(";")[0].trim(),
     broaderIds: Array.from(pointers.matchAll(/ @i? (\d{8}) n/g), ([, broader]) => Number(broader)),
+    isName: /^\d+ \d+ n \w+ [A-Z]/.test(pointers),
   };
 });
 

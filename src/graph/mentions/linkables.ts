@@ -1,0 +1,77 @@
+// A graph's concepts and entities, as the linker takes them.
+import { unique } from "../../common/collections.js";
+import { type ConceptText, textsIn } from "../../common/concept-texts.js";
+import type { Linkable } from "../../common/linkable.js";
+import { empty, type Graph, type Queryable, type Sql, sql } from "../../db/database.js";
+
+const ROWS_PER_READ = 2000;
+const MAX_NEIGHBOURS = 12;
+const MAX_DESCRIPTION_LENGTH = 500;
+
+interface Row {
+  id: number;
+  name: string;
+  texts?: ConceptText[];
+  aliases?: string[] | null;
+  description?: string | null;
+  /** What it is filed under, and then what is further off. */
+  above: string[];
+  around: string[];
+}
+
+/** The labels of the concepts whose ids a query gives. */
+function labels(ids: Sql): Sql {
+  return sql`ARRAY(SELECT (SELECT label FROM concepts WHERE id = near.id) FROM (${ids} ORDER BY 1 LIMIT ${MAX_NEIGHBOURS}) AS near(id))`;
+}
+
+function parentsOf(ids: Sql): Sql {
+  return sql`SELECT parent_id FROM edges WHERE child_id = ANY(ARRAY(${ids}))`;
+}
+
+const PARENTS = sql`SELECT parent_id FROM edges WHERE child_id = item.id`;
+const CHILDREN = sql`SELECT child_id FROM edges WHERE parent_id = item.id`;
+const FILINGS = sql`SELECT concept_id FROM memberships WHERE entity_id = item.id`;
+const QUERIES = {
+  concept: sql`
+    SELECT id, label AS name, texts, ${labels(PARENTS)} AS above, ${labels(parentsOf(PARENTS))} || ${labels(CHILDREN)} AS around
+    FROM concepts AS item WHERE NOT deprecated`,
+  entity: sql`
+    SELECT id, name, to_jsonb(item) -> 'aliases' AS aliases, left(description, ${MAX_DESCRIPTION_LENGTH}) AS description,
+      ${labels(FILINGS)} AS above, ${labels(parentsOf(FILINGS))} AS around
+    FROM entities AS item WHERE true`,
+};
+
+/** The concepts in use and the entities, or only those with the given ids. */
+export async function loadLinkables(
+  db: Queryable,
+  graph: Pick<Graph, "id" | "language">,
+  only?: Record<Linkable["kind"], readonly number[]>,
+): Promise<Linkable[]> {
+  const things: Linkable[] = [];
+  for (const kind of ["concept", "entity"] as const) {
+    const chosen = only ? sql`AND id = ANY(${only[kind]}::int[])` : empty;
+    for (let after: number | undefined = 0; after !== undefined;) {
+      const rows: Row[] = await db.$queryRaw`
+        ${QUERIES[kind]} AND graph_id = ${graph.id} AND id > ${after} ${chosen} ORDER BY id LIMIT ${ROWS_PER_READ}`;
+      for (const row of rows) things.push(linkableOf(kind, row, graph.language));
+      after = rows.at(ROWS_PER_READ - 1)?.id;
+    }
+  }
+  return things;
+}
+
+/** Labels in other languages are left out: in English, "Gift" is no poison. */
+export function namesOf(
+  { name, texts = [], aliases }: Pick<Row, "name" | "texts" | "aliases">,
+  language: string,
+): string[] {
+  const labels = textsIn(texts, ["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL"], language);
+  return unique([name, ...labels, ...(aliases ?? [])]);
+}
+
+function linkableOf(kind: Linkable["kind"], row: Row, language: string): Linkable {
+  const { id, texts = [], description, above, around } = row;
+  const about = description ?? textsIn(texts, ["DEFINITION", "SCOPE_NOTE"], language).join(" ");
+  const context = [above.join(", "), about.slice(0, MAX_DESCRIPTION_LENGTH), around.join(", ")].join("\n");
+  return { kind, id, names: namesOf(row, language), context };
+}
