@@ -36,7 +36,7 @@ const QUERIES = {
     SELECT id, label AS name, texts, ${labels(PARENTS)} AS above, ${labels(parentsOf(PARENTS))} || ${labels(CHILDREN)} AS around
     FROM concepts AS item WHERE NOT deprecated`,
   entity: sql`
-    SELECT id, name, to_jsonb(item) -> 'aliases' AS aliases, left(description, ${MAX_DESCRIPTION_LENGTH}) AS description,
+    SELECT id, name, aliases, left(description, ${MAX_DESCRIPTION_LENGTH}) AS description,
       ${labels(FILINGS)} AS above, ${labels(parentsOf(FILINGS))} AS around
     FROM entities AS item WHERE true`,
 };
