@@ -47,6 +47,22 @@ export async function intercept(page, operation, handle) {
   return () => (isOn = false);
 }
 
+/** Goes back the moment that the open dialog has gone, in a browser so busy that React's deferred work comes later still. */
+export function goBackOnceClosed(dialog) {
+  return dialog.evaluate((element) => {
+    const { postMessage } = MessagePort.prototype;
+    MessagePort.prototype.postMessage = function (...message) {
+      setTimeout(() => postMessage.apply(this, message), 300);
+    };
+    const observer = new MutationObserver(() => {
+      if (element.isConnected) return;
+      observer.disconnect();
+      history.back();
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
+  });
+}
+
 /** Holds back the answers to one operation, until the returned function is called. */
 export async function holdBack(page, operation) {
   let release;

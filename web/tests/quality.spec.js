@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { box, rowsOf, submit } from "./browsing.js";
+import { box, goBackOnceClosed, rowsOf } from "./browsing.js";
 import { checkAccessibility, press, useConsole } from "./use-console.js";
 
 const { api } = useConsole();
@@ -26,7 +26,7 @@ test("mends a finding in one click, and undoes that", async ({ page }) => {
   await expect(rows).toHaveText([/has the label of its sibling/]);
 });
 
-test("leads to the editor, in the language that is missing", async ({ page }) => {
+test("leads to the editor, in the language that is missing, and straight back after the save", async ({ page }) => {
   const graph = await api.createGraph("id,label@en,label@de,definition\nlamp,Lamp,Lampe,a\nbulb,Bulb,,b");
   await open(page, graph);
   await page.getByRole("link", { name: "Write the translation" }).click();
@@ -34,8 +34,8 @@ test("leads to the editor, in the language that is missing", async ({ page }) =>
   await expect(dialog.getByRole("combobox", { name: "Language" })).toHaveValue("de");
   await page.keyboard.type("Birne");
   await expect(box(dialog, "Label")).toHaveValue("Birne");
-  await submit(dialog, "Save");
-  await page.goBack();
+  await goBackOnceClosed(dialog);
+  await press(dialog, "Save");
   await expect(page.getByText("Nothing to mend")).toBeVisible();
   expect(await api.concept(graph, "bulb", 'label(language: "de")')).toEqual({ label: "Birne" });
 });

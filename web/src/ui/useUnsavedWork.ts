@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 import type { BlockerFunction } from "react-router";
 
 /** For each piece of unsaved work on the screen: whether a navigation would lose it. */
@@ -13,7 +13,8 @@ const leavesPage: BlockerFunction = ({ currentLocation, nextLocation }) =>
  */
 export function useUnsavedWork(hasWork: boolean, isLostBy = leavesPage): void {
   const isLostNowBy = useEffectEvent(isLostBy);
-  useEffect(() => {
+  // An ordinary effect ends some time after its dialog has gone, and would meanwhile ask about work that is saved.
+  useLayoutEffect(() => {
     if (!hasWork) return;
     const guard: BlockerFunction = (navigation) => isLostNowBy(navigation);
     const ask = (event: Event): void => event.preventDefault();
