@@ -19,6 +19,7 @@ import { ATTRIBUTE_HEADER, type EntityRecord, MAPPED_HEADER, refusalAt, type War
 import { checkHeader } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 import type { ShownReading } from "./taxonomy/reading.js";
+import { endsInSum, TOTALS_NOTE } from "./totals.js";
 
 const MAX_LISTED_FIELDS = 20;
 /** WooCommerce writes `\n` between paragraphs. Elsewhere, as in `C:\new`, it is text. */
@@ -49,7 +50,7 @@ export async function readEntities(
   const skippedKeys: string[] = [];
   let firstFault: Refusal | undefined;
   const total = totalsRow(feed, chosen);
-  if (total) warnings.note(total.line, "The row holds the totals of those above it, and is left out.");
+  if (total) warnings.note(total.line, TOTALS_NOTE);
   for (const row of total ? feed.rows.slice(0, -1) : feed.rows) {
     for (const { place, error } of row.errors ?? [])
       if (places.has(place))
@@ -80,11 +81,7 @@ function totalsRow({ format, rows }: Feed, { columns, conceptsOf }: ChosenColumn
   const last = rows.at(-1);
   if (format !== "sheet" || !last || !columns.key || textAt(last, columns.key.place) || conceptsOf(last))
     return undefined;
-  const isSum = (_: unknown, place: number): boolean => {
-    const numbers = rows.map((row) => Number(textAt(row, place).replace(",", ".")));
-    const own = numbers.pop() ?? 0;
-    return numbers.filter(Boolean).length > 2 && Math.abs(numbers.reduce((sum, number) => sum + number) - own) < 0.005;
-  };
+  const isSum = (_: unknown, place: number): boolean => endsInSum(rows.map((row) => textAt(row, place)));
   return last.cells.some(isSum) ? last : undefined;
 }
 

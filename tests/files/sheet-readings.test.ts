@@ -247,3 +247,12 @@ it.each(Object.keys(LAYOUTS))("gets the same graph from %s under any headers, or
   await fc.assert(property, { seed: 29, numRuns: runs, endOnFailure: true });
   expect(refusals).toBeLessThanOrEqual(runs / 10);
 });
+
+it("leaves out a last row of totals, but not a concept whose id or count only looks like one", async () => {
+  const labelsOf = async (text) => (await read(text)).records.map(({ texts }) => texts[0].value).sort();
+  const counts = "Level 1,Level 2,Products\nGarden,Hoses,4\nGarden,Rakes,2\nKitchen,Pans,7\n";
+  const labels = ["Garden", "Hoses", "Kitchen", "Pans", "Rakes"];
+  expect(await labelsOf(`${counts}Total,,13`)).toEqual(labels);
+  expect(await labelsOf(`${counts}Kitchen,Pots,13`)).toEqual([...labels, "Pots"].sort());
+  expect(await labelsOf("id,parent,label\n1,,Garden\n2,1,Hoses\n3,1,Rakes\n6,,Kitchen")).toContain("Kitchen");
+});

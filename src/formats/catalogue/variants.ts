@@ -15,13 +15,12 @@ export function withVariants(
   free: readonly Column[],
 ): ConceptsOf {
   const unfiled = key ? sampleOf(rows).filter((row) => !conceptsOf(row)) : [];
-  if (!key || unfiled.length === 0) return conceptsOf;
+  const namedIn = ({ place }: Column): string[] => unfiled.map((row) => textAt(row, place)).filter(Boolean);
+  const possible = free.filter((column) => namedIn(column).length >= Math.max(1, column.texts.length * LEAST_SHARE));
+  if (!key || possible.length === 0) return conceptsOf;
   const products = new Map(rows.filter(conceptsOf).map((row) => [textAt(row, key.place), row]));
   products.delete("");
-  const column = free.find(({ place, texts }) => {
-    const named = unfiled.map((row) => textAt(row, place)).filter(Boolean);
-    return named.length >= texts.length * LEAST_SHARE && shareOf(named, (text) => products.has(text)) > 0.5;
-  });
+  const column = possible.find((column) => shareOf(namedIn(column), (text) => products.has(text)) > 0.5);
   if (!column) return conceptsOf;
   return (row) => conceptsOf(row) ?? conceptsOf(products.get(textAt(row, column.place)) ?? row);
 }

@@ -2,12 +2,14 @@
 import { quoted, Refusal } from "../../common/refusal.js";
 import type { Row } from "../delimited.js";
 import { cellAt, checkErrors, type Table } from "../sheet.js";
+import { endsInSum, numberIn, TOTALS_NOTE } from "../totals.js";
 import type { ConceptRecords } from "./concept-records.js";
 import type { Hierarchy, ReadingOptions } from "./options.js";
 import { lineagesOf } from "./path-tree.js";
 import { type Coverage, FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { SheetCells } from "./sheet-cells.js";
 import { chooseReading } from "./sheet-choice.js";
+import type { SheetColumns } from "./sheet-columns.js";
 import { SheetConcepts } from "./sheet-concepts.js";
 import { depthsOf, hierarchyOf, separateCodes } from "./sheet-hierarchy.js";
 import { readByLevels } from "./sheet-level-rows.js";
@@ -23,6 +25,7 @@ export async function readTable(table: Table, records: ConceptRecords, options: 
     const { header, columns } = head;
     const rows: Row[] = [];
     for await (const row of table.rows(header, new Set())) rows.push(row);
+    if (endsInTotals(rows, columns)) warnings.note(rows.pop()?.line, TOTALS_NOTE);
     if ((options.hierarchy ?? "codes") === "codes") separateCodes(rows, columns);
     const cells = new SheetCells(rows, columns);
     const best = chooseReading(cells, options, warnings);
@@ -53,6 +56,20 @@ export async function readTable(table: Table, records: ConceptRecords, options: 
   } finally {
     await table.close();
   }
+}
+
+/** The last row has one word or phrase, and otherwise only the sums of its columns. */
+function endsInTotals(rows: Row[], columns: SheetColumns): boolean {
+  const last = rows.at(-1);
+  if (!last) return false;
+  const filled = [...last.cells.keys()].filter((place) => cellAt(last, place));
+  const numeric = filled.filter((place) => !Number.isNaN(numberIn(cellAt(last, place))));
+  const structural = columns.placesOf("id", "parent", "depth", "position");
+  return (
+    filled.length - numeric.length === 1 &&
+    numeric.some((place) => !structural.includes(place)) &&
+    numeric.every((place) => endsInSum(rows.map((row) => cellAt(row, place))))
+  );
 }
 
 /** `place` is that of the codes. A parent that has no row may be in the graph. */
