@@ -19,7 +19,7 @@ import {
 import { usageText, withOpinion } from "./language-model-words.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
-import { SUGGESTION_KINDS, wordsOf } from "./suggestion-kinds.js";
+import { SUGGESTION_KINDS, usageLines, wordsOf } from "./suggestion-kinds.js";
 
 const UNKNOWN_PRECISION =
   "The expected precision is unknown: some of these confidences only rank the suggestions, and are not probabilities.";
@@ -148,7 +148,11 @@ async function review(client: Client, graph: string, flags: ReviewFlags): Promis
   if (queue.totalCount === 0) return { json: queue, text: "There is nothing to review." };
   const rows = queue.suggestions.map((suggestion) => {
     const { subject, answer } = wordsOf(suggestion);
-    return [suggestion.confidence, subject, withOpinion(answer, suggestion.opinion)];
+    return [
+      suggestion.confidence,
+      subject,
+      [withOpinion(answer, suggestion.opinion), ...usageLines(suggestion)].join("\n"),
+    ];
   });
   const footer = `Showing ${rows.length} of ${counted(queue.totalCount, "suggestion")}, surest first.`;
   return { json: queue, text: `${table(["confidence", "about", "answer"], rows)}\n${footer}` };

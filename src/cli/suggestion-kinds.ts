@@ -1,4 +1,5 @@
 // How the command line names and shows each kind of suggestion.
+import { counted } from "../common/text.js";
 import type {
   ClaimFragment,
   RankedDismissalFragment,
@@ -6,6 +7,7 @@ import type {
   RankedSynonymFragment,
   SuggestionKind,
 } from "./generated/graphql.js";
+import { wrapped } from "./output.js";
 
 /** `flag` is the value of `--kind`. `approval` says what approving does to them. */
 export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: string }> = {
@@ -60,6 +62,14 @@ export function wordsOf(claim: Claim): { subject: string; answer: string } {
       return { subject: pathText(claim.path), answer: `${noun} (${claim.language}): ${claim.value}` };
     }
   }
+}
+
+/** How often the documents use a discovered term, and one place where they do. */
+export function usageLines(claim: ClaimFragment): string[] {
+  if (!("usage" in claim) || !claim.usage) return [];
+  const { count, documentCount, example } = claim.usage;
+  const sentence = example.before + example.span.text + example.after;
+  return [wrapped(`${counted(count, "use")} in ${counted(documentCount, "document")}: “${sentence}”`)];
 }
 
 function positionText({ path, termPath = [], atTop, adopts, replacesParent }: Position): string {

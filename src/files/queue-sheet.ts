@@ -21,6 +21,8 @@ const HEADERS = [
   "id",
   "languageModel",
   "languageModelReason",
+  "count",
+  "example",
 ];
 
 type Row = StoredSuggestion & { conceptLabel: string | null; conceptKey: string | null };
@@ -41,6 +43,7 @@ export async function* writeQueueSheet(
     yield csvRows(
       rows.map((row) => {
         const { subject, suggestion } = handlerOf(row).words(row.proposal, row.conceptLabel ?? undefined);
+        const usage = "usage" in row.proposal ? row.proposal.usage : undefined;
         return [
           row.kind,
           row.status,
@@ -54,6 +57,8 @@ export async function* writeQueueSheet(
           suggestionIds.idOf(row),
           row.opinion?.model,
           row.opinion?.reason,
+          usage && String(usage.count),
+          usage && usage.example.before + usage.example.span.text + usage.example.after,
         ];
       }),
     );

@@ -10,6 +10,7 @@ import * as classification from "./suggestions/classification.js";
 import * as concept from "./taxonomy/concept.js";
 import * as conceptEdits from "./taxonomy/concept-edits.js";
 import { callFieldResolversDirectly } from "./request/direct-calls.js";
+import * as discovery from "./suggestions/discovery.js";
 import * as dismissal from "./suggestions/dismissal.js";
 import * as document from "./entities/document.js";
 import * as drafting from "./suggestions/drafting.js";
@@ -56,6 +57,7 @@ const MODULES: Record<string, ClassType>[] = [
   classification,
   concept,
   conceptEdits,
+  discovery,
   dismissal,
   document,
   drafting,

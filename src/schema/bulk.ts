@@ -13,6 +13,7 @@ export const SuggestionMethod = enumType("SuggestionMethod", {
   DRAFT: null,
   MAP: null,
   GAPS: null,
+  DISCOVER: null,
 });
 
 @ObjectType({ implements: Job, description: "Fills the review queue, all at once when it succeeds." })

@@ -11,6 +11,7 @@ import { Consultation, type Usage, whyUnavailable } from "../llm/consultation.js
 import { auditPlan } from "./audit.js";
 import type { BulkPlan } from "./bulk-plan.js";
 import type { BulkInput } from "./bulk-requests.js";
+import { discoveryPlan } from "./discover-terms.js";
 import { gapPlan } from "./mapping/gaps.js";
 import { mappingPlan } from "./mapping/mapping-job.js";
 import { draftingPlan } from "./drafting/draft-job.js";
@@ -95,6 +96,8 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput, jobId: num
   switch (input.method) {
     case "PLACE":
       return placementPlan(caller, graph, input);
+    case "DISCOVER":
+      return discoveryPlan(caller, graph, input.limit);
     case "AUDIT":
       return auditPlan(caller, graph, input.subtreeId);
     case "GROUP":

@@ -12,6 +12,7 @@ import { MAX_MEMBERS } from "../ml/sets/settings.js";
 import { supportedLanguage } from "../models/pretrained.js";
 import { MAX_REQUESTS } from "./bulk-plan.js";
 import type { Approved } from "./decisions.js";
+import { checkDiscovery } from "./discover-terms.js";
 import type { DraftTask } from "./drafting/draft-request.js";
 import type { Caller } from "./services.js";
 
@@ -33,6 +34,7 @@ type Task =
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
+  | { method: "DISCOVER"; limit: number }
   | { method: "MAP"; target: string; release?: string; onlyBroken?: boolean }
   | { method: "GAPS"; source: string; conceptKeys?: string[] }
   | { method: "AUDIT" | "GROUP"; subtreeId?: number }
@@ -109,6 +111,7 @@ async function checkInput(db: Queryable, graph: Graph, input: BulkInput): Promis
     refuseEmpty(input.conceptIds, "conceptIds");
     checkedRange(input.limit, "limit", 1, MAX_MEMBERS);
   }
+  if (input.method === "DISCOVER") await checkDiscovery(db, graph, input.limit);
   if (input.method === "CLASSIFY") checkedRange(input.alternatives, "alternatives", 1, MAX_ALTERNATIVES);
   if ("entityIds" in input && input.entityIds) {
     refuseEmpty(input.entityIds, "entityIds");

@@ -15,7 +15,7 @@ export const FIELDS = {
     closed: `activateModel addEdge addExclusivePair approveAbove approveSuggestions auditEdges cancelJob
       changeGraphLanguage checkLanguageModel classifyEntities createApiKey createConcept createEntity createGraph createRelease
       createWebhook declareAttribute declareRelationType deleteConcept deleteDocuments deleteEntity deleteGraph
-      deleteModel deleteWebhook deprecateConcept draftSuggestions evaluatePlacement expandConcepts extractFromEntities linkEntity
+      deleteModel deleteWebhook deprecateConcept discoverTerms draftSuggestions evaluatePlacement expandConcepts extractFromEntities linkEntity
       mendFinding mergeConcept moveConcept orderSiblings placeTerms proposeGaps suggestMappings publishRelease reinstateConcept rejectSuggestions
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups trainModel

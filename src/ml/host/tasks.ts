@@ -15,6 +15,7 @@ export const TASKS = {
   trainConceptExtractor: async () => (await import("../concepts/train-extractor.js")).trainConceptExtractor,
   expandSet: async () => (await import("../sets/expand-set.js")).expandSet,
   indexCorpus: async () => (await import("../sets/index-corpus.js")).indexCorpus,
+  findTerms: async () => (await import("../terms/find-terms.js")).findTerms,
   mapConcepts: async () => (await import("../mappings/tasks.js")).mapConcepts,
   classifyItems: async () => (await import("../classes/tasks.js")).classifyItems,
   groupNames: async () => (await import("../classes/group-names.js")).groupNames,

@@ -25,6 +25,8 @@ export interface Sense {
   broaderIds: number[];
   /** It is written with a capital, as the country Turkey is and the bird is not. */
   isName: boolean;
+  /** It is one person, place or thing, and no kind. */
+  isInstance: boolean;
 }
 
 const file = memoised((name: "index.noun" | "data.noun" | "index.adj" | "data.adj") =>
@@ -73,6 +75,7 @@ export const senseOf = memoised((id: number): Sense => {
     gloss: gloss.split(";")[0].trim(),
     broaderIds: Array.from(pointers.matchAll(/ @i? (\d{8}) n/g), ([, broader]) => Number(broader)),
     isName: /^\d+ \d+ n \w+ [A-Z]/.test(pointers),
+    isInstance: pointers.includes(" @i "),
   };
 });
 

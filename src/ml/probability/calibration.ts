@@ -33,8 +33,12 @@ function logOdds(probability: number): number {
   return Math.log(bounded / (1 - bounded));
 }
 
+export function sigmoid(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
 export function calibrated(probability: number, { slope, offset }: Calibration): number {
-  return 1 / (1 + Math.exp(-slope * logOdds(probability) - offset));
+  return sigmoid(slope * logOdds(probability) + offset);
 }
 
 /** The answers must be to queries that the scorer did not train on. */

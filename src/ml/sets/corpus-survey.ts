@@ -23,6 +23,19 @@ export interface CorpusDocument {
   text: string;
 }
 
+export interface Corpus {
+  /** Empty at the end of the corpus. */
+  documentsAfter(id: number): Promise<CorpusDocument[]>;
+}
+
+export async function* pagesOf(corpus: Corpus): AsyncGenerator<CorpusDocument[]> {
+  let page = await corpus.documentsAfter(0);
+  while (page.length > 0) {
+    yield page;
+    page = await corpus.documentsAfter(page[page.length - 1].id);
+  }
+}
+
 export class CorpusSurvey {
   /** Four numbers for each mention: its name, document id, start and end. */
   readonly mentions: number[] = [];

@@ -3,7 +3,14 @@ import { foldName } from "../../common/names.js";
 import type { TaskContext } from "../task.js";
 import { FORMAT_VERSIONS, type Figures, type TrainedModel, type TrainingCalls } from "../trained-model.js";
 import { type CandidateEntity, ownText } from "./portraits.js";
-import { type CorpusDocument, CorpusSurvey, NUMBERS_PER_MENTION, SAMPLED_WINDOWS } from "./corpus-survey.js";
+import {
+  type Corpus,
+  type CorpusDocument,
+  CorpusSurvey,
+  NUMBERS_PER_MENTION,
+  pagesOf,
+  SAMPLED_WINDOWS,
+} from "./corpus-survey.js";
 import { Encoders, type ExpanderModels } from "./encoders.js";
 import { namesParts } from "./indexed-names.js";
 import { clozeKey } from "./mask-vectors.js";
@@ -29,9 +36,7 @@ export interface Indexing extends ExpanderModels {
   settings: IndexSettings;
 }
 
-export interface IndexingCalls extends TrainingCalls {
-  /** Empty at the end of the corpus. */
-  documentsAfter(id: number): Promise<CorpusDocument[]>;
+export interface IndexingCalls extends TrainingCalls, Corpus {
   loadPrevious(): Promise<TrainedModel<StoredIndexSettings> | null>;
 }
 
@@ -48,12 +53,10 @@ export async function indexCorpus(
   async function eachDocument(stage: "mining" | "reading", read: (document: CorpusDocument) => void): Promise<void> {
     const { from, share } = PROGRESS[stage];
     let done = 0;
-    let page = await caller.documentsAfter(0);
-    while (page.length > 0) {
+    for await (const page of pagesOf(caller)) {
       await caller.report({ stage, progress: from + share * Math.min(1, done / (documentCount || 1)) });
       for (const document of page) read(document);
       done += page.length;
-      page = await caller.documentsAfter(page[page.length - 1].id);
     }
   }
 

@@ -1,5 +1,6 @@
 // From a grown core of a set to every candidate's probability of belonging to it.
 import { mean } from "../../common/collections.js";
+import { sigmoid } from "../probability/calibration.js";
 import { scoreOption } from "../probability/choice-model.js";
 import type { GrownSet } from "./cgexpan.js";
 import { neighbourhoodsOf } from "./neighbours.js";
@@ -97,5 +98,5 @@ export function standingsOf(
 }
 
 export function probabilityOf({ features }: Standing, weights: readonly number[]): number {
-  return 1 / (1 + Math.exp(-scoreOption(weights, features)));
+  return sigmoid(scoreOption(weights, features));
 }

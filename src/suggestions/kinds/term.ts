@@ -1,5 +1,6 @@
 // What the three answers for a term share: a parent, a synonym and a dismissal.
 import { foldName } from "../../common/names.js";
+import type { Example } from "../../ml/terms/survey.js";
 import { digest, type Identity } from "../identity.js";
 import type { Amendments } from "./handler.js";
 import type { ParentProposal } from "./parent.js";
@@ -16,7 +17,12 @@ export type ListedTerm = {
   synonymOfIds?: number[];
   /** The concept of another graph that had no equivalent here. It is mapped to whatever the term becomes. */
   gapOf?: { graph: string; key: string };
+  /** For a term that was found in the documents. It is no part of its identity. */
+  usage?: TermUsage;
 };
+
+/** The example is a copy, so it outlives an edit of its document. A key stays the same in an archive, and an id does not. */
+export type TermUsage = { count: number; documentCount: number; example: Example & { documentKey?: string } };
 
 /**
  * All answers for a term have one subject, so that they compete. `answer` tells them apart. A concept or a group passes
@@ -34,10 +40,10 @@ export function answerIdentity(
 
 /** The reviewer's own answer: the term is another name for a concept, or it is new and goes under a parent. */
 export function overruled(
-  { label, listedAs, definition, spellings, synonymOfIds, gapOf }: ListedTerm,
+  { label, listedAs, definition, spellings, synonymOfIds, gapOf, usage }: ListedTerm,
   { parentId, sameAsId }: Amendments,
 ): ParentProposal | SynonymProposal | undefined {
-  const term = { label, listedAs, definition, spellings, synonymOfIds, gapOf };
+  const term = { label, listedAs, definition, spellings, synonymOfIds, gapOf, usage };
   if (sameAsId) return { kind: "SYNONYM", ...term, conceptId: sameAsId };
   return parentId ? { kind: "PARENT", ...term, parentId, chosenByReviewer: true } : undefined;
 }
