@@ -19,7 +19,7 @@ const PREFIXES = new Map([
 const EXTERNAL_ID = /^[a-z][a-z\d+.-]*:[^\s\p{Cc}<>"{}|\\^`]+$/iu;
 
 export function isExternalId(text: string): boolean {
-  return text.length <= MAX_LENGTH.key && EXTERNAL_ID.test(text);
+  return text.length <= MAX_LENGTH.key && EXTERNAL_ID.test(text) && text.isWellFormed();
 }
 
 export function cleanExternalId(given: string): string {

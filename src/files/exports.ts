@@ -10,7 +10,7 @@ import { type Graph, inSnapshot, type Queryable, queryRows, type Release } from 
 import type { ExportedTaxonomy } from "../formats/records.js";
 import { writeSssom } from "../formats/sssom/write-sssom.js";
 import { writePathList } from "../formats/taxonomy/path-list.js";
-import { writeJsonLd, writeTurtle } from "../formats/taxonomy/rdf-output.js";
+import { type Resource, skosResources, writeJsonLd, writeTurtle } from "../formats/taxonomy/rdf-output.js";
 import { writeTaxonomySheet } from "../formats/taxonomy/sheet-output.js";
 import { exportedTaxonomy } from "../graph/export-taxonomy.js";
 import { findGraph, requireGraph } from "../graph/graphs.js";
@@ -21,6 +21,7 @@ import type { Services } from "../suggestions/services.js";
 import { writeArchive } from "./archive.js";
 import { asLinkedData, exportedMappingSet, requireTargets } from "./crosswalks/exported-mappings.js";
 import { writeDiffSheet } from "./diff-sheet.js";
+import { entityResources } from "./entity-rdf.js";
 import { writeEntitySheet } from "./entity-sheet.js";
 import { checkedOptions } from "./import-options.js";
 import { writeQueueSheet } from "./queue-sheet.js";
@@ -94,13 +95,17 @@ function ofTaxonomy(
   };
 }
 
-function ofLinkedData(
-  write: (taxonomy: ExportedTaxonomy) => AsyncGenerator<string>,
-): Pick<Exporter, "write" | "isOfTaxonomy"> {
+type RdfWriter = (resources: AsyncIterable<Resource[]>) => AsyncGenerator<string>;
+
+function ofEntities(write: RdfWriter): Pick<Exporter, "write"> {
+  return { write: (tx, { graph }) => write(entityResources(tx, graph)) };
+}
+
+function ofLinkedData(write: RdfWriter): Pick<Exporter, "write" | "isOfTaxonomy"> {
   return {
     isOfTaxonomy: true,
     async *write(tx, subject) {
-      yield* write(await asLinkedData(tx, subject, await taxonomyOf(tx, subject)));
+      yield* write(skosResources(await asLinkedData(tx, subject, await taxonomyOf(tx, subject))));
     },
   };
 }
@@ -131,6 +136,8 @@ const EXPORTERS = new Map<string, Exporter>([
   ["sssom", { extension: "sssom.tsv", type: "text/tab-separated-values", write: writeMappings, isOfTaxonomy: true }],
   ["diff", { extension: "diff.csv", type: "text/csv", write: writeDiff, isOfTaxonomy: true }],
   ["entities", { extension: "entities.csv", type: "text/csv", write: writeEntities }],
+  ["entities-turtle", { extension: "entities.ttl", type: "text/turtle", ...ofEntities(writeTurtle) }],
+  ["entities-jsonld", { extension: "entities.jsonld", type: "application/ld+json", ...ofEntities(writeJsonLd) }],
   ["queue", { extension: "queue.csv", type: "text/csv", write: writeQueueSheet }],
   ["archive", { extension: "taxograft.gz", type: "application/gzip", write: writeWholeGraph }],
 ]);

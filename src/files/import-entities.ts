@@ -8,9 +8,11 @@ import { type ConceptProposal, digest } from "../suggestions/proposal.js";
 import type { Crossing } from "./crosswalks/through.js";
 import { declareColumns } from "./feed-columns.js";
 import { updateValues, withValues } from "./feed-values.js";
+import { importFacts } from "./import-facts.js";
 import { digestsByEntity, rememberRows } from "./last-rows.js";
 import { type EntityLink, linkEntities } from "./link-entities.js";
 import { type MatchedRow, matchEntities } from "./match-entities.js";
+import { separateMergedRows, updateSurvivors } from "./merged-rows.js";
 import type { Upload } from "./parsing/parsers.js";
 import { joinFeed, pruneEntities } from "./prune-entities.js";
 
@@ -24,9 +26,12 @@ export async function importEntities(
   const { source: feed, prune, attributes } = options;
   const columns = await declareColumns(writer, given, attributes ?? "", warnings);
   const valued = columns.length > 0 ? await withValues(given, columns, warnings) : given;
-  const records = feed ? valued.map((record) => ({ ...record, feeds: [feed] })) : valued;
+  const fed = feed ? valued.map((record) => ({ ...record, feeds: [feed] })) : valued;
+  const { records, mergedRows } = await separateMergedRows(writer, fed, warnings);
   const matches = await matchEntities(writer, records, warnings);
-  const { rows, created, changed } = matches;
+  const { created, changed } = matches;
+  for (const id of await updateSurvivors(writer, mergedRows, warnings)) changed.add(id);
+  const rows = [...matches.rows, ...mergedRows];
   const digests = await digestsByEntity(rows);
   // The digests are of the supplier's categories, so a new mapping does not count as a changed row.
   const filed = { ...matches, rows: (await crossing?.translate(rows)) ?? rows, digests };
@@ -35,18 +40,23 @@ export async function importEntities(
   const decided = await recordReviews(writer, rows, links);
 
   // A new entity with a key has got its category, its values and its feed already.
-  const unsettled = rows.filter(({ entityId, key }) => !key || !created.has(entityId));
+  const unsettled = matches.rows.filter(({ entityId, key }) => !key || !created.has(entityId));
   const categories = unsettled.flatMap(({ entityId, category }) => (category ? [[entityId, category] as const] : []));
   for (const id of await setCategories(writer, new Map(categories.toReversed()))) changed.add(id);
-  if (columns.length > 0)
+  if (columns.length > 0) {
     for (const id of await updateValues(writer, unsettled, { columns, prune }, warnings)) changed.add(id);
+    for (const row of mergedRows.filter((own) => own.attributes?.length))
+      for (const id of await updateValues(writer, [row], { columns, prune: false }, warnings)) changed.add(id);
+  }
   if (feed)
     await joinFeed(
       writer,
       feed,
-      unsettled.map(({ entityId }) => entityId),
+      [...unsettled, ...mergedRows].map(({ entityId }) => entityId),
     );
   const removedEntities = prune ? await pruneEntities(writer, { rows, skippedKeys, feed }, warnings) : undefined;
+  // After pruning, so that no row is related to an entity that is about to go.
+  for (const id of await importFacts(writer, { rows: matches.rows, mergedRows }, prune, warnings)) changed.add(id);
 
   const existing = unique(rows.map(({ entityId }) => entityId)).filter((id) => !created.has(id));
   const updated = existing.filter((id) => changed.has(id) || relinked.has(id) || decided.has(id)).length;

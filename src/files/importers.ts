@@ -102,11 +102,12 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
   },
   entities: {
     feeds: "CONCEPT_EXTRACTOR",
-    tables: ["entities", "memberships", "concepts", "suggestions"],
+    tables: ["entities", "memberships", "entity_relations", "concepts", "suggestions"],
     async read(upload, { db, parsers, ...services }, graphId) {
       // One supplier's feed must not prune another's products.
       const { through, source = through, attributes } = upload.options;
-      const options = { ...upload.options, source, keepsOtherCells: Boolean(attributes) };
+      const { language: graphLanguage, baseIri } = await db.graph.findUniqueOrThrow({ where: { id: graphId } });
+      const options = { ...upload.options, source, keepsOtherCells: Boolean(attributes), graphLanguage, baseIri };
       const namedGraphId = through ? (await requireGraph(db, through)).id : graphId;
       const { records, skippedKeys, reading } = await parsers.readAll<EntityRecord>({
         ...upload,

@@ -8,8 +8,8 @@ import { digest } from "../suggestions/proposal.js";
 
 type Said = Pick<EntityRecord, "name" | "description" | "concepts">;
 
-/** A digest of each field that some row has filled in. */
-export type LastRow = Partial<Record<keyof Said, string>>;
+/** A digest of each field that some row has filled in, and under the header of each of its lists the items, as JSON. */
+export type LastRow = Partial<Record<string, string>>;
 
 export function lastRowOf(entity: Pick<Entity, "lastRow">): LastRow | undefined {
   return (entity.lastRow as LastRow | null) ?? undefined;

@@ -13,9 +13,11 @@ import {
 import { type Feed, type FeedRow, textAt } from "./catalogue/feed.js";
 import type { GraphQuestions } from "./catalogue/graph-questions.js";
 import { ownCategoryOf } from "./catalogue/category-evidence.js";
+import { listsOf } from "./catalogue/list-columns.js";
 import { readFeed } from "./catalogue/read-feed.js";
 import { isExponent, joinRowsByKey } from "./entity-keys.js";
 import { ATTRIBUTE_HEADER, type EntityRecord, MAPPED_HEADER, refusalAt, type Warnings } from "./records.js";
+import { type RdfChoices, readRdfEntities } from "./rdf-entities.js";
 import { checkHeader } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
 import type { ShownReading } from "./taxonomy/reading.js";
@@ -25,7 +27,7 @@ const MAX_LISTED_FIELDS = 20;
 /** WooCommerce writes `\n` between paragraphs. Elsewhere, as in `C:\new`, it is text. */
 const ESCAPED_LINE_BREAK = /(?<=[>\n.!?]|\\n)\\n/g;
 
-export interface EntityChoices extends ColumnChoices {
+export interface EntityChoices extends ColumnChoices, RdfChoices {
   /** Each record gets its `otherCells`, and there is no warning that those columns are not kept. */
   keepsOtherCells?: boolean;
 }
@@ -37,6 +39,8 @@ export async function readEntities(
   choices: EntityChoices,
   graph: GraphQuestions,
 ): Promise<{ records: EntityRecord[]; skippedKeys: string[]; reading: ShownReading }> {
+  const linkedData = await readRdfEntities(file, warnings, choices, graph);
+  if (linkedData) return { ...linkedData, skippedKeys: [] };
   const feed = await readFeed(file, choices, namedHeaders(choices), warnings);
   const chosen = await chooseColumns(feed, choices, graph, warnings);
   const places = new Set([...chosen.roles.keys()].map(({ place }) => place));
@@ -98,7 +102,7 @@ function otherCellsOf(row: FeedRow, unread: readonly [number, string][]): Record
 }
 
 function readRow(row: FeedRow, chosen: ChosenColumns, warnings: Warnings): EntityRecord {
-  const { columns, stated, view, categories, conceptsOf } = chosen;
+  const { columns, stated, view, categories, lists, conceptsOf } = chosen;
   if (row.fault) throw new Refusal("INVALID", row.fault);
   // Our own export holds the texts just as they are stored.
   const isFromExport = columns.conceptLabels !== undefined;
@@ -124,6 +128,7 @@ function readRow(row: FeedRow, chosen: ChosenColumns, warnings: Warnings): Entit
     guessedKeyHeader: stated.has("key") ? undefined : columns.key?.header,
     isFromCategories: !stated.has("concepts"),
     isFromExport,
+    ...(lists.length > 0 && { lists: listsOf(row, lists, warnings) }),
     ...(view && { view: textAt(row, view.place) }),
     ...(isExponent(key) && !isFromExport && { key: undefined, roundedKey: key }),
   };

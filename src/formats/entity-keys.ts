@@ -1,5 +1,5 @@
 // What it means when several rows of a file have one key.
-import { groupBy } from "../common/collections.js";
+import { groupBy, unique } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import type { EntityRecord, Warnings } from "./records.js";
 import { optionName } from "./wording.js";
@@ -72,4 +72,6 @@ function absorb(first: EntityRecord, row: EntityRecord): void {
   for (const list of ["concepts", "rejectedConcepts"] as const) {
     for (const item of row[list] ?? []) (first[list] ??= []).push(item);
   }
+  for (const [field, items] of Object.entries(row.lists ?? {}))
+    if (items) first.lists = { ...first.lists, [field]: unique([...(first.lists?.[field] ?? []), ...items]) };
 }

@@ -72,6 +72,9 @@ export const ATTRIBUTE_HEADER = /^attribute:([^:]+)(?::(\w+))?$/i;
 /** Of the columns in which the export says where an entity stands in another graph. An import passes over them. */
 export const MAPPED_HEADER = /^mapped:[^:]+:(id|path)$/;
 
+/** `relation:NAME` or `relation:NAME:INVERSE`. JSON may have the names inside a field `relations`. */
+export const RELATION_HEADER = /^relations?[:.]([^:]+)(?::([^:]*))?$/i;
+
 export interface EntityRecord {
   line: number;
   key?: string;
@@ -94,6 +97,10 @@ export interface EntityRecord {
   isFromExport?: boolean;
   /** Present when people decided on this entity's concepts, even if they rejected none. */
   rejectedConcepts?: string[];
+  /** Under `aliases`, `externalIds` and the relations' headers: the items, or null for a blank cell. */
+  lists?: Record<string, string[] | null>;
+  /** What the file's relations call it, if it has no key. */
+  node?: string;
   /** By header: the cells of the attributes' columns or, with `keepsOtherCells`, of all that no field is read from. A blank one is "". */
   otherCells?: Record<string, string>;
   /** The import fills these in: the other cells as checked values, and the name of the feed. */

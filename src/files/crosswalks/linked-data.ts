@@ -1,10 +1,9 @@
 // Takes back what an RDF export adds to a taxonomy: the base before its keys, and IRIs for its mappings to other graphs.
-import { unescape } from "node:querystring";
 import { unique } from "../../common/collections.js";
 import { type ConceptMapping, mappingsOf, withMappings } from "../../common/concept-mappings.js";
 import { readAll, sql } from "../../db/database.js";
 import type { TaxonomyFile } from "../../formats/taxonomy/reading.js";
-import { iriOf, placeOfUrn } from "../../formats/taxonomy/vocabulary.js";
+import { keyUnder, placeOfUrn } from "../../formats/taxonomy/vocabulary.js";
 import { rekeyed } from "../../graph/importing/import-places.js";
 import { addMappings, type MappingOfConcept } from "../../graph/mappings/save-mappings.js";
 import type { Writer } from "../../graph/write.js";
@@ -20,10 +19,8 @@ export async function adoptKeysByBase({ tx, graph }: Writer, file: TaxonomyFile)
   const storedKeys = new Set(stored.map(({ key }) => key));
   const keepsIris = stored.some(({ key }) => key.startsWith(baseIri));
   const keyOf = (iri: string): string => {
-    if (!iri.startsWith(baseIri) || storedKeys.has(iri)) return iri;
-    const key = unescape(iri.slice(baseIri.length));
-    const isKey = key !== "" && key === key.trim() && !key.includes("\0") && iriOf(key, baseIri) === iri;
-    return isKey && (storedKeys.has(key) || !keepsIris) ? key : iri;
+    const key = storedKeys.has(iri) ? undefined : keyUnder(baseIri, iri);
+    return key && (storedKeys.has(key) || !keepsIris) ? key : iri;
   };
   file.records = rekeyed(file.records, keyOf);
 }

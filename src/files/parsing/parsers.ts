@@ -2,6 +2,7 @@
 import { PassThrough } from "node:stream";
 import { Refusal, type RefusalCode } from "../../common/refusal.js";
 import type { GraphQuestions } from "../../formats/catalogue/graph-questions.js";
+import type { EntityChoices } from "../../formats/entities.js";
 import type { Warnings, WarningsData } from "../../formats/records.js";
 import type { Bytes } from "../../formats/source-file.js";
 import type { ReadingOptions } from "../../formats/taxonomy/options.js";
@@ -16,7 +17,7 @@ const MAX_RECORDS_OF_SPARE = 20_000;
 
 /** Beside the imports, there is the sheet of items to be classified. */
 export type ParsingOptions =
-  | (ImportOptions & ReadingOptions & { keepsOtherCells?: boolean })
+  | (ImportOptions & ReadingOptions & EntityChoices)
   | (Partial<Omit<ImportOptions, "kind">> & { kind: "items"; filename: string });
 
 export interface Upload<Options = ImportInput> {

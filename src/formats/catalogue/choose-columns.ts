@@ -12,6 +12,7 @@ import type { Feed, FeedRow } from "./feed.js";
 import type { GraphQuestions } from "./graph-questions.js";
 import type { Field } from "./header-hints.js";
 import { type KeyTrial, likelyKeys, tryKey } from "./key-column.js";
+import { listRoleOf } from "./list-columns.js";
 import { levelColumns, likelyOwnCategories, pathAcross } from "./own-categories.js";
 import { byHeader, likelyDescription, likelyNames } from "./text-columns.js";
 import { withVariants } from "./variants.js";
@@ -29,13 +30,15 @@ export interface ColumnChoices extends SheetChoices {
 
 export interface ChosenColumns {
   /** Several columns may hold concepts. */
-  roles: Map<Column, Field>;
+  roles: Map<Column, Field | "relation">;
   columns: Partial<Record<Field, Column>>;
   /** The fields whose columns the user has named, or has given our own headers. */
   stated: Set<Field>;
   view?: Column;
   /** Those with the feed's own categories. They may hold the concepts too. */
   categories: Column[];
+  /** Those with aliases, external ids or relations. */
+  lists: Column[];
   conceptsOf: (row: FeedRow) => string[] | undefined;
 }
 
@@ -76,7 +79,7 @@ export async function chooseColumns(
 }
 
 class Chooser {
-  readonly roles = new Map<Column, Field>();
+  readonly roles: ChosenColumns["roles"] = new Map();
   readonly #columns: ChosenColumns["columns"] = {};
   readonly #stated = new Set<Field>();
   readonly #all: Column[];
@@ -95,6 +98,8 @@ class Chooser {
 
   async choose(choices: ColumnChoices): Promise<ChosenColumns> {
     this.#takeStated(choices);
+    const lists = this.#free.filter(listRoleOf);
+    for (const column of lists) this.roles.set(column, listRoleOf(column) ?? "relation");
     const { categoryColumn } = choices;
     this.#reserved = categoryColumn?.trim() ? this.#named(categoryColumn.trim()) : undefined;
     for (const field of ["name", "description"] as const)
@@ -132,7 +137,7 @@ class Chooser {
             (column) => (this.roles.get(column) ?? "concepts") === "concepts" && holdsOwnCategories(column),
           )
         : this.#all.filter((column) => column === this.#reserved);
-    return { roles: this.roles, columns: this.#columns, stated: this.#stated, view: key?.view, categories, conceptsOf };
+    return { roles: this.roles, columns: this.#columns, stated: this.#stated, view: key?.view, categories, lists, conceptsOf };
   }
 
   get #free(): Column[] {
@@ -280,7 +285,7 @@ class Chooser {
 
   #sayGuesses(): void {
     const guesses = [...this.roles]
-      .filter(([{ hint }, field]) => !hint && !this.#stated.has(field))
+      .filter(([{ hint }, field]) => !hint && field !== "relation" && !this.#stated.has(field))
       .map(([{ header }, field]) => `${quoted(header)} as the ${field}`);
     if (guesses.length > 0)
       this.warnings.note(undefined, `Going by their cells, these columns are read: ${guesses.join(", ")}.`);

@@ -1,7 +1,7 @@
 // What a header suggests that its column holds. The cells have the last word.
 import { headerKey } from "../sheet.js";
 
-export type Field = "key" | "name" | "description" | "concepts" | "rejectedConcepts" | "conceptLabels";
+export type Field = "key" | "name" | "description" | "concepts" | "rejectedConcepts" | "conceptLabels" | "aliases" | "externalIds";
 
 const keys = (list: string): string[] => list.trim().split(/\s+/).map(headerKey);
 
@@ -25,6 +25,9 @@ const HINTS: Record<Field, string[]> = {
     kategorier категория категории 分类 类目 商品分类 カテゴリー 카테고리`),
   rejectedConcepts: ["rejectedconcepts"],
   conceptLabels: ["conceptlabels"],
+  // In a shop's export, one "alias" is a slug and one "external id" a key.
+  aliases: keys("aliases altlabel altlabels alternatename alternatenames alternativenames othernames alsoknownas synonyms"),
+  externalIds: keys("externalids sameas"),
 };
 const OWN_HEADERS = new Set(["name", "key", "description", "concepts", "concept"]);
 /** A remark or a locale after a header: "Categories (x,y,z...)", "name-en_US-ecommerce", "title.de". */

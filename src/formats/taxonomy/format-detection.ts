@@ -13,6 +13,7 @@ import { taxonomyLayout } from "./sheet-columns.js";
 import { isThesaurus } from "./thesaurus.js";
 
 const SHEET_EXTENSIONS = ["csv", "tsv", "xlsx"];
+const TURTLE_EXTENSIONS = ["ttl", "nt", "n3"];
 const OUTLINE_EXTENSIONS = ["", "txt", "text", "md", "markdown", "outline", "csv", "tsv"];
 
 const COMMENT_LINES = /^\s*#.*\s*/gm;
@@ -34,6 +35,11 @@ const SKOS_TYPE = /"type"\s*:\s*(\[\s*)?"(skos:)?Concept(Scheme)?"/;
 const SKOS_HIERARCHY_TERM = /"(broader|narrower|topConceptOf|hasTopConcept)"/;
 const TEXT_ID = /"id"\s*:\s*"/;
 
+/** RSS 1.0 has this root too, and is a feed. */
+const RDF_ROOT = /^(?!.*purl\.org\/rss\/).*?<(\w+:)?RDF\s/s;
+/** A shop's JSON may name schema.org as its context, and is a feed all the same. */
+const OWN_JSON_LD_TERMS = /"@context"\s*:\s*\{|^\s*\[\s*\{\s*"@id"/;
+
 // The marks of each layout.
 /** A first line of one cell, and a second that starts with a space, a bullet or the like. */
 const ROOT_THEN_INDENT = /^[^,;|\t\r\n]*[\r\n]+[^\p{L}\p{N}"\r\n]/u;
@@ -50,6 +56,15 @@ export function formatOf(file: SourceFile, options: ReadingOptions): Format {
   return formatBySyntax(file, content) ?? formatByLayout(file, content, options);
 }
 
+/** Of a file of entities, if it is RDF. */
+export function rdfSyntaxOf(file: SourceFile): "turtle" | "rdfxml" | "jsonld" | undefined {
+  if (file.isZip) return undefined;
+  const head = file.head.trimStart();
+  if (TURTLE_START.test(head.replaceAll(COMMENT_LINES, "")) || TURTLE_EXTENSIONS.includes(file.extension)) return "turtle";
+  if (XML_START.test(head) && RDF_ROOT.test(head)) return "rdfxml";
+  return file.extension === "jsonld" || (/^[[{]/.test(head) && OWN_JSON_LD_TERMS.test(head)) ? "jsonld" : undefined;
+}
+
 /** `content` is the start of the file, without comments. */
 function formatBySyntax(file: SourceFile, content: string): Format | undefined {
   const { extension } = file;
@@ -58,7 +73,7 @@ function formatBySyntax(file: SourceFile, content: string): Format | undefined {
     throw unreadOwlSyntax("OWL functional syntax");
   if (OWL_MANCHESTER_START.test(content) || extension === "omn") throw unreadOwlSyntax("OWL Manchester syntax");
   if (["yaml", "yml"].includes(extension) || YAML_START.test(content)) return "yaml";
-  const hasTurtleName = ["ttl", "nt", "n3"].includes(extension);
+  const hasTurtleName = TURTLE_EXTENSIONS.includes(extension);
   // Unlike a triple, a row that starts with an IRI has no full stop or semicolon to end it.
   if (!hasTurtleName && IRI_THEN_TAB.test(content) && !END_OF_TRIPLE.test(content) && isRelationList(file))
     return "relations";

@@ -1,13 +1,13 @@
 // From triples to concepts: those of SKOS, or failing that the named classes of OWL.
-import { append, memoised } from "../../common/collections.js";
+import { append } from "../../common/collections.js";
 import { type ConceptText, TEXT_KINDS, type TextKind } from "../../common/concept-texts.js";
-import { Refusal } from "../../common/refusal.js";
 import type { ConceptRecord } from "../records.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";
 import { addDefinedParents } from "./defined-parents.js";
 import type { ReadingOptions } from "./options.js";
 import { intersectedClasses, isBlank, specialisations, type Statements } from "./rdf-schema.js";
+import { DroppedStatements, readStatements } from "./rdf-statements.js";
 import { CLASS_TYPES, conceptSubjects, TOP_CLASSES } from "./rdf-subjects.js";
 import type { RdfSyntax, Triple } from "./rdf-syntaxes.js";
 import {
@@ -21,8 +21,6 @@ import {
   SLUG_PROPERTY,
 } from "./vocabulary.js";
 
-const MAX_TRIPLES = 5_000_000;
-const MAX_LISTED_PREDICATES = 200;
 // OBO ontologies name their properties by number.
 const OBO_DEFINITION = "obo:IAO_0000115";
 const OBO_REPLACED_BY = "obo:IAO_0100001";
@@ -55,20 +53,7 @@ export async function readRdf(
   records: ConceptRecords,
   options: ReadingOptions,
 ): Promise<void> {
-  const bySubject: Statements = new Map();
-  const shorten = memoised(compact);
-  let count = 0;
-  await parse(
-    file,
-    (triple) => {
-      if (++count > MAX_TRIPLES)
-        throw new Refusal("TOO_LARGE", `The file is past the limit of ${MAX_TRIPLES} triples.`);
-      const predicate = shorten(triple.predicate);
-      const object = predicate === "rdf:type" ? shorten(triple.object) : triple.object;
-      addStatement(bySubject, { ...triple, predicate, object });
-    },
-    records.warnings,
-  );
+  const bySubject = await readStatements(parse, file, records.warnings, addStatement);
   const specialCasesOf = specialisations(bySubject);
   new RdfConcepts(inSkosTerms(bySubject, specialCasesOf), specialCasesOf("skos:Concept"), records, options).read();
 }
@@ -99,8 +84,7 @@ function inSkosTerms(statements: Statements, specialCasesOf: (general: string) =
 }
 
 class RdfConcepts {
-  /** By predicate: how many triples were not kept. */
-  readonly #dropped = new Map<string, number>();
+  readonly #dropped = new DroppedStatements();
   /** By class: the named classes that define it. */
   readonly #definitions = new Map<ConceptRecord, ConceptRecord["parents"]>();
 
@@ -118,21 +102,14 @@ class RdfConcepts {
       else for (const triple of triples) this.#readOther(triple);
     }
     addDefinedParents(this.records, this.#definitions, this.options);
-    const listed = [...this.#dropped]
-      .sort(([, a], [, b]) => b - a)
-      .map(([predicate, count]) => `${predicate} (${count})`);
-    if (listed.length > 0)
-      this.records.warnings.note(
-        undefined,
-        `These statements are not kept: ${listed.slice(0, MAX_LISTED_PREDICATES).join(", ")}.`,
-      );
+    this.#dropped.warn(this.records.warnings);
   }
 
   #readConcept(record: ConceptRecord, triples: Triple[]): void {
     record.deprecated = false;
     const standIns = triples.filter(({ predicate, isLiteral }) => isLiteral && STAND_INS.has(predicate));
     for (const triple of triples)
-      if (!standIns.includes(triple) && !this.#readStatement(record, triple)) this.#drop(triple);
+      if (!standIns.includes(triple) && !this.#readStatement(record, triple)) this.#dropped.add(triple);
     const defining = triples.flatMap((triple) => (DEFINING.has(triple.predicate) ? this.#intersected(triple) : []));
     if (defining.length > 0) this.#definitions.set(record, defining);
     for (const { predicate, object: value, language, line } of standIns) {
@@ -212,10 +189,6 @@ class RdfConcepts {
         `<${subject}> is below <${object}>, but is not a concept of the file.`,
         "That link is left out.",
       );
-    } else if (object !== "skos:ConceptScheme" && predicate !== "skosxl:literalForm") this.#drop(triple);
-  }
-
-  #drop({ predicate }: Triple): void {
-    this.#dropped.set(predicate, (this.#dropped.get(predicate) ?? 0) + 1);
+    } else if (object !== "skos:ConceptScheme" && predicate !== "skosxl:literalForm") this.#dropped.add(triple);
   }
 }

@@ -1,10 +1,11 @@
-// A taxonomy as SKOS, in Turtle and in JSON-LD.
-import { DataFactory, Writer } from "n3";
+// Writes Turtle and JSON-LD, and a taxonomy as SKOS in either.
+import { type BlankNode, DataFactory, type NamedNode, Writer } from "n3";
 import { groupBy } from "../../common/collections.js";
 import { type ConceptText, type TextKind, withoutRepeatedNames } from "../../common/concept-texts.js";
 import type { ExportedConcept, ExportedTaxonomy } from "../records.js";
 import { DEMOTED } from "./concept-records.js";
 import { attributeField, choiceList, relationField } from "./property-fields.js";
+import { isBlank } from "./rdf-schema.js";
 import { SCHEME_KINDS, type Standing, standingReader } from "./schemes.js";
 import {
   CHOICES_PROPERTY,
@@ -28,7 +29,7 @@ const FOREIGN_TERMS: Record<string, string | undefined> = {
 type Value = { iri: string } | { text: string; language?: string; datatype?: string } | true;
 
 /** Its terms are those of `SKOS_CONTEXT`, or else whole IRIs. */
-interface Resource {
+export interface Resource {
   iri: string;
   statements: [term: string, value: Value][];
 }
@@ -93,7 +94,7 @@ function propertyWriter({
 }
 
 /** The concepts, then the schemes that they name, and the choices of the attributes. */
-async function* resourcesOf(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource[]> {
+export async function* skosResources(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource[]> {
   const propertiesOf = propertyWriter(taxonomy);
   const standingOf = await standingReader(taxonomy);
   const schemes = new Map<string, Resource>();
@@ -122,24 +123,25 @@ async function* resourcesOf(taxonomy: ExportedTaxonomy): AsyncGenerator<Resource
   );
 }
 
-export async function* writeTurtle(taxonomy: ExportedTaxonomy): AsyncGenerator<string> {
+export async function* writeTurtle(batches: AsyncIterable<Resource[]>): AsyncGenerator<string> {
   const pieces: string[] = [];
-  const { skos, owl, dct } = PREFIXES;
+  const { skos, owl, dct, rdfs } = PREFIXES;
   const writer = new Writer(
     { write: (piece: string) => pieces.push(piece) },
-    { prefixes: { skos, owl, dct }, end: false },
+    { prefixes: { skos, owl, dct, rdfs }, end: false },
   );
+  const nodeOf = (iri: string): BlankNode | NamedNode => isBlank(iri) ? DataFactory.blankNode(iri.slice(2)) : DataFactory.namedNode(iri);
   const objectOf = (value: Value): Parameters<Writer["addQuad"]>[0]["object"] => {
     if (value === true) return DataFactory.literal("true", DataFactory.namedNode(XSD_BOOLEAN));
     return "iri" in value
-      ? DataFactory.namedNode(value.iri)
+      ? nodeOf(value.iri)
       : DataFactory.literal(value.text, value.datatype ? DataFactory.namedNode(value.datatype) : value.language);
   };
-  for await (const resources of resourcesOf(taxonomy)) {
+  for await (const resources of batches) {
     for (const { iri, statements } of resources) {
       for (const [term, value] of statements)
         writer.addQuad(
-          DataFactory.namedNode(iri),
+          nodeOf(iri),
           DataFactory.namedNode(isIri(term) ? term : (FOREIGN_TERMS[term] ?? skos + term)),
           objectOf(value),
         );
@@ -150,7 +152,7 @@ export async function* writeTurtle(taxonomy: ExportedTaxonomy): AsyncGenerator<s
   yield pieces.join("");
 }
 
-export async function* writeJsonLd(taxonomy: ExportedTaxonomy): AsyncGenerator<string> {
+export async function* writeJsonLd(batches: AsyncIterable<Resource[]>): AsyncGenerator<string> {
   const jsonOf = (term: string, value: Value): unknown => {
     if (value === true) return value;
     // The context says which of its own terms take IRIs.
@@ -160,7 +162,7 @@ export async function* writeJsonLd(taxonomy: ExportedTaxonomy): AsyncGenerator<s
   };
   yield `{"@context":${JSON.stringify(SKOS_CONTEXT)},\n"@graph":[`;
   let separator = "\n";
-  for await (const resources of resourcesOf(taxonomy)) {
+  for await (const resources of batches) {
     if (resources.length === 0) continue;
     const nodes = resources.map(({ iri, statements }) => {
       const fields = [...groupBy(statements, ([term]) => term)].map(

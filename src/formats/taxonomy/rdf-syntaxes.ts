@@ -185,6 +185,8 @@ export const parseJsonLd: RdfSyntax = async (file, take, warnings) => {
   }
 };
 
+export const RDF_SYNTAXES = { turtle: parseTurtle, rdfxml: parseRdfXml, jsonld: parseJsonLd };
+
 /** Only a context can say that `{"en": "Tea"}` is a text in a language, and the file's own may be remote. */
 function spellOutLanguageMaps(value: unknown): void {
   if (typeof value !== "object" || value === null) return;

@@ -14,13 +14,11 @@ import type { Format, ReadingOptions } from "./options.js";
 import { readOutline } from "./outline.js";
 import { readPathList } from "./path-list.js";
 import { readRdf } from "./rdf-concepts.js";
-import { parseJsonLd, parseRdfXml, parseTurtle } from "./rdf-syntaxes.js";
+import { RDF_SYNTAXES } from "./rdf-syntaxes.js";
 import { FULL_COVERAGE, ReadingRefusal, type TaxonomyFile } from "./reading.js";
 import { readRelationList } from "./relation-list.js";
 import { taxonomyLayout } from "./sheet-columns.js";
 import { readTable } from "./sheet-rows.js";
-
-const RDF_SYNTAXES = { turtle: parseTurtle, rdfxml: parseRdfXml, jsonld: parseJsonLd };
 
 export async function readTaxonomy(
   file: SourceFile,

@@ -62,6 +62,20 @@ export function iriOf(key: string, base = KEY_PREFIX): string {
   return KEY_AS_IRI.test(key) ? key : base + encodeURIComponent(key);
 }
 
+/** The key that an IRI wraps, if it is under the base. */
+export function keyUnder(base: string, iri: string): string | undefined {
+  const key = iri.startsWith(base) ? unescape(iri.slice(base.length)) : "";
+  return key !== "" && key === key.trim() && isStorable(key) && iriOf(key, base) === iri ? key : undefined;
+}
+
+/** An entity may have a concept's key, so it has a base of its own. */
+export function entityBaseOf(baseIri?: string | null): string {
+  return baseIri ? `${baseIri}entity/` : "urn:taxograft:entity:";
+}
+
+/** A file that describes this is an export of a graph's entities. */
+export const ENTITY_EXPORT = "urn:taxograft:entities";
+
 /** What tells a graph's concepts from those of other graphs, even if it has no base IRI. */
 export function baseOf({ key, baseIri }: { key: string; baseIri: string | null }): string {
   return baseIri ?? `${GRAPH_PREFIX}${key}:`;

@@ -1,5 +1,6 @@
 import { append, chunks, groupBy, unique } from "../../common/collections.js";
 import type { AttributeValue } from "../../common/concept-properties.js";
+import { isExternalId, spellingsOfExternalId } from "../../common/external-ids.js";
 import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
 import { isStorable } from "../../common/text.js";
@@ -11,6 +12,7 @@ import {
   queryRows,
   readAll,
   replanAfter,
+  ROW_BY_ROW,
   ROWS_PER_STATEMENT,
   sql,
 } from "../../db/database.js";
@@ -77,6 +79,27 @@ export async function entitiesCalled(
   for (const entity of rows)
     for (const name of unique([entity.folded, ...aliasesOf(entity).map(foldName)])) if (folded.has(name)) append(called, name, entity);
   return called;
+}
+
+/** By each of the texts that is an external id, in either spelling: the entities that have it. */
+export async function entitiesByExternalId(
+  db: Queryable,
+  graphId: number,
+  texts: readonly string[],
+): Promise<Map<string, Entity[]>> {
+  const found = new Map<string, Entity[]>();
+  for (const batch of chunks(unique(texts.filter(isExternalId)), ROWS_PER_STATEMENT)) {
+    const given = batch.flatMap((text) => spellingsOfExternalId(text).map((spelling) => ({ text, spelling })));
+    const rows = await queryRows<Entity & { text: string }>(
+      db,
+      sql`
+        SELECT text, holders.* FROM ${jsonRows(given, "text text, spelling text")},
+          LATERAL (SELECT * FROM entities WHERE external_ids ? spelling ${ROW_BY_ROW}) AS holders
+        WHERE graph_id = ${graphId} ORDER BY id`,
+    );
+    for (const { text, ...entity } of rows) append(found, text, entity);
+  }
+  return found;
 }
 
 /** With `graphId`, an entity of another graph counts as missing. */

@@ -79,6 +79,27 @@ export async function insertRelations({ tx, graph }: Writer, relations: readonly
   return written.flat();
 }
 
+/** Stores the links of a type as those of a symmetric one are. */
+export async function makeSymmetric(writer: Writer, typeId: number): Promise<void> {
+  const turned = await queryRows<NewRelation>(
+    writer.tx,
+    sql`
+      DELETE FROM entity_relations WHERE type_id = ${typeId} AND subject_id > object_id
+      RETURNING object_id AS subject_id, type_id, subject_id AS object_id, origin::text, document_id, span`,
+  );
+  await insertRelations(writer, turned);
+}
+
+/** Returns those that the graph had. */
+export function deleteRelations({ tx }: Writer, triples: readonly Triple[]): Promise<Triple[]> {
+  return queryRows<Triple>(
+    tx,
+    sql`
+      DELETE FROM entity_relations USING ${jsonRows(triples, TRIPLE_COLUMNS)}
+      WHERE (subject_id, type_id, object_id) = ("subjectId", "typeId", "objectId") RETURNING subject_id, type_id, object_id`,
+  );
+}
+
 /** Whether the graph has each of the triples. */
 export async function heldAmong(db: Queryable, triples: readonly Triple[]): Promise<(triple: Triple) => boolean> {
   const rows = await queryRows<Triple>(

@@ -8,7 +8,7 @@ import { relationNamed } from "../properties/relations.js";
 import type { Author, Writer, Written } from "../write.js";
 import { requireEntity } from "./entities.js";
 import { editEntity } from "./entity-edits.js";
-import { insertRelations, type NewRelation, type Triple, tripleOf } from "./entity-relations.js";
+import { deleteRelations, insertRelations, type NewRelation, type Triple, tripleOf } from "./entity-relations.js";
 
 export const MAX_EVIDENCE_LENGTH = 2000;
 
@@ -70,7 +70,7 @@ export function relateEntities(
 export function unrelateEntities(author: Author, link: EntityLink): Promise<Written<{ entity: Entity }>> {
   return editEntity(author, link.entityId, async (writer, entity) => {
     const { triple, words } = await readLink(writer, entity, link);
-    await writer.tx.entityRelation.deleteMany({ where: triple });
+    await deleteRelations(writer, [triple]);
     writer.summarise(`Removed the link ${words}`);
     return { entity };
   });

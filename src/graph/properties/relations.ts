@@ -11,9 +11,10 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import type { RelationType } from "../../db/database.js";
 import { type ConceptEdit, editConcept, type EditedConcept } from "../editing/concept-edits.js";
 import { requireConcept, requireCurrent } from "../concepts.js";
+import { makeSymmetric } from "../entities/entity-relations.js";
 import { requireGraph } from "../graphs.js";
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
-import { cleanName, MAX_DECLARATIONS, readRelationTypes, storedHolder } from "./declarations.js";
+import { cleanName, MAX_DECLARATIONS, MAX_NAME_LENGTH, readRelationTypes, storedHolder } from "./declarations.js";
 import { conceptsWithProperties, saveProperties } from "./save-properties.js";
 
 /** With no inverse, the relation is symmetric. */
@@ -41,7 +42,12 @@ export async function declareRelationType(
   });
 }
 
-/** Declaring the same one again does nothing. */
+/** For a file's relation between entities that names no inverse. To take it for symmetric would state what the file does not. */
+export function standInInverse(name: string): string {
+  return `inverse of ${name}`.slice(0, MAX_NAME_LENGTH).toWellFormed().trim();
+}
+
+/** Declaring the same one again does nothing, except that it replaces a stand-in for its inverse. */
 export async function saveRelationType(writer: Writer, given: GivenRelationType): Promise<RelationDeclaration> {
   const name = cleanName(given.name);
   const inverse = given.inverse?.trim() ? cleanName(given.inverse, "inverse") : name;
@@ -49,6 +55,12 @@ export async function saveRelationType(writer: Writer, given: GivenRelationType)
   const relationTypes = await readRelationTypes(writer, holder);
   const inverses = inversesOf(relationTypes, holder);
   if (inverses.get(name) === inverse) return { name, inverse };
+  const unfinished = relationTypes.find((type) => type.name === name && type.inverse === standInInverse(name));
+  if (holder === "ENTITY" && unfinished && (inverse === name || !inverses.has(inverse))) {
+    await writer.tx.relationType.update({ where: { id: unfinished.id }, data: { inverse } });
+    if (inverse === name) await makeSymmetric(writer, unfinished.id);
+    return { name, inverse };
+  }
   const taken = [name, inverse].find((either) => inverses.has(either));
   if (taken) {
     const message = `There is a relation ${quoted(taken)} already, whose inverse is ${quoted(inverses.get(taken) ?? "")}.`;
