@@ -15,7 +15,10 @@ export function declareExportCommand(): void {
   program
     .command("export <graph>")
     .description("export a graph")
-    .option("--format <format>", "csv (the default), paths, turtle, jsonld, sssom, diff, entities, entities-turtle, entities-jsonld, queue or archive")
+    .option(
+      "--format <format>",
+      "csv (the default), paths, turtle, jsonld, sssom, diff, entities, entities-turtle, entities-jsonld, queue or archive",
+    )
     .addOption(releaseOption())
     .addOption(
       new Option("--revision <number>", "the taxonomy as it was after this change")

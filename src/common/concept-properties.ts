@@ -52,7 +52,10 @@ export function withoutRelation<T extends Linked>(concept: T, { name, key }: Rel
 }
 
 /** By each name that a link can have: what it is called from its other end. */
-export function inversesOf(types: readonly RelationDeclaration[], holder: RelationHolder = "CONCEPT"): Map<string, string> {
+export function inversesOf(
+  types: readonly RelationDeclaration[],
+  holder: RelationHolder = "CONCEPT",
+): Map<string, string> {
   const inverses = new Map<string, string>(holder === "CONCEPT" ? [[RELATED, RELATED]] : []);
   for (const { name, inverse } of types) inverses.set(name, inverse).set(inverse, name);
   return inverses;

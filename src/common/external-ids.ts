@@ -39,5 +39,8 @@ export function iriOfExternalId(id: string): string {
 /** The ways in which an id may have been stored. */
 export function spellingsOfExternalId(id: string): string[] {
   const iri = iriOfExternalId(id);
-  return [iri, ...[...PREFIXES].flatMap(([prefix, base]) => (iri.startsWith(base) ? `${prefix}:${iri.slice(base.length)}` : []))];
+  return [
+    iri,
+    ...[...PREFIXES].flatMap(([prefix, base]) => (iri.startsWith(base) ? `${prefix}:${iri.slice(base.length)}` : [])),
+  ];
 }

@@ -3,7 +3,14 @@ import { iriOfExternalId } from "../common/external-ids.js";
 import type { Graph, Queryable } from "../db/database.js";
 import { relationField } from "../formats/taxonomy/property-fields.js";
 import type { Resource } from "../formats/taxonomy/rdf-output.js";
-import { ENTITY_EXPORT, entityBaseOf, iriOf, mappingIriOf, PREFIXES, propertyOf } from "../formats/taxonomy/vocabulary.js";
+import {
+  ENTITY_EXPORT,
+  entityBaseOf,
+  iriOf,
+  mappingIriOf,
+  PREFIXES,
+  propertyOf,
+} from "../formats/taxonomy/vocabulary.js";
 import { aliasesOf, externalIdsOf } from "../graph/entities/aliases.js";
 import { readAttributes, readRelationTypes } from "../graph/properties/declarations.js";
 import { entityAttributeField, exportedEntities } from "./exported-entities.js";
@@ -39,7 +46,10 @@ export async function* entityResources(tx: Queryable, graph: Graph): AsyncGenera
         ...(entity.description === null ? [] : [[`${rdfs}comment`, { text: entity.description }] satisfies Statement]),
         ...externalIdsOf(entity).map((id): Statement => [`${owl}sameAs`, { iri: mappingIriOf(iriOfExternalId(id)) }]),
         ...(entity.attributes ?? []).flatMap(valueOf),
-        ...(entity.relations ?? []).map((other): Statement => [predicates.get(other.type) as string, { iri: nodeOf(other) }]),
+        ...(entity.relations ?? []).map((other): Statement => [
+          predicates.get(other.type) as string,
+          { iri: nodeOf(other) },
+        ]),
       ],
     }));
   }

@@ -33,7 +33,8 @@ async function listColumns(tx: Queryable, graph: Graph): Promise<ListColumn[]> {
   for (const type of await readRelationTypes({ tx, graph }, "ENTITY"))
     columns.push({
       header: relationField(type),
-      itemsOf: ({ relations }) => (relations ?? []).flatMap((other) => (other.type === type.name ? (other.key ?? other.name) : [])),
+      itemsOf: ({ relations }) =>
+        (relations ?? []).flatMap((other) => (other.type === type.name ? (other.key ?? other.name) : [])),
     });
   return columns;
 }

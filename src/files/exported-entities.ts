@@ -4,7 +4,8 @@ import { type Entity, type Graph, type Queryable, readBatches, sql } from "../db
 import { RELATION_ENDS } from "../graph/entities/entity-relations.js";
 import type { EntityValues } from "../graph/properties/entity-values.js";
 
-export interface ExportedEntity extends Pick<Entity, "description" | "aliases" | "externalIds">, Omit<EntityValues, "overridden"> {
+export interface ExportedEntity
+  extends Pick<Entity, "description" | "aliases" | "externalIds">, Omit<EntityValues, "overridden"> {
   /** These three are of its concepts. */
   keys: string[] | null;
   labels: string[] | null;

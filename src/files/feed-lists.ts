@@ -41,7 +41,10 @@ export async function updateIdentifiers(writer: Writer, lists: readonly Listed[]
     const after = await mapInTurns([...entities.values()].map(withLists), (entity) => {
       const updated = (field: "aliases" | "externalIds", keyOf: (item: string) => string): string[] => {
         const own = (listsOf.get(entity.id) ?? []).filter((list) => list.field === field);
-        const { added, removed } = differenceOf(own.map(({ items, lastItems = entity[field] }) => ({ items, lastItems })), keyOf);
+        const { added, removed } = differenceOf(
+          own.map(({ items, lastItems = entity[field] }) => ({ items, lastItems })),
+          keyOf,
+        );
         const gone = new Set(removed.map(keyOf));
         return unique([...entity[field].filter((item) => !gone.has(keyOf(item))), ...added]);
       };

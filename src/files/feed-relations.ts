@@ -63,7 +63,9 @@ export async function updateRelations(
     for (const item of named && !isWhole ? list.items : []) if (meant(item).length === 0) append(unlinked, item, line);
     list.items = named ? list.items.filter((item) => meant(item).length > 0) : [];
     const triplesOf = (otherIds: number[]): (Triple & { isEdit: boolean })[] =>
-      named ? otherIds.map((id) => ({ ...tripleOf(entityId, named.type, named.name, id), isEdit: !list.lastItems })) : [];
+      named
+        ? otherIds.map((id) => ({ ...tripleOf(entityId, named.type, named.name, id), isEdit: !list.lastItems }))
+        : [];
     const items = triplesOf(list.items.flatMap(meant));
     const lastItems = triplesOf(list.lastItems?.flatMap(meant) ?? [...linkedIds]);
     if (isWhole) return { items, lastItems };
@@ -84,20 +86,32 @@ export async function updateRelations(
   const { added, removed } = differenceOf(rows, keyOfTriple);
   const written = [
     ...(await deleteRelations(writer, removed)),
-    ...(await insertRelations(writer, added.map(({ isEdit, ...triple }) => ({ ...triple, origin: isEdit ? "EDITED" : "IMPORTED" })))),
+    ...(await insertRelations(
+      writer,
+      added.map(({ isEdit, ...triple }) => ({ ...triple, origin: isEdit ? "EDITED" : "IMPORTED" })),
+    )),
   ];
   return written.flatMap(({ subjectId, objectId }) => [subjectId, objectId]);
 }
 
 /** By header. A column that has items and no relation type yet gets one. */
-async function declareRelations(writer: Writer, lists: readonly Listed[], warnings: Warnings): Promise<Map<string, Named>> {
+async function declareRelations(
+  writer: Writer,
+  lists: readonly Listed[],
+  warnings: Warnings,
+): Promise<Map<string, Named>> {
   const named = new Map<string, Named>();
-  const columns = Array.from(groupBy(lists, ({ field }) => field), ([field, own]) => {
-    const [, givenName = "", givenInverse = ""] = RELATION_HEADER.exec(field) ?? [];
-    return { field, givenName, givenInverse: givenInverse.trim(), isUsed: own.some(({ items }) => items.length > 0) };
-  });
+  const columns = Array.from(
+    groupBy(lists, ({ field }) => field),
+    ([field, own]) => {
+      const [, givenName = "", givenInverse = ""] = RELATION_HEADER.exec(field) ?? [];
+      return { field, givenName, givenInverse: givenInverse.trim(), isUsed: own.some(({ items }) => items.length > 0) };
+    },
+  );
   // One that states its inverse may declare another column's name too.
-  for (const { field, givenName, givenInverse, isUsed } of columns.toSorted((a, b) => Number(!a.givenInverse) - Number(!b.givenInverse))) {
+  for (const { field, givenName, givenInverse, isUsed } of columns.toSorted(
+    (a, b) => Number(!a.givenInverse) - Number(!b.givenInverse),
+  )) {
     const declared = await readRelationTypes(writer, "ENTITY");
     const found = await orRefusal(async () => {
       const name = cleanName(givenName);
@@ -106,9 +120,16 @@ async function declareRelations(writer: Writer, lists: readonly Listed[], warnin
         : declared.flatMap((type) => [type.name, type.inverse]).find((own) => choiceKey(own) === choiceKey(name));
       if (!spelling) {
         if (!isUsed) return undefined;
-        const { inverse } = await saveRelationType(writer, { holder: "ENTITY", name, inverse: givenInverse || standInInverse(name) });
+        const { inverse } = await saveRelationType(writer, {
+          holder: "ENTITY",
+          name,
+          inverse: givenInverse || standInInverse(name),
+        });
         if (!givenInverse)
-          warnings.note(undefined, `The new relation ${quoted(name)} is called ${quoted(inverse)} from its other end, until you declare it with an inverse.`);
+          warnings.note(
+            undefined,
+            `The new relation ${quoted(name)} is called ${quoted(inverse)} from its other end, until you declare it with an inverse.`,
+          );
       }
       return relationNamed(writer, "ENTITY", spelling ?? name, "name");
     });
@@ -127,7 +148,9 @@ async function candidateFinder(
   const { tx, graph } = writer;
   const byKey = await entitiesByKey(tx, graph.id, references);
   const survivors = await survivorsOf(writer);
-  const byFormerKey = new Map(survivors.flatMap((entity) => mergedInto(entity).map(({ key }) => [key, entity.id] as const)));
+  const byFormerKey = new Map(
+    survivors.flatMap((entity) => mergedInto(entity).map(({ key }) => [key, entity.id] as const)),
+  );
   const byExternalId = await entitiesByExternalId(tx, graph.id, references);
   const byName = await entitiesCalled(tx, graph.id, references);
   return memoised((reference: string) => {

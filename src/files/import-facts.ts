@@ -31,7 +31,10 @@ export async function importFacts(
   const ofEntity = new Map<number, Listed[]>();
   const byEntity = fields.length > 0 ? [...groupBy(rows, ({ entityId }) => entityId)] : [];
   for (const batch of chunks(byEntity, ROWS_PER_STATEMENT)) {
-    const entities = await entitiesById(writer.tx, batch.map(([id]) => id));
+    const entities = await entitiesById(
+      writer.tx,
+      batch.map(([id]) => id),
+    );
     for (const [id, own] of batch)
       ofEntity.set(id, listedBy(own, own[0].isFromExport ? undefined : (lastRowOf(entities.get(id) as Entity) ?? {})));
   }
@@ -39,14 +42,21 @@ export async function importFacts(
 
   const lists = [...ofEntity.values(), ...ofMerged.values()].flat();
   const isRelation = ({ field }: Listed): boolean => RELATION_HEADER.test(field);
-  const nodes = new Map([...rows, ...mergedRows].flatMap(({ node, entityId }) => (node ? [[node, entityId] as const] : [])));
+  const nodes = new Map(
+    [...rows, ...mergedRows].flatMap(({ node, entityId }) => (node ? [[node, entityId] as const] : [])),
+  );
   const changedIds = [
-    ...(await updateIdentifiers(writer, lists.filter((list) => !isRelation(list)))),
+    ...(await updateIdentifiers(
+      writer,
+      lists.filter((list) => !isRelation(list)),
+    )),
     ...(await updateRelations(writer, lists.filter(isRelation), nodes, warnings)),
   ];
 
   const remembered = (own: readonly Listed[] = []): LastRow =>
-    Object.fromEntries(own.flatMap(({ field, items, lastItems }) => (lastItems ? [[field, JSON.stringify(items.toSorted())]] : [])));
+    Object.fromEntries(
+      own.flatMap(({ field, items, lastItems }) => (lastItems ? [[field, JSON.stringify(items.toSorted())]] : [])),
+    );
   await rememberRows(writer, new Map(Array.from(ofEntity, ([id, own]) => [id, remembered(own)])));
   await rememberMergedRows(writer, mergedRows, (row) => remembered(ofMerged.get(row)));
   return changedIds;

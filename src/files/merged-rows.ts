@@ -24,7 +24,10 @@ export interface MergedRow extends MatchedRow {
 }
 
 export function survivorsOf({ tx, graph }: Writer): Promise<Entity[]> {
-  return readAll<Entity>(tx, sql`SELECT * FROM entities WHERE graph_id = ${graph.id} AND merged IS NOT NULL ORDER BY id`);
+  return readAll<Entity>(
+    tx,
+    sql`SELECT * FROM entities WHERE graph_id = ${graph.id} AND merged IS NOT NULL ORDER BY id`,
+  );
 }
 
 /** Sets the rows of merged entities apart from the others, and cuts them down to what they have not said before. */
@@ -44,7 +47,10 @@ export async function separateMergedRows(
   if (mergedRows.length > 0) {
     const [{ line, key, given, name }] = mergedRows;
     const rows = counted(mergedRows.length, "row is", "rows are");
-    warnings.note(line, `${rows} read into another entity that stands for the same thing: ${quoted(given.name ?? key ?? "")} is ${quoted(name)} here.`);
+    warnings.note(
+      line,
+      `${rows} read into another entity that stands for the same thing: ${quoted(given.name ?? key ?? "")} is ${quoted(name)} here.`,
+    );
   }
   return { records: others, mergedRows };
 }
@@ -56,13 +62,22 @@ async function formerFinder(
 ): Promise<(record: EntityRecord) => Former | undefined> {
   const { tx, graph } = writer;
   const survivors = new Map((await survivorsOf(writer)).map((entity) => [entity.id, entity]));
-  const formers = [...survivors.values()].flatMap((survivor) => mergedInto(survivor).map((merged) => ({ merged, survivor })));
+  const formers = [...survivors.values()].flatMap((survivor) =>
+    mergedInto(survivor).map((merged) => ({ merged, survivor })),
+  );
   const byKey = new Map(formers.map((former) => [former.merged.key, former]));
   const byName = groupBy(formers, ({ merged }) => merged.name);
   const keys = records.flatMap(({ key }) => key ?? []);
   const identified = await entitiesByExternalId(tx, graph.id, keys);
-  const live = await entitiesByKey(tx, graph.id, keys.filter((key) => byKey.has(key) || identified.has(key)));
-  const namesakes = groupBy([...(await entitiesNamed(tx, graph.id, [...byName.keys()])).values()].flat(), ({ name }) => name);
+  const live = await entitiesByKey(
+    tx,
+    graph.id,
+    keys.filter((key) => byKey.has(key) || identified.has(key)),
+  );
+  const namesakes = groupBy(
+    [...(await entitiesNamed(tx, graph.id, [...byName.keys()])).values()].flat(),
+    ({ name }) => name,
+  );
 
   return ({ key, name = "", description }) => {
     if (key) {
@@ -77,14 +92,18 @@ async function formerFinder(
       !description || !other.description || asInSheet(description) === asInSheet(other.description);
     const former = byName.get(name)?.find(({ merged }) => fits(merged));
     // The survivor may have taken the other's key, and with it the memory of the other's row.
-    const isRival = (entity: Entity): boolean => fits(entity) && (entity.id !== former?.survivor.id || entity.key === null);
+    const isRival = (entity: Entity): boolean =>
+      fits(entity) && (entity.id !== former?.survivor.id || entity.key === null);
     return namesakes.get(name)?.some(isRival) ? undefined : former;
   };
 }
 
 function newsIn(record: EntityRecord, former: Former): MergedRow {
   const { merged, survivor } = former;
-  const last = { ...digestsOf({ name: merged.name, description: merged.description ?? undefined }), ...lastRowOf(merged) };
+  const last = {
+    ...digestsOf({ name: merged.name, description: merged.description ?? undefined }),
+    ...lastRowOf(merged),
+  };
   const said = digestsOf(record);
   const isNew = (field: "name" | "description" | "concepts"): boolean => said[field] !== last[field];
   return {
@@ -102,9 +121,18 @@ function newsIn(record: EntityRecord, former: Former): MergedRow {
 }
 
 /** A new name becomes an alias. A new description replaces only the one that the survivor had from this row. */
-export async function updateSurvivors(writer: Writer, rows: readonly MergedRow[], warnings: Warnings): Promise<number[]> {
+export async function updateSurvivors(
+  writer: Writer,
+  rows: readonly MergedRow[],
+  warnings: Warnings,
+): Promise<number[]> {
   const changedIds: number[] = [];
-  for (const { line, given, description, former: { merged, survivor } } of rows) {
+  for (const {
+    line,
+    given,
+    description,
+    former: { merged, survivor },
+  } of rows) {
     const isRenamed = given.name !== undefined && given.name !== merged.name;
     if (!isRenamed && !description) continue;
     const before = await writer.tx.entity.findUniqueOrThrow({ where: { id: survivor.id } });

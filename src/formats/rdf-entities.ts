@@ -23,10 +23,12 @@ const SAME = ["sameAs", "exactMatch"];
 /** P31 is Wikidata's "instance of". */
 const TYPES = ["type", "P31"];
 /** What these lead to is a page or a file, not an entity. */
-const ADDRESS = /page|url|image|img|depiction|thumbnail|logo|seeAlso|mbox|website|weblog|source|licen[cs]e|isDefinedBy/i;
+const ADDRESS =
+  /page|url|image|img|depiction|thumbnail|logo|seeAlso|mbox|website|weblog|source|licen[cs]e|isDefinedBy/i;
 
 const SCHEMA_TYPE = /^(owl:(?!Thing$|NamedIndividual$)|rdfs?:(?!Resource$)|skos(xl)?:)/;
-const SCHEMA_PREDICATE = /^(rdfs:(sub\w+Of|domain|range)|owl:(inverseOf|equivalent\w+)|skos:(broader|narrower|inScheme))$/;
+const SCHEMA_PREDICATE =
+  /^(rdfs:(sub\w+Of|domain|range)|owl:(inverseOf|equivalent\w+)|skos:(broader|narrower|inScheme))$/;
 const NUMERIC_TYPE = /#(decimal|double|float|int|long|short|\w*integer)$/i;
 /** As Wikidata and OBO name their terms. */
 const CODE = /\d/;
@@ -90,7 +92,10 @@ class RdfEntities {
   async read(): Promise<EntityRecord[]> {
     this.#findEntities();
     if (this.#entities.size === 0 && !this.#isFromExport)
-      throw new Refusal("INVALID", "The file describes no instances, only classes, properties or concepts. Import it as a taxonomy.");
+      throw new Refusal(
+        "INVALID",
+        "The file describes no instances, only classes, properties or concepts. Import it as a taxonomy.",
+      );
     const triples = [...this.#entities.values()].flat();
     const links = triples.filter(({ isLiteral, predicate }) => !isLiteral && !this.#is(TYPES, predicate));
     await this.#findKeys(unique([...this.#entities.keys(), ...links.map(({ object }) => object)]));
@@ -108,7 +113,8 @@ class RdfEntities {
 
   #is(names: readonly string[], predicate: string): boolean {
     // One of our own is an attribute or a relation, whatever it is called.
-    if (!this.#localNames.has(predicate)) this.#localNames.set(predicate, fieldOf(predicate) ? "" : localNameOf(predicate));
+    if (!this.#localNames.has(predicate))
+      this.#localNames.set(predicate, fieldOf(predicate) ? "" : localNameOf(predicate));
     return names.includes(this.#localNames.get(predicate) as string);
   }
 
@@ -123,7 +129,8 @@ class RdfEntities {
     const all = [...this.statements.values()].flat();
     const terms = new Set([...this.#classesIn(all), ...all.map(({ predicate }) => predicate)]);
     const isTerm = (subject: string, triples: readonly Triple[]): boolean =>
-      terms.has(compact(subject)) || terms.has(subject) ||
+      terms.has(compact(subject)) ||
+      terms.has(subject) ||
       objectsOf(triples, "rdf:type").some((type) => SCHEMA_TYPE.test(type) || CLASS_TYPES.has(type)) ||
       triples.some(({ predicate }) => SCHEMA_PREDICATE.test(predicate));
     for (const [subject, triples] of this.statements) {
@@ -132,7 +139,9 @@ class RdfEntities {
       else for (const triple of triples) this.#dropped.add(triple);
     }
     const blanks = [...this.#entities].filter(([subject]) => isBlank(subject));
-    for (const [name, own] of groupBy(blanks, ([, triples]) => this.#texts(NAMES, triples)[0].object.slice(0, MAX_LENGTH.key).trim()))
+    for (const [name, own] of groupBy(blanks, ([, triples]) =>
+      this.#texts(NAMES, triples)[0].object.slice(0, MAX_LENGTH.key).trim(),
+    ))
       own.forEach(([subject], place) => this.#blankNames.set(subject, `_:${place}:${name}`));
     // A file often only names some of its things, as in `ex:Bohr ex:bornIn ex:Copenhagen`.
     const namespaces = new Set([...this.#entities.keys()].filter((subject) => !isBlank(subject)).map(namespaceOf));
@@ -181,7 +190,10 @@ class RdfEntities {
       if (!known && own[2] !== own[1]) unknown.push(quoted(own[2]));
     });
     if (unknown.length > 0)
-      this.warnings.note(undefined, `These classes are no concepts yet, and become new ones: ${unknown.slice(0, 20).join(", ")}${unknown.length > 20 ? " and others" : ""}.`);
+      this.warnings.note(
+        undefined,
+        `These classes are no concepts yet, and become new ones: ${unknown.slice(0, 20).join(", ")}${unknown.length > 20 ? " and others" : ""}.`,
+      );
   }
 
   /** A predicate is a relation if it ever leads to an entity, and otherwise an attribute. */
@@ -250,15 +262,18 @@ class RdfEntities {
     for (const [field, items] of references)
       if (items.length > 0) lists[field] = checkedItems(field, items, line, this.warnings);
 
-    const name = names.at(0)?.object ?? (this.#storedKeys.has(subject) ? undefined : this.#madeUpName(subject, triples));
+    const name =
+      names.at(0)?.object ?? (this.#storedKeys.has(subject) ? undefined : this.#madeUpName(subject, triples));
     const text = description.at(0)?.object.slice(0, MAX_LENGTH.definition).toWellFormed();
-    const cellOf = (own: Triple[]): string => unique(this.#inLanguage(own).map(({ object }) => object.trim())).join("; ");
+    const cellOf = (own: Triple[]): string =>
+      unique(this.#inLanguage(own).map(({ object }) => object.trim())).join("; ");
     return {
       line,
       ...(isBlank(subject) ? { node: this.#keyOf(subject) } : { key: cleanKey(this.#keyOf(subject)) }),
       name: name && cleanLabel(name, "name"),
       description: text && checkedDescription(this.#isFromExport ? text : text.trim()),
-      concepts: classes.length > 0 ? classes.map((iri) => cleanLabel(this.#concepts.get(iri) as string, "concept")) : undefined,
+      concepts:
+        classes.length > 0 ? classes.map((iri) => cleanLabel(this.#concepts.get(iri) as string, "concept")) : undefined,
       lists,
       otherCells: Object.fromEntries(Array.from(values, ([field, own]) => [field, cellOf(own)])),
       isFromExport: this.#isFromExport,

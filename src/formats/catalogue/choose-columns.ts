@@ -137,7 +137,15 @@ class Chooser {
             (column) => (this.roles.get(column) ?? "concepts") === "concepts" && holdsOwnCategories(column),
           )
         : this.#all.filter((column) => column === this.#reserved);
-    return { roles: this.roles, columns: this.#columns, stated: this.#stated, view: key?.view, categories, lists, conceptsOf };
+    return {
+      roles: this.roles,
+      columns: this.#columns,
+      stated: this.#stated,
+      view: key?.view,
+      categories,
+      lists,
+      conceptsOf,
+    };
   }
 
   get #free(): Column[] {

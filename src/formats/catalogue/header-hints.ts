@@ -1,7 +1,8 @@
 // What a header suggests that its column holds. The cells have the last word.
 import { headerKey } from "../sheet.js";
 
-export type Field = "key" | "name" | "description" | "concepts" | "rejectedConcepts" | "conceptLabels" | "aliases" | "externalIds";
+export type Field =
+  "key" | "name" | "description" | "concepts" | "rejectedConcepts" | "conceptLabels" | "aliases" | "externalIds";
 
 const keys = (list: string): string[] => list.trim().split(/\s+/).map(headerKey);
 
@@ -26,7 +27,9 @@ const HINTS: Record<Field, string[]> = {
   rejectedConcepts: ["rejectedconcepts"],
   conceptLabels: ["conceptlabels"],
   // In a shop's export, one "alias" is a slug and one "external id" a key.
-  aliases: keys("aliases altlabel altlabels alternatename alternatenames alternativenames othernames alsoknownas synonyms"),
+  aliases: keys(
+    "aliases altlabel altlabels alternatename alternatenames alternativenames othernames alsoknownas synonyms",
+  ),
   externalIds: keys("externalids sameas"),
 };
 const OWN_HEADERS = new Set(["name", "key", "description", "concepts", "concept"]);

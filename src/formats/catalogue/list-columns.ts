@@ -18,7 +18,9 @@ export function listRoleOf({ header, hint }: Column): "aliases" | "externalIds" 
 export function checkedItems(field: string, items: readonly string[], line: number, warnings: Warnings): string[] {
   const clean = (item: string): string => {
     if (field === "externalIds") return cleanExternalId(item);
-    return field === "aliases" ? cleanLabel(item, "alias") : checkedText(item, "related entity", MAX_LENGTH.label).trim();
+    return field === "aliases"
+      ? cleanLabel(item, "alias")
+      : checkedText(item, "related entity", MAX_LENGTH.label).trim();
   };
   return items.flatMap((item) => (item.trim() ? (warnings.orFlaw(line, () => clean(item)) ?? []) : []));
 }

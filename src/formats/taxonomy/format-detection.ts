@@ -60,7 +60,8 @@ export function formatOf(file: SourceFile, options: ReadingOptions): Format {
 export function rdfSyntaxOf(file: SourceFile): "turtle" | "rdfxml" | "jsonld" | undefined {
   if (file.isZip) return undefined;
   const head = file.head.trimStart();
-  if (TURTLE_START.test(head.replaceAll(COMMENT_LINES, "")) || TURTLE_EXTENSIONS.includes(file.extension)) return "turtle";
+  if (TURTLE_START.test(head.replaceAll(COMMENT_LINES, "")) || TURTLE_EXTENSIONS.includes(file.extension))
+    return "turtle";
   if (XML_START.test(head) && RDF_ROOT.test(head)) return "rdfxml";
   return file.extension === "jsonld" || (/^[[{]/.test(head) && OWN_JSON_LD_TERMS.test(head)) ? "jsonld" : undefined;
 }

@@ -130,7 +130,8 @@ export async function* writeTurtle(batches: AsyncIterable<Resource[]>): AsyncGen
     { write: (piece: string) => pieces.push(piece) },
     { prefixes: { skos, owl, dct, rdfs }, end: false },
   );
-  const nodeOf = (iri: string): BlankNode | NamedNode => isBlank(iri) ? DataFactory.blankNode(iri.slice(2)) : DataFactory.namedNode(iri);
+  const nodeOf = (iri: string): BlankNode | NamedNode =>
+    isBlank(iri) ? DataFactory.blankNode(iri.slice(2)) : DataFactory.namedNode(iri);
   const objectOf = (value: Value): Parameters<Writer["addQuad"]>[0]["object"] => {
     if (value === true) return DataFactory.literal("true", DataFactory.namedNode(XSD_BOOLEAN));
     return "iri" in value

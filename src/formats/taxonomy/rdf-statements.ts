@@ -41,7 +41,9 @@ export class DroppedStatements {
   }
 
   warn(warnings: Warnings): void {
-    const listed = [...this.#counts].sort(([, a], [, b]) => b - a).map(([predicate, count]) => `${predicate} (${count})`);
+    const listed = [...this.#counts]
+      .sort(([, a], [, b]) => b - a)
+      .map(([predicate, count]) => `${predicate} (${count})`);
     if (listed.length > 0)
       warnings.note(undefined, `These statements are not kept: ${listed.slice(0, MAX_LISTED_PREDICATES).join(", ")}.`);
   }

@@ -33,7 +33,8 @@ export function identifierColumns({ name, aliases, externalIds }: Identifiers): 
   const names = new Set((aliases ?? []).map((alias) => cleanLabel(alias, "aliases")));
   names.delete(name);
   const ids = new Map<string, string>();
-  for (const id of (externalIds ?? []).map(cleanExternalId)) if (!ids.has(iriOfExternalId(id))) ids.set(iriOfExternalId(id), id);
+  for (const id of (externalIds ?? []).map(cleanExternalId))
+    if (!ids.has(iriOfExternalId(id))) ids.set(iriOfExternalId(id), id);
   const listed = (values: string[], field: string, noun: string): string[] | undefined => {
     if (values.length <= MAX_ALIASES) return values.length > 0 ? values : undefined;
     throw new Refusal("INVALID", `${quoted(name)} would be past the limit of ${MAX_ALIASES} ${noun}.`, [field]);

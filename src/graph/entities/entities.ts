@@ -17,7 +17,14 @@ import {
   sql,
 } from "../../db/database.js";
 import { mapInTurns } from "../../processes/turns.js";
-import { aliasesOf, externalIdsOf, IDENTIFIER_COLUMNS, identifierColumns, type Identifiers, saveIdentifiers } from "./aliases.js";
+import {
+  aliasesOf,
+  externalIdsOf,
+  IDENTIFIER_COLUMNS,
+  identifierColumns,
+  type Identifiers,
+  saveIdentifiers,
+} from "./aliases.js";
 import type { Writer } from "../write.js";
 
 export interface NewEntity extends Identifiers {
@@ -77,7 +84,8 @@ export async function entitiesCalled(
   );
   const called = new Map<string, Entity[]>();
   for (const entity of rows)
-    for (const name of unique([entity.folded, ...aliasesOf(entity).map(foldName)])) if (folded.has(name)) append(called, name, entity);
+    for (const name of unique([entity.folded, ...aliasesOf(entity).map(foldName)]))
+      if (folded.has(name)) append(called, name, entity);
   return called;
 }
 
@@ -188,7 +196,9 @@ async function reanchorSpans({ tx }: Writer, entities: readonly Entity[]): Promi
 }
 
 /** The entity, with its aliases and its external ids as lists. */
-export function withLists(entity: Entity): Omit<Entity, "aliases" | "externalIds"> & { aliases: string[]; externalIds: string[] } {
+export function withLists(
+  entity: Entity,
+): Omit<Entity, "aliases" | "externalIds"> & { aliases: string[]; externalIds: string[] } {
   return { ...entity, aliases: aliasesOf(entity), externalIds: externalIdsOf(entity) };
 }
 
@@ -232,7 +242,9 @@ export async function obtainEntities(
     FROM ${jsonRows(described, "id int, description text")} WHERE entities.id = given.id`;
   await saveIdentifiers(
     writer,
-    [...extended].flatMap(({ id, name, aliases = [], externalIds = [] }) => (id ? { id, name, aliases, externalIds } : [])),
+    [...extended].flatMap(({ id, name, aliases = [], externalIds = [] }) =>
+      id ? { id, name, aliases, externalIds } : [],
+    ),
   );
   const missing = [...new Set(matches)].filter(({ id }) => !id);
   const created = await insertEntities(writer, missing);

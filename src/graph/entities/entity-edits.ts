@@ -134,7 +134,9 @@ export function updateEntity(
     const key = input.key === undefined ? before.key : await checkedKey(writer, input.key, before.id);
     await rewriteEntities(writer, [{ before, after: { ...before, key, name, description } }]);
     const aliases = input.aliases ?? aliasesOf(before);
-    await saveIdentifiers(writer, [{ id: before.id, name, aliases, externalIds: input.externalIds ?? externalIdsOf(before) }]);
+    await saveIdentifiers(writer, [
+      { id: before.id, name, aliases, externalIds: input.externalIds ?? externalIdsOf(before) },
+    ]);
     if (input.conceptIds) await setConcepts(writer, before.id, input.conceptIds);
     await saveValuesOfEntity(writer, before.id, input.attributes);
     writer.summarise(`Edited the entity ${quoted(name)}`);

@@ -110,7 +110,9 @@ export function entitiesOfGraph(
         OR item.folded_aliases @> ARRAY[${folded}::text] AND item.aliases ?| ${names}::text[])`
     : sql`true`;
   const isIdentified =
-    externalId == null ? sql`true` : sql`item.external_ids ?| ${spellingsOfExternalId(cleanExternalId(externalId))}::text[]`;
+    externalId == null
+      ? sql`true`
+      : sql`item.external_ids ?| ${spellingsOfExternalId(cleanExternalId(externalId))}::text[]`;
   const from = sql`entities AS item WHERE item.graph_id = owner.id AND ${isNamed} AND ${isIdentified} AND ${isUnderAll(sql`item.id`, underIds)} ${unfiled ? sql`AND ${IS_UNFILED}` : empty}`;
   if (!search?.trim()) return byName(from)(language);
   const text = checkedText(search, "search", MAX_LENGTH.label).trim();

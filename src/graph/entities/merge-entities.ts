@@ -39,7 +39,10 @@ export function mergeEntities(
 /** The links count as a person's from now on, so that a feed which knows only one of the two does not remove the other's. */
 async function moveMemberships({ tx }: Writer, other: Entity, survivor: Entity): Promise<void> {
   if (survivor.key === null && other.key !== null)
-    await tx.membership.updateMany({ where: { entityId: survivor.id, origin: "IMPORTED" }, data: { origin: "EDITED" } });
+    await tx.membership.updateMany({
+      where: { entityId: survivor.id, origin: "IMPORTED" },
+      data: { origin: "EDITED" },
+    });
   const keepsSpans = survivor.description === null || survivor.description === other.description;
   await tx.$executeRaw`
     INSERT INTO memberships (graph_id, entity_id, concept_id, origin, model_id, span)
@@ -65,7 +68,10 @@ async function moveRelations(writer: Writer, otherId: number, survivorId: number
   }));
   const evidenced = await entityRelation.findMany({ where: { OR: touching(survivorId), documentId: { not: null } } });
   const isEvidenced = new Set(evidenced.map(keyOfTriple));
-  await insertRelations(writer, moved.filter((triple) => !isEvidenced.has(keyOfTriple(triple))));
+  await insertRelations(
+    writer,
+    moved.filter((triple) => !isEvidenced.has(keyOfTriple(triple))),
+  );
 }
 
 async function joinRows(writer: Writer, other: Entity, survivor: Entity): Promise<void> {

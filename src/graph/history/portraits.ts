@@ -12,7 +12,10 @@ import { type ConceptState, contentFacts, type Fact, factsOf, mappingFacts } fro
 import type { SourceChoices } from "../upstream/source-choices.js";
 import type { Image } from "./past-rows.js";
 
-export type Reference = [table: "concepts" | "entities" | "relation_types" | "documents", id: number | null | undefined];
+export type Reference = [
+  table: "concepts" | "entities" | "relation_types" | "documents",
+  id: number | null | undefined,
+];
 
 export interface Portrayer<Row extends Image = Image> {
   /** The rows that it names. */
@@ -140,7 +143,13 @@ const attributes: Portrayer<AttributeDeclaration & { holder?: string | null }> =
 };
 
 const relationTypes: Portrayer<RelationDeclaration & { holder?: string | null }> = {
-  portray: ({ name, inverse, holder }) => ({ title: name, facts: [{ name: "inverse", value: inverse }, { name: "held by", value: holder?.toLowerCase() }] }),
+  portray: ({ name, inverse, holder }) => ({
+    title: name,
+    facts: [
+      { name: "inverse", value: inverse },
+      { name: "held by", value: holder?.toLowerCase() },
+    ],
+  }),
 };
 
 const siblingOrders: Portrayer<{ parent_id: number | null; keys: string[] }> = {

@@ -1,5 +1,10 @@
 // What a graph says of all its concepts: its attributes, its relation types, and the manual orders of siblings.
-import type { AttributeDeclaration, AttributeHolder, RelationDeclaration, RelationHolder } from "../../common/concept-properties.js";
+import type {
+  AttributeDeclaration,
+  AttributeHolder,
+  RelationDeclaration,
+  RelationHolder,
+} from "../../common/concept-properties.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
 import { queryRows, type RelationType, type Sql, sql } from "../../db/database.js";

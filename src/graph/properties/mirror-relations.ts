@@ -39,7 +39,9 @@ export async function mirrorRelations(writer: Writer, { isUndoing }: { isUndoing
   if (ends.length === 0) return;
   const hasOneWayRows = isUndoing && (await undoesOneWayChange(writer));
 
-  const inverses = inversesOf(await writer.tx.relationType.findMany({ where: { graphId: writer.graph.id, holder: null } }));
+  const inverses = inversesOf(
+    await writer.tx.relationType.findMany({ where: { graphId: writer.graph.id, holder: null } }),
+  );
   const mirrorOf = ({ from, name, key }: End): End => ({ from: key, name: inverses.get(name) ?? name, key: from });
   const stored = await conceptsWithKeys(writer, unique(ends.flatMap(({ from, key }) => [from, key])));
   const edited = new Map<string, Properties>();

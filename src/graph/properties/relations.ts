@@ -68,7 +68,9 @@ export async function saveRelationType(writer: Writer, given: GivenRelationType)
   }
   if (relationTypes.length >= MAX_DECLARATIONS)
     throw new Refusal("INVALID", `A graph can have up to ${MAX_DECLARATIONS} relation types.`, ["name"]);
-  await writer.tx.relationType.create({ data: { graphId: writer.graph.id, holder: storedHolder(holder), name, inverse } });
+  await writer.tx.relationType.create({
+    data: { graphId: writer.graph.id, holder: storedHolder(holder), name, inverse },
+  });
   return { name, inverse };
 }
 

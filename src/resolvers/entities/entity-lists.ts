@@ -40,7 +40,10 @@ async function idsOf(keys: Keys, owner: InGraph, { load }: Context): Promise<num
 
 @Resolver(() => Graph)
 export class GraphEntitiesResolver {
-  @FieldResolver(() => Entity, { nullable: true, description: "Give either `key` or `id`. The key of a merged entity gives its survivor." })
+  @FieldResolver(() => Entity, {
+    nullable: true,
+    description: "Give either `key` or `id`. The key of a merged entity gives its survivor.",
+  })
   async entity(
     @Root() graph: GraphState,
     @Arg("key", () => String, { nullable: true }) key: string | null | undefined,

@@ -31,7 +31,8 @@ export class EntityRelationsResolver {
   @FieldResolver(() => types.EntityRelationConnection, { description: "By name, and then by the other entity's." })
   relations(
     @Root() entity: EntityRow,
-    @Arg("name", () => String, { nullable: true, description: "Default: all of them." }) name: string | null | undefined,
+    @Arg("name", () => String, { nullable: true, description: "Default: all of them." })
+    name: string | null | undefined,
     @Args(() => First20) page: PageArgs,
     @Ctx() context: Context,
   ): Promise<Connection<RelationEnd>> {
