@@ -7,10 +7,15 @@ import { AttributesDocument, DeclareAttributeDocument, RemoveAttributeDocument }
 import { cellOf, type Result, table } from "./output.js";
 import { program, run } from "./program.js";
 
-type HolderFlag = { entities?: boolean };
+type HolderFlag = { entities?: boolean; documents?: boolean };
 
 const holderOption = (): Option => new Option("--entities", "of entities, not of concepts");
-const holderOf = ({ entities }: HolderFlag): AttributeHolder => (entities ? "ENTITY" : "CONCEPT");
+const documentsOption = (): Option => new Option("--documents", "of documents, not of concepts").conflicts("entities");
+
+function holderOf({ entities, documents }: HolderFlag): AttributeHolder {
+  if (documents) return "DOCUMENT";
+  return entities ? "ENTITY" : "CONCEPT";
+}
 
 interface AttributeFlags extends HolderFlag {
   type: string;
@@ -21,11 +26,12 @@ interface AttributeFlags extends HolderFlag {
 export function declareAttributeCommands(): void {
   const attributes = program
     .command("attributes")
-    .description("manage the typed values that concepts and entities can have");
+    .description("manage the typed values that concepts, entities and documents can have");
   attributes
     .command("list <graph>")
     .description("list the attributes")
     .addOption(holderOption())
+    .addOption(documentsOption())
     .action((graph: string, flags: HolderFlag) => run((client) => listAttributes(client, graph, flags)));
   attributes
     .command("declare <graph> <name>")
@@ -34,6 +40,7 @@ export function declareAttributeCommands(): void {
     .option("--choices <choices...>", "all the values that the type choice allows")
     .option("--own", "do not let concepts inherit it from their ancestors")
     .addOption(holderOption())
+    .addOption(documentsOption())
     .action((graph: string, name: string, { type, choices, own, ...flags }: AttributeFlags) => {
       const input = {
         graph,
@@ -49,14 +56,15 @@ export function declareAttributeCommands(): void {
     .command("remove <graph> <name>")
     .description("remove an attribute, with all of its values")
     .addOption(holderOption())
+    .addOption(documentsOption())
     .action((graph: string, name: string, flags: HolderFlag) =>
       run((client) => commit(client, RemoveAttributeDocument, { graph, name, holder: holderOf(flags) })),
     );
 }
 
-async function listAttributes(client: Client, graph: string, { entities }: HolderFlag): Promise<Result> {
-  const answer = await client.readGraph(AttributesDocument, { graph, ofEntities: entities });
-  const attributes = answer.entityAttributes ?? answer.attributes;
+async function listAttributes(client: Client, graph: string, { entities, documents }: HolderFlag): Promise<Result> {
+  const answer = await client.readGraph(AttributesDocument, { graph, ofEntities: entities, ofDocuments: documents });
+  const attributes = answer.entityAttributes ?? answer.documentAttributes ?? answer.attributes;
   const rows = attributes.map(({ name, type, inherited, choices }) => [
     name,
     flagOf(type),

@@ -17,7 +17,7 @@ export function declareExportCommand(): void {
     .description("export a graph")
     .option(
       "--format <format>",
-      "csv (the default), paths, turtle, jsonld, sssom, diff, entities, entities-turtle, entities-jsonld, queue or archive",
+      "csv (the default), paths, turtle, jsonld, sssom, diff, entities, entities-turtle, entities-jsonld, documents, queue or archive",
     )
     .addOption(releaseOption())
     .addOption(

@@ -3,6 +3,7 @@ import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { IMPORT_KINDS } from "../files/import-options.js";
 import { FORMATS, HIERARCHIES } from "../formats/taxonomy/options.js";
+import { isFolder, type PackedFolder, withPackedFolder } from "./article-folder.js";
 import { type Client, present, requireFile } from "./client.js";
 import { maxRequestsOption } from "./flags.js";
 import {
@@ -27,7 +28,7 @@ type ImportFlags = { language?: string; through?: string } & Record<string, stri
 export function declareImportCommand(): void {
   const importing = program
     .command("import <graph> <file>")
-    .description("import a file, creating the graph if there is none")
+    .description("import a file, or a folder of documents, creating the graph if there is none")
     .addOption(new Option("--kind <kind>", "what the file holds").choices(IMPORT_KINDS).default("taxonomy"))
     .option("--language <tag>", "of a new graph; by default, that of the file")
     .option("--dry-run", "show how the file is read and what would change, and write nothing")
@@ -46,7 +47,7 @@ export function declareImportCommand(): void {
     .addOption(
       new Option(
         "--links <how>",
-        "replace the concepts of an entity that is found by its key (the default), or add to them",
+        "replace the concepts of an entity or a document that is found by its key (the default), or add to them",
       ).choices(["add", "replace"]),
     )
     .option(
@@ -55,7 +56,7 @@ export function declareImportCommand(): void {
     )
     .option(
       "--attributes <headers>",
-      "all, or the other columns to keep as the entities' attributes, separated by commas",
+      "all, or the other columns to keep as attributes of entities or documents, separated by commas",
     )
     .option("--through <graph>", "file entities by their own categories, which this supplier's graph maps to ours")
     .option("--target <graph>", "the graph that mappings lead to, if the file does not say")
@@ -82,8 +83,11 @@ export function declareImportCommand(): void {
     )
     .option("--level-columns <headers>", "separated by commas")
     .action(async (graph: string, file: string, flags: ImportFlags) => {
-      await requireFile(file);
-      await run((client) => importFile(client, graph, file, flags));
+      const isOfArticles = await isFolder(file);
+      if (!isOfArticles) await requireFile(file);
+      else if (flags.kind !== "documents")
+        throw new Refusal("INVALID", `${file} is a folder. To import the articles in it, add --kind documents.`);
+      await run((client) => (isOfArticles ? importFolder : importFile)(client, graph, file, flags));
     });
   for (const column of ["id", "parent", "label", "definition", "path", "concept"])
     importing.option(`--${column}-column <header>`);
@@ -94,8 +98,27 @@ function joinedIds(ids: string, earlier: string | undefined): string {
   return earlier ? `${earlier},${ids}` : ids;
 }
 
+/** Imports each file of text, Markdown or HTML in a folder, at any depth, as one document. */
+export function importFolder(
+  client: Client,
+  graph: string,
+  folder: string,
+  { encoding, ...flags }: ImportFlags,
+): Promise<Result> {
+  const choices = { encoding: encoding ? String(encoding) : undefined, strict: Boolean(flags.strict) };
+  return withPackedFolder(folder, choices, (packed) =>
+    importFile(client, graph, packed.path, { ...flags, kind: "documents", filename: packed.name }, packed),
+  );
+}
+
 /** Creates the graph if there is none, and takes it away again if nothing comes of the import. */
-export async function importFile(client: Client, graph: string, path: string, flags: ImportFlags): Promise<Result> {
+export async function importFile(
+  client: Client,
+  graph: string,
+  path: string,
+  flags: ImportFlags,
+  folder?: PackedFolder,
+): Promise<Result> {
   const note = await PreviewNote.of(graph, path);
   const expectedRevision = flags.dryRun ? undefined : await note.revision();
   const isNew = (await revisionOf(client, graph)) === undefined;
@@ -117,7 +140,7 @@ export async function importFile(client: Client, graph: string, path: string, fl
   }
 
   const { trainingJob, classifierJob, suggestionJob } = job;
-  const report = present(job.report);
+  const report = folder ? withFileNames(present(job.report), folder) : present(job.report);
   const lines = reportLines(report, flags);
   if (expectedRevision) await note.remove();
   if (flags.dryRun && report.baseRevision != null && !(await note.write(report.baseRevision)))
@@ -137,6 +160,12 @@ export async function importFile(client: Client, graph: string, path: string, fl
     json: { ...report, model: training?.json, classifier: classifier?.json, ...placement?.json },
     text: lines.join("\n"),
   };
+}
+
+/** The lines of a packed folder mean nothing to the user. */
+function withFileNames<Report extends ImportReportFragment>(report: Report, { keys, warnings }: PackedFolder): Report {
+  const named = report.warnings.map(({ line, message }) => (line ? `${keys[line - 1]}: ${message}` : message));
+  return { ...report, warnings: [...warnings, ...named].map((message) => ({ line: null, message })) };
 }
 
 async function followMapping(client: Client, supplier: string, jobId: string): Promise<Result & { json: object }> {

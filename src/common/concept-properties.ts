@@ -1,11 +1,18 @@
 // What a concept holds beside its texts. Types rather than interfaces, so that they count as JSON.
 import type { ConceptText } from "./concept-texts.js";
 
-export const ATTRIBUTE_TYPES = ["TEXT", "NUMBER", "BOOLEAN", "URL", "CHOICE"] as const;
+export const ATTRIBUTE_TYPES = ["TEXT", "NUMBER", "BOOLEAN", "URL", "CHOICE", "DATE"] as const;
 export type AttributeType = (typeof ATTRIBUTE_TYPES)[number];
 
 /** What has the values of an attribute. Each has attributes of its own. */
-export type AttributeHolder = "CONCEPT" | "ENTITY";
+export type AttributeHolder = "CONCEPT" | "ENTITY" | "DOCUMENT";
+
+/** The attributes that a document can be given before they are declared. */
+export const DOCUMENT_ATTRIBUTES = new Map<string, AttributeType>([
+  ["author", "TEXT"],
+  ["url", "URL"],
+  ["date", "DATE"],
+]);
 
 /** What a relation type links. Each has types of its own. */
 export type RelationHolder = "CONCEPT" | "ENTITY";

@@ -22,6 +22,7 @@ import { writeArchive } from "./archive.js";
 import { asLinkedData, exportedMappingSet, requireTargets } from "./crosswalks/exported-mappings.js";
 import { writeDiffSheet } from "./diff-sheet.js";
 import { entityResources } from "./entity-rdf.js";
+import { writeDocumentLines } from "./document-lines.js";
 import { writeEntitySheet } from "./entity-sheet.js";
 import { checkedOptions } from "./import-options.js";
 import { writeQueueSheet } from "./queue-sheet.js";
@@ -118,6 +119,10 @@ function writeEntities(tx: Queryable, { graph, targets }: Subject): AsyncGenerat
   return writeEntitySheet(tx, graph, targets);
 }
 
+function writeDocuments(tx: Queryable, { graph }: Subject): AsyncGenerator<string> {
+  return writeDocumentLines(tx, graph);
+}
+
 async function* writeDiff(tx: Queryable, subject: Subject): AsyncGenerator<string> {
   const { principal, graph, revision = graph.revision, from } = subject;
   yield* writeDiffSheet(readableDiff(principal, await diffOf(tx, graph.id, from?.revision ?? revision, revision)));
@@ -138,6 +143,7 @@ const EXPORTERS = new Map<string, Exporter>([
   ["entities", { extension: "entities.csv", type: "text/csv", write: writeEntities }],
   ["entities-turtle", { extension: "entities.ttl", type: "text/turtle", ...ofEntities(writeTurtle) }],
   ["entities-jsonld", { extension: "entities.jsonld", type: "application/ld+json", ...ofEntities(writeJsonLd) }],
+  ["documents", { extension: "documents.jsonl", type: "application/jsonl", write: writeDocuments }],
   ["queue", { extension: "queue.csv", type: "text/csv", write: writeQueueSheet }],
   ["archive", { extension: "taxograft.gz", type: "application/gzip", write: writeWholeGraph }],
 ]);

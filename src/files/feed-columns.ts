@@ -1,6 +1,7 @@
 // The attributes that a feed's other columns stand for.
 import { unique } from "../common/collections.js";
 import { ATTRIBUTE_TYPES, type AttributeDeclaration, type AttributeType } from "../common/concept-properties.js";
+import { type DateOrder, dateOrderOf } from "../common/dates.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { ATTRIBUTE_HEADER, type EntityRecord, type Warnings } from "../formats/records.js";
 import { choiceKey, isUrl } from "../graph/properties/attribute-values.js";
@@ -17,21 +18,26 @@ const PLAIN_NUMBERS: Record<DecimalMark, RegExp> = {
   ",": /^-?(0|[1-9]\d{0,6})(,\d{1,8})?$/,
 };
 
+export type ValuedRow = Pick<EntityRecord, "line" | "otherCells">;
+
 export interface FeedColumn {
   header: string;
   attribute: AttributeDeclaration;
   /** Of numbers, where the cells show it. */
   mark?: DecimalMark;
+  /** Of dates, likewise. */
+  order?: DateOrder;
 }
 
 /** Declares an attribute for each chosen column that has values and no attribute yet. */
 export async function declareColumns(
   writer: Writer,
-  records: readonly EntityRecord[],
+  records: readonly ValuedRow[],
   choice: string,
   warnings: Warnings,
+  holder: "ENTITY" | "DOCUMENT" = "ENTITY",
 ): Promise<FeedColumn[]> {
-  const declared = await readAttributes(writer, "ENTITY");
+  const declared = await readAttributes(writer, holder);
   const columns: FeedColumn[] = [];
   for (const header of chosenHeaders(records, choice)) {
     await giveWay();
@@ -59,27 +65,28 @@ export async function declareColumns(
       if (declared.length >= MAX_DECLARATIONS) {
         warnings.flaw(
           undefined,
-          `Entities can have up to ${MAX_DECLARATIONS} attributes.`,
+          `${holder === "ENTITY" ? "Entities" : "Documents"} can have up to ${MAX_DECLARATIONS} attributes.`,
           `${quoted(header)} is not kept.`,
         );
         continue;
       }
       const type = stated ?? typeOf(cells);
       const choices = type === "CHOICE" ? cells : [];
-      attribute = await saveAttribute(writer, { holder: "ENTITY", name, type, choices, inherited: false });
+      attribute = await saveAttribute(writer, { holder, name, type, choices, inherited: false });
       declared.push(attribute);
     }
-    columns.push({ header, attribute, mark: attribute.type === "NUMBER" ? decimalMarkOf(cells) : undefined });
+    const mark = attribute.type === "NUMBER" ? decimalMarkOf(cells) : undefined;
+    columns.push({ header, attribute, mark, order: attribute.type === "DATE" ? dateOrderOf(cells) : undefined });
   }
   return columns;
 }
 
 /** Undefined where the row has no such field. */
-export function cellOf({ otherCells }: EntityRecord, header: string): string | undefined {
+export function cellOf({ otherCells }: ValuedRow, header: string): string | undefined {
   return otherCells && Object.hasOwn(otherCells, header) ? otherCells[header] : undefined;
 }
 
-function chosenHeaders(records: readonly EntityRecord[], choice: string): string[] {
+function chosenHeaders(records: readonly ValuedRow[], choice: string): string[] {
   const found = new Set<string>();
   for (const { otherCells = {} } of records) for (const header of Object.keys(otherCells)) found.add(header);
   const headers = [...found];

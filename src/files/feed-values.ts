@@ -1,10 +1,11 @@
 // Gives entities the values that their rows have.
 import { chunks, groupBy } from "../common/collections.js";
 import type { AttributeValue } from "../common/concept-properties.js";
+import { readDate } from "../common/dates.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { ROWS_PER_STATEMENT, sql } from "../db/database.js";
-import type { EntityRecord, Warnings } from "../formats/records.js";
+import type { Warnings } from "../formats/records.js";
 import { checkedValue, withValue } from "../graph/properties/attribute-values.js";
 import {
   edited,
@@ -16,15 +17,15 @@ import {
 import { readNumber } from "../graph/properties/numbers.js";
 import type { Writer } from "../graph/write.js";
 import { mapInTurns } from "../processes/turns.js";
-import { cellOf, type FeedColumn } from "./feed-columns.js";
+import { cellOf, type FeedColumn, type ValuedRow } from "./feed-columns.js";
 import type { MatchedRow } from "./match-entities.js";
 
 /** The records with their `attributes`, so that a new entity is written once. A column's misfits share one warning. */
-export async function withValues(
-  records: readonly EntityRecord[],
+export async function withValues<Row extends ValuedRow>(
+  records: readonly Row[],
   columns: readonly FeedColumn[],
   warnings: Warnings,
-): Promise<EntityRecord[]> {
+): Promise<(Row & { attributes: AttributeValue[] })[]> {
   const misfits = new Map<FeedColumn, { line: number; problem: string; count: number }>();
   const valued = await mapInTurns(records, (record) => {
     const attributes: AttributeValue[] = [];
@@ -47,11 +48,11 @@ export async function withValues(
   return valued;
 }
 
-function readCell({ attribute, mark }: FeedColumn, cell: string): AttributeValue {
+function readCell({ attribute, mark, order }: FeedColumn, cell: string): AttributeValue {
   if (attribute.type === "NUMBER" && /^0\d+$/.test(cell))
     throw new Refusal("INVALID", `${quoted(attribute.name)} takes a number, so ${quoted(cell)} would lose its zeros.`);
   const number = mark && readNumber(cell, mark);
-  return checkedValue(attribute, number === undefined ? cell : String(number));
+  return checkedValue(attribute, number?.toString() ?? (order && readDate(cell, order)) ?? cell);
 }
 
 /** A blank cell removes a value only with `prune`. Returns the ids of the entities that changed. */

@@ -46,11 +46,11 @@ const ImportOptions = z
     nest: z.stringbool().default(false),
     /** Of terms, and with `through`: the budget for the language model. */
     maxRequests: wholeNumber.pipe(z.number().max(MAX_REQUESTS)).optional(),
-    /** Of entities: the header of the column that names their concepts. */
+    /** Of entities and documents: the header of the column that names their concepts. */
     conceptColumn: z.string().optional(),
-    /** Of entities: `all`, or the headers of the other columns to keep as attributes, separated by commas. */
+    /** Of entities and documents: `all`, or the headers of the other columns to keep as attributes, separated by commas. */
     attributes: z.string().trim().optional(),
-    /** Whether an entity that is found by its key keeps the concepts that its row does not name. */
+    /** Whether an entity or a document that is found by its key keeps the concepts that its row does not name. */
     links: z.enum(["add", "replace"]).default("replace"),
     /** Of entities: the key of the supplier's graph, whose concepts their categories are. */
     through: z.string().trim().min(1).optional(),
@@ -68,7 +68,10 @@ const ImportOptions = z
     ({ kind, source }) => MERGED_KINDS.includes(kind) || !source,
     "source applies to taxonomies and entities only",
   )
-  .refine(({ kind, attributes }) => kind === "entities" || !attributes, "attributes applies to entities only")
+  .refine(
+    ({ kind, attributes }) => kind === "entities" || kind === "documents" || !attributes,
+    "attributes applies to entities and documents only",
+  )
   .refine(
     ({ kind, source, prune }) => kind !== "taxonomy" || !source || !prune,
     "prune does not go with source, whose merge deprecates what is gone upstream",

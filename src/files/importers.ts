@@ -4,7 +4,6 @@ import type { Database, ModelKind } from "../db/database.js";
 import type { ConceptRecord, DocumentRecord, EntityRecord, ImportCounts, TermRecord } from "../formats/records.js";
 import type { MappingRecord } from "../formats/sssom/read-sssom.js";
 import { type ShownReading, ReadingRefusal, type TaxonomyFile } from "../formats/taxonomy/reading.js";
-import { importDocuments } from "../graph/documents/documents.js";
 import { requireGraph } from "../graph/graphs.js";
 import { adoptKeysByPlace } from "../graph/importing/import-places.js";
 import { type ImportPreview, previewOf, taxonomyState } from "../graph/importing/import-preview.js";
@@ -23,6 +22,7 @@ import { adoptKeysByBase, takeMappingsToGraphs } from "./crosswalks/linked-data.
 import { Crossing } from "./crosswalks/through.js";
 import type { Sample } from "./file-language.js";
 import { graphAnswers } from "./graph-answers.js";
+import { importDocuments } from "./import-documents.js";
 import { importEntities } from "./import-entities.js";
 import type { ImportOptions } from "./import-options.js";
 import type { Parsers, Upload } from "./parsing/parsers.js";
@@ -141,10 +141,10 @@ export const IMPORTERS: Record<Exclude<ImportOptions["kind"], "archive">, Import
   },
   documents: {
     feeds: "SET_EXPANDER",
-    tables: ["documents"],
+    tables: ["documents", "taggings", "search_passages"],
     read: (upload, { parsers }) =>
       Promise.resolve(async (writer) => ({
-        ...(await importDocuments(writer, parsers.stream<DocumentRecord>(upload), upload.warnings)),
+        ...(await importDocuments(writer, parsers.stream<DocumentRecord>(upload), upload)),
         sample: () => writer.tx.$queryRaw<Sample>`
           SELECT left(text, ${SAMPLED_CHARACTERS}) AS value FROM documents WHERE graph_id = ${writer.graph.id} LIMIT ${LANGUAGE_SAMPLE}`,
       })),

@@ -1,6 +1,8 @@
 // Rows with named fields, from JSON Lines or from a sheet.
-import { messageOf, quoted } from "../common/refusal.js";
+import { memoised } from "../common/collections.js";
+import { quoted } from "../common/refusal.js";
 import type { Row } from "./delimited.js";
+import { readJsonObjects } from "./json-objects.js";
 import { refusalAt, type Warnings } from "./records.js";
 import {
   cellAt,
@@ -17,11 +19,12 @@ import {
   type Table,
 } from "./sheet.js";
 import type { SourceFile } from "./source-file.js";
+import { isObject, type JsonObject } from "./taxonomy/json-values.js";
 
 const MAX_LISTED_FIELDS = 20;
 const OBJECT_EXTENSIONS = ["json", "jsonl", "ndjson", "csv", "tsv"];
-const STARTS_WITH_OBJECT = /^\s*\{\s*"/;
-const STARTS_WITH_ARRAY_OF_OBJECTS = /^\s*\[\s*\{/;
+const STARTS_WITH_OBJECT = /^\s*(\[\s*)?\{\s*"/;
+const STARTS_AS_JSON = /^\s*(\{|\[\s*[{\]])/;
 /** A cell such as `["tea", "coffee"]`. */
 export const JSON_LIST = /^\[\s*(".*")?\s*\]$/s;
 const LIST_SEPARATOR = /[;|\n；]/;
@@ -30,12 +33,16 @@ const LIST_SEPARATOR = /[;|\n；]/;
 export class Fields<Field extends string> {
   constructor(
     readonly line: number,
-    private readonly read: (field: Field) => unknown,
+    readonly read: (field: Field) => unknown,
+    /** The further cells that are kept, with their headers. */
+    readonly others: [header: string, value: unknown][],
   ) {}
 
   /** Undefined when the field is missing or blank. */
   text(field: Field): string | undefined {
-    const value = this.read(field) ?? "";
+    const given = this.read(field) ?? "";
+    // As WordPress gives a title.
+    const value = isObject(given) ? given.rendered : given;
     if (!isText(value)) throw refusalAt(this.line, `"${field}" must be text.`);
     return String(value).trim() ? String(value) : undefined;
   }
@@ -104,12 +111,13 @@ export async function* readObjects<Field extends string>(
   headers: Headers<Field>,
   warnings: Warnings,
   choices: SheetChoices,
-  plan = planByHeader,
+  {
+    plan = planByHeader,
+    keeps = () => false,
+  }: { plan?: typeof planByHeader; keeps?: (header: string) => boolean } = {},
 ): AsyncGenerator<Fields<Field>> {
-  if (STARTS_WITH_ARRAY_OF_OBJECTS.test(file.head))
-    throw refusalAt(1, "The file is one JSON array. Save it as JSON Lines, with one object on each line.");
-  if (file.head.trimStart().startsWith("{")) {
-    yield* readJsonLines(file, headers, warnings);
+  if (STARTS_AS_JSON.test(file.head)) {
+    yield* readJson(file, headers, warnings, keeps);
     return;
   }
   const layout = layoutOf(headers, choices);
@@ -118,47 +126,49 @@ export async function* readObjects<Field extends string>(
   try {
     const { header, columns, joinsCells } = plan(table, layout);
     const places = new Set(columns.values());
+    const kept = [...(header?.cells.entries() ?? [])].filter(
+      ([place, cell]) => !places.has(place) && cell.trim() && keeps(cell.trim()),
+    );
+    for (const [place] of kept) places.add(place);
     if (header) checkHeader(header, places, warnings);
     for await (const row of table.rows(header, places)) {
       const read = joinsCells ? { ...row, cells: [row.cells.join(table.delimiter)] } : row;
-      yield new Fields(row.line, (field) => cellAt(read, columns.get(field)));
+      const others = kept.map(([place, cell]): [string, string] => [cell.trim(), cellAt(row, place)]);
+      yield new Fields(
+        row.line,
+        (field) => (columns.has(field) ? cellAt(read, columns.get(field)) : undefined),
+        others,
+      );
     }
   } finally {
     await table.close();
   }
 }
 
-async function* readJsonLines<Field extends string>(
+async function* readJson<Field extends string>(
   file: SourceFile,
   headers: Headers<Field>,
   warnings: Warnings,
+  keeps: (header: string) => boolean,
 ): AsyncGenerator<Fields<Field>> {
-  const fields = Object.keys(headers) as Field[];
+  const [required] = Object.values<string[]>(headers);
+  const isContent = (value: unknown): boolean => !Array.isArray(value) && (!isObject(value) || "rendered" in value);
+  const isRow = (object: JsonObject): boolean =>
+    Object.keys(object).some((key) => isContent(object[key]) && required.includes(headerKey(key)));
+  // Most rows have the same fields.
+  const columnsOf = memoised((keys: string) => matchColumns(JSON.parse(keys) as string[], headers));
   const ignored = new Set<string>();
-  for await (const { line, text: json } of file.lines()) {
-    const object = parseJson(line, json);
-    if (typeof object !== "object" || !object || Array.isArray(object))
-      throw refusalAt(line, "The line is not a JSON object.");
-    const rest = new Map(
-      Object.entries(object).map(([key, value]: [string, unknown]) => [headerKey(key), { key, value }]),
+  for await (const { line, object } of readJsonObjects(file, isRow)) {
+    const [keys, values] = [Object.keys(object), Object.values(object)];
+    const columns = columnsOf(JSON.stringify(keys));
+    const places = new Set(columns.values());
+    const others = Object.entries(object).filter((_, place) => !places.has(place));
+    for (const [key] of others) if (!keeps(key) && ignored.size < MAX_LISTED_FIELDS) ignored.add(key);
+    yield new Fields(
+      line,
+      (field) => values[columns.get(field) ?? -1],
+      others.filter(([key]) => keeps(key)),
     );
-    const found: Partial<Record<Field, { key: string; value: unknown }>> = {};
-    for (const field of fields) {
-      const name = headers[field].find((candidate) => rest.has(candidate));
-      if (name === undefined) continue;
-      found[field] = rest.get(name);
-      rest.delete(name);
-    }
-    for (const { key } of rest.values()) if (ignored.size < MAX_LISTED_FIELDS) ignored.add(key);
-    yield new Fields(line, (field) => found[field]?.value);
   }
   if (ignored.size > 0) warnings.note(undefined, `These fields are not kept: ${[...ignored].map(quoted).join(", ")}.`);
-}
-
-export function parseJson(line: number | undefined, json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    throw refusalAt(line, `This is not valid JSON: ${quoted(messageOf(error))}.`);
-  }
 }

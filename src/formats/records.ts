@@ -113,6 +113,11 @@ export interface DocumentRecord {
   key: string;
   title?: string;
   text: string;
+  /** These are as an entity's row has them. */
+  concepts?: string[];
+  isFromExport?: boolean;
+  otherCells?: Record<string, string>;
+  attributes?: AttributeValue[];
 }
 
 export type ImportCounts = {

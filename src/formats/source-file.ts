@@ -37,7 +37,7 @@ export class SourceFile {
   #firstNonAscii?: string;
 
   private constructor(
-    name: string,
+    readonly name: string,
     private readonly first: Buffer,
     private readonly rest: AsyncIterator<Uint8Array>,
     /** Undefined for a ZIP or gzip file. */

@@ -41,7 +41,7 @@ async function termsAsWritten(file: SourceFile, warnings: Warnings, choices: She
     return terms;
   }
   const plan = (table: Table, layout: SheetLayout): SheetPlan => planTerms(table, layout, warnings);
-  for await (const row of readObjects(file, HEADERS, warnings, choices, plan)) {
+  for await (const row of readObjects(file, HEADERS, warnings, choices, { plan })) {
     const label = row.text("label");
     const definition = row.text("definition");
     if (label)

@@ -50,20 +50,22 @@ export const FINDING_ORDER: Ordering<Finding> = {
 };
 
 type Concept = ExportedConcept;
+type Held = { entityCount: number; documentCount: number };
 type Found = Omit<Finding, "id" | "kind" | "conceptId" | "otherId" | "label"> & { other?: Concept };
 
 /** In no order. Call it inside a snapshot. */
 export async function findingsOf(tx: Queryable, graph: Graph): Promise<Finding[]> {
   const concepts = await allExportedConcepts(tx, { graphId: graph.id });
-  const filed = await queryRows<{ conceptId: number; total: number }>(
+  const filed = await queryRows<{ conceptId: number } & Held>(
     tx,
     sql`
-      SELECT concept_id, count(*)::int AS total FROM memberships
-      WHERE concept_id IN (SELECT id FROM concepts WHERE graph_id = ${graph.id} AND deprecated) GROUP BY concept_id`,
+      SELECT id AS concept_id, (SELECT count(*)::int FROM memberships WHERE concept_id = concepts.id) AS entity_count,
+        (SELECT count(*)::int FROM taggings WHERE concept_id = concepts.id) AS document_count
+      FROM concepts WHERE graph_id = ${graph.id} AND deprecated`,
   );
   const inspector = new Inspector(
     concepts,
-    new Map(filed.map(({ conceptId, total }) => [conceptId, total])),
+    new Map(filed.map(({ conceptId, ...held }) => [conceptId, held])),
     graph.language,
   );
   const findings: Finding[] = [];
@@ -103,7 +105,7 @@ class Inspector {
 
   constructor(
     concepts: readonly Concept[],
-    private readonly entityCounts: Map<number, number>,
+    private readonly held: Map<number, Held>,
     private readonly graphLanguage: string,
   ) {
     this.#byKey = new Map(concepts.map((concept) => [concept.key, concept]));
@@ -158,8 +160,8 @@ class Inspector {
 
   #leftovers(concept: Concept): Found[] {
     const childCount = this.#children.get(concept.key)?.length ?? 0;
-    const entityCount = this.entityCounts.get(concept.id) ?? 0;
-    if (childCount + entityCount === 0) return [];
+    const { entityCount = 0, documentCount = 0 } = this.held.get(concept.id) ?? {};
+    if (childCount + entityCount + documentCount === 0) return [];
     const chain = reachable([concept], ({ deprecated, replacedBy }) => {
       const next = deprecated && replacedBy ? this.#byKey.get(replacedBy) : undefined;
       return next ? [next] : [];
@@ -169,6 +171,7 @@ class Inspector {
     const held = [
       ...(childCount > 0 ? [counted(childCount, "child", "children")] : []),
       ...(entityCount > 0 ? [counted(entityCount, "entity", "entities")] : []),
+      ...(documentCount > 0 ? [counted(documentCount, "document")] : []),
     ];
     const withoutHeir = childCount > 0 ? "Move the children up" : undefined;
     return [

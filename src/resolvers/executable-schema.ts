@@ -13,6 +13,7 @@ import { callFieldResolversDirectly } from "./request/direct-calls.js";
 import * as discovery from "./suggestions/discovery.js";
 import * as dismissal from "./suggestions/dismissal.js";
 import * as document from "./entities/document.js";
+import * as documents from "./documents/document.js";
 import * as drafting from "./suggestions/drafting.js";
 import * as edge from "./taxonomy/edge.js";
 import * as effect from "./history/effect.js";
@@ -60,6 +61,7 @@ const MODULES: Record<string, ClassType>[] = [
   discovery,
   dismissal,
   document,
+  documents,
   drafting,
   edge,
   effect,

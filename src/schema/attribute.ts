@@ -11,11 +11,12 @@ const AttributeType = enumType<Type>("AttributeType", {
   BOOLEAN: null,
   URL: null,
   CHOICE: "One of the attribute's `choices`.",
+  DATE: "A day, a month or a year, as 2024-03-05, 2024-03 or 2024. These sort as text.",
 });
 
-const AttributeHolder = enumType<Holder>("AttributeHolder", { CONCEPT: null, ENTITY: null });
+const AttributeHolder = enumType<Holder>("AttributeHolder", { CONCEPT: null, ENTITY: null, DOCUMENT: null });
 
-@ObjectType({ description: "A typed value that the concepts or the entities of a graph can have." })
+@ObjectType({ description: "A typed value that the concepts, the entities or the documents of a graph can have." })
 export class Attribute {
   @Field(() => String) name!: string;
   @Field(() => AttributeType) type!: Type;
@@ -31,7 +32,7 @@ export class OwnAttributeValue {
   @Field(() => String, { nullable: true }) language?: string;
 }
 
-@ObjectType({ description: "The value that holds for a concept or an entity. A concept may inherit it." })
+@ObjectType({ description: "The value that holds for a concept, an entity or a document. A concept may inherit it." })
 export class AttributeValue extends OwnAttributeValue {
   @Field(() => AttributeType) type!: Type;
   @Field(() => Float, { nullable: true, description: "Of a `NUMBER`." }) number?: number;

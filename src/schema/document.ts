@@ -1,5 +1,4 @@
-import { Field, ID, InputType, Int, ObjectType } from "type-graphql";
-import { ChangePayload } from "./change.js";
+import { Field, ObjectType } from "type-graphql";
 import { connectionOf, Node } from "./common.js";
 
 @ObjectType({ implements: Node, description: "A text of the graph's corpus." })
@@ -16,15 +15,3 @@ export class Mention {
 }
 
 export const MentionConnection = connectionOf("Mention", () => Mention);
-
-@InputType({ description: "Give `ids`, or `all`." })
-export class DeleteDocumentsInput {
-  @Field(() => String) graph!: string;
-  @Field(() => [ID], { nullable: true }) ids?: string[] | null;
-  @Field(() => Boolean, { defaultValue: false }) all!: boolean;
-}
-
-@ObjectType()
-export class DeleteDocumentsPayload extends ChangePayload {
-  @Field(() => Int, { nullable: true }) deletedCount?: number;
-}

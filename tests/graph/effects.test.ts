@@ -68,9 +68,13 @@ describe("a change's effects", () => {
     });
     await api.commit("createEntity", { graph, name: "Nemo", conceptIds: [await api.conceptId(graph, "fish")] });
     expect(await linesAt(graph, 4)).toEqual(["CREATED ENTITY Nemo", "CREATED MEMBERSHIP Nemo as an instance of fish"]);
-    await api.importLines(graph, "documents", [{ text: "word ".repeat(1000).trim() }]);
+    await api.importLines(graph, "documents", [{ id: "a", text: "word ".repeat(1000).trim() }]);
     const [{ differences }] = await effectsAt(graph, 5);
-    expect(differences.map(({ after }) => (after[0].length > 10 ? after[0].length : after[0]))).toEqual([2001, "4999"]);
+    expect(differences.map(({ after }) => (after[0].length > 10 ? after[0].length : after[0]))).toEqual([
+      2001,
+      "4999",
+      "a",
+    ]);
   });
 });
 

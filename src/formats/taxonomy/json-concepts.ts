@@ -3,7 +3,7 @@ import { groupBy, unique } from "../../common/collections.js";
 import type { TextKind } from "../../common/concept-texts.js";
 import { quoted } from "../../common/refusal.js";
 import { cleanLabel } from "../../common/text.js";
-import { parseJson } from "../objects.js";
+import { parseJson } from "../json-objects.js";
 import type { ConceptRecord, Warnings } from "../records.js";
 import type { SourceFile } from "../source-file.js";
 import type { ConceptRecords } from "./concept-records.js";

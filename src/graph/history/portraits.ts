@@ -201,6 +201,7 @@ const documents: Portrayer<{
       { name: "title", value: title },
       { name: "text", value: Array.from(text).length < length ? `${text}…` : text },
       { name: "characters", value: String(length) },
+      { name: "key", value: key },
       ...contentFacts({ texts: [], attributes: attributes ?? [], relations: [] }),
     ],
   }),

@@ -80,6 +80,15 @@ export function entitySubject({ id, name }: { id: number; name: string }): Subje
   };
 }
 
+/** With its tags. */
+export function documentSubject({ id, key, title }: { id: number; key: string; title: string | null }): Subject {
+  const tags = wroteRows("taggings", sql`SELECT id FROM taggings WHERE document_id = ${id}`, { document_id: id });
+  return {
+    name: `The document ${quoted(title ?? key)}`,
+    isWritten: sql`(table_name = 'documents' AND ${id}::int = ANY(row_ids)) OR ${tags}`,
+  };
+}
+
 /** The declaration, whether or not there is one now. */
 export function attributeSubject(graphId: number, name: string, isOfHolder: Sql): Subject {
   const current = sql`SELECT id FROM attributes WHERE graph_id = ${graphId} AND ${isOfHolder} AND name = ${name}`;

@@ -1,5 +1,6 @@
 // The values that each type of attribute takes, and the one form in which each is stored.
 import type { AttributeDeclaration, AttributeType, AttributeValue } from "../../common/concept-properties.js";
+import { readDate } from "../../common/dates.js";
 import { canonicalLanguage } from "../../common/languages.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { checkedText, cleanLabel, MAX_LENGTH, narrowed } from "../../common/text.js";
@@ -22,6 +23,7 @@ const READERS: Record<AttributeType, (text: string, choices: readonly string[]) 
     return NO.test(text) ? "false" : undefined;
   },
   URL: (text) => (isUrl(text) ? text : undefined),
+  DATE: (text) => readDate(text),
   CHOICE: (text, choices) => {
     if (choices.includes(text)) return text;
     const alike = choices.filter((choice) => choiceKey(choice) === choiceKey(text));
@@ -45,6 +47,7 @@ function expectation({ type, choices }: AttributeDeclaration): string {
     NUMBER: "a number such as 1250.5",
     BOOLEAN: "true or false",
     URL: "a URL that starts with http:// or https://",
+    DATE: "a date such as 2024-03-05",
     CHOICE: `one of ${listed}${choices.length > LISTED_CHOICES ? " and more" : ""}`,
   }[type];
 }
@@ -58,6 +61,12 @@ export function checkedValue(attribute: AttributeDeclaration, given: string, lan
     const meanings = `${readNumber(text, ".")} or ${readNumber(text, ",")}`;
     const message = `For ${quoted(name)}, ${quoted(text)} could be ${meanings}. Write one of those.`;
     throw new Refusal("INVALID", message, ["value"]);
+  }
+  if (type === "DATE" && !readDate(text) && readDate(text, "day first")) {
+    const meanings = `${readDate(text, "day first")} or ${readDate(text, "month first")}`;
+    throw new Refusal("INVALID", `For ${quoted(name)}, ${quoted(text)} could be ${meanings}. Write one of those.`, [
+      "value",
+    ]);
   }
   const value = READERS[type](text, choices);
   if (value === undefined)

@@ -18,6 +18,7 @@ import { attributeSubject, refuseUnseen, type Seen } from "../history/unseen.js"
 import { type Author, writeGraph, type Writer, type Written } from "../write.js";
 import { checkedValue, isSameSlot, withValue } from "./attribute-values.js";
 import { cleanName, isHeldBy, MAX_DECLARATIONS, readAttributes, storedHolder } from "./declarations.js";
+import { rewriteDocumentValues } from "./document-values.js";
 import { edited, entityValues, saveEntityValues } from "./entity-values.js";
 import { conceptsWithProperties, saveProperties } from "./save-properties.js";
 
@@ -116,6 +117,7 @@ async function rewriteValues(
     );
     return;
   }
+  if (holder === "DOCUMENT") return rewriteDocumentValues(writer, name, rewritten);
   const entities = await entityValues(writer, sql`attributes @> ${JSON.stringify([{ name }])}::jsonb`);
   await saveEntityValues(
     writer,
@@ -183,7 +185,7 @@ export async function saveValuesOfEntity(
 }
 
 /** Checks the values of the input's `field`, and returns what puts them among a holder's own. */
-function valueSetter(
+export function valueSetter(
   declared: readonly AttributeDeclaration[],
   values: readonly GivenValue[],
   field: string,

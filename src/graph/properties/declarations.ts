@@ -25,7 +25,7 @@ export interface ManualOrder {
 }
 
 /** As the column `attributes.holder` has it. */
-export function storedHolder(holder: AttributeHolder): "ENTITY" | null {
+export function storedHolder(holder: AttributeHolder): Exclude<AttributeHolder, "CONCEPT"> | null {
   return holder === "CONCEPT" ? null : holder;
 }
 
@@ -93,12 +93,15 @@ export async function refuseUndeclared({ tx, graph }: Writer): Promise<void> {
         WHEN 'NUMBER' THEN value ~ '^-?[0-9]{1,16}([.][0-9]+)?(e-[0-9]+)?$'
         WHEN 'BOOLEAN' THEN value IN ('true', 'false')
         WHEN 'URL' THEN value ~* '^https?://'
+        WHEN 'DATE' THEN value ~ '^[0-9]{4}(-[0-9]{2}){0,2}$'
         WHEN 'CHOICE' THEN value = ANY(choices) END
     )`;
   const orphans = await tx.$queryRaw<{ label: string; name: string }[]>`
     ${misfits(sql`concepts`, "CONCEPT")}
     UNION ALL
     ${misfits(sql`(SELECT graph_id, name AS label, attributes FROM entities) AS entities`, "ENTITY")}
+    UNION ALL
+    ${misfits(sql`(SELECT graph_id, coalesce(title, key) AS label, attributes FROM documents) AS documents`, "DOCUMENT")}
     UNION ALL
     SELECT label, own.name FROM concepts, jsonb_to_recordset(relations) AS own(name text)
     WHERE graph_id = ${graph.id} AND relations IS NOT NULL

@@ -1,3 +1,4 @@
+import type { AttributeHolder } from "../../common/concept-properties.js";
 import { groupBy, reachable, unique } from "../../common/collections.js";
 import type { Eventually } from "../../common/eventually.js";
 import { isSameName } from "../../common/same-name.js";
@@ -23,7 +24,7 @@ export interface SiblingOptions extends lists.ListOptions {
 
 /** One state of a taxonomy, as one request reads it: from memory if it is there, and otherwise from the database. */
 export class Taxonomy {
-  #entityAttributes?: Promise<Declarations["attributes"]>;
+  readonly #attributes: Partial<Record<AttributeHolder, Promise<Declarations["attributes"]>>> = {};
   #declarations: Promise<Declarations> | undefined;
 
   constructor(
@@ -58,9 +59,8 @@ export class Taxonomy {
     return named.filter((other) => other.id !== id && !other.deprecated && isSameName(other.label, label));
   }
 
-  entityAttributes(): Promise<Declarations["attributes"]> {
-    this.#entityAttributes ??= this.reads.source.rows(attributesQuery(this.graph.id, "ENTITY"));
-    return this.#entityAttributes;
+  attributesOf(holder: AttributeHolder): Promise<Declarations["attributes"]> {
+    return (this.#attributes[holder] ??= this.reads.source.rows(attributesQuery(this.graph.id, holder)));
   }
 
   declarations(): Eventually<Declarations> {

@@ -103,17 +103,20 @@ export async function warnOfDropped(
   warnings: Warnings,
 ): Promise<void> {
   if (keys.size === 0) return;
-  const concepts = await readAll<{ label: string; entities: number }>(
+  const concepts = await readAll<{ label: string; entities: number; documents: number }>(
     tx,
     sql`
-      SELECT label, (SELECT count(*)::int FROM memberships WHERE concept_id = concepts.id) AS entities
+      SELECT label, (SELECT count(*)::int FROM memberships WHERE concept_id = concepts.id) AS entities,
+        (SELECT count(*)::int FROM taggings WHERE concept_id = concepts.id) AS documents
       FROM concepts WHERE graph_id = ${graph.id} AND key = ANY(${[...keys]}::text[]) ORDER BY id`,
   );
   const examples = concepts.slice(0, MAX_EXAMPLES).map(({ label }) => quoted(label));
   const names = `${keys.size > MAX_EXAMPLES ? "such as " : ""}${examples.join(", ")}`;
   const dropped = counted(keys.size, "concept is", "concepts are");
   warnings.note(undefined, `${dropped} no longer in the source, and so deprecated: ${names}.`);
-  for (const { label, entities } of concepts) {
+  for (const { label, entities, documents } of concepts) {
+    const tagged = counted(documents, "document stays", "documents stay");
+    if (documents > 0) warnings.note(undefined, `${tagged} tagged with the deprecated ${quoted(label)}.`);
     if (entities === 0) continue;
     const filed = counted(entities, "entity stays", "entities stay");
     warnings.note(undefined, `${filed} filed under the deprecated ${quoted(label)}.`);

@@ -1,26 +1,18 @@
-import { Args, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
-import { rowIds } from "../../common/global-id.js";
+import { Args, Ctx, FieldResolver, Resolver, Root } from "type-graphql";
 import { spanOf, type TextSpan } from "../../common/names.js";
-import type { Entity as EntityRow, Graph as GraphRow, Mention as MentionRow } from "../../db/database.js";
-import { deleteDocuments, type DocumentHeading as Row, documentsOfGraph } from "../../graph/documents/documents.js";
+import type { Entity as EntityRow, Mention as MentionRow } from "../../db/database.js";
+import type { DocumentHeading as Row } from "../../graph/documents/documents.js";
 import { mentionsInDocument, mentionsOfName } from "../../graph/entities/mentions.js";
-import { First10, First20, First50, type PageArgs } from "../../schema/common.js";
+import { First10, First50, type PageArgs } from "../../schema/common.js";
 import * as types from "../../schema/document.js";
 import { Entity, Span } from "../../schema/entity.js";
-import { Graph } from "../../schema/graph.js";
 import { type Connection, storedConnection } from "../request/connection.js";
 import type { Context } from "../request/context.js";
-import { Input, type MutationPayload, payload } from "../request/payload.js";
 
 const CONTEXT_CHARACTERS = 120;
 
 @Resolver(() => types.Document)
-export class DocumentResolver {
-  @FieldResolver(() => String)
-  text(@Root() document: Row, @Ctx() { load }: Context): Promise<string> {
-    return load.documentText(document.id);
-  }
-
+export class DocumentMentionsResolver {
   @FieldResolver(() => types.MentionConnection)
   mentions(
     @Root() document: Row,
@@ -28,16 +20,6 @@ export class DocumentResolver {
     @Ctx() context: Context,
   ): Connection<MentionRow> {
     return storedConnection(context, mentionsInDocument, document.id, page);
-  }
-
-  @Mutation(() => types.DeleteDocumentsPayload)
-  deleteDocuments(
-    @Input(types.DeleteDocumentsInput) input: types.DeleteDocumentsInput,
-    @Ctx() context: Context,
-  ): Promise<MutationPayload> {
-    return payload(() =>
-      deleteDocuments(context, { ...input, ids: input.ids ? rowIds("Document", input.ids, "ids") : undefined }),
-    );
   }
 }
 
@@ -68,14 +50,6 @@ export class MentionResolver {
   async after(@Root() mention: MentionRow, @Ctx() context: Context): Promise<string> {
     const text = await context.load.documentText(mention.documentId);
     return withoutLoneSurrogates(text.slice(mention.end, mention.end + CONTEXT_CHARACTERS));
-  }
-}
-
-@Resolver(() => Graph)
-export class GraphDocumentsResolver {
-  @FieldResolver(() => types.DocumentConnection, { description: "In the order of their import." })
-  documents(@Root() graph: GraphRow, @Args(() => First20) page: PageArgs, @Ctx() context: Context): Connection<Row> {
-    return storedConnection(context, documentsOfGraph, graph.id, page);
   }
 }
 

@@ -1,13 +1,15 @@
 import { Arg, Ctx, FieldResolver, Mutation, Resolver, Root } from "type-graphql";
-import type { AttributeType, AttributeValue } from "../../common/concept-properties.js";
+import type { AttributeHolder, AttributeType, AttributeValue } from "../../common/concept-properties.js";
 import type { Entity as EntityRow } from "../../db/database.js";
 import type { Concept as ConceptRow } from "../../graph/concepts.js";
+import type { DocumentHeading } from "../../graph/documents/documents.js";
 import { declareAttribute, removeAttribute, setAttributeValues } from "../../graph/properties/attributes.js";
 import type { GraphState } from "../../graph/reading/graph-state.js";
 import { attributesOf } from "../../graph/reading/lineage.js";
 import * as types from "../../schema/attribute.js";
 import { Concept } from "../../schema/concept.js";
 import { ConceptPayload } from "../../schema/concept-edits.js";
+import { Document } from "../../schema/document.js";
 import { Entity } from "../../schema/entity.js";
 import { Graph } from "../../schema/graph.js";
 import type { Context } from "../request/context.js";
@@ -24,10 +26,14 @@ function typed(held: AttributeValue, type: AttributeType): types.AttributeValue 
   };
 }
 
-async function valuesOfEntity(entity: EntityRow, { load }: Context): Promise<types.AttributeValue[]> {
-  const values = entity.attributes as AttributeValue[] | null;
+async function ownValues(
+  holder: AttributeHolder,
+  row: EntityRow | DocumentHeading,
+  { load }: Context,
+): Promise<types.AttributeValue[]> {
+  const values = row.attributes as AttributeValue[] | null;
   if (!values) return [];
-  const declared = await (await load.taxonomy(entity)).entityAttributes();
+  const declared = await (await load.taxonomy(row)).attributesOf(holder);
   return declared.flatMap(({ name, type }) => values.filter((own) => own.name === name).map((own) => typed(own, type)));
 }
 
@@ -83,7 +89,7 @@ export class ConceptAttributesResolver {
 export class EntityAttributesResolver {
   @FieldResolver(() => [types.AttributeValue], { description: "By name." })
   attributes(@Root() entity: EntityRow, @Ctx() context: Context): Promise<types.AttributeValue[]> {
-    return valuesOfEntity(entity, context);
+    return ownValues("ENTITY", entity, context);
   }
 
   @FieldResolver(() => types.AttributeValue, { nullable: true })
@@ -92,7 +98,24 @@ export class EntityAttributesResolver {
     @Arg("name", () => String) name: string,
     @Ctx() context: Context,
   ): Promise<types.AttributeValue | undefined> {
-    return (await valuesOfEntity(entity, context)).find((value) => value.name === name);
+    return (await ownValues("ENTITY", entity, context)).find((value) => value.name === name);
+  }
+}
+
+@Resolver(() => Document)
+export class DocumentAttributesResolver {
+  @FieldResolver(() => [types.AttributeValue], { description: "By name." })
+  attributes(@Root() document: DocumentHeading, @Ctx() context: Context): Promise<types.AttributeValue[]> {
+    return ownValues("DOCUMENT", document, context);
+  }
+
+  @FieldResolver(() => types.AttributeValue, { nullable: true })
+  async attribute(
+    @Root() document: DocumentHeading,
+    @Arg("name", () => String) name: string,
+    @Ctx() context: Context,
+  ): Promise<types.AttributeValue | undefined> {
+    return (await ownValues("DOCUMENT", document, context)).find((value) => value.name === name);
   }
 }
 
@@ -100,7 +123,12 @@ export class EntityAttributesResolver {
 export class GraphAttributesResolver {
   @FieldResolver(() => [types.Attribute], { description: "Those that its entities can have, by name." })
   async entityAttributes(@Root() graph: GraphState, @Ctx() { load }: Context): Promise<types.Attribute[]> {
-    return (await load.taxonomy(inGraph(graph))).entityAttributes();
+    return (await load.taxonomy(inGraph(graph))).attributesOf("ENTITY");
+  }
+
+  @FieldResolver(() => [types.Attribute], { description: "Those that its documents can have, by name." })
+  async documentAttributes(@Root() graph: GraphState, @Ctx() { load }: Context): Promise<types.Attribute[]> {
+    return (await load.taxonomy(inGraph(graph))).attributesOf("DOCUMENT");
   }
 
   @FieldResolver(() => [types.Attribute], { description: "By name." })

@@ -6,6 +6,7 @@ export const ATTRIBUTE_TYPES: Record<AttributeType, string> = {
   BOOLEAN: "Yes or no",
   URL: "URL",
   CHOICE: "Choice",
+  DATE: "Date",
 };
 
 /** By how it is stored: what a value of the type `BOOLEAN` is called. */
