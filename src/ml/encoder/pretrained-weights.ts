@@ -76,16 +76,22 @@ const Architecture = z.discriminatedUnion("model_type", [
     })),
 ]);
 
+const Labels = z.object({ id2label: z.record(z.string(), z.string()) });
+
 /** The weights of a BERT-like checkpoint, under one set of names. */
 export class PretrainedWeights {
   readonly architecture: z.infer<typeof Architecture>;
+  /** What each output of its classifier stands for, if it has one. */
+  readonly labels: string[];
   readonly #file: Safetensors;
   readonly #storedNames: Map<string, string>;
 
   constructor(folder: string) {
-    const config = Architecture.safeParse(JSON.parse(readFileSync(join(folder, CHECKPOINT_FILES.config), "utf8")));
+    const json: unknown = JSON.parse(readFileSync(join(folder, CHECKPOINT_FILES.config), "utf8"));
+    const config = Architecture.safeParse(json);
     if (!config.success) throw new Error("only BERT, DistilBERT, MPNet and XLM-RoBERTa models are supported");
     this.architecture = config.data;
+    this.labels = Object.values(Labels.safeParse(json).data?.id2label ?? {});
     this.#file = new Safetensors(join(folder, CHECKPOINT_FILES.weights));
     this.#storedNames = new Map(this.#file.names.map((name) => [plainName(name), name]));
   }

@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import tokenizers from "tokenizers";
 import type { Stretch } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
-import { CHECKPOINT_FILES } from "../hub/model-files.js";
+import { CHECKPOINT_FILES, hasOnlyVocabulary, VOCABULARY_FILES } from "../hub/model-files.js";
 
 /** The input of a transformer, special tokens included. */
 export interface Sequence {
@@ -22,7 +23,9 @@ export class Tokenizer {
   readonly #native: tokenizers.Tokenizer;
 
   constructor(folder: string) {
-    this.#native = tokenizers.Tokenizer.fromFile(join(folder, CHECKPOINT_FILES.tokenizer));
+    this.#native = hasOnlyVocabulary(folder)
+      ? wordPieceTokenizer(folder)
+      : tokenizers.Tokenizer.fromFile(join(folder, CHECKPOINT_FILES.tokenizer));
     this.#native.disablePadding();
     this.#native.disableTruncation();
   }
@@ -84,6 +87,19 @@ export class Tokenizer {
       return { ids: ids.length > maxTokens ? [...ids.slice(0, maxTokens - 1), ...ids.slice(-1)] : ids };
     });
   }
+}
+
+/** BERT's own tokenizer. */
+function wordPieceTokenizer(folder: string): tokenizers.Tokenizer {
+  const read = (file: string): string => readFileSync(join(folder, file), "utf8");
+  const { do_lower_case: lowercase = true } = JSON.parse(read(VOCABULARY_FILES.settings)) as Record<string, boolean>;
+  const pieces = read(VOCABULARY_FILES.vocabulary).split(/\r?\n/);
+  const vocabulary = Object.fromEntries(pieces.map((piece, id) => [piece, id]));
+  const tokenizer = new tokenizers.Tokenizer(tokenizers.WordPiece.init(vocabulary, { unkToken: "[UNK]" }));
+  tokenizer.setNormalizer(tokenizers.bertNormalizer({ lowercase, stripAccents: lowercase }));
+  tokenizer.setPreTokenizer(tokenizers.bertPreTokenizer());
+  tokenizer.setPostProcessor(tokenizers.bertProcessing(["[SEP]", vocabulary["[SEP]"]], ["[CLS]", vocabulary["[CLS]"]]));
+  return tokenizer;
 }
 
 /** A space in place of its bracket keeps a user's "[MASK]" from being taken for ours. */

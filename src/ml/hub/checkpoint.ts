@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { messageOf, Refusal } from "../../common/refusal.js";
 import type { CheckpointSource, Hub } from "./hub.js";
-import { CHECKPOINT_FILES, missingFiles } from "./model-files.js";
+import { missingFiles, neededFiles } from "./model-files.js";
 import { pinOf } from "./pins.js";
 
 /** The folder with a model's files. `model` is that folder's absolute path, or a name on the hub. */
@@ -36,7 +36,7 @@ export async function checkpointFolder(model: string, source: CheckpointSource):
 }
 
 function checkedFolder(folder: string): string {
-  const missing = Object.values(CHECKPOINT_FILES).filter((file) => !existsSync(join(folder, file)));
+  const missing = neededFiles(folder).filter((file) => !existsSync(join(folder, file)));
   if (missing.length === 0) return folder;
   throw new Refusal("MODEL_UNAVAILABLE", `The model folder ${folder} lacks ${missing.join(", ")}.`);
 }

@@ -14,7 +14,7 @@ import {
 } from "@huggingface/hub";
 import { connectTo } from "./connection.js";
 import type { CheckpointSource } from "./hub.js";
-import { CHECKPOINT_FILES, missingFiles, POOLING_FILES, startsLike } from "./model-files.js";
+import { CHECKPOINT_FILES, missingFiles, POOLING_FILES, startsLike, VOCABULARY_FILES } from "./model-files.js";
 import { type Pin, pinOf } from "./pins.js";
 
 const PARTIAL = ".partial";
@@ -44,6 +44,7 @@ export async function downloadModel(
     }
     for (const file of missingFiles(folder)) {
       const blob = await remoteFile(remote, file);
+      if (!blob && file === CHECKPOINT_FILES.tokenizer && (await storeVocabulary(remote, folder))) continue;
       if (!blob) throw new Error(`it has no ${file} at ${remote.revision}`);
       const onProgress = (fraction: number): void => onDownload?.({ model, file, fraction });
       const isWeights = file === CHECKPOINT_FILES.weights;
@@ -52,6 +53,16 @@ export async function downloadModel(
   } finally {
     await connection.close();
   }
+}
+
+/** False if the model has none. */
+async function storeVocabulary(remote: Remote, folder: string): Promise<boolean> {
+  for (const file of Object.values(VOCABULARY_FILES)) {
+    const blob = await remoteFile(remote, file);
+    if (!blob) return false;
+    await store(blob, folder, file);
+  }
+  return true;
 }
 
 function urlOf({ hubUrl, name, revision }: Remote, file: string): string {

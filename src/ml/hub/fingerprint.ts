@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
-import { CHECKPOINT_FILES } from "./model-files.js";
+import { CHECKPOINT_FILES, neededFiles } from "./model-files.js";
 import { pinOf } from "./pins.js";
 
 const READ_BYTES = 2 ** 20;
@@ -15,11 +15,8 @@ export async function fingerprintOf(model: string, folder: string): Promise<stri
       hash.update(piece as Buffer);
     return hash.digest("hex");
   };
-  const checksums = [
-    await sha256Of(CHECKPOINT_FILES.config),
-    await sha256Of(CHECKPOINT_FILES.tokenizer),
-    // A default model's weights were checked as they were downloaded, and need not be read again.
-    pinOf(model).weightsSha256 ?? (await sha256Of(CHECKPOINT_FILES.weights)),
-  ];
+  // A default model's weights were checked as they were downloaded, and need not be read again.
+  const known = { [CHECKPOINT_FILES.weights]: pinOf(model).weightsSha256 };
+  const checksums = await Promise.all(neededFiles(folder).map(async (file) => known[file] ?? sha256Of(file)));
   return createHash("sha256").update(checksums.join()).digest("hex").slice(0, FINGERPRINT_LENGTH);
 }

@@ -37,6 +37,10 @@ const DEFAULT_MODELS: Record<string, Omit<Pin, "name"> | undefined> = {
     revision: "564e9b582944a57a3e586bbb98fd6f0a4118db7f",
     weightsSha256: "f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db",
   },
+  "dslim/bert-base-NER": {
+    revision: "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
+    weightsSha256: "b04492186cfb45a64908487a17a9f8d6ddec3a403ef39db5bca688f0fa702a34",
+  },
   "google-bert/bert-base-chinese": {
     revision: "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
     weightsSha256: "3404a1ffd8da507042e8161013ba2a4fc49858b4e3f8fbf5ce5724f94883aec3",

@@ -1,0 +1,95 @@
+// From the labels that a model gives words, such as B-PER, I-PER and O, to names.
+import { mean, sum } from "../../common/collections.js";
+import { NAME_TYPES, type NameType } from "../../common/name-types.js";
+import type { Stretch, Unit } from "../../common/names.js";
+import { softmax, topIndices } from "../vectors.js";
+
+const TYPE_OF_LABEL: [RegExp, NameType][] = [
+  [/^(.-)?PER/i, "PERSON"],
+  [/^(.-)?(LOC|GPE|FAC|PLACE)/i, "PLACE"],
+  [/^(.-)?ORG/i, "ORGANIZATION"],
+];
+/** These labels mark no name: outside, and the dates and amounts that some models find too. */
+const NO_NAME = /^(O$|(.-)?(DATE|TIME|MONEY|PERCENT|QUANTITY|ORDINAL|CARDINAL))/i;
+const MAX_NAME_LENGTH = 200;
+
+export interface FoundName extends Stretch {
+  type: NameType;
+  /** The model's own probability for its bounds and its type, which is too high. */
+  probability: number;
+}
+
+/** What the model says of one word. */
+interface Labelled extends Unit {
+  /** The probability that it is part of a name. */
+  inside: number;
+  /** The probability that it begins one, if it is. */
+  begins: number;
+  /** For each of `NAME_TYPES`. */
+  types: number[];
+}
+
+export function typeOfLabel(label: string): NameType | undefined {
+  if (NO_NAME.test(label)) return undefined;
+  return TYPE_OF_LABEL.find(([pattern]) => pattern.test(label))?.[1] ?? "OTHER";
+}
+
+/** The names in one sentence. */
+export function decodeNames(
+  units: readonly Unit[],
+  logits: readonly Float32Array[],
+  labels: readonly string[],
+): FoundName[] {
+  const types = labels.map(typeOfLabel);
+  const words = units.map((unit, index): Labelled => {
+    const probabilities = softmax(logits[index]);
+    const share = (counts: (label: number) => boolean): number => sum(probabilities.filter((_, label) => counts(label)));
+    const inside = share((label) => types[label] !== undefined);
+    return {
+      ...unit,
+      inside,
+      begins: share((label) => types[label] !== undefined && /^[BSU]-/.test(labels[label])) / inside,
+      types: NAME_TYPES.map((type) => share((label) => types[label] === type) / inside),
+    };
+  });
+
+  const runs: { first: number; last: number }[] = [];
+  for (const [index, word] of words.entries()) {
+    if (word.inside < 0.5) continue;
+    const run = runs.at(-1);
+    if (run?.last === index - 1 && (word.begins < 0.5 || isJoined(words, index))) run.last = index;
+    else runs.push({ first: index, last: index });
+  }
+  return runs.flatMap(({ first, last }) => nameOf(words, first, last) ?? []);
+}
+
+const isWord = (unit: Unit | undefined): boolean => /^[\p{L}\p{N}]/u.test(unit?.folded ?? "");
+
+/** Whether it is the second part of "O'Brien" or of "U.S.", or the mark before that. */
+function isJoined(words: readonly Unit[], index: number): boolean {
+  const joins = (mark: number): boolean =>
+    mark > 0 && ["'", ".", "&"].includes(words[mark].folded) && words[mark - 1].end === words[mark].start;
+  return joins(index) || (joins(index - 1) && words[index - 1].end === words[index].start);
+}
+
+function nameOf(words: readonly Labelled[], first: number, last: number): FoundName | undefined {
+  while (first <= last && !isWord(words[first])) first++;
+  while (first <= last && !isWord(words[last])) last--;
+  if (first > last || words[last].end - words[first].start > MAX_NAME_LENGTH) return undefined;
+  const own = words.slice(first, last + 1);
+  const shares = NAME_TYPES.map((_, type) => mean(own.map(({ types }) => types[type])));
+  const [type] = topIndices(shares, 1);
+  const [before, after] = [words[first - 1], words[last + 1]] as (Labelled | undefined)[];
+  const doubts = [
+    ...own.map(({ inside }) => 1 - inside),
+    before && isWord(before) ? before.inside * (1 - own[0].begins) : 0,
+    after && isWord(after) ? after.inside * (1 - after.begins) : 0,
+  ];
+  const endsInInitial = after?.folded === "." && words[last].folded.length === 1 && own.at(-2)?.folded === ".";
+  return {
+    start: words[first].start,
+    end: endsInInitial ? after.end : words[last].end,
+    type: NAME_TYPES[type],
+    probability: shares[type] * (1 - Math.max(...doubts)),
+  };
+}
