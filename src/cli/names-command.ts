@@ -1,5 +1,8 @@
+import { createReadStream } from "node:fs";
 import { groupBy } from "../common/collections.js";
-import { type Client, present, readTextFile } from "./client.js";
+import { readArticle } from "../formats/documents.js";
+import { SourceFile } from "../formats/source-file.js";
+import { type Client, present, requireFile } from "./client.js";
 import { FindEntitiesDocument, SuggestEntitiesDocument } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
 import { program, run } from "./program.js";
@@ -11,7 +14,8 @@ export function declareNamesCommand(): void {
     .description("find the people, places and organisations in a text, or else queue those of the graph's documents")
     .action(async (graph: string, file: string | undefined) => {
       if (file === undefined) return run((client) => queueNames(client, graph));
-      const text = await readTextFile(file);
+      await requireFile(file);
+      const { text } = await readArticle(await SourceFile.open(file, createReadStream(file)));
       return run((client) => findNames(client, graph, text));
     });
 }
