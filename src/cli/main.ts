@@ -18,6 +18,7 @@ import { declareLanguageCommand } from "./language-command.js";
 import { declareLanguageModelCommands } from "./language-model-commands.js";
 import { declareMappingCommands } from "./mapping-commands.js";
 import { declareModelCommands } from "./model-commands.js";
+import { declareNamesCommand } from "./names-command.js";
 import { declareOrderCommand } from "./order-command.js";
 import { exitCodeOf, program } from "./program.js";
 import { declareProposedTermCommands } from "./proposed-term-commands.js";
@@ -71,6 +72,7 @@ declareDiscoverCommand();
 declareProposedTermCommands();
 declareDraftCommand();
 declareClassifyCommands();
+declareNamesCommand();
 declareCrosswalkCommands();
 
 try {

@@ -29,7 +29,10 @@ async function findNames(client: Client, graph: string, text: string): Promise<R
     `${length}`,
     entity?.name ?? "",
   ]);
-  return { json: found, text: rows.length > 0 ? table(["name", "type", "count", "entity"], rows) : "No names were found." };
+  return {
+    json: found,
+    text: rows.length > 0 ? table(["name", "type", "count", "entity"], rows) : "No names were found.",
+  };
 }
 
 async function queueNames(client: Client, graph: string): Promise<Result> {

@@ -16,6 +16,7 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: 
   DISMISSAL: { flag: "dismissal", approval: "not ours: set aside" },
   CONCEPT: { flag: "concept", approval: "extracted concepts: linked to their entities" },
   MEMBER: { flag: "member", approval: "set members: added to their concepts" },
+  ENTITY: { flag: "entity", approval: "names: added as entities" },
   FILING: { flag: "filing", approval: "items: filed under a concept" },
   TEXT: { flag: "text", approval: "drafted texts: added to their concepts" },
   MAPPING: { flag: "mapping", approval: "mappings: added to their concepts" },
@@ -46,6 +47,10 @@ export function wordsOf(claim: Claim): { subject: string; answer: string } {
       };
     case "MemberSuggestion":
       return { subject: claim.name, answer: `one of ${claim.concept?.label ?? claim.className ?? "a set"}` };
+    case "EntitySuggestion": {
+      const aliases = claim.aliases.length > 0 ? `, also ${claim.aliases.join(", ")}` : "";
+      return { subject: claim.name, answer: `new ${claim.type.toLowerCase()} (${claim.count}×)${aliases}` };
+    }
     case "FilingSuggestion":
       return { subject: claim.name, answer: `file under ${pathText(claim.path)}` };
     case "MappingSuggestion": {

@@ -1,6 +1,7 @@
 import { Refusal } from "../common/refusal.js";
 import { baseLanguage } from "../common/languages.js";
 import { isSupported, type SupportedLanguage } from "../ml/language/supported.js";
+import type { NameModel } from "../ml/names/name-reader.js";
 import type { FamilyToGroup } from "../ml/parents/groups/find-groups.js";
 import type { NestingModels } from "../ml/parents/nesting/encode-list.js";
 import type { TermEncoding } from "../ml/parents/taxonomy/terms.js";
@@ -13,6 +14,8 @@ export interface PretrainedChoices {
   /** The transformer that concept extraction reads descriptions with. */
   reader?: string;
   maskedModel?: string;
+  /** Labels the words that name people, places and organisations. */
+  nameModel?: string;
   /** False leaves WordNet out. */
   lexicon?: boolean;
 }
@@ -92,6 +95,15 @@ export function supportedLanguage(tag: string, method: string): SupportedLanguag
   if (isSupported(language)) return language;
   const message = `There is no ${method} model for the graph's language, "${tag}". There are ones for English and Chinese.`;
   throw new Refusal("INVALID", message, ["graph"]);
+}
+
+export const OTHER_NAME_MODEL =
+  "The usual model finds names only in English. For another language, set TAXOGRAFT_NAME_MODEL to a model that reads it.";
+
+export function nameModelFor(tag: string, { nameModel }: PretrainedChoices): NameModel {
+  if (nameModel) return { model: nameModel, isEnglish: false };
+  if (baseLanguage(tag) === "en") return { model: "dslim/bert-base-NER", isEnglish: true };
+  throw new Refusal("INVALID", `The graph's language is "${tag}". ${OTHER_NAME_MODEL}`, ["graph"]);
 }
 
 /** It was trained to find translations. Its last, dense layer adds nothing for labels, and is left out. */

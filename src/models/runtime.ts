@@ -12,8 +12,8 @@ import type { PretrainedChoices } from "./pretrained.js";
 /** Each graph that is being answered has its model in memory. */
 const GRAPHS_AT_ONCE = 8;
 
-/** The mapper has no trained versions. */
-type ServedKind = ModelKind | "MAPPER";
+/** The mapper and the name finder have no trained versions. */
+type ServedKind = ModelKind | "MAPPER" | "NAME_FINDER";
 
 interface ServingProcess {
   host: ModelHost;

@@ -32,6 +32,7 @@ import { limitLists } from "./request/list-limits.js";
 import * as mapping from "./taxonomy/mapping.js";
 import * as mappingSuggestion from "./suggestions/mapping-suggestion.js";
 import * as model from "./model.js";
+import * as names from "./suggestions/names.js";
 import * as navigation from "./taxonomy/navigation.js";
 import * as node from "./node.js";
 import * as passage from "./entities/passage.js";
@@ -77,6 +78,7 @@ const MODULES: Record<string, ClassType>[] = [
   mapping,
   mappingSuggestion,
   model,
+  names,
   navigation,
   node,
   passage,

@@ -11,6 +11,7 @@ export const SuggestionMethod = enumType("SuggestionMethod", {
   CLASSIFY: null,
   GROUP: null,
   DRAFT: null,
+  NAMES: null,
   MAP: null,
   GAPS: null,
   DISCOVER: null,

@@ -9,6 +9,7 @@ export const SuggestionKind = enumType("SuggestionKind", {
   DISMISSAL: null,
   CONCEPT: null,
   MEMBER: null,
+  ENTITY: null,
   FILING: null,
   TEXT: null,
   MAPPING: null,

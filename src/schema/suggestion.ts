@@ -10,6 +10,7 @@ const TYPE_OF_KIND: Record<string, string> = {
   DISMISSAL: "DismissalSuggestion",
   CONCEPT: "ConceptSuggestion",
   MEMBER: "MemberSuggestion",
+  ENTITY: "EntitySuggestion",
   FILING: "FilingSuggestion",
   TEXT: "TextSuggestion",
   MAPPING: "MappingSuggestion",
@@ -48,7 +49,8 @@ export class ApproveSuggestionsInput {
   sameAsId?: string | null;
   @Field(() => String, {
     nullable: true,
-    description: "Another label for the new term, the synonym, the extracted concept or the class.",
+    description:
+      "Another label for the new term, the synonym, the extracted concept or the class, or another name for the new entity.",
   })
   label?: string | null;
   @Field(() => String, { nullable: true, description: "For one drafted text: the text to add in its place." })

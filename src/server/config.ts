@@ -117,6 +117,7 @@ const Environment = z.object({
   TAXOGRAFT_STRONG_ENCODER: modelName,
   TAXOGRAFT_READER: modelName,
   TAXOGRAFT_MASKED_MODEL: modelName,
+  TAXOGRAFT_NAME_MODEL: modelName,
   TAXOGRAFT_LLM_URL: z
     .url({ protocol: /^https?$/, error: "Give an address such as http://localhost:11434/v1" })
     .refine((url) => !URL.parse(url)?.username && !URL.parse(url)?.password, "Put the key in TAXOGRAFT_LLM_KEY")
@@ -183,6 +184,7 @@ export function readConfig(environment: NodeJS.ProcessEnv): Config {
       strongEncoder: env.TAXOGRAFT_STRONG_ENCODER,
       reader: env.TAXOGRAFT_READER,
       maskedModel: env.TAXOGRAFT_MASKED_MODEL,
+      nameModel: env.TAXOGRAFT_NAME_MODEL,
       lexicon: env.TAXOGRAFT_LEXICON,
     },
     llm: llmOf(env),

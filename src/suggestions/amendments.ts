@@ -12,7 +12,7 @@ const USES: Record<Amendment, string> = {
   sameAsId: "a term of a list. To join two concepts, use mergeConcept",
   conceptId: "a member or a filing. For a term, give parentId or sameAsId",
   label:
-    "a new term, a synonym, an extracted concept, or a member's class when there is no conceptId. To rename a concept, use updateConcept",
+    "a new term, a synonym, an extracted concept, a new entity, or a member's class when there is no conceptId. To rename a concept, use updateConcept",
   text: "a drafted definition, synonym or translation. For a new term, give label",
   description: "an extracted concept or a filing",
   adopt: ADOPTING,

@@ -19,6 +19,7 @@ import { expandSet } from "./expand-set.js";
 import { extractFrom } from "./extract-concepts.js";
 import { filingPlan } from "./file-entities.js";
 import { groupingPlan } from "./missing-groups.js";
+import { entityPlan } from "./names/entity-job.js";
 import { placementPlan } from "./place-terms.js";
 import type { Suggestion } from "./proposal.js";
 import { queueSuggestions } from "./queue.js";
@@ -110,6 +111,8 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput, jobId: num
       return mappingPlan(caller, graph, input, jobId);
     case "GAPS":
       return gapPlan(caller, graph, input);
+    case "NAMES":
+      return entityPlan(caller, graph, input.documentIds);
     case "EXTRACT":
       return stepByStep(await extractionSteps(caller, graph, input.entityIds));
     case "EXPAND":

@@ -9,7 +9,7 @@ import { requireGraph } from "../graph/graphs.js";
 import type { Writer } from "../graph/write.js";
 import type { Jobs } from "../jobs/jobs.js";
 import { MAX_MEMBERS } from "../ml/sets/settings.js";
-import { supportedLanguage } from "../models/pretrained.js";
+import { nameModelFor, supportedLanguage } from "../models/pretrained.js";
 import { MAX_REQUESTS } from "./bulk-plan.js";
 import type { Approved } from "./decisions.js";
 import { checkDiscovery } from "./discover-terms.js";
@@ -35,6 +35,7 @@ type Task =
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
   | { method: "DISCOVER"; limit: number }
+  | { method: "NAMES"; documentIds?: number[] }
   | { method: "MAP"; target: string; release?: string; onlyBroken?: boolean }
   | { method: "GAPS"; source: string; conceptKeys?: string[] }
   | { method: "AUDIT" | "GROUP"; subtreeId?: number }
@@ -93,6 +94,7 @@ export function enqueueBulk(
 export async function requestBulk(caller: Caller, graphKey: string, input: BulkInput): Promise<{ job: Job }> {
   const graph = await requireGraph(caller.db, graphKey);
   await checkInput(caller.db, graph, input);
+  if (input.method === "NAMES") nameModelFor(graph.language, caller.models.pretrained);
   return { job: await caller.db.$transaction((tx) => enqueueBulk(caller, { tx, graph, ...creditOf(caller) }, input)) };
 }
 
@@ -116,6 +118,10 @@ async function checkInput(db: Queryable, graph: Graph, input: BulkInput): Promis
   if ("entityIds" in input && input.entityIds) {
     refuseEmpty(input.entityIds, "entityIds");
     requireAll(input.entityIds, await db.entity.findMany(among(input.entityIds)), "entityIds");
+  }
+  if ("documentIds" in input && input.documentIds) {
+    refuseEmpty(input.documentIds, "documentIds");
+    requireAll(input.documentIds, await db.document.findMany(among(input.documentIds)), "documentIds");
   }
   if ("conceptIds" in input && input.conceptIds)
     requireAll(input.conceptIds, await db.concept.findMany(among(input.conceptIds)), "conceptIds");

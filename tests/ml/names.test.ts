@@ -56,7 +56,11 @@ it("decodes any labels into names that are whole words, in order and apart", () 
     fc.property(words, (some) => {
       const text = some.map(([word]) => word).join("");
       const units = unitsOf(text);
-      const names = decodeNames(units, units.map((_, index) => some[index][1]), labels);
+      const names = decodeNames(
+        units,
+        units.map((_, index) => some[index][1]),
+        labels,
+      );
       names.forEach(({ start, end, probability }, index) => {
         expect(units.map((unit) => unit.start)).toContain(start);
         expect(units.map((unit) => unit.end)).toContain(end);
@@ -103,7 +107,10 @@ describe("gathering", () => {
   });
 
   it("joins the acronyms that a text defines, spellings and legal forms", () => {
-    const texts = ["The [o World Health Organization] ([o WHO]) in the [l U.S.]", "[o WHO] and [o Acme Inc] in the [l US]"];
+    const texts = [
+      "The [o World Health Organization] ([o WHO]) in the [l U.S.]",
+      "[o WHO] and [o Acme Inc] in the [l US]",
+    ];
     expect(summary([...texts, "[o Acme], [o Acme]."])).toEqual([
       "Acme = Acme Inc 3",
       "US = U.S. 2",

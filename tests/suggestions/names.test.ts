@@ -12,7 +12,8 @@ const DOCUMENTS = {
 };
 
 const find = async (graph, text) =>
-  (await api.ask("findEntities", { graph, text }, "mentions { type span { start end text } entity { name } }")).mentions;
+  (await api.ask("findEntities", { graph, text }, "mentions { type span { start end text } entity { name } }"))
+    .mentions;
 const create = (graph, name, more) => api.commit("createEntity", { graph, name, ...more }, "entity { id }");
 const approve = (ids, more) =>
   api.mutate(
@@ -23,7 +24,11 @@ const approve = (ids, more) =>
 
 async function corpus() {
   const graph = await api.createGraph();
-  await api.importLines(graph, "documents", Object.entries(DOCUMENTS).map(([id, text]) => ({ id, text })));
+  await api.importLines(
+    graph,
+    "documents",
+    Object.entries(DOCUMENTS).map(([id, text]) => ({ id, text })),
+  );
   return graph;
 }
 
@@ -93,7 +98,9 @@ describe("findEntities", () => {
 it("queues each name once, makes entities of those approved, and remembers what was decided", async () => {
   const graph = await corpus();
   await create(graph, "Copenhagen");
-  expect((await suggest(graph)).warnings).toEqual([expect.stringMatching(/1 document not in English, such as "german"/)]);
+  expect((await suggest(graph)).warnings).toEqual([
+    expect.stringMatching(/1 document not in English, such as "german"/),
+  ]);
   const first = await queue(graph);
   expect(Object.keys(first).sort().join()).toBe(
     "Aage Bohr,Ernest Rutherford,Manchester,Niels Bohr,Paris,Paris Hilton,World Health Organization",
@@ -132,7 +139,7 @@ it("queues each name once, makes entities of those approved, and remembers what 
   expect(last["Niels Bohr"].count).toBe(3);
 
   const copy = await api.createGraph();
-  succeeded(await api.import(copy, await api.export(graph, "archive"), { kind: "archive", filename: "graph.zip" }));
+  succeeded(await api.import(copy, await api.export(graph, "archive"), { kind: "archive" }));
   const restored = (await queue(copy))["Niels Bohr"];
   expect(restored.examples).toEqual(last["Niels Bohr"].examples);
   expect((await approve([restored.id])).entities[0].description).toBe(entities[0].description);

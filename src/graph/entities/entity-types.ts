@@ -8,7 +8,12 @@ import { valueIn } from "../properties/entity-values.js";
 import type { Writer } from "../write.js";
 
 const ATTRIBUTE = "Entity type";
-const VALUES: Record<NameType, string> = { PERSON: "Person", PLACE: "Place", ORGANIZATION: "Organization", OTHER: "Other" };
+const VALUES: Record<NameType, string> = {
+  PERSON: "Person",
+  PLACE: "Place",
+  ORGANIZATION: "Organization",
+  OTHER: "Other",
+};
 
 export function typeOfEntity({ attributes }: Pick<Entity, "attributes">): NameType | undefined {
   const value = valueIn(attributes as AttributeValue[] | null, ATTRIBUTE);
@@ -21,8 +26,16 @@ export async function obtainTypeAttribute(writer: Writer): Promise<(type: NameTy
   let attribute = declared.find(({ name }) => name === ATTRIBUTE);
   if (!attribute && declared.length < MAX_DECLARATIONS) {
     const choices = Object.values(VALUES);
-    attribute = await saveAttribute(writer, { holder: "ENTITY", name: ATTRIBUTE, type: "CHOICE", choices, inherited: false });
+    attribute = await saveAttribute(writer, {
+      holder: "ENTITY",
+      name: ATTRIBUTE,
+      type: "CHOICE",
+      choices,
+      inherited: false,
+    });
   }
   return (type) =>
-    attribute?.type === "TEXT" || attribute?.choices.includes(VALUES[type]) ? [{ name: ATTRIBUTE, value: VALUES[type] }] : [];
+    attribute?.type === "TEXT" || attribute?.choices.includes(VALUES[type])
+      ? [{ name: ATTRIBUTE, value: VALUES[type] }]
+      : [];
 }

@@ -41,7 +41,5 @@ export function neededFiles(folder: string): string[] {
 
 /** The needed files that a folder lacks, or has something else in place of. */
 export function missingFiles(folder: string): string[] {
-  return neededFiles(folder).filter(
-    (name) => !existsSync(join(folder, name)) || !startsLike(name, join(folder, name)),
-  );
+  return neededFiles(folder).filter((name) => !existsSync(join(folder, name)) || !startsLike(name, join(folder, name)));
 }

@@ -43,7 +43,8 @@ export function decodeNames(
   const types = labels.map(typeOfLabel);
   const words = units.map((unit, index): Labelled => {
     const probabilities = softmax(logits[index]);
-    const share = (counts: (label: number) => boolean): number => sum(probabilities.filter((_, label) => counts(label)));
+    const share = (counts: (label: number) => boolean): number =>
+      sum(probabilities.filter((_, label) => counts(label)));
     const inside = share((label) => types[label] !== undefined);
     return {
       ...unit,

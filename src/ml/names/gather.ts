@@ -155,7 +155,10 @@ function nameOf(tallies: readonly Tally[], knownPeople: ReadonlyMap<string, stri
     aliases: Array.from(distinct.values(), ([first]) => first).slice(1),
     count,
     documentCount: new Set(tallies.flatMap(({ documentIds }) => [...documentIds])).size,
-    examples: mostTelling(tallies.flatMap(({ examples }) => examples)).map(({ documentId, span }) => ({ documentId, span })),
+    examples: mostTelling(tallies.flatMap(({ examples }) => examples)).map(({ documentId, span }) => ({
+      documentId,
+      span,
+    })),
     confidence: calibrated(probability, CALIBRATION),
   };
 }

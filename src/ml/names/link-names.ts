@@ -24,7 +24,9 @@ export function possibleNames(text: string, names: readonly NameInText[]): strin
   const isCapital = ({ start }: Stretch): boolean => /\p{Lu}/u.test(text[start]);
   const phrases = units.flatMap((first, index) =>
     isCapital(first)
-      ? units.slice(index, index + MAX_UNITS).flatMap((last) => (isCapital(last) ? text.slice(first.start, last.end) : []))
+      ? units
+          .slice(index, index + MAX_UNITS)
+          .flatMap((last) => (isCapital(last) ? text.slice(first.start, last.end) : []))
       : [],
   );
   return unique([...names.map((name) => name.text), ...phrases]);
@@ -49,7 +51,9 @@ export function linkNames(
   });
   // "Bohr" is whoever the text's "Niels Bohr" is.
   const meaningOf = ({ type, fullKey }: NameInText): string => `${type} ${fullKey}`;
-  const meant = new Map(names.flatMap((name, index) => (ownEntities[index] ? [[meaningOf(name), ownEntities[index]]] : [])));
+  const meant = new Map(
+    names.flatMap((name, index) => (ownEntities[index] ? [[meaningOf(name), ownEntities[index]]] : [])),
+  );
   const found = names.map(({ start, end, type }, index) => ({
     start,
     end,

@@ -109,11 +109,7 @@ function mayHoldName(sentence: string): boolean {
 
 /** The model has learnt from news in plain characters. */
 function plain(word: string): string {
-  return word
-    .normalize("NFKC")
-    .replaceAll(/[‘’]/g, "'")
-    .replaceAll(/[“”]/g, '"')
-    .replaceAll(/[‐‑]/g, "-");
+  return word.normalize("NFKC").replaceAll(/[‘’]/g, "'").replaceAll(/[“”]/g, '"').replaceAll(/[‐‑]/g, "-");
 }
 
 function shifted<T extends Stretch>(stretches: readonly T[], by: number): T[] {

@@ -57,7 +57,8 @@ export class FullNames {
     private readonly type: NameType,
     private readonly scope: { isInOneText: boolean; areApart?: (short: string, full: string) => boolean },
   ) {
-    for (const key of unique(keys)) for (const anchor of unique(anchorsOf(key, type))) append(this.#byAnchor, anchor, key);
+    for (const key of unique(keys))
+      for (const anchor of unique(anchorsOf(key, type))) append(this.#byAnchor, anchor, key);
   }
 
   /** Records that a text has used the one for the other. Call it before `fullest`. */

@@ -53,6 +53,7 @@ export const LIST_LIMITS: Record<string, number | undefined> = {
   "SetAttributeValuesInput.values": MAX_VALUES,
   "SetAttributeValuesOfConceptsInput.values": 100,
   "SetConceptTextsInput.texts": MAX_TEXTS,
+  "SuggestEntitiesInput.documentIds": MAX_TERMS,
   "UpdateConceptInput.addSynonyms": MAX_TEXTS,
   "UpdateConceptInput.removeSynonyms": MAX_TEXTS,
 };

@@ -42,7 +42,10 @@ export class EntitySuggestionResolver {
     @Ctx() context: Context,
   ): Promise<MutationPayload> {
     return payload(() =>
-      requestBulk(context, graph, { method: "NAMES", documentIds: ids ? rowIds("Document", ids, "documentIds") : undefined }),
+      requestBulk(context, graph, {
+        method: "NAMES",
+        documentIds: ids ? rowIds("Document", ids, "documentIds") : undefined,
+      }),
     );
   }
 

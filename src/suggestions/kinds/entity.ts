@@ -46,7 +46,10 @@ export const entityHandler: KindHandler<EntityProposal> = {
   takes: () => ["label"],
   commit: approveEntities,
   async standing(db, approvals) {
-    const entities = await entitiesById(db, approvals.flatMap(({ outcome }) => outcome.entityId ?? []));
+    const entities = await entitiesById(
+      db,
+      approvals.flatMap(({ outcome }) => outcome.entityId ?? []),
+    );
     return approvals.filter(({ outcome }) => entities.has(outcome.entityId ?? 0));
   },
 };
@@ -73,7 +76,10 @@ async function approveEntities(
     .map(({ proposal, field }) => new Refusal("STALE", `The graph has ${quoted(proposal.name)} by now.`, field));
   if (fresh.length === 0) return refusals;
   const valuesOf = await obtainTypeAttribute(writer);
-  const namings = await namingsOf(tx, fresh.map(({ proposal }) => examplesOf(proposal)));
+  const namings = await namingsOf(
+    tx,
+    fresh.map(({ proposal }) => examplesOf(proposal)),
+  );
   const ids = await insertEntities(
     writer,
     fresh.map(({ proposal: { name, aliases, type } }, index) => ({

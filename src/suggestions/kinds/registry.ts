@@ -1,6 +1,7 @@
 import { join, raw, type Sql, sql } from "../../db/database.js";
 import { type ConceptProposal, conceptHandler } from "./concept.js";
 import { type DismissalProposal, dismissalHandler } from "./dismissal.js";
+import { type EntityProposal, entityHandler } from "./entity.js";
 import { type FilingProposal, filingHandler } from "./filing.js";
 import type { KindHandler } from "./handler.js";
 import { type MappingProposal, mappingHandler } from "./mapping.js";
@@ -15,6 +16,7 @@ export type Proposal =
   | DismissalProposal
   | ConceptProposal
   | MemberProposal
+  | EntityProposal
   | FilingProposal
   | TextProposal
   | MappingProposal;
@@ -28,6 +30,7 @@ const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
   SYNONYM: synonymHandler,
   DISMISSAL: dismissalHandler,
   CONCEPT: conceptHandler,
+  ENTITY: entityHandler,
   MEMBER: memberHandler,
   TEXT: textHandler,
   MAPPING: mappingHandler,

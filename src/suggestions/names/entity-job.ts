@@ -36,8 +36,10 @@ export async function entityPlan(
 
   async function gather(report: (done: number) => Promise<void>): Promise<GatheredName[]> {
     const calls = {
-      document: (id: number) => db.document.findUnique({ where: { id }, select: { id: true, title: true, text: true } }),
-      report: (place: number, fraction: number) => report((bytesBefore[place] + fraction * documents[place].bytes) / bytes),
+      document: (id: number) =>
+        db.document.findUnique({ where: { id }, select: { id: true, title: true, text: true } }),
+      report: (place: number, fraction: number) =>
+        report((bytesBefore[place] + fraction * documents[place].bytes) / bytes),
       peopleCalled: (surnames: string[]) => peopleCalled(db, graph.id, surnames, Boolean(chosenIds)),
     };
     const documentIds = documents.map(({ id }) => id);
@@ -47,7 +49,9 @@ export async function entityPlan(
     const foreign = documents.find(({ id }) => id === foreignIds[0]);
     if (foreign) {
       const example = quoted(foreign.title ?? foreign.key);
-      warnings.push(`Passed over ${counted(foreignIds.length, "document")} not in English, such as ${example}. ${OTHER_NAME_MODEL}`);
+      warnings.push(
+        `Passed over ${counted(foreignIds.length, "document")} not in English, such as ${example}. ${OTHER_NAME_MODEL}`,
+      );
     }
     return names;
   }
@@ -78,7 +82,9 @@ async function peopleCalled(db: Queryable, graphId: number, surnames: string[], 
       WHERE graph_id = ${graphId} AND kind = 'ENTITY' AND proposal ->> 'type' = 'PERSON'
         AND (status = 'REJECTED' OR status = 'PENDING' AND ${orWaiting})
     ) AS known WHERE substring(folded FROM '[^ ]+$') IN (SELECT unnest(${surnames}::text[]))`;
-  return rows.flatMap((row) => ((typeOfEntity(row) ?? "PERSON") === "PERSON" && LIKE_A_PERSON.test(row.name) ? row.name : []));
+  return rows.flatMap((row) =>
+    (typeOfEntity(row) ?? "PERSON") === "PERSON" && LIKE_A_PERSON.test(row.name) ? row.name : [],
+  );
 }
 
 /** Its forms that name nobody else: a surname alone does not. */
@@ -87,10 +93,19 @@ function wholeNamesOf({ name, type, aliases }: Pick<GatheredName, "name" | "type
 }
 
 /** Those that are no entity, and have not been decided on under any of their names. */
-async function lackedBy({ tx, graph }: Writer, names: readonly GatheredName[], stored: readonly Stored[]): Promise<GatheredName[]> {
-  const called = await entitiesCalled(tx, graph.id, names.flatMap(({ name, aliases }) => [name, ...aliases]));
+async function lackedBy(
+  { tx, graph }: Writer,
+  names: readonly GatheredName[],
+  stored: readonly Stored[],
+): Promise<GatheredName[]> {
+  const called = await entitiesCalled(
+    tx,
+    graph.id,
+    names.flatMap(({ name, aliases }) => [name, ...aliases]),
+  );
   // Two organisations can share an acronym, so only an entity's own name tells that an alias is known.
-  const isOwnName = (folded: string): boolean => called.get(folded)?.some((entity) => entity.folded === folded) ?? false;
+  const isOwnName = (folded: string): boolean =>
+    called.get(folded)?.some((entity) => entity.folded === folded) ?? false;
   const decided = new Set(stored.flatMap(({ status, folded }) => (status === "PENDING" ? [] : folded)));
   return names
     .filter((found) => !called.has(foldName(found.name)))
@@ -98,9 +113,19 @@ async function lackedBy({ tx, graph }: Writer, names: readonly GatheredName[], s
     .map((found) => ({ ...found, aliases: found.aliases.filter((alias) => !isOwnName(foldName(alias))) }));
 }
 
-function suggestionOf(graph: Graph, { confidence, examples, ...name }: GatheredName, calibrated: boolean): Suggestion<EntityProposal> {
+function suggestionOf(
+  graph: Graph,
+  { confidence, examples, ...name }: GatheredName,
+  calibrated: boolean,
+): Suggestion<EntityProposal> {
   const [spans, documentIds] = [examples.map(({ span }) => span), examples.map(({ documentId }) => documentId)];
-  return { graphId: graph.id, modelId: null, proposal: { kind: "ENTITY", ...name, spans, documentIds }, confidence, calibrated };
+  return {
+    graphId: graph.id,
+    modelId: null,
+    proposal: { kind: "ENTITY", ...name, spans, documentIds },
+    confidence,
+    calibrated,
+  };
 }
 
 async function withdraw({ tx }: Writer, waiting: readonly Stored[]): Promise<void> {
@@ -116,9 +141,9 @@ async function joinWaiting(
   const byName = new Map(waiting.flatMap((row) => wholeNamesOf(row.proposal).map((folded) => [folded, row])));
   const replaced: Stored[] = [];
   const joined = found.map(({ proposal, ...suggestion }) => {
-    const same = unique([proposal.name, ...proposal.aliases].flatMap((name) => byName.get(foldName(name)) ?? [])).filter(
-      (row) => row.proposal.type === proposal.type,
-    );
+    const same = unique(
+      [proposal.name, ...proposal.aliases].flatMap((name) => byName.get(foldName(name)) ?? []),
+    ).filter((row) => row.proposal.type === proposal.type);
     replaced.push(...same);
     const all = [proposal, ...same.map((row) => row.proposal)];
     const [commonest] = all.toSorted((a, b) => b.count - a.count);
