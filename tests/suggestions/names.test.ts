@@ -131,8 +131,8 @@ it("queues each name once, makes entities of those approved, and remembers what 
 
   // No sentence is read twice, and a job on one document leaves what the others showed.
   const storedCount = await api.services.db.textVector.count();
-  const { document } = await api.graph(graph, `document(key: "son") { id }`);
-  await suggest(graph, { documentIds: [document.id] });
+  const { documents } = await api.graph(graph, "documents { nodes { id key } }");
+  await suggest(graph, { documentIds: [documents.nodes.find(({ key }) => key === "son").id] });
   expect(await api.services.db.textVector.count()).toBe(storedCount);
   const last = await queue(graph);
   expect(Object.keys(last).sort()).toEqual(left);

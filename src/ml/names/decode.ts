@@ -12,6 +12,8 @@ const TYPE_OF_LABEL: [RegExp, NameType][] = [
 /** These labels mark no name: outside, and the dates and amounts that some models find too. */
 const NO_NAME = /^(O$|(.-)?(DATE|TIME|MONEY|PERCENT|QUANTITY|ORDINAL|CARDINAL))/i;
 const MAX_NAME_LENGTH = 200;
+/** The full stop after "U.S" or "Acme Inc" is part of the name. */
+const ABBREVIATED_END = / (\. \p{L}|jr|sr|inc|ltd|co|corp)$/u;
 
 export interface FoundName extends Stretch {
   type: NameType;
@@ -28,6 +30,9 @@ interface Labelled extends Unit {
   /** For each of `NAME_TYPES`. */
   types: number[];
 }
+
+/** The words `first` to `last` inclusive. */
+type Run = { first: number; last: number };
 
 export function typeOfLabel(label: string): NameType | undefined {
   if (NO_NAME.test(label)) return undefined;
@@ -54,11 +59,11 @@ export function decodeNames(
     };
   });
 
-  const runs: { first: number; last: number }[] = [];
+  const runs: Run[] = [];
   for (const [index, word] of words.entries()) {
     if (word.inside < 0.5) continue;
     const run = runs.at(-1);
-    if (run?.last === index - 1 && (word.begins < 0.5 || isJoined(words, index))) run.last = index;
+    if (run && goesOn(run, words, index)) run.last = index;
     else runs.push({ first: index, last: index });
   }
   return runs.flatMap(({ first, last }) => nameOf(words, first, last) ?? []);
@@ -66,11 +71,22 @@ export function decodeNames(
 
 const isWord = (unit: Unit | undefined): boolean => /^[\p{L}\p{N}]/u.test(unit?.folded ?? "");
 
-/** Whether it is the second part of "O'Brien" or of "U.S.", or the mark before that. */
-function isJoined(words: readonly Unit[], index: number): boolean {
-  const joins = (mark: number): boolean =>
-    mark > 0 && ["'", ".", "&"].includes(words[mark].folded) && words[mark - 1].end === words[mark].start;
-  return joins(index) || (joins(index - 1) && words[index - 1].end === words[index].start);
+/** Whether a word of a name belongs to the run before it. The model often leaves out the marks within a name. */
+function goesOn({ first, last }: Run, words: readonly Labelled[], index: number): boolean {
+  const word = words[index];
+  const between = words[index - 1];
+  const isTight = between.end === word.start && words[index - 2]?.end === between.start;
+  // "O'Brien" and "U.K." are one word.
+  if (isTight && last >= index - 2 && ["'", ".", "&"].includes(between.folded)) return true;
+  // "Verna Magee-Shepherd" is one name, and "the Bohr-Einstein debates" has two.
+  if (isTight && last === index - 2 && between.folded === "-")
+    return typeOf([word]) === typeOf([words[last]]) && (word.begins < 0.5 || first < last);
+  return last === index - 1 && word.begins < 0.5;
+}
+
+/** Its place in `NAME_TYPES`. */
+function typeOf(words: readonly Labelled[]): number {
+  return topIndices(NAME_TYPES.map((_, type) => sum(words.map(({ types }) => types[type]))), 1)[0];
 }
 
 function nameOf(words: readonly Labelled[], first: number, last: number): FoundName | undefined {
@@ -78,19 +94,19 @@ function nameOf(words: readonly Labelled[], first: number, last: number): FoundN
   while (first <= last && !isWord(words[last])) last--;
   if (first > last || words[last].end - words[first].start > MAX_NAME_LENGTH) return undefined;
   const own = words.slice(first, last + 1);
-  const shares = NAME_TYPES.map((_, type) => mean(own.map(({ types }) => types[type])));
-  const [type] = topIndices(shares, 1);
+  if (own.length === 1 && /^[a-z\d]$/.test(own[0].folded)) return undefined;
+  const type = typeOf(own);
   const [before, after] = [words[first - 1], words[last + 1]] as (Labelled | undefined)[];
   const doubts = [
     ...own.map(({ inside }) => 1 - inside),
     before && isWord(before) ? before.inside * (1 - own[0].begins) : 0,
     after && isWord(after) ? after.inside * (1 - after.begins) : 0,
   ];
-  const endsInInitial = after?.folded === "." && words[last].folded.length === 1 && own.at(-2)?.folded === ".";
+  const isAbbreviated = ABBREVIATED_END.test(own.map(({ folded }) => folded).join(" "));
   return {
     start: words[first].start,
-    end: endsInInitial ? after.end : words[last].end,
+    end: isAbbreviated && after?.folded === "." ? after.end : words[last].end,
     type: NAME_TYPES[type],
-    probability: shares[type] * (1 - Math.max(...doubts)),
+    probability: mean(own.map(({ types }) => types[type])) * (1 - Math.max(...doubts)),
   };
 }
