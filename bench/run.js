@@ -6,6 +6,7 @@ const FILES = [
   "extraction",
   "expansion",
   "classification",
+  "tagging",
   "reading",
   "serving",
   "memory",

@@ -96,9 +96,18 @@ async function fileEntities(
 ): Promise<Result> {
   const input = { graph, newConcepts, maxRequests, subtreeId: await idOfKey(client, graph, under) };
   const { job } = await client.mutate(ClassifyEntitiesDocument, input);
-  const queued = await followQueueing(client, "Classifying", present(job).id);
+  return queueAndApprove(client, graph, { title: "Classifying", jobId: present(job).id, kind: "filing", above });
+}
+
+/** Follows a job that fills the queue, and with `above`, approves what is sure enough. */
+export async function queueAndApprove(
+  client: Client,
+  graph: string,
+  { title, jobId, kind, above }: { title: string; jobId: string; kind: string; above?: number },
+): Promise<Result> {
+  const queued = await followQueueing(client, title, jobId);
   const text = queuedLines(graph, queued, "suggestion").join("\n");
   if (above === undefined) return { json: queued, text };
-  const approval = await approve(client, graph, { above, kind: "filing", job: present(job).id });
+  const approval = await approve(client, graph, { above, kind, job: jobId });
   return { ...approval, json: { ...queued, approval: approval.json }, text: `${text}\n${approval.text}` };
 }

@@ -139,13 +139,14 @@ export async function importFile(
     if (isNew && (!job || flags.dryRun)) await deleteIfUnused(client, graph);
   }
 
-  const { trainingJob, classifierJob, suggestionJob } = job;
   const report = folder ? withFileNames(present(job.report), folder) : present(job.report);
+  const { trainingJob, classifierJob, taggerJob, suggestionJob } = job;
   const lines = reportLines(report, flags);
   if (expectedRevision) await note.remove();
   if (flags.dryRun && report.baseRevision != null && !(await note.write(report.baseRevision)))
     lines.push(`To import just this, add --expected-revision ${report.baseRevision}.`);
   const classifier = classifierJob && (await followTraining(client, classifierJob.id));
+  const tagger = taggerJob && (await followTraining(client, taggerJob.id));
   const training = trainingJob && (await followTraining(client, trainingJob.id));
   const { through } = flags;
   const placement =
@@ -154,10 +155,11 @@ export async function importFile(
       ? followMapping(client, through, suggestionJob.id)
       : followPlacement(client, graph, suggestionJob.id)));
   if (classifier) lines.push(`The classifier: ${classifier.text}`);
+  if (tagger) lines.push(`The tagger: ${tagger.text}`);
   if (training) lines.push(training.text);
   if (placement) lines.push(placement.text);
   return {
-    json: { ...report, model: training?.json, classifier: classifier?.json, ...placement?.json },
+    json: { ...report, model: training?.json, classifier: classifier?.json, tagger: tagger?.json, ...placement?.json },
     text: lines.join("\n"),
   };
 }

@@ -30,6 +30,7 @@ import { declareSourcesCommand } from "./sources-command.js";
 import { declareSpotCheckCommand } from "./spot-check-command.js";
 import { declareSearchCommand } from "./search-command.js";
 import { declareServerCommands } from "./server-commands.js";
+import { declareTagCommand } from "./tag-command.js";
 import { declareVersionCommands } from "./version-commands.js";
 import { declareWebhookCommands } from "./webhook-commands.js";
 
@@ -73,6 +74,7 @@ declareProposedTermCommands();
 declareDraftCommand();
 declareClassifyCommands();
 declareNamesCommand();
+declareTagCommand();
 declareCrosswalkCommands();
 
 try {

@@ -24,6 +24,7 @@ export const MODEL_KINDS = {
   concepts: "CONCEPT_EXTRACTOR",
   sets: "SET_EXPANDER",
   classes: "CLASSIFIER",
+  tags: "TAGGER",
 } satisfies Record<string, ModelKind>;
 
 interface TrainFlags {
@@ -45,7 +46,7 @@ export function declareModelCommands(): void {
     .command("train <graph>")
     .description("train a model, and print its validation figures")
     .addOption(
-      new Option("--kind <kind>", "for suggest, extract, expand or classify")
+      new Option("--kind <kind>", "for suggest, extract, expand, classify or tag")
         .choices(Object.keys(MODEL_KINDS))
         .default("parents"),
     )

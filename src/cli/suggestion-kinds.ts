@@ -18,6 +18,7 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: 
   MEMBER: { flag: "member", approval: "set members: added to their concepts" },
   ENTITY: { flag: "entity", approval: "names: added as entities" },
   FILING: { flag: "filing", approval: "items: filed under a concept" },
+  TAG: { flag: "tag", approval: "tags: added to their documents" },
   TEXT: { flag: "text", approval: "drafted texts: added to their concepts" },
   MAPPING: { flag: "mapping", approval: "mappings: added to their concepts" },
 };
@@ -53,6 +54,8 @@ export function wordsOf(claim: Claim): { subject: string; answer: string } {
     }
     case "FilingSuggestion":
       return { subject: claim.name, answer: `file under ${pathText(claim.path)}` };
+    case "TagSuggestion":
+      return { subject: claim.name, answer: `tag with ${pathText(claim.path)}` };
     case "MappingSuggestion": {
       const { relation, targetGraph, targetPath } = claim;
       const answer = `${relation === "NONE" ? "no" : relation.toLowerCase()} match in ${targetGraph}`;

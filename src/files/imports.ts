@@ -36,6 +36,7 @@ export type ImportOutput = {
   refusedReading?: ShownReading;
   trainingJobId?: number;
   classifierJobId?: number;
+  taggerJobId?: number;
   suggestionJobId?: number;
 };
 
@@ -160,6 +161,7 @@ async function importFile(
       // The classifier goes first, as the quicker. With no hierarchy, the concepts are only what the rows were tagged with.
       if (options.kind === "entities" && writer.graph.edgeCount > 0)
         output.classifierJobId = await queueTraining(caller, writer, "CLASSIFIER");
+      if (options.kind === "documents") output.taggerJobId = await queueTraining(caller, writer, "TAGGER");
       output.trainingJobId = await queueTraining(caller, writer, importer.feeds);
     }
     await finish(writer.tx, output);

@@ -23,7 +23,7 @@ export type PrecisionAt = {
 };
 
 /** The format that each kind is written in. It rises when the layout of the settings or parts changes. */
-export const FORMAT_VERSIONS = { PARENT_RANKER: 3, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 3, CLASSIFIER: 3 };
+export const FORMAT_VERSIONS = { PARENT_RANKER: 3, CONCEPT_EXTRACTOR: 2, SET_EXPANDER: 3, CLASSIFIER: 3, TAGGER: 1 };
 
 /** Every format from these on must load. A model in an older one is outdated: it is not read, but trained again. */
 export const OLDEST_READABLE_FORMATS: typeof FORMAT_VERSIONS = {
@@ -31,6 +31,7 @@ export const OLDEST_READABLE_FORMATS: typeof FORMAT_VERSIONS = {
   CONCEPT_EXTRACTOR: 1,
   SET_EXPANDER: 1,
   CLASSIFIER: 1,
+  TAGGER: 1,
 };
 
 export interface Manifest<Settings> {

@@ -3,8 +3,8 @@ import { quoted, Refusal } from "../common/refusal.js";
 import { type Database, type Graph, inSnapshot } from "../db/database.js";
 import { taxonomyEdits } from "../graph/taxonomy-edits.js";
 import type { Query, RankedConcept } from "../ml/classes/classifier.js";
+import type { ServingCalls } from "../ml/classes/followed-taxonomy.js";
 import { type ClassifierSettings, DEFAULT_CLASSIFIER, MIN_FILED_ITEMS } from "../ml/classes/settings.js";
-import type { ClassifierCalls } from "../ml/classes/tasks.js";
 import type { ClassifierTraining } from "../ml/classes/train-classifier.js";
 import { filedItems, rejectedFilings } from "./classifier-examples.js";
 import { isMeasured, sentenceEncoderFor } from "./pretrained.js";
@@ -38,7 +38,7 @@ export const classifierTrainer: Trainer<Partial<ClassifierSettings>> = {
 };
 
 /** The weights that ship were learnt with each of the two default encoders. */
-function encodingOf(encoder: string): Pick<ClassifierTraining, "encoder" | "shipped"> {
+export function encodingOf(encoder: string): Pick<ClassifierTraining, "encoder" | "shipped"> {
   return { encoder, shipped: encoder === sentenceEncoderFor("en", {}) ? "english" : "multilingual" };
 }
 
@@ -54,7 +54,7 @@ async function examplesOf(
   return { training: { ...examples, concepts }, revision };
 }
 
-interface Serving {
+export interface Serving {
   db: Database;
   models: ModelRuntime;
   signal: AbortSignal;
@@ -78,7 +78,7 @@ export async function rankAsUnseen(
   return models.inBackground(signal, async (host) => {
     const report = (): Promise<void> => Promise.resolve();
     const model = others.filed.length > 0 ? await host.run("trainClassifier", without, { report }) : null;
-    const calls: ClassifierCalls = {
+    const calls: ServingCalls = {
       loadModel: () => Promise.resolve(model),
       loadEdits: () => Promise.resolve({ revision, concepts: training.concepts, removedIds: [] }),
     };
@@ -101,7 +101,7 @@ export async function servingClassifier({ db, models, signal }: Serving, graph: 
   const model = await servingModel({ db, models }, graph.id, "CLASSIFIER");
   const encoder = model?.manifest.encoder ?? sentenceEncoderFor(graph.language, models.pretrained);
   const request = { cacheKey: models.keyOf(model, graph), revision: graph.revision, ...encodingOf(encoder) };
-  const calls: ClassifierCalls = {
+  const calls: ServingCalls = {
     loadModel: () => loadModel(db, model),
     loadEdits: (since) => taxonomyEdits(db, graph.id, since),
   };

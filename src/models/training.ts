@@ -20,6 +20,7 @@ import {
   saveModel,
   type TrainingOptions,
 } from "./store.js";
+import { taggerTrainer } from "./tagger.js";
 import type { Trainer } from "./trainer.js";
 
 export interface ModelServices {
@@ -49,6 +50,7 @@ const TRAINERS: Record<ModelKind, Trainer<object>> = {
   CONCEPT_EXTRACTOR: conceptExtractorTrainer,
   SET_EXPANDER: setExpanderTrainer,
   CLASSIFIER: classifierTrainer,
+  TAGGER: taggerTrainer,
 };
 
 /** Queues a training, or returns the same one if it is still waiting. */

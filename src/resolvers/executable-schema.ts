@@ -47,6 +47,7 @@ import * as severalConcepts from "./taxonomy/several-concepts.js";
 import * as source from "./source.js";
 import * as suggestion from "./suggestions/suggestion.js";
 import * as synonym from "./suggestions/synonym.js";
+import * as tagging from "./suggestions/tagging.js";
 import * as training from "./training.js";
 import * as webhook from "./publishing/webhook.js";
 
@@ -57,6 +58,7 @@ const MODULES: Record<string, ClassType>[] = [
   bulk,
   change,
   classification,
+  tagging,
   concept,
   conceptEdits,
   discovery,

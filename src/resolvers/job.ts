@@ -101,6 +101,15 @@ export class ImportJobResolver {
     return load.job((job.output as ImportOutput).classifierJobId);
   }
 
+  @FieldResolver(() => TrainingJob, {
+    nullable: true,
+    description:
+      "For documents, if enough of the graph's have concepts: the training of the tagger, which also follows.",
+  })
+  taggerJob(@Root() job: Row, @Ctx() { load }: Context): Promise<Row | null> {
+    return load.job((job.output as ImportOutput).taggerJobId);
+  }
+
   @FieldResolver(() => SuggestionJob, {
     nullable: true,
     description:

@@ -22,6 +22,7 @@ const OPTIONS_FIELD: Record<Kind, string> = {
   CONCEPT_EXTRACTOR: "conceptExtractor",
   SET_EXPANDER: "setExpander",
   CLASSIFIER: "classifier",
+  TAGGER: "tagger",
 };
 
 /** The options for the kind, without those left out or null. */

@@ -15,6 +15,7 @@ export const SuggestionMethod = enumType("SuggestionMethod", {
   MAP: null,
   GAPS: null,
   DISCOVER: null,
+  TAG: null,
 });
 
 @ObjectType({ implements: Job, description: "Fills the review queue, all at once when it succeeds." })

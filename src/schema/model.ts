@@ -6,6 +6,7 @@ export const ModelKind = enumType("ModelKind", {
   CONCEPT_EXTRACTOR: null,
   SET_EXPANDER: "Its training is the indexing of the graph's documents.",
   CLASSIFIER: null,
+  TAGGER: null,
 });
 
 @ObjectType({ description: "Measured on examples held out of training. Each kind of model fills its own fields." })
@@ -14,7 +15,7 @@ export class ValidationFigures {
   @Field(() => Float, {
     nullable: true,
     description:
-      "Share of hidden leaves, or of items, whose first suggestion is right. A list of terms usually does worse than hidden leaves.",
+      "Share of hidden leaves, items or documents whose first suggestion is right. A list of terms usually does worse than hidden leaves.",
   })
   hit1?: number;
   @Field(() => Float, { nullable: true }) hit5?: number;
@@ -36,7 +37,7 @@ export class ValidationFigures {
   @Field(() => Float, {
     nullable: true,
     description:
-      "Share of right spans among the suggested ones that were judged. Null if no held-out span was rejected, since none could then count as wrong.",
+      "Share of right spans among the suggested ones that were judged. Null if no held-out span was rejected, since none could then count as wrong. For a tagger: among the tags with a confidence of 0.5 or more.",
   })
   precision?: number;
   @Field(() => Float, { nullable: true }) recall?: number;

@@ -13,6 +13,7 @@ export const SuggestionKind = enumType("SuggestionKind", {
   FILING: null,
   TEXT: null,
   MAPPING: null,
+  TAG: null,
 });
 
 export const ReviewStatus = enumType("ReviewStatus", {

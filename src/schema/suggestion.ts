@@ -14,6 +14,7 @@ const TYPE_OF_KIND: Record<string, string> = {
   FILING: "FilingSuggestion",
   TEXT: "TextSuggestion",
   MAPPING: "MappingSuggestion",
+  TAG: "TagSuggestion",
 };
 
 @InterfaceType({
@@ -36,7 +37,7 @@ export class ApproveSuggestionsInput {
   @Field(() => ID, {
     nullable: true,
     description:
-      "For members: the concept they join, by default the expanded one, else the class name's. For filings: another concept than the suggested one.",
+      "For members: the concept they join, by default the expanded one, else the class name's. For filings and tags: another concept than the suggested one.",
   })
   conceptId?: string | null;
   @Field(() => ID, {

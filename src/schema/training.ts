@@ -94,6 +94,7 @@ export class TrainModelInput {
   @Field(() => ConceptExtractorOptions, { nullable: true }) conceptExtractor?: ConceptExtractorOptions | null;
   @Field(() => SetExpanderOptions, { nullable: true }) setExpander?: SetExpanderOptions | null;
   @Field(() => ClassifierOptions, { nullable: true }) classifier?: ClassifierOptions | null;
+  @Field(() => ClassifierOptions, { nullable: true }) tagger?: ClassifierOptions | null;
 }
 
 @InputType()

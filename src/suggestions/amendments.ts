@@ -10,7 +10,7 @@ const ADOPTING = "a placement under the parent that was suggested";
 const USES: Record<Amendment, string> = {
   parentId: "a term or a concept to be placed, and does not go with sameAsId",
   sameAsId: "a term of a list. To join two concepts, use mergeConcept",
-  conceptId: "a member or a filing. For a term, give parentId or sameAsId",
+  conceptId: "a member, a filing or a tag. For a term, give parentId or sameAsId",
   label:
     "a new term, a synonym, an extracted concept, a new entity, or a member's class when there is no conceptId. To rename a concept, use updateConcept",
   text: "a drafted definition, synonym or translation. For a new term, give label",

@@ -24,6 +24,7 @@ import { placementPlan } from "./place-terms.js";
 import type { Suggestion } from "./proposal.js";
 import { queueSuggestions } from "./queue.js";
 import type { Caller, Services } from "./services.js";
+import { taggingPlan } from "./tagging-job.js";
 
 const MAX_WARNINGS = 100;
 const REQUESTS_PER_REPORT = 20;
@@ -105,6 +106,8 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput, jobId: num
       return groupingPlan(caller, graph, input.subtreeId);
     case "CLASSIFY":
       return filingPlan(caller, graph, input);
+    case "TAG":
+      return taggingPlan(caller, graph, input.documentIds);
     case "DRAFT":
       return draftingPlan(caller, graph, input);
     case "MAP":

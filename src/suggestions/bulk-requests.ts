@@ -33,6 +33,7 @@ type Task =
   | DraftTask
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
+  | { method: "TAG"; documentIds?: number[] }
   | { method: "EXPAND"; conceptIds: number[]; limit: number }
   | { method: "DISCOVER"; limit: number }
   | { method: "NAMES"; documentIds?: number[] }

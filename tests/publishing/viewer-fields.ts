@@ -9,7 +9,7 @@ const connection = (type, path) => ({
 export const FIELDS = {
   Query: {
     open: "_entities _service currentApiKey graph node",
-    closed: "apiKeys classify expandSet extractConcepts graphs job suggestParents",
+    closed: "apiKeys classify expandSet extractConcepts graphs job suggestParents tagDocument",
   },
   Mutation: {
     closed: `activateModel addEdge addExclusivePair approveAbove approveSuggestions auditEdges cancelJob
@@ -18,7 +18,7 @@ export const FIELDS = {
       deleteModel deleteWebhook deprecateConcept discoverTerms draftSuggestions evaluatePlacement expandConcepts extractFromEntities linkEntity
       mendFinding mergeConcept moveConcept orderSiblings placeTerms proposeGaps suggestMappings publishRelease reinstateConcept rejectSuggestions
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
-      setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups trainModel
+      setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups suggestTags trainModel
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease
       deprecateConcepts moveConcepts moveProposedTerm renameProposedTerm setAttributeValuesOfConcepts
       createDocument updateDocument linkDocument unlinkDocument

@@ -6,7 +6,8 @@ import { storedPooling } from "../encoder/pooling.js";
 import type { EncoderContext } from "../encoder/vector-store.js";
 import type { TrainedModel } from "../trained-model.js";
 import { type Category, givenCategory, readCategory } from "./category.js";
-import { type Concept, profileConcepts } from "./concept-profiles.js";
+import { profileConcepts } from "./concept-profiles.js";
+import { FollowedTaxonomy } from "./followed-taxonomy.js";
 import { encodeItems, type Item, loadEncoder } from "./items.js";
 import { allowingForNew, type Examiner, examinerOf, featuresOf, shortlistOf, UNTRAINED_WEIGHTS } from "./scoring.js";
 import { roughScores } from "./signals.js";
@@ -31,12 +32,6 @@ export interface RankedConcept {
   confidence: number;
 }
 
-export interface ConceptEdits {
-  revision: number;
-  concepts: Concept[];
-  removedIds: number[];
-}
-
 interface Prepared {
   reader: TitleReader;
   categories: RecentlyUsed<string, Category | undefined>;
@@ -44,43 +39,39 @@ interface Prepared {
   slotOfId: Map<number, number>;
 }
 
-/** Ranks a graph's concepts for items, and follows the edits to the graph. */
+/** Ranks a graph's concepts for items. */
 export class Classifier {
-  /** Null until it has seen the graph. */
-  revision: number | null = null;
-  readonly #concepts = new Map<number, Concept>();
-  #prepared: Prepared | undefined;
-
   private constructor(
+    private readonly prepared: Prepared,
     private readonly encoder: Encoder,
     private readonly shipped: ShippedWeights,
     private readonly trained?: TrainedClassifier,
   ) {}
 
-  /** With no model, it goes by the taxonomy alone. */
+  /** With no model, it goes by the taxonomy alone. After an edit, only the texts that are new are encoded. */
   static async load(
     model: TrainedModel | null,
     names: { encoder: string; shipped: WeightsName },
     context: EncoderContext,
-  ): Promise<Classifier> {
-    const encoder = await loadEncoder(names.encoder, context, storedPooling(model?.parts));
-    return new Classifier(
-      remembering(encoder),
-      SHIPPED_WEIGHTS[names.shipped],
-      model ? readClassifier(model.parts) : undefined,
-    );
-  }
-
-  follow({ revision, concepts, removedIds }: ConceptEdits): void {
-    for (const id of removedIds) this.#concepts.delete(id);
-    for (const concept of concepts) this.#concepts.set(concept.id, concept);
-    if (concepts.length + removedIds.length > 0) this.#prepared = undefined;
-    this.revision = revision;
+  ): Promise<FollowedTaxonomy<Classifier>> {
+    const encoder = remembering(await loadEncoder(names.encoder, context, storedPooling(model?.parts)));
+    const shipped = SHIPPED_WEIGHTS[names.shipped];
+    const trained = model ? readClassifier(model.parts) : undefined;
+    return new FollowedTaxonomy(async (concepts) => {
+      const reader = await TitleReader.of(await profileConcepts(concepts, encoder), encoder, shipped);
+      const prepared: Prepared = {
+        reader,
+        slotOfId: new Map(concepts.map(({ id }, slot) => [id, slot])),
+        examine: await examinerOf(reader, trained?.lessons),
+        categories: new RecentlyUsed(CATEGORIES_IN_MEMORY),
+      };
+      return new Classifier(prepared, encoder, shipped, trained);
+    });
   }
 
   /** A subtree only narrows what is shown: the concepts outside it still compete, so it makes no answer surer. */
   async rank(queries: readonly Query[], limit: number, subtreeId?: number): Promise<RankedConcept[][]> {
-    const { reader, categories, examine, slotOfId } = await this.#prepare();
+    const { reader, categories, examine, slotOfId } = this.prepared;
     const { concepts } = reader.taxonomy;
     const subtree = subtreeId === undefined ? undefined : this.#idsBelow(subtreeId);
     const isShown = (slot: number): boolean => subtree?.has(concepts[slot].id) ?? true;
@@ -118,21 +109,9 @@ export class Classifier {
     return rankings;
   }
 
-  /** Only the texts that are new are encoded. */
-  async #prepare(): Promise<Prepared> {
-    if (this.#prepared) return this.#prepared;
-    const concepts = [...this.#concepts.values()].sort((a, b) => a.id - b.id);
-    const taxonomy = await profileConcepts(concepts, this.encoder);
-    const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
-    const reader = await TitleReader.of(taxonomy, this.encoder, this.shipped);
-    const examine = await examinerOf(reader, this.trained?.lessons);
-    this.#prepared = { reader, slotOfId, examine, categories: new RecentlyUsed(CATEGORIES_IN_MEMORY) };
-    return this.#prepared;
-  }
-
   #idsBelow(topId: number): Set<number> {
     const children = new Map<number, number[]>();
-    for (const { id, parentIds } of this.#concepts.values())
+    for (const { id, parentIds } of this.prepared.reader.taxonomy.concepts)
       for (const parentId of parentIds) append(children, parentId, id);
     return reachable([topId], (id) => children.get(id) ?? []);
   }

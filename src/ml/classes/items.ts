@@ -23,6 +23,8 @@ export interface EncodedItem {
   vector: Float32Array;
   nameGrams: Grams;
   descriptionGrams: Grams;
+  /** For a long text: how much each of those counts. */
+  emphasis?: Float32Array;
 }
 
 /** In 8-bit integers, since encoding takes most of the time. */

@@ -25,13 +25,13 @@ export interface NgramModel {
   weights: SparseTable;
 }
 
-function vectorOf({ nameGrams, descriptionGrams }: EncodedItem, rarity: Rarity): SparseVector {
+function vectorOf({ nameGrams, descriptionGrams, emphasis }: EncodedItem, rarity: Rarity): SparseVector {
   const buckets = new Int32Array(nameGrams.length + descriptionGrams.length);
   const values = new Float32Array(buckets.length);
   buckets.set(nameGrams);
   buckets.set(descriptionGrams, nameGrams.length);
   values.set(rarity.vectorOf(nameGrams).values);
-  values.set(rarity.vectorOf(descriptionGrams).values, nameGrams.length);
+  values.set(rarity.vectorOf(descriptionGrams, emphasis).values, nameGrams.length);
   return { buckets, values };
 }
 

@@ -50,6 +50,11 @@ export function descriptionGrams(description: string): Grams {
   return Int32Array.from(new Set(wordBuckets(stemsOf(description))));
 }
 
+/** Without the pairs. */
+export function wordGrams(text: string): Grams {
+  return Int32Array.from(new Set(stemsOf(text).map((word) => bucketOf(`#${word}`))));
+}
+
 /** Inverse document frequency: the fewer texts have an n-gram, the more it says. */
 export class Rarity {
   constructor(readonly byBucket: Float32Array) {}
@@ -63,12 +68,12 @@ export class Rarity {
     return new Rarity(byBucket);
   }
 
-  /** TF-IDF, of length 1. */
-  vectorOf(buckets: Grams): SparseVector {
+  /** TF-IDF, of length 1. Without `emphasis`, each n-gram counts once. */
+  vectorOf(buckets: Grams, emphasis?: Float32Array): SparseVector {
     const values = new Float32Array(buckets.length);
     let squares = 0;
     for (let index = 0; index < buckets.length; index++) {
-      values[index] = this.byBucket[buckets[index]];
+      values[index] = this.byBucket[buckets[index]] * (emphasis?.[index] ?? 1);
       squares += values[index] ** 2;
     }
     const length = Math.sqrt(squares);

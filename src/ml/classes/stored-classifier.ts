@@ -17,8 +17,8 @@ import { SparseTable } from "./sparse-table.js";
 
 type Parts = TrainedModel["parts"];
 
-export interface TrainedClassifier {
-  weights: Weights;
+export interface TrainedClassifier<Stack = Weights> {
+  weights: Stack;
   lessons: Lessons;
   /** Of all the concepts that the graph had. */
   conceptKeys: Set<string>;
@@ -33,7 +33,8 @@ function readExemplars(name: string, parts: Parts): Exemplars {
   return { vectors, classes: new Int32Array(bufferOf(parts[`${name}/classes`])) };
 }
 
-export function classifierParts({ weights, lessons, conceptKeys }: TrainedClassifier): Parts {
+/** A tagger is stored in the same way, with weights of another form. */
+export function classifierParts({ weights, lessons, conceptKeys }: TrainedClassifier<unknown>): Parts {
   const { keys, ngrams, whitening, filed, rejected } = lessons;
   return {
     weights: jsonPart(weights),
@@ -52,15 +53,19 @@ export function classifierParts({ weights, lessons, conceptKeys }: TrainedClassi
 }
 
 export function readClassifier(parts: Parts): TrainedClassifier {
+  const trained = readTrained<Weights>(parts);
+  // Before format 3 there was no signal `untrained`.
+  if (trained.weights.length === SIGNALS.length) trained.weights.splice(SIGNALS.indexOf("untrained"), 0, 0);
+  return trained;
+}
+
+export function readTrained<Stack>(parts: Parts): TrainedClassifier<Stack> {
   const floats = (part: Uint8Array): Float32Array => new Float32Array(bufferOf(part));
   const integers = (part: Uint8Array): Int32Array => new Int32Array(bufferOf(part));
   const keys = readJsonPart(parts.keys) as string[];
   const starts = integers(inflateSync(parts["ngrams/starts"]));
-  const weights = readJsonPart(parts.weights) as Weights;
-  // Before format 3 there was no signal `untrained`.
-  if (weights.length === SIGNALS.length) weights.splice(SIGNALS.indexOf("untrained"), 0, 0);
   return {
-    weights,
+    weights: readJsonPart(parts.weights) as Stack,
     conceptKeys: new Set(readJsonPart(parts.conceptKeys) as string[]),
     lessons: {
       keys,

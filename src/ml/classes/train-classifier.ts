@@ -1,16 +1,16 @@
-import { chunks, unique } from "../../common/collections.js";
+import { chunks } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
 import { remembering } from "../encoder/encoder.js";
 import { Random } from "../random.js";
 import type { TaskContext } from "../task.js";
 import { FORMAT_VERSIONS, type TrainedModel, type TrainingCalls } from "../trained-model.js";
-import { rowsOf } from "../vectors.js";
 import { type Concept, profileConcepts } from "./concept-profiles.js";
-import { encodeItems, type Item, loadEncoder } from "./items.js";
+import { foldedMaterial, type Labelled } from "./held-out.js";
+import { type EncodedItem, encodeItems, type Item, loadEncoder } from "./items.js";
 import { learn } from "./lessons.js";
 import type { ClassifierSettings } from "./settings.js";
-import { fitWeights, FOLDS, type FoldedExample, heldOutChoices } from "./stacking.js";
+import { fitWeights, heldOutChoices } from "./stacking.js";
 import { classifierParts } from "./stored-classifier.js";
 import { SHIPPED_WEIGHTS, type WeightsName } from "./untrained/shipped-weights.js";
 import { TitleReader } from "./untrained/title-reader.js";
@@ -45,10 +45,10 @@ export async function trainClassifier(
   const { concepts, settings } = training;
   const { caller } = context;
   const random = new Random(settings.seed);
-  const slotOfId = new Map(concepts.map(({ id }, slot) => [id, slot]));
+  const currentIds = new Set(concepts.map(({ id }) => id));
   const withCurrentConcepts = (items: FiledItem[]): FiledItem[] =>
     items
-      .map((item) => ({ ...item, conceptIds: item.conceptIds.filter((id) => slotOfId.has(id)) }))
+      .map((item) => ({ ...item, conceptIds: item.conceptIds.filter((id) => currentIds.has(id)) }))
       .filter(({ conceptIds }) => conceptIds.length > 0);
   const filed = withCurrentConcepts(training.filed);
   if (filed.length === 0)
@@ -62,37 +62,24 @@ export async function trainClassifier(
     caller.report({ stage: "encoding", progress: ENCODING_SHARE * share });
   const taxonomy = await profileConcepts(concepts, encoder, (fraction) => reportEncoded(conceptShare * fraction));
 
-  const classIds = unique(items.flatMap(({ conceptIds }) => conceptIds));
-  const classOfId = new Map(classIds.map((id, classIndex) => [id, classIndex]));
-  // A catalogue has one name in many sizes. Those stay in one fold, or each would vouch for the others.
-  const names = random.shuffled(unique(items.map(({ name }) => foldName(name))));
-  const foldOfName = new Map(names.map((name, place) => [name, place % FOLDS]));
-  const examples: FoldedExample[] = [];
+  const examples: (EncodedItem & Labelled)[] = [];
   for (const some of chunks(items, ITEMS_PER_REPORT)) {
     const encodedItems = await encodeItems(some, encoder, { keep: true });
     encodedItems.forEach((encoded, index) => {
       const { name, conceptIds, isSuggested } = some[index];
-      const classes = conceptIds.map((id) => classOfId.get(id) as number);
-      examples.push({ ...encoded, classes, isSuggested, fold: foldOfName.get(foldName(name)) as number });
+      // A catalogue has one name in many sizes.
+      examples.push({ ...encoded, conceptIds, isSuggested, family: foldName(name) });
     });
     await reportEncoded(conceptShare + ((1 - conceptShare) * examples.length) / items.length);
   }
 
-  const classSlots = classIds.map((id) => slotOfId.get(id) as number);
-  const profiles = rowsOf(taxonomy.profiles, taxonomy.width);
-  const material = {
-    keys: classSlots.map((slot) => concepts[slot].key),
-    profiles: classSlots.map((slot) => profiles[slot]),
-    filed: examples.slice(0, filed.length),
-    rejected: examples.slice(filed.length),
-  };
+  const split = { filed: examples.slice(0, filed.length), rejected: examples.slice(filed.length) };
+  const material = foldedMaterial(split, taxonomy, random);
   await caller.report({ stage: "training", progress: ENCODING_SHARE });
   const lessons = await learn(material, random);
   await caller.report({ stage: "calibrating", progress: (1 + ENCODING_SHARE) / 2 });
   const reader = await TitleReader.of(taxonomy, remembering(encoder), SHIPPED_WEIGHTS[training.shipped]);
-  const { weights, validation, thresholds } = fitWeights(
-    await heldOutChoices({ ...material, classSlots }, reader, random),
-  );
+  const { weights, validation, thresholds } = fitWeights(await heldOutChoices(material, reader, random));
   const conceptKeys = new Set(concepts.map(({ key }) => key));
   return {
     manifest: {

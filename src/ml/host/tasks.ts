@@ -22,6 +22,8 @@ export const TASKS = {
   classifyItems: async () => (await import("../classes/tasks.js")).classifyItems,
   groupNames: async () => (await import("../classes/group-names.js")).groupNames,
   trainClassifier: async () => (await import("../classes/train-classifier.js")).trainClassifier,
+  tagDocuments: async () => (await import("../tags/tag-documents.js")).tagDocuments,
+  trainTagger: async () => (await import("../tags/train-tagger.js")).trainTagger,
   detectOtherLanguage: async () => (await import("../language/detect-language.js")).detectOtherLanguage,
   describeBackends: async () => (await import("./backends.js")).describeBackends,
 };

@@ -1,34 +1,38 @@
 // Cutting a text into passages, and choosing the few that the encoder has time to read.
 import { range } from "../../common/collections.js";
 import type { Stretch } from "../../common/names.js";
+import { sentencesOf } from "../../common/sentences.js";
 import type { Grams } from "../classes/ngrams.js";
 import { topIndices } from "../vectors.js";
 
 /** In UTF-8 bytes, which follow the number of tokens better than characters do. */
 const LONGEST = 400;
-/** Of the longest. */
-const SHORTEST_SHARE = 0.25;
-/** Where a passage may end, best first: at its first line break, after its last sentence, or after its last word. */
-const ENDINGS = [/^[^\n]*\n/, /^.*(?:[.!?]["'”’)]?\s|[。！？।؟])/s, /^.*\s/s];
+/** A paragraph that is shorter, such as a heading, joins the next. */
+const SHORTEST = 100;
+/** A sentence that is too long to encode is cut into such pieces, after a word where it has spaces. */
+const PIECE = /\S.{0,499}(?!\S)|\S.{0,149}/gsu;
 const ENCODED = { least: 5, most: 32, byRootOfCount: 0.6 };
 
-export function* passagesOf(text: string): Generator<Stretch> {
-  const nextWord = /\S/g;
-  for (let start = text.search(nextWord); start >= 0; start = nextWord.exec(text)?.index ?? -1) {
-    nextWord.lastIndex = start + lengthOfPassage(text.slice(start, start + LONGEST + 1));
-    yield { start, end: nextWord.lastIndex };
+/** Runs of whole sentences. */
+export function passagesOf(text: string): Stretch[] {
+  const pieces = sentencesOf(text).flatMap(({ start, end }) =>
+    Array.from(text.slice(start, end).matchAll(PIECE), ({ 0: piece, index }) => ({
+      start: start + index,
+      end: start + index + piece.length,
+    })),
+  );
+  const bytes = (start: number, end: number): number => Buffer.byteLength(text.slice(start, end));
+  const passages: Stretch[] = [];
+  for (const piece of pieces) {
+    const last = passages.at(-1);
+    const goesOn =
+      last &&
+      (bytes(last.start, last.end) < SHORTEST ||
+        (bytes(last.start, piece.end) <= LONGEST && !text.slice(last.end, piece.start).includes("\n")));
+    if (goesOn) last.end = piece.end;
+    else passages.push(piece);
   }
-}
-
-function lengthOfPassage(ahead: string): number {
-  const longest = Math.floor((LONGEST * ahead.length) / Buffer.byteLength(ahead));
-  const shortest = Math.floor(SHORTEST_SHARE * longest);
-  const rest = ahead.slice(shortest, longest);
-  for (const ending of ahead.length > longest ? ENDINGS : ENDINGS.slice(0, 1)) {
-    const found = ending.exec(rest);
-    if (found) return shortest + found[0].length;
-  }
-  return Math.min(ahead.length, longest);
+  return passages;
 }
 
 /**
@@ -46,7 +50,10 @@ export function chooseToEncode(passages: readonly Grams[]): number[] {
     const candidates = passages.slice(startOf(section), startOf(section + 1));
     const counts = countsOf(candidates);
     const news = candidates.map((grams) =>
-      grams.reduce((total, bucket) => total + (seen.has(bucket) ? 0 : Math.log1p(counts.get(bucket) as number) ** 2), 0),
+      grams.reduce(
+        (total, bucket) => total + (seen.has(bucket) ? 0 : Math.log1p(counts.get(bucket) as number) ** 2),
+        0,
+      ),
     );
     const [best] = topIndices(news, 1);
     for (const bucket of candidates[best]) seen.add(bucket);

@@ -54,6 +54,7 @@ export const LIST_LIMITS: Record<string, number | undefined> = {
   "SetAttributeValuesOfConceptsInput.values": 100,
   "SetConceptTextsInput.texts": MAX_TEXTS,
   "SuggestEntitiesInput.documentIds": MAX_TERMS,
+  "SuggestTagsInput.documentIds": MAX_TERMS,
   "UpdateConceptInput.addSynonyms": MAX_TEXTS,
   "UpdateConceptInput.removeSynonyms": MAX_TEXTS,
 };

@@ -35,6 +35,7 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "Query.extractConcepts": MODEL_CALL,
   "Query.expandSet": MODEL_CALL,
   "Query.classify": MODEL_CALL,
+  "Query.tagDocument": MODEL_CALL,
   "Query.__schema": MODEL_CALL,
   "ConceptSuggestion.suggestedParents": 500,
   "ParentSuggestion.similarSiblings": 100,

@@ -8,6 +8,7 @@ import { type MappingProposal, mappingHandler } from "./mapping.js";
 import { type MemberProposal, memberHandler } from "./member.js";
 import { type ParentProposal, parentHandler } from "./parent.js";
 import { type SynonymProposal, synonymHandler } from "./synonym.js";
+import { tagHandler, type TagProposal } from "./tag.js";
 import { type TextProposal, textHandler } from "./text.js";
 
 export type Proposal =
@@ -18,6 +19,7 @@ export type Proposal =
   | MemberProposal
   | EntityProposal
   | FilingProposal
+  | TagProposal
   | TextProposal
   | MappingProposal;
 export type Kind = Proposal["kind"];
@@ -32,6 +34,7 @@ const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
   CONCEPT: conceptHandler,
   ENTITY: entityHandler,
   MEMBER: memberHandler,
+  TAG: tagHandler,
   TEXT: textHandler,
   MAPPING: mappingHandler,
 };

@@ -1,0 +1,99 @@
+// Learns the weights that tag documents with no examples, and those that a training starts from. It prints how each kind
+// of collection does under weights that were learnt without its source.
+// Usage, after a build: node scripts/learn-tagging.js english|multilingual CORPUS
+// CORPUS is Wikispeedia's articles as corpus.jsonl.gz. Only those that tagged-texts/library.txt names are read.
+import { groupBy, memoised, sum } from "../dist/common/collections.js";
+import { foldedMaterial } from "../dist/ml/classes/held-out.js";
+import { loadEncoder } from "../dist/ml/classes/items.js";
+import { EXAMPLE_SIGNALS, ROUGH_WEIGHTS } from "../dist/ml/classes/signals.js";
+import { figuresOf } from "../dist/ml/classes/stacking.js";
+import { Random } from "../dist/ml/random.js";
+import { readDocuments } from "../dist/ml/tags/reading.js";
+import {
+  caseOf,
+  fitTagWeights,
+  probabilitiesUnder,
+  shortlistUnder,
+  STANDING,
+  TAG_SIGNALS,
+} from "../dist/ml/tags/scoring.js";
+import { fromNames } from "../dist/ml/tags/shipped-weights.js";
+import { Subjects } from "../dist/ml/tags/subjects.js";
+import { figuresOfLikely, heldOutCases } from "../dist/ml/tags/train-tagger.js";
+import { sentenceEncoderFor } from "../dist/models/pretrained.js";
+import { readConfig } from "../dist/server/config.js";
+import { storeInMemory } from "./learning.js";
+import { readCollections } from "./tagged-texts.js";
+import { writeWeights } from "./taxonomy-files.js";
+
+/** Of the prior on each weight. */
+const STRENGTH = 0.5;
+const START = fromNames({
+  contest: { closestName: 3, profile: 8, opening: 4, closestPassage: 3, namingRate: 1, namedInTitle: 1, constant: -6 },
+  standing: { share: 0.7 },
+});
+
+function report(title, outcomes) {
+  const { examples, hit1, calibrationError } = figuresOf(outcomes).validation;
+  const likely = figuresOfLikely(outcomes, sum(outcomes.map(({ right }) => right.length)));
+  const listed = Object.entries({ hit1, calibrationError, ...likely }).map(
+    (entry) => `${entry[0]} ${entry[1].toFixed(3)}`,
+  );
+  console.log(`${title} (${examples}): ${listed.join(", ")}`);
+}
+
+function withNames({ contest, standing }) {
+  const named = (names, weights) => Object.fromEntries(names.map((name, place) => [name, weights[place]]));
+  return { contest: named([...TAG_SIGNALS, "constant"], contest), standing: named(STANDING, standing) };
+}
+
+async function learn(encoder, corpusPath) {
+  const random = new Random(1);
+  const cases = [];
+  const teaching = [];
+  for (const { kind, source, teaches, concepts, documents } of readCollections(corpusPath, random)) {
+    const subjects = await Subjects.of(concepts, encoder, "en");
+    const readings = await readDocuments(documents, subjects, { keep: true });
+    const filed = readings.map((reading, family) => ({ ...reading, family, conceptIds: documents[family].ids }));
+    for (const reading of filed) {
+      const rightSlots = reading.conceptIds.map((id) => concepts.findIndex((concept) => concept.id === id));
+      cases.push({ kind, source, ...caseOf(shortlistUnder(START, await subjects.signalsOf(reading)), rightSlots) });
+    }
+    if (teaches) teaching.push({ subjects, filed: filed.filter(({ conceptIds }) => conceptIds.length > 0) });
+  }
+
+  const fit = (some) => fitTagWeights(some, START, STRENGTH);
+  const without = memoised((source) => fit(cases.filter((one) => one.source !== source)));
+  for (const [kind, ofKind] of groupBy(cases, (one) => one.kind))
+    report(
+      kind,
+      ofKind.map((one) => ({ ...one, probabilities: probabilitiesUnder(one, without(one.source)) })),
+    );
+  const untrained = fit(cases);
+
+  const learnt = [...EXAMPLE_SIGNALS, "closestRejected"];
+  const { contest, standing } = withNames(untrained);
+  const rough = fromNames({
+    contest: { ...contest, ...Object.fromEntries(learnt.map((signal) => [signal, ROUGH_WEIGHTS[signal]])) },
+    standing,
+  });
+  const trials = [];
+  for (const { subjects, filed } of teaching) {
+    const material = foldedMaterial({ filed, rejected: [] }, subjects.taxonomy, random);
+    trials.push(...(await heldOutCases(material, subjects, rough, random)));
+  }
+  // The other cases stand for graphs whose examples say nothing of a text.
+  const usual = fitTagWeights(
+    [...trials.flat(), ...cases.filter(({ source }) => source !== "articles")],
+    rough,
+    STRENGTH,
+  );
+  return { untrained: withNames(untrained), usual: withNames(usual) };
+}
+
+const [, , name, corpusPath] = process.argv;
+if (!["english", "multilingual"].includes(name) || !corpusPath)
+  throw new Error('Say which weights to learn, "english" or "multilingual", and give the path of the corpus.');
+const context = { hub: readConfig(process.env).hub, vectorStore: storeInMemory() };
+const encoder = await loadEncoder(sentenceEncoderFor(name === "english" ? "en" : "mul", {}), context);
+writeWeights("tags", await learn(encoder, corpusPath), name);
