@@ -5,6 +5,7 @@ const FILES = [
   "training",
   "extraction",
   "expansion",
+  "marking",
   "classification",
   "tagging",
   "reading",

@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DocumentTypeDecoration } from "@graphql-typed-document-node/core";
 import { messageOf, quoted, Refusal, type RefusalCode } from "../common/refusal.js";
-import { CancelJobDocument, JobStateDocument, type UserErrorFragment } from "./generated/graphql.js";
+import { CancelJobDocument, IsMarkingDocument, JobStateDocument, type UserErrorFragment } from "./generated/graphql.js";
 import { expectationText } from "./language-model-words.js";
 import { ALMOST_DONE, showNote, showProgress } from "./progress.js";
 
@@ -142,6 +142,14 @@ export class Client {
 
   async download(graph: string, options: RouteOptions, path: string | undefined): Promise<void> {
     await save(await this.#fetch(routeOf(graph, "export", options), {}), path);
+  }
+
+  /** Waits until a graph's mentions are up with its edits. */
+  async awaitMarking(graph: string): Promise<void> {
+    while ((await this.readGraph(IsMarkingDocument, { graph })).isMarking) {
+      await this.address.startWorker?.();
+      await sleep(POLL_MS, undefined, { signal: this.interrupted });
+    }
   }
 
   async #awaitSuccess(title: string, id: string): Promise<void> {

@@ -19,6 +19,7 @@ import type { Link } from "../graph/edges.js";
 import { HISTORY_TABLES, RELABELLED } from "../graph/history/history-tables.js";
 import { refreshRoots, separateSlugs } from "../graph/history/touched-concepts.js";
 import { cleanBaseIri } from "../graph/mappings/mapping-edits.js";
+import { requestMarking } from "../graph/mentions/pending.js";
 import { OUTCOME_ID_FIELDS } from "../suggestions/decisions.js";
 import { handlerOf, KINDS } from "../suggestions/kinds/registry.js";
 import { identityOf, type Proposal } from "../suggestions/proposal.js";
@@ -63,6 +64,7 @@ export async function restoreArchive(tx: Queryable, graphId: number, file: Sourc
     where: { id: graphId },
     data: { language, isLanguageAssumed: false, revision: header.graph.revision, usesLanguageModel, baseIri },
   });
+  await requestMarking(tx, graphId);
   return restored.conceptCount;
 }
 

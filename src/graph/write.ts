@@ -3,6 +3,7 @@ import { Refusal } from "../common/refusal.js";
 import { type Change, type Database, type Graph, type Queryable, queryRows, sql } from "../db/database.js";
 import { withGraphLock } from "./lock.js";
 import { mayBreakMappings } from "./mappings/lost-targets.js";
+import { requestMarking } from "./mentions/pending.js";
 import { mirrorRelations } from "./properties/mirror-relations.js";
 import { conceptsTouched, refreshRoots, separateSlugs } from "./history/touched-concepts.js";
 
@@ -83,7 +84,10 @@ async function makeChange<T extends object>(
   if (kept.length === 0) {
     await tx.change.delete({ where: { id: changeId } });
     await tx.graph.update({ where: { id: graphId }, data: { revision: { decrement: 1 } } });
-  } else await restoreInvariants(writer, kind, jobs);
+  } else {
+    await restoreInvariants(writer, kind, jobs);
+    await requestMarking(tx, graphId, changeId);
+  }
   return { ...result, change: kept.at(0) ?? null };
 }
 

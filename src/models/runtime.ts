@@ -12,8 +12,8 @@ import type { PretrainedChoices } from "./pretrained.js";
 /** Each graph that is being answered has its model in memory. */
 const GRAPHS_AT_ONCE = 8;
 
-/** The mapper and the name finder have no trained versions. */
-type ServedKind = ModelKind | "MAPPER" | "NAME_FINDER";
+/** The mapper, the name finder and the linker have no trained versions. */
+type ServedKind = ModelKind | "MAPPER" | "NAME_FINDER" | "LINKER";
 
 interface ServingProcess {
   host: ModelHost;

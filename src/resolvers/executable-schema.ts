@@ -12,7 +12,6 @@ import * as conceptEdits from "./taxonomy/concept-edits.js";
 import { callFieldResolversDirectly } from "./request/direct-calls.js";
 import * as discovery from "./suggestions/discovery.js";
 import * as dismissal from "./suggestions/dismissal.js";
-import * as document from "./entities/document.js";
 import * as documents from "./documents/document.js";
 import * as drafting from "./suggestions/drafting.js";
 import * as edge from "./taxonomy/edge.js";
@@ -31,6 +30,7 @@ import * as languageModel from "./language-model.js";
 import { limitLists } from "./request/list-limits.js";
 import * as mapping from "./taxonomy/mapping.js";
 import * as mappingSuggestion from "./suggestions/mapping-suggestion.js";
+import * as mention from "./entities/mention.js";
 import * as model from "./model.js";
 import * as names from "./suggestions/names.js";
 import * as navigation from "./taxonomy/navigation.js";
@@ -63,7 +63,6 @@ const MODULES: Record<string, ClassType>[] = [
   conceptEdits,
   discovery,
   dismissal,
-  document,
   documents,
   drafting,
   edge,
@@ -79,6 +78,7 @@ const MODULES: Record<string, ClassType>[] = [
   languageModel,
   mapping,
   mappingSuggestion,
+  mention,
   model,
   names,
   navigation,

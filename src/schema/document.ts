@@ -8,10 +8,3 @@ export class Document {
 }
 
 export const DocumentConnection = connectionOf("Document", () => Document);
-
-@ObjectType({ description: "A place where a name stands in a document, as the last indexing found it." })
-export class Mention {
-  @Field(() => String) name!: string;
-}
-
-export const MentionConnection = connectionOf("Mention", () => Mention);

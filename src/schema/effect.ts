@@ -16,6 +16,7 @@ export const EffectKind = enumType("EffectKind", {
   EXCLUSIVE_PAIR: null,
   DOCUMENT: null,
   TAG: "A document's link to a concept.",
+  MENTION: "A person's word on what some words of a document name.",
   SUGGESTION: null,
 });
 

@@ -12,6 +12,7 @@ import { Jobs } from "../jobs/jobs.js";
 import { type JobHandlers, startWorker, takeFollowUps } from "../jobs/worker.js";
 import { ChatServer } from "../llm/chat-server.js";
 import type { Download } from "../ml/hub/hub.js";
+import { keepMarking } from "../models/marking.js";
 import { retrainAllOutdated } from "../models/retraining.js";
 import { ModelRuntime } from "../models/runtime.js";
 import { runTraining } from "../models/training.js";
@@ -87,6 +88,8 @@ export async function work(services: Services, { limits }: Config, teardown: Tea
   const stopping = new AbortController();
   const delivering = deliverWebhooks(services, stopping.signal);
   teardown.add(() => delivering);
+  const marking = keepMarking(services, stopping.signal);
+  teardown.add(() => marking);
   teardown.add(() => stopping.abort());
   await startWorker(services.jobs, handlers, stopping.signal);
   await takeFollowUps(services.jobs, (followUp) => runFollowUp(services, followUp, stopping.signal));

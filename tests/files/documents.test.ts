@@ -53,7 +53,7 @@ test("deletes some documents, or all", async () => {
   expect((await api.commit("deleteDocuments", { graph, all: true }, "deletedCount")).deletedCount).toBe(2);
 });
 
-test("span-offsets: mentions are UTF-16 spans of the stored text, and go when it changes", async () => {
+test("span-offsets: mentions are UTF-16 spans of the stored text, and follow it when it changes", async () => {
   const { concepts, entities } = readCase("span-offsets", "input.json");
   const graph = await api.createGraph();
   await api.importLines(
@@ -66,8 +66,8 @@ test("span-offsets: mentions are UTF-16 spans of the stored text, and go when it
     "documents",
     entities.map(({ key, description }) => ({ id: key, text: description })),
   );
-  await api.train(graph, "SET_EXPANDER", { setExpander: { mining: false } });
   const spans = async () => {
+    await api.marked(graph);
     const nodes = await documents(graph, "key text mentions { nodes { before span { start end text } after } }");
     for (const { text, mentions } of nodes) {
       for (const { before, span, after } of mentions.nodes) expect(before + span.text + after).toBe(text);
@@ -84,7 +84,7 @@ test("span-offsets: mentions are UTF-16 spans of the stored text, and go when it
     "no-match": "",
   });
   await api.importLines(graph, "documents", [{ id: "emoji", text: "A teapot" }]);
-  expect(await spans()).toMatchObject({ emoji: "", zwj: "15,22" });
+  expect(await spans()).toMatchObject({ emoji: "2,8", zwj: "15,22" });
 });
 
 test("a mention is the longest name there, in a fitting case", () => {

@@ -22,6 +22,7 @@ export const FIELDS = {
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease
       deprecateConcepts moveConcepts moveProposedTerm renameProposedTerm setAttributeValuesOfConcepts
       createDocument updateDocument linkDocument unlinkDocument
+      setMention resetMention
       addMapping removeMapping setBaseIri`,
   },
   Subscription: { closed: "graphChanges jobStatus trainingStatus" },
@@ -29,14 +30,14 @@ export const FIELDS = {
     path: "graph",
     open: `attributes baseIri concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
       publishedRelease relationTypes release releases revision roots search tree`,
-    closed: `approvalPreview change changes crosswalk crosswalks document documentAttributes documents entities entity entityAttributes exclusivePairs isPublic jobs languageModel model models
+    closed: `approvalPreview change changes crosswalk crosswalks document documentAttributes documents entities entity entityAttributes exclusivePairs isMarking isPublic jobs languageModel model models
       outline quality reviewQueue sources webhooks`,
   },
   Concept: {
     path: "graph concept",
     open: `ancestors attribute attributes childCount children definition deprecated descendants graph graphKey id key
       label labelLanguage mappings ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
-    closed: "changes documents entities entityCount mappingSuggestions parentEdges qualifier",
+    closed: "changes documents entities entityCount mappingSuggestions mentions parentEdges qualifier",
   },
   ...connection("Concept", "graph search"),
   SearchMatch: { path: "graph search edges match", open: "kind language value" },

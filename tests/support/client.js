@@ -159,6 +159,11 @@ export class Client {
     }
   }
 
+  /** Waits until the graph's mentions are up with its edits. */
+  async marked(graph) {
+    while ((await this.graph(graph, "isMarking")).isMarking) await sleep(20);
+  }
+
   /** The events of a subscription, over a connection of its own. */
   async *subscribe(query, variables) {
     const url = `${this.url.replace("http", "ws")}/graphql`;

@@ -21,7 +21,7 @@ import {
 import { lastRowOf } from "./last-row.js";
 import { insertTags } from "./tags.js";
 
-type Edited = Written<{ document: DocumentHeading }>;
+export type Edited = Written<{ document: DocumentHeading }>;
 
 interface DocumentFields {
   key?: string | null;
@@ -95,7 +95,7 @@ export async function createDocument(
 }
 
 /** Runs an edit of one document, which is read again once the graph is locked. */
-async function editDocument(
+export async function editDocument(
   author: Author,
   documentId: number,
   edit: (writer: Writer, document: StoredDocument) => Promise<void>,

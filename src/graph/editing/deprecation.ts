@@ -8,6 +8,7 @@ import { attach, heldOnlyBy } from "./hierarchy.js";
 import { handOverDocuments } from "../documents/tags.js";
 import { handOverEntities } from "../entities/memberships.js";
 import { branchSubject, refuseUnseen, type Seen } from "../history/unseen.js";
+import { handOverMentions } from "../mentions/corrections.js";
 import type { Author, Writer } from "../write.js";
 
 export type ChildrenOfDeprecated = "KEEP" | "REATTACH" | "TO_REPLACEMENT" | "DEPRECATE";
@@ -102,6 +103,7 @@ export function vacateConcept(author: Author, conceptId: number, heirId: number 
     if (heirId) {
       await handOverEntities(writer, conceptId, heirId);
       await handOverDocuments(writer, conceptId, heirId);
+      await handOverMentions(writer, "conceptId", conceptId, heirId);
     }
     writer.summarise(`Moved what was under the deprecated ${quoted(label)}`);
   });

@@ -13,6 +13,7 @@ import { type Concept, replaceTexts, requireConcept, requireCurrent } from "../c
 import { Ancestry, edgesAround, insertEdges, type Link } from "../edges.js";
 import { handOverDocuments } from "../documents/tags.js";
 import { handOverEntities } from "../entities/memberships.js";
+import { handOverMentions } from "../mentions/corrections.js";
 import { saveMappings } from "../mappings/save-mappings.js";
 import { isSameSlot } from "../properties/attribute-values.js";
 import { saveProperties } from "../properties/save-properties.js";
@@ -36,6 +37,7 @@ export async function mergeConcept(author: Author, merge: ConceptEdit & { intoId
     await handOverEdges(writer, conceptId, intoId);
     await handOverEntities(writer, conceptId, intoId);
     await handOverDocuments(writer, conceptId, intoId);
+    await handOverMentions(writer, "conceptId", conceptId, intoId);
     await tx.concept.updateMany({
       where: { OR: [{ id: conceptId }, { replacedById: conceptId }] },
       data: { deprecated: true, replacedById: intoId },

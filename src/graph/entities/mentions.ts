@@ -1,4 +1,4 @@
-// Where names stand in the documents, as of the last indexing. They are derived, so they are no part of the history.
+// Where the set expander found names, as of its last indexing. They are derived, so they are no part of the history.
 import { foldName, unitsOf } from "../../common/names.js";
 import { type Document, type Mention, type Queryable, sql } from "../../db/database.js";
 import type { Listing } from "../../db/listing.js";
@@ -12,11 +12,6 @@ export interface FoundMentions {
   /** Four numbers for each mention: its place in `names`, its document's id, its start and its end. */
   numbers: Int32Array;
 }
-
-export const mentionsInDocument: Listing<Mention> = {
-  from: sql`mentions AS item WHERE item.document_id = owner.id`,
-  order: [],
-};
 
 /** Its owner is the graph. */
 export function mentionsOfName(name: string): Listing<Mention> {

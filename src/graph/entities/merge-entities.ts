@@ -5,6 +5,7 @@ import type { TextSpan } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
 import { type Entity, sql } from "../../db/database.js";
 import { entitySubject, refuseUnseen, type Seen } from "../history/unseen.js";
+import { handOverMentions } from "../mentions/corrections.js";
 import { edited, type EntityValues, entityValues, saveEntityValues } from "../properties/entity-values.js";
 import type { Author, Writer, Written } from "../write.js";
 import { aliasesOf, externalIdsOf, saveIdentifiers } from "./aliases.js";
@@ -30,6 +31,7 @@ export function mergeEntities(
     for (const entity of [other, survivor]) await refuseUnseen(writer, input, entitySubject(entity));
     await moveMemberships(writer, other, survivor);
     await moveRelations(writer, other.id, survivor.id);
+    await handOverMentions(writer, "entityId", other.id, survivor.id);
     await joinRows(writer, other, survivor);
     writer.summarise(`Merged the entity ${quoted(other.name)} into ${quoted(survivor.name)}`);
     return { entity: await requireEntity(writer.tx, survivor.id, []) };

@@ -23,6 +23,7 @@ const KINDS = {
   exclusive_pairs: "EXCLUSIVE_PAIR",
   documents: "DOCUMENT",
   taggings: "TAG",
+  mention_corrections: "MENTION",
   suggestions: "SUGGESTION",
 } as const;
 

@@ -51,6 +51,10 @@ export const HISTORY_TABLES: HistoryTable[] = [
     references: { subject_id: "entities", type_id: "relation_types", object_id: "entities", document_id: "documents" },
   },
   {
+    name: "mention_corrections",
+    references: { document_id: "documents", concept_id: "concepts", entity_id: "entities" },
+  },
+  {
     name: "suggestions",
     unique: ["graph_id", "fingerprint"],
     // A term cannot be both a new concept and a synonym, say.

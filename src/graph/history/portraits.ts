@@ -222,6 +222,23 @@ const taggings: Portrayer<{ document_id: number; concept_id: number }> = {
 };
 
 /** By table. Suggestions are portrayed in their own folder, which this one may not import. */
+const mentionCorrections: Portrayer<{
+  document_id: number;
+  anchor: { words: string };
+  concept_id: number | null;
+  entity_id: number | null;
+}> = {
+  references: (row) => [
+    ["documents", row.document_id],
+    ["concepts", row.concept_id],
+    ["entities", row.entity_id],
+  ],
+  portray: ({ anchor }, [document = GONE, concept, entity]) => ({
+    title: `${anchor.words} in ${document}`,
+    facts: [{ name: "names", value: concept ?? entity ?? "nothing" }],
+  }),
+};
+
 export const GRAPH_PORTRAYERS: Record<string, Portrayer> = {
   concepts,
   edges,
@@ -237,4 +254,5 @@ export const GRAPH_PORTRAYERS: Record<string, Portrayer> = {
   exclusive_pairs: exclusivePairs,
   documents,
   taggings,
+  mention_corrections: mentionCorrections,
 };

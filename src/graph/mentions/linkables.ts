@@ -8,11 +8,14 @@ const ROWS_PER_READ = 2000;
 const MAX_NEIGHBOURS = 12;
 const MAX_DESCRIPTION_LENGTH = 500;
 
-interface Row {
-  id: number;
+export interface Names {
   name: string;
   texts?: ConceptText[];
   aliases?: string[] | null;
+}
+
+interface Row extends Names {
+  id: number;
   description?: string | null;
   /** What it is filed under, and then what is further off. */
   above: string[];
@@ -61,10 +64,7 @@ export async function loadLinkables(
 }
 
 /** Labels in other languages are left out: in English, "Gift" is no poison. */
-export function namesOf(
-  { name, texts = [], aliases }: Pick<Row, "name" | "texts" | "aliases">,
-  language: string,
-): string[] {
+export function namesOf({ name, texts = [], aliases }: Names, language: string): string[] {
   const labels = textsIn(texts, ["PREFERRED_LABEL", "ALTERNATIVE_LABEL", "HIDDEN_LABEL"], language);
   return unique([name, ...labels, ...(aliases ?? [])]);
 }

@@ -24,6 +24,8 @@ export const TASKS = {
   trainClassifier: async () => (await import("../classes/train-classifier.js")).trainClassifier,
   tagDocuments: async () => (await import("../tags/tag-documents.js")).tagDocuments,
   trainTagger: async () => (await import("../tags/train-tagger.js")).trainTagger,
+  linkTexts: async () => (await import("../linking/tasks.js")).linkTexts,
+  patternOfNames: async () => (await import("../linking/name-pattern.js")).patternOfNames,
   detectOtherLanguage: async () => (await import("../language/detect-language.js")).detectOtherLanguage,
   describeBackends: async () => (await import("./backends.js")).describeBackends,
 };

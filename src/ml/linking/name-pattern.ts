@@ -1,0 +1,58 @@
+// A regular expression, for Postgres, that finds every text in which the linker could find one of some names.
+import { append, memoised, range, unique } from "../../common/collections.js";
+import { fold } from "../../common/names.js";
+import { Inflection } from "./inflection.js";
+import { spellingsOf } from "./name-index.js";
+import { Passage } from "./passage.js";
+
+/** The rest of a name would make the pattern slower, and no more telling. */
+const MAX_WORDS = 3;
+/** The characters that may fold to others: the alphabets and symbols, and the ligatures and wide forms. */
+const FOLDING = [...range(0x2200), ...range(0x500).map((offset) => 0xfb00 + offset)];
+const ACCENTS = String.raw`[\u0300-\u036f]*`;
+
+/** By what they fold to. */
+const charactersFolded = memoised(() => {
+  const byFolded = new Map<string, string[]>();
+  for (const character of FOLDING.map((code) => String.fromCharCode(code)))
+    append(byFolded, fold(character), character);
+  return byFolded;
+});
+
+const escaped = (character: string): string => character.replace(/[^\p{L}\p{N}\P{ASCII}]/u, String.raw`\$&`);
+
+export function patternOfNames({ names, language }: { names: string[]; language: string }): string {
+  const inflection = new Inflection(language);
+  const patterns = unique(names.flatMap(spellingsOf)).map((name) => {
+    const spelling = new Passage(name);
+    const words = spelling.words.slice(0, MAX_WORDS).map(({ folded }, index) => {
+      const stem = inflection.goesByStems ? [sharedStart(folded, inflection.stemOf(spelling.written(index)))] : [];
+      const forms = unique([...inflection.formsOf(folded), ...stem]);
+      // What begins with a shorter form is found by that.
+      const starts = forms.filter((form) => !forms.some((other) => other !== form && form.startsWith(other)));
+      return `(?:${starts.map(patternOfWord).join("|")})`;
+    });
+    return words.join(String.raw`\S*\s*`);
+  });
+  return unique(patterns).filter(Boolean).join("|");
+}
+
+/** A stemmer may change the last letter of what it keeps: "bomen" is a form of "boom". */
+function sharedStart(word: string, stem: string): string {
+  let length = 0;
+  while (length < stem.length && stem[length] === word[length]) length++;
+  return word.slice(0, length).toWellFormed();
+}
+
+function patternOfWord(folded: string): string {
+  const byFolded = charactersFolded(undefined);
+  const letters = Array.from(folded, (letter) => {
+    const characters = unique([letter, ...(byFolded.get(letter) ?? [])]);
+    return `[${characters.map(escaped).join("")}]${ACCENTS}`;
+  });
+  // One character may stand for several letters, as ß and ﬁ do.
+  const ligatures = [...byFolded].flatMap(([spelt, characters]) =>
+    spelt.length > 1 && /^\p{L}+$/u.test(spelt) && folded.includes(spelt) ? characters : [],
+  );
+  return [letters.join(""), ...(ligatures.length > 0 ? [String.raw`\S*[${ligatures.join("")}]`] : [])].join("|");
+}
