@@ -18,7 +18,7 @@ export function excluding(concepts: { id: string }[], reason: string): Objection
   return (concept) => (concepts.some(({ id }) => id === concept.id) ? reason : undefined);
 }
 
-interface ConceptPickerProps {
+export interface PickerProps {
   name: string;
   label: string;
   /** The paths to the concepts that are listed until something is typed. The first starts out as the choice. */
@@ -30,6 +30,36 @@ interface ConceptPickerProps {
   graph?: string;
 }
 
+export interface Match {
+  node: NamedFragment & { paths: NamedFragment[][] };
+  match?: { value: string } | null;
+}
+
+export interface Search {
+  query: { error?: Error; loading: boolean; data?: unknown; refetch: () => Promise<unknown> };
+  /** Absent until they have come. */
+  matches?: Match[];
+}
+
+/** What a `Picker` chooses among. */
+interface Stock {
+  nouns: [one: string, several: string];
+  /** An empty text is not searched for. */
+  useSearch: (graph: string, text: string) => Search;
+}
+
+function useConceptSearch(graph: string, text: string): Search {
+  const query = useQuery(
+    SearchDocument,
+    text ? { variables: { graph, text }, fetchPolicy: "network-only" } : skipToken,
+  );
+  return { query, matches: query.data?.graph?.search.edges };
+}
+
+export function ConceptPicker(props: PickerProps): ReactNode {
+  return <Picker {...props} nouns={["concept", "concepts"]} useSearch={useConceptSearch} />;
+}
+
 const endOf = (path: NamedFragment[]): NamedFragment => path[path.length - 1];
 
 /**
@@ -37,17 +67,14 @@ const endOf = (path: NamedFragment[]): NamedFragment => path[path.length - 1];
  * of, and only the person changes a choice. What is typed is never dropped: the form waits for the matches, and is not
  * submitted until one that is allowed is chosen.
  */
-export function ConceptPicker(props: ConceptPickerProps): ReactNode {
+export function Picker({ nouns: [noun, plural], useSearch, ...props }: PickerProps & Stock): ReactNode {
   const graphOfPage = useGraphKey();
   const { name, label, offered = [], objection, autoFocus, graph = graphOfPage } = props;
   const [typed, setTyped] = useState("");
   const text = typed.trim();
   const settled = useSettled(text);
-  const query = useQuery(
-    SearchDocument,
-    settled ? { variables: { graph, text: settled }, fetchPolicy: "network-only" } : skipToken,
-  );
-  const found = text && text === settled ? query.data?.graph?.search.edges : undefined;
+  const { query, matches } = useSearch(graph, settled);
+  const found = text && text === settled ? matches : undefined;
   const isSearching = Boolean(text) && !found && (text !== settled || !query.error);
   const paths = text ? (found ?? []).map(({ node }) => node.paths[0]) : offered;
   const rows = paths.map((path) => ({ path, concept: endOf(path), reason: objection?.(endOf(path), path) }));
@@ -65,7 +92,7 @@ export function ConceptPicker(props: ConceptPickerProps): ReactNode {
     if (chosenIndex >= 0) return rows[chosenIndex].reason ?? "";
     if (choice) return `“${nameOf(choice)}” is no longer among the matches. Choose again.`;
     if (!text) return "";
-    return rows.length > 0 ? "Choose one of the matches." : "No concept matches.";
+    return rows.length > 0 ? "Choose one of the matches." : `No ${noun} matches.`;
   }
   const problem = findProblem();
   const input = useRef<HTMLInputElement>(null);
@@ -92,7 +119,7 @@ export function ConceptPicker(props: ConceptPickerProps): ReactNode {
           ref={input}
           type="search"
           data-autofocus={autoFocus}
-          placeholder="Search concepts"
+          placeholder={`Search ${plural}`}
           maxLength={MAX_SEARCH_LENGTH}
           value={typed}
           onKeyDown={onKeyDown}
