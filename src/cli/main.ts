@@ -16,6 +16,7 @@ import { declareImportCommand } from "./import-command.js";
 import { declareKeyCommands } from "./key-commands.js";
 import { declareLanguageCommand } from "./language-command.js";
 import { declareLanguageModelCommands } from "./language-model-commands.js";
+import { declareLearnCommand } from "./learn-command.js";
 import { declareMappingCommands } from "./mapping-commands.js";
 import { declareMentionCommands } from "./mention-commands.js";
 import { declareModelCommands } from "./model-commands.js";
@@ -77,6 +78,7 @@ declareDraftCommand();
 declareClassifyCommands();
 declareNamesCommand();
 declareTagCommand();
+declareLearnCommand();
 declareCrosswalkCommands();
 
 try {

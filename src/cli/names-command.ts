@@ -35,7 +35,7 @@ async function findNames(client: Client, graph: string, text: string): Promise<R
   };
 }
 
-async function queueNames(client: Client, graph: string): Promise<Result> {
+export async function queueNames(client: Client, graph: string): Promise<Result> {
   const { job } = await client.mutate(SuggestEntitiesDocument, { graph });
   const queued = await followQueueing(client, "Finding names", present(job).id);
   return { json: queued, text: queuedLines(graph, queued, "name").join("\n") };

@@ -54,7 +54,7 @@ async function tagFile(client: Client, graph: string, path: string, { title, lim
   return { json: answer, text };
 }
 
-async function tagAll(client: Client, graph: string, { above }: TagFlags): Promise<Result> {
+export async function tagAll(client: Client, graph: string, { above }: TagFlags): Promise<Result> {
   const { job } = await client.mutate(SuggestTagsDocument, { graph });
   return queueAndApprove(client, graph, { title: "Tagging", jobId: present(job).id, kind: "tag", above });
 }
