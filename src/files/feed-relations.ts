@@ -1,12 +1,9 @@
 // Relates the entities of an import to those that their rows name.
-import { append, groupBy, memoised, unique } from "../common/collections.js";
-import { foldName } from "../common/names.js";
+import { append, groupBy, unique } from "../common/collections.js";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
-import { meantBy } from "../common/same-name.js";
-import { type Entity, readAll, type RelationType, sql } from "../db/database.js";
+import { readAll, type RelationType, sql } from "../db/database.js";
 import { RELATION_HEADER, type Warnings } from "../formats/records.js";
-import { aliasesOf } from "../graph/entities/aliases.js";
-import { entitiesByExternalId, entitiesByKey, entitiesCalled } from "../graph/entities/entities.js";
+import { referenceFinder } from "../graph/entities/entity-references.js";
 import {
   deleteRelations,
   insertRelations,
@@ -16,14 +13,12 @@ import {
   type Triple,
   tripleOf,
 } from "../graph/entities/entity-relations.js";
-import { mergedInto } from "../graph/entities/merge-entities.js";
 import { choiceKey } from "../graph/properties/attribute-values.js";
 import { cleanName, readRelationTypes } from "../graph/properties/declarations.js";
 import { isCalled, relationNamed, saveRelationType, standInInverse } from "../graph/properties/relations.js";
 import type { Writer } from "../graph/write.js";
 import { mapInTurns } from "../processes/turns.js";
 import { differenceOf, type Listed } from "./feed-lists.js";
-import { survivorsOf } from "./merged-rows.js";
 
 type Named = { name: string; type: RelationType };
 
@@ -40,7 +35,11 @@ export async function updateRelations(
   if (lists.length === 0) return [];
   const types = await declareRelations(writer, lists, warnings);
   const references = unique(lists.flatMap(({ items, lastItems = [] }) => [...items, ...lastItems]));
-  const candidatesOf = await candidateFinder(writer, references, nodes);
+  const inGraph = await referenceFinder(writer.tx, writer.graph.id, references.filter((reference) => !nodes.has(reference)));
+  const candidatesOf = (reference: string): number[][] => {
+    const nodeId = nodes.get(reference);
+    return nodeId ? [[nodeId]] : inGraph(reference);
+  };
   const ends = await readAll<RelationEnd>(
     writer.tx,
     sql`SELECT owner_id, name, other_id FROM ${RELATION_ENDS} AS ends WHERE owner_id = ANY(${unique(lists.map(({ entityId }) => entityId))}::int[])`,
@@ -137,32 +136,4 @@ async function declareRelations(
     else if (found) named.set(field, found);
   }
   return named;
-}
-
-/** For a reference: the ids of the entities that have it as their key, as an external id, as their name, and as an alias. */
-async function candidateFinder(
-  writer: Writer,
-  references: readonly string[],
-  nodes: ReadonlyMap<string, number>,
-): Promise<(reference: string) => number[][]> {
-  const { tx, graph } = writer;
-  const byKey = await entitiesByKey(tx, graph.id, references);
-  const survivors = await survivorsOf(writer);
-  const byFormerKey = new Map(
-    survivors.flatMap((entity) => mergedInto(entity).map(({ key }) => [key, entity.id] as const)),
-  );
-  const byExternalId = await entitiesByExternalId(tx, graph.id, references);
-  const byName = await entitiesCalled(tx, graph.id, references);
-  return memoised((reference: string) => {
-    const folded = foldName(reference);
-    const calledSo = (namesOf: (entity: Entity) => string[]): number[] => {
-      const names = (byName.get(folded) ?? []).flatMap((entity) =>
-        namesOf(entity).flatMap((name) => (foldName(name) === folded ? { id: entity.id, name } : [])),
-      );
-      return unique(meantBy(reference, names, ({ name }) => name).map(({ id }) => id));
-    };
-    const keyed = nodes.get(reference) ?? byKey.get(reference)?.id ?? byFormerKey.get(reference);
-    const identified = (byExternalId.get(reference) ?? []).map(({ id }) => id);
-    return [keyed ? [keyed] : [], identified, calledSo(({ name }) => [name]), calledSo(aliasesOf)];
-  });
 }

@@ -4,6 +4,7 @@ import type { Database } from "../db/database.js";
 import type { GraphQuestions } from "../formats/catalogue/graph-questions.js";
 import { Ancestry } from "../graph/edges.js";
 import { entitiesByKey } from "../graph/entities/entities.js";
+import { identifierFinder } from "../graph/entities/entity-references.js";
 import { mapInTurns } from "../processes/turns.js";
 import { CategoryTexts } from "./category-texts.js";
 
@@ -36,6 +37,10 @@ export function graphAnswers(db: Database, graphId: number, namedGraphId = graph
     async entityNames(keys) {
       const stored = await db.$transaction((tx) => entitiesByKey(tx, graphId, keys));
       return keys.map((key) => stored.get(key)?.name ?? null);
+    },
+    async findsEntity(keys) {
+      const tiersOf = await db.$transaction((tx) => identifierFinder(tx, graphId, keys));
+      return keys.map((key) => tiersOf(key).some(({ length }) => length > 0));
     },
   };
 }

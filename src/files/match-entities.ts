@@ -144,20 +144,18 @@ function withoutRowNumbers(
 ): readonly EntityRecord[] {
   const known = records.filter(({ key }) => key && stored.has(key));
   const storedName = ({ key }: EntityRecord): string => stored.get(key ?? "")?.name ?? "";
-  const mismatched = known.filter(
-    (record) =>
-      record.guessedKeyHeader &&
-      record.name &&
-      record.name !== storedName(record) &&
-      (headerKey(record.guessedKeyHeader) === "id" || !hintOf(record.guessedKeyHeader)) &&
-      /^\d+$/.test(record.key ?? "") &&
-      !shareWords(record.name, storedName(record)),
-  );
+  const mismatched = known.filter((record) => isRowNumber(record, storedName(record)));
   const areMostMismatched = mismatched.length > known.length / 2;
   if (!areMostMismatched) return records;
   const [example] = mismatched;
   const reason = `its numbers belong to other entities: ${example.key} is ${quoted(storedName(example))}`;
   return withoutKeys(records, example, reason, warnings);
+}
+
+/** Whether the row's key may only be its number, and so not the key of the entity that has it and is called `storedName`. */
+export function isRowNumber({ guessedKeyHeader: header, key = "", name }: EntityRecord, storedName: string): boolean {
+  if (!header || !name || name === storedName) return false;
+  return (headerKey(header) === "id" || !hintOf(header)) && /^\d+$/.test(key) && !shareWords(name, storedName);
 }
 
 function shareWords(first: string, second: string): boolean {

@@ -2,16 +2,16 @@
 import { groupBy } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import { counted } from "../common/text.js";
-import { type Entity, jsonRows, readAll, sql } from "../db/database.js";
+import { type Entity, jsonRows } from "../db/database.js";
 import type { EntityRecord, Warnings } from "../formats/records.js";
 import { aliasesOf, externalIdsOf, saveIdentifiers } from "../graph/entities/aliases.js";
 import { entitiesByExternalId, entitiesByKey, entitiesNamed, rewriteEntities } from "../graph/entities/entities.js";
-import { type MergedEntity, mergedInto } from "../graph/entities/merge-entities.js";
+import { type MergedEntity, mergedInto, survivorsOf } from "../graph/entities/merge-entities.js";
 import { withValue } from "../graph/properties/attribute-values.js";
 import { valueIn } from "../graph/properties/entity-values.js";
 import type { Writer } from "../graph/write.js";
 import { asInSheet, digestsOf, type LastRow, lastRowOf } from "./last-rows.js";
-import type { MatchedRow } from "./match-entities.js";
+import { isRowNumber, type MatchedRow } from "./match-entities.js";
 
 /** An entity that is no more, and the one that stands for it. */
 interface Former {
@@ -21,13 +21,6 @@ interface Former {
 
 export interface MergedRow extends MatchedRow {
   former: Former;
-}
-
-export function survivorsOf({ tx, graph }: Writer): Promise<Entity[]> {
-  return readAll<Entity>(
-    tx,
-    sql`SELECT * FROM entities WHERE graph_id = ${graph.id} AND merged IS NOT NULL ORDER BY id`,
-  );
 }
 
 /** Sets the rows of merged entities apart from the others, and cuts them down to what they have not said before. */
@@ -61,7 +54,7 @@ async function formerFinder(
   records: readonly EntityRecord[],
 ): Promise<(record: EntityRecord) => Former | undefined> {
   const { tx, graph } = writer;
-  const survivors = new Map((await survivorsOf(writer)).map((entity) => [entity.id, entity]));
+  const survivors = new Map((await survivorsOf(tx, graph.id)).map((entity) => [entity.id, entity]));
   const formers = [...survivors.values()].flatMap((survivor) =>
     mergedInto(survivor).map((merged) => ({ merged, survivor })),
   );
@@ -79,11 +72,14 @@ async function formerFinder(
     ({ name }) => name,
   );
 
-  return ({ key, name = "", description }) => {
+  return (record) => {
+    const { key, name = "", description } = record;
     if (key) {
       if (live.has(key)) return undefined;
       const holders = identified.get(key);
-      if (byKey.has(key) || holders?.length !== 1) return byKey.get(key);
+      const known = byKey.get(key);
+      if (known) return isRowNumber(record, known.merged.name) ? undefined : known;
+      if (holders?.length !== 1) return undefined;
       const survivor = survivors.get(holders[0].id) ?? holders[0];
       survivors.set(survivor.id, survivor);
       return { survivor, merged: { key, name: survivor.name, description: null, lastRow: null, values: [] } };

@@ -40,7 +40,7 @@ export async function readEntities(
   graph: GraphQuestions,
 ): Promise<{ records: EntityRecord[]; skippedKeys: string[]; reading: ShownReading }> {
   const linkedData = await readRdfEntities(file, warnings, choices, graph);
-  if (linkedData) return { ...linkedData, skippedKeys: [] };
+  if (linkedData) return linkedData;
   const feed = await readFeed(file, choices, namedHeaders(choices), warnings);
   const chosen = await chooseColumns(feed, choices, graph, warnings);
   const places = new Set([...chosen.roles.keys()].map(({ place }) => place));

@@ -10,23 +10,26 @@ import type { SourceFile } from "./source-file.js";
 import { rdfSyntaxOf } from "./taxonomy/format-detection.js";
 import { isBlank, objectsOf, type Statements } from "./taxonomy/rdf-schema.js";
 import { DroppedStatements, readStatements } from "./taxonomy/rdf-statements.js";
-import { CLASS_TYPES, TOP_CLASSES } from "./taxonomy/rdf-subjects.js";
-import { RDF_SYNTAXES, type Triple } from "./taxonomy/rdf-syntaxes.js";
+import { TOP_CLASSES } from "./taxonomy/rdf-subjects.js";
+import { BASE, RDF_SYNTAXES, type Triple } from "./taxonomy/rdf-syntaxes.js";
 import type { ShownReading } from "./taxonomy/reading.js";
 import { compact, ENTITY_EXPORT, entityBaseOf, fieldOf, keyOf, keyUnder } from "./taxonomy/vocabulary.js";
 
 // Many vocabularies have these terms, so they are known by their local names. The best comes first.
 const NAMES = ["prefLabel", "label", "name", "fn", "title"];
+const NAME_PARTS = [["givenName", "firstName"], ["familyName", "lastName", "surname"]];
 const ALIASES = ["altLabel", "hiddenLabel", "alternateName", "alternative", "nick", "nickname", "alias"];
 const DESCRIPTIONS = ["description", "abstract", "definition", "comment"];
 const SAME = ["sameAs", "exactMatch"];
 /** P31 is Wikidata's "instance of". */
 const TYPES = ["type", "P31"];
+/** It holds "Dr", and so is no name. */
+const FOAF_TITLE = "http://xmlns.com/foaf/0.1/title";
 /** What these lead to is a page or a file, not an entity. */
 const ADDRESS =
   /page|url|image|img|depiction|thumbnail|logo|seeAlso|mbox|website|weblog|source|licen[cs]e|isDefinedBy/i;
 
-const SCHEMA_TYPE = /^(owl:(?!Thing$|NamedIndividual$)|rdfs?:(?!Resource$)|skos(xl)?:)/;
+const SCHEMA_TYPE = /^(owl:(?!Thing$|NamedIndividual$)|rdfs?:(?!Resource$)|skos(xl)?:)|void#Dataset$|PersonalProfileDocument$/;
 const SCHEMA_PREDICATE =
   /^(rdfs:(sub\w+Of|domain|range)|owl:(inverseOf|equivalent\w+)|skos:(broader|narrower|inScheme))$/;
 const NUMERIC_TYPE = /#(decimal|double|float|int|long|short|\w*integer)$/i;
@@ -45,17 +48,20 @@ export async function readRdfEntities(
   warnings: Warnings,
   choices: RdfChoices,
   graph: GraphQuestions,
-): Promise<{ records: EntityRecord[]; reading: ShownReading } | undefined> {
+): Promise<{ records: EntityRecord[]; skippedKeys: string[]; reading: ShownReading } | undefined> {
   const format = rdfSyntaxOf(file);
   if (!format) return undefined;
   const statements = await readStatements(RDF_SYNTAXES[format], file, warnings);
-  const records = await new RdfEntities(statements, choices, graph, warnings).read();
-  return { records, reading: { format, encoding: file.encoding } };
+  const read = await new RdfEntities(statements, choices, graph, warnings).read();
+  return { ...read, reading: { format, encoding: file.encoding } };
 }
 
 function localNameOf(iri: string): string {
   return unescape(/([^/#:]*)[/#]?$/.exec(iri)?.[1] ?? "") || iri;
 }
+
+/** A blank node, or an IRI such as `<#me>`, which another file would use for something else. */
+const isLocal = (node: string): boolean => isBlank(node) || node.startsWith("#") || node.startsWith(BASE);
 
 const namespaceOf = (iri: string): string => iri.replace(/[^/#:]*$/, "");
 
@@ -78,6 +84,7 @@ class RdfEntities {
   readonly #fields = new Map<string, string>();
   /** A parser's own names for blank nodes differ from one reading to the next, and these do not. */
   readonly #blankNames = new Map<string, string>();
+  readonly #inverses = new Map<string, string>();
   readonly #localNames = new Map<string, string>();
 
   constructor(
@@ -89,7 +96,7 @@ class RdfEntities {
     this.#isFromExport = statements.has(ENTITY_EXPORT);
   }
 
-  async read(): Promise<EntityRecord[]> {
+  async read(): Promise<{ records: EntityRecord[]; skippedKeys: string[] }> {
     this.#findEntities();
     if (this.#entities.size === 0 && !this.#isFromExport)
       throw new Refusal(
@@ -103,18 +110,21 @@ class RdfEntities {
     for (const [predicate, own] of groupBy(triples, (triple) => triple.predicate))
       if (!this.#is([...NAMES, ...ALIASES, ...DESCRIPTIONS, ...SAME, ...TYPES], predicate))
         this.#fields.set(predicate, fieldOf(predicate) ?? this.#fieldFor(predicate, own));
+    const skippedKeys: string[] = [];
     const records = [...this.#entities].flatMap(([subject, own], index) => {
       const line = own.at(0)?.line ?? index + 1;
-      return this.warnings.orFlaw(line, () => this.#recordOf(subject, own, line)) ?? [];
+      const record = this.warnings.orFlaw(line, () => this.#recordOf(subject, own, line));
+      if (!record) skippedKeys.push(this.#keyOf(subject));
+      return record ?? [];
     });
     this.#dropped.warn(this.warnings);
-    return records;
+    return { records, skippedKeys };
   }
 
   #is(names: readonly string[], predicate: string): boolean {
     // One of our own is an attribute or a relation, whatever it is called.
     if (!this.#localNames.has(predicate))
-      this.#localNames.set(predicate, fieldOf(predicate) ? "" : localNameOf(predicate));
+      this.#localNames.set(predicate, fieldOf(predicate) || predicate === FOAF_TITLE ? "" : localNameOf(predicate));
     return names.includes(this.#localNames.get(predicate) as string);
   }
 
@@ -127,22 +137,18 @@ class RdfEntities {
 
   #findEntities(): void {
     const all = [...this.statements.values()].flat();
-    const terms = new Set([...this.#classesIn(all), ...all.map(({ predicate }) => predicate)]);
+    const terms = new Set([...this.#classesIn(all), ...all.map(({ predicate }) => predicate)].map(compact));
     const isTerm = (subject: string, triples: readonly Triple[]): boolean =>
       terms.has(compact(subject)) ||
-      terms.has(subject) ||
-      objectsOf(triples, "rdf:type").some((type) => SCHEMA_TYPE.test(type) || CLASS_TYPES.has(type)) ||
+      objectsOf(triples, "rdf:type").some((type) => SCHEMA_TYPE.test(type)) ||
       triples.some(({ predicate }) => SCHEMA_PREDICATE.test(predicate));
     for (const [subject, triples] of this.statements) {
-      if (isTerm(subject, triples)) continue;
-      if (!isBlank(subject) || this.#texts(NAMES, triples).length > 0) this.#entities.set(subject, triples);
+      if (this.#isFromExport ? subject === ENTITY_EXPORT : isTerm(subject, triples)) continue;
+      if (!isBlank(subject) || this.#givenName(triples)) this.#entities.set(subject, triples);
       else for (const triple of triples) this.#dropped.add(triple);
     }
-    const blanks = [...this.#entities].filter(([subject]) => isBlank(subject));
-    for (const [name, own] of groupBy(blanks, ([, triples]) =>
-      this.#texts(NAMES, triples)[0].object.slice(0, MAX_LENGTH.key).trim(),
-    ))
-      own.forEach(([subject], place) => this.#blankNames.set(subject, `_:${place}:${name}`));
+    for (const { subject, predicate, object } of all)
+      if (predicate === "owl:inverseOf") this.#inverses.set(subject, object).set(object, subject);
     // A file often only names some of its things, as in `ex:Bohr ex:bornIn ex:Copenhagen`.
     const namespaces = new Set([...this.#entities.keys()].filter((subject) => !isBlank(subject)).map(namespaceOf));
     const isOnlyNamed = ({ subject, predicate, object, isLiteral }: Triple): boolean =>
@@ -154,6 +160,10 @@ class RdfEntities {
       !this.#is([...TYPES, ...SAME], predicate) &&
       !ADDRESS.test(localNameOf(predicate));
     if (!this.#isFromExport) for (const { object } of all.filter(isOnlyNamed)) this.#entities.set(object, []);
+
+    const keyless = [...this.#entities].filter(([subject]) => isLocal(subject));
+    for (const [name, own] of groupBy(keyless, ([subject, triples]) => (this.#givenName(triples) ?? subject).slice(0, MAX_LENGTH.key).trim()))
+      own.forEach(([subject], place) => this.#blankNames.set(subject, `_:${place}:${name}`));
   }
 
   #keyOf(iri: string): string {
@@ -163,11 +173,11 @@ class RdfEntities {
 
   /** The graph may have an IRI as a key just as it is, even one under its own base. */
   async #findKeys(nodes: readonly string[]): Promise<void> {
-    const iris = nodes.filter((node) => !isBlank(node));
+    const iris = nodes.filter((node) => !isLocal(node));
     const keys = iris.flatMap((iri) => [iri, this.#keyOf(iri)]);
-    const names = await this.graph.entityNames(keys);
+    const isKnown = await this.graph.findsEntity(keys);
     iris.forEach((iri, index) => {
-      const place = [2 * index, 2 * index + 1].find((either) => names[either] !== null);
+      const place = [2 * index, 2 * index + 1].find((either) => isKnown[either]);
       if (place !== undefined) this.#storedKeys.set(iri, keys[place]);
     });
   }
@@ -208,9 +218,7 @@ class RdfEntities {
     }
     const declared = this.statements.get(predicate);
     if (objectsOf(declared, "rdf:type").includes("owl:SymmetricProperty")) return `relation:${name}:${name}`;
-    const inverse =
-      objectsOf(declared, "owl:inverseOf").at(0) ??
-      [...this.statements].find(([, own]) => objectsOf(own, "owl:inverseOf").includes(predicate))?.[0];
+    const inverse = this.#inverses.get(predicate);
     return `relation:${name}${inverse && !isBlank(inverse) ? `:${this.#termName(inverse)}` : ""}`;
   }
 
@@ -236,7 +244,7 @@ class RdfEntities {
 
   #recordOf(subject: string, triples: readonly Triple[], line: number): EntityRecord {
     const names = this.#texts(NAMES, triples);
-    // A person's title is no name of theirs.
+    // Beside a name, a title is what somebody does.
     const labels = names.filter(({ predicate }, index) => index === 0 || !this.#is(["title"], predicate));
     const aliases = [...labels.slice(1), ...this.#texts(ALIASES, triples)];
     const description = this.#texts(DESCRIPTIONS, triples).slice(0, 1);
@@ -262,14 +270,13 @@ class RdfEntities {
     for (const [field, items] of references)
       if (items.length > 0) lists[field] = checkedItems(field, items, line, this.warnings);
 
-    const name =
-      names.at(0)?.object ?? (this.#storedKeys.has(subject) ? undefined : this.#madeUpName(subject, triples));
+    const name = this.#givenName(triples) ?? (this.#storedKeys.has(subject) ? undefined : wordsOf(subject));
     const text = description.at(0)?.object.slice(0, MAX_LENGTH.definition).toWellFormed();
     const cellOf = (own: Triple[]): string =>
       unique(this.#inLanguage(own).map(({ object }) => object.trim())).join("; ");
     return {
       line,
-      ...(isBlank(subject) ? { node: this.#keyOf(subject) } : { key: cleanKey(this.#keyOf(subject)) }),
+      ...(isLocal(subject) ? { node: this.#keyOf(subject) } : { key: cleanKey(this.#keyOf(subject)) }),
       name: name && cleanLabel(name, "name"),
       description: text && checkedDescription(this.#isFromExport ? text : text.trim()),
       concepts:
@@ -280,11 +287,8 @@ class RdfEntities {
     };
   }
 
-  #madeUpName(subject: string, triples: readonly Triple[]): string {
-    const parts = [
-      ["givenName", "firstName"],
-      ["familyName", "lastName", "surname"],
-    ].flatMap((names) => this.#texts(names, triples).at(0)?.object ?? []);
-    return parts.length > 0 ? parts.join(" ") : wordsOf(subject);
+  #givenName(triples: readonly Triple[]): string | undefined {
+    const label = this.#texts(NAMES, triples).at(0)?.object;
+    return label ?? (NAME_PARTS.flatMap((names) => this.#texts(names, triples).at(0)?.object ?? []).join(" ") || undefined);
   }
 }

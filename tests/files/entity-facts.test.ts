@@ -141,10 +141,10 @@ describe("RDF", () => {
       concepts: [expect.any(String), "physicist"],
       relations: ["advisor Ernest Rutherford", "bornIn Greater Copenhagen", "knows Margrethe"],
     });
-    expect(facts["Niels Bohr"].attributes).toEqual({ height: "1.825", homepage: "http://example.com/nb" });
+    expect(facts["Niels Bohr"].attributes).toMatchObject({ height: "1.825", homepage: "http://example.com/nb", title: "Prof." });
     expect(facts["Ernest Rutherford"].relations).toEqual(["advised Niels Bohr"]);
     expect(warnings).toContain('become new ones: "Person"');
-    expect(warnings).toContain("foaf/0.1/title (1)");
+    expect(warnings).toContain("foaf/0.1/name (1)");
 
     const revision = await revisionOf(graph);
     await load(graph, TURTLE, { filename: "people.ttl" });
@@ -161,6 +161,13 @@ describe("RDF", () => {
       aliases: ["Bohr", "N. H. D. Bohr"],
       attributes: { birthDate: "1885-10-07" },
     });
+  });
+
+  it("keeps apart what two files each call <#me>", async () => {
+    const graph = await api.createGraph();
+    for (const name of ["Ada", "Bea"])
+      await load(graph, `<#me> <http://xmlns.com/foaf/0.1/name> "${name}" .`, { filename: "card.ttl" });
+    expect(Object.keys(await factsOf(api, graph))).toEqual(["Ada", "Bea"]);
   });
 
   it("refuses a file that has only classes", async () => {

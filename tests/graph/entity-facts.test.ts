@@ -135,3 +135,24 @@ it("merges all that an entity has into another, in a change that travels in an a
   await undo(merge);
   expect(await factsOf(api, graph)).toEqual(before);
 });
+
+it("gives a survivor without a key the other's, and takes it back on undoing", async () => {
+  const { graph, bohr, heisenberg } = await physicists(api);
+  const before = await factsOf(api, graph);
+  const merge = await api.commit("mergeEntities", { entityId: bohr, intoId: heisenberg }, `${CHANGE} entity { key }`);
+  expect(merge.entity.key).toBe("nb");
+  await undo(merge);
+  expect(await factsOf(api, graph)).toEqual(before);
+});
+
+it("reads a release's relations as they were", async () => {
+  const { graph, bohr, rutherford, heisenberg } = await physicists(api);
+  await api.commit("relateEntities", { entityId: bohr, type: "studiedUnder", otherId: rutherford });
+  await api.commit("createRelease", { graph, name: "1" });
+  await api.commit("relateEntities", { entityId: bohr, type: "workedWith", otherId: heisenberg });
+  await api.commit("removeRelationType", { graph, name: "taught", holder: "ENTITY" });
+  const { entity } = await api.query(
+    `{ graph(key: "${graph}", release: "1") { entity(key: "nb") { relations { nodes { name entity { name } } } } } }`,
+  );
+  expect(entity.relations.nodes).toEqual([{ name: "studiedUnder", entity: { name: "Ernest Rutherford" } }]);
+});

@@ -18,4 +18,6 @@ export interface GraphQuestions {
   nearMiss(texts: string[]): Promise<string | null>;
   /** Of the graph that is imported into: the name of the entity that has each key. */
   entityNames(keys: string[]): Promise<(string | null)[]>;
+  /** Whether each finds an entity there: as its key, as that of one merged into it, or as an external id. */
+  findsEntity(keys: string[]): Promise<boolean[]>;
 }

@@ -18,7 +18,7 @@ const PLAIN_ENTITY_VALUE = /^["'][^&%<]*["']\s*$/;
 /** The terms of JSON-LD whose values are texts. */
 const TEXT_TERM = /(label|note|definition|example|comment)$/i;
 /** For a file whose IRIs are relative, and which names no base. */
-const BASE = "http://example.org/imported";
+export const BASE = "http://example.org/imported";
 
 export interface Triple {
   /** A blank node starts with "_:". */

@@ -3,7 +3,7 @@ import { unique } from "../../common/collections.js";
 import type { AttributeValue } from "../../common/concept-properties.js";
 import type { TextSpan } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { type Entity, sql } from "../../db/database.js";
+import { type Entity, type Queryable, readAll, sql } from "../../db/database.js";
 import { entitySubject, refuseUnseen, type Seen } from "../history/unseen.js";
 import { handOverMentions } from "../mentions/corrections.js";
 import { edited, type EntityValues, entityValues, saveEntityValues } from "../properties/entity-values.js";
@@ -18,6 +18,10 @@ export type MergedEntity = Pick<Entity, "key" | "name" | "description" | "lastRo
 
 export function mergedInto({ merged }: Pick<Entity, "merged">): MergedEntity[] {
   return (merged as MergedEntity[] | null) ?? [];
+}
+
+export function survivorsOf(tx: Queryable, graphId: number): Promise<Entity[]> {
+  return readAll<Entity>(tx, sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND merged IS NOT NULL ORDER BY id`);
 }
 
 /** Where both have a description, or a value of one attribute, the survivor's stays. */

@@ -96,7 +96,9 @@ class Undoing {
     }
     if (name === "edges") await this.#refuseCycles(await queryRows<Link>(tx, rows));
     const columns = join((await columnsOf(tx, name)).map((column) => raw(`"${column}"`)));
-    await tx.$executeRaw`INSERT INTO ${table} ${rows} ON CONFLICT (id) DO UPDATE SET (${columns}) = ROW(excluded.*)`;
+    // The rows that are still there go first, since one may have taken the key of one that was deleted.
+    const ordered = sql`${rows} ORDER BY NOT EXISTS (SELECT FROM ${table} AS present WHERE present.id = row.id), row.id`;
+    await tx.$executeRaw`INSERT INTO ${table} ${ordered} ON CONFLICT (id) DO UPDATE SET (${columns}) = ROW(excluded.*)`;
   }
 
   async #refuseCycles(restored: Link[]): Promise<void> {
