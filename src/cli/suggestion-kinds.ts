@@ -1,5 +1,5 @@
 // How the command line names and shows each kind of suggestion.
-import { counted } from "../common/text.js";
+import { counted, onOneLine } from "../common/text.js";
 import type {
   ClaimFragment,
   RankedDismissalFragment,
@@ -20,6 +20,7 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, { flag: string; approval: 
   FILING: { flag: "filing", approval: "items: filed under a concept" },
   TAG: { flag: "tag", approval: "tags: added to their documents" },
   TEXT: { flag: "text", approval: "drafted texts: added to their concepts" },
+  RELATION: { flag: "relation", approval: "relations: added between their entities" },
   MAPPING: { flag: "mapping", approval: "mappings: added to their concepts" },
 };
 
@@ -64,6 +65,11 @@ export function wordsOf(claim: Claim): { subject: string; answer: string } {
         answer: relation === "NONE" ? answer : `${answer}: ${pathText(targetPath)}`,
       };
     }
+    case "RelationSuggestion":
+      return {
+        subject: claim.subject?.name ?? "a deleted entity",
+        answer: `${claim.name} ${claim.object?.name ?? "a deleted entity"}\n${wrapped(onOneLine(claim.evidence?.span.text ?? ""))}`,
+      };
     case "TextSuggestion": {
       const noun =
         claim.kind === "ALTERNATIVE_LABEL" ? "synonym" : claim.kind === "DEFINITION" ? "definition" : "label";

@@ -40,6 +40,7 @@ import * as placement from "./suggestions/placement.js";
 import * as position from "./suggestions/position.js";
 import * as quality from "./publishing/quality.js";
 import * as relation from "./taxonomy/relation.js";
+import * as relationSuggestion from "./suggestions/relation-suggestion.js";
 import * as release from "./publishing/release.js";
 import * as review from "./suggestions/review.js";
 import * as search from "./taxonomy/search.js";
@@ -88,6 +89,7 @@ const MODULES: Record<string, ClassType>[] = [
   position,
   quality,
   relation,
+  relationSuggestion,
   release,
   review,
   search,

@@ -14,6 +14,7 @@ export const SuggestionMethod = enumType("SuggestionMethod", {
   NAMES: null,
   MAP: null,
   GAPS: null,
+  RELATIONS: null,
   DISCOVER: null,
   TAG: null,
 });

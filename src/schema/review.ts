@@ -14,6 +14,7 @@ export const SuggestionKind = enumType("SuggestionKind", {
   TEXT: null,
   MAPPING: null,
   TAG: null,
+  RELATION: null,
 });
 
 export const ReviewStatus = enumType("ReviewStatus", {

@@ -13,6 +13,7 @@ const TYPE_OF_KIND: Record<string, string> = {
   ENTITY: "EntitySuggestion",
   FILING: "FilingSuggestion",
   TEXT: "TextSuggestion",
+  RELATION: "RelationSuggestion",
   MAPPING: "MappingSuggestion",
   TAG: "TagSuggestion",
 };

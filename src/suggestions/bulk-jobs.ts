@@ -23,6 +23,7 @@ import { entityPlan } from "./names/entity-job.js";
 import { placementPlan } from "./place-terms.js";
 import type { Suggestion } from "./proposal.js";
 import { queueSuggestions } from "./queue.js";
+import { relationPlan } from "./relations/relation-job.js";
 import type { Caller, Services } from "./services.js";
 import { taggingPlan } from "./tagging-job.js";
 
@@ -110,6 +111,8 @@ async function planOf(caller: Caller, graph: Graph, input: BulkInput, jobId: num
       return taggingPlan(caller, graph, input.documentIds);
     case "DRAFT":
       return draftingPlan(caller, graph, input);
+    case "RELATIONS":
+      return relationPlan(caller, graph, input.documentIds);
     case "MAP":
       return mappingPlan(caller, graph, input, jobId);
     case "GAPS":

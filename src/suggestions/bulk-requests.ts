@@ -31,6 +31,7 @@ export type BulkInput = Task & {
 
 type Task =
   | DraftTask
+  | { method: "RELATIONS"; documentIds?: number[] }
   | { method: "PLACE"; terms: NewTerm[]; conceptIds: number[]; alternatives: number; nest?: boolean }
   | { method: "EXTRACT"; entityIds?: number[] }
   | { method: "TAG"; documentIds?: number[] }

@@ -20,6 +20,7 @@ export const FIELDS = {
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups suggestTags trainModel
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease
+      mergeEntities relateEntities suggestRelations unrelateEntities
       deprecateConcepts moveConcepts moveProposedTerm renameProposedTerm setAttributeValuesOfConcepts
       createDocument updateDocument linkDocument unlinkDocument
       setMention resetMention
@@ -30,7 +31,7 @@ export const FIELDS = {
     path: "graph",
     open: `attributes baseIri concept conceptByPath conceptCount concepts conceptsByKeys createdAt diff edgeCount id key language
       publishedRelease relationTypes release releases revision roots search tree`,
-    closed: `approvalPreview change changes crosswalk crosswalks document documentAttributes documents entities entity entityAttributes exclusivePairs isMarking isPublic jobs languageModel model models
+    closed: `approvalPreview change changes crosswalk crosswalks document documentAttributes documents entities entity entityAttributes entityRelationTypes exclusivePairs isMarking isPublic jobs languageModel model models
       outline quality reviewQueue sources webhooks`,
   },
   Concept: {

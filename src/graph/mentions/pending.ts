@@ -70,6 +70,7 @@ export async function isMarking(source: RowSource, { id }: Pick<Graph, "id">): P
 export async function untilMarked(
   { readPool, notifications, signal }: { readPool: RowSource; notifications: Notifications; signal: AbortSignal },
   graphId: number,
+  patienceSeconds = PATIENCE_SECONDS,
 ): Promise<void> {
   let wanted: { latest: number; deadline: number } | undefined;
   for await (const _ of notifications.wakeUps(MARKING_TOPIC, signal)) {
@@ -78,7 +79,7 @@ export async function untilMarked(
       FROM pending_markings WHERE graph_id = ${graphId}`);
     if (rows.length === 0) return;
     const [{ since, latest, age }] = rows;
-    wanted ??= { latest, deadline: Date.now() + 1000 * (PATIENCE_SECONDS - age) };
+    wanted ??= { latest, deadline: Date.now() + 1000 * (patienceSeconds - age) };
     if ((since !== null && since >= wanted.latest) || Date.now() >= wanted.deadline) return;
   }
 }

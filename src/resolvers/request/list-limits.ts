@@ -55,6 +55,7 @@ export const LIST_LIMITS: Record<string, number | undefined> = {
   "SetConceptTextsInput.texts": MAX_TEXTS,
   "SuggestEntitiesInput.documentIds": MAX_TERMS,
   "SuggestTagsInput.documentIds": MAX_TERMS,
+  "SuggestRelationsInput.documentIds": MAX_TERMS,
   "UpdateConceptInput.addSynonyms": MAX_TEXTS,
   "UpdateConceptInput.removeSynonyms": MAX_TEXTS,
 };

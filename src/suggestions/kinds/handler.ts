@@ -37,7 +37,7 @@ export interface KindHandler<P extends Proposal> {
   /** Absent if the proposals about one subject do not compete. */
   rivalry?: Rivalry<P>;
   /** By field of the proposal: the table whose id, or list of ids, it holds. */
-  idFields: Record<string, "concepts" | "entities" | "documents">;
+  idFields: Record<string, "concepts" | "entities" | "documents" | "relation_types">;
   /** The key of another graph that it tells of. Only those who may read that one too can see it or decide on it. */
   otherGraph?(proposal: P): string;
 

@@ -7,6 +7,7 @@ import type { KindHandler } from "./handler.js";
 import { type MappingProposal, mappingHandler } from "./mapping.js";
 import { type MemberProposal, memberHandler } from "./member.js";
 import { type ParentProposal, parentHandler } from "./parent.js";
+import { type RelationProposal, relationHandler } from "./relation.js";
 import { type SynonymProposal, synonymHandler } from "./synonym.js";
 import { tagHandler, type TagProposal } from "./tag.js";
 import { type TextProposal, textHandler } from "./text.js";
@@ -21,6 +22,7 @@ export type Proposal =
   | FilingProposal
   | TagProposal
   | TextProposal
+  | RelationProposal
   | MappingProposal;
 export type Kind = Proposal["kind"];
 
@@ -36,6 +38,7 @@ const HANDLERS: { [K in Kind]: KindHandler<Extract<Proposal, { kind: K }>> } = {
   MEMBER: memberHandler,
   TAG: tagHandler,
   TEXT: textHandler,
+  RELATION: relationHandler,
   MAPPING: mappingHandler,
 };
 

@@ -1,0 +1,1 @@
+ALTER TYPE "suggestion_kind" ADD VALUE 'RELATION';
