@@ -43,7 +43,9 @@ export function declareEntityCommand(): void {
     .action((graph: string, search: string | undefined, flags: EntityFlags) =>
       run((client) => listEntities(client, graph, { search, ...flags })),
     );
-  declareEdits(program.command("entity").description("show or edit one entity, found by its key, its name or an alias"));
+  declareEdits(
+    program.command("entity").description("show or edit one entity, found by its key, its name or an alias"),
+  );
 }
 
 function declareEdits(entity: Command): void {
@@ -83,14 +85,20 @@ function declareEdits(entity: Command): void {
       if (!document !== !quote) command.error("error: give both '--document <key>' and '--quote <words>', or neither");
       return run(async (client) => {
         const evidence = document && quote ? await evidenceIn(client, graph, document, quote) : undefined;
-        return commit(client, RelateEntitiesDocument, { ...(await pairOf(client, graph, text, other)), type, evidence });
+        return commit(client, RelateEntitiesDocument, {
+          ...(await pairOf(client, graph, text, other)),
+          type,
+          evidence,
+        });
       });
     });
   entity
     .command("unrelate <graph> <entity> <relation> <other>")
     .description("remove such a link")
     .action((graph: string, text: string, type: string, other: string) =>
-      run(async (client) => commit(client, UnrelateEntitiesDocument, { ...(await pairOf(client, graph, text, other)), type })),
+      run(async (client) =>
+        commit(client, UnrelateEntitiesDocument, { ...(await pairOf(client, graph, text, other)), type }),
+      ),
     );
   entity
     .command("merge <graph> <entity> <into>")
@@ -103,8 +111,16 @@ function declareEdits(entity: Command): void {
     );
 }
 
-async function pairOf(client: Client, graph: string, text: string, other: string): Promise<{ entityId: string; otherId: string }> {
-  return { entityId: (await entityCalled(client, graph, text)).id, otherId: (await entityCalled(client, graph, other)).id };
+async function pairOf(
+  client: Client,
+  graph: string,
+  text: string,
+  other: string,
+): Promise<{ entityId: string; otherId: string }> {
+  return {
+    entityId: (await entityCalled(client, graph, text)).id,
+    otherId: (await entityCalled(client, graph, other)).id,
+  };
 }
 
 async function setValue(client: Client, graph: string, text: string, value: EntityValueInput): Promise<Result> {

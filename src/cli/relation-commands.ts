@@ -20,7 +20,9 @@ const holderOption = (): Option => new Option("--entities", "between entities, n
 const holderOf = ({ entities }: HolderFlag): RelationHolder => (entities ? "ENTITY" : "CONCEPT");
 
 export function declareRelationCommands(): void {
-  const relations = program.command("relations").description("manage the types of link between concepts, or between entities");
+  const relations = program
+    .command("relations")
+    .description("manage the types of link between concepts, or between entities");
   relations
     .command("list <graph>")
     .description("list the relation types")
@@ -54,7 +56,10 @@ async function listRelationTypes(client: Client, graph: string, { entities }: Ho
   const answer = await client.readGraph(RelationTypesDocument, { graph, ofEntities: entities });
   const relationTypes = answer.entityRelationTypes ?? answer.relationTypes;
   const rows = relationTypes.map(({ name, inverse }) => [name, inverse]);
-  return { json: relationTypes, text: rows.length > 0 ? table(["name", "inverse"], rows) : "There is no relation type." };
+  return {
+    json: relationTypes,
+    text: rows.length > 0 ? table(["name", "inverse"], rows) : "There is no relation type.",
+  };
 }
 
 async function suggestRelations(client: Client, graph: string, keys: string[], maxRequests?: number): Promise<Result> {

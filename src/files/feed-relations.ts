@@ -35,7 +35,11 @@ export async function updateRelations(
   if (lists.length === 0) return [];
   const types = await declareRelations(writer, lists, warnings);
   const references = unique(lists.flatMap(({ items, lastItems = [] }) => [...items, ...lastItems]));
-  const inGraph = await referenceFinder(writer.tx, writer.graph.id, references.filter((reference) => !nodes.has(reference)));
+  const inGraph = await referenceFinder(
+    writer.tx,
+    writer.graph.id,
+    references.filter((reference) => !nodes.has(reference)),
+  );
   const candidatesOf = (reference: string): number[][] => {
     const nodeId = nodes.get(reference);
     return nodeId ? [[nodeId]] : inGraph(reference);

@@ -17,7 +17,10 @@ import { compact, ENTITY_EXPORT, entityBaseOf, fieldOf, keyOf, keyUnder } from "
 
 // Many vocabularies have these terms, so they are known by their local names. The best comes first.
 const NAMES = ["prefLabel", "label", "name", "fn", "title"];
-const NAME_PARTS = [["givenName", "firstName"], ["familyName", "lastName", "surname"]];
+const NAME_PARTS = [
+  ["givenName", "firstName"],
+  ["familyName", "lastName", "surname"],
+];
 const ALIASES = ["altLabel", "hiddenLabel", "alternateName", "alternative", "nick", "nickname", "alias"];
 const DESCRIPTIONS = ["description", "abstract", "definition", "comment"];
 const SAME = ["sameAs", "exactMatch"];
@@ -29,7 +32,8 @@ const FOAF_TITLE = "http://xmlns.com/foaf/0.1/title";
 const ADDRESS =
   /page|url|image|img|depiction|thumbnail|logo|seeAlso|mbox|website|weblog|source|licen[cs]e|isDefinedBy/i;
 
-const SCHEMA_TYPE = /^(owl:(?!Thing$|NamedIndividual$)|rdfs?:(?!Resource$)|skos(xl)?:)|void#Dataset$|PersonalProfileDocument$/;
+const SCHEMA_TYPE =
+  /^(owl:(?!Thing$|NamedIndividual$)|rdfs?:(?!Resource$)|skos(xl)?:)|void#Dataset$|PersonalProfileDocument$/;
 const SCHEMA_PREDICATE =
   /^(rdfs:(sub\w+Of|domain|range)|owl:(inverseOf|equivalent\w+)|skos:(broader|narrower|inScheme))$/;
 const NUMERIC_TYPE = /#(decimal|double|float|int|long|short|\w*integer)$/i;
@@ -162,7 +166,9 @@ class RdfEntities {
     if (!this.#isFromExport) for (const { object } of all.filter(isOnlyNamed)) this.#entities.set(object, []);
 
     const keyless = [...this.#entities].filter(([subject]) => isLocal(subject));
-    for (const [name, own] of groupBy(keyless, ([subject, triples]) => (this.#givenName(triples) ?? subject).slice(0, MAX_LENGTH.key).trim()))
+    for (const [name, own] of groupBy(keyless, ([subject, triples]) =>
+      (this.#givenName(triples) ?? subject).slice(0, MAX_LENGTH.key).trim(),
+    ))
       own.forEach(([subject], place) => this.#blankNames.set(subject, `_:${place}:${name}`));
   }
 
@@ -289,6 +295,8 @@ class RdfEntities {
 
   #givenName(triples: readonly Triple[]): string | undefined {
     const label = this.#texts(NAMES, triples).at(0)?.object;
-    return label ?? (NAME_PARTS.flatMap((names) => this.#texts(names, triples).at(0)?.object ?? []).join(" ") || undefined);
+    return (
+      label ?? (NAME_PARTS.flatMap((names) => this.#texts(names, triples).at(0)?.object ?? []).join(" ") || undefined)
+    );
   }
 }

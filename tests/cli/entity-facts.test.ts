@@ -24,5 +24,8 @@ it("edits and shows an entity's facts, and merges it", async () => {
 
 it("says that suggesting relations needs a language model", async () => {
   const { graph } = await physicists(api);
-  expect(await run("relations", "suggest", graph, "life")).toMatchObject(refused("No language model is set"));
+  expect(await run("relations", "suggest", graph, "life")).toMatchObject({
+    ...refused("No language model is set"),
+    code: 3,
+  });
 });

@@ -141,7 +141,11 @@ describe("RDF", () => {
       concepts: [expect.any(String), "physicist"],
       relations: ["advisor Ernest Rutherford", "bornIn Greater Copenhagen", "knows Margrethe"],
     });
-    expect(facts["Niels Bohr"].attributes).toMatchObject({ height: "1.825", homepage: "http://example.com/nb", title: "Prof." });
+    expect(facts["Niels Bohr"].attributes).toMatchObject({
+      height: "1.825",
+      homepage: "http://example.com/nb",
+      title: "Prof.",
+    });
     expect(facts["Ernest Rutherford"].relations).toEqual(["advised Niels Bohr"]);
     expect(warnings).toContain('become new ones: "Person"');
     expect(warnings).toContain("foaf/0.1/name (1)");

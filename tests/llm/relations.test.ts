@@ -29,8 +29,13 @@ async function suggest(graph, input = {}) {
 
 async function pending(graph) {
   const fields = "subject { name } name object { name } evidence { span { text } }";
-  const { reviewQueue } = await api.graph(graph, `reviewQueue { nodes { id ... on RelationSuggestion { ${fields} } } }`);
-  return Object.fromEntries(reviewQueue.nodes.map((own) => [`${own.subject.name} ${own.name} ${own.object.name}`, own]));
+  const { reviewQueue } = await api.graph(
+    graph,
+    `reviewQueue { nodes { id ... on RelationSuggestion { ${fields} } } }`,
+  );
+  return Object.fromEntries(
+    reviewQueue.nodes.map((own) => [`${own.subject.name} ${own.name} ${own.object.name}`, own]),
+  );
 }
 
 const STUDIED = "Niels Bohr studiedUnder Ernest Rutherford";

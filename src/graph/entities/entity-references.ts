@@ -14,7 +14,9 @@ type Finder = (reference: string) => number[][];
 export async function identifierFinder(tx: Queryable, graphId: number, references: readonly string[]): Promise<Finder> {
   const byKey = await entitiesByKey(tx, graphId, references);
   const survivors = await survivorsOf(tx, graphId);
-  const byFormerKey = new Map(survivors.flatMap((entity) => mergedInto(entity).map(({ key }) => [key, entity] as const)));
+  const byFormerKey = new Map(
+    survivors.flatMap((entity) => mergedInto(entity).map(({ key }) => [key, entity] as const)),
+  );
   const byExternalId = await entitiesByExternalId(tx, graphId, references);
   return (reference) => {
     const keyed = byKey.get(reference) ?? byFormerKey.get(reference);

@@ -21,7 +21,10 @@ export function mergedInto({ merged }: Pick<Entity, "merged">): MergedEntity[] {
 }
 
 export function survivorsOf(tx: Queryable, graphId: number): Promise<Entity[]> {
-  return readAll<Entity>(tx, sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND merged IS NOT NULL ORDER BY id`);
+  return readAll<Entity>(
+    tx,
+    sql`SELECT * FROM entities WHERE graph_id = ${graphId} AND merged IS NOT NULL ORDER BY id`,
+  );
 }
 
 /** Where both have a description, or a value of one attribute, the survivor's stays. */

@@ -79,6 +79,9 @@ async function stillRelated(
   db: Queryable,
   approvals: readonly Approved<RelationProposal>[],
 ): Promise<Approved<RelationProposal>[]> {
-  const isHeld = await heldAmong(db, approvals.map(({ proposal }) => proposal));
+  const isHeld = await heldAmong(
+    db,
+    approvals.map(({ proposal }) => proposal),
+  );
   return approvals.filter(({ proposal }) => isHeld(proposal));
 }

@@ -44,7 +44,10 @@ export async function requestRelations(
 async function requireTypes(tx: Queryable, graph: Graph): Promise<RelationType[]> {
   const types = await readRelationTypes({ tx, graph }, "ENTITY");
   if (types.length > 0) return types;
-  throw new Refusal("INVALID", "The graph declares no relation between entities. Declare those that are to be looked for.");
+  throw new Refusal(
+    "INVALID",
+    "The graph declares no relation between entities. Declare those that are to be looked for.",
+  );
 }
 
 export async function relationPlan(caller: Caller, graph: Graph, chosenIds?: number[]): Promise<BulkPlan<Found>> {
@@ -56,7 +59,12 @@ export async function relationPlan(caller: Caller, graph: Graph, chosenIds?: num
     SELECT id FROM documents WHERE graph_id = ${graph.id} AND (${!chosenIds} OR id = ANY(${chosenIds ?? []}::int[]))
       AND (SELECT count(DISTINCT entity_id) FROM marks WHERE document_id = documents.id) > 1
     ORDER BY id`;
-  const batches = [...chunks(documents.map(({ id }) => id), DOCUMENTS_PER_STEP)];
+  const batches = [
+    ...chunks(
+      documents.map(({ id }) => id),
+      DOCUMENTS_PER_STEP,
+    ),
+  ];
 
   // Counted first, so that the job can say what it will cost. They are not kept, since a corpus may have millions.
   const count = { fit: 0, unfit: 0 };
@@ -76,7 +84,10 @@ export async function relationPlan(caller: Caller, graph: Graph, chosenIds?: num
     warnings,
     async conclude(found, { tx }) {
       const firsts = Array.from(groupBy(found, ({ proposal }) => keyOfTriple(proposal)).values(), ([first]) => first);
-      const isHeld = await heldAmong(tx, firsts.map(({ proposal }) => proposal));
+      const isHeld = await heldAmong(
+        tx,
+        firsts.map(({ proposal }) => proposal),
+      );
       return firsts.filter(({ proposal }) => !isHeld(proposal));
     },
   };

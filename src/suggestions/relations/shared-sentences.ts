@@ -24,8 +24,16 @@ export function sharedSentences(text: string, mentions: readonly (Stretch & { en
   return [...bySentence].flatMap(([index, own]) => {
     const byEntity = groupBy(own, ({ entityId }) => entityId);
     if (byEntity.size < 2) return [];
-    const before = index > 0 ? spanOf(text, sentences[index - 1]).text.slice(-MAX_BEFORE_LENGTH).toWellFormed() : "";
-    const words = Array.from(byEntity, ([id, named]) => [id, unique(named.map((one) => spanOf(text, one).text))] as const);
+    const before =
+      index > 0
+        ? spanOf(text, sentences[index - 1])
+            .text.slice(-MAX_BEFORE_LENGTH)
+            .toWellFormed()
+        : "";
+    const words = Array.from(
+      byEntity,
+      ([id, named]) => [id, unique(named.map((one) => spanOf(text, one).text))] as const,
+    );
     return { span: spanOf(text, sentences[index]), before, words: new Map(words) };
   });
 }
