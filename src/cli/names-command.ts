@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { text as wholeText } from "node:stream/consumers";
 import { groupBy } from "../common/collections.js";
+import { readArticle } from "../formats/documents.js";
 import { SourceFile } from "../formats/source-file.js";
 import { type Client, present, requireFile } from "./client.js";
 import { FindEntitiesDocument, SuggestEntitiesDocument } from "./generated/graphql.js";
@@ -15,7 +15,7 @@ export function declareNamesCommand(): void {
     .action(async (graph: string, file: string | undefined) => {
       if (file === undefined) return run((client) => queueNames(client, graph));
       await requireFile(file);
-      const text = await wholeText((await SourceFile.open(file, createReadStream(file))).text());
+      const { text } = await readArticle(await SourceFile.open(file, createReadStream(file)));
       return run((client) => findNames(client, graph, text));
     });
 }

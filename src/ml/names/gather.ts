@@ -13,8 +13,11 @@ const MAX_ALIASES = 10;
 /** Below this confidence, a name that is also a short form of another is taken for a mistyped mention of that. */
 const STANDS_ALONE = 0.5;
 
-/** Chosen on validation texts with scripts/calibrate-names.js. */
-export const CALIBRATION: Calibration = { slope: 0.45, offset: -0.6 };
+/** For a name that stands once, and for one that recurs. scripts/calibrate-names.js prints them. */
+const CALIBRATIONS: Calibration[] = [
+  { slope: 0.45, offset: -0.65 },
+  { slope: 0.45, offset: 0.8 },
+];
 
 export interface Example {
   documentId: number;
@@ -39,6 +42,8 @@ interface Tally {
   key: string;
   /** How often each is used. */
   spellings: Map<string, number>;
+  /** Of a document that is about this person. */
+  title?: string;
   documentIds: Set<number>;
   /** The sum of the mentions'. */
   probability: number;
@@ -47,6 +52,8 @@ interface Tally {
 
 export class NameGatherer {
   readonly #tallies = new Map<string, Tally>();
+
+  constructor(private readonly calibrations = CALIBRATIONS) {}
 
   add(document: { id: number; title: string | null; text: string }, names: readonly NameInText[]): void {
     const title = onOneLine(document.title ?? "");
@@ -59,8 +66,10 @@ export class NameGatherer {
       const worth = worthOf(namingAt(document.text, { start, end }));
       tally.examples = mostTelling([...tally.examples, { documentId: document.id, span: { start, end, text }, worth }]);
       // The article on Niels Bohr may call him only "Niels Henrik David Bohr" and "Bohr".
-      if (!tally.documentIds.has(document.id) && isShortTitle(title, tally))
+      if (!tally.documentIds.has(document.id) && isShortTitle(title, tally)) {
+        tally.title = title;
         tally.spellings.set(title, tally.spellings.get(title) ?? 0);
+      }
       tally.documentIds.add(document.id);
     }
   }
@@ -85,7 +94,7 @@ export class NameGatherer {
       groupBy(tallies, ({ type }) => type),
       ([type, own]) => withFullestKeys(type, own, type === "PERSON" ? [...known.keys()] : []),
     ).flat();
-    const groups = Array.from(groupBy(joined, ({ key }) => key).values(), (own) => nameOf(own, known));
+    const groups = Array.from(groupBy(joined, ({ key }) => key).values(), (own) => nameOf(own, known, this.calibrations));
 
     const aliases = new Set(groups.flatMap((group) => group.aliases.map(nameKey)));
     const kept = groups.filter(({ name, confidence }) => confidence >= STANDS_ALONE || !aliases.has(nameKey(name)));
@@ -130,20 +139,20 @@ function usable({ type, key, spellings }: Pick<Tally, "type" | "key" | "spelling
   return [...spellings.keys()].filter((spelling) => nameKey(spelling) !== givenName);
 }
 
-function nameOf(tallies: readonly Tally[], knownPeople: ReadonlyMap<string, string>): GatheredName {
+function nameOf(tallies: readonly Tally[], knownPeople: ReadonlyMap<string, string>, calibrations: Calibration[]): GatheredName {
   const [{ key }] = tallies;
   const type = commonestType(tallies);
   const counts = new Map<string, number>();
   for (const [spelling, count] of tallies.flatMap(({ spellings }) => [...spellings]))
     counts.set(spelling, (counts.get(spelling) ?? 0) + count);
   const countOf = (spelling: string): number => counts.get(spelling) ?? 0;
-  const isShouted = (spelling: string): number => Number(spelling === spelling.toUpperCase());
+  const isShouted = (spelling: string): number => Number(/^\P{Ll}*s?$/u.test(spelling));
   const spellings = unique(tallies.flatMap(usable)).sort(
     (a, b) => isShouted(a) - isShouted(b) || countOf(b) - countOf(a) || a.length - b.length,
   );
-  // One that no text uses is a document's title.
-  const wholeNames = spellings.filter((spelling) => type !== "PERSON" || !isBare(nameKey(spelling)));
-  const title = wholeNames.find((spelling) => countOf(spelling) === 0);
+  const isPartial = (own: string): boolean => type === "PERSON" && (isBare(own) || key.endsWith(` ${own}`));
+  const wholeNames = spellings.filter((spelling) => !isPartial(nameKey(spelling)));
+  const title = tallies.find((tally) => tally.title)?.title;
   const fullest = spellings.find((spelling) => nameKey(spelling) === key);
   const name = knownPeople.get(key) ?? title ?? wholeNames.at(0) ?? fullest ?? spellings[0];
   const distinct = groupBy([name, ...spellings], foldName);
@@ -159,6 +168,6 @@ function nameOf(tallies: readonly Tally[], knownPeople: ReadonlyMap<string, stri
       documentId,
       span,
     })),
-    confidence: calibrated(probability, CALIBRATION),
+    confidence: calibrated(probability, calibrations[Number(count > 1)]),
   };
 }

@@ -4,6 +4,7 @@ import type { NameType } from "../../common/name-types.js";
 import { unitsOf } from "../../common/names.js";
 
 const LEGAL_FORM = / (inc|incorporated|ltd|limited|corp|corporation|co|company|plc|llc|gmbh|ag|sa|nv)$/;
+export const PARTICLES = "van von de del della der den da di du la le y".split(" ");
 const GENERATION = / (jr|sr|[ivx]{1,4})$/;
 
 /** The same for the spellings of one name: "the U.S." and "US", or "Zürich" and "ZURICH". Its words are folded. */
@@ -17,9 +18,9 @@ export function nameKey(name: string): string {
 
 const isInitial = (word: string): boolean => word.length === 1;
 
-/** A person's name that could be many people's: "Bohr", or "N. Bohr". */
+/** A person's name that could be many people's: "Bohr", "N. Bohr" or "van Gogh". */
 export function isBare(key: string): boolean {
-  return key.split(" ").slice(0, -1).every(isInitial);
+  return key.split(" ").slice(0, -1).every((word) => isInitial(word) || PARTICLES.includes(word));
 }
 
 function surnameOf(key: string): string {
@@ -39,7 +40,7 @@ function anchorsOf(key: string, type: NameType): string[] {
 function isShortForPerson(short: string, full: string, isInOneText: boolean): boolean {
   const [own, others] = [short.split(" "), full.split(" ")];
   if (own.length === 1) return short === surnameOf(full) || (isInOneText && short === others[0]);
-  if (full.endsWith(` ${short}`)) return isInOneText || others.slice(0, -own.length).every(isInitial);
+  if (full.endsWith(` ${short}`)) return isInOneText || isBare(short) || others.slice(0, -own.length).every(isInitial);
   if (own.length > others.length || own.at(-1) !== others.at(-1) || surnameOf(short) !== surnameOf(full)) return false;
   const given = own.slice(0, -1);
   const startsAlike = given.every((word, index) => word === others[index] || word === others[index][0]);

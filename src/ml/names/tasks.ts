@@ -3,12 +3,13 @@ import type { TaskContext } from "../task.js";
 import { type GatheredName, NameGatherer } from "./gather.js";
 import { type KnownEntity, type LinkedName, linkNames, possibleNames } from "./link-names.js";
 import { type NameModel, NameReader } from "./name-reader.js";
+import { PARTICLES } from "./short-forms.js";
 import { resolveNames } from "./text-names.js";
 
 /** The start of a text is enough to tell its language. */
 const LANGUAGE_SAMPLE = 20_000;
 /** They would make "Charles de Gaulle met Vincent van Gogh" look foreign. */
-const PARTICLES_IN_NAMES = /(?<=\p{Lu}\p{L}{0,30} )(?:(?:van|von|de[lnrs]?|d[aiu]|la|le|y) ){1,2}(?=\p{Lu})/gu;
+const PARTICLES_IN_NAMES = new RegExp(String.raw`(?<=\p{Lu}\p{L}{0,30} )(?:(?:${PARTICLES.join("|")}) ){1,2}(?=\p{Lu})`, "gu");
 /** A list of rare names is no evidence either, so one that is too short to count stands in for each. */
 const LATIN_CAPITALISED = /(?<!\p{L})(?=\p{sc=Latin})\p{Lu}\p{L}*/gu;
 
