@@ -11,6 +11,8 @@ const TYPE_OF_LABEL: [RegExp, NameType][] = [
 ];
 /** These labels mark no name: outside, and the dates and amounts that some models find too. */
 const NO_NAME = /^(O$|(.-)?(DATE|TIME|MONEY|PERCENT|QUANTITY|ORDINAL|CARDINAL))/i;
+/** No name ends in one. */
+const LINKING_WORDS = ["of", "and", "the", "for"];
 const MAX_NAME_LENGTH = 200;
 /** The full stop after "U.S" or "Acme Inc" is part of the name. */
 const ABBREVIATED_END = / (\. \p{L}|jr|sr|inc|ltd|co|corp)$/u;
@@ -86,19 +88,23 @@ function goesOn({ first, last }: Run, words: readonly Labelled[], index: number)
 
 /** Its place in `NAME_TYPES`. */
 function typeOf(words: readonly Labelled[]): number {
-  return topIndices(NAME_TYPES.map((_, type) => sum(words.map(({ types }) => types[type]))), 1)[0];
+  return topIndices(
+    NAME_TYPES.map((_, type) => sum(words.map(({ types }) => types[type]))),
+    1,
+  )[0];
 }
 
 function nameOf(words: readonly Labelled[], first: number, last: number): FoundName | undefined {
   while (first <= last && !isWord(words[first])) first++;
-  while (first <= last && !isWord(words[last])) last--;
+  while (first <= last && (!isWord(words[last]) || LINKING_WORDS.includes(words[last].folded))) last--;
   if (first > last || words[last].end - words[first].start > MAX_NAME_LENGTH) return undefined;
   const own = words.slice(first, last + 1);
   if (own.length === 1 && /^[a-z\d]$/.test(own[0].folded)) return undefined;
-  const type = typeOf(own);
+  const proper = own.filter(isWord);
+  const type = typeOf(proper);
   const [before, after] = [words[first - 1], words[last + 1]] as (Labelled | undefined)[];
   const doubts = [
-    ...own.map(({ inside }) => 1 - inside),
+    ...proper.map(({ inside }) => 1 - inside),
     before && isWord(before) ? before.inside * (1 - own[0].begins) : 0,
     after && isWord(after) ? after.inside * (1 - after.begins) : 0,
   ];
@@ -107,6 +113,6 @@ function nameOf(words: readonly Labelled[], first: number, last: number): FoundN
     start: words[first].start,
     end: isAbbreviated && after?.folded === "." ? after.end : words[last].end,
     type: NAME_TYPES[type],
-    probability: mean(own.map(({ types }) => types[type])) * (1 - Math.max(...doubts)),
+    probability: mean(proper.map(({ types }) => types[type])) * (1 - Math.max(...doubts)),
   };
 }

@@ -1,17 +1,23 @@
 // Gathers the names of many documents, so that each person, place and organisation comes once.
-import { groupBy, sum, unique } from "../../common/collections.js";
+import { groupBy, memoised, sum, unique } from "../../common/collections.js";
 import type { NameType } from "../../common/name-types.js";
 import { foldName, type TextSpan } from "../../common/names.js";
 import { onOneLine } from "../../common/text.js";
+import { wordSet } from "../language/wording.js";
 import { type Calibration, calibrated } from "../probability/calibration.js";
 import { namingAt, worthOf } from "./describe.js";
-import { FullNames, isBare, nameKey } from "./short-forms.js";
+import { FullNames, isBare, isLikeFullName, nameKey } from "./short-forms.js";
 import { commonestType, type NameInText } from "./text-names.js";
 
 const MAX_EXAMPLES = 3;
 const MAX_ALIASES = 10;
 /** Below this confidence, a name that is also a short form of another is taken for a mistyped mention of that. */
 const STANDS_ALONE = 0.5;
+
+/** A text says "the Board" for something that it has named, or takes for known. */
+const INSTITUTIONS = wordSet(`academy agency army assembly association bank board cabinet church city club college commission committee
+  company corporation council county court department federation foundation government group hospital house institute island kingdom
+  league ministry museum navy office organisation organization parliament party republic school secretariat society state union university`);
 
 /** For a name that stands once, and for one that recurs. scripts/calibrate-names.js prints them. */
 const CALIBRATIONS: Calibration[] = [
@@ -58,7 +64,8 @@ export class NameGatherer {
   add(document: { id: number; title: string | null; text: string }, names: readonly NameInText[]): void {
     const title = onOneLine(document.title ?? "");
     for (const { type, fullKey, probability, start, end, text } of names) {
-      if (fullKey === null || type === "OTHER" || fullKey.length < 2 || !/\p{L}/u.test(text)) continue;
+      if (fullKey === null || type === "OTHER" || fullKey.length < 2 || !/[\p{Lu}\p{Lo}]/u.test(text)) continue;
+      if (type !== "PERSON" && INSTITUTIONS.has(fullKey.replace(/s$/, ""))) continue;
       const tally = this.#tally(type, fullKey);
       const spelling = onOneLine(text);
       tally.spellings.set(spelling, (tally.spellings.get(spelling) ?? 0) + 1);
@@ -66,7 +73,7 @@ export class NameGatherer {
       const worth = worthOf(namingAt(document.text, { start, end }));
       tally.examples = mostTelling([...tally.examples, { documentId: document.id, span: { start, end, text }, worth }]);
       // The article on Niels Bohr may call him only "Niels Henrik David Bohr" and "Bohr".
-      if (!tally.documentIds.has(document.id) && isShortTitle(title, tally)) {
+      if (!tally.documentIds.has(document.id) && isTitled(title, tally)) {
         tally.title = title;
         tally.spellings.set(title, tally.spellings.get(title) ?? 0);
       }
@@ -94,7 +101,13 @@ export class NameGatherer {
       groupBy(tallies, ({ type }) => type),
       ([type, own]) => withFullestKeys(type, own, type === "PERSON" ? [...known.keys()] : []),
     ).flat();
-    const groups = Array.from(groupBy(joined, ({ key }) => key).values(), (own) => nameOf(own, known, this.calibrations));
+    const bearers = groupBy(joined.flatMap((tally) => usable(tally).map((spelling) => [nameKey(spelling), tally.key])), ([own]) => own);
+    const isShared = memoised((key: string) => unique(bearers.get(key)?.map(([, bearer]) => bearer) ?? []).length > 1);
+    const groups = Array.from(groupBy(joined, ({ key }) => key), ([key, own]) => {
+      const spellings = spellingsOf(own);
+      const name = known.get(key) ?? chooseName(own, spellings, isShared);
+      return { name, aliases: Array.from(groupBy([name, ...spellings], foldName).values(), ([first]) => first).slice(1), ...evidenceOf(own, this.calibrations) };
+    });
 
     const aliases = new Set(groups.flatMap((group) => group.aliases.map(nameKey)));
     const kept = groups.filter(({ name, confidence }) => confidence >= STANDS_ALONE || !aliases.has(nameKey(name)));
@@ -117,10 +130,9 @@ function mostTelling(examples: Tally["examples"]): Tally["examples"] {
   return examples.sort((a, b) => b.worth - a.worth).slice(0, MAX_EXAMPLES);
 }
 
-function isShortTitle(title: string, { type, key }: Tally): boolean {
-  const titleKey = nameKey(title);
-  if (type !== "PERSON" || isBare(titleKey)) return false;
-  return new FullNames([titleKey, key], type, { isInOneText: true }).fullest(titleKey) === key;
+function isTitled(title: string, { type, key }: Tally): boolean {
+  if (type !== "PERSON" || !isLikeFullName(title)) return false;
+  return new FullNames([key], type, { isInOneText: true }).fullest(nameKey(title)) === key;
 }
 
 /** Leaves out those that could be short for several. */
@@ -139,35 +151,36 @@ function usable({ type, key, spellings }: Pick<Tally, "type" | "key" | "spelling
   return [...spellings.keys()].filter((spelling) => nameKey(spelling) !== givenName);
 }
 
-function nameOf(tallies: readonly Tally[], knownPeople: ReadonlyMap<string, string>, calibrations: Calibration[]): GatheredName {
-  const [{ key }] = tallies;
-  const type = commonestType(tallies);
+/** The commonest first, but acronyms and headlines last. */
+function spellingsOf(tallies: readonly Tally[]): string[] {
   const counts = new Map<string, number>();
   for (const [spelling, count] of tallies.flatMap(({ spellings }) => [...spellings]))
     counts.set(spelling, (counts.get(spelling) ?? 0) + count);
   const countOf = (spelling: string): number => counts.get(spelling) ?? 0;
   const isShouted = (spelling: string): number => Number(/^\P{Ll}*s?$/u.test(spelling));
-  const spellings = unique(tallies.flatMap(usable)).sort(
+  return unique(tallies.flatMap(usable)).sort(
     (a, b) => isShouted(a) - isShouted(b) || countOf(b) - countOf(a) || a.length - b.length,
   );
-  const isPartial = (own: string): boolean => type === "PERSON" && (isBare(own) || key.endsWith(` ${own}`));
-  const wholeNames = spellings.filter((spelling) => !isPartial(nameKey(spelling)));
-  const title = tallies.find((tally) => tally.title)?.title;
-  const fullest = spellings.find((spelling) => nameKey(spelling) === key);
-  const name = knownPeople.get(key) ?? title ?? wholeNames.at(0) ?? fullest ?? spellings[0];
-  const distinct = groupBy([name, ...spellings], foldName);
-  const count = sum(counts.values());
+}
+
+/** A title, or else the commonest spelling, of those that are nobody else's. The fullest always is. */
+function chooseName(tallies: readonly Tally[], spellings: readonly string[], isShared: (key: string) => boolean): string {
+  const [{ key, type }] = tallies;
+  const tellsApart = (own: string): boolean => own === key || !(isShared(own) || (type === "PERSON" && isBare(own)));
+  const titles = tallies.flatMap(({ title }) => title ?? []);
+  return [...titles, ...spellings].find((spelling) => tellsApart(nameKey(spelling))) ?? spellings[0];
+}
+
+function evidenceOf(tallies: readonly Tally[], calibrations: Calibration[]): Omit<GatheredName, "name" | "aliases"> {
+  const type = commonestType(tallies);
+  const count = sum(tallies.flatMap(({ spellings }) => [...spellings.values()]));
   const probability = sum(tallies.map((tally) => (tally.type === type ? tally.probability : 0))) / count;
+  const examples = mostTelling(tallies.flatMap((tally) => tally.examples));
   return {
-    name,
     type,
-    aliases: Array.from(distinct.values(), ([first]) => first).slice(1),
     count,
     documentCount: new Set(tallies.flatMap(({ documentIds }) => [...documentIds])).size,
-    examples: mostTelling(tallies.flatMap(({ examples }) => examples)).map(({ documentId, span }) => ({
-      documentId,
-      span,
-    })),
+    examples: examples.map(({ documentId, span }) => ({ documentId, span })),
     confidence: calibrated(probability, calibrations[Number(count > 1)]),
   };
 }

@@ -5,6 +5,7 @@ import { unitsOf } from "../../common/names.js";
 
 const LEGAL_FORM = / (inc|incorporated|ltd|limited|corp|corporation|co|company|plc|llc|gmbh|ag|sa|nv)$/;
 export const PARTICLES = "van von de del della der den da di du la le y".split(" ");
+const TITLES = "sir dame lord lady saint dr prof professor king queen president general".split(" ");
 const GENERATION = / (jr|sr|[ivx]{1,4})$/;
 
 /** The same for the spellings of one name: "the U.S." and "US", or "Zürich" and "ZURICH". Its words are folded. */
@@ -20,7 +21,10 @@ const isInitial = (word: string): boolean => word.length === 1;
 
 /** A person's name that could be many people's: "Bohr", "N. Bohr" or "van Gogh". */
 export function isBare(key: string): boolean {
-  return key.split(" ").slice(0, -1).every((word) => isInitial(word) || PARTICLES.includes(word));
+  return key
+    .split(" ")
+    .slice(0, -1)
+    .every((word) => isInitial(word) || PARTICLES.includes(word));
 }
 
 function surnameOf(key: string): string {
@@ -34,14 +38,18 @@ function anchorsOf(key: string, type: NameType): string[] {
 }
 
 /**
- * In one text, any of a person's names may be left out. Between texts only initials may, or all but the surname:
- * John Adams is not John Quincy Adams.
+ * In one text, middle names may be left out. Between texts only their initials may: John Adams is not John Quincy Adams.
+ * A first name never may, since Aage Niels Bohr is the son of Niels Bohr.
  */
 function isShortForPerson(short: string, full: string, isInOneText: boolean): boolean {
-  const [own, others] = [short.split(" "), full.split(" ")];
-  if (own.length === 1) return short === surnameOf(full) || (isInOneText && short === others[0]);
-  if (full.endsWith(` ${short}`)) return isInOneText || isBare(short) || others.slice(0, -own.length).every(isInitial);
-  if (own.length > others.length || own.at(-1) !== others.at(-1) || surnameOf(short) !== surnameOf(full)) return false;
+  const [own, others] = [short, full].map((key) =>
+    key.split(" ").filter((word, index, all) => index === all.length - 1 || word.length < 2 || !PARTICLES.includes(word)),
+  );
+  if (!short.includes(" ")) return short === surnameOf(full) || (isInOneText && short === others[0]);
+  if (full.endsWith(` ${short}`))
+    return isBare(short) || others.slice(0, -own.length).every((word) => isInitial(word) || TITLES.includes(word));
+  if (own.length < 2 || own.length > others.length) return false;
+  if (own.at(-1) !== others.at(-1) || surnameOf(short) !== surnameOf(full)) return false;
   const given = own.slice(0, -1);
   const startsAlike = given.every((word, index) => word === others[index] || word === others[index][0]);
   return startsAlike && (isInOneText || others.slice(given.length, -1).every(isInitial));
@@ -86,12 +94,26 @@ export class FullNames {
   }
 }
 
+export function isLikeAcronym(name: string): boolean {
+  return /^(?=.*\p{Lu}.*\p{Lu})[\p{L}\p{N}.&-]{2,10}$/u.test(name);
+}
+
+/** Of its capitalised words, as a key. */
+export function initialsOf(name: string): string {
+  return nameKey((name.replace(/^The /, "").match(/(?<![\p{L}\p{M}])\p{Lu}/gu) ?? []).join(""));
+}
+
 /** Whether a text that puts one of them in brackets after the other is defining an acronym. */
 export function isAcronymOf(acronym: string, name: string, type: NameType): boolean {
-  if (!/^(?=.*\p{Lu}.*\p{Lu})[\p{L}\p{N}.&-]{2,10}$/u.test(acronym)) return false;
-  const letters = [...nameKey(acronym).replaceAll(" ", "")];
   const words = nameKey(name).split(" ");
+  if (!isLikeAcronym(acronym) || words.length < 2) return false;
   // Many an organisation has its acronym from another language, as CERN does.
   if (type === "ORGANIZATION" && words.length > 2) return true;
-  return words.length > 1 && new RegExp(`^${letters.join(".*")}`, "u").test(words.map(([first]) => first).join(""));
+  const letters = [...nameKey(acronym).replaceAll(" ", "")];
+  return new RegExp(`^${letters.join(".*")}`, "u").test(words.map(([first]) => first).join(""));
+}
+
+/** Two to four words, of which the first and the last have a capital. */
+export function isLikeFullName(name: string): boolean {
+  return /^(?!The )\p{Lu}\S* (\S+ ){0,2}\p{Lu}\S*$/u.test(name);
 }

@@ -9,7 +9,10 @@ import { resolveNames } from "./text-names.js";
 /** The start of a text is enough to tell its language. */
 const LANGUAGE_SAMPLE = 20_000;
 /** They would make "Charles de Gaulle met Vincent van Gogh" look foreign. */
-const PARTICLES_IN_NAMES = new RegExp(String.raw`(?<=\p{Lu}\p{L}{0,30} )(?:(?:${PARTICLES.join("|")}) ){1,2}(?=\p{Lu})`, "gu");
+const PARTICLES_IN_NAMES = new RegExp(
+  String.raw`(?<=\p{Lu}\p{L}{0,30} )(?:(?:${PARTICLES.join("|")}) ){1,2}(?=\p{Lu})`,
+  "gu",
+);
 /** A list of rare names is no evidence either, so one that is too short to count stands in for each. */
 const LATIN_CAPITALISED = /(?<!\p{L})(?=\p{sc=Latin})\p{Lu}\p{L}*/gu;
 
@@ -56,7 +59,8 @@ export async function gatherNames(
     if (document && isForeign(document.text, model)) foreignIds.push(id);
     else if (document) {
       const onProgress = (fraction: number): Promise<void> => caller.report(place, fraction);
-      gatherer.add(document, resolveNames(document.text, await reader.read(document.text, { keep: true, onProgress })));
+      const found = await reader.read(document.text, { keep: true, onProgress });
+      gatherer.add(document, resolveNames(document.text, found, document.title ?? undefined));
     }
   }
   return { names: gatherer.gather(await caller.peopleCalled(gatherer.bareSurnames())), foreignIds };

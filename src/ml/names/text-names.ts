@@ -1,12 +1,14 @@
 // What the names of one text stand for, by what else that text says.
-import { groupBy, memoised, sum } from "../../common/collections.js";
+import { groupBy, memoised, sum, unique } from "../../common/collections.js";
 import type { NameType } from "../../common/name-types.js";
 import { spanOf, type TextSpan } from "../../common/names.js";
 import type { FoundName } from "./decode.js";
-import { FullNames, isAcronymOf, isBare, nameKey } from "./short-forms.js";
+import { FullNames, initialsOf, isAcronymOf, isBare, isLikeAcronym, isLikeFullName, nameKey } from "./short-forms.js";
 
 /** From this probability on, a mention keeps its type whatever the text's others of that name are. */
 const SURE = 0.99;
+/** The longest stretch between two names that is looked at. */
+const NEAR = 150;
 
 export interface NameInText extends FoundName, TextSpan {
   key: string;
@@ -16,23 +18,53 @@ export interface NameInText extends FoundName, TextSpan {
 
 type Keyed = Omit<NameInText, "fullKey">;
 
-export function resolveNames(text: string, found: readonly FoundName[]): NameInText[] {
+/** If the title is a person's name, a surname alone is theirs, whoever else in the text has it. */
+export function resolveNames(text: string, found: readonly FoundName[], title = ""): NameInText[] {
   const names = withUsualTypes(
-    found.map((name) => ({ ...name, ...spanOf(text, name), key: nameKey(text.slice(name.start, name.end)) })),
+    withWholeTitle(text, found, title).map((name) => ({
+      ...name,
+      ...spanOf(text, name),
+      key: nameKey(text.slice(name.start, name.end)),
+    })),
   );
-  const acronyms = definedAcronyms(text, names);
+  const acronyms = new Map([...matchingAcronyms(names), ...definedAcronyms(text, names)]);
   const byKey = groupBy(names, ({ key }) => key);
-  const recurs = (key: string): boolean => (byKey.get(key)?.length ?? 0) > 1;
-  // A text gives somebody's middle name once. If it goes on using both forms, it is telling two people apart.
+  const titleKey = nameKey(title);
   const areApart = (short: string, full: string): boolean =>
-    !isBare(short) && recurs(short) && recurs(full) && !/(^| ). /.test(full);
+    !isBare(short) && !/(^| ). /.test(full) && areTwoPeople(text, byKey.get(short) ?? [], byKey.get(full) ?? []);
   const fullNamesOf = memoised((type: NameType) => {
     const keys = names.flatMap((name) => (name.type === type ? name.key : []));
     return new FullNames(keys, type, { isInOneText: true, areApart });
   });
+  const subject = isLikeFullName(title) ? fullNamesOf("PERSON").fullest(titleKey) : null;
+  const isAboutPerson = names.some(({ key, type }) => type === "PERSON" && key === subject);
   return names.map((name) => {
     const { key, type } = acronyms.get(name.key) ?? name;
-    return { ...name, type, fullKey: fullNamesOf(type).fullest(key) };
+    const fullKey = fullNamesOf(type).fullest(key);
+    const isSubject = fullKey === null && isAboutPerson && ` ${titleKey}`.endsWith(` ${key}`);
+    return { ...name, type, fullKey: isSubject ? subject : fullKey };
+  });
+}
+
+/** A text gives somebody's middle name once. If it goes on using both forms, or has both in one clause, they are two. */
+function areTwoPeople(text: string, short: readonly Keyed[], full: readonly Keyed[]): boolean {
+  if (short.length > 1 && full.length > 1) return true;
+  const gaps = short.flatMap((one) =>
+    full.map((other) => [Math.min(one.end, other.end), Math.max(one.start, other.start)]),
+  );
+  return gaps.some(([from, to]) => to - from < NEAR && !/[.!?(\n]|\b(born|known|called|named?)\b/.test(text.slice(from, to)));
+}
+
+/** The model may cut a rare name such as "Isambard Kingdom Brunel" into pieces, which the title shows to be one. */
+function withWholeTitle(text: string, found: readonly FoundName[], title: string): readonly FoundName[] {
+  if (!isLikeFullName(title)) return found;
+  const endingAt = new Map(found.map((name) => [name.end, name]));
+  let end = 0;
+  return found.flatMap((name) => {
+    if (name.start < end) return [];
+    const last = text.startsWith(title, name.start) ? (endingAt.get(name.start + title.length) ?? name) : name;
+    end = last.end;
+    return { ...last, start: name.start };
   });
 }
 
@@ -49,6 +81,20 @@ export function commonestType(names: readonly Pick<FoundName, "type" | "probabil
     ([type, own]) => ({ type, weight: sum(own.map(({ probability }) => probability)) }),
   );
   return weights.sort((a, b) => b.weight - a.weight)[0].type;
+}
+
+/** "UN" is the text's "United Nations", if no other of its names has that type and those initials. */
+function matchingAcronyms(names: readonly Keyed[]): [string, Keyed][] {
+  const spelt = names.filter(({ type, key }) => type !== "PERSON" && key.includes(" "));
+  const byInitials = groupBy(spelt, ({ type, text }) => `${type} ${initialsOf(text)}`);
+  const meaningOf = memoised((initials: string) => {
+    const meant = byInitials.get(initials) ?? [];
+    return unique(meant.map(({ key }) => key)).length === 1 ? meant[0] : null;
+  });
+  return names.flatMap(({ type, key, text }) => {
+    const meaning = isLikeAcronym(text) && meaningOf(`${type} ${key}`);
+    return meaning ? [[key, meaning]] : [];
+  });
 }
 
 /** By each acronym's key, the name that it stands for: "World Health Organization (WHO)", or the other way round. */

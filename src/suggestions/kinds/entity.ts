@@ -85,7 +85,7 @@ async function approveEntities(
     fresh.map(({ proposal: { name, aliases, type } }, index) => ({
       name: label ?? name,
       aliases: label && mendsBounds(label, name, namings[index]) ? aliases : [name, ...aliases],
-      description: descriptionFrom(namings[index]),
+      description: descriptionFrom({ name: label ?? name, type, language: graph.language }, namings[index]),
       attributes: valuesOf(type),
     })),
   );

@@ -8,7 +8,7 @@ import { entitiesCalled } from "../../graph/entities/entities.js";
 import { typeOfEntity } from "../../graph/entities/entity-types.js";
 import type { Writer } from "../../graph/write.js";
 import type { GatheredName } from "../../ml/names/gather.js";
-import { isBare, nameKey } from "../../ml/names/short-forms.js";
+import { isBare, isLikeFullName, nameKey } from "../../ml/names/short-forms.js";
 import { nameModelFor, OTHER_NAME_MODEL } from "../../models/pretrained.js";
 import type { BulkPlan } from "../bulk-plan.js";
 import type { EntityProposal } from "../kinds/entity.js";
@@ -16,8 +16,6 @@ import type { Suggestion } from "../proposal.js";
 import type { Caller } from "../services.js";
 
 const MAX_PROPOSED = 50_000;
-/** Two to four words, of which the first and the last have a capital. */
-const LIKE_A_PERSON = /^\p{Lu}\S* (\S+ ){0,2}\p{Lu}\S*$/u;
 
 type Stored = { id: number; folded: string; status: string; proposal: EntityProposal };
 
@@ -83,7 +81,7 @@ async function peopleCalled(db: Queryable, graphId: number, surnames: string[], 
         AND (status = 'REJECTED' OR status = 'PENDING' AND ${orWaiting})
     ) AS known WHERE substring(folded FROM '[^ ]+$') IN (SELECT unnest(${surnames}::text[]))`;
   return rows.flatMap((row) =>
-    (typeOfEntity(row) ?? "PERSON") === "PERSON" && LIKE_A_PERSON.test(row.name) ? row.name : [],
+    (typeOfEntity(row) ?? "PERSON") === "PERSON" && isLikeFullName(row.name) ? row.name : [],
   );
 }
 
