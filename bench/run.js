@@ -5,6 +5,7 @@ const FILES = [
   "training",
   "extraction",
   "expansion",
+  "names",
   "marking",
   "classification",
   "tagging",

@@ -22,7 +22,9 @@ const [present, raw] = gatherers.map((gatherer) =>
   gatherer.gather().map((found) => ({ ...found, isRight: right.has(`${found.name},${found.type}`) })),
 );
 
-console.log(`${present.length} names. Calibration error ${calibrationError(present)}, and ${calibrationError(raw)} uncorrected.`);
+console.log(
+  `${present.length} names. Calibration error ${calibrationError(present)}, and ${calibrationError(raw)} uncorrected.`,
+);
 console.table(precisionCurve(present));
 console.log("Once:", fitCalibration(raw.filter(({ count }) => count === 1)));
 console.log("Recurring:", fitCalibration(raw.filter(({ count }) => count > 1)));

@@ -56,8 +56,8 @@ export class PlaceTermsInput extends Budgeted {
 @InputType()
 export class ExtractFromEntitiesInput {
   @Field(() => String) graph!: string;
-  @Field(() => [ID], { nullable: true, description: "Default: every entity with a description." }) entityIds?:
-    string[] | null;
+  @Field(() => [ID], { nullable: true, description: "Default: every entity with a description or a mention." })
+  entityIds?: string[] | null;
 }
 
 @InputType()

@@ -4,6 +4,7 @@ import { orRefusal, Refusal } from "../common/refusal.js";
 import { counted } from "../common/text.js";
 import { type Graph, MANY_ROWS, refreshStatistics } from "../db/database.js";
 import { entitiesById } from "../graph/entities/entities.js";
+import { untilMarked } from "../graph/mentions/pending.js";
 import { conceptsMeant } from "../graph/phrases.js";
 import { writeGraph } from "../graph/write.js";
 import type { JobRun } from "../jobs/worker.js";
@@ -16,7 +17,7 @@ import { gapPlan } from "./mapping/gaps.js";
 import { mappingPlan } from "./mapping/mapping-job.js";
 import { draftingPlan } from "./drafting/draft-job.js";
 import { expandSet } from "./expand-set.js";
-import { extractFrom } from "./extract-concepts.js";
+import { describedEntity, extractFrom } from "./extract-concepts.js";
 import { filingPlan } from "./file-entities.js";
 import { groupingPlan } from "./missing-groups.js";
 import { entityPlan } from "./names/entity-job.js";
@@ -139,14 +140,15 @@ function stepByStep(steps: Step[]): BulkPlan<Suggestion> {
 /** Leaves out the concepts that an entity has already. */
 async function extractionSteps(caller: Caller, graph: Graph, chosenIds: number[] | undefined): Promise<Step[]> {
   const { db } = caller;
-  const where = { graphId: graph.id, description: { not: null } };
-  const ids =
-    chosenIds ??
-    (await db.entity.findMany({ where, select: { id: true }, orderBy: { id: "asc" } })).map(({ id }) => id);
+  await untilMarked(caller, graph.id);
+  const readable = (): Promise<{ id: number }[]> => db.$queryRaw`
+    SELECT id FROM entities WHERE graph_id = ${graph.id}
+      AND (description IS NOT NULL OR EXISTS (SELECT FROM marks WHERE entity_id = entities.id)) ORDER BY id`;
+  const ids = chosenIds ?? (await readable()).map(({ id }) => id);
   return ids.map((entityId) => async () => {
     const entity = (await entitiesById(db, [entityId])).get(entityId);
-    if (!entity?.description) return [];
-    const described = { entityId, name: entity.name, description: entity.description };
+    const described = entity && (await describedEntity(db, graph, entity));
+    if (!described) return [];
     const { suggestions, warnings } = await extractFrom(caller, graph, described, { selector: true, pruner: true });
     if (warnings.length > 0) throw new Refusal("INVALID", warnings.join(" "));
     const own = new Set((await db.membership.findMany({ where: { entityId } })).map(({ conceptId }) => conceptId));

@@ -1,16 +1,19 @@
 import { languageName } from "../common/languages.js";
-import { foldName, spanOf, type TextSpan } from "../common/names.js";
+import { foldName, locateName, spanOf, type TextSpan } from "../common/names.js";
 import { quoted, Refusal } from "../common/refusal.js";
 import { checkedDescription, cleanLabel } from "../common/text.js";
-import type { Graph, Queryable } from "../db/database.js";
+import type { Entity, Graph, Queryable } from "../db/database.js";
 import { entitiesNamed, requireEntity } from "../graph/entities/entities.js";
+import { typeOfEntity } from "../graph/entities/entity-types.js";
 import { exclusivePairsOf } from "../graph/entities/exclusive-pairs.js";
 import { requireGraph } from "../graph/graphs.js";
+import { untilMarked } from "../graph/mentions/pending.js";
 import { isTitleOnly } from "../ml/concepts/item.js";
 import { phraseRecords } from "../models/extraction-examples.js";
 import { readerFor, supportedLanguage } from "../models/pretrained.js";
 import { loadModel, type Model, servingModel } from "../models/store.js";
 import { rejectedAbout } from "./decisions.js";
+import { descriptionOf } from "./names/namings.js";
 import { type ConceptProposal, digest, type Suggestion } from "./proposal.js";
 import type { Caller } from "./services.js";
 
@@ -30,6 +33,8 @@ export interface Described {
   name: string;
   description: string;
   entityId?: number;
+  /** A lunch cooler is a cooler, but Francis Bacon is no bacon. */
+  isPerson?: boolean;
 }
 
 export interface ConceptExtraction {
@@ -40,13 +45,13 @@ export interface ConceptExtraction {
 
 export async function extractConcepts(caller: Caller, query: ExtractionQuery): Promise<ConceptExtraction> {
   const graph = await requireGraph(caller.db, query.graph);
-  return extractFrom(caller, graph, await describedBy(caller.db, graph, query), query);
+  return extractFrom(caller, graph, await describedBy(caller, graph, query), query);
 }
 
 export async function extractFrom(
   caller: Caller,
   graph: Graph,
-  { name, description, entityId }: Described,
+  { name, description, entityId, isPerson }: Described,
   stages: Stages,
 ): Promise<ConceptExtraction> {
   const { db, models, signal } = caller;
@@ -84,7 +89,8 @@ export async function extractFrom(
       proposal: proposalOf(spanOf(description, stretch)),
       confidence: stretch.confidence,
     }))
-    .filter(({ proposal }) => !rejected.has(foldName(proposal.span.text)));
+    .filter(({ proposal }) => !rejected.has(foldName(proposal.span.text)))
+    .filter(({ proposal }) => !(isPerson && locateName(proposal.span.text, name)));
   return { model, suggestions, warnings: isForeign ? [foreignTextWarning(name, language)] : [] };
 }
 
@@ -92,11 +98,21 @@ function foreignTextWarning(name: string, language: string): string {
   return `The description of ${quoted(name)} does not seem to be in ${languageName(language)}, the graph's language, so nothing was extracted from it.`;
 }
 
-async function describedBy(db: Queryable, graph: Graph, query: ExtractionQuery): Promise<Described> {
+export async function describedEntity(db: Queryable, graph: Graph, entity: Entity): Promise<Described | undefined> {
+  const description = await descriptionOf(db, graph, entity);
+  if (!description) return undefined;
+  return { name: entity.name, description, entityId: entity.id, isPerson: typeOfEntity(entity) === "PERSON" };
+}
+
+async function describedBy(caller: Caller, graph: Graph, query: ExtractionQuery): Promise<Described> {
+  const { db } = caller;
   if (query.entityId !== undefined && query.name == null && query.description == null) {
-    const { id, name, description } = await requireEntity(db, query.entityId, ["entityId"], graph.id);
-    if (!description) throw new Refusal("INVALID", `${quoted(name)} has no description to read.`, ["entityId"]);
-    return { name, description, entityId: id };
+    const entity = await requireEntity(db, query.entityId, ["entityId"], graph.id);
+    if (!entity.description) await untilMarked(caller, graph.id);
+    const described = await describedEntity(db, graph, entity);
+    if (described) return described;
+    const message = `${quoted(entity.name)} has no description to read, and no document says anything of it.`;
+    throw new Refusal("INVALID", message, ["entityId"]);
   }
   if (query.entityId !== undefined || query.name == null || query.description == null) {
     throw new Refusal("INVALID", "Give either a name and a description, or the entityId of a stored entity.", [

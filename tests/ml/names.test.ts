@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { unitsOf } from "../../src/common/names.js";
+import { locateName, unitsOf } from "../../src/common/names.js";
 import { sentencesOf } from "../../src/common/sentences.js";
 import { decodeNames } from "../../src/ml/names/decode.js";
+import { descriptionFrom, namingAt } from "../../src/ml/names/describe.js";
 import { NameGatherer } from "../../src/ml/names/gather.js";
 import { resolveNames } from "../../src/ml/names/text-names.js";
 import { SEEDED } from "../support/arbitraries.js";
@@ -19,7 +20,10 @@ function gather(marked, { known, title = null } = {}) {
       found.push({ start, end: start + name.length, type: TYPES[type], probability: 0.999 });
       return name;
     });
-    gatherer.add({ id, title: id === 0 ? title : null, text }, resolveNames(text, found));
+    gatherer.add(
+      { id, title: id === 0 ? title : null, text },
+      resolveNames(text, found, id === 0 ? (title ?? undefined) : undefined),
+    );
   });
   return gatherer.gather(known);
 }
@@ -91,6 +95,8 @@ describe("gathering", () => {
     ["[p George W. Bush].", "[p George H. W. Bush]."],
     ["[p Martin Luther King Jr].", "[p Martin Luther King Sr]."],
     ["[p Elizabeth I].", "[p Elizabeth II]."],
+    ["[p Aage Niels Bohr] left. [p Niels Bohr] came.", ""],
+    ["[p John Quincy Adams] was the son of [p John Adams].", ""],
     ["[l York].", "[l New York]."],
     ["[p Paris Hilton] was in [l Paris].", ""],
     ["[p John Adams] and [p John Quincy Adams]; [p John Adams] and [p John Quincy Adams].", ""],
@@ -123,8 +129,33 @@ describe("gathering", () => {
     expect(summary(texts, { title: "Niels Bohr" })).toEqual(["Niels Bohr = Bohr = Niels Henrik David Bohr 3"]);
   });
 
+  it("gives a surname to the person whom the article is about, whose name the model may have cut", () => {
+    const text = "[o Isambard] [p Kingdom] [p Brunel] was the son of [p Marc Brunel]. [p Brunel] told the [o Board].";
+    expect(summary([text], { title: "Isambard Kingdom Brunel" })).toEqual([
+      "Isambard Kingdom Brunel = Brunel 2",
+      "Marc Brunel 1",
+    ]);
+  });
+
+  it("never gives two people one name", () => {
+    const texts = ["[p John Adam Smith] came. [p John Smith] left.", "[p John Brian Smith] came. [p John Smith] left."];
+    expect(gather(texts).map(({ name }) => name)).toEqual(["John Adam Smith", "John Brian Smith"]);
+  });
+
   it("puts first the example that says what it is", () => {
     const [{ examples, documentCount }] = gather(["We saw [l Oslo].", "[l Oslo] is the capital."]);
     expect([documentCount, ...examples.map(({ documentId }) => documentId)]).toEqual([2, 1, 0]);
   });
+});
+
+it.each([
+  ["Oslo (Christiania) [1] is the capital of Norway.", "Oslo is the capital of Norway."],
+  ["We met Oslo, a poet, there.", "Oslo is a poet. We met Oslo, a poet, there."],
+  ["We saw the city of Oslo.", "Oslo is a city. We saw the city of Oslo."],
+  ["In Oslo, a man waits.", "Oslo is a place. In Oslo, a man waits."],
+  ["Munch, who died in Oslo, was a painter.", "Oslo is a place."],
+])("describes Oslo from: %s", (sentence, description) => {
+  const text = `It rained. ${sentence} It snowed.`;
+  const naming = namingAt(text, locateName("Oslo", text));
+  expect(descriptionFrom({ name: "Oslo", type: "PLACE", language: "en" }, [naming])).toBe(description);
 });

@@ -144,3 +144,34 @@ it("queues each name once, makes entities of those approved, and remembers what 
   expect(restored.examples).toEqual(last["Niels Bohr"].examples);
   expect((await approve([restored.id])).entities[0].description).toBe(entities[0].description);
 });
+
+it("suggests what an entity with no description is, from the sentences that mention it", async () => {
+  const graph = await corpus();
+  const { entity } = await create(graph, "Niels Bohr");
+  const { entity: unmentioned } = await create(graph, "Max Planck");
+  const extract = ({ id }) =>
+    api.ask("extractConcepts", { graph, entityId: id }, "suggestions { id description span { start end text } }");
+  await expect
+    .poll(async () => (await api.node(entity.id, "... on Entity { mentions { totalCount } }")).mentions.totalCount)
+    .toBeGreaterThan(0);
+  await expect(extract(unmentioned)).rejects.toThrow("no document says anything of it");
+  const [{ id, description, span }] = (await extract(entity)).suggestions;
+  expect([span.text, description.slice(span.start, span.end)]).toEqual(["physicist", "physicist"]);
+
+  const { job } = await api.commit("extractFromEntities", { graph }, "job { id }");
+  expect(succeeded(await api.ended(job.id)).suggestionCount).toBeGreaterThan(0);
+  expect((await approve([id])).entities).toMatchObject([{ id: entity.id, description }]);
+});
+
+it("lets a set grow by the names that wait, and not by their short forms", async () => {
+  const graph = await corpus();
+  await suggest(graph);
+  await api.train(graph, "SET_EXPANDER");
+  const { suggestions } = await api.ask(
+    "expandSet",
+    { graph, seeds: ["Aage Bohr", "Ernest Rutherford"] },
+    "suggestions { name }",
+  );
+  expect(suggestions.map(({ name }) => name)).toContain("Niels Bohr");
+  expect(suggestions.map(({ name }) => name)).not.toContain("Bohr");
+});

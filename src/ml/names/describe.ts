@@ -24,18 +24,26 @@ const KINDS: Partial<Record<NameType, string>> = { PERSON: "person", PLACE: "pla
 
 /** Nothing but an article, a title or a quote stands before the name. */
 const OPENS = /^\P{L}*((The|Sir|Dame|Lord|Lady|Saint|Dr|Prof|Professor)\.? )?$/u;
-const BRACKETS = /\s?\((?:[^()]|\([^()]*\))*\)/g;
+const BRACKETS = /\s?(?:\((?:[^()]|\([^()]*\))*\)|\[[^[\]]*\])/g;
 const IS_A = "(?:is|was|are|were) (?=(?:an?|the|one of) )";
 const DEFINES = new RegExp(String.raw`^(,[^,]*,|,|\s\p{Lu}+)? ${IS_A}`, "u");
 /** "Theo, an art dealer," and "Håkon, who was the first king". */
 const APPOSITION = new RegExp(String.raw`^, (?:(?:which|who) ${IS_A}|(?=an? ))([^,;:—]+?)(?:[,;:—]|\.?$)`, "u");
 /** What follows the comma is then the main clause, "In Paris, a man waits", or is said of something else. */
-const NO_APPOSITION = /^(In|At|On|From|After|Before|When|While|Since|If|As|For|With|Unlike|Under)\b[^,]*$|\bof (the )?$/;
-const ROLES = `\\p{Ll}{3,}(?:ist|ician|orian|pher)|author|writer|poet|playwright|painter|sculptor|composer|singer|actor|actress
+const NO_APPOSITION =
+  /^(In|At|On|From|After|Before|When|While|Since|If|As|For|With|Unlike|Under)\b[^,]*$|\bof (the )?$/;
+const ROLES =
+  `\\p{Ll}{3,}(?:ist|ician|orian|pher)|author|writer|poet|playwright|painter|sculptor|composer|singer|actor|actress
   |director|producer|engineer|architect|inventor|explorer|astronomer|professor|lawyer|banker|player|coach|senator|president
-  |company|firm|bank|maker|manufacturer|retailer|publisher|airline|newspaper|band|charity|agency|river`.replaceAll(/\s/g, "");
+  |company|firm|bank|maker|manufacturer|retailer|publisher|airline|newspaper|band|charity|agency|river`.replaceAll(
+    /\s/g,
+    "",
+  );
 /** "The Danish philosopher Kierkegaard", and "the town of Zundert". */
-const ROLE = new RegExp(String.raw`\b((?:(?<=\b(?:[Tt]he|by|with|and|of) )\p{Lu}\p{Ll}+(?:ish|an|ese|ch) )?(?:${ROLES})) $`, "u");
+const ROLE = new RegExp(
+  String.raw`\b((?:(?<=\b(?:[Tt]he|by|with|and|of) )\p{Lu}\p{Ll}+(?:ish|an|ese|ch) )?(?:${ROLES})) $`,
+  "u",
+);
 const KIND_OF_PLACE = /\b[Tt]he (city|town|village|port|island|county|state|province) of $/;
 
 export function namingAt(text: string, { start, end }: Stretch): Naming {
@@ -86,7 +94,12 @@ export function descriptionFrom(
   const what = (best && saidInPassing(best)) ?? (kind && withArticle(kind));
   const needsOpening = what && best?.worth !== WORTH.defines && baseLanguage(language) === "en";
   const least = Math.max(WORTH.mentions, Math.min(WORTH.isSubject, best?.worth ?? 0));
-  const sentences = ranked.flatMap((one) => (one.worth >= least ? onOneLine(one.before + one.name + one.after) : []));
+  // Dates and pronunciations in brackets would part the name from what it is.
+  const sentences = ranked
+    .filter(({ worth }) => worth >= least)
+    .map((one) =>
+      onOneLine(one.before + one.name + (one.worth === WORTH.defines ? one.after.replaceAll(BRACKETS, "") : one.after)),
+    );
   const opening = needsOpening ? [`${name} is ${what}.`] : [];
   return [...opening, ...unique(sentences).slice(0, MAX_SENTENCES)].join(" ") || undefined;
 }

@@ -15,7 +15,8 @@ const MAX_ALIASES = 10;
 const STANDS_ALONE = 0.5;
 
 /** A text says "the Board" for something that it has named, or takes for known. */
-const INSTITUTIONS = wordSet(`academy agency army assembly association bank board cabinet church city club college commission committee
+const INSTITUTIONS =
+  wordSet(`academy agency army assembly association bank board cabinet church city club college commission committee
   company corporation council county court department federation foundation government group hospital house institute island kingdom
   league ministry museum navy office organisation organization parliament party republic school secretariat society state union university`);
 
@@ -101,13 +102,23 @@ export class NameGatherer {
       groupBy(tallies, ({ type }) => type),
       ([type, own]) => withFullestKeys(type, own, type === "PERSON" ? [...known.keys()] : []),
     ).flat();
-    const bearers = groupBy(joined.flatMap((tally) => usable(tally).map((spelling) => [nameKey(spelling), tally.key])), ([own]) => own);
+    const bearers = groupBy(
+      joined.flatMap((tally) => usable(tally).map((spelling) => [nameKey(spelling), tally.key])),
+      ([own]) => own,
+    );
     const isShared = memoised((key: string) => unique(bearers.get(key)?.map(([, bearer]) => bearer) ?? []).length > 1);
-    const groups = Array.from(groupBy(joined, ({ key }) => key), ([key, own]) => {
-      const spellings = spellingsOf(own);
-      const name = known.get(key) ?? chooseName(own, spellings, isShared);
-      return { name, aliases: Array.from(groupBy([name, ...spellings], foldName).values(), ([first]) => first).slice(1), ...evidenceOf(own, this.calibrations) };
-    });
+    const groups = Array.from(
+      groupBy(joined, ({ key }) => key),
+      ([key, own]) => {
+        const spellings = spellingsOf(own);
+        const name = known.get(key) ?? chooseName(own, spellings, isShared);
+        return {
+          name,
+          aliases: Array.from(groupBy([name, ...spellings], foldName).values(), ([first]) => first).slice(1),
+          ...evidenceOf(own, this.calibrations),
+        };
+      },
+    );
 
     const aliases = new Set(groups.flatMap((group) => group.aliases.map(nameKey)));
     const kept = groups.filter(({ name, confidence }) => confidence >= STANDS_ALONE || !aliases.has(nameKey(name)));
@@ -164,7 +175,11 @@ function spellingsOf(tallies: readonly Tally[]): string[] {
 }
 
 /** A title, or else the commonest spelling, of those that are nobody else's. The fullest always is. */
-function chooseName(tallies: readonly Tally[], spellings: readonly string[], isShared: (key: string) => boolean): string {
+function chooseName(
+  tallies: readonly Tally[],
+  spellings: readonly string[],
+  isShared: (key: string) => boolean,
+): string {
   const [{ key, type }] = tallies;
   const tellsApart = (own: string): boolean => own === key || !(isShared(own) || (type === "PERSON" && isBare(own)));
   const titles = tallies.flatMap(({ title }) => title ?? []);

@@ -43,7 +43,9 @@ function anchorsOf(key: string, type: NameType): string[] {
  */
 function isShortForPerson(short: string, full: string, isInOneText: boolean): boolean {
   const [own, others] = [short, full].map((key) =>
-    key.split(" ").filter((word, index, all) => index === all.length - 1 || word.length < 2 || !PARTICLES.includes(word)),
+    key
+      .split(" ")
+      .filter((word, index, all) => index === all.length - 1 || word.length < 2 || !PARTICLES.includes(word)),
   );
   if (!short.includes(" ")) return short === surnameOf(full) || (isInOneText && short === others[0]);
   if (full.endsWith(` ${short}`))

@@ -38,8 +38,8 @@ export async function findNames(
 }
 
 export interface GatheringCalls {
-  /** Null if it has been deleted. */
-  document(id: number): Promise<{ id: number; title: string | null; text: string } | null>;
+  /** Undefined if it has been deleted. */
+  document(id: number): Promise<{ id: number; title: string | null; text: string } | undefined>;
   /** Takes the share of a document that has been read. */
   report(place: number, fraction: number): Promise<void>;
   /** The people that the graph knows of who have one of these folded surnames. */

@@ -52,7 +52,9 @@ function areTwoPeople(text: string, short: readonly Keyed[], full: readonly Keye
   const gaps = short.flatMap((one) =>
     full.map((other) => [Math.min(one.end, other.end), Math.max(one.start, other.start)]),
   );
-  return gaps.some(([from, to]) => to - from < NEAR && !/[.!?(\n]|\b(born|known|called|named?)\b/.test(text.slice(from, to)));
+  return gaps.some(
+    ([from, to]) => to - from < NEAR && !/[.!?(\n]|\b(born|known|called|named?)\b/.test(text.slice(from, to)),
+  );
 }
 
 /** The model may cut a rare name such as "Isambard Kingdom Brunel" into pieces, which the title shows to be one. */

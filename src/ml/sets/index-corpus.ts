@@ -32,6 +32,10 @@ export type StoredIndexSettings = IndexSettings & ExpanderModels;
 
 export interface Indexing extends ExpanderModels {
   entities: CandidateEntity[];
+  /** Names that wait for review. They are candidates as mined ones are. */
+  waitingNames?: string[];
+  /** Of entities and of waiting names. They are not mined, or "Bohr" would stand beside "Niels Bohr". */
+  aliases?: string[];
   documentCount: number;
   settings: IndexSettings;
 }
@@ -41,7 +45,7 @@ export interface IndexingCalls extends TrainingCalls, Corpus {
 }
 
 export async function indexCorpus(
-  { entities, documentCount, settings, ...models }: Indexing,
+  { entities, waitingNames = [], aliases = [], documentCount, settings, ...models }: Indexing,
   context: TaskContext<IndexingCalls>,
 ): Promise<{ model: TrainedModel<StoredIndexSettings>; mentions: { names: string[]; numbers: Int32Array } }> {
   const { caller } = context;
@@ -62,8 +66,8 @@ export async function indexCorpus(
 
   const miner = new PhraseMiner(encoders.language);
   if (settings.mining) await eachDocument("mining", ({ text }) => miner.read(text));
-  const known = new Set(entities.map(({ name }) => foldName(name)));
-  const mined = miner.phrases().filter((name) => !known.has(foldName(name)));
+  const known = new Set([...entities.map(({ name }) => name), ...waitingNames, ...aliases].map(foldName));
+  const mined = [...waitingNames, ...miner.phrases().filter((name) => !known.has(foldName(name)))];
   const candidates = [...entities, ...mined.slice(0, MAX_MINED).map((name) => ({ name }))].slice(0, MAX_CANDIDATES);
   const names = candidates.map(({ name }) => name);
 

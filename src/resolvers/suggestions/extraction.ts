@@ -11,6 +11,7 @@ import * as types from "../../schema/extraction.js";
 import { Graph } from "../../schema/graph.js";
 import { ParentSuggestion } from "../../schema/placement.js";
 import { type ConceptExtraction, extractConcepts } from "../../suggestions/extract-concepts.js";
+import { descriptionOf } from "../../suggestions/names/namings.js";
 import type { ConceptProposal, Suggestion } from "../../suggestions/proposal.js";
 import { MAX_PARENTS, rankTerms } from "../../suggestions/suggest-parents.js";
 import type { Context } from "../request/context.js";
@@ -39,6 +40,16 @@ export class ExtractionResolver {
   @FieldResolver(() => Entity, { nullable: true, description: "Null when the description is not stored." })
   entity(@Root() { proposal }: Row, @Ctx() { load }: Context): Promise<EntityRow | null> {
     return load.entity(proposal.entityId);
+  }
+
+  @FieldResolver(() => String, {
+    nullable: true,
+    description:
+      "The text that the span is in: the entity's description, or else the sentences that mention it. Null when there is no `entity`.",
+  })
+  async description(@Root() { graphId, proposal }: Row, @Ctx() { db, load }: Context): Promise<string | undefined> {
+    const [graph, entity] = await Promise.all([load.row("Graph", graphId), load.entity(proposal.entityId)]);
+    return graph && entity ? descriptionOf(db, graph, entity) : undefined;
   }
 
   @FieldResolver(() => Concept, {

@@ -1,11 +1,14 @@
+import { unique } from "../../common/collections.js";
 import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { quoted, Refusal } from "../../common/refusal.js";
-import { sql } from "../../db/database.js";
+import { type Entity, sql } from "../../db/database.js";
+import { entitiesById, rewriteEntities } from "../../graph/entities/entities.js";
 import { insertMemberships } from "../../graph/entities/memberships.js";
 import { obtainMeantConcepts } from "../../graph/phrases.js";
 import type { Writer } from "../../graph/write.js";
 import type { Approved, Item } from "../decisions.js";
 import { digest } from "../identity.js";
+import { descriptionOf } from "../names/namings.js";
 import { type AboutEntity, findProposedEntities, storeNewEntities, unstoredText } from "./about-entity.js";
 import type { Amendments, KindHandler } from "./handler.js";
 import { stillMembers } from "./membership.js";
@@ -51,9 +54,11 @@ async function approveConcepts(
   { label, ...amendments }: Amendments,
 ): Promise<(Approved<ConceptProposal> | Refusal)[]> {
   const entityOf = await findProposedEntities(writer, items, amendments);
+  const drafted = await draftedDescriptions(writer, items);
   const checked = items.map((item) => {
-    const entity = entityOf(item);
-    if (entity instanceof Refusal) return entity;
+    const found = entityOf(item);
+    if (found instanceof Refusal) return found;
+    const entity = drafted.get(found.id)?.after ?? found;
     const { span: proposed, descriptionHash } = item.proposal;
     const span =
       digest(entity.description) === descriptionHash ? proposed : locateName(proposed.text, entity.description ?? "");
@@ -62,6 +67,7 @@ async function approveConcepts(
   });
   const accepted = checked.flatMap((result) => (result instanceof Refusal ? [] : result));
 
+  await rewriteEntities(writer, unique(accepted.flatMap(({ entity }) => drafted.get(entity.id) ?? [])));
   const entityIds = await storeNewEntities(
     writer,
     accepted.map(({ entity }) => entity),
@@ -80,4 +86,21 @@ async function approveConcepts(
     approved.map(({ outcome, modelId, span }) => ({ ...outcome, origin: "SUGGESTED", modelId, span })),
   );
   return [...approved, ...checked.filter((result) => result instanceof Refusal)];
+}
+
+/** An entity with no description was read from its mentions. It takes those sentences, since the span is in them. */
+async function draftedDescriptions(
+  { tx, graph }: Writer,
+  items: readonly Extraction[],
+): Promise<Map<number | undefined, { before: Entity; after: Entity }>> {
+  const entities = await entitiesById(
+    tx,
+    items.flatMap(({ proposal }) => proposal.entityId ?? []),
+  );
+  const drafted = new Map<number, { before: Entity; after: Entity }>();
+  for (const before of entities.values()) {
+    const description = before.description ? undefined : await descriptionOf(tx, graph, before);
+    if (description) drafted.set(before.id, { before, after: { ...before, description } });
+  }
+  return drafted;
 }

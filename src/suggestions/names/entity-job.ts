@@ -4,6 +4,7 @@ import { foldName } from "../../common/names.js";
 import { quoted } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
 import type { Entity, Graph, Queryable } from "../../db/database.js";
+import { documentTexts } from "../../graph/documents/texts.js";
 import { entitiesCalled } from "../../graph/entities/entities.js";
 import { typeOfEntity } from "../../graph/entities/entity-types.js";
 import type { Writer } from "../../graph/write.js";
@@ -34,8 +35,7 @@ export async function entityPlan(
 
   async function gather(report: (done: number) => Promise<void>): Promise<GatheredName[]> {
     const calls = {
-      document: (id: number) =>
-        db.document.findUnique({ where: { id }, select: { id: true, title: true, text: true } }),
+      document: async (id: number) => (await documentTexts(db, [id])).at(0),
       report: (place: number, fraction: number) =>
         report((bytesBefore[place] + fraction * documents[place].bytes) / bytes),
       peopleCalled: (surnames: string[]) => peopleCalled(db, graph.id, surnames, Boolean(chosenIds)),

@@ -33,7 +33,7 @@ export function Evidence({ item, adoption, onSameAs }: EvidenceProps): ReactNode
     ));
   }
   if (item.__typename === "ConceptSuggestion") {
-    const text = (item.entity ?? item.review?.entity)?.description ?? "";
+    const text = item.description ?? item.review?.entity?.description ?? "";
     const { start, end } = item.span;
     // The description may have been edited since.
     if (text.slice(start, end) !== item.span.text) return <p>It was found as “{item.span.text}”.</p>;
