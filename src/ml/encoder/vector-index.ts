@@ -4,9 +4,12 @@ const SIGNS_PER_WORD = 32;
 /** How many vectors are compared exactly: this many for each that is asked for, and no fewer than the least. */
 const COMPARED_PER_RESULT = 8;
 const LEAST_COMPARED = 256;
-/** A vector is left after this share of its signs, if more of them differ than chance explains: by about 2.5 deviations. */
-const GLANCED_SHARE = 1 / 3;
-const LEEWAY = 1;
+/** Signs are compared in stages. After each, a vector is left if more differ than chance explains, by this many deviations. */
+const WORDS_PER_STAGE = 4;
+const LEEWAY = 2.5;
+/** By a number of sixteen bits: how many of them are set. */
+const BITS_SET = new Uint8Array(2 ** 16);
+for (let number = 1; number < BITS_SET.length; number++) BITS_SET[number] = BITS_SET[number >> 1] + (number & 1);
 
 export interface Neighbour {
   slot: number;
@@ -46,32 +49,50 @@ export class VectorIndex {
   /** The slots of about `wanted` vectors with the fewest signs that differ. */
   #sift(vector: Float32Array, wanted: number, allows: (slot: number) => boolean): number[] {
     const [query, signs, vectors] = [signsOf(vector), this.#signs, this.#vectors];
-    const glanced = Math.ceil(GLANCED_SHARE * query.length);
-    const leeway = LEEWAY * Math.sqrt(glanced * SIGNS_PER_WORD);
+    const stages = query.length / WORDS_PER_STAGE;
     const passed: { slot: number; differing: number }[] = [];
     const slotsDifferingBy = new Int32Array(vector.length + 1);
-    // The bar rises as good vectors are met, so most are left at a glance, and `allows` is asked about few.
-    let [mostDiffering, mostAtGlance, withinBar] = [vector.length, vector.length, 0];
-    for (let slot = 0; slot < vectors.length; slot++) {
-      const at = slot * query.length;
+    // The bar rises as good vectors are met, so most are left early, and `allows` is asked about few.
+    let [mostDiffering, withinBar] = [vector.length, 0];
+    let bars = barsFor(mostDiffering, stages);
+    slots: for (let slot = 0; slot < vectors.length; slot++) {
       let differing = 0;
-      for (let word = 0; word < glanced; word++) differing += countBits(query[word] ^ signs[at + word]);
-      if (differing > mostAtGlance) continue;
-      for (let word = glanced; word < query.length; word++) differing += countBits(query[word] ^ signs[at + word]);
-      if (differing > mostDiffering || !vectors[slot] || !allows(slot)) continue;
+      for (
+        let stage = 0, word = 0, at = slot * query.length;
+        stage < stages;
+        stage++, word += WORDS_PER_STAGE, at += WORDS_PER_STAGE
+      ) {
+        differing +=
+          countBits(query[word] ^ signs[at]) +
+          countBits(query[word + 1] ^ signs[at + 1]) +
+          countBits(query[word + 2] ^ signs[at + 2]) +
+          countBits(query[word + 3] ^ signs[at + 3]);
+        if (differing > bars[stage]) continue slots;
+      }
+      if (!vectors[slot] || !allows(slot)) continue;
 
       passed.push({ slot, differing });
       slotsDifferingBy[differing]++;
       withinBar++;
+      const before = mostDiffering;
       while (withinBar - slotsDifferingBy[mostDiffering] >= wanted) withinBar -= slotsDifferingBy[mostDiffering--];
-      mostAtGlance = Math.ceil((mostDiffering * glanced) / query.length + leeway);
+      if (mostDiffering < before) bars = barsFor(mostDiffering, stages);
     }
     return passed.filter(({ differing }) => differing <= mostDiffering).map(({ slot }) => slot);
   }
 }
 
+/** By stage: how many signs may differ by its end, in a vector that is to have no more than `most` in all. */
+function barsFor(most: number, stages: number): Int32Array {
+  return new Int32Array(stages).map((_, stage) => {
+    const share = (stage + 1) / stages;
+    const deviation = Math.sqrt((stage + 1) * WORDS_PER_STAGE * SIGNS_PER_WORD * (1 - share)) / 2;
+    return Math.ceil(most * share + LEEWAY * deviation);
+  });
+}
+
 function signsOf(vector: Float32Array): Int32Array {
-  const signs = new Int32Array(Math.ceil(vector.length / SIGNS_PER_WORD));
+  const signs = new Int32Array(WORDS_PER_STAGE * Math.ceil(vector.length / SIGNS_PER_WORD / WORDS_PER_STAGE));
   for (let column = 0; column < vector.length; column++) {
     const word = Math.floor(column / SIGNS_PER_WORD);
     if (vector[column] > 0) signs[word] |= 1 << (column % SIGNS_PER_WORD);
@@ -79,9 +100,6 @@ function signsOf(vector: Float32Array): Int32Array {
   return signs;
 }
 
-/** The number of bits that are set: summed in pairs, then in fours, then over the bytes. */
 function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  return BITS_SET[word & 0xffff] + BITS_SET[word >>> 16];
 }

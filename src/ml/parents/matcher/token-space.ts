@@ -22,16 +22,21 @@ export class TokenSpace {
   readonly #holders: number[][] = [];
   /** By slot: the ids of its tokens. */
   readonly #tokens: number[][] = [];
+  /** Their numbers, side by side in memory, since a search reads thousands. */
+  readonly #tokenCounts: number[] = [];
   /** The number of slots that have any token. */
   #size = 0;
   /** Kept until the next edit, for the lengths that it has worked out. */
   #whole: TokenCounts | undefined;
+  /** By slot, and all zero between searches. A new one for each search would cost as much as the taxonomy is large. */
+  #shared = new Float32Array(0);
 
   /** The tokens must be distinct. */
   put(slot: number, tokens: readonly string[]): void {
     const old = this.#tokens.at(slot) ?? [];
     for (const id of old) this.#holders[id].splice(this.#holders[id].indexOf(slot), 1);
     this.#tokens[slot] = tokens.map((token) => this.#obtainId(token));
+    this.#tokenCounts[slot] = tokens.length;
     for (const id of this.#tokens[slot]) this.#holders[id].push(slot);
     this.#size += Math.sign(tokens.length) - Math.sign(old.length);
     this.#whole = undefined;
@@ -74,7 +79,8 @@ export class TokenSpace {
         };
       },
       sharing: (tokens, count, allows) => {
-        const shared = new Float32Array(this.#tokens.length);
+        if (this.#shared.length < this.#tokens.length) this.#shared = new Float32Array(2 * this.#tokens.length);
+        const shared = this.#shared;
         const sharers: number[] = [];
         for (const id of tokens.map(idOf)) {
           if (id < 0 || countOf(id) > MAX_HOLDERS) continue;
@@ -84,7 +90,8 @@ export class TokenSpace {
             shared[slot] += square;
           }
         }
-        const scores = sharers.map((slot) => shared[slot] / Math.sqrt(this.#tokens[slot].length));
+        const scores = sharers.map((slot) => shared[slot] / Math.sqrt(this.#tokenCounts[slot]));
+        for (const slot of sharers) shared[slot] = 0;
         return topIndices(scores, count, (place) => allows(sharers[place])).map((place) => sharers[place]);
       },
     };
