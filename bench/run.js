@@ -18,6 +18,7 @@ const FILES = [
   "nesting",
   "mapping",
   "import",
+  "documents",
   "neighbours",
   "console",
 ];

@@ -27,7 +27,11 @@ const SURROUNDINGS = words("nav footer aside menu dialog");
 const SURROUNDING_ROLES = words("navigation banner contentinfo complementary search dialog alertdialog menu menubar");
 /** In a class or an id. */
 const SURROUNDING_NAME =
-  /(^|[\s_-])(nav|navbar|navigation|navbox|menu|breadcrumbs?|sidebar|footer|masthead|toc|catlinks|cookies?|consent|share|sharing|social|related|comments|newsletter|advert|advertisement|ads?|promo|pagination|skip|editsection|noprint|headerlink|sr-only|visually-hidden)($|[\s_-])/i;
+  /(^|[\s_-])(nav|navbar|navigation|navbox|menu|breadcrumbs?|sidebar|footer|masthead|toc|catlinks|cookies?|consent|share|sharing|social|related|newsletter|advert|advertisement|ads?|promo|pagination|skip|editsection|noprint|headerlink|sr-only|visually-hidden)($|[\s_-])/i;
+/** A whole class or id. Readers' comments go even where they outweigh the article. */
+const COMMENTS = /(^|\s)(comments|comments-area|comment-list|disqus_thread)($|\s)/i;
+/** The text of a link to a heading or a footnote. */
+const ANCHOR_MARK = /^([#¶§↩^]\ufe0e?|\[\d+\])$/;
 const LINK_LISTS = words("div ul ol table section");
 /** A block with three links or more, and so much of its text in them, is navigation. */
 const NAVIGATION = { links: 3, share: 0.8 };
@@ -42,7 +46,7 @@ const SITE_SEPARATOR = /^\s*[|:·•»_–—-]|[|:·•»_–—-]\s*$/;
 export function readPage(html: string, { isBare = false, title: givenTitle = "" } = {}): Article {
   const page = parsed(html);
   const about = isBare ? { title: givenTitle } : metadataOf(page);
-  for (const element of DomUtils.findAll(isUnseen, page.children)) DomUtils.removeElement(element);
+  removeAll(page, isUnseen);
   // The article's heading may stand among its surroundings.
   const topHeadings = DomUtils.getElementsByTagName("h1", page.children);
   const body = isBare ? page : withoutSurroundings(page);
@@ -84,12 +88,20 @@ function isIn(title: string, heading: string): boolean {
   return title.endsWith(heading) && SITE_SEPARATOR.test(before) && before.length < heading.length;
 }
 
-function isUnseen({ name, attribs }: Element): boolean {
-  return NO_TEXT.has(name) || "hidden" in attribs || /display\s*:\s*none/i.test(attribute({ attribs }, "style"));
+function removeAll(node: Page, test: (element: Element) => boolean): void {
+  node.children = node.children.filter((child) => !DomUtils.isTag(child) || !test(child));
+  for (const child of node.children) if (DomUtils.isTag(child)) removeAll(child, test);
 }
 
-const attribute = ({ attribs }: Pick<Element, "attribs">, name: string): string =>
-  name in attribs ? attribs[name] : "";
+function isUnseen(element: Element): boolean {
+  const { name, attribs } = element;
+  if (name === "a" && attribute(element, "href").startsWith("#") && ANCHOR_MARK.test(lineOf(element))) return true;
+  return NO_TEXT.has(name) || "hidden" in attribs || /display\s*:\s*none/i.test(attribute(element, "style"));
+}
+
+const attribute = ({ attribs }: Element, name: string): string => (name in attribs ? attribs[name] : "");
+
+const namesOf = (element: Element): string => `${attribute(element, "class")} ${attribute(element, "id")}`;
 
 interface Amount {
   characters: number;
@@ -117,11 +129,14 @@ function withoutSurroundings(page: Page): Page {
   const amountOf = (node: Page): Amount => amounts.get(node) as Amount;
   const proseOf = (node: Page): number => amountOf(node).characters - amountOf(node).linked;
   const remove = (root: Page, test: (element: Element) => boolean): void => {
-    for (const element of DomUtils.findAll(test, root.children)) DomUtils.removeElement(element);
+    removeAll(root, test);
     measure(root);
   };
 
-  remove(page, (element) => SURROUNDINGS.has(element.name) || SURROUNDING_ROLES.has(attribute(element, "role")));
+  remove(page, (element) => {
+    if (SURROUNDINGS.has(element.name) || SURROUNDING_ROLES.has(attribute(element, "role"))) return true;
+    return COMMENTS.test(namesOf(element)) && !DomUtils.existsOne(({ name }) => name === "h1", element.children);
+  });
   const marked = DomUtils.findAll(isMarkedAsContent, page.children);
   const largest = marked.reduce<Page>(
     (best, next) => (best === page || proseOf(next) > proseOf(best) ? next : best),
@@ -136,10 +151,9 @@ function withoutSurroundings(page: Page): Page {
   for (let node: Element["parent"] | undefined = article; node; node = node.parent) holders.add(node);
   remove(body, (element) => {
     if (holders.has(element) || proseOf(element) > ARTICLE_SHARE * proseOf(body)) return false;
-    const names = `${attribute(element, "class")} ${attribute(element, "id")}`;
     // An article's own sections and headings are named after what they are about.
-    if (SURROUNDING_NAME.test(isAboutItself(element) ? attribute(element, "class") : names)) return true;
-    if (body === page && (element.name === "header" || attribute(element, "id") === "header"))
+    if (SURROUNDING_NAME.test(isAboutItself(element) ? attribute(element, "class") : namesOf(element))) return true;
+    if (body === page && (element.name === "header" || /(^| )(site-)?header( |$)/.test(namesOf(element))))
       return !isInArticle(element);
     const { characters, linked, links } = amountOf(element);
     return LINK_LISTS.has(element.name) && links >= NAVIGATION.links && linked > NAVIGATION.share * characters;
@@ -153,7 +167,7 @@ function isMarkedAsContent(element: Element): boolean {
 
 /** Such as `<section id="social-history">`. */
 function isAboutItself(element: Element): boolean {
-  return /^(h[1-6]|section|span|p)$/.test(element.name) && attribute(element, "id") !== "comments";
+  return /^(h[1-6]|section|span|p)$/.test(element.name);
 }
 
 function isInArticle({ parent }: Element): boolean {

@@ -15,7 +15,7 @@ it("leads from the tutorial's spreadsheet to a published release", async () => {
   });
 });
 
-it.each(["attributes.md", "quality.md", "upstream.md"])("does what %s shows", async (page) => {
+it.each(["attributes.md", "documents.md", "quality.md", "upstream.md"])("does what %s shows", async (page) => {
   const { printed, type, follow } = await startReading();
   await type(IMPORT_SHOP);
   await follow(blocksOf(page));

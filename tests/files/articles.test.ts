@@ -57,9 +57,9 @@ test("a page gives its article, without what surrounds it", () => {
     <style>p { color: red }</style></head><body class="has-sidebar">
     <header><h1>The Daily Leaf</h1></header><nav><a href="/">Home</a></nav><div class="cookie-banner">We use cookies.</div>
     <article><header><h1>Tea &amp; time</h1></header><p>${PROSE}</p><p hidden>Unseen.</p>
-      <section id="social-history"><h2>Social history</h2><p>It came <a href="/ship">by ship</a>.</p></section>
+      <section id="social-history"><h2>Social history<a href="#social-history">¶</a></h2><p>It came <a href="/ship">by ship</a>.</p></section>
       <div class="share-buttons">Share this</div><footer>Filed under drinks</footer></article>
-    <footer>© Leaf</footer></body></html>`;
+    <div id="comments"><article>${"I agree. ".repeat(50)}</article></div><footer>© Leaf</footer></body></html>`;
   expect(articleOf("upload", page)).toEqual({
     title: "Tea & time",
     author: "Lu Yu",
