@@ -201,6 +201,7 @@ describe("an archive", () => {
     await api.commit("deleteConcept", { conceptId: await api.conceptId(graph, "fish"), children: "DELETE" });
 
     const copy = await copyOf(graph, "archive", elsewhere);
+    await Promise.all([api.marked(graph), elsewhere.marked(copy)]);
     expect(await elsewhere.graph(copy, WHOLE)).toEqual(await api.graph(graph, WHOLE));
     const ask = (client, key) =>
       client.ask("suggestParents", { graph: key, label: "kiwi" }, "suggestions { confidence parent { key } }");

@@ -228,12 +228,10 @@ test("mines names from a bare corpus, and approving one creates its entity", asy
   expect(strays(answer)).toEqual([]);
   const [{ id, name, entity }] = answer.suggestions;
   expect(entity).toBeNull();
-  const { entities } = await api.commit(
-    "approveSuggestions",
-    { ids: [id] },
-    "entities { name mentions { totalCount } }",
-  );
-  expect(entities).toEqual([{ name, mentions: { totalCount: 5 } }]);
+  await api.commit("approveSuggestions", { ids: [id] });
+  await api.marked(graph);
+  const { entities } = await api.graph(graph, "entities { nodes { name mentions { totalCount } } }");
+  expect(entities.nodes).toEqual([{ name, mentions: { totalCount: 5 } }]);
 });
 
 describe("on a mixed corpus", () => {
