@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { anchorOf, locate } from "../../src/graph/mentions/anchors.js";
+import { Linker } from "../../src/ml/linking/linker.js";
+import { patternOfNames } from "../../src/ml/linking/name-pattern.js";
 import { useServer } from "../support/server.js";
 
 const api = useServer();
@@ -94,6 +96,36 @@ describe("marking", () => {
     expect(await mentions(graph)).toEqual(["Häusern=haus"]);
     await edit("updateConcept", { conceptId: await api.conceptId(graph, "haus"), label: "Strasse" });
     expect(await mentions(graph)).toEqual(["Straßen=haus"]);
+  });
+
+  test("the search for edited names passes over no text that the linker would mark", async () => {
+    const words = [
+      "Mouse",
+      "mice",
+      "Straße",
+      "STRASSEN",
+      "café",
+      "cafe\u0301",
+      "ﬁsh",
+      "fish",
+      "Ёлка",
+      "ёлки",
+      "boom",
+      "bomen",
+    ];
+    const word = fc.constantFrom(...words, "茶", "&", "and", "C++", "[a]", "\\", "𠮷");
+    const phrase = fc.array(fc.tuple(word, fc.constantFrom(" ", "-", "\n")), { minLength: 1, maxLength: 2 });
+    const written = phrase.map((parts) => parts.flat().slice(0, -1).join(""));
+    const texts = fc.sample(written, { seed: 1, numRuns: 300 });
+    const holds = fc.asyncProperty(written, fc.constantFrom("en", "de", "nl", "ru"), async (name, language) => {
+      const linker = new Linker([{ id: 1, kind: "concept", names: [name], context: "" }], language);
+      const linked = [name, ...texts].filter((text) => linker.link(text).length > 0);
+      const pattern = patternOfNames({ names: [name], language });
+      expect(
+        await api.services.db.$queryRaw`SELECT text FROM unnest(${linked}::text[]) AS text WHERE text !~ ${pattern}`,
+      ).toEqual([]);
+    });
+    await fc.assert(holds, { seed: 1, numRuns: 120 });
   });
 
   test("asks for none in a graph with no documents", async () => {

@@ -46,6 +46,8 @@ describe("case and parts of speech", () => {
     [["May: Months", "Wills: Law", "Cans"], "May I? You may, and we will if we can.", ""],
     [["May: Months", "Wills: Law", "Cans"], "In May his will was in a can.", "May=0, will=1, can=2"],
     [["Bears"], "Trees bear fruit, and I cannot bear it. A bear sleeps. Bears swim.", "bear=0, Bears=0"],
+    [["Vitamin A"], "Take one vitamin a day, such as vitamin A.", "vitamin A=0"],
+    [["@Lotus", "@Nero"], "They read The Blue Lotus to the Emperor Nero.", "Nero=1"],
     [["Goods"], "A good idea is to sell goods.", "goods=0"],
     [["@York", "@Paris"], "He met Paris Hilton in New York.", ""],
     [["@Obama", "Apples"], "Growing Apples At Home\nThey met President Obama.", "Apples=1, Obama=0"],
@@ -83,6 +85,11 @@ describe("namesakes", () => {
       ["@Harvard University", "@North Korea"],
       "Harvard University is far from North Korea. The University studies Korea.",
       "Harvard University=0, North Korea=1",
+    ],
+    [
+      ["@Bill Clinton", "@British English"],
+      "Bill Clinton likes British English, but Clinton is not English.",
+      "Bill Clinton=0, British English=1, Clinton=0",
     ],
   ])("surnames: %j in %j", (things, text, expected) => expect(links(things, text)).toBe(expected));
 });

@@ -84,6 +84,16 @@ it("migrates a one-way related link of fbc67e8, and gives namesakes slugs of the
   expect([apple.slug, pear.slug].sort()).toEqual(["fresh-food", expect.stringMatching(/^fresh-food-/)]);
 });
 
+it("asks for the marking of the documents that fbc67e8 holds", async () => {
+  const url = await restoreDump(recording("fbc67e8", "database.sql.gz"), recording("fbc67e8", "archive.jsonl.gz"));
+  const client = new pg.Client(url);
+  await client.connect();
+  onTestFinished(() => client.end());
+  await client.query("INSERT INTO documents (graph_id, key, text) SELECT min(id), 'ripe', 'Ripe apples.' FROM graphs");
+  await migrate(url);
+  expect((await client.query("SELECT since FROM pending_markings")).rows).toEqual([{ since: null }]);
+});
+
 /** Returns the URL of a new database that holds the dump, and the model's weights from the archive. */
 async function restoreDump(dump, archive) {
   const url = await createDatabase();

@@ -1,8 +1,8 @@
 // A graph's concepts and entities, as the linker takes them.
-import { unique } from "../../common/collections.js";
+import { chunks, unique } from "../../common/collections.js";
 import { type ConceptText, textsIn } from "../../common/concept-texts.js";
 import type { Linkable } from "../../common/linkable.js";
-import { empty, type Graph, type Queryable, type Sql, sql } from "../../db/database.js";
+import { type Graph, type Queryable, type Sql, sql } from "../../db/database.js";
 
 const ROWS_PER_READ = 2000;
 const MAX_NEIGHBOURS = 12;
@@ -34,6 +34,7 @@ function parentsOf(ids: Sql): Sql {
 const PARENTS = sql`SELECT parent_id FROM edges WHERE child_id = item.id`;
 const CHILDREN = sql`SELECT child_id FROM edges WHERE parent_id = item.id`;
 const FILINGS = sql`SELECT concept_id FROM memberships WHERE entity_id = item.id`;
+const TABLES = { concept: sql`concepts`, entity: sql`entities` };
 const QUERIES = {
   concept: sql`
     SELECT id, label AS name, texts, ${labels(PARENTS)} AS above, ${labels(parentsOf(PARENTS))} || ${labels(CHILDREN)} AS around
@@ -44,6 +45,13 @@ const QUERIES = {
     FROM entities AS item WHERE true`,
 };
 
+/** Those that a query gives, in order. */
+export async function idsOf(db: Queryable, query: Sql): Promise<number[]> {
+  const [{ ids }] = await db.$queryRaw<{ ids: number[] }[]>`
+    SELECT ARRAY(SELECT DISTINCT id FROM (${query}) AS found(id) WHERE id IS NOT NULL ORDER BY id) AS ids`;
+  return ids;
+}
+
 /** The concepts in use and the entities, or only those with the given ids. */
 export async function loadLinkables(
   db: Queryable,
@@ -52,12 +60,12 @@ export async function loadLinkables(
 ): Promise<Linkable[]> {
   const things: Linkable[] = [];
   for (const kind of ["concept", "entity"] as const) {
-    const chosen = only ? sql`AND id = ANY(${only[kind]}::int[])` : empty;
-    for (let after: number | undefined = 0; after !== undefined;) {
-      const rows: Row[] = await db.$queryRaw`
-        ${QUERIES[kind]} AND graph_id = ${graph.id} AND id > ${after} ${chosen} ORDER BY id LIMIT ${ROWS_PER_READ}`;
+    const ids = only?.[kind] ?? (await idsOf(db, sql`SELECT id FROM ${TABLES[kind]} WHERE graph_id = ${graph.id}`));
+    for (const batch of chunks(ids, ROWS_PER_READ)) {
+      const rows = await db.$queryRaw<
+        Row[]
+      >`${QUERIES[kind]} AND graph_id = ${graph.id} AND id = ANY(${batch}::int[]) ORDER BY id`;
       for (const row of rows) things.push(linkableOf(kind, row, graph.language));
-      after = rows.at(ROWS_PER_READ - 1)?.id;
     }
   }
   return things;

@@ -3,7 +3,7 @@ import { unique } from "../../common/collections.js";
 import type { Linkable } from "../../common/linkable.js";
 import { empty, type Graph, type Queryable, queryRows, raw, type Sql, sql } from "../../db/database.js";
 import { laterEffects, type Moment } from "../reading/as-of.js";
-import { loadLinkables, type Names, namesOf } from "./linkables.js";
+import { idsOf, loadLinkables, type Names, namesOf } from "./linkables.js";
 
 /** The size of a batch, which is stored under the graph's lock. A document counts for more than its text. */
 const BATCH_BYTES = 400_000;
@@ -33,12 +33,6 @@ function referredBy(since: Moment, table: string, column: string): Sql {
 
 const conceptWrites = (since: Moment): Sql => writesTo(since, "concepts", ["label", "texts", "deprecated"]);
 const entityWrites = (since: Moment): Sql => writesTo(since, "entities", ["name", "aliases", "description"]);
-
-async function idsOf(db: Queryable, query: Sql): Promise<number[]> {
-  const [{ ids }] = await db.$queryRaw<{ ids: number[] }[]>`
-    SELECT ARRAY(SELECT DISTINCT id FROM (${query}) AS found(id) WHERE id IS NOT NULL) AS ids`;
-  return ids;
-}
 
 /** Those that were made, removed, moved, or given other texts. */
 export async function thingsEdited(db: Queryable, since: Moment): Promise<Ids> {

@@ -1,13 +1,13 @@
 // Links the words of a text to the concepts and entities that they name.
 import { keyOfTarget, type Linkable, type LinkTarget } from "../../common/linkable.js";
 import type { Stretch } from "../../common/names.js";
-import { wordSet } from "../language/wording.js";
-import { fitOf, isInLongerName, PLACE_WORDS } from "./fit.js";
+import { fitOf, isInLongerName } from "./fit.js";
 import { Inflection } from "./inflection.js";
 import { type Name, NameIndex } from "./name-index.js";
 import { Passage, type Run } from "./passage.js";
 import { type Casing, casingOf } from "./proper-names.js";
 import { type Match, type Option, Senses } from "./senses.js";
+import { Surnames } from "./surnames.js";
 
 export type { Linkable };
 
@@ -15,11 +15,6 @@ export interface Link extends Stretch, LinkTarget {}
 
 /** No text tells so many namesakes apart. */
 const MAX_NAMESAKES = 50;
-/** Given names or initials, perhaps a particle, and a surname. */
-const PERSONAL_NAME =
-  /^(?:\p{Lu}[\p{L}.'’-]* ){1,3}(?:(?:van|von|de|der|den|da|di|du|la|bin) )*\p{Lu}\p{Ll}[\p{L}\p{M}]+$/u;
-/** "The University" is short for a name, but is no surname. */
-const ARTICLES = wordSet("the a an der die das dem den le la les el los il");
 
 export class Linker {
   readonly #inflection: Inflection;
@@ -65,22 +60,21 @@ export class Linker {
   /** Leftmost and longest: "New York Times" holds no mention of "York". */
   #matchesIn(passage: Passage): Match[] {
     const matches: Match[] = [];
-    const bearers = new Map<string, Set<Linkable>>();
+    const surnames = new Surnames(passage, this.#inflection.language);
     for (let first = 0; first < passage.words.length; first++) {
       const named = this.#longestAt(passage, first);
       const isOneWord = !named || named.last === first;
-      const match = (isOneWord && bearers.size > 0 ? surnameAt(passage, first, bearers) : undefined) ?? named;
+      const match = (isOneWord ? surnames.at(first) : undefined) ?? named;
       if (!match) continue;
       matches.push(match);
-      if (!isOneWord) noteSurname(passage, match, bearers);
+      if (!isOneWord) surnames.note(match);
       first = match.last;
     }
     return matches.filter((match, index) => {
       // Beside a name that is linked itself, a word is still a name of its own: "Microsoft Windows".
       const isTaken = (word: number): boolean =>
         matches[index - 1]?.last === word || matches[index + 1]?.first === word;
-      const isPart = isInLongerName(passage, match, this.#inflection.language, isTaken);
-      return !isPart && match.options.length <= MAX_NAMESAKES;
+      return match.options.length > 0 && !isInLongerName(passage, match, this.#inflection.language, isTaken);
     });
   }
 
@@ -88,12 +82,12 @@ export class Linker {
     for (const { last, names } of this.#index.namesAt(passage, first)) {
       const run = { first, last };
       if (isContracted(passage, run) || passage.cutsWord(run)) continue;
+      if (names.length > MAX_NAMESAKES) return { first, last, options: [] };
       const options = new Map<Linkable, Option>();
       for (const name of names) {
         const fit = fitOf(name, this.#casingOf(name), passage, run, this.#inflection.language);
         const { thing } = name;
         if (fit && fit.evidence >= (options.get(thing)?.evidence ?? 0)) options.set(thing, { ...fit, thing });
-        if (options.size > MAX_NAMESAKES) break;
       }
       if (options.size > 0) return { first, last, options: [...options.values()] };
     }
@@ -110,26 +104,4 @@ export class Linker {
 /** As "don" is in "don't". */
 function isContracted(passage: Passage, { last }: Run): boolean {
   return passage.folded(last + 1) === "'" && passage.folded(last + 2) === "t" && passage.gapBefore(last + 2) === "";
-}
-
-function noteSurname(passage: Passage, { first, last, options }: Match, bearers: Map<string, Set<Linkable>>): void {
-  const isPersonal =
-    PERSONAL_NAME.test(passage.written(first, last).replaceAll(/\s+/g, " ")) &&
-    !PLACE_WORDS.has(passage.folded(first)) &&
-    !ARTICLES.has(passage.folded(first - 1));
-  const entities = options.map(({ thing }) => thing).filter(({ kind }) => kind === "entity");
-  if (!isPersonal || entities.length === 0) return;
-  const surname = passage.written(last);
-  bearers.set(surname, new Set([...(bearers.get(surname) ?? []), ...entities]));
-}
-
-/** "Bohr", after "Niels Bohr". It goes before anything else that is called so. */
-function surnameAt(passage: Passage, index: number, bearers: Map<string, Set<Linkable>>): Match | undefined {
-  const things = bearers.get(passage.written(index));
-  if (!things || ARTICLES.has(passage.folded(index - 1))) return undefined;
-  return {
-    first: index,
-    last: index,
-    options: Array.from(things, (thing) => ({ thing, evidence: 0, isDoubtful: false })),
-  };
 }

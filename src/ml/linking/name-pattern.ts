@@ -37,11 +37,11 @@ export function patternOfNames({ names, language }: { names: string[]; language:
   return unique(patterns).filter(Boolean).join("|");
 }
 
-/** A stemmer may change the last letter of what it keeps: "bomen" is a form of "boom". */
+/** A stemmer may change the last letter of what it keeps: "boom" and "bomen" both give "bom". */
 function sharedStart(word: string, stem: string): string {
   let length = 0;
-  while (length < stem.length && stem[length] === word[length]) length++;
-  return word.slice(0, length).toWellFormed();
+  while (length < Math.max(2, stem.length - 1) && length < word.length && stem[length] === word[length]) length++;
+  return word.slice(0, Math.max(1, length)).replace(/\p{Surrogate}$/u, "") || word;
 }
 
 function patternOfWord(folded: string): string {
