@@ -7,6 +7,7 @@ import { Passage } from "./passage.js";
 
 /** The rest of a name would make the pattern slower, and no more telling. */
 const MAX_WORDS = 3;
+const MAX_LETTERS = 12;
 /** The characters that may fold to others: the alphabets and symbols, and the ligatures and wide forms. */
 const FOLDING = [...range(0x2200), ...range(0x500).map((offset) => 0xfb00 + offset)];
 const ACCENTS = String.raw`[\u0300-\u036f]*`;
@@ -46,13 +47,17 @@ function sharedStart(word: string, stem: string): string {
 
 function patternOfWord(folded: string): string {
   const byFolded = charactersFolded(undefined);
-  const letters = Array.from(folded, (letter) => {
-    const characters = unique([letter, ...(byFolded.get(letter) ?? [])]);
-    return `[${characters.map(escaped).join("")}]${ACCENTS}`;
-  });
-  // One character may stand for several letters, as ß and ﬁ do.
-  const ligatures = [...byFolded].flatMap(([spelt, characters]) =>
-    spelt.length > 1 && /^\p{L}+$/u.test(spelt) && folded.includes(spelt) ? characters : [],
-  );
-  return [letters.join(""), ...(ligatures.length > 0 ? [String.raw`\S*[${ligatures.join("")}]`] : [])].join("|");
+  const ligatures = [...byFolded].filter(([spelt]) => /^[a-z]{2,}$/.test(spelt));
+  const letters = Array.from(folded).slice(0, MAX_LETTERS);
+  return letters.reduceRight((rest, letter, place) => {
+    const plain = `[${unique([letter, ...(byFolded.get(letter) ?? [])])
+      .map(escaped)
+      .join("")}]${ACCENTS}${rest}`;
+    // One character may stand for several letters, as ß and ﬁ do. What follows it is not looked at.
+    const ahead = letters.slice(place).join("");
+    const joined = ligatures.flatMap(([spelt, characters]) =>
+      spelt.startsWith(ahead.slice(0, spelt.length)) ? characters : [],
+    );
+    return joined.length > 0 ? `(?:${plain}|[${joined.join("")}])` : plain;
+  }, "");
 }
