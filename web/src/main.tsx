@@ -7,6 +7,8 @@ import { Browse } from "./browse/Browse";
 import { Classify } from "./classify/Classify";
 import { Crosswalk } from "./crosswalks/Crosswalk";
 import { Crosswalks } from "./crosswalks/Crosswalks";
+import { DocumentPage } from "./documents/DocumentPage";
+import { Documents } from "./documents/Documents";
 import { Entities } from "./entities/Entities";
 import { Files } from "./graphs/Files";
 import { GraphLayout } from "./graphs/GraphLayout";
@@ -26,6 +28,7 @@ import "./ui/base.css";
 import "./ui/screens.css";
 import "./browse/browse.css";
 import "./crosswalks/crosswalks.css";
+import "./documents/documents.css";
 import "./entities/entities.css";
 import "./history/history.css";
 import "./models/models.css";
@@ -38,6 +41,8 @@ const router = createBrowserRouter(
         <Route index element={<Navigate to="browse" replace />} />
         <Route path="browse/:conceptId?" element={<Browse />} />
         <Route path="entities" element={<Entities />} />
+        <Route path="documents" element={<Documents />} />
+        <Route path="documents/:documentId" element={<DocumentPage />} />
         <Route path="place" element={<Place />} />
         <Route path="classify" element={<Classify />} />
         <Route path="extract" element={<Extract />} />

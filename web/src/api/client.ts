@@ -26,6 +26,7 @@ const NEVER_REFRESHED = new Set([
   "Classify",
   "ExtractConcepts",
   "ExpandSet",
+  "TagDocument",
   "ChangeEffects",
   "MadeByChange",
 ]);

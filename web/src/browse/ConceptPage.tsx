@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { useAction } from "../api/actions";
 import { type ConceptDetailsFragment, ConceptEntitiesDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
+import { ConceptDocuments } from "../documents/ConceptDocuments";
 import { ConceptChanges } from "../history/History";
 import { ConceptAttributes } from "../properties/ConceptAttributes";
 import { ConceptMappings } from "../properties/ConceptMappings";
@@ -85,6 +86,7 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
         <ConceptRelations concept={concept} />
         <ConceptEntities id={id} />
       </div>
+      <ConceptDocuments id={id} />
       <ConceptMappings concept={concept} />
       <ConceptHistory id={id} />
     </>

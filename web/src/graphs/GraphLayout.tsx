@@ -11,6 +11,7 @@ import { AwaitGraph, FollowChanges } from "./FollowChanges";
 const PAGES = {
   browse: "Browse",
   entities: "Entities",
+  documents: "Documents",
   place: "Place",
   classify: "Classify",
   extract: "Extract",

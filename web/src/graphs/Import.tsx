@@ -5,9 +5,10 @@ import { MAX_SOURCE_LENGTH } from "../api/limits";
 import { useGraphKey, useUrlState } from "../api/routes";
 import { FileDrop } from "../ui/FileDrop";
 import { Field } from "../ui/forms";
+import { kindAmong } from "../ui/KindFilter";
 import { NO_DECISIONS } from "./decisions";
 import { FeedChoices, MappingChoices } from "./FeedChoices";
-import { ImportOutcome } from "./ImportOutcome";
+import { ImportOutcome, LISTING_PAGES } from "./ImportOutcome";
 import { ImportTrial } from "./ImportTrial";
 import { DeferredInput, Dropdown } from "./reading-inputs";
 import { SourceList } from "./Sources";
@@ -17,8 +18,8 @@ import { IMPORT_KINDS, NO_UPLOAD, sendUpload, type Upload } from "./upload";
 export function Import(): ReactNode {
   const graph = useGraphKey();
   const [params, changeUrl] = useUrlState();
-  const isAboutEntities = params.get("kind") === "entities";
-  const [upload, setUpload] = useState<Upload>({ ...NO_UPLOAD, kind: isAboutEntities ? "entities" : "taxonomy" });
+  const kindInUrl = kindAmong(LISTING_PAGES, params.get("kind"));
+  const [upload, setUpload] = useState<Upload>({ ...NO_UPLOAD, kind: kindInUrl ?? "taxonomy" });
   /** Each file that is chosen gets a trial of its own, which remembers nothing of the last. */
   const [filesChosen, setFilesChosen] = useState(0);
   /** The last import is kept, so that nothing has to be chosen or decided again if it is refused or cancelled. */
@@ -51,7 +52,7 @@ export function Import(): ReactNode {
   async function importFile(confirmed: Upload, expectedRevision?: number): Promise<void> {
     const job = await sendUpload(graph, confirmed, { dryRun: false, expectedRevision });
     setSent({ job, upload: confirmed });
-    changeUrl({ job, kind: upload.kind === "entities" ? upload.kind : null });
+    changeUrl({ job, kind: kindAmong(LISTING_PAGES, upload.kind) });
     // Another file may have been chosen during the upload, and then stays.
     setUpload((current) => (current.file === upload.file ? { ...NO_UPLOAD, kind: current.kind } : current));
   }
@@ -154,7 +155,7 @@ export function Import(): ReactNode {
           <ImportOutcome
             key={jobId}
             jobId={jobId}
-            isAboutEntities={isAboutEntities}
+            kind={kindInUrl}
             onCheckAgain={isHandedBack ? () => changeUpload({}) : undefined}
           />
         )

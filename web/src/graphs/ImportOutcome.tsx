@@ -4,15 +4,18 @@ import { graphPath, useGraphKey } from "../api/routes";
 import { QueueingJob, WatchedJob } from "../ui/jobs";
 import { ImportFigures, ImportWarnings } from "./ImportFigures";
 
+/** The kinds of import that have a page of that name, with the words of the link to it. */
+export const LISTING_PAGES = { entities: "See the entities", documents: "See the documents" };
+
 interface ImportOutcomeProps {
   jobId: string;
-  isAboutEntities: boolean;
+  kind: keyof typeof LISTING_PAGES | null;
   /** Given if the import came to nothing, and the page still holds the file. */
   onCheckAgain?: () => void;
 }
 
 /** Follows an import that was confirmed, and the job that comes after it. */
-export function ImportOutcome({ jobId, isAboutEntities, onCheckAgain }: ImportOutcomeProps): ReactNode {
+export function ImportOutcome({ jobId, kind, onCheckAgain }: ImportOutcomeProps): ReactNode {
   const graph = useGraphKey();
   return (
     <WatchedJob
@@ -29,8 +32,8 @@ export function ImportOutcome({ jobId, isAboutEntities, onCheckAgain }: ImportOu
             {!job.dryRun && (
               <p role="status" className="success">
                 Imported.{" "}
-                {isAboutEntities ? (
-                  <Link to={graphPath(graph, "entities")}>See the entities</Link>
+                {kind ? (
+                  <Link to={graphPath(graph, kind)}>{LISTING_PAGES[kind]}</Link>
                 ) : (
                   <Link to={graphPath(graph)}>Browse the graph</Link>
                 )}
