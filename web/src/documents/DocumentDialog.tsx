@@ -2,7 +2,7 @@ import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import {
   CreateDocumentDocument,
-  DocumentAttributesDocument,
+  AttributesOfDocumentsDocument,
   UpdateDocumentDocument,
   type WholeDocumentFragment,
 } from "../api/generated/graphql";
@@ -39,7 +39,7 @@ interface DocumentDialogProps {
 
 export function DocumentDialog({ document: opened, latest, revision, onAdded, onClose }: DocumentDialogProps): ReactNode {
   const graph = useGraphKey();
-  const declared = useQuery(DocumentAttributesDocument, { variables: { graph }, fetchPolicy: "no-cache" }).data?.graph;
+  const declared = useQuery(AttributesOfDocumentsDocument, { variables: { graph }, fetchPolicy: "no-cache" }).data?.graph;
   const seen = useSeen<Stored>({ revision, document: opened }, latest?.document === null ? null : latest);
   const { document, revision: seenRevision } = seen.current;
   const drafts = useDrafts<string>([

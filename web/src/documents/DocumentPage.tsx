@@ -38,7 +38,7 @@ function OpenDocument({ id }: { id: string }): ReactNode {
   const revision = latest?.revision ?? 0;
 
   const remove = (): Promise<unknown> =>
-    commitUndoable(DeleteDocumentDocument, { input: { graph, ids: [id], seenRevision: revision } });
+    commitUndoable(DeleteDocumentDocument, { input: { graph, ids: [id] } });
   const actions = canEdit && document && (
     <div className="row">
       <button onClick={() => setEdited(document)}>Edit</button>
@@ -56,7 +56,7 @@ function OpenDocument({ id }: { id: string }): ReactNode {
         <div className="document">
           <DocumentText documentId={id} text={document.text} revision={revision} />
           <div className="stack">
-            <DocumentTags document={document} revision={revision} />
+            <DocumentTags document={document} />
             <Attributes document={document} />
             <Related id={id} />
           </div>
@@ -94,16 +94,16 @@ function Attributes({ document: { key, attributes } }: { document: WholeDocument
 
 function Related({ id }: { id: string }): ReactNode {
   const query = useLiveQuery(RelatedDocumentsDocument, { id });
-  const related = query.data?.node?.__typename === "Document" ? query.data.node.related : undefined;
+  const related = query.data?.node?.__typename === "Document" ? query.data.node.related.nodes : undefined;
   return (
     <section className="card stack" aria-label="Related documents">
       <h2>Related documents</h2>
       <Pending of={query} />
-      {related?.length === 0 && <p className="muted">None was found.</p>}
+      {related?.length === 0 && <p className="muted">No other document shares a concept with it.</p>}
       <ul className="rows" hidden={!related?.length}>
-        {related?.map(({ document }) => (
+        {related?.map((document) => (
           <li key={document.id}>
-            <DocumentLink document={document} />
+            <span className="grow"><DocumentLink document={document} /></span>
           </li>
         ))}
       </ul>

@@ -21,7 +21,7 @@ import { commitUndoable } from "../ui/UndoNotice";
 const SUGGESTED_TAGS = 5;
 
 /** A document's concepts, and those that the tagger suggests. */
-export function DocumentTags({ document, revision }: { document: WholeDocumentFragment; revision: number }): ReactNode {
+export function DocumentTags({ document }: { document: WholeDocumentFragment }): ReactNode {
   const { canEdit } = useAccess();
   const { run, busy, error } = useAction();
   const concepts = document.concepts.nodes;
@@ -29,7 +29,7 @@ export function DocumentTags({ document, revision }: { document: WholeDocumentFr
   // The model reads the whole text, so it is asked unbidden only where tags are missing. Each asking has a number.
   const [asking, setAsking] = useState(canEdit && concepts.length === 0 ? 1 : 0);
   const link = (mutation: typeof LinkDocumentDocument, conceptId: string): Promise<unknown> =>
-    commitUndoable(mutation, { input: { documentId: document.id, conceptId, seenRevision: revision } });
+    commitUndoable(mutation, { input: { documentId: document.id, conceptId } });
 
   return (
     <section className="card stack" aria-label="Concepts">
@@ -79,7 +79,7 @@ function SuggestedTags({ document }: { document: WholeDocumentFragment }): React
   return (
     <div>
       <h3>Suggested tags</h3>
-      {tagging.warnings.length > 0 && <p className="notice">{tagging.warnings.join(" ")}</p>}
+      {!tagging.calibrated && <small>The confidences have not been measured on this graph’s documents.</small>}
       {tagging.suggestions.length === 0 && <p className="muted">None was found.</p>}
       <ol className="rows" aria-label="Suggested tags">
         {tagging.suggestions.map(

@@ -2,13 +2,14 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 import { useAccess } from "../api/access";
 import { useAction } from "../api/actions";
+import { refresh } from "../api/client";
 import { type MarkedMentionFragment, ResetMentionDocument, SetMentionDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { CommandButtons } from "../review/CommandButtons";
 import { type Commands, useKeys } from "../review/useKeys";
 import { ActionButton } from "../ui/ActionButton";
 import { counted } from "../ui/format";
-import { Failure, QueryFailure } from "../ui/states";
+import { Failure } from "../ui/states";
 import { commitUndoable } from "../ui/UndoNotice";
 import { LinkWords } from "./LinkWords";
 import { MarkedText } from "./MarkedText";
@@ -47,24 +48,27 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
   const parts = useMemo(() => partsOf(text), [text]);
   const partIndex = parts.findLastIndex(({ start }) => start <= (at ?? 0));
   const part = parts[partIndex];
-  const { query, mentions, isRead, seenRevision } = useMentions({ documentId, text, revision }, part);
+  const { reading, error: readingError } = useMentions(documentId, part);
+  const isRead = reading !== undefined;
+  // The text and its mentions are read apart, so after an edit one is ahead for a moment.
+  const mentions = reading?.mentions.filter(({ span }) => text.startsWith(span.text, span.start)) ?? [];
+  const seenRevision = Math.min(revision, reading?.revision ?? revision);
   const current = mentions.find(({ span }) => at !== undefined && span.start <= at && at < span.end);
 
   useEffect(() => {
-    if (place.at === undefined || !isRead || document.querySelector("dialog[open]")) return;
+    if (place.at === undefined || !isRead) return;
     const marked = passage.current?.querySelector<HTMLElement>("[aria-current=true], mark");
     if (marked === document.activeElement) return;
     marked?.focus({ preventScroll: true });
-    if (marked) marked.scrollIntoView({ block: place.at === arrivedAt ? "center" : "nearest" });
-  }, [place, arrivedAt, isRead]);
+    marked?.scrollIntoView({ block: place.at === arrivedAt ? "center" : "nearest" });
+  }, [place, arrivedAt, isRead, current?.span.start]);
 
   function turnTo(index: number): void {
     moveTo(parts[index].start);
     passage.current?.closest("section")?.scrollIntoView();
   }
   function open(mention: MarkedMentionFragment): void {
-    const target = targetOf(mention);
-    if (target) void navigate(graphPath(graph, target.page));
+    void navigate(graphPath(graph, targetOf(mention).page));
   }
   function correct({ span: { start, end } }: MarkedMentionFragment): void {
     setLinking({ range: { start, end } });
@@ -81,10 +85,10 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
   const commands: Commands = {
     o: current && { act: () => open(current) },
     c: editable && { title: "Correct", act: () => correct(editable) },
-    x: editable && targetOf(editable) && { title: "Names nothing", act: () => send(SetMentionDocument, editable) },
+    x: editable && { title: "Names nothing", act: () => send(SetMentionDocument, editable) },
     r: editable &&
       editable.isCorrected && { title: "Back to automatic", act: () => send(ResetMentionDocument, editable) },
-    l: canEdit && isRead && { title: "Link words", act: linkWords },
+    l: canEdit && { title: "Link words", act: linkWords },
   };
   useKeys(commands);
 
@@ -93,12 +97,12 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
       <div className="stack tools">
         <div className="row">
           <p className="grow" role="status">
-            {current ? <Meaning of={current} /> : <Legend count={isRead ? mentions.length : undefined} />}
+            {current ? <Meaning of={current} /> : <Legend count={isRead && !reading.isMarking ? mentions.length : undefined} />}
           </p>
           <CommandButtons commands={commands} keys={Object.keys(commands)} />
         </div>
         <Failure error={error} />
-        <QueryFailure of={query} />
+        <Failure error={readingError} retry={() => void refresh()} />
       </div>
       <MarkedText
         ref={passage}
@@ -106,6 +110,7 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
         part={part}
         mentions={mentions}
         current={current}
+        at={at ?? 0}
         pointer={isRead && at === arrivedAt && at !== part.start ? at : undefined}
         onMove={({ span }) => moveTo(Math.max(span.start, part.start))}
         onPress={canEdit ? correct : open}

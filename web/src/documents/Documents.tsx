@@ -25,7 +25,7 @@ export function Documents(): ReactNode {
   const [dialog, setDialog] = useState<"add" | "concept">();
   const conceptId = params.get("concept");
   const view = { search: params.get("search"), untagged: params.has("untagged"), after: params.get("after") };
-  const query = useLiveQuery(DocumentsDocument, { graph, ...view, conceptId: conceptId ?? "", byConcept: !!conceptId });
+  const query = useLiveQuery(DocumentsDocument, { graph, ...view, conceptId, byConcept: !!conceptId });
   const read = query.data?.graph;
   const concept = read?.concept;
   const page = concept?.documents ?? read?.documents;
@@ -48,7 +48,7 @@ export function Documents(): ReactNode {
         label="Search the documents"
         placeholder="Words of a title or a text"
         search={view.search}
-        onSearch={(search) => filter({ search })}
+        onSearch={(search) => filter({ search, concept: null })}
       >
         {conceptId ? (
           <button type="button" onClick={() => filter({ concept: null })}>
@@ -100,7 +100,7 @@ export function Documents(): ReactNode {
         <FormDialog
           title="Keep to a concept"
           verb="Filter"
-          submit={(field) => Promise.resolve(field("top")).then((id) => filter({ concept: picked(id), untagged: null }))}
+          submit={(field) => Promise.resolve(field("top")).then((id) => filter({ concept: picked(id), untagged: null, search: null }))}
           onClose={() => setDialog(undefined)}
         >
           <ConceptPicker name="top" label="Concept, with all below it" />

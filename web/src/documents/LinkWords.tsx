@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
-import { type MarkedMentionFragment, SetMentionDocument } from "../api/generated/graphql";
+import { type MarkedMentionFragment, ResetMentionDocument, SetMentionDocument } from "../api/generated/graphql";
 import { MAX_SEARCH_LENGTH } from "../api/limits";
 import { GoAhead, MeanwhileNotice } from "../editing/MeanwhileNotice";
 import { useSeen } from "../editing/useSeen";
 import { ConceptPicker, picked } from "../ui/ConceptPicker";
-import { EntityPicker } from "../ui/EntityPicker";
+import { EntityPicker, pickedEntity } from "../ui/EntityPicker";
 import { shortened } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { Field, type ReadField } from "../ui/forms";
@@ -12,14 +12,14 @@ import { commitUndoable } from "../ui/UndoNotice";
 import { Meaning, targetOf } from "./Meaning";
 import { placesOf, type TextRange } from "./parts";
 
-const KINDS = { concept: "A concept", entity: "An entity" };
+const KINDS = { concept: "A concept", entity: "An entity", nothing: "Nothing", automatic: "Automatic" };
 const SHOWN_WORDS_LENGTH = 60;
 const CONTEXT_LENGTH = 40;
 const LISTED_PLACES = 50;
 
 interface LinkWordsProps {
   documentId: string;
-  /** What the page shows. It must stay the same object until that changes. */
+  /** What the page shows. */
   shown: { text: string; mentions: MarkedMentionFragment[]; seenRevision: number };
   part: TextRange;
   /** Absent if nothing is selected. The words are then typed. */
@@ -28,7 +28,7 @@ interface LinkWordsProps {
   onClose: () => void;
 }
 
-/** Says which concept or entity some words name. */
+/** Says what some words name. */
 export function LinkWords({ documentId, shown, part, range: given, onLinked, onClose }: LinkWordsProps): ReactNode {
   const [opened] = useState(shown);
   const seen = useSeen(shown, shown);
@@ -39,7 +39,7 @@ export function LinkWords({ documentId, shown, part, range: given, onLinked, onC
   const within = (all: MarkedMentionFragment[]): MarkedMentionFragment[] =>
     all.filter(({ span }) => range && span.start < range.end && range.start < span.end);
   const meaningIn = (all: MarkedMentionFragment[]): string =>
-    JSON.stringify(within(all).map((mention) => [mention.span, targetOf(mention)?.page]));
+    JSON.stringify(within(all).map((mention) => [mention.span, targetOf(mention).page]));
   const [kind, setKind] = useState(within(mentions).at(0)?.entity ? "entity" : "concept");
   const words = range && opened.text.slice(range.start, range.end);
   const hasMoved = range !== undefined && text.slice(0, range.end) !== opened.text.slice(0, range.end);
@@ -51,19 +51,21 @@ export function LinkWords({ documentId, shown, part, range: given, onLinked, onC
 
   async function save(field: ReadField): Promise<void> {
     if (!range) throw new Error("Choose a place in the text first.");
-    if (kind === "entity" && !field("entity")) throw new Error("Choose an entity first.");
-    const target = kind === "entity" ? { entityId: field("entity") } : { conceptId: picked(field("concept")) };
-    await seen.save(() =>
-      commitUndoable(SetMentionDocument, { input: { documentId, ...range, ...target, seenRevision } }),
-    );
-    // Once the dialog has gone, so that the span can take the focus.
-    setTimeout(() => onLinked(range.start));
+    const input = {
+      documentId,
+      ...range,
+      ...(kind === "concept" && { conceptId: picked(field("concept")) }),
+      ...(kind === "entity" && { entityId: pickedEntity(field("entity")) }),
+      seenRevision,
+    };
+    await seen.save(() => commitUndoable(kind === "automatic" ? ResetMentionDocument : SetMentionDocument, { input }));
+    onLinked(range.start);
   }
 
   return (
     <FormDialog
       title={given && words ? `Link “${shortened(words, SHOWN_WORDS_LENGTH)}”` : "Link words"}
-      verb="Link"
+      verb="Save"
       disabled={hasMoved}
       submit={save}
       onClose={onClose}
@@ -89,11 +91,10 @@ export function LinkWords({ documentId, shown, part, range: given, onLinked, onC
           </label>
         ))}
       </div>
-      {kind === "entity" ? (
-        <EntityPicker name="entity" label="Entity" autoFocus={Boolean(given)} />
-      ) : (
-        <ConceptPicker name="concept" label="Concept" autoFocus={Boolean(given)} />
-      )}
+      {kind === "concept" && <ConceptPicker name="concept" label="Concept" autoFocus={Boolean(given)} />}
+      {kind === "entity" && <EntityPicker name="entity" label="Entity" autoFocus={Boolean(given)} />}
+      {kind === "nothing" && <p className="muted">These words will have no span, even if they are a name in the graph.</p>}
+      {kind === "automatic" && <p className="muted">Any correction of these words is taken back.</p>}
     </FormDialog>
   );
 }

@@ -12,12 +12,14 @@ interface MarkedTextProps {
   current?: MarkedMentionFragment;
   /** A place that a link has led to, and that no span holds. */
   pointer?: number;
+  /** Tab goes to the first span from here on. */
+  at: number;
   onMove: (mention: MarkedMentionFragment) => void;
   onPress: (mention: MarkedMentionFragment) => void;
 }
 
 /** A part of a text. It holds no other text, so that a selection in it gives offsets. Its spans are one stop for Tab. */
-export function MarkedText({ ref, text, part, mentions, current, pointer, onMove, onPress }: MarkedTextProps): ReactNode {
+export function MarkedText({ ref, text, part, mentions, current, pointer, at, onMove, onPress }: MarkedTextProps): ReactNode {
   function onKeyDown(event: KeyboardEvent, index: number): void {
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     const steps = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: mentions.length - 1 };
@@ -38,24 +40,25 @@ export function MarkedText({ ref, text, part, mentions, current, pointer, onMove
     return [text.slice(start, pointer), word, text.slice(wordEnd, end)];
   }
 
+  const tabStop = mentions.find(({ span }) => span.end > at) ?? mentions.at(-1);
   const pieces: ReactNode[] = [];
   let shown = part.start;
   for (const [index, mention] of mentions.entries()) {
     // A span may reach into the next part.
     const start = Math.max(shown, mention.span.start);
     const end = Math.max(start, Math.min(part.end, mention.span.end));
-    const target = targetOf(mention);
-    const meaning = target ? `${target.kind}: ${target.name}` : "names nothing";
+    const { kind, name } = targetOf(mention);
     pieces.push(
       ...plain(shown, start),
       <span
         key={`${mention.span.start} ${mention.span.end}`}
         role="button"
-        className={`mention ${target?.kind ?? "nothing"}`}
-        title={mention.isCorrected ? `${meaning} (corrected)` : meaning}
-        tabIndex={mention === (current ?? mentions[0]) ? 0 : -1}
+        className={`mention ${kind}`}
+        title={`${kind}: ${name}`}
+        tabIndex={mention === tabStop ? 0 : -1}
         aria-current={mention === current}
-        onFocus={() => mention !== current && onMove(mention)}
+        onClick={() => onMove(mention)}
+        onKeyUp={({ key }) => key === "Tab" && onMove(mention)}
         onKeyDown={(event) => onKeyDown(event, index)}
       >
         {text.slice(start, end)}

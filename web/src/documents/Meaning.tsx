@@ -7,9 +7,9 @@ import { nameOf } from "../ui/concepts";
 type Target = Pick<MarkedMentionFragment, "concept" | "entity">;
 
 /** What a span names, and the page about that. */
-export function targetOf({ concept, entity }: Target): { kind: string; name: string; page: string } | undefined {
+export function targetOf({ concept, entity }: Target): { kind: string; name: string; page: string } {
   if (concept) return { kind: "concept", name: nameOf(concept), page: `browse/${concept.id}` };
-  return entity ? { kind: "entity", name: entity.name, page: `entities/${entity.id}` } : undefined;
+  return { kind: "entity", name: entity?.name ?? "", page: `entities/${entity?.id}` };
 }
 
 /** Such as "“Bohr” names the entity Niels Bohr", with a link. */
@@ -18,14 +18,7 @@ export function Meaning({ of: mention }: { of: MarkedMentionFragment }): ReactNo
   const target = targetOf(mention);
   return (
     <>
-      “{mention.span.text}” names{" "}
-      {target ? (
-        <>
-          the {target.kind} <Link to={graphPath(graph, target.page)}>{target.name}</Link>
-        </>
-      ) : (
-        "nothing"
-      )}{" "}
+      “{mention.span.text}” names the {target.kind} <Link to={graphPath(graph, target.page)}>{target.name}</Link>{" "}
       {mention.isCorrected && <span className="badge">corrected</span>}
     </>
   );

@@ -1,4 +1,5 @@
 // A long text is shown a part at a time, so that its size costs the page nothing.
+import type { WordsInContext } from "./MentionList";
 
 export interface TextRange {
   start: number;
@@ -40,4 +41,10 @@ export function placesOf(words: string, text: string, { start, end }: TextRange)
     start: start + index,
     end: start + index + found.length,
   }));
+}
+
+/** A stretch with up to `length` characters on each side, as the API gives a mention. */
+export function inContext(text: string, { start, end }: TextRange, length: number): WordsInContext {
+  const span = { start, text: text.slice(start, end) };
+  return { before: text.slice(Math.max(0, start - length), start), span, after: text.slice(end, end + length) };
 }

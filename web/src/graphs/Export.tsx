@@ -12,6 +12,9 @@ import { Dropdown } from "./reading-inputs";
 const EXPORTS = {
   ...TAXONOMY_FORMATS,
   entities: "Entities",
+  "entities-turtle": "Entities in Turtle",
+  "entities-jsonld": "Entities in JSON-LD",
+  documents: "Documents",
   queue: "Review queue",
   archive: "Whole archive",
 };

@@ -72,6 +72,21 @@ export const MODEL_KINDS: ModelDescription[] = [
     figures: rankingFigures("concept"),
   },
   {
+    kind: "TAGGER",
+    title: "Tagging",
+    purpose: "Learns from the documents that have concepts, and from your decisions.",
+    subjects: "Documents",
+    figures: [
+      ...rankingFigures("concept"),
+      {
+        name: "All tags together",
+        term: "F1",
+        meaning: "Of the tags from a confidence of 50%: 1 if they are all right and none is missing, and 0 at worst.",
+        read: ({ validation }) => score(validation.f1),
+      },
+    ],
+  },
+  {
     kind: "CONCEPT_EXTRACTOR",
     title: "Extraction",
     purpose: "Learns from entities' concepts, and from your decisions.",

@@ -11,7 +11,7 @@ interface ChooseConceptProps {
   onClose: () => void;
 }
 
-/** Files an item under a concept of the reviewer's choice, whatever the model answered. */
+/** Files an item, or tags a document, with a concept of the reviewer's choice, whatever the model answered. */
 export function ChooseConcept({ item, onApprove, onClose }: ChooseConceptProps): ReactNode {
   const name = `“${item.name}”`;
   const offered = item.rivals

@@ -23,7 +23,7 @@ export function CorrectLabel({ listed, corrected, onCorrect, onClose }: CorrectL
       <Field label="Label">
         <input name="label" required defaultValue={corrected ?? listed} onFocus={({ target }) => target.select()} />
       </Field>
-      <p className="muted">The term gets this label when you approve one of its answers.</p>
+      <p className="muted">It gets this label when you approve it.</p>
     </FormDialog>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { NamedFragment, QueuedFragment } from "../api/generated/graphql";
+import { EntityLink } from "../entities/EntityLink";
 import { ConceptLink } from "../ui/concepts";
 import { dateAndTime } from "../ui/format";
 
@@ -60,6 +61,10 @@ function outcomeOf(
       );
     case "MappingSuggestion":
       return <>It mapped {linkTo(concept)}.</>;
+    case "TagSuggestion":
+      return <>It tagged the document with {linkTo(concept)}.</>;
+    case "EntitySuggestion":
+      return <>It made {entity ? <EntityLink entity={entity} /> : "an entity that has been deleted since"}.</>;
     case "DismissalSuggestion":
       return "The term was set aside, and nothing was added to the graph.";
     case "ConceptSuggestion":

@@ -16,6 +16,7 @@ import type { Cursor } from "./useCursor";
 import type { Commands } from "./useKeys";
 import {
   isNewTerm,
+  type QueuedEntity,
   type QueuedFiling,
   type QueuedMapping,
   type QueuedTerm,
@@ -26,6 +27,7 @@ import {
 type OpenDialog =
   | { asksFor: "parent" | "same" | "label"; term: QueuedTerm }
   | { asksFor: "concept"; filing: QueuedFiling }
+  | { asksFor: "name"; entity: QueuedEntity }
   | { asksFor: "target"; mapping: QueuedMapping }
   | { asksFor: "text"; draft: QueuedText };
 
@@ -108,11 +110,13 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
         c: { title: "Choose a target", act: () => open({ asksFor: "target", mapping: item }) },
       };
     }
+    if (item.__typename === "EntitySuggestion")
+      return { ...verdicts, e: { title: "Correct the name", act: () => open({ asksFor: "name", entity: item }) } };
     return {
       ...verdicts,
       p: "label" in item && { title: "Choose a parent", act: () => open({ asksFor: "parent", term: item }) },
       s: isNewTerm(item) && { title: "Same as…", act: () => open({ asksFor: "same", term: item }) },
-      c: item.__typename === "FilingSuggestion" && {
+      c: (item.__typename === "FilingSuggestion" || item.__typename === "TagSuggestion") && {
         title: "Choose a concept",
         act: () => open({ asksFor: "concept", filing: item }),
       },
@@ -123,6 +127,10 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
     };
   }
 
+  const labelDialog = (item: QueuedFragment, listed: string): ReactNode => (
+    <CorrectLabel listed={listed} corrected={correctionOf(item)} onCorrect={(label) => correctLabel(item, label)} onClose={onClose} />
+  );
+
   function dialogFor(opened: OpenDialog): ReactNode {
     const propsFor = <Item extends QueuedFragment>(item: Item): DialogProps<Item> => ({
       item,
@@ -130,6 +138,7 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
       onClose,
     });
     if (opened.asksFor === "concept") return <ChooseConcept {...propsFor(opened.filing)} />;
+    if (opened.asksFor === "name") return labelDialog(opened.entity, opened.entity.name);
     if (opened.asksFor === "text") return <CorrectText {...propsFor(opened.draft)} />;
     if (opened.asksFor === "target") {
       const { item, onApprove } = propsFor(opened.mapping);
@@ -148,12 +157,7 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
     return asksFor === "parent" ? (
       <ChooseParent {...propsFor(term)} label={correctionOf(term)} />
     ) : (
-      <CorrectLabel
-        listed={term.label}
-        corrected={correctionOf(term)}
-        onCorrect={(label) => correctLabel(term, label)}
-        onClose={onClose}
-      />
+labelDialog(term, term.label)
     );
   }
   return { correctionOf, adoption, commandsFor, approve, approveAsSame, dialog: opened && dialogFor(opened) };

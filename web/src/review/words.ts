@@ -3,7 +3,8 @@ import { type Wording, wordingOf } from "../suggest/kinds";
 import { nameOf } from "../ui/concepts";
 
 export type QueuedTerm = Extract<QueuedFragment, { label: string }>;
-export type QueuedFiling = QueuedFragment & { __typename: "FilingSuggestion" };
+export type QueuedFiling = QueuedFragment & { __typename: "FilingSuggestion" | "TagSuggestion" };
+export type QueuedEntity = QueuedFragment & { __typename: "EntitySuggestion" };
 export type QueuedMapping = QueuedFragment & { __typename: "MappingSuggestion" };
 export type QueuedText = QueuedFragment & { __typename: "TextSuggestion" };
 
@@ -30,6 +31,10 @@ export function rowWordingOf(item: QueuedFragment): Wording {
       return wordingOf({ ...item, value: text ?? item.value });
     case "ConceptSuggestion":
       return { subject: entity?.name ?? "A deleted entity", claim: `instance of ${name}` };
+    case "TagSuggestion":
+      return { subject, claim: `about ${name}` };
+    case "EntitySuggestion":
+      return { subject: entity?.name ?? subject, claim };
     case "FilingSuggestion":
       return { subject: entity?.name ?? subject, claim: `filed under ${name}` };
     case "MemberSuggestion":

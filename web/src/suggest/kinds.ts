@@ -1,5 +1,5 @@
 // The console's words for each kind of suggestion.
-import type { ClaimFragment, NamedFragment, SuggestionKind } from "../api/generated/graphql";
+import type { ClaimFragment, NamedFragment, NameType, SuggestionKind } from "../api/generated/graphql";
 import { kindName } from "../browse/text-names";
 import { mappingClaim } from "../crosswalks/relations";
 import { nameOf } from "../ui/concepts";
@@ -63,6 +63,23 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, KindWords> = {
     title: "Mappings",
     approval: ["mapping is added to its concept", "mappings are added to their concepts"],
   },
+  TAG: {
+    typename: "TagSuggestion",
+    title: "Tags of documents",
+    approval: ["tag is added to its document", "tags are added to their documents"],
+  },
+  ENTITY: {
+    typename: "EntitySuggestion",
+    title: "New entities",
+    approval: ["name becomes an entity", "names become entities"],
+  },
+};
+
+const NEW_ENTITIES: Record<NameType, string> = {
+  PERSON: "a new person",
+  PLACE: "a new place",
+  ORGANIZATION: "a new organisation",
+  OTHER: "a new entity",
 };
 
 export const DISMISSAL_EFFECT = "It does not belong in this graph. Approving records that, and adds nothing.";
@@ -101,6 +118,10 @@ export function wordingOf(item: ClaimFragment, nameOfPath = lastName): Wording {
       };
     case "FilingSuggestion":
       return { subject: item.name, claim: `file under ${target(item.path)}` };
+    case "TagSuggestion":
+      return { subject: item.name, claim: `about ${target(item.path)}` };
+    case "EntitySuggestion":
+      return { subject: item.name, claim: NEW_ENTITIES[item.nameType] };
     case "MappingSuggestion": {
       const { relation, targetPath } = item;
       return { subject: target(item.path), claim: mappingClaim(relation, target(targetPath)) };
