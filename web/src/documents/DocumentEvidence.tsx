@@ -1,6 +1,7 @@
 // What the review queue shows of the suggestions that come from documents.
 import type { ReactNode } from "react";
 import type { QueuedFragment, UsageOfTermFragment } from "../api/generated/graphql";
+import { EntityLink } from "../entities/EntityLink";
 import { counted } from "../ui/format";
 import { MentionList } from "./MentionList";
 
@@ -23,6 +24,20 @@ export function NameEvidence({ item }: { item: QueuedFragment & { __typename: "E
       <h3>Named {often(item)}</h3>
       {item.aliases.length > 0 && <p>Also as {item.aliases.map((alias) => `“${alias}”`).join(", ")}.</p>}
       <MentionList mentions={item.examples} />
+    </div>
+  );
+}
+
+export function RelationEvidence({ item }: { item: QueuedFragment & { __typename: "RelationSuggestion" } }): ReactNode {
+  const { subject, name, object, evidence } = item;
+  return (
+    <div>
+      {subject && object && (
+        <p>
+          <EntityLink entity={subject} /> {name} <EntityLink entity={object} />
+        </p>
+      )}
+      {evidence ? <MentionList mentions={[evidence]} /> : <p className="muted">Its sentence is no longer in the documents.</p>}
     </div>
   );
 }

@@ -25,9 +25,9 @@ export function Documents(): ReactNode {
   const [dialog, setDialog] = useState<"add" | "concept">();
   const conceptId = params.get("concept");
   const view = { search: params.get("search"), untagged: params.has("untagged"), after: params.get("after") };
-  const query = useLiveQuery(DocumentsDocument, { graph, ...view, conceptId, byConcept: !!conceptId });
+  const query = useLiveQuery(DocumentsDocument, { graph, ...view, conceptId: conceptId ?? "", byConcept: !!conceptId });
   const read = query.data?.graph;
-  const concept = read?.concept;
+  const concept = query.data?.node?.__typename === "Concept" ? query.data.node : undefined;
   const page = concept?.documents ?? read?.documents;
   const filter = (changes: Record<string, string | null>): void => changeUrl({ ...changes, after: null });
 
@@ -69,7 +69,7 @@ export function Documents(): ReactNode {
         </label>
       </SearchForm>
       {(!read || query.error) && <Pending of={query} />}
-      {concept === null && <Empty title="That concept has been deleted" />}
+      {read && !page && <Empty title="That concept has been deleted" />}
       {read?.all.totalCount === 0 ? (
         <Empty title="There are no documents yet">{canEdit && "Import some, or add one."}</Empty>
       ) : (

@@ -7,7 +7,7 @@ export const IMPORT_KINDS = {
     title: "Entities",
     hint: "A shop's export as a sheet, JSON or XML, with names, and perhaps keys, descriptions and categories",
   },
-  documents: { title: "Documents", hint: "Plain text, a sheet or JSON Lines" },
+  documents: { title: "Documents", hint: "A text, Markdown or HTML file, a sheet or JSON Lines" },
   terms: { title: "Terms to place", hint: "A sheet, or a term on each line" },
   mappings: { title: "Mappings", hint: "A mapping set in SSSOM/TSV" },
   archive: { title: "Archive", hint: "A whole graph, into an empty one" },

@@ -10,7 +10,7 @@ export const EFFECT_NOUNS: Record<EffectKind, [one: string, several?: string]> =
   EXCLUSIVE_PAIR: ["exclusive pair"],
   DOCUMENT: ["document"],
   TAG: ["tag"],
-  MENTION: ["mention"],
+  MENTION: ["corrected span"],
   SUGGESTION: ["suggestion"],
   ATTRIBUTE: ["attribute"],
   RELATION_TYPE: ["relation type"],

@@ -3,7 +3,7 @@ import type { QueuedFragment } from "../api/generated/graphql";
 import { kindName, languageName } from "../browse/text-names";
 import { FilingPlace } from "../classify/Filings";
 import { MappingEvidence } from "../crosswalks/MappingEvidence";
-import { NameEvidence, TermUsage } from "../documents/DocumentEvidence";
+import { NameEvidence, RelationEvidence, TermUsage } from "../documents/DocumentEvidence";
 import { TagEvidence } from "../documents/TagEvidence";
 import type { Adoption } from "../suggest/adoption";
 import { Duplicates, TermAnswer } from "../suggest/TermAnswer";
@@ -73,6 +73,7 @@ export function Evidence({ item, adoption, onSameAs }: EvidenceProps): ReactNode
   if (item.__typename === "MappingSuggestion") return <MappingEvidence item={item} />;
   if (item.__typename === "TagSuggestion") return <TagEvidence item={item} />;
   if (item.__typename === "EntitySuggestion") return <NameEvidence item={item} />;
+  if (item.__typename === "RelationSuggestion") return <RelationEvidence item={item} />;
   // All that follows is about the graph as it is before an approval.
   if (item.review?.status !== "PENDING") return item.definition && <p className="muted">{item.definition}</p>;
   const placement = item.__typename === "ParentSuggestion" ? item : undefined;

@@ -65,6 +65,8 @@ function outcomeOf(
       return <>It tagged the document with {linkTo(concept)}.</>;
     case "EntitySuggestion":
       return <>It made {entity ? <EntityLink entity={entity} /> : "an entity that has been deleted since"}.</>;
+    case "RelationSuggestion":
+      return "It related the two entities, with this sentence as the evidence.";
     case "DismissalSuggestion":
       return "The term was set aside, and nothing was added to the graph.";
     case "ConceptSuggestion":

@@ -26,6 +26,7 @@ export function rowWordingOf(item: QueuedFragment): Wording {
     case "SynonymSuggestion":
       return { subject: synonym ?? subject, claim };
     case "DismissalSuggestion":
+    case "RelationSuggestion":
       return { subject, claim };
     case "TextSuggestion":
       return wordingOf({ ...item, value: text ?? item.value });

@@ -73,6 +73,11 @@ export const SUGGESTION_KINDS: Record<SuggestionKind, KindWords> = {
     title: "New entities",
     approval: ["name becomes an entity", "names become entities"],
   },
+  RELATION: {
+    typename: "RelationSuggestion",
+    title: "Relations of entities",
+    approval: ["relation is added between two entities", "relations are added between entities"],
+  },
 };
 
 const NEW_ENTITIES: Record<NameType, string> = {
@@ -122,6 +127,8 @@ export function wordingOf(item: ClaimFragment, nameOfPath = lastName): Wording {
       return { subject: item.name, claim: `about ${target(item.path)}` };
     case "EntitySuggestion":
       return { subject: item.name, claim: NEW_ENTITIES[item.nameType] };
+    case "RelationSuggestion":
+      return { subject: item.subject?.name ?? "A deleted entity", claim: `${item.name} ${item.object?.name ?? "a deleted entity"}` };
     case "MappingSuggestion": {
       const { relation, targetPath } = item;
       return { subject: target(item.path), claim: mappingClaim(relation, target(targetPath)) };
