@@ -37,9 +37,16 @@ interface DocumentDialogProps {
   onClose: () => void;
 }
 
-export function DocumentDialog({ document: opened, latest, revision, onAdded, onClose }: DocumentDialogProps): ReactNode {
+export function DocumentDialog({
+  document: opened,
+  latest,
+  revision,
+  onAdded,
+  onClose,
+}: DocumentDialogProps): ReactNode {
   const graph = useGraphKey();
-  const declared = useQuery(AttributesOfDocumentsDocument, { variables: { graph }, fetchPolicy: "no-cache" }).data?.graph;
+  const declared = useQuery(AttributesOfDocumentsDocument, { variables: { graph }, fetchPolicy: "no-cache" }).data
+    ?.graph;
   const seen = useSeen<Stored>({ revision, document: opened }, latest?.document === null ? null : latest);
   const { document, revision: seenRevision } = seen.current;
   const drafts = useDrafts<string>([

@@ -37,7 +37,11 @@ export function RelationEvidence({ item }: { item: QueuedFragment & { __typename
           <EntityLink entity={subject} /> {name} <EntityLink entity={object} />
         </p>
       )}
-      {evidence ? <MentionList mentions={[evidence]} /> : <p className="muted">Its sentence is no longer in the documents.</p>}
+      {evidence ? (
+        <MentionList mentions={[evidence]} />
+      ) : (
+        <p className="muted">Its sentence is no longer in the documents.</p>
+      )}
     </div>
   );
 }

@@ -44,7 +44,8 @@ const RELATIONS: DocumentJob = {
   title: "Find relations",
   purpose: "What they say of the entities, as the language model reads it.",
   mutation: SuggestRelationsDocument,
-  question: "Each sentence that names two entities is sent to the language model, in one request. The job can be cancelled.",
+  question:
+    "Each sentence that names two entities is sent to the language model, in one request. The job can be cancelled.",
 };
 
 /** Starts the jobs that read all documents into the review queue, and follows each. */

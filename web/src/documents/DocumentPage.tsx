@@ -37,8 +37,7 @@ function OpenDocument({ id }: { id: string }): ReactNode {
   const document = latest?.document;
   const revision = latest?.revision ?? 0;
 
-  const remove = (): Promise<unknown> =>
-    commitUndoable(DeleteDocumentDocument, { input: { graph, ids: [id] } });
+  const remove = (): Promise<unknown> => commitUndoable(DeleteDocumentDocument, { input: { graph, ids: [id] } });
   const actions = canEdit && document && (
     <div className="row">
       <button onClick={() => setEdited(document)}>Edit</button>
@@ -103,7 +102,9 @@ function Related({ id }: { id: string }): ReactNode {
       <ul className="rows" hidden={!related?.length}>
         {related?.map((document) => (
           <li key={document.id}>
-            <span className="grow"><DocumentLink document={document} /></span>
+            <span className="grow">
+              <DocumentLink document={document} />
+            </span>
           </li>
         ))}
       </ul>

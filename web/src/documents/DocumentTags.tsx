@@ -64,7 +64,11 @@ export function DocumentTags({ document }: { document: WholeDocumentFragment }):
           submit={async (field) => link(LinkDocumentDocument, picked(field("concept")))}
           onClose={() => setAdding(false)}
         >
-          <ConceptPicker name="concept" label="Concept" objection={excluding(concepts, "The document has it already.")} />
+          <ConceptPicker
+            name="concept"
+            label="Concept"
+            objection={excluding(concepts, "The document has it already.")}
+          />
         </FormDialog>
       )}
     </section>

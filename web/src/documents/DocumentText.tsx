@@ -97,7 +97,11 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
       <div className="stack tools">
         <div className="row">
           <p className="grow" role="status">
-            {current ? <Meaning of={current} /> : <Legend count={isRead && !reading.isMarking ? mentions.length : undefined} />}
+            {current ? (
+              <Meaning of={current} />
+            ) : (
+              <Legend count={isRead && !reading.isMarking ? mentions.length : undefined} />
+            )}
           </p>
           <CommandButtons commands={commands} keys={Object.keys(commands)} />
         </div>

@@ -100,7 +100,9 @@ export function Documents(): ReactNode {
         <FormDialog
           title="Keep to a concept"
           verb="Filter"
-          submit={(field) => Promise.resolve(field("top")).then((id) => filter({ concept: picked(id), untagged: null, search: null }))}
+          submit={(field) =>
+            Promise.resolve(field("top")).then((id) => filter({ concept: picked(id), untagged: null, search: null }))
+          }
           onClose={() => setDialog(undefined)}
         >
           <ConceptPicker name="top" label="Concept, with all below it" />

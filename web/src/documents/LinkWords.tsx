@@ -93,7 +93,9 @@ export function LinkWords({ documentId, shown, part, range: given, onLinked, onC
       </div>
       {kind === "concept" && <ConceptPicker name="concept" label="Concept" autoFocus={Boolean(given)} />}
       {kind === "entity" && <EntityPicker name="entity" label="Entity" autoFocus={Boolean(given)} />}
-      {kind === "nothing" && <p className="muted">These words will have no span, even if they are a name in the graph.</p>}
+      {kind === "nothing" && (
+        <p className="muted">These words will have no span, even if they are a name in the graph.</p>
+      )}
       {kind === "automatic" && <p className="muted">Any correction of these words is taken back.</p>}
     </FormDialog>
   );
@@ -139,7 +141,8 @@ function FindWords({ text, part, chosen, onChoose }: FindWordsProps): ReactNode 
       {places?.length === 0 && <p className="muted">The text on the page does not have these words.</p>}
       {places && places.length > LISTED_PLACES && (
         <p className="muted">
-          These are the first {LISTED_PLACES} of {places.length.toLocaleString()} places. Select a later one in the text.
+          These are the first {LISTED_PLACES} of {places.length.toLocaleString()} places. Select a later one in the
+          text.
         </p>
       )}
     </>

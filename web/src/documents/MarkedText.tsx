@@ -19,7 +19,17 @@ interface MarkedTextProps {
 }
 
 /** A part of a text. It holds no other text, so that a selection in it gives offsets. Its spans are one stop for Tab. */
-export function MarkedText({ ref, text, part, mentions, current, pointer, at, onMove, onPress }: MarkedTextProps): ReactNode {
+export function MarkedText({
+  ref,
+  text,
+  part,
+  mentions,
+  current,
+  pointer,
+  at,
+  onMove,
+  onPress,
+}: MarkedTextProps): ReactNode {
   function onKeyDown(event: KeyboardEvent, index: number): void {
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     const steps = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: mentions.length - 1 };

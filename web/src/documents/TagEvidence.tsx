@@ -27,7 +27,10 @@ export function TagEvidence({ item: { document, path, spans } }: { item: QueuedT
 }
 
 /** The text is read only for the current row, since a page of the queue could hold fifty long ones. */
-function Passages({ document, spans }: Pick<QueuedTag, "spans"> & { document: NonNullable<QueuedTag["document"]> }): ReactNode {
+function Passages({
+  document,
+  spans,
+}: Pick<QueuedTag, "spans"> & { document: NonNullable<QueuedTag["document"]> }): ReactNode {
   const query = useQuery(DocumentTextDocument, { variables: { id: document.id }, fetchPolicy: "no-cache" });
   if (query.data?.node?.__typename !== "Document") return <Pending of={query} />;
   const { text } = query.data.node;

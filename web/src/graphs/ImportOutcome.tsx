@@ -39,15 +39,18 @@ export function ImportOutcome({ jobId, kind, onCheckAgain }: ImportOutcomeProps)
                 )}
               </p>
             )}
-            {[job.trainingJob, job.taggerJob].map((training) => training && (
-              <WatchedJob key={training.id} id={training.id} title="Training">
-                {() => (
-                  <p role="status" className="success">
-                    Trained. <Link to={graphPath(graph, "models")}>See the figures</Link>
-                  </p>
-                )}
-              </WatchedJob>
-            ))}
+            {[job.trainingJob, job.taggerJob].map(
+              (training) =>
+                training && (
+                  <WatchedJob key={training.id} id={training.id} title="Training">
+                    {() => (
+                      <p role="status" className="success">
+                        Trained. <Link to={graphPath(graph, "models")}>See the figures</Link>
+                      </p>
+                    )}
+                  </WatchedJob>
+                ),
+            )}
             {job.suggestionJob && <QueueingJob id={job.suggestionJob.id} graph={job.through ?? graph} />}
           </>
         )

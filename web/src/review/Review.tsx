@@ -114,7 +114,7 @@ export function Review(): ReactNode {
             <>
               <Link to={graphPath(graph, "place")}>Place a list of terms</Link>,{" "}
               <Link to={graphPath(graph, "entities")}>file the entities</Link>,{" "}
-<Link to={graphPath(graph, "documents")}>read the documents</Link>, or audit the edges, to fill the queue.
+              <Link to={graphPath(graph, "documents")}>read the documents</Link>, or audit the edges, to fill the queue.
             </>
           )}
         </Empty>

@@ -128,7 +128,12 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
   }
 
   const labelDialog = (item: QueuedFragment, listed: string): ReactNode => (
-    <CorrectLabel listed={listed} corrected={correctionOf(item)} onCorrect={(label) => correctLabel(item, label)} onClose={onClose} />
+    <CorrectLabel
+      listed={listed}
+      corrected={correctionOf(item)}
+      onCorrect={(label) => correctLabel(item, label)}
+      onClose={onClose}
+    />
   );
 
   function dialogFor(opened: OpenDialog): ReactNode {
@@ -157,7 +162,7 @@ export function useRowCommands(cursor: Cursor, revision: number): RowCommands {
     return asksFor === "parent" ? (
       <ChooseParent {...propsFor(term)} label={correctionOf(term)} />
     ) : (
-labelDialog(term, term.label)
+      labelDialog(term, term.label)
     );
   }
   return { correctionOf, adoption, commandsFor, approve, approveAsSame, dialog: opened && dialogFor(opened) };

@@ -128,7 +128,10 @@ export function wordingOf(item: ClaimFragment, nameOfPath = lastName): Wording {
     case "EntitySuggestion":
       return { subject: item.name, claim: NEW_ENTITIES[item.nameType] };
     case "RelationSuggestion":
-      return { subject: item.subject?.name ?? "A deleted entity", claim: `${item.name} ${item.object?.name ?? "a deleted entity"}` };
+      return {
+        subject: item.subject?.name ?? "A deleted entity",
+        claim: `${item.name} ${item.object?.name ?? "a deleted entity"}`,
+      };
     case "MappingSuggestion": {
       const { relation, targetPath } = item;
       return { subject: target(item.path), claim: mappingClaim(relation, target(targetPath)) };
