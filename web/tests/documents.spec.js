@@ -17,7 +17,7 @@ test.afterAll(() => chat.close());
 const LUNCH = "🍽 Niels Bohr had <b>salmon</b> with tea.\nThe great Dane liked cheddar, and more tea.";
 
 const spans = (page) => page.locator(".document-text").getByRole("button");
-const meaning = (page) => region(page, "Text").getByRole("status");
+const meaning = (page) => region(page, "Text").getByRole("status").first();
 const link = (scope, name) => scope.getByRole("link", { name, exact: true });
 const shot = (page, name) => page.screenshot({ path: `/tmp/console-shots/${name}.png` });
 

@@ -18,7 +18,9 @@ import { FormDialog } from "../ui/FormDialog";
 import { Failure, Pending } from "../ui/states";
 import { commitUndoable } from "../ui/UndoNotice";
 
-const SUGGESTED_TAGS = 5;
+const SUGGESTED_TAGS = 8;
+/** Below this, only the best answer is worth a look. */
+const LOWEST_SHOWN_CONFIDENCE = 0.05;
 
 /** A document's concepts, and those that the tagger suggests. */
 export function DocumentTags({ document }: { document: WholeDocumentFragment }): ReactNode {
@@ -80,13 +82,16 @@ function SuggestedTags({ document }: { document: WholeDocumentFragment }): React
   const query = useQuery(TagDocumentDocument, { variables: { input }, fetchPolicy: "no-cache" });
   const tagging = query.data?.tagDocument;
   if (!tagging) return <Pending of={query}>Reading the text…</Pending>;
+  const shown = tagging.suggestions.filter(
+    ({ confidence }, index) => index === 0 || confidence >= LOWEST_SHOWN_CONFIDENCE,
+  );
   return (
     <div>
       <h3>Suggested tags</h3>
       {!tagging.calibrated && <small>The confidences have not been measured on this graph’s documents.</small>}
       {tagging.suggestions.length === 0 && <p className="muted">None was found.</p>}
       <ol className="rows" aria-label="Suggested tags">
-        {tagging.suggestions.map(
+        {shown.map(
           ({ id, concept, confidence }) =>
             concept && (
               <li key={id}>

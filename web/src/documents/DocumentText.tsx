@@ -8,7 +8,6 @@ import { graphPath, useGraphKey } from "../api/routes";
 import { CommandButtons } from "../review/CommandButtons";
 import { type Commands, useKeys } from "../review/useKeys";
 import { ActionButton } from "../ui/ActionButton";
-import { counted } from "../ui/format";
 import { Failure } from "../ui/states";
 import { commitUndoable } from "../ui/UndoNotice";
 import { LinkWords } from "./LinkWords";
@@ -97,11 +96,7 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
       <div className="stack tools">
         <div className="row">
           <p className="grow" role="status">
-            {current ? (
-              <Meaning of={current} />
-            ) : (
-              <Legend count={isRead && !reading.isMarking ? mentions.length : undefined} />
-            )}
+            {current ? <Meaning of={current} /> : <Legend isComplete={isRead && !reading.isMarking} />}
           </p>
           <CommandButtons commands={commands} keys={Object.keys(commands)} />
         </div>
@@ -150,11 +145,11 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
   );
 }
 
-function Legend({ count }: { count?: number }): ReactNode {
+function Legend({ isComplete }: { isComplete: boolean }): ReactNode {
   return (
     <span className="muted">
-      {count === undefined ? "Finding the spans" : counted(count, "span")}:{" "}
-      <span className="mention concept">concepts</span> and <span className="mention entity">entities</span>
+      {isComplete ? "Spans of" : "Finding the spans of"} <span className="mention concept">concepts</span> and{" "}
+      <span className="mention entity">entities</span>
     </span>
   );
 }

@@ -1,6 +1,6 @@
+import { useQuery } from "@apollo/client/react";
 import type { ReactNode } from "react";
 import { DocumentTextDocument, type QueuedFragment } from "../api/generated/graphql";
-import { useQuery } from "@apollo/client/react";
 import { Breadcrumbs } from "../ui/concepts";
 import { Pending } from "../ui/states";
 import { DocumentLink } from "./DocumentLink";
@@ -19,6 +19,7 @@ export function TagEvidence({ item: { document, path, spans } }: { item: QueuedT
   return (
     <>
       <div className="placement">
+        <small>The concept</small>
         <Breadcrumbs path={path} />
       </div>
       <Passages key={document.id} document={document} spans={spans} />
@@ -39,6 +40,7 @@ function Passages({
   return (
     <>
       <div>
+        <small>The document</small>
         <h3>
           <DocumentLink document={document} />
         </h3>

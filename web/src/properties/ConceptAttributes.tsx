@@ -52,7 +52,15 @@ export function ConceptAttributes({ concept }: { concept: ConceptDetailsFragment
   );
 }
 
-function Value({ type, value, language }: { type: AttributeType; value: string; language?: string | null }): ReactNode {
+export function Value({
+  type,
+  value,
+  language,
+}: {
+  type: AttributeType;
+  value: string;
+  language?: string | null;
+}): ReactNode {
   if (type === "URL")
     return (
       <a href={value} rel="noreferrer">

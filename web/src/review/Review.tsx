@@ -95,7 +95,7 @@ export function Review(): ReactNode {
         </p>
       )}
       {queuedJobId && <QueueingJob key={queuedJobId} id={queuedJobId} />}
-      {view.filter.jobId && isPending && (
+      {view.filter.jobId && isPending && (treeJobId ?? items.some(isNewTerm)) && (
         <label className="check">
           <input
             type="checkbox"
