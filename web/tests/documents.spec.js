@@ -19,7 +19,6 @@ const LUNCH = "🍽 Niels Bohr had <b>salmon</b> with tea.\nThe great Dane liked
 const spans = (page) => page.locator(".document-text").getByRole("button");
 const meaning = (page) => region(page, "Text").getByRole("status").first();
 const link = (scope, name) => scope.getByRole("link", { name, exact: true });
-const shot = (page, name) => page.screenshot({ path: `/tmp/console-shots/${name}.png` });
 
 async function openDocument(page, text, search = "") {
   const graph = await api.createGraph(GROCERIES);
@@ -55,18 +54,13 @@ test("imports, finds, tags, edits, deletes and exports documents", async ({ page
   const buffer = Buffer.from(lines.map((line) => JSON.stringify(line)).join("\n"));
   await page.locator("input[type=file]").setInputFiles({ name: "guides.jsonl", mimeType: "text/plain", buffer });
   await press(page, "Import");
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    link(page, "See the documents")
-      .waitFor()
-      .then(() => press(page, "Documents")),
-  ]);
+  await link(page, "See the documents").waitFor();
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Documents")]);
   expect(readFileSync(await download.path(), "utf8")).toContain("Warm the pot");
   await link(page, "See the documents").click();
 
   const rows = list(page, "Documents").locator("> li");
   await expect(rows).toHaveCount(50);
-  await shot(page, "list");
   await press(page, "Next page");
   await expect(rows).toHaveCount(2);
   await page.getByRole("searchbox").fill("pot");
@@ -87,7 +81,6 @@ test("imports, finds, tags, edits, deletes and exports documents", async ({ page
   await page.getByRole("searchbox").fill("tea");
   await page.keyboard.press("Enter");
   await expect(region(page, "Related documents")).toContainText("<i>Brewing</i>");
-  await shot(page, "tags");
   await checkAccessibility(page);
   await press(page, "Remove tea");
   await expect(rowsOf(page, "Its concepts")).toHaveText(["salmon×"]);
@@ -98,13 +91,12 @@ test("imports, finds, tags, edits, deletes and exports documents", async ({ page
   const documentId = (await api.graph(graph, 'document(key: "smoke") { id }')).document.id;
   await api.commit("updateDocument", { documentId, title: "Smoking fish" });
   await expect(box(dialog, "Title (optional)")).toHaveValue("Smoking fish");
-  await shot(page, "edit");
   await submit(dialog, "Save");
   await expect(spans(page)).toHaveText(["Tuna"]);
   await expect(region(page, "Attributes")).toContainText("Ada");
   await press(page, "Delete");
   await expect(heading(page)).toHaveText("There is no such document");
-  await press(page.locator(".undoable"), "Undo");
+  await press(page.locator(".undoable", { hasText: "Deleted" }), "Undo");
   await expect(heading(page)).toHaveText("Smoking fish");
 
   await link(page, "All documents").click();
@@ -128,13 +120,12 @@ test("marks spans, and corrects them by keyboard and by selection", async ({ pag
   await page.keyboard.press("Enter");
   await expect(meaning(page)).toHaveText("“salmon” names the concept tuna corrected");
   await expect(spans(page).nth(1)).toBeFocused();
-  await shot(page, "spans");
   await checkAccessibility(page);
   await page.keyboard.press("r");
   await expect(meaning(page)).toHaveText("“salmon” names the concept salmon");
   await page.keyboard.press("x");
   await expect(spans(page)).toHaveCount(4);
-  await press(page, "Undo");
+  await press(page.locator(".undoable", { hasText: "Unlinked" }), "Undo");
   await expect(spans(page)).toHaveCount(5);
 
   await select(page, " great Dane ");
@@ -143,12 +134,13 @@ test("marks spans, and corrects them by keyboard and by selection", async ({ pag
   await page.getByRole("searchbox").fill("bohr");
   await page.keyboard.press("Enter");
   await expect(meaning(page)).toHaveText("“great Dane” names the entity Niels Bohr corrected");
+  await expect(spans(page).nth(3)).toBeFocused();
 
   await page.evaluate(() => globalThis.getSelection().removeAllRanges());
   await page.keyboard.press("l");
+  await expect(page.getByLabel("Words, as the text has them")).toBeFocused();
   await page.keyboard.type("TEA");
   await page.getByRole("radiogroup", { name: "Places" }).getByRole("radio").last().check();
-  await shot(page, "link");
   await checkAccessibility(page);
   await page.getByLabel("Nothing").check();
   await submit(page.getByRole("dialog"), "Save");
@@ -158,8 +150,6 @@ test("marks spans, and corrects them by keyboard and by selection", async ({ pag
   await page.keyboard.press("o");
   await expect(region(page, "Documents")).toContainText("Lunch");
   await expect(rowsOf(page, "Mentions")).toHaveCount(1);
-  await region(page, "Mentions").scrollIntoViewIfNeeded();
-  await shot(page, "concept");
   await link(region(page, "Mentions"), "Lunch").click();
   await expect(spans(page).nth(2)).toBeFocused();
 
@@ -177,7 +167,7 @@ test("follows a colleague, and corrects nothing that it has not shown", async ({
   await page.keyboard.press("c");
   await correct("tuna");
   await expect(region(page, "Changed meanwhile")).toContainText("names the concept tuna");
-  await press(page, "Cancel");
+  await submit(page.getByRole("dialog"), "Cancel");
 
   const release = await holdBack(page, "DocumentMentions");
   await correct("wine");
@@ -201,7 +191,6 @@ test("opens a very long text at a place, and shows a part of it at a time", asyn
   await openDocument(page, text, `?at=${text.indexOf("Niels")}`);
   await expect(spans(page).last()).toBeFocused();
   await expect(spans(page).last()).toBeInViewport();
-  await shot(page, "long");
   await page.keyboard.press("x");
   await expect(spans(page).last()).toHaveText("tea");
   await press(page, "Previous part");
@@ -233,18 +222,15 @@ test("starts the jobs, and decides on what they find", async ({ page }) => {
     await page.goto(`${api.url}/g/${graph}/documents`);
     await press(page, job);
     if (job === "Find relations") await submit(page.getByRole("dialog"), job);
-    await link(page, "Review them").waitFor();
-    await shot(page, "jobs");
     await link(page, "Review them").click();
     await queueRows(page).filter({ hasText: row }).first().click();
   }
-  const approve = async () => (await shot(page, `queue${Date.now()}`), page.keyboard.press("a"));
   const read = (selection) => async () => JSON.stringify(await api.graph(graph, selection));
 
   await review("Tag all", "Physicistsabout Physicists");
   await expect(list(current, "Mentions")).toContainText("Among physicists");
   await checkAccessibility(page);
-  await approve();
+  await page.keyboard.press("a");
   await expect.poll(read('document(key: "curie") { concepts { nodes { key } } }')).toContain("physicist");
 
   await review("Find entities", "Marie Curie");
@@ -252,16 +238,15 @@ test("starts the jobs, and decides on what they find", async ({ page }) => {
   await page.keyboard.press("e");
   await box(page, "Label").fill("Maria Curie");
   await submit(page.getByRole("dialog"), "Use this label");
-  await approve();
+  await page.keyboard.press("a");
   await expect.poll(read("entities { nodes { name } }")).toContain("Maria Curie");
 
   await review("Discover terms", /^chemist/i);
   await expect(current).toContainText("Used 4 times in 2 documents");
-  await shot(page, "term");
 
   await review("Find relations", "studiedUnder Ernest Rutherford");
   await expect(current.locator("mark")).toHaveText(SENTENCE);
-  await approve();
+  await page.keyboard.press("a");
   await expect.poll(read('entity(key: "nb") { relations { nodes { name } } }')).toContain("studiedUnder");
 
   await link(page, "Models").click();

@@ -29,7 +29,7 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
   const graph = useGraphKey();
   const navigate = useNavigate();
   const { canEdit } = useAccess();
-  const { run, busy, error } = useAction();
+  const { run, error } = useAction();
   const passage = useRef<HTMLDivElement>(null);
   /** With no range, the dialog asks for the words. */
   const [linking, setLinking] = useState<{ range?: TextRange }>();
@@ -73,7 +73,7 @@ export function DocumentText({ documentId, text, revision }: DocumentTextProps):
     setLinking({ range: { start, end } });
   }
   function send(mutation: typeof ResetMentionDocument, { span: { start, end } }: MarkedMentionFragment): void {
-    if (!busy) run(() => commitUndoable(mutation, { input: { documentId, start, end, seenRevision } }));
+    run(() => commitUndoable(mutation, { input: { documentId, start, end, seenRevision } }));
   }
   function linkWords(): void {
     const range = passage.current && selectionIn(passage.current);

@@ -118,7 +118,7 @@ export function Picker({ nouns: [noun, plural], useSearch, ...props }: PickerPro
         <input
           ref={input}
           type="search"
-          data-autofocus={autoFocus}
+          data-autofocus={autoFocus ? true : undefined}
           placeholder={`Search ${plural}`}
           maxLength={MAX_SEARCH_LENGTH}
           value={typed}
