@@ -10,7 +10,11 @@ export class Entity {
   @Field(() => String, { nullable: true, description: "The user's own identifier, such as a SKU." }) key?: string;
   @Field(() => String) name!: string;
   @Field(() => String, { nullable: true }) description?: string;
-  @Field(() => String, { nullable: true, description: "What its feed last filed it under, in the feed's own words." })
+  @Field(() => String, {
+    nullable: true,
+    description:
+      "What its feed last filed it under, in the feed's own words. For a name that was approved: Person, Place or Organization.",
+  })
   category?: string;
 }
 

@@ -15,6 +15,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { SentenceEncoder } from "../../src/ml/encoder/sentence-encoder.js";
+import { Tokenizer } from "../../src/ml/encoder/tokenizer.js";
 import { checkpointFolder } from "../../src/ml/hub/checkpoint.js";
 import { pinOf } from "../../src/ml/hub/pins.js";
 import { dot } from "../../src/ml/vectors.js";
@@ -90,6 +91,15 @@ describe("with a mock hub", () => {
     expect(downloads()).toEqual(Object.keys(files).map((file) => `${COMMIT}/${file}`));
     for (const file in files) expect(readFileSync(join(folder, file), "utf8")).toBe(files[file]);
     expect(requests.filter(({ headers }) => headers.authorization !== "Bearer secret")).toEqual([]);
+  });
+
+  it("takes the vocabulary of a model that has no tokenizer.json", async () => {
+    const vocabulary = { "tokenizer_config.json": "{}", "vocab.txt": "[PAD]\n[UNK]\n[CLS]\n[SEP]\ncat\n##s\n" };
+    const { hub, downloads } = await mockHub({ files: { ...FILES, "tokenizer.json": undefined, ...vocabulary } });
+    await checkpointFolder("some/model", { hub });
+    const tokenizer = new Tokenizer(await checkpointFolder("some/model", { hub }));
+    expect(downloads()).toHaveLength(4);
+    expect(await tokenizer.sequences(["Cats!"], 9)).toEqual([{ ids: [2, 4, 5, 1, 3] }]);
   });
 
   it.each([pinOf(MINILM).revision, "main"])("refuses other weights than the pinned ones, at %s", async (revision) => {

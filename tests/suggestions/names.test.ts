@@ -16,11 +16,7 @@ const find = async (graph, text) =>
     .mentions;
 const create = (graph, name, more) => api.commit("createEntity", { graph, name, ...more }, "entity { id }");
 const approve = (ids, more) =>
-  api.mutate(
-    "approveSuggestions",
-    { ids, ...more },
-    `change { id } entities { id name aliases description attribute(name: "Entity type") { value } }`,
-  );
+  api.mutate("approveSuggestions", { ids, ...more }, `change { id } entities { id name aliases description category }`);
 
 async function corpus() {
   const graph = await api.createGraph();
@@ -110,7 +106,7 @@ it("queues each name once, makes entities of those approved, and remembers what 
   expect(first["World Health Organization"]).toMatchObject({ type: "ORGANIZATION", aliases: ["WHO"], count: 3 });
 
   const { change, entities } = await approve([first["Niels Bohr"].id]);
-  expect(entities).toMatchObject([{ name: "Niels Bohr", aliases: ["Bohr"], attribute: { value: "Person" } }]);
+  expect(entities).toMatchObject([{ name: "Niels Bohr", aliases: ["Bohr"], category: "Person" }]);
   expect(entities[0].description).toMatch(/^Niels Bohr was a Danish physicist\./);
   expect(await approve([first["Niels Bohr"].id])).toMatchObject({ change: null, entities });
   await api.commit("undoChange", { changeId: change.id });
@@ -130,10 +126,13 @@ it("queues each name once, makes entities of those approved, and remembers what 
   expect(Object.keys(await queue(graph)).sort()).toEqual(left);
 
   // No sentence is read twice, and a job on one document leaves what the others showed.
-  const storedCount = await api.services.db.textVector.count();
-  const { documents } = await api.graph(graph, "documents { nodes { id key } }");
-  await suggest(graph, { documentIds: [documents.nodes.find(({ key }) => key === "son").id] });
-  expect(await api.services.db.textVector.count()).toBe(storedCount);
+  const countStored = () => api.services.db.textVector.count({ where: { encoder: { startsWith: "names " } } });
+  const storedCount = await countStored();
+  const { document: read } = await api.graph(graph, `document(key: "son") { id }`);
+  const text = "Bohr wrote to the WHO.";
+  const { document: added } = await api.commit("createDocument", { graph, text }, "document { id }");
+  await suggest(graph, { documentIds: [read.id, added.id] });
+  expect(await countStored()).toBe(storedCount + 1);
   const last = await queue(graph);
   expect(Object.keys(last).sort()).toEqual(left);
   expect(last["Niels Bohr"].count).toBe(3);
@@ -163,15 +162,17 @@ it("suggests what an entity with no description is, from the sentences that ment
   expect((await approve([id])).entities).toMatchObject([{ id: entity.id, description }]);
 });
 
-it("lets a set grow by the names that wait, and not by their short forms", async () => {
+it("lets a set grow by the names that wait", async () => {
   const graph = await corpus();
   await suggest(graph);
   await api.train(graph, "SET_EXPANDER");
-  const { suggestions } = await api.ask(
-    "expandSet",
-    { graph, seeds: ["Aage Bohr", "Ernest Rutherford"] },
-    "suggestions { name }",
-  );
+  const seeds = ["Aage Bohr", "Ernest Rutherford"];
+  const { suggestions } = await api.ask("expandSet", { graph, seeds }, "suggestions { name }");
   expect(suggestions.map(({ name }) => name)).toContain("Niels Bohr");
-  expect(suggestions.map(({ name }) => name)).not.toContain("Bohr");
+  const indexed = (await api.services.db.mention.findMany({ where: { document: { graph: { key: graph } } } })).map(
+    ({ name }) => name,
+  );
+  // It stands once, which is too seldom for mining.
+  expect(indexed).toContain("Paris Hilton");
+  expect(indexed).not.toContain("Bohr");
 });

@@ -22,8 +22,8 @@ const INSTITUTIONS =
 
 /** For a name that stands once, and for one that recurs. scripts/calibrate-names.js prints them. */
 const CALIBRATIONS: Calibration[] = [
-  { slope: 0.45, offset: -0.65 },
-  { slope: 0.45, offset: 0.8 },
+  { slope: 0.54, offset: -1 },
+  { slope: 0.73, offset: 0 },
 ];
 
 export interface Example {

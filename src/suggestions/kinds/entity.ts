@@ -5,7 +5,7 @@ import { quoted, Refusal } from "../../common/refusal.js";
 import { type Entity, ROW_BY_ROW, sql } from "../../db/database.js";
 import { aliasesOf, externalIdsOf, saveIdentifiers } from "../../graph/entities/aliases.js";
 import { entitiesById, entitiesCalled, insertEntities } from "../../graph/entities/entities.js";
-import { obtainTypeAttribute } from "../../graph/entities/entity-types.js";
+import { CATEGORY_OF_TYPE } from "../../graph/entities/entity-types.js";
 import type { Writer } from "../../graph/write.js";
 import { descriptionFrom, type Naming } from "../../ml/names/describe.js";
 import type { Approved, Item } from "../decisions.js";
@@ -74,8 +74,6 @@ async function approveEntities(
   const refusals = items
     .filter(({ folded }) => known.has(folded))
     .map(({ proposal, field }) => new Refusal("STALE", `The graph has ${quoted(proposal.name)} by now.`, field));
-  if (fresh.length === 0) return refusals;
-  const valuesOf = await obtainTypeAttribute(writer);
   const namings = await namingsOf(
     tx,
     fresh.map(({ proposal }) => examplesOf(proposal)),
@@ -86,7 +84,7 @@ async function approveEntities(
       name: label ?? name,
       aliases: label && mendsBounds(label, name, namings[index]) ? aliases : [name, ...aliases],
       description: descriptionFrom({ name: label ?? name, type, language: graph.language }, namings[index]),
-      attributes: valuesOf(type),
+      category: CATEGORY_OF_TYPE[type],
     })),
   );
   return [...fresh.map((item, index) => ({ ...item, outcome: { entityId: ids[index] } })), ...refusals];

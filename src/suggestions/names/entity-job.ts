@@ -1,5 +1,5 @@
 // The job that proposes the people, places and organisations which the documents name and the graph lacks.
-import { unique } from "../../common/collections.js";
+import { groupBy, unique } from "../../common/collections.js";
 import { foldName } from "../../common/names.js";
 import { quoted } from "../../common/refusal.js";
 import { counted } from "../../common/text.js";
@@ -9,7 +9,7 @@ import { entitiesCalled } from "../../graph/entities/entities.js";
 import { typeOfEntity } from "../../graph/entities/entity-types.js";
 import type { Writer } from "../../graph/write.js";
 import type { GatheredName } from "../../ml/names/gather.js";
-import { isBare, isLikeFullName, nameKey } from "../../ml/names/short-forms.js";
+import { isBare, isLikeAcronym, isLikeFullName, nameKey } from "../../ml/names/short-forms.js";
 import { nameModelFor, OTHER_NAME_MODEL } from "../../models/pretrained.js";
 import type { BulkPlan } from "../bulk-plan.js";
 import type { EntityProposal } from "../kinds/entity.js";
@@ -72,9 +72,9 @@ export async function entityPlan(
 
 /** Entities, the names that were rejected, and perhaps those that wait. */
 async function peopleCalled(db: Queryable, graphId: number, surnames: string[], orWaiting: boolean): Promise<string[]> {
-  const rows = await db.$queryRaw<Pick<Entity, "name" | "attributes">[]>`
-    SELECT name, attributes FROM (
-      SELECT name, folded, attributes FROM entities WHERE graph_id = ${graphId}
+  const rows = await db.$queryRaw<Pick<Entity, "name" | "category">[]>`
+    SELECT name, category FROM (
+      SELECT name, folded, category FROM entities WHERE graph_id = ${graphId}
       UNION ALL
       SELECT proposal ->> 'name', folded, NULL FROM suggestions
       WHERE graph_id = ${graphId} AND kind = 'ENTITY' AND proposal ->> 'type' = 'PERSON'
@@ -85,9 +85,10 @@ async function peopleCalled(db: Queryable, graphId: number, surnames: string[], 
   );
 }
 
-/** Its forms that name nobody else: a surname alone does not. */
-function wholeNamesOf({ name, type, aliases }: Pick<GatheredName, "name" | "type" | "aliases">): string[] {
-  return [name, ...aliases.filter((alias) => type !== "PERSON" || !isBare(nameKey(alias)))].map(foldName);
+/** Its name, and the aliases that could name nobody else, as a surname or an acronym could. They are folded. */
+function wholeNamesOf({ name, type, aliases }: GatheredName): string[] {
+  const isWhole = (alias: string): boolean => (type === "PERSON" ? !isBare(nameKey(alias)) : !isLikeAcronym(alias));
+  return [name, ...aliases.filter(isWhole)].map(foldName);
 }
 
 /** Those that are no entity, and have not been decided on under any of their names. */
@@ -101,13 +102,15 @@ async function lackedBy(
     graph.id,
     names.flatMap(({ name, aliases }) => [name, ...aliases]),
   );
-  // Two organisations can share an acronym, so only an entity's own name tells that an alias is known.
   const isOwnName = (folded: string): boolean =>
     called.get(folded)?.some((entity) => entity.folded === folded) ?? false;
   const decided = new Set(stored.flatMap(({ status, folded }) => (status === "PENDING" ? [] : folded)));
+  // An entity called "WHO" is the World Health Organization, but one called "Washington" need not be George Washington.
+  const isKnown = (found: GatheredName): boolean =>
+    wholeNamesOf(found).some((folded) => called.has(folded) || decided.has(folded)) ||
+    (found.type !== "PERSON" && found.aliases.map(foldName).some(isOwnName));
   return names
-    .filter((found) => !called.has(foldName(found.name)))
-    .filter((found) => !wholeNamesOf(found).some((folded) => isOwnName(folded) || decided.has(folded)))
+    .filter((found) => !isKnown(found))
     .map((found) => ({ ...found, aliases: found.aliases.filter((alias) => !isOwnName(foldName(alias))) }));
 }
 
@@ -136,19 +139,22 @@ async function joinWaiting(
   found: readonly Suggestion<EntityProposal>[],
   waiting: readonly Stored[],
 ): Promise<Suggestion[]> {
-  const byName = new Map(waiting.flatMap((row) => wholeNamesOf(row.proposal).map((folded) => [folded, row])));
-  const replaced: Stored[] = [];
+  const byName = new Map(waiting.map((row) => [row.folded, row]));
+  const aliased = waiting.flatMap((row) => row.proposal.aliases.map((alias) => ({ row, folded: foldName(alias) })));
+  const byAlias = groupBy(aliased, ({ folded }) => folded);
+  const replaced = new Set<Stored>();
   const joined = found.map(({ proposal, ...suggestion }) => {
-    const same = unique(
-      [proposal.name, ...proposal.aliases].flatMap((name) => byName.get(foldName(name)) ?? []),
-    ).filter((row) => row.proposal.type === proposal.type);
-    replaced.push(...same);
+    const bearers = byAlias.get(foldName(proposal.name)) ?? [];
+    const fuller = bearers.length === 1 && bearers[0].row.proposal.type === proposal.type ? [bearers[0].row] : [];
+    const named = [proposal.name, ...proposal.aliases].flatMap((name) => byName.get(foldName(name)) ?? []);
+    const same = [...fuller, ...named].filter((row) => row.proposal.type === proposal.type);
+    for (const row of same) replaced.add(row);
     const all = [proposal, ...same.map((row) => row.proposal)];
     const [commonest] = all.toSorted((a, b) => b.count - a.count);
-    const [{ name }] = all.toSorted((a, b) => b.name.length - a.name.length);
+    const name = fuller.at(0)?.proposal.name ?? proposal.name;
     const aliases = unique(all.flatMap((one) => [one.name, ...one.aliases])).filter((alias) => alias !== name);
     return { ...suggestion, proposal: { ...commonest, name, aliases } };
   });
-  await withdraw(writer, replaced);
+  await withdraw(writer, [...replaced]);
   return joined;
 }
