@@ -10,6 +10,7 @@ const FILES = [
   "classification",
   "tagging",
   "reading",
+  "neighbourhood",
   "serving",
   "memory",
   "releases",

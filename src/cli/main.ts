@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { declareAnswerCommand } from "./answer-command.js";
+import { declareAroundCommand } from "./around-command.js";
 import { declareAttributeCommands } from "./attribute-commands.js";
 import { declareBuildCommands } from "./build-commands.js";
 import { declareClassifyCommands } from "./classify-commands.js";
@@ -47,6 +48,7 @@ declareExportCommand();
 
 program.commandsGroup("Reading and editing:");
 declareSearchCommand();
+declareAroundCommand();
 declareEntityCommand();
 declareDocumentCommands();
 declareMentionCommands();

@@ -34,6 +34,7 @@ import * as mention from "./entities/mention.js";
 import * as model from "./model.js";
 import * as names from "./suggestions/names.js";
 import * as navigation from "./taxonomy/navigation.js";
+import * as neighbourhood from "./neighbourhood.js";
 import * as node from "./node.js";
 import * as passage from "./entities/passage.js";
 import * as placement from "./suggestions/placement.js";
@@ -83,6 +84,7 @@ const MODULES: Record<string, ClassType>[] = [
   model,
   names,
   navigation,
+  neighbourhood,
   node,
   passage,
   placement,

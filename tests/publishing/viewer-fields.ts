@@ -37,7 +37,7 @@ export const FIELDS = {
   Concept: {
     path: "graph concept",
     open: `ancestors attribute attributes childCount children definition deprecated descendants graph graphKey id key
-      label labelLanguage mappings ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
+      label labelLanguage mappings neighbourhood ownAttributes parents paths relations replacedBy slug successor synonyms texts version`,
     closed: "changes documents entities entityCount mappingSuggestions mentions parentEdges qualifier",
   },
   ...connection("Concept", "graph search"),
@@ -51,6 +51,8 @@ export const FIELDS = {
   RelationType: { path: "graph relationTypes", open: "inverse name" },
   ...connection("Relation", "graph concept relations"),
   Relation: { path: "graph concept relations nodes", open: "concept type" },
+  Neighbourhood: { path: "graph concept neighbourhood", open: "isCutShort links nodes" },
+  NeighbourLink: { path: "graph concept neighbourhood links", open: "fromId inverse kind toId type" },
   Mapping: {
     path: "graph concept mappings",
     open: "confidence iri isBroken madeBy model relation release target targetGraph targetKey",

@@ -1,4 +1,12 @@
-import { getNamedType, getNullableType, isEnumType, isInputObjectType, isListType, isNonNullType } from "graphql";
+import {
+  getNamedType,
+  getNullableType,
+  isEnumType,
+  isInputObjectType,
+  isLeafType,
+  isListType,
+  isNonNullType,
+} from "graphql";
 import { expect, it } from "vitest";
 import { schema } from "../../src/resolvers/executable-schema.js";
 import { LIST_LIMITS } from "../../src/resolvers/request/list-limits.js";
@@ -44,18 +52,22 @@ const OPERATIONS = {
   Mutation: (field, variables) => `mutation ${variables} { ${field} { userErrors { code message } } }`,
   Query: (field, variables) => `query ${variables} { ${field} { __typename } }`,
   Graph: (field, variables, graph) => `query ${variables} { graph(key: "${graph}") { ${field} { __typename } } }`,
-  Concept: (field, variables, graph) =>
-    `query ${variables} { graph(key: "${graph}") { concept(key: "a") { ${field} } } }`,
+  Concept: (field, variables, graph, inside) =>
+    `query ${variables} { graph(key: "${graph}") { concept(key: "a") { ${field} ${inside} } } }`,
+  Entity: (field, variables, graph, inside) =>
+    `query ${variables} { graph(key: "${graph}") { entity(key: "a") { ${field} ${inside} } } }`,
 };
 
 it("refuses every list in the schema that is past the limit that its description states", async () => {
   const graph = await api.createGraph("id,label\na,Tea");
+  await api.commit("createEntity", { graph, key: "a", name: "Sencha" });
   expect(CASES.map(({ list }) => list)).toEqual(expect.arrayContaining(Object.keys(LIST_LIMITS)));
   for (const { type, field, list, limit, values } of CASES) {
     const args = field.args.filter(({ name }) => name in values);
     const call = `${field.name}(${args.map(({ name }) => `${name}: $${name}`)})`;
     const variables = `(${args.map((arg) => `$${arg.name}: ${arg.type}`)})`;
-    const { data, errors } = await api.request(OPERATIONS[type](call, variables, graph), values);
+    const inside = isLeafType(getNamedType(field.type)) ? "" : "{ __typename }";
+    const { data, errors } = await api.request(OPERATIONS[type](call, variables, graph, inside), values);
     const [{ message }] = type === "Mutation" ? data[field.name].userErrors : errors;
     expect(message, list).toBe(`${list.split(".").at(-1)} has ${limit + 1} items, and the limit is ${limit}.`);
   }

@@ -45,6 +45,12 @@ describe.each([
     expect(await ask("Menu", {}, "nonsense;;, 12")).toEqual(await ask("Menu"));
   });
 
+  it("has a picture of the published graph", async () => {
+    const { nodes, links } = (await ask("Around", { key: "kitchen" })).concept.neighbourhood;
+    expect(labels(nodes.slice(0, 2))).toEqual(["Kitchen", "Home"]);
+    expect(links[0]).toEqual({ kind: "PARENT", fromId: nodes[0].id, type: "child of", toId: nodes[1].id });
+  });
+
   it("prices a tree by its entries", async () => {
     const fields = (count) => Array.from({ length: count }, (_, index) => `a${index}: key`).join(" ");
     const tree = (depth) => api.graph(graph, `tree(depth: ${depth}) { concept { ${fields(2000)} } }`);

@@ -22,7 +22,10 @@ const FOR_VIEWERS: Partial<Record<string, string>> = {
   Graph: `id key language revision conceptCount edgeCount createdAt concept conceptsByKeys conceptByPath concepts roots
     tree search attributes relationTypes release releases publishedRelease diff baseIri`,
   Concept: `id key graphKey graph slug texts label labelLanguage definition synonyms version deprecated replacedBy successor
-    parents children childCount ancestors descendants paths attributes attribute ownAttributes relations mappings`,
+    parents children childCount ancestors descendants paths attributes attribute ownAttributes relations mappings
+    neighbourhood`,
+  Neighbourhood: "nodes links isCutShort",
+  NeighbourLink: "kind fromId type toId inverse",
   Mapping: "relation targetGraph targetKey target iri release madeBy model confidence isBroken",
   ConceptText: "kind value language",
   SearchMatch: "kind value language",
@@ -52,7 +55,7 @@ const ALSO_IN_RELEASES: Partial<Record<string, string>> = {
   Concept: "parentEdges entities entityCount",
   Edge: "id origin parent child model",
   Entity: `id key graphKey name description category concepts memberships attributes attribute aliases externalIds
-    relations`,
+    relations neighbourhood`,
   EntityRelation: "name isInverse origin entity",
 };
 

@@ -61,6 +61,8 @@ const SURCHARGES: Partial<Record<string, number>> = {
   "Graph.conceptByPath": 100,
   "Concept.entityCount": 100,
   "Concept.relations": 10,
+  "Concept.neighbourhood": 5000,
+  "Entity.neighbourhood": 5000,
   "Graph.approvalPreview": 5000,
   "Change.effects": 5000,
   "Change.extent": 500,
