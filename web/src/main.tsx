@@ -10,6 +10,7 @@ import { Crosswalks } from "./crosswalks/Crosswalks";
 import { DocumentPage } from "./documents/DocumentPage";
 import { Documents } from "./documents/Documents";
 import { Entities } from "./entities/Entities";
+import { EntityPage } from "./entities/EntityPage";
 import { Files } from "./graphs/Files";
 import { GraphLayout } from "./graphs/GraphLayout";
 import { Graphs } from "./graphs/Graphs";
@@ -32,6 +33,7 @@ import "./documents/documents.css";
 import "./entities/entities.css";
 import "./history/history.css";
 import "./models/models.css";
+import "./picture/picture.css";
 
 const router = createBrowserRouter(
   createRoutesFromElements(
@@ -43,6 +45,7 @@ const router = createBrowserRouter(
         <Route path="entities" element={<Entities />} />
         <Route path="documents" element={<Documents />} />
         <Route path="documents/:documentId" element={<DocumentPage />} />
+        <Route path="entities/:entityId" element={<EntityPage />} />
         <Route path="place" element={<Place />} />
         <Route path="classify" element={<Classify />} />
         <Route path="extract" element={<Extract />} />

@@ -5,7 +5,9 @@ import { useAction } from "../api/actions";
 import { type ConceptDetailsFragment, ConceptEntitiesDocument } from "../api/generated/graphql";
 import { graphPath, useGraphKey } from "../api/routes";
 import { ConceptDocuments } from "../documents/ConceptDocuments";
+import { EntityLink } from "../entities/EntityLink";
 import { ConceptChanges } from "../history/History";
+import { Picture } from "../picture/Picture";
 import { ConceptAttributes } from "../properties/ConceptAttributes";
 import { ConceptMappings } from "../properties/ConceptMappings";
 import { ConceptRelations } from "../properties/ConceptRelations";
@@ -57,6 +59,7 @@ export function ConceptPage({ concept }: { concept: ConceptDetailsFragment }): R
         <ParentEdits concept={concept} />
         <Neighbourhood concept={concept} />
       </section>
+      <Picture id={id} />
       <div className="columns">
         <section className="card stack">
           <div className="row">
@@ -109,7 +112,7 @@ function ConceptEntities({ id }: { id: string }): ReactNode {
       <ul className="chips">
         {entities?.edges.map(({ node }) => (
           <li key={node.id}>
-            <Link to={graphPath(graph, `extract?entity=${node.id}`)}>{node.name}</Link>
+            <EntityLink entity={node} />
           </li>
         ))}
       </ul>

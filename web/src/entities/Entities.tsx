@@ -47,12 +47,16 @@ export function Entities(): ReactNode {
     </div>
   );
   return (
-    <Page title="Entities" lead="The things that are filed under the concepts, such as products." actions={actions}>
+    <Page
+      title="Entities"
+      lead="The things that are filed under the concepts, such as products, people and places."
+      actions={actions}
+    >
       <Failure error={exporting.error} retry={exporting.retry} />
       <FileUnfiled />
       <SearchForm
         label="Search the entities"
-        placeholder="A name or a key"
+        placeholder="A name, an alias or a key"
         search={view.search}
         onSearch={(search) => changeUrl({ search, after: null })}
       >

@@ -10,7 +10,7 @@ import {
 } from "../api/generated/graphql";
 import { useGraphKey } from "../api/routes";
 import { ValueField } from "../browse/edits/EditAttributes";
-import { factsOf, fieldSlot } from "../editing/drafts";
+import { factsOf, fieldSlot, withoutBlanks } from "../editing/drafts";
 import { MeanwhileNotice, TextIsKept } from "../editing/MeanwhileNotice";
 import { ChangedMeanwhile, type KindWords } from "../editing/TheirChanges";
 import { useDrafts } from "../editing/useDrafts";
@@ -22,7 +22,14 @@ import { FormDialog } from "../ui/FormDialog";
 import { Field, type ReadField } from "../ui/forms";
 import { useAddEntity } from "./useAddEntity";
 
-const TITLES = { name: "Name", key: "Key", description: "Description", concepts: "Concepts" };
+const TITLES = {
+  name: "Name",
+  key: "Key",
+  description: "Description",
+  aliases: "Aliases",
+  externalIds: "External ids",
+  concepts: "Concepts",
+};
 const VALUE = "attribute:";
 type EntityField = keyof typeof TITLES | `${typeof VALUE}${string}`;
 const valueKind = (name: string): EntityField => `${VALUE}${name}`;
@@ -63,6 +70,8 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
       key: [entity?.key],
       // A text box has no other line breaks.
       description: [entity?.description?.replaceAll(/\r\n?/g, "\n")],
+      aliases: entity?.aliases ?? [],
+      externalIds: entity?.externalIds ?? [],
       concepts: storedConcepts.map(({ id }) => id),
     }),
     ...(entity?.attributes ?? []).map(({ name, value }) => ({ kind: valueKind(name), value })),
@@ -75,9 +84,13 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
     value: textOf(kind),
     onChange: ({ target }) => drafts.set(fieldSlot(kind), [target.value]),
   });
+  const linesOf = (kind: EntityField): TextBox => ({
+    value: drafts.valuesOf(fieldSlot(kind)).join("\n"),
+    onChange: ({ target }) => drafts.set(fieldSlot(kind), target.value.split("\n")),
+  });
   function describe(kind: EntityField): KindWords {
     if (isValue(kind)) return { title: kind.slice(VALUE.length) };
-    if (kind !== "concepts") return { title: TITLES[kind] };
+    if (kind !== "concepts") return { title: TITLES[kind], isList: kind === "aliases" || kind === "externalIds" };
     return { title: TITLES[kind], isList: true, show: (ids) => ids.map(labelOf).join("\n") };
   }
 
@@ -92,6 +105,8 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
       name: textOf("name"),
       key: orNull("key"),
       description: orNull("description"),
+      aliases: withoutBlanks(drafts.valuesOf(fieldSlot("aliases"))),
+      externalIds: withoutBlanks(drafts.valuesOf(fieldSlot("externalIds"))),
       conceptIds,
       attributes,
     };
@@ -106,6 +121,8 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
               name: isEdited("name") ? fields.name : undefined,
               key: isEdited("key") ? fields.key : undefined,
               description: isEdited("description") ? fields.description : undefined,
+              aliases: isEdited("aliases") ? fields.aliases : undefined,
+              externalIds: isEdited("externalIds") ? fields.externalIds : undefined,
               conceptIds: addedId || isEdited("concepts") ? conceptIds : undefined,
               attributes,
             },
@@ -140,6 +157,14 @@ export function EntityDialog({ entity: opened, revision, onChanged, onClose }: E
       <Field label="Description (optional)">
         <textarea name="description" rows={4} {...boxOf("description")} />
       </Field>
+      <div className="row">
+        <Field label="Aliases, one on each line">
+          <textarea name="aliases" rows={2} dir="auto" {...linesOf("aliases")} />
+        </Field>
+        <Field label="External ids, one on each line">
+          <textarea name="externalIds" rows={2} placeholder="wikidata:Q7085" {...linesOf("externalIds")} />
+        </Field>
+      </div>
       {keptIds.length > 0 && (
         <ul className="chips" aria-label="Its concepts">
           {keptIds.map((id) => (

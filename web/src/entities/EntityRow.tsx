@@ -16,6 +16,7 @@ import { ignoringDoubleClick } from "../ui/clicks";
 import { ConceptLink } from "../ui/concepts";
 import { shortened } from "../ui/format";
 import { Failure } from "../ui/states";
+import { EntityLink } from "./EntityLink";
 
 const SHOWN_DESCRIPTION_LENGTH = 160;
 
@@ -49,7 +50,10 @@ export function EntityRow({ entity, revision, onEdit, onChanged }: EntityRowProp
   return (
     <li>
       <div className="grow">
-        <b>{name}</b> {key && <code className="muted">{key}</code>}
+        <b>
+          <EntityLink entity={entity} />
+        </b>{" "}
+        {key && <code className="muted">{key}</code>}
         {description && <small>{shortened(description, SHOWN_DESCRIPTION_LENGTH)}</small>}
       </div>
       <ul className="chips">

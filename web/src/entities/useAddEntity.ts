@@ -13,6 +13,8 @@ export interface EntityFields {
   name: string;
   key?: string | null;
   description?: string | null;
+  aliases?: string[];
+  externalIds?: string[];
   conceptIds?: string[];
   attributes?: EntityValueInput[];
 }

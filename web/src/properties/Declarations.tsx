@@ -14,14 +14,19 @@ export function Declarations(): ReactNode {
   return (
     <Page
       title="Attributes and relations"
-      lead="What the concepts can hold beside their texts. The values and the links are on each concept’s page."
+      lead="What concepts, entities and documents can hold beside their texts. The values and the links are on their own pages."
     >
       <Pending of={query} />
       <DeclaredAttributes holder="CONCEPT" declared={graph ?? undefined} />
-      <DeclaredRelations relationTypes={graph?.relationTypes} />
+      <DeclaredRelations holder="CONCEPT" relationTypes={graph?.relationTypes} />
       <DeclaredAttributes
         holder="ENTITY"
         declared={graph ? { revision: graph.revision, attributes: graph.entityAttributes } : undefined}
+      />
+      <DeclaredRelations holder="ENTITY" relationTypes={graph?.entityRelationTypes} />
+      <DeclaredAttributes
+        holder="DOCUMENT"
+        declared={graph ? { revision: graph.revision, attributes: graph.documentAttributes } : undefined}
       />
       <UndoNotice />
     </Page>

@@ -25,11 +25,16 @@ const WORDS = {
     add: "Add one for entities",
     none: "An import can keep a feed’s other columns, such as prices.",
   },
+  DOCUMENT: {
+    title: "What documents hold",
+    add: "Add one for documents",
+    none: "There are none yet. A document can have an author, a URL or a date, for example.",
+  },
 };
 
 function described({ type, choices, inherited }: DeclaredAttributeFragment, holder: AttributeHolder): string {
   const listed = choices.length > 0 ? `: ${shortened(choices.join(", "), SHOWN_CHOICES_LENGTH)}` : "";
-  if (holder === "ENTITY") return `${ATTRIBUTE_TYPES[type]}${listed}`;
+  if (holder !== "CONCEPT") return `${ATTRIBUTE_TYPES[type]}${listed}`;
   return `${ATTRIBUTE_TYPES[type]}${listed} · ${inherited ? "Inherited" : "Not inherited"}`;
 }
 

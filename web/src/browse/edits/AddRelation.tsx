@@ -1,15 +1,13 @@
 import type { ReactNode } from "react";
 import { RelateConceptsDocument } from "../../api/generated/graphql";
+import { RelationChoice } from "../../properties/RelationChoice";
 import { ConceptPicker, excluding, picked } from "../../ui/ConceptPicker";
-import { Field } from "../../ui/forms";
 import { commitUndoable } from "../../ui/UndoNotice";
 import { EditDialog } from "./EditDialog";
 import type { Edit } from "./useEdit";
 
 export function AddRelation({ edit }: { edit: Edit }): ReactNode {
   const { concept } = edit;
-  // A link can be made from either of its ends.
-  const types = new Set(concept.graph.relationTypes.flatMap(({ name, inverse }) => [name, inverse]));
   return (
     <EditDialog
       edit={edit}
@@ -21,15 +19,7 @@ export function AddRelation({ edit }: { edit: Edit }): ReactNode {
         })
       }
     >
-      <Field label="Relation">
-        <select name="type">
-          {[...types].map((type) => (
-            <option key={type} value={type}>
-              {type}
-            </option>
-          ))}
-        </select>
-      </Field>
+      <RelationChoice types={concept.graph.relationTypes} />
       <ConceptPicker
         name="other"
         label="Other concept"
