@@ -40,7 +40,9 @@ export function Canvas({ scene, onOpen }: { scene: Scene; onOpen: (figure: Figur
         <ul className="legend grow" aria-hidden>
           <li className="concept">Concept</li>
           <li className="entity">Entity</li>
-          {scene.links.some(({ isBranch }) => !isBranch) && <li className="across">Point at an end to read the link</li>}
+          {scene.links.some(({ isBranch }) => !isBranch) && (
+            <li className="across">Point at an end to read the link</li>
+          )}
         </ul>
         <button aria-label="Zoom in" onClick={() => drawing?.zoomBy(ZOOM_STEP)}>
           +

@@ -98,6 +98,7 @@ export function ValueField({ attribute, effective, value, onChange }: ValueField
       <Field label={name}>
         {type === "TEXT" && <textarea {...shared} dir="auto" />}
         {type === "NUMBER" && <input {...shared} autoComplete="off" />}
+        {type === "DATE" && <input {...shared} placeholder="2024-03-05, 2024-03 or 2024" autoComplete="off" />}
         {type === "URL" && <input {...shared} type="url" placeholder="https://" autoComplete="off" />}
         {(type === "BOOLEAN" || type === "CHOICE") && (
           <select {...shared}>
