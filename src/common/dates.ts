@@ -13,6 +13,8 @@ const COMPACT = /^(\d{4})(\d\d)(\d\d)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})$/;
 const WITH_MONTH_NAME =
   /^(?:\p{L}+\.?, )?(?:(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?)?(\p{L}+)\.?[ -](?:(\d\d?)(?:st|nd|rd|th)?,? )?(?:de )?(\d{4})$/iu;
+/** A spreadsheet's count of days, which it shows where a cell has lost its format. These are from 1954 to 2064. */
+const SERIAL_DAY = /^[2-5]\d{4}(\.\d+)?$/;
 const MAX_DATE_LENGTH = 80;
 
 let months: Map<string, number> | undefined;
@@ -41,6 +43,7 @@ function stored(year: string, ...rest: (string | number | undefined)[]): string 
 export function readDate(given: string, order?: DateOrder): string | undefined {
   if (given.length > MAX_DATE_LENGTH) return undefined;
   const text = narrowed(given).trim().replace(TIME, "");
+  if (SERIAL_DAY.test(text)) return new Date(Date.UTC(1899, 11, 30 + parseInt(text))).toJSON().slice(0, 10);
   const yearFirst = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
   if (yearFirst) return stored(yearFirst[1], yearFirst[2], yearFirst[3]);
   const named = WITH_MONTH_NAME.exec(text);

@@ -35,6 +35,7 @@ const convertArticle = converter(undefined, [
 export function paragraphsOfHtml(html: string): string {
   return convertArticle(html)
     .replaceAll("\u00ad", "")
+    .replaceAll("\u00a0", " ")
     .replaceAll(/\n\s*\n/g, "\n\n")
     .trim();
 }

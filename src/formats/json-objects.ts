@@ -7,6 +7,12 @@ import { checkNesting, isObject, type JsonObject, jsonText } from "./taxonomy/js
 /** An object whose first field is on the same line. */
 const STARTS_AS_LINES = /^\s*\{[ \t]*\S/;
 
+/** A comment, or a fence around JSON that was copied out of Markdown. No line of JSON starts so. */
+const REMARK = /(?<=^|[\r\n])[ \t]*(```|\/\/|#)[^\r\n]*/g;
+
+/** Its lines keep their numbers. */
+export const withoutRemarks = (json: string): string => json.replaceAll(REMARK, "");
+
 type Found = { line: number; object: JsonObject };
 
 export function parseJson(line: number | undefined, json: string): unknown {
@@ -25,12 +31,12 @@ export async function* readJsonObjects(
   file: SourceFile,
   isRow: (object: JsonObject) => boolean,
 ): AsyncGenerator<Found> {
-  const mayBeLines = STARTS_AS_LINES.test(file.head);
+  const mayBeLines = STARTS_AS_LINES.test(withoutRemarks(file.head));
   if (mayBeLines && file.extension !== "json") {
     yield* objectsOnLines(file.lines(), isRow);
     return;
   }
-  const json = await jsonText(file, "JSON");
+  const json = withoutRemarks(await jsonText(file, "JSON"));
   let whole: unknown;
   try {
     whole = parseJson(undefined, json);
@@ -46,7 +52,8 @@ async function* objectsOnLines(
   lines: AsyncIterable<Line>,
   isRow: (object: JsonObject) => boolean,
 ): AsyncGenerator<Found> {
-  for await (const { line, text } of lines) if (text.trim()) yield* objectsIn(parseJson(line, text), line, isRow);
+  for await (const { line, text } of lines)
+    if (withoutRemarks(text).trim()) yield* objectsIn(parseJson(line, text), line, isRow);
 }
 
 function* objectsIn(value: unknown, firstLine: number, isRow: (object: JsonObject) => boolean): Generator<Found> {

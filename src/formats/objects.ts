@@ -2,7 +2,7 @@
 import { memoised } from "../common/collections.js";
 import { quoted } from "../common/refusal.js";
 import type { Row } from "./delimited.js";
-import { readJsonObjects } from "./json-objects.js";
+import { readJsonObjects, withoutRemarks } from "./json-objects.js";
 import { refusalAt, type Warnings } from "./records.js";
 import {
   cellAt,
@@ -116,7 +116,7 @@ export async function* readObjects<Field extends string>(
     keeps = () => false,
   }: { plan?: typeof planByHeader; keeps?: (header: string) => boolean } = {},
 ): AsyncGenerator<Fields<Field>> {
-  if (STARTS_AS_JSON.test(file.head)) {
+  if (STARTS_AS_JSON.test(withoutRemarks(file.head))) {
     yield* readJson(file, headers, warnings, keeps);
     return;
   }

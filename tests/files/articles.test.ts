@@ -57,7 +57,7 @@ test("a page gives its article, without what surrounds it", () => {
     <style>p { color: red }</style></head><body class="has-sidebar">
     <header><h1>The Daily Leaf</h1></header><nav><a href="/">Home</a></nav><div class="cookie-banner">We use cookies.</div>
     <article><header><h1>Tea &amp; time</h1></header><p>${PROSE}</p><p hidden>Unseen.</p>
-      <section id="social-history"><h2>Social history<a href="#social-history">¶</a></h2><p>It came <a href="/ship">by ship</a>.</p></section>
+      <section id="social-history"><h2>Social history<a href="#social-history">¶</a></h2><p>It&nbsp;came <a href="/ship">by ship</a>.</p></section>
       <div class="share-buttons">Share this</div><footer>Filed under drinks</footer></article>
     <div id="comments"><article>${"I agree. ".repeat(50)}</article></div><footer>© Leaf</footer></body></html>`;
   expect(articleOf("upload", page)).toEqual({
@@ -89,6 +89,7 @@ test.each([
   ["2024年3月5日", "2024-03-05"],
   ["3/25/2024", "2024-03-25"],
   ["May 2024", "2024-05"],
+  ["45376", "2024-03-25"],
   ["1815", "1815"],
   ["3/5/2024", undefined],
   ["2023-02-29", undefined],

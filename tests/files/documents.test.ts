@@ -12,6 +12,8 @@ const documents = async (graph, fields = "title text") =>
 
 test.each([
   ["a.jsonl", '{"text": "One, two."}\n\n{"text": "Three\\nfour."}'],
+  ["a.json", '```json\n// Saved today\n[\n{"text": "One, two."},\n{"text": "Three\\nfour."}]\n```'],
+  ["a.jsonl", '# Saved today\n{"text": "One, two."}\n{"text": "Three\\nfour."}'],
   ["a.csv", '\ufeffText\r\n"One, two."\r\n\r\n"Three\r\nfour."\r\n'],
   ["upload", 'text\n"One, two."\n"Three\nfour."'],
   ["a.txt", "One, two.\nThree\nfour.\n"],
