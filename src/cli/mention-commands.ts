@@ -4,7 +4,7 @@ import { type Client, present } from "./client.js";
 import { commit } from "./commit.js";
 import { idOfKey } from "./concept-keys.js";
 import { requireDocument } from "./document-commands.js";
-import { idOfEntity } from "./entity-keys.js";
+import { entityCalled } from "./entity-facts.js";
 import { afterOption, limitOption, wholeNumber } from "./flags.js";
 import { MentionsDocument, ResetMentionDocument, SetMentionDocument } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
@@ -72,7 +72,7 @@ async function idsOf(
 ): Promise<{ conceptId?: string; entityId?: string }> {
   return {
     conceptId: await idOfKey(client, graph, concept),
-    entityId: entity === undefined ? undefined : await idOfEntity(client, graph, entity),
+    entityId: entity === undefined ? undefined : (await entityCalled(client, graph, entity)).id,
   };
 }
 

@@ -45,11 +45,12 @@ export async function documentsByKey(
   { tx, graph }: Writer,
   keys: readonly string[],
 ): Promise<Map<string, StoredDocument>> {
+  // Told the id of a graph that its statistics lack, Postgres would scan that graph's documents for each key.
   const documents = await queryRows<StoredDocument>(
     tx,
     sql`
       SELECT found.* FROM unnest(${keys}::text[]) AS wanted,
-        LATERAL (SELECT * FROM documents WHERE graph_id = ${graph.id} AND key = wanted ${ROW_BY_ROW}) AS found`,
+        LATERAL (SELECT * FROM documents WHERE graph_id = (SELECT ${graph.id}::int) AND key = wanted ${ROW_BY_ROW}) AS found`,
   );
   return new Map(documents.map((document) => [document.key, document]));
 }
