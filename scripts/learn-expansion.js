@@ -19,7 +19,7 @@ import { readNames } from "../dist/ml/sets/indexed-names.js";
 import { CORE_SIZE, evidenceOf, probabilityOf, standingsOf } from "../dist/ml/sets/membership.js";
 import { DEFAULT_EXPANSION, DEFAULT_MENTIONS_PER_NAME } from "../dist/ml/sets/settings.js";
 import { likenessIn, Shortlist } from "../dist/ml/sets/shortlist.js";
-import { expanderModels } from "../dist/models/set-expander.js";
+import { expanderModels } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
 import { averagePrecision, judged, readClasses } from "./expansion-classes.js";
 

@@ -1,5 +1,5 @@
 // The phrases that could be terms, and what each is ranked by.
-import { groupBy } from "../../common/collections.js";
+import { groupBy, sum } from "../../common/collections.js";
 import type { Encoder } from "../encoder/encoder.js";
 import type { ConceptData } from "../parents/taxonomy/taxonomy.js";
 import type { Language } from "../language/language.js";
@@ -17,7 +17,7 @@ const RELATED_WEIGHT = 5;
 
 export interface Candidate {
   phrase: Phrase;
-  /** The commonest first. */
+  /** The most usual first. */
   spellings: string[];
   features: Record<string, number>;
 }
@@ -45,9 +45,9 @@ export async function candidatesOf(
     documentCount + nearKnown + RELATED_WEIGHT * (besideKnown + underKnown);
   const chosen = [...survey.phrases.values()]
     .flatMap((phrase) => {
-      const spellings = [...phrase.spellings].sort(([, a], [, b]) => b - a).map(([spelling]) => spelling);
+      const spellings = spellingsOf(phrase);
       const kinship = kinshipOf?.(spellings[0]);
-      const isKind = (kinship?.usualIsKind ?? 0) > 0;
+      const isKind = kinship !== undefined && kinship.usualIsKind > 0 && !kinship.isAlsoName;
       // "Chardonnay" is written as a name, and only WordNet tells it from "Bordeaux".
       if (phrase.named >= NAMED_SHARE * phrase.count && !isKind) return [];
       const isAttested = phrase.count > 1 || phrase.besideKnown + phrase.underKnown > 0 || isKind;
@@ -68,11 +68,31 @@ export async function candidatesOf(
     await encoder.encode(labels, { keep: true }),
   );
   const wordingOf = wordingIn(survey, concepts, language);
-  return chosen.map(({ phrase, spellings, kinship }, place) => ({
-    phrase,
-    spellings,
-    features: { ...likenesses[place], ...standingOf(phrase), ...wordingOf(phrase, spellings[0]), ...kinship },
-  }));
+  const typicalities = new Map(
+    chosen.map(({ phrase }, place) => [phrase.words.join(""), likenesses[place].typicality]),
+  );
+  return chosen.map(({ phrase, spellings, kinship }, place) => {
+    const { words, company } = phrase;
+    const ofCompany = company.flatMap((key) => (survey.known.has(key) ? 1 : (typicalities.get(key) ?? [])));
+    const head = words[words.length - 1];
+    const features = {
+      ...likenesses[place],
+      company: sum(ofCompany) / (ofCompany.length + 1),
+      ofHead: words.length === 1 ? 0 : survey.known.has(head) ? 1 : (typicalities.get(head) ?? 0),
+      ...standingOf(phrase),
+      ...wordingOf(phrase, spellings[0]),
+      ...kinship,
+    };
+    return { phrase, spellings, features };
+  });
+}
+
+/** Titles and headings capitalise any word, so a spelling without capitals comes first. */
+function spellingsOf({ spellings }: Phrase): string[] {
+  const hasCapital = (spelling: string): number => Number(spelling !== spelling.toLowerCase());
+  return [...spellings]
+    .sort((a, b) => hasCapital(a[0]) - hasCapital(b[0]) || b[1] - a[1])
+    .map(([spelling]) => spelling);
 }
 
 function standingOf(phrase: Phrase): Record<string, number> {
@@ -96,11 +116,10 @@ function standingOf(phrase: Phrase): Record<string, number> {
 
 /** Whether a phrase is worded as a term: "brown rice" is, and "large amount" and "good rice" are not. */
 function wordingIn(
-  { wordCounts }: TermSurvey,
+  { known, wordCounts }: TermSurvey,
   concepts: readonly ConceptData[],
   { wording }: Language,
 ): (phrase: Phrase, spelling: string) => Record<string, number> {
-  const known = knownKeys(concepts);
   const labelsByHead = groupBy(concepts, ({ label }) => keyOf(label.split(" ").at(-1) ?? ""));
   return ({ words, firstTag, count }, spelling) => {
     const written = spelling.toLowerCase().split(/[ -]/);
@@ -109,6 +128,7 @@ function wordingIn(
     const ofCompound = (value: number | boolean): number => Number(isCompound) * Number(value);
     const labelsWithHead = Math.log1p(labelsByHead.get(words[words.length - 1])?.length ?? 0);
     return {
+      letters: Math.log(head.length),
       compound: Number(isCompound),
       long: Number(words.length > 2),
       adjective: ofCompound(firstTag === "ADJECTIVE"),

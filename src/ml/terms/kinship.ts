@@ -9,6 +9,10 @@ const STEPS = 6;
 export interface Kinship {
   /** WordNet has the phrase, as a kind of thing. */
   isEntry: number;
+  /** The logarithm of its number of senses. A general word has many. */
+  senses: number;
+  /** It also names a person or a place. */
+  isAlsoName: number;
   /** It has a concept's sense. */
   isSynonym: number;
   /** Its commonest sense, and any sense, is a kind of a concept: 1 for a step, and less for more. */
@@ -41,11 +45,12 @@ export function kinshipTo(concepts: readonly ConceptData[]): (phrase: string) =>
     Math.log1p(Math.max(0, ...senses.flatMap((sense) => within(sense, steps)).map((id) => counts.get(id) ?? 0)));
   return (phrase) => {
     const all = sensesOfName(phrase);
-    // "Turkey" may be a bird, but "Paris" is above all a place.
-    const senses = all.length > 0 && senseOf(all[0]).isInstance ? [] : all.filter((id) => !senseOf(id).isInstance);
+    const senses = all.filter((id) => !senseOf(id).isInstance);
     const usual = senses.slice(0, 1);
     return {
       isEntry: Number(senses.length > 0),
+      senses: Math.log1p(senses.length),
+      isAlsoName: Number(senses.length < all.length),
       isSynonym: Number(usual.some((sense) => meant.has(sense))),
       usualIsKind: Math.max(0, ...usual.map(kindness)),
       anyIsKind: Math.max(0, ...senses.map(kindness)),

@@ -9,15 +9,18 @@ export interface Weights {
   byFeature: Partial<Record<string, number>>;
 }
 
-/** The likeliest first. */
-export function ranked(
-  candidates: readonly Candidate[],
-  { bias, byFeature }: Weights,
-): (Candidate & { belonging: number })[] {
+type Ranked = Candidate & { belonging: number };
+
+/** The best first. Of two terms that belong alike, the one that more documents use is worth more. */
+export function ranked(candidates: readonly Candidate[], { bias, byFeature }: Weights): Ranked[] {
   return candidates
     .map((candidate) => {
       const score = sum(Object.entries(candidate.features).map(([name, value]) => (byFeature[name] ?? 0) * value));
       return { ...candidate, belonging: sigmoid(bias + score) };
     })
-    .sort((a, b) => b.belonging - a.belonging);
+    .sort((a, b) => worthOf(b) - worthOf(a));
+}
+
+function worthOf({ belonging, phrase }: Ranked): number {
+  return belonging * Math.log1p(phrase.documentCount);
 }

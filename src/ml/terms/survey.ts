@@ -1,6 +1,7 @@
 // One pass over the documents: each noun phrase that the taxonomy lacks, and how it stands to those that it has.
 import { memoised } from "../../common/collections.js";
 import { spanOf, type Stretch, type TextSpan } from "../../common/names.js";
+import { sentencesOf } from "../../common/sentences.js";
 import type { Language, Tag, Word } from "../language/language.js";
 import type { CorpusDocument } from "../sets/corpus-survey.js";
 import { forgetRarest, listsOf, runsOf, SHORTEST_LIST } from "../sets/mining.js";
@@ -10,12 +11,13 @@ const MAX_WORDS = 3;
 const MAX_CHARACTERS = 60;
 /** Bounds the memory: beyond this many phrases, the rarest are forgotten. */
 const MAX_PHRASES = 200_000;
+const MOST_COMPANY = 20;
 const CONTEXT_CHARACTERS = 120;
 /** A shorter sentence is a heading or a caption, which makes a poor example. */
 const SHORTEST_EXAMPLE = 40;
-const SENTENCE_END = /^[.!?。！？]$/;
 const PARTICIPLE = /..(?:ed|ing)$/;
-const WORD = /^\p{L}[\p{L}\p{M}\p{N}-]*$/u;
+const POSSESSIVE = /^['’]s $/;
+const WORD = /^\p{L}[\p{L}\p{M}\p{N}'’-]*$/u;
 
 export type Example = { span: TextSpan; before: string; after: string };
 
@@ -37,6 +39,8 @@ export interface Phrase {
   besideKnown: number;
   underKnown: number;
   nearKnown: number;
+  /** The keys of the first few other phrases that it is listed with. */
+  company: string[];
   lastDocumentId: number;
   best: { worth: number; documentId: number; example: Example };
 }
@@ -52,13 +56,14 @@ type Run = Token[];
 interface Setting {
   document: CorpusDocument;
   sentence: Stretch;
+  neighbours: Run[];
   listed: boolean;
   besideKnown: boolean;
   underKnown: boolean;
   nearKnown: boolean;
 }
 
-const isNoun = ({ tag }: Word): boolean => tag === "NOUN" || tag === "NAME";
+const isNoun = ({ tag }: Pick<Word, "tag">): boolean => tag === "NOUN" || tag === "NAME";
 const keyOfRun = (run: Run): string => run.map(({ key }) => key).join("");
 const withoutMarks = (text: string): string => text.replaceAll(/[\s,，(]/g, "");
 
@@ -74,7 +79,7 @@ export class TermSurvey {
   constructor(
     private readonly language: Language,
     /** The keys of the concepts' names. */
-    private readonly known: ReadonlySet<string>,
+    readonly known: ReadonlySet<string>,
   ) {
     const infixes = (shape: RegExp): Set<string> =>
       new Set(language.hearstPatterns.flatMap((pattern) => shape.exec(pattern)?.slice(1).map(withoutMarks) ?? []));
@@ -83,14 +88,18 @@ export class TermSurvey {
   }
 
   read(document: CorpusDocument): void {
-    for (const sentence of sentencesOf(this.language.words(document.text), document.text))
-      this.#readSentence(sentence, document);
+    const words = this.language.words(document.text);
+    let next = 0;
+    for (const sentence of sentencesOf(document.text)) {
+      const first = next;
+      while (next < words.length && words[next].end <= sentence.end) next++;
+      this.#readSentence(words.slice(first, next), sentence, document);
+    }
     forgetRarest(this.phrases, MAX_PHRASES, ({ count, besideKnown }) => count + besideKnown);
   }
 
-  #readSentence(words: readonly Word[], document: CorpusDocument): void {
+  #readSentence(words: readonly Word[], sentence: Stretch, document: CorpusDocument): void {
     const { text } = document;
-    const sentence = { start: words[0].start, end: words[words.length - 1].end };
     const runs = this.#nounPhrases(words, text);
     const known = new Set(runs.filter((run) => run.some((_, at) => this.known.has(keyOfRun(run.slice(at))))));
     const lists = listsOf(runs, text, this.language);
@@ -100,11 +109,12 @@ export class TermSurvey {
       const classBefore = index > 0 && this.#beforeMembers.has(gapAfter(index - 1)) && lists[index - 1].at(-1);
       const classAfter = index + 1 < lists.length && this.#afterMembers.has(gapAfter(index)) && lists[index + 1][0];
       const knownInList = list.filter((run) => known.has(run)).length;
-      for (const run of list) {
+      for (const [place, run] of list.entries()) {
         const itself = Number(known.has(run));
         this.#countParts(run, {
           document,
           sentence,
+          neighbours: [list[place - 1], list[place + 1]].filter(Boolean),
           listed: list.length >= SHORTEST_LIST,
           besideKnown: knownInList > itself,
           underKnown: [classBefore, classAfter].some((named) => named && known.has(named)),
@@ -116,10 +126,10 @@ export class TermSurvey {
 
   /** Adjectives and participles, and then nouns. */
   #nounPhrases(words: readonly Word[], text: string): Run[] {
-    const tokens = words.flatMap(({ start, end, tag }): Token | [] => {
+    const tokens = words.flatMap((_, index): Token | [] => {
+      const { start, end, tag } = this.#reread(words, index, text);
       const word = text.slice(start, end);
-      const canBeInPhrase =
-        isNoun({ start, end, tag }) || tag === "ADJECTIVE" || (tag === "VERB" && PARTICIPLE.test(word));
+      const canBeInPhrase = isNoun({ tag }) || tag === "ADJECTIVE" || (tag === "VERB" && PARTICIPLE.test(word));
       if (!canBeInPhrase || word.length > MAX_CHARACTERS || !WORD.test(word)) return [];
       if (this.language.vagueWords.has(word.toLowerCase())) return [];
       return { start, end, tag, text: word, key: this.#keyOf(word) };
@@ -130,11 +140,25 @@ export class TermSurvey {
       .filter(({ length }) => length > 0);
   }
 
+  /** "*Crohn's* disease" is one phrase. A tagger takes the noun in "of *lactose*" and "plum, *cherry* and" for an adjective. */
+  #reread(words: readonly Word[], index: number, text: string): Word {
+    const word = words[index];
+    const [before, after] = [words[index - 1], words[index + 1]] as (Word | undefined)[];
+    if (word.tag === "NAME" && POSSESSIVE.test(text.slice(word.end, word.end + 3)))
+      return { ...word, end: word.end + 2, tag: "ADJECTIVE" };
+    if (word.tag !== "ADJECTIVE" || !before || !after || !["PUNCTUATION", "FUNCTION"].includes(after.tag)) return word;
+    const { articles, prepositions } = this.language.wording;
+    const previous = text.slice(before.start, before.end).toLowerCase();
+    const followsNoun = index > 1 && isNoun(words[index - 2]) && this.language.listSeparator.test(` ${previous} `);
+    const isInNounsPlace = followsNoun || articles.has(previous) || prepositions.has(previous);
+    return isInNounsPlace && text[word.end] !== "-" ? { ...word, tag: "NOUN" } : word;
+  }
+
   /** Every short stretch of the run that ends in a noun, and cuts no hyphenated word. */
   #countParts(run: Run, setting: Setting): void {
     const { text } = setting.document;
-    run.forEach(({ end, ...head }, last) => {
-      if (!isNoun({ ...head, end }) || text[end] === "-") return;
+    run.forEach(({ end, tag }, last) => {
+      if (!isNoun({ tag }) || text[end] === "-") return;
       for (let first = last; first >= Math.max(0, last + 1 - MAX_WORDS); first--) {
         const { start } = run[first];
         if (text[start - 1] === "-" || end - start < 2 || end - start > MAX_CHARACTERS) continue;
@@ -159,7 +183,7 @@ export class TermSurvey {
     // A capital at the start of a sentence says nothing.
     const opensSentence = span.start === sentence.start && /^\p{Lu}\p{Ll}/u.test(span.text);
     const spelling = copyOf(opensSentence ? span.text[0].toLowerCase() + span.text.slice(1) : span.text);
-    phrase.spellings.set(spelling, (phrase.spellings.get(spelling) ?? 0) + (opensSentence ? 0.5 : 1));
+    phrase.spellings.set(spelling, (phrase.spellings.get(spelling) ?? 0) + 1);
     phrase.count++;
     phrase.documentCount += Number(phrase.lastDocumentId !== document.id);
     phrase.lastDocumentId = document.id;
@@ -168,13 +192,14 @@ export class TermSurvey {
     phrase.whole += Number(isWhole);
     if (!isHead) return;
     phrase.head++;
+    if (phrase.company.length < MOST_COMPANY) phrase.company.push(...setting.neighbours.map(keyOfRun));
     phrase.listed += Number(setting.listed);
     phrase.besideKnown += Number(setting.besideKnown);
     phrase.underKnown += Number(setting.underKnown);
   }
 
   #add(part: Run, best: Phrase["best"]): Phrase {
-    const phrase = {
+    const phrase: Phrase = {
       words: part.map(({ key }) => key),
       firstTag: part[0].tag,
       spellings: new Map<string, number>(),
@@ -187,29 +212,13 @@ export class TermSurvey {
       besideKnown: 0,
       underKnown: 0,
       nearKnown: 0,
+      company: [],
       lastDocumentId: -1,
       best,
     };
     this.phrases.set(keyOfRun(part), phrase);
     return phrase;
   }
-}
-
-function* sentencesOf(words: readonly Word[], text: string): Generator<Word[]> {
-  let sentence: Word[] = [];
-  for (const word of words) {
-    if (!text.slice(word.start, word.end).trim()) continue;
-    const last = sentence.at(-1);
-    if (
-      last &&
-      (SENTENCE_END.test(text.slice(last.start, last.end)) || text.slice(last.end, word.start).includes("\n"))
-    ) {
-      yield sentence;
-      sentence = [];
-    }
-    sentence.push(word);
-  }
-  if (sentence.length > 0) yield sentence;
 }
 
 /** A slice of a string keeps the whole document alive. */
