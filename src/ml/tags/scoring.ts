@@ -13,7 +13,7 @@ export const TAG_SIGNALS = [...TEXT_SIGNALS, ...EXAMPLE_SIGNALS, "whitenedProfil
 export type TagSignals = TextSignals & Signals;
 
 /** The signals that still count after the contest. */
-const OWN_SIGNALS = ["passageShare", "closestPassage", "logNamings", "ngrams"] as const;
+const OWN_SIGNALS = ["passageShare", "digression", "closestPassage", "closestName", "logNamings", "ngrams"] as const;
 const OWN_COLUMNS = OWN_SIGNALS.map((signal) => TAG_SIGNALS.indexOf(signal));
 export const STANDING = ["share", "shareOfRest", "logRank", "score", "constant", ...OWN_SIGNALS];
 

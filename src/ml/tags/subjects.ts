@@ -8,11 +8,13 @@ import type { Encoder } from "../encoder/encoder.js";
 import { dotProducts } from "../encoder/matrix-product.js";
 import { Linker } from "../linking/linker.js";
 import { logShare } from "../probability/log-share.js";
-import { addInto, meanDirection, rowsOf, softmax, stack } from "../vectors.js";
+import { addInto, dot, meanDirection, rowsOf, softmax, stack } from "../vectors.js";
 import type { NameReader, Naming, Reading } from "./reading.js";
 
 /** Multiplies a passage's cosines before the concepts share it out. */
 const SHARPNESS = 20;
+/** Two passages with this cosine are taken to be on one subject. */
+const SAME_SUBJECT = 0.5;
 
 export const TEXT_SIGNALS = [
   // Cosines: of the whole document, and then of its parts.
@@ -26,6 +28,8 @@ export const TEXT_SIGNALS = [
   // The most that the concept gets of any passage, and what it gets of them all.
   "passageShare",
   "meanShare",
+  // The most that it gets of a passage that is unlike the others, as in a newsletter.
+  "digression",
   // The words of its name and of its definition, in any order.
   "nameInName",
   "nameWords",
@@ -98,6 +102,7 @@ export class Subjects {
     const vectors = stack([reading.titleVector, ...reading.passageVectors]);
     const [title, ...passages] = await dotProducts(vectors, profiles, width);
     const shares = passages.map((cosines) => softmax(cosines.map((cosine) => SHARPNESS * cosine)));
+    const apartness = apartnessOf(reading.passageVectors);
     const closestPassage = highestOf(passages);
 
     const { descriptionGrams: buckets, emphasis, passageCount } = reading;
@@ -124,6 +129,7 @@ export class Subjects {
       closestPassage,
       passageShare: highestOf(shares).map(logShare),
       meanShare: shares.reduce((total, share) => addInto(total, share)).map((total) => logShare(total / shares.length)),
+      digression: highestOf(shares.map((share, place) => share.map((value) => Math.sqrt(value) * apartness[place]))),
       nameWords: words.label.times(presence),
       definitionWords: words.definition.times(presence).map(Math.log1p),
       isNamed: named(() => true),
@@ -139,6 +145,15 @@ export class Subjects {
       centrality,
     };
   }
+}
+
+/** For each passage: 1 if it is unlike every other, down to 0. An only passage stands apart from nothing. */
+function apartnessOf(vectors: readonly Float32Array[]): number[] {
+  if (vectors.length === 1) return [0];
+  return vectors.map((own, place) => {
+    const closest = Math.max(0, ...vectors.map((other, index) => (index === place ? 0 : dot(own, other))));
+    return Math.max(0, 1 - closest / SAME_SUBJECT);
+  });
 }
 
 function highestOf(rows: readonly Float32Array[]): Float32Array {
