@@ -1,8 +1,8 @@
 // Learns the weights that tag documents with no examples, and those that a training starts from. It prints how each kind
-// of collection does under weights that were learnt without its source.
+// of collection does under weights that were learnt on the other half of the documents.
 // Usage, after a build: node scripts/learn-tagging.js english|multilingual CORPUS
 // CORPUS is Wikispeedia's articles as corpus.jsonl.gz. Only those that tagged-texts/library.txt names are read.
-import { groupBy, memoised, sum } from "../dist/common/collections.js";
+import { groupBy, sum } from "../dist/common/collections.js";
 import { foldedMaterial } from "../dist/ml/classes/held-out.js";
 import { loadEncoder } from "../dist/ml/classes/items.js";
 import { EXAMPLE_SIGNALS, ROUGH_WEIGHTS } from "../dist/ml/classes/signals.js";
@@ -26,10 +26,10 @@ import { storeInMemory } from "./learning.js";
 import { readCollections } from "./tagged-texts.js";
 import { writeWeights } from "./taxonomy-files.js";
 
-/** Of the prior on each weight. */
-const STRENGTH = 0.5;
+/** Of the prior on each weight. It is strong, since these collections are few and each has its habits. */
+const STRENGTH = 10;
 const START = fromNames({
-  contest: { closestName: 3, profile: 8, opening: 4, closestPassage: 3, namingRate: 1, namedInTitle: 1, constant: -6 },
+  contest: { closestName: 6, profile: 5, opening: 4, closestPassage: 2, namingRate: 1, namedInTitle: 1, constant: -5 },
   standing: { share: 0.7 },
 });
 
@@ -57,17 +57,17 @@ async function learn(encoder, corpusPath) {
     const filed = readings.map((reading, family) => ({ ...reading, family, conceptIds: documents[family].ids }));
     for (const reading of filed) {
       const rightSlots = reading.conceptIds.map((id) => concepts.findIndex((concept) => concept.id === id));
-      cases.push({ kind, source, ...caseOf(shortlistUnder(START, await subjects.signalsOf(reading)), rightSlots) });
+      cases.push({ kind, source, half: reading.family % 2, ...caseOf(shortlistUnder(START, await subjects.signalsOf(reading)), rightSlots) });
     }
     if (teaches) teaching.push({ subjects, filed: filed.filter(({ conceptIds }) => conceptIds.length > 0) });
   }
 
   const fit = (some) => fitTagWeights(some, START, STRENGTH);
-  const without = memoised((source) => fit(cases.filter((one) => one.source !== source)));
+  const folds = [0, 1].map((half) => fit(cases.filter((one) => one.half !== half)));
   for (const [kind, ofKind] of groupBy(cases, (one) => one.kind))
     report(
       kind,
-      ofKind.map((one) => ({ ...one, probabilities: probabilitiesUnder(one, without(one.source)) })),
+      ofKind.map((one) => ({ ...one, probabilities: probabilitiesUnder(one, folds[one.half]) })),
     );
   const untrained = fit(cases);
 

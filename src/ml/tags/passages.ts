@@ -1,5 +1,5 @@
 // Cutting a text into passages, and choosing the few that the encoder has time to read.
-import { range } from "../../common/collections.js";
+import { groupBy, range } from "../../common/collections.js";
 import type { Stretch } from "../../common/names.js";
 import { sentencesOf } from "../../common/sentences.js";
 import type { Grams } from "../classes/ngrams.js";
@@ -12,6 +12,13 @@ const SHORTEST = 100;
 /** A sentence that is too long to encode is cut into such pieces, after a word where it has spaces. */
 const PIECE = /\S.{0,499}(?!\S)|\S.{0,149}/gsu;
 const ENCODED = { least: 5, most: 32, byRootOfCount: 0.6 };
+/** A word that at most so many passages have is rare in the text. */
+const RARE = 2;
+/** Added to a passage's length, so that a heading of two rare words does not stand out. */
+const FEW_WORDS = 10;
+/** What each naming of one concept adds to a passage's share of rare words, and how many of them count. */
+const PER_NAMING = 0.15;
+const MAX_NAMINGS = 3;
 
 /** Runs of whole sentences. */
 export function passagesOf(text: string): Stretch[] {
@@ -60,6 +67,22 @@ export function chooseToEncode(passages: readonly Grams[]): number[] {
     chosen.push(startOf(section) + best);
   }
   return chosen;
+}
+
+/**
+ * The places of a few more, where a subject may come up briefly. They have the most words that the rest of the text lacks,
+ * and name a concept that no chosen passage does. `namedSlots` has each passage's concepts, as often as it names them.
+ */
+export function chooseAsides(words: readonly Grams[], namedSlots: readonly number[][], chosen: number[]): number[] {
+  const counts = countsOf(words);
+  const read = new Set(chosen.flatMap((place) => namedSlots[place]));
+  const oddness = words.map((grams, place) => {
+    const rare = grams.filter((bucket) => (counts.get(bucket) as number) <= RARE);
+    const unread = [...groupBy(namedSlots[place], (slot) => slot)].filter(([slot]) => !read.has(slot));
+    const mostNamed = Math.max(0, ...unread.map(([, namings]) => namings.length));
+    return rare.length / (grams.length + FEW_WORDS) + PER_NAMING * Math.min(mostNamed, MAX_NAMINGS);
+  });
+  return topIndices(oddness, Math.ceil(chosen.length / ENCODED.least), (place) => !chosen.includes(place));
 }
 
 /** By bucket: how many of the passages have it. */

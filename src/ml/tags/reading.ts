@@ -6,8 +6,9 @@ import { mapInTurns } from "../../processes/turns.js";
 import { type EncodedItem, openingOf } from "../classes/items.js";
 import { descriptionGrams, type Grams, wordGrams } from "../classes/ngrams.js";
 import type { EncodeOptions, Encoder } from "../encoder/encoder.js";
+import type { Link } from "../linking/linker.js";
 import { addInto, meanOf, normalise } from "../vectors.js";
-import { chooseToEncode, countsOf, passagesOf } from "./passages.js";
+import { chooseAsides, chooseToEncode, countsOf, passagesOf } from "./passages.js";
 import { MAX_SPANS } from "./settings.js";
 
 /** In the document's vector. The mean of its passages has a weight of 1. */
@@ -21,13 +22,12 @@ export interface Text {
 }
 
 /** Where a text names concepts, each by its slot. */
-export type NameReader = (text: string) => (Stretch & { id: number })[];
+export type NameReader = (text: string) => Link[];
 
 /** How a document names one concept. */
 export interface Naming {
   count: number;
   isInTitle: boolean;
-  isInOpening: boolean;
   /** The first few. */
   spans: Stretch[];
 }
@@ -36,10 +36,10 @@ export interface Naming {
 export interface Reading extends EncodedItem {
   emphasis: Float32Array;
   passageCount: number;
-  /** The title's, or else the opening's. */
-  titleVector: Float32Array;
   /** The first is of the opening, with the title. */
   passageVectors: Float32Array[];
+  /** Of passages that are not typical of it. */
+  asideVectors: Float32Array[];
   /** By slot. */
   namings: Map<number, Naming>;
 }
@@ -56,23 +56,38 @@ export async function readDocuments(
     const stretches = passagesOf(text);
     const passages = stretches.map(({ start, end }) => onOneLine(text.slice(start, end)));
     const grams = await mapInTurns(passages, descriptionGrams);
+    const words = await mapInTurns(passages, wordGrams);
+    const links = findNames(text);
+    const chosen = chooseToEncode(grams);
+    const asides = chooseAsides(words, slotsByPassage(links, stretches), chosen);
+
     const opening = `${title}\n${passages.at(0) ?? ""}`.trim();
-    const later = chooseToEncode(grams).slice(1);
-    const texts = [title || opening, opening, ...later.map((place) => passages[place])];
+    const texts = [title || opening, opening, ...[...chosen.slice(1), ...asides].map((place) => passages[place])];
     const [titleVector, ...passageVectors] = await encoder.encode(texts, options);
+    const asideVectors = passageVectors.splice(passageVectors.length - asides.length);
     const vector = addInto(meanOf(passageVectors), passageVectors[0], WEIGHTS.opening);
     readings.push({
       name: title,
       vector: normalise(addInto(vector, titleVector, WEIGHTS.title)),
       nameGrams: descriptionGrams(opening),
-      ...frequentGrams(await mapInTurns(passages, wordGrams), grams),
+      ...frequentGrams(words, grams),
       passageCount: passages.length,
-      titleVector,
       passageVectors,
-      namings: namingsOf(findNames(title), findNames(text), stretches.at(0)?.end ?? 0),
+      asideVectors,
+      namings: namingsOf(findNames(title), links),
     });
   }
   return readings;
+}
+
+/** Both lists are in reading order. */
+function slotsByPassage(links: Link[], passages: Stretch[]): number[][] {
+  let next = 0;
+  return passages.map(({ end }) => {
+    const first = next;
+    while (next < links.length && links[next].start < end) next++;
+    return links.slice(first, next).map(({ id }) => id);
+  });
 }
 
 /** Every word, and the pairs of words that several passages have. */
@@ -88,18 +103,13 @@ function frequentGrams(words: Grams[], grams: Grams[]): Pick<Reading, "descripti
   };
 }
 
-function namingsOf(
-  inTitle: ReturnType<NameReader>,
-  inText: ReturnType<NameReader>,
-  endOfOpening: number,
-): Map<number, Naming> {
+function namingsOf(inTitle: Link[], inText: Link[]): Map<number, Naming> {
   const titleSlots = new Set(inTitle.map(({ id }) => id));
   const bySlot = groupBy(inText, ({ id }) => id);
   const namings = [...titleSlots, ...bySlot.keys()].map((slot): [number, Naming] => {
     const places = bySlot.get(slot) ?? [];
     const spans = places.slice(0, MAX_SPANS).map(({ start, end }) => ({ start, end }));
-    const isInOpening = spans.some(({ start }) => start < endOfOpening);
-    return [slot, { count: places.length, isInTitle: titleSlots.has(slot), isInOpening, spans }];
+    return [slot, { count: places.length, isInTitle: titleSlots.has(slot), spans }];
   });
   return new Map(namings);
 }

@@ -13,7 +13,7 @@ export const TAG_SIGNALS = [...TEXT_SIGNALS, ...EXAMPLE_SIGNALS, "whitenedProfil
 export type TagSignals = TextSignals & Signals;
 
 /** The signals that still count after the contest. */
-const OWN_SIGNALS = ["passageShare", "digression", "closestPassage", "closestName", "logNamings", "ngrams"] as const;
+const OWN_SIGNALS = ["passageShare", "digression", "closestPassage", "closestName", "namingRate", "ngrams"] as const;
 const OWN_COLUMNS = OWN_SIGNALS.map((signal) => TAG_SIGNALS.indexOf(signal));
 export const STANDING = ["share", "shareOfRest", "logRank", "score", "constant", ...OWN_SIGNALS];
 
@@ -45,7 +45,7 @@ export function shortlistUnder({ contest }: TagWeights, signals: TagSignals, abs
   const scores = new Float32Array(signals.profile.length);
   columns.forEach((values, column) => values && addInto(scores, values, contest[column]));
   const isPresent = (slot: number): boolean => !absentSlots.includes(slot);
-  const named = topIndices(signals.logNamings, MOST_NAMED, (slot) => signals.isNamed[slot] > 0 && isPresent(slot));
+  const named = topIndices(signals.namingRate, MOST_NAMED, (slot) => signals.namingRate[slot] > 0 && isPresent(slot));
   const slots = unique([...topIndices(scores, SHORTLIST, isPresent), ...named]);
   return { slots, options: slots.map((slot) => [...columns.map((values) => values?.[slot] ?? 0), 1]) };
 }

@@ -8,7 +8,7 @@ import type { Encoder } from "../encoder/encoder.js";
 import { dotProducts } from "../encoder/matrix-product.js";
 import { Linker } from "../linking/linker.js";
 import { logShare } from "../probability/log-share.js";
-import { addInto, dot, meanDirection, rowsOf, softmax, stack } from "../vectors.js";
+import { dot, meanOf, softmax, stack } from "../vectors.js";
 import type { NameReader, Naming, Reading } from "./reading.js";
 
 /** Multiplies a passage's cosines before the concepts share it out. */
@@ -22,30 +22,21 @@ export const TEXT_SIGNALS = [
   "profile",
   "parentBranch",
   "closestChild",
-  "title",
   "opening",
   "closestPassage",
-  // The most that the concept gets of any passage, and what it gets of them all.
+  // The most that the concept gets of any passage, and what it gets of the typical ones together.
   "passageShare",
   "meanShare",
   // The most that it gets of a passage that is unlike the others, as in a newsletter.
   "digression",
   // The words of its name and of its definition, in any order.
-  "nameInName",
   "nameWords",
   "definitionWords",
   // The places that name it.
-  "isNamed",
-  "logNamings",
   "namingRate",
   "namedInTitle",
-  "namedInOpening",
-  "namedAndAlike",
   "childNamings",
-  // The concept itself.
   "isLeaf",
-  "isRoot",
-  "centrality",
 ] as const;
 
 /** Each has a number for every concept's slot. */
@@ -57,8 +48,6 @@ export class Subjects {
   private constructor(
     readonly encoder: Encoder,
     readonly taxonomy: ConceptProfiles,
-    /** How like the other concepts each is. A central one is like any text. */
-    private readonly centrality: Float32Array,
     private readonly words: Record<"label" | "definition", SparseTable>,
     language: string,
   ) {
@@ -78,8 +67,6 @@ export class Subjects {
   /** There must be at least one concept. */
   static async of(concepts: readonly Concept[], encoder: Encoder, language: string): Promise<Subjects> {
     const taxonomy = await profileConcepts(concepts, encoder);
-    const { profiles, width } = taxonomy;
-    const [centrality] = await dotProducts(meanDirection(rowsOf(profiles, width)), profiles, width);
     const labels = await mapInTurns(concepts, ({ label }) => wordGrams(label));
     const definitions = await mapInTurns(concepts, (concept) =>
       descriptionGrams([...openingNamesOf(concept), concept.definition ?? ""].join(". ")),
@@ -92,57 +79,51 @@ export class Subjects {
       label: SparseTable.of(shares),
       definition: SparseTable.of(definitions.map((grams) => [rarity.vectorOf(grams)])),
     };
-    return new Subjects(encoder, taxonomy, centrality, words, language);
+    return new Subjects(encoder, taxonomy, words, language);
   }
 
   async signalsOf(reading: Reading): Promise<TextSignals> {
-    const { taxonomy, centrality, words } = this;
-    const { concepts, parents, isLeaf, profiles, width } = taxonomy;
-    const [whole] = (await taxonomySignals([reading], taxonomy)) as Required<TextSignals>[];
-    const vectors = stack([reading.titleVector, ...reading.passageVectors]);
-    const [title, ...passages] = await dotProducts(vectors, profiles, width);
+    const { taxonomy, words } = this;
+    const { concepts, names, parents, isLeaf, profiles, width } = taxonomy;
+    const [whole] = (await taxonomySignals([reading], taxonomy)) as TextSignals[];
+    const vectors = [...reading.passageVectors, ...reading.asideVectors];
+    const toNames = await dotProducts(stack(vectors), names.vectors, width);
+    const passages = (await dotProducts(stack(vectors), profiles, width)).map((toProfiles, place) =>
+      highestBySlot(toNames[place], names.slots, concepts.length).map((toName, slot) => (toName + toProfiles[slot]) / 2),
+    );
     const shares = passages.map((cosines) => softmax(cosines.map((cosine) => SHARPNESS * cosine)));
-    const apartness = apartnessOf(reading.passageVectors);
-    const closestPassage = highestOf(passages);
+    const apartness = apartnessOf(vectors);
 
     const { descriptionGrams: buckets, emphasis, passageCount } = reading;
     // From 0 to 1, for a word that every passage has.
     const presence = { buckets, values: emphasis.map((value) => value / (1 + Math.log(passageCount))) };
-    const named = (valueOf: (naming: Naming, slot: number) => number | boolean): Float32Array => {
+    const named = (valueOf: (naming: Naming) => number): Float32Array => {
       const values = new Float32Array(concepts.length);
-      for (const [slot, naming] of reading.namings) values[slot] = Number(valueOf(naming, slot));
+      for (const [slot, naming] of reading.namings) values[slot] = valueOf(naming);
       return values;
     };
     const namingRate = named(({ count }) => Math.sqrt(Math.min(1, count / passageCount)));
-    const isRoot = Float32Array.from(parents, (parent, slot) => Number(parent === slot));
+    // A root stands as its own parent.
     const ofBestChild = (values: Float32Array): Float32Array =>
       highestBySlot(
-        values.map((value, slot) => value * (1 - isRoot[slot])),
+        values.map((value, slot) => (parents[slot] === slot ? 0 : value)),
         parents,
         concepts.length,
       );
     return {
       ...whole,
       closestChild: ofBestChild(whole.profile).map((cosine, slot) => Math.max(0, cosine - whole.profile[slot])),
-      title,
       opening: passages[0],
-      closestPassage,
+      closestPassage: highestOf(passages),
       passageShare: highestOf(shares).map(logShare),
-      meanShare: shares.reduce((total, share) => addInto(total, share)).map((total) => logShare(total / shares.length)),
+      meanShare: meanOf(shares.slice(0, reading.passageVectors.length)).map(logShare),
       digression: highestOf(shares.map((share, place) => share.map((value) => Math.sqrt(value) * apartness[place]))),
       nameWords: words.label.times(presence),
       definitionWords: words.definition.times(presence).map(Math.log1p),
-      isNamed: named(() => true),
-      // Past a few dozen, more of them only say that the text is long.
-      logNamings: named(({ spans }) => Math.log1p(spans.length)),
       namingRate,
-      namedInTitle: named(({ isInTitle }) => isInTitle),
-      namedInOpening: named(({ isInOpening }) => isInOpening),
-      namedAndAlike: named((_, slot) => closestPassage[slot]),
+      namedInTitle: named(({ isInTitle }) => Number(isInTitle)),
       childNamings: ofBestChild(namingRate),
       isLeaf,
-      isRoot,
-      centrality,
     };
   }
 }
