@@ -19,7 +19,7 @@ import {
 } from "../dist/ml/tags/scoring.js";
 import { fromNames } from "../dist/ml/tags/shipped-weights.js";
 import { Subjects } from "../dist/ml/tags/subjects.js";
-import { figuresOfLikely, heldOutCases } from "../dist/ml/tags/train-tagger.js";
+import { figuresOfLikely, heldOutCases, TRAINING_STRENGTH } from "../dist/ml/tags/train-tagger.js";
 import { sentenceEncoderFor } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
 import { storeInMemory } from "./learning.js";
@@ -86,7 +86,7 @@ async function learn(encoder, corpusPath) {
   const usual = fitTagWeights(
     [...trials.flat(), ...cases.filter(({ source }) => source !== "articles")],
     rough,
-    STRENGTH,
+    TRAINING_STRENGTH,
   );
   return { untrained: withNames(untrained), usual: withNames(usual) };
 }

@@ -1,6 +1,8 @@
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
 import { type Command, Option } from "commander";
 import { unique } from "../common/collections.js";
+import { readArticle } from "../formats/documents.js";
+import { SourceFile } from "../formats/source-file.js";
 import { queueAndApprove } from "./classify-commands.js";
 import { type Client, present, requireFile } from "./client.js";
 import { confidence, wholeNumber } from "./flags.js";
@@ -20,8 +22,8 @@ const SHOWN_NAMES = 3;
 export function declareTagCommand(): void {
   program
     .command("tag <graph> [file]")
-    .description("print the subjects of a text file, or with no file, queue tags for the graph's documents")
-    .option("--title <title>", "of the file's text")
+    .description("print the subjects of a text, Markdown or HTML file, or with no file, queue tags for the graph's documents")
+    .option("--title <title>", "in place of the file's own")
     .option("--limit <count>", "of subjects for the file (default: 10)", wholeNumber)
     .addOption(
       new Option("--above <confidence>", "then approve the queued tags with at least this confidence")
@@ -41,7 +43,8 @@ export function declareTagCommand(): void {
 }
 
 async function tagFile(client: Client, graph: string, path: string, { title, limit }: TagFlags): Promise<Result> {
-  const input = { graph, title, limit, text: await readFile(path, "utf8") };
+  const article = await readArticle(await SourceFile.open(path, createReadStream(path)));
+  const input = { graph, title: title ?? article.title, text: article.text, limit };
   const answer = present(await client.query(TagDocumentDocument, { input }));
   const rows = answer.suggestions.map(({ confidence, path, spans }) => [
     confidence,

@@ -12,7 +12,7 @@ import { chooseAsides, chooseToEncode, countsOf, passagesOf } from "./passages.j
 import { MAX_SPANS } from "./settings.js";
 
 /** In the document's vector. The mean of its passages has a weight of 1. */
-const WEIGHTS = { title: 0.2, opening: 0.4 };
+const WEIGHTS = { title: 0.2, opening: 0.7 };
 /** A longer text keeps its most frequent n-grams. */
 const MAX_GRAMS = 4000;
 
