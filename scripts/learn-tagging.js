@@ -1,11 +1,9 @@
-// Learns the weights that tag documents with no examples, and those that a training starts from. It prints how each kind
-// of collection does under weights that were learnt on the other half of the documents.
+// Learns the weights that tag documents with no examples, and prints how each kind of collection
+// does under weights that were learnt on the other half of the documents.
 // Usage, after a build: node scripts/learn-tagging.js english|multilingual CORPUS
 // CORPUS is Wikispeedia's articles as corpus.jsonl.gz. Only those that tagged-texts/library.txt names are read.
 import { groupBy, sum } from "../dist/common/collections.js";
-import { foldedMaterial } from "../dist/ml/classes/held-out.js";
 import { loadEncoder } from "../dist/ml/classes/items.js";
-import { EXAMPLE_SIGNALS, ROUGH_WEIGHTS } from "../dist/ml/classes/signals.js";
 import { figuresOf } from "../dist/ml/classes/stacking.js";
 import { Random } from "../dist/ml/random.js";
 import { readDocuments } from "../dist/ml/tags/reading.js";
@@ -19,7 +17,7 @@ import {
 } from "../dist/ml/tags/scoring.js";
 import { fromNames } from "../dist/ml/tags/shipped-weights.js";
 import { Subjects } from "../dist/ml/tags/subjects.js";
-import { figuresOfLikely, heldOutCases, TRAINING_STRENGTH } from "../dist/ml/tags/train-tagger.js";
+import { figuresOfLikely } from "../dist/ml/tags/train-tagger.js";
 import { sentenceEncoderFor } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
 import { storeInMemory } from "./learning.js";
@@ -43,23 +41,21 @@ function report(title, outcomes) {
 }
 
 function withNames({ contest, standing }) {
-  const named = (names, weights) => Object.fromEntries(names.map((name, place) => [name, weights[place]]));
+  const named = (names, weights) =>
+    Object.fromEntries(names.flatMap((name, place) => (weights[place] ? [[name, weights[place]]] : [])));
   return { contest: named([...TAG_SIGNALS, "constant"], contest), standing: named(STANDING, standing) };
 }
 
 async function learn(encoder, corpusPath) {
-  const random = new Random(1);
   const cases = [];
-  const teaching = [];
-  for (const { kind, source, teaches, concepts, documents } of readCollections(corpusPath, random)) {
+  for (const { kind, concepts, documents } of readCollections(corpusPath, new Random(1))) {
     const subjects = await Subjects.of(concepts, encoder, "en");
     const readings = await readDocuments(documents, subjects, { keep: true });
-    const filed = readings.map((reading, family) => ({ ...reading, family, conceptIds: documents[family].ids }));
-    for (const reading of filed) {
-      const rightSlots = reading.conceptIds.map((id) => concepts.findIndex((concept) => concept.id === id));
-      cases.push({ kind, source, half: reading.family % 2, ...caseOf(shortlistUnder(START, await subjects.signalsOf(reading)), rightSlots) });
+    for (const [place, reading] of readings.entries()) {
+      const rightSlots = documents[place].ids.map((id) => concepts.findIndex((concept) => concept.id === id));
+      const shortlist = shortlistUnder(START, await subjects.signalsOf(reading));
+      cases.push({ kind, half: place % 2, ...caseOf(shortlist, rightSlots) });
     }
-    if (teaches) teaching.push({ subjects, filed: filed.filter(({ conceptIds }) => conceptIds.length > 0) });
   }
 
   const fit = (some) => fitTagWeights(some, START, STRENGTH);
@@ -69,26 +65,7 @@ async function learn(encoder, corpusPath) {
       kind,
       ofKind.map((one) => ({ ...one, probabilities: probabilitiesUnder(one, folds[one.half]) })),
     );
-  const untrained = fit(cases);
-
-  const learnt = [...EXAMPLE_SIGNALS, "closestRejected"];
-  const { contest, standing } = withNames(untrained);
-  const rough = fromNames({
-    contest: { ...contest, ...Object.fromEntries(learnt.map((signal) => [signal, ROUGH_WEIGHTS[signal]])) },
-    standing,
-  });
-  const trials = [];
-  for (const { subjects, filed } of teaching) {
-    const material = foldedMaterial({ filed, rejected: [] }, subjects.taxonomy, random);
-    trials.push(...(await heldOutCases(material, subjects, rough, random)));
-  }
-  // The other cases stand for graphs whose examples say nothing of a text.
-  const usual = fitTagWeights(
-    [...trials.flat(), ...cases.filter(({ source }) => source !== "articles")],
-    rough,
-    TRAINING_STRENGTH,
-  );
-  return { untrained: withNames(untrained), usual: withNames(usual) };
+  return withNames(fit(cases));
 }
 
 const [, , name, corpusPath] = process.argv;

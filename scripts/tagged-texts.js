@@ -96,10 +96,10 @@ export function readCollections(corpusPath, random) {
   });
   const items = news(trees.get("news-topics"));
   return [
-    { kind: "articles, broad subjects", source: "articles", teaches: true, ...broad },
-    { kind: "articles, specific concepts", source: "articles", ...sampled(withSpecificConcepts(broad)) },
-    { kind: "news items", source: "news", teaches: true, ...items },
-    { kind: "digests of news", source: "news", ...digests(items, random) },
+    { kind: "articles, broad subjects", ...broad },
+    { kind: "articles, specific concepts", ...sampled(withSpecificConcepts(broad)) },
+    { kind: "news items", ...items },
+    { kind: "digests of news", ...digests(items, random) },
     ...SHOPS.flatMap((name) => {
       const { concepts, items } = trees.get(name);
       const short = items.map(({ name: text, description, ids }) => ({
@@ -109,8 +109,8 @@ export function readCollections(corpusPath, random) {
       }));
       const foreign = random.sample(broad.documents, 12).map((document) => ({ ...document, ids: [] }));
       return [
-        { kind: "a line of text", source: "shops", concepts, documents: short },
-        { kind: "articles, with no fitting concept", source: "shops", concepts, documents: foreign },
+        { kind: "a line of text", concepts, documents: short },
+        { kind: "articles, with no fitting concept", concepts, documents: foreign },
       ];
     }),
   ];

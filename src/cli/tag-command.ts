@@ -22,7 +22,9 @@ const SHOWN_NAMES = 3;
 export function declareTagCommand(): void {
   program
     .command("tag <graph> [file]")
-    .description("print the subjects of a text, Markdown or HTML file, or with no file, queue tags for the graph's documents")
+    .description(
+      "print the subjects of a text, Markdown or HTML file, or with no file, queue tags for the graph's documents",
+    )
     .option("--title <title>", "in place of the file's own")
     .option("--limit <count>", "of subjects for the file (default: 10)", wholeNumber)
     .addOption(

@@ -4,6 +4,18 @@ import ENGLISH from "./english-weights.json" with { type: "json" };
 import MULTILINGUAL from "./multilingual-weights.json" with { type: "json" };
 import { STANDING, TAG_SIGNALS, type TagWeights } from "./scoring.js";
 
+/** Training starts from so much of the untrained answer, and from these weights for what examples add to it. */
+const TRUST_BESIDE_EXAMPLES = 0.5;
+const FROM_EXAMPLES = {
+  ngrams: 2,
+  ngramShare: 3.5,
+  exampleMean: 9,
+  whitenedProfile: 7,
+  hasExamples: -0.5,
+  closestRejected: -5,
+  constant: -2,
+};
+
 /** `untrained` answers before any training, and `usual` is where a training starts. */
 export type ShippedTagWeights = Record<"untrained" | "usual", TagWeights>;
 
@@ -16,6 +28,9 @@ export function fromNames({ contest, standing }: Record<keyof TagWeights, Record
 }
 
 export function shippedTagWeights(name: WeightsName): ShippedTagWeights {
-  const { untrained, usual } = { english: ENGLISH, multilingual: MULTILINGUAL }[name];
-  return { untrained: fromNames(untrained), usual: fromNames(usual) };
+  const shipped = { english: ENGLISH, multilingual: MULTILINGUAL }[name];
+  const untrained = fromNames(shipped);
+  const added = fromNames({ contest: FROM_EXAMPLES, standing: {} }).contest;
+  const contest = untrained.contest.map((weight, column) => TRUST_BESIDE_EXAMPLES * weight + added[column]);
+  return { untrained, usual: { ...untrained, contest } };
 }

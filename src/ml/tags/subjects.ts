@@ -89,7 +89,9 @@ export class Subjects {
     const vectors = [...reading.passageVectors, ...reading.asideVectors];
     const toNames = await dotProducts(stack(vectors), names.vectors, width);
     const passages = (await dotProducts(stack(vectors), profiles, width)).map((toProfiles, place) =>
-      highestBySlot(toNames[place], names.slots, concepts.length).map((toName, slot) => (toName + toProfiles[slot]) / 2),
+      highestBySlot(toNames[place], names.slots, concepts.length).map(
+        (toName, slot) => (toName + toProfiles[slot]) / 2,
+      ),
     );
     const shares = passages.map((cosines) => softmax(cosines.map((cosine) => SHARPNESS * cosine)));
     const apartness = apartnessOf(vectors);

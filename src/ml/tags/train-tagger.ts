@@ -21,7 +21,7 @@ const DOCUMENTS_PER_REPORT = 32;
 /** Encoding's share of the whole training. */
 const ENCODING_SHARE = 0.85;
 /** Of the prior on each weight. */
-export const TRAINING_STRENGTH = 0.5;
+const STRENGTH = 0.5;
 /** Precision and recall are of the tags that are at least this likely. */
 const LIKELY = 0.5;
 
@@ -82,7 +82,7 @@ export async function trainTagger(
   await caller.report({ stage: "calibrating", progress: (1 + ENCODING_SHARE) / 2 });
   const { usual } = shippedTagWeights(training.shipped);
   const trials = await heldOutCases(material, subjects, usual, random);
-  const fit = (cases: Case[]): TagWeights => fitTagWeights(cases, usual, TRAINING_STRENGTH);
+  const fit = (cases: Case[]): TagWeights => fitTagWeights(cases, usual, STRENGTH);
   const outcomes = crossValidated(trials, fit, probabilitiesUnder);
   const { validation, thresholds } = figuresOf(outcomes);
   const tagCount = sum(trials.map(([{ rightCount }]) => rightCount));
