@@ -1,4 +1,5 @@
 // The article on a web page: its text without what surrounds it, and what the page says about it.
+import { render } from "dom-serializer";
 import { DomUtils, parseDocument } from "htmlparser2";
 import { readDate } from "../common/dates.js";
 import { paragraphsOfHtml, withoutEntities } from "../common/html.js";
@@ -60,7 +61,7 @@ export function readPage(html: string, { isBare = false, title: givenTitle = "" 
   const heading = [...headings, ...topHeadings].find(isTitle);
   const title = lineOf(heading) || about.title || undefined;
   if (heading && whole !== title) DomUtils.removeElement(heading);
-  return { ...about, title, text: paragraphsOfHtml(DomUtils.getInnerHTML(body)) };
+  return { ...about, title, text: paragraphsOfHtml(render(body.children)) };
 }
 
 /** Of HTML that is an article's text and no more. */

@@ -9,7 +9,7 @@ const connection = (type, path) => ({
 export const FIELDS = {
   Query: {
     open: "_entities _service currentApiKey graph node",
-    closed: "apiKeys classify expandSet extractConcepts graphs job suggestParents tagDocument",
+    closed: "apiKeys classify expandSet extractConcepts findEntities graphs job suggestParents tagDocument",
   },
   Mutation: {
     closed: `activateModel addEdge addExclusivePair approveAbove approveSuggestions auditEdges cancelJob
