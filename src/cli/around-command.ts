@@ -1,7 +1,7 @@
 import { quoted, Refusal } from "../common/refusal.js";
 import type { Client } from "./client.js";
 import { idsOfKeys } from "./concept-keys.js";
-import { idOfEntity } from "./entity-keys.js";
+import { entityCalled } from "./entity-facts.js";
 import { releaseOption, wholeNumber } from "./flags.js";
 import { AroundDocument, type AroundFragment } from "./generated/graphql.js";
 import { type Result, table } from "./output.js";
@@ -28,7 +28,7 @@ export function declareAroundCommand(): void {
 async function around(client: Client, graph: string, key: string, flags: AroundFlags): Promise<Result> {
   const { depth, limit, release } = flags;
   const id = flags.entity
-    ? await idOfEntity(client, graph, key, release)
+    ? (await entityCalled(client, graph, key, release)).id
     : (await idsOfKeys(client, graph, [key], release))[0];
   const node = await client.query(AroundDocument, { id, depth, limit });
   if (!node || !("neighbourhood" in node)) throw new Refusal("NOT_FOUND", `${quoted(key)} has just been deleted.`);

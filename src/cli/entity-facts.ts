@@ -22,8 +22,9 @@ export async function entityCalled(
   client: Client,
   graph: string,
   text: string,
+  release?: string,
 ): Promise<NamedEntityFragment & { seenRevision: number }> {
-  const { revision, entity, entities } = await client.readGraph(EntitiesCalledDocument, { graph, text });
+  const { revision, entity, entities } = await client.readGraph(EntitiesCalledDocument, { graph, release, text });
   const named = entities.nodes.filter(({ name }) => name === text);
   const candidates = entity ? [entity] : named.length > 0 ? named : entities.nodes;
   if (candidates.length > 1) {
@@ -31,7 +32,9 @@ export async function entityCalled(
     throw new Refusal("INVALID", `Several entities go by ${quoted(text)}. Give ${choices.join(", or ")}.`);
   }
   const isId = candidates.length === 0 && parseGlobalId(text)?.type === "Entity";
-  const found = isId ? (await client.readGraph(EntityByIdDocument, { graph, id: text })).entity : candidates.at(0);
+  const found = isId
+    ? (await client.readGraph(EntityByIdDocument, { graph, release, id: text })).entity
+    : candidates.at(0);
   if (!found) throw new Refusal("NOT_FOUND", `No entity has the key ${quoted(text)}, or goes by that name.`);
   return { ...found, seenRevision: revision };
 }
