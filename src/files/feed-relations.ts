@@ -3,6 +3,7 @@ import { append, groupBy, unique } from "../common/collections.js";
 import { orRefusal, quoted, Refusal } from "../common/refusal.js";
 import { readAll, type RelationType, sql } from "../db/database.js";
 import { RELATION_HEADER, type Warnings } from "../formats/records.js";
+import { headerKey } from "../formats/sheet.js";
 import { referenceFinder } from "../graph/entities/entity-references.js";
 import {
   deleteRelations,
@@ -13,7 +14,6 @@ import {
   type Triple,
   tripleOf,
 } from "../graph/entities/entity-relations.js";
-import { choiceKey } from "../graph/properties/attribute-values.js";
 import { cleanName, readRelationTypes } from "../graph/properties/declarations.js";
 import { isCalled, relationNamed, saveRelationType, standInInverse } from "../graph/properties/relations.js";
 import type { Writer } from "../graph/write.js";
@@ -120,7 +120,7 @@ async function declareRelations(
       const name = cleanName(givenName);
       const spelling = declared.some((type) => isCalled(type, name))
         ? name
-        : declared.flatMap((type) => [type.name, type.inverse]).find((own) => choiceKey(own) === choiceKey(name));
+        : declared.flatMap((type) => [type.name, type.inverse]).find((own) => headerKey(own) === headerKey(name));
       if (!spelling) {
         if (!isUsed) return undefined;
         const { inverse } = await saveRelationType(writer, {

@@ -32,7 +32,7 @@ describe("a sheet", () => {
     expect(warnings).toContain('No entity has the key, external id or name "Sommerfeld"');
 
     await load(graph, "key,name\nas,Sommerfeld");
-    await load(graph, "key,relation:studiedUnder\nwh,wd:Q7085; Sommerfeld");
+    await load(graph, "key,Relation: Studied under\nwh,wd:Q7085; Sommerfeld");
     expect((await factsOf(api, graph)).Sommerfeld.relations).toEqual(["taught Werner Heisenberg"]);
   });
 

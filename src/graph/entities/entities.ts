@@ -1,6 +1,6 @@
 import { append, chunks, groupBy, unique } from "../../common/collections.js";
 import type { AttributeValue } from "../../common/concept-properties.js";
-import { isExternalId, spellingsOfExternalId } from "../../common/external-ids.js";
+import { iriOfExternalId, isExternalId, spellingsOfExternalId } from "../../common/external-ids.js";
 import { foldName, locateName, type TextSpan } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
 import { isStorable } from "../../common/text.js";
@@ -12,7 +12,6 @@ import {
   queryRows,
   readAll,
   replanAfter,
-  ROW_BY_ROW,
   ROWS_PER_STATEMENT,
   sql,
 } from "../../db/database.js";
@@ -78,8 +77,7 @@ export async function entitiesCalled(
     sql`
       SELECT * FROM entities WHERE graph_id = ${graphId} AND folded = ANY(${wanted})
       UNION
-      SELECT * FROM entities WHERE graph_id = ${graphId} AND folded_aliases IS NOT NULL
-        AND EXISTS (SELECT FROM unnest(folded_aliases) AS alias WHERE alias IN (SELECT unnest(${wanted})))
+      SELECT entities.* FROM entities, unnest(folded_aliases) AS alias WHERE graph_id = ${graphId} AND alias = ANY(${wanted})
       ORDER BY id`,
   );
   const called = new Map<string, Entity[]>();
@@ -95,19 +93,18 @@ export async function entitiesByExternalId(
   graphId: number,
   texts: readonly string[],
 ): Promise<Map<string, Entity[]>> {
-  const found = new Map<string, Entity[]>();
-  for (const batch of chunks(unique(texts.filter(isExternalId)), ROWS_PER_STATEMENT)) {
-    const given = batch.flatMap((text) => spellingsOfExternalId(text).map((spelling) => ({ text, spelling })));
-    const rows = await queryRows<Entity & { text: string }>(
-      db,
-      sql`
-        SELECT text, holders.* FROM ${jsonRows(given, "text text, spelling text")},
-          LATERAL (SELECT * FROM entities WHERE external_ids ? spelling ${ROW_BY_ROW}) AS holders
-        WHERE graph_id = ${graphId} ORDER BY id`,
-    );
-    for (const { text, ...entity } of rows) append(found, text, entity);
-  }
-  return found;
+  const given = unique(texts.filter(isExternalId));
+  if (given.length === 0) return new Map();
+  const spellings = (await mapInTurns(given, spellingsOfExternalId)).flat();
+  const rows = await readAll<Entity & { spelling: string }>(
+    db,
+    sql`
+      SELECT spelling, entities.* FROM entities, jsonb_array_elements_text(external_ids) AS spelling
+      WHERE graph_id = ${graphId} AND spelling = ANY(${spellings}::text[]) ORDER BY id`,
+  );
+  const byIri = groupBy(rows, ({ spelling }) => iriOfExternalId(spelling));
+  const found = given.map((text) => [text, byIri.get(iriOfExternalId(text)) ?? []] as [string, Entity[]]);
+  return new Map(found.filter(([, holders]) => holders.length > 0));
 }
 
 /** With `graphId`, an entity of another graph counts as missing. */
