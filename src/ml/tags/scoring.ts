@@ -4,13 +4,24 @@
 // standing in that contest and from how much of the text speaks for it.
 import { range, unique } from "../../common/collections.js";
 import { SHORTLIST } from "../classes/scoring.js";
-import { EXAMPLE_SIGNALS, type Signals } from "../classes/signals.js";
+import { EXAMPLE_SIGNALS } from "../classes/signals.js";
 import { type Choice, fitChoices, scoreOption } from "../probability/choice-model.js";
 import { addInto, logSumExp, topIndices } from "../vectors.js";
 import { TEXT_SIGNALS, type TextSignals } from "./subjects.js";
 
-export const TAG_SIGNALS = [...TEXT_SIGNALS, ...EXAMPLE_SIGNALS, "whitenedProfile", "closestRejected"] as const;
-export type TagSignals = TextSignals & Signals;
+const LEARNT_SIGNALS = [
+  ...EXAMPLE_SIGNALS,
+  "whitenedProfile",
+  "closestRejected",
+  // The cosine with its closest name, less what all documents and all names have in common.
+  "centredName",
+  // What the concept and its siblings together get of the n-gram model's scores.
+  "branchShare",
+] as const;
+export const TAG_SIGNALS = [...TEXT_SIGNALS, ...LEARNT_SIGNALS];
+
+export type LearntSignals = Partial<Record<(typeof LEARNT_SIGNALS)[number], Float32Array>>;
+export type TagSignals = TextSignals & LearntSignals;
 
 /** The signals that still count after the contest. */
 const OWN_SIGNALS = ["passageShare", "digression", "closestPassage", "closestName", "namingRate", "ngrams"] as const;

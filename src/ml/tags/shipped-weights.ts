@@ -5,15 +5,17 @@ import MULTILINGUAL from "./multilingual-weights.json" with { type: "json" };
 import { STANDING, TAG_SIGNALS, type TagWeights } from "./scoring.js";
 
 /** Training starts from so much of the untrained answer, and from these weights for what examples add to it. */
-const TRUST_BESIDE_EXAMPLES = 0.5;
+const TRUST_BESIDE_EXAMPLES = 0.3;
 const FROM_EXAMPLES = {
   ngrams: 2,
-  ngramShare: 3.5,
+  ngramShare: 2,
   exampleMean: 9,
   whitenedProfile: 7,
+  centredName: 6,
+  branchShare: 2,
   hasExamples: -0.5,
   closestRejected: -5,
-  constant: -2,
+  constant: -4,
 };
 
 /** `untrained` answers before any training, and `usual` is where a training starts. */
