@@ -26,6 +26,9 @@ export type AttributeValue = { name: string; value: string; language?: string };
 /** One end of a link. `key` is that of the other concept. */
 export type Relation = { name: string; key: string };
 
+/** The ways in which concepts and entities are linked. */
+export type LinkKind = "PARENT" | "CONCEPT_RELATION" | "MEMBERSHIP" | "ENTITY_RELATION";
+
 /** The relation that every graph has. It is stored among the texts, as SKOS files and the API have it. */
 export const RELATED = "related";
 

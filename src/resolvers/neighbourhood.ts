@@ -1,10 +1,11 @@
 import { Args, Ctx, FieldResolver, Resolver, Root } from "type-graphql";
 import { requireRole } from "../access/permissions.js";
+import type { LinkKind } from "../common/concept-properties.js";
 import { globalId } from "../common/global-id.js";
 import { checkedRange } from "../common/text.js";
 import type { Entity as EntityRow } from "../db/database.js";
 import type { Concept as ConceptRow } from "../graph/concepts.js";
-import type { End, LinkKind } from "../graph/reading/neighbour-links.js";
+import type { End } from "../graph/reading/neighbour-links.js";
 import { type Neighbour, neighbourhoodOf } from "../graph/reading/neighbourhood.js";
 import { Concept } from "../schema/concept.js";
 import { Entity } from "../schema/entity.js";

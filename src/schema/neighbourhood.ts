@@ -1,5 +1,5 @@
 import { ArgsType, Field, ID, Int, ObjectType } from "type-graphql";
-import type { LinkKind as Kind } from "../graph/reading/neighbour-links.js";
+import type { LinkKind as Kind } from "../common/concept-properties.js";
 import { enumType, Node } from "./common.js";
 
 export const MAX_STEPS = 4;

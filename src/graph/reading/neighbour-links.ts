@@ -1,12 +1,10 @@
 // The links that lead on from some concepts and entities. Each list takes turns among them, and is one statement or batch.
 import { groupBy, inTurns } from "../../common/collections.js";
-import { RELATED, type RelationDeclaration, relationsOf } from "../../common/concept-properties.js";
+import { type LinkKind, RELATED, type RelationDeclaration, relationsOf } from "../../common/concept-properties.js";
 import type { PagedList } from "../../common/paging.js";
 import { type Sql, sql } from "../../db/database.js";
 import type { Concept } from "../concepts.js";
 import type { Taxonomy } from "./taxonomy.js";
-
-export type LinkKind = "PARENT" | "CONCEPT_RELATION" | "MEMBERSHIP" | "ENTITY_RELATION";
 
 export interface End {
   type: "Concept" | "Entity";

@@ -1,8 +1,9 @@
 // What is within a few steps of a concept or an entity, found a level at a time.
 import { inTurns, unique } from "../../common/collections.js";
+import type { LinkKind } from "../../common/concept-properties.js";
 import type { Entity } from "../../db/database.js";
 import type { Concept } from "../concepts.js";
-import { type End, LINK_LISTS, type LinkKind, type NeighbourLink } from "./neighbour-links.js";
+import { type End, LINK_LISTS, type NeighbourLink } from "./neighbour-links.js";
 import type { Taxonomy } from "./taxonomy.js";
 
 export type Neighbour = { type: "Concept"; row: Concept } | { type: "Entity"; row: Entity };
