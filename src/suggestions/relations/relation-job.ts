@@ -1,4 +1,5 @@
 // The job in which the language model reads relations between entities out of the documents.
+import { setImmediate } from "node:timers/promises";
 import { chunks, groupBy, unique } from "../../common/collections.js";
 import type { Stretch } from "../../common/names.js";
 import { Refusal } from "../../common/refusal.js";
@@ -10,7 +11,6 @@ import { untilMarked } from "../../graph/mentions/pending.js";
 import { readRelationTypes } from "../../graph/properties/declarations.js";
 import { isCalled } from "../../graph/properties/relations.js";
 import { type Consultation, requireServer, whyUnavailable } from "../../llm/consultation.js";
-import { mapInTurns } from "../../processes/turns.js";
 import type { BulkPlan } from "../bulk-plan.js";
 import { requestBulk } from "../bulk-requests.js";
 import type { RelationProposal } from "../kinds/relation.js";
@@ -108,9 +108,11 @@ async function sentencesIn(db: Queryable, documentIds: readonly number[]): Promi
       ) AS marks
       FROM documents WHERE id = ANY(${documentIds}::int[]) ORDER BY id`,
   );
-  const sentences = await mapInTurns(documents, ({ id, text, marks }) =>
-    sharedSentences(text, marks ?? []).map((sentence) => ({ ...sentence, documentId: id })),
-  );
+  const sentences: Sentence[][] = [];
+  for (const { id, text, marks } of documents) {
+    sentences.push(sharedSentences(text, marks ?? []).map((sentence) => ({ ...sentence, documentId: id })));
+    await setImmediate();
+  }
   return sentences.flat();
 }
 
