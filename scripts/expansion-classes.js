@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 
 /** Each has `name`, `isNarrow`, `gold` and `ignore`. */
-export function readClasses() {
-  const text = readFileSync(new URL("expansion-classes.txt", import.meta.url), "utf8");
+export function readClasses(file = "expansion-classes.txt") {
+  const text = readFileSync(new URL(file, import.meta.url), "utf8");
   return [...text.matchAll(/^(narrow|broad) (.*?): (.*)$/gm)].map(([, breadth, name, lists]) => {
     const [gold, ignore = []] = lists.split(" ? ").map((list) => list.split("|"));
     return { name, isNarrow: breadth === "narrow", gold, ignore };

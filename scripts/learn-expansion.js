@@ -5,7 +5,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { gunzipSync } from "node:zlib";
 import { groupBy, mean, range } from "../dist/common/collections.js";
 import { calibrationError } from "../dist/ml/probability/calibration.js";
 import { fitChoices } from "../dist/ml/probability/choice-model.js";
@@ -22,6 +21,7 @@ import { likenessIn, Shortlist } from "../dist/ml/sets/shortlist.js";
 import { expanderModels } from "../dist/models/pretrained.js";
 import { readConfig } from "../dist/server/config.js";
 import { averagePrecision, judged, readClasses } from "./expansion-classes.js";
+import { linesOf, paragraphsIn } from "./wikipedia.js";
 
 const WEIGHTS_FILE = "src/ml/sets/usual-weights.json";
 const MEMBERS_PER_QUERY = 8;
@@ -37,7 +37,6 @@ const FIRST_LIKENESS = RESEMBLANCES.map((name) => (["commonness", "alone"].inclu
 
 const [folder, indexFile] = process.argv.slice(2);
 if (!indexFile) throw new Error("Name the folder of the corpus, and a file to keep its index in.");
-const linesOf = (bytes) => bytes.toString().trim().split("\n");
 const entities = linesOf(readFileSync(join(folder, "entities.txt"))).map((name, index) => ({
   entityId: index + 1,
   name,
@@ -48,12 +47,11 @@ const random = new Random(1);
 const checkpoint = async () => undefined;
 
 async function indexed() {
-  const lines = linesOf(gunzipSync(readFileSync(join(folder, "corpus.jsonl.gz"))));
-  const documents = lines.map((line, index) => ({ ...JSON.parse(line), id: index + 1 }));
+  const documents = paragraphsIn(folder).map((paragraph, index) => ({ ...paragraph, id: index + 1 }));
   const settings = { mining: false, mentionsPerName: DEFAULT_MENTIONS_PER_NAME };
   const caller = { report: checkpoint, loadPrevious: checkpoint, documentsAfter: async (id) => documents.slice(id) };
   return indexCorpus(
-    { ...expanderModels("en", {}), entities, documentCount: documents.length, settings },
+    { ...expanderModels("en", {}), entities, waitingNames: [], aliases: [], documentCount: documents.length, settings },
     { hub, caller },
   );
 }

@@ -258,6 +258,15 @@ describe("on a mixed corpus", () => {
     const answer = await expand(graph, { seeds: cities.India.slice(0, 3), limit: 2, ...UNNAMED });
     expect(namesOf(answer).sort()).toEqual(cities.India.slice(3).sort());
   });
+
+  test("is less sure of a mined name than of the same name as an entity", async () => {
+    const query = { seeds: MEATS.slice(0, 3), limit: 1, ...UNNAMED };
+    const [mined] = (await expand(graph, query)).suggestions;
+    await api.importLines(graph, "entities", [{ name: mined.name }]);
+    const [entity] = (await expand(graph, query)).suggestions;
+    expect(entity.name).toBe(mined.name);
+    expect(mined.confidence).toBeLessThan(entity.confidence);
+  });
 });
 
 test("expands by descriptions where names say nothing", async () => {

@@ -2,7 +2,15 @@
 import type { CandidatePool } from "./candidates.js";
 import { type Growth, type RankedNames, SetGrower } from "./cgexpan.js";
 import type { ClassNamer } from "./class-names.js";
-import { CORE_SIZE, evidenceOf, type MembershipWeights, probabilityOf, standingsOf } from "./membership.js";
+import {
+  CORE_SIZE,
+  evidenceOf,
+  type MembershipWeights,
+  probabilityOf,
+  type Standing,
+  standingsOf,
+} from "./membership.js";
+import minedWeights from "./mined-weights.json" with { type: "json" };
 import { singularOf } from "./name-lookup.js";
 import { type KnownMembers, likenessIn, Shortlist } from "./shortlist.js";
 import usualWeights from "./usual-weights.json" with { type: "json" };
@@ -30,18 +38,23 @@ export async function findMembers(
   const grown = await new SetGrower(shortlist, namer, { ...query, size }).grow();
   const evidence = await evidenceOf(shortlist, grown, weights.likeness);
   const standings = standingsOf(shortlist, evidence, weights.ranking);
-  const probabilities = new Map(
-    standings.map((standing) => [standing.place, probabilityOf(standing, weights.confidence)]),
-  );
   const bestFirst = isByProbability ? standings.map(({ place }) => place) : grown.added;
-  const order = withoutPlurals(bestFirst, pool, query);
-  // Never above the one before, so that any threshold cuts the list in one place.
-  let confidence = 1;
-  const members = order.slice(0, limit).map((place) => {
-    confidence = Math.min(confidence, probabilities.get(place) ?? 0);
-    return { place, confidence };
-  });
+  const order = withoutPlurals(bestFirst, pool, query).slice(0, limit);
+  const ifEntity = confidencesOf(order, standings, weights.confidence);
+  // People chose the entities. Among mined phrases, general words and near misses come close to the top of a list.
+  const ifMined = confidencesOf(order, standings, minedWeights);
+  const members = order.map((place, rank) => ({
+    place,
+    confidence: pool.candidates[place].entityId ? ifEntity[rank] : Math.min(ifEntity[rank], ifMined[rank]),
+  }));
   return { names: grown.names, members };
+}
+
+/** None is above the one before, so that any threshold cuts the list in one place. */
+function confidencesOf(order: readonly number[], standings: readonly Standing[], weights: readonly number[]): number[] {
+  const probabilities = new Map(standings.map((standing) => [standing.place, probabilityOf(standing, weights)]));
+  let confidence = 1;
+  return order.map((place) => (confidence = Math.min(confidence, probabilities.get(place) ?? 0)));
 }
 
 /** "Chickens" adds nothing to "chicken". Only mined names are dropped: the graph's entities are told apart by people. */
