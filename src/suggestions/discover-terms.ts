@@ -18,6 +18,8 @@ import { LEAST_CONFIDENCE } from "./term-answers.js";
 
 const MAX_LIMIT = 2000;
 const ALTERNATIVES = 3;
+/** The matcher expects a list's slips and short forms, and so takes "cranberry" in a text for "cranberry juice". */
+const SUREST_SYNONYM = 0.7;
 const METHOD = "term discovery";
 
 type Report = (done: number) => Promise<void>;
@@ -119,7 +121,8 @@ function asDiscovered(suggestions: readonly Suggestion[], discovered: Map<string
   const answers = suggestions.flatMap(({ proposal, confidence, ...suggestion }) => {
     if (proposal.kind !== "PARENT" && proposal.kind !== "SYNONYM") return [];
     const { belonging, usage } = discovered.get(proposal.label) as Discovered;
-    const weighed = { confidence: belonging * confidence, calibrated: false, odds: undefined };
+    const most = proposal.kind === "SYNONYM" ? SUREST_SYNONYM : 1;
+    const weighed = { confidence: Math.min(most, belonging * confidence), calibrated: false, odds: undefined };
     return { ...suggestion, ...weighed, proposal: { ...proposal, usage } };
   });
   return [...groupBy(answers, ({ proposal }) => proposal.label).values()].flatMap((rivals) =>
