@@ -196,6 +196,8 @@ test("opens a very long text at a place, and shows a part of it at a time", asyn
   await press(page, "Previous part");
   const { start, end } = partsOf(text).at(-2);
   await expect(spans(page)).toHaveCount((end - start) / line.length);
+  await page.setViewportSize({ width: 360, height: 740 });
+  expect(await page.getByRole("main").evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(360);
 });
 
 test("cuts any text into parts that cover it, and cuts no character", () => {

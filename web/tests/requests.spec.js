@@ -80,6 +80,7 @@ test.describe("with keys", () => {
   test("offers a reader nothing that writes", async ({ page }) => {
     await admin.commit("declareAttribute", { graph, name: "weight", type: "NUMBER" });
     await admin.commit("createRelease", { graph, name: "1.0" });
+    await admin.commit("createDocument", { graph, title: "A note", text: "Buy it." });
     const buttons = page.getByRole("main").getByRole("button");
     await page.goto(api.url);
     await enterKey(page, await newKey("reader", "READER"));
@@ -100,8 +101,13 @@ test.describe("with keys", () => {
     await expect(page.locator("input[type=file]")).toHaveCount(0);
     await go(page, "Entities");
     await expect(buttons).toHaveText(["Export all", "Search"]);
+    await go(page, "Documents");
+    await page.getByRole("link", { name: "A note" }).waitFor();
+    await expect(buttons).toHaveText(["Search", "Keep to a concept…"]);
+    await page.getByRole("link", { name: "A note" }).click();
+    await expect(buttons).toHaveText(["Suggest tags"]);
     await go(page, "Models");
-    await expect(page.getByText("Not trained yet")).toHaveCount(4);
+    await expect(page.getByText("Not trained yet")).toHaveCount(5);
     await expect(buttons).toHaveCount(0);
     await go(page, "Attributes");
     await expect(page.getByText("weight", { exact: true })).toBeVisible();
