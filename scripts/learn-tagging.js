@@ -27,7 +27,16 @@ import { writeWeights } from "./taxonomy-files.js";
 /** Of the prior on each weight. It is strong, since these collections are few and each has its habits. */
 const STRENGTH = 10;
 const START = fromNames({
-  contest: { closestName: 6, profile: 5, opening: 4, closestPassage: 2, namingRate: 1, namedInTitle: 1, constant: -5 },
+  contest: {
+    closestName: 6,
+    profile: 5,
+    opening: 4,
+    closestPassage: 2,
+    namingRate: 1,
+    namedInTitle: 1,
+    otherSense: -10,
+    constant: -5,
+  },
   standing: { share: 0.7 },
 });
 

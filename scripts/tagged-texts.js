@@ -60,6 +60,19 @@ function withSpecificConcepts({ concepts, documents }) {
   };
 }
 
+/** Each article's title is a concept of a tree on other things, where it stands for another sense of the word. */
+function withNamesakes({ concepts }, documents, random) {
+  const parentIds = unique(concepts.flatMap((concept) => concept.parentIds));
+  const firstId = 1 + Math.max(...concepts.map(({ id }) => id));
+  const namesakes = documents.map(({ title }, place) =>
+    conceptOf(firstId + place, title.replace(/ \(.*\)$/, ""), random.sample(parentIds, 1)),
+  );
+  return {
+    concepts: [...concepts, ...namesakes],
+    documents: documents.map(({ title, text }, place) => ({ title: place % 2 ? title : null, text, ids: [] })),
+  };
+}
+
 /** A line is `text < concept [; concept]`, or ends in `!` if the tree has no place for it. */
 function news({ concepts }) {
   const documents = linesOf("news-topics").map((line) => {
@@ -111,6 +124,7 @@ export function readCollections(corpusPath, random) {
       return [
         { kind: "a line of text", concepts, documents: short },
         { kind: "articles, with no fitting concept", concepts, documents: foreign },
+        { kind: "articles, with only a namesake", ...withNamesakes({ concepts }, foreign, random) },
       ];
     }),
   ];

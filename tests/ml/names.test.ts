@@ -159,3 +159,9 @@ it.each([
   const naming = namingAt(text, locateName("Oslo", text));
   expect(descriptionFrom({ name: "Oslo", type: "PLACE", language: "en" }, [naming])).toBe(description);
 });
+
+it("keeps a double surname whole where the text has it in a full name", () => {
+  const namesIn = (text) => gather([text]).map(({ name }) => name);
+  expect(namesIn("[p Daniel Day-Lewis] acts. [p Day]-[p Lewis] won.")).toEqual(["Daniel Day-Lewis"]);
+  expect(namesIn("The [p Bohr]-[p Einstein] debates.").sort()).toEqual(["Bohr", "Einstein"]);
+});

@@ -222,3 +222,14 @@ describe("a trained tagger", () => {
     expect((await tag(graph, alike)).of("Pensions").confidence).toBeLessThan(before / 2);
   });
 });
+
+it("is not sure of a concept whose name the text uses in another sense", async () => {
+  const graph = await api.createGraph(
+    "id,parent,label\nit,,Computers\nin,it,Input devices\nmouse,in,Mouse\nkeys,in,Keyboard\npen,in,Stylus\nout,it,Printers",
+  );
+  const confidenceFor = async (text) => (await tag(graph, { text })).of("mouse").confidence;
+  const rodent = "A mouse has nested in the barn. Mice breed all year, and one mouse can spoil a sack of grain.";
+  const device = "This wireless mouse has five buttons. Pair the mouse with a laptop, and click or scroll on any desk.";
+  expect(await confidenceFor(rodent)).toBeLessThan(0.75);
+  expect(await confidenceFor(device)).toBeGreaterThan(0.9);
+});

@@ -21,7 +21,7 @@ type Keyed = Omit<NameInText, "fullKey">;
 /** If the title is a person's name, a surname alone is theirs, whoever else in the text has it. */
 export function resolveNames(text: string, found: readonly FoundName[], title = ""): NameInText[] {
   const names = withUsualTypes(
-    withWholeTitle(text, found, title).map((name) => ({
+    withWholeTitle(text, withDoubleNames(text, found), title).map((name) => ({
       ...name,
       ...spanOf(text, name),
       key: nameKey(text.slice(name.start, name.end)),
@@ -55,6 +55,19 @@ function areTwoPeople(text: string, short: readonly Keyed[], full: readonly Keye
   return gaps.some(
     ([from, to]) => to - from < NEAR && !/[.!?(\n]|\b(born|known|called|named?)\b/.test(text.slice(from, to)),
   );
+}
+
+/** Alone, "Day-Lewis" reads as two names, as "Bohr-Einstein" does. The text's "Daniel Day-Lewis" shows it to be one. */
+function withDoubleNames(text: string, found: readonly FoundName[]): FoundName[] {
+  const lastWords = new Set(found.map(({ start, end }) => text.slice(start, end).split(/\s/).at(-1)));
+  const joined: FoundName[] = [];
+  for (const name of found) {
+    const before = joined.at(-1);
+    if (before && before.end === name.start - 1 && lastWords.has(text.slice(before.start, name.end)))
+      joined[joined.length - 1] = { ...before, end: name.end };
+    else joined.push(name);
+  }
+  return joined;
 }
 
 /** The model may cut a rare name such as "Isambard Kingdom Brunel" into pieces, which the title shows to be one. */

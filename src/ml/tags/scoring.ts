@@ -24,7 +24,15 @@ export type LearntSignals = Partial<Record<(typeof LEARNT_SIGNALS)[number], Floa
 export type TagSignals = TextSignals & LearntSignals;
 
 /** The signals that still count after the contest. */
-const OWN_SIGNALS = ["passageShare", "digression", "closestPassage", "closestName", "namingRate", "ngrams"] as const;
+const OWN_SIGNALS = [
+  "passageShare",
+  "digression",
+  "closestPassage",
+  "closestName",
+  "namingRate",
+  "ngrams",
+  "otherSense",
+] as const;
 const OWN_COLUMNS = OWN_SIGNALS.map((signal) => TAG_SIGNALS.indexOf(signal));
 export const STANDING = ["share", "shareOfRest", "logRank", "score", "constant", ...OWN_SIGNALS];
 

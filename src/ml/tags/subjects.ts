@@ -16,6 +16,9 @@ const SHARPNESS = 20;
 /** Two passages with this cosine are taken to be on one subject. */
 const SAME_SUBJECT = 0.5;
 
+/** A text on a concept is seldom more than this many times closer to its name than to that of any relative. */
+const USUAL_LEAD = 2;
+
 export const TEXT_SIGNALS = [
   // Cosines: of the whole document, and then of its parts.
   "closestName",
@@ -37,6 +40,8 @@ export const TEXT_SIGNALS = [
   "namedInTitle",
   "childNamings",
   "isLeaf",
+  // How far its name is closer than the concepts around it explain, as an organ among keyboards is to a text on transplants.
+  "otherSense",
 ] as const;
 
 /** Each has a number for every concept's slot. */
@@ -126,8 +131,30 @@ export class Subjects {
       namedInTitle: named(({ isInTitle }) => Number(isInTitle)),
       childNamings: ofBestChild(namingRate),
       isLeaf,
+      otherSense: closestRelatives(whole.closestName, parents).map((cosine, slot) =>
+        parents[slot] === slot ? 0 : unexplainedShare(whole.closestName[slot], cosine),
+      ),
     };
   }
+}
+
+function unexplainedShare(own: number, ofRelative: number): number {
+  return own > USUAL_LEAD * ofRelative ? 1 - (USUAL_LEAD * ofRelative) / own : 0;
+}
+
+/** For each concept below the top: the highest cosine among its parent, grandparent, siblings and children. */
+function closestRelatives(cosines: Float32Array, parents: Int32Array): Float32Array {
+  const [bestChild, secondChild] = [new Float32Array(cosines.length), new Float32Array(cosines.length)];
+  parents.forEach((parent, slot) => {
+    if (parent === slot) return;
+    secondChild[parent] = Math.max(secondChild[parent], Math.min(bestChild[parent], cosines[slot]));
+    bestChild[parent] = Math.max(bestChild[parent], cosines[slot]);
+  });
+  return cosines.map((own, slot) => {
+    const parent = parents[slot];
+    const bestSibling = own < bestChild[parent] ? bestChild[parent] : secondChild[parent];
+    return Math.max(cosines[parent], cosines[parents[parent]], bestSibling, bestChild[slot]);
+  });
 }
 
 /** For each passage: 1 if it is unlike every other, down to 0. An only passage stands apart from nothing. */
