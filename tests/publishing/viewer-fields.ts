@@ -20,7 +20,7 @@ export const FIELDS = {
       relateConcepts removeAttribute removeEdge removeExclusivePair removeRelationType reopenSuggestions revokeApiKey
       setAttributeValues setConceptSlug setConceptTexts setLanguageModelUse setPublicAccess startSpotCheck suggestGroups suggestTags trainModel
       undoChange unlinkEntity unrelateConcepts updateConcept updateEntity withdrawRelease
-      mergeEntities relateEntities suggestRelations unrelateEntities
+      mergeEntities relateEntities suggestEntities suggestRelations unrelateEntities
       deprecateConcepts moveConcepts moveProposedTerm renameProposedTerm setAttributeValuesOfConcepts
       createDocument updateDocument linkDocument unlinkDocument
       setMention resetMention
