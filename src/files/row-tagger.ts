@@ -60,9 +60,7 @@ export class RowTagger {
       // A slip in the file must not cost a document the concepts that it has.
       if (this.links === "replace" && tags.length === named.length) {
         const unnamed = own.filter(({ conceptId }) => !tags.some((tag) => tag.conceptId === conceptId));
-        outdated.push(
-          ...unnamed.filter(({ origin }) => row.isFromExport === true || (origin === "IMPORTED" && !row.isRepeated)),
-        );
+        outdated.push(...unnamed.filter(({ origin }) => row.isFromExport === true || origin === "IMPORTED"));
       }
       await giveWay();
     }

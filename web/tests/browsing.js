@@ -54,12 +54,12 @@ export function goBackOnceClosed(dialog) {
     MessagePort.prototype.postMessage = function (...message) {
       setTimeout(() => postMessage.apply(this, message), 300);
     };
-    const observer = new MutationObserver(() => {
+    const observer = new globalThis.MutationObserver(() => {
       if (element.isConnected) return;
       observer.disconnect();
-      history.back();
+      globalThis.history.back();
     });
-    observer.observe(document.body, { childList: true, subtree: true });
+    observer.observe(element.ownerDocument.body, { childList: true, subtree: true });
   });
 }
 
