@@ -181,9 +181,13 @@ function chooseName(
   isShared: (key: string) => boolean,
 ): string {
   const [{ key, type }] = tallies;
-  const tellsApart = (own: string): boolean => own === key || !(isShared(own) || (type === "PERSON" && isBare(own)));
+  const tellsApart = (spelling: string): boolean => {
+    const own = nameKey(spelling);
+    const isSurname = type === "PERSON" && (isBare(own) || !spelling.includes(" "));
+    return own === key || !(isShared(own) || isSurname);
+  };
   const titles = tallies.flatMap(({ title }) => title ?? []);
-  return [...titles, ...spellings].find((spelling) => tellsApart(nameKey(spelling))) ?? spellings[0];
+  return [...titles, ...spellings].find(tellsApart) ?? spellings[0];
 }
 
 function evidenceOf(tallies: readonly Tally[], calibrations: Calibration[]): Omit<GatheredName, "name" | "aliases"> {

@@ -34,7 +34,13 @@ export function resolveNames(text: string, found: readonly FoundName[], title = 
     !isBare(short) && !/(^| ). /.test(full) && areTwoPeople(text, byKey.get(short) ?? [], byKey.get(full) ?? []);
   const fullNamesOf = memoised((type: NameType) => {
     const keys = names.flatMap((name) => (name.type === type ? name.key : []));
-    return new FullNames(keys, type, { isInOneText: true, areApart });
+    const fullNames = new FullNames(keys, type, { isInOneText: true, areApart });
+    // A key has no hyphens, so only the spelling shows that "Day-Lewis" is one surname.
+    for (const [key, [name]] of type === "PERSON" ? byKey : []) {
+      const surname = lastWordOf(name.text);
+      if (name.type === type && surname.includes("-")) fullNames.state(nameKey(surname), key);
+    }
+    return fullNames;
   });
   const subject = isLikeFullName(title) ? fullNamesOf("PERSON").fullest(titleKey) : null;
   const isAboutPerson = names.some(({ key, type }) => type === "PERSON" && key === subject);
@@ -57,9 +63,11 @@ function areTwoPeople(text: string, short: readonly Keyed[], full: readonly Keye
   );
 }
 
+const lastWordOf = (name: string): string => name.split(/\s/).at(-1) ?? name;
+
 /** Alone, "Day-Lewis" reads as two names, as "Bohr-Einstein" does. The text's "Daniel Day-Lewis" shows it to be one. */
 function withDoubleNames(text: string, found: readonly FoundName[]): FoundName[] {
-  const lastWords = new Set(found.map(({ start, end }) => text.slice(start, end).split(/\s/).at(-1)));
+  const lastWords = new Set(found.map(({ start, end }) => lastWordOf(text.slice(start, end))));
   const joined: FoundName[] = [];
   for (const name of found) {
     const before = joined.at(-1);
