@@ -5,6 +5,7 @@
 import { range, unique } from "../../common/collections.js";
 import { SHORTLIST } from "../classes/scoring.js";
 import { EXAMPLE_SIGNALS } from "../classes/signals.js";
+import { sigmoid } from "../probability/calibration.js";
 import { type Choice, fitChoices, scoreOption } from "../probability/choice-model.js";
 import { addInto, logSumExp, topIndices } from "../vectors.js";
 import { TEXT_SIGNALS, type TextSignals } from "./subjects.js";
@@ -93,7 +94,7 @@ function standingsOf({ options }: Shortlist, contest: number[]): { place: number
 export function probabilitiesUnder(shortlist: Shortlist, { contest, standing }: TagWeights): number[] {
   const probabilities = shortlist.slots.map(() => 0);
   for (const { place, features } of standingsOf(shortlist, contest))
-    probabilities[place] = 1 / (1 + Math.exp(-scoreOption(standing, features)));
+    probabilities[place] = sigmoid(scoreOption(standing, features));
   return probabilities;
 }
 
